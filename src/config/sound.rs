@@ -1,0 +1,54 @@
+//! The speakers and the music.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::fault::{Fault, within};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SoundSettings {
+    pub device: String,
+    pub buffer_frames: u32,
+    pub volume: f32,
+    pub max_volume: f32,
+    pub drums: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MusicSource {
+    Band,
+    Track,
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MusicSettings {
+    pub source: MusicSource,
+    pub volume: f32,
+    pub bpm: f64,
+    pub follow: bool,
+    /// Already joined to the folder of the user's file.
+    pub track: PathBuf,
+    pub first_beat_seconds: f64,
+}
+
+impl SoundSettings {
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        within("sound.buffer_frames", self.buffer_frames, 16..=4096)?;
+        within("sound.volume", self.volume, 0.0..=1.0)?;
+        within("sound.max_volume", self.max_volume, 0.0..=1.0)
+    }
+}
+
+impl MusicSettings {
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        within("music.volume", self.volume, 0.0..=1.0)?;
+        within("music.bpm", self.bpm, 30.0..=300.0)?;
+        let first_beat = self.first_beat_seconds;
+        within("music.first_beat_seconds", first_beat, 0.0..=600.0)
+    }
+}

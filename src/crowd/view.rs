@@ -1,0 +1,34 @@
+//! A person as the picture and the exports see them.
+
+use glam::Vec2;
+
+use crate::config::Gesture;
+
+/// Every share is in 0..1 and changes smoothly, so that a pose is a movement and never a swap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PersonView {
+    /// Never reused.
+    pub id: u64,
+    /// The body's centre on the ground; over the seat when seated.
+    pub position: Vec2,
+    /// One step ago they were at `position - velocity * STEP_SECONDS`.
+    pub velocity: Vec2,
+    /// Radians, anticlockwise from +x.
+    pub heading: f32,
+    /// Where the head looks, in radians from `heading`.
+    pub head_turn: f32,
+    pub height_m: f32,
+    /// The whole distance walked, which drives the stride.
+    pub walked_m: f32,
+    /// Fades in and out at a gate.
+    pub presence: f32,
+    pub seated: f32,
+    pub gesture: Gesture,
+    /// How far the hands are into the gesture.
+    pub gesturing: f32,
+    /// Loops of the gesture so far. A drummer's hand lands at every half.
+    pub gesture_loops: f32,
+    pub swaying: f32,
+    pub applauding: f32,
+    pub chatting: f32,
+}

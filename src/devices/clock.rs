@@ -1,0 +1,26 @@
+//! The one clock that every thread reads.
+
+use std::time::Instant;
+
+use crate::model::Micros;
+
+/// Monotonic, so setting the date or a change to summer time cannot move it.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    origin: Instant,
+    start: Micros,
+}
+
+impl Clock {
+    /// A clock that reads `start` now.
+    pub fn starting_at(start: Micros) -> Self {
+        Self {
+            origin: Instant::now(),
+            start,
+        }
+    }
+
+    pub fn now(&self) -> Micros {
+        self.start + Micros(self.origin.elapsed().as_micros() as i64)
+    }
+}

@@ -1,0 +1,31 @@
+//! A bird as the picture and the exports see it.
+
+use glam::Vec3;
+
+use crate::model::StationId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BirdState {
+    Seek,
+    Circle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BirdView {
+    /// Never reused.
+    pub id: u64,
+    /// Its place in the config's list of species.
+    pub species: usize,
+    pub state: BirdState,
+    /// Where it is bound or circling; `None` is the tree.
+    pub station: Option<StationId>,
+    /// One step ago it was at `position - velocity * STEP_SECONDS`.
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub acceleration: Vec3,
+    /// Radians; positive lowers the left wing, as in a turn to the left.
+    pub roll: f32,
+    pub age_s: f32,
+    /// 0 deep in the hollow, where it is born and ends, rising smoothly to 1 in open air.
+    pub presence: f32,
+}

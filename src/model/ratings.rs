@@ -1,0 +1,44 @@
+//! What the judge thinks of everyone's playing.
+
+use super::{Beat, MAX_STATIONS, Micros};
+
+/// How someone plays. Each quality is in 0..1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Style {
+    pub steady: f32,
+    pub syncopated: f32,
+    pub soft: f32,
+    pub strong: f32,
+    /// Locked in with at least one other player.
+    pub together: f32,
+}
+
+/// The verdict on one station.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rating {
+    /// 0 for silence or flailing, about 0.8 and up for a good drummer.
+    pub merit: f32,
+    pub style: Style,
+    /// A simulated person earned it, so it must never count for a visitor.
+    pub by_crowd: bool,
+}
+
+/// The verdict on every station at one moment. Plain data, so the audio callback can take it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ratings {
+    pub time: Micros,
+    /// By station index; those past the last station stay at zero.
+    pub stations: [Rating; MAX_STATIONS],
+    pub beat: Beat,
+}
+
+impl Ratings {
+    /// Nobody has played yet, and the first beat falls at `time`.
+    pub fn silent(time: Micros, bpm: f64) -> Self {
+        Self {
+            time,
+            stations: [Rating::default(); MAX_STATIONS],
+            beat: Beat::starting(time, bpm),
+        }
+    }
+}

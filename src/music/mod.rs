@@ -1,0 +1,1 @@
+//! Drum voices and the band. Pure; imports only `model` and `config`.

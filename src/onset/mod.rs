@@ -1,0 +1,1 @@
+//! Strokes found in sound. Pure; imports only `model` and `config`.

@@ -1,0 +1,1 @@
+//! Who plays well. Pure; imports only `model` and `config`.

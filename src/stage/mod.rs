@@ -1,0 +1,1 @@
+//! The picture. Imports the pure parts, and no device.
