@@ -1,0 +1,138 @@
+//! Finds sound cards by name, for playing or for listening.
+
+use cpal::traits::{DeviceTrait, HostTrait};
+use cpal::{Device, ErrorKind, Host};
+
+/// The name that stands for the system's own choice.
+const DEFAULT: &str = "default";
+/// ALSA lists one card under many names. These reach it best, in this order.
+const BEST_ROUTES: [&str; 4] = ["plughw:", "hw:", "sysdefault:", "default:"];
+
+/// Which way the sound goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Input,
+    Output,
+}
+
+/// A device that may or may not open.
+pub struct Card {
+    pub device: Device,
+    /// As `names` lists it.
+    pub name: String,
+}
+
+impl Card {
+    /// The best match for `wanted`: "default", an ALSA name, or part of a listed name.
+    pub fn find(wanted: &str, direction: Direction) -> Result<Self, String> {
+        let host = host()?;
+        if wanted.eq_ignore_ascii_case(DEFAULT) {
+            let device = match direction {
+                Direction::Input => host.default_input_device(),
+                Direction::Output => host.default_output_device(),
+            };
+            let device = device.ok_or_else(|| explain(&ErrorKind::DeviceNotAvailable.into()))?;
+            let name = DEFAULT.to_owned();
+            return Ok(Self { device, name });
+        }
+        all(&host, direction)
+            .filter_map(|card| Some((rank(&card.name, wanted)?, card)))
+            .min_by_key(|(rank, _)| *rank)
+            .map(|(_, card)| card)
+            .ok_or_else(|| {
+                "no device has that name; plug it in, or take a name from `worldtree devices`"
+                    .to_owned()
+            })
+    }
+
+    /// Every name that `find` knows. Opens no device.
+    pub fn names(direction: Direction) -> Vec<String> {
+        let Ok(host) = host() else {
+            return Vec::new();
+        };
+        all(&host, direction).map(|card| card.name).collect()
+    }
+}
+
+/// A device's error as a cause and a remedy.
+pub fn explain(error: &cpal::Error) -> String {
+    match error.kind() {
+        ErrorKind::DeviceBusy => "the device is busy; close the program that uses it".to_owned(),
+        ErrorKind::PermissionDenied => {
+            "access was denied; add this user to the `audio` group".to_owned()
+        }
+        ErrorKind::DeviceNotAvailable => {
+            "no sound card answers; plug one in, or start the sound server".to_owned()
+        }
+        _ => format!(
+            "the device does not open ({}); check that it is plugged in and the sound server runs",
+            error.to_string().trim_end_matches('.')
+        ),
+    }
+}
+
+/// Made anew for each search, so that ALSA reads its configuration again.
+/// `cpal::default_host` would panic when that configuration is broken.
+fn host() -> Result<Host, String> {
+    let id = cpal::available_hosts()
+        .into_iter()
+        .find(|id| id.name().eq_ignore_ascii_case("jack") == cfg!(feature = "jack"));
+    let id = id.ok_or("this system has no sound; install its audio drivers")?;
+    cpal::host_from_id(id).map_err(|error| explain(&error))
+}
+
+fn all(host: &Host, direction: Direction) -> impl Iterator<Item = Card> {
+    let devices = host.devices().into_iter().flatten();
+    devices.filter_map(move |device| {
+        let fits = match direction {
+            Direction::Input => device.supports_input(),
+            Direction::Output => device.supports_output(),
+        };
+        let description = device.description().ok().filter(|_| fits)?;
+        let name = match description.driver() {
+            // ALSA's bottomless pit keeps no time.
+            Some("null") => return None,
+            Some(route) if route != description.name() => {
+                format!("{} [{route}]", description.name())
+            }
+            _ => description.name().to_owned(),
+        };
+        Some(Card { device, name })
+    })
+}
+
+/// How well a listed name fits the wanted one: lower is better.
+fn rank(name: &str, wanted: &str) -> Option<usize> {
+    let (name, wanted) = (name.to_lowercase(), wanted.to_lowercase());
+    if name == wanted || name.ends_with(&format!("[{wanted}]")) {
+        return Some(0);
+    }
+    let route = BEST_ROUTES
+        .iter()
+        .position(|route| name.contains(&format!("[{route}")));
+    name.contains(&wanted)
+        .then(|| 1 + route.unwrap_or(BEST_ROUTES.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::rank;
+
+    #[test]
+    fn part_of_a_name_finds_the_best_route_to_that_card_and_a_whole_one_is_obeyed() {
+        let names = [
+            "HDA Intel, Analog [plughw:CARD=PCH,DEV=0]",
+            "Scarlett 18i20, USB Audio [surround51:CARD=USB,DEV=0]",
+            "Scarlett 18i20, USB Audio [hw:CARD=USB,DEV=0]",
+            "Scarlett 18i20, USB Audio [plughw:CARD=USB,DEV=0]",
+        ];
+        let best = |wanted| {
+            let ranked = (0..names.len()).filter_map(|i| Some((rank(names[i], wanted)?, i)));
+            ranked.min().map(|(_, index)| index)
+        };
+        assert_eq!(best("scarlett"), Some(3));
+        assert_eq!(best("hw:CARD=USB,DEV=0"), Some(2));
+        assert_eq!(best(names[1]), Some(1));
+        assert_eq!(best("Behringer"), None);
+    }
+}
