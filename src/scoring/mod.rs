@@ -1,1 +1,25 @@
-//! Who plays well. Pure; imports only `model` and `config`.
+//! Who plays well, in what style, and at what tempo. Pure; imports only `model` and `config`.
+//!
+//! The [`Judge`] keeps a `Player` for each station. Ten times a second the player's recent
+//! strokes become a [`Playing`], which the [`Heuristic`] turns into merit, `style` and `together`
+//! into a style, and `pulse` into a tempo for the `conductor` to follow.
+
+mod activity;
+mod conductor;
+mod curves;
+mod groove;
+mod heuristic;
+mod history;
+mod judge;
+mod player;
+mod playing;
+mod pulse;
+mod recurrence;
+mod soloist;
+mod style;
+mod together;
+
+pub use heuristic::{Heuristic, check_heuristic};
+pub use judge::Judge;
+pub use playing::Playing;
+pub use soloist::Soloist;

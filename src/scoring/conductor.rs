@@ -1,0 +1,196 @@
+//! Keeps the beat, and eases it to the tempo and phase of players who agree on one.
+//!
+//! The count never jumps. A phase is reached by playing a little faster or slower for a while.
+
+use super::Playing;
+use super::curves::ramp;
+use super::pulse::{BEATS_S, Pulse, best_beat, phase, wrapped};
+use crate::config::{MusicSettings, MusicSource};
+use crate::model::{Beat, Micros};
+
+/// A player leads once their playing keeps its beat this surely. Flailing never does.
+const LEADS_FROM: f32 = 0.24;
+/// Players agree on a beat if each keeps it at least this share as surely as their own.
+const AGREEMENT: f32 = 0.6;
+/// Tempos within this ratio of each other are the same one.
+const SAME_TEMPO: f32 = 1.04;
+/// Another tempo needs this much more support than the one being followed...
+const TEMPO_LOYALTY: f32 = 1.15;
+/// ...for this long.
+const PROOF_S: f32 = 2.0;
+/// The lag and the top speed of a change of tempo, as a share of it each second.
+const FOLLOW_LAG_S: f64 = 1.2;
+const FASTEST_CHANGE: f64 = 0.07;
+/// With nobody to follow, the band waits this long, then goes home at this speed.
+const PATIENCE_S: f32 = 10.0;
+const HOMEWARD_CHANGE: f64 = 0.008;
+/// A gap in phase closes with this lag, bending the tempo by this share at most.
+const PHASE_LAG_S: f32 = 3.0;
+const MOST_BEND: f32 = 0.035;
+const BEND_LAG_S: f64 = 0.5;
+/// Whoever plays along stays early or late however the band moves, and would drive it for ever.
+/// So an offset up to this, which is left after a time of trying, is forgiven.
+const FORGIVEN_S: f32 = 0.09;
+const TRYING_S: f32 = 6.0;
+/// A gap in phase under this is only the players' unevenness.
+const SLACK_S: f32 = 0.012;
+
+/// A visitor who is playing now.
+pub struct Lead<'a> {
+    pub playing: &'a Playing<'a>,
+    pub pulse: &'a Pulse,
+}
+
+pub struct Conductor {
+    beat: Beat,
+    resting_bpm: f64,
+    follows: bool,
+    /// The tempo before it is bent to meet a phase, and that bend.
+    bpm: f64,
+    bend: f64,
+    followed_beat_s: Option<f32>,
+    /// A beat that is proving itself, and for how long it has.
+    challenger: Option<(f32, f32)>,
+    unled_s: f32,
+    in_phase_s: f32,
+    forgiven_s: f32,
+}
+
+impl Conductor {
+    pub fn new(music: &MusicSettings, start: Micros) -> Self {
+        let mut conductor = Self {
+            beat: Beat::starting(start, music.bpm),
+            resting_bpm: music.bpm,
+            follows: false,
+            bpm: music.bpm,
+            bend: 0.0,
+            followed_beat_s: None,
+            challenger: None,
+            unled_s: PATIENCE_S,
+            in_phase_s: 0.0,
+            forgiven_s: 0.0,
+        };
+        conductor.reconfigure(music);
+        conductor
+    }
+
+    pub fn reconfigure(&mut self, music: &MusicSettings) {
+        self.resting_bpm = music.bpm;
+        self.follows = music.follow && music.source != MusicSource::Track;
+        if music.source == MusicSource::Track {
+            // A recording has only one tempo.
+            (self.bpm, self.bend) = (music.bpm, 0.0);
+        }
+    }
+
+    pub fn beat(&self) -> Beat {
+        self.beat
+    }
+
+    /// Moves the beat on to `now`, `elapsed_s` after the last call.
+    pub fn conduct(&mut self, now: Micros, elapsed_s: f32, players: &[Lead<'_>]) -> Beat {
+        let leads: Vec<_> = (players.iter())
+            .filter(|lead| self.follows && lead.pulse.keeps(lead.pulse.beat_s) >= LEADS_FROM)
+            .collect();
+        let agreed = self.agreed_beat(&leads);
+        let proven = self.proven(agreed, elapsed_s);
+        self.unled_s = if leads.is_empty() {
+            (self.unled_s + elapsed_s).min(PATIENCE_S)
+        } else {
+            0.0
+        };
+        if self.unled_s >= PATIENCE_S || !self.follows {
+            self.followed_beat_s = None;
+        }
+
+        let (goal_bpm, fastest) = match self.followed_beat_s {
+            Some(beat_s) => (60.0 / f64::from(beat_s), FASTEST_CHANGE),
+            None if self.follows => (self.resting_bpm, HOMEWARD_CHANGE),
+            None => (self.resting_bpm, FASTEST_CHANGE),
+        };
+        let step_s = f64::from(elapsed_s).min(BEND_LAG_S);
+        let change = ((goal_bpm / self.bpm - 1.0) / FOLLOW_LAG_S).clamp(-fastest, fastest);
+        self.bpm *= 1.0 + change * step_s;
+        let bend = proven.map_or(0.0, |beat_s| self.bend_to(&leads, beat_s, now, elapsed_s));
+        self.bend += (f64::from(bend) - self.bend) * step_s / BEND_LAG_S;
+
+        let bpm = self.bpm * (1.0 + self.bend);
+        if bpm != self.beat.bpm && now > self.beat.at {
+            let count = self.beat.count_at(now);
+            self.beat = Beat {
+                at: now,
+                count,
+                bpm,
+            };
+        }
+        self.beat
+    }
+
+    /// The beat that suits the leading players best, if each of them keeps it.
+    fn agreed_beat(&self, leads: &[&Lead<'_>]) -> Option<f32> {
+        let support = |beat_s: f32| -> f32 {
+            let each = leads.iter().map(|lead| lead.pulse.support(beat_s));
+            each.sum()
+        };
+        let favourite = match leads {
+            [] => return None,
+            [lone] => lone.pulse.beat_s,
+            _ => best_beat(BEATS_S, support),
+        };
+        let band_s = self.followed_beat_s.unwrap_or((60.0 / self.bpm) as f32);
+        let present = best_beat((band_s / SAME_TEMPO, band_s * SAME_TEMPO), support);
+        // Half or double time is no reason to leave a beat that the players keep.
+        let octaves = (present / favourite).log2();
+        let related = wrapped(octaves).abs() < SAME_TEMPO.log2() / 2.0;
+        let near_enough = (BEATS_S.0 / SAME_TEMPO..BEATS_S.1 * SAME_TEMPO).contains(&present)
+            || self.followed_beat_s.is_none();
+        let stays =
+            near_enough && (related || support(present) * TEMPO_LOYALTY > support(favourite));
+        let beat_s = if stays { present } else { favourite };
+        let keeps = |Lead { pulse, .. }: &&Lead<'_>| {
+            pulse.keeps(beat_s) >= AGREEMENT * pulse.keeps(pulse.beat_s)
+        };
+        leads.iter().all(keeps).then_some(beat_s)
+    }
+
+    /// Takes up the `agreed` beat if it is the one being followed, or has held long enough.
+    fn proven(&mut self, agreed: Option<f32>, elapsed_s: f32) -> Option<f32> {
+        let challenger = self.challenger.take();
+        let beat_s = agreed?;
+        let same = |other_s: f32| (other_s / beat_s).max(beat_s / other_s) <= SAME_TEMPO;
+        if !self.followed_beat_s.is_some_and(same) {
+            let held = challenger.filter(|&(other_s, _)| same(other_s));
+            let held_s = held.map_or(0.0, |(_, held_s)| held_s + elapsed_s);
+            if held_s < PROOF_S {
+                self.challenger = Some((beat_s, held_s));
+                return None;
+            }
+            self.in_phase_s = 0.0;
+        }
+        self.followed_beat_s = Some(beat_s);
+        Some(beat_s)
+    }
+
+    /// By what share to hurry, so that the band's beats come to fall on the players'.
+    fn bend_to(&mut self, leads: &[&Lead<'_>], beat_s: f32, now: Micros, elapsed_s: f32) -> f32 {
+        let onsets: Vec<_> = (leads.iter())
+            .flat_map(|lead| lead.playing.onsets.iter().copied())
+            .collect();
+        let band = self.beat.count_at(now).rem_euclid(1.0) as f32;
+        let behind_s = wrapped(phase(&onsets, beat_s, band) - band) * beat_s;
+        if behind_s.abs() > FORGIVEN_S {
+            self.in_phase_s = 0.0;
+        }
+        let gap_s = if self.in_phase_s < TRYING_S {
+            self.in_phase_s += elapsed_s;
+            self.forgiven_s = behind_s;
+            behind_s
+        } else {
+            let gap_s = behind_s - self.forgiven_s;
+            gap_s - gap_s.clamp(-SLACK_S, SLACK_S)
+        };
+        // Phase means nothing until the tempos are close.
+        let apart = (self.bpm as f32 * beat_s / 60.0 - 1.0).abs();
+        (gap_s / PHASE_LAG_S).clamp(-MOST_BEND, MOST_BEND) * ramp(apart, 2.0 * MOST_BEND, MOST_BEND)
+    }
+}

@@ -1,0 +1,93 @@
+//! `groove`: a judge that a drummer respects and a child can please.
+//!
+//! Timing decides what share of the prize is won, and variety how great the prize is.
+//! Whoever has no groove yet still wins a little for strokes that come about evenly.
+
+mod evenness;
+mod variety;
+
+use super::curves::{doubtful_mean, ease, ramp};
+use super::recurrence::Recurrence;
+use super::{Heuristic, Playing};
+use crate::model::{Beat, Micros};
+
+/// The recurrence that earns half of the prize, and how sharply more earns more.
+const HALF_TIMING: f32 = 0.22;
+const TIMING_STEEPNESS: f32 = 2.6;
+/// What a groove is worth when it ignores the music.
+const OWN_GROOVE: f32 = 0.8;
+/// The prize for one stroke over and over, at a walking pace.
+const PLAIN_PRIZE: f32 = 0.64;
+/// Between these paces plain playing becomes a roll, and its prize falls to nothing.
+const ROLL_HZ: (f32, f32) = (3.5, 13.0);
+/// The prize for rough but even playing.
+const BEGINNER_PRIZE: f32 = 0.46;
+/// Between these paces playing becomes a blur. Drummers keep up 13 onsets a second at most.
+const BLUR_HZ: (f32, f32) = (13.5, 18.0);
+/// Between these shares of strokes without a pause between them, playing becomes a buzz.
+const BUZZ_SHARE: (f32, f32) = (0.65, 0.85);
+const BUZZ_GAP_S: f32 = 0.04;
+/// Merit rises faster than it falls, which carries a flock through a fill or a miss.
+const RISE_S: f32 = 0.9;
+const FALL_S: f32 = 1.6;
+
+#[derive(Default)]
+pub struct Groove {
+    merit: f32,
+    rated_at: Option<Micros>,
+}
+
+impl Heuristic for Groove {
+    fn rate(&mut self, playing: &Playing<'_>) -> f32 {
+        let before = self.rated_at.replace(playing.now());
+        if playing.onsets.is_empty() {
+            self.merit = 0.0;
+            return 0.0;
+        }
+        let elapsed_s = before.map_or(0.0, |before| (playing.now() - before).seconds().max(0.0));
+        let earned = earned(playing);
+        let lag_s = if earned > self.merit { RISE_S } else { FALL_S };
+        ease(&mut self.merit, earned, elapsed_s as f32, lag_s);
+        self.merit * playing.presence()
+    }
+}
+
+fn earned(playing: &Playing<'_>) -> f32 {
+    let pace_hz = playing.pace_hz();
+    let plain = PLAIN_PRIZE * ramp(pace_hz, ROLL_HZ.1, ROLL_HZ.0);
+    let prize = plain + (1.0 - plain) * variety::of(playing);
+    let beginner = BEGINNER_PRIZE * evenness::of(playing);
+    let human = ramp(pace_hz, BLUR_HZ.1, BLUR_HZ.0) * (1.0 - buzz(playing));
+    (timing(playing, pace_hz) * prize).max(beginner) * human
+}
+
+fn timing(playing: &Playing<'_>, pace_hz: f32) -> f32 {
+    let recurrence = Recurrence::of(&playing.onsets, pace_hz, |onset| onset.weight);
+    let own = worth(recurrence.at_best());
+    match playing.music() {
+        Some(beat) => worth(with_music(&recurrence, beat)).max(OWN_GROOVE * own),
+        None => own,
+    }
+}
+
+/// Asks only that the playing comes round with the beat, so swing and any constant offset pass.
+fn with_music(recurrence: &Recurrence, beat: Beat) -> f32 {
+    let beat_s = (60.0 / beat.bpm()) as f32;
+    let cycles = [1.0, 2.0, 3.0, 4.0].map(|beats| recurrence.every(beats * beat_s));
+    cycles.into_iter().fold(f32::MIN, f32::max)
+}
+
+/// An S-curve from 0 for chance to 1 for a machine.
+fn worth(recurrence: f32) -> f32 {
+    let curve = |share: f32| 1.0 - 1.0 / (1.0 + (share / HALF_TIMING).powf(TIMING_STEEPNESS));
+    (curve(recurrence.max(0.0)) / curve(1.0)).min(1.0)
+}
+
+/// 1 if the drum is never still. Merging alone would make a rhythm of that.
+fn buzz(playing: &Playing<'_>) -> f32 {
+    let gaps = playing.strokes().windows(2).map(|pair| {
+        let gap_s = (pair[1].time - pair[0].time).seconds() as f32;
+        (if gap_s <= BUZZ_GAP_S { 1.0 } else { 0.0 }, gap_s)
+    });
+    ramp(doubtful_mean(gaps, 0.0), BUZZ_SHARE.0, BUZZ_SHARE.1)
+}

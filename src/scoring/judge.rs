@@ -1,0 +1,176 @@
+//! The judge of the whole show: strokes in, ratings and the beat out.
+
+use super::conductor::{Conductor, Lead};
+use super::curves::{ease, ramp};
+use super::player::{Player, Rules};
+use super::pulse::Pulse;
+use super::{Playing, style, together};
+use crate::config::{Config, Fault, MusicSource};
+use crate::model::{MAX_STATIONS, Micros, Rating, Ratings, Stroke, Style};
+
+/// The lesser merit of two players, from flailing side by side to fit to lock in.
+const PARTNER_MERIT: (f32, f32) = (0.15, 0.35);
+const TOGETHER_LAG_S: f32 = 2.0;
+
+/// One station, and whoever is playing it.
+struct Seat {
+    player: Player,
+    style: Style,
+    by_crowd: bool,
+    latency: Micros,
+}
+
+impl Seat {
+    fn new(rules: Rules) -> Self {
+        Self {
+            player: Player::new(rules),
+            style: Style::default(),
+            by_crowd: false,
+            latency: Micros::ZERO,
+        }
+    }
+
+    fn hand_over(&mut self, rules: Rules, by_crowd: bool) {
+        *self = Self {
+            by_crowd,
+            latency: self.latency,
+            ..Self::new(rules)
+        };
+    }
+}
+
+/// A visitor who is playing, during one round of ratings.
+struct Visitor<'a> {
+    index: usize,
+    merit: f32,
+    playing: Playing<'a>,
+    pulse: Pulse,
+    together: &'a mut f32,
+}
+
+pub struct Judge {
+    seats: Vec<Seat>,
+    rules: Rules,
+    heuristic: String,
+    has_music: bool,
+    conductor: Conductor,
+    rated_at: Micros,
+}
+
+impl Judge {
+    /// The first beat falls at `start`.
+    pub fn new(config: &Config, start: Micros) -> Result<Self, Fault> {
+        let mut judge = Self {
+            seats: Vec::new(),
+            rules: Rules::new(&config.scoring)?,
+            heuristic: config.scoring.heuristic.clone(),
+            has_music: false,
+            conductor: Conductor::new(&config.music, start),
+            rated_at: start,
+        };
+        judge.reconfigure(config);
+        Ok(judge)
+    }
+
+    /// Takes up edited settings, and keeps the beat and what has been played.
+    pub fn reconfigure(&mut self, config: &Config) {
+        match Rules::new(&config.scoring) {
+            Ok(rules) => {
+                self.rules = rules;
+                if self.heuristic != config.scoring.heuristic {
+                    self.heuristic.clone_from(&config.scoring.heuristic);
+                    for seat in &mut self.seats {
+                        seat.player.change_heuristic(rules);
+                    }
+                }
+            }
+            Err(fault) => log::warn!("scoring stays as it was: {}; {}", fault.cause, fault.remedy),
+        }
+        let count = config.stations.len().min(MAX_STATIONS);
+        self.seats.resize_with(count, || Seat::new(self.rules));
+        for (seat, station) in self.seats.iter_mut().zip(&config.stations) {
+            seat.latency = Micros::from_seconds(f64::from(station.latency_ms) / 1000.0);
+        }
+        self.has_music = config.music.source != MusicSource::None;
+        self.conductor.reconfigure(&config.music);
+    }
+
+    /// Strokes may come in any order. One for a station that does not exist is ignored.
+    pub fn hear(&mut self, stroke: &Stroke) {
+        if stroke.is_real() {
+            for seat in self.seats.iter_mut().filter(|seat| seat.by_crowd) {
+                seat.hand_over(self.rules, false);
+            }
+        }
+        let Some(seat) = self.seats.get_mut(stroke.station.index()) else {
+            return;
+        };
+        if !stroke.is_real() && !seat.by_crowd {
+            // A crowd stroke that was already on its way must not unseat a visitor.
+            if !seat.player.is_idle() {
+                return;
+            }
+            seat.hand_over(self.rules, true);
+        }
+        let time = stroke.time - seat.latency;
+        seat.player.hear(Stroke { time, ..*stroke });
+    }
+
+    /// The verdict on the strokes up to `now`. Call it about ten times a second.
+    pub fn rate(&mut self, now: Micros) -> Ratings {
+        let elapsed_s = (now - self.rated_at).seconds().max(0.0) as f32;
+        self.rated_at = now;
+        let music = self.has_music.then(|| self.conductor.beat());
+        let mut stations = [Rating::default(); MAX_STATIONS];
+        let mut visitors = Vec::new();
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            let (merit, playing) = seat.player.rate(now, music, self.rules);
+            stations[index].merit = merit;
+            if playing.onsets.is_empty() {
+                seat.style = Style::default();
+                continue;
+            }
+            let pulse = Pulse::of(&playing);
+            style::listen(&mut seat.style, &playing, &pulse, elapsed_s);
+            stations[index].style = seat.style;
+            stations[index].by_crowd = seat.by_crowd;
+            if !seat.by_crowd {
+                visitors.push(Visitor {
+                    index,
+                    merit,
+                    playing,
+                    pulse,
+                    together: &mut seat.style.together,
+                });
+            }
+        }
+        let bonds = closest_bonds(&visitors);
+        for (visitor, bond) in visitors.iter_mut().zip(bonds) {
+            ease(visitor.together, bond, elapsed_s, TOGETHER_LAG_S);
+            stations[visitor.index].style.together = *visitor.together;
+        }
+        let leads: Vec<_> = (visitors.iter())
+            .filter(|visitor| visitor.playing.presence() >= 1.0)
+            .map(|Visitor { playing, pulse, .. }| Lead { playing, pulse })
+            .collect();
+        Ratings {
+            time: now,
+            stations,
+            beat: self.conductor.conduct(now, elapsed_s, &leads),
+        }
+    }
+}
+
+/// For each visitor, how well they are locked in with their best partner.
+fn closest_bonds(visitors: &[Visitor<'_>]) -> [f32; MAX_STATIONS] {
+    let mut bonds = [0.0f32; MAX_STATIONS];
+    for (a, one) in visitors.iter().enumerate() {
+        for (b, other) in visitors[..a].iter().enumerate() {
+            let fit = ramp(one.merit.min(other.merit), PARTNER_MERIT.0, PARTNER_MERIT.1);
+            let bond = fit * together::locked_in(&one.playing, &other.playing);
+            bonds[a] = bonds[a].max(bond);
+            bonds[b] = bonds[b].max(bond);
+        }
+    }
+    bonds
+}

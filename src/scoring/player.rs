@@ -1,0 +1,62 @@
+//! One player before one heuristic: the part that the show and `worldtree score` share.
+
+use super::heuristic::{Maker, maker_of};
+use super::history::History;
+use super::{Heuristic, Playing};
+use crate::config::{Fault, ScoringSettings};
+use crate::model::{Beat, Micros, Stroke};
+
+/// Merit is raised to this power at difficulty 1, and to its inverse at 0.
+const STRICTEST_POWER: f32 = 2.0;
+
+/// The scoring settings, checked and ready for use.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    maker: Maker,
+    power: f32,
+}
+
+impl Rules {
+    pub fn new(settings: &ScoringSettings) -> Result<Self, Fault> {
+        Ok(Self {
+            maker: maker_of(&settings.heuristic)?,
+            power: STRICTEST_POWER.powf(2.0 * settings.difficulty - 1.0),
+        })
+    }
+}
+
+pub struct Player {
+    history: History,
+    heuristic: Box<dyn Heuristic>,
+}
+
+impl Player {
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            history: History::default(),
+            heuristic: (rules.maker)(),
+        }
+    }
+
+    /// Hands the same strokes to another heuristic.
+    pub fn change_heuristic(&mut self, rules: Rules) {
+        self.heuristic = (rules.maker)();
+    }
+
+    pub fn hear(&mut self, stroke: Stroke) {
+        self.history.add(stroke);
+    }
+
+    /// Whether nobody has played here lately.
+    pub fn is_idle(&self) -> bool {
+        self.history.is_empty()
+    }
+
+    /// The merit, in 0..1 whatever the heuristic says, and the playing that earned it.
+    pub fn rate(&mut self, now: Micros, music: Option<Beat>, rules: Rules) -> (f32, Playing<'_>) {
+        let playing = self.history.playing(now, music);
+        let merit = self.heuristic.rate(&playing);
+        let merit = if merit > 0.0 { merit.min(1.0) } else { 0.0 };
+        (merit.powf(rules.power), playing)
+    }
+}

@@ -1,0 +1,93 @@
+//! A player's own beat, found from the strokes alone.
+
+use super::Playing;
+use super::curves::{bell, doubtful_mean, ramp};
+use super::playing::Onset;
+use super::recurrence::{Recurrence, periods};
+
+/// Beats from 180 to 60 a minute. Any tempo has a half or a double among them.
+pub const BEATS_S: (f32, f32) = (1.0 / 3.0, 1.0);
+/// Listeners tap most readily near this beat, and less so this many octaves away.
+const EASIEST_BEAT_S: f32 = 0.58;
+const EASY_OCTAVES: f32 = 1.3;
+/// Onsets count for the tempo until this age...
+const TEMPO_MEMORY_S: f32 = 12.0;
+/// ...and for the phase until this one, as an error in the tempo grows with age.
+const PHASE_MEMORY_S: f32 = 6.0;
+/// How near a beat an onset must fall to mark it, in beats.
+const ON_THE_BEAT: f32 = 0.06;
+const PHASES_TRIED: usize = 48;
+/// Another phase must be marked this much better to replace the one in use.
+const PHASE_LOYALTY: f32 = 1.35;
+
+/// How strongly the playing suggests each tempo.
+pub struct Pulse {
+    recurrence: Recurrence,
+    /// The beat that it suggests most.
+    pub beat_s: f32,
+}
+
+impl Pulse {
+    pub fn of(playing: &Playing<'_>) -> Self {
+        let weight = |onset: &Onset| ramp(onset.age_s, TEMPO_MEMORY_S, TEMPO_MEMORY_S / 3.0);
+        let mut pulse = Self {
+            recurrence: Recurrence::of(&playing.onsets, playing.pace_hz(), weight),
+            beat_s: EASIEST_BEAT_S,
+        };
+        pulse.beat_s = best_beat(BEATS_S, |beat_s| pulse.support(beat_s));
+        pulse
+    }
+
+    /// How surely the playing keeps a beat of this length: 1 at best, 0 or less for chance.
+    pub fn keeps(&self, beat_s: f32) -> f32 {
+        let every = |beats: f32| self.recurrence.every(beats * beat_s);
+        every(1.0).max(every(2.0))
+    }
+
+    /// How well this length serves as the beat. Three sixteenths recur about as well as four,
+    /// but only a true beat also groups into bars and divides in two.
+    pub fn support(&self, beat_s: f32) -> f32 {
+        let every = |beats: f32| self.recurrence.every(beats * beat_s);
+        let part = |parts: f32| self.recurrence.every(beat_s / parts);
+        let bars = every(2.0) + every(4.0).max(every(3.0));
+        let divides = part(2.0).max(part(3.0)).max(0.0);
+        let ease = bell((beat_s / EASIEST_BEAT_S).log2(), EASY_OCTAVES);
+        (every(1.0) + 0.5 * bars + 0.5 * divides) * ease
+    }
+}
+
+/// The beat within `range_s` that has the most `support`.
+pub fn best_beat(range_s: (f32, f32), support: impl Fn(f32) -> f32) -> f32 {
+    let supported = periods(range_s).map(|beat_s| (beat_s, support(beat_s)));
+    let best = supported.max_by(|a, b| a.1.total_cmp(&b.1));
+    best.map_or(range_s.0, |(beat_s, _)| beat_s)
+}
+
+/// The part of a beat that has passed since the last one that `onsets` mark.
+/// Where they leave a choice, as even eighths do, it stays near the phase `in_use`.
+pub fn phase(onsets: &[Onset], beat_s: f32, in_use: f32) -> f32 {
+    let marks = |phase: f32| {
+        let recent = onsets.iter().filter(|onset| onset.age_s < PHASE_MEMORY_S);
+        recent.filter_map(move |onset| {
+            let miss = wrapped(onset.age_s / beat_s - phase);
+            (miss.abs() < 3.0 * ON_THE_BEAT).then(|| {
+                let weight = onset.energy.sqrt() * ramp(onset.age_s, PHASE_MEMORY_S, 0.0);
+                (miss, weight * bell(miss, ON_THE_BEAT))
+            })
+        })
+    };
+    let tried = (0..PHASES_TRIED).map(|step| {
+        let away = wrapped(step as f32 / PHASES_TRIED as f32);
+        let loyalty = 1.0 + (PHASE_LOYALTY - 1.0) * ramp(away.abs(), 0.25, 0.1);
+        let marked: f32 = marks(in_use + away).map(|(_, weight)| weight).sum();
+        (in_use + away, marked * loyalty)
+    });
+    let best = tried.max_by(|a, b| a.1.total_cmp(&b.1));
+    let rough = best.map_or(in_use, |(phase, _)| phase);
+    (rough + doubtful_mean(marks(rough), 0.0)).rem_euclid(1.0)
+}
+
+/// The way from the nearest whole beat, from -0.5 to 0.5.
+pub fn wrapped(beats: f32) -> f32 {
+    beats - beats.round()
+}
