@@ -73,3 +73,21 @@ pub fn on_the_map(key: impl Display, point: glam::Vec2) -> Result<(), Fault> {
     within(&key, point.x, -REACH_M..=REACH_M)?;
     within(&key, point.y, -REACH_M..=REACH_M)
 }
+
+impl Display for Fault {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        // People count entries from 1, as they do stations.
+        let mut parts = self.key.split('[');
+        write!(out, "{}", parts.next().unwrap_or_default().escape_debug())?;
+        for part in parts {
+            let entry = part.split_once(']');
+            match entry.and_then(|(index, rest)| Some((index.parse::<u32>().ok()?, rest))) {
+                Some((index, rest)) => {
+                    write!(out, "[#{}]{}", u64::from(index) + 1, rest.escape_debug())?
+                }
+                None => write!(out, "[{}", part.escape_debug())?,
+            }
+        }
+        write!(out, ": {}; {}", self.cause, self.remedy)
+    }
+}

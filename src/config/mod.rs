@@ -1,40 +1,66 @@
-//! The settings: a file for each section, with its checks. Imports only `model`.
+//! The settings: a file for each section with its checks, and the reading and
+//! saving of a user's file. Imports only `model`.
 
 mod fault;
+mod file;
 mod flock;
+mod hours;
 mod mic;
+mod midi;
+mod osc;
 mod picture;
+mod place;
 mod plaza;
+mod save;
 mod scoring;
 mod sound;
 mod stations;
+#[cfg(test)]
+mod tests;
+mod text;
 mod tree;
+mod upkeep;
 
 use serde::{Deserialize, Serialize};
 
 pub use fault::Fault;
+pub use file::ConfigFile;
 pub use flock::*;
+pub use hours::*;
 pub use mic::*;
+pub use midi::*;
+pub use osc::*;
 pub use picture::*;
 pub use plaza::*;
+pub use save::{save_changes, write_atomically};
 pub use scoring::*;
 pub use sound::*;
 pub use stations::*;
+pub use text::decode_text;
 pub use tree::*;
+pub use upkeep::*;
 
 /// The commented defaults, which are enough to run.
 const DEFAULTS: &str = include_str!("../../config/default.toml");
+/// The format of config file that this release reads and writes.
+const VERSION: i64 = 1;
 
 /// Every setting in force.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Config {
-    pub version: u32,
+    pub version: i64,
     pub stations: Vec<Station>,
+    pub midi: MidiSettings,
     pub scoring: ScoringSettings,
     pub attract: AttractSettings,
     pub sound: SoundSettings,
     pub music: MusicSettings,
     pub picture: PictureSettings,
+    pub kiosk: KioskSettings,
+    pub hours: Hours,
+    pub osc: OscSettings,
+    pub records: RecordSettings,
     pub tree: TreeSettings,
     pub flock: FlockSettings,
     pub species: Vec<Species>,
@@ -49,16 +75,26 @@ impl Default for Config {
 }
 
 impl Config {
-    /// The defaults, with `text` laid over them as a user's file would be.
+    /// The defaults with `text` laid over them, unchecked.
     #[cfg(any(test, feature = "bench"))]
     pub fn with(text: &str) -> Self {
-        let mut table: toml::Table = DEFAULTS.parse().unwrap();
-        for (key, value) in text.parse::<toml::Table>().unwrap() {
-            match (table.get_mut(&key), value) {
-                (Some(toml::Value::Table(base)), toml::Value::Table(over)) => base.extend(over),
-                (_, value) => drop(table.insert(key, value)),
-            }
-        }
-        table.try_into().unwrap()
+        file::over_defaults(text.parse().unwrap()).unwrap()
+    }
+
+    /// The first setting that is out of range or contradicts another.
+    pub fn check(&self) -> Result<(), Fault> {
+        check_stations(&self.stations)?;
+        self.midi.check()?;
+        self.scoring.check()?;
+        self.attract.check()?;
+        self.sound.check()?;
+        self.music.check()?;
+        self.picture.check()?;
+        self.hours.check()?;
+        self.osc.check()?;
+        self.tree.check()?;
+        self.flock.check(&self.species)?;
+        self.crowd.check()?;
+        self.plaza.check()
     }
 }

@@ -3,15 +3,47 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::Mic;
+use super::fault::{Fault, counted, on_the_map, within};
+use super::{Mic, MidiRule};
+use crate::model::MAX_STATIONS;
+
+/// Keys with a name. Every letter and digit can be played too.
+const NAMED_KEYS: [&str; 22] = [
+    "Space",
+    "Enter",
+    "Left",
+    "Right",
+    "Up",
+    "Down",
+    "Comma",
+    "Period",
+    "Slash",
+    "Semicolon",
+    "Apostrophe",
+    "Minus",
+    "Kp0",
+    "Kp1",
+    "Kp2",
+    "Kp3",
+    "Kp4",
+    "Kp5",
+    "Kp6",
+    "Kp7",
+    "Kp8",
+    "Kp9",
+];
+/// Closer than this, two drums would stand in each other.
+const MIN_APART_M: f32 = 1.2;
 
 /// One player's place.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Station {
     pub at: Vec2,
     #[serde(default)]
     pub keys: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub midi: Vec<MidiRule>,
     pub mic: Option<Mic>,
     /// Whether its strokes sound. Unset: all do but a microphone's.
     pub voice: Option<bool>,
@@ -20,4 +52,67 @@ pub struct Station {
     /// How late its strokes arrive; taken off for scoring only.
     #[serde(default)]
     pub latency_ms: f32,
+}
+
+impl Station {
+    pub const MAX_LATENCY_MS: f32 = 300.0;
+}
+
+/// Station indices, from the middle of the row outwards; of two as near, the left one first.
+pub fn middle_outwards(stations: &[Station]) -> Vec<usize> {
+    let middle = stations.iter().map(|s| s.at).sum::<Vec2>() / stations.len() as f32;
+    let mut order: Vec<usize> = (0..stations.len()).collect();
+    order.sort_by_key(|&index| (stations[index].at.distance(middle) * 10.0).round() as i32);
+    order
+}
+
+pub(super) fn check_stations(stations: &[Station]) -> Result<(), Fault> {
+    counted("stations", stations.len(), 1..=MAX_STATIONS)?;
+    for (index, station) in stations.iter().enumerate() {
+        let key = format!("stations[{index}]");
+        on_the_map(format!("{key}.at"), station.at)?;
+        let too_near = |other: &Station| other.at.distance(station.at) < MIN_APART_M;
+        if let Some(other) = stations[..index].iter().position(too_near) {
+            return Err(Fault::new(
+                format!("{key}.at"),
+                format!("it stands on station {}", other + 1),
+                format!("keep drums {MIN_APART_M} m apart, or 6 m to give each flock clear air"),
+            ));
+        }
+        let latency = -Station::MAX_LATENCY_MS..=Station::MAX_LATENCY_MS;
+        within(format!("{key}.latency_ms"), station.latency_ms, latency)?;
+        within(
+            format!("{key}.speaker"),
+            station.speaker.unwrap_or(1),
+            1..=64,
+        )?;
+        check_keys(&format!("{key}.keys"), station, &stations[..index])?;
+        counted(format!("{key}.midi"), station.midi.len(), 0..=128)?;
+        for (number, rule) in station.midi.iter().enumerate() {
+            rule.check(&format!("{key}.midi[{number}]"))?;
+        }
+        if let Some(mic) = &station.mic {
+            mic.check(&format!("{key}.mic"))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_keys(key: &str, station: &Station, earlier: &[Station]) -> Result<(), Fault> {
+    counted(key, station.keys.len(), 0..=16)?;
+    for name in &station.keys {
+        let is_same = |other: &str| other.eq_ignore_ascii_case(name);
+        let is_plain = matches!(name.as_bytes(), [byte] if byte.is_ascii_alphanumeric());
+        if !is_plain && !NAMED_KEYS.into_iter().any(is_same) {
+            let mut fault = Fault::unknown(key, "keyboard key", name, &NAMED_KEYS);
+            fault.remedy += ", A to Z, 0 to 9";
+            return Err(fault);
+        }
+        let has_it = |other: &Station| other.keys.iter().any(|taken| is_same(taken));
+        if let Some(owner) = earlier.iter().position(has_it) {
+            let cause = format!("{name:?} already plays station {}", owner + 1);
+            return Err(Fault::new(key, cause, "give each station keys of its own"));
+        }
+    }
+    Ok(())
 }

@@ -1,0 +1,158 @@
+//! A user's config file: read, laid over the defaults, and blamed by line.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::place::{line_at, line_of_key};
+use super::text::{decode_text, without_typography};
+use super::{Config, DEFAULTS, Fault, VERSION};
+
+/// Hundreds of times the size of a real config.
+const MAX_BYTES: u64 = 1 << 20;
+
+/// The text of one config file, with plain line ends.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ConfigFile {
+    pub path: PathBuf,
+    pub text: String,
+    pub(super) has_windows_line_ends: bool,
+}
+
+impl ConfigFile {
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| {
+                format!(
+                    "{}: cannot read the config: {error}; check the path and its permissions",
+                    path.display()
+                )
+            })?;
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(format!(
+                "{}: a config may be 1 MiB at most; check that this is the right file",
+                path.display()
+            ));
+        }
+        Ok(Self::from_bytes(path, &bytes))
+    }
+
+    pub fn from_bytes(path: &Path, bytes: &[u8]) -> Self {
+        let decoded = decode_text(bytes);
+        let mut text = decoded.replace("\r\n", "\n").replace('\r', "\n");
+        // Curly quotes inside a caption are meant, so they go only if that mends the file.
+        let plain = without_typography(&text);
+        if plain != text && text.parse::<Table>().is_err() && plain.parse::<Table>().is_ok() {
+            text = plain;
+        }
+        Self {
+            path: path.to_owned(),
+            text,
+            has_windows_line_ends: decoded.contains("\r\n"),
+        }
+    }
+
+    /// The checked settings, with paths made relative to the file's folder.
+    pub fn config(&self) -> Result<Config, String> {
+        let table = self.text.parse().map_err(|error| self.syntax(&error))?;
+        let mut config = over_defaults(table).map_err(|fault| self.blame(&fault))?;
+        config.check().map_err(|fault| self.blame(&fault))?;
+        let whole_path = std::path::absolute(&self.path).unwrap_or_default();
+        let folder = whole_path.parent().unwrap_or(Path::new(""));
+        for path in [&mut config.music.track, &mut config.records.folder] {
+            if !path.as_os_str().is_empty() {
+                *path = folder.join(&path);
+            }
+        }
+        Ok(config)
+    }
+
+    /// The message for a fault: file, line, key, cause and remedy.
+    pub fn blame(&self, fault: &Fault) -> String {
+        let path = self.path.display();
+        match line_of_key(&self.text, &fault.key) {
+            Some(line) => format!("{path}: line {line}: {fault}"),
+            None => format!("{path}: {fault} (the default applies, as the file does not set it)"),
+        }
+    }
+
+    fn syntax(&self, error: &toml::de::Error) -> String {
+        let number = line_at(&self.text, error.span().map_or(0, |span| span.start));
+        let line = self.text.lines().nth(number - 1).unwrap_or_default();
+        let cause = error.message().trim_end();
+        let remedy = if cause.contains("duplicate") {
+            "keep only one of the two"
+        } else if cause.contains("recurs") {
+            "nest lists and tables less deeply"
+        } else if line.contains('\\') {
+            "write paths with / or in 'single quotes'"
+        } else {
+            "write `key = value`, with text in \"quotes\", a point in decimals and every bracket closed"
+        };
+        let excerpt: String = line.trim().chars().take(60).collect();
+        let path = self.path.display();
+        format!("{path}: line {number}: {excerpt:?}: {cause}; {remedy}")
+    }
+}
+
+pub(super) fn over_defaults(user: Table) -> Result<Config, Fault> {
+    // First, because a newer file's unknown keys would hide the real cause.
+    if let Some(version) = user.get("version").and_then(Value::as_integer)
+        && version != VERSION
+    {
+        return Err(Fault::new(
+            "version",
+            format!("this release reads version {VERSION}, not {version}"),
+            format!("install a newer worldtree, or write `version = {VERSION}`"),
+        ));
+    }
+    let mut merged: Table = DEFAULTS.parse().expect("the defaults are tested to parse");
+    merge(&mut merged, user);
+    serde_path_to_error::deserialize(Value::Table(merged))
+        .map_err(|error| shape_fault(&error.path().to_string(), error.inner().message()))
+}
+
+fn merge(base: &mut Table, over: Table) {
+    for (key, value) in over {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(over)) => merge(base, over),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+/// Turns serde's complaint into words for someone who has never seen Rust.
+fn shape_fault(key: &str, message: &str) -> Fault {
+    let message = message.lines().next().unwrap_or_default();
+    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    match quoted.split_first() {
+        Some((found, known)) if message.starts_with("unknown field") => {
+            return Fault::unknown(key, "key", found, known);
+        }
+        Some((found, known)) if message.starts_with("unknown variant") => {
+            return Fault::unknown(key, "choice", found, known);
+        }
+        Some((missing, _)) if message.starts_with("missing field") => {
+            return Fault::new(key, format!("`{missing}` is missing"), "add it");
+        }
+        _ => {}
+    }
+    let (found, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
+    let wanted = match expected {
+        "f32" | "f64" => "a number, without quotes",
+        "u8" => "a whole number from 0 to 127",
+        "u16" | "u32" | "u64" | "usize" | "i64" => "a whole number, 0 or more and not too large",
+        "a boolean" => "true or false, without quotes",
+        "a string" | "path string" | "string only" => "text in \"quotes\"",
+        "a sequence" => "a list in [brackets], or [[double brackets]] round a section's name",
+        _ if expected.contains("Vec2") => "a point as [x, y]",
+        _ if expected.starts_with("struct") => "a table, such as { key = value }",
+        _ if expected.contains("array") => "as many entries as docs/config.md shows",
+        _ => "it as docs/config.md shows",
+    };
+    Fault::new(key, found, format!("write {wanted}"))
+}
