@@ -9,7 +9,9 @@ use super::fault::{Fault, counted, within};
 pub struct FlockSettings {
     /// What one fine drummer draws.
     pub birds: usize,
+    /// The most in the air at once, over all players.
     pub max_birds: usize,
+    /// 0: as many as help.
     pub threads: usize,
 }
 
@@ -32,6 +34,23 @@ pub struct Taste {
     pub soft: f32,
     pub strong: f32,
     pub together: f32,
+}
+
+impl Taste {
+    fn by_name(&self) -> [(&'static str, f32); 5] {
+        [
+            ("steady", self.steady),
+            ("syncopated", self.syncopated),
+            ("soft", self.soft),
+            ("strong", self.strong),
+            ("together", self.together),
+        ]
+    }
+
+    /// Zero for a species that likes all playing equally.
+    pub fn total(&self) -> f32 {
+        self.by_name().iter().map(|(_, weight)| weight).sum()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,11 +95,68 @@ impl Species {
         let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
         Some([red, green, blue])
     }
+
+    fn check(&self, index: usize, earlier: &[Self]) -> Result<(), Fault> {
+        let key = |name: &str| format!("species[{index}].{name}");
+        // The name is a field of the `--birds` table, which has no quoting.
+        let plain = |letter: char| !letter.is_control() && !matches!(letter, ',' | '"');
+        let length = self.name.trim().chars().count();
+        if !(1..=40).contains(&length) || !self.name.chars().all(plain) {
+            return Err(Fault::new(
+                key("name"),
+                format!("{:?} cannot name a species", self.name),
+                "use 1 to 40 characters, with no comma or quotation mark",
+            ));
+        }
+        if earlier.iter().any(|other| other.name == self.name) {
+            return Err(Fault::new(
+                key("name"),
+                format!("two species are called {:?}", self.name),
+                "give each its own name",
+            ));
+        }
+        if self.rgb().is_none() {
+            return Err(Fault::new(
+                key("colour"),
+                format!("{:?} is not a colour", self.colour),
+                "write it as \"#RRGGBB\", such as \"#8FE3FF\"",
+            ));
+        }
+        within(key("wingspan_m"), self.wingspan_m, 0.05..=5.0)?;
+        within(key("cruise_mps"), self.cruise_mps, 2.0..=12.0)?;
+        within(key("wingbeat_hz"), self.wingbeat_hz, 0.2..=15.0)?;
+        within(key("share"), self.share, 0.001..=1000.0)?;
+        for (name, weight) in self.taste.by_name() {
+            within(key(&format!("taste.{name}")), weight, 0.0..=100.0)?;
+        }
+        if self.rare && self.taste.total() == 0.0 {
+            return Err(Fault::new(
+                key("rare"),
+                "a rare species comes only for its taste, and this one has none",
+                "give it one, such as taste = { together = 1.0 }",
+            ));
+        }
+        Ok(())
+    }
 }
 
 impl FlockSettings {
     pub(super) fn check(&self, species: &[Species]) -> Result<(), Fault> {
-        within("flock.max_birds", self.max_birds, 1..=200_000)?;
-        counted("species", species.len(), 1..=32)
+        const MOST_BIRDS: usize = 200_000;
+        within("flock.birds", self.birds, 1..=MOST_BIRDS)?;
+        within("flock.max_birds", self.max_birds, 1..=MOST_BIRDS)?;
+        within("flock.threads", self.threads, 0..=64)?;
+        counted("species", species.len(), 1..=32)?;
+        for (index, one) in species.iter().enumerate() {
+            one.check(index, &species[..index])?;
+        }
+        if species.iter().all(|one| one.rare) {
+            return Err(Fault::new(
+                "species",
+                "every species is rare, so none would answer a first stroke",
+                "remove `rare = true` from at least one",
+            ));
+        }
+        Ok(())
     }
 }

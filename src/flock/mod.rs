@@ -1,5 +1,147 @@
-//! The birds. Pure; imports only `model` and `config`.
+//! The birds: an Aviary for each species, and the sky they share.
+//! Pure; imports only `model` and `config`.
 
+mod aviary;
+mod bird;
+mod calls;
+mod crew;
+mod flight;
+mod manner;
+mod neighbours;
+mod pages;
+mod steering;
+mod table;
+mod taste;
+mod trunk;
 mod view;
+mod wheel;
 
+use rand::RngExt;
+
+use crate::config::Config;
+use crate::model::{Chance, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Stroke, chance_for};
+use aviary::Aviary;
+use calls::Calls;
+use crew::Crew;
+use neighbours::Neighbours;
+use pages::Spare;
+use steering::Sky;
+use taste::Demand;
 pub use view::{BirdState, BirdView};
+
+/// Birds look round and decide every 50 ms, as real ones do, and fly on in between.
+const STEPS_PER_LOOK: i64 = 3;
+const LOOK_SECONDS: f32 = STEPS_PER_LOOK as f32 * STEP_SECONDS;
+
+/// Every bird of the show.
+pub struct Flock {
+    aviaries: Vec<Aviary>,
+    calls: Calls,
+    demand: Demand,
+    sky: Sky,
+    neighbours: Neighbours,
+    spare: Spare,
+    crew: Crew,
+    chance: Chance,
+    steps: i64,
+}
+
+impl Flock {
+    /// An empty sky. All the memory that the birds will need is set aside here.
+    pub fn new(config: &Config, seed: u64) -> Self {
+        let mut chance = chance_for("flock", seed);
+        let max_birds = config.flock.max_birds;
+        Self {
+            aviaries: (0..config.species.len())
+                .map(|species| Aviary::new(config, species, seed))
+                .collect(),
+            calls: Calls::new(config.stations.len()),
+            demand: Demand::new(config),
+            sky: Sky::new(config, &mut chance),
+            neighbours: Neighbours::new(max_birds),
+            spare: Spare::new(max_birds, config.species.len()),
+            crew: Crew::new(config.flock.threads),
+            chance,
+            steps: 0,
+        }
+    }
+
+    /// Answers the first strokes at a quiet station with a bird each, without waiting for a step.
+    pub fn hear(&mut self, stroke: &Stroke) {
+        if !self.calls.hear(stroke) || self.len() >= self.demand.max_birds {
+            return;
+        }
+        let species = self.demand.greeter(self.chance.random());
+        if let Some(aviary) = self.aviaries.get_mut(species) {
+            aviary.greet(stroke.station, &self.sky, &mut self.spare);
+        }
+    }
+
+    /// Moves on by one step of the world.
+    pub fn step(&mut self, ratings: &Ratings) {
+        self.calls.listen(ratings);
+        let looking = self.steps % STEPS_PER_LOOK == 0;
+        if looking {
+            self.decide();
+        }
+        self.hatch();
+        let Self {
+            aviaries,
+            neighbours,
+            sky,
+            ..
+        } = self;
+        let birds = aviaries.iter().map(Aviary::len).sum();
+        self.crew.work(birds, |hands| {
+            if looking {
+                neighbours.look(hands, sky.personal_space_m);
+            }
+            hands.each(aviaries, &|_, aviary| {
+                aviary.fly(hands, sky, looking.then_some(&*neighbours));
+            });
+        });
+        self.steps += 1;
+    }
+
+    /// Turns the ratings into weights, and lets each bird whose time has come ask where to go.
+    fn decide(&mut self) {
+        let circling = self.circling();
+        self.sky.drift(Micros::of_step(self.steps), &circling);
+        self.demand.update(&self.calls, &self.aviaries);
+        self.neighbours.clear();
+        for aviary in &mut self.aviaries {
+            aviary.weigh(&self.calls, &self.demand);
+            aviary.decide(&self.sky, &mut self.spare, &mut self.neighbours);
+        }
+    }
+
+    fn hatch(&mut self) {
+        let mut room = self.demand.room_for_called.saturating_sub(self.len());
+        // The first in line changes, so that a full sky starves no species.
+        let count = self.aviaries.len();
+        for turn in 0..count {
+            let aviary = &mut self.aviaries[(self.steps as usize + turn) % count];
+            room -= aviary.hatch(room, &self.sky, &mut self.spare);
+        }
+    }
+
+    /// Every bird in the air, in no lasting order.
+    pub fn birds(&self) -> impl Iterator<Item = BirdView> {
+        self.aviaries
+            .iter()
+            .flat_map(|aviary| aviary.views(&self.sky))
+    }
+
+    /// How many birds are in the air.
+    pub fn len(&self) -> usize {
+        self.aviaries.iter().map(Aviary::len).sum()
+    }
+
+    /// How many circle before each station.
+    pub fn circling(&self) -> [usize; MAX_STATIONS] {
+        std::array::from_fn(|station| {
+            let of = |aviary: &Aviary| aviary.circling(station);
+            self.aviaries.iter().map(of).sum()
+        })
+    }
+}

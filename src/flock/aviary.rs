@@ -1,0 +1,218 @@
+//! An Aviary holds all birds of one species, the flight physics they share, and one table of
+//! weights: a slot for each station and one for the tree.
+//!
+//! Weights are counted in birds. A station's is the number that its playing has won, and the
+//! tree's is the number too many in the air, so the draws themselves bring a flock to its size.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rand::RngExt;
+
+use super::LOOK_SECONDS;
+use super::bird::{Bird, State};
+use super::calls::Calls;
+use super::crew::Hands;
+use super::manner::Manner;
+use super::neighbours::Neighbours;
+use super::pages::{Pages, Spare};
+use super::steering::{Sky, steer};
+use super::table::{Place, Table};
+use super::taste::{Demand, Palate};
+use super::view::BirdView;
+use crate::config::Config;
+use crate::model::{Chance, MAX_STATIONS, STEP_SECONDS, StationId, chance_for};
+
+/// The tree's least weight beside the stations', which keeps a thin stream coming and going.
+const TURNOVER: f32 = 0.05;
+/// A newcomer's least weight beside the other stations', so that they are noticed among experts.
+const NEWCOMERS_PART: f32 = 0.12;
+/// Missing birds are born over about this long.
+const FILL_SECONDS: f32 = 3.0;
+/// How long a bird circles before it asks again, while its station has room for it.
+const CIRCLE_SECONDS: std::ops::Range<f32> = 7.0..16.0;
+/// At a station with more birds than it has won, that time passes up to this much faster.
+const MOST_HASTE: f32 = 5.0;
+
+pub struct Aviary {
+    species: usize,
+    birds: Pages,
+    manner: Manner,
+    pub palate: Palate,
+    table: Table,
+    chance: Chance,
+    /// Birds that answered each station's first strokes, while its welcome lasts.
+    guests: [f32; MAX_STATIONS],
+    /// How many birds the stations call for, and how many are out for them.
+    called: f32,
+    out: usize,
+    births_due: f32,
+    circling: [usize; MAX_STATIONS],
+    haste: [f32; MAX_STATIONS],
+    /// Birds that have reached the tree since the last look, and await removal.
+    gone: usize,
+    /// Where its birds stand in the list of neighbours, and how many were there at the last look.
+    seen: std::ops::Range<usize>,
+    /// The Aviaries number their birds in turn, so no id is used twice.
+    next_id: u64,
+    id_stride: u64,
+}
+
+/// What a bird may ask of its Aviary.
+pub struct Counsel<'a> {
+    table: &'a Table,
+    haste: &'a [f32; MAX_STATIONS],
+    chance: &'a mut Chance,
+}
+
+impl Counsel<'_> {
+    /// One roulette-wheel draw over the table.
+    pub fn where_to(&mut self) -> Place {
+        self.table.draw(self.chance)
+    }
+
+    pub fn a_while_s(&mut self) -> f32 {
+        self.chance.random_range(CIRCLE_SECONDS)
+    }
+
+    /// How much of a while has passed at `station` since the last look.
+    pub fn waited_s(&self, station: StationId) -> f32 {
+        LOOK_SECONDS * self.haste[station.index()]
+    }
+}
+
+impl Aviary {
+    pub fn new(config: &Config, species: usize, seed: u64) -> Self {
+        Self {
+            species,
+            birds: Pages::new(config.flock.max_birds),
+            manner: Manner::new(&config.species[species], config.tree.scale),
+            palate: Palate::new(&config.species[species]),
+            table: Table::default(),
+            chance: chance_for(&format!("aviary {species}"), seed),
+            guests: [0.0; MAX_STATIONS],
+            called: 0.0,
+            out: 0,
+            births_due: 0.0,
+            circling: [0; MAX_STATIONS],
+            haste: [1.0; MAX_STATIONS],
+            gone: 0,
+            seen: 0..0,
+            next_id: species as u64,
+            id_stride: config.species.len() as u64,
+        }
+    }
+
+    /// The first stroke at a quiet station raises its weight at once and brings a bird.
+    pub fn greet(&mut self, station: StationId, sky: &Sky, spare: &mut Spare) {
+        self.guests[station.index()] += 1.0;
+        self.table.stations[station.index()] += 1.0;
+        self.bear(Place::Station(station), sky, spare);
+    }
+
+    /// Turns the stations' calls into weights, by this species' taste.
+    /// Calls fade in silence, until only the tree is left.
+    pub fn weigh(&mut self, calls: &Calls, demand: &Demand) {
+        let mut won = [0.0; MAX_STATIONS];
+        for (station, call) in calls.stations.iter().enumerate() {
+            if call.welcome() == 0.0 {
+                self.guests[station] = 0.0;
+            }
+            let guests = self.guests[station] * call.welcome();
+            won[station] = demand.won(&self.palate, station, call).max(guests);
+        }
+        self.called = won.iter().sum();
+        for (station, call) in calls.stations.iter().enumerate() {
+            let noticed = NEWCOMERS_PART * call.welcome() * (self.called - won[station]);
+            let weight = won[station].max(noticed);
+            self.table.stations[station] = weight;
+            let crowding = self.circling[station] as f32 / weight.max(1e-3);
+            self.haste[station] = (crowding * crowding).clamp(1.0, MOST_HASTE);
+        }
+        let too_many = (self.out as f32 - self.called).max(0.0);
+        self.table.tree = too_many + TURNOVER * self.called;
+    }
+
+    /// Birds are born as long as ratings call for them, up to `room`. Returns how many were.
+    pub fn hatch(&mut self, room: usize, sky: &Sky, spare: &mut Spare) -> usize {
+        let missing = self.called - self.out as f32;
+        if missing < 0.5 {
+            self.births_due = 0.0;
+            return 0;
+        }
+        self.births_due += missing * STEP_SECONDS / FILL_SECONDS;
+        let births = (self.births_due as usize).min(room);
+        self.births_due = self.births_due.fract();
+        for _ in 0..births {
+            // The first draw leaves out the tree, so that every birth is seen.
+            let place = self.table.draw_a_station(&mut self.chance);
+            self.bear(place, sky, spare);
+        }
+        births
+    }
+
+    fn bear(&mut self, place: Place, sky: &Sky, spare: &mut Spare) {
+        let flight = sky.trunk.launch(self.manner.cruise_mps, &mut self.chance);
+        let bird = Bird::born(self.next_id, flight, place, &mut self.chance);
+        self.birds.push(bird, spare);
+        self.next_id += self.id_stride;
+        self.out += 1;
+    }
+
+    /// Runs each bird's automaton, counts the birds, and shows them to their neighbours.
+    pub fn decide(&mut self, sky: &Sky, spare: &mut Spare, neighbours: &mut Neighbours) {
+        let mut counsel = Counsel {
+            table: &self.table,
+            haste: &self.haste,
+            chance: &mut self.chance,
+        };
+        let first = neighbours.len();
+        (self.out, self.gone, self.circling) = (0, 0, [0; MAX_STATIONS]);
+        self.birds.retain(spare, |bird| {
+            bird.decide(sky, &mut counsel);
+            match bird.state {
+                State::Gone => return false,
+                State::Seek(Place::Tree) => {}
+                State::Seek(Place::Station(_)) => self.out += 1,
+                State::Circle(station) => {
+                    self.out += 1;
+                    self.circling[station.index()] += 1;
+                }
+            }
+            neighbours.add(bird.flight.position, bird.flight.velocity());
+            true
+        });
+        self.seen = first..neighbours.len();
+    }
+
+    /// Flies every bird for one step. Given fresh `neighbours`, each first steers anew.
+    pub fn fly(&mut self, hands: Hands, sky: &Sky, neighbours: Option<&Neighbours>) {
+        let gone = AtomicUsize::new(0);
+        self.birds.each(hands, |first, birds| {
+            if let Some(neighbours) = neighbours {
+                for (bird, seen) in birds.iter_mut().zip(self.seen.clone().skip(first)) {
+                    steer(bird, neighbours.pull(seen), &self.manner, sky);
+                }
+            }
+            for bird in birds {
+                bird.fly(&sky.trunk);
+                if bird.state == State::Gone {
+                    gone.fetch_add(1, Relaxed);
+                }
+            }
+        });
+        self.gone = gone.into_inner();
+    }
+
+    pub fn len(&self) -> usize {
+        self.birds.len() - self.gone
+    }
+
+    pub fn circling(&self, station: usize) -> usize {
+        self.circling[station]
+    }
+
+    pub fn views(&self, sky: &Sky) -> impl Iterator<Item = BirdView> {
+        let view = |bird: &Bird| bird.view(self.species, &sky.trunk);
+        self.birds.iter().filter_map(view)
+    }
+}

@@ -1,0 +1,128 @@
+//! The physics of one bird. Steering can only wish; the limits here make any wish graceful.
+//!
+//! A bird pushes forward, left and up, each with a limit on the push and on how fast it changes:
+//! - acceleration is at most |(3, 12, 7)| = 14.3 m/s²;
+//! - turning also swings the pushes round, so jerk is at most
+//!   |(15 + 12 × 3.6, 40 + 3 × 3.6, 40)| = 87 m/s³, which leaves room for rounding in an export;
+//! - level speed eases without overshoot to a wish within `PACE`, so the slowest flight is at
+//!   least 0.72 / |(1.2, 0.55)| = 54% of the fastest.
+
+use glam::{Vec2, Vec3, Vec3A};
+
+use crate::model::STEP_SECONDS;
+
+const MOST_PUSH_MPS2: Vec3A = Vec3A::new(3.0, 12.0, 7.0);
+const MOST_PUSH_CHANGE_MPS3: Vec3A = Vec3A::new(15.0, 40.0, 40.0);
+const MOST_TURN_RAD_PER_S: f32 = 3.6;
+const MOST_ROLL_RAD_PER_S: f32 = 150f32.to_radians();
+/// The slowest and fastest level speed, and the steepest climb or dive, as parts of cruise.
+const PACE: (f32, f32) = (0.72, 1.2);
+const MOST_CLIMB: f32 = 0.55;
+/// Rates, per second, at which speed, climb and the pushes close on what is wished.
+/// The last is four times the others or more, so that nothing overshoots.
+const SPEED_RESPONSE: f32 = 2.5;
+const CLIMB_RESPONSE: f32 = 4.0;
+const PUSH_RESPONSE: f32 = 16.0;
+const GRAVITY_MPS2: f32 = 9.81;
+
+/// What steering asks of a bird until its next look round.
+#[derive(Clone, Copy, Debug)]
+pub struct Wish {
+    pub speed_mps: f32,
+    /// One over the radius of the turn; positive is to the left.
+    pub curve_per_m: f32,
+    pub climb_mps: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Flight {
+    pub position: Vec3,
+    /// Its level direction, of unit length.
+    pub bearing: Vec2,
+    /// Its level speed.
+    pub speed_mps: f32,
+    climb_mps: f32,
+    /// Forward, left and up.
+    push_mps2: Vec3,
+    /// The tangent of its roll.
+    bank: f32,
+    /// Speed, push to the left, and climb.
+    aim: Vec3,
+}
+
+impl Flight {
+    /// Straight and level.
+    pub fn new(position: Vec3, bearing: Vec2, speed_mps: f32) -> Self {
+        Self {
+            position,
+            bearing,
+            speed_mps,
+            climb_mps: 0.0,
+            push_mps2: Vec3::ZERO,
+            bank: 0.0,
+            aim: Vec3::new(speed_mps, 0.0, 0.0),
+        }
+    }
+
+    /// Takes up as much of `wish` as a bird that cruises at `cruise_mps` can.
+    pub fn wish(&mut self, wish: Wish, cruise_mps: f32) {
+        let turn_mps2 = wish.curve_per_m * self.speed_mps * self.speed_mps;
+        let (turn, climb) = (self.most_turn_mps2(), MOST_CLIMB * cruise_mps);
+        let least = Vec3A::new(PACE.0 * cruise_mps, -turn, -climb);
+        let most = Vec3A::new(PACE.1 * cruise_mps, turn, climb);
+        let aim = Vec3A::new(wish.speed_mps, turn_mps2, wish.climb_mps);
+        self.aim = aim.max(least).min(most).into();
+    }
+
+    pub fn advance(&mut self) {
+        let response = Vec3A::new(SPEED_RESPONSE, 1.0, CLIMB_RESPONSE);
+        let now = Vec3A::new(self.speed_mps, 0.0, self.climb_mps);
+        let wanted = within((Vec3A::from(self.aim) - now) * response, MOST_PUSH_MPS2);
+        let push = Vec3A::from(self.push_mps2);
+        let change = within((wanted - push) * PUSH_RESPONSE, MOST_PUSH_CHANGE_MPS3);
+        let push = push + change * STEP_SECONDS;
+        self.push_mps2 = push.into();
+
+        self.speed_mps += push.x * STEP_SECONDS;
+        self.climb_mps += push.z * STEP_SECONDS;
+        let turn_rad = push.y * STEP_SECONDS / self.speed_mps;
+        let turned = self.bearing + self.bearing.perp() * turn_rad;
+        // So near to unit length, one Newton step does for a square root.
+        self.bearing = turned * (1.5 - 0.5 * turned.length_squared());
+        self.position += self.velocity() * STEP_SECONDS;
+
+        // An angle never changes faster than its tangent.
+        let most_roll = MOST_ROLL_RAD_PER_S * STEP_SECONDS;
+        self.bank += (push.y * (1.0 / GRAVITY_MPS2) - self.bank).clamp(-most_roll, most_roll);
+    }
+
+    fn most_turn_mps2(&self) -> f32 {
+        (MOST_TURN_RAD_PER_S * self.speed_mps).min(MOST_PUSH_MPS2.y)
+    }
+
+    /// The tightest turn that it can make at its present speed.
+    pub fn most_curve_per_m(&self) -> f32 {
+        self.most_turn_mps2() / (self.speed_mps * self.speed_mps)
+    }
+
+    pub fn curve_per_m(&self) -> f32 {
+        self.push_mps2.y / (self.speed_mps * self.speed_mps)
+    }
+
+    pub fn velocity(&self) -> Vec3 {
+        (self.bearing * self.speed_mps).extend(self.climb_mps)
+    }
+
+    pub fn acceleration(&self) -> Vec3 {
+        let level = self.bearing.rotate(self.push_mps2.truncate());
+        level.extend(self.push_mps2.z)
+    }
+
+    pub fn roll(&self) -> f32 {
+        self.bank.atan()
+    }
+}
+
+fn within(value: Vec3A, limit: Vec3A) -> Vec3A {
+    value.max(-limit).min(limit)
+}

@@ -1,0 +1,191 @@
+//! The flock before one station. Its ring drifts, stretches, tilts and breathes on slow cycles
+//! that never line up, and its birds gather into a crescent and string out again.
+
+use std::f64::consts::TAU;
+
+use glam::{Vec2, Vec3};
+use rand::RngExt;
+
+use super::LOOK_SECONDS;
+use super::bird::Bird;
+use super::manner::Manner;
+use super::steering::Course;
+use crate::config::Config;
+use crate::model::Chance;
+
+// Lengths are for a world of scale 1.
+const TOWARDS_TREE_M: f32 = 0.7;
+const RADIUS_M: f32 = 2.1;
+/// A ring shrinks to this part of the way to its neighbour's middle, but not below `LEAST_RADIUS_M`.
+const RADIUS_PER_GAP: f32 = 0.31;
+const LEAST_RADIUS_M: f32 = 1.55;
+/// A bird has arrived within this many radii of the middle.
+const ARRIVAL_RADII: f32 = 1.4;
+/// The air left between the trunk and the edge of a wheel.
+const TRUNK_CLEARANCE_M: f32 = 1.0;
+const HEIGHT_M: f32 = 4.6;
+/// A few birds circle this much lower, near the player.
+const FEW_BIRDS_LOWER_M: f32 = 0.9;
+const HALF_DEPTH_M: f32 = 1.15;
+const TILT_M: f32 = 0.75;
+const DRIFT_M: f32 = 0.22;
+/// Travellers arc up by this part of the way that is left, and at most `ARC_M`.
+const ARC_SLOPE: f32 = 0.22;
+const ARC_M: f32 = 1.5;
+
+/// Shares of the radius: a bird's own lane, the ring's stretch, its breath, and its lean.
+const LANE: f32 = 0.13;
+const STRETCH: f32 = 0.1;
+const BREATH: f32 = 0.07;
+const LEAN: f32 = 0.12;
+/// How much a bird hurries or dawdles to gather with the others, at the most.
+const GATHER: f32 = 0.2;
+/// Birds circle at this part of their cruising speed.
+const PACE: f32 = 0.93;
+/// How sharply a bird off its lane heads back: the tangent of the angle, for each radius off.
+const LANE_PULL: f32 = 1.6;
+const FULLNESS_SECONDS: f32 = 2.0;
+
+pub struct Wheel {
+    home: Vec2,
+    radius_m: f32,
+    /// 1 is anticlockwise from above, and -1 clockwise.
+    spin: f32,
+    scale: f32,
+    usual_cruise_mps: f32,
+    full_flock: f32,
+    /// Keeps the wheels out of step with each other.
+    head_start_s: f64,
+    /// From 0 when empty to 1 with a full flock.
+    fullness: f32,
+    shape: Shape,
+}
+
+/// A wheel at one moment.
+#[derive(Default)]
+struct Shape {
+    middle: Vec2,
+    radius_m: f32,
+    height_m: f32,
+    half_depth_m: f32,
+    /// Each of these is dotted with a bird's direction from the middle, or with that direction's
+    /// double angle, to give a wave with one crest round the ring, or two.
+    tilt_m: Vec2,
+    saddle_m: Vec2,
+    stretch: Vec2,
+    pinch: Vec2,
+    lean: Vec2,
+    /// Points to the thick of the flock.
+    heart: Vec2,
+    gather: f32,
+}
+
+impl Wheel {
+    /// One for each station.
+    pub fn all(config: &Config, manners: &[Manner], chance: &mut Chance) -> Vec<Self> {
+        let scale = config.tree.scale;
+        let nearest_m = config.tree.trunk_radius_m() + (TRUNK_CLEARANCE_M + RADIUS_M * 1.2) * scale;
+        let home = |at: Vec2| {
+            let outward = at.try_normalize().unwrap_or(Vec2::NEG_Y);
+            outward * (at.length() - TOWARDS_TREE_M * scale).max(nearest_m)
+        };
+        let homes: Vec<Vec2> = config.stations.iter().map(|s| home(s.at)).collect();
+
+        let shares = || config.species.iter().map(|species| species.share);
+        let cruises = shares().zip(manners).map(|(share, m)| share * m.cruise_mps);
+        let usual_cruise_mps = cruises.sum::<f32>() / shares().sum::<f32>();
+
+        let wheel = |(index, &home): (usize, &Vec2)| {
+            let others = homes.iter().enumerate().filter(|(at, _)| *at != index);
+            let gaps = others.map(|(_, other)| other.distance(home));
+            let gap_m = gaps.fold(f32::INFINITY, f32::min);
+            Self {
+                home,
+                radius_m: (gap_m * RADIUS_PER_GAP).clamp(LEAST_RADIUS_M * scale, RADIUS_M * scale),
+                // Neighbours turn like meshed gears, so their edges never meet head on.
+                spin: if index % 2 == 0 { 1.0 } else { -1.0 },
+                scale,
+                usual_cruise_mps,
+                full_flock: config.flock.birds as f32,
+                head_start_s: chance.random_range(0.0..1000.0),
+                fullness: 0.0,
+                shape: Shape::default(),
+            }
+        };
+        homes.iter().enumerate().map(wheel).collect()
+    }
+
+    /// Takes the shape that it has at `time_s`, with `circling` birds in it.
+    pub fn drift(&mut self, time_s: f64, circling: usize) {
+        let fullness = (circling as f32 / self.full_flock).min(1.0).sqrt();
+        self.fullness += (fullness - self.fullness) * LOOK_SECONDS / FULLNESS_SECONDS;
+
+        let scale = self.scale;
+        let time_s = time_s + self.head_start_s;
+        // A unit vector that goes round once in that time. Larger worlds move more slowly.
+        let round = |period_s: f32| {
+            let turns = time_s / f64::from(period_s * scale.sqrt());
+            Vec2::from_angle((turns.fract() * TAU) as f32)
+        };
+        let lap_s = TAU as f32 * self.radius_m / (PACE * self.usual_cruise_mps);
+        self.shape = Shape {
+            middle: self.home + Vec2::new(round(11.3).x, round(14.9).y) * DRIFT_M * scale,
+            radius_m: self.radius_m * (1.0 + BREATH * round(8.3).x),
+            height_m: scale
+                * (HEIGHT_M - FEW_BIRDS_LOWER_M * (1.0 - self.fullness) + 0.25 * round(12.7).y),
+            half_depth_m: scale
+                * HALF_DEPTH_M
+                * (0.3 + 0.7 * self.fullness)
+                * (0.85 + 0.15 * round(9.7).y),
+            tilt_m: round(-17.9 * self.spin) * TILT_M * scale * (0.7 + 0.3 * round(23.3).x),
+            saddle_m: round(7.1) * 0.3 * TILT_M * scale,
+            stretch: round(13.1 * self.spin) * STRETCH,
+            pinch: round(5.9 * self.spin) * 0.4,
+            lean: round(-6.7) * LEAN,
+            heart: round(self.spin * lap_s / scale.sqrt()),
+            gather: GATHER * (0.65 + 0.35 * round(19.1).x),
+        };
+    }
+
+    /// Whether a bird at `position` has arrived.
+    pub fn holds(&self, position: Vec3) -> bool {
+        let reach_m = ARRIVAL_RADII * self.radius_m;
+        position.truncate().distance_squared(self.shape.middle) < reach_m * reach_m
+    }
+
+    /// The way into the ring from afar, which meets it at a tangent, and then the way round it.
+    pub fn course(&self, bird: &Bird, manner: &Manner) -> Course {
+        let (shape, quirks) = (&self.shape, &bird.quirks);
+        let offset = bird.flight.position.truncate() - shape.middle;
+        let distance_m = offset.length().max(1e-3);
+        let outward = offset * distance_m.recip();
+        let onward = outward.perp() * self.spin;
+        let doubled = outward.rotate(outward);
+        let level = 0.55 * manner.level + 0.6 * quirks.level;
+
+        // Faster species keep further out, so that all go round in about the same time.
+        let own_lane = (manner.cruise_mps / self.usual_cruise_mps).clamp(0.82, 1.1)
+            + LANE * quirks.lane * (0.5 + 0.5 * self.fullness);
+        let hurry = shape.gather * (onward.dot(shape.heart) + 0.55 * quirks.phase);
+        let warp = doubled.dot(shape.stretch) + level * outward.dot(shape.lean) - 0.4 * hurry;
+        let lane_m = shape.radius_m * (own_lane + warp);
+
+        let off_lane = (distance_m - lane_m) / lane_m;
+        let nearness = (1.0 - off_lane.abs()).max(0.0);
+        let arc_m = (ARC_SLOPE * (distance_m - ARRIVAL_RADII * self.radius_m))
+            .clamp(0.0, ARC_M * self.scale);
+        let depth_m = shape.half_depth_m * (1.0 + nearness * outward.dot(shape.pinch));
+        let ripple_m = outward.dot(shape.tilt_m) + doubled.dot(shape.saddle_m);
+        Course {
+            direction: (onward - outward * (LANE_PULL * off_lane)).normalize_or(onward),
+            curve_per_m: self.spin * nearness / distance_m.max(lane_m),
+            pace: 1.05 + nearness * (PACE - 1.05 + hurry + 0.5 * LANE * quirks.lane),
+            height_m: shape.height_m
+                + level * depth_m * (0.4 + 0.6 * nearness)
+                + nearness * ripple_m
+                + arc_m,
+            freedom: 1.0,
+            open_air: 1.0 - nearness,
+        }
+    }
+}
