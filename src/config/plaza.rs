@@ -1,9 +1,11 @@
 //! The plaza, its props and its people.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, within};
+use super::fault::{Fault, counted, on_the_map, within};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -119,8 +121,32 @@ impl Prop {
             Look::Trunk => Vec2::ZERO,
             Look::Kiosk => Vec2::new(1.8, 2.2),
             Look::Bench => Vec2::new(0.5, Self::SEAT_WIDTH_M * self.places as f32),
-            Look::Stone => Vec2::splat(0.5),
+            // It grows until everyone fits round it.
+            Look::Stone => Vec2::splat((0.19 * self.places as f32 - 0.4).max(0.5)),
         }
+    }
+
+    fn check(&self, key: &str) -> Result<(), Fault> {
+        if self.name.trim().is_empty() {
+            let remedy = "give the prop a name, which the trace and messages use";
+            return Err(Fault::new(format!("{key}.name"), "it is empty", remedy));
+        }
+        on_the_map(format!("{key}.at"), self.at)?;
+        within(format!("{key}.facing_deg"), self.facing_deg, -720.0..=720.0)?;
+        within(format!("{key}.places"), self.places, 1..=64)?;
+        within(format!("{key}.loop_seconds"), self.loop_seconds, 0.1..=60.0)?;
+        let (key, [shortest, longest]) = (format!("{key}.seconds"), self.seconds);
+        within(&key, shortest, 0.0..=86_400.0)?;
+        within(&key, longest, 0.0..=86_400.0)?;
+        if shortest > longest {
+            let cause = format!("the shortest stay, {shortest}, is above the longest, {longest}");
+            return Err(Fault::new(
+                key,
+                cause,
+                format!("write [{longest}, {shortest}]"),
+            ));
+        }
+        Ok(())
     }
 }
 
@@ -138,7 +164,32 @@ impl AttractSettings {
 }
 
 impl Plaza {
+    /// Finding routes takes time by the square of this.
+    const MOST_CORNERS: usize = 2000;
+
+    /// Counts and ranges. Whether the shapes make a usable plaza is for `crowd::check`.
     pub(super) fn check(&self) -> Result<(), Fault> {
-        super::fault::counted("plaza.outline", self.outline.len(), 3..=256)
+        check_points("plaza.outline", &self.outline, 3..=512)?;
+        check_points("plaza.gates", &self.gates, 1..=64)?;
+        for (index, corners) in self.obstacles.iter().enumerate() {
+            check_points(&format!("plaza.obstacles[{index}]"), corners, 3..=512)?;
+        }
+        let corners: usize = self.obstacles.iter().map(Vec::len).sum();
+        if corners > Self::MOST_CORNERS {
+            return Err(Fault::new(
+                "plaza.obstacles",
+                format!("they have {corners} corners in all"),
+                format!("simplify them to {} at most", Self::MOST_CORNERS),
+            ));
+        }
+        counted("plaza.props", self.props.len(), 0..=128)?;
+        let mut props = self.props.iter().enumerate();
+        props.try_for_each(|(index, prop)| prop.check(&format!("plaza.props[{index}]")))
     }
+}
+
+fn check_points(key: &str, points: &[Vec2], count: RangeInclusive<usize>) -> Result<(), Fault> {
+    counted(key, points.len(), count)?;
+    let mut points = points.iter().enumerate();
+    points.try_for_each(|(index, &point)| on_the_map(format!("{key}[{index}]"), point))
 }

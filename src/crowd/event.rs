@@ -1,0 +1,29 @@
+//! What the crowd tells the rest of the show.
+
+use serde::Serialize;
+
+use crate::model::Stroke;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CrowdEvent {
+    Visit {
+        person: u64,
+        /// For `Crowd::prop_name`.
+        prop: usize,
+        step: VisitStep,
+    },
+    /// In attract mode. Its time is on the beat, and may be a step or two ahead.
+    Stroke(Stroke),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum VisitStep {
+    /// Joined the end of the line.
+    Queued,
+    /// Reached the spot.
+    Using,
+    Done,
+    /// Left the line unserved.
+    GaveUp,
+}

@@ -1,0 +1,243 @@
+//! Walking: bodies that go where they are sent and never enter a wall or each other.
+//! Knows nothing of why they go.
+
+mod give_way;
+mod grid;
+mod steer;
+mod trip;
+mod walker;
+
+use glam::Vec2;
+
+pub use walker::{Walker, turn_between};
+
+use super::plaza::{Plaza, Wall};
+use super::thinkers;
+use crate::model::STEP_SECONDS;
+use give_way::{Claim, Rank, strongest_request};
+use grid::Grid;
+use steer::{HORIZON_M, Neighbour, WALL_SIGHT_M};
+use trip::Trip;
+use walker::{Surroundings, Task};
+
+/// No step ever brings two centres closer than this,
+pub const BODY_GAP_M: f32 = 0.3;
+/// or a centre this close to a wall.
+const WALL_GAP_M: f32 = 0.18;
+const FASTEST_MPS: f32 = 1.9;
+const LONGEST_STEP_M: f32 = FASTEST_MPS * STEP_SECONDS;
+const SPEED_EASE_SECONDS: f32 = 0.18;
+const MOST_ACCELERATION_MPS2: f32 = 3.0;
+/// In a crush, sight shrinks until about this many are in it.
+const PEOPLE_IN_SIGHT: usize = 16;
+const SHORTEST_SIGHT_M: f32 = 1.6;
+/// The position of someone who is not in the plaza: far from everyone who is.
+const ABSENT: Vec2 = Vec2::splat(-1e6);
+
+/// Every body, by index. What neighbours read is kept apart, so that it stays in the cache.
+#[derive(Clone, Debug)]
+pub struct Throng {
+    pub walkers: Vec<Walker>,
+    positions: Vec<Vec2>,
+    velocities: Vec<Vec2>,
+    claims: Vec<Option<Claim>>,
+    grid: Grid,
+    grid_is_stale: bool,
+    step: u64,
+    people_seen: Vec<Neighbour>,
+    walls_seen: Vec<Wall>,
+}
+
+impl Throng {
+    /// Room for `people`, of whom none has entered yet.
+    pub fn new(plaza: &Plaza, people: usize) -> Self {
+        Self {
+            walkers: vec![Walker::new(0.0); people],
+            positions: vec![ABSENT; people],
+            velocities: vec![Vec2::ZERO; people],
+            claims: vec![None; people],
+            grid: Grid::new(plaza.ground.bounds(), people),
+            grid_is_stale: true,
+            step: 0,
+            people_seen: Vec::new(),
+            walls_seen: Vec::new(),
+        }
+    }
+
+    pub fn position(&self, who: usize) -> Vec2 {
+        self.positions[who]
+    }
+
+    pub fn velocity(&self, who: usize) -> Vec2 {
+        self.velocities[who]
+    }
+
+    pub fn enter(&mut self, who: usize, at: Vec2, heading: f32) {
+        self.walkers[who] = Walker::new(heading);
+        (self.positions[who], self.velocities[who]) = (at, Vec2::ZERO);
+        (self.claims[who], self.grid_is_stale) = (None, true);
+    }
+
+    pub fn remove(&mut self, who: usize) {
+        self.enter(who, ABSENT, 0.0);
+    }
+
+    /// Sends someone to `goal`, where they stay. Asking again changes nothing.
+    pub fn send(&mut self, who: usize, goal: Vec2, speed_mps: f32) {
+        let speed_mps = speed_mps.min(FASTEST_MPS);
+        let walker = &mut self.walkers[who];
+        match &mut walker.task {
+            Task::Walk(trip) if trip.goal == goal => trip.speed_mps = speed_mps,
+            _ => walker.set_out(Trip::new(goal, speed_mps), Rank::of(self.step + 1, who)),
+        }
+    }
+
+    /// Like `send`, for a goal that keeps moving.
+    pub fn lead(&mut self, who: usize, goal: Vec2, speed_mps: f32) {
+        if let Task::Walk(trip) = &mut self.walkers[who].task
+            && trip.goal.distance(goal) < 1.0
+        {
+            trip.shift(goal);
+        }
+        self.send(who, goal, speed_mps);
+    }
+
+    /// The nearest person within `reach_m` of a point who is `wanted`.
+    pub fn nearest(
+        &mut self,
+        point: Vec2,
+        reach_m: f32,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        self.refresh_grid();
+        let mut nearest = (reach_m, None);
+        self.grid.visit(point, reach_m, |other| {
+            let distance_m = self.positions[other].distance(point);
+            if distance_m < nearest.0 && wanted(other) {
+                nearest = (distance_m, Some(other));
+            }
+        });
+        nearest.1
+    }
+
+    pub fn step(&mut self, plaza: &Plaza) {
+        self.refresh_grid();
+        for who in thinkers(self.step, self.walkers.len()) {
+            if self.positions[who] != ABSENT {
+                self.decide(who, plaza);
+            }
+        }
+        for who in 0..self.walkers.len() {
+            self.advance(who, plaza);
+        }
+        self.grid_is_stale = true;
+        self.step += 1;
+    }
+
+    fn refresh_grid(&mut self) {
+        if std::mem::take(&mut self.grid_is_stale) {
+            self.grid.sort(&self.positions);
+        }
+    }
+
+    fn decide(&mut self, who: usize, plaza: &Plaza) {
+        let (at, walker) = (self.positions[who], &mut self.walkers[who]);
+        self.people_seen.clear();
+        self.grid.visit(at, walker.sight_m, |index| {
+            let offset = self.positions[index] - at;
+            if index != who && offset.length_squared() < walker.sight_m * walker.sight_m {
+                self.people_seen.push(Neighbour {
+                    index,
+                    offset,
+                    distance_m: offset.length(),
+                    velocity: self.velocities[index],
+                });
+            }
+        });
+        let crowded = self.people_seen.len() > PEOPLE_IN_SIGHT;
+        walker.sight_m *= if crowded { 0.9 } else { 1.05 };
+        walker.sight_m = walker.sight_m.clamp(SHORTEST_SIGHT_M, HORIZON_M);
+
+        self.walls_seen.clear();
+        walker.wall_room_m = WALL_SIGHT_M - WALL_GAP_M;
+        for wall in plaza.ground.walls_near(at, WALL_SIGHT_M) {
+            walker.wall_room_m = walker.wall_room_m.min(wall.gap_m(at) - WALL_GAP_M);
+            let ends = wall.ends.map(|end| end - at);
+            self.walls_seen.push(Wall { ends, ..*wall });
+        }
+        let rank = if walker.is_under_way() {
+            walker.rank
+        } else {
+            Rank::LAST
+        };
+        let seen = Surroundings {
+            people: &self.people_seen,
+            walls: &self.walls_seen,
+            request: strongest_request(rank, &self.people_seen, |other| self.claims[other]),
+        };
+        self.claims[who] = walker.decide((at, self.velocities[who]), &seen, plaza);
+    }
+
+    /// Moves one body while the others hold still, which is what makes the gaps certain.
+    fn advance(&mut self, who: usize, plaza: &Plaza) {
+        let (at, walker) = (self.positions[who], &mut self.walkers[who]);
+        walker.turn();
+        let velocity = &mut self.velocities[who];
+        if walker.wanted == Vec2::ZERO && velocity.length_squared() < 0.02 * 0.02 {
+            *velocity = Vec2::ZERO;
+            return;
+        }
+        let change = (walker.wanted - *velocity) / SPEED_EASE_SECONDS;
+        *velocity += change.clamp_length_max(MOST_ACCELERATION_MPS2) * STEP_SECONDS;
+
+        let mut contacts = Contacts::default();
+        // Others may have moved a step since the grid was sorted.
+        let reach_m = BODY_GAP_M + LONGEST_STEP_M;
+        self.grid.visit(at, reach_m + LONGEST_STEP_M, |other| {
+            let offset = self.positions[other] - at;
+            if other != who && offset.length_squared() < reach_m * reach_m {
+                contacts.add(offset, BODY_GAP_M);
+            }
+        });
+        if walker.wall_room_m < LONGEST_STEP_M && !matches!(walker.task, Task::Slide(_)) {
+            for wall in plaza.ground.walls_near(at, WALL_GAP_M + LONGEST_STEP_M) {
+                contacts.add(wall.nearest(at) - at, wall.radius_m + WALL_GAP_M);
+            }
+        }
+        let stride = contacts.allow(*velocity * STEP_SECONDS);
+        let stride_m = stride.length();
+        *velocity = stride / STEP_SECONDS;
+        self.positions[who] += stride;
+        walker.walked_m += stride_m;
+        walker.wall_room_m -= stride_m;
+    }
+}
+
+/// What a stride could bump into: the direction of each thing, and the room left that way.
+#[derive(Default)]
+struct Contacts(Vec<(Vec2, f32)>);
+
+impl Contacts {
+    fn add(&mut self, offset: Vec2, gap_m: f32) {
+        self.0
+            .push((offset.normalize_or_zero(), offset.length() - gap_m));
+    }
+
+    /// The stride, slid along whatever it meets; nothing if it is wedged.
+    fn allow(&self, mut stride: Vec2) -> Vec2 {
+        // Rounding must not add up against a steady push, so a hair of room counts as none.
+        const HAIR_M: f32 = 0.002;
+        let excess_m = |stride: Vec2, &(into, room_m): &(Vec2, f32)| {
+            stride.dot(into) - (room_m - HAIR_M).max(0.0)
+        };
+        for contact in self.0.iter().chain(&self.0) {
+            stride -= contact.0 * excess_m(stride, contact).max(0.0);
+        }
+        let wedged = |contact: &(Vec2, f32)| stride.dot(contact.0) > contact.1.max(0.0) + 1e-7;
+        if self.0.iter().any(wedged) {
+            Vec2::ZERO
+        } else {
+            stride
+        }
+    }
+}
