@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_MP3, CODEC_ID_VORBIS};
 use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
@@ -18,6 +18,8 @@ const RATES_HZ: RangeInclusive<u32> = 1_000..=768_000;
 const CHANNELS: RangeInclusive<usize> = 1..=64;
 /// Old MP3s often have a bad frame or two. More than this is a broken file.
 const MOST_DAMAGED_BLOCKS: u32 = 8;
+/// A WAV file written to a pipe promises 2 GB or more, and means nothing by it.
+const UNKNOWN_LENGTH_SAMPLES: u64 = 0x7fff_0000 / 4;
 /// Float files may pass full scale, but not by enough to overflow a filter.
 const LOUDEST_SAMPLE: f32 = 16.0;
 
@@ -43,7 +45,7 @@ impl AudioFile {
             return Err("it is not a file".to_owned());
         }
         let file = File::open(path).map_err(|error| error.to_string())?;
-        without_panic(|| Self::read_header(file))
+        without_panic(|| Self::read_header(file, metadata.len()))
     }
 
     pub fn rate_hz(&self) -> u32 {
@@ -79,7 +81,7 @@ impl AudioFile {
         Ok(Some(&self.block))
     }
 
-    fn read_header(file: File) -> Result<Self, String> {
+    fn read_header(file: File, file_bytes: u64) -> Result<Self, String> {
         let stream = MediaSourceStream::new(Box::new(file), MediaSourceStreamOptions::default());
         let (format, metadata) = (FormatOptions::default(), MetadataOptions::default());
         let reader = symphonia::default::get_probe()
@@ -103,9 +105,14 @@ impl AudioFile {
         let decoder = symphonia::default::get_codecs()
             .make_audio_decoder(codec, &AudioDecoderOptions::default())
             .map_err(|error| format!("its encoding cannot be read ({error})"))?;
+        let promised_frames = track.num_frames.filter(|frames| match codec.codec {
+            CODEC_ID_MP3 => false,
+            CODEC_ID_FLAC | CODEC_ID_VORBIS => true,
+            _ => frames.saturating_mul(channels as u64) < UNKNOWN_LENGTH_SAMPLES.max(file_bytes),
+        });
         Ok(Self {
             track_id: track.id,
-            promised_frames: track.num_frames.filter(|_| codec.codec != CODEC_ID_MP3),
+            promised_frames,
             reader,
             decoder,
             rate_hz,

@@ -1,7 +1,143 @@
 //! The sound card, and sound files. Imports `music`, `config` and `model`.
+//!
+//! A feed hands strokes and ratings straight to the audio callback (`playback`).
+//! A thread of its own (`keeper`) opens the device, watches it and opens it again.
 
 mod audio_file;
+mod buffer;
 mod cards;
+mod feed;
+mod health;
+mod keeper;
+mod output;
+mod playback;
+mod timeline;
+mod track_file;
+
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender, bounded};
 
 pub use audio_file::AudioFile;
 pub use cards::{Card, Direction, explain};
+pub use feed::SpeakerFeed;
+pub use track_file::read_track;
+
+use self::feed::Inbox;
+use self::keeper::Keeper;
+use super::{Clock, DeviceEvent};
+use crate::config::{Config, SoundSettings};
+use crate::model::{Micros, PlayedBlock};
+use crate::music::Track;
+
+/// A driver that hangs must not keep the show from ending.
+const STOP_PATIENCE: Duration = Duration::from_secs(1);
+
+/// The show's sound, on whatever device is there. Dropping it fades out and closes the device.
+pub struct Speakers {
+    shared: Arc<Shared>,
+    feed: SpeakerFeed,
+    stop: Sender<()>,
+    /// Disconnects when the keeper has ended.
+    stopped: Receiver<()>,
+}
+
+/// What is to be played.
+struct Plan {
+    config: Config,
+    track: Option<Arc<Track>>,
+}
+
+/// What outlasts any one stream.
+struct Shared {
+    clock: Clock,
+    inbox: Inbox,
+    played: Sender<PlayedBlock>,
+    open: AtomicBool,
+    /// Zero while no device works.
+    latency_us: AtomicI64,
+    /// Never touched by the audio callback.
+    next_plan: Mutex<Option<Plan>>,
+}
+
+impl Speakers {
+    /// Returns at once. `played` gets a copy of all that is played, for the microphones.
+    pub fn start(
+        config: &Config,
+        track: Option<Arc<Track>>,
+        seed: u64,
+        clock: Clock,
+        events: Sender<DeviceEvent>,
+        played: Sender<PlayedBlock>,
+    ) -> Self {
+        let (feed, inbox) = feed::channel();
+        let shared = Arc::new(Shared {
+            clock,
+            inbox,
+            played,
+            open: AtomicBool::new(true),
+            latency_us: AtomicI64::new(0),
+            next_plan: Mutex::new(None),
+        });
+        let (stop, stopping) = bounded(1);
+        let (running, stopped) = bounded(0);
+        let (config, for_keeper) = (config.clone(), Arc::clone(&shared));
+        let keep = move || {
+            Keeper::new(Plan { config, track }, seed, for_keeper, events).run(&stopping);
+            drop(running);
+        };
+        if let Err(error) = thread::Builder::new().name("speakers".into()).spawn(keep) {
+            log::error!("no sound: its thread does not start ({error})");
+        }
+        Self {
+            shared,
+            feed,
+            stop,
+            stopped,
+        }
+    }
+
+    /// A feed stays valid through lost devices and new settings.
+    pub fn feed(&self) -> SpeakerFeed {
+        self.feed.clone()
+    }
+
+    /// Only another device, buffer, channel count or track opens the device again.
+    pub fn reconfigure(&self, config: &Config, track: Option<Arc<Track>>) {
+        let config = config.clone();
+        let next_plan = self.shared.next_plan.lock();
+        *next_plan.unwrap_or_else(PoisonError::into_inner) = Some(Plan { config, track });
+    }
+
+    /// Fades to silence outside opening hours, and back.
+    pub fn set_open(&self, open: bool) {
+        self.shared.open.store(open, Relaxed);
+    }
+
+    /// From a stroke's arrival to its sound, as far as the device tells. `None` without one.
+    pub fn latency(&self) -> Option<Micros> {
+        Some(Micros(self.shared.latency_us.load(Relaxed))).filter(|latency| latency.0 > 0)
+    }
+}
+
+impl Drop for Speakers {
+    fn drop(&mut self) {
+        let _ = self.stop.try_send(());
+        let _ = self.stopped.recv_timeout(STOP_PATIENCE);
+    }
+}
+
+/// The names that `sound.device` can take.
+pub fn list() -> Vec<String> {
+    Card::names(Direction::Output)
+}
+
+/// Describes the device that these settings would use, or gives a cause and a remedy.
+pub fn probe(settings: &SoundSettings) -> Result<String, String> {
+    output::Choice::new(&settings.device, 2)
+        .map(|choice| choice.to_string())
+        .map_err(|cause| format!("speakers {:?}: {cause}", settings.device))
+}

@@ -1,0 +1,81 @@
+//! Judges a stream by its callbacks. Errors say little: healthy streams raise them too.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::playback::Vitals;
+use crate::model::Micros;
+
+const SILENT_TOO_LONG: Micros = Micros::from_millis(1000);
+/// An idle sound server can take two seconds to notice a new stream.
+const SLOWEST_START: Micros = Micros::from_millis(3000);
+/// A stream that has asked for this much is playing, and not only filling its buffer.
+const PROVEN_SECONDS: f64 = 0.1;
+/// Glitches before this much has played are the device finding its feet.
+const SETTLED_SECONDS: f64 = 1.0;
+/// This many errors with no callback between them: the back end spins on a dead device.
+const ERROR_STORM: u64 = 100;
+/// No real device is further ahead of twice the clock than this.
+const RUNAWAY_SECONDS: f64 = 3.0;
+
+#[derive(Debug, PartialEq)]
+pub enum Verdict {
+    Starting,
+    Playing {
+        glitched: bool,
+        settled: bool,
+    },
+    Dead,
+    /// It takes sound as fast as we can make it.
+    Runaway,
+}
+
+pub struct Health {
+    rate_hz: f64,
+    opened: Micros,
+    last_callback: Micros,
+    /// Checks that found nothing new. One is no proof: the whole computer may have paused.
+    idle_checks: u32,
+    frames: u64,
+    errors: u64,
+    underruns: u64,
+}
+
+impl Health {
+    pub fn new(rate_hz: u32, now: Micros) -> Self {
+        Self {
+            rate_hz: f64::from(rate_hz),
+            opened: now,
+            last_callback: now,
+            idle_checks: 0,
+            frames: 0,
+            errors: 0,
+            underruns: 0,
+        }
+    }
+
+    pub fn check(&mut self, vitals: &Vitals, now: Micros) -> Verdict {
+        let (frames, errors) = (vitals.frames.load(Relaxed), vitals.errors.load(Relaxed));
+        self.idle_checks += 1;
+        if frames > self.frames {
+            (self.frames, self.errors) = (frames, errors);
+            (self.last_callback, self.idle_checks) = (now, 0);
+        }
+        let underruns = vitals.underruns.load(Relaxed);
+        let glitched = std::mem::replace(&mut self.underruns, underruns) != underruns;
+        let stalled = self.idle_checks > 2
+            && now - self.last_callback > SILENT_TOO_LONG
+            && now - self.opened > SLOWEST_START;
+        let played_s = frames as f64 / self.rate_hz;
+        if stalled || vitals.gone.load(Relaxed) || errors - self.errors > ERROR_STORM {
+            Verdict::Dead
+        } else if played_s > 2.0 * (now - self.opened).seconds() + RUNAWAY_SECONDS {
+            Verdict::Runaway
+        } else if played_s < PROVEN_SECONDS {
+            Verdict::Starting
+        } else {
+            let settled = played_s > SETTLED_SECONDS;
+            let glitched = glitched && settled;
+            Verdict::Playing { glitched, settled }
+        }
+    }
+}

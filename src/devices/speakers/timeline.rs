@@ -1,0 +1,102 @@
+//! Ties the sound card's count of frames to the show's clock.
+//!
+//! A callback can wake late but never early. So the earliest callbacks mark when each block
+//! is due, and strokes placed against that line keep one delay however the thread is scheduled.
+
+use crate::model::Micros;
+
+/// Covers the way from a stroke's time stamp to the queue, and the drift within a window.
+const MARGIN: Micros = Micros(250);
+/// When every callback of a window is late, the card is slow or has lost frames.
+const WINDOW: Micros = Micros::from_millis(100);
+const WINDOW_CALLBACKS: u32 = 6;
+/// A sound server's reports are noisy, so they are averaged over this long.
+const OUTPUT_AVERAGE_SECONDS: f64 = 2.0;
+/// A report past this is nonsense.
+const LONGEST_OUTPUT_SECONDS: f64 = 1.0;
+
+/// When a block is heard, and how long after its arrival a stroke is.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    pub heard_at: Micros,
+    pub stroke_delay: Micros,
+}
+
+pub struct Timeline {
+    rate_hz: f64,
+    /// A block was due at this moment, `frames_since` frames ago.
+    anchor: Option<Micros>,
+    frames_since: u64,
+    window: Window,
+    longest_before: usize,
+    /// From when a block is due to when it is heard.
+    output_s: f64,
+    callbacks: u64,
+}
+
+#[derive(Default)]
+struct Window {
+    callbacks: u32,
+    frames: usize,
+    longest: usize,
+    least_late: Option<Micros>,
+}
+
+impl Timeline {
+    pub fn new(rate_hz: u32) -> Self {
+        Self {
+            rate_hz: f64::from(rate_hz),
+            anchor: None,
+            frames_since: 0,
+            window: Window::default(),
+            longest_before: 0,
+            output_s: 0.0,
+            callbacks: 0,
+        }
+    }
+
+    /// The card ran dry, so its frames no longer count the time.
+    pub fn restart(&mut self) {
+        self.anchor = None;
+    }
+
+    /// Takes a callback that came `now` for `frames`, which the card will play `reported` later.
+    pub fn advance(&mut self, now: Micros, frames: usize, reported: Micros) -> Timing {
+        let expected = self
+            .anchor
+            .map(|it| it + self.span(self.frames_since as usize));
+        let mut due = expected.map_or(now, |expected| expected.min(now));
+        let late = now - due;
+        let window = &mut self.window;
+        window.callbacks += 1;
+        window.frames += frames;
+        window.longest = window.longest.max(frames);
+        let least_late = window.least_late.map_or(late, |least| least.min(late));
+        window.least_late = Some(least_late);
+        // A stroke that just misses this block must still be in time for the next.
+        let longest = window.longest.max(self.longest_before);
+        if window.callbacks >= WINDOW_CALLBACKS && self.span(self.window.frames) >= WINDOW {
+            due += least_late;
+            self.longest_before = std::mem::take(&mut self.window).longest;
+        }
+        if Some(due) != expected {
+            (self.anchor, self.frames_since) = (Some(due), 0);
+        }
+        self.frames_since += frames as u64;
+
+        self.callbacks += 1;
+        let weight = (frames as f64 / self.rate_hz / OUTPUT_AVERAGE_SECONDS)
+            .clamp(1.0 / self.callbacks as f64, 1.0);
+        let output_s = (now + reported - due).seconds().min(LONGEST_OUTPUT_SECONDS);
+        self.output_s += (output_s - self.output_s) * weight;
+        let output = Micros::from_seconds(self.output_s);
+        Timing {
+            heard_at: due + output,
+            stroke_delay: self.span(longest) + MARGIN + output,
+        }
+    }
+
+    pub fn span(&self, frames: usize) -> Micros {
+        Micros::from_seconds(frames as f64 / self.rate_hz)
+    }
+}

@@ -1,0 +1,114 @@
+//! Keys and chords. Pitches are MIDI notes; degrees count up the major scale from 0.
+
+use rand::RngExt;
+
+use crate::model::Chance;
+
+const MAJOR: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
+/// F, C, G and D: neighbours share all but one note, and all hold the drums' tuning.
+const KEYS: [i32; 4] = [5, 0, 7, 2];
+const KEY_CHANGE_CHANCE: f64 = 0.35;
+/// For the chord on each degree, those that may follow; the likelier are there twice.
+const MOVES: [&[usize]; 6] = [
+    &[3, 3, 5, 5, 1, 4, 2],
+    &[4, 4, 3, 5, 0],
+    &[3, 3, 5, 5, 1],
+    &[0, 0, 4, 4, 5, 1],
+    &[5, 5, 0, 0, 3],
+    &[3, 3, 1, 4, 2, 0],
+];
+/// A progression starts on the tonic, the subdominant or the relative minor.
+const OPENINGS: [usize; 5] = [0, 0, 3, 5, 5];
+pub const PROGRESSION_CHORDS: usize = 4;
+
+#[derive(Clone, Copy)]
+pub struct Chord {
+    key: i32,
+    degree: usize,
+}
+
+impl Chord {
+    /// The lowest pitch from `floor` up that lies `steps` of the scale above the root.
+    pub fn pitch(self, steps: usize, floor: i32) -> i32 {
+        let class = self.key + MAJOR[(self.degree + steps) % MAJOR.len()];
+        floor + (class - floor).rem_euclid(12)
+    }
+
+    /// The steps to the note that colours it: a minor chord's seventh, a major chord's ninth.
+    pub fn colour(self) -> usize {
+        if matches!(self.degree, 1 | 2 | 5) {
+            6
+        } else {
+            1
+        }
+    }
+
+    pub fn holds(self, pitch: i32) -> bool {
+        [0, 2, 4]
+            .iter()
+            .any(|&steps| self.pitch(steps, pitch) == pitch)
+    }
+
+    /// Whether a tune may touch `pitch`: it is pentatonic, and no semitone above a chord note.
+    pub fn allows(self, pitch: i32) -> bool {
+        let pentatonic = matches!((pitch - self.key).rem_euclid(12), 0 | 2 | 4 | 7 | 9);
+        self.holds(pitch) || (pentatonic && !self.holds(pitch - 1))
+    }
+
+    /// Its notes, colour included, from `floor` upwards.
+    pub fn ladder(self, floor: i32) -> impl Iterator<Item = i32> {
+        (floor..).filter(move |&it| self.holds(it) || self.pitch(self.colour(), it) == it)
+    }
+}
+
+pub struct Harmony {
+    key_index: usize,
+    progression: [usize; PROGRESSION_CHORDS],
+}
+
+impl Harmony {
+    pub fn new(chance: &mut Chance) -> Self {
+        let mut harmony = Self {
+            key_index: chance.random_range(0..KEYS.len()),
+            progression: [0; PROGRESSION_CHORDS],
+        };
+        harmony.move_on(chance);
+        harmony
+    }
+
+    pub fn chord(&self, place: usize) -> Chord {
+        Chord {
+            key: KEYS[self.key_index],
+            degree: self.progression[place % PROGRESSION_CHORDS],
+        }
+    }
+
+    /// A new progression, now and then in a neighbouring key.
+    pub fn move_on(&mut self, chance: &mut Chance) {
+        if chance.random_bool(KEY_CHANGE_CHANCE) {
+            let up = self.key_index == 0 || (self.key_index + 1 < KEYS.len() && chance.random());
+            self.key_index = if up {
+                self.key_index + 1
+            } else {
+                self.key_index - 1
+            };
+        }
+        self.progression[0] = pick(&OPENINGS, chance);
+        self.rewrite_from(1, chance);
+    }
+
+    /// The same opening with another ending.
+    pub fn vary(&mut self, chance: &mut Chance) {
+        self.rewrite_from(PROGRESSION_CHORDS / 2, chance);
+    }
+
+    fn rewrite_from(&mut self, first: usize, chance: &mut Chance) {
+        for place in first..PROGRESSION_CHORDS {
+            self.progression[place] = pick(MOVES[self.progression[place - 1]], chance);
+        }
+    }
+}
+
+pub fn pick<T: Copy>(choices: &[T], chance: &mut Chance) -> T {
+    choices[chance.random_range(0..choices.len())]
+}

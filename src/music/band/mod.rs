@@ -1,0 +1,95 @@
+//! The band: it composes as it goes, on the judge's beat, and fills out as people play well.
+
+mod harmony;
+mod instruments;
+mod melody;
+mod mood;
+mod players;
+
+use self::mood::Mood;
+use self::players::{Cue, Players};
+use super::room::Room;
+use super::voices::{Place, Voices};
+use super::{Bus, SLICE_FRAMES};
+use crate::model::{Beat, Micros, Ratings, Stroke, chance_for};
+
+/// Keeps the full band some 6 dB under one drummer.
+const LEVEL: f32 = 0.2;
+const ROOM_RING_SECONDS: f32 = 2.8;
+const ROOM_LEVEL: f32 = 0.16;
+/// The bass plays one note at a time.
+const BASS_HANDOVER_SECONDS: f32 = 0.15;
+/// When the beat jumps by more than this, the band goes on from there and plays nothing it missed.
+const LOST_BEATS: f64 = 0.1;
+
+pub struct Band {
+    mood: Mood,
+    players: Players,
+    /// Each voice is tagged with whether it is the bass.
+    voices: Voices<bool>,
+    /// The next half beat to be played, counted from the first beat.
+    next_step: i64,
+    rate_hz: f64,
+}
+
+impl Band {
+    pub fn new(rate_hz: f32, seed: u64) -> Self {
+        let room = Room::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
+        Self {
+            mood: Mood::default(),
+            players: Players::new(chance_for("band", seed)),
+            voices: Voices::new(room, rate_hz, chance_for("band noise", seed)),
+            next_step: 0,
+            rate_hz: f64::from(rate_hz),
+        }
+    }
+
+    pub fn follow(&mut self, ratings: &Ratings) {
+        self.mood.follow(ratings);
+    }
+
+    pub fn hear(&mut self, stroke: &Stroke, beat: &Beat) {
+        self.mood.hear(stroke, beat);
+    }
+
+    /// The next `frames`, in stereo.
+    pub fn play(&mut self, beat: &Beat, starts_at: Micros, frames: usize) -> [Bus; 2] {
+        self.mood.pass(frames as f64 / self.rate_hz, starts_at);
+        let count = beat.count_at(starts_at);
+        if !(-LOST_BEATS..2.0).contains(&(self.next_count() - count)) {
+            self.next_step = (count * 2.0).ceil() as i64;
+        }
+        let beat_s = 60.0 / beat.bpm();
+        let wait_frames = ((self.next_count() - count) * beat_s * self.rate_hz).round() as usize;
+        if wait_frames < frames {
+            self.play_step(beat_s as f32, wait_frames);
+            self.next_step = self.next_step.wrapping_add(1);
+        }
+        let mut stereo = [[0.0; SLICE_FRAMES]; 2];
+        self.voices.add_to(&mut stereo, frames);
+        stereo
+    }
+
+    /// The count at which the next step falls.
+    fn next_count(&self) -> f64 {
+        let off_beat = self.next_step.rem_euclid(2) as f64;
+        self.next_step.div_euclid(2) as f64 + off_beat * self.mood.off_beat()
+    }
+
+    fn play_step(&mut self, beat_s: f32, wait_frames: usize) {
+        let cue = Cue {
+            step: self.next_step,
+            beat_s,
+            energy: self.mood.energy(),
+        };
+        self.players.play(&cue, &mut |note| {
+            if note.is_bass {
+                self.voices
+                    .damp(|is_bass| is_bass.then_some(BASS_HANDOVER_SECONDS));
+            }
+            let wait_frames = wait_frames + (f64::from(note.late_s) * self.rate_hz) as usize;
+            let (tone, place) = (note.tone.at_level(LEVEL), Place::Panned(note.pan));
+            self.voices.start(&tone, place, note.is_bass, wait_frames);
+        });
+    }
+}

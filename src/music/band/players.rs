@@ -1,0 +1,272 @@
+//! Who plays what at each half beat. Each layer enters at its own energy.
+
+use std::ops::Range;
+
+use rand::RngExt;
+
+use super::harmony::{Chord, Harmony, PROGRESSION_CHORDS, pick};
+use super::instruments::{self, Instrument, PLUCKED, SINGING};
+use super::melody::{MOTIF_STEPS, Melody};
+use crate::model::Chance;
+use crate::music::tone::Tone;
+
+const BAR_STEPS: usize = 8;
+const CHORD_STEPS: usize = MOTIF_STEPS;
+const PROGRESSION_STEPS: usize = CHORD_STEPS * PROGRESSION_CHORDS;
+/// A section is a progression and its variation. Then key, tune and instruments may all change.
+const SECTION_STEPS: usize = 2 * PROGRESSION_STEPS;
+
+/// The energies over which each layer fades in.
+const PAD: Range<f32> = 0.05..0.6;
+const PULSE: Range<f32> = 0.05..0.3;
+const BASS: Range<f32> = 0.3..0.45;
+const BROKEN_CHORDS: Range<f32> = 0.42..0.58;
+const BRUSH: Range<f32> = 0.5..0.7;
+const TUNE: Range<f32> = 0.6..0.74;
+const CHIMES: Range<f32> = 0.86..0.98;
+/// What is left of the pad in an empty gallery, where a chime also sounds now and then.
+const EMPTY_PAD: f32 = 0.1;
+const EMPTY_CHIME_EVERY_SECONDS: f32 = 17.0;
+
+/// Bass lines of one bar: for each half beat, steps of the scale above the root.
+const BASS_LINES: [[Option<usize>; BAR_STEPS]; 5] = [
+    [Some(0), None, None, None, Some(0), None, None, None],
+    [Some(0), None, None, Some(0), None, None, Some(4), None],
+    [Some(0), None, None, None, Some(4), None, None, Some(0)],
+    [Some(0), None, None, Some(4), Some(0), None, None, None],
+    [Some(0), None, None, None, None, None, Some(0), None],
+];
+/// Above this tempo the off-beats thin out, so that fast playing gets no frantic band.
+const EASY_BEAT_SECONDS: f32 = 0.55;
+
+/// The moment to be played.
+pub struct Cue {
+    /// Half beats since the first beat.
+    pub step: i64,
+    pub beat_s: f32,
+    pub energy: f32,
+}
+
+impl Cue {
+    fn step_in(&self, steps: usize) -> usize {
+        self.step.rem_euclid(steps as i64) as usize
+    }
+
+    /// How far a layer has come in, from 0 to 1.
+    fn presence(&self, layer: Range<f32>) -> f32 {
+        ((self.energy - layer.start) / (layer.end - layer.start)).clamp(0.0, 1.0)
+    }
+}
+
+pub struct Note {
+    pub tone: Tone,
+    pub pan: f32,
+    pub late_s: f32,
+    pub is_bass: bool,
+}
+
+impl Note {
+    fn new(tone: Tone, level: f32, pan: f32) -> Self {
+        Self {
+            tone: tone.at_level(level),
+            pan,
+            late_s: 0.0,
+            is_bass: false,
+        }
+    }
+}
+
+/// What stays the same through a section, so that the ear has something to hold.
+struct Section {
+    melody: Melody,
+    singer: Instrument,
+    plucker: Instrument,
+    bass_line: [Option<usize>; BAR_STEPS],
+    /// A bar of broken chord: for each half beat, a rung of the chord's ladder.
+    figure: [Option<usize>; BAR_STEPS],
+    /// Which side the tune is on; the broken chords take the other.
+    side: f32,
+}
+
+impl Section {
+    fn new(chance: &mut Chance) -> Self {
+        let density = chance.random_range(0.45..0.8);
+        let stride = pick(&[1, 2, 2, 4, 5], chance);
+        let figure = std::array::from_fn(|step| {
+            (step == 0 || chance.random_bool(density)).then_some(step * stride % 7)
+        });
+        Self {
+            melody: Melody::new(chance),
+            singer: pick(&SINGING, chance),
+            plucker: pick(&PLUCKED, chance),
+            bass_line: pick(&BASS_LINES, chance),
+            figure,
+            side: pick(&[-1.0, 1.0], chance),
+        }
+    }
+}
+
+pub struct Players {
+    harmony: Harmony,
+    section: Section,
+    /// Half beats until the pad swells again.
+    until_swell: usize,
+    chance: Chance,
+}
+
+impl Players {
+    pub fn new(mut chance: Chance) -> Self {
+        Self {
+            harmony: Harmony::new(&mut chance),
+            section: Section::new(&mut chance),
+            until_swell: 0,
+            chance,
+        }
+    }
+
+    pub fn play(&mut self, cue: &Cue, sound: &mut impl FnMut(Note)) {
+        self.turn_the_page(cue);
+        let chord = self
+            .harmony
+            .chord(cue.step_in(PROGRESSION_STEPS) / CHORD_STEPS);
+        self.pad(cue, chord, sound);
+        let notes = [
+            self.pulse(cue, chord),
+            self.brush(cue),
+            self.bass(cue, chord),
+            self.broken_chord(cue, chord),
+            self.tune(cue, chord),
+            self.chime(cue, chord),
+        ];
+        notes.into_iter().flatten().for_each(sound);
+    }
+
+    fn turn_the_page(&mut self, cue: &Cue) {
+        if cue.step_in(SECTION_STEPS) == 0 {
+            self.harmony.move_on(&mut self.chance);
+            self.section = Section::new(&mut self.chance);
+            return;
+        }
+        if cue.step_in(PROGRESSION_STEPS) == 0 {
+            self.harmony.vary(&mut self.chance);
+        }
+        if cue.step_in(CHORD_STEPS) == 0 {
+            self.section.melody.restate(&mut self.chance);
+            let step = self.chance.random_range(1..BAR_STEPS);
+            let sounds = self.chance.random_bool(0.6);
+            self.section.figure[step] = sounds.then(|| self.chance.random_range(0..7));
+        }
+    }
+
+    /// Swells in each bar, and at once when the band starts in the middle of one.
+    fn pad(&mut self, cue: &Cue, chord: Chord, sound: &mut impl FnMut(Note)) {
+        self.until_swell = self.until_swell.saturating_sub(1);
+        if self.until_swell > 0 && cue.step_in(BAR_STEPS) != 0 {
+            return;
+        }
+        self.until_swell = BAR_STEPS;
+        let bar_s = 4.0 * cue.beat_s;
+        let level = 0.3 * (EMPTY_PAD + (1.0 - EMPTY_PAD) * cue.presence(PAD));
+        // The two bars of a chord voice it differently, so no note swells against itself.
+        let voicing = if cue.step_in(CHORD_STEPS) < BAR_STEPS {
+            [(0, 48), (4, 55), (2, 60)]
+        } else {
+            [(0, 60), (2, 48), (chord.colour(), 62)]
+        };
+        for ((steps, floor), pan) in voicing.into_iter().zip([0.0, -0.6, 0.6]) {
+            let detune = self.chance.random_range(0.0006..0.002);
+            let tone = instruments::pad(chord.pitch(steps, floor), bar_s, detune);
+            sound(Note::new(tone, level * self.touch(), pan));
+        }
+    }
+
+    /// Every beat, exactly: it is what people play to.
+    fn pulse(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
+        let level = audible(cue.presence(PULSE)).filter(|_| cue.step_in(2) == 0)?;
+        let (steps, accent) = if cue.step_in(4) == 0 {
+            (0, 0.75)
+        } else {
+            (4, 0.55)
+        };
+        let tone = instruments::knock(chord.pitch(steps, 55));
+        Some(Note::new(tone, level * accent * self.touch(), 0.0))
+    }
+
+    fn brush(&mut self, cue: &Cue) -> Option<Note> {
+        let level = audible(cue.presence(BRUSH)).filter(|_| self.has_time(cue))?;
+        let level = level * [0.035, 0.06][cue.step_in(2)] * self.touch();
+        Some(Note::new(
+            instruments::brush(),
+            level,
+            0.5 * self.section.side,
+        ))
+    }
+
+    fn bass(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
+        let level = audible(cue.presence(BASS)).filter(|_| self.has_time(cue))?;
+        let step = cue.step_in(BAR_STEPS);
+        let pitch = chord.pitch(self.section.bass_line[step]?, 36);
+        let accent = if step == 0 { 0.7 } else { 0.5 };
+        let tone = instruments::bass(pitch, 4.5 * cue.beat_s);
+        Some(Note {
+            is_bass: true,
+            ..Note::new(tone, level * accent * self.touch(), 0.0)
+        })
+    }
+
+    fn broken_chord(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
+        let level = audible(cue.presence(BROKEN_CHORDS)).filter(|_| self.has_time(cue))?;
+        let rung = self.section.figure[cue.step_in(BAR_STEPS)]?;
+        let tone = (self.section.plucker)(chord.ladder(55).nth(rung)?);
+        let pan = -self.section.side * (0.2 + 0.07 * rung as f32);
+        let level = level * [0.3, 0.23][cue.step_in(2)];
+        Some(self.by_hand(tone, level, pan))
+    }
+
+    fn tune(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
+        let pitch = self.section.melody.sing(cue.step_in(MOTIF_STEPS), chord)?;
+        let level = audible(cue.presence(TUNE)).filter(|_| self.has_time(cue))?;
+        let tone = (self.section.singer)(pitch);
+        Some(self.by_hand(tone, 0.4 * level, 0.25 * self.section.side))
+    }
+
+    /// High above an ensemble, in the tune's rests; and far away when nobody plays.
+    fn chime(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
+        let (likelihood, level) = if cue.presence(PULSE) == 0.0 {
+            (cue.beat_s / 2.0 / EMPTY_CHIME_EVERY_SECONDS, 0.025)
+        } else {
+            let in_rest = cue.step_in(MOTIF_STEPS) >= 12;
+            (
+                0.6 * f32::from(in_rest),
+                audible(0.15 * cue.presence(CHIMES))?,
+            )
+        };
+        if self.chance.random::<f32>() >= likelihood {
+            return None;
+        }
+        let pitch = chord.ladder(81).nth(self.chance.random_range(0..5))?;
+        let pan = self.chance.random_range(-0.8..0.8);
+        Some(self.by_hand(instruments::chime(pitch), level, pan))
+    }
+
+    fn has_time(&mut self, cue: &Cue) -> bool {
+        let ease = (cue.beat_s / EASY_BEAT_SECONDS).powi(3);
+        cue.step_in(2) == 0 || self.chance.random::<f32>() < ease
+    }
+
+    fn by_hand(&mut self, tone: Tone, level: f32, pan: f32) -> Note {
+        Note {
+            late_s: self.chance.random_range(0.0..0.008),
+            ..Note::new(tone, level * self.touch(), pan)
+        }
+    }
+
+    /// No two notes are equally loud.
+    fn touch(&mut self) -> f32 {
+        self.chance.random_range(0.82..1.0)
+    }
+}
+
+fn audible(level: f32) -> Option<f32> {
+    (level > 0.0).then_some(level)
+}

@@ -1,0 +1,77 @@
+//! The drums that strokes sound on. No two strokes are quite alike.
+
+mod drum;
+mod metal;
+mod skins;
+mod wood;
+
+use rand::RngExt;
+
+use self::drum::Drum;
+use super::Bus;
+use super::room::Room;
+use super::tone::Tone;
+use super::voices::{Place, Voices};
+use crate::model::{Chance, StationId, Stroke, chance_for};
+
+/// Leaves room for four drummers and the band under the limiter's knee.
+const LEVEL: f32 = 0.5;
+/// The softest stroke is 30 dB under the hardest, and can still be heard.
+const SOFTEST: f32 = 0.03;
+const VELOCITY_CURVE: f32 = 1.6;
+const ROOM_RING_SECONDS: f32 = 0.9;
+const ROOM_LEVEL: f32 = 0.07;
+/// How much one stroke differs from the next, as a stick lands a little elsewhere each time.
+const OVERTONE_SPREAD: f32 = 0.35;
+const PITCH_SPREAD: f32 = 0.004;
+const RING_SPREAD: f32 = 0.1;
+const HISS_SPREAD: f32 = 0.08;
+
+pub struct Kit {
+    voices: Voices<(StationId, Drum)>,
+    chance: Chance,
+}
+
+impl Kit {
+    pub fn new(rate_hz: f32, seed: u64) -> Self {
+        let room = Room::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
+        Self {
+            voices: Voices::new(room, rate_hz, chance_for("kit noise", seed)),
+            chance: chance_for("kit", seed),
+        }
+    }
+
+    /// Sounds the stroke on the next frame.
+    pub fn play(&mut self, stroke: &Stroke, level: f32, place: Place) {
+        let drum = Drum::for_note(stroke.note);
+        self.voices
+            .damp(|(station, ringing)| drum.damps(ringing).filter(|_| station == stroke.station));
+        let force = f32::from(stroke.velocity.min(127)) / 127.0;
+        let loudness = SOFTEST + (1.0 - SOFTEST) * force.powf(VELOCITY_CURVE);
+        let tone = self.varied(drum.tone(force, stroke.station));
+        let tone = tone.at_level(LEVEL * level * loudness);
+        self.voices.start(&tone, place, (stroke.station, drum), 0);
+    }
+
+    pub fn add_to(&mut self, buses: &mut [Bus], frames: usize) {
+        self.voices.add_to(buses, frames);
+    }
+
+    fn varied(&mut self, mut tone: Tone) -> Tone {
+        let mut about_one = |spread: f32| 1.0 + self.chance.random_range(-spread..spread);
+        let (pitch, ring) = (about_one(PITCH_SPREAD), about_one(RING_SPREAD));
+        for (index, partial) in tone.partials_mut().iter_mut().enumerate() {
+            partial.hz *= pitch;
+            partial.ring_s *= ring;
+            // The fundamental carries the loudness, which is the player's to decide.
+            if index > 0 {
+                partial.level *= about_one(OVERTONE_SPREAD);
+            }
+        }
+        for hiss in &mut tone.hisses {
+            hiss.hz *= about_one(HISS_SPREAD);
+            hiss.ring_s *= ring;
+        }
+        tone
+    }
+}

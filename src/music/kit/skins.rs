@@ -1,0 +1,112 @@
+//! Drums with a skin. A harder stroke stretches it, so it starts sharp, and wakes more overtones.
+
+use crate::music::tone::{Hiss, Overtone, Tone};
+
+/// The modes of an ideal round membrane above its fundamental.
+const MEMBRANE: [f32; 7] = [1.59, 2.14, 2.30, 2.65, 2.92, 3.50, 4.06];
+
+/// Each overtone is `falloff` times as loud as the one below, and rings less long.
+fn membrane(first_level: f32, falloff: f32, first_share: f32) -> [Overtone; 7] {
+    std::array::from_fn(|mode| {
+        // Alternate signs keep the modes from adding up to one spike.
+        let level = first_level * (-falloff).powi(mode as i32);
+        let share = first_share * MEMBRANE[0] / MEMBRANE[mode];
+        (MEMBRANE[mode], level, share)
+    })
+}
+
+pub fn kick(force: f32) -> Tone {
+    const HZ: f32 = 55.0;
+    Tone::rising_in(0.0004)
+        .partial(HZ, 0.95, 0.42)
+        // The knock is what small speakers can play.
+        .overtones(
+            HZ,
+            0.42,
+            &[(2.0, 0.3, 0.45), (3.1, -0.2, 0.25), (5.3, 0.1, 0.12)],
+        )
+        .bent(0.7 + 1.1 * force, 0.014)
+        .hiss(Hiss::new(
+            2000.0 + 1500.0 * force,
+            0.7,
+            0.03 + 0.11 * force,
+            0.025,
+        ))
+        .hiss(Hiss::new(500.0, 0.8, 0.1, 0.06))
+}
+
+pub fn snare(hz: f32, force: f32) -> Tone {
+    Tone::rising_in(0.0002)
+        .partial(hz, 0.62, 0.2)
+        .overtones(hz, 0.2, &membrane(0.2 + 0.12 * force, 0.72, 1.1))
+        .bent(0.1 + 0.25 * force, 0.012)
+        .hiss(Hiss::new(
+            1800.0 + 900.0 * force,
+            0.6,
+            0.08 + 0.12 * force,
+            0.035,
+        ))
+        // The wires answer a moment after the stick.
+        .hiss(Hiss::new(3400.0 + 1000.0 * force, 0.55, 0.17, 0.2 + 0.1 * force).rising(0.002))
+        .hiss(Hiss::new(8500.0, 0.9, 0.03 + 0.05 * force, 0.2).rising(0.002))
+}
+
+pub fn rimshot(hz: f32, force: f32) -> Tone {
+    let rim = [(4.7, 0.17, 1.0), (7.3, -0.12, 0.7), (11.9, 0.08, 0.4)];
+    snare(hz, force)
+        .overtones(hz, 0.22, &rim)
+        .hiss(Hiss::new(1500.0, 1.5, 0.1, 0.03))
+        .at_level(0.95)
+}
+
+pub fn tom(hz: f32, force: f32) -> Tone {
+    let ring_s = 0.8 * (110.0 / hz).sqrt();
+    Tone::rising_in(0.0003)
+        .partial(hz, 0.72, ring_s)
+        .overtones(
+            hz,
+            ring_s,
+            &membrane(0.2 + 0.14 * force, 0.5 + 0.25 * force, 0.45),
+        )
+        .bent(0.08 + 0.24 * force, 0.04)
+        .hiss(Hiss::new(
+            1700.0 + 1600.0 * force,
+            0.7,
+            0.03 + 0.1 * force,
+            0.03,
+        ))
+        .hiss(Hiss::new(hz * 5.0, 0.8, 0.07, 0.12))
+}
+
+/// A conga or bongo: the air inside pulls the overtones towards harmony, and a hard stroke slaps.
+pub fn hand_drum(hz: f32, force: f32) -> Tone {
+    let ring_s = 0.42 * (220.0 / hz).sqrt();
+    let edge = 0.5 + 0.7 * force;
+    let overtones = [
+        (1.5, 0.25 * edge, 0.5),
+        (1.98, -0.2 * edge, 0.45),
+        (2.44, 0.13 * edge, 0.3),
+        (2.9, -0.1 * edge, 0.25),
+        (3.9, 0.06 * edge, 0.2),
+    ];
+    Tone::rising_in(0.0004)
+        .partial(hz, 0.7, ring_s)
+        .overtones(hz, ring_s, &overtones)
+        .bent(0.03 + 0.09 * force, 0.015)
+        .hiss(Hiss::new(
+            1200.0 + 1300.0 * force,
+            0.8,
+            0.03 + 0.16 * force * force,
+            0.04,
+        ))
+}
+
+/// Several hands, not quite together.
+pub fn clap(force: f32) -> Tone {
+    let hz = 1050.0 + 350.0 * force;
+    Tone::rising_in(0.0002)
+        .hiss(Hiss::new(hz, 0.8, 0.36, 0.035))
+        .hiss(Hiss::new(hz * 1.25, 0.8, 0.3, 0.035).after(0.009))
+        .hiss(Hiss::new(hz * 0.9, 0.8, 0.3, 0.04).after(0.019))
+        .hiss(Hiss::new(hz * 1.3, 0.6, 0.17, 0.24).after(0.026))
+}

@@ -1,0 +1,221 @@
+//! Puts drums and music together, each sound on the frame where its moment falls.
+
+use std::sync::Arc;
+
+use super::band::Band;
+use super::kit::Kit;
+use super::limiter::Limiter;
+use super::ramp::Ramp;
+use super::turntable::Turntable;
+use super::{Bus, Mix, SLICE_FRAMES, Track};
+use crate::config::{Config, MusicSource};
+use crate::model::{Beat, Micros, Ratings, Stroke};
+
+/// Far more strokes than twelve drummers play in the longest buffer.
+const MOST_WAITING: usize = 256;
+/// A stroke further than this from its moment is dropped: late, it would only confuse.
+const STALE: Micros = Micros::from_millis(250);
+/// Nor does a stroke with a wrong time keep its place in the queue.
+const TOO_EARLY: Micros = Micros::from_millis(5000);
+const VOLUME_SLIDE_SECONDS: f32 = 0.08;
+const CLOSING_SECONDS: f32 = 2.0;
+
+pub struct Mixer {
+    mix: Mix,
+    rate_hz: f64,
+    channels: usize,
+    /// Strokes yet to sound, the earliest last.
+    waiting: Vec<Stroke>,
+    stroke_delay: Micros,
+    /// Unknown until the judge first speaks.
+    beat: Option<Beat>,
+    kit: Kit,
+    band: Band,
+    turntable: Option<Turntable>,
+    /// One for each channel, and two on a mono device.
+    buses: Vec<Bus>,
+    band_volume: Ramp,
+    track_volume: Ramp,
+    volume: Ramp,
+    ceiling: Ramp,
+    openness: Ramp,
+    limiter: Limiter,
+}
+
+impl Mixer {
+    pub fn new(
+        config: &Config,
+        track: Option<Arc<Track>>,
+        rate_hz: u32,
+        channels: usize,
+        seed: u64,
+    ) -> Self {
+        let mix = Mix::of(config);
+        let rate = rate_hz as f32;
+        let sliding = |value| Ramp::new(value, VOLUME_SLIDE_SECONDS, rate);
+        Self {
+            mix,
+            rate_hz: f64::from(rate_hz),
+            channels: channels.max(1),
+            waiting: Vec::with_capacity(MOST_WAITING),
+            stroke_delay: Micros::ZERO,
+            beat: None,
+            kit: Kit::new(rate, seed),
+            band: Band::new(rate, seed),
+            turntable: track.map(|track| Turntable::new(track, rate_hz)),
+            buses: vec![[0.0; SLICE_FRAMES]; channels.max(2)],
+            band_volume: sliding(volume_of(MusicSource::Band, &mix)),
+            track_volume: sliding(volume_of(MusicSource::Track, &mix)),
+            volume: sliding(mix.volume),
+            ceiling: sliding(mix.ceiling),
+            openness: Ramp::new(1.0, CLOSING_SECONDS, rate),
+            limiter: Limiter::new(rate),
+        }
+    }
+
+    /// The same mixer, silent from its first frame until `set_open`.
+    pub fn closed(self) -> Self {
+        Self {
+            openness: Ramp::new(0.0, CLOSING_SECONDS, self.rate_hz as f32),
+            ..self
+        }
+    }
+
+    /// Fades everything out, or in again.
+    pub fn set_open(&mut self, open: bool) {
+        self.openness.aim(f32::from(open));
+    }
+
+    /// Slides to other settings.
+    pub fn remix(&mut self, mix: Mix) {
+        self.mix = mix;
+        self.band_volume.aim(volume_of(MusicSource::Band, &mix));
+        self.track_volume.aim(volume_of(MusicSource::Track, &mix));
+        self.volume.aim(mix.volume);
+        self.ceiling.aim(mix.ceiling);
+    }
+
+    /// How long after its time each stroke is heard: none, unless a sound card is in the way.
+    pub fn delay_strokes(&mut self, delay: Micros) {
+        self.stroke_delay = delay;
+    }
+
+    /// Takes a stroke to sound at its time. Give it the silent ones too: the band listens.
+    pub fn strike(&mut self, stroke: &Stroke) {
+        if stroke.is_real() {
+            self.waiting.retain(Stroke::is_real);
+        }
+        if self.waiting.len() < MOST_WAITING {
+            let place = self.waiting.partition_point(|it| it.time > stroke.time);
+            self.waiting.insert(place, *stroke);
+        }
+    }
+
+    /// Takes the beat, and how well everyone plays. There is no music before the first call.
+    pub fn follow(&mut self, ratings: &Ratings) {
+        self.beat = Some(ratings.beat);
+        self.band.follow(ratings);
+    }
+
+    /// Overwrites `interleaved` with the sound whose first frame is heard at `starts_at`.
+    pub fn render(&mut self, interleaved: &mut [f32], starts_at: Micros) {
+        let horizon = starts_at + TOO_EARLY;
+        self.waiting.retain(|stroke| stroke.time < horizon);
+        let frames = interleaved.len() / self.channels;
+        let mut done = 0;
+        while done < frames {
+            let until_stroke = self.play_due_strokes(starts_at, done);
+            let slice = (frames - done).min(SLICE_FRAMES).min(until_stroke);
+            let slice_at = starts_at + Micros::from_seconds(done as f64 / self.rate_hz);
+            self.buses.fill([0.0; SLICE_FRAMES]);
+            self.kit.add_to(&mut self.buses, slice);
+            self.add_music(slice_at, slice);
+            let out = &mut interleaved[done * self.channels..][..slice * self.channels];
+            self.master(out);
+            done += slice;
+        }
+    }
+
+    /// Plays what is due `frame` frames after `starts_at`, and gives the frames until the next.
+    fn play_due_strokes(&mut self, starts_at: Micros, frame: usize) -> usize {
+        while let Some(stroke) = self.waiting.last().copied() {
+            let ahead = stroke.time + self.stroke_delay - starts_at;
+            let due_frame = (ahead.seconds() * self.rate_hz).round() as usize;
+            if due_frame > frame {
+                return due_frame - frame;
+            }
+            self.waiting.pop();
+            if ahead + STALE < Micros::ZERO {
+                continue;
+            }
+            if let Some(beat) = &self.beat {
+                self.band.hear(&stroke, beat);
+            }
+            let level = self.mix.level_of(&stroke);
+            if level > 0.0 {
+                let place = self.mix.place_of(&stroke, self.channels);
+                self.kit.play(&stroke, level, place);
+            }
+        }
+        usize::MAX
+    }
+
+    fn add_music(&mut self, starts_at: Micros, frames: usize) {
+        let Some(beat) = self.beat else { return };
+        if !self.band_volume.is_shut() {
+            let stereo = self.band.play(&beat, starts_at, frames);
+            let music = faded(stereo, &mut self.band_volume, frames);
+            self.spread(&music);
+        }
+        if let Some(turntable) = &mut self.turntable
+            && !self.track_volume.is_shut()
+        {
+            let stereo = turntable.play(&beat, starts_at, frames);
+            let music = faded(stereo, &mut self.track_volume, frames);
+            self.spread(&music);
+        }
+    }
+
+    /// Left on the first channel, right on the second, and both on a station's own speaker.
+    fn spread(&mut self, [left, right]: &[Bus; 2]) {
+        for (channel, bus) in self.buses.iter_mut().enumerate() {
+            let (from_left, from_right) = match channel {
+                0 => (1.0, 0.0),
+                1 => (0.0, 1.0),
+                _ if self.mix.has_music_on(channel) => (0.5, 0.5),
+                _ => continue,
+            };
+            for (frame, sample) in bus.iter_mut().enumerate() {
+                *sample += left[frame] * from_left + right[frame] * from_right;
+            }
+        }
+    }
+
+    fn master(&mut self, interleaved: &mut [f32]) {
+        for (frame, out) in interleaved.chunks_exact_mut(self.channels).enumerate() {
+            for (sample, bus) in out.iter_mut().zip(&self.buses) {
+                *sample = bus[frame];
+            }
+            if let [mono] = out {
+                *mono = (*mono + self.buses[1][frame]) * std::f32::consts::FRAC_1_SQRT_2;
+            }
+            let volume = self.volume.advance() * self.openness.advance().powi(2);
+            let peak = out.iter().fold(0.0, |peak, it| it.abs().max(peak));
+            let gain = volume * self.limiter.gain(peak * volume, self.ceiling.advance());
+            out.iter_mut().for_each(|sample| *sample *= gain);
+        }
+    }
+}
+
+fn volume_of(source: MusicSource, mix: &Mix) -> f32 {
+    mix.music_volume * f32::from(mix.music == source)
+}
+
+fn faded([mut left, mut right]: [Bus; 2], volume: &mut Ramp, frames: usize) -> [Bus; 2] {
+    for (left, right) in left.iter_mut().zip(&mut right).take(frames) {
+        let gain = volume.advance();
+        *left *= gain;
+        *right *= gain;
+    }
+    [left, right]
+}
