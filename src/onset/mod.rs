@@ -1,1 +1,23 @@
-//! Strokes found in sound. Pure; imports only `model` and `config`.
+//! Hears drum strokes in sound. Pure: samples and their times go in, strokes come out.
+//! Imports only `model` and `config`.
+//!
+//! `spectrum` cuts each microphone into frames, and `detector` finds the attacks in them, helped
+//! by `scene` and `timbre`. `listener` joins all the microphones and tells each detector what to
+//! discount: the speakers (`echo`), the next drum (`bleed`) and the room (`calibration`).
+
+mod bleed;
+mod calibration;
+mod decibels;
+mod detector;
+mod echo;
+mod listener;
+mod scene;
+mod spectrum;
+mod timbre;
+mod velocity;
+
+#[cfg(test)]
+mod tests;
+
+pub use calibration::CalibrationProgress;
+pub use listener::{Heard, Listener};

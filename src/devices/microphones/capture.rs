@@ -1,0 +1,262 @@
+//! Opens an input through cpal. Its callback only copies samples into a queue.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::thread::{self, Thread};
+use std::time::Duration;
+
+use cpal::traits::{DeviceTrait, StreamTrait};
+use cpal::{
+    BufferSize, Data, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig,
+    SupportedStreamConfig,
+};
+use rtrb::{Consumer, Producer, RingBuffer};
+
+use super::timeline::Timeline;
+use crate::devices::Clock;
+use crate::devices::speakers::{Card, Direction, explain};
+use crate::model::Micros;
+
+const BLOCK_FRAMES: usize = 128;
+/// Holds the largest callback that a sound server has been seen to make.
+const QUEUE_SECONDS: usize = 2;
+const OPENING_TIME: Duration = Duration::from_secs(2);
+
+/// A stretch of one channel.
+pub struct Block {
+    /// Its place in the list of channels that was asked for.
+    pub slot: usize,
+    pub starts_at: Micros,
+    /// Samples were lost just before it.
+    pub after_gap: bool,
+    length: usize,
+    samples: [f32; BLOCK_FRAMES],
+}
+
+impl Block {
+    pub fn samples(&self) -> &[f32] {
+        &self.samples[..self.length]
+    }
+}
+
+/// What the error callback has seen.
+#[derive(Default)]
+pub struct Troubles {
+    pub gone: AtomicBool,
+    pub overruns: AtomicU32,
+    pub errors_since_data: AtomicU32,
+}
+
+/// A running stream, which stops when dropped.
+pub struct Capture {
+    _stream: cpal::Stream,
+    pub blocks: Consumer<Block>,
+    pub troubles: Arc<Troubles>,
+}
+
+/// A device, and the format in which it would be opened.
+pub struct Input {
+    card: Card,
+    format: SupportedStreamConfig,
+}
+
+impl Input {
+    /// Takes the device's own format, widened towards `highest_channel` if that has too few.
+    pub fn find(wanted: &str, highest_channel: u16) -> Result<Self, String> {
+        let card = Card::find(wanted, Direction::Input)?;
+        let mut format = card
+            .device
+            .default_input_config()
+            .map_err(|error| explain(&error))?;
+        if format.channels() < highest_channel {
+            let offers = card
+                .device
+                .supported_input_configs()
+                .map_err(|error| explain(&error))?;
+            let at_this_rate =
+                offers.filter_map(|offer| offer.try_with_sample_rate(format.sample_rate()));
+            let wider = at_this_rate
+                .filter(|offer| !offer.sample_format().is_dsd())
+                .min_by_key(|offer| {
+                    let missing = highest_channel.saturating_sub(offer.channels());
+                    let coarse = offer.sample_format().sample_size() < 2;
+                    (
+                        missing,
+                        offer.channels(),
+                        offer.sample_format() != format.sample_format(),
+                        coarse,
+                    )
+                });
+            format = wider.unwrap_or(format);
+        }
+        Ok(Self { card, format })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.card.name
+    }
+
+    pub fn rate_hz(&self) -> u32 {
+        self.format.sample_rate()
+    }
+
+    pub fn channels(&self) -> u16 {
+        self.format.channels()
+    }
+
+    pub fn carries(&self, channel: u16) -> Result<(), String> {
+        let count = self.channels();
+        if (1..=count).contains(&channel) {
+            return Ok(());
+        }
+        Err(format!(
+            "the device has no channel {channel}; set `mic.channel` to at most {count}"
+        ))
+    }
+
+    /// Streams `channels`, which count from 1, and wakes the calling thread for each callback.
+    /// A device that refuses `period` chooses its own.
+    pub fn open(
+        &self,
+        channels: &[u16],
+        period: Duration,
+        clock: Clock,
+    ) -> Result<Capture, String> {
+        let frames = (period.as_secs_f32() * self.rate_hz() as f32) as u32;
+        self.open_with(
+            channels,
+            BufferSize::Fixed(frames.next_power_of_two()),
+            clock,
+        )
+        .or_else(|_| self.open_with(channels, BufferSize::Default, clock))
+        .map_err(|error| explain(&error))
+    }
+
+    fn open_with(
+        &self,
+        channels: &[u16],
+        buffer_size: BufferSize,
+        clock: Clock,
+    ) -> Result<Capture, cpal::Error> {
+        let blocks_per_channel = QUEUE_SECONDS * self.rate_hz() as usize / BLOCK_FRAMES + 1;
+        let (queue, blocks) = RingBuffer::new(blocks_per_channel * channels.len());
+        let troubles = Arc::new(Troubles::default());
+        let mut callback = Callback {
+            offsets: channels
+                .iter()
+                .map(|channel| usize::from(channel - 1))
+                .collect(),
+            stride: self.channels().into(),
+            rate_hz: self.rate_hz(),
+            timeline: Timeline::new(self.rate_hz()),
+            queue,
+            troubles: Arc::clone(&troubles),
+            overruns_seen: 0,
+            after_gap: false,
+            keeper: thread::current(),
+        };
+        let seen = Arc::clone(&troubles);
+        let stream = self.card.device.build_input_stream_raw(
+            StreamConfig {
+                buffer_size,
+                ..self.format.config()
+            },
+            self.format.sample_format(),
+            move |data, info| {
+                let stamp = info.timestamp();
+                let age = stamp.callback.saturating_duration_since(stamp.capture);
+                callback.take(data, clock.now() - Micros::from_seconds(age.as_secs_f64()));
+            },
+            move |error| {
+                seen.errors_since_data.fetch_add(1, Relaxed);
+                match error.kind() {
+                    ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
+                        seen.gone.store(true, Relaxed)
+                    }
+                    ErrorKind::Xrun => drop(seen.overruns.fetch_add(1, Relaxed)),
+                    _ => {}
+                }
+            },
+            Some(OPENING_TIME),
+        )?;
+        stream.play()?;
+        Ok(Capture {
+            _stream: stream,
+            blocks,
+            troubles,
+        })
+    }
+}
+
+/// The audio thread's side. It never blocks, allocates or frees.
+struct Callback {
+    offsets: Vec<usize>,
+    stride: usize,
+    rate_hz: u32,
+    timeline: Timeline,
+    queue: Producer<Block>,
+    troubles: Arc<Troubles>,
+    overruns_seen: u32,
+    after_gap: bool,
+    keeper: Thread,
+}
+
+impl Callback {
+    fn take(&mut self, data: &Data, captured_at: Micros) {
+        self.troubles.errors_since_data.store(0, Relaxed);
+        let overruns = self.troubles.overruns.load(Relaxed);
+        if std::mem::replace(&mut self.overruns_seen, overruns) != overruns {
+            self.timeline.restart();
+            self.after_gap = true;
+        }
+        let starts_at = self.timeline.place(captured_at, data.len() / self.stride);
+        match data.sample_format() {
+            SampleFormat::I8 => self.split::<i8>(data.as_slice(), starts_at),
+            SampleFormat::I16 => self.split::<i16>(data.as_slice(), starts_at),
+            SampleFormat::I24 => self.split::<cpal::I24>(data.as_slice(), starts_at),
+            SampleFormat::I32 => self.split::<i32>(data.as_slice(), starts_at),
+            SampleFormat::I64 => self.split::<i64>(data.as_slice(), starts_at),
+            SampleFormat::U8 => self.split::<u8>(data.as_slice(), starts_at),
+            SampleFormat::U16 => self.split::<u16>(data.as_slice(), starts_at),
+            SampleFormat::U24 => self.split::<cpal::U24>(data.as_slice(), starts_at),
+            SampleFormat::U32 => self.split::<u32>(data.as_slice(), starts_at),
+            SampleFormat::U64 => self.split::<u64>(data.as_slice(), starts_at),
+            SampleFormat::F32 => self.split::<f32>(data.as_slice(), starts_at),
+            SampleFormat::F64 => self.split::<f64>(data.as_slice(), starts_at),
+            // DSD is not made of samples. The keeper reports that no sound arrives.
+            _ => {}
+        }
+        self.keeper.unpark();
+    }
+
+    fn split<S: SizedSample>(&mut self, interleaved: Option<&[S]>, starts_at: Micros)
+    where
+        f32: FromSample<S>,
+    {
+        let stretches = interleaved
+            .unwrap_or_default()
+            .chunks(BLOCK_FRAMES * self.stride);
+        for (index, stretch) in stretches.enumerate() {
+            if self.queue.slots() < self.offsets.len() {
+                self.after_gap = true;
+                return;
+            }
+            let seconds_in = (index * BLOCK_FRAMES) as f64 / f64::from(self.rate_hz);
+            for (slot, &offset) in self.offsets.iter().enumerate() {
+                let mut samples = [0.0; BLOCK_FRAMES];
+                for (sample, frame) in samples.iter_mut().zip(stretch.chunks_exact(self.stride)) {
+                    *sample = frame[offset].to_sample();
+                }
+                // There is room: see above.
+                let _ = self.queue.push(Block {
+                    slot,
+                    starts_at: starts_at + Micros::from_seconds(seconds_in),
+                    after_gap: self.after_gap,
+                    length: stretch.len() / self.stride,
+                    samples,
+                });
+            }
+            self.after_gap = false;
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! One sound card's thread: opens it, listens until it fails, and opens it again.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Shared;
+use super::capture::{Block, Capture, Input};
+use super::meter::Meter;
+use crate::config::Mic;
+use crate::devices::{DeviceEvent, DeviceKind};
+use crate::model::{StationId, Stroke};
+
+const TICK: Duration = Duration::from_millis(50);
+const RETRY: Duration = Duration::from_millis(500);
+/// A stream is dead when its sound stops, since healthy ones raise errors too.
+const STALL: Duration = Duration::from_secs(1);
+/// An idle sound server may take this long over the first callback.
+const FIRST_SOUND: Duration = Duration::from_secs(4);
+/// When a sound server dies, cpal raises errors in a tight loop.
+const ERROR_FLOOD: u32 = 100;
+/// The time between callbacks, before rounding up to a power of two in frames.
+const SHORTEST_PERIOD: Duration = Duration::from_millis(4);
+const LONGEST_PERIOD: Duration = Duration::from_millis(16);
+/// More overruns than this within `OVERRUN_SPAN` double the period.
+const OVERRUNS: u32 = 5;
+const OVERRUN_SPAN: Duration = Duration::from_secs(10);
+
+struct Channel {
+    station: StationId,
+    number: u16,
+    meter: Meter,
+    told_missing: bool,
+}
+
+pub struct Keeper {
+    wanted: String,
+    channels: Vec<Channel>,
+    shared: Arc<Shared>,
+    period: Duration,
+    /// The device's name, while it works.
+    connected: Option<String>,
+    /// The last fault that was logged, so that a lasting one is logged once.
+    told: Option<String>,
+}
+
+impl Keeper {
+    pub fn new(wanted: String, mics: &[(StationId, Mic)], shared: Arc<Shared>) -> Self {
+        let channel = |(station, mic): &(StationId, Mic)| Channel {
+            station: *station,
+            number: mic.channel,
+            meter: Meter::default(),
+            told_missing: false,
+        };
+        Self {
+            wanted,
+            channels: mics.iter().map(channel).collect(),
+            shared,
+            period: SHORTEST_PERIOD,
+            connected: None,
+            told: None,
+        }
+    }
+
+    pub fn run(mut self) {
+        while !self.stopping() {
+            let outcome = self.open_and_listen();
+            self.fall_deaf();
+            if let Err(fault) = outcome {
+                self.report(fault);
+                let retry_at = Instant::now() + RETRY;
+                while Instant::now() < retry_at && !self.stopping() {
+                    thread::park_timeout(TICK);
+                    self.pass_on(std::iter::empty(), &[], 0);
+                }
+            }
+        }
+    }
+
+    fn stopping(&self) -> bool {
+        self.shared.stopping.load(Relaxed)
+    }
+
+    /// Ends well when the show stops, or when the stream should be opened with a longer period.
+    fn open_and_listen(&mut self) -> Result<(), String> {
+        let highest = self.channels.iter().map(|channel| channel.number).max();
+        let input = Input::find(&self.wanted, highest.unwrap_or(1))?;
+        let carried = self.carried_by(&input)?;
+        let numbers: Vec<u16> = carried
+            .iter()
+            .map(|&index| self.channels[index].number)
+            .collect();
+        let mut capture = input.open(&numbers, self.period, self.shared.clock)?;
+
+        let mut dead_at = Instant::now() + FIRST_SOUND;
+        let mut span = (Instant::now(), 0);
+        while !self.stopping() {
+            thread::park_timeout(TICK);
+            let waiting = capture.blocks.slots();
+            let blocks = (0..waiting).filter_map(|_| capture.blocks.pop().ok());
+            self.pass_on(blocks, &carried, input.rate_hz());
+            if waiting > 0 {
+                dead_at = Instant::now() + STALL;
+                self.connect(&input);
+            } else if has_failed(&capture)
+                || (Instant::now() > dead_at && capture.blocks.is_empty())
+            {
+                return Err(
+                    "no sound arrives; check that it is plugged in and the sound server runs"
+                        .to_owned(),
+                );
+            }
+            let overruns = capture.troubles.overruns.load(Relaxed);
+            if span.0.elapsed() > OVERRUN_SPAN {
+                span = (Instant::now(), overruns);
+            } else if waiting > 0
+                && overruns.wrapping_sub(span.1) > OVERRUNS
+                && self.period < LONGEST_PERIOD
+            {
+                self.period *= 2;
+                log::warn!(
+                    "microphone {:?} loses sound, so its buffer is doubled; close other programs",
+                    self.wanted
+                );
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Which of the channels the device has. One wrong number does not silence the other stations.
+    fn carried_by(&mut self, input: &Input) -> Result<Vec<usize>, String> {
+        let lowest = self.channels.iter().map(|channel| channel.number).min();
+        input.carries(lowest.unwrap_or(1))?;
+        let mut carried = Vec::new();
+        for (index, channel) in self.channels.iter_mut().enumerate() {
+            match input.carries(channel.number) {
+                Ok(()) => carried.push(index),
+                Err(fault) if !channel.told_missing => {
+                    channel.told_missing = true;
+                    log::warn!(
+                        "station {}'s microphone {:?}: {fault}",
+                        channel.station.number(),
+                        self.wanted
+                    );
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(carried)
+    }
+
+    /// Gives the listener what was played and what was heard, and the show its strokes.
+    fn pass_on(&mut self, blocks: impl Iterator<Item = Block>, carried: &[usize], rate_hz: u32) {
+        let mut strokes: Vec<Stroke> = Vec::new();
+        let mut complaints = Vec::new();
+        let mut hearing = self.shared.hearing();
+        for played in self.shared.played.try_iter() {
+            hearing.listener.played(&played);
+        }
+        for block in blocks {
+            let Channel { station, meter, .. } = &mut self.channels[carried[block.slot]];
+            if block.after_gap {
+                hearing.listener.skip_a_gap(*station);
+            }
+            hearing.listener.hear(
+                *station,
+                rate_hz,
+                block.starts_at,
+                block.samples(),
+                |heard| strokes.push(heard.stroke),
+            );
+            complaints.extend(
+                meter
+                    .hear(block.samples(), rate_hz)
+                    .map(|complaint| (*station, complaint)),
+            );
+            hearing.levels[station.index()] = Some(meter.level());
+        }
+        drop(hearing);
+        strokes.into_iter().for_each(&self.shared.on_stroke);
+        for (station, complaint) in complaints {
+            log::warn!(
+                "station {}'s microphone {:?} {complaint}",
+                station.number(),
+                self.wanted
+            );
+        }
+    }
+
+    fn fall_deaf(&self) {
+        let mut hearing = self.shared.hearing();
+        for channel in &self.channels {
+            hearing.listener.lose(channel.station);
+            hearing.levels[channel.station.index()] = None;
+        }
+    }
+
+    fn connect(&mut self, input: &Input) {
+        if self.connected.is_none() {
+            log::info!(
+                "listening to microphone {:?} at {} Hz",
+                input.name(),
+                input.rate_hz()
+            );
+            self.told = None;
+            self.connected = Some(input.name().to_owned());
+            self.announce(input.name().to_owned(), true);
+        }
+    }
+
+    fn report(&mut self, fault: String) {
+        if let Some(name) = self.connected.take() {
+            self.announce(name, false);
+        }
+        if self.told.as_ref() != Some(&fault) {
+            log::warn!("microphone {:?}: {fault}", self.wanted);
+            self.told = Some(fault);
+        }
+    }
+
+    fn announce(&self, name: String, connected: bool) {
+        let event = DeviceEvent {
+            kind: DeviceKind::Microphone,
+            name,
+            connected,
+        };
+        // A show that has stopped reading must not hold the microphone up.
+        let _ = self.shared.events.try_send(event);
+    }
+}
+
+fn has_failed(capture: &Capture) -> bool {
+    capture.troubles.gone.load(Relaxed)
+        || capture.troubles.errors_since_data.load(Relaxed) > ERROR_FLOOD
+}

@@ -1,0 +1,95 @@
+//! One channel's level, and whether it is silent or clipping.
+
+/// How long the shown peak takes to fall to a third.
+const FALL_SECONDS: f32 = 0.3;
+/// A live microphone's own noise is above this.
+const SILENT_PEAK: f32 = 4e-5;
+const SILENT_SECONDS: f32 = 5.0;
+const CLIPPED_PEAK: f32 = 0.99;
+/// Clipping is worth a message when this many blocks clip within about `CLIP_MEMORY_SECONDS`.
+const CLIPPED_BLOCKS: f32 = 5.0;
+const CLIP_MEMORY_SECONDS: f32 = 10.0;
+/// Keeps the log short. A fault that simply lasts is reported once.
+const REPEAT_SECONDS: f64 = 3600.0;
+
+const SILENT: &str = "is silent; check its cable, its mute switch, phantom power and `mic.channel`";
+const CLIPPING: &str = "is clipping, so hard strokes all sound alike; turn its gain down";
+
+#[derive(Default)]
+pub struct Meter {
+    level: f32,
+    silent_seconds: f32,
+    clipped_blocks: f32,
+    seconds: f64,
+    silence_told_at: Option<f64>,
+    clipping_told_at: Option<f64>,
+}
+
+impl Meter {
+    /// The recent peak, from 0 to 1.
+    pub fn level(&self) -> f32 {
+        self.level
+    }
+
+    /// Now and then gives a complaint with its remedy, to follow the microphone's name.
+    pub fn hear(&mut self, samples: &[f32], rate_hz: u32) -> Option<&'static str> {
+        let seconds = samples.len() as f32 / rate_hz as f32;
+        let peak = samples
+            .iter()
+            .fold(0.0, |peak, sample| sample.abs().max(peak));
+        self.seconds += f64::from(seconds);
+        let fallen = self.level * (-seconds / FALL_SECONDS).exp();
+        self.level = peak.max(fallen - f32::EPSILON).min(1.0);
+
+        let was_silent = self.silent_seconds >= SILENT_SECONDS;
+        self.silent_seconds = if peak < SILENT_PEAK {
+            self.silent_seconds + seconds
+        } else {
+            0.0
+        };
+        let leaked = CLIPPED_BLOCKS * seconds / CLIP_MEMORY_SECONDS;
+        self.clipped_blocks =
+            (self.clipped_blocks - leaked).max(0.0) + f32::from(peak >= CLIPPED_PEAK);
+
+        let (complaint, told_at) = if self.silent_seconds >= SILENT_SECONDS && !was_silent {
+            (SILENT, &mut self.silence_told_at)
+        } else if self.clipped_blocks >= CLIPPED_BLOCKS {
+            self.clipped_blocks = 0.0;
+            (CLIPPING, &mut self.clipping_told_at)
+        } else {
+            return None;
+        };
+        let due = told_at.is_none_or(|at| self.seconds - at > REPEAT_SECONDS);
+        due.then(|| {
+            *told_at = Some(self.seconds);
+            complaint
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A minute of 10 ms blocks.
+    fn complaints(peak_of_block: impl Fn(usize) -> f32) -> Vec<&'static str> {
+        let mut meter = Meter::default();
+        (0..6000)
+            .filter_map(|block| meter.hear(&[peak_of_block(block); 160], 16_000))
+            .collect()
+    }
+
+    #[test]
+    fn silence_and_clipping_are_each_told_once() {
+        assert_eq!(complaints(|_| 0.0), [SILENT]);
+        assert_eq!(
+            complaints(|block| if block % 50 == 0 { 1.0 } else { 0.01 }),
+            [CLIPPING]
+        );
+    }
+
+    #[test]
+    fn a_quiet_room_and_a_rare_wild_stroke_are_no_faults() {
+        assert!(complaints(|block| if block % 1000 == 0 { 1.0 } else { 0.0003 }).is_empty());
+    }
+}

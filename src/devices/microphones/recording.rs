@@ -1,0 +1,29 @@
+//! The live detector, run on a file.
+
+use std::path::Path;
+
+use crate::config::Mic;
+use crate::devices::speakers::AudioFile;
+use crate::model::{Micros, StationId};
+use crate::onset::Listener;
+
+/// Gives each stroke's time and the time of its announcement, in seconds. The channels are mixed.
+pub fn onsets_in_file(path: &Path, mut found: impl FnMut(f64, f64)) -> Result<(), String> {
+    let refuse = |cause| format!("{path:?}: {cause}; give a whole WAV or FLAC recording");
+    let mut file = AudioFile::open(path).map_err(refuse)?;
+    let (rate_hz, channels) = (file.rate_hz(), file.channels());
+    let station = StationId::from_index(0);
+    let mut listener = Listener::new(&[(station, Mic::default())]);
+    let (mut mono, mut frames_read) = (Vec::new(), 0);
+    while let Some(block) = file.next_block().map_err(refuse)? {
+        let mix = |frame: &[f32]| frame.iter().sum::<f32>() / channels as f32;
+        mono.clear();
+        mono.extend(block.chunks_exact(channels).map(mix));
+        let starts_at = Micros::from_seconds(frames_read as f64 / f64::from(rate_hz));
+        listener.hear(station, rate_hz, starts_at, &mono, |heard| {
+            found(heard.stroke.time.seconds(), heard.announced.seconds());
+        });
+        frames_read += mono.len() as u64;
+    }
+    Ok(())
+}

@@ -1,0 +1,231 @@
+//! All the microphones of a show, heard together.
+
+use std::collections::VecDeque;
+
+use super::bleed::Bleed;
+use super::calibration::{Calibration, CalibrationProgress};
+use super::detector::{Attack, Detector};
+use super::echo::{EchoPath, OwnSound};
+use super::spectrum::{Frame, Spectrum};
+use super::velocity::Velocities;
+use crate::config::Mic;
+use crate::model::{Micros, PlayedBlock, Source, StationId, Stroke};
+
+/// A microphone plays one note, like a single pad: General MIDI's snare.
+const NOTE: u8 = 38;
+/// The gate before any calibration, which keeps the ticks of an empty building out.
+const UNCALIBRATED_GATE_DBFS: f32 = -60.0;
+/// How far the timestamps of two sound cards may disagree.
+const CARD_SKEW: Micros = Micros::from_millis(8);
+/// A frame waits for a slower microphone until this many are waiting: about 35 ms.
+const PATIENCE_FRAMES: usize = 12;
+
+/// A stroke, and the time of the last sample that it took to recognise it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Heard {
+    pub stroke: Stroke,
+    pub announced: Micros,
+}
+
+/// What lasts only as long as a microphone's stream.
+struct Stream {
+    spectrum: Spectrum,
+    detector: Detector,
+    waiting: VecDeque<Frame>,
+    heard_until: Micros,
+}
+
+/// One station's microphone.
+struct Ear {
+    station: StationId,
+    mic: Mic,
+    stream: Option<Stream>,
+    echo: EchoPath,
+    velocities: Velocities,
+    calibration: Option<Calibration>,
+    progress: CalibrationProgress,
+}
+
+impl Ear {
+    fn gate_dbfs(&self) -> f32 {
+        let calibrated = self.mic.gate_dbfs.filter(|_| self.calibration.is_none());
+        calibrated.unwrap_or(UNCALIBRATED_GATE_DBFS)
+    }
+
+    fn go_on_calibrating(&mut self, frame: &Frame, attack: Option<Attack>) {
+        let Some(calibration) = &mut self.calibration else {
+            return;
+        };
+        self.progress = calibration.hear(frame, attack.map(|attack| attack.level_dbfs), &self.mic);
+        match &self.progress {
+            CalibrationProgress::Done(mic) => {
+                self.mic = mic.clone();
+                self.velocities = Velocities::new(mic.stroke_dbfs);
+                self.calibration = None;
+            }
+            CalibrationProgress::Failed(_) => self.calibration = None,
+            _ => {}
+        }
+    }
+
+    fn fail_to_calibrate(&mut self) {
+        self.calibration = None;
+        let cause = "the microphone is not working; plug it in, or choose another";
+        self.progress = CalibrationProgress::Failed(cause.to_owned());
+    }
+}
+
+/// Turns sound into strokes. It ignores stations that it was not given.
+pub struct Listener {
+    ears: Vec<Ear>,
+    own_sound: OwnSound,
+    bleed: Bleed,
+    skew: Micros,
+}
+
+impl Listener {
+    pub fn new(mics: &[(StationId, Mic)]) -> Self {
+        let ear = |(station, mic): &(StationId, Mic)| Ear {
+            station: *station,
+            mic: mic.clone(),
+            stream: None,
+            echo: EchoPath::new(),
+            velocities: Velocities::new(mic.stroke_dbfs),
+            calibration: None,
+            progress: CalibrationProgress::Idle,
+        };
+        let strokes_dbfs: Vec<_> = mics.iter().map(|(_, mic)| mic.stroke_dbfs).collect();
+        let one_card = mics
+            .windows(2)
+            .all(|pair| pair[0].1.shares_device_with(&pair[1].1));
+        Self {
+            ears: mics.iter().map(ear).collect(),
+            own_sound: OwnSound::new(),
+            bleed: Bleed::new(&strokes_dbfs),
+            skew: if one_card { Micros::ZERO } else { CARD_SKEW },
+        }
+    }
+
+    /// Takes what the speakers play, no later than the microphones hear it.
+    pub fn played(&mut self, block: &PlayedBlock) {
+        self.own_sound.play(block);
+    }
+
+    /// Takes a microphone's next samples. The strokes found may be any station's, since each
+    /// microphone waits to learn what the others heard at the same moment.
+    pub fn hear(
+        &mut self,
+        station: StationId,
+        rate_hz: u32,
+        starts_at: Micros,
+        samples: &[f32],
+        mut found: impl FnMut(Heard),
+    ) {
+        let Some(index) = self.index_of(station) else {
+            return;
+        };
+        let stream = &mut self.ears[index].stream;
+        stream.take_if(|stream| stream.spectrum.rate_hz() != rate_hz);
+        let stream = stream.get_or_insert_with(|| {
+            let spectrum = Spectrum::new(rate_hz);
+            Stream {
+                detector: Detector::new(spectrum.bands_in_reach()),
+                spectrum,
+                waiting: VecDeque::new(),
+                heard_until: starts_at,
+            }
+        });
+        stream.spectrum.cut(samples, starts_at, |frame| {
+            self.bleed.hear(index, &frame);
+            stream.heard_until = frame.ends_at;
+            stream.waiting.push_back(frame);
+        });
+
+        let streams = self.ears.iter().filter_map(|ear| ear.stream.as_ref());
+        let all_heard_until = streams.map(|stream| stream.heard_until).min();
+        let ripe_until = all_heard_until.unwrap_or(starts_at) - self.skew;
+        for index in 0..self.ears.len() {
+            self.judge(index, ripe_until, &mut found);
+        }
+    }
+
+    /// Some of this microphone's samples went missing.
+    pub fn skip_a_gap(&mut self, station: StationId) {
+        if let Some(stream) = self.ear(station).and_then(|ear| ear.stream.as_mut()) {
+            stream.waiting.clear();
+            stream.detector.skip_a_gap();
+        }
+    }
+
+    /// This microphone has stopped, so the others need not wait for it.
+    pub fn lose(&mut self, station: StationId) {
+        let Some(ear) = self.ear(station) else { return };
+        ear.stream = None;
+        if ear.calibration.is_some() {
+            ear.fail_to_calibrate();
+        }
+    }
+
+    /// Starts a calibration, whose result takes effect as soon as it is done.
+    pub fn calibrate(&mut self, station: StationId) {
+        let Some(ear) = self.ear(station) else { return };
+        ear.calibration = Some(Calibration::default());
+        ear.progress = Calibration::BEGUN;
+        if ear.stream.is_none() {
+            ear.fail_to_calibrate();
+        }
+    }
+
+    pub fn calibration(&self, station: StationId) -> CalibrationProgress {
+        let index = self.index_of(station);
+        index.map_or(CalibrationProgress::Idle, |index| {
+            self.ears[index].progress.clone()
+        })
+    }
+
+    fn index_of(&self, station: StationId) -> Option<usize> {
+        self.ears.iter().position(|ear| ear.station == station)
+    }
+
+    fn ear(&mut self, station: StationId) -> Option<&mut Ear> {
+        self.ears.iter_mut().find(|ear| ear.station == station)
+    }
+
+    /// Puts one microphone's waiting frames to its detector.
+    fn judge(&mut self, index: usize, ripe_until: Micros, found: &mut impl FnMut(Heard)) {
+        let ear = &mut self.ears[index];
+        loop {
+            let own_gate_dbfs = ear.gate_dbfs();
+            let Some(stream) = &mut ear.stream else {
+                return;
+            };
+            let overdue = stream.waiting.len() > PATIENCE_FRAMES;
+            let Some(frame) = stream
+                .waiting
+                .pop_front_if(|frame| overdue || frame.ends_at <= ripe_until)
+            else {
+                return;
+            };
+            let echo = ear.echo.hear(&frame, &self.own_sound);
+            let gate_dbfs =
+                || own_gate_dbfs.max(self.bleed.gate_dbfs(index, frame.ends_at + self.skew));
+            let attack = stream.detector.hear(&frame, &echo, gate_dbfs);
+            if let Some(Attack { time, level_dbfs }) = attack {
+                self.bleed.struck(index, time);
+                let velocity = ear.velocities.of(level_dbfs);
+                let stroke = Stroke {
+                    time,
+                    station: ear.station,
+                    note: NOTE,
+                    velocity,
+                    source: Source::Mic,
+                };
+                found(Heard {
+                    stroke,
+                    announced: frame.ends_at,
+                });
+            }
+            ear.go_on_calibrating(&frame, attack);
+        }
+    }
+}

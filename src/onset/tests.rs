@@ -1,0 +1,1 @@
+//! Made-up drums, voices and rooms.
