@@ -5,6 +5,7 @@
 //! into a style, and `pulse` into a tempo for the `conductor` to follow.
 
 mod activity;
+mod blur;
 mod conductor;
 mod curves;
 mod groove;

@@ -34,6 +34,11 @@ pub struct Onset {
 }
 
 impl Onset {
+    /// 1 for one full stroke.
+    pub fn loudness(&self) -> f32 {
+        self.energy.sqrt()
+    }
+
     fn of(strokes: &[Stroke], now: Micros, latest: Micros) -> Self {
         let velocity = |stroke: &Stroke| f32::from(stroke.velocity.clamp(1, 127));
         let energy = |stroke: &Stroke| (velocity(stroke) / 127.0).powi(2);

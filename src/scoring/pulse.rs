@@ -1,9 +1,9 @@
 //! A player's own beat, found from the strokes alone.
 
-use super::Playing;
 use super::curves::{bell, doubtful_mean, ramp};
 use super::playing::Onset;
 use super::recurrence::{Recurrence, periods};
+use super::{Playing, blur};
 
 /// Beats from 180 to 60 a minute. Any tempo has a half or a double among them.
 pub const BEATS_S: (f32, f32) = (1.0 / 3.0, 1.0);
@@ -14,15 +14,23 @@ const EASY_OCTAVES: f32 = 1.3;
 const TEMPO_MEMORY_S: f32 = 12.0;
 /// ...and for the phase until this one, as an error in the tempo grows with age.
 const PHASE_MEMORY_S: f32 = 6.0;
+/// The likeness of two equally loud onsets with no drum in common.
+const UNLIKE_DRUMS: f32 = 0.3;
 /// How near a beat an onset must fall to mark it, in beats.
 const ON_THE_BEAT: f32 = 0.06;
+/// General MIDI's kicks, snares and hi-hat pedal, and what each adds to its onset's weight.
+const BEAT_KEEPERS: u128 = 1 << 35 | 1 << 36 | 1 << 37 | 1 << 38 | 1 << 40 | 1 << 44;
+const BEAT_KEEPER_BONUS: f32 = 1.5;
 const PHASES_TRIED: usize = 48;
 /// Another phase must be marked this much better to replace the one in use.
-const PHASE_LOYALTY: f32 = 1.35;
+const PHASE_LOYALTY: f32 = 1.2;
 
 /// How strongly the playing suggests each tempo.
 pub struct Pulse {
-    recurrence: Recurrence,
+    timing: Recurrence,
+    /// Of loud onsets, by others that sound alike. Even eighths show their metre only so.
+    accents: Recurrence,
+    clarity: f32,
     /// The beat that it suggests most.
     pub beat_s: f32,
 }
@@ -30,8 +38,17 @@ pub struct Pulse {
 impl Pulse {
     pub fn of(playing: &Playing<'_>) -> Self {
         let weight = |onset: &Onset| ramp(onset.age_s, TEMPO_MEMORY_S, TEMPO_MEMORY_S / 3.0);
+        let loudest = playing
+            .onsets
+            .iter()
+            .map(Onset::loudness)
+            .fold(0.0, f32::max);
+        let accent = |onset: &Onset| weight(onset) * onset.loudness() / loudest;
+        let pace_hz = playing.pace_hz();
         let mut pulse = Self {
-            recurrence: Recurrence::of(&playing.onsets, playing.pace_hz(), weight),
+            timing: Recurrence::of(&playing.onsets, pace_hz, weight, |_, _| 1.0),
+            accents: Recurrence::of(&playing.onsets, pace_hz, accent, likeness),
+            clarity: blur::clarity(playing),
             beat_s: EASIEST_BEAT_S,
         };
         pulse.beat_s = best_beat(BEATS_S, |beat_s| pulse.support(beat_s));
@@ -40,20 +57,27 @@ impl Pulse {
 
     /// How surely the playing keeps a beat of this length: 1 at best, 0 or less for chance.
     pub fn keeps(&self, beat_s: f32) -> f32 {
-        let every = |beats: f32| self.recurrence.every(beats * beat_s);
-        every(1.0).max(every(2.0))
+        let every = |beats: f32| self.timing.every(beats * beat_s);
+        every(1.0).max(every(2.0)) * self.clarity
     }
 
     /// How well this length serves as the beat. Three sixteenths recur about as well as four,
     /// but only a true beat also groups into bars and divides in two.
     pub fn support(&self, beat_s: f32) -> f32 {
-        let every = |beats: f32| self.recurrence.every(beats * beat_s);
-        let part = |parts: f32| self.recurrence.every(beat_s / parts);
+        let every = |beats: f32| self.accents.every(beats * beat_s);
+        let part = |parts: f32| self.timing.every(beat_s / parts);
         let bars = every(2.0) + every(4.0).max(every(3.0));
         let divides = part(2.0).max(part(3.0)).max(0.0);
         let ease = bell((beat_s / EASIEST_BEAT_S).log2(), EASY_OCTAVES);
-        (every(1.0) + 0.5 * bars + 0.5 * divides) * ease
+        (every(1.0) + 0.5 * bars + 0.3 * divides) * ease
     }
+}
+
+fn likeness(one: &Onset, other: &Onset) -> f32 {
+    let shared = (one.voices & other.voices).count_ones() as f32;
+    let drums = shared / (one.voices | other.voices).count_ones() as f32;
+    let loudness = (one.energy.min(other.energy) / one.energy.max(other.energy)).sqrt();
+    loudness * (UNLIKE_DRUMS + (1.0 - UNLIKE_DRUMS) * drums)
 }
 
 /// The beat within `range_s` that has the most `support`.
@@ -71,7 +95,7 @@ pub fn phase(onsets: &[Onset], beat_s: f32, in_use: f32) -> f32 {
         recent.filter_map(move |onset| {
             let miss = wrapped(onset.age_s / beat_s - phase);
             (miss.abs() < 3.0 * ON_THE_BEAT).then(|| {
-                let weight = onset.energy.sqrt() * ramp(onset.age_s, PHASE_MEMORY_S, 0.0);
+                let weight = marking(onset) * ramp(onset.age_s, PHASE_MEMORY_S, 0.0);
                 (miss, weight * bell(miss, ON_THE_BEAT))
             })
         })
@@ -85,6 +109,12 @@ pub fn phase(onsets: &[Onset], beat_s: f32, in_use: f32) -> f32 {
     let best = tried.max_by(|a, b| a.1.total_cmp(&b.1));
     let rough = best.map_or(in_use, |(phase, _)| phase);
     (rough + doubtful_mean(marks(rough), 0.0)).rem_euclid(1.0)
+}
+
+/// Cymbals often play against the beat; a kit's drums and hi-hat pedal mostly mark it.
+fn marking(onset: &Onset) -> f32 {
+    let drums = (onset.voices & BEAT_KEEPERS).count_ones() as f32;
+    onset.loudness() * (1.0 + BEAT_KEEPER_BONUS * drums)
 }
 
 /// The way from the nearest whole beat, from -0.5 to 0.5.

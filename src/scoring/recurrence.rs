@@ -47,7 +47,13 @@ pub struct Recurrence {
 
 impl Recurrence {
     /// Tallies the predictions of each onset by those before it, counted by its `weight`.
-    pub fn of(onsets: &[Onset], pace_hz: f32, weight: impl Fn(&Onset) -> f32) -> Self {
+    /// A prediction holds as far as the two onsets have `likeness`.
+    pub fn of(
+        onsets: &[Onset],
+        pace_hz: f32,
+        weight: impl Fn(&Onset) -> f32,
+        likeness: impl Fn(&Onset, &Onset) -> f32,
+    ) -> Self {
         let mut pairs = [0.0; BINS + 1];
         let mut longest_lags = [0.0; BINS];
         for (index, onset) in onsets.iter().enumerate() {
@@ -56,11 +62,15 @@ impl Recurrence {
                 continue;
             }
             let bins_since = |earlier: &Onset| (earlier.age_s - onset.age_s).max(0.0) / BIN_S;
-            let lags = onsets[..index].iter().rev().map(bins_since);
-            for lag in lags.take_while(|&lag| lag < BINS as f32) {
-                let (bin, beyond) = (lag as usize, lag - (lag as usize) as f32);
-                pairs[bin] += weight * (1.0 - beyond);
-                pairs[bin + 1] += weight * beyond;
+            for earlier in onsets[..index].iter().rev() {
+                let lag = bins_since(earlier);
+                let bin = lag as usize;
+                if bin >= BINS {
+                    break;
+                }
+                let (count, beyond) = (weight * likeness(earlier, onset), lag - bin as f32);
+                pairs[bin] += count * (1.0 - beyond);
+                pairs[bin + 1] += count * beyond;
             }
             // Nothing predicts an onset from before the player began.
             let reach = bins_since(&onsets[0]) + 2.0 * TOLERANCE_S / BIN_S;
@@ -87,12 +97,8 @@ impl Recurrence {
         }
     }
 
-    /// How well the playing comes round after `lag_s`: 1 at best, 0 or less for chance.
-    pub fn after(&self, lag_s: f32) -> f32 {
-        self.tally(lag_s).map_or(0.0, |tally| tally.share())
-    }
-
-    /// The same over every multiple of `period_s`.
+    /// How well the playing comes round at the multiples of `period_s`:
+    /// 1 at best, 0 or less for chance.
     pub fn every(&self, period_s: f32) -> f32 {
         let mut sum = Tally::default();
         let multiples = (1..LAG_BINS).map_while(|count| self.tally(count as f32 * period_s));

@@ -13,7 +13,7 @@ const OFFSETS_S: [f32; 5] = [0.0, -0.02, 0.02, -0.04, 0.04];
 const MEMORY_S: f32 = 12.0;
 const DOUBT: f32 = 4.0;
 /// The share of meetings beyond chance, from luck to locked in.
-const LOCKED: (f32, f32) = (0.27, 0.5);
+const LOCKED: (f32, f32) = (0.24, 0.44);
 
 /// 0 for two who ignore each other, 1 for two in one groove.
 pub fn locked_in(one: &Playing<'_>, other: &Playing<'_>) -> f32 {

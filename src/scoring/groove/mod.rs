@@ -6,27 +6,24 @@
 mod evenness;
 mod variety;
 
-use super::curves::{doubtful_mean, ease, ramp};
+use super::curves::{ease, ramp};
 use super::recurrence::Recurrence;
-use super::{Heuristic, Playing};
+use super::{Heuristic, Playing, blur};
 use crate::model::{Beat, Micros};
 
 /// The recurrence that earns half of the prize, and how sharply more earns more.
-const HALF_TIMING: f32 = 0.22;
+const HALF_TIMING: f32 = 0.2;
 const TIMING_STEEPNESS: f32 = 2.6;
+/// Recurrence with the music counts this much more: no period was picked to suit it.
+const WITH_MUSIC: f32 = 1.3;
 /// What a groove is worth when it ignores the music.
-const OWN_GROOVE: f32 = 0.8;
+const OWN_GROOVE: f32 = 0.75;
 /// The prize for one stroke over and over, at a walking pace.
 const PLAIN_PRIZE: f32 = 0.64;
 /// Between these paces plain playing becomes a roll, and its prize falls to nothing.
 const ROLL_HZ: (f32, f32) = (3.5, 13.0);
 /// The prize for rough but even playing.
 const BEGINNER_PRIZE: f32 = 0.46;
-/// Between these paces playing becomes a blur. Drummers keep up 13 onsets a second at most.
-const BLUR_HZ: (f32, f32) = (13.5, 18.0);
-/// Between these shares of strokes without a pause between them, playing becomes a buzz.
-const BUZZ_SHARE: (f32, f32) = (0.65, 0.85);
-const BUZZ_GAP_S: f32 = 0.04;
 /// Merit rises faster than it falls, which carries a flock through a fill or a miss.
 const RISE_S: f32 = 0.9;
 const FALL_S: f32 = 1.6;
@@ -57,15 +54,14 @@ fn earned(playing: &Playing<'_>) -> f32 {
     let plain = PLAIN_PRIZE * ramp(pace_hz, ROLL_HZ.1, ROLL_HZ.0);
     let prize = plain + (1.0 - plain) * variety::of(playing);
     let beginner = BEGINNER_PRIZE * evenness::of(playing);
-    let human = ramp(pace_hz, BLUR_HZ.1, BLUR_HZ.0) * (1.0 - buzz(playing));
-    (timing(playing, pace_hz) * prize).max(beginner) * human
+    (timing(playing, pace_hz) * prize).max(beginner) * blur::clarity(playing)
 }
 
 fn timing(playing: &Playing<'_>, pace_hz: f32) -> f32 {
-    let recurrence = Recurrence::of(&playing.onsets, pace_hz, |onset| onset.weight);
+    let recurrence = Recurrence::of(&playing.onsets, pace_hz, |onset| onset.weight, |_, _| 1.0);
     let own = worth(recurrence.at_best());
     match playing.music() {
-        Some(beat) => worth(with_music(&recurrence, beat)).max(OWN_GROOVE * own),
+        Some(beat) => worth(WITH_MUSIC * with_music(&recurrence, beat)).max(OWN_GROOVE * own),
         None => own,
     }
 }
@@ -81,13 +77,4 @@ fn with_music(recurrence: &Recurrence, beat: Beat) -> f32 {
 fn worth(recurrence: f32) -> f32 {
     let curve = |share: f32| 1.0 - 1.0 / (1.0 + (share / HALF_TIMING).powf(TIMING_STEEPNESS));
     (curve(recurrence.max(0.0)) / curve(1.0)).min(1.0)
-}
-
-/// 1 if the drum is never still. Merging alone would make a rhythm of that.
-fn buzz(playing: &Playing<'_>) -> f32 {
-    let gaps = playing.strokes().windows(2).map(|pair| {
-        let gap_s = (pair[1].time - pair[0].time).seconds() as f32;
-        (if gap_s <= BUZZ_GAP_S { 1.0 } else { 0.0 }, gap_s)
-    });
-    ramp(doubtful_mean(gaps, 0.0), BUZZ_SHARE.0, BUZZ_SHARE.1)
 }
