@@ -2,6 +2,8 @@
 //!
 //! The count never jumps. A phase is reached by playing a little faster or slower for a while.
 
+use std::ops::Range;
+
 use super::Playing;
 use super::curves::ramp;
 use super::pulse::{BEATS_S, Pulse, best_beat, phase, wrapped};
@@ -12,6 +14,8 @@ use crate::model::{Beat, Micros};
 const LEADS_FROM: f32 = 0.24;
 /// Players agree on a beat if each keeps it at least this share as surely as their own.
 const AGREEMENT: f32 = 0.6;
+/// A player who speeds up or slows down past 200 or 50 bpm is followed in half or double time.
+const FOLLOWED_BEATS_S: Range<f32> = 0.3..1.2;
 /// Tempos within this ratio of each other are the same one.
 const SAME_TEMPO: f32 = 1.04;
 /// Another tempo needs this much more support than the one being followed...
@@ -139,18 +143,17 @@ impl Conductor {
         };
         let band_s = self.followed_beat_s.unwrap_or((60.0 / self.bpm) as f32);
         let present = best_beat((band_s / SAME_TEMPO, band_s * SAME_TEMPO), support);
-        // Half or double time is no reason to leave a beat that the players keep.
-        let octaves = (present / favourite).log2();
-        let related = wrapped(octaves).abs() < SAME_TEMPO.log2() / 2.0;
-        let near_enough = (BEATS_S.0 / SAME_TEMPO..BEATS_S.1 * SAME_TEMPO).contains(&present)
-            || self.followed_beat_s.is_none();
-        let stays =
-            near_enough && (related || support(present) * TEMPO_LOYALTY > support(favourite));
-        let beat_s = if stays { present } else { favourite };
-        let keeps = |Lead { pulse, .. }: &&Lead<'_>| {
-            pulse.keeps(beat_s) >= AGREEMENT * pulse.keeps(pulse.beat_s)
+        let kept_by_all = |&beat_s: &f32| {
+            let keeps =
+                |pulse: &Pulse| pulse.keeps(beat_s) >= AGREEMENT * pulse.keeps(pulse.beat_s);
+            leads.iter().all(|lead| keeps(lead.pulse))
         };
-        leads.iter().all(keeps).then_some(beat_s)
+        // Half or double time is no reason to leave a beat that the players keep.
+        let related = wrapped((present / favourite).log2()).abs() < SAME_TEMPO.log2() / 2.0;
+        let as_good = related || support(present) * TEMPO_LOYALTY > support(favourite);
+        let stays = as_good && FOLLOWED_BEATS_S.contains(&present);
+        let mut choices = stays.then_some(present).into_iter().chain([favourite]);
+        choices.find(kept_by_all)
     }
 
     /// Takes up the `agreed` beat if it is the one being followed, or has held long enough.

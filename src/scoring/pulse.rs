@@ -37,17 +37,14 @@ pub struct Pulse {
 
 impl Pulse {
     pub fn of(playing: &Playing<'_>) -> Self {
-        let weight = |onset: &Onset| ramp(onset.age_s, TEMPO_MEMORY_S, TEMPO_MEMORY_S / 3.0);
-        let loudest = playing
-            .onsets
-            .iter()
-            .map(Onset::loudness)
-            .fold(0.0, f32::max);
-        let accent = |onset: &Onset| weight(onset) * onset.loudness() / loudest;
-        let pace_hz = playing.pace_hz();
+        let (onsets, pace_hz) = (&playing.onsets, playing.pace_hz());
+        let weight = |index: usize| ramp(onsets[index].age_s, TEMPO_MEMORY_S, TEMPO_MEMORY_S / 3.0);
+        let loudest = onsets.iter().map(Onset::loudness).fold(0.0, f32::max);
+        let accent = |index: usize| weight(index) * onsets[index].loudness() / loudest;
+        let alike = |one: usize, other: usize| likeness(&onsets[one], &onsets[other]);
         let mut pulse = Self {
-            timing: Recurrence::of(&playing.onsets, pace_hz, weight, |_, _| 1.0),
-            accents: Recurrence::of(&playing.onsets, pace_hz, accent, likeness),
+            timing: Recurrence::of(onsets, pace_hz, weight, |_, _| 1.0),
+            accents: Recurrence::of(onsets, pace_hz, accent, alike),
             clarity: blur::clarity(playing),
             beat_s: EASIEST_BEAT_S,
         };

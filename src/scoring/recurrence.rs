@@ -7,7 +7,7 @@ use super::curves::bell;
 use super::playing::Onset;
 
 const BIN_S: f32 = 0.005;
-const LONGEST_LAG_S: f32 = 4.2;
+const LONGEST_LAG_S: f32 = 6.3;
 /// Chance at a lag is the mean of the hits within this reach of it.
 const CHANCE_REACH_S: f32 = 0.2;
 const CHANCE_BINS: usize = (CHANCE_REACH_S / BIN_S) as usize;
@@ -47,28 +47,28 @@ pub struct Recurrence {
 
 impl Recurrence {
     /// Tallies the predictions of each onset by those before it, counted by its `weight`.
-    /// A prediction holds as far as the two onsets have `likeness`.
+    /// A prediction holds as far as the two onsets have `likeness`. Both take indices.
     pub fn of(
         onsets: &[Onset],
         pace_hz: f32,
-        weight: impl Fn(&Onset) -> f32,
-        likeness: impl Fn(&Onset, &Onset) -> f32,
+        weight: impl Fn(usize) -> f32,
+        likeness: impl Fn(usize, usize) -> f32,
     ) -> Self {
         let mut pairs = [0.0; BINS + 1];
         let mut longest_lags = [0.0; BINS];
         for (index, onset) in onsets.iter().enumerate() {
-            let weight = weight(onset);
+            let weight = weight(index);
             if weight <= 0.0 {
                 continue;
             }
             let bins_since = |earlier: &Onset| (earlier.age_s - onset.age_s).max(0.0) / BIN_S;
-            for earlier in onsets[..index].iter().rev() {
-                let lag = bins_since(earlier);
+            for earlier in (0..index).rev() {
+                let lag = bins_since(&onsets[earlier]);
                 let bin = lag as usize;
                 if bin >= BINS {
                     break;
                 }
-                let (count, beyond) = (weight * likeness(earlier, onset), lag - bin as f32);
+                let (count, beyond) = (weight * likeness(earlier, index), lag - bin as f32);
                 pairs[bin] += count * (1.0 - beyond);
                 pairs[bin + 1] += count * beyond;
             }
@@ -123,7 +123,7 @@ impl Recurrence {
 
 /// Periods from `shortest` to `longest`, so close that no lag slips between their multiples.
 pub fn periods((shortest, longest): (f32, f32)) -> impl Iterator<Item = f32> {
-    const STEP: f32 = 1.004;
+    const STEP: f32 = 1.003;
     std::iter::successors(Some(shortest), |period| Some(period * STEP))
         .take_while(move |&period| period <= longest)
 }
