@@ -1,5 +1,6 @@
 //! A drum installation: play well, and birds fly out of the world tree to you.
 
+mod cli;
 mod config;
 mod crowd;
 mod devices;
@@ -8,7 +9,12 @@ mod model;
 mod music;
 mod onset;
 mod scoring;
+mod show;
 mod stage;
+mod upkeep;
+mod world;
+
+pub use cli::run;
 
 /// Property tests draw the same cases on every run.
 #[cfg(test)]

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `worldtree` program.
+
+fn main() -> std::process::ExitCode {
+    worldtree::run()
+}

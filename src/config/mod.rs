@@ -81,6 +81,12 @@ impl Config {
         file::over_defaults(text.parse().unwrap()).unwrap()
     }
 
+    /// Whether the tree and every drum stand as they do in `other`.
+    pub fn has_same_layout(&self, other: &Self) -> bool {
+        let place = |station: &Station| station.at;
+        self.tree == other.tree && self.stations.iter().map(place).eq(other.stations.iter().map(place))
+    }
+
     /// The first setting that is out of range or contradicts another.
     pub fn check(&self) -> Result<(), Fault> {
         check_stations(&self.stations)?;

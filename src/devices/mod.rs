@@ -1,9 +1,23 @@
-//! Thin shells round MIDI, sound cards, files and the network. Imports the pure parts.
+//! Thin shells round MIDI, sound cards, the keyboard, files and the network.
+//! Imports the pure parts.
 
+mod allowance;
 mod clock;
+pub mod display;
+mod hush;
+mod input;
+pub mod keyboard;
 pub mod microphones;
+pub mod midi;
+pub mod midi_file;
+pub mod osc;
+pub mod patchbay;
 mod presence;
 pub mod speakers;
+mod worker;
 
 pub use clock::Clock;
+pub use hush::hush_drivers;
+pub use input::{Hit, Inlet, Input, Instrument};
 pub use presence::{DeviceEvent, DeviceKind};
+pub use worker::{Shift, Worker};

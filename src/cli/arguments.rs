@@ -1,0 +1,187 @@
+//! The flags, their help and their limits.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::devices::midi_file::Play;
+use crate::model::Micros;
+use crate::show::Programme;
+
+const DAY_SECONDS: f64 = 86_400.0;
+const MAX_SIDE_PIXELS: u32 = 8192;
+
+/// A drum installation: play well, and birds fly out of the world tree to you.
+///
+/// Without a command, this runs the show. Play a MIDI kit, or the keys A S, D F, H J, K L.
+/// F11 switches fullscreen, Ctrl+Alt+Shift+S opens the set-up screen, and Esc quits.
+#[derive(Parser)]
+#[command(name = "worldtree", version)]
+pub struct Arguments {
+    /// Settings that differ from the defaults [default: your config.toml, if there is one]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub live: Live,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct Live {
+    /// Fill the screen
+    #[arg(long, group = "screen")]
+    pub fullscreen: bool,
+    /// Run in a window
+    #[arg(long, group = "screen")]
+    pub windowed: bool,
+    /// Run all but the picture
+    #[arg(long, group = "screen")]
+    pub no_window: bool,
+    /// Fullscreen, and no visitor's key quits or opens anything
+    #[arg(long, conflicts_with = "windowed")]
+    pub kiosk: bool,
+    /// Listen for a drum on the default microphone, unless the config names one
+    #[arg(long)]
+    pub mic: bool,
+    /// End after this many seconds
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub quit_after: Option<f64>,
+    /// Record the visitors' strokes to a file that --play plays back
+    #[arg(long, value_name = "FILE.mid")]
+    pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub run: Run,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct Run {
+    /// The same seed, config and input give the same run offline
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Play a MIDI file from time 0, as if it were a device; may be repeated
+    #[arg(long, value_name = "[STATION=]FILE.mid", value_parser = PathBufValueParser::new().map(play))]
+    play: Vec<Play>,
+    /// Write what happens as JSON Lines; - is standard output
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Start the clock as if the show had run this many days
+    #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 0.0..=3650.0))]
+    start_day: Option<f64>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the show offline, as fast as it goes, with no device or display
+    Simulate {
+        /// How long a show to run
+        #[arg(long, value_name = "S", value_parser = seconds)]
+        seconds: f64,
+        /// Write a row for each bird at each step
+        #[arg(long, value_name = "FILE.csv")]
+        birds: Option<PathBuf>,
+        /// Write where people walk, in PedPy's text format
+        #[arg(long, value_name = "FILE.txt")]
+        crowd: Option<PathBuf>,
+        /// Write what the speakers would play
+        #[arg(long, value_name = "FILE.wav")]
+        sound: Option<PathBuf>,
+        #[command(flatten)]
+        run: Run,
+    },
+    /// Run the show offline and draw it to numbered PNG frames
+    Film {
+        /// How long a film to make
+        #[arg(long, value_name = "S", value_parser = seconds)]
+        seconds: f64,
+        /// The folder for the frames
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// Begin this far into the show
+        #[arg(long, value_name = "S", default_value = "0", value_parser = seconds)]
+        from: f64,
+        /// Frames a second
+        #[arg(long, value_name = "N", default_value = "30", value_parser = |text: &str| number(text, 0.001..=1000.0))]
+        fps: f64,
+        /// In pixels
+        #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+        size: [u32; 2],
+        #[command(flatten)]
+        run: Run,
+    },
+    /// Rate one player's MIDI file, as CSV with ten rows a second
+    Score {
+        /// The performance
+        #[arg(value_name = "FILE.mid")]
+        file: PathBuf,
+        /// The judge to use [default: the config's]
+        #[arg(long, value_name = "NAME")]
+        heuristic: Option<String>,
+        /// Judge against music at this tempo, whose first beat is at 0 [default: free play]
+        #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 10.0..=1000.0))]
+        bpm: Option<f64>,
+    },
+    /// Find the strokes in a recording: the time of each, and when it was announced
+    Onsets {
+        /// A WAV or FLAC file
+        file: PathBuf,
+    },
+    /// List MIDI ports and audio devices, and the station that each would feed
+    Devices,
+    /// Check the config and print the settings in force
+    Check,
+    /// Check display, OpenGL, MIDI, sound, config and permissions, and say what to do
+    Doctor,
+}
+
+impl Arguments {
+    /// Exits if a flag of the show stands before another command, where it would do nothing.
+    pub fn checked(self) -> Self {
+        if self.command.is_some() && self.live != Live::default() {
+            let message = "only --config may stand before a command; write its other flags after it";
+            Self::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+        }
+        self
+    }
+}
+
+impl Run {
+    pub fn programme(self, default_seed: u64) -> Programme {
+        Programme {
+            seed: self.seed.unwrap_or(default_seed),
+            start: Micros::from_seconds(self.start_day.unwrap_or(0.0) * DAY_SECONDS),
+            plays: self.play,
+            trace: self.trace,
+        }
+    }
+}
+
+fn play(path: PathBuf) -> Play {
+    let numbered = path.to_str().and_then(|text| {
+        let (station, file) = text.split_once('=')?;
+        Some(Play {
+            station: Some(station.parse().ok()?),
+            path: file.into(),
+        })
+    });
+    numbered.unwrap_or(Play { station: None, path })
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    number(text, 0.0..=366.0 * DAY_SECONDS)
+}
+
+fn number(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+    let value = text.parse().ok().filter(|value| range.contains(value));
+    value.ok_or_else(|| format!("use a number from {} to {}", range.start(), range.end()))
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (16..=MAX_SIDE_PIXELS).contains(side));
+    let sides = text.split_once(['x', 'X', '×']);
+    sides
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or_else(|| format!("write it like 1920x1080, each side from 16 to {MAX_SIDE_PIXELS}"))
+}

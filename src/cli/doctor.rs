@@ -1,0 +1,105 @@
+//! `doctor`: everything that the show needs, checked, with a remedy for each failure.
+
+use std::ffi::CStr;
+use std::path::Path;
+
+use crate::config::{Config, write_atomically};
+use crate::devices::display::{Display, open_window};
+use crate::devices::midi::{Ignored, Scanner};
+use crate::devices::patchbay::is_for_instrument;
+use crate::devices::{microphones, speakers};
+use crate::show::{Output, Settings};
+use crate::stage::Stage;
+use crate::upkeep::logging::one_line;
+use crate::upkeep::records_folder;
+
+const GL_RENDERER: u32 = 0x1F01;
+
+/// What was found, or the cause and the remedy.
+type Finding = Result<String, String>;
+
+pub fn examine(settings: Result<Settings, String>, output: &mut Output) -> Result<(), String> {
+    let mut failures = 0;
+    let mut report = |subject: &str, finding: Finding| {
+        failures += usize::from(finding.is_err());
+        let verdict = if finding.is_ok() { "ok" } else { "FAIL" };
+        let text = one_line(&finding.unwrap_or_else(|error| error));
+        output.line(format_args!("{verdict:<5} {subject:<12} {text}"))?;
+        output.flush()
+    };
+    let config_path = settings.as_ref().ok().map(|settings| settings.file.path.clone());
+    let config = settings.as_ref().map_or_else(|_| Config::default(), |s| s.config.clone());
+    report("config", settings.map(|settings| config_source(&settings.file.path)))?;
+    let display = Display::connect();
+    report("display", display.as_ref().map(Display::describe).map_err(String::clone))?;
+    let no_display = |_| "not tried; mend the display first".to_owned();
+    report("OpenGL", display.map_err(no_display).and_then(|display| open_gl(&display, config.clone())))?;
+    report("MIDI", midi(&config))?;
+    report("audio out", speakers::probe(&config.sound))?;
+    for mic in config.stations.iter().filter_map(|station| station.mic.as_ref()) {
+        report("microphone", microphones::probe(mic))?;
+    }
+    report("permissions", writable(&records_folder(&config), "logs and statistics"))?;
+    if let Some(path) = config_path.and_then(|path| std::path::absolute(path).ok()) {
+        report("permissions", writable(path.parent().unwrap_or(&path), "the set-up screen's settings"))?;
+    }
+    match failures {
+        0 => Ok(()),
+        _ => Err(format!("{failures} of the checks failed; each FAIL line says what to do")),
+    }
+}
+
+fn config_source(path: &Path) -> String {
+    if path.exists() {
+        path.display().to_string()
+    } else {
+        format!("the defaults; the set-up screen will save to {}", path.display())
+    }
+}
+
+fn open_gl(display: &Display, config: Config) -> Finding {
+    open_window(display, [64, 64], false, async move {
+        Stage::new(&config, 0)?;
+        // SAFETY: the window's context is current, and GL returns a static C string or null.
+        let name = unsafe {
+            let name = macroquad::miniquad::gl::glGetString(GL_RENDERER);
+            (!name.is_null()).then(|| CStr::from_ptr(name.cast()).to_string_lossy().into_owned())
+        };
+        let name = name.unwrap_or_default();
+        let is_software = ["llvmpipe", "softpipe", "swrast"].iter().any(|part| name.contains(part));
+        let advice = if is_software { "; this draws in software and is slow, so install the graphics driver" } else { "" };
+        Ok(name + advice)
+    })
+}
+
+fn midi(config: &Config) -> Finding {
+    let mut ports = Scanner::open()?.ports();
+    let ignored = Ignored::by(config);
+    ports.retain(|port| !ignored.covers(&port.name));
+    for (index, station) in config.stations.iter().enumerate() {
+        let is_here = |rule| ports.iter().any(|port| is_for_instrument(rule, &port.as_instrument(0)));
+        if !station.midi.is_empty() && !station.midi.iter().any(is_here) {
+            return Err(format!(
+                "the pads of station {} are missing; switch them on, plug them into the socket \
+                 they had, or learn them again in the set-up screen",
+                index + 1
+            ));
+        }
+    }
+    let names: Vec<_> = ports.iter().map(|port| format!("{:?}", port.name)).collect();
+    if names.is_empty() {
+        return Ok("no drum is plugged in, so only keyboard and microphones play".to_owned());
+    }
+    Ok(names.join(", "))
+}
+
+fn writable(folder: &Path, contents: &str) -> Finding {
+    let probe = folder.join(".worldtree-doctor");
+    let folder = folder.display();
+    match write_atomically(&probe, b"probe").and_then(|()| std::fs::remove_file(&probe)) {
+        Ok(()) => Ok(format!("{folder} takes {contents}")),
+        Err(error) => Err(format!(
+            "{folder} cannot take {contents}: {error}; free some space, or give it to this user with `sudo chown`"
+        )),
+    }
+}

@@ -1,0 +1,118 @@
+//! The screen: opening a window without a panic, and keeping the screen lit.
+
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+use macroquad::miniquad::conf::{Conf, Platform};
+
+pub use system::Display;
+
+thread_local! {
+    /// While set, a panic on this thread is reported as a plain error by [`open_window`].
+    static IS_OPENING: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn is_opening_window() -> bool {
+    IS_OPENING.get()
+}
+
+/// Opens a window and runs `frames` in it. Only once in a process, on the main thread.
+pub fn open_window<T: 'static>(
+    _display: &Display,
+    size: [i32; 2],
+    fullscreen: bool,
+    frames: impl Future<Output = Result<T, String>> + 'static,
+) -> Result<T, String> {
+    let conf = Conf {
+        window_title: "World Tree".to_owned(),
+        window_width: size[0],
+        window_height: size[1],
+        fullscreen,
+        high_dpi: true,
+        platform: Platform {
+            linux_wm_class: "worldtree",
+            ..Platform::default()
+        },
+        ..Conf::default()
+    };
+    let outcome = Rc::new(Cell::new(None));
+    let slot = Rc::clone(&outcome);
+    IS_OPENING.set(true);
+    // macroquad panics when OpenGL is missing.
+    let ran = catch_unwind(AssertUnwindSafe(|| {
+        macroquad::Window::from_config(conf, async move {
+            IS_OPENING.set(false);
+            slot.set(Some(frames.await));
+        });
+    }));
+    if IS_OPENING.replace(false) {
+        return Err(
+            "the display has no working OpenGL; install its driver and libraries \
+                    (libgl1 libgl1-mesa-dri libxi6 libxkbcommon0), or run with --no-window"
+                .to_owned(),
+        );
+    }
+    ran.map_err(|_| "the picture failed; the lines above say why")?;
+    outcome
+        .take()
+        .unwrap_or_else(|| Err("the window was closed early".to_owned()))
+}
+
+#[cfg(target_os = "linux")]
+mod system {
+    use x11rb::connection::Connection;
+    use x11rb::protocol::screensaver::ConnectionExt as _;
+    use x11rb::protocol::xproto::{ConnectionExt as _, ScreenSaver};
+    use x11rb::rust_connection::RustConnection;
+
+    /// Keep it while the window is open: a bare X server resets when its last client leaves.
+    pub struct Display {
+        connection: RustConnection,
+        screen: usize,
+    }
+
+    impl Display {
+        pub fn connect() -> Result<Self, String> {
+            let (connection, screen) = x11rb::connect(None).map_err(|error| {
+                format!(
+                    "no display (DISPLAY is {:?}): {error}; start from a desktop session or \
+                     under xvfb-run, or run the show with --no-window",
+                    std::env::var("DISPLAY").unwrap_or_default()
+                )
+            })?;
+            Ok(Self { connection, screen })
+        }
+
+        pub fn describe(&self) -> String {
+            let screen = &self.connection.setup().roots[self.screen];
+            format!("X11, {}x{}", screen.width_in_pixels, screen.height_in_pixels)
+        }
+
+        /// Holds off screen saver and power saving. The server lets go when we do, even in a crash.
+        pub fn keep_lit(&self) -> Result<(), Box<dyn std::error::Error>> {
+            self.connection.force_screen_saver(ScreenSaver::RESET)?.check()?;
+            Ok(self.connection.screensaver_suspend(1)?.check()?)
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod system {
+    pub struct Display;
+
+    impl Display {
+        pub fn connect() -> Result<Self, String> {
+            Ok(Self)
+        }
+
+        pub fn describe(&self) -> String {
+            "the desktop".to_owned()
+        }
+
+        /// macroquad holds the screen saver off on Windows.
+        pub fn keep_lit(&self) -> Result<(), Box<dyn std::error::Error>> {
+            cfg!(windows).then_some(()).ok_or_else(|| "not possible on this system".into())
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The connection to one port, and its callback.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use midir::{Ignore, MidiInput, MidiInputConnection};
+
+use super::Port;
+use super::ports::client_name;
+use crate::devices::allowance::Allowance;
+use crate::devices::{Clock, Hit, Inlet, Input, Instrument};
+use crate::model::Micros;
+
+/// A message that seems older than this shows that the driver's clock has jumped.
+const MAX_WAIT: Micros = Micros::from_millis(100);
+/// The two clocks are taken to agree within one part in this many.
+const DRIFT_PARTS: i64 = 2000;
+
+pub struct Listener {
+    pub instrument: Arc<Instrument>,
+    port_id: String,
+    _connection: MidiInputConnection<()>,
+}
+
+impl Listener {
+    pub fn connect(
+        port: &Port,
+        instrument: Arc<Instrument>,
+        clock: Clock,
+        inlet: Inlet,
+    ) -> Result<Self, String> {
+        // A fresh client for each attempt: a reused one leaks a queue at every failure.
+        let mut input = MidiInput::new(&client_name()).map_err(|error| error.to_string())?;
+        // An unfinished SysEx would swallow the strokes after it.
+        input.ignore(Ignore::All);
+        let found = input.find_port_by_id(&port.id).ok_or("it has gone")?;
+        let (mut allowance, mut stamps) = (Allowance::default(), Stamps::default());
+        let played = Arc::clone(&instrument);
+        let on_message = move |stamp: u64, message: &[u8], _: &mut ()| {
+            let Some((channel, note, velocity)) = note_on(message) else {
+                return;
+            };
+            let now = clock.now();
+            if !allowance.admits(now) {
+                return inlet.count_drop();
+            }
+            inlet.offer(Input::Hit(Hit {
+                time: stamps.on_our_clock(Micros(stamp as i64), now),
+                instrument: Arc::clone(&played),
+                channel,
+                note,
+                velocity,
+            }));
+        };
+        // midir panics when the system has no queue left.
+        let connection = catch_unwind(AssertUnwindSafe(|| {
+            input.connect(&found, "drums", on_message, ())
+        }))
+        .map_err(|_| "the MIDI system is full")?
+        .map_err(|error| error.to_string())?;
+        Ok(Self {
+            instrument,
+            port_id: port.id.clone(),
+            _connection: connection,
+        })
+    }
+
+    pub fn is_on(&self, port: &Port) -> bool {
+        self.port_id == port.id && self.instrument.name == port.name
+    }
+}
+
+/// Channel (from 1), note and velocity. Releases, pedals, clock and the rest are no strokes.
+fn note_on(message: &[u8]) -> Option<(u8, u8, u8)> {
+    match *message {
+        [status @ 0x90..=0x9F, note @ 0..=127, velocity @ 1..=127, ..] => {
+            Some((status - 0x90 + 1, note, velocity))
+        }
+        _ => None,
+    }
+}
+
+/// Moves the driver's timestamps onto the show's clock, so a late callback is no late stroke.
+#[derive(Default)]
+struct Stamps {
+    /// The last stamp, and the smallest gap seen between the two clocks.
+    last: Option<(Micros, Micros)>,
+}
+
+impl Stamps {
+    fn on_our_clock(&mut self, stamp: Micros, now: Micros) -> Micros {
+        let gap = now - stamp;
+        let offset = self
+            .last
+            .map(|(before, offset)| offset + Micros((stamp - before).0 / DRIFT_PARTS))
+            .filter(|&offset| offset < gap && gap - offset < MAX_WAIT)
+            .unwrap_or(gap);
+        self.last = Some((stamp, offset));
+        stamp + offset
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn only_a_note_on_with_velocity_is_a_stroke() {
+        assert_eq!(note_on(&[0x99, 22, 1]), Some((10, 22, 1)));
+        let releases_pedals_and_clock: [&[u8]; 8] = [
+            &[0x99, 38, 0],
+            &[0x89, 38, 64],
+            &[0xB9, 4, 90],
+            &[0xB9, 88, 3],
+            &[0xA9, 49, 127],
+            &[0xC9, 5],
+            &[0xFE],
+            &[0xF8],
+        ];
+        for message in releases_pedals_and_clock {
+            assert_eq!(note_on(message), None);
+        }
+    }
+
+    #[test]
+    fn a_late_callback_keeps_the_time_of_its_stroke() {
+        let mut stamps = Stamps::default();
+        let at = Micros::from_millis;
+        stamps.on_our_clock(at(0), at(5000));
+        let error = stamps.on_our_clock(at(500), at(5530)) - at(5500);
+        assert!((Micros::ZERO..at(1)).contains(&error));
+        assert_eq!(stamps.on_our_clock(at(600), at(9000)), at(9000));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn any_message_is_a_playable_stroke_or_none(message in prop::collection::vec(any::<u8>(), 0..6)) {
+            if let Some((channel, note, velocity)) = note_on(&message) {
+                prop_assert!((1..=16).contains(&channel) && note < 128 && (1..128).contains(&velocity));
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Knowing a device again when it comes back.
+
+use std::sync::Arc;
+
+use super::Port;
+use crate::devices::Instrument;
+
+/// Past this many, a new device takes the place of one that is gone.
+const MAX_REMEMBERED: usize = 64;
+
+/// Every device seen so far, as it last looked. Its place in the list is its key.
+#[derive(Default)]
+pub struct Roster(Vec<Port>);
+
+impl Roster {
+    /// The instrument that each new port is. The keys `in_use` are still connected.
+    pub fn recognise(&mut self, ports: &[Port], in_use: &[usize]) -> Vec<Arc<Instrument>> {
+        // The likest pairs go first, so two kits of one model do not swap.
+        let mut pairs = Vec::new();
+        for (index, port) in ports.iter().enumerate() {
+            let namesakes = self
+                .0
+                .iter()
+                .enumerate()
+                .filter(|(_, k)| k.name == port.name);
+            pairs.extend(namesakes.map(|(key, known)| (unlikeness(known, port), index, key)));
+        }
+        pairs.sort_unstable();
+        let mut taken = in_use.to_vec();
+        let mut keys = vec![None; ports.len()];
+        for (_, index, key) in pairs {
+            if keys[index].is_none() && !taken.contains(&key) {
+                keys[index] = Some(key);
+                taken.push(key);
+            }
+        }
+        let enrol = |(port, key): (&Port, Option<usize>)| {
+            let key = key.unwrap_or_else(|| self.new_key(&taken));
+            taken.push(key);
+            self.0[key] = port.clone();
+            Arc::new(port.as_instrument(key))
+        };
+        ports.iter().zip(keys).map(enrol).collect()
+    }
+
+    /// Its name, numbered from the second of one model on.
+    pub fn label(&self, instrument: &Instrument) -> String {
+        let earlier = self.0[..instrument.key].iter();
+        match earlier
+            .filter(|known| known.name == instrument.name)
+            .count()
+        {
+            0 => instrument.name.clone(),
+            count => format!("{} #{}", instrument.name, count + 1),
+        }
+    }
+
+    fn new_key(&mut self, taken: &[usize]) -> usize {
+        let spare = (0..self.0.len()).rev().find(|key| !taken.contains(key));
+        spare
+            .filter(|_| self.0.len() >= MAX_REMEMBERED)
+            .unwrap_or_else(|| {
+                self.0.push(Port::default());
+                self.0.len() - 1
+            })
+    }
+}
+
+/// A serial number says most, then the socket, then the address.
+fn unlikeness(known: &Port, port: &Port) -> [bool; 3] {
+    [
+        known.serial != port.serial,
+        known.socket != port.socket,
+        known.id != port.id,
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pad(id: &str, socket: &str) -> Port {
+        Port {
+            id: id.to_owned(),
+            name: "Pad".to_owned(),
+            socket: Some(socket.to_owned()),
+            serial: None,
+        }
+    }
+
+    fn keys(roster: &mut Roster, ports: &[Port], in_use: &[usize]) -> Vec<usize> {
+        roster
+            .recognise(ports, in_use)
+            .iter()
+            .map(|i| i.key)
+            .collect()
+    }
+
+    #[test]
+    fn two_pads_of_one_model_keep_their_keys_whichever_comes_back_first() {
+        let roster = &mut Roster::default();
+        assert_eq!(
+            keys(roster, &[pad("20:0", "1-1"), pad("24:0", "1-2")], &[]),
+            [0, 1]
+        );
+        assert_eq!(keys(roster, &[pad("20:0", "1-2")], &[]), [1]);
+        assert_eq!(keys(roster, &[pad("24:0", "1-1")], &[1]), [0]);
+    }
+
+    #[test]
+    fn a_pad_moved_to_another_socket_is_the_same_pad_but_a_second_one_is_new() {
+        let roster = &mut Roster::default();
+        keys(roster, &[pad("20:0", "1-1")], &[]);
+        assert_eq!(keys(roster, &[pad("28:0", "2-4")], &[]), [0]);
+        assert_eq!(keys(roster, &[pad("20:0", "1-1")], &[0]), [1]);
+    }
+}

@@ -1,0 +1,20 @@
+//! MIDI systems that tell no more than midir does: Windows, macOS and JACK.
+
+use super::Port;
+
+pub struct System;
+
+impl System {
+    pub fn open() -> Result<Self, String> {
+        Ok(Self)
+    }
+
+    pub fn describe(&self, port: Port) -> Port {
+        port
+    }
+
+    /// Here an unplug shows only as a port that leaves the list.
+    pub fn still_feeds_us(&self, _port: &Port) -> bool {
+        true
+    }
+}

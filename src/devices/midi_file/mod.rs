@@ -1,0 +1,16 @@
+//! MIDI files: reading them, playing them as if they were devices, and recording.
+
+mod playlist;
+mod read;
+mod record;
+#[cfg(test)]
+mod tests;
+
+pub use playlist::{Play, Playlist};
+pub use read::read_performance;
+pub use record::Recorder;
+
+/// Months of recording.
+const MAX_BYTES: u64 = 64 << 20;
+/// The text event that marks a recording, in which channel N is station N.
+const RECORDING_MARK: &[u8] = b"worldtree recording 1";

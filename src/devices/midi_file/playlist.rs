@@ -1,0 +1,122 @@
+//! The files given to `--play`, merged into one stream of inputs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::read::{NoteOn, read_performance};
+use crate::devices::{Hit, Input, Instrument};
+use crate::model::{Micros, Source, StationId, Stroke};
+
+/// One `--play [STATION=]FILE`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Play {
+    pub station: Option<usize>,
+    pub path: PathBuf,
+}
+
+struct Part {
+    /// `None` for a recording, whose notes know their stations.
+    instrument: Option<Arc<Instrument>>,
+    notes: std::vec::IntoIter<NoteOn>,
+}
+
+#[derive(Default)]
+pub struct Playlist {
+    parts: Vec<Part>,
+    reserved: Vec<StationId>,
+    start: Micros,
+}
+
+impl Playlist {
+    pub fn load(plays: &[Play], station_count: usize) -> Result<Self, String> {
+        let mut playlist = Self::default();
+        for (key, play) in plays.iter().enumerate() {
+            let performance = read_performance(&play.path)?;
+            let mut reserve = |number: usize| {
+                let station = StationId::from_number(number, station_count).ok_or_else(|| {
+                    format!(
+                        "{}: there is no station {number}; the config has 1 to {station_count}, \
+                         so name one of those before the file, as in --play 1=FILE",
+                        play.path.display()
+                    )
+                })?;
+                if !playlist.reserved.contains(&station) {
+                    playlist.reserved.push(station);
+                }
+                Ok::<_, String>(station)
+            };
+            let station = play.station.map(&mut reserve).transpose()?;
+            let knows_stations = performance.is_recording && station.is_none();
+            for note in performance.notes.iter().filter(|_| knows_stations) {
+                reserve(note.channel.into())?;
+            }
+            let instrument = Instrument {
+                key,
+                source: Source::File,
+                name: play
+                    .path
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned(),
+                socket: None,
+                serial: None,
+                station,
+            };
+            playlist.parts.push(Part {
+                instrument: (!knows_stations).then(|| Arc::new(instrument)),
+                notes: performance.notes.into_iter(),
+            });
+        }
+        Ok(playlist)
+    }
+
+    /// The same files, with their time 0 at `start`.
+    pub fn starting_at(self, start: Micros) -> Self {
+        Self { start, ..self }
+    }
+
+    /// The stations that files were told to play.
+    pub fn reserved(&self) -> &[StationId] {
+        &self.reserved
+    }
+
+    pub fn next_time(&self) -> Option<Micros> {
+        self.earliest().map(|(time, _)| time)
+    }
+
+    /// The next input, if its time has come.
+    pub fn due(&mut self, now: Micros) -> Option<Input> {
+        let (time, index) = self.earliest().filter(|(time, _)| *time <= now)?;
+        let part = &mut self.parts[index];
+        let NoteOn {
+            channel,
+            note,
+            velocity,
+            ..
+        } = part.notes.next()?;
+        Some(match &part.instrument {
+            Some(instrument) => Input::Hit(Hit {
+                time,
+                instrument: Arc::clone(instrument),
+                channel,
+                note,
+                velocity,
+            }),
+            None => Input::Stroke(Stroke {
+                time,
+                station: StationId::from_index(usize::from(channel) - 1),
+                note,
+                velocity,
+                source: Source::File,
+            }),
+        })
+    }
+
+    fn earliest(&self) -> Option<(Micros, usize)> {
+        let head = |(index, part): (usize, &Part)| {
+            Some((self.start + part.notes.as_slice().first()?.time, index))
+        };
+        self.parts.iter().enumerate().filter_map(head).min()
+    }
+}

@@ -1,0 +1,170 @@
+//! The note-ons of a standard MIDI file, in time.
+
+use std::io::Read;
+use std::path::Path;
+
+use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
+
+use super::{MAX_BYTES, RECORDING_MARK};
+use crate::model::Micros;
+
+const MAX_NOTES_IN_A_SECOND: usize = 1000;
+const DEFAULT_MICROS_PER_BEAT: u32 = 500_000;
+const REMEDY: &str = "export it again as a standard MIDI file, format 0 or 1";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NoteOn {
+    pub time: Micros,
+    /// From 1.
+    pub channel: u8,
+    pub note: u8,
+    pub velocity: u8,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Performance {
+    /// In order of time.
+    pub notes: Vec<NoteOn>,
+    /// Made by `--record`, so each note's channel is its station.
+    pub is_recording: bool,
+}
+
+enum Happening {
+    Tempo { micros_per_beat: u32 },
+    NoteOn { channel: u8, note: u8, velocity: u8 },
+    RecordingMark,
+}
+
+pub fn read_performance(path: &Path) -> Result<Performance, String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("cannot read it: {error}; check the path and its permissions"))
+        .and_then(|_| parse(&bytes))
+        .map_err(|fault| format!("{}: {fault}", path.display()))
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Performance, String> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err("a MIDI file may be 64 MiB at most; split it".to_owned());
+    }
+    let (header, tracks) = midly::parse(bytes).map_err(|error| {
+        format!(
+            "byte 0: this is not a MIDI file ({}); {REMEDY}",
+            error.kind().message()
+        )
+    })?;
+    if header.format == Format::Sequential {
+        return Err(format!(
+            "byte 8: format 2 holds separate songs, not one performance; {REMEDY}"
+        ));
+    }
+    if let Timing::Timecode(_, 0) = header.timing {
+        return Err(format!("byte 12: its frames have no ticks; {REMEDY}"));
+    }
+    if header.timing == Timing::Metrical(0.into()) {
+        return Err(format!("byte 12: its beats have no ticks; {REMEDY}"));
+    }
+    let (mut happenings, mut count) = (Vec::new(), 0);
+    for track in tracks.flatten() {
+        count += 1;
+        read_track(track, &mut happenings).map_err(|unread| {
+            let byte = unread.as_ptr().addr() - bytes.as_ptr().addr();
+            format!("track {count}, byte {byte}: the track is damaged or cut short; {REMEDY}")
+        })?;
+    }
+    if count == 0 {
+        return Err(format!("byte 14: it holds no track; {REMEDY}"));
+    }
+    happenings.sort_by_key(|(tick, _)| *tick);
+    let performance = in_time(happenings, header.timing);
+    check_density(&performance)?;
+    Ok(performance)
+}
+
+/// Fails with the bytes that could not be read.
+fn read_track<'a>(
+    mut events: EventIter<'a>,
+    found: &mut Vec<(u64, Happening)>,
+) -> Result<(), &'a [u8]> {
+    let (mut tick, mut status) = (0, None);
+    loop {
+        let unread = events.unread();
+        // midly forgets the running status at meta and SysEx events; many writers do not.
+        status = events.running_status().or(status);
+        *events.running_status_mut() = status;
+        let Some(Ok(event)) = events.next() else {
+            // midly ends a damaged track as quietly as a whole one.
+            let is_whole =
+                unread.is_empty() || matches!(unread, [.., 0xFF, 0x2F] if unread.len() <= 6);
+            return if is_whole { Ok(()) } else { Err(unread) };
+        };
+        tick += u64::from(event.delta.as_int());
+        let happening = match event.kind {
+            TrackEventKind::Meta(MetaMessage::EndOfTrack) => return Ok(()),
+            TrackEventKind::Meta(MetaMessage::Text(RECORDING_MARK)) => Happening::RecordingMark,
+            TrackEventKind::Meta(MetaMessage::Tempo(tempo)) if tempo > 0 => Happening::Tempo {
+                micros_per_beat: tempo.as_int(),
+            },
+            TrackEventKind::Midi {
+                channel,
+                message: MidiMessage::NoteOn { key, vel },
+            } if vel > 0 => Happening::NoteOn {
+                channel: channel.as_int() + 1,
+                note: key.as_int(),
+                velocity: vel.as_int(),
+            },
+            _ => continue,
+        };
+        found.push((tick, happening));
+    }
+}
+
+fn in_time(happenings: Vec<(u64, Happening)>, timing: Timing) -> Performance {
+    let tick_seconds = |micros_per_beat: u32| match timing {
+        Timing::Metrical(ticks) => f64::from(micros_per_beat) / 1e6 / f64::from(ticks.as_int()),
+        Timing::Timecode(midly::Fps::Fps29, ticks) => 1.001 / 30.0 / f64::from(ticks),
+        Timing::Timecode(frames, ticks) => 1.0 / f64::from(frames.as_int()) / f64::from(ticks),
+    };
+    let mut performance = Performance::default();
+    let (mut tempo_tick, mut tempo_seconds) = (0, 0.0);
+    let mut per_tick = tick_seconds(DEFAULT_MICROS_PER_BEAT);
+    for (tick, happening) in happenings {
+        let seconds = tempo_seconds + (tick - tempo_tick) as f64 * per_tick;
+        match happening {
+            Happening::Tempo { micros_per_beat } => {
+                (tempo_tick, tempo_seconds) = (tick, seconds);
+                per_tick = tick_seconds(micros_per_beat);
+            }
+            Happening::NoteOn {
+                channel,
+                note,
+                velocity,
+            } => performance.notes.push(NoteOn {
+                time: Micros::from_seconds(seconds),
+                channel,
+                note,
+                velocity,
+            }),
+            Happening::RecordingMark => performance.is_recording = true,
+        }
+    }
+    performance
+}
+
+/// A recording is exempt: it holds only what the live show admitted, and must always open.
+fn check_density(performance: &Performance) -> Result<(), String> {
+    let is_flood =
+        |run: &&[NoteOn]| (run[MAX_NOTES_IN_A_SECOND].time - run[0].time).seconds() < 1.0;
+    match performance
+        .notes
+        .windows(MAX_NOTES_IN_A_SECOND + 1)
+        .find(is_flood)
+    {
+        Some(run) if !performance.is_recording => Err(format!(
+            "at {:.1} s: more than {MAX_NOTES_IN_A_SECOND} strokes in one second; keep only the drum track",
+            run[0].time.seconds()
+        )),
+        _ => Ok(()),
+    }
+}

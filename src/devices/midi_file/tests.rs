@@ -1,0 +1,125 @@
+use proptest::prelude::*;
+
+use super::read::parse;
+use super::*;
+use crate::devices::Input;
+use crate::model::{Micros, Source, StationId, Stroke};
+
+fn file(format: u8, division: [u8; 2], tracks: &[&[u8]]) -> Vec<u8> {
+    let mut bytes = b"MThd\0\0\0\x06".to_vec();
+    bytes.extend([0, format, 0, tracks.len() as u8, division[0], division[1]]);
+    for track in tracks {
+        bytes.extend(
+            b"MTrk"
+                .iter()
+                .chain(&(track.len() as u32).to_be_bytes())
+                .chain(*track),
+        );
+    }
+    bytes
+}
+
+fn millis(bytes: &[u8]) -> Vec<i64> {
+    parse(bytes)
+        .unwrap()
+        .notes
+        .iter()
+        .map(|note| note.time.0 / 1000)
+        .collect()
+}
+
+const THREE_BEATS: &[u8] = &[100, 0x99, 38, 90, 100, 38, 90, 100, 38, 90];
+/// After 150 ticks, one beat a second.
+const SLOWING: &[u8] = &[0x81, 0x16, 0xFF, 0x51, 3, 0x0F, 0x42, 0x40];
+
+#[test]
+fn a_tempo_change_in_one_track_moves_the_notes_of_another() {
+    assert_eq!(
+        millis(&file(1, [0, 100], &[THREE_BEATS, SLOWING])),
+        [500, 1250, 2250]
+    );
+}
+
+#[test]
+fn smpte_time_follows_frames_and_not_tempo() {
+    let at = |fps: i8| millis(&file(1, [-fps as u8, 10], &[SLOWING, THREE_BEATS]));
+    assert_eq!(at(25), [400, 800, 1200]);
+    assert_eq!(at(29), [333, 667, 1001]);
+}
+
+#[test]
+fn a_damaged_track_is_refused_at_its_byte() {
+    let fault = parse(&file(0, [0, 100], &[&THREE_BEATS[..9]])).unwrap_err();
+    assert!(fault.starts_with("track 1, byte 29"), "{fault}");
+}
+
+#[test]
+fn a_flood_in_a_file_is_refused() {
+    let flood = [0, 0x99, 38, 90].repeat(1001);
+    assert!(
+        parse(&file(0, [0, 100], &[&flood]))
+            .unwrap_err()
+            .contains("1000 strokes")
+    );
+}
+
+fn played_back(path: &std::path::Path) -> Vec<Input> {
+    let play = Play {
+        station: None,
+        path: path.to_owned(),
+    };
+    let mut playlist = Playlist::load(&[play], 12).unwrap();
+    std::iter::from_fn(|| playlist.due(Micros(i64::MAX))).collect()
+}
+
+fn stroke(seconds: f64, station: usize) -> Stroke {
+    Stroke {
+        time: Micros::from_seconds(seconds),
+        station: StationId::from_index(station),
+        note: 38,
+        velocity: 90,
+        source: Source::File,
+    }
+}
+
+#[test]
+fn a_recording_is_whole_at_every_save_and_spans_days_of_silence() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("day.mid");
+    let strokes = [stroke(0.5, 0), stroke(0.5003, 11), stroke(200_000.0, 3)];
+    let mut recorder = Recorder::create(&path, Micros::ZERO).unwrap();
+    assert_eq!(played_back(&path), []);
+    recorder.hear(strokes[1]);
+    recorder.hear(strokes[0]);
+    recorder.save(Micros::from_seconds(1.0)).unwrap();
+    assert_eq!(played_back(&path), strokes.map(Input::Stroke)[..2]);
+    recorder.hear(strokes[2]);
+    recorder.finish().unwrap();
+    assert_eq!(played_back(&path), strokes.map(Input::Stroke));
+}
+
+#[test]
+fn a_recording_of_version_1_still_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("stored.mid");
+    let track = b"\0\xFF\x01\x15worldtree recording 1\xA7\x08\x93\x26\x5A\0\x26\0\0\xFF\x2F\0";
+    std::fs::write(&path, file(0, 5000_u16.to_be_bytes(), &[track])).unwrap();
+    assert_eq!(played_back(&path), [Input::Stroke(stroke(0.5, 3))]);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(2000))]
+
+    #[test]
+    fn any_bytes_give_ordered_notes_or_a_message_with_a_place(
+        format in 0..3_u8, division: [u8; 2], track: Vec<u8>, cut in 0..40_usize, raw: Vec<u8>
+    ) {
+        let framed = file(format, division, &[&[THREE_BEATS, &track].concat()]);
+        for bytes in [&framed[..], &framed[..framed.len().saturating_sub(cut)], &raw] {
+            match parse(bytes) {
+                Ok(performance) => prop_assert!(performance.notes.is_sorted_by_key(|note| note.time)),
+                Err(fault) => prop_assert!(fault.contains("byte ")),
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The live show. `wiring` starts every thread and channel; `Show` is what the frame loop turns.
+
+mod doors;
+mod edits;
+mod frame;
+mod router;
+mod scorer;
+mod scribe;
+mod setup;
+mod window;
+mod wiring;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::Programme;
+use crate::devices::display::Display;
+use crate::devices::midi_file::Playlist;
+use crate::model::Micros;
+use crate::upkeep::{logging, records_folder};
+pub use edits::Overrides;
+use wiring::Show;
+
+/// At boot a kiosk waits this long for its display, in half seconds.
+const DISPLAY_ATTEMPTS: u32 = 240;
+
+/// How the live show is run.
+pub struct Booking {
+    pub programme: Programme,
+    pub config_path: Option<PathBuf>,
+    pub overrides: Overrides,
+    pub has_window: bool,
+    pub quit_after: Option<Micros>,
+    pub record: Option<PathBuf>,
+}
+
+pub fn run(booking: Booking) -> Result<(), String> {
+    let stop = stop_on_signals()?;
+    let (settings, bad_edit) = edits::settings_at_start(&booking)?;
+    let playlist = Playlist::load(&booking.programme.plays, settings.config.stations.len())?;
+    logging::keep_in(&records_folder(&settings.config).join("logs"));
+    log::info!("worldtree {} starts", env!("CARGO_PKG_VERSION"));
+    if let Some(error) = &bad_edit {
+        log::error!("{error}. The last good settings apply");
+    }
+    let is_kiosk = settings.config.kiosk.enabled;
+    let opening = wiring::Opening {
+        settings,
+        bad_edit,
+        playlist,
+        stop: Arc::clone(&stop),
+        booking,
+    };
+    if !opening.booking.has_window {
+        let mut show = Show::start(opening)?;
+        while !show.is_over() {
+            show.advance(None);
+            std::thread::sleep(Duration::from_millis(8));
+        }
+        return show.finish();
+    }
+    let mut display = Display::connect();
+    if is_kiosk && let Err(error) = &display {
+        log::warn!("{error}. Waiting for it");
+        for _ in 0..DISPLAY_ATTEMPTS {
+            if stop.load(Ordering::Relaxed) {
+                return Ok(());
+            }
+            std::thread::sleep(Duration::from_millis(500));
+            display = Display::connect();
+            if display.is_ok() {
+                break;
+            }
+        }
+    }
+    window::run(display?, opening)
+}
+
+fn stop_on_signals() -> Result<Arc<AtomicBool>, String> {
+    let stop = Arc::<AtomicBool>::default();
+    for signal in [SIGTERM, SIGINT] {
+        signal_hook::flag::register(signal, Arc::clone(&stop))
+            .map_err(|error| format!("cannot catch signal {signal}: {error}"))?;
+    }
+    Ok(stop)
+}

@@ -1,0 +1,96 @@
+//! The thread that gives each hit its station and passes it on, never waiting for a frame.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender, bounded, select};
+
+use crate::config::Config;
+use crate::devices::midi_file::Playlist;
+use crate::devices::patchbay::{Patchbay, Rejection};
+use crate::devices::speakers::SpeakerFeed;
+use crate::devices::{Clock, Hit, Inlet, Input, Worker};
+use crate::model::{Micros, Stroke};
+
+const LONGEST_REST: Micros = Micros::from_millis(250);
+
+/// What became of one input.
+pub struct Routed {
+    /// As the pad sent it, for the set-up screen.
+    pub hit: Option<Hit>,
+    pub outcome: Result<Stroke, Rejection>,
+}
+
+/// Everywhere that a stroke goes.
+#[derive(Clone)]
+pub struct Outlets {
+    pub speakers: SpeakerFeed,
+    pub scorer: Sender<Stroke>,
+    pub frames: Sender<Routed>,
+    pub is_open: Arc<AtomicBool>,
+    /// Keeps the count of what did not fit.
+    pub inlet: Inlet,
+}
+
+impl Outlets {
+    pub fn pass_on(&self, routed: Routed) {
+        if !self.is_open.load(Ordering::Relaxed) {
+            return;
+        }
+        if let Ok(stroke) = routed.outcome {
+            self.speakers.strike(stroke);
+            self.score(stroke);
+        }
+        if self.frames.try_send(routed).is_err() {
+            self.inlet.count_drop();
+        }
+    }
+
+    pub fn score(&self, stroke: Stroke) {
+        if self.scorer.try_send(stroke).is_err() {
+            self.inlet.count_drop();
+        }
+    }
+}
+
+pub struct Router {
+    edits: Sender<Config>,
+    _thread: Worker,
+}
+
+impl Router {
+    pub fn start(config: &Config, clock: Clock, inputs: Receiver<Input>, mut playlist: Playlist, outlets: Outlets) -> Self {
+        let (edits, edited) = bounded::<Config>(16);
+        let mut patchbay = Patchbay::new(config, playlist.reserved());
+        let thread = Worker::spawn("router", move |shift| {
+            let route = |patchbay: &mut Patchbay, input: Input| {
+                let outcome = patchbay.route(&input);
+                let hit = match input {
+                    Input::Hit(hit) => Some(hit),
+                    Input::Stroke(_) => None,
+                };
+                outlets.pass_on(Routed { hit, outcome });
+            };
+            loop {
+                while let Some(input) = playlist.due(clock.now()) {
+                    route(&mut patchbay, input);
+                }
+                let until_next = playlist.next_time().map_or(LONGEST_REST, |time| time - clock.now());
+                let rest = until_next.clamp(Micros::ZERO, LONGEST_REST);
+                select! {
+                    recv(inputs) -> input => input.into_iter().for_each(|input| route(&mut patchbay, input)),
+                    recv(edited) -> config => config.iter().for_each(|config| patchbay.reconfigure(config)),
+                    recv(shift.end()) -> _ => break,
+                    default(Duration::from_micros(rest.0 as u64)) => patchbay.pass_time(clock.now()),
+                }
+            }
+            inputs.try_iter().take(inputs.len()).for_each(|input| route(&mut patchbay, input));
+        });
+        Self { edits, _thread: thread }
+    }
+
+    pub fn reconfigure(&self, config: &Config) {
+        drop(self.edits.try_send(config.clone()));
+    }
+}

@@ -1,0 +1,185 @@
+//! Every thread and channel of the live show.
+//!
+//! ```text
+//! MIDI, microphones, OSC ─ inlet ─> router ─┬─> speakers
+//!                              keys ─────┤  ├─> scorer ─ ratings ─> speakers, frame loop
+//!                                           └─> frame loop ─> world, picture, OSC, scribe
+//! ```
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+
+use super::Booking;
+use super::doors::Doors;
+use super::edits::Edits;
+use super::router::{Outlets, Routed, Router};
+use super::scorer::Scorer;
+use super::scribe::Scribe;
+use crate::config::Config;
+use crate::devices::microphones::Microphones;
+use crate::devices::midi::MidiPorts;
+use crate::devices::midi_file::Playlist;
+use crate::devices::osc::{OscListener, OscSender};
+use crate::devices::patchbay::Patchbay;
+use crate::devices::speakers::Speakers;
+use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, Input};
+use crate::model::{Micros, PlayedBlock};
+use crate::scoring::Judge;
+use crate::show::Settings;
+use crate::show::viewer::Viewer;
+use crate::upkeep::Watchdog;
+use crate::world::World;
+
+const DEVICE_EVENTS: usize = 256;
+/// About a second of sound.
+const PLAYED_BLOCKS: usize = 400;
+const UNSEEN_STROKES: usize = 16_384;
+
+/// All that is checked before any device is touched.
+pub struct Opening {
+    pub booking: Booking,
+    pub settings: Settings,
+    /// Why the config file was passed over for its last good copy.
+    pub bad_edit: Option<String>,
+    pub playlist: Playlist,
+    pub stop: Arc<AtomicBool>,
+}
+
+pub struct Show {
+    pub clock: Clock,
+    /// As the file and the flags have them.
+    pub settings: Settings,
+    /// In force: the settings, or what the set-up screen is trying out.
+    pub config: Config,
+    pub bad_edit: Option<String>,
+    pub world: World,
+    pub doors: Doors,
+    /// Whether each device that was ever seen is working now.
+    pub devices: BTreeMap<(DeviceKind, String), bool>,
+    /// What the router passed on in this frame.
+    pub routed: Vec<Routed>,
+    pub speakers: Speakers,
+    pub microphones: Option<Microphones>,
+    pub osc_in: Option<OscListener>,
+    pub inlet: Inlet,
+    pub(super) midi: MidiPorts,
+    pub(super) osc_out: OscSender,
+    pub(super) router: Option<Router>,
+    /// Keys are routed on the frame's own thread, so that they show in the same frame.
+    pub(super) keys: Patchbay,
+    pub(super) outlets: Outlets,
+    pub(super) unseen: Receiver<Routed>,
+    pub(super) scorer: Scorer,
+    pub(super) scribe: Scribe,
+    pub(super) edits: Edits,
+    pub(super) device_events: (Sender<DeviceEvent>, Receiver<DeviceEvent>),
+    pub(super) watchdog: Watchdog,
+    pub(super) stop: Arc<AtomicBool>,
+    pub(super) quit_at: Option<Micros>,
+    pub(super) last_beat: i64,
+    pub(super) reported_drops: (Micros, [u64; 2]),
+    played: Receiver<PlayedBlock>,
+}
+
+impl Show {
+    pub fn start(opening: Opening) -> Result<Self, String> {
+        let Opening { booking, settings, bad_edit, playlist, stop } = opening;
+        let config = settings.config.clone();
+        let (seed, start) = (booking.programme.seed, booking.programme.start);
+        let world = World::new(&config, seed, start);
+        let judge = Judge::new(&config, start).map_err(|fault| settings.file.blame(&fault))?;
+        let clock = Clock::starting_at(start);
+        let scribe = Scribe::start(&booking, &config, clock)?;
+
+        let device_events = bounded(DEVICE_EVENTS);
+        let events = || device_events.0.clone();
+        let (echo, played) = bounded(PLAYED_BLOCKS);
+        let speakers = Speakers::start(&config, settings.track.clone(), seed, clock, events(), echo);
+        let scorer = Scorer::start(judge, clock, speakers.feed());
+        let doors = Doors::at(&config.hours);
+        speakers.set_open(doors.are_open());
+        let (inlet, inputs) = Inlet::open();
+        let (frames, unseen) = bounded(UNSEEN_STROKES);
+        let outlets = Outlets {
+            speakers: speakers.feed(),
+            scorer: scorer.strokes(),
+            frames,
+            is_open: doors.flag(),
+            inlet: inlet.clone(),
+        };
+        let router = Router::start(&config, clock, inputs, playlist.starting_at(start), outlets.clone());
+
+        let mut show = Self {
+            clock,
+            midi: MidiPorts::start(&config, clock, inlet.clone(), events()),
+            osc_in: Some(OscListener::start(&config, clock, inlet.clone())),
+            osc_out: OscSender::open(&config.osc),
+            microphones: None,
+            keys: Patchbay::new(&config, &[]),
+            edits: Edits::watch(&settings, bad_edit.is_some(), booking.overrides),
+            quit_at: booking.quit_after.map(|after| start + after),
+            router: Some(router),
+            devices: BTreeMap::new(),
+            routed: Vec::new(),
+            watchdog: Watchdog::default(),
+            last_beat: 0,
+            reported_drops: (start, [0; 2]),
+            settings, config, bad_edit, world, doors, speakers, inlet, outlets, unseen,
+            scorer, scribe, device_events, stop, played,
+        };
+        show.restart_microphones();
+        Ok(show)
+    }
+
+    /// Puts `new` in force, disturbing only the parts whose settings differ.
+    pub fn apply(&mut self, new: &Config, viewer: Option<&mut Viewer>) {
+        let old = std::mem::replace(&mut self.config, new.clone());
+        self.world.reconfigure(&old, new);
+        if let Some(viewer) = viewer {
+            viewer.reconfigure(&old, new);
+        }
+        if let Some(router) = &self.router {
+            router.reconfigure(new);
+        }
+        self.keys.reconfigure(new);
+        self.midi.reconfigure(new);
+        self.scorer.reconfigure(new);
+        self.scribe.reconfigure(new);
+        self.speakers.reconfigure(new, self.settings.track.clone());
+        if !old.stations.iter().map(|s| &s.mic).eq(new.stations.iter().map(|s| &s.mic)) {
+            self.restart_microphones();
+        }
+        if old.osc != new.osc || old.stations.len() != new.stations.len() {
+            // The old one must let go of its port first.
+            self.osc_in = None;
+            self.osc_in = Some(OscListener::start(new, self.clock, self.inlet.clone()));
+            self.osc_out = OscSender::open(&new.osc);
+        }
+    }
+
+    /// Stops the sources first, so that every stroke that was played is also written down.
+    pub fn finish(mut self) -> Result<(), String> {
+        self.watchdog.stopping();
+        self.router = None;
+        self.hear_strokes(None);
+        self.report_drops(self.clock.now());
+        log::info!("worldtree ends");
+        self.scribe.finish()
+    }
+
+    fn restart_microphones(&mut self) {
+        self.microphones = None;
+        self.devices.retain(|(kind, _), _| *kind != DeviceKind::Microphone);
+        let inlet = self.inlet.clone();
+        self.microphones = Some(Microphones::start(
+            &self.config,
+            self.clock,
+            self.played.clone(),
+            self.device_events.0.clone(),
+            move |stroke| inlet.offer(Input::Stroke(stroke)),
+        ));
+    }
+}

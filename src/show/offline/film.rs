@@ -1,0 +1,74 @@
+//! `film`: the show offline, drawn to numbered pictures.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Progress, Rehearsal};
+use crate::devices::display::{Display, open_window};
+use crate::model::Micros;
+use crate::show::output::cannot_write;
+use crate::show::viewer::Viewer;
+use crate::show::{Programme, Settings};
+
+/// Frames are drawn off screen; the window is only there to give OpenGL.
+const WINDOW_SIZE: [i32; 2] = [64, 64];
+
+pub struct Film {
+    pub folder: PathBuf,
+    pub from_seconds: f64,
+    pub seconds: f64,
+    pub frames_per_second: f64,
+    pub size: [u32; 2],
+}
+
+pub fn film(settings: Settings, programme: &Programme, film: Film) -> Result<(), String> {
+    let display = Display::connect()?;
+    let mut rehearsal = Rehearsal::new(&settings, programme)?;
+    std::fs::create_dir_all(&film.folder).map_err(|error| cannot_write(&film.folder, &error))?;
+    let (seed, start) = (programme.seed, programme.start);
+    open_window(&display, WINDOW_SIZE, false, async move {
+        let mut viewer = Viewer::new(&settings.config, seed)?;
+        let count = ((film.seconds * film.frames_per_second - 1e-6).ceil() as u64).max(1);
+        let mut progress = Progress::new(count);
+        rehearsal.tick()?;
+        // A step hears strokes up to its end, which may be later than the frame within it.
+        let mut unseen = VecDeque::from(rehearsal.heard.clone());
+        for frame in 0..count {
+            let seconds = film.from_seconds + frame as f64 / film.frames_per_second;
+            // Steps fall on the microsecond below, and frames must agree with them.
+            let time = start + Micros((seconds * 1e6 + 1e-3) as i64);
+            while rehearsal.world.time() < time {
+                unseen.drain(..).for_each(|stroke| viewer.hear(&stroke));
+                rehearsal.tick()?;
+                unseen.extend(&rehearsal.heard);
+                viewer.follow(&rehearsal.world);
+            }
+            while let Some(stroke) = unseen.pop_front_if(|stroke| stroke.time <= time) {
+                viewer.hear(&stroke);
+            }
+            let (stage, scene) = viewer.scene(&rehearsal.world, time);
+            let pixels = stage.photograph(&scene, film.size[0], film.size[1]);
+            let path = film.folder.join(format!("frame-{frame:06}.png"));
+            save_png(&path, film.size, &pixels).map_err(|error| cannot_write(&path, &error))?;
+            progress.advance();
+        }
+        while rehearsal.world.next_time() <= start + Micros::from_seconds(film.from_seconds + film.seconds) {
+            rehearsal.tick()?;
+        }
+        rehearsal.finish()
+    })
+}
+
+fn save_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> io::Result<()> {
+    let mut file = BufWriter::new(File::create(path)?);
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    let rgb: Vec<u8> = rgba.chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&rgb)?;
+    writer.finish()?;
+    file.flush()
+}

@@ -1,0 +1,88 @@
+//! The trace: what happened, as JSON Lines.
+
+use serde::Serialize;
+
+use super::Output;
+use crate::crowd::{CrowdEvent, VisitStep};
+use crate::devices::DeviceKind;
+use crate::model::{Micros, STEPS_PER_SECOND, Source, Stroke};
+use crate::world::World;
+
+const STATUS_EVERY_STEPS: i64 = STEPS_PER_SECOND / 4;
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Stroke { station: usize, note: u8, velocity: u8, source: Source },
+    Status {
+        ratings: Vec<f32>,
+        circling: Vec<usize>,
+        birds: usize,
+        people: usize,
+        queuing: usize,
+        sitting: usize,
+        bpm: f32,
+        beat: f64,
+    },
+    Device { name: String, connected: bool, kind: DeviceKind },
+    Visit { person: u64, prop: String, step: VisitStep },
+    /// A stroke reached the screen, in the `frames`th frame that began after it.
+    Ripple { station: usize, latency_ms: f32, frames: usize },
+    /// Totals since the start.
+    Dropped { strokes: u64, osc_packets: u64 },
+    Hours { open: bool },
+    /// The config file changed; `error` says why the edit was not taken.
+    Config { applied: bool, error: Option<String> },
+}
+
+impl Event {
+    pub fn stroke(stroke: &Stroke) -> Self {
+        Self::Stroke {
+            station: stroke.station.number(),
+            note: stroke.note,
+            velocity: stroke.velocity,
+            source: stroke.source,
+        }
+    }
+
+    /// What there is to tell of the step that the world has just made.
+    pub fn of_step(world: &World) -> impl Iterator<Item = Self> {
+        let visits = world.events().iter().filter_map(|event| match *event {
+            CrowdEvent::Visit { person, prop, step } => Some(Self::Visit {
+                person,
+                prop: world.crowd.prop_name(prop).to_owned(),
+                step,
+            }),
+            CrowdEvent::Stroke(_) => None,
+        });
+        visits.chain((world.steps() % STATUS_EVERY_STEPS == 0).then(|| Self::status(world)))
+    }
+
+    /// Writes it as one line of the trace.
+    pub fn write(&self, since_start: Micros, trace: &mut Output) -> Result<(), String> {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            t: f64,
+            #[serde(flatten)]
+            event: &'a Event,
+        }
+        let line = Line { t: since_start.seconds(), event: self };
+        trace.line(serde_json::to_string(&line).map_err(|error| error.to_string())?)
+    }
+
+    fn status(world: &World) -> Self {
+        let (count, beat) = (world.station_count, world.ratings.beat);
+        let rounded = |value: f32| (value * 1000.0).round() / 1000.0;
+        Self::Status {
+            ratings: world.ratings.stations[..count].iter().map(|r| rounded(r.merit)).collect(),
+            circling: world.flock.circling()[..count].to_vec(),
+            birds: world.flock.len(),
+            people: world.crowd.len(),
+            queuing: world.crowd.queuing(),
+            sitting: world.crowd.sitting(),
+            bpm: rounded(beat.bpm() as f32),
+            beat: (beat.count_at(world.time()) * 1000.0).round() / 1000.0,
+        }
+    }
+}
+

@@ -1,0 +1,120 @@
+//! Flock and crowd, stepped together at a fixed rate. Pure, like both of them.
+
+use crate::config::Config;
+use crate::crowd::{Crowd, CrowdEvent};
+use crate::flock::Flock;
+use crate::model::{Micros, Rating, Ratings, STEPS_PER_SECOND, Stroke};
+
+pub struct World {
+    pub flock: Flock,
+    pub crowd: Crowd,
+    /// The latest verdict; it stays in force until the next.
+    pub ratings: Ratings,
+    pub station_count: usize,
+    seed: u64,
+    start: Micros,
+    steps: i64,
+    events: Vec<CrowdEvent>,
+    /// The crowd announces its strokes early, so that they can sound on time.
+    upcoming: Vec<Stroke>,
+}
+
+impl World {
+    pub fn new(config: &Config, seed: u64, start: Micros) -> Self {
+        Self {
+            flock: Flock::new(config, seed),
+            crowd: Crowd::new(config, seed),
+            ratings: Ratings::silent(start, config.music.bpm),
+            station_count: config.stations.len(),
+            seed,
+            start,
+            steps: 0,
+            events: Vec::new(),
+            upcoming: Vec::new(),
+        }
+    }
+
+    /// Starts afresh only the part that an edit touches.
+    pub fn reconfigure(&mut self, old: &Config, new: &Config) {
+        let has_moved = !old.has_same_layout(new);
+        if has_moved || old.flock != new.flock || old.species != new.species {
+            self.flock = Flock::new(new, self.seed);
+        }
+        let waits_differently = old.attract.after_seconds != new.attract.after_seconds;
+        if has_moved || waits_differently || old.crowd != new.crowd || old.plaza != new.plaza {
+            self.crowd = Crowd::new(new, self.seed);
+            self.upcoming.clear();
+        }
+        self.station_count = new.stations.len();
+    }
+
+    pub fn start(&self) -> Micros {
+        self.start
+    }
+
+    /// Steps since the start.
+    pub fn steps(&self) -> i64 {
+        self.steps
+    }
+
+    pub fn time(&self) -> Micros {
+        self.start + Micros::of_step(self.steps)
+    }
+
+    pub fn next_time(&self) -> Micros {
+        self.start + Micros::of_step(self.steps + 1)
+    }
+
+    /// Gives up on the steps before `now`, when the computer cannot catch up with them.
+    pub fn skip_to(&mut self, now: Micros) {
+        self.steps = self.steps.max((now - self.start).0 * STEPS_PER_SECOND / 1_000_000);
+    }
+
+    pub fn hear(&mut self, stroke: &Stroke) {
+        if stroke.station.index() >= self.station_count {
+            return;
+        }
+        self.flock.hear(stroke);
+        if stroke.is_real() {
+            self.crowd.hear(stroke);
+            self.upcoming.clear();
+            let borrowed = self.ratings.stations.iter_mut().filter(|r| r.by_crowd);
+            borrowed.for_each(|rating| *rating = Rating::default());
+        }
+    }
+
+    pub fn step(&mut self) {
+        self.steps += 1;
+        self.events.clear();
+        self.crowd.step(self.time(), &self.ratings, &mut self.events);
+        self.flock.step(&self.ratings);
+        let announced = self.events.iter().filter_map(CrowdEvent::stroke);
+        self.upcoming.extend(announced);
+    }
+
+    /// What the crowd did in the last step.
+    pub fn events(&self) -> &[CrowdEvent] {
+        &self.events
+    }
+
+    /// The strokes that the crowd announced in the last step.
+    pub fn announced_strokes(&self) -> impl Iterator<Item = Stroke> {
+        self.events.iter().filter_map(CrowdEvent::stroke)
+    }
+
+    /// The next of the crowd's strokes whose time has come by `now`.
+    pub fn crowd_stroke_due(&mut self, now: Micros) -> Option<Stroke> {
+        let due = self.upcoming.iter().enumerate().filter(|(_, s)| s.time <= now);
+        let (index, _) = due.min_by_key(|(_, stroke)| stroke.time)?;
+        Some(self.upcoming.remove(index))
+    }
+}
+
+impl CrowdEvent {
+    fn stroke(&self) -> Option<Stroke> {
+        match self {
+            Self::Stroke(stroke) => Some(*stroke),
+            Self::Visit { .. } => None,
+        }
+    }
+}
