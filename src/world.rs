@@ -67,7 +67,9 @@ impl World {
 
     /// Gives up on the steps before `now`, when the computer cannot catch up with them.
     pub fn skip_to(&mut self, now: Micros) {
-        self.steps = self.steps.max((now - self.start).0 * STEPS_PER_SECOND / 1_000_000);
+        self.steps = self
+            .steps
+            .max((now - self.start).0 * STEPS_PER_SECOND / 1_000_000);
     }
 
     pub fn hear(&mut self, stroke: &Stroke) {
@@ -86,7 +88,8 @@ impl World {
     pub fn step(&mut self) {
         self.steps += 1;
         self.events.clear();
-        self.crowd.step(self.time(), &self.ratings, &mut self.events);
+        self.crowd
+            .step(self.time(), &self.ratings, &mut self.events);
         self.flock.step(&self.ratings);
         let announced = self.events.iter().filter_map(CrowdEvent::stroke);
         self.upcoming.extend(announced);
@@ -104,7 +107,11 @@ impl World {
 
     /// The next of the crowd's strokes whose time has come by `now`.
     pub fn crowd_stroke_due(&mut self, now: Micros) -> Option<Stroke> {
-        let due = self.upcoming.iter().enumerate().filter(|(_, s)| s.time <= now);
+        let due = self
+            .upcoming
+            .iter()
+            .enumerate()
+            .filter(|(_, s)| s.time <= now);
         let (index, _) = due.min_by_key(|(_, stroke)| stroke.time)?;
         Some(self.upcoming.remove(index))
     }

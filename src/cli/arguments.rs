@@ -140,8 +140,11 @@ impl Arguments {
     /// Exits if a flag of the show stands before another command, where it would do nothing.
     pub fn checked(self) -> Self {
         if self.command.is_some() && self.live != Live::default() {
-            let message = "only --config may stand before a command; write its other flags after it";
-            Self::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+            let message =
+                "only --config may stand before a command; write its other flags after it";
+            Self::command()
+                .error(clap::error::ErrorKind::ArgumentConflict, message)
+                .exit();
         }
         self
     }
@@ -166,7 +169,10 @@ fn play(path: PathBuf) -> Play {
             path: file.into(),
         })
     });
-    numbered.unwrap_or(Play { station: None, path })
+    numbered.unwrap_or(Play {
+        station: None,
+        path,
+    })
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
@@ -179,7 +185,11 @@ fn number(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.parse().ok().filter(|side| (16..=MAX_SIDE_PIXELS).contains(side));
+    let side = |text: &str| {
+        text.parse()
+            .ok()
+            .filter(|side| (16..=MAX_SIDE_PIXELS).contains(side))
+    };
     let sides = text.split_once(['x', 'X', '×']);
     sides
         .and_then(|(width, height)| Some([side(width)?, side(height)?]))

@@ -9,27 +9,43 @@ use crate::show::Output;
 pub fn list(config: &Config, output: &mut Output) -> Result<(), String> {
     let midi = Scanner::open().map(|scanner| scanner.ports());
     let describe = |port: &Port| format!("{}: {}", identity(port), destination(config, port));
-    let lines = midi.map_or_else(|error| vec![error], |ports| ports.iter().map(describe).collect());
+    let lines = midi.map_or_else(
+        |error| vec![error],
+        |ports| ports.iter().map(describe).collect(),
+    );
     section(output, "MIDI ports", lines)?;
 
-    let mut lines: Vec<_> = speakers::list().iter().map(|name| format!("{name:?}")).collect();
+    let mut lines: Vec<_> = speakers::list()
+        .iter()
+        .map(|name| format!("{name:?}"))
+        .collect();
     lines.push(match speakers::probe(&config.sound) {
         Ok(device) => format!("all stations sound on {device}"),
         Err(error) => error,
     });
     section(output, "Audio outputs", lines)?;
 
-    let mut lines: Vec<_> = microphones::list().iter().map(|name| format!("{name:?}")).collect();
+    let mut lines: Vec<_> = microphones::list()
+        .iter()
+        .map(|name| format!("{name:?}"))
+        .collect();
     let listed = lines.len();
     for (index, station) in config.stations.iter().enumerate() {
         let number = index + 1;
-        lines.extend(station.mic.as_ref().map(|mic| match microphones::probe(mic) {
-            Ok(device) => format!("station {number} listens on {device}"),
-            Err(error) => format!("station {number}: {error}"),
-        }));
+        lines.extend(
+            station
+                .mic
+                .as_ref()
+                .map(|mic| match microphones::probe(mic) {
+                    Ok(device) => format!("station {number} listens on {device}"),
+                    Err(error) => format!("station {number}: {error}"),
+                }),
+        );
     }
     if lines.len() == listed {
-        lines.push("no station has a microphone; give one `mic` in the config, or use --mic".to_owned());
+        lines.push(
+            "no station has a microphone; give one `mic` in the config, or use --mic".to_owned(),
+        );
     }
     section(output, "Audio inputs", lines)
 }
@@ -39,12 +55,16 @@ fn section(output: &mut Output, title: &str, lines: Vec<String>) -> Result<(), S
     if lines.is_empty() {
         output.line("  none")?;
     }
-    lines.iter().try_for_each(|line| output.line(format_args!("  {line}")))
+    lines
+        .iter()
+        .try_for_each(|line| output.line(format_args!("  {line}")))
 }
 
 fn identity(port: &Port) -> String {
     let labelled = [("socket", &port.socket), ("serial", &port.serial)];
-    let known = labelled.into_iter().filter_map(|(label, text)| Some(format!(", {label} {:?}", text.as_ref()?)));
+    let known = labelled
+        .into_iter()
+        .filter_map(|(label, text)| Some(format!(", {label} {:?}", text.as_ref()?)));
     format!("{:?}{}", port.name, known.collect::<String>())
 }
 
@@ -56,12 +76,18 @@ fn destination(config: &Config, port: &Port) -> String {
         let mut order = crate::config::middle_outwards(&config.stations);
         order.sort_by_key(|&index| config.stations[index].mic.is_some());
         let numbers: Vec<_> = order.iter().map(|index| (index + 1).to_string()).collect();
-        return format!("one player, at the first free of station {}", numbers.join(", "));
+        return format!(
+            "one player, at the first free of station {}",
+            numbers.join(", ")
+        );
     }
     let instrument = port.as_instrument(0);
     let mut parts = Vec::new();
     for (index, station) in config.stations.iter().enumerate() {
-        let rules = station.midi.iter().filter(|rule| is_for_instrument(rule, &instrument));
+        let rules = station
+            .midi
+            .iter()
+            .filter(|rule| is_for_instrument(rule, &instrument));
         parts.extend(rules.map(|rule| format!("station {}{}", index + 1, pads(rule))));
     }
     if parts.is_empty() {
@@ -71,7 +97,12 @@ fn destination(config: &Config, port: &Port) -> String {
 }
 
 fn pads(rule: &MidiRule) -> String {
-    let channel = rule.channel.map(|channel| format!(" from channel {channel}"));
-    let notes = rule.notes.as_ref().map(|notes| format!(" for notes {notes:?}"));
+    let channel = rule
+        .channel
+        .map(|channel| format!(" from channel {channel}"));
+    let notes = rule
+        .notes
+        .as_ref()
+        .map(|notes| format!(" for notes {notes:?}"));
     channel.into_iter().chain(notes).collect()
 }

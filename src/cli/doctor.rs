@@ -27,25 +27,59 @@ pub fn examine(settings: Result<Settings, String>, output: &mut Output) -> Resul
         output.line(format_args!("{verdict:<5} {subject:<12} {text}"))?;
         output.flush()
     };
-    let config_path = settings.as_ref().ok().map(|settings| settings.file.path.clone());
-    let config = settings.as_ref().map_or_else(|_| Config::default(), |s| s.config.clone());
-    report("config", settings.map(|settings| config_source(&settings.file.path)))?;
+    let config_path = settings
+        .as_ref()
+        .ok()
+        .map(|settings| settings.file.path.clone());
+    let config = settings
+        .as_ref()
+        .map_or_else(|_| Config::default(), |s| s.config.clone());
+    report(
+        "config",
+        settings.map(|settings| config_source(&settings.file.path)),
+    )?;
     let display = Display::connect();
-    report("display", display.as_ref().map(Display::describe).map_err(String::clone))?;
+    report(
+        "display",
+        display
+            .as_ref()
+            .map(Display::describe)
+            .map_err(String::clone),
+    )?;
     let no_display = |_| "not tried; mend the display first".to_owned();
-    report("OpenGL", display.map_err(no_display).and_then(|display| open_gl(&display, config.clone())))?;
+    report(
+        "OpenGL",
+        display
+            .map_err(no_display)
+            .and_then(|display| open_gl(&display, config.clone())),
+    )?;
     report("MIDI", midi(&config))?;
     report("audio out", speakers::probe(&config.sound))?;
-    for mic in config.stations.iter().filter_map(|station| station.mic.as_ref()) {
+    for mic in config
+        .stations
+        .iter()
+        .filter_map(|station| station.mic.as_ref())
+    {
         report("microphone", microphones::probe(mic))?;
     }
-    report("permissions", writable(&records_folder(&config), "logs and statistics"))?;
+    report(
+        "permissions",
+        writable(&records_folder(&config), "logs and statistics"),
+    )?;
     if let Some(path) = config_path.and_then(|path| std::path::absolute(path).ok()) {
-        report("permissions", writable(path.parent().unwrap_or(&path), "the set-up screen's settings"))?;
+        report(
+            "permissions",
+            writable(
+                path.parent().unwrap_or(&path),
+                "the set-up screen's settings",
+            ),
+        )?;
     }
     match failures {
         0 => Ok(()),
-        _ => Err(format!("{failures} of the checks failed; each FAIL line says what to do")),
+        _ => Err(format!(
+            "{failures} of the checks failed; each FAIL line says what to do"
+        )),
     }
 }
 
@@ -53,7 +87,10 @@ fn config_source(path: &Path) -> String {
     if path.exists() {
         path.display().to_string()
     } else {
-        format!("the defaults; the set-up screen will save to {}", path.display())
+        format!(
+            "the defaults; the set-up screen will save to {}",
+            path.display()
+        )
     }
 }
 
@@ -66,8 +103,14 @@ fn open_gl(display: &Display, config: Config) -> Finding {
             (!name.is_null()).then(|| CStr::from_ptr(name.cast()).to_string_lossy().into_owned())
         };
         let name = name.unwrap_or_default();
-        let is_software = ["llvmpipe", "softpipe", "swrast"].iter().any(|part| name.contains(part));
-        let advice = if is_software { "; this draws in software and is slow, so install the graphics driver" } else { "" };
+        let is_software = ["llvmpipe", "softpipe", "swrast"]
+            .iter()
+            .any(|part| name.contains(part));
+        let advice = if is_software {
+            "; this draws in software and is slow, so install the graphics driver"
+        } else {
+            ""
+        };
         Ok(name + advice)
     })
 }
@@ -77,7 +120,11 @@ fn midi(config: &Config) -> Finding {
     let ignored = Ignored::by(config);
     ports.retain(|port| !ignored.covers(&port.name));
     for (index, station) in config.stations.iter().enumerate() {
-        let is_here = |rule| ports.iter().any(|port| is_for_instrument(rule, &port.as_instrument(0)));
+        let is_here = |rule| {
+            ports
+                .iter()
+                .any(|port| is_for_instrument(rule, &port.as_instrument(0)))
+        };
         if !station.midi.is_empty() && !station.midi.iter().any(is_here) {
             return Err(format!(
                 "the pads of station {} are missing; switch them on, plug them into the socket \
@@ -86,7 +133,10 @@ fn midi(config: &Config) -> Finding {
             ));
         }
     }
-    let names: Vec<_> = ports.iter().map(|port| format!("{:?}", port.name)).collect();
+    let names: Vec<_> = ports
+        .iter()
+        .map(|port| format!("{:?}", port.name))
+        .collect();
     if names.is_empty() {
         return Ok("no drum is plugged in, so only keyboard and microphones play".to_owned());
     }

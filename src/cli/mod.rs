@@ -50,11 +50,28 @@ fn obey(arguments: Arguments) -> Result<(), String> {
     let settings = Settings::load(config_path);
     let mut output = Output::create(Path::new("-"))?;
     let outcome = match command {
-        Command::Simulate { run, seconds, birds, crowd, sound } => {
-            let exports = Exports { birds, crowd, sound };
+        Command::Simulate {
+            run,
+            seconds,
+            birds,
+            crowd,
+            sound,
+        } => {
+            let exports = Exports {
+                birds,
+                crowd,
+                sound,
+            };
             offline::simulate(&settings?, &run.programme(OFFLINE_SEED), seconds, &exports)
         }
-        Command::Film { run, seconds, out, from, fps, size } => {
+        Command::Film {
+            run,
+            seconds,
+            out,
+            from,
+            fps,
+            size,
+        } => {
             let film = Film {
                 folder: out,
                 from_seconds: from,
@@ -64,7 +81,11 @@ fn obey(arguments: Arguments) -> Result<(), String> {
             };
             offline::film(settings?, &run.programme(OFFLINE_SEED), film)
         }
-        Command::Score { file, heuristic, bpm } => {
+        Command::Score {
+            file,
+            heuristic,
+            bpm,
+        } => {
             let mut scoring = settings?.config.scoring;
             scoring.heuristic = heuristic.unwrap_or(scoring.heuristic);
             check_heuristic(&scoring.heuristic)

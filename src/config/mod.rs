@@ -84,7 +84,12 @@ impl Config {
     /// Whether the tree and every drum stand as they do in `other`.
     pub fn has_same_layout(&self, other: &Self) -> bool {
         let place = |station: &Station| station.at;
-        self.tree == other.tree && self.stations.iter().map(place).eq(other.stations.iter().map(place))
+        self.tree == other.tree
+            && self
+                .stations
+                .iter()
+                .map(place)
+                .eq(other.stations.iter().map(place))
     }
 
     /// The first setting that is out of range or contradicts another.

@@ -86,12 +86,17 @@ mod system {
 
         pub fn describe(&self) -> String {
             let screen = &self.connection.setup().roots[self.screen];
-            format!("X11, {}x{}", screen.width_in_pixels, screen.height_in_pixels)
+            format!(
+                "X11, {}x{}",
+                screen.width_in_pixels, screen.height_in_pixels
+            )
         }
 
         /// Holds off screen saver and power saving. The server lets go when we do, even in a crash.
         pub fn keep_lit(&self) -> Result<(), Box<dyn std::error::Error>> {
-            self.connection.force_screen_saver(ScreenSaver::RESET)?.check()?;
+            self.connection
+                .force_screen_saver(ScreenSaver::RESET)?
+                .check()?;
             Ok(self.connection.screensaver_suspend(1)?.check()?)
         }
     }
@@ -112,7 +117,9 @@ mod system {
 
         /// macroquad holds the screen saver off on Windows.
         pub fn keep_lit(&self) -> Result<(), Box<dyn std::error::Error>> {
-            cfg!(windows).then_some(()).ok_or_else(|| "not possible on this system".into())
+            cfg!(windows)
+                .then_some(())
+                .ok_or_else(|| "not possible on this system".into())
         }
     }
 }

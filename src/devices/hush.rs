@@ -7,7 +7,8 @@ pub fn hush_drivers() {
     use std::ffi::{c_char, c_int};
 
     type Handler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char);
-    extern "C" fn ignore(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char) {}
+    extern "C" fn ignore(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char) {
+    }
     unsafe extern "C" {
         fn snd_lib_error_set_handler(handler: Handler) -> c_int;
     }

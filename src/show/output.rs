@@ -28,7 +28,9 @@ impl Output {
     }
 
     pub fn flush(&mut self) -> Result<(), String> {
-        self.writer.flush().map_err(|error| cannot_write(&self.path, &error))
+        self.writer
+            .flush()
+            .map_err(|error| cannot_write(&self.path, &error))
     }
 }
 

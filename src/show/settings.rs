@@ -35,7 +35,11 @@ impl Settings {
         let track = Self::parts_agree(&config)
             .and_then(|()| read_track(&config.music))
             .map_err(|fault| file.blame(&fault))?;
-        Ok(Self { config, track, file })
+        Ok(Self {
+            config,
+            track,
+            file,
+        })
     }
 
     /// The checks that `config` cannot make by itself.

@@ -13,7 +13,12 @@ const STATUS_EVERY_STEPS: i64 = STEPS_PER_SECOND / 4;
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
-    Stroke { station: usize, note: u8, velocity: u8, source: Source },
+    Stroke {
+        station: usize,
+        note: u8,
+        velocity: u8,
+        source: Source,
+    },
     Status {
         ratings: Vec<f32>,
         circling: Vec<usize>,
@@ -24,15 +29,35 @@ pub enum Event {
         bpm: f32,
         beat: f64,
     },
-    Device { name: String, connected: bool, kind: DeviceKind },
-    Visit { person: u64, prop: String, step: VisitStep },
+    Device {
+        name: String,
+        connected: bool,
+        kind: DeviceKind,
+    },
+    Visit {
+        person: u64,
+        prop: String,
+        step: VisitStep,
+    },
     /// A stroke reached the screen, in the `frames`th frame that began after it.
-    Ripple { station: usize, latency_ms: f32, frames: usize },
+    Ripple {
+        station: usize,
+        latency_ms: f32,
+        frames: usize,
+    },
     /// Totals since the start.
-    Dropped { strokes: u64, osc_packets: u64 },
-    Hours { open: bool },
+    Dropped {
+        strokes: u64,
+        osc_packets: u64,
+    },
+    Hours {
+        open: bool,
+    },
     /// The config file changed; `error` says why the edit was not taken.
-    Config { applied: bool, error: Option<String> },
+    Config {
+        applied: bool,
+        error: Option<String>,
+    },
 }
 
 impl Event {
@@ -66,7 +91,10 @@ impl Event {
             #[serde(flatten)]
             event: &'a Event,
         }
-        let line = Line { t: since_start.seconds(), event: self };
+        let line = Line {
+            t: since_start.seconds(),
+            event: self,
+        };
         trace.line(serde_json::to_string(&line).map_err(|error| error.to_string())?)
     }
 
@@ -74,7 +102,10 @@ impl Event {
         let (count, beat) = (world.station_count, world.ratings.beat);
         let rounded = |value: f32| (value * 1000.0).round() / 1000.0;
         Self::Status {
-            ratings: world.ratings.stations[..count].iter().map(|r| rounded(r.merit)).collect(),
+            ratings: world.ratings.stations[..count]
+                .iter()
+                .map(|r| rounded(r.merit))
+                .collect(),
             circling: world.flock.circling()[..count].to_vec(),
             birds: world.flock.len(),
             people: world.crowd.len(),
@@ -85,4 +116,3 @@ impl Event {
         }
     }
 }
-

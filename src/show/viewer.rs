@@ -25,7 +25,11 @@ impl Viewer {
     }
 
     pub fn reconfigure(&mut self, old: &Config, new: &Config) {
-        let has_same_keys = old.stations.iter().map(|s| &s.keys).eq(new.stations.iter().map(|s| &s.keys));
+        let has_same_keys = old
+            .stations
+            .iter()
+            .map(|s| &s.keys)
+            .eq(new.stations.iter().map(|s| &s.keys));
         let is_same_scenery = old.has_same_layout(new)
             && has_same_keys
             && (old.picture.view, &old.plaza) == (new.picture.view, &new.plaza)

@@ -26,5 +26,8 @@ pub(super) fn data_folder() -> PathBuf {
 
 fn own_folder(kind: fn(&ProjectDirs) -> &std::path::Path) -> PathBuf {
     let folders = ProjectDirs::from("", "", "worldtree");
-    folders.map_or_else(|| PathBuf::from("worldtree-data"), |folders| kind(&folders).to_owned())
+    folders.map_or_else(
+        || PathBuf::from("worldtree-data"),
+        |folders| kind(&folders).to_owned(),
+    )
 }

@@ -14,7 +14,10 @@ pub fn remember(file: &ConfigFile) {
     }
     let copy = copy_of(&file.path);
     if let Err(error) = write_atomically(&copy, file.text.as_bytes()) {
-        log::warn!("{}: cannot keep the last good settings: {error}", copy.display());
+        log::warn!(
+            "{}: cannot keep the last good settings: {error}",
+            copy.display()
+        );
     }
 }
 

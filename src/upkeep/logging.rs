@@ -74,7 +74,10 @@ impl Log for Messages {
         if !self.enabled(record.metadata()) {
             return;
         }
-        let place = (record.file_static().unwrap_or(""), record.line().unwrap_or(0));
+        let place = (
+            record.file_static().unwrap_or(""),
+            record.line().unwrap_or(0),
+        );
         let mut rations = self.rations.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(left_out) = rations.entry(place).or_default().take(Instant::now()) else {
             return;
@@ -91,7 +94,12 @@ impl Log for Messages {
         };
         drop(std::io::stderr().write_all(format!("{label}{line}\n").as_bytes()));
         if let Some((files, _)) = self.files.get() {
-            files.log(&Record::builder().level(record.level()).args(format_args!("{line}")).build());
+            files.log(
+                &Record::builder()
+                    .level(record.level())
+                    .args(format_args!("{line}"))
+                    .build(),
+            );
         }
     }
 
@@ -149,10 +157,17 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (files, _handle) = rotating_files(folder.path(), 1000).unwrap();
         for n in 0..2000 {
-            files.log(&Record::builder().level(Level::Warn).args(format_args!("fault {n}")).build());
+            files.log(
+                &Record::builder()
+                    .level(Level::Warn)
+                    .args(format_args!("fault {n}"))
+                    .build(),
+            );
         }
         let entries = std::fs::read_dir(folder.path()).unwrap();
-        let texts: Vec<_> = entries.map(|e| std::fs::read_to_string(e.unwrap().path()).unwrap()).collect();
+        let texts: Vec<_> = entries
+            .map(|e| std::fs::read_to_string(e.unwrap().path()).unwrap())
+            .collect();
         assert_eq!(texts.len(), OLD_FILES + 1);
         assert!(texts.iter().all(|text| text.len() < 1100));
         assert!(texts.iter().any(|text| text.ends_with("fault 1999\n")));
@@ -160,6 +175,9 @@ mod tests {
 
     #[test]
     fn a_name_cannot_forge_a_line() {
-        assert_eq!(one_line("pad\nERROR \u{1b}[2J é"), "pad\\nERROR \\u{1b}[2J é");
+        assert_eq!(
+            one_line("pad\nERROR \u{1b}[2J é"),
+            "pad\\nERROR \\u{1b}[2J é"
+        );
     }
 }

@@ -45,7 +45,9 @@ impl Statistics {
 
     pub fn hear(&mut self, stroke: &Stroke) {
         let index = stroke.station.index();
-        let gap = self.last_strokes[index].replace(stroke.time).map(|last| stroke.time - last);
+        let gap = self.last_strokes[index]
+            .replace(stroke.time)
+            .map(|last| stroke.time - last);
         let tally = &mut self.unsaved[index];
         tally.strokes += 1;
         match gap {
@@ -87,7 +89,9 @@ impl Statistics {
         for (index, tally) in tallies.iter().enumerate() {
             if index < self.station_count || *tally != Tally::default() {
                 let (date, seconds) = (self.date, tally.playing.seconds());
-                let Tally { visits, strokes, .. } = tally;
+                let Tally {
+                    visits, strokes, ..
+                } = tally;
                 text += &format!("{date},{},{visits},{seconds:.1},{strokes}\n", index + 1);
             }
         }
@@ -109,13 +113,20 @@ fn stored(path: &Path) -> std::io::Result<Tallies> {
     }
     let mut names = (1..u32::MAX).map(|number| path.with_extension(format!("{number}.csv")));
     let aside = names.find(|name| !name.exists()).unwrap_or_default();
-    log::warn!("{} was changed by hand and is kept as {}", path.display(), aside.display());
+    log::warn!(
+        "{} was changed by hand and is kept as {}",
+        path.display(),
+        aside.display()
+    );
     std::fs::rename(path, aside).map(|()| Tallies::default())
 }
 
 /// Also as a spreadsheet saves it again: with semicolons or tabs, quotes and decimal commas.
 fn parse(text: &str) -> Option<Tallies> {
-    let separator = [';', '\t'].into_iter().find(|&mark| text.contains(mark)).unwrap_or(',');
+    let separator = [';', '\t']
+        .into_iter()
+        .find(|&mark| text.contains(mark))
+        .unwrap_or(',');
     let cells = |line: &str| -> Vec<String> {
         let clean = |cell: &str| cell.trim().trim_matches('"').replace(',', ".");
         line.split(separator).map(clean).collect()
@@ -167,24 +178,38 @@ mod tests {
     fn a_day_adds_up_across_a_restart_and_ends_at_midnight() {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
-        played(folder, &[0.0, 1.0, 2.5, 10.0, 11.0, 60.0]).save().unwrap();
+        played(folder, &[0.0, 1.0, 2.5, 10.0, 11.0, 60.0])
+            .save()
+            .unwrap();
         let mut restarted = played(folder, &[0.0, 2.0]);
         restarted.turn_to(DAY.tomorrow().unwrap()).unwrap();
         restarted.save().unwrap();
-        assert_eq!(rows(folder, "2027-03-01.csv"), "2027-03-01,1,0,0.0,0\n2027-03-01,2,3,5.5,8\n");
-        assert_eq!(rows(folder, "2027-03-02.csv"), "2027-03-02,1,0,0.0,0\n2027-03-02,2,0,0.0,0\n");
+        assert_eq!(
+            rows(folder, "2027-03-01.csv"),
+            "2027-03-01,1,0,0.0,0\n2027-03-01,2,3,5.5,8\n"
+        );
+        assert_eq!(
+            rows(folder, "2027-03-02.csv"),
+            "2027-03-02,1,0,0.0,0\n2027-03-02,2,0,0.0,0\n"
+        );
     }
 
     #[test]
     fn a_file_saved_by_a_spreadsheet_is_added_to_and_a_strange_one_is_kept() {
         let folder = tempfile::tempdir().unwrap();
         let (folder, name) = (folder.path(), "2027-03-01.csv");
-        let resaved = format!("\u{feff}{}\r\n01.03.2027;2;4;7,5;30\r\n;;;;\r\n", COLUMNS.join(";"));
+        let resaved = format!(
+            "\u{feff}{}\r\n01.03.2027;2;4;7,5;30\r\n;;;;\r\n",
+            COLUMNS.join(";")
+        );
         std::fs::write(folder.join(name), resaved).unwrap();
         played(folder, &[0.0]).save().unwrap();
         assert!(rows(folder, name).ends_with(",2,5,7.5,31\n"));
         std::fs::write(folder.join(name), "my notes").unwrap();
         played(folder, &[0.0]).save().unwrap();
-        assert_eq!(std::fs::read_to_string(folder.join("2027-03-01.1.csv")).unwrap(), "my notes");
+        assert_eq!(
+            std::fs::read_to_string(folder.join("2027-03-01.1.csv")).unwrap(),
+            "my notes"
+        );
     }
 }

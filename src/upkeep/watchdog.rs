@@ -16,7 +16,11 @@ impl Watchdog {
     pub fn frame_done(&mut self, now: Micros, rated_at: Micros) {
         let is_first = self.fed_at.is_none();
         if self.is_due(now, rated_at) {
-            notify(if is_first { "READY=1\nWATCHDOG=1" } else { "WATCHDOG=1" });
+            notify(if is_first {
+                "READY=1\nWATCHDOG=1"
+            } else {
+                "WATCHDOG=1"
+            });
         }
     }
 
@@ -54,7 +58,9 @@ mod tests {
         let mut watchdog = Watchdog::default();
         let last_rating = Micros::from_millis(5000);
         let frames = (0..2000).map(|frame| Micros::from_millis(frame * 10));
-        let fed: Vec<_> = frames.filter(|&now| watchdog.is_due(now, now.min(last_rating))).collect();
+        let fed: Vec<_> = frames
+            .filter(|&now| watchdog.is_due(now, now.min(last_rating)))
+            .collect();
         assert_eq!(fed.len(), 14);
         assert_eq!(fed.last(), Some(&Micros::from_millis(6500)));
     }

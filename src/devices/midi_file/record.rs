@@ -129,7 +129,11 @@ fn keep_earlier_recording(path: &Path) -> io::Result<()> {
     }
     let mut names = (1..u32::MAX).map(|number| path.with_extension(format!("{number}.mid")));
     let kept = names.find(|name| !name.exists()).unwrap_or_default();
-    log::info!("the earlier {} is kept as {}", path.display(), kept.display());
+    log::info!(
+        "the earlier {} is kept as {}",
+        path.display(),
+        kept.display()
+    );
     std::fs::rename(path, kept)
 }
 

@@ -44,7 +44,14 @@ impl Doors {
         let open = self.is_held_open || hours.is_open(Timestamp::now());
         let was_open = self.is_open.swap(open, Ordering::Relaxed) || is_first_look;
         (open != was_open).then(|| {
-            log::info!("{}", if open { "open" } else { "closed: dark and silent until opening time" });
+            log::info!(
+                "{}",
+                if open {
+                    "open"
+                } else {
+                    "closed: dark and silent until opening time"
+                }
+            );
             open
         })
     }

@@ -26,7 +26,9 @@ impl Overrides {
         config.picture.fullscreen = self.fullscreen.unwrap_or(config.picture.fullscreen);
         if self.mic && config.stations.iter().all(|station| station.mic.is_none()) {
             let order = middle_outwards(&config.stations);
-            let free = order.iter().find(|&&index| config.stations[index].midi.is_empty());
+            let free = order
+                .iter()
+                .find(|&&index| config.stations[index].midi.is_empty());
             config.stations[*free.unwrap_or(&order[0])].mic = Some(Mic::default());
         }
     }
@@ -55,7 +57,11 @@ fn revived(file: ConfigFile) -> Option<Settings> {
         let mut config = file.config().ok()?;
         config.music.source = crate::config::MusicSource::None;
         Settings::parts_agree(&config).ok()?;
-        Some(Settings { config, track: None, file })
+        Some(Settings {
+            config,
+            track: None,
+            file,
+        })
     })
 }
 
@@ -70,7 +76,11 @@ impl Edits {
         let path = settings.file.path.clone();
         // A file that is missing for a moment, or is a pipe, is no edit.
         let read = move || path.is_file().then(|| ConfigFile::read(&path));
-        let mut taken = if is_file_bad { read() } else { Some(Ok(settings.file.clone())) };
+        let mut taken = if is_file_bad {
+            read()
+        } else {
+            Some(Ok(settings.file.clone()))
+        };
         let thread = Worker::spawn("config", move |shift| {
             let mut seen = None;
             while shift.continues_after(LOOK_EVERY) {
@@ -89,7 +99,10 @@ impl Edits {
                 edited.try_send(edit).ok();
             }
         });
-        Self { edits, _thread: thread }
+        Self {
+            edits,
+            _thread: thread,
+        }
     }
 
     pub fn latest(&self) -> Option<Result<Settings, String>> {

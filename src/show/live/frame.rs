@@ -70,7 +70,9 @@ impl Show {
             }
         }
         self.world.step();
-        self.world.announced_strokes().for_each(|stroke| self.outlets.speakers.strike(stroke));
+        self.world
+            .announced_strokes()
+            .for_each(|stroke| self.outlets.speakers.strike(stroke));
         for event in Event::of_step(&self.world) {
             self.scribe.note(self.world.time(), event);
         }
@@ -82,7 +84,8 @@ impl Show {
     pub(super) fn hear_strokes(&mut self, mut viewer: Option<&mut Viewer>) {
         self.routed.clear();
         // No more than are there now, so that a flood cannot hold up the frame.
-        self.routed.extend(self.unseen.try_iter().take(self.unseen.len()));
+        self.routed
+            .extend(self.unseen.try_iter().take(self.unseen.len()));
         for index in 0..self.routed.len() {
             if let Ok(stroke) = self.routed[index].outcome {
                 self.hear(&stroke, viewer.as_deref_mut());
@@ -94,7 +97,8 @@ impl Show {
         self.world.hear(stroke);
         self.scribe.stroke(*stroke);
         self.osc_out.stroke(stroke);
-        if let Some(viewer) = viewer.filter(|_| stroke.station.index() < self.config.stations.len()) {
+        if let Some(viewer) = viewer.filter(|_| stroke.station.index() < self.config.stations.len())
+        {
             viewer.hear(stroke);
         }
     }
@@ -109,7 +113,9 @@ impl Show {
     }
 
     fn take_edit(&mut self, viewer: Option<&mut Viewer>) {
-        let Some(edit) = self.edits.latest() else { return };
+        let edit = self.edits.latest();
+        self.has_just_reloaded = matches!(edit, Some(Ok(_)));
+        let Some(edit) = edit else { return };
         self.bad_edit = edit.as_ref().err().cloned();
         match edit {
             Ok(settings) => {
@@ -120,29 +126,58 @@ impl Show {
             Err(error) => log::error!("{error}. The last good settings stay"),
         }
         let error = self.bad_edit.clone();
-        self.scribe.note(self.clock.now(), Event::Config { applied: error.is_none(), error });
+        self.scribe.note(
+            self.clock.now(),
+            Event::Config {
+                applied: error.is_none(),
+                error,
+            },
+        );
     }
 
     fn note_devices(&mut self) {
-        for DeviceEvent { kind, name, connected } in self.device_events.1.try_iter() {
+        for DeviceEvent {
+            kind,
+            name,
+            connected,
+        } in self.device_events.1.try_iter()
+        {
             if self.devices.len() >= MAX_LISTED_DEVICES {
                 self.devices.retain(|_, connected| *connected);
             }
             self.devices.insert((kind, name.clone()), connected);
-            self.scribe.note(self.clock.now(), Event::Device { name, connected, kind });
+            self.scribe.note(
+                self.clock.now(),
+                Event::Device {
+                    name,
+                    connected,
+                    kind,
+                },
+            );
         }
     }
 
     /// Strokes lost to a flood, and malformed OSC packets.
     pub fn drops(&self) -> [u64; 2] {
-        [self.inlet.dropped(), self.osc_in.as_ref().map_or(0, OscListener::malformed)]
+        [
+            self.inlet.dropped(),
+            self.osc_in.as_ref().map_or(0, OscListener::malformed),
+        ]
     }
 
     pub(super) fn report_drops(&mut self, now: Micros) {
         let drops @ [strokes, osc_packets] = self.drops();
         if std::mem::replace(&mut self.reported_drops, (now, drops)).1 != drops {
-            log::warn!("dropped so far: {strokes} strokes in floods, {osc_packets} malformed OSC packets");
-            self.scribe.note(now, Event::Dropped { strokes, osc_packets });
+            log::warn!(
+                "dropped so far: {strokes} strokes in floods, {osc_packets} malformed OSC packets"
+            );
+            self.scribe.note(
+                now,
+                Event::Dropped {
+                    strokes,
+                    osc_packets,
+                },
+            );
         }
     }
 }

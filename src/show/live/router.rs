@@ -60,7 +60,13 @@ pub struct Router {
 }
 
 impl Router {
-    pub fn start(config: &Config, clock: Clock, inputs: Receiver<Input>, mut playlist: Playlist, outlets: Outlets) -> Self {
+    pub fn start(
+        config: &Config,
+        clock: Clock,
+        inputs: Receiver<Input>,
+        mut playlist: Playlist,
+        outlets: Outlets,
+    ) -> Self {
         let (edits, edited) = bounded::<Config>(16);
         let mut patchbay = Patchbay::new(config, playlist.reserved());
         let thread = Worker::spawn("router", move |shift| {
@@ -76,7 +82,9 @@ impl Router {
                 while let Some(input) = playlist.due(clock.now()) {
                     route(&mut patchbay, input);
                 }
-                let until_next = playlist.next_time().map_or(LONGEST_REST, |time| time - clock.now());
+                let until_next = playlist
+                    .next_time()
+                    .map_or(LONGEST_REST, |time| time - clock.now());
                 let rest = until_next.clamp(Micros::ZERO, LONGEST_REST);
                 select! {
                     recv(inputs) -> input => input.into_iter().for_each(|input| route(&mut patchbay, input)),
@@ -85,9 +93,15 @@ impl Router {
                     default(Duration::from_micros(rest.0 as u64)) => patchbay.pass_time(clock.now()),
                 }
             }
-            inputs.try_iter().take(inputs.len()).for_each(|input| route(&mut patchbay, input));
+            inputs
+                .try_iter()
+                .take(inputs.len())
+                .for_each(|input| route(&mut patchbay, input));
         });
-        Self { edits, _thread: thread }
+        Self {
+            edits,
+            _thread: thread,
+        }
     }
 
     pub fn reconfigure(&self, config: &Config) {

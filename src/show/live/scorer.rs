@@ -33,7 +33,10 @@ impl Scorer {
                 if let Some(config) = edited.try_iter().last() {
                     judge.reconfigure(&config);
                 }
-                unrated.try_iter().take(UNRATED_STROKES).for_each(|stroke| judge.hear(&stroke));
+                unrated
+                    .try_iter()
+                    .take(UNRATED_STROKES)
+                    .for_each(|stroke| judge.hear(&stroke));
                 let ratings = judge.rate(clock.now());
                 speakers.follow(ratings);
                 // After a slow frame the newest verdict matters, not the oldest.
@@ -44,7 +47,12 @@ impl Scorer {
                 rest = Duration::from_micros((RATE_EVERY.0 - clock.now().0 % RATE_EVERY.0) as u64);
             }
         });
-        Self { strokes, edits, ratings, _thread: thread }
+        Self {
+            strokes,
+            edits,
+            ratings,
+            _thread: thread,
+        }
     }
 
     pub fn strokes(&self) -> Sender<Stroke> {

@@ -39,8 +39,15 @@ impl Scribe {
         let (failure, lost_recording) = bounded(1);
         let mut books = Books {
             start,
-            trace: booking.programme.trace.as_deref().map(Output::create).transpose()?,
-            recorder: (booking.record.as_deref()).map(|path| Recorder::create(path, start)).transpose()?,
+            trace: booking
+                .programme
+                .trace
+                .as_deref()
+                .map(Output::create)
+                .transpose()?,
+            recorder: (booking.record.as_deref())
+                .map(|path| Recorder::create(path, start))
+                .transpose()?,
             statistics: statistics_for(config),
             config: config.clone(),
             statistics_saved_at: start,
@@ -49,14 +56,22 @@ impl Scribe {
         let (notes, unwritten) = bounded(UNWRITTEN_NOTES);
         let thread = Worker::spawn("scribe", move |shift| {
             while shift.continues_after(WRITE_EVERY) {
-                unwritten.try_iter().take(UNWRITTEN_NOTES).for_each(|note| books.enter(note));
+                unwritten
+                    .try_iter()
+                    .take(UNWRITTEN_NOTES)
+                    .for_each(|note| books.enter(note));
                 books.save(clock.now());
             }
             unwritten.try_iter().for_each(|note| books.enter(note));
             books.close();
         });
         let is_tracing = booking.programme.trace.is_some();
-        Ok(Self { notes, is_tracing, lost_recording, thread })
+        Ok(Self {
+            notes,
+            is_tracing,
+            lost_recording,
+            thread,
+        })
     }
 
     pub fn stroke(&self, stroke: Stroke) {
@@ -81,7 +96,9 @@ impl Scribe {
 
     fn send(&self, note: Note) {
         if self.notes.try_send(note).is_err() {
-            log::warn!("the disk or the trace's reader is too slow, so some events are not written");
+            log::warn!(
+                "the disk or the trace's reader is too slow, so some events are not written"
+            );
         }
     }
 }
@@ -106,12 +123,16 @@ impl Books {
             Note::Stroke(stroke) => {
                 if stroke.is_real() {
                     self.statistics.hear(&stroke);
-                    self.recorder.iter_mut().for_each(|recorder| recorder.hear(stroke));
+                    self.recorder
+                        .iter_mut()
+                        .for_each(|recorder| recorder.hear(stroke));
                 }
                 self.enter(Note::Event(stroke.time, Event::stroke(&stroke)));
             }
             Note::Edit(new) => {
-                if new.records != self.config.records || new.stations.len() != self.config.stations.len() {
+                if new.records != self.config.records
+                    || new.stations.len() != self.config.stations.len()
+                {
                     warn_of(self.statistics.save());
                     self.statistics = statistics_for(&new);
                 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use macroquad::input::{KeyCode, is_quit_requested, prevent_quit, show_mouse};
 use macroquad::window::{next_frame, set_fullscreen};
 
-use super::setup::SetUp;
+use super::setup::{Overlay, SetUp};
 use super::wiring::{Opening, Show};
 use crate::config::Config;
 use crate::devices::display::{Display, open_window};
@@ -24,34 +24,42 @@ const FRAMES_REMEMBERED: usize = 16;
 pub fn run(display: Display, opening: Opening) -> Result<(), String> {
     let display = Rc::new(display);
     let is_fullscreen = wants_fullscreen(&opening.settings.config);
-    open_window(&Rc::clone(&display), WINDOWED_SIZE, is_fullscreen, async move {
-        if let Err(error) = display.keep_lit() {
-            log::warn!("cannot keep the screen from blanking: {error}; switch that off in the system");
-        }
-        prevent_quit();
-        let keyboard = Keyboard::attach();
-        let viewer = Viewer::new(&opening.settings.config, opening.booking.programme.seed)?;
-        let mut window = Window {
-            show: Show::start(opening)?,
-            viewer,
-            keyboard,
-            set_up: None,
-            is_fullscreen,
-            wanted_fullscreen: is_fullscreen,
-            is_cursor_shown: None,
-            is_quitting: false,
-            frame_starts: VecDeque::new(),
-        };
-        while !window.is_quitting && !window.show.is_over() {
-            window.frame();
-            next_frame().await;
-            window.trace_ripples();
-        }
-        if let Some(set_up) = window.set_up.take() {
-            set_up.close(&mut window.show, &mut window.viewer);
-        }
-        window.show.finish()
-    })
+    open_window(
+        &Rc::clone(&display),
+        WINDOWED_SIZE,
+        is_fullscreen,
+        async move {
+            if let Err(error) = display.keep_lit() {
+                log::warn!(
+                    "cannot keep the screen from blanking: {error}; switch that off in the system"
+                );
+            }
+            prevent_quit();
+            let keyboard = Keyboard::attach();
+            let viewer = Viewer::new(&opening.settings.config, opening.booking.programme.seed)?;
+            let mut window = Window {
+                show: Show::start(opening)?,
+                viewer,
+                keyboard,
+                overlay: Overlay::attach(),
+                set_up: None,
+                is_fullscreen,
+                wanted_fullscreen: is_fullscreen,
+                is_cursor_shown: None,
+                is_quitting: false,
+                frame_starts: VecDeque::new(),
+            };
+            while !window.is_quitting && !window.show.is_over() {
+                window.frame();
+                next_frame().await;
+                window.trace_ripples();
+            }
+            if let Some(set_up) = window.set_up.take() {
+                set_up.close(&mut window.show, &mut window.viewer);
+            }
+            window.show.finish()
+        },
+    )
 }
 
 fn wants_fullscreen(config: &Config) -> bool {
@@ -62,6 +70,7 @@ struct Window {
     show: Show,
     viewer: Viewer,
     keyboard: Keyboard,
+    overlay: Overlay,
     set_up: Option<SetUp>,
     is_fullscreen: bool,
     /// By the settings, which F11 may have overruled since.
@@ -75,7 +84,10 @@ struct Window {
 impl Window {
     fn frame(&mut self) {
         let start = self.show.clock.now();
-        let frame_time = self.frame_starts.front().map_or(Micros::ZERO, |&last| start - last);
+        let frame_time = self
+            .frame_starts
+            .front()
+            .map_or(Micros::ZERO, |&last| start - last);
         self.frame_starts.truncate(FRAMES_REMEMBERED);
         self.frame_starts.push_front(start);
 
@@ -92,7 +104,13 @@ impl Window {
         scene.open = is_open;
         // A rest is no slow frame, and must not lower the quality.
         stage.draw(&scene, if is_open { frame_time } else { Micros::ZERO });
-        let is_done = SetUp::frame(self.set_up.as_mut(), &mut self.show, &mut self.viewer, frame_time);
+        let mut is_done = false;
+        match &mut self.set_up {
+            Some(set_up) => self.overlay.draw(|context| {
+                is_done |= set_up.frame(context, &mut self.show, &mut self.viewer, frame_time);
+            }),
+            None => self.overlay.rest(),
+        }
         if is_done {
             self.toggle_set_up();
         }
@@ -145,11 +163,20 @@ impl Window {
     /// The frame that drew this frame's strokes has now been handed to the screen.
     fn trace_ripples(&self) {
         let now = self.show.clock.now();
-        for stroke in self.show.routed.iter().filter_map(|routed| routed.outcome.ok()) {
+        for stroke in self
+            .show
+            .routed
+            .iter()
+            .filter_map(|routed| routed.outcome.ok())
+        {
             let ripple = Event::Ripple {
                 station: stroke.station.number(),
                 latency_ms: (now - stroke.time).0 as f32 / 1000.0,
-                frames: self.frame_starts.iter().filter(|&&start| start >= stroke.time).count(),
+                frames: self
+                    .frame_starts
+                    .iter()
+                    .filter(|&&start| start >= stroke.time)
+                    .count(),
             };
             self.show.scribe.note(now, ripple);
         }

@@ -55,6 +55,8 @@ pub struct Show {
     /// In force: the settings, or what the set-up screen is trying out.
     pub config: Config,
     pub bad_edit: Option<String>,
+    /// Whether an edit of the file was taken in this frame.
+    pub has_just_reloaded: bool,
     pub world: World,
     pub doors: Doors,
     /// Whether each device that was ever seen is working now.
@@ -86,7 +88,13 @@ pub struct Show {
 
 impl Show {
     pub fn start(opening: Opening) -> Result<Self, String> {
-        let Opening { booking, settings, bad_edit, playlist, stop } = opening;
+        let Opening {
+            booking,
+            settings,
+            bad_edit,
+            playlist,
+            stop,
+        } = opening;
         let config = settings.config.clone();
         let (seed, start) = (booking.programme.seed, booking.programme.start);
         let world = World::new(&config, seed, start);
@@ -97,7 +105,8 @@ impl Show {
         let device_events = bounded(DEVICE_EVENTS);
         let events = || device_events.0.clone();
         let (echo, played) = bounded(PLAYED_BLOCKS);
-        let speakers = Speakers::start(&config, settings.track.clone(), seed, clock, events(), echo);
+        let speakers =
+            Speakers::start(&config, settings.track.clone(), seed, clock, events(), echo);
         let scorer = Scorer::start(judge, clock, speakers.feed());
         let doors = Doors::at(&config.hours);
         speakers.set_open(doors.are_open());
@@ -110,7 +119,13 @@ impl Show {
             is_open: doors.flag(),
             inlet: inlet.clone(),
         };
-        let router = Router::start(&config, clock, inputs, playlist.starting_at(start), outlets.clone());
+        let router = Router::start(
+            &config,
+            clock,
+            inputs,
+            playlist.starting_at(start),
+            outlets.clone(),
+        );
 
         let mut show = Self {
             clock,
@@ -126,9 +141,22 @@ impl Show {
             routed: Vec::new(),
             watchdog: Watchdog::default(),
             last_beat: 0,
+            has_just_reloaded: false,
             reported_drops: (start, [0; 2]),
-            settings, config, bad_edit, world, doors, speakers, inlet, outlets, unseen,
-            scorer, scribe, device_events, stop, played,
+            settings,
+            config,
+            bad_edit,
+            world,
+            doors,
+            speakers,
+            inlet,
+            outlets,
+            unseen,
+            scorer,
+            scribe,
+            device_events,
+            stop,
+            played,
         };
         show.restart_microphones();
         Ok(show)
@@ -149,7 +177,12 @@ impl Show {
         self.scorer.reconfigure(new);
         self.scribe.reconfigure(new);
         self.speakers.reconfigure(new, self.settings.track.clone());
-        if !old.stations.iter().map(|s| &s.mic).eq(new.stations.iter().map(|s| &s.mic)) {
+        if !old
+            .stations
+            .iter()
+            .map(|s| &s.mic)
+            .eq(new.stations.iter().map(|s| &s.mic))
+        {
             self.restart_microphones();
         }
         if old.osc != new.osc || old.stations.len() != new.stations.len() {
@@ -172,7 +205,8 @@ impl Show {
 
     fn restart_microphones(&mut self) {
         self.microphones = None;
-        self.devices.retain(|(kind, _), _| *kind != DeviceKind::Microphone);
+        self.devices
+            .retain(|(kind, _), _| *kind != DeviceKind::Microphone);
         let inlet = self.inlet.clone();
         self.microphones = Some(Microphones::start(
             &self.config,

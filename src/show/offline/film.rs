@@ -54,7 +54,9 @@ pub fn film(settings: Settings, programme: &Programme, film: Film) -> Result<(),
             save_png(&path, film.size, &pixels).map_err(|error| cannot_write(&path, &error))?;
             progress.advance();
         }
-        while rehearsal.world.next_time() <= start + Micros::from_seconds(film.from_seconds + film.seconds) {
+        while rehearsal.world.next_time()
+            <= start + Micros::from_seconds(film.from_seconds + film.seconds)
+        {
             rehearsal.tick()?;
         }
         rehearsal.finish()
@@ -66,7 +68,10 @@ fn save_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> io::Result<(
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
-    let rgb: Vec<u8> = rgba.chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
+    let rgb: Vec<u8> = rgba
+        .chunks_exact(4)
+        .flat_map(|pixel| [pixel[0], pixel[1], pixel[2]])
+        .collect();
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&rgb)?;
     writer.finish()?;

@@ -68,7 +68,8 @@ impl Rehearsal {
         let Some(trace) = &mut self.trace else {
             return Ok(());
         };
-        Event::of_step(&self.world).try_for_each(|event| event.write(now - self.world.start(), trace))
+        Event::of_step(&self.world)
+            .try_for_each(|event| event.write(now - self.world.start(), trace))
     }
 
     fn hear(&mut self, stroke: Stroke) -> Result<(), String> {
@@ -76,7 +77,9 @@ impl Rehearsal {
         self.world.hear(&stroke);
         self.heard.push(stroke);
         let since_start = stroke.time - self.world.start();
-        (self.trace.as_mut()).map_or(Ok(()), |trace| Event::stroke(&stroke).write(since_start, trace))
+        (self.trace.as_mut()).map_or(Ok(()), |trace| {
+            Event::stroke(&stroke).write(since_start, trace)
+        })
     }
 
     fn finish(self) -> Result<(), String> {

@@ -12,7 +12,12 @@ use crate::show::{Output, RATE_EVERY};
 const TAIL: Micros = Micros::from_millis(2000);
 const MAX_HOURS: f64 = 24.0;
 
-pub fn score(path: &Path, settings: &ScoringSettings, bpm: Option<f64>, output: &mut Output) -> Result<(), String> {
+pub fn score(
+    path: &Path,
+    settings: &ScoringSettings,
+    bpm: Option<f64>,
+    output: &mut Output,
+) -> Result<(), String> {
     let mut soloist = Soloist::new(settings, bpm).map_err(|fault| fault.to_string())?;
     let notes = read_performance(path)?.notes;
     let last = notes.last().map_or(Micros::ZERO, |note| note.time);
@@ -36,7 +41,11 @@ pub fn score(path: &Path, settings: &ScoringSettings, bpm: Option<f64>, output: 
                 source: Source::File,
             });
         }
-        output.line(format_args!("{:.1},{:.5}", now.seconds(), soloist.rate(now)))?;
+        output.line(format_args!(
+            "{:.1},{:.5}",
+            now.seconds(),
+            soloist.rate(now)
+        ))?;
     }
     Ok(())
 }

@@ -27,9 +27,16 @@ pub struct Exports {
     pub sound: Option<PathBuf>,
 }
 
-pub fn simulate(settings: &Settings, programme: &Programme, seconds: f64, exports: &Exports) -> Result<(), String> {
+pub fn simulate(
+    settings: &Settings,
+    programme: &Programme,
+    seconds: f64,
+    exports: &Exports,
+) -> Result<(), String> {
     if exports.sound.is_some() && seconds > MAX_SOUND_SECONDS {
-        return Err(format!("--sound: a WAV file holds 6 hours at most; use --seconds {MAX_SOUND_SECONDS} or less"));
+        return Err(format!(
+            "--sound: a WAV file holds 6 hours at most; use --seconds {MAX_SOUND_SECONDS} or less"
+        ));
     }
     let mut rehearsal = Rehearsal::new(settings, programme)?;
     let headed = |path: &Option<PathBuf>, header: &str| {
@@ -39,12 +46,20 @@ pub fn simulate(settings: &Settings, programme: &Programme, seconds: f64, export
         };
         path.as_deref().map(create).transpose()
     };
-    let mut birds = headed(&exports.birds, "time_s,id,species,state,station,x,y,z,roll_deg")?;
+    let mut birds = headed(
+        &exports.birds,
+        "time_s,id,species,state,station,x,y,z,roll_deg",
+    )?;
     let crowd_header = format!("# framerate: {CROWD_FRAMES_PER_SECOND}\n# id frame x/m y/m");
     let mut crowd = headed(&exports.crowd, &crowd_header)?;
     let create_sound = |path| SoundFile::create(path, settings, programme.seed);
     let mut sound = exports.sound.as_deref().map(create_sound).transpose()?;
-    let species: Vec<_> = settings.config.species.iter().map(|s| csv_text(&s.name)).collect();
+    let species: Vec<_> = settings
+        .config
+        .species
+        .iter()
+        .map(|s| csv_text(&s.name))
+        .collect();
 
     let steps = (seconds * STEPS_PER_SECOND as f64).round() as u64;
     let mut progress = Progress::new(steps + 1);
@@ -61,7 +76,10 @@ pub fn simulate(settings: &Settings, programme: &Programme, seconds: f64, export
         }
         progress.advance();
     }
-    [birds, crowd].iter_mut().flatten().try_for_each(Output::flush)?;
+    [birds, crowd]
+        .iter_mut()
+        .flatten()
+        .try_for_each(Output::flush)?;
     sound.map_or(Ok(()), SoundFile::finish)?;
     rehearsal.finish()
 }
@@ -73,9 +91,15 @@ fn write_birds(output: &mut Output, world: &World, species: &[String]) -> Result
             BirdState::Seek => "seek",
             BirdState::Circle => "circle",
         };
-        let (id, name, station) = (bird.id, &species[bird.species], bird.station.map_or(0, StationId::number));
+        let (id, name, station) = (
+            bird.id,
+            &species[bird.species],
+            bird.station.map_or(0, StationId::number),
+        );
         let ([x, y, z], roll) = (bird.position.to_array(), bird.roll.to_degrees());
-        output.line(format_args!("{time:.5},{id},{name},{state},{station},{x:.5},{y:.5},{z:.5},{roll:.5}"))
+        output.line(format_args!(
+            "{time:.5},{id},{name},{state},{station},{x:.5},{y:.5},{z:.5},{roll:.5}"
+        ))
     })
 }
 
@@ -93,7 +117,11 @@ fn write_crowd(output: &mut Output, world: &World) -> Result<(), String> {
 
 /// A cell that stays one cell, and that no spreadsheet runs as a formula.
 fn csv_text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        "'"
+    } else {
+        ""
+    };
     if text.contains([',', ';', '"', '\t', '\n', '\r']) {
         format!("\"{guard}{}\"", text.replace('"', "\"\""))
     } else {
@@ -125,7 +153,11 @@ impl SoundFile {
 
     fn write_step(&mut self, rehearsal: &Rehearsal) -> Result<(), String> {
         let world = &rehearsal.world;
-        let real = rehearsal.heard.iter().copied().filter(|stroke| stroke.is_real());
+        let real = rehearsal
+            .heard
+            .iter()
+            .copied()
+            .filter(|stroke| stroke.is_real());
         for stroke in real.chain(world.announced_strokes()) {
             self.mixer.strike(&stroke);
         }
@@ -134,14 +166,23 @@ impl SoundFile {
             return Ok(());
         }
         let mut samples = [0.0; SAMPLES_PER_STEP];
-        self.mixer.render(&mut samples, world.start() + Micros::of_step(world.steps() - 1));
+        self.mixer.render(
+            &mut samples,
+            world.start() + Micros::of_step(world.steps() - 1),
+        );
         // Towards zero, so that rounding never lifts a sample over the volume cap.
-        let mut whole = samples.iter().map(|sample| (sample * f32::from(i16::MAX)) as i16);
-        whole.try_for_each(|sample| self.writer.write_sample(sample)).map_err(|error| sound_fault(&self.path, error))
+        let mut whole = samples
+            .iter()
+            .map(|sample| (sample * f32::from(i16::MAX)) as i16);
+        whole
+            .try_for_each(|sample| self.writer.write_sample(sample))
+            .map_err(|error| sound_fault(&self.path, error))
     }
 
     fn finish(self) -> Result<(), String> {
-        self.writer.finalize().map_err(|error| sound_fault(&self.path, error))
+        self.writer
+            .finalize()
+            .map_err(|error| sound_fault(&self.path, error))
     }
 }
 

@@ -1,0 +1,101 @@
+//! Dragging the stations to where the real drums stand, on a map seen from above.
+
+use egui_macroquad::egui::{self, Align2, Color32, FontId, Rect, Sense, Shape, Stroke, Ui};
+use glam::Vec2;
+
+use super::GOOD;
+use crate::config::{Config, Station};
+use crate::model::MAX_STATIONS;
+
+const MAP_SIZE: egui::Vec2 = egui::vec2(620.0, 360.0);
+const MARGIN_M: f32 = 2.0;
+const HANDLE_RADIUS: f32 = 11.0;
+const SNAPS_PER_METRE: f32 = 4.0;
+
+pub fn page(ui: &mut Ui, draft: &mut Config) {
+    ui.horizontal(|ui| {
+        let count = draft.stations.len();
+        if ui
+            .add_enabled(count < MAX_STATIONS, egui::Button::new("Add a station"))
+            .clicked()
+        {
+            let at = roomiest_place(draft);
+            draft.stations.push(Station {
+                at,
+                ..Station::default()
+            });
+        }
+        if ui
+            .add_enabled(count > 1, egui::Button::new("Remove the last"))
+            .clicked()
+        {
+            draft.stations.pop();
+        }
+        ui.weak("Drag each to where its real drum stands.");
+    });
+    let (area, _) = ui.allocate_exact_size(MAP_SIZE, Sense::hover());
+    let corners = draft.plaza.outline.iter();
+    let reach = corners.fold(Vec2::ONE, |reach, corner| reach.max(corner.abs())) + MARGIN_M;
+    let scale = (area.width() / reach.x).min(area.height() / reach.y) / 2.0;
+    let on_map = |point: Vec2| area.center() + egui::vec2(point.x, -point.y) * scale;
+
+    let painter = ui.painter_at(area);
+    painter.rect_filled(area, 4.0, Color32::from_gray(16));
+    for polygon in draft.plaza.obstacles.iter().chain([&draft.plaza.outline]) {
+        let points = polygon.iter().copied().map(on_map).collect();
+        painter.add(Shape::closed_line(points, Stroke::new(1.0, Color32::GRAY)));
+    }
+    painter.circle_filled(
+        on_map(Vec2::ZERO),
+        draft.tree.trunk_radius_m() * scale,
+        Color32::DARK_GRAY,
+    );
+    for prop in &draft.plaza.props {
+        let font = FontId::proportional(11.0);
+        painter.text(
+            on_map(prop.at),
+            Align2::CENTER_CENTER,
+            &prop.name,
+            font,
+            Color32::LIGHT_GRAY,
+        );
+    }
+    for (index, station) in draft.stations.iter_mut().enumerate() {
+        let centre = area.clamp(on_map(station.at));
+        let handle = Rect::from_center_size(centre, egui::Vec2::splat(2.0 * HANDLE_RADIUS));
+        let response = ui.interact(handle, ui.id().with(index), Sense::drag());
+        if let Some(pointer) = response
+            .interact_pointer_pos()
+            .filter(|_| response.dragged())
+        {
+            let offset = (area.clamp(pointer) - area.center()) / scale;
+            station.at =
+                (Vec2::new(offset.x, -offset.y) * SNAPS_PER_METRE).round() / SNAPS_PER_METRE;
+        }
+        painter.circle_filled(centre, HANDLE_RADIUS, GOOD);
+        painter.text(
+            centre,
+            Align2::CENTER_CENTER,
+            index + 1,
+            FontId::proportional(14.0),
+            Color32::BLACK,
+        );
+    }
+}
+
+/// The middle of the widest gap between two neighbours.
+fn roomiest_place(config: &Config) -> Vec2 {
+    let places: Vec<Vec2> = config.stations.iter().map(|station| station.at).collect();
+    let clearance = |point: &Vec2| {
+        let others = places.iter().chain([&Vec2::ZERO]);
+        others
+            .map(|other| other.distance(*point))
+            .fold(f32::MAX, f32::min)
+    };
+    let between = places
+        .iter()
+        .flat_map(|a| places.iter().map(move |b| a.midpoint(*b)));
+    let best = between.max_by(|a, b| clearance(a).total_cmp(&clearance(b)));
+    best.filter(|_| places.len() > 1)
+        .unwrap_or(places[0] + Vec2::new(6.0, 0.0))
+}

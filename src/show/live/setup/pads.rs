@@ -1,0 +1,171 @@
+//! Learning which pads are whose, and a meter, floor and curve for each.
+
+use egui_macroquad::egui::{DragValue, Grid, Label, Ui};
+
+use super::learning::{assign, pad_rule};
+use super::status::Peak;
+use super::{BAD, GOOD, meter, slider};
+use crate::config::{Config, MidiRule, PadResponse};
+use crate::devices::Hit;
+use crate::devices::midi::Scanner;
+use crate::devices::patchbay::{Rejection, response_of};
+use crate::model::StationId;
+use crate::show::live::wiring::Show;
+
+const MAX_LISTED: usize = 96;
+/// While learning, a pad that stays under this share of the hardest hit was only shaken.
+const SHAKEN_SHARE: f32 = 0.4;
+
+struct Pad {
+    last: Hit,
+    outcome: Result<StationId, Rejection>,
+    /// Its hardest hit since learning began.
+    hardest: u8,
+}
+
+#[derive(Default)]
+pub struct Pads {
+    seen: Vec<Pad>,
+    learning: Option<usize>,
+}
+
+impl Pads {
+    pub fn listen(&mut self, show: &Show) {
+        for routed in &show.routed {
+            let Some(hit) = &routed.hit else { continue };
+            let mut pad = Pad {
+                last: hit.clone(),
+                outcome: routed.outcome.map(|stroke| stroke.station),
+                hardest: if routed.outcome == Err(Rejection::Stuck) {
+                    0
+                } else {
+                    hit.velocity
+                },
+            };
+            let is_same = |seen: &Pad| {
+                let last = &seen.last;
+                (&last.instrument, last.channel, last.note)
+                    == (&hit.instrument, hit.channel, hit.note)
+            };
+            match self.seen.iter().position(is_same) {
+                Some(index) => {
+                    pad.hardest = pad.hardest.max(self.seen[index].hardest);
+                    self.seen[index] = pad;
+                }
+                None if self.seen.len() < MAX_LISTED => self.seen.push(pad),
+                None => {}
+            }
+        }
+    }
+
+    pub fn page(&mut self, ui: &mut Ui, show: &Show, draft: &mut Config) {
+        match self.learning.filter(|&index| index < draft.stations.len()) {
+            Some(index) => self.learn(ui, draft, index),
+            None => self.stations(ui, draft),
+        }
+        ui.separator();
+        ui.add(slider(&mut draft.midi.crosstalk, 0.0..=0.9).text("Crosstalk rejection"));
+        ui.weak("Raise it if hitting one station sets off its neighbour. 0.4 suits most stands.");
+        ui.separator();
+        ui.weak(
+            "Hit a pad to list it. Floor drops softer hits; a curve under 1 livens a dull pad.",
+        );
+        Grid::new("pads").striped(true).show(ui, |ui| {
+            for pad in &self.seen {
+                pad_row(ui, show, draft, pad);
+                ui.end_row();
+            }
+        });
+    }
+
+    fn stations(&mut self, ui: &mut Ui, draft: &mut Config) {
+        Grid::new("learned").show(ui, |ui| {
+            for (index, station) in draft.stations.iter_mut().enumerate() {
+                if ui.button(format!("Learn station {}", index + 1)).clicked() {
+                    self.learning = Some(index);
+                    self.seen.iter_mut().for_each(|pad| pad.hardest = 0);
+                }
+                if let Some(rule) = station.midi.first() {
+                    let port = rule.port.as_deref().unwrap_or("any device");
+                    let mark = rule.serial.as_ref().or(rule.socket.as_ref());
+                    ui.label(format!("{port} {}", mark.map_or("", String::as_str)));
+                    if ui.button("Forget").clicked() {
+                        station.midi.clear();
+                    }
+                }
+                ui.end_row();
+            }
+        });
+        ui.weak(
+            "With none learned, each device takes a free station. Learn one, and learn them all.",
+        );
+    }
+
+    fn learn(&mut self, ui: &mut Ui, draft: &mut Config, index: usize) {
+        let hardest = self.seen.iter().map(|pad| pad.hardest).max().unwrap_or(0);
+        let was_hit = |pad: &&Pad| f32::from(pad.hardest) > SHAKEN_SHARE * f32::from(hardest);
+        let hit: Vec<_> = self.seen.iter().filter(was_hit).collect();
+        ui.horizontal(|ui| {
+            if ui
+                .add_enabled(!hit.is_empty(), egui_macroquad::egui::Button::new("Done"))
+                .clicked()
+            {
+                let pads: Vec<_> = hit.iter().map(|pad| rule_for(&pad.last)).collect();
+                assign(&mut draft.stations, index, &pads);
+                self.learning = None;
+            }
+            if ui.button("Cancel").clicked() {
+                self.learning = None;
+            }
+            let (number, count) = (index + 1, hit.len());
+            ui.colored_label(
+                GOOD,
+                format!("Hit the pads of station {number}, firmly. Heard so far: {count}"),
+            );
+        });
+    }
+}
+
+fn rule_for(hit: &Hit) -> MidiRule {
+    pad_rule(
+        hit,
+        &Scanner::open()
+            .map(|scanner| scanner.ports())
+            .unwrap_or_default(),
+    )
+}
+
+fn pad_row(ui: &mut Ui, show: &Show, draft: &mut Config, pad: &Pad) {
+    let hit = &pad.last;
+    ui.add_sized([150.0, 18.0], Label::new(&hit.instrument.name).truncate());
+    ui.label(format!("note {}", hit.note));
+    meter(
+        ui,
+        Peak::new(hit.time, hit.velocity).level(show.clock.now()),
+    );
+    ui.label(hit.velocity.to_string());
+    match pad.outcome {
+        Ok(station) => ui.colored_label(GOOD, format!("station {}", station.number())),
+        Err(Rejection::NoStation) => ui.colored_label(BAD, "not learned"),
+        Err(Rejection::UnderFloor) => ui.label("under floor"),
+        Err(Rejection::Crosstalk) => ui.label("crosstalk"),
+        Err(Rejection::Stuck) => ui.colored_label(BAD, "stuck, muted"),
+    };
+    let responses = &mut draft.midi.pads;
+    let current = response_of(responses, hit).map(|index| &responses[index]);
+    let before = current.map_or((0, 1.0), |response| (response.floor, response.curve));
+    let (mut floor, mut curve) = before;
+    ui.add(DragValue::new(&mut floor).range(0..=127).prefix("floor "));
+    ui.add(
+        DragValue::new(&mut curve)
+            .range(0.2..=5.0)
+            .speed(0.01)
+            .prefix("curve "),
+    );
+    if (floor, curve) != before {
+        let pad = rule_for(hit);
+        responses.retain(|response| response.pad != pad);
+        // In front, because of rules that are as exact the first wins.
+        responses.insert(0, PadResponse { pad, floor, curve });
+    }
+}

@@ -1,0 +1,187 @@
+//! Difficulty, and finding how late a station's strokes arrive by tapping along with a click.
+
+use std::time::Duration;
+
+use egui_macroquad::egui::{DragValue, Grid, Ui};
+
+use super::{BAD, GOOD, slider};
+use crate::config::{Config, Station};
+use crate::devices::Worker;
+use crate::model::{Micros, Source, StationId, Stroke};
+use crate::show::live::wiring::Show;
+
+const CLICK_EVERY: Micros = Micros::from_millis(600);
+/// Each click is handed to the speakers this early, so that it sounds on time.
+const CLICK_NOTICE: Micros = Micros::from_millis(30);
+const CROSS_STICK: u8 = 37;
+/// The first taps only find the pulse.
+const WARM_UP_TAPS: usize = 4;
+const TAPS: usize = 16;
+/// The middle half of the taps must lie this close together.
+const MAX_SPREAD_MS: f32 = 80.0;
+
+struct Trial {
+    station: StationId,
+    first_click: Micros,
+    taps: Vec<Micros>,
+    _metronome: Worker,
+}
+
+#[derive(Default)]
+pub struct Tapping {
+    trial: Option<Trial>,
+    verdict: Option<Result<String, String>>,
+}
+
+impl Tapping {
+    pub fn listen(&mut self, show: &Show, draft: &mut Config) {
+        let Some(trial) = &mut self.trial else { return };
+        let strokes = show.routed.iter().filter_map(|routed| routed.outcome.ok());
+        for stroke in strokes.filter(|stroke| stroke.station == trial.station) {
+            if trial
+                .taps
+                .last()
+                .is_none_or(|&last| (stroke.time - last).0 > CLICK_EVERY.0 / 2)
+            {
+                trial.taps.push(stroke.time);
+            }
+        }
+        if trial.taps.len() < TAPS {
+            return;
+        }
+        let first_heard = trial.first_click + show.speakers.latency().unwrap_or_default();
+        let found = lateness_ms(&trial.taps[WARM_UP_TAPS..], first_heard);
+        self.verdict = Some(
+            match (found, draft.stations.get_mut(trial.station.index())) {
+                (Some(late), Some(station)) => {
+                    station.latency_ms = late;
+                    Ok(format!(
+                        "Station {} is set to {late} ms",
+                        trial.station.number()
+                    ))
+                }
+                _ => Err("The taps were too uneven. Try again, one tap on each click".to_owned()),
+            },
+        );
+        self.trial = None;
+    }
+
+    /// While the click plays, it must be heard and the band must not.
+    pub fn make_room_for_clicks(&self, config: &mut Config) {
+        if let Some(trial) = &self.trial
+            && let Some(station) = config.stations.get_mut(trial.station.index())
+        {
+            (
+                config.sound.drums,
+                config.music.volume,
+                config.attract.volume,
+            ) = (true, 0.0, 0.0);
+            station.voice = station.voice.filter(|&sounds| sounds);
+        }
+    }
+
+    pub fn page(&mut self, ui: &mut Ui, show: &Show, draft: &mut Config) {
+        ui.add(
+            slider(&mut draft.scoring.difficulty, 0.0..=1.0)
+                .text("Difficulty: 0 is generous, 1 is strict"),
+        );
+        ui.separator();
+        ui.weak("If a drum reaches the computer late, tap along so that it is judged fairly.");
+        Grid::new("latency").show(ui, |ui| {
+            for (index, station) in draft.stations.iter_mut().enumerate() {
+                if ui
+                    .button(format!("Tap along on station {}", index + 1))
+                    .clicked()
+                {
+                    self.begin(show, StationId::from_index(index));
+                }
+                let range = -Station::MAX_LATENCY_MS..=Station::MAX_LATENCY_MS;
+                ui.add(
+                    DragValue::new(&mut station.latency_ms)
+                        .range(range)
+                        .suffix(" ms late"),
+                );
+                ui.end_row();
+            }
+        });
+        match (&self.trial, &self.verdict) {
+            (Some(trial), _) => {
+                let left = TAPS - trial.taps.len();
+                ui.colored_label(GOOD, format!("Hit the drum with each click: {left} more"));
+                if ui.button("Cancel").clicked() {
+                    self.trial = None;
+                }
+            }
+            (_, Some(Ok(verdict))) => drop(ui.colored_label(GOOD, verdict)),
+            (_, Some(Err(cause))) => drop(ui.colored_label(BAD, cause)),
+            _ => {}
+        }
+    }
+
+    fn begin(&mut self, show: &Show, station: StationId) {
+        self.verdict = None;
+        if show.speakers.latency().is_none() {
+            self.verdict = Some(Err("The click needs working speakers. See Sound".to_owned()));
+            return;
+        }
+        let (clock, speakers) = (show.clock, show.speakers.feed());
+        let first_click = clock.now() + CLICK_EVERY;
+        let metronome = Worker::spawn("metronome", move |shift| {
+            let mut time = first_click;
+            let until = |time: Micros| {
+                Duration::from_micros((time - CLICK_NOTICE - clock.now()).0.max(0) as u64)
+            };
+            while shift.continues_after(until(time)) {
+                speakers.strike(Stroke {
+                    time,
+                    station,
+                    note: CROSS_STICK,
+                    velocity: 110,
+                    source: Source::Key,
+                });
+                time += CLICK_EVERY;
+            }
+        });
+        self.trial = Some(Trial {
+            station,
+            first_click,
+            taps: Vec::new(),
+            _metronome: metronome,
+        });
+    }
+}
+
+/// The median distance of the taps from their nearest clicks, if they agree.
+fn lateness_ms(taps: &[Micros], first_heard: Micros) -> Option<f32> {
+    let half = CLICK_EVERY.0 / 2;
+    let offset = |tap: &Micros| {
+        (((*tap - first_heard).0 + half).rem_euclid(CLICK_EVERY.0) - half) as f32 / 1000.0
+    };
+    let mut offsets: Vec<f32> = taps.iter().map(offset).collect();
+    offsets.sort_by(f32::total_cmp);
+    let quartile = |which: usize| offsets[which * offsets.len() / 4];
+    (quartile(3) - quartile(1) <= MAX_SPREAD_MS).then(|| quartile(2).round())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lateness_of(errors_ms: [i64; 8]) -> Option<f32> {
+        let tap = |(click, error): (i64, i64)| Micros::from_millis(1000 + 600 * click + error);
+        lateness_ms(
+            &(3..).zip(errors_ms).map(tap).collect::<Vec<_>>(),
+            Micros::from_millis(1000),
+        )
+    }
+
+    #[test]
+    fn tapping_finds_a_constant_offset_past_a_slip_and_refuses_random_taps() {
+        assert_eq!(lateness_of([38, 45, 40, 200, 31, 40, 52, 36]), Some(40.0));
+        assert_eq!(
+            lateness_of([-20, -25, -18, -20, -11, -20, -30, -22]),
+            Some(-20.0)
+        );
+        assert_eq!(lateness_of([-250, 130, 20, 270, -90, 180, -160, 60]), None);
+    }
+}
