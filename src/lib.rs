@@ -15,6 +15,12 @@ mod upkeep;
 mod world;
 
 pub use cli::run;
+pub use model::{Beat, Micros};
+pub use scoring::{Heuristic, Playing};
+
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 
 /// Property tests draw the same cases on every run.
 #[cfg(test)]

@@ -92,10 +92,26 @@ pub(super) fn check_stations(stations: &[Station]) -> Result<(), Fault> {
             rule.check(&format!("{key}.midi[{number}]"))?;
         }
         if let Some(mic) = &station.mic {
-            mic.check(&format!("{key}.mic"))?;
+            check_mic(&format!("{key}.mic"), mic, &stations[..index])?;
         }
     }
     Ok(())
+}
+
+fn check_mic(key: &str, mic: &Mic, earlier: &[Station]) -> Result<(), Fault> {
+    mic.check(key)?;
+    let is_same = |other: &Mic| other.shares_device_with(mic) && other.channel == mic.channel;
+    match earlier
+        .iter()
+        .position(|other| other.mic.as_ref().is_some_and(is_same))
+    {
+        Some(owner) => Err(Fault::new(
+            key,
+            format!("station {} already listens to that input", owner + 1),
+            "choose another channel or device",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn check_keys(key: &str, station: &Station, earlier: &[Station]) -> Result<(), Fault> {

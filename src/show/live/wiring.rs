@@ -34,8 +34,8 @@ use crate::upkeep::Watchdog;
 use crate::world::World;
 
 const DEVICE_EVENTS: usize = 256;
-/// About a second of sound.
-const PLAYED_BLOCKS: usize = 400;
+/// Some seconds of sound, even at the highest rate.
+const PLAYED_BLOCKS: usize = 2048;
 const UNSEEN_STROKES: usize = 16_384;
 
 /// All that is checked before any device is touched.

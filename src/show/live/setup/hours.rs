@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use crate::config::{DAYS, Hours, Opening};
 
 pub fn page(ui: &mut Ui, hours: &mut Hours) {
-    let now = Timestamp::now().to_zoned(hours.zone());
+    let now = hours.zone().to_datetime(Timestamp::now());
     ui.label(
         now.strftime("The computer's clock says %A %H:%M.")
             .to_string(),

@@ -57,7 +57,7 @@ impl MicrophonePage {
                 ui.colored_label(GOOD, format!("Do not drum. Talk and clap as visitors would: {seconds_left:.0} s"))
             }
             (Some(CalibrationProgress::AwaitingStrokes { left }), _) => {
-                ui.colored_label(GOOD, format!("Now hit the drum as softly as should still count: {left} more"))
+                ui.colored_label(GOOD, format!("Now hit the drum as a visitor would: {left} more"))
             }
             (None, Some(Ok(verdict))) => ui.colored_label(GOOD, verdict),
             (None, Some(Err(cause))) => ui.colored_label(BAD, cause),

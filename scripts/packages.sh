@@ -1,0 +1,35 @@
+#!/bin/bash
+# packages.sh GROUP...: installs the Debian packages that are missing.
+# Groups: show (to build and run), tests, benches, lint.
+set -euo pipefail
+
+declare -A groups=(
+  [show]="build-essential pkg-config libasound2-dev libasound2-plugins libgl1 libglx-mesa0
+    libgl1-mesa-dri libx11-6 libxi6 libxkbcommon0 libxcursor1 tzdata"
+  [tests]="python3 procps xvfb openbox xdotool x11-utils x11-xserver-utils imagemagick alsa-utils
+    pulseaudio pulseaudio-utils sox libsox-fmt-mp3 liblo-tools"
+  [benches]="python3-venv jackd2 libjack-jackd2-dev aubio-tools"
+  [lint]="python3-venv shellcheck libjack-jackd2-dev"
+)
+
+wanted=()
+for group in "$@"; do
+  read -r -d '' -a packages <<<"${groups[$group]}" || true
+  wanted+=("${packages[@]}")
+done
+if ! command -v dpkg-query >/dev/null; then
+  echo "This is not Debian, so make sure that you have the likes of: ${wanted[*]}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+  [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+done
+[ ${#missing[@]} -gt 0 ] || exit 0
+
+echo "Installing ${missing[*]}" >&2
+as_root=()
+[ "$(id -u)" = 0 ] || as_root=(sudo)
+"${as_root[@]}" apt-get update -qq >&2
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2

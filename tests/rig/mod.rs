@@ -1,0 +1,203 @@
+//! What the tests of the real program share: a private home, MIDI files, the trace, and the
+//! rigs in `../shared`.
+
+// Each test program uses a part of this.
+#![allow(dead_code)]
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_worldtree");
+
+/// Shell functions for scripts. `await` retries a command until it succeeds, so that no test
+/// depends on how fast the machine is. `show` starts the show and waits until it runs.
+pub const PRELUDE: &str = r#"
+set -e
+await() { for _ in $(seq 600); do "$@" && return; sleep .1; done; echo "gave up on: $*" >&2; return 1; }
+count() { grep -c -- "$1" trace.jsonl || true; }
+traced() { [ -e trace.jsonl ] && [ "$(count "$1")" -ge "${2:-1}" ]; }
+show() { rm -f trace.jsonl; worldtree --trace trace.jsonl "$@" & SHOW=$!; await traced status; }
+later() { await traced status $(($(count status) + $1 * 4)); }
+finish() { kill $SHOW; wait $SHOW; SHOW=; }
+trap '[ -z "$SHOW" ] || kill -9 $SHOW' EXIT
+"#;
+
+pub fn shared(path: &str) -> PathBuf {
+    repository("../shared").join(path)
+}
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A real performance whose file name contains `part`.
+pub fn groove(part: &str) -> String {
+    let files = std::fs::read_dir(shared("data/grooves")).unwrap();
+    let names = files.map(|file| file.unwrap().path().display().to_string());
+    names.filter(|name| name.contains(part)).min().unwrap()
+}
+
+/// A scratch folder that is also the program's home, so no real user's files are touched.
+pub struct Hall(TempDir);
+
+impl Hall {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The trace that `show` wrote, or another with this name.
+    pub fn trace(&self, name: &str) -> Trace {
+        Trace::of(&self.read(name))
+    }
+
+    /// A command that runs here, with `worldtree` on its path and no display or sound card.
+    pub fn command(&self, program: &str) -> Command {
+        let folder = Path::new(PROGRAM).parent().unwrap().display();
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .env(
+                "PATH",
+                format!("{folder}:{}", std::env::var("PATH").unwrap()),
+            )
+            .env("SHARED", shared(""))
+            .env("XDG_CONFIG_HOME", self.path("config"))
+            .env("XDG_DATA_HOME", self.path("data"))
+            .env("ALSA_CONFIG_PATH", "/dev/null")
+            .env_remove("DISPLAY")
+            .env_remove("NOTIFY_SOCKET");
+        command
+    }
+
+    /// Runs the program, which must succeed, and returns what it printed.
+    pub fn run(&self, arguments: &[&str]) -> String {
+        succeeded(self.command(PROGRAM).args(arguments).output().unwrap())
+    }
+
+    /// Runs the program, which must refuse without a panic or a result, and returns its message.
+    pub fn refusal(&self, arguments: &[&str]) -> String {
+        let output = self.command(PROGRAM).args(arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(
+            matches!(output.status.code(), Some(1 | 2)),
+            "{}: {message}",
+            output.status
+        );
+        assert!(
+            output.stdout.is_empty() && !message.contains("panicked"),
+            "{message}"
+        );
+        message
+    }
+
+    /// Runs a bash script after [`PRELUDE`], inside rigs such as `with-x.sh`, outermost first.
+    pub fn script(&self, rigs: &[&str], script: &str) -> String {
+        self.write("script.sh", format!("{PRELUDE}{script}"));
+        let mut command = self.command("timeout");
+        command.arg("600");
+        for rig in rigs {
+            command.arg("bash").arg(shared("rigs").join(rig));
+        }
+        succeeded(command.args(["bash", "script.sh"]).output().unwrap())
+    }
+}
+
+pub fn succeeded(output: Output) -> String {
+    let (printed, messages) = (
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr),
+    );
+    assert!(
+        output.status.success(),
+        "{}\n{printed}\n{messages}",
+        output.status
+    );
+    printed.into_owned()
+}
+
+pub struct Trace(pub Vec<Value>);
+
+impl Trace {
+    /// The JSON lines among `text`.
+    pub fn of(text: &str) -> Self {
+        let lines = text.lines().filter(|line| line.starts_with('{'));
+        Self(
+            lines
+                .map(|line| serde_json::from_str(line).unwrap())
+                .collect(),
+        )
+    }
+
+    pub fn events(&self, name: &str) -> Vec<&Value> {
+        self.0.iter().filter(|line| line["event"] == name).collect()
+    }
+
+    /// One numeric field of every event of one kind.
+    pub fn numbers(&self, event: &str, field: &str) -> Vec<f64> {
+        self.events(event)
+            .iter()
+            .map(|line| line[field].as_f64().unwrap())
+            .collect()
+    }
+
+    /// Station, note and velocity of every stroke that was not the crowd's.
+    pub fn strokes(&self) -> Vec<[u64; 3]> {
+        let real = self
+            .events("stroke")
+            .into_iter()
+            .filter(|line| line["source"] != "crowd");
+        real.map(|line| ["station", "note", "velocity"].map(|field| line[field].as_u64().unwrap()))
+            .collect()
+    }
+}
+
+/// A MIDI file of (seconds, note, velocity) on channel 10, to the nearest half millisecond.
+pub fn midi_file(strokes: impl IntoIterator<Item = (f64, u8, u8)>) -> Vec<u8> {
+    use midly::{
+        Format, Header, MetaMessage, MidiMessage, Smf, Timing, TrackEvent, TrackEventKind,
+    };
+    let mut last_tick = 0;
+    let note_on = |(seconds, note, velocity): (f64, u8, u8)| {
+        let tick = (seconds * 2000.0).round() as u32;
+        let message = MidiMessage::NoteOn {
+            key: note.into(),
+            vel: velocity.into(),
+        };
+        TrackEvent {
+            delta: (tick - std::mem::replace(&mut last_tick, tick)).into(),
+            kind: TrackEventKind::Midi {
+                channel: 9.into(),
+                message,
+            },
+        }
+    };
+    let end = TrackEvent {
+        delta: 0.into(),
+        kind: TrackEventKind::Meta(MetaMessage::EndOfTrack),
+    };
+    let mut file = Smf::new(Header::new(
+        Format::SingleTrack,
+        Timing::Metrical(1000.into()),
+    ));
+    file.tracks
+        .push(strokes.into_iter().map(note_on).chain([end]).collect());
+    let mut bytes = Vec::new();
+    file.write_std(&mut bytes).unwrap();
+    bytes
+}
