@@ -1,0 +1,202 @@
+//! The small things that keep the picture alive: stars, glints on the lake, fireflies, falling
+//! petals and the grass in the foreground. Each is a function of time alone.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
+use super::curves::{ease, lap, mix, quirk, swing};
+use super::light::BLOSSOM;
+use super::shot::Shot;
+use super::tree::Tree;
+use crate::config::View;
+
+/// The unit of `sky.glsl`, as a share of the focal length.
+const SKY_UNIT: f32 = 0.59;
+const STARS_PER_SQUARE_UNIT: f32 = 420.0;
+const MOST_STARS: f32 = 1200.0;
+const METEOR_EVERY_S: f32 = 37.0;
+const FIREFLY: Vec3 = rgb(0xFFD978);
+const PETAL_FALL_S: f32 = 11.0;
+
+/// Stars, a rare meteor, and the glitter of the lake beyond the terrace's edge.
+pub fn draw_sky(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
+    let camera = &shot.camera;
+    if camera.view == View::Table {
+        return;
+    }
+    let (edge, unit) = (
+        camera.project(Vec3::Y * terrace_edge_m),
+        camera.focal * SKY_UNIT,
+    );
+    let sky = Vec2::new(camera.size.x, (edge.y - 0.33 * unit).max(0.0));
+    let stars = (sky.element_product() / (unit * unit) * STARS_PER_SQUARE_UNIT).min(MOST_STARS);
+    let point_px = (camera.size.element_product().sqrt() / 1440.0).max(0.5);
+    for star in 0..(stars * mix(0.3, 1.0, shot.detail.motes)) as u64 {
+        let chance = |aspect| quirk(star, aspect);
+        let (at, bright) = (Vec2::new(chance(0), chance(1)) * sky, chance(2).powi(4));
+        let dark_enough = ease(
+            0.0,
+            mix(0.42, 0.16, shot.light.night),
+            (sky.y - at.y) / unit,
+        );
+        let twinkle =
+            1.0 + 0.3 * shot.motion() * swing(shot.time, mix(1.5, 5.0, chance(3)), chance(4));
+        let colour = rgb(0xBFD0FF).lerp(rgb(0xFFE8D0), chance(5));
+        brush.dot(
+            at,
+            mix(0.7, 1.6, bright) * point_px,
+            shine(colour, mix(0.4, 0.9, bright) * dark_enough * twinkle),
+        );
+    }
+    let (meteor, through) = lap(shot.time, METEOR_EVERY_S, 0.4);
+    let flown = through * METEOR_EVERY_S / 0.9;
+    if flown < 1.0 && !shot.calm {
+        let start = Vec2::new(quirk(meteor, 0), 0.4 * quirk(meteor, 1)) * sky;
+        let way = Vec2::new(0.25f32.copysign(start.x - edge.x), 0.11) * unit;
+        let ends = [flown * 0.6, flown].map(|along| start + way * along);
+        brush.limb(
+            ends,
+            [0.0, 1.2 * point_px],
+            [0.0, 4.0 * flown * (1.0 - flown)].map(|strength| shine(Vec3::ONE, strength)),
+        );
+    }
+    for glint in 0..shot.motes(60) {
+        let (life, through) = lap(shot.time, 2.6, quirk(glint, 0));
+        let chance = |aspect| quirk(life.wrapping_mul(64) + glint, aspect);
+        let (up, aside) = (
+            mix(0.004, 0.055, chance(1)),
+            (chance(2) - 0.5) * chance(3) * 0.42,
+        );
+        let at = edge + Vec2::new(shot.light.sun_aside + aside, -up) * unit;
+        let strength = (through * TAU / 2.0).sin().powi(2) * mix(0.8, 0.35, shot.light.night);
+        brush.oval(
+            at,
+            Vec2::new(mix(0.003, 0.011, chance(4)), 0.0005) * unit,
+            [shine(shot.light.sun, strength); 2],
+        );
+    }
+}
+
+/// What drifts in front of everything.
+pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
+    for firefly in 0..shot.motes(70) {
+        let (life, through) = lap(
+            shot.time,
+            mix(6.0, 11.0, quirk(firefly, 0)),
+            quirk(firefly, 1),
+        );
+        let chance = |aspect| quirk(life.wrapping_mul(128) + firefly, aspect);
+        let home = (Vec2::from_angle(chance(2) * TAU) * Vec2::new(17.0, 9.0) * chance(3).sqrt())
+            .extend(mix(0.3, 3.0, chance(4)));
+        let drift = Vec3::new(
+            (through * 5.0 + chance(5) * TAU).sin(),
+            through,
+            0.5 * (through * 7.0 + chance(6) * TAU).sin() + through,
+        );
+        let point = (home + drift * 0.6) * shot.scale;
+        let strength = (through * TAU / 2.0).sin().powi(4) * mix(0.5, 0.9, shot.light.night);
+        shot.spark(
+            brush,
+            shot.camera.project(point),
+            0.022 * shot.camera.px_per_m(point) * shot.scale,
+            FIREFLY,
+            strength,
+        );
+    }
+    let petals = if shot.mood.blossom > 0.0 {
+        shot.motes(520)
+    } else {
+        0
+    };
+    for petal in 0..petals {
+        let (life, through) = lap(
+            shot.time,
+            PETAL_FALL_S * mix(0.8, 1.2, quirk(petal, 0)),
+            quirk(petal, 1),
+        );
+        let chance = |aspect| quirk(life.wrapping_mul(1024) + petal, aspect);
+        let from = tree.in_crown(chance(2));
+        let blown = match shot.camera.view {
+            View::Wall => Vec2::new(
+                from.x / shot.scale * 0.3 + 3.0 * chance(3) + 1.0,
+                -5.0 * chance(4),
+            ),
+            View::Table => {
+                (from.truncate() + from.truncate().perp() * 0.8) / shot.scale * (0.4 + chance(3))
+            }
+        };
+        let spin = (through * mix(3.0, 6.0, chance(5)) + chance(6)) * TAU;
+        let point = (from.truncate()
+            + (blown * through + Vec2::from_angle(spin) * 0.25) * shot.scale)
+            .extend(from.z * (1.0 - through));
+        let shown = ease(0.0, 0.15, shot.mood.blossom - 0.3 - 0.55 * quirk(petal, 7))
+            * ease(0.0, 0.08, through)
+            * ease(1.0, 0.9, through);
+        let (at, size) = (
+            shot.camera.project(point),
+            mix(0.06, 0.11, chance(8)) * shot.camera.px_per_m(point) * shot.scale,
+        );
+        let way = Vec2::from_angle(spin * 0.7) * size;
+        let ink = solid(BLOSSOM.lerp(Vec3::ONE, 0.5 * chance(9))) * shown;
+        brush.leaf(
+            [at - way, at + way],
+            size * (0.2 + 0.35 * spin.sin().abs()),
+            [ink; 2],
+        );
+    }
+    match shot.camera.view {
+        View::Wall => draw_grass(brush, shot),
+        View::Table => draw_mask(brush, shot),
+    }
+}
+
+/// Tall grass frames the bottom corners, and stays clear of the drums.
+fn draw_grass(brush: &mut Brush, shot: &Shot) {
+    const KNOTS: usize = 6;
+    let camera = &shot.camera;
+    let unit = camera.focal * SKY_UNIT;
+    let spare = ((camera.size.y - camera.origin.y) / unit - 0.66).max(0.0);
+    let blades = (camera.size.x / unit * 130.0 * shot.detail.motes).min(600.0);
+    for blade in 0..blades as u64 {
+        let chance = |aspect| quirk(blade, aspect);
+        let aside = chance(0).powf(0.45) * if blade % 2 == 0 { 1.0 } else { -1.0 };
+        let foot = Vec2::new((0.5 + 0.51 * aside) * camera.size.x, camera.size.y + 2.0);
+        let outer = ease(0.66, 0.95, (foot.x - camera.origin.x).abs() / unit);
+        let height = (0.016 + 0.105 * outer + 0.55 * spare * (0.4 + 0.6 * aside * aside))
+            * mix(0.3, 1.0, chance(1).powi(2))
+            * unit;
+        let lean = mix(-0.5, 0.5, chance(2)) - 0.15 * aside
+            + 0.07 * shot.motion() * swing(shot.time, 3.7, aside * -2.0 + 0.3 * chance(3));
+        let point = |up: f32| {
+            foot + Vec2::new(lean * up * up, -up + 0.3 * lean * lean * up * up * up) * height
+        };
+        let ink = solid(shot.light.shade * 0.75);
+        brush.ribbon(KNOTS, CRISP_PX, |index| {
+            let up = index as f32 / (KNOTS - 1) as f32;
+            Knot {
+                at: point(up),
+                radius: (0.0012 * unit + 0.012 * height) * (1.05 - up),
+                ink,
+            }
+        });
+        if chance(4) > 0.8 && chance(1) > 0.6 {
+            brush.leaf([point(0.9), point(1.12)], 0.022 * height, [ink; 2]);
+        }
+    }
+}
+
+/// Blacks out all but the table's disc.
+fn draw_mask(brush: &mut Brush, shot: &Shot) {
+    const SIDES: usize = 120;
+    let (size, black) = (shot.camera.size, solid(Vec3::ZERO));
+    let radius = size.min_element() / 2.0;
+    let (inner, outer) = (radius * 0.993, size.length() * 0.51);
+    brush.ribbon(SIDES + 1, radius * 0.012, |index| Knot {
+        at: size / 2.0
+            + Vec2::from_angle((index % SIDES) as f32 / SIDES as f32 * TAU) * (inner + outer) / 2.0,
+        radius: (outer - inner) / 2.0,
+        ink: black,
+    });
+}

@@ -1,0 +1,258 @@
+//! The birds: instanced, flapping, banking, with halos and trails.
+
+mod plumage;
+mod trails;
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::brush::{Brush, CRISP_PX, Knot, Painter, shine};
+use super::camera::Camera;
+use super::curves::{ease, mix, quirk};
+use super::gpu::{Blend, Buffer, Image, Mesh, Program, QUAD, Recipe};
+use super::light::LAMPLIGHT;
+use super::shot::Shot;
+use crate::config::{Config, View};
+use crate::flock::BirdView;
+use crate::model::{Micros, STEP_SECONDS};
+use plumage::{OUTLINES, Plumage};
+use trails::Trails;
+
+/// Birds are drawn larger than life, most of all the nearest.
+const ENLARGED: [f32; 2] = [0.95, 1.45];
+/// The wall shows each bird as if from this much higher, in radians: a wing edge on is only a line.
+const WALL_TILT: f32 = 0.5;
+/// Past this many birds there is glow enough without halos.
+const MOST_HALOS: usize = 1500;
+
+struct Kind {
+    outline: usize,
+    colour: Vec3,
+    wingspan_m: f32,
+    wingbeat_hz: f32,
+    rare: bool,
+}
+
+/// Which side of the trunk.
+#[derive(Clone, Copy)]
+pub enum Side {
+    Behind,
+    Before,
+}
+
+pub struct Birds {
+    kinds: Vec<Kind>,
+    trails: Trails,
+    image: Image,
+    fine: (Program, Mesh),
+    plain: (Program, Mesh),
+    /// Nearness and index, far to near.
+    order: Vec<(f32, u32)>,
+    instances: Vec<[Vec4; 4]>,
+    buffer: Buffer,
+}
+
+impl Birds {
+    pub fn new(config: &Config) -> Result<Self, String> {
+        let program = |switch| {
+            Program::new(&Recipe {
+                source: &[switch, include_str!("../shaders/bird.glsl")],
+                per_vertex: &["corner"],
+                per_instance: &["centre", "axes", "wings", "tint"],
+                uniforms: 1 + OUTLINES.len(),
+                images: &["plumage"],
+                blend: Blend::Over,
+            })
+        };
+        let kinds = config.species.iter().map(|species| Kind {
+            outline: OUTLINES
+                .iter()
+                .position(|known| *known == species.outline)
+                .unwrap_or(0),
+            colour: Vec3::from(species.rgb().unwrap_or([255; 3]).map(f32::from)) / 255.0,
+            wingspan_m: species.wingspan_m,
+            wingbeat_hz: species.wingbeat_hz,
+            rare: species.rare,
+        });
+        let (size, rgba) = plumage::image();
+        Ok(Self {
+            kinds: kinds.collect(),
+            trails: Trails::default(),
+            image: Image::new(size, &rgba),
+            fine: (program("#define FINE")?, mesh(5, 7)),
+            plain: (program("")?, mesh(1, 1)),
+            order: Vec::new(),
+            instances: Vec::new(),
+            buffer: Buffer::for_vertices(),
+        })
+    }
+
+    pub fn step(&mut self, time: Micros, birds: &[BirdView]) {
+        self.trails.step(time, birds);
+    }
+
+    /// Comes before the two calls of `draw`.
+    pub fn sort(&mut self, birds: &[BirdView], camera: &Camera) {
+        let known = birds
+            .iter()
+            .zip(0..)
+            .filter(|(bird, _)| bird.species < self.kinds.len());
+        self.order.clear();
+        self.order
+            .extend(known.map(|(bird, index)| (camera.nearness(bird.position), index)));
+        self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    }
+
+    /// Draws what the brush holds, then the birds on one side of the trunk.
+    pub fn draw(
+        &mut self,
+        side: Side,
+        birds: &[BirdView],
+        blend: f32,
+        shot: &Shot,
+        painter: &mut Painter,
+        brush: &mut Brush,
+    ) {
+        let (behind, before) = self
+            .order
+            .split_at(self.order.partition_point(|(nearness, _)| *nearness < 0.0));
+        let order = match side {
+            Side::Behind => behind,
+            Side::Before => before,
+        };
+        let halo = if shot.detail.finery {
+            ease(MOST_HALOS as f32, 0.0, birds.len() as f32)
+        } else {
+            0.0
+        };
+        self.instances.clear();
+        for bird in order.iter().map(|(_, index)| &birds[*index as usize]) {
+            let kind = &self.kinds[bird.species];
+            let lag_s = (1.0 - blend) * STEP_SECONDS;
+            let at = bird.position - bird.velocity * lag_s;
+            let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, shot);
+            let (middle, opacity) = (shot.camera.project(at), instance[3].w);
+            if halo > 0.0 || kind.rare && birds.len() < 4 * MOST_HALOS {
+                let strength = if kind.rare { 0.3 } else { 0.2 * halo };
+                brush.glow(
+                    middle,
+                    Vec2::splat(span_px * 0.85),
+                    shine(kind.colour, strength * opacity * shot.glow()),
+                );
+            }
+            if let Some(trail) = self
+                .trails
+                .of(bird.id)
+                .filter(|trail| trail.rank < shot.detail.trails)
+            {
+                brush.ribbon(trail.knots(), CRISP_PX, |index| {
+                    let (point, fresh) = trail.knot(index, at, shot.time);
+                    let ink = shine(kind.colour, 0.42 * fresh * fresh * opacity * shot.glow());
+                    Knot {
+                        at: shot.camera.project(point),
+                        radius: span_px * 0.022 * (0.3 + fresh),
+                        ink,
+                    }
+                });
+            }
+            self.instances.push(instance);
+        }
+        painter.flush(brush, shot.camera.size);
+
+        let mut uniforms = [shot.camera.size.recip().extend(0.0).extend(0.0); 1 + OUTLINES.len()];
+        for (uniform, plumage) in uniforms[1..].iter_mut().zip(OUTLINES.map(Plumage::of)) {
+            *uniform = Vec4::new(plumage.tail_length, plumage.streaming, plumage.sweep, 0.0);
+        }
+        let (program, mesh) = if birds.len() <= shot.detail.fine_birds {
+            &self.fine
+        } else {
+            &self.plain
+        };
+        self.buffer.fill(&self.instances);
+        program.draw(mesh, Some(&self.buffer), &uniforms, &[self.image.0]);
+    }
+}
+
+impl Kind {
+    /// A bird's instance for `bird.glsl`, and its wingspan in pixels.
+    fn pose(&self, bird: &BirdView, at: Vec3, age_s: f32, shot: &Shot) -> ([Vec4; 4], f32) {
+        let plumage = Plumage::of(OUTLINES[self.outline]);
+        let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
+        let forward = bird.velocity.try_normalize().unwrap_or(Vec3::X);
+        let level_left = Vec3::Z.cross(forward).try_normalize().unwrap_or(Vec3::Y);
+        let (level_up, (lean, upright)) = (forward.cross(level_left), bird.roll.sin_cos());
+        let (left, up) = (
+            level_left * upright - level_up * lean,
+            level_up * upright + level_left * lean,
+        );
+
+        // It beats its wings in bursts, always when it climbs, and glides when it descends.
+        let beats = age_s * self.wingbeat_hz * mix(0.88, 1.12, temper) + build;
+        let burst = (2.0 * (beats / mix(5.0, 8.0, build) + temper).fract() - 1.0).abs();
+        let beating = ease(
+            -0.16,
+            0.16,
+            burst - plumage.resting + forward.z * if plumage.bounds { 0.6 } else { 2.2 },
+        );
+        let shut = if plumage.bounds { 1.0 - beating } else { 0.0 };
+        let wings = Vec4::new(
+            beats.fract() * TAU,
+            plumage.stroke * mix(0.07, 1.0, beating),
+            shut,
+            self.outline as f32,
+        );
+
+        let (near, tilt) = match shot.camera.view {
+            View::Wall => (
+                ease(1.0, -7.5, at.y / shot.scale),
+                Vec2::from_angle(WALL_TILT),
+            ),
+            View::Table => (ease(0.0, 5.0, at.z / shot.scale), Vec2::Y),
+        };
+        let span_m = self.wingspan_m * mix(0.85, 1.1, build) * mix(ENLARGED[0], ENLARGED[1], near);
+        let span_px = span_m * shot.camera.px_per_m(at) * mix(0.3, 1.0, bird.presence);
+        let seen = |axis: Vec3| Vec2::new(axis.x, -axis.z * tilt.x - axis.y * tilt.y) * span_px;
+        let depth = if shot.camera.view == View::Wall {
+            ease(-1.0, -6.5, at.y / shot.scale)
+        } else {
+            near
+        };
+        let colour = shot
+            .light
+            .haze()
+            .lerp(self.colour, mix(0.68, 1.0, depth) * mix(0.88, 1.0, temper));
+        let tint = LAMPLIGHT
+            .lerp(colour, bird.presence)
+            .extend(ease(0.0, 0.6, bird.presence));
+        (
+            [
+                (shot.camera.project(at), seen(forward)).into(),
+                (seen(left), seen(up)).into(),
+                wings,
+                tint,
+            ],
+            span_px,
+        )
+    }
+}
+
+/// Tail, wings and body, in the order of painting, with so many lengths to a wing and the tail.
+fn mesh(wing: u32, tail: u32) -> Mesh {
+    let (mut corners, mut indices) = (Vec::new(), Vec::new());
+    for (part, side, lengths) in [
+        (2.0, 0.0, tail),
+        (0.0, 1.0, wing),
+        (0.0, -1.0, wing),
+        (1.0, 0.0, 1),
+    ] {
+        let first = corners.len() as u32;
+        indices
+            .extend((0..lengths).flat_map(|length| QUAD.map(|corner| first + 2 * length + corner)));
+        let along = (0..=lengths).map(|length| length as f32 / lengths as f32);
+        corners.extend(
+            along.flat_map(|along| [0.0, 1.0].map(|across| Vec4::new(along, across, part, side))),
+        );
+    }
+    Mesh::new(&corners, &indices)
+}

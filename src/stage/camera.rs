@@ -1,0 +1,175 @@
+//! Where a point of the world lands in the picture. The framing follows from the config.
+
+use glam::{Vec2, Vec3};
+
+use crate::config::{Config, View};
+
+/// The room that a flock needs beside its drum, at a tree scale of 1.
+const FLOCK_REACH_M: f32 = 4.2;
+/// The sky that the wall shows at least, at a tree scale of 1: half its width, and its height.
+const CROWN_FRAME_M: Vec2 = Vec2::new(14.0, 16.2);
+/// The wall's eye, from the nearest drum, for a scene of the default width.
+const EYE_BACK_M: f32 = 28.0;
+const EYE_UP_M: f32 = 9.5;
+/// The floor round the table's drums, at a tree scale of 1.
+const TABLE_RIM_M: f32 = 2.3;
+
+/// What has to be in the picture, whatever its shape.
+#[derive(Clone, Copy)]
+pub struct Framing {
+    view: View,
+    eye: Vec3,
+    /// The corners of what must be seen, in units of the focal length.
+    least: Vec2,
+    most: Vec2,
+}
+
+impl Framing {
+    pub fn of(config: &Config) -> Self {
+        let (view, scale) = (config.picture.view, config.tree.scale);
+        let drums = || config.stations.iter().map(|station| station.at);
+        if view == View::Table {
+            let radius =
+                drums().map(Vec2::length).fold(6.0 * scale, f32::max) + TABLE_RIM_M * scale;
+            return Self {
+                view,
+                eye: Vec3::ZERO,
+                least: Vec2::splat(-radius),
+                most: Vec2::splat(radius),
+            };
+        }
+        let reach = FLOCK_REACH_M * scale;
+        let width = drums().map(|at| at.x.abs() + reach).fold(0.0, f32::max);
+        let stretch = (width / 14.7).max(scale);
+        let nearest = drums().map(|at| at.y).fold(-6.0 * scale, f32::min);
+        let eye = Vec3::new(0.0, nearest - EYE_BACK_M * stretch, EYE_UP_M * stretch);
+        let seen = |point: Vec3| Vec2::new(point.x, eye.z - point.z) / (point.y - eye.y);
+        let crown = CROWN_FRAME_M * scale;
+        let mut most = seen(Vec3::new(crown.x, nearest - 2.6 * stretch, 0.0));
+        most.x = drums()
+            .map(|at| seen(Vec3::new(at.x.abs() + reach, at.y, 0.0)).x)
+            .fold(seen(Vec3::X * crown.x).x, f32::max);
+        let least = Vec2::new(-most.x, seen(Vec3::Z * crown.y).y);
+        Self {
+            view,
+            eye,
+            least,
+            most,
+        }
+    }
+
+    pub fn camera(&self, size: Vec2) -> Camera {
+        let needed = self.most - self.least;
+        let focal = (size / needed).min_element();
+        let spare = size - needed * focal;
+        // A tall wall gives most of its spare height to the sky.
+        let above = if self.view == View::Wall { 0.74 } else { 0.5 };
+        Camera {
+            view: self.view,
+            size,
+            eye: self.eye,
+            focal,
+            origin: spare * Vec2::new(0.5, above) - self.least * focal,
+        }
+    }
+}
+
+/// The wall looks down through a shifted lens, which keeps the tree and the people upright.
+/// The table looks straight down, without perspective.
+#[derive(Clone, Copy)]
+pub struct Camera {
+    pub view: View,
+    pub size: Vec2,
+    pub eye: Vec3,
+    pub focal: f32,
+    /// The pixel that the lens's axis meets.
+    pub origin: Vec2,
+}
+
+impl Camera {
+    pub fn project(&self, point: Vec3) -> Vec2 {
+        let off = match self.view {
+            View::Wall => Vec2::new(point.x, self.eye.z - point.z),
+            View::Table => Vec2::new(point.x, -point.y),
+        };
+        self.origin + off * self.px_per_m(point)
+    }
+
+    pub fn px_per_m(&self, point: Vec3) -> f32 {
+        match self.view {
+            View::Wall => self.focal / (point.y - self.eye.y).max(2.0),
+            View::Table => self.focal,
+        }
+    }
+
+    /// The half-axes, in pixels, of a level circle round `centre`.
+    pub fn level_circle(&self, centre: Vec3, radius_m: f32) -> Vec2 {
+        let squash = match self.view {
+            View::Wall => ((self.eye.z - centre.z) / (centre.y - self.eye.y).max(2.0)).abs(),
+            View::Table => 1.0,
+        };
+        Vec2::new(1.0, squash) * radius_m * self.px_per_m(centre)
+    }
+
+    /// The unit vector from `point` to the eye.
+    pub fn towards_eye(&self, point: Vec3) -> Vec3 {
+        match self.view {
+            View::Wall => (self.eye - point).normalize_or_zero(),
+            View::Table => Vec3::Z,
+        }
+    }
+
+    /// Things are painted in rising order of this. The trunk is at 0: on the table, above all.
+    pub fn nearness(&self, point: Vec3) -> f32 {
+        match self.view {
+            View::Wall => -point.y,
+            View::Table => point.z - 1000.0,
+        }
+    }
+
+    /// Whether anything within `reach_m` of `point` can be in the picture.
+    pub fn sees(&self, point: Vec3, reach_m: f32) -> bool {
+        let off = (self.project(point) - self.size / 2.0).abs() - self.size / 2.0;
+        let in_front = self.view == View::Table || point.y > self.eye.y + 2.0;
+        in_front && off.max_element() < reach_m * self.px_per_m(point)
+    }
+
+    /// The radius of the table's round picture.
+    pub fn disc_radius_m(&self) -> f32 {
+        self.size.min_element() / 2.0 / self.focal
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_drum_and_its_flock_are_in_a_window_of_any_shape() {
+        let odd = "[[stations]]\nat = [-60, -30]\n[[stations]]\nat = [4, 9]";
+        for text in [
+            "",
+            odd,
+            "[tree]\nscale = 3",
+            include_str!("../../config/table.toml"),
+        ] {
+            let config = Config::with(text);
+            for size in [
+                [1920.0, 1080.0],
+                [1080.0, 1920.0],
+                [3840.0, 1080.0],
+                [90.0, 700.0],
+            ] {
+                let camera = Framing::of(&config).camera(size.into());
+                for station in &config.stations {
+                    for height in [0.0, 6.5 * config.tree.scale] {
+                        assert!(
+                            camera.sees(station.at.extend(height), -1.0),
+                            "{text} {size:?}"
+                        );
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Easing, cycles and fixed irregularity. Cycles are taken from whole microseconds, so they are
+//! as smooth after months as on the first day.
+
+use std::f32::consts::TAU;
+use std::ops::{Add, Mul};
+
+use crate::model::Micros;
+
+/// 0 at `from`, 1 at `to`, and level at both. `from` may be the greater.
+pub fn ease(from: f32, to: f32, value: f32) -> f32 {
+    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+pub fn mix(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share
+}
+
+/// The number of the current lap of a cycle, and how far through it `time` is.
+pub fn lap(time: Micros, period_s: f32, head_start: f32) -> (u64, f32) {
+    let laps = time.seconds() / f64::from(period_s) + f64::from(head_start);
+    (laps.floor() as i64 as u64, (laps - laps.floor()) as f32)
+}
+
+/// How far round a cycle `time` is, in radians.
+pub fn turn(time: Micros, period_s: f32) -> f32 {
+    lap(time, period_s, 0.0).1 * TAU
+}
+
+/// A sine of this period, begun `head_start` of a cycle early.
+pub fn swing(time: Micros, period_s: f32, head_start: f32) -> f32 {
+    (lap(time, period_s, head_start).1 * TAU).sin()
+}
+
+/// A number in 0..1 that is always the same for one thing and one of its traits.
+pub fn quirk(thing: u64, aspect: u64) -> f32 {
+    let mut bits = (thing ^ 0x5851_F42D).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        ^ aspect.wrapping_mul(0xD1B5_4A32_D192_ED03);
+    for _ in 0..2 {
+        bits = (bits ^ (bits >> 31)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    }
+    (bits >> 40) as f32 / (1 << 24) as f32
+}
+
+/// A smooth wander within -1..1 that turns about once per unit of `along`, which is positive.
+pub fn meander(thing: u64, along: f32) -> f32 {
+    let at = |step: u64| quirk(thing, step) * 2.0 - 1.0;
+    mix(
+        at(along as u64),
+        at(along as u64 + 1),
+        ease(0.0, 1.0, along.fract()),
+    )
+}
+
+/// The smooth curve through evenly spaced `points`, from 0 to 1.
+pub fn spline<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(points: &[T], along: f32) -> T {
+    let last = points.len() - 1;
+    let place = along.clamp(0.0, 1.0) * last as f32;
+    let index = (place as usize).min(last - 1);
+    let t = place - index as f32;
+    let (from, to) = (points[index], points[index + 1]);
+    let before = if index > 0 {
+        points[index - 1]
+    } else {
+        from * 2.0 + to * -1.0
+    };
+    let after = points
+        .get(index + 2)
+        .copied()
+        .unwrap_or(to * 2.0 + from * -1.0);
+    before * (t * (t * (1.0 - 0.5 * t) - 0.5))
+        + from * (1.0 + t * t * (1.5 * t - 2.5))
+        + to * (t * (0.5 + t * (2.0 - 1.5 * t)))
+        + after * (t * t * (0.5 * t - 0.5))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cycle_is_as_smooth_on_day_180_as_on_the_first() {
+        let start = Micros::from_seconds(180.0 * 86_400.0);
+        for frame in 0..500 {
+            let time = Micros(frame * 6944);
+            assert!((swing(start + time, 2.0, 0.3) - swing(time, 2.0, 0.3)).abs() < 1e-4);
+        }
+    }
+}

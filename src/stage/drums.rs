@@ -1,0 +1,286 @@
+//! The stations. Without a word, a drum shows whose it is (colour and shape), that it heard
+//! (flash, ripple, sparks), where the beat is (a bouncing light) and how well it is played (petals).
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
+use super::curves::{ease, mix, quirk};
+use super::emblem::Emblem;
+use super::light::FLAME;
+use super::mood::Player;
+use super::shot::Shot;
+use crate::config::View;
+
+const RADIUS_M: f32 = 0.55;
+pub const HEAD_HEIGHT_M: f32 = 0.86;
+const RIPPLE_S: f32 = 1.15;
+const RIPPLE_REACH_M: f32 = 2.7;
+const SPARK_S: f32 = 0.9;
+const BOUNCE_M: f32 = 0.85;
+const PETALS: usize = 14;
+
+pub struct Drum {
+    pub at: Vec2,
+    station: usize,
+    emblem: Emblem,
+}
+
+impl Drum {
+    pub fn new(station: usize, at: Vec2) -> Self {
+        Self {
+            at,
+            station,
+            emblem: Emblem::of(station),
+        }
+    }
+
+    fn player<'a>(&self, shot: &Shot<'a>) -> &'a Player {
+        &shot.mood.players[self.station]
+    }
+
+    /// A larger world has larger drums, though not in proportion: people still have to play them.
+    fn enlargement(shot: &Shot) -> f32 {
+        shot.scale.max(1.0).powf(0.35)
+    }
+
+    /// The emblem's outline on a level plane, pointing at the tree on the table.
+    fn trace(
+        &self,
+        brush: &mut Brush,
+        shot: &Shot,
+        height_m: f32,
+        radius_m: f32,
+        line: Knot,
+        softness: f32,
+    ) {
+        let knots = if shot.detail.finery { 72 } else { 36 };
+        let centre = self.at.extend(height_m);
+        let (middle, radii) = (
+            shot.camera.project(centre),
+            shot.camera.level_circle(centre, radius_m),
+        );
+        let turn = match shot.camera.view {
+            View::Wall => Vec2::X,
+            View::Table => self.at.try_normalize().map_or(Vec2::X, Vec2::perp),
+        };
+        brush.ribbon(knots + 1, softness, |index| {
+            let off = turn.rotate(self.emblem.outline(index as f32 / knots as f32));
+            Knot {
+                at: middle + off * radii * Vec2::new(1.0, -1.0),
+                ..line
+            }
+        });
+    }
+
+    /// What lies on the floor round it.
+    pub fn draw_ground(&self, brush: &mut Brush, shot: &Shot) {
+        let (player, colour, foot) = (self.player(shot), self.emblem.colour, self.at.extend(0.0));
+        let size = shot.scale.max(1.0).powf(0.8)
+            * if shot.camera.view == View::Table {
+                0.8
+            } else {
+                1.0
+            };
+        let metre = shot.camera.px_per_m(foot) * size;
+        let pool = 0.26 + 0.22 * player.energy + 0.12 * player.merit;
+        brush.glow(
+            shot.camera.project(foot),
+            shot.camera.level_circle(foot, 3.3 * size),
+            shine(colour, pool * shot.glow()),
+        );
+
+        // A flower opens round a good player, a petal at a time, and a second ring for a fine one.
+        for (ring, from_m, length_m, earned) in [
+            (0.5, 1.25, 1.05, player.merit * 2.4 - 1.05),
+            (0.0, 0.8, 0.85, player.merit * 2.2),
+        ] {
+            for petal in 0..PETALS {
+                let round = (petal as f32 + ring + 0.5) / PETALS as f32;
+                let open = ease(0.0, 0.3, earned - 0.8 * (2.0 * round - 1.0).abs());
+                if open > 0.0 {
+                    self.draw_petal(
+                        brush,
+                        shot,
+                        round,
+                        [from_m * size, (from_m + length_m * open) * size],
+                        open,
+                    );
+                }
+            }
+        }
+        let line = |radius_m: f32, strength: f32| Knot {
+            at: Vec2::ZERO,
+            radius: radius_m * metre,
+            ink: shine(colour, strength),
+        };
+        self.trace(
+            brush,
+            shot,
+            0.0,
+            1.12 * size,
+            line(0.018, 0.45 + 0.4 * shot.pulse()),
+            CRISP_PX,
+        );
+        for (mark, age) in player.marks(shot.time, RIPPLE_S) {
+            let spread = 1.0 - (1.0 - age).powi(2);
+            let reach = mix(
+                1.2,
+                RIPPLE_REACH_M * mix(0.75, 1.1, mark.force),
+                spread * mix(0.3, 1.0, shot.motion()),
+            );
+            let strength = (1.0 - age).powi(2) * mark.force;
+            let mut ripple = line(mix(0.045, 0.012, spread), strength);
+            ripple.ink = shine(colour.lerp(FLAME, 0.5 * strength), strength);
+            self.trace(brush, shot, 0.0, reach * size, ripple, CRISP_PX * 1.3);
+        }
+    }
+
+    fn draw_petal(&self, brush: &mut Brush, shot: &Shot, round: f32, span_m: [f32; 2], open: f32) {
+        let inward = if shot.camera.view == View::Table {
+            -self.at.normalize_or_zero()
+        } else {
+            Vec2::Y
+        };
+        let way = Vec2::from_angle(round * TAU).rotate(inward);
+        let foot = self.at.extend(0.0);
+        let (middle, metre) = (
+            shot.camera.project(foot),
+            shot.camera.level_circle(foot, 1.0) * Vec2::new(1.0, -1.0),
+        );
+        let width = (span_m[1] - span_m[0]) * 0.2 * (way.perp() * metre).length();
+        let inks = [0.12, 0.75].map(|strength| shine(self.emblem.colour, strength * open));
+        brush.leaf(span_m.map(|out| middle + way * out * metre), width, inks);
+    }
+
+    pub fn draw(&self, brush: &mut Brush, shot: &Shot) {
+        let (player, colour, size) = (
+            self.player(shot),
+            self.emblem.colour,
+            Self::enlargement(shot),
+        );
+        let struck = player.struck(shot.time);
+        let head = self.at.extend(HEAD_HEIGHT_M * size);
+        let (top, metre) = (shot.camera.project(head), shot.camera.px_per_m(head) * size);
+        let radii = shot.camera.level_circle(head, RADIUS_M * size);
+        if shot.camera.view == View::Wall {
+            self.draw_shell(brush, shot, top, radii, struck);
+        }
+        let hoop = colour.lerp(shot.light.shade, 0.55);
+        brush.oval(
+            top + Vec2::Y * (radii.x - radii.y) * 0.07,
+            radii * 1.07,
+            [solid(hoop); 2],
+        );
+        let lit = (0.2 * player.energy + 0.8 * struck * shot.glow()).min(1.0);
+        let skin = colour * mix(0.72, 1.0, lit);
+        brush.oval(
+            top,
+            radii * 0.95,
+            [solid(skin), solid(skin.lerp(FLAME, 0.1 + 0.5 * lit))],
+        );
+        brush.glow(top, radii * 1.15, shine(FLAME, 0.35 + 0.65 * lit));
+        if shot.camera.view == View::Table {
+            let line = Knot {
+                at: Vec2::ZERO,
+                radius: 0.035 * metre,
+                ink: solid(hoop),
+            };
+            self.trace(brush, shot, head.z, 0.3 * size, line, CRISP_PX);
+        }
+        brush.glow(
+            top,
+            Vec2::splat(1.5 * metre),
+            shine(colour, (0.16 + 0.3 * lit) * shot.glow()),
+        );
+        self.draw_beat(brush, shot, top, metre);
+        self.draw_sparks(brush, shot, head, size);
+    }
+
+    /// A goblet of dark wood, laced, with the emblem shining through it.
+    fn draw_shell(&self, brush: &mut Brush, shot: &Shot, top: Vec2, radii: Vec2, struck: f32) {
+        const PROFILE: [f32; 8] = [1.0, 1.04, 1.0, 0.88, 0.68, 0.5, 0.52, 0.7];
+        const SLICES: usize = 22;
+        let foot = shot.camera.project(self.at.extend(0.0));
+        let (colour, height) = (self.emblem.colour, foot.y - top.y);
+        let girth = |down: f32| super::curves::spline(&PROFILE, down);
+        let wood = shot.light.shade.lerp(rgb(0x4A2430), 0.5);
+        brush.glow(foot, radii * 1.6, solid(shot.light.shade));
+        for slice in (0..SLICES).rev() {
+            let down = slice as f32 / (SLICES - 1) as f32;
+            let tone = wood.lerp(
+                colour,
+                0.2 * ease(0.5, 0.0, down) + 0.22 * ease(0.85, 1.0, down),
+            );
+            brush.oval(
+                top + Vec2::Y * height * down,
+                radii * girth(down),
+                [solid(tone); 2],
+            );
+        }
+        let on_shell = |round: f32, down: f32| {
+            top + Vec2::Y * height * down + Vec2::from_angle(round) * radii * girth(down)
+        };
+        for lace in [0.0, 1.0, 2.0, 3.0, 8.0, 9.0, 10.0, 11.0f32] {
+            let ends = [lace, lace + 1.0]
+                .map(|at| on_shell(at / 24.0 * TAU, if at % 2.0 < 0.5 { 0.08 } else { 0.44 }));
+            brush.limb(ends, [radii.x * 0.014; 2], [shine(colour, 0.5); 2]);
+        }
+        let badge = on_shell(TAU / 4.0, 0.3);
+        brush.ribbon(37, CRISP_PX, |index| Knot {
+            at: badge + self.emblem.outline(index as f32 / 36.0) * radii.x * Vec2::new(0.25, -0.25),
+            radius: radii.x * 0.036,
+            ink: solid(colour.lerp(FLAME, 0.2 + 0.6 * struck)),
+        });
+    }
+
+    /// It lands on the head at every beat, so the eye can see the beat coming.
+    fn draw_beat(&self, brush: &mut Brush, shot: &Shot, top: Vec2, metre: f32) {
+        let through = shot.through_beats(1.0);
+        let place = |through: f32| {
+            let height = 4.0
+                * through.rem_euclid(1.0)
+                * (1.0 - through.rem_euclid(1.0))
+                * mix(0.4, 1.0, shot.motion());
+            let up = match shot.camera.view {
+                View::Wall => Vec2::NEG_Y,
+                View::Table => self.at.normalize_or_zero() * Vec2::new(-1.5, 1.5),
+            };
+            top + up * (0.05 + BOUNCE_M * height) * metre
+        };
+        let inks = [Vec3::ZERO.extend(0.0), shine(self.emblem.colour, 0.7)];
+        brush.limb(
+            [place((through - 0.07).max(0.0)), place(through)],
+            [0.01 * metre, 0.06 * metre],
+            inks,
+        );
+        shot.spark(
+            brush,
+            place(through),
+            0.075 * metre,
+            self.emblem.colour,
+            1.0,
+        );
+    }
+
+    fn draw_sparks(&self, brush: &mut Brush, shot: &Shot, head: Vec3, size: f32) {
+        for (mark, age) in self.player(shot).marks(shot.time, SPARK_S) {
+            for spark in 0..shot.motes(7) {
+                let chance = |aspect| quirk(mark.number * 16 + spark, aspect);
+                let way = Vec2::from_angle(chance(0) * TAU);
+                let flown = (1.0 - (1.0 - age).powi(3)) * mark.force;
+                let point = head
+                    + (way * (0.4 + 1.0 * chance(1) * flown))
+                        .extend(mix(0.5, 2.0, chance(2)) * flown)
+                        * size;
+                let radius = 0.028 * shot.camera.px_per_m(point) * size * (1.0 - 0.6 * age);
+                brush.dot(
+                    shot.camera.project(point),
+                    radius,
+                    shine(self.emblem.colour.lerp(FLAME, 0.4), 1.0 - age),
+                );
+            }
+        }
+    }
+}

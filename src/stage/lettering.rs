@@ -1,0 +1,206 @@
+//! The only words in the picture: each drum's keys, and the curator's caption.
+
+use fontdue::layout::{CoordinateSystem, HorizontalAlign, Layout, LayoutSettings, TextStyle};
+use fontdue::{Font, FontSettings};
+use glam::{UVec2, Vec2, Vec3, Vec4};
+
+use super::brush::{Ink, solid};
+use super::curves::ease;
+use super::drums::Drum;
+use super::emblem::Emblem;
+use super::gpu::{Blend, Image, Mesh, Program, Recipe};
+use super::light::FLAME;
+use super::shot::Shot;
+use crate::config::{Config, View};
+
+const FONT: &[u8] = include_bytes!("../../assets/Andika-Regular.ttf");
+/// Words are set once at this size, and scaled.
+const EM_PX: f32 = 96.0;
+const LINE_EMS: f32 = 30.0;
+
+struct Label {
+    image: Image,
+    size_ems: Vec2,
+}
+
+pub struct Lettering {
+    font: Font,
+    program: Program,
+    square: Mesh,
+    keys: Vec<Option<Label>>,
+    caption: Option<Label>,
+}
+
+impl Lettering {
+    pub fn new(config: &Config) -> Result<Self, String> {
+        let mut lettering = Self {
+            font: Font::from_bytes(
+                FONT,
+                FontSettings {
+                    scale: EM_PX,
+                    load_substitutions: false,
+                    ..FontSettings::default()
+                },
+            )?,
+            program: Program::new(&Recipe {
+                source: &[include_str!("shaders/label.glsl")],
+                per_vertex: &["corner"],
+                per_instance: &[],
+                uniforms: 3,
+                images: &["label"],
+                blend: Blend::Over,
+            })?,
+            square: Mesh::square(),
+            keys: Vec::new(),
+            caption: None,
+        };
+        lettering.keys = config
+            .stations
+            .iter()
+            .map(|station| lettering.set(&station.keys.join("   ")))
+            .collect();
+        lettering.set_caption(&config.picture.caption);
+        Ok(lettering)
+    }
+
+    pub fn set_caption(&mut self, caption: &str) {
+        if let Some(missing) = caption
+            .chars()
+            .find(|letter| !letter.is_whitespace() && !self.font.has_glyph(*letter))
+        {
+            log::warn!(
+                "picture.caption: the font has no {missing:?}; it covers Latin and Cyrillic scripts"
+            );
+        }
+        self.caption = self.set(caption);
+    }
+
+    fn set(&self, text: &str) -> Option<Label> {
+        const MARGIN_PX: f32 = 16.0;
+        const TALLEST_PX: f32 = 2000.0;
+        let mut layout = Layout::new(CoordinateSystem::PositiveYDown);
+        layout.reset(&LayoutSettings {
+            max_width: Some(LINE_EMS * EM_PX),
+            horizontal_align: HorizontalAlign::Center,
+            line_height: 0.8,
+            ..LayoutSettings::default()
+        });
+        layout.append(&[&self.font], &TextStyle::new(text.trim(), EM_PX, 0));
+        let glyphs = || {
+            layout.glyphs().iter().filter(|glyph| {
+                glyph.width > 0 && glyph.y < TALLEST_PX && !glyph.parent.is_whitespace()
+            })
+        };
+        let least = glyphs()
+            .map(|glyph| Vec2::new(glyph.x, glyph.y))
+            .reduce(Vec2::min)?
+            - MARGIN_PX;
+        let most = glyphs()
+            .map(|glyph| Vec2::new(glyph.x + glyph.width as f32, glyph.y + glyph.height as f32))
+            .reduce(Vec2::max)?;
+        let size = (most + MARGIN_PX - least).ceil().as_uvec2();
+        let mut rgba = vec![0; size.element_product() as usize * 4];
+        for glyph in glyphs() {
+            let corner = (Vec2::new(glyph.x, glyph.y) - least).as_uvec2();
+            for (index, cover) in self
+                .font
+                .rasterize_config(glyph.key)
+                .1
+                .into_iter()
+                .enumerate()
+            {
+                let at =
+                    corner + UVec2::new((index % glyph.width) as u32, (index / glyph.width) as u32);
+                let alpha = &mut rgba[(at.y * size.x + at.x) as usize * 4 + 3];
+                *alpha = cover.max(*alpha);
+            }
+        }
+        Some(Label {
+            image: Image::new(size, &rgba),
+            size_ems: size.as_vec2() / EM_PX,
+        })
+    }
+
+    pub fn draw_keys(&self, shot: &Shot, drums: &[Drum]) {
+        for (station, (label, drum)) in self.keys.iter().zip(drums).enumerate() {
+            let Some(label) = label else { continue };
+            let outward = if shot.camera.view == View::Wall {
+                Vec2::NEG_Y
+            } else {
+                drum.at.try_normalize().unwrap_or(Vec2::NEG_Y)
+            };
+            let (foot, down) = (drum.at.extend(0.0), outward * Vec2::new(1.0, -1.0));
+            let metre = shot.camera.px_per_m(foot) * shot.scale;
+            let clear_m = if shot.camera.view == View::Wall {
+                0.72
+            } else {
+                1.4
+            };
+            let em_px = (0.46 * metre).min(4.5 * metre / label.size_ems.x);
+            let ink = solid(Emblem::of(station).colour.lerp(FLAME, 0.55));
+            self.stamp(
+                shot,
+                label,
+                shot.camera.project(foot) + down * clear_m * metre,
+                down * em_px,
+                ink,
+            );
+        }
+    }
+
+    /// It gives way as soon as a visitor plays. The table shows it to both sides.
+    pub fn draw_caption(&self, shot: &Shot) {
+        let (Some(label), shown) = (&self.caption, ease(1.0, 0.0, shot.mood.company)) else {
+            return;
+        };
+        if shown == 0.0 {
+            return;
+        }
+        let (size, ink) = (shot.camera.size, solid(FLAME) * shown);
+        match shot.camera.view {
+            View::Wall => {
+                let em_px = (size.min_element() * 0.046)
+                    .min(size.x * 0.9 / label.size_ems.x)
+                    .min(size.y * 0.2 / label.size_ems.y);
+                let middle = shot.camera.project(Vec3::Z * 11.0 * shot.scale);
+                self.stamp(shot, label, middle, Vec2::Y * em_px, ink);
+            }
+            View::Table => {
+                let disc = size.min_element();
+                let em_px = (disc * 0.028)
+                    .min(disc * 0.46 / label.size_ems.x)
+                    .min(disc * 0.1 / label.size_ems.y);
+                for down in [Vec2::Y, Vec2::NEG_Y] {
+                    self.stamp(
+                        shot,
+                        label,
+                        size / 2.0 + down * disc * 0.29,
+                        down * em_px,
+                        ink,
+                    );
+                }
+            }
+        }
+    }
+
+    /// `down` is one em long, and points from the top of the letters to their feet.
+    fn stamp(&self, shot: &Shot, label: &Label, middle: Vec2, down: Vec2, ink: Ink) {
+        let sides: Vec4 = (
+            -down.perp() * label.size_ems.x / 2.0,
+            down * label.size_ems.y / 2.0,
+        )
+            .into();
+        for (nudge, ink) in [
+            (down * 0.05, solid(shot.light.shade) * ink.w * 0.85),
+            (Vec2::ZERO, ink),
+        ] {
+            let uniforms = [
+                (middle + nudge, shot.camera.size.recip()).into(),
+                sides,
+                ink,
+            ];
+            self.program
+                .draw(&self.square, None, &uniforms, &[label.image.0]);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! What stands on the plaza: the props, hedges and gates of the config, and lamps to light them.
+
+mod pieces;
+mod terrace;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::brush::Brush;
+use super::emblem::Emblem;
+use super::light::LAMPLIGHT;
+use super::shot::Shot;
+use crate::config::{Config, Look, View};
+pub use pieces::Piece;
+use pieces::Sort;
+
+pub const SEAT_HEIGHT_M: f32 = 0.45;
+pub const COUNTER_HEIGHT_M: f32 = 1.0;
+/// How much of each colour a shadow takes from the floor.
+pub const SHADOW: Vec3 = Vec3::new(0.46, 0.46, 0.36);
+const SHRUB_SPACING_M: f32 = 0.5;
+/// A plaza with more hedge than this has its shrubs further apart.
+const MOST_SHRUBS: f32 = 600.0;
+/// As many pools of light as the backdrop can paint.
+pub const MOST_POOLS: usize = 24;
+
+pub struct Furniture {
+    pub pieces: Vec<Piece>,
+    /// The least and greatest corner of the plaza.
+    pub paved: [Vec2; 2],
+    /// Lamplight on the floor: x, y, radius, strength.
+    pub pools: Vec<Vec4>,
+    drums: Vec<Vec2>,
+}
+
+impl Furniture {
+    pub fn new(config: &Config) -> Self {
+        let (plaza, scale) = (&config.plaza, config.tree.scale);
+        let corner =
+            |pick: fn(Vec2, Vec2) -> Vec2| plaza.outline.iter().copied().fold(Vec2::ZERO, pick);
+        let mut furniture = Self {
+            pieces: Vec::new(),
+            paved: [corner(Vec2::min), corner(Vec2::max)],
+            pools: vec![Vec4::new(0.0, -1.6 * scale, 4.2 * scale, 0.6)],
+            drums: config.stations.iter().map(|station| station.at).collect(),
+        };
+        if config.picture.view == View::Table {
+            furniture.pools.clear();
+        }
+        for prop in &plaza.props {
+            let (facing, size) = (
+                Vec2::from_angle(prop.facing_deg.to_radians()),
+                prop.size_m(),
+            );
+            let mut add = |sort, at| {
+                furniture.pieces.push(Piece {
+                    sort,
+                    at,
+                    facing,
+                    size,
+                })
+            };
+            let pool = match prop.look() {
+                Look::Trunk => continue,
+                Look::Kiosk => {
+                    add(Sort::Kiosk, prop.at);
+                    (prop.at + facing * 1.7).extend(3.4).extend(1.0)
+                }
+                Look::Bench => {
+                    add(Sort::Seat, prop.at);
+                    add(Sort::Backrest, prop.at);
+                    let post = prop.at - facing * 0.2 + facing.perp() * (size.y / 2.0 + 0.12);
+                    add(Sort::Lamp, post);
+                    post.lerp(prop.at, 0.4).extend(3.2).extend(0.75)
+                }
+                Look::Stone => {
+                    add(Sort::Stone, prop.at);
+                    prop.at.extend(1.9).extend(0.6)
+                }
+            };
+            furniture.pools.push(pool);
+        }
+        furniture.plant_hedges(&plaza.obstacles);
+        if config.picture.view == View::Wall {
+            let posts: Vec<Vec2> =
+                terrace::posts(furniture.paved, furniture.terrace_edge_m(), scale).collect();
+            furniture.pools.extend(
+                posts
+                    .iter()
+                    .map(|at| (*at - Vec2::Y * scale).extend(3.2 * scale).extend(0.45)),
+            );
+        }
+        furniture.pools.truncate(MOST_POOLS);
+        furniture
+    }
+
+    fn plant_hedges(&mut self, obstacles: &[Vec<Vec2>]) {
+        let sides = || {
+            obstacles
+                .iter()
+                .flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)))
+        };
+        let whole: f32 = sides().map(|(from, to)| from.distance(*to)).sum();
+        let spacing = SHRUB_SPACING_M.max(whole / MOST_SHRUBS);
+        for (from, to) in sides() {
+            let count = (from.distance(*to) / spacing).ceil();
+            let facing = (*to - *from).normalize_or_zero();
+            self.pieces.extend((0..count as usize).map(|shrub| Piece {
+                sort: Sort::Shrub,
+                at: from.lerp(*to, (shrub as f32 + 0.5) / count),
+                facing,
+                size: Vec2::new(from.distance(*to) / count, 0.0),
+            }));
+        }
+    }
+
+    /// Where the wall's floor ends at a balustrade, and the lake shows beyond.
+    pub fn terrace_edge_m(&self) -> f32 {
+        self.paved[1].y + 0.8
+    }
+
+    /// The light of lamps and drums on someone standing at `at`.
+    pub fn light_at(&self, at: Vec2, shot: &Shot) -> Vec3 {
+        let falling = |from: Vec2, radius: f32| {
+            (1.0 + at.distance_squared(from) / (radius * radius)).powi(-2)
+        };
+        let lamps: f32 = self
+            .pools
+            .iter()
+            .map(|pool| pool.w * falling(Vec2::new(pool.x, pool.y), pool.z))
+            .sum();
+        let drums = self.drums.iter().zip(&shot.mood.players).enumerate();
+        let drums = drums.map(|(station, (drum, player))| {
+            Emblem::of(station).colour * (0.5 + 0.5 * player.energy) * falling(*drum, 3.2)
+        });
+        (LAMPLIGHT * lamps * 0.75 + drums.sum::<Vec3>()).min(Vec3::splat(0.8))
+    }
+
+    /// What stands behind everyone.
+    pub fn draw_far(&self, brush: &mut Brush, shot: &Shot) {
+        if shot.camera.view == View::Wall {
+            terrace::draw(brush, shot, self.paved, self.terrace_edge_m());
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The far edge of the wall's plaza: a balustrade, with strings of lights between tall posts.
+
+use glam::{Vec2, Vec3};
+
+use crate::stage::brush::{Brush, CRISP_PX, Knot, shine, solid};
+use crate::stage::curves::{quirk, swing};
+use crate::stage::light::{FLAME, LAMPLIGHT};
+use crate::stage::shot::Shot;
+
+const POST_SPACING_M: f32 = 8.0;
+const POST_HEIGHT_M: f32 = 3.5;
+const MOST_POSTS_A_SIDE: f32 = 6.0;
+const BULBS: usize = 11;
+const RAIL_HEIGHT_M: f32 = 0.95;
+
+pub fn posts(paved: [Vec2; 2], edge_m: f32, scale: f32) -> impl Iterator<Item = Vec2> {
+    let spacing = POST_SPACING_M * scale;
+    let each_side =
+        ((paved[1].x.max(-paved[0].x) / spacing).round() + 1.0).min(MOST_POSTS_A_SIDE) as i32;
+    (-each_side..each_side).map(move |post| Vec2::new((post as f32 + 0.5) * spacing, edge_m))
+}
+
+pub fn draw(brush: &mut Brush, shot: &Shot, paved: [Vec2; 2], edge_m: f32) {
+    let (camera, light) = (&shot.camera, &shot.light);
+    let metre = camera.px_per_m(Vec3::Y * edge_m);
+    let foot = camera.project(Vec3::Y * edge_m);
+    let stone = solid(light.shade.lerp(light.haze(), 0.36));
+    let rail = |brush: &mut Brush, height_m: f32, radius_m: f32, ink| {
+        let ends = [0.0, camera.size.x].map(|x| Vec2::new(x, foot.y - height_m * metre));
+        brush.limb(ends, [radius_m * metre; 2], [ink; 2]);
+    };
+    let spacing = (0.4 * metre).max(7.0);
+    let each_side = (camera.size.x / 2.0 / spacing) as i32 + 1;
+    for baluster in -each_side..=each_side {
+        let base = foot + Vec2::X * baluster as f32 * spacing;
+        let top = base - Vec2::Y * RAIL_HEIGHT_M * metre;
+        if baluster.rem_euclid(10) == 0 {
+            brush.limb(
+                [base - Vec2::Y * 0.1 * metre, top - Vec2::Y * 0.08 * metre],
+                [0.13 * metre; 2],
+                [stone; 2],
+            );
+        } else {
+            brush.limb([base, top], [0.05 * metre, 0.022 * metre], [stone; 2]);
+        }
+    }
+    rail(brush, 0.04, 0.09, stone);
+    rail(brush, RAIL_HEIGHT_M + 0.03, 0.04, solid(light.rim()) * 0.6);
+    rail(brush, RAIL_HEIGHT_M - 0.01, 0.05, stone);
+
+    let metre = metre * shot.scale.powf(0.7);
+    let mut last: Option<Vec2> = None;
+    for (post, name) in posts(paved, edge_m, shot.scale).zip(0..) {
+        let base = camera.project(post.extend(0.0));
+        let top = base - Vec2::Y * POST_HEIGHT_M * metre;
+        brush.limb([base, top], [0.06 * metre, 0.03 * metre], [stone; 2]);
+        // No string hangs behind the trunk.
+        if let Some(from) = last
+            .replace(top)
+            .filter(|from| (from.x < foot.x) == (top.x < foot.x))
+        {
+            let sag = (0.95 + 0.04 * shot.motion() * swing(shot.time, 3.1, quirk(name, 0))) * metre;
+            let on_string = |index: usize| {
+                let along = index as f32 / (BULBS + 1) as f32;
+                from.lerp(top, along) + Vec2::Y * (0.1 * metre + sag * 4.0 * along * (1.0 - along))
+            };
+            brush.ribbon(BULBS + 2, CRISP_PX, |index| Knot {
+                at: on_string(index),
+                radius: 0.01 * metre,
+                ink: stone,
+            });
+            for bulb in 1..=BULBS {
+                let (at, strength) = (
+                    on_string(bulb) + Vec2::Y * 0.05 * metre,
+                    0.75 + 0.25 * quirk(name, bulb as u64),
+                );
+                if shot.detail.finery {
+                    brush.glow(
+                        at,
+                        Vec2::splat(0.3 * metre),
+                        shine(LAMPLIGHT, 0.45 * strength * shot.glow()),
+                    );
+                }
+                brush.dot(
+                    at,
+                    0.042 * metre,
+                    shine(LAMPLIGHT.lerp(FLAME, 0.5), strength),
+                );
+            }
+        }
+        shot.spark(brush, top, 0.11 * metre, LAMPLIGHT, 0.95);
+    }
+}

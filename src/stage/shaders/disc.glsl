@@ -1,0 +1,24 @@
+// The table's floor. The evening's colours run from the tree out to the rim, so no side is favoured.
+#ifdef FRAGMENT
+void main() {
+    vec2 ground = (place * SIZE - ORIGIN) / FOCAL * vec2(1.0, -1.0);
+    float out_by = length(ground) / EDGE, angle = atan(ground.y, ground.x);
+    vec3 stone = paving(ground);
+    float mottle = billow(ground * 0.4 / SCALE + vec2(DRIFT * 3.0, 20.0));
+
+    vec3 tone = mix(mix(HORIZON, SUN, 0.35), LOW, 1.0 - exp(-pow(out_by / 0.36, 2.4)));
+    tone = mix(tone, HIGH, 1.0 - exp(-pow(out_by / 0.6, 3.2)));
+    tone = mix(tone, mix(ZENITH, HIGH, 0.35), ease(0.6, 1.05, out_by));
+    // Light falls between the boughs in spokes.
+    float spokes = noise(normalize(ground + 1e-4) * 5.0 + vec2(DRIFT * 2.0, 9.0));
+    tone *= 0.86 + 0.14 * spokes + 0.08 * stone.x + 0.14 * mottle - 0.16 * stone.y - 0.07 * stone.z;
+
+    // A chain of arcs is inlaid just inside the rim.
+    float pixel = 1.2 / (FOCAL * EDGE), wave = 0.011 * sin(angle * 60.0);
+    float chain = max(line(out_by - 0.966 - wave, 0.0011, pixel), line(out_by - 0.966 + wave, 0.0011, pixel));
+    tone = mix(tone, mix(LOW, HORIZON, 0.5), 0.4 * max(chain, line(abs(out_by - 0.966) - 0.019, 0.0011, pixel)));
+
+    tone = lit(tone, LAMPLIGHT * LAMPLIGHT * lamp_pools(ground) * (0.55 + 0.2 * stone.x - 0.2 * stone.y));
+    colour = vec4(tone + dither() * 1.5, 1.0);
+}
+#endif

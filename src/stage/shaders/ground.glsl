@@ -1,0 +1,81 @@
+// What the backdrops of both views share: noise, the light, and the plaza's floor.
+#ifdef FRAGMENT
+#define SIZE u[0].xy
+#define ORIGIN u[0].zw
+#define FOCAL u[1].x
+#define EYE_BACK u[1].y
+#define EYE_UP u[1].z
+#define SCALE u[1].w
+#define ZENITH u[2].rgb
+#define NIGHT u[2].w
+#define HIGH u[3].rgb
+#define SUN_ASIDE u[3].w
+#define LOW u[4].rgb
+#define DRIFT u[4].w
+#define HORIZON u[5].rgb
+#define SEED u[5].w
+#define SUN u[6].rgb
+#define EDGE u[6].w
+#define SHADE u[7].rgb
+#define LAMPLIGHT u[8].rgb
+#define PAVED_LEAST u[9].xy
+#define PAVED_MOST u[9].zw
+const int FIRST_POOL = 10, POOLS = 24; // each: x, y, radius, strength
+const float TAU = 6.2831853;
+
+// Repeats every 256 cells, so that DRIFT can wrap round unseen.
+float hash(vec2 cell) {
+    uvec2 whole = uvec2(ivec2(cell) & 255);
+    uint bits = (whole.x + whole.y * 257u + 11u) * 2654435761u;
+    bits = (bits ^ (bits >> 15u)) * 2246822519u;
+    return float((bits ^ (bits >> 13u)) & 65535u) / 65535.0;
+}
+
+float noise(vec2 p) {
+    vec2 cell = floor(p), t = fract(p);
+    t = t * t * (3.0 - 2.0 * t);
+    return mix(mix(hash(cell), hash(cell + vec2(1, 0)), t.x),
+               mix(hash(cell + vec2(0, 1)), hash(cell + 1.0), t.x), t.y);
+}
+
+float billow(vec2 p) {
+    return 0.54 * noise(p) + 0.27 * noise(p * 2.0 + 17.0) + 0.13 * noise(p * 4.0 + 41.0) + 0.06 * noise(p * 8.0);
+}
+
+float ease(float from, float to, float value) {
+    float t = clamp((value - from) / (to - from), 0.0, 1.0);
+    return t * t * (3.0 - 2.0 * t);
+}
+
+// Covers where `value` is within `half_width` of zero, fading as it gets thinner than a pixel.
+float line(float value, float half_width, float pixel) {
+    return clamp((half_width - abs(value)) / pixel + 0.5, 0.0, min(1.0, 2.0 * half_width / pixel));
+}
+
+// Rings of flagstones round the tree: the tone of the stone, the joints, and the inlaid bands.
+vec3 paving(vec2 ground) {
+    float course = length(ground) / (0.8 * sqrt(SCALE)), ring = floor(course);
+    float stones = floor(ring * 4.2 + 3.0);
+    float round_by = (atan(ground.x, -ground.y) / TAU + 0.5) * stones + floor(hash(vec2(ring, 3)) * 4.0) / 4.0;
+    float ring_px = fwidth(course) + 1e-4;
+    float stone_px = min(fwidth(round_by), fwidth(fract(round_by + 0.5))) + 1e-4;
+    float joints = max(line(fract(course + 0.5) - 0.5, 0.035, ring_px), line(fract(round_by + 0.5) - 0.5, 0.018, stone_px));
+    // Each stone's tone ends at its joints, which keeps the steps between them smooth.
+    float inner = ease(0.0, 1.5 * ring_px, 0.5 - abs(fract(course) - 0.5)) * ease(0.0, 1.5 * stone_px, 0.5 - abs(fract(round_by) - 0.5));
+    float tone = (hash(vec2(mod(floor(round_by), stones), ring)) - 0.5) * inner;
+    return vec3(tone, joints, line(mod(course + 3.0, 5.0) - 2.5, 0.5, ring_px));
+}
+
+float lamp_pools(vec2 ground) {
+    float sum = 0.0;
+    for (int index = FIRST_POOL; index < FIRST_POOL + POOLS && u[index].w > 0.0; index++) {
+        vec2 off = (ground - u[index].xy) / u[index].z;
+        float spread = 1.0 + dot(off, off);
+        sum += u[index].w / (spread * spread);
+    }
+    return sum;
+}
+
+// Light laid on a colour without burning it out.
+vec3 lit(vec3 base, vec3 light) { return 1.0 - (1.0 - base) * exp(-light); }
+#endif

@@ -1,0 +1,111 @@
+// The wall's distance: sky, sun, moon, clouds, mountains and lake.
+// A point is in heights of a 16:9 picture, from the middle of the terrace's far edge, y up.
+#ifdef FRAGMENT
+const float SHORE = 0.058, SKYLINE = 0.17;
+
+vec2 sun_at() { return vec2(SUN_ASIDE, 0.245 - 0.2 * NIGHT); }
+
+vec3 air(vec2 p) {
+    float aside = p.x - SUN_ASIDE;
+    float up = max(p.y - SKYLINE, 0.0) + 0.085 * (1.0 - exp(-aside * aside * 1.7));
+    vec3 tone = mix(HORIZON, LOW, 1.0 - exp(-pow(up / 0.165, 1.7)));
+    tone = mix(tone, HIGH, 1.0 - exp(-pow(up / 0.35, 2.4)));
+    tone = mix(tone, ZENITH, 1.0 - exp(-pow(up / 0.68, 2.6)));
+    float from_sun = length((p - sun_at()) * vec2(0.6, 1.0));
+    return lit(tone, SUN * (0.9 * exp(-from_sun * 13.0) + 0.2 * exp(-from_sun * 4.5)));
+}
+
+vec3 heavens(vec2 p, float pixel) {
+    vec3 tone = air(p);
+    float top = (ORIGIN.y / FOCAL + EYE_UP / (EYE_BACK + EDGE)) / 0.59;
+
+    float off_band = dot(p - vec2(-0.1, 1.15), vec2(0.62, 0.78)) + 0.2 * (noise(p * 2.0 + 9.0) - 0.5);
+    float dust = billow(p * 7.0 + 30.0);
+    float galaxy = exp(-off_band * off_band * 22.0) * dust * (1.0 - 0.7 * exp(-pow(off_band * 17.0 + 5.0 * dust - 2.5, 2.0)));
+    tone += mix(LOW, vec3(0.5, 0.6, 0.9), 0.5) * galaxy * ease(0.45, 1.0, p.y) * (0.3 + 0.2 * NIGHT);
+
+    vec2 moon = p - vec2(max(-0.74, -0.3 * SIZE.x / FOCAL / 0.59 - 0.2), mix(0.58, top, 0.45) - 0.06 + 0.03 * NIGHT);
+    float disc = ease(pixel, -pixel, length(moon) - 0.024);
+    float crescent = disc * ease(-0.002 - pixel, 0.002 + pixel, length(moon - vec2(-0.0085, 0.0065)) - 0.0235);
+    tone = lit(tone, vec3(0.5, 0.55, 0.8) * (0.17 * exp(-length(moon) * 17.0) + 0.05 * disc));
+    tone = mix(tone, vec3(1.0, 0.96, 0.86), crescent);
+
+    tone = mix(tone, mix(SUN, vec3(1.0), 0.6), ease(pixel + 0.001, -pixel - 0.001, distance(p, sun_at()) - 0.034));
+
+    // Long clouds, lit from below.
+    vec2 streak = vec2(p.x * 1.7 + DRIFT, (p.y - 0.035 * p.x) * 17.0 + SEED);
+    float bank = ease(0.19, 0.28, p.y) * ease(0.75, 0.3, p.y);
+    float body = billow(streak) - 0.3 * (1.0 - bank);
+    float underside = clamp(0.5 + 4.5 * (billow(streak + vec2(0.0, 0.22)) - 0.3 * (1.0 - bank) - body), 0.0, 1.0);
+    vec3 glow = lit(air(vec2(p.x, mix(p.y, SKYLINE, 0.5))), SUN * 0.12);
+    vec3 cloud = mix(air(p + vec2(0.0, 0.09)), glow, underside);
+    return mix(tone, cloud, 0.85 * ease(0.53, 0.66, body));
+}
+
+// Straight between random heights, which makes crags where smooth noise makes dunes.
+float crag(float x, float row) {
+    return mix(hash(vec2(floor(x), row)), hash(vec2(floor(x) + 1.0, row)), fract(x));
+}
+
+float crest(float x, float row) {
+    return 0.56 * crag(x, row) + 0.26 * crag(x * 2.3, row + 1.0) + 0.11 * crag(x * 5.1, row + 2.0)
+         + 0.05 * crag(x * 11.7, row + 3.0) + 0.02 * crag(x * 27.0, row + 4.0);
+}
+
+// How much of a row of firs, standing on height 0, covers `p`.
+float firs(vec2 p, float spacing, float row, float pixel) {
+    float cover = ease(pixel, -pixel, p.y);
+    for (float side = -1.0; side <= 1.0; side++) {
+        float tree = floor(p.x / spacing) + side, chance = hash(vec2(tree, row));
+        float height = spacing * (1.0 + 2.4 * chance * chance), down = height - p.y;
+        float half_width = down * (0.2 + 0.09 * fract(down / spacing * 2.6 + chance));
+        float off = abs(p.x - (tree + hash(vec2(tree, row + 1.0))) * spacing);
+        cover = max(cover, ease(pixel, -pixel, off - half_width) * ease(0.0, 2.0 * pixel, down));
+    }
+    return cover;
+}
+
+vec3 land(vec2 p, float pixel) {
+    vec3 tone = heavens(p, pixel);
+    float aside = p.x - SUN_ASIDE, sunward = exp(-aside * aside * 5.0);
+    float valley = 1.0 - exp(-aside * aside * 3.2);
+    float wisp = billow(vec2(p.x * 3.0 - DRIFT * 2.0, p.y * 30.0));
+    vec3 mist = mix(mix(HIGH, LOW, 0.72), HORIZON, 0.42 * sunward);
+    for (float range = 0.0; range < 3.0; range++) {
+        float near = range / 2.0, row = SEED + range * 9.0, x = p.x * (4.2 + range * 0.9) + 60.0;
+        float foot = mix(0.15, 0.075, near), rise = mix(0.15, 0.085, near) * (0.5 + 0.62 * valley);
+        float height = foot + rise * crest(x, row), down = height - p.y;
+        vec3 rock = mix(mix(HIGH, LOW, 0.78 - 0.62 * near), SHADE, 0.04 + 0.2 * near);
+        rock = mix(rock, HORIZON, sunward * mix(0.42, 0.08, near));
+        // Spurs run down from the peaks, and the faces that look at the sun catch it.
+        float spur = x + down * 22.0 * (crag(p.y * 42.0 + x * 1.5, row + 5.0) - 0.5) * 0.55;
+        float slope = (crest(spur + 0.05, row) - crest(spur - 0.05, row)) * clamp(aside * 6.0, -1.0, 1.0);
+        rock = mix(rock, mix(LOW, HORIZON, 0.5), ease(0.0, 0.012, slope) * ease(0.075, 0.0, down) * mix(0.24, 0.1, near));
+        rock = mix(rock, mist, ease(foot + 0.05, foot - 0.04, p.y) * (0.25 + 0.6 * wisp) * (1.0 - 0.3 * near));
+        tone = mix(tone, rock, ease(-pixel, pixel, down));
+    }
+    float hill = SHORE - 0.004 + 0.055 * valley * valley * noise(vec2(p.x * 3.1 + 7.0, SEED));
+    vec3 forest = mix(mix(mix(HIGH, SHADE, 0.42), LOW, 0.25 * sunward), mist, 0.5 * wisp * ease(SHORE + 0.025, SHORE, p.y));
+    return mix(tone, forest, firs(vec2(p.x, p.y - hill), 0.0062, SEED + 40.0, pixel));
+}
+
+void main() {
+    vec2 lens = (place * SIZE - ORIGIN) / FOCAL;
+    vec2 p = vec2(lens.x, EYE_UP / (EYE_BACK + EDGE) - lens.y) / 0.59;
+    float pixel = 0.8 / (FOCAL * 0.59), depth = SHORE - p.y, water = ease(-pixel, pixel, depth);
+    float ripple = noise(vec2(p.x * 16.0 + DRIFT * 4.0, sqrt(max(depth, 0.0)) * 150.0)) - 0.5;
+    vec2 mirrored = vec2(p.x + ripple * depth * 0.5, SHORE + depth * (3.7 + ripple * 1.3));
+    vec3 tone = land(depth > 0.0 ? mirrored : p, depth > 0.0 ? 0.008 : pixel);
+    float aside = (p.x - SUN_ASIDE) / (0.03 + max(depth, 0.0) * 0.9);
+    vec3 lake = lit(mix(tone, mix(HIGH, LOW, 0.75), 0.38), SUN * exp(-aside * aside) * (0.55 + ripple) * (1.0 - 0.75 * NIGHT));
+    tone = mix(tone, lake, water);
+
+    // Dark firs close the terrace at both sides.
+    float flank = ease(0.72, 1.5, abs(p.x));
+    vec2 wood = vec2(p.x, p.y + 0.075 - 0.13 * flank);
+    tone = mix(tone, mix(HIGH, SHADE, 0.55), firs(wood, 0.027, SEED + 50.0, pixel) * ease(0.6, 0.62, abs(p.x)));
+    wood.y += 0.13 - 0.04 * flank;
+    tone = mix(tone, mix(HIGH, SHADE, 0.8), firs(wood, 0.058, SEED + 60.0, pixel) * ease(0.6, 0.62, abs(p.x)));
+    colour = vec4(tone + dither() * 1.5, 1.0);
+}
+#endif

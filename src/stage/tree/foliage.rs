@@ -1,0 +1,117 @@
+//! Paints the leaves, in clumps. Red is how much sky a leaf sees, green how much sunset, and
+//! blue how readily it gives way to a flower.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec4};
+use rand::RngExt;
+
+use super::growth::{Skeleton, in_ball};
+use crate::config::View;
+use crate::model::chance_for;
+use crate::stage::brush::Brush;
+use crate::stage::camera::Camera;
+use crate::stage::curves::{ease, mix};
+
+const CLUMP_SPACING_M: f32 = 0.72;
+const LEAF_M: f32 = 0.24;
+
+pub struct Clump {
+    pub centre: Vec3,
+    radius_m: f32,
+    /// 0 on the underside of its lobe, 1 on top.
+    exposure: f32,
+    /// Whether it is painted over the wood.
+    pub in_front: bool,
+    name: u64,
+}
+
+pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
+    let chance = &mut chance_for("foliage", seed.into());
+    let mut clumps: Vec<Clump> = Vec::new();
+    for node in tree.nodes.iter().rev().filter(|node| node.radius < 0.03) {
+        let lobe = tree.lobes[node.lobe];
+        let within = (node.at - lobe.centre) / lobe.radii;
+        let height = within.z + 0.4 * within.truncate().length_squared();
+        let crowded = clumps
+            .iter()
+            .any(|clump| clump.centre.distance(node.at) < CLUMP_SPACING_M);
+        if crowded || within.length() > 1.3 {
+            continue;
+        }
+        let (exposure, in_front) = match view {
+            View::Wall => (
+                ease(-0.6, 0.9, 0.6 * height + 0.4 * within.z),
+                lobe.centre.y < 2.5 && within.y < 0.35,
+            ),
+            View::Table => (ease(1.5, 6.0, node.at.truncate().length()), height > 0.45),
+        };
+        let radius_m =
+            chance.random_range(0.55..0.95) * if view == View::Table { 0.72 } else { 1.0 };
+        clumps.push(Clump {
+            centre: node.at,
+            radius_m,
+            exposure,
+            in_front,
+            name: chance.random(),
+        });
+    }
+    let order = |clump: &Clump| {
+        if view == View::Wall {
+            -clump.centre.y
+        } else {
+            clump.centre.z
+        }
+    };
+    clumps.sort_by(|a, b| order(a).total_cmp(&order(b)));
+    clumps
+}
+
+impl Clump {
+    pub fn paint(&self, brush: &mut Brush, camera: &Camera, scale: f32) {
+        let chance = &mut chance_for("clump", self.name);
+        let middle = camera.project(self.centre * scale);
+        let metre = camera.px_per_m(self.centre * scale) * scale;
+        let (leaves, flatness) = match camera.view {
+            View::Wall => (210.0, 0.5),
+            View::Table => (130.0, 1.0),
+        };
+        let (tone, readiness) = (
+            chance.random_range(0.8..1.1),
+            chance.random_range(0.35..0.9),
+        );
+        for _ in 0..(leaves * self.radius_m * self.radius_m) as usize {
+            let within = in_ball(chance).truncate();
+            // A dome, whose skirts hang down.
+            let off = match camera.view {
+                View::Wall => Vec2::new(
+                    within.x,
+                    within.y * flatness + 0.3 * within.x * within.x - 0.12,
+                ),
+                View::Table => within,
+            };
+            let (top, underside) = match camera.view {
+                View::Wall => (
+                    ease(0.45, -0.65, within.y + 0.25 * within.x),
+                    ease(0.1, 0.9, within.y + 0.3 * within.x),
+                ),
+                View::Table => (within.length(), 0.6 * within.length()),
+            };
+            let sky = mix(0.16, 1.0, self.exposure)
+                * mix(0.2, 1.0, top)
+                * tone
+                * chance.random_range(0.82..1.1);
+            let sunset = underside * (1.0 - self.exposure).powi(2) * chance.random::<f32>().powi(2);
+            let flowers = (readiness + chance.random_range(-0.5..0.25f32)).clamp(0.0, 1.0);
+            let ink = Vec4::new(sky.min(1.0), sunset, flowers, 1.0);
+            let stray = Vec2::from_angle(chance.random_range(0.0..TAU));
+            let way =
+                (within * 1.6 + stray * 0.75 + Vec2::Y * (1.0 - flatness)).normalize_or_zero();
+            let (stalk, length) = (
+                middle + off * self.radius_m * metre,
+                LEAF_M * metre * chance.random_range(0.7..1.2),
+            );
+            brush.leaf([stalk, stalk + way * length], length * 0.23, [ink; 2]);
+        }
+    }
+}
