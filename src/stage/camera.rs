@@ -12,7 +12,7 @@ const CROWN_FRAME_M: Vec2 = Vec2::new(14.0, 16.2);
 const EYE_BACK_M: f32 = 28.0;
 const EYE_UP_M: f32 = 9.5;
 /// The floor round the table's drums, at a tree scale of 1.
-const TABLE_RIM_M: f32 = 2.3;
+const TABLE_RIM_M: f32 = 2.8;
 
 /// What has to be in the picture, whatever its shape.
 #[derive(Clone, Copy)]

@@ -150,7 +150,7 @@ impl Drum {
             shot.camera.level_circle(foot, 1.0) * Vec2::new(1.0, -1.0),
         );
         let width = (span_m[1] - span_m[0]) * 0.2 * (way.perp() * metre).length();
-        let inks = [0.12, 0.75].map(|strength| shine(self.emblem.colour, strength * open));
+        let inks = [0.04, 0.6].map(|strength| shine(self.emblem.colour, strength * open));
         brush.leaf(span_m.map(|out| middle + way * out * metre), width, inks);
     }
 
@@ -167,14 +167,14 @@ impl Drum {
         if shot.camera.view == View::Wall {
             self.draw_shell(brush, shot, top, radii, struck);
         }
-        let hoop = colour.lerp(shot.light.shade, 0.55);
+        let hoop = colour.lerp(rgb(0x3A1428), 0.6);
         brush.oval(
             top + Vec2::Y * (radii.x - radii.y) * 0.07,
             radii * 1.07,
             [solid(hoop); 2],
         );
         let lit = (0.2 * player.energy + 0.8 * struck * shot.glow()).min(1.0);
-        let skin = colour * mix(0.72, 1.0, lit);
+        let skin = colour * Vec3::new(0.9, 0.8, 0.86).lerp(Vec3::ONE, lit);
         brush.oval(
             top,
             radii * 0.95,

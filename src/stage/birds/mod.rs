@@ -15,16 +15,21 @@ use super::light::LAMPLIGHT;
 use super::shot::Shot;
 use crate::config::{Config, View};
 use crate::flock::BirdView;
-use crate::model::{Micros, STEP_SECONDS};
+use crate::model::{MAX_STATIONS, Micros, STEP_SECONDS, StationId};
 use plumage::{OUTLINES, Plumage};
 use trails::Trails;
 
-/// Birds are drawn larger than life, most of all the nearest.
-const ENLARGED: [f32; 2] = [0.95, 1.45];
-/// The wall shows each bird as if from this much higher, in radians: a wing edge on is only a line.
-const WALL_TILT: f32 = 0.5;
-/// Past this many birds there is glow enough without halos.
-const MOST_HALOS: usize = 1500;
+/// A bird with room round it is drawn larger than life: this much when far, and when near.
+const ENLARGED: [f32; 2] = [0.95, 1.6];
+/// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
+/// are drawn smaller to keep sky between them.
+const ROOM_M2: f32 = 52.0;
+/// So many birds of even the densest flock keep their full size.
+const SOLOISTS: f32 = 42.0;
+const CROWDING_EASES_S: f32 = 2.5;
+const SMALLEST_PX: f32 = 3.5;
+/// The wall turns each bird by up to this much, in radians, to show its wings: edge on they are a line.
+const WALL_TILT: f32 = 0.62;
 
 struct Kind {
     outline: usize,
@@ -32,6 +37,20 @@ struct Kind {
     wingspan_m: f32,
     wingbeat_hz: f32,
     rare: bool,
+}
+
+/// How much there is of a flock.
+#[derive(Clone, Copy, Default)]
+struct Throng {
+    birds: f32,
+    wings_m2: f32,
+}
+
+impl Throng {
+    /// 1 for a soloist, 0 for one of the mass.
+    fn prominence(&self, bird: u64) -> f32 {
+        ease(1.0, 0.25, quirk(bird, 2) * self.birds / SOLOISTS)
+    }
 }
 
 /// Which side of the trunk.
@@ -44,6 +63,7 @@ pub enum Side {
 pub struct Birds {
     kinds: Vec<Kind>,
     trails: Trails,
+    densest: Throng,
     image: Image,
     fine: (Program, Mesh),
     plain: (Program, Mesh),
@@ -79,6 +99,7 @@ impl Birds {
         Ok(Self {
             kinds: kinds.collect(),
             trails: Trails::default(),
+ densest: Throng::default(),
             image: Image::new(size, &rgba),
             fine: (program("#define FINE")?, mesh(5, 7)),
             plain: (program("")?, mesh(1, 1)),
@@ -89,7 +110,18 @@ impl Birds {
     }
 
     pub fn step(&mut self, time: Micros, birds: &[BirdView]) {
-        self.trails.step(time, birds);
+        let mut flocks = [Throng::default(); MAX_STATIONS + 1];
+        for bird in birds {
+            let flock = &mut flocks[bird.station.map_or(MAX_STATIONS, StationId::index)];
+            flock.birds += 1.0;
+            flock.wings_m2 += self.kinds.get(bird.species).map_or(0.0, |kind| kind.wingspan_m.powi(2));
+        }
+        let follow = |value: &mut f32, of: fn(&Throng) -> f32| {
+            *value = mix(*value, flocks.iter().map(of).fold(1.0, f32::max), STEP_SECONDS / CROWDING_EASES_S);
+        };
+        follow(&mut self.densest.birds, |flock| flock.birds);
+        follow(&mut self.densest.wings_m2, |flock| flock.wings_m2);
+        self.trails.step(time, birds, |bird| self.densest.prominence(bird) > 0.0);
     }
 
     /// Comes before the two calls of `draw`.
@@ -121,25 +153,18 @@ impl Birds {
             Side::Behind => behind,
             Side::Before => before,
         };
-        let halo = if shot.detail.finery {
-            ease(MOST_HALOS as f32, 0.0, birds.len() as f32)
-        } else {
-            0.0
-        };
+        let in_the_mass = (ROOM_M2 / self.densest.wings_m2.max(1.0)).sqrt() * shot.scale;
         self.instances.clear();
         for bird in order.iter().map(|(_, index)| &birds[*index as usize]) {
             let kind = &self.kinds[bird.species];
             let lag_s = (1.0 - blend) * STEP_SECONDS;
             let at = bird.position - bird.velocity * lag_s;
-            let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, shot);
-            let (middle, opacity) = (shot.camera.project(at), instance[3].w);
-            if halo > 0.0 || kind.rare && birds.len() < 4 * MOST_HALOS {
-                let strength = if kind.rare { 0.3 } else { 0.2 * halo };
-                brush.glow(
-                    middle,
-                    Vec2::splat(span_px * 0.85),
-                    shine(kind.colour, strength * opacity * shot.glow()),
-                );
+            let prominence = if kind.rare { self.densest.prominence(bird.id).max(0.6) } else { self.densest.prominence(bird.id) };
+            let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, prominence, in_the_mass, shot);
+            let opacity = instance[3].w * prominence.sqrt();
+            if shot.detail.finery && prominence > 0.0 {
+                let strength = 0.26 * opacity * shot.glow() * mix(1.0, 0.45, ease(0.0, 100.0, self.densest.birds));
+                brush.glow(shot.camera.project(at), Vec2::splat(span_px * 0.95), shine(kind.colour, strength));
             }
             if let Some(trail) = self
                 .trails
@@ -148,10 +173,10 @@ impl Birds {
             {
                 brush.ribbon(trail.knots(), CRISP_PX, |index| {
                     let (point, fresh) = trail.knot(index, at, shot.time);
-                    let ink = shine(kind.colour, 0.42 * fresh * fresh * opacity * shot.glow());
+                    let ink = shine(kind.colour, 0.5 * fresh * fresh * opacity * shot.glow());
                     Knot {
                         at: shot.camera.project(point),
-                        radius: span_px * 0.022 * (0.3 + fresh),
+                        radius: span_px * 0.017 * (0.3 + fresh),
                         ink,
                     }
                 });
@@ -176,7 +201,7 @@ impl Birds {
 
 impl Kind {
     /// A bird's instance for `bird.glsl`, and its wingspan in pixels.
-    fn pose(&self, bird: &BirdView, at: Vec3, age_s: f32, shot: &Shot) -> ([Vec4; 4], f32) {
+    fn pose(&self, bird: &BirdView, at: Vec3, age_s: f32, prominence: f32, in_the_mass: f32, shot: &Shot) -> ([Vec4; 4], f32) {
         let plumage = Plumage::of(OUTLINES[self.outline]);
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
         let forward = bird.velocity.try_normalize().unwrap_or(Vec3::X);
@@ -206,22 +231,19 @@ impl Kind {
         let (near, tilt) = match shot.camera.view {
             View::Wall => (
                 ease(1.0, -7.5, at.y / shot.scale),
-                Vec2::from_angle(WALL_TILT),
+                Vec2::from_angle(WALL_TILT * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0) * (1.0 - 0.6 * forward.y.abs())),
             ),
-            View::Table => (ease(0.0, 5.0, at.z / shot.scale), Vec2::Y),
+            View::Table => (ease(1.5, 7.5, at.z / shot.scale), Vec2::Y),
         };
-        let span_m = self.wingspan_m * mix(0.85, 1.1, build) * mix(ENLARGED[0], ENLARGED[1], near);
-        let span_px = span_m * shot.camera.px_per_m(at) * mix(0.3, 1.0, bird.presence);
+        let alone = mix(ENLARGED[0], ENLARGED[1], near) * shot.scale.sqrt();
+        let size = mix(alone.min(in_the_mass * mix(0.75, 1.15, near)), alone, prominence);
+        let span_m = self.wingspan_m * mix(0.82, 1.12, build) * size;
+        let span_px = (span_m * shot.camera.px_per_m(at)).max(SMALLEST_PX) * mix(0.3, 1.0, bird.presence);
         let seen = |axis: Vec3| Vec2::new(axis.x, -axis.z * tilt.x - axis.y * tilt.y) * span_px;
-        let depth = if shot.camera.view == View::Wall {
-            ease(-1.0, -6.5, at.y / shot.scale)
-        } else {
-            near
-        };
-        let colour = shot
-            .light
-            .haze()
-            .lerp(self.colour, mix(0.68, 1.0, depth) * mix(0.88, 1.0, temper));
+        // Far birds sink into the dusk, and a bank that shows the wings makes a wave of light.
+        let shown = up.dot(Vec3::new(0.0, -tilt.x, tilt.y)).abs();
+        let light = mix(0.42, 0.85, near * near) * mix(0.72, 1.15, temper) + 0.16 * shown;
+        let colour = shot.light.high.lerp(self.colour, mix(light, 0.7 + 0.4 * near, prominence).min(1.0));
         let tint = LAMPLIGHT
             .lerp(colour, bird.presence)
             .extend(ease(0.0, 0.6, bird.presence));

@@ -1,12 +1,12 @@
-//! The fine lines that some birds leave: their real paths, with the wingbeat written into them.
+//! The fine lines that some birds leave: their real paths.
 
 use glam::Vec3;
 
 use crate::flock::BirdView;
-use crate::model::{Micros, STEPS_PER_SECOND};
+use crate::model::{Micros, STEP_SECONDS, STEPS_PER_SECOND};
 
 pub const MOST: usize = 360;
-const POINTS: usize = 14;
+const POINTS: usize = 17;
 const STEPS_APART: i64 = 4;
 const APART: Micros = Micros::of_step(STEPS_APART);
 
@@ -52,7 +52,7 @@ impl Trails {
         self.0.binary_search_by_key(&bird, |trail| trail.bird)
     }
 
-    pub fn step(&mut self, time: Micros, birds: &[BirdView]) {
+    pub fn step(&mut self, time: Micros, birds: &[BirdView], deserves: impl Fn(u64) -> bool) {
         let step = (time.seconds() * STEPS_PER_SECOND as f64).round() as i64;
         if step % STEPS_APART != 0 {
             return;
@@ -60,12 +60,10 @@ impl Trails {
         let mut taken = [false; MOST];
         self.0.iter().for_each(|trail| taken[trail.rank] = true);
         let mut free = (0..MOST).filter(|rank| !taken[*rank]);
-        // In a great flock, the trails are shared out evenly.
-        let one_in = (birds.len() / MOST).max(2) as u64;
         for bird in birds {
             let index = match self.find(bird.id) {
-                Ok(index) => index,
-                Err(index) if bird.id % one_in == 0 || birds.len() < 40 => {
+                Ok(index) if deserves(bird.id) => index,
+                Err(index) if deserves(bird.id) => {
                     let Some(rank) = free.next() else { continue };
                     let points = [bird.position; POINTS];
                     self.0.insert(
@@ -80,12 +78,12 @@ impl Trails {
                     );
                     index
                 }
-                Err(_) => continue,
+                _ => continue,
             };
             let trail = &mut self.0[index];
             trail.points.rotate_right(1);
-            // A step behind, where no interpolated frame can have the bird short of it.
-            trail.points[0] = bird.position - bird.velocity * 2.0 * crate::model::STEP_SECONDS;
+            // Two steps behind, where no interpolated frame can have the bird short of it.
+            trail.points[0] = bird.position - bird.velocity * 2.0 * STEP_SECONDS;
             (trail.length, trail.last_seen) = ((trail.length + 1).min(POINTS), time);
         }
         self.0.retain(|trail| trail.last_seen == time);

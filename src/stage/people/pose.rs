@@ -44,15 +44,15 @@ pub struct Pose {
 impl Pose {
     /// `stoop` bends the back, in radians. One who is `carrying` holds the right hand out.
     pub fn of(person: &PersonView, moment: Moment, stoop: f32, carrying: bool) -> Self {
-        let (height, seated) = (person.height_m, ease(0.0, 1.0, person.seated));
+        let (height, seated) = (person.height_m, person.seated);
         let grown = ease(ADULT_FROM_M[0], ADULT_FROM_M[1], height);
         let (leg, back, head_radius) = (
             mix(0.44, 0.5, grown),
-            mix(0.3, 0.3, grown),
+            0.3,
             mix(0.088, 0.062, grown),
         );
         let speed = person.velocity.length();
-        let walking = ease(0.02, 0.3, speed) * (1.0 - seated);
+        let walking = ease(0.02, 0.3, speed) * ease(0.12, 0.0, seated);
         let travel = Vec2::from_angle(-person.heading)
             .rotate(person.velocity)
             .normalize_or_zero();
@@ -96,7 +96,7 @@ impl Pose {
                 .extend(ANKLE + lift * walking);
             let (knee, ankle) = bend(
                 hip,
-                afoot + Vec3::X * seated * (0.23 + 0.03 * side),
+                afoot + Vec3::X * seated * (0.25 + 0.03 * side),
                 leg / 2.0,
                 Vec3::new(1.0, 0.1 * side, 0.3),
             );
@@ -137,7 +137,7 @@ impl Pose {
                 );
             hand = hand.lerp(clap, person.applauding);
             if let Some(target) = gesture(person, side, chest) {
-                hand = hand.lerp(target, ease(0.0, 1.0, person.gesturing));
+                hand = hand.lerp(target, person.gesturing);
             }
             let (elbow, hand) = bend(shoulder, hand, 0.172, Vec3::new(-0.7, side * 0.55, -0.5));
             [hip, knee, ankle, toe, shoulder, elbow, hand]

@@ -59,7 +59,8 @@ impl Furniture {
                     size,
                 })
             };
-            let pool = match prop.look() {
+            let in_trunk = prop.at.length() < config.tree.trunk_radius_m();
+ let pool = match if in_trunk { Look::Trunk } else { prop.look() } {
                 Look::Trunk => continue,
                 Look::Kiosk => {
                     add(Sort::Kiosk, prop.at);

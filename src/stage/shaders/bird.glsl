@@ -58,7 +58,9 @@ void main() {
 #else
     vec4 seen = textureLod(plumage, place, look.x + 0.3);
 #endif
-    vec3 tone = ink.rgb * (0.8 * seen.a + 0.2 * seen.r) + (1.0 - ink.rgb) * ink.rgb * seen.r * 1.1 + 0.1 * seen.r;
-    colour = vec4(tone * look.y, seen.a * 0.92) * ink.a;
+    // Feathers deepen in hue towards the trailing edge, which parts a bird from the one behind it.
+    vec3 deep = ink.rgb * mix(ink.rgb, vec3(0.85), 0.35);
+    vec3 tone = deep * seen.a + (ink.rgb * 1.15 + 0.14 - deep) * seen.r;
+    colour = vec4(tone * look.y, seen.a) * ink.a;
 }
 #endif

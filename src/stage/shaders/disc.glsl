@@ -3,7 +3,7 @@
 void main() {
     vec2 ground = (place * SIZE - ORIGIN) / FOCAL * vec2(1.0, -1.0);
     float out_by = length(ground) / EDGE, angle = atan(ground.y, ground.x);
-    vec3 stone = paving(ground);
+    vec3 stone = paving(ground * 1.7);
     float mottle = billow(ground * 0.4 / SCALE + vec2(DRIFT * 3.0, 20.0));
 
     vec3 tone = mix(mix(HORIZON, SUN, 0.35), LOW, 1.0 - exp(-pow(out_by / 0.36, 2.4)));
@@ -11,7 +11,12 @@ void main() {
     tone = mix(tone, mix(ZENITH, HIGH, 0.35), ease(0.6, 1.05, out_by));
     // Light falls between the boughs in spokes.
     float spokes = noise(normalize(ground + 1e-4) * 5.0 + vec2(DRIFT * 2.0, 9.0));
-    tone *= 0.86 + 0.14 * spokes + 0.08 * stone.x + 0.14 * mottle - 0.16 * stone.y - 0.07 * stone.z;
+    tone *= 0.86 + 0.14 * spokes + 0.09 * stone.x + 0.14 * mottle - 0.09 * stone.y;
+
+    // Two families of spirals cross in a sunflower, inlaid in brass.
+    float wound = log(out_by + 0.02) * 3.4, turned = angle / TAU * 24.0, spiral_px = 5.5 / (FOCAL * length(ground) + 1.0);
+    float lattice = max(line(fract(turned + wound) - 0.5, 0.007, spiral_px), line(fract(turned - wound) - 0.5, 0.007, spiral_px));
+    tone = lit(tone, HORIZON * 0.22 * lattice * ease(0.95, 0.8, out_by));
 
     // A chain of arcs is inlaid just inside the rim.
     float pixel = 1.2 / (FOCAL * EDGE), wave = 0.011 * sin(angle * 60.0);

@@ -35,11 +35,12 @@ vec3 heavens(vec2 p, float pixel) {
     // Long clouds, lit from below.
     vec2 streak = vec2(p.x * 1.7 + DRIFT, (p.y - 0.035 * p.x) * 17.0 + SEED);
     float bank = ease(0.19, 0.28, p.y) * ease(0.75, 0.3, p.y);
+    streak += 0.5 * vec2(0.3, 1.0) * billow(vec2(p.x * 16.0 + DRIFT * 8.0, p.y * 40.0));
     float body = billow(streak) - 0.3 * (1.0 - bank);
     float underside = clamp(0.5 + 4.5 * (billow(streak + vec2(0.0, 0.22)) - 0.3 * (1.0 - bank) - body), 0.0, 1.0);
     vec3 glow = lit(air(vec2(p.x, mix(p.y, SKYLINE, 0.5))), SUN * 0.12);
     vec3 cloud = mix(air(p + vec2(0.0, 0.09)), glow, underside);
-    return mix(tone, cloud, 0.85 * ease(0.53, 0.66, body));
+    return mix(tone, cloud, 0.85 * ease(0.5, 0.62, body));
 }
 
 // Straight between random heights, which makes crags where smooth noise makes dunes.
@@ -47,9 +48,10 @@ float crag(float x, float row) {
     return mix(hash(vec2(floor(x), row)), hash(vec2(floor(x) + 1.0, row)), fract(x));
 }
 
+float peaks(float x, float row) { return 0.6 * crag(x, row) + 0.24 * crag(x * 2.7, row + 1.0); }
+
 float crest(float x, float row) {
-    return 0.56 * crag(x, row) + 0.26 * crag(x * 2.3, row + 1.0) + 0.11 * crag(x * 5.1, row + 2.0)
-         + 0.05 * crag(x * 11.7, row + 3.0) + 0.02 * crag(x * 27.0, row + 4.0);
+    return peaks(x, row) + 0.085 * crag(x * 7.1, row + 2.0) + 0.045 * crag(x * 17.7, row + 3.0) + 0.02 * crag(x * 43.0, row + 4.0);
 }
 
 // How much of a row of firs, standing on height 0, covers `p`.
@@ -72,15 +74,15 @@ vec3 land(vec2 p, float pixel) {
     float wisp = billow(vec2(p.x * 3.0 - DRIFT * 2.0, p.y * 30.0));
     vec3 mist = mix(mix(HIGH, LOW, 0.72), HORIZON, 0.42 * sunward);
     for (float range = 0.0; range < 3.0; range++) {
-        float near = range / 2.0, row = SEED + range * 9.0, x = p.x * (4.2 + range * 0.9) + 60.0;
-        float foot = mix(0.15, 0.075, near), rise = mix(0.15, 0.085, near) * (0.5 + 0.62 * valley);
+        float near = range / 2.0, row = SEED + range * 9.0, x = p.x * (5.6 - range * 0.7) + 60.0;
+        float foot = mix(0.14, 0.07, near), rise = mix(0.19, 0.085, near) * (0.5 + 0.62 * valley);
         float height = foot + rise * crest(x, row), down = height - p.y;
         vec3 rock = mix(mix(HIGH, LOW, 0.78 - 0.62 * near), SHADE, 0.04 + 0.2 * near);
         rock = mix(rock, HORIZON, sunward * mix(0.42, 0.08, near));
         // Spurs run down from the peaks, and the faces that look at the sun catch it.
-        float spur = x + down * 22.0 * (crag(p.y * 42.0 + x * 1.5, row + 5.0) - 0.5) * 0.55;
-        float slope = (crest(spur + 0.05, row) - crest(spur - 0.05, row)) * clamp(aside * 6.0, -1.0, 1.0);
-        rock = mix(rock, mix(LOW, HORIZON, 0.5), ease(0.0, 0.012, slope) * ease(0.075, 0.0, down) * mix(0.24, 0.1, near));
+        float spur = x + down * 3.5 * clamp(aside * 6.0, -1.0, 1.0) + min(down, 0.03) * 11.0 * (crest(p.y * 38.0 + x, row + 5.0) - 0.45);
+        float slope = (peaks(spur + 0.012, row) - peaks(spur - 0.012, row)) * clamp(aside * 6.0, -1.0, 1.0);
+        rock = mix(rock, mix(LOW, HORIZON, 0.55), ease(0.0, 0.002, slope) * ease(0.09, -0.02, down) * mix(0.3, 0.04, near));
         rock = mix(rock, mist, ease(foot + 0.05, foot - 0.04, p.y) * (0.25 + 0.6 * wisp) * (1.0 - 0.3 * near));
         tone = mix(tone, rock, ease(-pixel, pixel, down));
     }

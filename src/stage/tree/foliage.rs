@@ -13,8 +13,8 @@ use crate::stage::brush::Brush;
 use crate::stage::camera::Camera;
 use crate::stage::curves::{ease, mix};
 
-const CLUMP_SPACING_M: f32 = 0.72;
-const LEAF_M: f32 = 0.24;
+const CLUMP_SPACING_M: f32 = 0.66;
+const LEAF_M: f32 = 0.165;
 
 pub struct Clump {
     pub centre: Vec3,
@@ -36,18 +36,19 @@ pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
         let crowded = clumps
             .iter()
             .any(|clump| clump.centre.distance(node.at) < CLUMP_SPACING_M);
-        if crowded || within.length() > 1.3 {
+        // The underside is left bare, so that the twigs show.
+        if crowded || within.length() > 1.3 || (view == View::Wall && height < -0.12) {
             continue;
         }
         let (exposure, in_front) = match view {
             View::Wall => (
-                ease(-0.6, 0.9, 0.6 * height + 0.4 * within.z),
-                lobe.centre.y < 2.5 && within.y < 0.35,
+                ease(-0.35, 0.85, 0.6 * height + 0.4 * within.z) * mix(0.7, 1.0, ease(8.0, 14.0, node.at.z)),
+                lobe.centre.y < 2.5,
             ),
-            View::Table => (ease(1.5, 6.0, node.at.truncate().length()), height > 0.45),
+            View::Table => (ease(1.5, 6.0, node.at.truncate().length()), height > -0.1),
         };
         let radius_m =
-            chance.random_range(0.55..0.95) * if view == View::Table { 0.72 } else { 1.0 };
+            chance.random_range(0.42..0.88) * if view == View::Table { 0.72 } else { 1.0 };
         clumps.push(Clump {
             centre: node.at,
             radius_m,
@@ -68,20 +69,23 @@ pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
 }
 
 impl Clump {
-    pub fn paint(&self, brush: &mut Brush, camera: &Camera, scale: f32) {
+    pub fn paint(&self, brush: &mut Brush, camera: &Camera, scale: f32, lanterns: &[Vec3]) {
         let chance = &mut chance_for("clump", self.name);
         let middle = camera.project(self.centre * scale);
         let metre = camera.px_per_m(self.centre * scale) * scale;
         let (leaves, flatness) = match camera.view {
-            View::Wall => (210.0, 0.5),
-            View::Table => (130.0, 1.0),
+            View::Wall => (370.0, 0.46),
+            View::Table => (330.0, 1.0),
         };
         let (tone, readiness) = (
             chance.random_range(0.8..1.1),
             chance.random_range(0.35..0.9),
         );
+        let inward = self.centre.truncate().normalize_or_zero() * Vec2::new(1.0, -1.0);
+        let lamplit = lanterns.iter().map(|at| ease(2.3, 0.3, at.distance(self.centre))).fold(0.0, f32::max);
         for _ in 0..(leaves * self.radius_m * self.radius_m) as usize {
-            let within = in_ball(chance).truncate();
+            // A few leaves stray, which keeps the outline ragged.
+            let within = in_ball(chance).truncate() * (1.0 + 0.5 * chance.random::<f32>().powi(7));
             // A dome, whose skirts hang down.
             let off = match camera.view {
                 View::Wall => Vec2::new(
@@ -95,14 +99,14 @@ impl Clump {
                     ease(0.45, -0.65, within.y + 0.25 * within.x),
                     ease(0.1, 0.9, within.y + 0.3 * within.x),
                 ),
-                View::Table => (within.length(), 0.6 * within.length()),
+                View::Table => (ease(1.1, 0.1, within.length()), ease(0.1, 0.9, -within.dot(inward)) * 0.9),
             };
             let sky = mix(0.16, 1.0, self.exposure)
                 * mix(0.2, 1.0, top)
                 * tone
                 * chance.random_range(0.82..1.1);
-            let sunset = underside * (1.0 - self.exposure).powi(2) * chance.random::<f32>().powi(2);
-            let flowers = (readiness + chance.random_range(-0.5..0.25f32)).clamp(0.0, 1.0);
+            let sunset = underside * (0.45 * (1.0 - self.exposure) + 0.75 * lamplit).min(1.0) * chance.random_range(0.25..1.0);
+            let flowers = (readiness + chance.random_range(-0.3..0.3f32)).clamp(0.18, 1.0);
             let ink = Vec4::new(sky.min(1.0), sunset, flowers, 1.0);
             let stray = Vec2::from_angle(chance.random_range(0.0..TAU));
             let way =
@@ -111,7 +115,7 @@ impl Clump {
                 middle + off * self.radius_m * metre,
                 LEAF_M * metre * chance.random_range(0.7..1.2),
             );
-            brush.leaf([stalk, stalk + way * length], length * 0.23, [ink; 2]);
+            brush.leaf([stalk, stalk + way * length], length * 0.26, [ink; 2]);
         }
     }
 }

@@ -14,10 +14,10 @@ const ATTRACTORS: usize = 3600;
 const STRIDE_M: f32 = 0.26;
 /// An attractor is used up by a twig this close.
 const REACHED_M: f32 = 0.4;
-const MOST_GROWTH_ROUNDS: usize = 60;
+const MOST_GROWTH_ROUNDS: usize = 26;
 /// A parent's radius to this power is the sum of its children's.
 const THICKNESS_EXPONENT: f32 = 2.1;
-const TIP_RADIUS_M: f32 = 0.016;
+const TIP_RADIUS_M: f32 = 0.014;
 /// The height up to which the boughs stay braided, and how far they turn on the way.
 const BRAID_TOP_M: f32 = 4.4;
 const BRAID_TURN: f32 = 1.25;
@@ -27,17 +27,20 @@ const ROOTS: usize = 15;
 
 /// The middle of each lobe of the wall's crown, then its radius across and up.
 const SPREADING_CROWN: [[f32; 5]; 9] = [
-    [-9.0, 0.0, 8.9, 3.3, 1.15],
-    [9.2, -0.5, 9.7, 3.3, 1.2],
-    [-5.9, -1.8, 11.5, 3.5, 1.35],
-    [5.1, 1.0, 12.5, 3.7, 1.4],
-    [-0.9, 0.3, 13.9, 3.9, 1.45],
-    [2.5, -3.2, 10.5, 2.6, 1.0],
-    [-3.0, 4.2, 10.0, 3.0, 1.1],
-    [6.6, 4.0, 7.9, 2.4, 0.85],
-    [-6.6, 4.6, 13.0, 2.7, 1.0],
+    [-9.2, 0.0, 9.2, 2.7, 0.95],
+    [9.3, -0.5, 9.9, 2.7, 1.0],
+    [-5.7, -1.8, 12.0, 2.9, 1.1],
+    [5.0, 0.6, 12.9, 3.0, 1.15],
+    [-0.7, 0.3, 14.2, 3.1, 1.2],
+    [1.9, -3.2, 11.0, 2.1, 0.85],
+    [-3.0, 4.2, 10.6, 2.5, 0.95],
+    [7.2, 4.4, 11.4, 2.6, 0.9],
+    [-7.6, 4.6, 12.6, 2.6, 0.9],
 ];
-const TABLE_LOBES: usize = 7;
+const TABLE_LOBES: usize = 9;
+/// The smaller lobes that side branches carry, on each bough.
+const SIDE_LOBES: usize = 2;
+const BRANCH_NODES: usize = 18;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -54,6 +57,22 @@ pub struct Lobe {
     pub radii: Vec3,
 }
 
+impl Lobe {
+    /// A smaller lobe to one side of this.
+    fn beside(&self, side: usize, view: View, chance: &mut Chance) -> Self {
+        let outward = self.centre.truncate().normalize_or_zero();
+        let hand = if side == 0 { -1.0 } else { 1.0 };
+        let off = match view {
+            View::Wall => {
+                let rise = if side == 0 { 0.55 } else { -1.0 } * (self.centre.x.abs() - 3.5).signum();
+                Vec3::new(hand * outward.x.signum() * self.radii.x * 0.92, 1.2 * hand, rise.min(-0.6 + 1.9 * ease(5.0, 8.0, self.centre.x.abs())) * 1.15)
+            }
+            View::Table => (outward.perp() * hand * 1.0 + outward * (0.4 * hand - 1.3)).extend(hand),
+        };
+        Self { centre: self.centre + off + in_ball(chance) * 0.45, radii: self.radii * chance.random_range(0.52..0.72) }
+    }
+}
+
 pub struct Skeleton {
     /// Parents come before their children.
     pub nodes: Vec<Node>,
@@ -65,27 +84,52 @@ pub struct Skeleton {
 impl Skeleton {
     pub fn grow(seed: u32, view: View) -> Self {
         let chance = &mut chance_for("tree", seed.into());
-        let lobes = lobes(view, chance);
-        let mut tree = Self {
-            nodes: Vec::new(),
-            lobes,
-            roots: roots(chance),
-        };
-        for lobe in 0..tree.lobes.len() {
-            tree.raise_bough(lobe, view, chance);
-            let share = if view == View::Table { 2 } else { 1 };
-            tree.colonise(lobe, ATTRACTORS / tree.lobes.len() / share, chance);
+        let mut tree = Self { nodes: Vec::new(), lobes: Vec::new(), roots: roots(chance) };
+        let crown = lobes(view, chance);
+        let attractors = ATTRACTORS / crown.len() / (SIDE_LOBES + 2) / if view == View::Table { 2 } else { 1 };
+        for lobe in crown {
+            tree.lobes.push(lobe);
+            tree.raise_bough(view, chance);
+            let bough = tree.nodes.len() - BOUGH_NODES;
+            tree.colonise(2 * attractors, BOUGH_NODES / 2, chance);
+            for side in 0..SIDE_LOBES {
+                tree.lobes.push(lobe.beside(side, view, chance));
+                tree.raise_branch(bough + BOUGH_NODES * (3 + side) / 9, chance);
+                tree.colonise(attractors, BRANCH_NODES / 2, chance);
+            }
         }
         tree.thicken();
         tree
     }
 
-    fn raise_bough(&mut self, lobe: usize, view: View, chance: &mut Chance) {
+    /// Leads a side branch from `fork` to the newest lobe.
+    fn raise_branch(&mut self, fork: usize, chance: &mut Chance) {
+        let lobe = self.lobes.len() - 1;
+        let Node { at: start, radius, .. } = self.nodes[fork];
+        let end = self.lobes[lobe].centre - Vec3::Z * self.lobes[lobe].radii.z * 0.5;
+        let onward = (self.nodes[fork + 1].at - start).normalize_or_zero() * start.distance(end) * 0.4;
+        let middle = (start + onward).lerp(end - Vec3::Z * 1.2, 0.4);
+        let wander: [u64; 3] = chance.random();
+        for step in 1..=BRANCH_NODES {
+            let along = step as f32 / BRANCH_NODES as f32;
+            let gnarl = Vec3::from(wander.map(|axis| meander(axis, along * 5.0))) * 0.24 * ease(0.0, 0.4, along);
+            self.nodes.push(Node {
+                at: start.lerp(middle, along).lerp(middle.lerp(end, along), along) + gnarl,
+                radius: radius * 0.52 * (1.0 - along) + 0.02,
+                parent: Some(if step == 1 { fork } else { self.nodes.len() - 1 }),
+                lobe,
+            });
+        }
+    }
+
+    /// Leads a bough from the ground, through the trunk, to the newest lobe.
+    fn raise_bough(&mut self, view: View, chance: &mut Chance) {
+        let lobe = self.lobes.len() - 1;
         let Lobe { centre, radii } = self.lobes[lobe];
         let outward = centre.truncate().normalize_or_zero();
         let spread = ease(1.0, 9.0, centre.truncate().length());
         let swirl = if view == View::Table {
-            Vec2::from_angle(-0.9)
+            Vec2::from_angle(-1.3)
         } else {
             Vec2::X
         };
@@ -114,7 +158,7 @@ impl Skeleton {
             let at = bend(start, lift, reach).lerp(bend(lift, reach, end), along);
             (
                 at + gnarl * 0.36 * ease(0.1, 0.5, along),
-                0.54 * (1.0 - along).powf(1.15) + 0.02,
+                0.52 * (1.0 - along).powf(1.3) + 0.02,
             )
         }));
         for (step, (at, radius)) in points.into_iter().enumerate() {
@@ -128,7 +172,9 @@ impl Skeleton {
         }
     }
 
-    fn colonise(&mut self, lobe: usize, count: usize, chance: &mut Chance) {
+    /// Fills the newest lobe with twigs, which sprout from the last `stock` nodes.
+    fn colonise(&mut self, count: usize, stock: usize, chance: &mut Chance) {
+        let lobe = self.lobes.len() - 1;
         let Lobe { centre, radii } = self.lobes[lobe];
         // Each with its nearest node, and the distance to it.
         let mut attractors: Vec<(Vec3, usize, f32)> = (0..count)
@@ -143,9 +189,8 @@ impl Skeleton {
                 )
             })
             .collect();
-        // Twigs sprout only from the bough's outer part, and the first of them from well below the lobe.
-        let mut fresh =
-            self.nodes.len() - BOUGH_NODES * 3 / 5..self.nodes.len() - BOUGH_NODES * 2 / 5;
+        // The first twigs come from well below the lobe, and fan up into it.
+        let mut fresh = self.nodes.len() - stock..self.nodes.len() - stock * 2 / 3;
         for round in 0..MOST_GROWTH_ROUNDS {
             for (point, nearest, distance) in &mut attractors {
                 for node in fresh.clone() {
@@ -169,7 +214,9 @@ impl Skeleton {
                     .iter()
                     .map(|(point, ..)| (*point - from).normalize())
                     .sum();
-                let way = (pull.normalize_or_zero() + in_ball(chance) * 0.45).normalize_or_zero();
+                let behind = self.nodes[parent].parent.map_or(from, |node| self.nodes[node].at);
+                let way = pull.normalize_or_zero() + (from - behind).normalize_or_zero() * 0.7 + in_ball(chance) * 0.4;
+                let way = way.normalize_or_zero();
                 self.nodes.push(Node {
                     at: from + way * STRIDE_M,
                     radius: 0.0,
@@ -246,12 +293,12 @@ fn lobes(view: View, chance: &mut Chance) -> Vec<Lobe> {
     let plans = match view {
         View::Wall => SPREADING_CROWN.to_vec(),
         View::Table => (0..TABLE_LOBES)
-            .map(|lobe| Vec2::from_angle(TAU * lobe as f32 / TABLE_LOBES as f32) * 4.3)
-            .map(|at| [at.x, at.y, 10.0, 1.75, 0.7])
+            .map(|lobe| Vec2::from_angle(TAU * lobe as f32 / TABLE_LOBES as f32) * 5.0)
+            .map(|at| [at.x, at.y, 10.0, 1.35, 0.7])
             .collect(),
     };
     let lobe = |[x, y, z, across, up]: [f32; 5]| Lobe {
-        centre: Vec3::new(x * handed, y, z) + in_ball(chance) * Vec3::new(0.7, 0.7, 0.4),
+        centre: Vec3::new(x * handed, y, z) + in_ball(chance) * Vec3::new(0.5, 0.5, 0.35),
         radii: Vec3::new(across, across * 0.85, up) * chance.random_range(0.93..1.07),
     };
     plans.into_iter().map(lobe).collect()

@@ -28,7 +28,7 @@ use wind::Wind;
 /// The side of a square of the mesh that the wind moves, at a scale of 1.
 const CELL_M: f32 = 0.6;
 /// From above, people and birds show through the leaves.
-const TABLE_LEAF_OPACITY: f32 = 0.8;
+const TABLE_LEAF_OPACITY: f32 = 0.88;
 
 pub struct Tree {
     settings: TreeSettings,
@@ -79,12 +79,15 @@ impl Tree {
                 .iter()
                 .filter(|clump| clump.in_front == in_front)
             {
-                clump.paint(brush, camera, scale);
+                clump.paint(brush, camera, scale, &self.hooks);
             }
         };
         Sheets {
-            far_leaves: sheet(&|brush, camera| leaves(brush, camera, false)),
-            wood: sheet(&|brush, camera| bark::paint(brush, &self.skeleton, camera, scale)),
+            far_leaves: sheet(&|brush, camera| {
+ bark::paint_far_twigs(brush, &self.skeleton, camera, scale);
+ leaves(brush, camera, false);
+}),
+            wood: sheet(&|brush, camera| bark::paint(brush, &self.skeleton, camera, &self.settings)),
             near_leaves: sheet(&|brush, camera| leaves(brush, camera, true)),
         }
     }
@@ -112,7 +115,7 @@ impl Tree {
                 let at = wind.in_tree(shot.camera.project(vein.crown()));
                 (
                     at,
-                    vein.colour() * player.merit * player.energy * 0.3 * shot.glow(),
+                    vein.colour() * player.merit * player.energy * 0.22 * shot.glow(),
                 )
             })
             .collect();
@@ -138,16 +141,13 @@ impl Tree {
                 light.shade.lerp(light.haze(), haze).extend(0.0),
                 (sky * clear).extend(0.0),
                 (warmth * clear).extend(0.0),
-                rgb(0x8A2F68).lerp(light.haze(), haze).extend(0.0),
-                (BLOSSOM.lerp(Vec3::ONE, 0.3)
-                    * Vec3::new(0.75, 0.95, 0.7)
-                    * clear
-                    * (0.7 + 0.3 * shot.glow()))
+                rgb(0x66245C).lerp(light.haze(), 0.15 + 1.6 * haze).extend(0.0),
+                (BLOSSOM * Vec3::new(0.86, 1.2, 0.74) * clear * (0.7 + 0.3 * shot.glow()))
                 .extend(0.0),
             ]
         };
         let opacity = if from_above { TABLE_LEAF_OPACITY } else { 1.0 };
-        let far = colours(0.26, light.leaf * 0.7, light.horizon * 0.6, opacity);
+        let far = colours(if from_above { 0.1 } else { 0.34 }, light.leaf * 0.55, light.horizon * 0.4, opacity);
         sheets.far_leaves.draw(&self.program, &far, |pixel| {
             (wind.stir(pixel, 1.0), on_leaves(pixel))
         });
@@ -165,7 +165,7 @@ impl Tree {
         }
         lanterns::draw_hollow(brush, shot, self.settings.hollow());
         painter.flush(brush, shot.camera.size);
-        let near = colours(0.03, light.leaf * 0.9, light.horizon * 0.7, opacity);
+        let near = colours(0.03, light.leaf * if from_above { 1.25 } else { 0.85 }, LAMPLIGHT * Vec3::new(0.8, 0.66, 0.45), opacity);
         sheets.near_leaves.draw(&self.program, &near, |pixel| {
             (wind.stir(pixel, 0.0), on_leaves(pixel))
         });

@@ -74,8 +74,7 @@ impl Vein {
             let root = (0..ROOT_POINTS).map(|step| {
                 let along = step as f32 / (ROOT_POINTS - 1) as f32;
                 let span = foot * scale - at;
-                let snake = 0.075
-                    * meander(index as u64 + 40, along * 5.0)
+                let snake = 0.06 * meander(index as u64 + 40, along * 5.0)
                     * (4.0 * along * (1.0 - along)).sqrt();
                 (at + span * along + span.perp() * snake).extend(0.0)
             });
@@ -115,21 +114,12 @@ impl Vein {
                 shot.camera.px_per_m(point) * shot.scale,
             )
         };
-        brush.ribbon(ROOT_POINTS, CRISP_PX, |index| {
-            let along = index as f32 / (ROOT_POINTS - 1) as f32;
-            let (at, metre) = place(along);
-            Knot {
-                at,
-                radius: mix(0.025, 0.075, along * along) * metre,
-                ink: solid(shot.light.shade) * 0.55,
-            }
-        });
         let filled = shot.mood.players[station].merit * 2.6;
         self.fill(
             brush,
             shot,
             ROOT_POINTS,
-            |along| 0.14 + 0.86 * ease(0.0, 0.3, filled - along),
+            |along| 0.16 + 0.84 * ease(0.0, 0.3, filled - along),
             &place,
         );
         for (mark, age) in shot.mood.players[station].marks(shot.time, JOURNEY_S) {
@@ -215,7 +205,7 @@ impl Vein {
         place: &impl Fn(f32) -> (Vec2, f32),
     ) {
         let halo = 0.3 * shot.camera.px_per_m(Vec3::ZERO) * shot.scale;
-        let layers = [(0.07, halo, 0.22 * shot.glow()), (0.017, CRISP_PX, 0.8)];
+        let layers = [(0.09, halo, 0.26 * shot.glow()), (0.014, CRISP_PX, 0.75)];
         for (radius_m, softness, brightness) in &layers[usize::from(!shot.detail.finery)..] {
             brush.ribbon(knots, *softness, |index| {
                 let along = index as f32 / (knots - 1) as f32;
