@@ -3,6 +3,8 @@
 
 mod air;
 mod backdrop;
+#[cfg(feature = "bench")]
+pub mod bench;
 mod birds;
 mod brush;
 mod camera;

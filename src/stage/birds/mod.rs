@@ -99,7 +99,7 @@ impl Birds {
         Ok(Self {
             kinds: kinds.collect(),
             trails: Trails::default(),
- densest: Throng::default(),
+            densest: Throng::default(),
             image: Image::new(size, &rgba),
             fine: (program("#define FINE")?, mesh(5, 7)),
             plain: (program("")?, mesh(1, 1)),
@@ -114,14 +114,22 @@ impl Birds {
         for bird in birds {
             let flock = &mut flocks[bird.station.map_or(MAX_STATIONS, StationId::index)];
             flock.birds += 1.0;
-            flock.wings_m2 += self.kinds.get(bird.species).map_or(0.0, |kind| kind.wingspan_m.powi(2));
+            flock.wings_m2 += self
+                .kinds
+                .get(bird.species)
+                .map_or(0.0, |kind| kind.wingspan_m.powi(2));
         }
         let follow = |value: &mut f32, of: fn(&Throng) -> f32| {
-            *value = mix(*value, flocks.iter().map(of).fold(1.0, f32::max), STEP_SECONDS / CROWDING_EASES_S);
+            *value = mix(
+                *value,
+                flocks.iter().map(of).fold(1.0, f32::max),
+                STEP_SECONDS / CROWDING_EASES_S,
+            );
         };
         follow(&mut self.densest.birds, |flock| flock.birds);
         follow(&mut self.densest.wings_m2, |flock| flock.wings_m2);
-        self.trails.step(time, birds, |bird| self.densest.prominence(bird) > 0.0);
+        self.trails
+            .step(time, birds, |bird| self.densest.prominence(bird) > 0.0);
     }
 
     /// Comes before the two calls of `draw`.
@@ -159,12 +167,24 @@ impl Birds {
             let kind = &self.kinds[bird.species];
             let lag_s = (1.0 - blend) * STEP_SECONDS;
             let at = bird.position - bird.velocity * lag_s;
-            let prominence = if kind.rare { self.densest.prominence(bird.id).max(0.6) } else { self.densest.prominence(bird.id) };
-            let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, prominence, in_the_mass, shot);
+            let prominence = if kind.rare {
+                self.densest.prominence(bird.id).max(0.6)
+            } else {
+                self.densest.prominence(bird.id)
+            };
+            let (instance, span_px) =
+                kind.pose(bird, at, bird.age_s - lag_s, prominence, in_the_mass, shot);
             let opacity = instance[3].w * prominence.sqrt();
             if shot.detail.finery && prominence > 0.0 {
-                let strength = 0.26 * opacity * shot.glow() * mix(1.0, 0.45, ease(0.0, 100.0, self.densest.birds));
-                brush.glow(shot.camera.project(at), Vec2::splat(span_px * 0.95), shine(kind.colour, strength));
+                let strength = 0.26
+                    * opacity
+                    * shot.glow()
+                    * mix(1.0, 0.45, ease(0.0, 100.0, self.densest.birds));
+                brush.glow(
+                    shot.camera.project(at),
+                    Vec2::splat(span_px * 0.95),
+                    shine(kind.colour, strength),
+                );
             }
             if let Some(trail) = self
                 .trails
@@ -201,7 +221,15 @@ impl Birds {
 
 impl Kind {
     /// A bird's instance for `bird.glsl`, and its wingspan in pixels.
-    fn pose(&self, bird: &BirdView, at: Vec3, age_s: f32, prominence: f32, in_the_mass: f32, shot: &Shot) -> ([Vec4; 4], f32) {
+    fn pose(
+        &self,
+        bird: &BirdView,
+        at: Vec3,
+        age_s: f32,
+        prominence: f32,
+        in_the_mass: f32,
+        shot: &Shot,
+    ) -> ([Vec4; 4], f32) {
         let plumage = Plumage::of(OUTLINES[self.outline]);
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
         let forward = bird.velocity.try_normalize().unwrap_or(Vec3::X);
@@ -231,19 +259,31 @@ impl Kind {
         let (near, tilt) = match shot.camera.view {
             View::Wall => (
                 ease(1.0, -7.5, at.y / shot.scale),
-                Vec2::from_angle(WALL_TILT * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0) * (1.0 - 0.6 * forward.y.abs())),
+                Vec2::from_angle(
+                    WALL_TILT * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0) * (1.0 - 0.6 * forward.y.abs()),
+                ),
             ),
             View::Table => (ease(1.5, 7.5, at.z / shot.scale), Vec2::Y),
         };
-        let alone = mix(ENLARGED[0], ENLARGED[1], near) * shot.scale.sqrt();
-        let size = mix(alone.min(in_the_mass * mix(0.75, 1.15, near)), alone, prominence);
+        // The small gain more than the large.
+        let alone = mix(ENLARGED[0], ENLARGED[1], near)
+            * (shot.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
+        let size = mix(
+            alone.min(in_the_mass * mix(0.75, 1.15, near)),
+            alone,
+            prominence,
+        );
         let span_m = self.wingspan_m * mix(0.82, 1.12, build) * size;
-        let span_px = (span_m * shot.camera.px_per_m(at)).max(SMALLEST_PX) * mix(0.3, 1.0, bird.presence);
+        let span_px =
+            (span_m * shot.camera.px_per_m(at)).max(SMALLEST_PX) * mix(0.3, 1.0, bird.presence);
         let seen = |axis: Vec3| Vec2::new(axis.x, -axis.z * tilt.x - axis.y * tilt.y) * span_px;
         // Far birds sink into the dusk, and a bank that shows the wings makes a wave of light.
         let shown = up.dot(Vec3::new(0.0, -tilt.x, tilt.y)).abs();
         let light = mix(0.42, 0.85, near * near) * mix(0.72, 1.15, temper) + 0.16 * shown;
-        let colour = shot.light.high.lerp(self.colour, mix(light, 0.7 + 0.4 * near, prominence).min(1.0));
+        let colour = shot.light.high.lerp(
+            self.colour,
+            mix(light, 0.7 + 0.4 * near, prominence).min(1.0),
+        );
         let tint = LAMPLIGHT
             .lerp(colour, bird.presence)
             .extend(ease(0.0, 0.6, bird.presence));

@@ -165,7 +165,10 @@ impl Plumage {
             .min(forward - trailing - notch)
             .min((1.0 - out) * 0.5);
         let front = ((forward - trailing) / (leading - trailing).max(0.01)).clamp(0.0, 1.0);
-        (inside, front * (1.0 - 0.6 * out))
+        // The quills show as darker lines.
+        let quill =
+            1.0 - 5.0 * self.fingered * (2.0 * feather - 1.0).powi(4) * ease(0.85, 0.4, front);
+        (inside, (0.2 + 0.8 * front) * (1.0 - 0.55 * out) * quill)
     }
 
     fn body(&self, along: f32, across: f32) -> (f32, f32) {

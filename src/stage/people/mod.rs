@@ -112,7 +112,11 @@ impl Figure {
         };
         let lamplight = furniture.light_at(self.at, shot);
         let ambient = light.haze().lerp(Vec3::ONE, 0.2) * if from_above { 1.3 } else { 0.62 };
-        let facing_us = if from_above { -0.4 } else { self.facing.extend(0.0).dot(shot.camera.towards_eye(foot)) };
+        let facing_us = if from_above {
+            -0.4
+        } else {
+            self.facing.extend(0.0).dot(shot.camera.towards_eye(foot))
+        };
         let place = |joint: Vec3| shot.camera.project(self.in_world(joint));
         if shot.detail.finery && self.jointed {
             let towards_light =

@@ -46,11 +46,7 @@ impl Pose {
     pub fn of(person: &PersonView, moment: Moment, stoop: f32, carrying: bool) -> Self {
         let (height, seated) = (person.height_m, person.seated);
         let grown = ease(ADULT_FROM_M[0], ADULT_FROM_M[1], height);
-        let (leg, back, head_radius) = (
-            mix(0.44, 0.5, grown),
-            0.3,
-            mix(0.088, 0.062, grown),
-        );
+        let (leg, back, head_radius) = (mix(0.44, 0.5, grown), 0.3, mix(0.088, 0.062, grown));
         let speed = person.velocity.length();
         let walking = ease(0.02, 0.3, speed) * ease(0.12, 0.0, seated);
         let travel = Vec2::from_angle(-person.heading)

@@ -60,7 +60,7 @@ impl Furniture {
                 })
             };
             let in_trunk = prop.at.length() < config.tree.trunk_radius_m();
- let pool = match if in_trunk { Look::Trunk } else { prop.look() } {
+            let pool = match if in_trunk { Look::Trunk } else { prop.look() } {
                 Look::Trunk => continue,
                 Look::Kiosk => {
                     add(Sort::Kiosk, prop.at);

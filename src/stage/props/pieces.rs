@@ -370,7 +370,7 @@ impl Joinery<'_> {
             const STRIPES: usize = 7;
             let [from, to] = corners.map(|corner| (corner * 1.28).extend(EAVES_M));
             let from_above = self.shot.camera.view == View::Table;
- let lamplight = if from_above { 0.36 } else { 0.5 } + 0.12 * out.x + 0.07 * out.y;
+            let lamplight = if from_above { 0.36 } else { 0.5 } + 0.12 * out.x + 0.07 * out.y;
             self.board(
                 [peak, peak, to, from],
                 [0.1, lamplight].map(|lamplight| self.lit(AWNING[0], lamplight)),
@@ -379,9 +379,14 @@ impl Joinery<'_> {
                 let [a, b] =
                     [stripe, stripe + 1].map(|edge| from.lerp(to, edge as f32 / STRIPES as f32));
                 if from_above {
- let radius = self.place(a).distance(self.place(b)) / 2.0;
- self.brush.dot(self.place(a.midpoint(b)), radius, self.lit(AWNING[stripe % 2], lamplight));
- } else if seen { let scallop = a.midpoint(b) - Vec3::Z * 0.05;
+                    let radius = self.place(a).distance(self.place(b)) / 2.0;
+                    self.brush.dot(
+                        self.place(a.midpoint(b)),
+                        radius,
+                        self.lit(AWNING[stripe % 2], lamplight),
+                    );
+                } else if seen {
+                    let scallop = a.midpoint(b) - Vec3::Z * 0.05;
                     let radii = Vec2::new(
                         (self.place(a).x - self.place(b).x).abs() / 2.0,
                         0.16 * self.metre,
@@ -392,7 +397,8 @@ impl Joinery<'_> {
                         [self.lit(AWNING[stripe % 2], 0.85); 2],
                     );
                 }
-                let inks = [if from_above { lamplight } else { 0.1 }, lamplight].map(|lamplight| self.lit(AWNING[stripe % 2], lamplight));
+                let inks = [if from_above { lamplight } else { 0.1 }, lamplight]
+                    .map(|lamplight| self.lit(AWNING[stripe % 2], lamplight));
                 self.board([peak, peak, b, a], inks);
             }
         }

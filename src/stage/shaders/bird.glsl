@@ -41,7 +41,9 @@ void main() {
         off = forward * (-0.1 - build.x * along) + left * aside + up * (wave + aside * build.y * 6.0 * along);
     }
     place = vec2((corner.z + 0.08 + 0.84 * along) / 3.0, (wings.w + corner.y) / 5.0);
-    ink = tint;
+    // Long plumes turn to gold, as iridescent ones do.
+    float sheen = min(build.y * 8.0, 1.0) * (corner.z > 1.5 ? along : corner.z < 0.5 ? 0.5 * along * along : 0.0);
+    ink = vec4(mix(tint.rgb, vec3(1.0, 0.85, 0.45) * tint.g, sheen), tint.a);
     look = vec2(clamp(log2(150.0 / span), 0.0, 3.6), lit);
     gl_Position = clip((centre.xy + off - up * 0.03 * wings.y * sin(wings.x)) * u[0].xy);
 }

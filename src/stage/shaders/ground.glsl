@@ -56,7 +56,7 @@ float line(float value, float half_width, float pixel) {
 vec3 paving(vec2 ground) {
     float course = length(ground) / (0.8 * sqrt(SCALE)), ring = floor(course);
     float stones = floor(ring * 4.2 + 3.0);
-    float round_by = (atan(ground.x, -ground.y) / TAU + 0.5) * stones + floor(hash(vec2(ring, 3)) * 4.0) / 4.0;
+    float round_by = (atan(ground.x, -ground.y) / TAU + 0.5) * stones + hash(vec2(ring, 3));
     float ring_px = fwidth(course) + 1e-4;
     float stone_px = min(fwidth(round_by), fwidth(fract(round_by + 0.5))) + 1e-4;
     float joints = max(line(fract(course + 0.5) - 0.5, 0.035, ring_px), line(fract(round_by + 0.5) - 0.5, 0.018, stone_px));

@@ -29,7 +29,7 @@ enum Part {
     /// Grows out of the trunk's own bark.
     Root,
     /// The roll of bark round the hollow.
- Callus,
+    Callus,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +58,11 @@ fn is_far(points: &[(Vec3, f32)], view: View) -> bool {
 }
 
 pub fn paint_far_twigs(brush: &mut Brush, tree: &Skeleton, camera: &Camera, scale: f32) {
-    for points in tree.limbs().iter().filter(|points| is_far(points, camera.view)) {
+    for points in tree
+        .limbs()
+        .iter()
+        .filter(|points| is_far(points, camera.view))
+    {
         Length::new(Part::Limb, points, 0, camera, scale).paint(brush, camera.view);
     }
 }
@@ -66,8 +70,15 @@ pub fn paint_far_twigs(brush: &mut Brush, tree: &Skeleton, camera: &Camera, scal
 pub fn paint(brush: &mut Brush, tree: &Skeleton, camera: &Camera, settings: &TreeSettings) {
     let (view, scale) = (camera.view, settings.scale);
     let limbs = tree.limbs();
-    let limbs = limbs.iter().filter(|points| !is_far(points, view)).map(|points| (Part::Limb, points));
-    let roots = tree.roots.iter().filter(|_| view == View::Wall).map(|points| (Part::Root, points));
+    let limbs = limbs
+        .iter()
+        .filter(|points| !is_far(points, view))
+        .map(|points| (Part::Limb, points));
+    let roots = tree
+        .roots
+        .iter()
+        .filter(|_| view == View::Wall)
+        .map(|points| (Part::Root, points));
     let mut lengths: Vec<Length> = (limbs.chain(roots).zip(0..))
         .map(|((part, points), name)| Length::new(part, points, name, camera, scale))
         .collect();
@@ -75,19 +86,35 @@ pub fn paint(brush: &mut Brush, tree: &Skeleton, camera: &Camera, settings: &Tre
 
     // All the rims go under all the wood, so that only the outline catches the sun.
     let rim = RIM_M * scale * camera.px_per_m(Vec3::ZERO);
-    for length in lengths.iter().filter(|length| length.girth_m > BARKED_M && view == View::Wall) {
+    for length in lengths
+        .iter()
+        .filter(|length| length.girth_m > BARKED_M && view == View::Wall)
+    {
         brush.ribbon(length.spots.len(), CRISP_PX, |index| {
-            let Spot { in_tree, at, radius, .. } = length.spots[index];
-            let caught = (0.75 + 0.25 * meander(length.name, index as f32 * 0.4)) * ease(14.0, 5.0, in_tree.z);
+            let Spot {
+                in_tree,
+                at,
+                radius,
+                ..
+            } = length.spots[index];
+            let caught = (0.75 + 0.25 * meander(length.name, index as f32 * 0.4))
+                * ease(14.0, 5.0, in_tree.z);
             let rim = rim.min(radius * 0.25) * ease(0.0, 0.6, in_tree.z);
-            Knot { at: at + Vec2::new(rim, rim * 0.5), radius, ink: lit(0.2, caught) }
+            Knot {
+                at: at + Vec2::new(rim, rim * 0.5),
+                radius,
+                ink: lit(0.2, caught),
+            }
         });
     }
     for length in &lengths {
         length.paint(brush, view);
     }
     match view {
-        View::Wall => paint_hollow(brush, camera, settings.hollow() / scale, scale),
+        View::Wall => {
+            paint_hollow(brush, camera, settings.hollow() / scale, scale);
+            paint_grass(brush, camera, scale);
+        }
         View::Table => paint_nest(brush, camera, scale),
     }
 }
@@ -96,15 +123,25 @@ pub fn paint(brush: &mut Brush, tree: &Skeleton, camera: &Camera, settings: &Tre
 fn paint_hollow(brush: &mut Brush, camera: &Camera, mouth: Vec3, scale: f32) {
     const POINTS: usize = 41;
     const TWIGS: u64 = 46;
-    let (middle, metre) = (camera.project(mouth * scale), camera.px_per_m(mouth * scale) * scale);
+    let (middle, metre) = (
+        camera.project(mouth * scale),
+        camera.px_per_m(mouth * scale) * scale,
+    );
     brush.glow(middle, HOLLOW_M * 2.6 * metre, lit(0.03, 0.03));
-    brush.oval(middle, HOLLOW_M * 1.08 * metre, [lit(0.0, 0.04), lit(0.0, 0.7)]);
+    brush.oval(
+        middle,
+        HOLLOW_M * 1.08 * metre,
+        [lit(0.0, 0.04), lit(0.0, 0.7)],
+    );
     let arch = |step: usize| {
         let along = step as f32 / (POINTS - 1) as f32;
         let way = Vec2::from_angle(mix(-0.42, 1.42, along) * PI);
         let thickness = 0.115 + 0.035 * meander(3, along * 7.0);
         let off = way * (HOLLOW_M + thickness + 0.035 * meander(5, along * 9.0));
-        (mouth + Vec3::new(off.x * (1.0 - 0.12 * way.y) + 0.06 * off.y, 0.0, off.y), thickness)
+        (
+            mouth + Vec3::new(off.x * (1.0 - 0.12 * way.y) + 0.06 * off.y, 0.0, off.y),
+            thickness,
+        )
     };
     let arch: Vec<_> = (0..POINTS).map(arch).collect();
     Length::new(Part::Callus, &arch, 9001, camera, scale).paint(brush, View::Wall);
@@ -123,13 +160,42 @@ fn paint_hollow(brush: &mut Brush, camera: &Camera, mouth: Vec3, scale: f32) {
     }
 }
 
+/// Tufts between the roots, which seat them in the ground.
+fn paint_grass(brush: &mut Brush, camera: &Camera, scale: f32) {
+    const TUFTS: u64 = 150;
+    for tuft in 0..TUFTS {
+        let way = Vec2::from_angle(mix(-1.08, 0.08, quirk(tuft, 0)) * PI);
+        let foot = (way * mix(2.1, 3.7, quirk(tuft, 1).powi(2))).extend(0.0) * scale;
+        let (at, height) = (
+            camera.project(foot),
+            mix(0.12, 0.36, quirk(tuft, 2).powi(2)) * camera.px_per_m(foot) * scale,
+        );
+        for blade in 3..10 {
+            let tip = Vec2::from_angle((quirk(tuft, blade) - 0.5) * 1.9 - PI / 2.0)
+                * height
+                * mix(0.5, 1.0, quirk(tuft, blade + 9));
+            brush.leaf(
+                [at, at + tip],
+                height * 0.05,
+                [lit(0.05, 0.0), lit(0.9, 0.35 * quirk(tuft, 30))],
+            );
+        }
+    }
+}
+
 /// From above, the boughs part round a well of light, ringed with woven twigs.
 fn paint_nest(brush: &mut Brush, camera: &Camera, scale: f32) {
-    let (middle, metre) = (camera.project(Vec3::ZERO), camera.px_per_m(Vec3::ZERO) * scale);
+    let (middle, metre) = (
+        camera.project(Vec3::ZERO),
+        camera.px_per_m(Vec3::ZERO) * scale,
+    );
     brush.dot(middle, 1.0 * metre, lit(0.1, 0.15));
     brush.dot(middle, 0.55 * metre, lit(0.0, 1.0));
     for twig in 0..70 {
-        let (start, out) = (quirk(twig, 0) * 2.0 * PI, mix(1.0, 0.45, twig as f32 / 70.0));
+        let (start, out) = (
+            quirk(twig, 0) * 2.0 * PI,
+            mix(1.0, 0.45, twig as f32 / 70.0),
+        );
         brush.ribbon(12, CRISP_PX, |step| {
             let along = step as f32 / 11.0;
             Knot {
@@ -145,17 +211,33 @@ impl Length {
     fn new(part: Part, points: &[(Vec3, f32)], name: u64, camera: &Camera, scale: f32) -> Self {
         let (thinning, points) = match camera.view {
             View::Wall => (1.0, points),
-            View::Table => (TABLE_THINNING, &points[points.iter().take_while(|point| point.0.z < TABLE_FROM_M).count()..]),
+            View::Table => (
+                TABLE_THINNING,
+                &points[points
+                    .iter()
+                    .take_while(|point| point.0.z < TABLE_FROM_M)
+                    .count()..],
+            ),
         };
         let at = |index: usize| camera.project(points[index.min(points.len() - 1)].0 * scale);
         let spot = |(index, (point, radius)): (usize, &(Vec3, f32))| Spot {
             in_tree: *point,
             at: at(index),
-            radius: radius * mix(1.2, thinning, ease(0.02, 0.2, *radius)) * scale * camera.px_per_m(*point * scale),
-            across: (at(index + 1) - at(index.saturating_sub(1))).normalize_or_zero().perp(),
+            radius: radius
+                * mix(1.2, thinning, ease(0.02, 0.2, *radius))
+                * scale
+                * camera.px_per_m(*point * scale),
+            across: (at(index + 1) - at(index.saturating_sub(1)))
+                .normalize_or_zero()
+                .perp(),
         };
         let girth_m = points.iter().map(|point| point.1).fold(0.0, f32::max);
-        Self { part, spots: points.iter().enumerate().map(spot).collect(), girth_m, name }
+        Self {
+            part,
+            spots: points.iter().enumerate().map(spot).collect(),
+            girth_m,
+            name,
+        }
     }
 
     /// Twigs go under their boughs, and what is nearer over what is farther.
@@ -173,7 +255,9 @@ impl Length {
         let count = self.spots.len();
         let lamplit = |point: Vec3| match (view, self.part) {
             (_, Part::Callus) => 0.5,
-            (View::Wall, _) => 0.42 * ease(9.5, -2.0, point.z) * ease(5.0, 1.0, point.truncate().length()) + 0.12,
+            (View::Wall, _) => {
+                0.42 * ease(9.5, -2.0, point.z) * ease(5.0, 1.0, point.truncate().length()) + 0.12
+            }
             (View::Table, _) => 0.55 * ease(5.0, 0.0, point.truncate().length()),
         };
         let shown = |index: usize| match self.part {
@@ -182,15 +266,33 @@ impl Length {
             Part::Callus => ease(0.0, 4.0, index.min(count - 1 - index) as f32),
         };
         brush.ribbon(count, CRISP_PX, |index| {
-            let Spot { in_tree, at, radius, .. } = self.spots[index];
-            Knot { at, radius, ink: lit(0.08, 0.1 * lamplit(in_tree)) * shown(index) }
+            let Spot {
+                in_tree,
+                at,
+                radius,
+                ..
+            } = self.spots[index];
+            Knot {
+                at,
+                radius,
+                ink: lit(0.08, 0.1 * lamplit(in_tree)) * shown(index),
+            }
         });
-        let furrows = if self.girth_m < BARKED_M { 0 } else { (self.girth_m * FURROWS_PER_M) as u64 };
+        let furrows = if self.girth_m < BARKED_M {
+            0
+        } else {
+            (self.girth_m * FURROWS_PER_M) as u64
+        };
         for furrow in 0..furrows {
             let name = self.name * 1000 + furrow;
             let lane = (furrow as f32 + quirk(name, 100)) / furrows as f32 * 1.8 - 0.9;
             brush.ribbon(count, CRISP_PX, |index| {
-                let Spot { in_tree, at, radius, across } = self.spots[index];
+                let Spot {
+                    in_tree,
+                    at,
+                    radius,
+                    across,
+                } = self.spots[index];
                 let along = index as f32;
                 let lane = lane + 0.15 * (1.0 - lane.abs()) * meander(name / 3, along * 0.45);
                 let (facing, round) = (across * lane, (1.0 - lane * lane).max(0.0));
@@ -200,7 +302,8 @@ impl Length {
                     Part::Callus => across * -0.9,
                     _ => Vec2::new(0.8, 0.4),
                 };
-                let warmth = lamplit(in_tree) * (0.08 + 0.36 * round + 0.6 * facing.dot(lamp)).max(0.0);
+                let warmth =
+                    lamplit(in_tree) * (0.08 + 0.36 * round + 0.6 * facing.dot(lamp)).max(0.0);
                 Knot {
                     at: at + facing * radius,
                     radius: radius * 1.15 / furrows as f32 * (0.25 + ridge),

@@ -42,7 +42,8 @@ pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
         }
         let (exposure, in_front) = match view {
             View::Wall => (
-                ease(-0.35, 0.85, 0.6 * height + 0.4 * within.z) * mix(0.7, 1.0, ease(8.0, 14.0, node.at.z)),
+                ease(-0.35, 0.85, 0.6 * height + 0.4 * within.z)
+                    * mix(0.7, 1.0, ease(8.0, 14.0, node.at.z)),
                 lobe.centre.y < 2.5,
             ),
             View::Table => (ease(1.5, 6.0, node.at.truncate().length()), height > -0.1),
@@ -82,7 +83,10 @@ impl Clump {
             chance.random_range(0.35..0.9),
         );
         let inward = self.centre.truncate().normalize_or_zero() * Vec2::new(1.0, -1.0);
-        let lamplit = lanterns.iter().map(|at| ease(2.3, 0.3, at.distance(self.centre))).fold(0.0, f32::max);
+        let lamplit = lanterns
+            .iter()
+            .map(|at| ease(2.3, 0.3, at.distance(self.centre)))
+            .fold(0.0, f32::max);
         for _ in 0..(leaves * self.radius_m * self.radius_m) as usize {
             // A few leaves stray, which keeps the outline ragged.
             let within = in_ball(chance).truncate() * (1.0 + 0.5 * chance.random::<f32>().powi(7));
@@ -99,13 +103,18 @@ impl Clump {
                     ease(0.45, -0.65, within.y + 0.25 * within.x),
                     ease(0.1, 0.9, within.y + 0.3 * within.x),
                 ),
-                View::Table => (ease(1.1, 0.1, within.length()), ease(0.1, 0.9, -within.dot(inward)) * 0.9),
+                View::Table => (
+                    ease(1.1, 0.1, within.length()),
+                    ease(0.1, 0.9, -within.dot(inward)) * 0.9,
+                ),
             };
             let sky = mix(0.16, 1.0, self.exposure)
                 * mix(0.2, 1.0, top)
                 * tone
                 * chance.random_range(0.82..1.1);
-            let sunset = underside * (0.45 * (1.0 - self.exposure) + 0.75 * lamplit).min(1.0) * chance.random_range(0.25..1.0);
+            let sunset = underside
+                * (0.45 * (1.0 - self.exposure) + 0.75 * lamplit).min(1.0)
+                * chance.random_range(0.25..1.0);
             let flowers = (readiness + chance.random_range(-0.3..0.3f32)).clamp(0.18, 1.0);
             let ink = Vec4::new(sky.min(1.0), sunset, flowers, 1.0);
             let stray = Vec2::from_angle(chance.random_range(0.0..TAU));

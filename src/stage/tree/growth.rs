@@ -64,12 +64,22 @@ impl Lobe {
         let hand = if side == 0 { -1.0 } else { 1.0 };
         let off = match view {
             View::Wall => {
-                let rise = if side == 0 { 0.55 } else { -1.0 } * (self.centre.x.abs() - 3.5).signum();
-                Vec3::new(hand * outward.x.signum() * self.radii.x * 0.92, 1.2 * hand, rise.min(-0.6 + 1.9 * ease(5.0, 8.0, self.centre.x.abs())) * 1.15)
+                let rise =
+                    if side == 0 { 0.55 } else { -1.0 } * (self.centre.x.abs() - 3.5).signum();
+                Vec3::new(
+                    hand * outward.x.signum() * self.radii.x * 0.92,
+                    1.2 * hand,
+                    rise.min(-0.6 + 1.9 * ease(5.0, 8.0, self.centre.x.abs())) * 1.15,
+                )
             }
-            View::Table => (outward.perp() * hand * 1.0 + outward * (0.4 * hand - 1.3)).extend(hand),
+            View::Table => {
+                (outward.perp() * hand * 1.0 + outward * (0.4 * hand - 1.3)).extend(hand)
+            }
         };
-        Self { centre: self.centre + off + in_ball(chance) * 0.45, radii: self.radii * chance.random_range(0.52..0.72) }
+        Self {
+            centre: self.centre + off + in_ball(chance) * 0.45,
+            radii: self.radii * chance.random_range(0.52..0.72),
+        }
     }
 }
 
@@ -84,9 +94,14 @@ pub struct Skeleton {
 impl Skeleton {
     pub fn grow(seed: u32, view: View) -> Self {
         let chance = &mut chance_for("tree", seed.into());
-        let mut tree = Self { nodes: Vec::new(), lobes: Vec::new(), roots: roots(chance) };
+        let mut tree = Self {
+            nodes: Vec::new(),
+            lobes: Vec::new(),
+            roots: roots(chance),
+        };
         let crown = lobes(view, chance);
-        let attractors = ATTRACTORS / crown.len() / (SIDE_LOBES + 2) / if view == View::Table { 2 } else { 1 };
+        let attractors =
+            ATTRACTORS / crown.len() / (SIDE_LOBES + 2) / if view == View::Table { 2 } else { 1 };
         for lobe in crown {
             tree.lobes.push(lobe);
             tree.raise_bough(view, chance);
@@ -105,18 +120,30 @@ impl Skeleton {
     /// Leads a side branch from `fork` to the newest lobe.
     fn raise_branch(&mut self, fork: usize, chance: &mut Chance) {
         let lobe = self.lobes.len() - 1;
-        let Node { at: start, radius, .. } = self.nodes[fork];
+        let Node {
+            at: start, radius, ..
+        } = self.nodes[fork];
         let end = self.lobes[lobe].centre - Vec3::Z * self.lobes[lobe].radii.z * 0.5;
-        let onward = (self.nodes[fork + 1].at - start).normalize_or_zero() * start.distance(end) * 0.4;
+        let onward =
+            (self.nodes[fork + 1].at - start).normalize_or_zero() * start.distance(end) * 0.4;
         let middle = (start + onward).lerp(end - Vec3::Z * 1.2, 0.4);
         let wander: [u64; 3] = chance.random();
         for step in 1..=BRANCH_NODES {
             let along = step as f32 / BRANCH_NODES as f32;
-            let gnarl = Vec3::from(wander.map(|axis| meander(axis, along * 5.0))) * 0.24 * ease(0.0, 0.4, along);
+            let gnarl = Vec3::from(wander.map(|axis| meander(axis, along * 5.0)))
+                * 0.24
+                * ease(0.0, 0.4, along);
             self.nodes.push(Node {
-                at: start.lerp(middle, along).lerp(middle.lerp(end, along), along) + gnarl,
+                at: start
+                    .lerp(middle, along)
+                    .lerp(middle.lerp(end, along), along)
+                    + gnarl,
                 radius: radius * 0.52 * (1.0 - along) + 0.02,
-                parent: Some(if step == 1 { fork } else { self.nodes.len() - 1 }),
+                parent: Some(if step == 1 {
+                    fork
+                } else {
+                    self.nodes.len() - 1
+                }),
                 lobe,
             });
         }
@@ -214,8 +241,12 @@ impl Skeleton {
                     .iter()
                     .map(|(point, ..)| (*point - from).normalize())
                     .sum();
-                let behind = self.nodes[parent].parent.map_or(from, |node| self.nodes[node].at);
-                let way = pull.normalize_or_zero() + (from - behind).normalize_or_zero() * 0.7 + in_ball(chance) * 0.4;
+                let behind = self.nodes[parent]
+                    .parent
+                    .map_or(from, |node| self.nodes[node].at);
+                let way = pull.normalize_or_zero()
+                    + (from - behind).normalize_or_zero() * 0.7
+                    + in_ball(chance) * 0.4;
                 let way = way.normalize_or_zero();
                 self.nodes.push(Node {
                     at: from + way * STRIDE_M,
@@ -312,9 +343,9 @@ fn roots(chance: &mut Chance) -> Vec<Vec<(Vec3, f32)>> {
         let point = |step: usize| {
             let along = step as f32 / (POINTS - 1) as f32;
             let out = spline(&[0.85, 1.12, 1.62, 2.4, 3.3, 4.3], along);
-            let up = spline(&[2.3, 1.2, 0.42, 0.1, 0.04, 0.0], along);
-            let radius = spline(&[0.2, 0.4, 0.36, 0.2, 0.1, 0.01], along);
-            let snake = 0.3 * along + 0.2 * along * meander(wander, along * 5.0) - 0.25;
+            let up = spline(&[2.3, 1.15, 0.33, 0.04, 0.02, 0.0], along);
+            let radius = spline(&[0.2, 0.4, 0.33, 0.15, 0.075, 0.025], along);
+            let snake = 0.3 * along + 0.2 * along * meander(wander, along * 6.5) - 0.25;
             let out = out * mix(1.0, size, along);
             (
                 (Vec2::from_angle(angle - snake) * out).extend(up * size),

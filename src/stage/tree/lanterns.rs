@@ -1,13 +1,11 @@
 //! The tree's own lights: the hollow, and the lanterns that hang from its boughs.
 
-
-
 use glam::{Vec2, Vec3};
 
 use super::growth::Skeleton;
 use super::wind::Wind;
 use crate::config::View;
-use crate::stage::brush::{Brush,  rgb, shine, solid};
+use crate::stage::brush::{Brush, rgb, shine, solid};
 use crate::stage::curves::{ease, mix, quirk, swing};
 use crate::stage::light::{FLAME, LAMPLIGHT};
 use crate::stage::shot::Shot;
@@ -69,25 +67,42 @@ pub fn draw(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) {
             Vec2::splat(radii.x * 8.0),
             shine(LAMPLIGHT, 0.42 * strength * shot.glow()),
         );
-        brush.oval(at, radii, [solid(EMBER), solid(LAMPLIGHT.lerp(FLAME, strength))]);
+        brush.oval(
+            at,
+            radii,
+            [solid(EMBER), solid(LAMPLIGHT.lerp(FLAME, strength))],
+        );
         if cord_m > 0.0 {
- brush.oval(at - Vec2::Y * radii.y, radii * Vec2::new(0.5, 0.16), [solid(shot.light.shade); 2]);
-}
+            brush.oval(
+                at - Vec2::Y * radii.y,
+                radii * Vec2::new(0.5, 0.16),
+                [solid(shot.light.shade); 2],
+            );
+        }
         brush.glow(at, radii * 1.3, shine(FLAME, 0.8 * strength));
     }
 }
 
 /// The light in the hollow, which wakes when anyone plays.
 pub fn draw_hollow(brush: &mut Brush, shot: &Shot, hollow: Vec3) {
-    let liveliest = shot.mood.players.iter().map(|player| player.energy).fold(0.0, f32::max);
+    let liveliest = shot
+        .mood
+        .players
+        .iter()
+        .map(|player| player.energy)
+        .fold(0.0, f32::max);
     let strength = 0.7 + 0.07 * swing(shot.time, 5.0, 0.0) + 0.23 * liveliest;
     let metre = shot.camera.px_per_m(hollow) * shot.scale;
     let (heart, shape) = match shot.camera.view {
-        View::Wall => (hollow - Vec3::Z * 0.16 * shot.scale, Vec2::new(0.72, 0.66)),
+        View::Wall => (hollow - Vec3::Z * 0.34 * shot.scale, Vec2::new(0.7, 0.7)),
         View::Table => (Vec3::ZERO, Vec2::ONE),
     };
     let heart = shot.camera.project(heart);
-    brush.glow(heart, shape * 2.8 * metre, shine(EMBER, 0.4 * strength * shot.glow()));
-    brush.glow(heart, shape * 1.25 * metre, shine(LAMPLIGHT, strength));
-    brush.glow(heart, shape * 0.7 * metre, shine(FLAME, strength));
+    brush.glow(
+        heart,
+        shape * 2.8 * metre,
+        shine(EMBER, 0.4 * strength * shot.glow()),
+    );
+    brush.glow(heart, shape * 1.5 * metre, shine(LAMPLIGHT, 1.1 * strength));
+    brush.glow(heart, shape * 1.0 * metre, shine(FLAME, 0.45 * strength));
 }

@@ -84,10 +84,12 @@ impl Tree {
         };
         Sheets {
             far_leaves: sheet(&|brush, camera| {
- bark::paint_far_twigs(brush, &self.skeleton, camera, scale);
- leaves(brush, camera, false);
-}),
-            wood: sheet(&|brush, camera| bark::paint(brush, &self.skeleton, camera, &self.settings)),
+                bark::paint_far_twigs(brush, &self.skeleton, camera, scale);
+                leaves(brush, camera, false);
+            }),
+            wood: sheet(&|brush, camera| {
+                bark::paint(brush, &self.skeleton, camera, &self.settings)
+            }),
             near_leaves: sheet(&|brush, camera| leaves(brush, camera, true)),
         }
     }
@@ -141,13 +143,20 @@ impl Tree {
                 light.shade.lerp(light.haze(), haze).extend(0.0),
                 (sky * clear).extend(0.0),
                 (warmth * clear).extend(0.0),
-                rgb(0x66245C).lerp(light.haze(), 0.15 + 1.6 * haze).extend(0.0),
+                rgb(0x66245C)
+                    .lerp(light.haze(), 0.15 + 1.6 * haze)
+                    .extend(0.0),
                 (BLOSSOM * Vec3::new(0.86, 1.2, 0.74) * clear * (0.7 + 0.3 * shot.glow()))
-                .extend(0.0),
+                    .extend(0.0),
             ]
         };
         let opacity = if from_above { TABLE_LEAF_OPACITY } else { 1.0 };
-        let far = colours(if from_above { 0.1 } else { 0.34 }, light.leaf * 0.55, light.horizon * 0.4, opacity);
+        let far = colours(
+            if from_above { 0.1 } else { 0.34 },
+            light.leaf * 0.55,
+            light.horizon * 0.4,
+            opacity,
+        );
         sheets.far_leaves.draw(&self.program, &far, |pixel| {
             (wind.stir(pixel, 1.0), on_leaves(pixel))
         });
@@ -165,7 +174,12 @@ impl Tree {
         }
         lanterns::draw_hollow(brush, shot, self.settings.hollow());
         painter.flush(brush, shot.camera.size);
-        let near = colours(0.03, light.leaf * if from_above { 1.25 } else { 0.85 }, LAMPLIGHT * Vec3::new(0.8, 0.66, 0.45), opacity);
+        let near = colours(
+            0.03,
+            light.leaf * if from_above { 1.25 } else { 0.85 },
+            LAMPLIGHT * Vec3::new(0.8, 0.66, 0.45),
+            opacity,
+        );
         sheets.near_leaves.draw(&self.program, &near, |pixel| {
             (wind.stir(pixel, 0.0), on_leaves(pixel))
         });

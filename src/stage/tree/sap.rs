@@ -74,7 +74,8 @@ impl Vein {
             let root = (0..ROOT_POINTS).map(|step| {
                 let along = step as f32 / (ROOT_POINTS - 1) as f32;
                 let span = foot * scale - at;
-                let snake = 0.06 * meander(index as u64 + 40, along * 5.0)
+                let snake = 0.06
+                    * meander(index as u64 + 40, along * 5.0)
                     * (4.0 * along * (1.0 - along)).sqrt();
                 (at + span * along + span.perp() * snake).extend(0.0)
             });

@@ -1,0 +1,177 @@
+//! Times whole frames in a window at each quality level, beside an empty frame.
+//! Arguments: the window's size as `WxH`, then a config file; both are optional.
+
+use std::time::Instant;
+
+use macroquad::prelude::{BLACK, clear_background, next_frame};
+
+use super::{Scene, Stage};
+use crate::config::{Config, Quality};
+use crate::crowd::Crowd;
+use crate::flock::Flock;
+use crate::model::{Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
+
+const LEVELS: [Quality; 4] = [
+    Quality::Lowest,
+    Quality::Low,
+    Quality::Medium,
+    Quality::High,
+];
+/// The levels take turns, so that a busy spell of the machine falls on all of them.
+const ROUNDS: usize = 3;
+const FRAMES: usize = 40;
+/// A level's first frames paint what it keeps.
+const WARM_UP_FRAMES: usize = 4;
+const GATHERING_S: i64 = 40;
+const STEPS_BETWEEN_STROKES: i64 = 10;
+
+/// The busiest that the show gets: a fine drummer at every station, all locked in.
+struct Festival {
+    stage: Stage,
+    flock: Flock,
+    crowd: Crowd,
+    ratings: Ratings,
+    stations: usize,
+    steps: i64,
+}
+
+impl Festival {
+    fn new(config: &Config) -> Self {
+        let mut ratings = Ratings::silent(Micros::ZERO, config.music.bpm);
+        for rating in &mut ratings.stations[..config.stations.len()] {
+            rating.merit = 0.9;
+            rating.style = Style {
+                steady: 0.9,
+                syncopated: 0.6,
+                soft: 0.3,
+                strong: 0.5,
+                together: 0.9,
+            };
+        }
+        Self {
+            stage: Stage::new(config, 1).expect("the display can draw the picture"),
+            flock: Flock::new(config, 1),
+            crowd: Crowd::new(config, 1),
+            ratings,
+            stations: config.stations.len(),
+            steps: 0,
+        }
+    }
+
+    fn step(&mut self) {
+        self.steps += 1;
+        let time = Micros::of_step(self.steps);
+        self.ratings.time = time;
+        for station in (0..self.stations).map(StationId::from_index) {
+            if self.steps % STEPS_BETWEEN_STROKES == 0 {
+                let stroke = Stroke {
+                    time,
+                    station,
+                    note: 38,
+                    velocity: 100,
+                    source: Source::File,
+                };
+                self.flock.hear(&stroke);
+                self.crowd.hear(&stroke);
+                self.stage.hear(&stroke);
+            }
+        }
+        self.flock.step(&self.ratings);
+        self.crowd.step(time, &self.ratings, &mut Vec::new());
+        self.stage
+            .step(time, &self.ratings, &self.flock.birds().collect::<Vec<_>>());
+    }
+
+    /// Milliseconds from the first draw call to the next frame's start. The world's step is not in them.
+    async fn frame(&mut self) -> f64 {
+        self.step();
+        let (birds, people): (Vec<_>, Vec<_>) =
+            (self.flock.birds().collect(), self.crowd.people().collect());
+        let scene = Scene {
+            time: self.ratings.time,
+            blend: 1.0,
+            birds: &birds,
+            people: &people,
+            ratings: &self.ratings,
+            show_keys: true,
+            open: true,
+        };
+        let start = Instant::now();
+        self.stage.draw(&scene, Micros::ZERO);
+        next_frame().await;
+        start.elapsed().as_secs_f64() * 1e3
+    }
+}
+
+async fn empty_frame() -> f64 {
+    let start = Instant::now();
+    clear_background(BLACK);
+    next_frame().await;
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+async fn measure(mut config: Config) {
+    let mut festival = Festival::new(&config);
+    (0..GATHERING_S * STEPS_PER_SECOND).for_each(|_| festival.step());
+    let mut times: [Vec<f64>; 1 + LEVELS.len()] = Default::default();
+    for _ in 0..ROUNDS {
+        for (row, times) in times.iter_mut().enumerate() {
+            let level = row.checked_sub(1).map(|level| LEVELS[level]);
+            config.picture.quality = level.unwrap_or(Quality::Lowest);
+            festival.stage.adjust(&config.picture);
+            for frame in 0..WARM_UP_FRAMES + FRAMES {
+                let millis = if level.is_some() {
+                    festival.frame().await
+                } else {
+                    empty_frame().await
+                };
+                times.extend((frame >= WARM_UP_FRAMES).then_some(millis));
+            }
+        }
+    }
+    let (width, height) = macroquad::miniquad::window::screen_size();
+    println!(
+        "{width}x{height}, {} birds, {} people",
+        festival.flock.len(),
+        festival.crowd.len()
+    );
+    println!(
+        "{:8} {:>10} {:>10} {:>12}",
+        "level", "median ms", "99th ms", "empty frames"
+    );
+    times
+        .iter_mut()
+        .for_each(|times| times.sort_by(f64::total_cmp));
+    let percentile = |row: usize, percent: usize| times[row][times[row].len() * percent / 100];
+    for (row, name) in ["empty", "lowest", "low", "medium", "high"]
+        .iter()
+        .enumerate()
+    {
+        let (median, worst) = (percentile(row, 50), percentile(row, 99));
+        println!(
+            "{name:8} {median:10.1} {worst:10.1} {:12.1}",
+            median / percentile(0, 50)
+        );
+    }
+}
+
+pub fn run(arguments: &[String]) {
+    let size = arguments
+        .first()
+        .map_or("1920x1080", String::as_str)
+        .split_once('x');
+    let sides = size.and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+    let (window_width, window_height) = sides.expect("the size is WxH");
+    let text = arguments
+        .get(1)
+        .map(|path| std::fs::read_to_string(path).expect("the config file can be read"));
+    let mut window = macroquad::miniquad::conf::Conf {
+        window_width,
+        window_height,
+        high_dpi: true,
+        ..Default::default()
+    };
+    // The display's refresh would else set every figure.
+    window.platform.swap_interval = Some(0);
+    macroquad::Window::from_config(window, measure(Config::with(&text.unwrap_or_default())));
+}
