@@ -106,7 +106,7 @@ pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
         );
     }
     let petals = if shot.mood.blossom > 0.0 {
-        shot.motes(520)
+        shot.motes(340)
     } else {
         0
     };
@@ -136,10 +136,10 @@ pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
             * ease(1.0, 0.9, through);
         let (at, size) = (
             shot.camera.project(point),
-            mix(0.06, 0.11, chance(8)) * shot.camera.px_per_m(point) * shot.scale,
+            mix(0.045, 0.085, chance(8)) * shot.camera.px_per_m(point) * shot.scale,
         );
         let way = Vec2::from_angle(spin * 0.7) * size;
-        let ink = solid(BLOSSOM.lerp(Vec3::ONE, 0.5 * chance(9))) * shown;
+        let ink = solid(BLOSSOM.lerp(Vec3::ONE, 0.25 * chance(9))) * shown * 0.85;
         brush.leaf(
             [at - way, at + way],
             size * (0.2 + 0.35 * spin.sin().abs()),
@@ -157,12 +157,13 @@ fn draw_grass(brush: &mut Brush, shot: &Shot) {
     const KNOTS: usize = 6;
     let camera = &shot.camera;
     let unit = camera.focal * SKY_UNIT;
-    let spare = ((camera.size.y - camera.origin.y) / unit - 0.66).max(0.0);
+    let bank = camera.size.y * camera.bank;
+    let spare = ((bank - camera.origin.y) / unit - 0.66).max(0.0);
     let blades = (camera.size.x / unit * 130.0 * shot.detail.motes).min(600.0);
     for blade in 0..blades as u64 {
         let chance = |aspect| quirk(blade, aspect);
         let aside = chance(0).powf(0.45) * if blade % 2 == 0 { 1.0 } else { -1.0 };
-        let foot = Vec2::new((0.5 + 0.51 * aside) * camera.size.x, camera.size.y + 2.0);
+        let foot = Vec2::new((0.5 + 0.51 * aside) * camera.size.x, bank + 2.0);
         let outer = ease(0.66, 0.95, (foot.x - camera.origin.x).abs() / unit);
         let height = (0.016 + 0.105 * outer + 0.55 * spare * (0.4 + 0.6 * aside * aside))
             * mix(0.3, 1.0, chance(1).powi(2))

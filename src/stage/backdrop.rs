@@ -11,6 +11,8 @@ use super::props::{Furniture, MOST_POOLS};
 use crate::config::{Config, View};
 use crate::model::Micros;
 
+/// Like house lights, the evening dims for good playing, so that the birds shine against it.
+const HUSHED: Vec4 = Vec4::new(0.76, 0.76, 0.86, 1.0);
 const STRIPES: usize = 48;
 /// As in `ground.glsl`.
 const FIRST_POOL: usize = 10;
@@ -66,7 +68,7 @@ impl Backdrop {
             View::Table => (None, scenery(include_str!("shaders/disc.glsl"))?),
         };
         let under_shadows = Program::new(&Recipe {
-            source: &[fill, include_str!("shaders/copy.glsl")],
+            source: &[fill, include_str!("shaders/cloth.glsl")],
             per_vertex: &["corner"],
             per_instance: &[],
             uniforms: 1,
@@ -119,9 +121,13 @@ impl Backdrop {
     }
 
     /// Lays the backdrop on the current target, darkened by the shadows already painted there.
-    pub fn draw(&self, cloth: &Cloth) {
-        self.under_shadows
-            .draw(&self.square, None, &[Vec4::ZERO], &[cloth.canvas.image]);
+    pub fn draw(&self, cloth: &Cloth, hush: f32) {
+        self.under_shadows.draw(
+            &self.square,
+            None,
+            &[Vec4::ONE.lerp(HUSHED, hush)],
+            &[cloth.canvas.image],
+        );
     }
 
     fn uniforms(&self, camera: &Camera, time: Micros) -> [Vec4; FIRST_POOL + MOST_POOLS] {

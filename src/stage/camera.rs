@@ -11,6 +11,8 @@ const CROWN_FRAME_M: Vec2 = Vec2::new(14.0, 16.2);
 /// The wall's eye, from the nearest drum, for a scene of the default width.
 const EYE_BACK_M: f32 = 28.0;
 const EYE_UP_M: f32 = 9.5;
+/// The spare height, as a share of the scene's, from which the wall has a pond.
+const POND_FROM: f32 = 0.45;
 /// The floor round the table's drums, at a tree scale of 1.
 const TABLE_RIM_M: f32 = 2.8;
 
@@ -62,14 +64,24 @@ impl Framing {
         let needed = self.most - self.least;
         let focal = (size / needed).min_element();
         let spare = size - needed * focal;
-        // A tall wall gives most of its spare height to the sky.
-        let above = if self.view == View::Wall { 0.74 } else { 0.5 };
+        // A tall wall has more sky, and a pond in front that mirrors it all.
+        let has_pond = self.view == View::Wall && spare.y > POND_FROM * needed.y * focal;
+        let above = match self.view {
+            View::Wall if !has_pond => 0.8,
+            View::Wall => 0.46,
+            View::Table => 0.5,
+        };
         Camera {
             view: self.view,
             size,
             eye: self.eye,
             focal,
             origin: spare * Vec2::new(0.5, above) - self.least * focal,
+            bank: if has_pond {
+                1.0 - spare.y * (1.0 - above) / size.y
+            } else {
+                1.0
+            },
         }
     }
 }
@@ -84,6 +96,8 @@ pub struct Camera {
     pub focal: f32,
     /// The pixel that the lens's axis meets.
     pub origin: Vec2,
+    /// How far down the picture the floor ends, as a share of its height. Below that is a pond.
+    pub bank: f32,
 }
 
 impl Camera {

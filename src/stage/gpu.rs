@@ -32,9 +32,14 @@ pub fn is_software() -> bool {
         .any(|mark| name.contains(mark))
 }
 
-/// Runs `paint` with the window as the target, cleared to black.
-pub fn paint_window(paint: impl FnOnce()) {
-    with_gl(|gl| gl.begin_default_pass(PassAction::clear_color(0.0, 0.0, 0.0, 1.0)));
+/// Runs `paint` with the window as the target. Unless it `covers` all of it, the rest is black.
+pub fn paint_window(covers: bool, paint: impl FnOnce()) {
+    let action = if covers {
+        PassAction::Nothing
+    } else {
+        PassAction::clear_color(0.0, 0.0, 0.0, 1.0)
+    };
+    with_gl(|gl| gl.begin_default_pass(action));
     paint();
     with_gl(|gl| gl.end_render_pass());
 }
@@ -240,7 +245,7 @@ impl Mesh {
     }
 }
 
-/// An RGBA image with mipmaps.
+/// An RGBA image.
 pub struct Image(pub TextureId);
 
 impl Image {
@@ -251,11 +256,16 @@ impl Image {
             ..TextureParams::default()
         };
         Self(with_gl(|gl| {
-            let id = gl.new_texture_from_data_and_format(rgba, params);
-            gl.texture_generate_mipmaps(id);
-            gl.texture_set_min_filter(id, FilterMode::Linear, MipmapFilterMode::Linear);
-            id
+            gl.new_texture_from_data_and_format(rgba, params)
         }))
+    }
+
+    pub fn with_mipmaps(self) -> Self {
+        with_gl(|gl| {
+            gl.texture_generate_mipmaps(self.0);
+            gl.texture_set_min_filter(self.0, FilterMode::Linear, MipmapFilterMode::Linear);
+        });
+        self
     }
 }
 

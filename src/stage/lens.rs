@@ -1,8 +1,11 @@
-//! The last steps of a frame: bloom, the fade, and the keystone.
+//! The last steps of a frame: bloom, the pond of a tall picture, the fade, and the keystone.
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
+use super::camera::Camera;
+use super::curves::turn;
 use super::gpu::{Blend, Canvas, Mesh, Program, Recipe};
+use crate::model::Micros;
 
 /// Only what is brighter than this glows.
 const BLOOM_THRESHOLD: f32 = 0.62;
@@ -32,6 +35,7 @@ pub struct Lens {
     blur: Program,
     plain: Program,
     blooming: Program,
+    pond: Program,
     square: Mesh,
 }
 
@@ -51,15 +55,24 @@ impl Lens {
             include_str!("shaders/fill.glsl"),
             include_str!("shaders/blur.glsl"),
         ];
-        let present = include_str!("shaders/present.glsl");
+        let (keystone, present) = (
+            include_str!("shaders/keystone.glsl"),
+            include_str!("shaders/present.glsl"),
+        );
         Ok(Self {
             blur: program(&blur, 2, &["image"], Blend::Over)?,
-            plain: program(&[present], 5, &["image"], Blend::Replace)?,
+            plain: program(&[keystone, present], 5, &["image"], Blend::Replace)?,
             blooming: program(
-                &["#define BLOOM", present],
+                &["#define BLOOM", keystone, present],
                 5,
                 &["image", "bloom"],
                 Blend::Replace,
+            )?,
+            pond: program(
+                &[keystone, include_str!("shaders/pond.glsl")],
+                6,
+                &["image"],
+                Blend::Over,
             )?,
             square: Mesh::square(),
         })
@@ -78,6 +91,35 @@ impl Lens {
         }
         for rungs in ladder.windows(2).rev() {
             blur(&rungs[1], &rungs[0], 1.0, 0.0, 0.3);
+        }
+    }
+
+    /// Comes after `present`, with the same `corners`.
+    pub fn reflect(
+        &self,
+        picture: &Canvas,
+        camera: &Camera,
+        corners: [Vec2; 4],
+        brightness: f32,
+        time: Micros,
+        motion: f32,
+    ) {
+        if camera.bank < 1.0 {
+            let [a, b, c, d] = in_perspective(corners);
+            let mirror = camera.project(Vec3::ZERO).y / camera.size.y * 0.6 + camera.bank * 0.4;
+            let water = Vec4::new(
+                brightness,
+                camera.bank,
+                mirror,
+                camera.size.y / camera.size.x,
+            );
+            let ripples = Vec4::new(turn(time, 3.3), turn(time, 2.1), motion, 0.0);
+            self.pond.draw(
+                &self.square,
+                None,
+                &[a, b, c, d, water, ripples],
+                &[picture.image],
+            );
         }
     }
 

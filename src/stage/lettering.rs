@@ -116,7 +116,7 @@ impl Lettering {
             }
         }
         Some(Label {
-            image: Image::new(size, &rgba),
+            image: Image::new(size, &rgba).with_mipmaps(),
             size_ems: size.as_vec2() / EM_PX,
         })
     }
@@ -149,7 +149,7 @@ impl Lettering {
     }
 
     /// It gives way as soon as a visitor plays. The table shows it to both sides.
-    pub fn draw_caption(&self, shot: &Shot) {
+    pub fn draw_caption(&self, shot: &Shot, keys_shown: bool) {
         let (Some(label), shown) = (&self.caption, ease(1.0, 0.0, shot.mood.company)) else {
             return;
         };
@@ -159,10 +159,21 @@ impl Lettering {
         let (size, ink) = (shot.camera.size, solid(FLAME) * shown);
         match shot.camera.view {
             View::Wall => {
-                let em_px = (size.min_element() * 0.046)
+                let em_px = (size.min_element() * 0.036)
                     .min(size.x * 0.9 / label.size_ems.x)
                     .min(size.y * 0.2 / label.size_ems.y);
-                let middle = shot.camera.project(Vec3::Z * 11.0 * shot.scale);
+                let height = label.size_ems.y * em_px;
+                let at_height =
+                    |height_m: f32| shot.camera.project(Vec3::Z * height_m * shot.scale).y;
+                // In the sky if there is room, else at the foot if there is, else across the crown.
+                let y = if at_height(17.0) > 2.0 * height {
+                    at_height(17.0) - height
+                } else if !keys_shown && label.size_ems.y < 2.0 {
+                    size.y * shot.camera.bank - 0.75 * em_px
+                } else {
+                    at_height(11.5)
+                };
+                let middle = Vec2::new(size.x / 2.0, y);
                 self.stamp(shot, label, middle, Vec2::Y * em_px, ink);
             }
             View::Table => {

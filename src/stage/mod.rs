@@ -124,7 +124,8 @@ impl Stage {
             .settings
             .keystone
             .map(|corner| Vec2::new(corner.x, 1.0 - corner.y));
-        gpu::paint_window(|| self.present(corners, brightness));
+        let covers = brightness > 0.0 && !self.is_keystoned();
+        gpu::paint_window(covers, || self.present(corners, brightness, scene.time));
     }
 
     /// The picture as RGBA, top row first, at high quality unless a level is set.
@@ -136,7 +137,7 @@ impl Stage {
             .take()
             .filter(|print| print.size == size)
             .unwrap_or_else(|| Canvas::new(size));
-        print.paint(|| self.present(self.settings.keystone, brightness));
+        print.paint(|| self.present(self.settings.keystone, brightness, scene.time));
         let mut rgba = self.print.insert(print).pixels();
         rgba.iter_mut()
             .skip(3)
@@ -151,7 +152,7 @@ impl Stage {
         if brightness == 0.0 {
             return brightness;
         }
-        let detail = Detail::of(quality);
+        let (detail, bordered) = (Detail::of(quality), self.is_keystoned());
         self.easel
             .take_if(|easel| easel.made_for != (size, quality));
         let easel = self.easel.get_or_insert_with(|| {
@@ -170,31 +171,37 @@ impl Stage {
             calm: self.settings.calm,
             scale: self.scale,
         };
-        self.scenery.paint(
-            easel,
-            scene,
-            &shot,
-            self.settings.keystone != PictureSettings::WHOLE_WINDOW,
-        );
+        self.scenery.paint(easel, scene, &shot, bordered);
         if let Some(bloom) = &easel.bloom {
             self.lens.gather(&easel.picture, bloom);
         }
         brightness
     }
 
-    fn present(&self, corners: [Vec2; 4], brightness: f32) {
+    fn is_keystoned(&self) -> bool {
+        self.settings.keystone != PictureSettings::WHOLE_WINDOW
+    }
+
+    fn present(&self, corners: [Vec2; 4], brightness: f32, time: Micros) {
         if let Some(easel) = self.easel.as_ref().filter(|_| brightness > 0.0) {
-            let strength = BLOOM_STRENGTH
-                * if self.settings.calm {
-                    shot::CALM_GLOW
-                } else {
-                    1.0
-                };
-            self.lens.present(
+            let (glow, motion) = if self.settings.calm {
+                (shot::CALM_GLOW, shot::CALM_MOTION)
+            } else {
+                (1.0, 1.0)
+            };
+            let bloom = easel
+                .bloom
+                .as_ref()
+                .map(|bloom| (bloom, BLOOM_STRENGTH * glow));
+            self.lens
+                .present(&easel.picture, bloom, corners, brightness);
+            self.lens.reflect(
                 &easel.picture,
-                easel.bloom.as_ref().map(|bloom| (bloom, strength)),
+                &easel.camera,
                 corners,
                 brightness,
+                time,
+                motion,
             );
         }
     }

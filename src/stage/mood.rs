@@ -10,6 +10,7 @@ const MERGE: Micros = Micros::from_millis(90);
 /// With `MERGE`, enough for every mark to fade before it is forgotten.
 const MARKS_KEPT: usize = 28;
 const MERIT_EASING_S: f32 = 0.7;
+const HUSH_EASING_S: f32 = 6.0;
 const BLOSSOM_OPENS_S: f32 = 7.0;
 const BLOSSOM_CLOSES_S: f32 = 11.0;
 /// The silence after which the caption returns.
@@ -57,6 +58,8 @@ pub struct Mood {
     pub players: [Player; MAX_STATIONS],
     /// How far the tree is in flower, 0..1.
     pub blossom: f32,
+    /// How far the evening has dimmed for good playing, 0..1.
+    pub hush: f32,
     /// 1 while visitors play, 0 when they have gone.
     pub company: f32,
     last_visitor: Option<Micros>,
@@ -123,6 +126,12 @@ impl Mood {
                 best[1].max(best[0].min(player.together)),
             ];
         }
+        let finest = self
+            .players
+            .iter()
+            .map(|player| player.merit)
+            .fold(0.0, f32::max);
+        follow(&mut self.hush, ease(0.35, 0.8, finest), HUSH_EASING_S);
         self.blossom += (best[1] - self.blossom).clamp(
             -STEP_SECONDS / BLOSSOM_CLOSES_S,
             STEP_SECONDS / BLOSSOM_OPENS_S,

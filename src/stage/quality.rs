@@ -30,7 +30,7 @@ pub struct Detail {
     pub backdrop_every: Micros,
     /// The tree's images, in pixels for each of the picture's.
     pub tree_sharpness: f32,
-    /// Past this many, or when tiny, birds are drawn with flat wings.
+    /// Past this many, birds are drawn with flat wings.
     pub fine_birds: usize,
     pub trails: usize,
     /// Past this many, people lose their joints.

@@ -11,7 +11,7 @@ use crate::config::View;
 use crate::model::{Beat, Micros};
 
 /// What the calm setting leaves of decorative motion, and of glow.
-const CALM_MOTION: f32 = 0.3;
+pub const CALM_MOTION: f32 = 0.3;
 pub const CALM_GLOW: f32 = 0.5;
 
 pub struct Shot<'a> {

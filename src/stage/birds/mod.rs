@@ -23,11 +23,12 @@ use trails::Trails;
 const ENLARGED: [f32; 2] = [0.95, 1.6];
 /// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
 /// are drawn smaller to keep sky between them.
-const ROOM_M2: f32 = 52.0;
+const ROOM_M2: f32 = 64.0;
 /// So many birds of even the densest flock keep their full size.
 const SOLOISTS: f32 = 42.0;
 const CROWDING_EASES_S: f32 = 2.5;
-const SMALLEST_PX: f32 = 3.5;
+/// No wingspan is less than this share of the picture's shorter side.
+const SMALLEST: f32 = 0.005;
 /// The wall turns each bird by up to this much, in radians, to show its wings: edge on they are a line.
 const WALL_TILT: f32 = 0.62;
 
@@ -64,9 +65,12 @@ pub struct Birds {
     kinds: Vec<Kind>,
     trails: Trails,
     densest: Throng,
-    image: Image,
     fine: (Program, Mesh),
+    /// With flat wings.
     plain: (Program, Mesh),
+    sharp: Image,
+    /// Small enough to do without mipmaps, which cost a software renderer dearly.
+    blunt: Image,
     /// Nearness and index, far to near.
     order: Vec<(f32, u32)>,
     instances: Vec<[Vec4; 4]>,
@@ -95,14 +99,16 @@ impl Birds {
             wingbeat_hz: species.wingbeat_hz,
             rare: species.rare,
         });
-        let (size, rgba) = plumage::image();
+
         Ok(Self {
             kinds: kinds.collect(),
             trails: Trails::default(),
             densest: Throng::default(),
-            image: Image::new(size, &rgba),
-            fine: (program("#define FINE")?, mesh(5, 7)),
+
+            fine: (program("#define FINE")?, mesh(5, 9)),
             plain: (program("")?, mesh(1, 1)),
+            sharp: plumage::image(128).with_mipmaps(),
+            blunt: plumage::image(32),
             order: Vec::new(),
             instances: Vec::new(),
             buffer: Buffer::for_vertices(),
@@ -193,7 +199,10 @@ impl Birds {
             {
                 brush.ribbon(trail.knots(), CRISP_PX, |index| {
                     let (point, fresh) = trail.knot(index, at, shot.time);
-                    let ink = shine(kind.colour, 0.5 * fresh * fresh * opacity * shot.glow());
+                    let ink = shine(
+                        kind.colour,
+                        0.6 * fresh * fresh.sqrt() * opacity * shot.glow(),
+                    );
                     Knot {
                         at: shot.camera.project(point),
                         radius: span_px * 0.017 * (0.3 + fresh),
@@ -209,13 +218,18 @@ impl Birds {
         for (uniform, plumage) in uniforms[1..].iter_mut().zip(OUTLINES.map(Plumage::of)) {
             *uniform = Vec4::new(plumage.tail_length, plumage.streaming, plumage.sweep, 0.0);
         }
+        let image = if shot.detail.finery || birds.len() <= shot.detail.fine_birds {
+            &self.sharp
+        } else {
+            &self.blunt
+        };
         let (program, mesh) = if birds.len() <= shot.detail.fine_birds {
             &self.fine
         } else {
             &self.plain
         };
         self.buffer.fill(&self.instances);
-        program.draw(mesh, Some(&self.buffer), &uniforms, &[self.image.0]);
+        program.draw(mesh, Some(&self.buffer), &uniforms, &[image.0]);
     }
 }
 
@@ -274,8 +288,9 @@ impl Kind {
             prominence,
         );
         let span_m = self.wingspan_m * mix(0.82, 1.12, build) * size;
-        let span_px =
-            (span_m * shot.camera.px_per_m(at)).max(SMALLEST_PX) * mix(0.3, 1.0, bird.presence);
+        let span_px = (span_m * shot.camera.px_per_m(at))
+            .max(SMALLEST * shot.camera.size.min_element())
+            * mix(0.3, 1.0, bird.presence);
         let seen = |axis: Vec3| Vec2::new(axis.x, -axis.z * tilt.x - axis.y * tilt.y) * span_px;
         // Far birds sink into the dusk, and a bank that shows the wings makes a wave of light.
         let shown = up.dot(Vec3::new(0.0, -tilt.x, tilt.y)).abs();

@@ -1,9 +1,10 @@
 //! The five outlines, how each flies, and the image that wings, bodies and tails are cut from.
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use crate::config::Outline;
 use crate::stage::curves::{ease, spline};
+use crate::stage::gpu::Image;
 
 pub const OUTLINES: [Outline; 5] = [
     Outline::Swallow,
@@ -13,7 +14,6 @@ pub const OUTLINES: [Outline; 5] = [
     Outline::Quetzal,
 ];
 /// The image has a row of cells for each outline: wing, body, tail. These agree with `bird.glsl`.
-pub const CELL_PX: u32 = 128;
 const WING_CHORD: [f32; 2] = [-0.36, 0.24];
 const BODY_LENGTH: [f32; 2] = [-0.55, 0.55];
 const BODY_DEPTH: f32 = 0.4;
@@ -172,12 +172,12 @@ impl Plumage {
     }
 
     fn body(&self, along: f32, across: f32) -> (f32, f32) {
-        let point = glam::Vec2::new(
+        let point = Vec2::new(
             BODY_LENGTH[0] + along * (BODY_LENGTH[1] - BODY_LENGTH[0]),
             (across - 0.5) * BODY_DEPTH,
         );
         let inside = |balls: &[[f32; 3]]| {
-            let [from, to] = [balls[0], balls[1]].map(glam::Vec3::from);
+            let [from, to] = [balls[0], balls[1]].map(Vec3::from);
             let span = (to - from).truncate();
             let nearest = from.lerp(
                 to,
@@ -202,23 +202,28 @@ impl Plumage {
 }
 
 /// Red is paleness, premultiplied by the cover in alpha.
-pub fn image() -> (UVec2, Vec<u8>) {
-    const EDGE: f32 = 0.005;
-    let size = UVec2::new(3, OUTLINES.len() as u32) * CELL_PX;
+pub fn image(cell_px: u32) -> Image {
+    let edge = 0.64 / cell_px as f32;
+    let size = UVec2::new(3, OUTLINES.len() as u32) * cell_px;
     let texel = |index: u32| {
         let (x, y) = (index % size.x, index / size.x);
-        let plumage = Plumage::of(OUTLINES[(y / CELL_PX) as usize]);
-        let [along, across] = [x, y].map(|at| ((at % CELL_PX) as f32 + 0.5) / CELL_PX as f32);
+        let plumage = Plumage::of(OUTLINES[(y / cell_px) as usize]);
+        let [along, across] = [x, y].map(|at| ((at % cell_px) as f32 + 0.5) / cell_px as f32);
         let along = (along - MARGIN) / (1.0 - 2.0 * MARGIN);
-        let (inside, pale) = match x / CELL_PX {
+        let (inside, pale) = match x / cell_px {
             0 => plumage.wing(along, across),
             1 => plumage.body(along, across),
             _ => plumage.tail(along, across),
         };
-        let cover = ease(-EDGE, EDGE, inside);
+        let cover = ease(-edge, edge, inside);
         (Vec4::new(pale * cover, 0.0, 0.0, cover) * 255.0)
             .to_array()
             .map(|level| level.round() as u8)
     };
-    (size, (0..size.element_product()).flat_map(texel).collect())
+    Image::new(
+        size,
+        &(0..size.element_product())
+            .flat_map(texel)
+            .collect::<Vec<_>>(),
+    )
 }

@@ -17,11 +17,12 @@ pub const SEAT_HEIGHT_M: f32 = 0.45;
 pub const COUNTER_HEIGHT_M: f32 = 1.0;
 /// How much of each colour a shadow takes from the floor.
 pub const SHADOW: Vec3 = Vec3::new(0.46, 0.46, 0.36);
+const GATE_WIDTH_M: f32 = 4.4;
 const SHRUB_SPACING_M: f32 = 0.5;
 /// A plaza with more hedge than this has its shrubs further apart.
 const MOST_SHRUBS: f32 = 600.0;
 /// As many pools of light as the backdrop can paint.
-pub const MOST_POOLS: usize = 24;
+pub const MOST_POOLS: usize = 32;
 
 pub struct Furniture {
     pub pieces: Vec<Piece>,
@@ -81,9 +82,21 @@ impl Furniture {
             furniture.pools.push(pool);
         }
         furniture.plant_hedges(&plaza.obstacles);
+        for gate in &plaza.gates {
+            let facing = -gate.normalize_or_zero();
+            let lamp = |side: f32| Piece {
+                sort: Sort::Lamp,
+                at: *gate - facing + facing.perp() * side * GATE_WIDTH_M / 2.0,
+                facing,
+                size: Vec2::ZERO,
+            };
+            if config.picture.view == View::Wall {
+                furniture.pieces.extend([-1.0, 1.0].map(lamp));
+                furniture.pools.push(gate.extend(GATE_WIDTH_M).extend(0.5));
+            }
+        }
         if config.picture.view == View::Wall {
-            let posts: Vec<Vec2> =
-                terrace::posts(furniture.paved, furniture.terrace_edge_m(), scale).collect();
+            let posts: Vec<Vec2> = terrace::posts(furniture.terrace_edge_m(), scale).collect();
             furniture.pools.extend(
                 posts
                     .iter()
@@ -139,7 +152,7 @@ impl Furniture {
     /// What stands behind everyone.
     pub fn draw_far(&self, brush: &mut Brush, shot: &Shot) {
         if shot.camera.view == View::Wall {
-            terrace::draw(brush, shot, self.paved, self.terrace_edge_m());
+            terrace::draw(brush, shot, self.terrace_edge_m());
         }
     }
 }

@@ -9,18 +9,17 @@ use crate::stage::shot::Shot;
 
 const POST_SPACING_M: f32 = 8.0;
 const POST_HEIGHT_M: f32 = 3.5;
-const MOST_POSTS_A_SIDE: f32 = 6.0;
+/// Enough for a 32:9 screen.
+const POSTS_A_SIDE: i32 = 7;
 const BULBS: usize = 11;
 const RAIL_HEIGHT_M: f32 = 0.95;
 
-pub fn posts(paved: [Vec2; 2], edge_m: f32, scale: f32) -> impl Iterator<Item = Vec2> {
-    let spacing = POST_SPACING_M * scale;
-    let each_side =
-        ((paved[1].x.max(-paved[0].x) / spacing).round() + 1.0).min(MOST_POSTS_A_SIDE) as i32;
-    (-each_side..each_side).map(move |post| Vec2::new((post as f32 + 0.5) * spacing, edge_m))
+pub fn posts(edge_m: f32, scale: f32) -> impl Iterator<Item = Vec2> {
+    (-POSTS_A_SIDE..POSTS_A_SIDE)
+        .map(move |post| Vec2::new((post as f32 + 0.5) * POST_SPACING_M * scale, edge_m))
 }
 
-pub fn draw(brush: &mut Brush, shot: &Shot, paved: [Vec2; 2], edge_m: f32) {
+pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
     let (camera, light) = (&shot.camera, &shot.light);
     let metre = camera.px_per_m(Vec3::Y * edge_m);
     let foot = camera.project(Vec3::Y * edge_m);
@@ -49,8 +48,13 @@ pub fn draw(brush: &mut Brush, shot: &Shot, paved: [Vec2; 2], edge_m: f32) {
     rail(brush, RAIL_HEIGHT_M - 0.01, 0.05, stone);
 
     let metre = metre * shot.scale.powf(0.7);
+    // The lights give way to the birds, which fly in front of them.
+    let dimmer = 1.0 - 0.6 * shot.mood.hush;
     let mut last: Option<Vec2> = None;
-    for (post, name) in posts(paved, edge_m, shot.scale).zip(0..) {
+    for (post, name) in posts(edge_m, shot.scale).zip(0..) {
+        if !camera.sees(post.extend(0.0), POST_SPACING_M * shot.scale) {
+            continue;
+        }
         let base = camera.project(post.extend(0.0));
         let top = base - Vec2::Y * POST_HEIGHT_M * metre;
         brush.limb([base, top], [0.06 * metre, 0.03 * metre], [stone; 2]);
@@ -72,7 +76,7 @@ pub fn draw(brush: &mut Brush, shot: &Shot, paved: [Vec2; 2], edge_m: f32) {
             for bulb in 1..=BULBS {
                 let (at, strength) = (
                     on_string(bulb) + Vec2::Y * 0.05 * metre,
-                    0.75 + 0.25 * quirk(name, bulb as u64),
+                    (0.75 + 0.25 * quirk(name, bulb as u64)) * dimmer,
                 );
                 if shot.detail.finery {
                     brush.glow(
@@ -88,6 +92,6 @@ pub fn draw(brush: &mut Brush, shot: &Shot, paved: [Vec2; 2], edge_m: f32) {
                 );
             }
         }
-        shot.spark(brush, top, 0.11 * metre, LAMPLIGHT, 0.95);
+        shot.spark(brush, top, 0.11 * metre, LAMPLIGHT, 0.95 * dimmer);
     }
 }

@@ -58,7 +58,7 @@ void main() {
     vec4 seen = 0.25 * (textureLod(plumage, place + a, level) + textureLod(plumage, place - a, level)
                       + textureLod(plumage, place + b, level) + textureLod(plumage, place - b, level));
 #else
-    vec4 seen = textureLod(plumage, place, look.x + 0.3);
+    vec4 seen = texture(plumage, place, -1.2);
 #endif
     // Feathers deepen in hue towards the trailing edge, which parts a bird from the one behind it.
     vec3 deep = ink.rgb * mix(ink.rgb, vec3(0.85), 0.35);

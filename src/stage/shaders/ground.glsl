@@ -20,7 +20,7 @@
 #define LAMPLIGHT u[8].rgb
 #define PAVED_LEAST u[9].xy
 #define PAVED_MOST u[9].zw
-const int FIRST_POOL = 10, POOLS = 24; // each: x, y, radius, strength
+const int FIRST_POOL = 10, POOLS = 32; // each: x, y, radius, strength
 const float TAU = 6.2831853;
 
 // Repeats every 256 cells, so that DRIFT can wrap round unseen.

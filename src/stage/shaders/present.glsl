@@ -1,14 +1,5 @@
-// The finished picture, between its four keystone corners.
-// u[0..4]: the corners, in clip space. u[4]: brightness, and the strength of the bloom.
-passed vec2 place;
-
-#ifdef VERTEX
-in vec4 corner;
-void main() {
-    place = corner.xy;
-    gl_Position = mix(mix(u[0], u[1], place.x), mix(u[3], u[2], place.x), place.y);
-}
-#else
+// The finished picture. u[4]: brightness, and the strength of the bloom.
+#ifdef FRAGMENT
 uniform sampler2D image, bloom;
 void main() {
     vec3 tone = texture(image, place).rgb;

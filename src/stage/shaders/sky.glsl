@@ -103,11 +103,11 @@ void main() {
     tone = mix(tone, lake, water);
 
     // Dark firs close the terrace at both sides.
-    float flank = ease(0.72, 1.5, abs(p.x));
-    vec2 wood = vec2(p.x, p.y + 0.075 - 0.13 * flank);
+    float flank = ease(0.72, 1.7, abs(p.x));
+    vec2 wood = vec2(p.x, p.y + 0.075 - 0.15 * flank);
     tone = mix(tone, mix(HIGH, SHADE, 0.55), firs(wood, 0.027, SEED + 50.0, pixel) * ease(0.6, 0.62, abs(p.x)));
-    wood.y += 0.13 - 0.04 * flank;
-    tone = mix(tone, mix(HIGH, SHADE, 0.8), firs(wood, 0.058, SEED + 60.0, pixel) * ease(0.6, 0.62, abs(p.x)));
+    wood.y += 0.2 - 0.12 * flank;
+    tone = mix(tone, mix(HIGH, SHADE, 0.8), firs(wood, 0.085, SEED + 60.0, pixel) * ease(0.6, 0.62, abs(p.x)));
     colour = vec4(tone + dither() * 1.5, 1.0);
 }
 #endif

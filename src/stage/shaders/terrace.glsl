@@ -20,13 +20,16 @@ void main() {
 
     vec2 middle = (PAVED_LEAST + PAVED_MOST) / 2.0, reach = (PAVED_MOST - PAVED_LEAST) / 2.0 + 0.6;
     float outside = length(max(abs(ground - middle) - reach, 0.0)) / stretch;
-    float bed = length(ground) / SCALE - 2.9 - 1.2 * mottle;
-    float blades = noise(vec2(ground.x * 22.0, ground.y * 3.2) / stretch);
-    float lawn = ease(0.5, -0.5, bed + (blades - 0.5) * 0.6);
-    tone = mix(tone, mix(SHADE, HIGH, (0.2 + 0.2 * blades) * ease(-1.5, 0.0, bed)), 0.92 * lawn);
+    // A round bed of moss, within a kerb, which darkens under the trunk.
+    float bed = length(ground) / SCALE - 3.7, bed_px = fwidth(bed);
+    float blades = noise(vec2(ground.x * 26.0, ground.y * 5.0) / stretch);
+    float lawn = ease(bed_px, -bed_px, bed);
+    vec3 moss = mix(HIGH, vec3(0.14, 0.27, 0.27), 0.55) * (0.66 + 0.16 * blades + 0.4 * mottle - 0.2 * shadow);
+    tone = mix(tone, mix(SHADE, moss, ease(-2.4, -0.5, bed)), lawn);
+    tone = mix(tone, mix(LOW, HORIZON, 0.25) * 0.72, 0.75 * line(bed - 0.07, 0.09, bed_px));
     tone = mix(tone, mix(SHADE, HIGH, 0.45), 0.6 * (1.0 - exp(-outside * 0.12)));
 
-    float pools = lamp_pools(ground) * (1.0 + 0.3 * stone.x - 0.4 * stone.y) * (1.0 - 0.85 * lawn);
+    float pools = lamp_pools(ground) * (1.0 + 0.3 * stone.x - 0.4 * stone.y) * (1.0 - 0.72 * lawn);
     tone = lit(tone, LAMPLIGHT * LAMPLIGHT * pools * (0.8 + 0.3 * NIGHT));
     tone = mix(tone, mix(HIGH, LOW, 0.9), 0.3 * mottle * ease(EDGE - 7.0 * stretch, EDGE, ground.y) * (1.0 - 0.7 * lawn));
     tone = mix(tone, SHADE, 0.6 * ease(0.315, 0.47, lens.y + 0.09 * lens.x * lens.x));

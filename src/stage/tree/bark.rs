@@ -162,13 +162,13 @@ fn paint_hollow(brush: &mut Brush, camera: &Camera, mouth: Vec3, scale: f32) {
 
 /// Tufts between the roots, which seat them in the ground.
 fn paint_grass(brush: &mut Brush, camera: &Camera, scale: f32) {
-    const TUFTS: u64 = 150;
+    const TUFTS: u64 = 44;
     for tuft in 0..TUFTS {
         let way = Vec2::from_angle(mix(-1.08, 0.08, quirk(tuft, 0)) * PI);
-        let foot = (way * mix(2.1, 3.7, quirk(tuft, 1).powi(2))).extend(0.0) * scale;
+        let foot = (way * mix(2.5, 3.5, quirk(tuft, 1))).extend(0.0) * scale;
         let (at, height) = (
             camera.project(foot),
-            mix(0.12, 0.36, quirk(tuft, 2).powi(2)) * camera.px_per_m(foot) * scale,
+            mix(0.12, 0.3, quirk(tuft, 2).powi(2)) * camera.px_per_m(foot) * scale,
         );
         for blade in 3..10 {
             let tip = Vec2::from_angle((quirk(tuft, blade) - 0.5) * 1.9 - PI / 2.0)
@@ -177,7 +177,7 @@ fn paint_grass(brush: &mut Brush, camera: &Camera, scale: f32) {
             brush.leaf(
                 [at, at + tip],
                 height * 0.05,
-                [lit(0.05, 0.0), lit(0.9, 0.35 * quirk(tuft, 30))],
+                [lit(0.4, 0.05), lit(0.9, 0.2 * quirk(tuft, 30))],
             );
         }
     }
@@ -256,7 +256,7 @@ impl Length {
         let lamplit = |point: Vec3| match (view, self.part) {
             (_, Part::Callus) => 0.5,
             (View::Wall, _) => {
-                0.42 * ease(9.5, -2.0, point.z) * ease(5.0, 1.0, point.truncate().length()) + 0.12
+                0.42 * ease(9.5, -2.0, point.z) * ease(7.0, 1.0, point.truncate().length()) + 0.12
             }
             (View::Table, _) => 0.55 * ease(5.0, 0.0, point.truncate().length()),
         };

@@ -344,7 +344,7 @@ fn roots(chance: &mut Chance) -> Vec<Vec<(Vec3, f32)>> {
             let along = step as f32 / (POINTS - 1) as f32;
             let out = spline(&[0.85, 1.12, 1.62, 2.4, 3.3, 4.3], along);
             let up = spline(&[2.3, 1.15, 0.33, 0.04, 0.02, 0.0], along);
-            let radius = spline(&[0.2, 0.4, 0.33, 0.15, 0.075, 0.025], along);
+            let radius = spline(&[0.2, 0.4, 0.35, 0.18, 0.08, 0.004], along);
             let snake = 0.3 * along + 0.2 * along * meander(wander, along * 6.5) - 0.25;
             let out = out * mix(1.0, size, along);
             (
