@@ -80,6 +80,8 @@ impl Hall {
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env("XDG_DATA_HOME", self.path("data"))
             .env("ALSA_CONFIG_PATH", "/dev/null")
+            // A small screen, because the software renderer is slow.
+            .env("SIZE", "1024x768")
             .env_remove("DISPLAY")
             .env_remove("NOTIFY_SOCKET");
         command

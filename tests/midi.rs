@@ -1,0 +1,141 @@
+//! The real program against a real ALSA sequencer and USB driver, in a virtual machine.
+
+mod rig;
+
+use rig::{Hall, PRELUDE, PROGRAM, Trace, groove, shared, succeeded};
+
+/// The emulated processor is slow, and these tests are about the drums.
+const LIGHT_SHOW: &str = "crowd.people = 0\nflock.birds = 20\nsound.device = 'none such'\n";
+
+/// Runs `script` in the guest, after the USB pad's rig, and returns what it printed.
+fn in_the_guest(script: &str) -> String {
+    let hall = Hall::new();
+    let pad = std::fs::read_to_string(shared("rigs/guest-usb-pad.sh")).unwrap();
+    let light = format!("cd /tmp; export HOME=/tmp; cat > light.toml <<'END'\n{LIGHT_SHOW}END\n");
+    hall.write("guest.sh", [&pad, &light, PRELUDE, script].concat());
+    let mut rig = hall.command("bash");
+    rig.arg(shared("rigs/vm-midi.sh"))
+        .args(["guest.sh", PROGRAM])
+        .env("VM_TIMEOUT", "400");
+    succeeded(rig.output().unwrap())
+}
+
+/// Shell text that writes these bytes to a file in the guest.
+fn carried(name: &str, bytes: &[u8]) -> String {
+    let line = |chunk: &[u8]| {
+        chunk
+            .iter()
+            .map(|byte| format!("\\{byte:03o}"))
+            .collect::<String>()
+    };
+    bytes
+        .chunks(64)
+        .map(|chunk| format!("printf '{}' >> {name}\n", line(chunk)))
+        .collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_real_performance_comes_through_the_usb_pad_and_no_stroke_is_lost() {
+    let performance = groove("25_hiphop");
+    let script = carried("take.mid", &std::fs::read(&performance).unwrap())
+        + r#"
+        plug; show --no-window --config light.toml; await traced DrumPad
+        aplaymidi -p f_midi take.mid
+        later 1; finish; cat trace.jsonl
+        "#;
+    let live = Trace::of(&in_the_guest(&script));
+    let offline = Trace::of(&Hall::new().run(&[
+        "simulate",
+        "--seconds",
+        "44",
+        "--trace",
+        "-",
+        "--play",
+        &performance,
+    ]));
+    assert_eq!(offline.strokes().len(), 209);
+    assert_eq!(live.strokes(), offline.strokes());
+    assert!(
+        live.events("status")
+            .iter()
+            .any(|status| status["circling"][1].as_u64() > Some(0))
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_pad_plugged_in_late_and_replugged_at_once_plays_again_at_its_old_station() {
+    let printed = in_the_guest(
+        r#"
+        modprobe snd-virmidi index=3 midi_devs=1
+        show --no-window --config light.toml; await traced 'Virtual'
+        amidi -p hw:3,0 -S '99 24 50'; await traced '"note":36'
+        for note in 26 27 28; do
+          plug; sleep 2; hit "99 $note 64"; await traced "\"note\":$((0x$note))"; unplug
+        done
+        plug; worldtree devices; sleep 2
+        hit 'B9 04 40 FE F8 A9 31 7F C9 05 99 30 00 89 30 40 F0 41 10 99 16 7F 2A 01'
+        await traced '"note":42'; finish; cat trace.jsonl
+        "#,
+    );
+    let trace = Trace::of(&printed);
+    let expected = [
+        [2, 36, 80],
+        [3, 38, 100],
+        [3, 39, 100],
+        [3, 40, 100],
+        [3, 22, 127],
+        [3, 42, 1],
+    ];
+    assert_eq!(trace.strokes(), expected);
+    let of_the_pad = trace
+        .events("device")
+        .into_iter()
+        .filter(|e| e["name"].as_str().unwrap().contains("DrumPad"));
+    let states: Vec<_> = of_the_pad.map(|event| event["connected"] == true).collect();
+    assert_eq!(states, [true, false, true, false, true, false, true]);
+    let listed = |name: &str| {
+        printed
+            .lines()
+            .find(|line| line.starts_with(&format!("  \"{name}")))
+            .unwrap()
+    };
+    assert!(
+        listed("DrumPad").contains("socket \"1-1\": one player"),
+        "{printed}"
+    );
+    assert!(listed("Midi Through").contains("ignored"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn two_pads_of_one_model_are_two_players_and_rules_tell_them_apart_by_socket() {
+    let printed = in_the_guest(
+        r#"
+        rmmod dummy_hcd; modprobe dummy_hcd num=2
+        H=${G}2; mkdir -p $H/strings/0x409 $H/configs/c.1 $H/functions/midi.1
+        echo 0x1d6b > $H/idVendor; echo 0x0104 > $H/idProduct; echo DrumPad > $H/strings/0x409/product
+        echo 6 > $H/functions/midi.1/index; ln -s $H/functions/midi.1 $H/configs/c.1/
+        pads() { [ "$(grep -c '^Client.*DrumPad' /proc/asound/seq/clients)" = $1 ]; }
+        first() { echo dummy_udc.0 > $G/UDC; }; second() { echo dummy_udc.1 > $H/UDC; }
+        both() { $1; await pads 1; $2; await pads 2; sleep 2; }
+        play() { n=$(count '"stroke"'); hit '99 26 64'; await traced '"stroke"' $((n + 1))
+                 amidi -p hw:6,0 -S '99 30 64'; await traced '"stroke"' $((n + 2)); }
+        show --no-window --config light.toml; both first second; play
+        unplug; echo > $H/UDC; await pads 0; both second first; play; finish; cat trace.jsonl
+        echo 'stations = [{ at = [-9, -6], midi = [{ port = "DrumPad", socket = "2-1" }] },
+                          { at = [9, -6], midi = [{ port = "DrumPad", socket = "1-1" }] }]' >> light.toml
+        show --no-window --config light.toml; await traced DrumPad 2; play; finish; cat trace.jsonl
+        "#,
+    );
+    let played: Vec<_> = Trace::of(&printed)
+        .strokes()
+        .iter()
+        .map(|stroke| (stroke[1], stroke[0]))
+        .collect();
+    assert_eq!(
+        played,
+        [(38, 2), (48, 3), (38, 2), (48, 3), (38, 2), (48, 1)]
+    );
+}

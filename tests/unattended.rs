@@ -1,0 +1,195 @@
+//! The live show with nobody in charge: no devices, signals, edits, the watchdog and OSC.
+
+mod rig;
+
+use std::net::UdpSocket;
+use std::os::unix::net::UnixDatagram;
+
+use rig::{Hall, Trace, midi_file};
+
+fn free_port() -> u16 {
+    UdpSocket::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port()
+}
+
+#[test]
+fn with_no_sound_card_it_says_so_once_and_the_show_runs() {
+    let hall = Hall::new();
+    hall.write("one.mid", midi_file([(0.5, 38, 90)]));
+    let mut command = hall.command(rig::PROGRAM);
+    let output = command
+        .args([
+            "--no-window",
+            "--quit-after",
+            "5",
+            "--play",
+            "one.mid",
+            "--trace",
+            "-",
+        ])
+        .output()
+        .unwrap();
+    let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+    let trace = Trace::of(&rig::succeeded(output));
+    assert!(
+        trace
+            .numbers("status", "birds")
+            .iter()
+            .any(|&birds| birds > 0.0)
+    );
+    for subject in ["MIDI", "sound"] {
+        let lines = messages
+            .lines()
+            .filter(|line| line.starts_with("warning") && line.contains(subject));
+        assert_eq!(lines.count(), 1, "{messages}");
+    }
+    assert!(!messages.contains("ALSA lib"), "{messages}");
+    assert!(
+        hall.read("data/worldtree/logs/worldtree_rCURRENT.log")
+            .contains("worldtree ends")
+    );
+}
+
+#[test]
+fn sigterm_finishes_recording_and_statistics_and_a_restart_keeps_both() {
+    let hall = Hall::new();
+    hall.write("a.mid", midi_file([(0.1, 38, 90), (0.6, 22, 7)]));
+    hall.write("b.mid", midi_file([(0.3, 36, 127)]));
+    let printed = hall.script(
+        &[],
+        r#"
+        for _ in 1 2; do
+          show --no-window --record day.mid --play 4=a.mid --play 1=b.mid
+          await traced '"stroke"' 3; finish
+        done
+        cmp day.mid day.1.mid; cut -d, -f2- data/worldtree/statistics/*.csv
+        "#,
+    );
+    assert!(
+        printed.ends_with("1,2,0.0,2\n2,0,0.0,0\n3,0,0.0,0\n4,2,1.0,4\n"),
+        "{printed}"
+    );
+    let replay = Trace::of(&hall.run(&[
+        "simulate",
+        "--seconds",
+        "1",
+        "--play",
+        "day.mid",
+        "--trace",
+        "-",
+    ]));
+    assert_eq!(replay.strokes(), [[4, 38, 90], [1, 36, 127], [4, 22, 7]]);
+    assert_eq!(replay.numbers("stroke", "t"), [0.1, 0.3, 0.6]);
+}
+
+#[test]
+fn an_edit_applies_while_running_and_a_bad_one_changes_nothing_even_after_a_restart() {
+    let hall = Hall::new();
+    let printed = hall.script(
+        &[],
+        r#"
+        last() { later 1; grep status trace.jsonl | tail -1; }
+        echo 'crowd.people = 3' > hall.toml; show --no-window --config hall.toml 2> messages; last
+        echo 'crowd.people = 0' > hall.toml; await traced '"applied":true'; last
+        echo 'crowd.peple = 9' > hall.toml; await traced '"applied":false'; last; finish
+        show --no-window --config hall.toml 2>> messages; last
+        echo 'crowd.people = 3' > hall.toml; await traced '"applied":true'; last; finish
+        "#,
+    );
+    assert_eq!(
+        Trace::of(&printed).numbers("status", "people"),
+        [3.0, 0.0, 0.0, 0.0, 3.0]
+    );
+    assert_eq!(
+        hall.read("messages")
+            .matches("hall.toml: line 1: crowd.peple")
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn the_watchdog_hears_that_the_show_is_ready_alive_and_stopping() {
+    let hall = Hall::new();
+    let systemd = UnixDatagram::bind(hall.path("notify")).unwrap();
+    let mut command = hall.command(rig::PROGRAM);
+    command
+        .args(["--no-window", "--quit-after", "3"])
+        .env("NOTIFY_SOCKET", hall.path("notify"));
+    rig::succeeded(command.output().unwrap());
+    systemd.set_nonblocking(true).unwrap();
+    let (mut heard, mut buffer) = (String::new(), [0; 64]);
+    while let Ok(length) = systemd.recv(&mut buffer) {
+        heard += str::from_utf8(&buffer[..length]).unwrap();
+    }
+    assert!(
+        heard.starts_with("READY=1\nWATCHDOG=1\nWATCHDOG=1\n") && heard.ends_with("STOPPING=1\n"),
+        "{heard}"
+    );
+}
+
+fn hall_with_osc() -> (Hall, String) {
+    let (hall, ours, desk) = (Hall::new(), free_port(), free_port());
+    let settings = format!(
+        "osc = {{ enabled = true, listen = '127.0.0.1:{ours}', send_to = ['localhost:{desk}'] }}"
+    );
+    hall.write("hall.toml", settings);
+    let start = format!(
+        "OURS={ours}; DESK={desk}
+         listen() {{ show --no-window --config hall.toml 2> messages; await grep -q listening messages; }}\n"
+    );
+    (hall, start)
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn liblo_sends_strokes_in_and_hears_strokes_ratings_and_beat() {
+    let (hall, start) = hall_with_osc();
+    let script = r#"
+        timeout 100 oscdump -L $DESK > heard & desk=$!; listen
+        oscsend 127.0.0.1 $OURS /worldtree/hit iii 3 45 77; await traced '"stroke"'
+        oscsend 127.0.0.1 $OURS /worldtree/hit i 9; oscsend 127.0.0.1 $OURS /worldtree/hit s drum
+        printf 'junk' > /dev/udp/127.0.0.1/$OURS
+        oscsend 127.0.0.1 $OURS /worldtree/hit f 1; await traced '"stroke"' 2
+        await grep -q beat heard; finish; kill $desk
+    "#;
+    hall.script(&[], &(start + script));
+    let (trace, heard) = (hall.trace("trace.jsonl"), hall.read("heard"));
+    assert_eq!(trace.strokes(), [[3, 45, 77], [1, 38, 100]]);
+    assert_eq!(trace.numbers("dropped", "osc_packets").last(), Some(&3.0));
+    for message in [
+        "/worldtree/stroke iii 3 45 77",
+        "/worldtree/ratings ffff ",
+        "/worldtree/beat if ",
+    ] {
+        assert!(heard.contains(message), "{heard}");
+    }
+}
+
+#[test]
+fn a_flood_from_one_sensor_is_counted_and_starves_no_other() {
+    let (hall, start) = hall_with_osc();
+    let script = r#"
+        listen; exec 3> /dev/udp/127.0.0.1/$OURS
+        hit='/worldtree/hit\0\0,i\0\0\0\0\0'; entry='\0\0\0\030'"$hit"'\01'
+        bundle='#bundle\0\0\0\0\0\0\0\0\01'; for _ in $(seq 60); do bundle+=$entry; done
+        for _ in $(seq 10); do
+          for _ in $(seq 30); do printf "$bundle" >&3; done; printf "$hit"'\04' >&3; sleep .3
+        done
+        await traced '"station":4,"note"' 10; finish
+    "#;
+    hall.script(&[], &(start + script));
+    let trace = hall.trace("trace.jsonl");
+    assert_eq!(
+        trace
+            .strokes()
+            .iter()
+            .filter(|stroke| stroke[0] == 4)
+            .count(),
+        10
+    );
+    assert!(trace.numbers("dropped", "strokes").last() > Some(&1000.0));
+}

@@ -1,0 +1,230 @@
+//! The real program in a real window, under a window manager.
+
+mod rig;
+
+use rig::{Hall, Trace};
+
+/// Shell functions that look at the screen and work the mouse.
+const SCREEN: &str = r#"
+window() { xdotool search --onlyvisible --class worldtree; }
+has_size() { xdotool getwindowgeometry "$(window)" 2>/dev/null | grep -q "Geometry: $1"; }
+focused() { [ "$(xdotool getactivewindow 2>/dev/null)" = "$(window)" ]; }
+open() { show "$@"; await focused; later 1; }
+shot() { import -window root "$1.png"; }
+click() { xdotool mousemove $1 $2; later 1; xdotool mousedown 1; later 1; xdotool mouseup 1; later 1; }
+drag() { xdotool mousemove $1 $2; later 1; xdotool mousedown 1; later 1
+         xdotool mousemove $((($1 + $3) / 2)) $((($2 + $4) / 2)); later 1
+         xdotool mousemove $3 $4; later 1; xdotool mouseup 1; later 1; }
+"#;
+
+fn on_screen(hall: &Hall, script: &str) -> String {
+    hall.script(&["with-x.sh"], &[SCREEN, script].concat())
+}
+
+fn numbers(printed: &str) -> Vec<f64> {
+    printed
+        .split_whitespace()
+        .map(|word| word.parse().unwrap())
+        .collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn keys_typed_into_the_fullscreen_window_bring_birds_into_the_picture() {
+    let hall = Hall::new();
+    // Nothing else in the picture is this green.
+    hall.write(
+        "green.toml",
+        "scoring.heuristic = 'activity'\nspecies = [{ name = 'a', colour = '#00FF00' }]",
+    );
+    let printed = on_screen(
+        &hall,
+        r#"
+        green() { shot now; convert now.png -fx 'g > r + 0.3 && g > b + 0.3' -format '%[fx:mean*w*h]\n' info:; }
+        open --fullscreen --config green.toml; await has_size 1024x768; green
+        xdotool key --delay 0 a a a s; await traced '"stroke"' 4
+        xdotool keydown k; later 2; xdotool keyup k
+        for _ in $(seq 40); do xdotool key d; sleep .25; done
+        green; xdotool key Escape; wait $SHOW; SHOW=
+        "#,
+    );
+    let trace = hall.trace("trace.jsonl");
+    let stations: Vec<_> = trace.strokes().iter().map(|stroke| stroke[0]).collect();
+    assert_eq!(stations, [&[1, 1, 1, 1, 4][..], &[2; 40]].concat());
+    assert_eq!(trace.numbers("ripple", "frames"), [1.0; 45]);
+    let green = numbers(&printed);
+    assert!(green[0] == 0.0 && green[1] > 200.0, "{green:?}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn f11_switches_fullscreen_both_ways_and_the_keys_still_play() {
+    let hall = Hall::new();
+    on_screen(
+        &hall,
+        r#"
+        is_windowed() { ! xprop -id "$(window)" _NET_WM_STATE | grep -q FULLSCREEN; }
+        open --windowed; is_windowed
+        for _ in 1 2; do
+          xdotool key F11; await has_size 1024x768; await focused; later 1; is_windowed && exit 1
+          xdotool key F11; await is_windowed; await focused; later 1
+        done
+        xdotool key h; await traced '"stroke"'; finish
+        "#,
+    );
+    assert_eq!(hall.trace("trace.jsonl").strokes(), [[3, 36, 100]]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_visitors_key_ends_a_kiosk_or_opens_anything_and_its_screen_stays_lit() {
+    use x11rb::protocol::screensaver::ConnectionExt as _;
+    let hall = Hall::new();
+    let script = r#"
+        open --kiosk 2> messages; xset s 1
+        xdotool key Escape F11 F1 ctrl+q ctrl+c ctrl+s alt+s ctrl+alt+s Tab Return space alt+F4
+        later 4; has_size 1024x768; echo $DISPLAY > ask; await test ! -e ask
+        finish; sleep 3; echo $DISPLAY > ask; await test ! -e ask
+    "#;
+    let is_blank = || {
+        let asked = || {
+            std::fs::read_to_string(hall.path("ask"))
+                .ok()
+                .filter(|name| name.ends_with('\n'))
+        };
+        let mut looks =
+            (0..1200).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(100)));
+        let display = looks.find_map(|_| asked()).unwrap();
+        let (connection, screen) = x11rb::connect(Some(display.trim())).unwrap();
+        let root = x11rb::connection::Connection::setup(&connection).roots[screen].root;
+        let state = connection
+            .screensaver_query_info(root)
+            .unwrap()
+            .reply()
+            .unwrap()
+            .state;
+        std::fs::remove_file(hall.path("ask")).unwrap();
+        state == 1
+    };
+    std::thread::scope(|scope| {
+        let looks = scope.spawn(|| [is_blank(), is_blank()]);
+        on_screen(&hall, script);
+        assert_eq!(looks.join().unwrap(), [false, true]);
+    });
+    assert!(!hall.read("messages").contains("set-up"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_kiosk_waits_for_a_display_that_comes_up_late() {
+    let hall = Hall::new();
+    hall.script(
+        &[],
+        r#"
+        number=$((300 + $$ % 500)); export DISPLAY=:$number
+        worldtree --kiosk --quit-after 1 --trace trace.jsonl 2> messages & SHOW=$!
+        await grep -q 'Waiting for it' messages
+        Xvfb :$number -screen 0 320x240x24 -nolisten tcp & server=$!
+        wait $SHOW || failed=yes; SHOW=; kill $server; [ -z "$failed" ]
+        "#,
+    );
+    assert!(!hall.trace("trace.jsonl").events("status").is_empty());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_shipped_window_rule_chooses_the_second_monitor() {
+    let rule = rig::repository("packaging/openbox-monitor.xml");
+    let script = format!(
+        r#"
+        xrandr --setmonitor left 512/200x768/300+0+0 none >&2; xrandr --setmonitor right 512/200x768/300+512+0 none >&2
+        openbox --replace --sm-disable --config-file {rule:?} --startup 'touch replaced' >&2 &
+        await test -e replaced
+        open --kiosk; await has_size 512x768; xwininfo -id "$(window)" | awk '/Absolute upper-left X/ {{ print $4 }}'; finish
+        "#
+    );
+    assert_eq!(numbers(&on_screen(&Hall::new(), &script)), [512.0]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn outside_opening_hours_the_screen_is_dark_and_strokes_are_not_heard() {
+    let hall = Hall::new();
+    let in_two_days = "$(LC_ALL=C date -d '+2 days' +%a)";
+    let printed = on_screen(
+        &hall,
+        &format!(
+            r#"
+            light() {{ shot now; convert now.png -format '%[fx:mean]\n' info:; }}
+            echo "hours.open = [{{ days = ['{in_two_days}'], from = '10:00', to = '11:00' }}]" > hall.toml
+            open --config hall.toml; later 5; xdotool key a; later 1; light
+            echo > hall.toml; await traced '"open":true'; later 5; xdotool key l; later 1; light; finish
+            "#
+        ),
+    );
+    let light = numbers(&printed);
+    assert!(light[0] < 0.005 && light[1] > 0.05, "{light:?}");
+    assert_eq!(hall.trace("trace.jsonl").strokes(), [[4, 48, 100]]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn doctor_passes_what_works_and_gives_a_remedy_for_what_does_not() {
+    let hall = Hall::new();
+    hall.write("hall.toml", "records.folder = '/proc/none'");
+    let script = r#"
+        bash "$SHARED/rigs/with-pulse.sh" worldtree doctor || true
+        env -u DISPLAY worldtree doctor --config hall.toml && exit 1
+        __GLX_VENDOR_LIBRARY_NAME=none __EGL_VENDOR_LIBRARY_FILENAMES=none LIBGL_DRIVERS_PATH=/none worldtree doctor && exit 1
+        true
+    "#;
+    let printed = on_screen(&hall, script);
+    let has = |start: &str, part: &str| {
+        printed
+            .lines()
+            .any(|line| line.starts_with(start) && line.contains(part))
+    };
+    assert!(
+        has("ok    display", "1024x768")
+            && has("ok    OpenGL", "llvmpipe")
+            && has("ok    audio out", ""),
+        "{printed}"
+    );
+    assert!(
+        has("FAIL  display", "desktop session") && has("FAIL  permissions", "chown"),
+        "{printed}"
+    );
+    assert!(
+        has("FAIL  OpenGL", "libgl1") && has("FAIL  audio out", ""),
+        "{printed}"
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_film_shows_the_same_moment_at_30_60_and_144_frames_a_second() {
+    let hall = Hall::new();
+    hall.write(
+        "beat.mid",
+        rig::midi_file((0..40).map(|n| (f64::from(n) * 0.25, 38, 90))),
+    );
+    let script = r#"
+        for fps in 30 60 144; do
+          worldtree film --from 5 --seconds 0.2 --fps $fps --size 320x180 --play beat.mid --out $fps --trace $fps.jsonl
+        done
+    "#;
+    on_screen(&hall, script);
+    let frame = |fps: u32, number: u32| {
+        std::fs::read(hall.path(&format!("{fps}/frame-{number:06}.png"))).unwrap()
+    };
+    assert!(frame(30, 5) == frame(60, 10) && frame(30, 5) == frame(144, 24));
+    assert!(
+        frame(144, 24) != frame(144, 25),
+        "frames between two steps differ"
+    );
+    assert_eq!(std::fs::read_dir(hall.path("30")).unwrap().count(), 6);
+    assert_eq!(
+        Trace::of(&hall.read("30.jsonl")).0,
+        Trace::of(&hall.read("144.jsonl")).0
+    );
+}
