@@ -6,6 +6,7 @@ pub fn run(arguments: &[String]) -> bool {
         return false;
     };
     let bench: fn(&[String]) = match name.as_str() {
+        "frame" => crate::stage::bench::run,
         _ => return false,
     };
     bench(arguments);

@@ -15,7 +15,7 @@ mod upkeep;
 mod world;
 
 pub use cli::run;
-pub use model::{Beat, Micros};
+pub use model::{Beat, Micros, Source, StationId, Stroke};
 pub use scoring::{Heuristic, Playing};
 
 #[cfg(feature = "bench")]

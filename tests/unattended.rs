@@ -112,6 +112,22 @@ fn an_edit_applies_while_running_and_a_bad_one_changes_nothing_even_after_a_rest
 }
 
 #[test]
+fn on_a_full_disk_the_show_goes_on_and_what_was_saved_stays_whole() {
+    let hall = Hall::new();
+    hall.write("a.mid", midi_file([(0.1, 38, 90)]));
+    let script = r#"
+        saved() { cat data/worldtree/statistics/*.csv data/worldtree/last-good/*.toml; }
+        run() { worldtree --no-window --quit-after 1 --play a.mid --config hall.toml --trace -; }
+        echo 'crowd.people = 1' > hall.toml; run > /dev/null; saved > before
+        echo 'crowd.people = 2' > hall.toml; (trap '' XFSZ; ulimit -f 0; run 2>&1)
+        saved | cmp before
+    "#;
+    let printed = hall.script(&[], script);
+    assert_eq!(Trace::of(&printed).strokes().len(), 1);
+    assert!(printed.contains("cannot save the statistics"), "{printed}");
+}
+
+#[test]
 fn the_watchdog_hears_that_the_show_is_ready_alive_and_stopping() {
     let hall = Hall::new();
     let systemd = UnixDatagram::bind(hall.path("notify")).unwrap();

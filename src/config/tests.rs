@@ -165,6 +165,23 @@ fn changing_one_default_station_saves_them_all_into_a_new_file() {
     assert_eq!(ConfigFile::read(&path).unwrap().config(), Ok(after));
 }
 
+/// What a reader finds at any moment is what a kill at that moment would leave.
+#[test]
+fn a_file_that_is_being_replaced_is_whole_at_every_moment() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("hall.toml");
+    let versions = [vec![b'a'; 300_000], vec![b'b'; 200_000]];
+    write_atomically(&path, &versions[0]).unwrap();
+    std::thread::scope(|scope| {
+        let saver =
+            scope.spawn(|| (1..40).try_for_each(|n| write_atomically(&path, &versions[n % 2])));
+        while !saver.is_finished() {
+            assert!(versions.contains(&std::fs::read(&path).unwrap()));
+        }
+        saver.join().unwrap().unwrap();
+    });
+}
+
 #[test]
 fn a_broken_file_is_never_saved_over() {
     let folder = tempfile::tempdir().unwrap();

@@ -25,6 +25,19 @@ finish() { kill $SHOW; wait $SHOW; SHOW=; }
 trap '[ -z "$SHOW" ] || kill -9 $SHOW' EXIT
 "#;
 
+/// Shell functions that look at the screen and work the mouse.
+pub const SCREEN: &str = r#"
+window() { xdotool search --onlyvisible --class worldtree; }
+has_size() { xdotool getwindowgeometry "$(window)" 2>/dev/null | grep -q "Geometry: $1"; }
+focused() { [ "$(xdotool getactivewindow 2>/dev/null)" = "$(window)" ]; }
+open() { show "$@"; await focused; later 1; }
+shot() { import -window root "$1.png"; }
+click() { xdotool mousemove $1 $2; later 1; xdotool mousedown 1; later 1; xdotool mouseup 1; later 1; }
+drag() { xdotool mousemove $1 $2; later 1; xdotool mousedown 1; later 1
+         xdotool mousemove $((($1 + $3) / 2)) $((($2 + $4) / 2)); later 1
+         xdotool mousemove $3 $4; later 1; xdotool mouseup 1; later 1; }
+"#;
+
 pub fn shared(path: &str) -> PathBuf {
     repository("../shared").join(path)
 }

@@ -18,7 +18,9 @@ use crate::show::viewer::Viewer;
 
 const WINDOWED_SIZE: [i32; 2] = [1280, 720];
 /// After hours there is nothing to see, so the computer may rest.
-const REST_WHILE_CLOSED: Duration = Duration::from_millis(50);
+const FRAME_WHILE_CLOSED: Micros = Micros::from_millis(50);
+/// A display that is switched off may stop pacing the frames.
+const SHORTEST_FRAME: Micros = Micros::from_millis(3);
 const FRAMES_REMEMBERED: usize = 16;
 
 pub fn run(display: Display, opening: Opening) -> Result<(), String> {
@@ -114,9 +116,13 @@ impl Window {
         if is_done {
             self.toggle_set_up();
         }
-        if !is_open {
-            std::thread::sleep(REST_WHILE_CLOSED);
-        }
+        let shortest = if is_open {
+            SHORTEST_FRAME
+        } else {
+            FRAME_WHILE_CLOSED
+        };
+        let rest = shortest - (self.show.clock.now() - start);
+        std::thread::sleep(Duration::from_micros(rest.0.max(0) as u64));
     }
 
     fn obey(&mut self, tap: Tap, now: Micros) {

@@ -235,6 +235,7 @@ fn meter(ui: &mut Ui, level: f32) {
         egui::ProgressBar::new(level)
             .desired_width(110.0)
             .desired_height(10.0)
+            .corner_radius(1)
             .fill(GOOD),
     );
 }

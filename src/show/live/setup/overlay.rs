@@ -1,6 +1,6 @@
 //! egui over the picture, kept out of visitors' reach while the screen is closed.
 
-use egui_macroquad::egui::{Context, ThemePreference};
+use egui_macroquad::egui::{Color32, Context, ThemePreference};
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::EventHandler;
 
@@ -16,7 +16,11 @@ pub struct Overlay {
 impl Overlay {
     pub fn attach() -> Self {
         let ours = register_input_subscriber();
-        egui_macroquad::cfg(|context| context.set_theme(ThemePreference::Dark));
+        egui_macroquad::cfg(|context| {
+            context.set_theme(ThemePreference::Dark);
+            // egui's greys are lost on a projector in a lit room.
+            context.style_mut(|style| style.visuals.override_text_color = Some(Color32::WHITE));
+        });
         Self {
             ours,
             eguis: ours + 1,

@@ -7,6 +7,12 @@ use super::GOOD;
 use crate::config::{Config, PictureSettings, Quality, View};
 
 const HANDLE_RADIUS: f32 = 22.0;
+const INWARDS: [egui::Vec2; 4] = [
+    egui::vec2(1.0, 1.0),
+    egui::vec2(-1.0, 1.0),
+    egui::vec2(-1.0, -1.0),
+    egui::vec2(1.0, -1.0),
+];
 
 pub fn page(ui: &mut Ui, picture: &mut PictureSettings) {
     ui.horizontal(|ui| {
@@ -43,7 +49,9 @@ pub fn page(ui: &mut Ui, picture: &mut PictureSettings) {
 pub fn keystone_handles(context: &Context, picture: &mut PictureSettings) {
     let screen = context.screen_rect();
     for (index, corner) in picture.keystone.iter_mut().enumerate() {
-        let centre = screen.lerp_inside(egui::vec2(corner.x, corner.y));
+        // Each ring sits just inside its corner, so that it is whole on the screen.
+        let inset = INWARDS[index] * HANDLE_RADIUS;
+        let centre = screen.lerp_inside(egui::vec2(corner.x, corner.y)) + inset;
         let area = egui::Area::new(Id::new(("corner", index))).order(Order::Foreground);
         let area = area
             .constrain(false)
@@ -61,7 +69,7 @@ pub fn keystone_handles(context: &Context, picture: &mut PictureSettings) {
                 .interact_pointer_pos()
                 .filter(|_| response.dragged())
             {
-                let place = screen.clamp(pointer).to_vec2() / screen.size();
+                let place = screen.clamp(pointer - inset).to_vec2() / screen.size();
                 *corner = (Vec2::new(place.x, place.y) * 10_000.0).round() / 10_000.0;
             }
         });

@@ -1,0 +1,5 @@
+#!/bin/bash
+# day.sh [HOURS]: memory over a simulated day of real performances and silence.
+set -euo pipefail
+[ -n "${WORLDTREE:-}" ] || cargo build --release --locked
+exec python3 -B scripts/bench/day.py "${WORLDTREE:-target/release/worldtree}" "${1:-24}"

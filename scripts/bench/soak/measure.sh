@@ -1,0 +1,37 @@
+# shellcheck shell=sh
+# What both halves of the soak measure. Each sets SHOW to its process and counts in SENT.
+
+count() { grep -c -- "$1" trace.jsonl; }
+traced() { [ "$(count "$1")" -ge "$2" ]; }
+await() { for _ in $(seq 120); do "$@" && return; sleep .5; done; echo "soak gave up on: $*"; }
+
+start_show() {
+  : >trace.jsonl
+  HOME=$PWD XDG_DATA_HOME=$PWD worldtree --trace trace.jsonl --record soak.mid "$@" 2>messages &
+  SHOW=$! SENT=0
+  await traced status 1
+}
+
+# After each recovery: heap in KiB, threads, open files.
+measure() {
+  set -- /proc/"$SHOW"/fd/*
+  awk -v files=$# '/RssAnon/ { heap = $2 } /Threads/ { print heap, $2, files }' /proc/"$SHOW"/status >>samples
+}
+
+# verdict NAME SOURCE: compares the last quarter with the second, after the warm-up.
+verdict() {
+  sleep 2
+  kill "$SHOW"
+  wait "$SHOW" || return 1
+  awk -v name="$1" -v sent="$SENT" -v heard="$(count "\"source\":\"$2\"")" -v losses="$LOSSES" \
+    -v lost="$(count '"connected":false')" -v seconds="$(($(date +%s) - BEGUN))" '
+    { quarter = int(4 * (NR - 1) / losses); for (i = 1; i <= 3; i++) if ($i > most[quarter, i]) most[quarter, i] = $i }
+    END {
+      printf "soak %s: %d s, %d device losses, %d of %d strokes, heap %d to %d KiB, threads %d to %d, files %d to %d\n",
+        name, seconds, lost, heard, sent, most[1, 1], most[3, 1], most[1, 2], most[3, 2], most[1, 3], most[3, 3]
+      exit heard != sent || lost < losses || most[3, 1] > 1.02 * most[1, 1] || most[3, 2] > most[1, 2] || most[3, 3] > most[1, 3]
+    }' samples
+}
+
+BEGUN=$(date +%s)
+is_time_to_lose() { [ $(($(date +%s) - BEGUN)) -ge $(($1 * PERIOD)) ]; }

@@ -1,0 +1,33 @@
+#!/bin/bash
+# Installs the committed project in each of the three ways, and runs the show outside the checkout.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+checkout=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+scripts/packages.sh show tests
+
+# What is checked is what each delivery holds, so they share one quick, unoptimised build.
+export CARGO_TARGET_DIR=$checkout/target/delivery CARGO_PROFILE_DEV_OPT_LEVEL=0
+export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data
+
+runs_the_show() {
+  (cd "$scratch" && xvfb-run -a -s '-screen 0 640x360x24' "$@" --quit-after 2 --trace trace.jsonl)
+  grep -q '"event":"status"' "$scratch/trace.jsonl"
+  rm "$scratch/trace.jsonl"
+  echo "runs the show: $1"
+}
+
+git clone --quiet "$checkout" "$scratch/clone"
+git -C "$scratch/clone" checkout --quiet -B delivered
+cargo install --quiet --debug --locked --git "file://$scratch/clone" --root "$scratch/from-git"
+runs_the_show "$scratch/from-git/bin/worldtree"
+
+cargo package --quiet --locked --no-verify --allow-dirty
+tar -xf "$CARGO_TARGET_DIR"/package/worldtree-*.crate -C "$scratch" --touch
+cargo install --quiet --debug --locked --path "$scratch"/worldtree-* --root "$scratch/from-crate"
+runs_the_show "$scratch/from-crate/bin/worldtree"
+
+dpkg-deb --extract "$(scripts/package.sh "$scratch/from-crate/bin/worldtree")" "$scratch/from-deb"
+test -f "$scratch/from-deb/usr/lib/systemd/user/worldtree.service"
+runs_the_show "$scratch/from-deb/usr/bin/worldtree" --config from-deb/usr/share/worldtree/table.toml

@@ -1,0 +1,109 @@
+//! The set-up screen, worked with a real mouse as a technician would.
+
+mod rig;
+
+use rig::{Hall, SCREEN, midi_file};
+
+const OPEN: &str = r#"
+set_up() { open --kiosk --config hall.toml "$@"; xdotool key ctrl+alt+shift+s; later 2; }
+page() { click $1 100; }
+STATUS=88 PADS=133 MICROPHONES=198 TIMING=271 SOUND=321 STATIONS=377 PICTURE=435 HOURS=488
+"#;
+const START: &str = "# Hall 3\n[picture]\nquality = \"lowest\" # an old computer\n";
+
+/// Runs the script, and returns the settings that a restart would find.
+fn saved_by(hall: &Hall, script: &str) -> toml::Table {
+    hall.write("hall.toml", START);
+    hall.script(
+        &["with-x.sh", "with-pulse.sh"],
+        &[SCREEN, OPEN, script].concat(),
+    );
+    let text = hall.read("hall.toml");
+    assert!(
+        text.contains("# Hall 3\n") && text.contains(" # an old computer\n"),
+        "{text}"
+    );
+    hall.run(&["check", "--config", "hall.toml"])
+        .parse()
+        .unwrap()
+}
+
+fn steady_pad(hall: &Hall) {
+    hall.write(
+        "pad.mid",
+        midi_file((0..400).map(|n| (f64::from(n) * 0.6, 38, 90))),
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn volume_stations_keystone_and_hours_are_set_with_the_mouse_and_saved() {
+    let saved = saved_by(
+        &Hall::new(),
+        r#"
+        set_up
+        page $SOUND; click 95 151
+        page $STATIONS; drag 229 407 172 407
+        page $PICTURE; click 76 172; drag 1002 746 900 669
+        page $HOURS; click 120 164
+        await grep -q 09:00 hall.toml; xdotool key Escape; later 1; finish
+        "#,
+    );
+    let number = |value: &toml::Value| value.as_float().unwrap();
+    assert!(
+        (0.15..0.35).contains(&number(&saved["sound"]["volume"])),
+        "{saved}"
+    );
+    assert!(
+        (number(&saved["stations"][0]["at"][0]) + 14.5).abs() <= 0.25,
+        "{saved}"
+    );
+    assert_eq!(saved["picture"]["calm"].as_bool(), Some(true));
+    assert!(
+        (number(&saved["picture"]["keystone"][2][0]) - 0.9).abs() < 0.005,
+        "{saved}"
+    );
+    assert_eq!(saved["hours"]["open"][0]["to"].as_str(), Some("18:00"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_pad_is_learned_for_another_station_and_its_latency_is_found_by_tapping() {
+    let hall = Hall::new();
+    steady_pad(&hall);
+    let saved = saved_by(
+        &hall,
+        r#"
+        set_up --play pad.mid; traced '"station":2,"note"'
+        page $PADS; click 111 130; later 2; click 86 130; await traced '"station":1,"note"'
+        await grep -q pad.mid hall.toml; sed -i '0,/latency_ms = 0.0/s//latency_ms = 0.5/' hall.toml; later 2
+        page $TIMING; click 130 177
+        is_measured() { ! grep -q 'latency_ms = 0.5' hall.toml; }; await is_measured; finish
+        "#,
+    );
+    let station = &saved["stations"][0];
+    assert_eq!(station["midi"][0]["port"].as_str(), Some("pad.mid"));
+    assert_eq!(station["midi"][0]["notes"][0].as_integer(), Some(38));
+    assert_eq!(station["latency_ms"].as_float().map(f64::fract), Some(0.0));
+    assert_eq!(
+        saved["music"]["volume"].as_float(),
+        Some(0.6),
+        "the band is back after the clicks"
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_microphone_is_switched_on_and_calibrated() {
+    let saved = saved_by(
+        &Hall::new(),
+        r#"
+        sox -n -r 48000 hit.wav synth 0.2 whitenoise fade l 0 0.2 0.2 gain -6 pad 0 0.4 repeat 19
+        set_up; page $MICROPHONES; click 74 151; await traced '"connected":true,"kind":"microphone"'
+        later 2; click 565 151; later 10; paplay -d mic hit.wav
+        await grep -q gate_dbfs hall.toml; finish
+        "#,
+    );
+    let level = |key: &str| saved["stations"][1]["mic"][key].as_float().unwrap();
+    assert!(level("gate_dbfs") < level("stroke_dbfs"), "{saved}");
+}
