@@ -77,7 +77,7 @@ impl Audience {
                 claimed.all(|place| place.at.distance(at) > SHOULDER_TO_SHOULDER_M * 0.8)
             };
             let places: Vec<Place> = rows_round(drum)
-                .filter(|&at| nearest_drum(at) && unclaimed(at))
+                .filter(|&at| nearest_drum(at) && unclaimed(at) && plaza.is_backstage(at, drum))
                 .filter(|&at| !plaza.upstages_a_drum(at) && !plaza.is_in_the_way(at))
                 .filter(|&at| {
                     plaza.masonry.is_in_sight(at, drum) || !plaza.masonry.has_room(drum, 0.0)
@@ -191,7 +191,7 @@ fn take_a_place(
     pull: f32,
     scene: &mut Scene,
 ) -> Option<Listening> {
-    let (plaza, at) = (&scene.plaza, scene.throng.position(person.index));
+    let plaza = &scene.plaza;
     let (pitch, drum) = (&mut scene.audience.pitches[index], plaza.drums[index]);
     let site = plaza.sites.len() - plaza.drums.len() + index;
     let line = if scene.usage[site].visitors > 0 {
@@ -199,14 +199,7 @@ fn take_a_place(
     } else {
         &[]
     };
-    let cost = |place: Vec2| {
-        let upstaging = if plaza.walk_upstages_a_drum(at, place) {
-            10.0
-        } else {
-            0.0
-        };
-        place.distance(drum) + pull * place.distance(near) + upstaging
-    };
+    let cost = |place: Vec2| place.distance(drum) + pull * place.distance(near);
     let free = (pitch.places.iter().enumerate())
         .filter(|&(number, place)| !pitch.taken[number] && place.region == person.region)
         .filter(|(_, place)| line.iter().all(|waiter| waiter.distance(place.at) > 1.0));

@@ -18,6 +18,7 @@ const LEFT_BEHIND_M: f32 = 3.0;
 /// A companion aims for where the leader will be in this time.
 const ANTICIPATION_SECONDS: f32 = 0.9;
 const LONGEST_WAIT_SECONDS: f32 = 45.0;
+const STUCK_SECONDS: f32 = 10.0;
 const MEET_EVERY_SECONDS: f32 = 14.0;
 const MEETING_M: f32 = 2.5;
 const TALKING_M: f32 = 1.1;
@@ -35,8 +36,26 @@ fn lead_m(person: &Person, people: &[Person], scene: &Scene) -> Option<f32> {
         .then(|| at(other).distance(at(person.index)))
 }
 
-pub fn is_left_behind(person: &Person, people: &[Person], scene: &Scene) -> bool {
-    lead_m(person, people, scene).is_some_and(|lead_m| lead_m > LEFT_BEHIND_M)
+/// Whether their companion, if they have one, is at hand and ready to go on.
+pub fn is_ready(person: &Person, people: &[Person], scene: &Scene) -> bool {
+    let busy = |other: usize| {
+        matches!(
+            people[other].activity,
+            Activity::Visit(_) | Activity::Listen(_)
+        )
+    };
+    let lead_m = lead_m(person, people, scene).unwrap_or(0.0);
+    lead_m < LEFT_BEHIND_M && !person.party.companion().is_some_and(busy)
+}
+
+/// A leader waits for their companion at the first spot where that bothers nobody.
+pub fn should_wait(person: &Person, people: &[Person], scene: &Scene) -> bool {
+    let (plaza, at) = (&scene.plaza, scene.throng.position(person.index));
+    !is_ready(person, people, scene)
+        && person.outing_s > 0.0
+        && plaza.ground.has_room(at, 0.8)
+        && !plaza.is_in_the_way(at)
+        && !plaza.upstages_a_drum(at)
 }
 
 /// A leader dawdles until their companion catches up.
@@ -57,7 +76,7 @@ pub fn pause_together(person: &mut Person, people: &[Person], scene: &mut Scene)
     if lead_m < NEARBY_M {
         take_turns_talking(person, &people[other], scene);
     }
-    lead_m > LEFT_BEHIND_M && left_s > -LONGEST_WAIT_SECONDS
+    !is_ready(person, people, scene) && left_s > -LONGEST_WAIT_SECONDS
 }
 
 pub fn accompany(person: &mut Person, people: &[Person], scene: &mut Scene) {
@@ -66,6 +85,9 @@ pub fn accompany(person: &mut Person, people: &[Person], scene: &mut Scene) {
     };
     let leader = &people[leader];
     let apart = !leader.is_present() || leader.id > person.id || leader.region != person.region;
+    if scene.throng.walkers[person.index].stuck_s() > STUCK_SECONDS {
+        return outing::wander_off(person, scene);
+    }
     match leader.activity {
         Activity::Vanish if leader.region == person.region => {
             let gate = nearest_gate(person, scene.throng.position(leader.index), scene);
@@ -114,7 +136,11 @@ fn keep_beside(person: &mut Person, leader: &Person, scene: &mut Scene) {
     let ahead = Vec2::from_angle(throng.walkers[leader.index].heading);
     let side = ahead.perp() * ahead.perp_dot(at - there).signum();
     let ground = &scene.plaza.ground;
-    let fits = |goal: &Vec2| ground.is_in_sight(there, *goal) && ground.has_room(*goal, 0.3);
+    let fits = |goal: &Vec2| {
+        ground.is_in_sight(there, *goal)
+            && ground.has_room(*goal, 0.3)
+            && !scene.plaza.upstages_a_drum(*goal)
+    };
     person.pose.looking_at = Some(there);
     person.pose.act = Act::None;
 
@@ -125,7 +151,8 @@ fn keep_beside(person: &mut Person, leader: &Person, scene: &mut Scene) {
         let goal = beside.into_iter().find(fits).unwrap_or(there);
         let speed_mps = (at.distance(goal) / ANTICIPATION_SECONDS).min(leader.pace_mps * 1.45);
         scene.throng.lead(who, goal, speed_mps.max(0.3));
-        if goal.distance(at) < LEFT_BEHIND_M && who % 4 == 1 {
+        // A glance across every few steps.
+        if scene.throng.walkers[who].walked_m % 7.0 > 2.0 {
             person.pose.looking_at = None;
         }
     } else if waits_aside {

@@ -6,6 +6,8 @@
 mod arrivals;
 mod attract;
 mod audience;
+#[cfg(feature = "bench")]
+pub mod bench;
 mod company;
 mod event;
 mod outing;
@@ -14,6 +16,8 @@ mod plaza;
 mod pose;
 mod rhythm;
 mod scene;
+#[cfg(test)]
+mod tests;
 mod view;
 mod visit;
 mod walk;

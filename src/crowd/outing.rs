@@ -15,9 +15,13 @@ use super::{THINK_SECONDS, VisitStep, audience, company};
 const PAUSE_SECONDS: Range<f32> = 1.0..6.0;
 /// The share of strolls that end in a pause, and not in another stroll.
 const PAUSES: f64 = 0.45;
-const STROLL_M: f32 = 11.0;
+const STROLL_M: Range<f32> = 5.0..15.0;
+/// The share of strolls that may go round a wall.
+const CURIOSITY: f64 = 0.25;
+/// Strollers shun a spot with more people than this within a metre.
+const UNCROWDED: usize = 2;
 const NEAR_ENOUGH_M: f32 = 0.6;
-const STUCK_SECONDS: f32 = 6.0;
+const STUCK_SECONDS: f32 = 4.0;
 const SATED_SECONDS: Range<f32> = 8.0..25.0;
 const NOTICE_EVERY_SECONDS: f32 = 1.2;
 /// A prop this far off is noticed half as often as one close by.
@@ -73,8 +77,10 @@ fn stroll(person: &mut Person, to: Vec2, people: &[Person], scene: &mut Scene) {
     scene.glance_about(person);
     if scene.throng.walkers[person.index].stuck_s() > STUCK_SECONDS {
         move_on(person, scene);
+    } else if company::should_wait(person, people, scene) {
+        person.take_up(Activity::Pause { left_s: 0.0 });
     } else if scene.throng.position(person.index).distance(to) < NEAR_ENOUGH_M {
-        if scene.chance.random_bool(PAUSES) || company::is_left_behind(person, people, scene) {
+        if scene.chance.random_bool(PAUSES) {
             let left_s = scene.chance.random_range(PAUSE_SECONDS);
             person.take_up(Activity::Pause { left_s });
         } else {
@@ -85,39 +91,55 @@ fn stroll(person: &mut Person, to: Vec2, people: &[Person], scene: &mut Scene) {
 
 /// What comes after anything that has ended.
 pub fn move_on(person: &mut Person, scene: &mut Scene) {
-    let activity = if matches!(person.party, Party::Follows(_)) {
-        Activity::Accompany
+    if matches!(person.party, Party::Follows(_)) {
+        person.take_up(Activity::Accompany);
     } else if person.outing_s <= 0.0 {
-        Activity::Leave {
-            gate: way_home(person, scene),
-        }
+        let gate = way_home(person, scene);
+        person.take_up(Activity::Leave { gate });
     } else {
-        let left_s = PAUSE_SECONDS.end;
-        somewhere(person, scene).map_or(Activity::Pause { left_s }, |to| Activity::Stroll { to })
+        wander_off(person, scene);
+    }
+}
+
+pub fn wander_off(person: &mut Person, scene: &mut Scene) {
+    let pause = Activity::Pause {
+        left_s: PAUSE_SECONDS.start,
     };
+    let activity = somewhere(person, scene).map_or(pause, |to| Activity::Stroll { to });
     person.take_up(activity);
 }
 
-/// The best of a few haunts: a fair walk away, roughly ahead, and not by way of a drum.
+/// The best of a few haunts: a fair walk away, roughly ahead, in view, and clear of any crush.
 fn somewhere(person: &Person, scene: &mut Scene) -> Option<Vec2> {
-    const CONSIDERED: usize = 6;
-    let at = scene.throng.position(person.index);
-    let ahead = Vec2::from_angle(scene.throng.walkers[person.index].heading);
-    let appeal = |to: Vec2| {
-        let upstaging = if scene.plaza.walk_upstages_a_drum(at, to) {
-            100.0
-        } else {
-            0.0
-        };
-        let onward = (to - at).normalize_or_zero().dot(ahead);
-        5.0 * onward - (at.distance(to) - STROLL_M).abs() - upstaging
-    };
-    (0..CONSIDERED)
-        .filter_map(|_| scene.haunts.choose(&mut scene.chance))
-        .filter(|haunt| haunt.region == person.region)
-        .map(|haunt| (appeal(haunt.at), haunt.at))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, to)| to)
+    const CONSIDERED: usize = 8;
+    let (at, walker) = (
+        scene.throng.position(person.index),
+        &scene.throng.walkers[person.index],
+    );
+    let held_up = walker.stuck_s() > 0.5 * STUCK_SECONDS;
+    let ahead = Vec2::from_angle(walker.heading) * if held_up { -1.0 } else { 1.0 };
+    let fair_m = scene.chance.random_range(STROLL_M);
+    let curious = !held_up && scene.chance.random_bool(CURIOSITY);
+    let mut best = (f32::NEG_INFINITY, None);
+    for _ in 0..CONSIDERED {
+        let haunt = *scene.haunts.choose(&mut scene.chance)?;
+        let (way, far_m) = ((haunt.at - at).normalize_or_zero(), at.distance(haunt.at));
+        let mut appeal = 5.0 * way.dot(ahead) - (far_m - fair_m).abs();
+        if haunt.region != person.region || appeal < best.0 {
+            continue;
+        }
+        if !curious && !scene.plaza.masonry.is_clear(at, haunt.at) {
+            appeal -= 10.0 * STROLL_M.end;
+        }
+        for stride_m in [1.0_f32, 2.5, 4.0, 5.5, 7.0, 9.0, 11.0] {
+            let count = scene.throng.count_near(at + way * stride_m.min(far_m), 1.0);
+            appeal -= 2.0 * count.saturating_sub(UNCROWDED) as f32;
+        }
+        if appeal > best.0 {
+            best = (appeal, Some(haunt.at));
+        }
+    }
+    best.1
 }
 
 /// Mostly another gate than the one that they came by.
@@ -143,10 +165,8 @@ fn leave(person: &mut Person, gate: Vec2, people: &[Person], scene: &mut Scene) 
     scene.throng.send(person.index, gate, pace_mps);
     if at.distance(gate) < AT_THE_GATE_M && scene.plaza.ground.is_in_sight(at, gate) {
         person.take_up(Activity::Vanish);
-    } else if scene.throng.walkers[person.index].stuck_s() > 3.0 * STUCK_SECONDS
-        && let Some(to) = somewhere(person, scene)
-    {
-        person.take_up(Activity::Stroll { to });
+    } else if scene.throng.walkers[person.index].stuck_s() > 3.0 * STUCK_SECONDS {
+        wander_off(person, scene);
     }
 }
 
@@ -172,7 +192,7 @@ fn be_drawn(person: &mut Person, people: &mut [Person], scene: &mut Scene) {
         person.take_up(Activity::Listen(listening));
     } else if person.sated_s <= 0.0 && person.outing_s > 0.0 {
         if scene.once_in(NOTICE_EVERY_SECONDS)
-            && !company::is_left_behind(person, people, scene)
+            && company::is_ready(person, people, scene)
             && let Some(site) = notice_a_prop(person, people.len(), scene)
         {
             person.take_up(Activity::Visit(Visit::begin(site, scene)));

@@ -10,29 +10,26 @@ const WALLS_IN_A_BATCH: usize = 8;
 #[derive(Clone, Debug)]
 pub enum Solid {
     Polygon(Vec<Vec2>),
-    Disc { centre: Vec2, radius_m: f32 },
+    Round(Wall),
 }
 
 impl Solid {
     fn contains(&self, point: Vec2) -> bool {
         match self {
             Self::Polygon(corners) => encloses(corners, point),
-            Self::Disc { centre, radius_m } => centre.distance(point) < *radius_m,
+            Self::Round(wall) => wall.gap_m(point) < 0.0,
         }
     }
 
     fn walls(&self) -> Vec<Wall> {
         match self {
             Self::Polygon(corners) => sides(corners).collect(),
-            &Self::Disc { centre, radius_m } => vec![Wall {
-                ends: [centre; 2],
-                radius_m,
-            }],
+            Self::Round(wall) => vec![*wall],
         }
     }
 }
 
-/// Every point within `radius_m` of a segment: a polygon's side, or a whole disc.
+/// Every point within `radius_m` of a segment: a polygon's side, a disc or a capsule.
 #[derive(Clone, Copy, Debug)]
 pub struct Wall {
     pub ends: [Vec2; 2],
@@ -43,6 +40,13 @@ impl Wall {
     /// The point of its spine that is nearest to `point`.
     pub fn nearest(&self, point: Vec2) -> Vec2 {
         nearest_between(self.ends, point)
+    }
+
+    pub fn seen_from(&self, point: Vec2) -> Self {
+        Self {
+            ends: self.ends.map(|end| end - point),
+            ..*self
+        }
     }
 
     pub fn gap_m(&self, point: Vec2) -> f32 {
@@ -66,7 +70,7 @@ impl Wall {
     }
 }
 
-fn nearest_between([from, to]: [Vec2; 2], point: Vec2) -> Vec2 {
+pub fn nearest_between([from, to]: [Vec2; 2], point: Vec2) -> Vec2 {
     let span = to - from;
     let share = (point - from).dot(span) / span.length_squared().max(1e-12);
     from + span * share.clamp(0.0, 1.0)
@@ -175,12 +179,21 @@ impl Ground {
 
     /// Whether a body can walk straight there. It may start or end close to a wall.
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        self.keeps_off_walls(from, to, PASSAGE_M)
+    }
+
+    /// The same for a body that brushes the walls.
+    pub fn is_a_squeeze(&self, from: Vec2, to: Vec2) -> bool {
+        self.keeps_off_walls(from, to, PASSAGE_M / 2.0)
+    }
+
+    fn keeps_off_walls(&self, from: Vec2, to: Vec2, margin_m: f32) -> bool {
         const ROUNDING_M: f32 = 0.005;
         !self
-            .walls_in(Bounds::round([from, to], PASSAGE_M))
+            .walls_in(Bounds::round([from, to], margin_m))
             .any(|wall| {
                 let gap_m = wall.gap_to_walk_m([from, to]);
-                gap_m < PASSAGE_M && gap_m < wall.gap_m(from).min(wall.gap_m(to)) - ROUNDING_M
+                gap_m < margin_m && gap_m < wall.gap_m(from).min(wall.gap_m(to)) - ROUNDING_M
             })
     }
 

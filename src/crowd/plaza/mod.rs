@@ -13,7 +13,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 pub use faults::check;
-pub use ground::{Bounds, Ground, Solid, Wall};
+pub use ground::{Bounds, Ground, Solid, Wall, nearest_between};
 pub use roadmap::{Region, Roadmap};
 pub use sites::{Site, Spot};
 
@@ -25,6 +25,9 @@ const GATE_NUDGE_M: f32 = 1.0;
 const STANDING_ROOM_M: f32 = 0.3;
 /// Nobody lingers this close to a drum, except to play it.
 const DRUM_BERTH_M: f32 = 1.9;
+/// How far in front of a drum a head can still cover it.
+const SHADOW_M: f32 = 7.0;
+const FENCE_M: f32 = 1.45;
 
 /// A point that can be walked to.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +42,9 @@ pub struct Plaza {
     /// The ground with only the config's own polygons on it.
     pub masonry: Ground,
     pub roadmap: Roadmap,
+    /// The same with a fence round every drum and in front of it, for when there is a choice.
+    pub courteous: Roadmap,
+    pub fences: Vec<Wall>,
     pub gates: Vec<Place>,
     /// The config's props in order, then the drums.
     pub sites: Vec<Site>,
@@ -66,7 +72,12 @@ impl Plaza {
             .map(|corners| Solid::Polygon(without_repeats(corners)))
             .collect();
         let masonry = Ground::new(without_repeats(&settings.outline), solids.clone());
-        let disc = |centre, radius_m| Solid::Disc { centre, radius_m };
+        let disc = |centre, radius_m| {
+            Solid::Round(Wall {
+                ends: [centre; 2],
+                radius_m,
+            })
+        };
         solids.push(disc(Vec2::ZERO, trunk_radius_m));
         solids.extend(drums.iter().map(|&at| disc(at, sites::DRUM_RADIUS_M)));
         let props = || settings.props.iter();
@@ -75,18 +86,28 @@ impl Plaza {
 
         let gates = settings.gates.iter();
         let gates: Vec<Vec2> = gates.filter_map(|&at| gateway(&ground, at)).collect();
-        let roadmap = Roadmap::new(&ground, &gates);
-        let gate = |&at: &Vec2| Some(at).zip(roadmap.region_at(&ground, at));
+        let roadmap = Roadmap::new(ground.clone(), &gates);
+        let seen_from_the_front = config.picture.view == View::Wall;
+        let mut fenced = ground.solids.clone();
+        let fences: Vec<Wall> = drums
+            .iter()
+            .map(|&drum| fence(drum, seen_from_the_front))
+            .collect();
+        fenced.extend(fences.iter().copied().map(Solid::Round));
+        let courteous = Roadmap::new(Ground::new(ground.outline.clone(), fenced), &[]);
+        let gate = |&at: &Vec2| Some(at).zip(roadmap.region_at(at));
         let gates = gates.iter().filter_map(gate);
         let mut plaza = Self {
             gates: gates.map(|(at, region)| Place { at, region }).collect(),
             ground,
             masonry,
             roadmap,
+            courteous,
+            fences,
             sites: Vec::new(),
             drums,
             trunk_radius_m,
-            seen_from_the_front: config.picture.view == View::Wall,
+            seen_from_the_front,
         };
         let drum = |(index, &at)| Site::of_drum(StationId::from_index(index), at, &plaza);
         plaza.sites = (props().map(|prop| Site::of_prop(prop, &plaza)))
@@ -96,7 +117,7 @@ impl Plaza {
     }
 
     pub fn region_at(&self, point: Vec2) -> Option<Region> {
-        self.roadmap.region_at(&self.ground, point)
+        self.roadmap.region_at(point)
     }
 
     /// The point as a place, if someone can get there and stand there.
@@ -108,11 +129,9 @@ impl Plaza {
 
     /// Whether someone standing here would be between a drum and the viewer.
     pub fn hides_a_drum(&self, point: Vec2) -> bool {
-        /// How far ahead of a drum a head can still cover it.
-        const SHADOW_M: f32 = 7.0;
-        const HALF_WIDTH_M: f32 = 1.2;
+        const HALF_WIDTH_M: f32 = 1.5;
         /// Sight lines fan out from the camera.
-        const SPREAD: f32 = 0.5;
+        const SPREAD: f32 = 0.8;
         self.seen_from_the_front
             && self.drums.iter().any(|&drum| {
                 let ahead = drum - point;
@@ -121,17 +140,15 @@ impl Plaza {
             })
     }
 
+    /// Whether the point is no nearer to the viewer than the drum is.
+    pub fn is_backstage(&self, point: Vec2, drum: Vec2) -> bool {
+        !self.seen_from_the_front || point.y > drum.y
+    }
+
     /// Whether someone here would hide a drum or crowd it.
     pub fn upstages_a_drum(&self, point: Vec2) -> bool {
         let close = |drum: &Vec2| drum.distance_squared(point) < DRUM_BERTH_M * DRUM_BERTH_M;
         self.drums.iter().any(close) || self.hides_a_drum(point)
-    }
-
-    /// The same for any point of a straight walk.
-    pub fn walk_upstages_a_drum(&self, from: Vec2, to: Vec2) -> bool {
-        const SAMPLES: usize = 12;
-        let sample = |index: usize| from.lerp(to, index as f32 / SAMPLES as f32);
-        (1..=SAMPLES).any(|index| self.upstages_a_drum(sample(index)))
     }
 
     /// Whether someone standing here would be in the way at a gate, a prop or its line.
@@ -166,6 +183,14 @@ impl Plaza {
                 return places;
             }
         }
+    }
+}
+
+fn fence(drum: Vec2, seen_from_the_front: bool) -> Wall {
+    let shadow = Vec2::NEG_Y * SHADOW_M * f32::from(seen_from_the_front);
+    Wall {
+        ends: [drum, drum + shadow],
+        radius_m: FENCE_M,
     }
 }
 

@@ -2,17 +2,18 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::f32::consts::TAU;
+use std::f32::consts::PI;
 
 use glam::Vec2;
 
-use super::ground::{Ground, PASSAGE_M, Solid, signed_area_m2};
+use super::ground::{Ground, PASSAGE_M, Solid, Wall, signed_area_m2};
 
 /// How wide a corner is taken: the first of these for which there is room.
-const BERTHS_M: [f32; 3] = [0.55, 0.38, PASSAGE_M + 0.01];
+const BERTHS_M: [f32; 3] = [0.55, 0.38, TIGHTEST_M];
+const TIGHTEST_M: f32 = PASSAGE_M + 0.008;
 /// A corner that turns further than this gets several turning points.
 const SHARPEST_TURN_RAD: f32 = 1.6;
-const TURNS_ROUND_A_DISC: usize = 12;
+const TURNS_IN_A_HALF_CIRCLE: usize = 5;
 
 /// A part of the plaza within which any point can be walked to from any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +21,7 @@ pub struct Region(usize);
 
 #[derive(Clone, Debug)]
 pub struct Roadmap {
+    pub ground: Ground,
     turns: Vec<Vec2>,
     links: Vec<Vec<usize>>,
     /// By turning point; none where no gate leads.
@@ -27,9 +29,9 @@ pub struct Roadmap {
 }
 
 impl Roadmap {
-    pub fn new(ground: &Ground, gates: &[Vec2]) -> Self {
+    pub fn new(ground: Ground, gates: &[Vec2]) -> Self {
         let mut turns = gates.to_vec();
-        turns.extend(turning_points(ground));
+        turns.extend(turning_points(&ground));
         let mut links = vec![Vec::new(); turns.len()];
         for (a, &from) in turns.iter().enumerate() {
             for (b, &to) in turns[..a].iter().enumerate() {
@@ -50,6 +52,7 @@ impl Roadmap {
             }
         }
         Self {
+            ground,
             turns,
             links,
             regions,
@@ -57,15 +60,31 @@ impl Roadmap {
     }
 
     /// None where nobody can get to from a gate.
-    pub fn region_at(&self, ground: &Ground, point: Vec2) -> Option<Region> {
+    pub fn region_at(&self, point: Vec2) -> Option<Region> {
         let mut turns = self.turns.iter().zip(&self.regions);
-        turns.find_map(|(&turn, region)| region.filter(|_| ground.is_clear(point, turn)))
+        turns.find_map(|(&turn, region)| region.filter(|_| self.ground.is_clear(point, turn)))
     }
 
     /// Fills `route` with the points to walk through, last first. Empty if there is no way.
-    pub fn find(&self, ground: &Ground, from: Vec2, to: Vec2, route: &mut Vec<Vec2>) {
+    pub fn find(&self, from: Vec2, to: Vec2, route: &mut Vec<Vec2>) {
+        self.search(from, to, Ground::is_clear, route);
+    }
+
+    /// For someone who has been jostled through a gap too tight to plan a route through.
+    pub fn find_a_squeeze(&self, from: Vec2, to: Vec2, route: &mut Vec<Vec2>) {
+        self.search(from, to, Ground::is_a_squeeze, route);
+    }
+
+    fn search(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        is_open: fn(&Ground, Vec2, Vec2) -> bool,
+        route: &mut Vec<Vec2>,
+    ) {
+        let ground = &self.ground;
         route.clear();
-        if ground.is_clear(from, to) {
+        if is_open(ground, from, to) {
             route.push(to);
             return;
         }
@@ -83,11 +102,11 @@ impl Roadmap {
         let mut shortest_m = vec![f32::INFINITY; self.turns.len()];
         while let Some(Reverse((_, walked_bits, turn, before))) = offers.pop() {
             let at = self.turns[turn];
-            if reached_from[turn].is_some() || (before.is_none() && !ground.is_clear(from, at)) {
+            if reached_from[turn].is_some() || (before.is_none() && !is_open(ground, from, at)) {
                 continue;
             }
             reached_from[turn] = Some(before);
-            if ground.is_clear(at, to) {
+            if is_open(ground, at, to) {
                 let back = std::iter::successors(Some(turn), |&turn| reached_from[turn].flatten());
                 route.push(to);
                 route.extend(back.map(|turn| self.turns[turn]));
@@ -109,23 +128,33 @@ fn turning_points(ground: &Ground) -> Vec<Vec2> {
     for solid in &ground.solids {
         match solid {
             Solid::Polygon(corners) => bends.extend(bends_of(corners, true)),
-            &Solid::Disc { centre, radius_m } => {
-                let bend = Bend {
-                    pivot: centre,
-                    radius_m,
-                    outward: Vec2::X,
-                    turn_rad: TAU,
-                };
-                bends.extend(bend.split(TURNS_ROUND_A_DISC));
+            &Solid::Round(Wall {
+                ends: [a, b],
+                radius_m,
+            }) => {
+                let side = (b - a).normalize_or(Vec2::X).perp();
+                for (pivot, outward) in [(a, side), (b, -side)] {
+                    let bend = Bend {
+                        pivot,
+                        radius_m,
+                        outward,
+                        turn_rad: PI,
+                    };
+                    bends.extend(bend.split(TURNS_IN_A_HALF_CIRCLE));
+                }
             }
         }
     }
     let mut points = Vec::new();
     for bend in bends {
-        match bend.turning_point(ground) {
-            Some(point) => points.push(point),
-            // Another corner is close by: a tighter curve may still fit between them.
-            None => points.extend(bend.split(3).filter_map(|part| part.turning_point(ground))),
+        let roomy = |&berth_m: &f32| bend.has_room_all_round(ground, berth_m);
+        match BERTHS_M.into_iter().find(roomy) {
+            Some(berth_m) => points.extend(bend.turning_point(ground, berth_m)),
+            // Another wall is close by: part of a tighter curve may still fit.
+            None => {
+                let parts = bend.split(3);
+                points.extend(parts.filter_map(|part| part.turning_point(ground, TIGHTEST_M)));
+            }
         }
     }
     points
@@ -151,14 +180,26 @@ impl Bend {
         })
     }
 
-    fn turning_point(self, ground: &Ground) -> Option<Vec2> {
+    fn turning_point(self, ground: &Ground, berth_m: f32) -> Option<Vec2> {
         let half = Vec2::from_angle(self.turn_rad / 2.0);
-        let mitre = half.rotate(self.outward) / half.x;
-        BERTHS_M.into_iter().find_map(|berth_m| {
-            let point = self.pivot + mitre * (self.radius_m + berth_m);
-            let on_this_side = || ground.is_in_sight(point, point - mitre * berth_m * 0.95);
-            (ground.has_room(point, berth_m - 0.005) && on_this_side()).then_some(point)
-        })
+        self.beside(ground, half.rotate(self.outward) / half.x, berth_m)
+    }
+
+    fn has_room_all_round(self, ground: &Ground, berth_m: f32) -> bool {
+        let ends = [
+            self.outward,
+            Vec2::from_angle(self.turn_rad).rotate(self.outward),
+        ];
+        self.turning_point(ground, berth_m).is_some()
+            && ends
+                .iter()
+                .all(|&end| self.beside(ground, end, berth_m).is_some())
+    }
+
+    fn beside(self, ground: &Ground, outward: Vec2, berth_m: f32) -> Option<Vec2> {
+        let point = self.pivot + outward * (self.radius_m + berth_m);
+        let on_this_side = || ground.is_in_sight(point, point - outward * berth_m * 0.95);
+        (ground.has_room(point, berth_m - 0.005) && on_this_side()).then_some(point)
     }
 }
 

@@ -12,7 +12,8 @@ use crate::crowd::{THINK_SECONDS, VisitStep};
 /// Within this of the end of a line, a person counts as in it.
 const JOINING_M: f32 = 0.75;
 /// Someone who keeps being beaten to the end of a line loses interest.
-const LONGEST_APPROACH_SECONDS: f32 = 60.0;
+const LONGEST_HOVER_SECONDS: f32 = 15.0;
+const HOVERING_M: f32 = 4.0;
 const REACTION_SECONDS: Range<f32> = 0.4..1.2;
 const SHUFFLE_MPS: f32 = 0.7;
 /// Each move up buys this much patience.
@@ -32,7 +33,10 @@ impl Visitor<'_> {
         }
         let (who, pace_mps) = (self.person.index, self.person.pace_mps);
         self.scene.throng.lead(who, end, pace_mps);
-        let too_long = self.visit.action_s > LONGEST_APPROACH_SECONDS;
+        if at.distance(end) > HOVERING_M {
+            self.visit.action_s = 0.0;
+        }
+        let too_long = self.visit.action_s > LONGEST_HOVER_SECONDS;
         if too_long || self.walker().stuck_s() > STUCK_SECONDS {
             Failed
         } else {

@@ -13,6 +13,8 @@ pub struct Hold {
     pub spot: Spot,
     pub arrived: bool,
     pub from_the_line: bool,
+    /// What is left of the stay, once it is under way.
+    pub stay_s: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,11 +72,14 @@ impl Usage {
             && self.has_a_free_place(site)
     }
 
-    /// They go up one at a time, so nobody is overtaken between the line and the prop.
     pub fn can_serve(&self, who: usize, site: &Site) -> bool {
-        self.line.front().is_some_and(|head| head.who == who)
-            && self.on_their_way().next().is_none()
-            && self.has_a_free_place(site)
+        self.line.front().is_some_and(|head| head.who == who) && self.has_a_free_place(site)
+    }
+
+    /// Nobody overtakes between the line and the prop.
+    pub fn may_begin(&self, who: usize) -> bool {
+        let mut before = self.on_their_way().take_while(|hold| hold.who != who);
+        before.all(|hold| !hold.from_the_line)
     }
 
     /// A line starts only once those who came before it have reached their places.

@@ -72,6 +72,7 @@ impl Visitor<'_> {
             spot,
             arrived: false,
             from_the_line,
+            stay_s: None,
         });
         self.visit.spot = Some(spot);
         Succeeded
@@ -84,10 +85,12 @@ impl Visitor<'_> {
         if self.walk_to(spot.stand, self.person.pace_mps) == Failed {
             return Failed;
         }
-        if self.position().distance(spot.stand) > AT_THE_SPOT_M && !self.walker().has_arrived() {
+        let who = self.person.index;
+        let there =
+            self.position().distance(spot.stand) < AT_THE_SPOT_M || self.walker().has_arrived();
+        if !there || !self.usage().may_begin(who) {
             return Running;
         }
-        let who = self.person.index;
         if let Some(hold) = self.usage().hold_of(who) {
             hold.arrived = true;
         }
@@ -95,6 +98,10 @@ impl Visitor<'_> {
         let [shortest_s, longest_s] = self.site().prop.seconds;
         let spread_s = (longest_s - shortest_s - THINK_SECONDS).max(0.0);
         self.visit.stay_s = shortest_s + spread_s * self.scene.chance.random::<f32>();
+        let companion = self.person.party.companion();
+        if let Some(theirs_s) = companion.and_then(|other| self.usage().hold_of(other)?.stay_s) {
+            self.visit.stay_s = theirs_s.clamp(shortest_s, shortest_s + spread_s);
+        }
         self.tell(VisitStep::Using);
         Succeeded
     }
@@ -151,6 +158,10 @@ impl Visitor<'_> {
         } else {
             LOWERING_SECONDS
         };
+        let (who, stay_s) = (self.person.index, self.visit.stay_s);
+        if let Some(hold) = self.usage().hold_of(who) {
+            hold.stay_s = Some(stay_s);
+        }
         if seated {
             self.scene.glance_about(self.person);
         }

@@ -1,10 +1,14 @@
 //! Walking: bodies that go where they are sent and never enter a wall or each other.
 //! Knows nothing of why they go.
 
+mod contacts;
+mod fan;
 mod give_way;
 mod grid;
 mod steer;
 mod trip;
+#[cfg(test)]
+mod validation;
 mod walker;
 
 use glam::Vec2;
@@ -14,9 +18,11 @@ pub use walker::{Walker, turn_between};
 use super::plaza::{Plaza, Wall};
 use super::thinkers;
 use crate::model::STEP_SECONDS;
+use contacts::Contacts;
+use fan::HORIZON_M;
 use give_way::{Claim, Rank, strongest_request};
 use grid::Grid;
-use steer::{HORIZON_M, Neighbour, WALL_SIGHT_M};
+use steer::Neighbour;
 use trip::Trip;
 use walker::{Surroundings, Task};
 
@@ -30,6 +36,7 @@ const SPEED_EASE_SECONDS: f32 = 0.18;
 const MOST_ACCELERATION_MPS2: f32 = 3.0;
 /// In a crush, sight shrinks until about this many are in it.
 const PEOPLE_IN_SIGHT: usize = 16;
+const WALL_SIGHT_M: f32 = 1.2;
 const SHORTEST_SIGHT_M: f32 = 1.6;
 /// The position of someone who is not in the plaza: far from everyone who is.
 const ABSENT: Vec2 = Vec2::splat(-1e6);
@@ -40,12 +47,14 @@ pub struct Throng {
     pub walkers: Vec<Walker>,
     positions: Vec<Vec2>,
     velocities: Vec<Vec2>,
+    aims: Vec<Vec2>,
     claims: Vec<Option<Claim>>,
     grid: Grid,
     grid_is_stale: bool,
     step: u64,
     people_seen: Vec<Neighbour>,
     walls_seen: Vec<Wall>,
+    contacts: Contacts,
 }
 
 impl Throng {
@@ -55,12 +64,14 @@ impl Throng {
             walkers: vec![Walker::new(0.0); people],
             positions: vec![ABSENT; people],
             velocities: vec![Vec2::ZERO; people],
+            aims: vec![Vec2::ZERO; people],
             claims: vec![None; people],
             grid: Grid::new(plaza.ground.bounds(), people),
             grid_is_stale: true,
             step: 0,
             people_seen: Vec::new(),
             walls_seen: Vec::new(),
+            contacts: Contacts::default(),
         }
     }
 
@@ -75,7 +86,8 @@ impl Throng {
     pub fn enter(&mut self, who: usize, at: Vec2, heading: f32) {
         self.walkers[who] = Walker::new(heading);
         (self.positions[who], self.velocities[who]) = (at, Vec2::ZERO);
-        (self.claims[who], self.grid_is_stale) = (None, true);
+        (self.aims[who], self.claims[who]) = (Vec2::ZERO, None);
+        self.grid_is_stale = true;
     }
 
     pub fn remove(&mut self, who: usize) {
@@ -120,6 +132,15 @@ impl Throng {
         nearest.1
     }
 
+    pub fn count_near(&mut self, point: Vec2, reach_m: f32) -> usize {
+        self.refresh_grid();
+        let mut count = 0;
+        self.grid.visit(point, reach_m, |other| {
+            count += usize::from(self.positions[other].distance_squared(point) < reach_m * reach_m);
+        });
+        count
+    }
+
     pub fn step(&mut self, plaza: &Plaza) {
         self.refresh_grid();
         for who in thinkers(self.step, self.walkers.len()) {
@@ -151,6 +172,7 @@ impl Throng {
                     offset,
                     distance_m: offset.length(),
                     velocity: self.velocities[index],
+                    aim: self.aims[index],
                 });
             }
         });
@@ -162,20 +184,24 @@ impl Throng {
         walker.wall_room_m = WALL_SIGHT_M - WALL_GAP_M;
         for wall in plaza.ground.walls_near(at, WALL_SIGHT_M) {
             walker.wall_room_m = walker.wall_room_m.min(wall.gap_m(at) - WALL_GAP_M);
-            let ends = wall.ends.map(|end| end - at);
-            self.walls_seen.push(Wall { ends, ..*wall });
+            self.walls_seen.push(wall.seen_from(at));
         }
-        let rank = if walker.is_under_way() {
-            walker.rank
-        } else {
-            Rank::LAST
-        };
+        if walker.minds_fences() {
+            let near = plaza
+                .fences
+                .iter()
+                .filter(|fence| fence.gap_m(at) < WALL_SIGHT_M);
+            self.walls_seen
+                .extend(near.map(|fence| fence.seen_from(at)));
+        }
+        let rank = walker.rank();
         let seen = Surroundings {
-            people: &self.people_seen,
-            walls: &self.walls_seen,
             request: strongest_request(rank, &self.people_seen, |other| self.claims[other]),
+            people: &mut self.people_seen,
+            walls: &self.walls_seen,
         };
-        self.claims[who] = walker.decide((at, self.velocities[who]), &seen, plaza);
+        self.claims[who] = walker.decide((at, self.velocities[who]), seen, plaza);
+        self.aims[who] = walker.aim;
     }
 
     /// Moves one body while the others hold still, which is what makes the gaps certain.
@@ -190,7 +216,8 @@ impl Throng {
         let change = (walker.wanted - *velocity) / SPEED_EASE_SECONDS;
         *velocity += change.clamp_length_max(MOST_ACCELERATION_MPS2) * STEP_SECONDS;
 
-        let mut contacts = Contacts::default();
+        let contacts = &mut self.contacts;
+        contacts.clear();
         // Others may have moved a step since the grid was sorted.
         let reach_m = BODY_GAP_M + LONGEST_STEP_M;
         self.grid.visit(at, reach_m + LONGEST_STEP_M, |other| {
@@ -210,34 +237,5 @@ impl Throng {
         self.positions[who] += stride;
         walker.walked_m += stride_m;
         walker.wall_room_m -= stride_m;
-    }
-}
-
-/// What a stride could bump into: the direction of each thing, and the room left that way.
-#[derive(Default)]
-struct Contacts(Vec<(Vec2, f32)>);
-
-impl Contacts {
-    fn add(&mut self, offset: Vec2, gap_m: f32) {
-        self.0
-            .push((offset.normalize_or_zero(), offset.length() - gap_m));
-    }
-
-    /// The stride, slid along whatever it meets; nothing if it is wedged.
-    fn allow(&self, mut stride: Vec2) -> Vec2 {
-        // Rounding must not add up against a steady push, so a hair of room counts as none.
-        const HAIR_M: f32 = 0.002;
-        let excess_m = |stride: Vec2, &(into, room_m): &(Vec2, f32)| {
-            stride.dot(into) - (room_m - HAIR_M).max(0.0)
-        };
-        for contact in self.0.iter().chain(&self.0) {
-            stride -= contact.0 * excess_m(stride, contact).max(0.0);
-        }
-        let wedged = |contact: &(Vec2, f32)| stride.dot(contact.0) > contact.1.max(0.0) + 1e-7;
-        if self.0.iter().any(wedged) {
-            Vec2::ZERO
-        } else {
-            stride
-        }
     }
 }

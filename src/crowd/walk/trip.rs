@@ -3,13 +3,14 @@
 use glam::Vec2;
 
 use crate::crowd::THINK_SECONDS;
-use crate::crowd::plaza::Plaza;
+use crate::crowd::plaza::{Ground, Plaza, nearest_between};
 
 const ARRIVED_M: f32 = 0.09;
 /// Someone who was moved further than this from where they had arrived goes back.
 const DISPLACED_M: f32 = 0.3;
 /// The least that counts as getting somewhere.
 const PROGRESS_M: f32 = 0.3;
+const AT_A_TURN_M: f32 = 0.5;
 const CHECK_ROUTE_SECONDS: f32 = 0.3;
 
 #[derive(Clone, Debug)]
@@ -21,6 +22,10 @@ pub struct Trip {
     pub stuck_s: f32,
     /// The points still to pass, last first.
     route: Vec<Vec2>,
+    /// Whether the route keeps off the drums.
+    courteous: bool,
+    /// Whether it also ends outside their fences, which then count as walls.
+    pub fenced: bool,
     nearest_m: f32,
     check_in_s: f32,
 }
@@ -33,6 +38,8 @@ impl Trip {
             arrived: false,
             stuck_s: 0.0,
             route: Vec::new(),
+            courteous: true,
+            fenced: false,
             nearest_m: f32::INFINITY,
             check_in_s: 0.0,
         }
@@ -40,7 +47,10 @@ impl Trip {
 
     /// Moves the goal a little, and keeps the route if it still serves.
     pub fn shift(&mut self, goal: Vec2) {
-        self.nearest_m += self.goal.distance(goal);
+        // Only for someone who is moving: a restless goal must not hide that they are stuck.
+        if self.stuck_s < 1.0 {
+            self.nearest_m += self.goal.distance(goal);
+        }
         self.goal = goal;
         if let Some(last) = self.route.first_mut() {
             *last = goal;
@@ -56,7 +66,7 @@ impl Trip {
             return None;
         }
         self.check_in_s -= THINK_SECONDS;
-        let at_a_turn = matches!(self.route[..], [_, .., next] if next.distance(at) < 0.5);
+        let at_a_turn = matches!(self.route[..], [_, .., next] if next.distance(at) < AT_A_TURN_M);
         if self.check_in_s <= 0.0 || at_a_turn {
             self.check_in_s = CHECK_ROUTE_SECONDS;
             self.check_route(at, plaza);
@@ -68,19 +78,84 @@ impl Trip {
         if left_m < self.nearest_m - PROGRESS_M {
             (self.stuck_s, self.nearest_m) = (0.0, left_m);
         }
-        Some(next)
+        Some(match self.route[..] {
+            [.., after, _] => furthest_in_view(at, next, after, self.ground(plaza)),
+            _ => next,
+        })
+    }
+
+    /// The way that the route runs after its next turn.
+    pub fn onward(&self) -> Vec2 {
+        match self.route[..] {
+            [.., after, next] => (after - next).normalize_or_zero(),
+            _ => Vec2::ZERO,
+        }
     }
 
     /// Cuts corners that have come into view, and finds a new way after being jostled off this.
     fn check_route(&mut self, at: Vec2, plaza: &Plaza) {
-        let is_clear = |to: Vec2| plaza.ground.is_clear(at, to);
+        let ground = self.ground(plaza);
+        let is_clear = |to: Vec2| ground.is_clear(at, to);
         while let [.., after, next] = self.route[..]
-            && (is_clear(after) || next.distance(at) < ARRIVED_M)
+            && is_clear(after)
         {
             self.route.pop();
         }
-        if !self.route.last().is_some_and(|&next| is_clear(next)) {
-            (plaza.roadmap).find(&plaza.ground, at, self.goal, &mut self.route);
+        // A turn that is behind them slides along the next leg, to stay abreast.
+        if let [.., after, next] = &mut self.route[..] {
+            let abreast = nearest_between([*next, *after], at);
+            if abreast.distance(at) < AT_A_TURN_M && is_clear(abreast) {
+                *next = abreast;
+            }
         }
+        if !self.route.last().is_some_and(|&next| is_clear(next)) {
+            self.find_route(at, plaza);
+        }
+    }
+
+    fn find_route(&mut self, at: Vec2, plaza: &Plaza) {
+        plaza.courteous.find(at, self.goal, &mut self.route);
+        self.courteous = !self.route.is_empty();
+        self.fenced = self.courteous
+            && plaza
+                .fences
+                .iter()
+                .all(|fence| fence.gap_m(self.goal) > 0.25);
+        if self.route.is_empty() {
+            plaza.roadmap.find(at, self.goal, &mut self.route);
+        }
+        if self.route.is_empty() {
+            plaza.roadmap.find_a_squeeze(at, self.goal, &mut self.route);
+        }
+    }
+
+    fn ground<'a>(&self, plaza: &'a Plaza) -> &'a Ground {
+        if self.courteous {
+            &plaza.courteous.ground
+        } else {
+            &plaza.ground
+        }
+    }
+}
+
+/// People round a corner as it opens, so that a crowd does not funnel through one point.
+fn furthest_in_view(at: Vec2, turn: Vec2, after: Vec2, ground: &Ground) -> Vec2 {
+    const LOOKING_ROUND_M: f32 = 4.0;
+    const HALVINGS: usize = 4;
+    if at.distance(turn) > LOOKING_ROUND_M {
+        return turn;
+    }
+    let (mut seen, mut further) = (turn, (after - turn).clamp_length_max(2.0));
+    for _ in 0..HALVINGS {
+        further /= 2.0;
+        if ground.is_clear(at, seen + further) {
+            seen += further;
+        }
+    }
+    // Right at a turn, rounding can hide the next leg, though it is known to be clear.
+    if seen.distance(at) < ARRIVED_M {
+        turn + (after - turn).clamp_length_max(AT_A_TURN_M)
+    } else {
+        seen
     }
 }

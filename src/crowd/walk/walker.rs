@@ -4,22 +4,18 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use super::give_way::{Claim, Rank, Request};
-use super::steer::{HORIZON_M, Neighbour, Wish, steer};
+use super::fan::HORIZON_M;
+use super::give_way::{Claim, OWN_REACH_M, Precedence, Rank, Request};
+use super::steer::{Neighbour, Steering, Wish, steer};
 use super::trip::Trip;
 use crate::crowd::THINK_SECONDS;
 use crate::crowd::plaza::{Plaza, Wall};
 use crate::model::STEP_SECONDS;
 
-/// Slower than this towards the goal is being held up.
-const HELD_UP_MPS: f32 = 0.14;
-const HELD_UP_SECONDS: f32 = 0.7;
-const INSIST_SECONDS: f32 = 1.5;
-const STEP_ASIDE_MPS: f32 = 0.6;
-/// After stepping aside, people let the other pass before they go on.
-const DEFER_SECONDS: f32 = 0.7;
 /// Nobody creeps: below this they stand.
 const SLOWEST_MPS: f32 = 0.06;
+const TURNING_BACK_MPS: f32 = 0.25;
+const HALT_SECONDS: f32 = 0.42;
 const SEAT_MPS: f32 = 0.6;
 const TURN_RAD_PER_S: f32 = 4.0;
 const TURN_EASE_SECONDS: f32 = 0.16;
@@ -37,8 +33,9 @@ pub struct Walker {
     pub heading: f32,
     pub walked_m: f32,
     pub(super) task: Task,
-    pub(super) rank: Rank,
+    precedence: Precedence,
     pub(super) wanted: Vec2,
+    pub(super) aim: Vec2,
     /// How much further they can go before walls need checking.
     pub(super) wall_room_m: f32,
     pub(super) sight_m: f32,
@@ -46,14 +43,12 @@ pub struct Walker {
     facing: Option<Vec2>,
     wanted_heading: f32,
     course: Vec2,
-    held_up_s: f32,
-    insisting_s: f32,
-    deferring_s: f32,
+    halting_s: f32,
 }
 
 /// What a walker sees, relative to themselves.
 pub(super) struct Surroundings<'a> {
-    pub people: &'a [Neighbour],
+    pub people: &'a mut Vec<Neighbour>,
     pub walls: &'a [Wall],
     pub request: Option<Request>,
 }
@@ -64,16 +59,15 @@ impl Walker {
             heading,
             walked_m: 0.0,
             task: Task::Stand,
-            rank: Rank::LAST,
+            precedence: Precedence::new(Rank::LAST),
             wanted: Vec2::ZERO,
+            aim: Vec2::ZERO,
             wall_room_m: 0.0,
             sight_m: HORIZON_M,
             facing: None,
             wanted_heading: heading,
             course: Vec2::ZERO,
-            held_up_s: 0.0,
-            insisting_s: 0.0,
-            deferring_s: 0.0,
+            halting_s: 0.0,
         }
     }
 
@@ -110,66 +104,67 @@ impl Walker {
         matches!(&self.task, Task::Walk(trip) if !trip.arrived)
     }
 
+    pub(super) fn minds_fences(&self) -> bool {
+        matches!(&self.task, Task::Walk(trip) if trip.fenced) && !self.precedence.is_insisting()
+    }
+
+    pub(super) fn rank(&self) -> Rank {
+        if self.is_under_way() {
+            self.precedence.rank()
+        } else {
+            Rank::LAST
+        }
+    }
+
     pub(super) fn set_out(&mut self, trip: Trip, rank: Rank) {
-        (self.task, self.rank, self.facing) = (Task::Walk(trip), rank, None);
+        // Someone who changes their mind in a crush keeps their claim, or they would never get out.
+        if self.stuck_s() < 1.0 {
+            self.precedence = Precedence::new(rank);
+        }
+        (self.task, self.facing) = (Task::Walk(trip), None);
     }
 
     /// Picks the velocity for the next tenth of a second, and says whether they claim the way.
     pub(super) fn decide(
         &mut self,
         (at, velocity): (Vec2, Vec2),
-        seen: &Surroundings,
+        seen: Surroundings,
         plaza: &Plaza,
     ) -> Option<Claim> {
-        self.insisting_s = (self.insisting_s - THINK_SECONDS).max(0.0);
-        self.deferring_s = (self.deferring_s - THINK_SECONDS).max(0.0);
-        self.wanted = Vec2::ZERO;
+        self.precedence.age();
+        (self.wanted, self.aim) = (Vec2::ZERO, Vec2::ZERO);
         let wish = match &mut self.task {
             Task::Stand => None,
             &mut Task::Slide(to) => return self.slide(to - at),
-            Task::Walk(trip) => trip.waypoint(at, plaza).map(|next| Wish {
-                towards: (next - at).normalize_or(Vec2::X),
-                distance_m: next.distance(at),
-                speed_mps: trip.speed_mps.min(0.12 + 1.5 * trip.goal.distance(at)),
-                course: self.course,
-                squeezing: self.insisting_s > 0.0,
+            Task::Walk(trip) => trip.waypoint(at, plaza).map(|next| {
+                let towards = (next - at).normalize_or(Vec2::X);
+                Wish {
+                    towards,
+                    aim: (towards + trip.onward()).normalize_or(towards),
+                    distance_m: next.distance(at),
+                    speed_mps: trip.speed_mps.min(0.12 + 1.5 * trip.goal.distance(at)),
+                    course: self.course,
+                    squeezing: self.precedence.is_insisting(),
+                }
             }),
         };
-        let going_along = |request: &Request| {
-            let agrees = |wish: &Wish| wish.towards.dot(request.claim.way) > 0.5;
-            wish.as_ref().is_some_and(agrees)
-        };
-        if let Some(request) = seen.request.filter(|request| !going_along(request)) {
-            let way = request.way_out(seen.walls);
-            (self.wanted, self.deferring_s) = (way * STEP_ASIDE_MPS, DEFER_SECONDS);
-            let rank = request.claim.rank;
-            return Some(Claim { rank, way });
-        }
-        let Some(wish) = wish else {
-            (self.held_up_s, self.course) = (0.0, Vec2::ZERO);
+        if let Some(wish) = wish {
+            seen.people.retain(|person| wish.heeds(person));
+            let steering = steer(&wish, seen.people, seen.walls);
+            (self.precedence).note_progress(velocity, wish.towards, steering.opposed);
+            self.walk(&wish, &steering, velocity);
+        } else {
+            self.course = Vec2::ZERO;
+            self.precedence.stop_insisting();
             self.wanted_heading = self.facing.map_or(self.wanted_heading, Vec2::to_angle);
-            return None;
-        };
-        if self.deferring_s > 0.0 && seen.request.is_none() {
-            return None;
         }
-        let way = self.walk(&wish, velocity, seen);
-        let rank = seen.request.map_or(self.rank, |request| request.claim.rank);
-        (self.insisting_s > 0.0).then_some(Claim { rank, way })
+        let ways = (self.aim, self.course);
+        (self.precedence).settle(seen.request, ways, seen.walls, &mut self.wanted)
     }
 
-    fn walk(&mut self, wish: &Wish, velocity: Vec2, seen: &Surroundings) -> Vec2 {
-        let held_up = velocity.dot(wish.towards) < HELD_UP_MPS;
-        self.held_up_s = if held_up {
-            self.held_up_s + THINK_SECONDS
-        } else {
-            0.0
-        };
-        if self.held_up_s > HELD_UP_SECONDS {
-            self.insisting_s = INSIST_SECONDS;
-        }
-        let (way, mut speed_mps) = steer(wish, seen.people, seen.walls);
-        self.course = way;
+    fn walk(&mut self, wish: &Wish, steering: &Steering, velocity: Vec2) {
+        let (way, mut speed_mps) = (steering.way, steering.speed_mps);
+        (self.aim, self.course) = (wish.aim, way);
         match self.facing.filter(|_| wish.distance_m < 0.4) {
             // The last half step is a shuffle, made while turning.
             Some(facing) => self.wanted_heading = facing.to_angle(),
@@ -181,10 +176,18 @@ impl Walker {
                 speed_mps *= (1.5 - 0.6 * turn_rad).clamp(0.15, 1.0);
             }
         }
-        if speed_mps > SLOWEST_MPS {
-            self.wanted = way * speed_mps;
+        // People stop before they turn back.
+        self.halting_s -= THINK_SECONDS;
+        if velocity.dot(way) < -TURNING_BACK_MPS {
+            self.halting_s = HALT_SECONDS;
         }
-        way
+        if self.halting_s > 0.0 {
+            speed_mps = 0.0;
+        }
+        let wanted = way * speed_mps + steering.recoil;
+        if wanted.length() > SLOWEST_MPS {
+            self.wanted = wanted.clamp_length_max(wish.speed_mps.max(0.3));
+        }
     }
 
     fn slide(&mut self, left: Vec2) -> Option<Claim> {
@@ -195,6 +198,7 @@ impl Walker {
         Some(Claim {
             rank: Rank::FIRST,
             way: left.normalize(),
+            reach_m: OWN_REACH_M,
         })
     }
 
