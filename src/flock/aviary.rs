@@ -12,9 +12,10 @@ use super::LOOK_SECONDS;
 use super::bird::{Bird, State};
 use super::calls::Calls;
 use super::crew::Hands;
+use super::flight::Flight;
 use super::manner::Manner;
 use super::neighbours::Neighbours;
-use super::pages::{Pages, Spare};
+use super::pages::{PAGE_BIRDS, Pages, Spare};
 use super::steering::{Sky, steer};
 use super::table::{Place, Table};
 use super::taste::{Demand, Palate};
@@ -30,13 +31,15 @@ const NEWCOMERS_PART: f32 = 0.12;
 const FILL_SECONDS: f32 = 3.0;
 /// How long a bird circles before it asks again, while its station has room for it.
 const CIRCLE_SECONDS: std::ops::Range<f32> = 7.0..16.0;
-/// At a station with more birds than it has won, that time passes up to this much faster.
+/// At a station with more birds than it has won, that time passes faster: by this much for
+/// twice too many, and up to a limit.
+const CROWDED_HASTE: f32 = 4.0;
 const MOST_HASTE: f32 = 5.0;
 
 pub struct Aviary {
     species: usize,
     birds: Pages,
-    manner: Manner,
+    pub manner: Manner,
     pub palate: Palate,
     table: Table,
     chance: Chance,
@@ -106,7 +109,8 @@ impl Aviary {
     pub fn greet(&mut self, station: StationId, sky: &Sky, spare: &mut Spare) {
         self.guests[station.index()] += 1.0;
         self.table.stations[station.index()] += 1.0;
-        self.bear(Place::Station(station), sky, spare);
+        let flight = sky.trunk.launch(self.manner.cruise_mps, &mut self.chance);
+        self.release(flight, Place::Station(station), spare);
     }
 
     /// Turns the stations' calls into weights, by this species' taste.
@@ -121,12 +125,15 @@ impl Aviary {
             won[station] = demand.won(&self.palate, station, call).max(guests);
         }
         self.called = won.iter().sum();
+        // The more players, the more hops before a draw lets a bird stay, so the longer it stays.
+        let stay_chance: f32 = won.iter().map(|won| (won / self.called).powi(2)).sum();
+        let calm = if self.called > 0.0 { stay_chance } else { 1.0 };
         for (station, call) in calls.stations.iter().enumerate() {
             let noticed = NEWCOMERS_PART * call.welcome() * (self.called - won[station]);
             let weight = won[station].max(noticed);
             self.table.stations[station] = weight;
-            let crowding = self.circling[station] as f32 / weight.max(1e-3);
-            self.haste[station] = (crowding * crowding).clamp(1.0, MOST_HASTE);
+            let crowding = (self.circling[station] as f32 / weight.max(1e-3) - 1.0).max(0.0);
+            self.haste[station] = (calm + CROWDED_HASTE * crowding).min(MOST_HASTE);
         }
         let too_many = (self.out as f32 - self.called).max(0.0);
         self.table.tree = too_many + TURNOVER * self.called;
@@ -145,13 +152,14 @@ impl Aviary {
         for _ in 0..births {
             // The first draw leaves out the tree, so that every birth is seen.
             let place = self.table.draw_a_station(&mut self.chance);
-            self.bear(place, sky, spare);
+            let flight = sky.trunk.launch(self.manner.cruise_mps, &mut self.chance);
+            self.release(flight, place, spare);
         }
         births
     }
 
-    fn bear(&mut self, place: Place, sky: &Sky, spare: &mut Spare) {
-        let flight = sky.trunk.launch(self.manner.cruise_mps, &mut self.chance);
+    /// Puts a new bird in the air, bound for `place`.
+    pub fn release(&mut self, flight: Flight, place: Place, spare: &mut Spare) {
         let bird = Bird::born(self.next_id, flight, place, &mut self.chance);
         self.birds.push(bird, spare);
         self.next_id += self.id_stride;
@@ -189,8 +197,10 @@ impl Aviary {
         let gone = AtomicUsize::new(0);
         self.birds.each(hands, |first, birds| {
             if let Some(neighbours) = neighbours {
-                for (bird, seen) in birds.iter_mut().zip(self.seen.clone().skip(first)) {
-                    steer(bird, neighbours.pull(seen), &self.manner, sky);
+                let pulls = neighbours.pulls::<PAGE_BIRDS>(self.seen.start + first);
+                let seen = self.seen.len().saturating_sub(first);
+                for (bird, pull) in birds.iter_mut().zip(pulls).take(seen) {
+                    steer(bird, pull, &self.manner, sky);
                 }
             }
             for bird in birds {

@@ -35,7 +35,7 @@ pub struct Bird {
     pub flight: Flight,
     pub state: State,
     pub quirks: Quirks,
-    /// It is lined up with the hollow, and no longer avoids the trunk.
+    /// It is on its way into the hollow, and no longer avoids the trunk.
     pub landing: bool,
     circle_for_s: f32,
     age_steps: u32,

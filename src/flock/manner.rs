@@ -4,7 +4,7 @@ use super::bird::Bird;
 use crate::config::{Outline, Species};
 
 /// No bird that is faster than this can hold a wheel, or find the hollow, in a world of scale 1.
-const FASTEST_CRUISE_MPS: f32 = 5.0;
+const FASTEST_CRUISE_MPS: f32 = 4.6;
 
 pub struct Manner {
     pub cruise_mps: f32,

@@ -2,6 +2,8 @@
 //! Pure; imports only `model` and `config`.
 
 mod aviary;
+#[cfg(feature = "bench")]
+pub mod bench;
 mod bird;
 mod calls;
 mod crew;
@@ -12,6 +14,8 @@ mod pages;
 mod steering;
 mod table;
 mod taste;
+#[cfg(test)]
+mod tests;
 mod trunk;
 mod view;
 mod wheel;

@@ -4,7 +4,7 @@
 use super::bird::Bird;
 use super::crew::Hands;
 
-const PAGE_BIRDS: usize = 128;
+pub const PAGE_BIRDS: usize = 128;
 
 /// The pages that no Aviary is using.
 pub struct Spare(Vec<Vec<Bird>>);

@@ -21,7 +21,7 @@ const HEIGHT_RESPONSE: f32 = 1.5;
 const FLOOR_M: f32 = 2.2;
 const FLOOR_SECONDS: f32 = 0.8;
 /// Birds edge away from those within this distance, at scale 1.
-const PERSONAL_SPACE_M: f32 = 0.55;
+const PERSONAL_SPACE_M: f32 = 0.65;
 /// A breeze bends the streams between places. These are its strength as a part of cruise, the
 /// length of its waves at scale 1, and their period.
 const BREEZE: f32 = 0.2;
@@ -92,7 +92,7 @@ pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: 
         State::Seek(Place::Station(station)) | State::Circle(station) => {
             sky.wheel(station).course(bird, manner)
         }
-        State::Seek(Place::Tree) | State::Gone => sky.trunk.course(bird),
+        State::Seek(Place::Tree) | State::Gone => sky.trunk.course(bird, manner.cruise_mps),
     };
     let flight = &bird.flight;
 
@@ -110,7 +110,7 @@ pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: 
     let off_course = if behind { 1f32.copysign(aside) } else { aside };
     let mut curve_per_m = course.curve_per_m + TURN_RESPONSE * off_course / flight.speed_mps;
     if !bird.landing {
-        curve_per_m = sky.trunk.avoid(flight, curve_per_m);
+        curve_per_m = sky.trunk.avoid(bird, manner.cruise_mps, curve_per_m);
     }
 
     let height_m = flight.position.z;

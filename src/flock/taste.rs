@@ -11,6 +11,8 @@ use crate::model::{MAX_STATIONS, Style};
 const LEAST_LIKING: f32 = 0.08;
 /// A rare species starts to come at the first of these matches, and all come at the second.
 const RARE_MATCH: (f32, f32) = (0.4, 0.7);
+/// The liking of a rare species at its most, which is about a common one's for ordinary playing.
+const RARE_LIKING: f32 = 0.35;
 /// The simulated crowd draws a few birds: this part of what a visitor would, up to a limit.
 const CROWD_PART: f32 = 0.03;
 const CROWD_MOST_BIRDS: f32 = 30.0;
@@ -52,7 +54,8 @@ impl Palate {
             (false, _) => LEAST_LIKING + matching * matching,
             (true, true) => 0.0,
             (true, false) => {
-                ((matching - RARE_MATCH.0) / (RARE_MATCH.1 - RARE_MATCH.0)).clamp(0.0, 1.0)
+                let met = (matching - RARE_MATCH.0) / (RARE_MATCH.1 - RARE_MATCH.0);
+                RARE_LIKING * met.clamp(0.0, 1.0)
             }
         };
         self.share * liking

@@ -18,13 +18,29 @@ const MOUTH_M: Vec2 = Vec2::new(0.2, 0.3);
 /// Birds fade over this distance from the bark.
 const FADE_M: f32 = 0.55;
 /// Passing birds keep this far from the bark, and start to mind it at `NOTICE_M`.
-const BERTH_M: f32 = 1.1;
+const BERTH_M: f32 = 1.2;
+const BERTH_QUIRK_M: f32 = 0.2;
 const NOTICE_M: f32 = 4.5;
-/// Birds going home make for a point this far before the hollow, until they are lined up.
-const GATE_M: f32 = 3.6;
-/// A landing needs this much room, and a glide no steeper than `GLIDE_SLOPE`.
-const RUN_IN_M: f32 = 2.0;
+/// Within this of its berth a bird keeps to the side that it is on, and within `GRAZE_M` it is
+/// beside the trunk, where it veers off at `VEER_RESPONSE` radians a second for each radian.
+const COMMIT_M: f32 = 1.8;
+const GRAZE_M: f32 = 0.3;
+const VEER_RESPONSE: f32 = 4.0;
+/// It changes sides only if that adds less than this part of its tightest turn.
+const EASY_TURN: f32 = 0.4;
+/// Birds going home make for a point this far before the hollow, until they can land.
+const GATE_M: f32 = 4.6;
+/// A landing needs this much room if the bird faces the hollow, and `TURN_IN_M` if it does not.
+const RUN_IN_M: f32 = 2.2;
+const TURN_IN_M: f32 = 3.7;
+/// Birds that cruise faster than this need that much more room.
+const NIMBLE_MPS: f32 = 3.5;
 const GLIDE_SLOPE: f32 = 0.3;
+/// The cosines of how far to one side it may start, and of what counts as facing.
+const IN_FRONT: f32 = 0.7;
+const FACING: f32 = 0.8;
+/// A landing bird aims short of the mouth by this part of how far it is to one side.
+const LEAD: f32 = 0.4;
 /// About how long a bird takes to change its turn.
 const REACTION_SECONDS: f32 = 0.22;
 /// Newborn birds fan out by up to this angle to either side.
@@ -69,31 +85,35 @@ impl Trunk {
         out * out * (3.0 - 2.0 * out)
     }
 
-    /// The way home: to a point before the hollow, and straight in once the bird is lined up.
-    pub fn course(&self, bird: &mut Bird) -> Course {
+    /// The way home: to a point before the hollow, and in from there.
+    pub fn course(&self, bird: &mut Bird, cruise_mps: f32) -> Course {
         let (flight, scale) = (&bird.flight, self.scale);
         let spot = Vec2::new(bird.quirks.lane, bird.quirks.level) * MOUTH_M * 0.8 * scale;
         let mouth = self.hollow + Vec3::new(spot.x, 0.0, spot.y);
         let way = mouth - flight.position;
         let distance_m = way.truncate().length().max(1e-3);
 
-        let in_front = way.y > 0.6 * distance_m && distance_m > RUN_IN_M * scale;
-        let facing = flight.bearing.dot(way.truncate()) > 0.8 * distance_m;
-        let within_glide = way.z.abs() < GLIDE_SLOPE * distance_m;
-        let near = distance_m < (NOTICE_M + 1.0) * scale;
-        bird.landing |= in_front && facing && within_glide && near;
+        let (_, bearing) = foresee(flight);
+        let facing = bearing.dot(way.truncate()) > FACING * distance_m;
+        let sweep = self.sweep(cruise_mps);
+        let room_m = sweep * if facing { RUN_IN_M } else { TURN_IN_M };
+        bird.landing |= distance_m > room_m
+            && way.y > IN_FRONT * distance_m
+            && way.z.abs() < GLIDE_SLOPE * distance_m;
 
-        let lead_m = if bird.landing {
-            0.25 * way.x.abs()
+        // Aiming short of the mouth bends the way in until it is square to the bark.
+        let (lead_m, curve_per_m) = if bird.landing {
+            let arc_per_m = 2.0 * bearing.perp_dot(way.truncate()) / (distance_m * distance_m);
+            (LEAD * way.x.abs(), arc_per_m)
         } else {
-            GATE_M * scale
+            (GATE_M * sweep, 0.0)
         };
         let freedom = ((distance_m / scale - RUN_IN_M) / NOTICE_M).clamp(0.0, 1.0);
         let glide_m = 0.5 * GLIDE_SLOPE * (distance_m - NOTICE_M * scale).clamp(0.0, 6.0 * scale);
         Course {
             direction: (way.truncate() - Vec2::Y * lead_m).normalize_or(flight.bearing),
-            curve_per_m: 0.0,
-            pace: 0.8 + 0.25 * freedom,
+            curve_per_m,
+            pace: 0.7 + 0.35 * freedom,
             height_m: mouth.z + glide_m,
             freedom,
             open_air: freedom,
@@ -101,31 +121,47 @@ impl Trunk {
     }
 
     /// The turn nearest to `wished_per_m` that clears the trunk.
-    pub fn avoid(&self, flight: &Flight, wished_per_m: f32) -> f32 {
-        let notice_m = self.radius_m + NOTICE_M * self.scale;
+    pub fn avoid(&self, bird: &Bird, cruise_mps: f32, wished_per_m: f32) -> f32 {
+        let (flight, sweep) = (&bird.flight, self.sweep(cruise_mps));
+        let notice_m = self.radius_m + NOTICE_M * sweep;
         if flight.position.truncate().length_squared() > notice_m * notice_m {
             return wished_per_m;
         }
-        // Judge from where the bird will be by the time that a new turn takes hold.
-        let run_m = flight.speed_mps * REACTION_SECONDS;
-        let swing = flight.bearing.perp() * (flight.curve_per_m() * run_m);
-        let to_axis = -(flight.position.truncate() + (flight.bearing + 0.5 * swing) * run_m);
-        let bearing = (flight.bearing + swing).normalize();
-        if bearing.dot(to_axis) <= 0.0 {
+        let (position, bearing) = foresee(flight);
+        let to_axis = -position;
+        let (ahead_m, aside_m) = (bearing.dot(to_axis), bearing.perp_dot(to_axis));
+        let clearance_m = (BERTH_M + BERTH_QUIRK_M * bird.quirks.lane) * sweep;
+        let berth_m = self.radius_m + clearance_m;
+        let distance_m = to_axis.length().max(1e-3);
+
+        if distance_m < berth_m + GRAZE_M * sweep {
+            // Beside it: the deeper into the berth, the more steeply the bird must head out.
+            let depth = (berth_m - distance_m) / clearance_m;
+            let away = VEER_RESPONSE * (ahead_m / distance_m + depth) / flight.speed_mps;
+            let side = -aside_m.signum();
+            return side * (side * wished_per_m).max(away);
+        }
+        if ahead_m < 0.0 {
             return wished_per_m;
         }
-        // The two arcs that graze the berth, passing it on the right and on the left.
-        let berth_m = self.radius_m + BERTH_M * self.scale;
-        let tangent_squared = (to_axis.length_squared() - berth_m * berth_m).max(1e-3);
-        let aside_m = bearing.perp_dot(to_axis);
-        let right = 2.0 * (aside_m - berth_m) / tangent_squared;
-        let left = 2.0 * (aside_m + berth_m) / tangent_squared;
-
-        let easy = 0.5 * flight.most_curve_per_m();
-        let wishes_left = wished_per_m > 0.5 * (left + right);
-        let goes_left = match (left < easy, right > -easy) {
-            (true, true) => wishes_left,
-            _ => aside_m < 0.0,
+        // Before it: the two arcs that graze the berth, passing on its left and on its right.
+        let bend = 2.0 / (distance_m * distance_m - berth_m * berth_m);
+        let (left, right) = (bend * (aside_m + berth_m), bend * (aside_m - berth_m));
+        // It passes on the side that it is on, unless the other is wished for and within reach.
+        let (turning, most) = (flight.curve_per_m(), flight.most_curve_per_m());
+        let within_reach = |needed: f32, now: f32| {
+            let has_time = distance_m > berth_m + COMMIT_M * sweep;
+            let spare = if has_time || now > 0.0 {
+                EASY_TURN * most
+            } else {
+                0.0
+            };
+            needed < (now.max(0.0) + spare).min(most)
+        };
+        let goes_left = if wished_per_m > 0.5 * (left + right) {
+            aside_m < 0.0 || within_reach(left, turning)
+        } else {
+            aside_m < 0.0 && !within_reach(-right, -turning)
         };
         if goes_left {
             wished_per_m.max(left)
@@ -133,4 +169,17 @@ impl Trunk {
             wished_per_m.min(right)
         }
     }
+
+    /// The scale of a bird's turns: the world's, or more for a fast bird.
+    fn sweep(&self, cruise_mps: f32) -> f32 {
+        self.scale.max(cruise_mps / NIMBLE_MPS)
+    }
+}
+
+/// Where a bird will be, and its bearing, by the time that a new turn takes hold.
+fn foresee(flight: &Flight) -> (Vec2, Vec2) {
+    let run_m = flight.speed_mps * REACTION_SECONDS;
+    let swing = flight.bearing.perp() * (flight.curve_per_m() * run_m);
+    let position = flight.position.truncate() + (flight.bearing + 0.5 * swing) * run_m;
+    (position, (flight.bearing + swing).normalize())
 }

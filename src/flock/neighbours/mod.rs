@@ -10,12 +10,14 @@ use glam::{Vec3, Vec3A, Vec4};
 
 use super::crew::Hands;
 use search::Nearest;
-use tree::{LEAF_BIRDS, Tree};
+use tree::{Tree, WIDTH};
 
 /// Starlings attend to this many others, however far away they are.
 pub const NEAREST: usize = 7;
-/// Metres a second away from a neighbour at half a bird's personal space.
+/// About the metres a second away from a neighbour at half a bird's personal space.
 const SEPARATION_MPS: f32 = 0.5;
+/// Keeps that push finite as two birds meet, as a part of the personal space squared.
+const SOFT_CORE: f32 = 0.05;
 /// The part of the difference from its neighbours' velocity that a bird would make up.
 const ALIGNMENT: f32 = 0.35;
 /// Metres a second towards its neighbours, for each metre from their middle.
@@ -24,70 +26,114 @@ const COHESION_PER_S: f32 = 0.6;
 const MOST_PULL_MPS: f32 = 0.9;
 /// Leaves that are searched as one piece of work.
 const BATCH_LEAVES: usize = 16;
-const BATCH_BIRDS: usize = BATCH_LEAVES * LEAF_BIRDS;
+const BATCH_BIRDS: usize = BATCH_LEAVES * WIDTH;
 
+type Batch = [Vec3A; BATCH_BIRDS];
+
+/// Birds are added in one order and searched in another. Going between the two misses the cache,
+/// so it is done in short loops of its own, where the misses overlap.
 pub struct Neighbours {
     tree: Tree,
     /// In the order in which the birds were added.
-    velocities: Vec<Vec3A>,
+    added_velocities: Vec<Vec3A>,
     places_in_tree: Vec<u32>,
     /// In the tree's order.
-    pulls: Vec<[Vec3A; BATCH_BIRDS]>,
+    velocities: Vec<Batch>,
+    pulls: Vec<Batch>,
 }
 
 impl Neighbours {
     pub fn new(max_birds: usize) -> Self {
+        let batches = max_birds.div_ceil(BATCH_BIRDS);
         Self {
             tree: Tree::new(max_birds),
-            velocities: Vec::with_capacity(max_birds),
+            added_velocities: Vec::with_capacity(max_birds),
             places_in_tree: Vec::with_capacity(max_birds),
-            pulls: Vec::with_capacity(max_birds.div_ceil(BATCH_BIRDS)),
+            velocities: Vec::with_capacity(batches),
+            pulls: Vec::with_capacity(batches),
         }
     }
 
     pub fn clear(&mut self) {
         self.tree.spots.clear();
-        self.velocities.clear();
+        self.added_velocities.clear();
     }
 
     pub fn len(&self) -> usize {
-        self.velocities.len()
+        self.tree.spots.len()
     }
 
     pub fn add(&mut self, position: Vec3, velocity: Vec3) {
         self.tree.spots.push(position.extend(self.len() as f32));
-        self.velocities.push(velocity.into());
+        self.added_velocities.push(velocity.into());
     }
 
     /// Finds the neighbours of every bird that was added.
     pub fn look(&mut self, hands: Hands, personal_space_m: f32) {
-        let birds = self.len();
         self.tree.grow(hands);
-        self.places_in_tree.resize(birds, 0);
-        let batches = birds.div_ceil(BATCH_BIRDS);
+        let batches = self.len().div_ceil(BATCH_BIRDS);
+        self.places_in_tree.resize(self.len(), 0);
+        self.velocities.resize(batches, [Vec3A::ZERO; BATCH_BIRDS]);
         self.pulls.resize(batches, [Vec3A::ZERO; BATCH_BIRDS]);
 
-        let (tree, velocities) = (&self.tree, &self.velocities[..]);
+        let tree = &self.tree;
         let note_places = || {
             for (place, &spot) in tree.spots.iter().enumerate() {
                 self.places_in_tree[number(spot)] = place as u32;
             }
         };
-        let search_batch = |batch: usize, pulls: &mut [Vec3A; BATCH_BIRDS]| {
-            let leaves = batch * BATCH_LEAVES..tree.leaves();
-            for (leaf, pulls) in leaves.zip(pulls.chunks_exact_mut(LEAF_BIRDS)) {
-                let nearest = Nearest::to_leaf(tree, leaf);
-                for (lane, (&spot, pull)) in tree.leaf(leaf).iter().zip(pulls).enumerate() {
-                    *pull = pull_of(spot, nearest.of(lane), velocities, personal_space_m);
-                }
+        let fetch_velocities = |batch: usize, velocities: &mut Batch| {
+            let spots = &tree.spots[batch * BATCH_BIRDS..];
+            for (velocity, &spot) in velocities.iter_mut().zip(spots) {
+                *velocity = self.added_velocities[number(spot)];
             }
         };
-        hands.both(note_places, || hands.each(&mut self.pulls, &search_batch));
+        hands.both(note_places, || {
+            hands.each(&mut self.velocities, &fetch_velocities)
+        });
+
+        let birds = Birds {
+            spots: &tree.spots,
+            velocities: self.velocities.as_flattened(),
+            personal_space_m,
+        };
+        hands.each(&mut self.pulls, &|batch, pulls: &mut Batch| {
+            let leaves = batch * BATCH_LEAVES..tree.leaves();
+            for (leaf, pulls) in leaves.zip(pulls.chunks_exact_mut(WIDTH)) {
+                let nearest = Nearest::to_leaf(tree, leaf);
+                for (lane, pull) in pulls[..tree.leaf(leaf).len()].iter_mut().enumerate() {
+                    *pull = birds.pull_on(leaf * WIDTH + lane, nearest.of(lane));
+                }
+            }
+        });
     }
 
-    /// The change of velocity that its neighbours ask of the bird that was added as `number`.
-    pub fn pull(&self, number: usize) -> Vec3A {
-        self.pulls.as_flattened()[self.places_in_tree[number] as usize]
+    /// The change of velocity that their neighbours ask of the birds added from `first` on.
+    pub fn pulls<const BIRDS: usize>(&self, first: usize) -> [Vec3A; BIRDS] {
+        let mut pulls = [Vec3A::ZERO; BIRDS];
+        let places = self.places_in_tree.iter().skip(first);
+        for (pull, &place) in pulls.iter_mut().zip(places) {
+            *pull = self.pulls.as_flattened()[place as usize];
+        }
+        pulls
+    }
+}
+
+#[cfg(any(test, feature = "bench"))]
+impl Neighbours {
+    /// Each bird's position at the last look, and the positions of the neighbours found for it.
+    pub fn found(&self) -> Vec<(Vec3, Vec<Vec3>)> {
+        let mut found = Vec::new();
+        for leaf in 0..self.tree.leaves() {
+            let nearest = Nearest::to_leaf(&self.tree, leaf);
+            for (lane, spot) in self.tree.leaf(leaf).iter().enumerate() {
+                let others = nearest
+                    .of(lane)
+                    .map(|(other, _)| self.tree.spots[other].truncate());
+                found.push((spot.truncate(), others.collect()));
+            }
+        }
+        found
     }
 }
 
@@ -96,29 +142,36 @@ fn number(spot: Vec4) -> usize {
     spot.w as u32 as usize
 }
 
-/// Separation, alignment and cohesion. Birds on the very same spot do not push each other.
-fn pull_of(
-    spot: Vec4,
-    neighbours: impl ExactSizeIterator<Item = (Vec4, f32)>,
-    velocities: &[Vec3A],
+/// The birds in the tree's order.
+struct Birds<'a> {
+    spots: &'a [Vec4],
+    velocities: &'a [Vec3A],
     personal_space_m: f32,
-) -> Vec3A {
-    let count = neighbours.len();
-    if count == 0 {
-        return Vec3A::ZERO;
-    }
-    let space_squared = personal_space_m * personal_space_m;
-    let (mut apart, mut towards, mut along) = (Vec3A::ZERO, Vec3A::ZERO, Vec3A::ZERO);
-    for (other, distance_squared) in neighbours {
-        let offset = Vec3A::from(other - spot);
-        let crowding = space_squared / (distance_squared + 0.05 * space_squared) - 1.0;
-        apart -= offset * crowding.max(0.0);
-        towards += offset;
-        along += velocities[number(other)];
-    }
-    let each = (count as f32).recip();
-    let pull = apart * (SEPARATION_MPS / personal_space_m)
-        + (along * each - velocities[number(spot)]) * ALIGNMENT
-        + towards * (each * COHESION_PER_S);
-    pull * (MOST_PULL_MPS / pull.length().max(MOST_PULL_MPS))
 }
+
+impl Birds<'_> {
+    /// Separation, alignment and cohesion. Birds on the very same spot do not push each other.
+    fn pull_on(&self, bird: usize, nearest: impl ExactSizeIterator<Item = (usize, f32)>) -> Vec3A {
+        let count = nearest.len();
+        if count == 0 {
+            return Vec3A::ZERO;
+        }
+        let space_squared = self.personal_space_m * self.personal_space_m;
+        let (mut apart, mut towards, mut along) = (Vec3A::ZERO, Vec3A::ZERO, Vec3A::ZERO);
+        for (other, distance_squared) in nearest {
+            let offset = Vec3A::from(self.spots[other] - self.spots[bird]);
+            let crowding = space_squared / (distance_squared + SOFT_CORE * space_squared) - 1.0;
+            apart -= offset * crowding.max(0.0);
+            towards += offset;
+            along += self.velocities[other];
+        }
+        let each = (count as f32).recip();
+        let pull = apart * (SEPARATION_MPS / self.personal_space_m)
+            + (along * each - self.velocities[bird]) * ALIGNMENT
+            + towards * (each * COHESION_PER_S);
+        pull * (MOST_PULL_MPS / pull.length().max(MOST_PULL_MPS))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,19 +1,18 @@
 //! The search for one leaf's nearest neighbours, with a bird in each lane of a vector.
 
-use glam::Vec4;
 use wide::f32x8;
 
 use super::NEAREST;
-use super::tree::{LEAF_BIRDS, Node, Tree};
+use super::tree::{Fork, Tree, WIDTH};
 
 /// No search opens more leaves than this, however the birds lie.
 const MOST_LEAVES: usize = 64;
 /// A candidate's ticket rides in these low bits of its squared distance, so that a minimum and
 /// a maximum sort both at once, with no branch.
-const TICKET_BITS: u32 = (MOST_LEAVES * LEAF_BIRDS - 1) as u32;
+const TICKET_BITS: u32 = (MOST_LEAVES * WIDTH - 1) as u32;
 /// A branch is opened only if it reaches within this part of some bird's seventh distance.
-/// What lies further is seldom among the seven, and then one of the last.
-const REACH: f32 = 0.75;
+/// A leaf's birds lie close together, so most of what one would miss is opened for another.
+const REACH: f32 = 0.5;
 /// Neighbours this near cannot be bettered, which ends the search among coincident birds.
 const TOUCHING_M2: f32 = 1e-8;
 const NOBODY: f32x8 = f32x8::splat(f32::MAX);
@@ -40,47 +39,55 @@ impl<'a> Nearest<'a> {
         };
         search.open::<true>(leaf);
 
-        // The branches not taken on the way down to the leaf hold every other bird.
-        let mut passed = [0; u32::BITS as usize];
-        let (mut at, mut depth) = (0, 0);
-        while tree.nodes[at].leaves > 1 {
-            let node = &tree.nodes[at];
-            let half = node.leaves as usize / 2;
-            let (lower, upper) = (at + 1, at + 2 * half);
-            let in_lower = leaf < node.first_leaf as usize + half;
-            (at, passed[depth]) = if in_lower {
-                (lower, upper)
-            } else {
-                (upper, lower)
-            };
-            depth += 1;
-        }
-        for &branch in passed[..depth].iter().rev() {
-            search.explore(branch);
+        // Climb from the leaf, looking into the branches beside the way, nearest kin first.
+        let mut own_branch = leaf;
+        for tier in 0..tree.tiers.len() {
+            let others = !(1 << (own_branch % WIDTH));
+            own_branch /= WIDTH;
+            search.explore(tier, own_branch, others, &search.reach());
         }
         search
     }
 
-    fn explore(&mut self, branch: usize) {
-        let nodes = &self.tree.nodes;
-        let (mut at, end) = (branch, branch + nodes[branch].span());
-        while at < end && self.opened_count < MOST_LEAVES {
-            let node = &nodes[at];
-            if !self.reaches(node) {
-                at += node.span();
+    /// One box round all that any of the birds still reaches: its low and high sides, by axis.
+    fn reach(&self) -> [(f32, f32); 3] {
+        let reach = self.best[NEAREST - 1].sqrt() * REACH;
+        let sides = |at: f32x8| {
+            (
+                (at - reach).fast_reduce_min(),
+                (at + reach).fast_reduce_max(),
+            )
+        };
+        self.birds.map(sides)
+    }
+
+    /// Looks into those of a fork's `branches`, a bit for each, that lie within `reach`.
+    fn explore(&mut self, tier: usize, index: usize, branches: u32, reach: &[(f32, f32); 3]) {
+        let fork = &self.tree.tiers[tier][index];
+        let overlap = |axis: usize| {
+            let (low, high) = reach[axis];
+            fork.low[axis].simd_le(high) & fork.high[axis].simd_ge(low)
+        };
+        let mut branches = branches & (overlap(0) & overlap(1) & overlap(2)).to_bitmask();
+        while branches != 0 && self.opened_count < MOST_LEAVES {
+            let branch = branches.trailing_zeros() as usize;
+            branches &= branches - 1;
+            if !self.reaches(fork, branch) {
                 continue;
             }
-            if node.leaves == 1 {
-                self.open::<false>(node.first_leaf as usize);
+            match tier.checked_sub(1) {
+                Some(below) => self.explore(below, index * WIDTH + branch, !0, reach),
+                None => self.open::<false>(index * WIDTH + branch),
             }
-            at += 1;
         }
     }
 
-    fn reaches(&self, node: &Node) -> bool {
+    /// Whether any one of the birds reaches the branch.
+    fn reaches(&self, fork: &Fork, branch: usize) -> bool {
         let mut gap_squared = f32x8::splat(TOUCHING_M2);
         for axis in 0..3 {
-            let (low, high) = (f32x8::splat(node.low[axis]), f32x8::splat(node.high[axis]));
+            let low = f32x8::splat(fork.low[axis].as_array()[branch]);
+            let high = f32x8::splat(fork.high[axis].as_array()[branch]);
             let gap = self.birds[axis].fast_max(low).fast_min(high) - self.birds[axis];
             gap_squared += gap * gap;
         }
@@ -91,7 +98,7 @@ impl<'a> Nearest<'a> {
     /// Offers every bird of `leaf` to every lane. In its `OWN` leaf, a bird passes over itself.
     fn open<const OWN: bool>(&mut self, leaf: usize) {
         let bits = |bits: u32| f32x8::splat(f32::from_bits(bits));
-        let first_ticket = self.opened_count * LEAF_BIRDS;
+        let first_ticket = self.opened_count * WIDTH;
         self.opened[self.opened_count] = leaf as u32;
         self.opened_count += 1;
 
@@ -113,16 +120,16 @@ impl<'a> Nearest<'a> {
         self.best = best;
     }
 
-    /// The neighbours of the leaf's bird in `lane`: the spot of each, and its squared distance.
-    pub fn of(&self, lane: usize) -> impl ExactSizeIterator<Item = (Vec4, f32)> {
-        let spots = &self.tree.spots;
-        let found = NEAREST.min(spots.len() - 1);
+    /// The neighbours of the leaf's bird in `lane`: each one's place in the tree, and its
+    /// squared distance.
+    pub fn of(&self, lane: usize) -> impl ExactSizeIterator<Item = (usize, f32)> {
+        let found = NEAREST.min(self.tree.spots.len() - 1);
         self.best[..found].iter().map(move |best| {
             let bits = best.as_array()[lane].to_bits();
             let ticket = (bits & TICKET_BITS) as usize;
-            let leaf = self.opened[ticket / LEAF_BIRDS] as usize;
-            let spot = spots[leaf * LEAF_BIRDS + ticket % LEAF_BIRDS];
-            (spot, f32::from_bits(bits & !TICKET_BITS))
+            let leaf = self.opened[ticket / WIDTH] as usize;
+            let place = leaf * WIDTH + ticket % WIDTH;
+            (place, f32::from_bits(bits & !TICKET_BITS))
         })
     }
 }

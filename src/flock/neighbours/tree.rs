@@ -1,81 +1,110 @@
-//! A k-d tree with full leaves, grown afresh for each look.
+//! A k-d tree, grown afresh for each look, whose leaves and forks are each one vector wide.
 
 use glam::{Vec3A, Vec4};
+use wide::f32x8;
 
 use crate::flock::crew::Hands;
 
-/// One bird for each lane of a vector.
-pub const LEAF_BIRDS: usize = 8;
+/// The birds in a leaf, and the branches at a fork.
+pub const WIDTH: usize = 8;
 /// A smaller branch is not worth handing to another thread.
-const BIRDS_WORTH_SHARING: usize = 512;
+const BIRDS_WORTH_SHARING: usize = 1024;
 
-/// The box round a branch's birds. Nodes are stored parent first, so a branch of `leaves`
-/// leaves is a run of `2 * leaves - 1` nodes.
-#[derive(Clone, Copy, Default)]
-pub struct Node {
-    pub low: [f32; 3],
-    pub first_leaf: u32,
-    pub high: [f32; 3],
-    pub leaves: u32,
+/// The boxes round a fork's branches, by axis. A missing branch's box is inside out.
+#[derive(Clone, Copy)]
+pub struct Fork {
+    pub low: [f32x8; 3],
+    pub high: [f32x8; 3],
 }
 
-impl Node {
-    pub fn span(&self) -> usize {
-        2 * self.leaves as usize - 1
+impl Fork {
+    const BARE: Self = Self {
+        low: [f32x8::splat(f32::MAX); 3],
+        high: [f32x8::splat(f32::MIN); 3],
+    };
+
+    fn of(boxes: impl Iterator<Item = (Vec4, Vec4)>) -> Self {
+        let mut fork = Self::BARE;
+        for (branch, (low, high)) in boxes.take(WIDTH).enumerate() {
+            for axis in 0..3 {
+                fork.low[axis].as_mut_array()[branch] = low[axis];
+                fork.high[axis].as_mut_array()[branch] = high[axis];
+            }
+        }
+        fork
+    }
+
+    fn bounds(&self) -> (Vec4, Vec4) {
+        let low = Vec3A::from(self.low.map(f32x8::fast_reduce_min));
+        let high = Vec3A::from(self.high.map(f32x8::fast_reduce_max));
+        (low.extend(0.0), high.extend(0.0))
     }
 }
 
 pub struct Tree {
-    /// After `grow`, each run of `LEAF_BIRDS` is a leaf.
+    /// After `grow`, each run of `WIDTH` is a leaf.
     pub spots: Vec<Vec4>,
-    pub nodes: Vec<Node>,
+    /// From the leaves up. Branch `b` of fork `f` is number `f * WIDTH + b` of the tier below.
+    pub tiers: Vec<Vec<Fork>>,
 }
 
 impl Tree {
     pub fn new(max_birds: usize) -> Self {
+        let mut tiers = Vec::new();
+        let mut below = max_birds.div_ceil(WIDTH);
+        while below > 1 {
+            below = below.div_ceil(WIDTH);
+            tiers.push(Vec::with_capacity(below));
+        }
         Self {
             spots: Vec::with_capacity(max_birds),
-            nodes: Vec::with_capacity(2 * max_birds.div_ceil(LEAF_BIRDS)),
+            tiers,
         }
     }
 
     pub fn leaves(&self) -> usize {
-        self.spots.len().div_ceil(LEAF_BIRDS)
+        self.spots.len().div_ceil(WIDTH)
     }
 
     pub fn leaf(&self, leaf: usize) -> &[Vec4] {
-        let rest = &self.spots[leaf * LEAF_BIRDS..];
-        &rest[..rest.len().min(LEAF_BIRDS)]
+        let rest = &self.spots[leaf * WIDTH..];
+        &rest[..rest.len().min(WIDTH)]
     }
 
     pub fn grow(&mut self, hands: Hands) {
-        let nodes = (2 * self.leaves()).saturating_sub(1);
-        self.nodes.resize(nodes, Node::default());
-        branch(&mut self.spots, &mut self.nodes, 0, hands);
+        sort(&mut self.spots, hands);
+        let Some((lowest, higher)) = self.tiers.split_first_mut() else {
+            return;
+        };
+        lowest.resize(self.spots.len().div_ceil(WIDTH * WIDTH), Fork::BARE);
+        hands.each(lowest, &|index, fork| {
+            let leaves = self.spots[index * WIDTH * WIDTH..].chunks(WIDTH);
+            *fork = Fork::of(leaves.map(bounds));
+        });
+        let mut below = &*lowest;
+        for tier in higher {
+            tier.clear();
+            let fork = |branches: &[Fork]| Fork::of(branches.iter().map(Fork::bounds));
+            tier.extend(below.chunks(WIDTH).map(fork));
+            below = tier;
+        }
     }
 }
 
-/// Boxes `spots`, and halves them across the box's longest side until they fit in a leaf.
-fn branch(spots: &mut [Vec4], nodes: &mut [Node], first_leaf: usize, hands: Hands) {
-    let Some((node, below)) = nodes.split_first_mut() else {
-        return;
-    };
+fn bounds(spots: &[Vec4]) -> (Vec4, Vec4) {
     let widen = |(low, high): (Vec4, Vec4), &spot: &Vec4| (low.min(spot), high.max(spot));
-    let (low, high) = spots.iter().fold((Vec4::MAX, Vec4::MIN), widen);
-    let leaves = spots.len().div_ceil(LEAF_BIRDS);
-    *node = Node {
-        low: low.truncate().into(),
-        first_leaf: first_leaf as u32,
-        high: high.truncate().into(),
-        leaves: leaves as u32,
-    };
-    if leaves == 1 {
+    spots.iter().fold((Vec4::MAX, Vec4::MIN), widen)
+}
+
+/// Cuts `spots` across their longest side, again and again, until each part fits in a leaf.
+/// Cuts fall at powers of two, so that no leaf or fork straddles one.
+fn sort(spots: &mut [Vec4], hands: Hands) {
+    if spots.len() <= WIDTH {
         return;
     }
-
-    let size = Vec3A::from(high - low);
-    let half = leaves / 2;
-    let cut = half * LEAF_BIRDS;
+    let (low, high) = bounds(spots);
+    let size = high - low;
+    let cut = spots.len().next_power_of_two() / 2;
     if size.x >= size.y.max(size.z) {
         split::<0>(spots, cut, low.x);
     } else if size.y >= size.z {
@@ -85,11 +114,7 @@ fn branch(spots: &mut [Vec4], nodes: &mut [Node], first_leaf: usize, hands: Hand
     }
     let hands = hands.only_if(spots.len() > BIRDS_WORTH_SHARING);
     let (lower, upper) = spots.split_at_mut(cut);
-    let (lower_nodes, upper_nodes) = below.split_at_mut(2 * half - 1);
-    hands.both(
-        || branch(lower, lower_nodes, first_leaf, hands),
-        || branch(upper, upper_nodes, first_leaf + half, hands),
-    );
+    hands.both(|| sort(lower, hands), || sort(upper, hands));
 }
 
 /// Moves the `cut` spots that are lowest along `AXIS` to the front.

@@ -1,0 +1,134 @@
+//! Times the whole flock step beside a boids step on kiddo, and measures how it scales.
+//! Arguments pick parts, from `scaling`, `threads`, `memory` and `peer`; none runs them all.
+
+mod heap;
+mod peer;
+mod scene;
+
+use std::time::Instant;
+
+use super::STEPS_PER_LOOK;
+use peer::Boids;
+use scene::{Layout, Scene};
+
+/// Each figure is the best of this many rounds, taken in turn with what it is compared to.
+const ROUNDS: usize = 7;
+/// A round is at least this many bird-steps, so that a coarse clock will do.
+const ROUND_BIRD_STEPS: usize = 300_000;
+const GREAT_FLOCK: usize = 100_000;
+
+/// Prints the figures. The last line is `speedup X`.
+pub fn run(args: &[String]) {
+    let parts: [(&str, fn()); 4] = [
+        ("scaling", scaling),
+        ("threads", threads),
+        ("memory", memory),
+        ("peer", beside_the_peer),
+    ];
+    let named = |name: &str| args.iter().any(|arg| arg == name);
+    let all = !parts.iter().any(|(name, _)| named(name));
+    for (name, part) in parts {
+        if all || named(name) {
+            part();
+        }
+    }
+}
+
+fn scaling() {
+    println!("ns per bird and step, one thread");
+    for layout in Layout::ALL {
+        let sizes = [(1000, 1), (GREAT_FLOCK, 1), (GREAT_FLOCK, 16)];
+        let mut scenes = sizes.map(|(birds, species)| Scene::new(layout, birds, species, 1));
+        let [small, great, mixed] = best_of(|| scenes.each_mut().map(|one| round(one, cpu_ns)));
+        println!(
+            "  {layout}: 1,000 birds {small:.0}; 100,000 birds {great:.0} ({:.2} times); \
+             as 16 species {mixed:.0} ({:.2} times)",
+            great / small,
+            mixed / great,
+        );
+    }
+}
+
+fn threads() {
+    println!("ns per bird and step by the wall clock, 100,000 birds (needs two idle cores)");
+    for layout in Layout::ALL {
+        let mut scenes = [1, 2].map(|threads| Scene::new(layout, GREAT_FLOCK, 4, threads));
+        let [one, two] = best_of(|| scenes.each_mut().map(|scene| round(scene, wall_ns)));
+        let gain = one / two;
+        println!("  {layout}: one thread {one:.0}; two {two:.0} ({gain:.2} times as fast)");
+    }
+}
+
+fn memory() {
+    const STEPS: usize = 300;
+    println!("memory, 100,000 birds of 16 species");
+    for threads in [1, 2] {
+        let (mut scene, held) =
+            heap::during(|| Scene::new(Layout::Gathered, GREAT_FLOCK, 16, threads));
+        let bytes = held.bytes / scene.flock.len() as isize;
+        let made = heap::during(|| scene.step(STEPS)).1.allocations;
+        println!("  threads {threads}: {bytes} bytes a bird; {made} allocations in {STEPS} steps");
+    }
+}
+
+fn beside_the_peer() {
+    println!("ns per bird and step, one thread, beside boids on kiddo's seven nearest");
+    let mut lowest = f64::INFINITY;
+    for birds in [10_000, GREAT_FLOCK] {
+        for layout in Layout::ALL {
+            let mut scene = Scene::new(layout, birds, 4, 1);
+            let mut recall = 1.0_f64;
+            let [ours, theirs] = best_of(|| {
+                let ours = round(&mut scene, cpu_ns);
+                recall = recall.min(peer::recall(&scene.flock.neighbours.found()));
+                // The peer starts each round from our birds, so both meet the same crowding.
+                let mut boids = Boids::like(&scene.flock);
+                let steps = GREAT_FLOCK / birds;
+                let start = cpu_ns();
+                (0..steps).for_each(|_| boids.step());
+                [
+                    ours,
+                    (cpu_ns() - start) / (steps * scene.flock.len()) as f64,
+                ]
+            });
+            lowest = lowest.min(theirs / ours);
+            println!(
+                "  {birds} {layout}: ours {ours:.0}; kiddo {theirs:.0}; ratio {:.2}; \
+                 true nearest found at the worst look {:.1}%",
+                theirs / ours,
+                100.0 * recall,
+            );
+        }
+    }
+    println!("speedup {lowest:.2}");
+}
+
+/// Nanoseconds per bird and step, over whole cycles of looking and flying on.
+fn round(scene: &mut Scene, clock_ns: fn() -> f64) -> f64 {
+    let birds = scene.flock.len();
+    let steps = (ROUND_BIRD_STEPS / birds).next_multiple_of(STEPS_PER_LOOK as usize);
+    let start = clock_ns();
+    scene.step(steps);
+    (clock_ns() - start) / (steps * birds) as f64
+}
+
+fn best_of<const N: usize>(mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
+    (0..ROUNDS).fold([f64::INFINITY; N], |best, _| {
+        let next = round();
+        std::array::from_fn(|index| best[index].min(next[index]))
+    })
+}
+
+fn wall_ns() -> f64 {
+    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as f64
+}
+
+/// This thread's time on a core where Linux tells it, so that other programs do not count.
+fn cpu_ns() -> f64 {
+    // Yielding makes the kernel bring its count up to date.
+    std::thread::yield_now();
+    let stats = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    let on_core = stats.split(' ').next().and_then(|ns| ns.parse().ok());
+    on_core.filter(|&ns| ns > 0.0).unwrap_or_else(wall_ns)
+}

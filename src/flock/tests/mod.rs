@@ -1,0 +1,66 @@
+//! The flock on made-up ratings. `tests/birds.rs` plays real drummers through the real program.
+
+mod counts;
+mod grace;
+
+use super::{BirdView, Flock};
+use crate::config::Config;
+use crate::model::{Micros, Rating, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
+
+/// A flock, and the ratings that it is being given.
+struct Show {
+    flock: Flock,
+    ratings: Ratings,
+}
+
+impl Show {
+    fn new(config: &Config, seed: u64) -> Self {
+        Self {
+            flock: Flock::new(config, seed),
+            ratings: Ratings::silent(Micros::ZERO, 96.0),
+        }
+    }
+
+    fn usual() -> Self {
+        Self::new(&Config::default(), 1)
+    }
+
+    fn strike(&mut self, station: usize, source: Source) {
+        self.flock.hear(&Stroke {
+            time: self.ratings.time,
+            station: StationId::from_index(station),
+            note: 38,
+            velocity: 90,
+            source,
+        });
+    }
+
+    fn rate(&mut self, station: usize, merit: f32) -> &mut Rating {
+        let rating = &mut self.ratings.stations[station];
+        rating.merit = merit;
+        rating.style = Style {
+            steady: 0.5,
+            syncopated: 0.4,
+            soft: 0.3,
+            strong: 0.3,
+            together: 0.0,
+        };
+        rating
+    }
+
+    fn watch(&mut self, seconds: f32, mut after_each_step: impl FnMut(&Flock)) {
+        for _ in 0..(seconds * STEPS_PER_SECOND as f32) as usize {
+            self.ratings.time += Micros::of_step(1);
+            self.flock.step(&self.ratings);
+            after_each_step(&self.flock);
+        }
+    }
+
+    fn run(&mut self, seconds: f32) {
+        self.watch(seconds, |_| {});
+    }
+
+    fn birds(&self) -> Vec<BirdView> {
+        self.flock.birds().collect()
+    }
+}
