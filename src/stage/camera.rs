@@ -14,7 +14,7 @@ const EYE_UP_M: f32 = 9.5;
 /// The spare height, as a share of the scene's, from which the wall has a pond.
 const POND_FROM: f32 = 0.45;
 /// The floor round the table's drums, at a tree scale of 1.
-const TABLE_RIM_M: f32 = 2.8;
+const TABLE_RIM_M: f32 = 3.0;
 
 /// What has to be in the picture, whatever its shape.
 #[derive(Clone, Copy)]

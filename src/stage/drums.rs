@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
-use super::curves::{ease, mix, quirk};
+use super::curves::{ease, mix, quirk, spline};
 use super::emblem::Emblem;
 use super::light::FLAME;
 use super::mood::Player;
@@ -16,7 +16,7 @@ use crate::config::View;
 const RADIUS_M: f32 = 0.55;
 pub const HEAD_HEIGHT_M: f32 = 0.86;
 const RIPPLE_S: f32 = 1.15;
-const RIPPLE_REACH_M: f32 = 2.7;
+const RIPPLE_SPREAD_M: f32 = 1.7;
 const SPARK_S: f32 = 0.9;
 const BOUNCE_M: f32 = 0.85;
 const PETALS: usize = 14;
@@ -79,7 +79,7 @@ impl Drum {
         let (player, colour, foot) = (self.player(shot), self.emblem.colour, self.at.extend(0.0));
         let size = shot.scale.max(1.0).powf(0.8)
             * if shot.camera.view == View::Table {
-                0.8
+                0.7
             } else {
                 1.0
             };
@@ -110,6 +110,11 @@ impl Drum {
                 }
             }
         }
+        let outline_m = if shot.camera.view == View::Table {
+            1.45
+        } else {
+            1.12
+        };
         let line = |radius_m: f32, strength: f32| Knot {
             at: Vec2::ZERO,
             radius: radius_m * metre,
@@ -119,17 +124,18 @@ impl Drum {
             brush,
             shot,
             0.0,
-            1.12 * size,
-            line(0.018, 0.45 + 0.4 * shot.pulse()),
+            outline_m * size,
+            line(0.02, 0.45 + 0.4 * shot.pulse()),
             CRISP_PX,
         );
         for (mark, age) in player.marks(shot.time, RIPPLE_S) {
             let spread = 1.0 - (1.0 - age).powi(2);
-            let reach = mix(
-                1.2,
-                RIPPLE_REACH_M * mix(0.75, 1.1, mark.force),
-                spread * mix(0.3, 1.0, shot.motion()),
-            );
+            let reach = outline_m
+                + mix(
+                    0.1,
+                    RIPPLE_SPREAD_M * mix(0.5, 1.1, mark.force),
+                    spread * mix(0.3, 1.0, shot.motion()),
+                );
             let strength = (1.0 - age).powi(2) * mark.force;
             let mut ripple = line(mix(0.045, 0.012, spread), strength);
             ripple.ink = shine(colour.lerp(FLAME, 0.5 * strength), strength);
@@ -201,14 +207,15 @@ impl Drum {
     /// A goblet of dark wood, laced, with the emblem shining through it.
     fn draw_shell(&self, brush: &mut Brush, shot: &Shot, top: Vec2, radii: Vec2, struck: f32) {
         const PROFILE: [f32; 8] = [1.0, 1.04, 1.0, 0.88, 0.68, 0.5, 0.52, 0.7];
-        const SLICES: usize = 22;
+
         let foot = shot.camera.project(self.at.extend(0.0));
         let (colour, height) = (self.emblem.colour, foot.y - top.y);
-        let girth = |down: f32| super::curves::spline(&PROFILE, down);
+        let slices = (height * 0.7).clamp(8.0, 90.0) as usize;
+        let girth = |down: f32| spline(&PROFILE, down);
         let wood = shot.light.shade.lerp(rgb(0x4A2430), 0.5);
         brush.glow(foot, radii * 1.6, solid(shot.light.shade));
-        for slice in (0..SLICES).rev() {
-            let down = slice as f32 / (SLICES - 1) as f32;
+        for slice in (0..slices).rev() {
+            let down = slice as f32 / (slices - 1) as f32;
             let tone = wood.lerp(
                 colour,
                 0.2 * ease(0.5, 0.0, down) + 0.22 * ease(0.85, 1.0, down),

@@ -104,14 +104,14 @@ impl Figure {
         let (light, foot) = (&shot.light, self.at.extend(0.0));
         let metre = shot.camera.px_per_m(foot);
         let from_above = shot.camera.view == View::Table;
-        let size = metre * self.height_m * if from_above { 1.25 } else { 1.0 };
+        let size = metre * self.height_m * if from_above { 1.4 } else { 1.0 };
         let haze = if from_above {
             0.0
         } else {
             0.24 * ease(-4.0, 12.0, self.at.y / shot.scale)
         };
         let lamplight = furniture.light_at(self.at, shot);
-        let ambient = light.haze().lerp(Vec3::ONE, 0.2) * if from_above { 1.3 } else { 0.62 };
+        let ambient = light.haze().lerp(Vec3::ONE, 0.2) * if from_above { 2.1 } else { 0.62 };
         let facing_us = if from_above {
             -0.4
         } else {
@@ -152,7 +152,7 @@ impl Figure {
             facing_us,
         );
         if self.outfit.carried == Carried::Lantern && self.jointed {
-            let hand = self.pose.hands[1];
+            let hand = self.pose.hands[0];
             let lantern = hand
                 + Vec3::new(
                     0.015 * swing(shot.time, 1.1, self.height_m * 40.0),
@@ -271,19 +271,25 @@ impl Figure {
         for side in [far, 1 - far] {
             let ends = [
                 pelvis.lerp(pose.hips[side], 0.75) + Vec3::Z * 0.03,
-                chest.lerp(pose.shoulders[side], 0.55) - Vec3::Z * 0.02,
+                chest.lerp(pose.shoulders[side], 0.5) - Vec3::Z * 0.02,
             ];
-            limb(brush, ends, [0.052 * girth, 0.056 * girth], outfit.top);
+            limb(brush, ends, [0.05 * girth, 0.056 * girth], outfit.top);
+            limb(
+                brush,
+                [chest + Vec3::Z * 0.022, pose.shoulders[side]],
+                [0.028, 0.029 * girth],
+                outfit.top,
+            );
         }
         if outfit.carried == Carried::Pack && facing_us < 0.0 {
             pack(brush);
         }
         self.cast_head(brush, &limb, facing_us);
         if outfit.carried == Carried::Cane {
-            let tip = (pose.hands[1] + Vec3::X * 0.04)
+            let tip = (pose.hands[0] + Vec3::X * 0.04)
                 .truncate()
-                .extend((pose.hands[1].z - 0.62).max(0.0));
-            limb(brush, [pose.hands[1], tip], [0.008; 2], HAIR);
+                .extend((pose.hands[0].z - 0.62).max(0.0));
+            limb(brush, [pose.hands[0], tip], [0.008; 2], HAIR);
         }
         arm(brush, 1 - far);
     }
@@ -316,15 +322,14 @@ impl Figure {
         let face = HAIR.lerp(self.outfit.skin, ease(-0.6, 0.1, facing_us));
         part([off(0.25, -0.05), off(0.4, -0.5)], [0.7, 0.52], face);
         if self.outfit.hair == Hair::Hat {
-            let felt = self.outfit.legs * 1.5;
-            part([off(0.0, 0.6), off(-0.05, 0.75)], [0.85, 0.75], felt);
-            for brim in [gaze, gaze.cross(Vec3::Z)] {
-                part(
-                    [-1.5, 1.5].map(|out| off(0.0, 0.5) + brim * out * radius),
-                    [0.16; 2],
-                    felt,
-                );
-            }
+            let felt = self.outfit.legs;
+            let across_the_picture = Vec2::new(self.facing.x, -self.facing.y).extend(0.0);
+            part([off(0.0, 0.55), off(-0.05, 0.7)], [0.88, 0.8], felt);
+            part(
+                [-1.55, 1.55].map(|out| off(0.0, 0.42) + across_the_picture * out * radius),
+                [0.17; 2],
+                felt,
+            );
         }
     }
 }

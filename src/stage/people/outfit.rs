@@ -52,7 +52,7 @@ impl Outfit {
         let carried = match chance(0) {
             share if share < if child { 0.7 } else { 0.1 } => Carried::Lantern,
             share if share > 0.84 => Carried::Pack,
-            share if share > 0.76 && !child => Carried::Cane,
+            share if share > 0.79 && !child => Carried::Cane,
             _ => Carried::Nothing,
         };
         Self {

@@ -42,7 +42,7 @@ pub struct Pose {
 }
 
 impl Pose {
-    /// `stoop` bends the back, in radians. One who is `carrying` holds the right hand out.
+    /// `stoop` bends the back, in radians. One who is `carrying` holds the left hand out.
     pub fn of(person: &PersonView, moment: Moment, stoop: f32, carrying: bool) -> Self {
         let (height, seated) = (person.height_m, person.seated);
         let grown = ease(ADULT_FROM_M[0], ADULT_FROM_M[1], height);
@@ -59,10 +59,10 @@ impl Pose {
             * ((moment.two_beats + 0.1 * quirk(person.id, 21)) * TAU).sin()
             * quirk(person.id, 22).mul_add(2.0, -1.0).signum();
 
-        let bob = walking * (0.008 * (2.0 * TAU * (stride - STANCE / 2.0)).cos() - 0.018)
-            - 0.014 * sway * sway;
+        let bob =
+            walking * 0.016 * ((2.0 * TAU * (stride - 0.25)).cos() - 1.0) - 0.014 * sway * sway;
         let shift = (1.0 - walking) * (0.012 * idle(7.0, 23) + 0.03 * sway);
-        let standing = Vec3::new(0.0, shift, leg + ANKLE - 0.004 + bob);
+        let standing = Vec3::new(0.0, shift, leg + ANKLE - 0.002 + bob);
         let pelvis = standing.lerp(
             Vec3::new(-0.04, 0.0, SEAT_HEIGHT_M / height + 0.045),
             seated,
@@ -78,7 +78,7 @@ impl Pose {
         let chest = pelvis + spine * back;
         let gaze = Vec2::from_angle(person.head_turn).extend(0.0);
         let nod = person.chatting * 0.008 * idle(1.3, 24);
-        let head = chest + spine * (head_radius + 0.05) + gaze * (0.012 + nod + 0.1 * stoop);
+        let head = chest + spine * (head_radius + 0.042) + gaze * (0.012 + nod + 0.1 * stoop);
 
         let side = |side: f32| {
             let phase = (stride + 0.25 + 0.25 * side).rem_euclid(1.0);
@@ -101,18 +101,18 @@ impl Pose {
             let shoulder = chest
                 + Vec3::new(
                     -0.012 * side * walking * (phase * TAU).cos(),
-                    side * 0.078,
-                    -0.012,
+                    side * 0.074,
+                    -0.026,
                 );
             let hanging = shoulder
                 + Vec3::new(
                     0.02 - 0.115 * walking * (phase * TAU).cos(),
-                    side * 0.035,
-                    -0.335,
+                    side * 0.04,
+                    -0.33,
                 );
             let mut hand = hanging.lerp(pelvis + Vec3::new(0.16, side * 0.05, 0.055), seated);
-            if carrying && side < 0.0 {
-                hand = shoulder + Vec3::new(0.2, -0.06, -0.17);
+            if carrying && side > 0.0 {
+                hand = shoulder + Vec3::new(0.19, 0.06, -0.2);
             }
             let talk = chest
                 + Vec3::new(

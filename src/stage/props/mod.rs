@@ -151,8 +151,9 @@ impl Furniture {
 
     /// What stands behind everyone.
     pub fn draw_far(&self, brush: &mut Brush, shot: &Shot) {
-        if shot.camera.view == View::Wall {
-            terrace::draw(brush, shot, self.terrace_edge_m());
+        match shot.camera.view {
+            View::Wall => terrace::draw(brush, shot, self.terrace_edge_m()),
+            View::Table => terrace::draw_rim(brush, shot),
         }
     }
 }

@@ -313,8 +313,8 @@ impl Joinery<'_> {
             let along = |share: f32, z: f32| from.lerp(to, share).extend(z);
             if !seen {
                 self.board(
-                    panel(0.9, EAVES_M),
-                    [solid(rgb(0xFFD08A)), solid(rgb(0xD9743C))],
+                    panel(0.3, EAVES_M),
+                    [solid(rgb(0xFFD08A)), solid(rgb(0xA8482C))],
                 );
                 for (shelf, z) in [(0, 1.3), (1, 1.7)] {
                     self.rod(
@@ -370,7 +370,7 @@ impl Joinery<'_> {
             const STRIPES: usize = 7;
             let [from, to] = corners.map(|corner| (corner * 1.28).extend(EAVES_M));
             let from_above = self.shot.camera.view == View::Table;
-            let lamplight = if from_above { 0.36 } else { 0.5 } + 0.12 * out.x + 0.07 * out.y;
+            let lamplight = if from_above { 0.55 } else { 0.5 } + 0.12 * out.x + 0.07 * out.y;
             self.board(
                 [peak, peak, to, from],
                 [0.1, lamplight].map(|lamplight| self.lit(AWNING[0], lamplight)),

@@ -1,4 +1,6 @@
-//! The far edge of the wall's plaza: a balustrade, with strings of lights between tall posts.
+//! The plaza's edge. The wall has a balustrade and strings of lights; the table, a ring of candles.
+
+use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
@@ -87,11 +89,29 @@ pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
                 }
                 brush.dot(
                     at,
-                    0.042 * metre,
-                    shine(LAMPLIGHT.lerp(FLAME, 0.5), strength),
+                    0.042 * metre * strength.sqrt(),
+                    solid(LAMPLIGHT.lerp(FLAME, strength - 0.4)),
                 );
             }
         }
-        shot.spark(brush, top, 0.11 * metre, LAMPLIGHT, 0.95 * dimmer);
+        shot.spark(brush, top, 0.11 * metre * dimmer.sqrt(), LAMPLIGHT, 1.0);
+    }
+}
+
+/// One in every third link of the chain that `disc.glsl` inlays. A wave of light goes round with each bar.
+pub fn draw_rim(brush: &mut Brush, shot: &Shot) {
+    const CANDLES: usize = 40;
+    let radius = shot.camera.size.min_element() / 2.0;
+    for candle in 0..CANDLES {
+        let round = (candle as f32 + 1.0 / 6.0) / CANDLES as f32;
+        let wave = ((round * 4.0 - shot.through_beats(4.0)) * TAU).cos() * shot.motion();
+        let at = shot.camera.origin + Vec2::from_angle(round * TAU) * radius * 0.966;
+        shot.spark(
+            brush,
+            at,
+            radius * 0.0042,
+            LAMPLIGHT,
+            (0.7 + 0.25 * wave) * (1.0 - 0.4 * shot.mood.hush),
+        );
     }
 }

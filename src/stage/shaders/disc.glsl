@@ -6,9 +6,9 @@ void main() {
     vec3 stone = paving(ground * 1.7);
     float mottle = billow(ground * 0.4 / SCALE + vec2(DRIFT * 3.0, 20.0));
 
-    vec3 tone = mix(mix(HORIZON, SUN, 0.35), LOW, 1.0 - exp(-pow(out_by / 0.36, 2.4)));
-    tone = mix(tone, HIGH, 1.0 - exp(-pow(out_by / 0.6, 3.2)));
-    tone = mix(tone, mix(ZENITH, HIGH, 0.35), ease(0.6, 1.05, out_by));
+    vec3 tone = mix(mix(HORIZON, SUN, 0.35), LOW, 1.0 - exp(-pow(out_by / 0.33, 2.4)));
+    tone = mix(tone, HIGH, 1.0 - exp(-pow(out_by / 0.66, 3.0)));
+    tone = mix(tone, mix(ZENITH, HIGH, 0.55), ease(0.6, 1.05, out_by));
     // Light falls between the boughs in spokes.
     float spokes = noise(normalize(ground + 1e-4) * 5.0 + vec2(DRIFT * 2.0, 9.0));
     tone *= 0.86 + 0.14 * spokes + 0.09 * stone.x + 0.14 * mottle - 0.09 * stone.y;

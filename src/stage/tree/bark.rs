@@ -107,14 +107,15 @@ pub fn paint(brush: &mut Brush, tree: &Skeleton, camera: &Camera, settings: &Tre
             }
         });
     }
+    if view == View::Wall {
+        let foot = camera.level_circle(Vec3::ZERO, 1.7 * scale);
+        brush.oval(camera.project(Vec3::ZERO), foot, [lit(0.05, 0.02); 2]);
+    }
     for length in &lengths {
         length.paint(brush, view);
     }
     match view {
-        View::Wall => {
-            paint_hollow(brush, camera, settings.hollow() / scale, scale);
-            paint_grass(brush, camera, scale);
-        }
+        View::Wall => paint_hollow(brush, camera, settings.hollow() / scale, scale),
         View::Table => paint_nest(brush, camera, scale),
     }
 }
@@ -157,29 +158,6 @@ fn paint_hollow(brush: &mut Brush, camera: &Camera, mouth: Vec3, scale: f32) {
                 ink: lit(0.3, mix(0.9, 0.1, down) * mix(0.15, 1.0, chance(2))),
             }
         });
-    }
-}
-
-/// Tufts between the roots, which seat them in the ground.
-fn paint_grass(brush: &mut Brush, camera: &Camera, scale: f32) {
-    const TUFTS: u64 = 44;
-    for tuft in 0..TUFTS {
-        let way = Vec2::from_angle(mix(-1.08, 0.08, quirk(tuft, 0)) * PI);
-        let foot = (way * mix(2.5, 3.5, quirk(tuft, 1))).extend(0.0) * scale;
-        let (at, height) = (
-            camera.project(foot),
-            mix(0.12, 0.3, quirk(tuft, 2).powi(2)) * camera.px_per_m(foot) * scale,
-        );
-        for blade in 3..10 {
-            let tip = Vec2::from_angle((quirk(tuft, blade) - 0.5) * 1.9 - PI / 2.0)
-                * height
-                * mix(0.5, 1.0, quirk(tuft, blade + 9));
-            brush.leaf(
-                [at, at + tip],
-                height * 0.05,
-                [lit(0.4, 0.05), lit(0.9, 0.2 * quirk(tuft, 30))],
-            );
-        }
     }
 }
 

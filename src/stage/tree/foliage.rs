@@ -76,7 +76,7 @@ impl Clump {
         let metre = camera.px_per_m(self.centre * scale) * scale;
         let (leaves, flatness) = match camera.view {
             View::Wall => (370.0, 0.46),
-            View::Table => (330.0, 1.0),
+            View::Table => (230.0, 1.0),
         };
         let (tone, readiness) = (
             chance.random_range(0.8..1.1),

@@ -73,7 +73,7 @@ impl Lobe {
                 )
             }
             View::Table => {
-                (outward.perp() * hand * 1.0 + outward * (0.4 * hand - 1.3)).extend(hand)
+                (outward.perp() * hand * 1.0 + outward * (0.4 * hand - 1.1)).extend(hand)
             }
         };
         Self {
@@ -324,8 +324,8 @@ fn lobes(view: View, chance: &mut Chance) -> Vec<Lobe> {
     let plans = match view {
         View::Wall => SPREADING_CROWN.to_vec(),
         View::Table => (0..TABLE_LOBES)
-            .map(|lobe| Vec2::from_angle(TAU * lobe as f32 / TABLE_LOBES as f32) * 5.0)
-            .map(|at| [at.x, at.y, 10.0, 1.35, 0.7])
+            .map(|lobe| Vec2::from_angle(TAU * lobe as f32 / TABLE_LOBES as f32) * 4.35)
+            .map(|at| [at.x, at.y, 10.0, 1.25, 0.7])
             .collect(),
     };
     let lobe = |[x, y, z, across, up]: [f32; 5]| Lobe {
@@ -345,7 +345,7 @@ fn roots(chance: &mut Chance) -> Vec<Vec<(Vec3, f32)>> {
             let out = spline(&[0.85, 1.12, 1.62, 2.4, 3.3, 4.3], along);
             let up = spline(&[2.3, 1.15, 0.33, 0.04, 0.02, 0.0], along);
             let radius = spline(&[0.2, 0.4, 0.35, 0.18, 0.08, 0.004], along);
-            let snake = 0.3 * along + 0.2 * along * meander(wander, along * 6.5) - 0.25;
+            let snake = 0.3 * along + 0.2 * along * meander(wander, along * 4.2) - 0.25;
             let out = out * mix(1.0, size, along);
             (
                 (Vec2::from_angle(angle - snake) * out).extend(up * size),

@@ -1,0 +1,53 @@
+#!/bin/bash
+# Remakes the pictures in docs/pictures with `film`. Needs ImageMagick and a display (xvfb-run will do).
+set -euo pipefail
+cd "$(dirname "$0")/.."
+if [ -z "${WORLDTREE:-}" ]; then
+  cargo build --release
+  WORLDTREE=target/release/worldtree
+fi
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+
+bytes() { printf '%b' "$(printf '\\x%02x' "$@")"; }
+
+# groove NAME FIRST_BAR VELOCITY PATTERN: a MIDI file at 96 beats a minute, with a letter for each
+# sixteenth of a bar: Kick, Snare, hat, ghost note, or a dot for a rest.
+groove() {
+  local track=(0 255 81 3 9 137 104) step hit
+  for ((step = 0; step < 16 * 24; step++)); do
+    case $((step >= 16 * $2))${4:step%16:1} in
+    1K) hit=(36 "$3") ;;
+    1S) hit=(38 "$3") ;;
+    1h) hit=(42 $(($3 * 3 / 4))) ;;
+    1g) hit=(38 $(($3 / 2))) ;;
+    *) hit=(42 0) ;;
+    esac
+    track+=($((step > 0 ? 6 : 0)) 153 "${hit[@]}")
+  done
+  track+=(0 255 47 0)
+  {
+    printf MThd && bytes 0 0 0 6 0 0 0 1 0 24
+    printf MTrk && bytes 0 0 $((${#track[@]} / 256)) $((${#track[@]} % 256)) "${track[@]}"
+  } >"$work/$1.mid"
+}
+
+film() { "$WORLDTREE" film --out "$work/$1" "${@:2}"; }
+
+groove steady 0 88 K.h.S.h.K.hgS.h.
+groove offbeat 8 84 K..g..S..g.K.gS.
+groove soft 8 44 K.h.S.hgK.h.S.h.
+mkdir -p docs/pictures
+
+film wall --play "2=$work/steady.mid" --from "${WALL_AT:-24}" --seconds 1 --fps 1 --size 2560x1440
+convert "$work/wall/frame-000000.png" -resize 1920x1080 -quality 92 -sampling-factor 1x1 docs/pictures/wall.jpg
+
+film table --config config/table.toml --play "1=$work/steady.mid" --play "3=$work/offbeat.mid" \
+  --play "5=$work/soft.mid" --from 45 --seconds 1 --fps 1 --size 1600x1600
+convert "$work/table/frame-000000.png" -resize 1200x1200 -quality 90 -sampling-factor 1x1 docs/pictures/table.jpg
+
+film play --play "1=$work/offbeat.mid" --play "2=$work/steady.mid" --play "4=$work/soft.mid" \
+  --from "${PLAY_FROM:-26}" --seconds 6 --fps 12.5 --size 1280x720
+mogrify -resize 720x405 "$work"/play/*.png
+convert "$work"/play/frame-0000?0.png -append -colors 255 -unique-colors "$work/palette.png"
+convert -delay 8 "$work"/play/*.png +dither -remap "$work/palette.png" -fuzz 4% -layers OptimizeTransparency docs/pictures/play.gif

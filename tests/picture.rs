@@ -1,0 +1,359 @@
+//! The picture, as `film` renders it.
+
+mod rig;
+
+use std::fs::File;
+use std::io::BufReader;
+use std::ops::Range;
+
+use rig::{Hall, midi_file, repository};
+
+/// A private screen, for the OpenGL that `film` needs.
+const SCREEN: &str = r#"
+Xvfb -displayfd 3 -nolisten tcp 3>display 2>/dev/null & X=$!
+trap 'kill $X; wait $X; rm display' EXIT
+await test -s display
+export DISPLAY=":$(cat display)" LIBGL_ALWAYS_SOFTWARE=1
+"#;
+const NOBODY: &str = "[crowd]\npeople = 0\n";
+
+#[derive(Clone, PartialEq)]
+struct Frame {
+    width: usize,
+    pixels: Vec<[u8; 3]>,
+}
+
+impl Frame {
+    fn height(&self) -> usize {
+        self.pixels.len() / self.width
+    }
+
+    /// The pixels in a part of the picture, given in shares of its width and height.
+    fn part(&self, across: Range<f32>, down: Range<f32>) -> Vec<[u8; 3]> {
+        let span = |shares: Range<f32>, whole: usize| {
+            (shares.start * whole as f32) as usize..(shares.end * whole as f32) as usize
+        };
+        let columns = span(across, self.width);
+        span(down, self.height())
+            .flat_map(|row| self.pixels[row * self.width..][columns.clone()].to_vec())
+            .collect()
+    }
+}
+
+fn film(hall: &Hall, config: &str, arguments: &str) -> Vec<Frame> {
+    hall.write("show.toml", config);
+    hall.script(
+        &[],
+        &format!("{SCREEN}rm -rf out; worldtree film --config show.toml --out out {arguments}"),
+    );
+    let mut paths: Vec<_> = hall
+        .path("out")
+        .read_dir()
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .collect();
+    paths.sort();
+    let read = |path| {
+        let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap()))
+            .read_info()
+            .unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+        Frame {
+            width,
+            pixels: bytes.as_chunks().0.to_vec(),
+        }
+    };
+    paths.iter().map(read).collect()
+}
+
+fn still(hall: &Hall, config: &str, arguments: &str) -> Frame {
+    film(hall, config, &format!("--seconds 1 --fps 1 {arguments}")).remove(0)
+}
+
+fn table() -> String {
+    std::fs::read_to_string(repository("config/table.toml")).unwrap()
+}
+
+/// The mean difference of a channel, in levels.
+fn difference(one: &[[u8; 3]], other: &[[u8; 3]]) -> f32 {
+    let levels = one.as_flattened().iter().zip(other.as_flattened());
+    levels.map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / (3 * one.len()) as f32
+}
+
+fn brightest(pixels: &[[u8; 3]]) -> u8 {
+    *pixels.as_flattened().iter().max().unwrap()
+}
+
+/// Changes of at least `step`, each against the one before.
+fn reversals(values: impl Iterator<Item = f32>, step: f32) -> usize {
+    let (mut least, mut most, mut rising, mut count) = (f32::MAX, f32::MIN, None, 0);
+    for value in values {
+        (least, most) = (least.min(value), most.max(value));
+        let has_risen = value - least >= step && rising != Some(true);
+        if has_risen || (most - value >= step && rising != Some(false)) {
+            (least, most, rising, count) = (value, value, Some(has_risen), count + 1);
+        }
+    }
+    count
+}
+
+/// The worst share of any ten-degree field (a third of the screen each way) that flashes more than
+/// three times in these frames of one second. WCAG 2.3.1 allows a quarter. Its exemptions for fine
+/// patterns, very bright pairs and unsaturated reds are not claimed.
+fn flashing_share(second: &[Frame]) -> f32 {
+    let linear: Vec<f32> = (0..=255u8)
+        .map(|level| f32::from(level) / 255.0)
+        .map(|value| {
+            if value <= 0.04045 {
+                value / 12.92
+            } else {
+                ((value + 0.055) / 1.055).powf(2.4)
+            }
+        })
+        .collect();
+    let (width, height) = (second[0].width, second[0].height());
+    let flashes = |pixel: usize| {
+        let light = || {
+            second
+                .iter()
+                .map(|frame| frame.pixels[pixel].map(|level| linear[usize::from(level)]))
+        };
+        let general = reversals(
+            light().map(|[r, g, b]| 0.2126 * r + 0.7152 * g + 0.0722 * b),
+            0.1,
+        );
+        let red = reversals(light().map(|[r, g, b]| (r - g - b).max(0.0) * 320.0), 20.0);
+        general.max(red) > 6
+    };
+    let flashing: Vec<bool> = (0..width * height).map(flashes).collect();
+    let share = |(left, top): (usize, usize)| {
+        let field =
+            (top..top + height / 3).flat_map(|row| &flashing[row * width + left..][..width / 3]);
+        field.filter(|flashes| **flashes).count() as f32 / (width / 3 * (height / 3)) as f32
+    };
+    let corners = (0..=16).flat_map(|x| (0..=16).map(move |y| (x * width / 24, y * height / 24)));
+    corners.map(share).fold(0.0, f32::max)
+}
+
+#[test]
+fn the_flash_measure_catches_a_strobe_and_passes_a_slow_pulse() {
+    let strobe = |frames_lit: usize, lit: [u8; 3]| {
+        let frame = |index: usize| Frame {
+            width: 24,
+            pixels: vec![
+                if (index / frames_lit).is_multiple_of(2) {
+                    lit
+                } else {
+                    [20; 3]
+                };
+                24 * 24
+            ],
+        };
+        flashing_share(&(0..30).map(frame).collect::<Vec<_>>())
+    };
+    assert_eq!(strobe(3, [130; 3]), 1.0);
+    assert_eq!(strobe(3, [120, 0, 0]), 1.0);
+    assert_eq!(strobe(6, [255; 3]), 0.0);
+}
+
+#[test]
+fn no_drumming_makes_more_than_three_large_flashes_a_second() {
+    // Everyone locks in and fills the sky, then hammers in unison, a second at each rate.
+    const HAMMERING_FROM_S: f64 = 20.0;
+    const RATES_HZ: [u32; 4] = [4, 7, 11, 200];
+    let groove = (0..64).map(|eighth| {
+        (
+            f64::from(eighth) * 0.3125,
+            [36, 42, 38, 42][eighth as usize % 4],
+            [127, 70][eighth as usize % 2],
+        )
+    });
+    let hammering = RATES_HZ.into_iter().zip(0..).flat_map(|(rate, second)| {
+        (0..rate).map(move |hit| {
+            (
+                HAMMERING_FROM_S + f64::from(second) + f64::from(hit) / f64::from(rate),
+                38,
+                127,
+            )
+        })
+    });
+    let hall = Hall::new();
+    hall.write("all.mid", midi_file(groove.chain(hammering)));
+    for (view, config, stations) in [("wall", String::new(), 4), ("table", table(), 6)] {
+        let players: String = (1..=stations)
+            .map(|station| format!(" --play {station}=all.mid"))
+            .collect();
+        let frames = film(
+            &hall,
+            &config,
+            &format!("--from {HAMMERING_FROM_S} --seconds 4 --fps 30 --size 384x216{players}"),
+        );
+        let worst = frames
+            .windows(31)
+            .step_by(10)
+            .map(flashing_share)
+            .fold(0.0, f32::max);
+        println!("{view}: at worst {:.1}% of a field flashes", worst * 100.0);
+        assert!(worst > 0.0 && worst < 0.25, "{view}: {worst}");
+    }
+}
+
+#[test]
+fn a_stroke_shows_at_its_own_drum_in_the_very_next_frame() {
+    let hall = Hall::new();
+    hall.write("one.mid", midi_file([(1.001, 38, 30)]));
+    let arguments = "--from 1 --seconds 0.01 --fps 144 --size 480x270";
+    let (silent, struck) = (
+        film(&hall, NOBODY, arguments),
+        film(&hall, NOBODY, &format!("{arguments} --play 1=one.mid")),
+    );
+    assert!(silent[0] == struck[0]);
+    let change = |across: Range<f32>| {
+        difference(
+            &silent[1].part(across.clone(), 0.85..1.0),
+            &struck[1].part(across, 0.85..1.0),
+        )
+    };
+    assert!(change(0.09..0.2) > 4.0, "{}", change(0.09..0.2));
+    assert!(change(0.8..0.91) < 0.1, "{}", change(0.8..0.91));
+}
+
+#[test]
+fn a_moment_looks_the_same_at_any_frame_rate() {
+    let hall = Hall::new();
+    hall.write(
+        "beat.mid",
+        midi_file((0..20).map(|beat| (f64::from(beat) * 0.3125, 38, 100))),
+    );
+    let at = |fps: usize| {
+        let arguments =
+            format!("--from 5 --seconds 0.17 --fps {fps} --size 256x144 --play 2=beat.mid");
+        film(&hall, "", &arguments).remove(fps / 6)
+    };
+    assert!(at(30) == at(144));
+}
+
+#[test]
+fn motion_is_as_smooth_on_day_180_and_gentler_when_calm() {
+    let hall = Hall::new();
+    let motion = |config: &str, day: u32| {
+        let frames = film(
+            &hall,
+            config,
+            &format!("--start-day {day} --from 1 --seconds 0.3 --fps 30 --size 384x216"),
+        );
+        let crowns: Vec<_> = frames
+            .iter()
+            .map(|frame| frame.part(0.2..0.8, 0.05..0.4))
+            .collect();
+        crowns
+            .windows(2)
+            .map(|pair| difference(&pair[0], &pair[1]))
+            .collect::<Vec<f32>>()
+    };
+    let (lively, calm) = (
+        motion(NOBODY, 180),
+        motion(&format!("{NOBODY}[picture]\ncalm = true"), 180),
+    );
+    let (least, most) = lively
+        .iter()
+        .fold((f32::MAX, 0.0f32), |(least, most), step| {
+            (least.min(*step), most.max(*step))
+        });
+    assert!(least > 0.0 && most < 2.0 * least, "{lively:?}");
+    assert!(
+        calm.iter().all(|step| *step < 0.7 * least),
+        "{calm:?} beside {lively:?}"
+    );
+}
+
+#[test]
+fn the_sky_has_no_bands() {
+    let frame = still(&Hall::new(), NOBODY, "--size 1280x720");
+    // Averaged along a row, a dithered gradient moves by a fraction of a level. A band's edge is a whole one.
+    let row = |row: usize| {
+        let mut blues: Vec<f32> = frame.pixels[row * frame.width..][1150..1278]
+            .iter()
+            .map(|pixel| f32::from(pixel[2]))
+            .collect();
+        // Without the stars.
+        blues.sort_by(f32::total_cmp);
+        (
+            blues[..112].iter().sum::<f32>() / 112.0,
+            blues[0] != blues[111],
+        )
+    };
+    let rows: Vec<_> = (5..120).map(row).collect();
+    assert!(rows[114].0 - rows[0].0 > 8.0);
+    assert!(rows.iter().all(|(_, is_dithered)| *is_dithered));
+    assert!(
+        rows.windows(2)
+            .all(|pair| (pair[1].0 - pair[0].0).abs() < 0.7)
+    );
+}
+
+#[test]
+fn the_picture_stays_between_its_keystone_corners() {
+    let config = "[picture]\nkeystone = [[0.4, 0], [0.6, 0], [1, 0.8], [0, 0.8]]";
+    let frame = still(&Hall::new(), config, "--size 320x180");
+    for (across, down) in [
+        (0.0..0.25, 0.0..0.2),
+        (0.75..1.0, 0.0..0.2),
+        (0.0..1.0, 0.81..1.0),
+    ] {
+        assert_eq!(brightest(&frame.part(across, down)), 0);
+    }
+    assert!(brightest(&frame.part(0.1..0.3, 0.5..0.78)) > 150);
+}
+
+#[test]
+fn the_table_is_round_and_seats_three_to_twelve() {
+    const RING_M: f32 = 10.5;
+    const DISC_M: f32 = 13.5;
+    let hall = Hall::new();
+    let (table, places) = (table(), |count: u8| {
+        (0..count).map(move |station| {
+            (f32::from(station) / f32::from(count) * std::f32::consts::TAU).sin_cos()
+        })
+    });
+    let config = |count: u8| {
+        let stations = places(count).map(|(sin, cos)| {
+            format!(
+                "[[stations]]\nat = [{:.2}, {:.2}]\n",
+                -RING_M * sin,
+                -RING_M * cos
+            )
+        });
+        stations.collect::<String>() + &table[table.find("[picture]").unwrap()..]
+    };
+    for count in 3..=12 {
+        hall.write("table.toml", config(count));
+        hall.run(&["check", "--config", "table.toml"]);
+    }
+    for count in [3, 12] {
+        let frame = still(&hall, &config(count), "--size 400x400");
+        assert_eq!(brightest(&frame.part(0.0..0.13, 0.0..0.13)), 0);
+        for (sin, cos) in places(count) {
+            let [x, y] = [-sin, cos].map(|share| 0.5 + share * RING_M / DISC_M / 2.0);
+            assert!(brightest(&frame.part(x - 0.01..x + 0.01, y - 0.01..y + 0.01)) > 220);
+        }
+    }
+}
+
+#[test]
+fn the_caption_gives_way_to_a_visitor() {
+    let hall = Hall::new();
+    hall.write("one.mid", midi_file([(1.0, 38, 100)]));
+    let arguments = "--from 0.5 --seconds 4 --fps 0.5 --size 480x270 --play one.mid";
+    let (plain, captioned) = (
+        film(&hall, NOBODY, arguments),
+        film(
+            &hall,
+            &format!("{NOBODY}[picture]\ncaption = \"Slå på tromma! Ударь в барабан!\""),
+            arguments,
+        ),
+    );
+    assert!(difference(&plain[0].pixels, &captioned[0].pixels) > 0.05);
+    assert!(plain[1] == captioned[1]);
+}
