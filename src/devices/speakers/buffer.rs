@@ -68,3 +68,40 @@ impl Buffer {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The size after each second, on a card that `glitches` at that second and size.
+    fn sizes(seconds: i64, played: bool, glitches: impl Fn(i64, u32) -> bool) -> Vec<u32> {
+        let mut buffer = Buffer::new(128, Micros::ZERO);
+        let review = |second| {
+            let glitched = glitches(second, buffer.frames());
+            buffer.review(glitched, !played, Micros::from_millis(second * 1000));
+            buffer.frames()
+        };
+        (0..seconds).map(review).collect()
+    }
+
+    #[test]
+    fn a_rare_glitch_changes_nothing_and_constant_ones_stop_at_the_largest_buffer() {
+        assert!(sizes(3600, false, |second, _| second % 20 == 0) == [128; 3600]);
+        assert_eq!(sizes(3600, false, |_, _| true).last(), Some(&1024));
+    }
+
+    #[test]
+    fn after_a_busy_minute_the_buffer_shrinks_again_but_not_under_a_player() {
+        let busy = |second, _| second < 60;
+        assert_eq!(sizes(1200, false, busy).last(), Some(&128));
+        assert_eq!(sizes(1200, true, busy).last(), Some(&1024));
+    }
+
+    #[test]
+    fn a_card_that_needs_more_keeps_it_and_is_tried_ever_more_seldom() {
+        let day = sizes(86_400, false, |_, frames| frames < 512);
+        assert_eq!(day[15], 512);
+        let tries = day.windows(2).filter(|pair| pair[1] < pair[0]).count();
+        assert!((2..10).contains(&tries), "{tries}");
+    }
+}

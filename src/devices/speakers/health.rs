@@ -79,3 +79,55 @@ impl Health {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use cpal::ErrorKind;
+
+    use super::*;
+
+    /// The verdicts, 50 ms apart, on a stream to which `tick` does something before each.
+    fn verdicts(tick: impl Fn(i64, &Vitals)) -> Vec<Verdict> {
+        let (vitals, mut health) = (Vitals::default(), Health::new(48_000, Micros::ZERO));
+        let check = |number| {
+            tick(number, &vitals);
+            health.check(&vitals, Micros::from_millis(50 * number))
+        };
+        (0..200).map(check).collect()
+    }
+
+    fn play(vitals: &Vitals, seconds: f64) {
+        vitals.frames.fetch_add((seconds * 48e3) as u64, Relaxed);
+    }
+
+    fn death(tick: impl Fn(i64, &Vitals)) -> Option<usize> {
+        verdicts(tick).iter().position(|it| *it == Verdict::Dead)
+    }
+
+    #[test]
+    fn a_stream_that_plays_lives_whatever_errors_it_raises() {
+        let noisy = |_, vitals: &Vitals| {
+            play(vitals, 0.05);
+            (0..500).for_each(|_| vitals.note(&ErrorKind::BackendError.into()));
+        };
+        assert_eq!(death(noisy), None);
+    }
+
+    #[test]
+    fn a_stream_dies_when_its_callbacks_stop_and_at_once_in_an_error_storm() {
+        let until_100 = |errors: u32| {
+            move |tick, vitals: &Vitals| match tick {
+                ..100 => play(vitals, 0.05),
+                _ => (0..errors).for_each(|_| vitals.note(&ErrorKind::BackendError.into())),
+            }
+        };
+        assert_eq!(death(until_100(0)), Some(120));
+        assert_eq!(death(until_100(10_000)), Some(100));
+        assert_eq!(death(|_, _| ()), Some(61));
+    }
+
+    #[test]
+    fn a_device_that_keeps_no_time_is_found_out() {
+        assert!(verdicts(|_, vitals| play(vitals, 2.0))[..3].contains(&Verdict::Runaway));
+    }
+}

@@ -5,13 +5,14 @@ use std::sync::{Arc, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use crossbeam_channel::Sender;
 
 use super::buffer::Buffer;
 use super::health::{Health, Verdict};
 use super::output::Output;
 use super::{Plan, Shared};
-use crate::devices::{DeviceEvent, DeviceKind};
+
+use crate::devices::{DeviceEvent, DeviceKind, Shift};
 use crate::model::Micros;
 use crate::music::Mix;
 
@@ -44,6 +45,7 @@ struct Running {
     health: Health,
     /// The settings that the callback has.
     mix: Mix,
+    hurried: bool,
     described: bool,
 }
 
@@ -63,14 +65,14 @@ impl Keeper {
         }
     }
 
-    pub fn run(mut self, stop: &Receiver<()>) {
+    pub fn run(mut self, shift: &Shift) {
         loop {
             self.take_next_plan();
             self.watch();
             if self.running.is_none() && self.now() >= self.retry_at {
                 self.open();
             }
-            if stop.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout) {
+            if !shift.continues_after(TICK) {
                 return self.close_softly();
             }
         }
@@ -115,6 +117,7 @@ impl Keeper {
                     health: Health::new(output.choice.format.sample_rate(), self.now()),
                     output,
                     mix: Mix::of(&self.plan.config),
+                    hurried: false,
                     described: false,
                 });
             }
@@ -145,6 +148,9 @@ impl Keeper {
         };
         let latency = Micros(running.output.vitals.latency_us.load(Relaxed));
         self.shared.latency_us.store(latency.0, Relaxed);
+        if !std::mem::replace(&mut running.hurried, true) {
+            running.output.vitals.may_hurry.store(true, Relaxed);
+        }
         if settled && !std::mem::replace(&mut running.described, true) {
             describe(&running.output, &mix, latency);
             self.complained = false;

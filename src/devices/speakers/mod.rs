@@ -4,6 +4,8 @@
 //! A thread of its own (`keeper`) opens the device, watches it and opens it again.
 
 mod audio_file;
+#[cfg(feature = "bench")]
+pub mod bench;
 mod buffer;
 mod cards;
 mod feed;
@@ -11,15 +13,14 @@ mod health;
 mod keeper;
 mod output;
 mod playback;
+mod priority;
 mod timeline;
 mod track_file;
 
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
-use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::Sender;
 
 pub use audio_file::AudioFile;
 pub use cards::{Card, Direction, explain};
@@ -28,21 +29,15 @@ pub use track_file::read_track;
 
 use self::feed::Inbox;
 use self::keeper::Keeper;
-use super::{Clock, DeviceEvent};
+use super::{Clock, DeviceEvent, Worker};
 use crate::config::{Config, SoundSettings};
 use crate::model::{Micros, PlayedBlock};
 use crate::music::Track;
 
-/// A driver that hangs must not keep the show from ending.
-const STOP_PATIENCE: Duration = Duration::from_secs(1);
-
 /// The show's sound, on whatever device is there. Dropping it fades out and closes the device.
 pub struct Speakers {
     shared: Arc<Shared>,
-    feed: SpeakerFeed,
-    stop: Sender<()>,
-    /// Disconnects when the keeper has ended.
-    stopped: Receiver<()>,
+    _keeper: Worker,
 }
 
 /// What is to be played.
@@ -54,13 +49,26 @@ struct Plan {
 /// What outlasts any one stream.
 struct Shared {
     clock: Clock,
-    inbox: Inbox,
+    inbox: Arc<Inbox>,
     played: Sender<PlayedBlock>,
     open: AtomicBool,
     /// Zero while no device works.
     latency_us: AtomicI64,
     /// Never touched by the audio callback.
     next_plan: Mutex<Option<Plan>>,
+}
+
+impl Shared {
+    fn new(clock: Clock, played: Sender<PlayedBlock>) -> Self {
+        Self {
+            clock,
+            inbox: Arc::new(Inbox::new()),
+            played,
+            open: AtomicBool::new(true),
+            latency_us: AtomicI64::new(0),
+            next_plan: Mutex::new(None),
+        }
+    }
 }
 
 impl Speakers {
@@ -73,36 +81,20 @@ impl Speakers {
         events: Sender<DeviceEvent>,
         played: Sender<PlayedBlock>,
     ) -> Self {
-        let (feed, inbox) = feed::channel();
-        let shared = Arc::new(Shared {
-            clock,
-            inbox,
-            played,
-            open: AtomicBool::new(true),
-            latency_us: AtomicI64::new(0),
-            next_plan: Mutex::new(None),
-        });
-        let (stop, stopping) = bounded(1);
-        let (running, stopped) = bounded(0);
+        let shared = Arc::new(Shared::new(clock, played));
         let (config, for_keeper) = (config.clone(), Arc::clone(&shared));
-        let keep = move || {
-            Keeper::new(Plan { config, track }, seed, for_keeper, events).run(&stopping);
-            drop(running);
-        };
-        if let Err(error) = thread::Builder::new().name("speakers".into()).spawn(keep) {
-            log::error!("no sound: its thread does not start ({error})");
-        }
+        let keeper = Worker::spawn("speakers", move |shift| {
+            Keeper::new(Plan { config, track }, seed, for_keeper, events).run(&shift);
+        });
         Self {
             shared,
-            feed,
-            stop,
-            stopped,
+            _keeper: keeper,
         }
     }
 
     /// A feed stays valid through lost devices and new settings.
     pub fn feed(&self) -> SpeakerFeed {
-        self.feed.clone()
+        SpeakerFeed(Arc::clone(&self.shared.inbox))
     }
 
     /// Only another device, buffer, channel count or track opens the device again.
@@ -120,13 +112,6 @@ impl Speakers {
     /// From a stroke's arrival to its sound, as far as the device tells. `None` without one.
     pub fn latency(&self) -> Option<Micros> {
         Some(Micros(self.shared.latency_us.load(Relaxed))).filter(|latency| latency.0 > 0)
-    }
-}
-
-impl Drop for Speakers {
-    fn drop(&mut self) {
-        let _ = self.stop.try_send(());
-        let _ = self.stopped.recv_timeout(STOP_PATIENCE);
     }
 }
 

@@ -5,15 +5,15 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 
 use cpal::{FromSample, Sample};
 
-use super::Shared;
 use super::timeline::Timeline;
+use super::{Shared, priority};
 use crate::model::{Micros, PlayedBlock};
 use crate::music::{Mix, Mixer};
 
 /// A callback of any size is served in pieces of at most this many frames.
 const PIECE_FRAMES: usize = 512;
 
-/// What a stream's callbacks tell the keeper. The counts only rise.
+/// What a stream's callbacks and the keeper tell each other. The counts only rise.
 #[derive(Default)]
 pub struct Vitals {
     pub frames: AtomicU64,
@@ -21,6 +21,8 @@ pub struct Vitals {
     pub errors: AtomicU64,
     pub gone: AtomicBool,
     pub latency_us: AtomicI64,
+    /// Set by the keeper once the device is known to keep time, and so to let the thread sleep.
+    pub may_hurry: AtomicBool,
 }
 
 impl Vitals {
@@ -79,6 +81,9 @@ impl Playback {
     pub fn fill<T: Sample + FromSample<f32>>(&mut self, out: &mut [T], reported: Micros) {
         let now = self.shared.clock.now();
         let frames = out.len() / self.channels;
+        if self.vitals.may_hurry.swap(false, Relaxed) {
+            priority::raise_this_thread();
+        }
         let underruns = self.vitals.underruns.load(Relaxed);
         if std::mem::replace(&mut self.underruns_seen, underruns) != underruns {
             self.timeline.restart();
@@ -115,5 +120,86 @@ impl Playback {
                 let _ = self.shared.played.try_send(self.echo);
             }
         }
+    }
+}
+
+// A benchmark brings an allocator of its own.
+#[cfg(all(test, not(feature = "bench")))]
+mod tests {
+    use std::alloc::{GlobalAlloc, Layout, System};
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::config::Config;
+    use crate::devices::Clock;
+    use crate::devices::speakers::SpeakerFeed;
+    use crate::model::{Ratings, Source, StationId, Stroke};
+    use crate::music::Track;
+
+    thread_local!(static HEAP_CALLS: Cell<u64> = const { Cell::new(0) });
+
+    struct Counting;
+
+    // SAFETY: the system's allocator does all the work.
+    unsafe impl GlobalAlloc for Counting {
+        unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+            HEAP_CALLS.set(HEAP_CALLS.get() + 1);
+            unsafe { System.alloc(layout) }
+        }
+
+        unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+            HEAP_CALLS.set(HEAP_CALLS.get() + 1);
+            unsafe { System.alloc_zeroed(layout) }
+        }
+
+        unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+            HEAP_CALLS.set(HEAP_CALLS.get() + 1);
+            unsafe { System.dealloc(block, layout) }
+        }
+    }
+
+    #[global_allocator]
+    static ALLOCATOR: Counting = Counting;
+
+    #[test]
+    fn callbacks_of_any_size_never_touch_the_heap_and_tell_the_microphones_all_they_play() {
+        let (played, echoes) = crossbeam_channel::bounded(2000);
+        let shared = Arc::new(Shared::new(Clock::starting_at(Micros::ZERO), played));
+        let feed = SpeakerFeed(Arc::clone(&shared.inbox));
+        let track = Track::looped(vec![[900, -70]; 44_100], 44_100, 96.0, 0.0).map(Arc::new);
+        let mixer = Mixer::new(&Config::default(), track, 48_000, 2, 1);
+        let (mut mixes, inbox) = rtrb::RingBuffer::new(1);
+        let format = cpal::StreamConfig {
+            channels: 2,
+            sample_rate: 48_000,
+            buffer_size: cpal::BufferSize::Default,
+        };
+        let mut playback = Playback::new(mixer, format, shared.clone(), Arc::default(), inbox);
+
+        let mut sound: Vec<f32> = Vec::new();
+        for (round, frames) in [128, 1, 170, 0, 96_000, 513, 4096].into_iter().enumerate() {
+            let time = shared.clock.now();
+            feed.follow(Ratings::silent(time, 96.0));
+            for note in (0..128).cycle().take(1000) {
+                feed.strike(Stroke {
+                    time,
+                    station: StationId::from_index(round),
+                    note,
+                    velocity: 100,
+                    source: Source::Midi,
+                });
+            }
+            let source = ["band", "track"][round % 2];
+            let config = Config::with(&format!("music.source = '{source}'"));
+            mixes.push(Mix::of(&config)).unwrap();
+            let mut out = vec![0.0; 2 * frames];
+            let before = HEAP_CALLS.get();
+            playback.fill(&mut out, Micros(2667));
+            assert_eq!(HEAP_CALLS.get(), before);
+            sound.extend(out.chunks(2).map(|it| (it[0] + it[1]) / 2.0));
+        }
+        let echo: Vec<f32> = echoes.try_iter().flat_map(|block| block.samples).collect();
+        assert!(sound.starts_with(&echo) && sound.len() - echo.len() < PlayedBlock::FRAMES);
+        assert!(echo.iter().any(|sample| *sample > 0.1));
     }
 }

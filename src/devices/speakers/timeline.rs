@@ -6,7 +6,7 @@
 use crate::model::Micros;
 
 /// Covers the way from a stroke's time stamp to the queue, and the drift within a window.
-const MARGIN: Micros = Micros(250);
+const MARGIN: Micros = Micros(500);
 /// When every callback of a window is late, the card is slow or has lost frames.
 const WINDOW: Micros = Micros::from_millis(100);
 const WINDOW_CALLBACKS: u32 = 6;
@@ -98,5 +98,77 @@ impl Timeline {
 
     pub fn span(&self, frames: usize) -> Micros {
         Micros::from_seconds(frames as f64 / self.rate_hz)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::model::chance_for;
+
+    const FRAMES: usize = 128;
+    const PERIOD_S: f64 = FRAMES as f64 / 48_000.0;
+    const START: Micros = Micros::from_seconds(180.0 * 86_400.0);
+
+    /// Runs a card whose blocks are due at `due_s` and heard a period later, woken up to 2 ms late.
+    /// Gives, for each block, the error of its time and the true delay of a stroke that it plays.
+    fn run(blocks: u32, due_s: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
+        let mut chance = chance_for("wake-ups", 1);
+        let mut timeline = Timeline::new(48_000);
+        let callback = |block| {
+            let due_s = due_s(f64::from(block) * PERIOD_S);
+            let late_s = 0.002 * chance.random::<f64>().powi(3);
+            let now = START + Micros::from_seconds(due_s + late_s);
+            let timing = timeline.advance(now, FRAMES, Micros::from_seconds(PERIOD_S - late_s));
+            let error_s = (timing.heard_at - START).seconds() - (due_s + PERIOD_S);
+            (error_s, timing.stroke_delay.seconds() - error_s)
+        };
+        (0..blocks).map(callback).collect()
+    }
+
+    fn assert_true_and_steady(blocks: &[(f64, f64)]) {
+        for (error_s, delay_s) in blocks {
+            assert!(error_s.abs() < 0.0005, "{error_s}");
+            // One period is the card's own; ours is one more, and under a millisecond.
+            assert!(
+                (0.0..0.001).contains(&(delay_s - 2.0 * PERIOD_S)),
+                "{delay_s}"
+            );
+        }
+    }
+
+    #[test]
+    fn late_wake_ups_and_a_drifting_card_move_neither_beat_nor_strokes_in_an_hour() {
+        for speed in [0.9997, 1.0003] {
+            assert_true_and_steady(&run(1_350_000, |seconds| seconds * speed)[400..]);
+        }
+    }
+
+    #[test]
+    fn frames_lost_without_notice_are_made_up_for() {
+        let blocks = run(6000, |seconds| {
+            seconds + if seconds > 4.0 { 0.03 } else { 0.0 }
+        });
+        assert!(
+            blocks[1600..]
+                .iter()
+                .all(|it| it.1 < 2.0 * PERIOD_S + 0.001)
+        );
+        assert_true_and_steady(&blocks[3000..]);
+    }
+
+    #[test]
+    fn one_huge_callback_does_not_delay_strokes_for_long() {
+        let mut timeline = Timeline::new(48_000);
+        timeline.advance(START, 96_000, Micros::ZERO);
+        let delays = (0..400).map(|block| {
+            let now = START + Micros::from_seconds(2.0 + f64::from(block) * PERIOD_S);
+            timeline.advance(now, FRAMES, Micros::ZERO).stroke_delay
+        });
+        assert!(delays.max().unwrap() > Micros::from_millis(1000));
+        let now = START + Micros::from_seconds(2.0 + 400.0 * PERIOD_S);
+        assert!(timeline.advance(now, FRAMES, Micros::ZERO).stroke_delay < Micros(3500));
     }
 }

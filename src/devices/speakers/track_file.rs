@@ -78,3 +78,112 @@ fn stereo(frame: &[f32]) -> Frame {
     };
     sides.map(|sample| (sample * -f32::from(i16::MIN)).round() as i16)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+    use std::process::Command;
+
+    use rand::RngExt;
+
+    use super::*;
+    use crate::config::Config;
+    use crate::model::chance_for;
+
+    const FORMATS: [&str; 4] = ["wav", "flac", "ogg", "mp3"];
+
+    fn read(path: &Path, first_beat_seconds: f64) -> Result<Option<Arc<Track>>, Fault> {
+        read_track(&MusicSettings {
+            source: MusicSource::Track,
+            track: path.to_owned(),
+            first_beat_seconds,
+            ..Config::default().music
+        })
+    }
+
+    /// A second of a rising tone, encoded by sox.
+    fn encoded(folder: &Path, format: &str) -> Vec<u8> {
+        let path = folder.join("tone").with_extension(format);
+        let mut sox = Command::new("sox");
+        sox.args(["-R", "-n", "-r", "8000", "-c", "2", "-b", "16", "-V1"]);
+        sox.arg(&path).args(["synth", "1", "sine", "200-900"]);
+        assert!(sox.status().expect("sox is installed").success());
+        fs::read(path).unwrap()
+    }
+
+    #[test]
+    fn a_missing_empty_or_cut_file_is_a_fault_that_names_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("song");
+        let refused = |path: &Path| {
+            let fault = read(path, 0.0).err().expect("a fault");
+            assert_eq!(fault.key, "music.track");
+            assert!(fault.cause.contains(&format!("{path:?}")), "{fault:?}");
+        };
+        refused(&path);
+        refused(folder.path());
+        let [wav, flac] = ["wav", "flac"].map(|format| encoded(folder.path(), format));
+        for bytes in [
+            &[],
+            &b"a letter"[..],
+            &wav[..44],
+            &wav[..28_000],
+            &flac[..flac.len() * 4 / 5],
+        ] {
+            fs::write(&path, bytes).unwrap();
+            refused(&path);
+        }
+        fs::write(&path, &wav).unwrap();
+        assert!(read(&path, 0.2).is_ok());
+        assert_eq!(
+            read(&path, 5.0).err().unwrap().key,
+            "music.first_beat_seconds"
+        );
+    }
+
+    #[test]
+    fn a_wav_file_of_unknown_length_plays_and_one_past_the_limit_is_refused_unread() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("song");
+        let promising = |bytes: u32| {
+            let mut wav = encoded(folder.path(), "wav");
+            wav[4..8].copy_from_slice(&bytes.saturating_add(36).to_le_bytes());
+            wav[40..44].copy_from_slice(&bytes.to_le_bytes());
+            fs::write(&path, wav).unwrap();
+            read(&path, 0.0).err().map(|fault| fault.cause)
+        };
+        assert_eq!(promising(0x7fff_f000), None);
+        assert_eq!(promising(u32::MAX), None);
+        assert!(promising(400_000_000).unwrap().contains("180.0 minutes"));
+    }
+
+    #[test]
+    fn no_bytes_make_the_reader_panic_or_hang() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("spoiled");
+        let mut chance = chance_for("spoiled sound files", 1);
+        for format in FORMATS {
+            let whole = encoded(folder.path(), format);
+            let (mut played, mut refused) = (0, 0);
+            for case in 0..400 {
+                let mut bytes = whole.clone();
+                // Most damage goes to the header, where the sizes are.
+                let reach = [48, 200, bytes.len()][case % 3];
+                for _ in 0..[0, 1, 2, 4, 30, 5000][chance.random_range(0..6)] {
+                    let values = [0, 0xff, chance.random(), chance.random()];
+                    bytes[chance.random_range(0..reach)] = values[chance.random_range(0..4)];
+                }
+                if case % 5 == 0 {
+                    bytes.truncate(chance.random_range(0..bytes.len()));
+                }
+                fs::write(&path, bytes).unwrap();
+                match read(&path, 0.0) {
+                    Ok(_) => played += 1,
+                    Err(_) => refused += 1,
+                }
+            }
+            assert!(played > 20 && refused > 20, "{format}: {played}, {refused}");
+        }
+    }
+}

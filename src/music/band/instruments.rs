@@ -22,7 +22,7 @@ pub fn pad(pitch: i32, seconds: f32, detune: f32) -> Tone {
         (4.0, 0.05, 0.6),
         (5.0 * flat, 0.02, 0.5),
     ];
-    Tone::rising_in(0.3 * seconds).overtones(pitch_hz(pitch), 3.2 * seconds, &overtones)
+    Tone::rising_in(0.25 * seconds).overtones(pitch_hz(pitch), 4.0 * seconds, &overtones)
 }
 
 pub fn bass(pitch: i32, ring_s: f32) -> Tone {
@@ -37,7 +37,12 @@ pub fn bass(pitch: i32, ring_s: f32) -> Tone {
 
 /// The pulse: a padded knock on hollow wood.
 pub fn knock(pitch: i32) -> Tone {
-    let overtones = [(1.0, 1.0, 1.0), (2.0, 0.25, 0.6), (4.0, -0.16, 0.35)];
+    let overtones = [
+        (1.0, 1.0, 1.0),
+        (2.0, 0.25, 0.6),
+        (4.0, -0.3, 0.4),
+        (9.2, 0.1, 0.15),
+    ];
     Tone::rising_in(0.0012)
         .overtones(pitch_hz(pitch), 0.17, &overtones)
         .bent(0.1, 0.008)

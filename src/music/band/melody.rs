@@ -9,7 +9,7 @@ use crate::model::Chance;
 pub const MOTIF_STEPS: usize = 16;
 const SUNG_STEPS: usize = 11;
 const LOWEST: i32 = 67;
-const HIGHEST: i32 = 86;
+const HIGHEST: i32 = 84;
 /// Moves up or down the allowed notes: mostly steps, seldom a leap.
 const MOVES: [i8; 10] = [-2, -1, -1, -1, 0, 1, 1, 1, 2, 3];
 const ON_BEAT_CHANCE: f64 = 0.55;
@@ -33,7 +33,7 @@ impl Melody {
         // However the dice fall, it has a beginning and an end.
         motif[pick(&[0, 0, 1, 2], chance)] = Some(0);
         motif[pick(&[6, 8, 8, 10], chance)] = Some(-1);
-        let home = chance.random_range(LOWEST + 4..HIGHEST - 6);
+        let home = chance.random_range(LOWEST + 4..HIGHEST - 4);
         Self {
             motif,
             home,
@@ -59,9 +59,13 @@ impl Melody {
     /// The pitch at this half beat of the motif. Strong beats and the last note rest on the chord.
     pub fn sing(&mut self, step: usize, chord: Chord) -> Option<i32> {
         let moves = i32::from(self.motif[step].filter(|_| !self.resting)?) * self.direction;
-        let margin = 2 * moves;
-        let turns_back = !(LOWEST..=HIGHEST).contains(&(self.pitch + margin));
-        let way = if (moves < 0) != turns_back { -1 } else { 1 };
+        // A move is about a whole tone; one that would leave the range turns back.
+        let way = match self.pitch + 2 * moves {
+            HIGHEST.. => -1,
+            ..LOWEST => 1,
+            _ if moves < 0 => -1,
+            _ => 1,
+        };
         for _ in 0..moves.abs() {
             self.pitch = next(self.pitch + way, way, |pitch| chord.allows(pitch));
         }

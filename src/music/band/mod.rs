@@ -14,7 +14,7 @@ use super::{Bus, SLICE_FRAMES};
 use crate::model::{Beat, Micros, Ratings, Stroke, chance_for};
 
 /// Keeps the full band some 6 dB under one drummer.
-const LEVEL: f32 = 0.2;
+const LEVEL: f32 = 0.26;
 const ROOM_RING_SECONDS: f32 = 2.8;
 const ROOM_LEVEL: f32 = 0.16;
 /// The bass plays one note at a time.

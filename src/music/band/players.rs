@@ -25,7 +25,7 @@ const BRUSH: Range<f32> = 0.5..0.7;
 const TUNE: Range<f32> = 0.6..0.74;
 const CHIMES: Range<f32> = 0.86..0.98;
 /// What is left of the pad in an empty gallery, where a chime also sounds now and then.
-const EMPTY_PAD: f32 = 0.1;
+const EMPTY_PAD: f32 = 0.18;
 const EMPTY_CHIME_EVERY_SECONDS: f32 = 17.0;
 
 /// Bass lines of one bar: for each half beat, steps of the scale above the root.
@@ -166,7 +166,7 @@ impl Players {
         }
         self.until_swell = BAR_STEPS;
         let bar_s = 4.0 * cue.beat_s;
-        let level = 0.3 * (EMPTY_PAD + (1.0 - EMPTY_PAD) * cue.presence(PAD));
+        let level = 0.36 * (EMPTY_PAD + (1.0 - EMPTY_PAD) * cue.presence(PAD));
         // The two bars of a chord voice it differently, so no note swells against itself.
         let voicing = if cue.step_in(CHORD_STEPS) < BAR_STEPS {
             [(0, 48), (4, 55), (2, 60)]
@@ -194,7 +194,7 @@ impl Players {
 
     fn brush(&mut self, cue: &Cue) -> Option<Note> {
         let level = audible(cue.presence(BRUSH)).filter(|_| self.has_time(cue))?;
-        let level = level * [0.035, 0.06][cue.step_in(2)] * self.touch();
+        let level = level * [0.06, 0.1][cue.step_in(2)] * self.touch();
         Some(Note::new(
             instruments::brush(),
             level,
@@ -206,7 +206,7 @@ impl Players {
         let level = audible(cue.presence(BASS)).filter(|_| self.has_time(cue))?;
         let step = cue.step_in(BAR_STEPS);
         let pitch = chord.pitch(self.section.bass_line[step]?, 36);
-        let accent = if step == 0 { 0.7 } else { 0.5 };
+        let accent = if step == 0 { 0.6 } else { 0.45 };
         let tone = instruments::bass(pitch, 4.5 * cue.beat_s);
         Some(Note {
             is_bass: true,
@@ -233,7 +233,7 @@ impl Players {
     /// High above an ensemble, in the tune's rests; and far away when nobody plays.
     fn chime(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
         let (likelihood, level) = if cue.presence(PULSE) == 0.0 {
-            (cue.beat_s / 2.0 / EMPTY_CHIME_EVERY_SECONDS, 0.025)
+            (cue.beat_s / 2.0 / EMPTY_CHIME_EVERY_SECONDS, 0.04)
         } else {
             let in_rest = cue.step_in(MOTIF_STEPS) >= 12;
             (
@@ -269,4 +269,40 @@ impl Players {
 
 fn audible(level: f32) -> Option<f32> {
     (level > 0.0).then_some(level)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::model::chance_for;
+
+    #[test]
+    fn in_a_ten_hour_day_no_eight_bars_come_twice_and_all_stays_in_range() {
+        const STEPS: i64 = 10 * 60 * 96 * 2;
+        let mut players = Players::new(chance_for("band", 1));
+        let mut passages = BTreeSet::new();
+        for first in (0..STEPS).step_by(PROGRESSION_STEPS) {
+            let mut passage = Vec::new();
+            for step in first..first + PROGRESSION_STEPS as i64 {
+                let (beat_s, energy) = (60.0 / 96.0, 0.8);
+                players.play(
+                    &Cue {
+                        step,
+                        beat_s,
+                        energy,
+                    },
+                    &mut |note| {
+                        if let Some(lowest) = note.tone.partials().first() {
+                            assert!((60.0..1500.0).contains(&lowest.hz), "{}", lowest.hz);
+                            let semitones = (12.0 * (lowest.hz / 440.0).log2()).round() as i32;
+                            passage.push((step - first, semitones));
+                        }
+                    },
+                );
+            }
+            assert!(passages.insert(passage), "step {first}");
+        }
+    }
 }

@@ -42,15 +42,15 @@ pub fn hi_hat(openness: f32, force: f32) -> Tone {
         lowest_hz: 420.0,
         highest_hz: 13_000.0,
         centre_hz: 5500.0 + 2000.0 * force,
-        level: 0.075 - 0.025 * openness,
+        level: 0.12 - 0.055 * openness,
         ring_s: ring_s * 1.8,
     };
-    let sizzle = 0.11 - 0.045 * openness;
+    let sizzle = 0.21 - 0.11 * openness;
     plate
         .tone()
-        .hiss(Hiss::new(4000.0 + 1500.0 * force, 0.8, 0.07, 0.02))
+        .hiss(Hiss::new(4000.0 + 1500.0 * force, 0.8, 0.12, 0.02))
         .hiss(Hiss::new(7500.0 + 2000.0 * force, 1.0, sizzle, ring_s))
-        .hiss(Hiss::new(4200.0, 1.2, 0.035 * openness, ring_s).rising(0.01))
+        .hiss(Hiss::new(4200.0, 1.2, 0.05 * openness, ring_s).rising(0.01))
 }
 
 pub fn hi_hat_foot(force: f32) -> Tone {
@@ -59,13 +59,13 @@ pub fn hi_hat_foot(force: f32) -> Tone {
         lowest_hz: 380.0,
         highest_hz: 9000.0,
         centre_hz: 2500.0,
-        level: 0.05,
+        level: 0.08,
         ring_s: 0.13,
     };
     plate
         .tone()
-        .hiss(Hiss::new(5500.0 + 1500.0 * force, 1.0, 0.11, 0.08).rising(0.002))
-        .hiss(Hiss::new(900.0, 1.0, 0.035, 0.04))
+        .hiss(Hiss::new(5500.0 + 1500.0 * force, 1.0, 0.2, 0.08).rising(0.002))
+        .hiss(Hiss::new(900.0, 1.0, 0.06, 0.04))
 }
 
 pub fn crash(size: f32, force: f32) -> Tone {
@@ -82,8 +82,8 @@ pub fn crash(size: f32, force: f32) -> Tone {
     let bloom = Hiss::new(8000.0 / size, 0.8, 0.03 + 0.055 * force, ring_s * 0.75);
     plate
         .tone()
-        .hiss(Hiss::new(2800.0, 0.6, 0.12, 0.12))
-        .hiss(Hiss::new(4200.0 / size, 0.7, 0.075, ring_s).rising(0.008))
+        .hiss(Hiss::new(2800.0, 0.6, 0.19, 0.14))
+        .hiss(Hiss::new(4200.0 / size, 0.7, 0.09, ring_s).rising(0.008))
         .hiss(bloom.rising(0.035))
         .hiss(Hiss::new(900.0 / size, 0.9, 0.03, ring_s * 0.7).rising(0.004))
 }
@@ -94,12 +94,12 @@ pub fn ride(size: f32, force: f32) -> Tone {
         lowest_hz: 340.0 / size,
         highest_hz: 12_000.0 / size,
         centre_hz: (4200.0 + 1500.0 * force) / size,
-        level: 0.06,
+        level: 0.07,
         ring_s: 3.2,
     };
     plate
         .tone()
-        .hiss(Hiss::new(7000.0 + 1500.0 * force, 1.0, 0.11, 0.06))
+        .hiss(Hiss::new(7000.0 + 1500.0 * force, 1.0, 0.17, 0.06))
         .hiss(Hiss::new(6000.0 / size, 0.8, 0.012 + 0.018 * force, 1.9).rising(0.01))
 }
 
@@ -140,13 +140,13 @@ pub fn tambourine(force: f32) -> Tone {
         lowest_hz: 4200.0,
         highest_hz: 13_000.0,
         centre_hz: 6000.0 + 2500.0 * force,
-        level: 0.1,
+        level: 0.14,
         ring_s: 0.55,
     };
     plate
         .tone()
-        .hiss(Hiss::new(8000.0, 1.2, 0.1, 0.1))
-        .hiss(Hiss::new(9000.0, 1.5, 0.06, 0.2).after(0.022))
+        .hiss(Hiss::new(8000.0, 1.2, 0.16, 0.1))
+        .hiss(Hiss::new(9000.0, 1.5, 0.1, 0.2).after(0.022))
         .hiss(Hiss::new(700.0, 1.0, 0.06, 0.04))
 }
 
@@ -158,7 +158,7 @@ pub fn triangle(ring_s: f32, force: f32) -> Tone {
         (7.1, -0.06 * force, 0.5),
     ];
     Tone::rising_in(0.0001)
-        .partial(1568.0, 0.07, ring_s)
+        .partial(1568.0, 0.09, ring_s)
         .overtones(1568.0, ring_s, &overtones)
         .hiss(Hiss::new(7000.0, 1.0, 0.04, 0.01))
 }

@@ -15,7 +15,7 @@ use super::voices::{Place, Voices};
 use crate::model::{Chance, StationId, Stroke, chance_for};
 
 /// Leaves room for four drummers and the band under the limiter's knee.
-const LEVEL: f32 = 0.5;
+const LEVEL: f32 = 0.55;
 /// The softest stroke is 30 dB under the hardest, and can still be heard.
 const SOFTEST: f32 = 0.03;
 const VELOCITY_CURVE: f32 = 1.6;

@@ -18,12 +18,12 @@ fn membrane(first_level: f32, falloff: f32, first_share: f32) -> [Overtone; 7] {
 pub fn kick(force: f32) -> Tone {
     const HZ: f32 = 55.0;
     Tone::rising_in(0.0004)
-        .partial(HZ, 0.95, 0.42)
+        .partial(HZ, 0.9, 0.42)
         // The knock is what small speakers can play.
         .overtones(
             HZ,
             0.42,
-            &[(2.0, 0.3, 0.45), (3.1, -0.2, 0.25), (5.3, 0.1, 0.12)],
+            &[(2.0, 0.3, 0.5), (3.1, -0.3, 0.3), (5.3, 0.2, 0.18)],
         )
         .bent(0.7 + 1.1 * force, 0.014)
         .hiss(Hiss::new(
@@ -32,7 +32,7 @@ pub fn kick(force: f32) -> Tone {
             0.03 + 0.11 * force,
             0.025,
         ))
-        .hiss(Hiss::new(500.0, 0.8, 0.1, 0.06))
+        .hiss(Hiss::new(600.0, 0.8, 0.14, 0.06))
 }
 
 pub fn snare(hz: f32, force: f32) -> Tone {
@@ -75,7 +75,7 @@ pub fn tom(hz: f32, force: f32) -> Tone {
             0.03 + 0.1 * force,
             0.03,
         ))
-        .hiss(Hiss::new(hz * 5.0, 0.8, 0.07, 0.12))
+        .hiss(Hiss::new(hz * 5.0, 0.8, 0.1, 0.14))
 }
 
 /// A conga or bongo: the air inside pulls the overtones towards harmony, and a hard stroke slaps.

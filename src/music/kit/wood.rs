@@ -43,6 +43,6 @@ pub fn tongue_drum(hz: f32, force: f32) -> Tone {
 
 pub fn shaker(force: f32) -> Tone {
     Tone::rising_in(0.0002)
-        .hiss(Hiss::new(4500.0, 1.0, 0.06, 0.02))
-        .hiss(Hiss::new(5500.0 + 2000.0 * force, 1.2, 0.2, 0.12).rising(0.008))
+        .hiss(Hiss::new(4500.0, 1.0, 0.1, 0.02))
+        .hiss(Hiss::new(5500.0 + 2000.0 * force, 1.2, 0.36, 0.12).rising(0.008))
 }

@@ -1,0 +1,212 @@
+//! From a stroke to its first sample, as a recorder finds it. Run by `scripts/bench/latency.sh`.
+//!
+//! `midi [PID]` plays a pad on JACK, to the show with that process id or else to a bare click.
+//! `alsa` has no pad, and calls a bare click and then the speakers from a timer.
+
+use std::process::{self, Command};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::sleep;
+use std::time::Duration;
+
+use cpal::traits::{DeviceTrait, StreamTrait};
+use cpal::{BufferSize, Stream, StreamConfig};
+use crossbeam_channel::{Receiver, bounded};
+use rand::RngExt;
+
+use super::{Card, Direction, Speakers};
+use crate::config::Config;
+use crate::devices::Clock;
+use crate::model::{Micros, Ratings, Source, StationId, Stroke, chance_for};
+
+const STROKES: usize = 100;
+/// Long enough for a cross-stick to die away, and in no step with the buffer.
+const GAPS_US: std::ops::Range<u64> = 250_000..350_000;
+const CROSS_STICK: u8 = 37;
+const SETTLING: Duration = Duration::from_secs(3);
+/// The band plays, so that it takes its share of the callback, but under this level.
+const AUDIBLE: f32 = 0.002;
+const SETTINGS: &str = include_str!("../../../scripts/bench/latency.toml");
+const RATE_HZ: u32 = 48_000;
+const FORMAT: StreamConfig = StreamConfig {
+    channels: 2,
+    sample_rate: RATE_HZ,
+    buffer_size: BufferSize::Fixed(128),
+};
+
+pub fn run(args: &[String]) {
+    let clock = Clock::starting_at(Micros::ZERO);
+    match args.split_first() {
+        #[cfg(unix)]
+        Some((path, show)) if path == "midi" => through_midi(clock, show.first()),
+        Some((path, [])) if path == "alsa" => through_alsa(clock),
+        _ => eprintln!("usage: latency midi [PID] | latency alsa"),
+    }
+}
+
+#[cfg(unix)]
+fn through_midi(clock: Clock, show: Option<&String>) {
+    use midir::os::unix::VirtualOutput;
+
+    let pad = midir::MidiOutput::new("pad").expect("JACK runs");
+    let mut pad = pad.create_virtual("out").expect("a MIDI port");
+    let struck = Arc::new(AtomicBool::new(false));
+    let _click = show.is_none().then(|| bare_click(Arc::clone(&struck)));
+    // The show's MIDI callback runs in the same JACK cycle as this one.
+    let (arrived, arrivals) = bounded(STROKES);
+    let on_midi = move |_, _: &[u8], (): &mut ()| {
+        let _ = arrived.try_send(clock.now());
+        struck.store(true, Relaxed);
+    };
+    let midi = midir::MidiInput::new("stopwatch").expect("JACK runs");
+    let port = midi.find_port_by_id("pad:out").expect("the pad");
+    let _midi = midi.connect(&port, "in", on_midi, ()).expect("the pad");
+
+    let recorder = Recorder::start(clock);
+    let own = process::id().to_string();
+    let from = format!("cpal_client_{}_out:out_0", show.unwrap_or(&own));
+    let to = format!("cpal_client_{own}_in:in_0");
+    let connected = Command::new("jack_connect").args([from, to]).status();
+    assert!(connected.expect("jack_connect is installed").success());
+    drum(|| pad.send(&[0x99, CROSS_STICK, 127]).expect("the pad"));
+    let name = show.map_or("bare click", |_| "worldtree");
+    report(name, &arrivals, &recorder.onsets());
+}
+
+fn through_alsa(clock: Clock) {
+    let measure = |name, strike: &dyn Fn(Micros)| {
+        let recorder = Recorder::start(clock);
+        let (arrived, arrivals) = bounded(STROKES);
+        drum(|| {
+            let now = clock.now();
+            strike(now);
+            let _ = arrived.try_send(now);
+        });
+        report(name, &arrivals, &recorder.onsets());
+    };
+    let struck = Arc::new(AtomicBool::new(false));
+    let click = bare_click(Arc::clone(&struck));
+    measure("bare click", &|_| struck.store(true, Relaxed));
+    drop(click);
+
+    let config = Config::with(SETTINGS);
+    let speakers = Speakers::start(&config, None, 1, clock, bounded(0).0, bounded(0).0);
+    let mut ratings = Ratings::silent(Micros::ZERO, config.music.bpm);
+    ratings.stations[0].merit = 1.0;
+    measure("worldtree", &|time| {
+        speakers.feed().follow(ratings);
+        speakers.feed().strike(Stroke {
+            time,
+            station: StationId::from_index(0),
+            note: CROSS_STICK,
+            velocity: 127,
+            source: Source::Midi,
+        });
+    });
+    let reckoned = speakers.latency().expect("the speakers work");
+    println!("  worldtree's own estimate: {:.2} ms", millis(reckoned));
+}
+
+fn drum(mut strike: impl FnMut()) {
+    let mut chance = chance_for("latency", 1);
+    sleep(SETTLING);
+    for _ in 0..STROKES {
+        strike();
+        sleep(Duration::from_micros(chance.random_range(GAPS_US)));
+    }
+}
+
+/// The floor: a click on the first frame of the next callback, and nothing else.
+fn bare_click(struck: Arc<AtomicBool>) -> Stream {
+    let click = move |out: &mut [f32], _: &_| {
+        out.fill(0.0);
+        out[0] = f32::from(struck.swap(false, Relaxed));
+    };
+    let card = Card::find("default", Direction::Output).expect("speakers");
+    let stream = card.device.build_output_stream(FORMAT, click, drop, None);
+    let stream = stream.expect("speakers");
+    stream.play().expect("speakers");
+    stream
+}
+
+struct Recorder {
+    blocks: Receiver<Block>,
+    stream: Stream,
+}
+
+struct Block {
+    /// When the recording's first frame fell, going by this block's arrival.
+    origin: Micros,
+    /// The first audible frame, counted from the start of the recording.
+    audible: Option<usize>,
+}
+
+impl Recorder {
+    /// Far more than a run takes.
+    const MOST_BLOCKS: usize = 100_000;
+    /// A block's time is taken from the most punctual of this many, so our own wake-ups drop out.
+    const PUNCTUAL_OF: usize = 20;
+    const QUIET_FRAMES: usize = RATE_HZ as usize / 25;
+
+    fn start(clock: Clock) -> Self {
+        let (recorded, blocks) = bounded(Self::MOST_BLOCKS);
+        let mut first = 0;
+        let record = move |block: &[f32], _: &_| {
+            let mut left = block.iter().step_by(2);
+            let end = first + left.len();
+            // JACK hands over a block as its time begins; a sound server, once it has passed.
+            let now_frame = if cfg!(feature = "jack") { first } else { end };
+            let _ = recorded.try_send(Block {
+                origin: clock.now() - span(now_frame),
+                audible: left.position(|it| it.abs() > AUDIBLE).map(|it| first + it),
+            });
+            first = end;
+        };
+        let card = Card::find("default", Direction::Input).expect("a recorder");
+        let stream = card.device.build_input_stream(FORMAT, record, drop, None);
+        let stream = stream.expect("a recorder");
+        stream.play().expect("a recorder");
+        Self { blocks, stream }
+    }
+
+    fn onsets(self) -> Vec<Micros> {
+        drop(self.stream);
+        let blocks: Vec<Block> = self.blocks.try_iter().collect();
+        let mut last_audible = 0;
+        let onset = |from_here: &[Block]| {
+            let frame = from_here[0].audible?;
+            let quiet_frames = frame - std::mem::replace(&mut last_audible, frame);
+            let origin = from_here.iter().map(|block| block.origin).min()?;
+            (quiet_frames > Self::QUIET_FRAMES).then(|| origin + span(frame))
+        };
+        blocks
+            .windows(Self::PUNCTUAL_OF)
+            .filter_map(onset)
+            .collect()
+    }
+}
+
+fn report(name: &str, arrivals: &Receiver<Micros>, onsets: &[Micros]) {
+    let delay = |arrival| {
+        let mut delays = onsets.iter().map(|onset| millis(*onset - arrival));
+        delays.find(|delay| (-20.0..200.0).contains(delay))
+    };
+    let mut delays: Vec<f64> = arrivals.try_iter().filter_map(delay).collect();
+    assert!(!delays.is_empty(), "{name}: no stroke was heard");
+    delays.sort_by(f64::total_cmp);
+    let heard = delays.len();
+    let [least, low, median, high, most] =
+        [0, 5, 50, 95, 100].map(|percent| delays[(heard - 1) * percent / 100]);
+    println!(
+        "  {name:<10}  median {median:5.2} ms   5% to 95%: {low:5.2} to {high:5.2}   \
+         all: {least:5.2} to {most:5.2}   heard {heard} of {STROKES}"
+    );
+}
+
+fn span(frames: usize) -> Micros {
+    Micros::from_seconds(frames as f64 / f64::from(RATE_HZ))
+}
+
+fn millis(time: Micros) -> f64 {
+    time.seconds() * 1000.0
+}
