@@ -89,8 +89,8 @@ fn real_drummers_and_the_band_make_no_clicks_clipping_or_gaps() {
         .collect();
     for (players, drums, loudness_db) in [
         (0, true, -62.0..-50.0),
-        (1, true, -30.0..-18.0),
-        (4, true, -24.0..-12.0),
+        (1, true, -34.0..-22.0),
+        (4, true, -28.0..-16.0),
         (4, false, -38.0..-26.0),
     ] {
         let mut arguments = vec!["--seconds", "30", "--trace", "trace.jsonl"];

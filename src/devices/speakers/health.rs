@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::playback::Vitals;
+use super::vitals::Vitals;
 use crate::model::Micros;
 
 const SILENT_TOO_LONG: Micros = Micros::from_millis(1000);
@@ -12,6 +12,10 @@ const SLOWEST_START: Micros = Micros::from_millis(3000);
 const PROVEN_SECONDS: f64 = 0.1;
 /// Glitches before this much has played are the device finding its feet.
 const SETTLED_SECONDS: f64 = 1.0;
+/// A sound server can run dry and not say so. Then its frames fall behind the clock by more
+/// than any drift explains.
+const SLIP: Micros = Micros::from_millis(1);
+const SLIP_CHECK_EVERY: Micros = Micros::from_millis(1000);
 /// This many errors with no callback between them: the back end spins on a dead device.
 const ERROR_STORM: u64 = 100;
 /// No real device is further ahead of twice the clock than this.
@@ -38,6 +42,8 @@ pub struct Health {
     frames: u64,
     errors: u64,
     underruns: u64,
+    slip_checked: Micros,
+    origin: Micros,
 }
 
 impl Health {
@@ -50,6 +56,8 @@ impl Health {
             frames: 0,
             errors: 0,
             underruns: 0,
+            slip_checked: now,
+            origin: Micros(i64::MAX),
         }
     }
 
@@ -61,7 +69,8 @@ impl Health {
             (self.last_callback, self.idle_checks) = (now, 0);
         }
         let underruns = vitals.underruns.load(Relaxed);
-        let glitched = std::mem::replace(&mut self.underruns, underruns) != underruns;
+        let ran_dry = std::mem::replace(&mut self.underruns, underruns) != underruns;
+        let glitched = self.has_slipped(vitals, now) || ran_dry;
         let stalled = self.idle_checks > 2
             && now - self.last_callback > SILENT_TOO_LONG
             && now - self.opened > SLOWEST_START;
@@ -78,6 +87,15 @@ impl Health {
             Verdict::Playing { glitched, settled }
         }
     }
+
+    fn has_slipped(&mut self, vitals: &Vitals, now: Micros) -> bool {
+        if now - self.slip_checked < SLIP_CHECK_EVERY {
+            return false;
+        }
+        self.slip_checked = now;
+        let origin = vitals.take_origin();
+        origin - std::mem::replace(&mut self.origin, origin) > SLIP
+    }
 }
 
 #[cfg(test)]
@@ -88,7 +106,7 @@ mod tests {
 
     /// The verdicts, 50 ms apart, on a stream to which `tick` does something before each.
     fn verdicts(tick: impl Fn(i64, &Vitals)) -> Vec<Verdict> {
-        let (vitals, mut health) = (Vitals::default(), Health::new(48_000, Micros::ZERO));
+        let (vitals, mut health) = (Vitals::new(), Health::new(48_000, Micros::ZERO));
         let check = |number| {
             tick(number, &vitals);
             health.check(&vitals, Micros::from_millis(50 * number))
@@ -124,6 +142,19 @@ mod tests {
         assert_eq!(death(until_100(0)), Some(120));
         assert_eq!(death(until_100(10_000)), Some(100));
         assert_eq!(death(|_, _| ()), Some(61));
+    }
+
+    #[test]
+    fn lost_frames_are_glitches_even_unreported_but_drift_and_late_callbacks_are_not() {
+        let glitches = |lateness_us: fn(i64) -> i64| {
+            let all = verdicts(|tick, vitals| {
+                vitals.count(2400, 48_000, Micros(50_000 * tick + lateness_us(tick)));
+            });
+            let glitched = |it: &&Verdict| matches!(it, Verdict::Playing { glitched: true, .. });
+            all.iter().filter(glitched).count()
+        };
+        assert_eq!(glitches(|tick| 25 * tick + tick % 7 * 3000), 0);
+        assert_eq!(glitches(|tick| tick / 60 * 2000), 2);
     }
 
     #[test]

@@ -16,6 +16,7 @@ mod playback;
 mod priority;
 mod timeline;
 mod track_file;
+mod vitals;
 
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};

@@ -11,7 +11,8 @@ use cpal::{
 };
 
 use super::cards::{Card, Direction, explain};
-use super::playback::{Playback, Vitals};
+use super::playback::Playback;
+use super::vitals::Vitals;
 use super::{Plan, Shared};
 use crate::model::Micros;
 use crate::music::{Mix, Mixer};
@@ -111,7 +112,7 @@ impl Output {
             let mixer = Mixer::new(&plan.config, plan.track.clone(), rate_hz, channels, seed);
             let open = shared.open.load(Relaxed);
             let mixer = if open { mixer } else { mixer.closed() };
-            let vitals = Arc::<Vitals>::default();
+            let vitals = Arc::new(Vitals::new());
             let (mixes, inbox) = rtrb::RingBuffer::new(MOST_MIXES);
             let playback = Playback::new(mixer, format, shared.clone(), vitals.clone(), inbox);
             let stream = (choice.build)(&choice.card, format, playback, vitals.clone())?;

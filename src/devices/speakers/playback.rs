@@ -1,41 +1,18 @@
 //! The audio callback. It never blocks, allocates or frees.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use cpal::{FromSample, Sample};
 
 use super::timeline::Timeline;
+use super::vitals::Vitals;
 use super::{Shared, priority};
 use crate::model::{Micros, PlayedBlock};
 use crate::music::{Mix, Mixer};
 
 /// A callback of any size is served in pieces of at most this many frames.
 const PIECE_FRAMES: usize = 512;
-
-/// What a stream's callbacks and the keeper tell each other. The counts only rise.
-#[derive(Default)]
-pub struct Vitals {
-    pub frames: AtomicU64,
-    pub underruns: AtomicU64,
-    pub errors: AtomicU64,
-    pub gone: AtomicBool,
-    pub latency_us: AtomicI64,
-    /// Set by the keeper once the device is known to keep time, and so to let the thread sleep.
-    pub may_hurry: AtomicBool,
-}
-
-impl Vitals {
-    pub fn note(&self, error: &cpal::Error) {
-        use cpal::ErrorKind::{DeviceNotAvailable, StreamInvalidated, Xrun};
-        match error.kind() {
-            DeviceNotAvailable | StreamInvalidated => self.gone.store(true, Relaxed),
-            Xrun => _ = self.underruns.fetch_add(1, Relaxed),
-            _ => {}
-        }
-        self.errors.fetch_add(1, Relaxed);
-    }
-}
 
 pub struct Playback {
     mixer: Mixer,
@@ -106,7 +83,7 @@ impl Playback {
             self.tell_microphones(out.len(), heard_at);
         }
         self.vitals.latency_us.store(timing.stroke_delay.0, Relaxed);
-        self.vitals.frames.fetch_add(frames as u64, Relaxed);
+        self.vitals.count(frames, self.echo.rate_hz, now);
     }
 
     fn tell_microphones(&mut self, samples: usize, heard_at: Micros) {

@@ -13,8 +13,8 @@ use super::voices::{Place, Voices};
 use super::{Bus, SLICE_FRAMES};
 use crate::model::{Beat, Micros, Ratings, Stroke, chance_for};
 
-/// Keeps the full band some 6 dB under one drummer.
-const LEVEL: f32 = 0.26;
+/// Keeps the full band a few dB under one drummer.
+const LEVEL: f32 = 0.23;
 const ROOM_RING_SECONDS: f32 = 2.8;
 const ROOM_LEVEL: f32 = 0.16;
 /// The bass plays one note at a time.
@@ -82,13 +82,14 @@ impl Band {
             beat_s,
             energy: self.mood.energy(),
         };
+        let level = LEVEL * self.mood.level();
         self.players.play(&cue, &mut |note| {
             if note.is_bass {
                 self.voices
                     .damp(|is_bass| is_bass.then_some(BASS_HANDOVER_SECONDS));
             }
             let wait_frames = wait_frames + (f64::from(note.late_s) * self.rate_hz) as usize;
-            let (tone, place) = (note.tone.at_level(LEVEL), Place::Panned(note.pan));
+            let (tone, place) = (note.tone.at_level(level), Place::Panned(note.pan));
             self.voices.start(&tone, place, note.is_bass, wait_frames);
         });
     }

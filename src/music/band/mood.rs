@@ -1,4 +1,4 @@
-//! What the band makes of the players: how much to play, and whether to swing.
+//! What the band makes of the players: how much to play, how loud, and whether to swing.
 
 use crate::model::{Beat, MAX_STATIONS, Micros, Ratings, Stroke};
 
@@ -9,8 +9,15 @@ const STILL_THERE: Micros = Micros::from_millis(5000);
 const CROWD_AT_MOST: f32 = 0.12;
 /// What the other players' merit adds to the best one's.
 const COMPANY_SHARE: f32 = 0.2;
+const FORGOTTEN: f64 = 0.001;
 const RISE_SECONDS: f64 = 3.0;
 const FALL_SECONDS: f64 = 7.0;
+
+/// Under this mean velocity the band plays softer too, so that it never drowns a child.
+const FIRM_VELOCITY: f32 = 80.0;
+const SOFTEST_LEVEL: f32 = 0.4;
+/// The mean is over about this many strokes.
+const VELOCITY_STROKES: f32 = 30.0;
 
 const STRAIGHT: f64 = 0.5;
 const SWUNG: f64 = 2.0 / 3.0;
@@ -27,6 +34,8 @@ pub struct Mood {
     energy: f64,
     earned: f32,
     visitor_until: Option<Micros>,
+    /// How far the players stay under a firm stroke, as a share of it.
+    softness: f32,
     heeded: [bool; MAX_STATIONS],
     /// How late the players are on the beat itself, which must not pass for swing.
     lag_beats: f64,
@@ -38,6 +47,11 @@ impl Mood {
     /// From 0 in an empty gallery, through about 0.8 for one good drummer, to 1 for several.
     pub fn energy(&self) -> f32 {
         self.energy as f32
+    }
+
+    /// The gain for the band's next notes.
+    pub fn level(&self) -> f32 {
+        1.0 - (1.0 - SOFTEST_LEVEL) * self.softness.max(0.0)
     }
 
     /// Where in the beat its second note falls.
@@ -67,6 +81,8 @@ impl Mood {
             return;
         }
         self.visitor_until = Some(stroke.time + STILL_THERE);
+        let softness = 1.0 - f32::from(stroke.velocity) / FIRM_VELOCITY;
+        self.softness += (softness - self.softness) / VELOCITY_STROKES;
         if self.heeded[stroke.station.index()] {
             self.hear_phase((beat.count_at(stroke.time) - self.lag_beats).rem_euclid(1.0));
         }
@@ -78,7 +94,8 @@ impl Mood {
         let rising = target > self.energy;
         let pace = if rising { RISE_SECONDS } else { FALL_SECONDS };
         self.energy += (target - self.energy) * seconds / pace;
-        if !rising && self.energy < 1e-3 {
+        // The next visitor starts afresh.
+        if !rising && self.energy < FORGOTTEN {
             *self = Self {
                 earned: self.earned,
                 ..Self::default()

@@ -14,11 +14,11 @@ use super::tone::Tone;
 use super::voices::{Place, Voices};
 use crate::model::{Chance, StationId, Stroke, chance_for};
 
-/// Leaves room for four drummers and the band under the limiter's knee.
-const LEVEL: f32 = 0.55;
-/// The softest stroke is 30 dB under the hardest, and can still be heard.
+/// One drummer's hardest stroke stays under the limiter's knee.
+const LEVEL: f32 = 0.62;
+/// The softest stroke is about 30 dB under the hardest, and can still be heard.
 const SOFTEST: f32 = 0.03;
-const VELOCITY_CURVE: f32 = 1.6;
+const VELOCITY_CURVE: f32 = 1.25;
 const ROOM_RING_SECONDS: f32 = 0.9;
 const ROOM_LEVEL: f32 = 0.07;
 /// How much one stroke differs from the next, as a stick lands a little elsewhere each time.

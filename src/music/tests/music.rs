@@ -120,6 +120,21 @@ fn the_band_swings_with_a_shuffle_but_not_with_a_late_straight_player() {
 }
 
 #[test]
+fn the_band_plays_softly_for_a_soft_player() {
+    let [soft, firm, hard] = [25, 80, 127].map(|velocity| {
+        let mut studio = Studio::new("[sound]\ndrums = false");
+        studio.rate(96.0, &[0.8]);
+        let strike = |_| {
+            studio.strike(0.0, 0, 38, velocity);
+            studio.left(0.125)
+        };
+        let sound: Vec<f32> = (0..100).flat_map(strike).collect();
+        rms_db(during(&sound, 9.0..12.0))
+    });
+    assert!(soft < firm - 3.0 && (hard - firm).abs() < 0.5);
+}
+
+#[test]
 fn music_plays_on_every_stations_speaker_and_on_no_other() {
     let config = "[[stations]]\nat = [0, -6]\nspeaker = 4";
     let mut studio = Studio::with(config, None, RATE_HZ, 5);
