@@ -14,7 +14,7 @@ use super::tone::Tone;
 use super::voices::{Place, Voices};
 use crate::model::{Chance, StationId, Stroke, chance_for};
 
-/// One drummer's hardest stroke stays under the limiter's knee.
+/// One drummer's hardest stroke just reaches the limiter's knee.
 const LEVEL: f32 = 0.62;
 /// The softest stroke is about 30 dB under the hardest, and can still be heard.
 const SOFTEST: f32 = 0.03;

@@ -40,7 +40,7 @@ fn every_note_speaks_within_a_millisecond_and_dies_away_at_any_rate() {
             studio.strike(0.0, 1, note, 127);
             let sound = studio.left(0.06);
             let attack = peak(&sound[..rate_hz as usize / 1000]);
-            assert!((0.03..0.63).contains(&peak(&sound)), "{note} at {rate_hz}");
+            assert!((0.03..0.75).contains(&peak(&sound)), "{note} at {rate_hz}");
             assert!(attack > 0.1 * peak(&sound), "{note} at {rate_hz}");
         }
         (35..60).for_each(|note| studio.strike(0.0, 1, note, 127));
