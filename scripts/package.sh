@@ -18,7 +18,7 @@ docs=$root/usr/share/doc/worldtree
 install -Ds "$program" "$root/usr/bin/worldtree"
 install -Dm644 -t "$root/usr/lib/systemd/user" packaging/worldtree.service
 install -Dm644 -t "$root/usr/share/applications" packaging/worldtree.desktop
-install -Dm644 -t "$root/usr/share/worldtree" config/*.toml packaging/openbox-monitor.xml
+install -Dm644 -t "$root/usr/share/worldtree" config/*.toml packaging/openbox.xml
 install -Dm644 packaging/realtime.conf "$root/etc/security/limits.d/worldtree.conf"
 install -Dm644 -t "$docs" README.md install.md
 install -Dm644 -t "$docs/docs" docs/*.md

@@ -6,6 +6,8 @@ pub fn run(arguments: &[String]) -> bool {
         return false;
     };
     let bench: fn(&[String]) = match name.as_str() {
+        "crowd" => crate::crowd::bench::run,
+        "flock" => crate::flock::bench::run,
         "frame" => crate::stage::bench::run,
         _ => return false,
     };

@@ -1,16 +1,17 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Puts World Tree on one monitor. Save it as ~/.config/openbox/rc.xml and set the
-     number, which counts from 1. -->
+<!-- Openbox for a kiosk. Save it as ~/.config/openbox/rc.xml; see install.md. -->
 <openbox_config xmlns="http://openbox.org/3.4/rc">
   <applications>
     <application class="worldtree">
       <position force="yes">
         <x>0</x>
         <y>0</y>
-        <monitor>2</monitor>
+        <!-- The monitor that shows World Tree, from 1. -->
+        <monitor>1</monitor>
       </position>
     </application>
   </applications>
-  <!-- No desktop shortcuts, so that visitors' keys open nothing. -->
+  <!-- No shortcuts or menus, so that visitors can open nothing. -->
   <keyboard/>
+  <mouse/>
 </openbox_config>
