@@ -133,7 +133,11 @@ pub enum Command {
     /// Check the config and print the settings in force
     Check,
     /// Check display, OpenGL, MIDI, sound, config and permissions, and say what to do
-    Doctor,
+    Doctor {
+        /// Try OpenGL only
+        #[arg(long, hide = true)]
+        open_gl: bool,
+    },
 }
 
 impl Arguments {

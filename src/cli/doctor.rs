@@ -2,9 +2,10 @@
 
 use std::ffi::CStr;
 use std::path::Path;
+use std::process::Command;
 
 use crate::config::{Config, write_atomically};
-use crate::devices::display::{Display, open_window};
+use crate::devices::display::{Display, NO_OPEN_GL, open_window};
 use crate::devices::midi::{Ignored, Scanner};
 use crate::devices::patchbay::is_for_instrument;
 use crate::devices::{microphones, speakers};
@@ -51,7 +52,7 @@ pub fn examine(settings: Result<Settings, String>, output: &mut Output) -> Resul
         "OpenGL",
         display
             .map_err(no_display)
-            .and_then(|display| open_gl(&display, config.clone())),
+            .and_then(|_display| open_gl_apart()),
     )?;
     report("MIDI", midi(&config))?;
     report("audio out", speakers::probe(&config.sound))?;
@@ -94,9 +95,27 @@ fn config_source(path: &Path) -> String {
     }
 }
 
-fn open_gl(display: &Display, config: Config) -> Finding {
-    open_window(display, [64, 64], false, async move {
-        Stage::new(&config, 0)?;
+/// In a process of its own, because a broken driver ends the one that loads it.
+fn open_gl_apart() -> Finding {
+    let probe = std::env::current_exe()
+        .and_then(|program| Command::new(program).args(["doctor", "--open-gl"]).output())
+        .map_err(|error| {
+            format!("not tried, as worldtree cannot start itself: {error}; install it again")
+        })?;
+    if probe.status.success() {
+        return Ok(String::from_utf8_lossy(&probe.stdout).trim().to_owned());
+    }
+    let messages = String::from_utf8_lossy(&probe.stderr);
+    let ours = messages
+        .lines()
+        .find_map(|line| line.strip_prefix("error: "));
+    Err(ours.unwrap_or(NO_OPEN_GL).to_owned())
+}
+
+/// The renderer's name, if it can set the stage.
+pub fn open_gl() -> Finding {
+    open_window(&Display::connect()?, [64, 64], false, async move {
+        Stage::new(&Config::default(), 0)?;
         // SAFETY: the window's context is current, and GL returns a static C string or null.
         let name = unsafe {
             let name = macroquad::miniquad::gl::glGetString(GL_RENDERER);

@@ -107,7 +107,8 @@ fn obey(arguments: Arguments) -> Result<(), String> {
             let text = toml::to_string(&settings?.config).map_err(|error| error.to_string())?;
             output.line(text.trim_end())
         }
-        Command::Doctor => doctor::examine(settings, &mut output),
+        Command::Doctor { open_gl: true } => doctor::open_gl().and_then(|name| output.line(name)),
+        Command::Doctor { open_gl: false } => doctor::examine(settings, &mut output),
     };
     output.flush().and(outcome)
 }

@@ -8,6 +8,9 @@ use macroquad::miniquad::conf::{Conf, Platform};
 
 pub use system::Display;
 
+pub const NO_OPEN_GL: &str = "the display has no working OpenGL; install its driver and libraries \
+    (libgl1 libgl1-mesa-dri libxi6 libxkbcommon0), or run with --no-window";
+
 thread_local! {
     /// While set, a panic on this thread is reported as a plain error by [`open_window`].
     static IS_OPENING: Cell<bool> = const { Cell::new(false) };
@@ -39,6 +42,8 @@ pub fn open_window<T: 'static>(
     let outcome = Rc::new(Cell::new(None));
     let slot = Rc::clone(&outcome);
     IS_OPENING.set(true);
+    #[cfg(target_os = "linux")]
+    explain_an_exit_while_opening();
     // macroquad panics when OpenGL is missing.
     let ran = catch_unwind(AssertUnwindSafe(|| {
         macroquad::Window::from_config(conf, async move {
@@ -47,16 +52,24 @@ pub fn open_window<T: 'static>(
         });
     }));
     if IS_OPENING.replace(false) {
-        return Err(
-            "the display has no working OpenGL; install its driver and libraries \
-                    (libgl1 libgl1-mesa-dri libxi6 libxkbcommon0), or run with --no-window"
-                .to_owned(),
-        );
+        return Err(NO_OPEN_GL.to_owned());
     }
     ran.map_err(|_| "the picture failed; the lines above say why")?;
     outcome
         .take()
         .unwrap_or_else(|| Err("the window was closed early".to_owned()))
+}
+
+/// With a broken driver, Xlib ends the process itself and gives no remedy.
+#[cfg(target_os = "linux")]
+fn explain_an_exit_while_opening() {
+    extern "C" fn explain() {
+        if is_opening_window() {
+            log::error!("{NO_OPEN_GL}");
+        }
+    }
+    // SAFETY: the handler takes no arguments and lives as long as the program.
+    unsafe { libc::atexit(explain) };
 }
 
 #[cfg(target_os = "linux")]

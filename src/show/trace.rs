@@ -98,7 +98,7 @@ impl Event {
         trace.line(serde_json::to_string(&line).map_err(|error| error.to_string())?)
     }
 
-    fn status(world: &World) -> Self {
+    pub fn status(world: &World) -> Self {
         let (count, beat) = (world.station_count, world.ratings.beat);
         let rounded = |value: f32| (value * 1000.0).round() / 1000.0;
         Self::Status {

@@ -51,6 +51,8 @@ impl Show {
         self.send_beat(now);
         if now - self.world.time() > MAX_BEHIND {
             self.world.skip_to(now - STEPPING_BUDGET);
+            self.scribe
+                .note(self.world.time(), Event::status(&self.world));
         }
         while self.world.time() < now && self.clock.now() - now < STEPPING_BUDGET {
             self.step(viewer.as_deref_mut());

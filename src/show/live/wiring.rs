@@ -29,6 +29,7 @@ use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, Input};
 use crate::model::{Micros, PlayedBlock};
 use crate::scoring::Judge;
 use crate::show::Settings;
+use crate::show::trace::Event;
 use crate::show::viewer::Viewer;
 use crate::upkeep::Watchdog;
 use crate::world::World;
@@ -101,6 +102,8 @@ impl Show {
         let judge = Judge::new(&config, start).map_err(|fault| settings.file.blame(&fault))?;
         let clock = Clock::starting_at(start);
         let scribe = Scribe::start(&booking, &config, clock)?;
+
+        scribe.note(start, Event::status(&world));
 
         let device_events = bounded(DEVICE_EVENTS);
         let events = || device_events.0.clone();
