@@ -9,6 +9,7 @@ pub fn run(arguments: &[String]) -> bool {
         "crowd" => crate::crowd::bench::run,
         "flock" => crate::flock::bench::run,
         "frame" => crate::stage::bench::run,
+        "latency" => crate::devices::speakers::bench::run,
         _ => return false,
     };
     bench(arguments);
