@@ -72,7 +72,6 @@ impl Arrivals {
     pub fn replace(&mut self, who: usize, people: &mut [Person], scene: &mut Scene) {
         let party = people[who].party;
         let near = match party {
-            Party::Leads(other) if people[other].is_present() => return,
             Party::Follows(leader) => {
                 let leader = &people[leader];
                 let is_new = leader.is_present() && leader.id > people[who].id;
@@ -121,6 +120,7 @@ fn newcomer(index: usize, party: Party, from: Place, scene: &mut Scene) -> Perso
         came_by: from.at,
         outing_s: chance.random_range(OUTING_SECONDS),
         sated_s: 0.0,
+        still_s: 0.0,
         last_site: None,
         activity: Activity::Away,
         pose: Pose::default(),

@@ -1,11 +1,13 @@
 //! People together: pairs who keep side by side, and strangers who stop to chat.
 
+use std::f32::consts::TAU;
 use std::ops::Range;
 
 use glam::Vec2;
 use rand::RngExt;
 
 use super::person::{Activity, Party, Person};
+use super::plaza::Plaza;
 use super::pose::Act;
 use super::scene::Scene;
 use super::visit::Visit;
@@ -17,8 +19,11 @@ const NEARBY_M: f32 = 1.5;
 const LEFT_BEHIND_M: f32 = 3.0;
 /// A companion aims for where the leader will be in this time.
 const ANTICIPATION_SECONDS: f32 = 0.9;
-const LONGEST_WAIT_SECONDS: f32 = 45.0;
+/// After this long on one spot, whoever waits for the other moves a little.
+const RESTLESS_SECONDS: f32 = 22.0;
 const STUCK_SECONDS: f32 = 10.0;
+const ASIDE_M: [f32; 3] = [1.1, 1.7, 2.4];
+const GLANCE_EVERY_M: f32 = 7.0;
 const MEET_EVERY_SECONDS: f32 = 14.0;
 const MEETING_M: f32 = 2.5;
 const TALKING_M: f32 = 1.1;
@@ -31,8 +36,8 @@ fn lead_m(person: &Person, people: &[Person], scene: &Scene) -> Option<f32> {
         return None;
     };
     let at = |who| scene.throng.position(who);
-    people[other]
-        .is_present()
+    // One who came in earlier belongs to the party before, and is on their way out.
+    (people[other].is_present() && people[other].id > person.id)
         .then(|| at(other).distance(at(person.index)))
 }
 
@@ -44,18 +49,19 @@ pub fn is_ready(person: &Person, people: &[Person], scene: &Scene) -> bool {
             Activity::Visit(_) | Activity::Listen(_)
         )
     };
-    let lead_m = lead_m(person, people, scene).unwrap_or(0.0);
-    lead_m < LEFT_BEHIND_M && !person.party.companion().is_some_and(busy)
+    lead_m(person, people, scene)
+        .is_none_or(|lead_m| lead_m < LEFT_BEHIND_M && !person.party.companion().is_some_and(busy))
 }
 
 /// A leader waits for their companion at the first spot where that bothers nobody.
-pub fn should_wait(person: &Person, people: &[Person], scene: &Scene) -> bool {
+pub fn should_wait(person: &Person, people: &[Person], scene: &mut Scene) -> bool {
     let (plaza, at) = (&scene.plaza, scene.throng.position(person.index));
     !is_ready(person, people, scene)
         && person.outing_s > 0.0
         && plaza.ground.has_room(at, 0.8)
         && !plaza.is_in_the_way(at)
         && !plaza.upstages_a_drum(at)
+        && scene.once_in(0.8)
 }
 
 /// A leader dawdles until their companion catches up.
@@ -76,7 +82,7 @@ pub fn pause_together(person: &mut Person, people: &[Person], scene: &mut Scene)
     if lead_m < NEARBY_M {
         take_turns_talking(person, &people[other], scene);
     }
-    !is_ready(person, people, scene) && left_s > -LONGEST_WAIT_SECONDS
+    !is_ready(person, people, scene) && left_s > -RESTLESS_SECONDS
 }
 
 pub fn accompany(person: &mut Person, people: &[Person], scene: &mut Scene) {
@@ -130,55 +136,84 @@ fn would_join_in(person: &Person, visit: &Visit, scene: &Scene) -> bool {
 }
 
 fn keep_beside(person: &mut Person, leader: &Person, scene: &mut Scene) {
-    let (who, throng) = (person.index, &scene.throng);
-    let (at, there) = (throng.position(who), throng.position(leader.index));
-    let velocity = throng.velocity(leader.index);
-    let ahead = Vec2::from_angle(throng.walkers[leader.index].heading);
-    let side = ahead.perp() * ahead.perp_dot(at - there).signum();
-    let ground = &scene.plaza.ground;
-    let fits = |goal: &Vec2| {
-        ground.is_in_sight(there, *goal)
-            && ground.has_room(*goal, 0.3)
-            && !scene.plaza.upstages_a_drum(*goal)
-    };
+    let (at, there) = (
+        scene.throng.position(person.index),
+        scene.throng.position(leader.index),
+    );
+    let talking =
+        person.pose.act == Act::Talking && matches!(leader.activity, Activity::Pause { .. });
+    person.pose.act = if talking { Act::Talking } else { Act::None };
     person.pose.looking_at = Some(there);
-    person.pose.act = Act::None;
-
-    let waits_aside = matches!(leader.activity, Activity::Visit(visit) if visit.step.is_some());
-    if velocity.length() > 0.3 && !waits_aside {
-        let soon = there + velocity * ANTICIPATION_SECONDS;
-        let beside = [soon + side * BESIDE_M, there + side * BESIDE_M];
-        let goal = beside.into_iter().find(fits).unwrap_or(there);
-        let speed_mps = (at.distance(goal) / ANTICIPATION_SECONDS).min(leader.pace_mps * 1.45);
-        scene.throng.lead(who, goal, speed_mps.max(0.3));
-        // A glance across every few steps.
-        if scene.throng.walkers[who].walked_m % 7.0 > 2.0 {
-            person.pose.looking_at = None;
-        }
-    } else if waits_aside {
-        // Not in the line, and not in the way of it.
-        if at.distance(there) > 2.0 * LEFT_BEHIND_M || scene.plaza.is_in_the_way(at) {
-            let aside = |metres: f32| [there + side * metres, there - side * metres];
-            let mut places = [1.1, 1.7, 2.4].into_iter().flat_map(aside);
-            if !scene.throng.walkers[who].is_under_way()
-                && let Some(goal) = places.find(|at| fits(at) && !scene.plaza.is_in_the_way(*at))
-            {
-                scene.throng.send(who, goal, person.pace_mps);
-            }
-        }
-        if !scene.throng.walkers[who].is_under_way() || scene.throng.walkers[who].stuck_s() > 3.0 {
-            scene.throng.walkers[who].stand();
-            turn_to(person, leader.index, scene);
-        }
-    } else if at.distance(there) > NEARBY_M && leader.pose.seated == 0.0 {
-        scene.throng.lead(who, there, leader.pace_mps * 1.2);
+    if matches!(leader.activity, Activity::Visit(visit) if visit.step.is_some()) {
+        wait_aside(person, leader, scene);
+    } else if scene.throng.velocity(leader.index).length() > 0.3 {
+        walk_beside(person, leader, scene);
+    } else if at.distance(there) > NEARBY_M {
+        scene
+            .throng
+            .lead(person.index, there, leader.pace_mps * 1.2);
     } else {
-        scene.throng.walkers[who].stand();
+        scene.throng.walkers[person.index].stand();
         if matches!(leader.activity, Activity::Pause { .. }) {
             turn_to(person, leader.index, scene);
             take_turns_talking(person, leader, scene);
         }
     }
+}
+
+/// Whether a companion can be at `point` while their leader is at `there`.
+fn suits(point: Vec2, there: Vec2, plaza: &Plaza) -> bool {
+    plaza.ground.has_room(point, 0.3)
+        && plaza.masonry.is_in_sight(there, point)
+        && !plaza.upstages_a_drum(point)
+}
+
+fn walk_beside(person: &mut Person, leader: &Person, scene: &mut Scene) {
+    let (who, throng) = (person.index, &mut scene.throng);
+    let (at, there) = (throng.position(who), throng.position(leader.index));
+    let ahead = Vec2::from_angle(throng.walkers[leader.index].heading);
+    let side = ahead.perp() * ahead.perp_dot(at - there).signum() * BESIDE_M;
+    let soon = there + throng.velocity(leader.index) * ANTICIPATION_SECONDS;
+    let mut beside = [soon + side, there + side].into_iter();
+    let goal = beside
+        .find(|&point| suits(point, there, &scene.plaza))
+        .unwrap_or(there);
+    let speed_mps = (at.distance(goal) / ANTICIPATION_SECONDS).min(leader.pace_mps * 1.45);
+    throng.lead(who, goal, speed_mps.max(0.3));
+    if throng.walkers[who].walked_m % GLANCE_EVERY_M > GLANCE_EVERY_M / 3.0 {
+        person.pose.looking_at = None;
+    }
+}
+
+/// Near a leader who is in a line or at a prop, but not in the way of either.
+fn wait_aside(person: &mut Person, leader: &Person, scene: &mut Scene) {
+    let (who, plaza) = (person.index, &scene.plaza);
+    let (at, there) = (
+        scene.throng.position(who),
+        scene.throng.position(leader.index),
+    );
+    let walker = &mut scene.throng.walkers[who];
+    if walker.is_under_way() && walker.stuck_s() < 3.0 {
+        return;
+    }
+    let restless = person.still_s > RESTLESS_SECONDS;
+    let apt = |point: Vec2| suits(point, there, plaza) && !plaza.is_in_the_way(point);
+    if restless || at.distance(there) > LEFT_BEHIND_M || !apt(at) {
+        let round = |way: u8| Vec2::from_angle(TAU * f32::from(way) / 12.0);
+        let rings = ASIDE_M
+            .into_iter()
+            .flat_map(|far_m| (0..12).map(move |way| there + round(way) * far_m));
+        let others = rings.filter(|&point| point.distance(at) > 1.0 || !restless);
+        let cost = |point: &Vec2| point.distance(at) + 2.0 * point.distance(there);
+        if let Some(goal) = others
+            .filter(|&point| apt(point))
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+        {
+            return scene.throng.send(who, goal, person.pace_mps);
+        }
+    }
+    walker.stand();
+    turn_to(person, leader.index, scene);
 }
 
 /// Now and then, two who are on their own and close by turn out to know each other.

@@ -38,6 +38,12 @@ pub fn think(who: usize, people: &mut [Person], scene: &mut Scene) {
     let mut person = people[who];
     person.outing_s -= THINK_SECONDS;
     person.sated_s -= THINK_SECONDS;
+    let moving = scene.throng.velocity(who).length() > 0.3;
+    person.still_s = if moving {
+        0.0
+    } else {
+        person.still_s + THINK_SECONDS
+    };
     match person.activity {
         Activity::Away => return,
         Activity::Pause { left_s } => pause(&mut person, left_s, people, scene),
@@ -77,7 +83,7 @@ fn stroll(person: &mut Person, to: Vec2, people: &[Person], scene: &mut Scene) {
     scene.glance_about(person);
     if scene.throng.walkers[person.index].stuck_s() > STUCK_SECONDS {
         move_on(person, scene);
-    } else if company::should_wait(person, people, scene) {
+    } else if person.still_s == 0.0 && company::should_wait(person, people, scene) {
         person.take_up(Activity::Pause { left_s: 0.0 });
     } else if scene.throng.position(person.index).distance(to) < NEAR_ENOUGH_M {
         if scene.chance.random_bool(PAUSES) {

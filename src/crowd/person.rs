@@ -62,6 +62,8 @@ pub struct Person {
     pub outing_s: f32,
     /// Until anything can catch their eye again.
     pub sated_s: f32,
+    /// How long they have not moved.
+    pub still_s: f32,
     pub last_site: Option<usize>,
     pub activity: Activity,
     pub pose: Pose,

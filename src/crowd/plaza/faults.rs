@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::ground::{PASSAGE_M, Wall, encloses, sides, signed_area_m2};
+use super::ground::{PASSAGE_M, encloses, signed_area_m2};
+use super::walls::{Wall, sides};
 use super::{Plaza, Site, gateway, without_repeats};
 use crate::config::{Config, Fault, PropKind};
 
@@ -16,7 +17,7 @@ pub fn check(config: &Config) -> Result<(), Fault> {
         let name = format!("obstacle {}", index + 1);
         check_polygon(&format!("plaza.obstacles[{index}]"), &name, corners)?;
     }
-    let plaza = Plaza::without_lines(config);
+    let plaza = Plaza::surveyed(config);
     for (index, &at) in settings.gates.iter().enumerate() {
         if gateway(&plaza.ground, at).is_none() {
             return Err(Fault::new(

@@ -5,6 +5,7 @@ mod ground;
 mod lines;
 mod roadmap;
 mod sites;
+mod walls;
 
 use std::f32::consts::TAU;
 
@@ -13,9 +14,10 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 pub use faults::check;
-pub use ground::{Bounds, Ground, Solid, Wall, nearest_between};
+pub use ground::{Ground, Solid};
 pub use roadmap::{Region, Roadmap};
 pub use sites::{Site, Spot};
+pub use walls::{Bounds, Wall, nearest_between};
 
 use crate::config::{Config, View};
 use crate::model::{Chance, StationId};
@@ -42,8 +44,9 @@ pub struct Plaza {
     /// The ground with only the config's own polygons on it.
     pub masonry: Ground,
     pub roadmap: Roadmap,
-    /// The same with a fence round every drum and in front of it, for when there is a choice.
+    /// The same with the fences on it, for when there is a choice.
     pub courteous: Roadmap,
+    /// Unseen: round every drum, in front of it, and round the legs of those on a bench.
     pub fences: Vec<Wall>,
     pub gates: Vec<Place>,
     /// The config's props in order, then the drums.
@@ -56,14 +59,29 @@ pub struct Plaza {
 impl Plaza {
     /// Leaves out whatever `check` would refuse.
     pub fn new(config: &Config) -> Self {
-        let mut plaza = Self::without_lines(config);
+        let mut plaza = Self::surveyed(config);
+        let Ground {
+            outline,
+            mut solids,
+            ..
+        } = plaza.ground.clone();
+        solids.extend(plaza.fences.iter().copied().map(Solid::Round));
+        plaza.courteous = Roadmap::new(Ground::new(outline, solids), &[]);
         let mut sites = std::mem::take(&mut plaza.sites);
         lines::lay_out(&plaza, &mut sites);
         plaza.sites = sites;
+        if plaza
+            .gates
+            .windows(2)
+            .any(|pair| pair[0].region != pair[1].region)
+        {
+            log::warn!("the plaza is cut in two: nobody can walk between some of its gates");
+        }
         plaza
     }
 
-    fn without_lines(config: &Config) -> Self {
+    /// Enough to tell what can be reached: no lines yet, and no routes round the fences.
+    fn surveyed(config: &Config) -> Self {
         let settings = &config.plaza;
         let trunk_radius_m = config.tree.trunk_radius_m();
         let drums: Vec<Vec2> = config.stations.iter().map(|station| station.at).collect();
@@ -88,21 +106,21 @@ impl Plaza {
         let gates: Vec<Vec2> = gates.filter_map(|&at| gateway(&ground, at)).collect();
         let roadmap = Roadmap::new(ground.clone(), &gates);
         let seen_from_the_front = config.picture.view == View::Wall;
-        let mut fenced = ground.solids.clone();
+
         let fences: Vec<Wall> = drums
             .iter()
             .map(|&drum| fence(drum, seen_from_the_front))
+            .chain(props().filter_map(sites::leg_room))
             .collect();
-        fenced.extend(fences.iter().copied().map(Solid::Round));
-        let courteous = Roadmap::new(Ground::new(ground.outline.clone(), fenced), &[]);
+
         let gate = |&at: &Vec2| Some(at).zip(roadmap.region_at(at));
         let gates = gates.iter().filter_map(gate);
         let mut plaza = Self {
             gates: gates.map(|(at, region)| Place { at, region }).collect(),
             ground,
             masonry,
+            courteous: roadmap.clone(),
             roadmap,
-            courteous,
             fences,
             sites: Vec::new(),
             drums,

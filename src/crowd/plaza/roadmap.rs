@@ -6,7 +6,8 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
-use super::ground::{Ground, PASSAGE_M, Solid, Wall, signed_area_m2};
+use super::ground::{Ground, PASSAGE_M, Solid, signed_area_m2};
+use super::walls::Wall;
 
 /// How wide a corner is taken: the first of these for which there is room.
 const BERTHS_M: [f32; 3] = [0.55, 0.38, TIGHTEST_M];

@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::Plaza;
 use super::ground::{PASSAGE_M, Solid};
 use super::roadmap::Region;
+use super::walls::Wall;
 use crate::config::{Gesture, Look, Prop, PropKind};
 use crate::model::StationId;
 
@@ -135,6 +136,18 @@ pub fn footprint(prop: &Prop, trunk_radius_m: f32) -> Option<Solid> {
     let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
     (!is_the_trunk(prop, trunk_radius_m))
         .then(|| Solid::Polygon(corners.map(|(x, y)| corner(x, y)).to_vec()))
+}
+
+/// Where the legs of those on a bench are.
+pub fn leg_room(prop: &Prop) -> Option<Wall> {
+    const LEGS_M: f32 = 0.3;
+    let (facing, half_m) = (facing_of(prop), prop.size_m() / 2.0);
+    let knees = prop.at + facing * (half_m.x + LEGS_M / 2.0);
+    let along = facing.perp() * (half_m.y - LEGS_M);
+    (prop.kind == PropKind::Sit).then_some(Wall {
+        ends: [knees - along, knees + along],
+        radius_m: LEGS_M,
+    })
 }
 
 fn is_the_trunk(prop: &Prop, trunk_radius_m: f32) -> bool {

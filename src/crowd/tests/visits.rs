@@ -181,3 +181,22 @@ fn pairs_stay_together() {
     });
     assert!(seen > 0 && close * 100 > seen * 85, "{close} of {seen}");
 }
+
+#[test]
+fn people_get_up_from_benches_that_are_knee_to_knee() {
+    let mut watch = Watch::new(
+        "plaza.props = [
+            { name = 'a', kind = 'sit', at = [6, 3], facing_deg = 270, seconds = [6, 6] },
+            { name = 'b', kind = 'sit', at = [6, 1.85], facing_deg = 90, seconds = [6, 6] },
+        ]",
+        1,
+    );
+    watch.run(400.0);
+    for prop in 0..2 {
+        let last = watch
+            .steps
+            .iter()
+            .rfind(|it| it.prop == prop && it.step == Done);
+        assert!(last.is_some_and(|it| it.at_s > 360.0), "{last:?}");
+    }
+}

@@ -12,7 +12,7 @@ use crate::crowd::{THINK_SECONDS, VisitStep};
 /// Nobody reserves a place from further off than this.
 const RESERVING_M: f32 = 3.0;
 const AT_THE_SPOT_M: f32 = 0.2;
-const LONGEST_TURN_SECONDS: f32 = 2.0;
+
 /// Getting up and lowering the hands are part of the stay.
 const RISING_SECONDS: f32 = 1.6;
 const LOWERING_SECONDS: f32 = 0.4;
@@ -114,7 +114,10 @@ impl Visitor<'_> {
         let walker = self.walker();
         walker.face(spot.facing);
         let ready = walker.has_arrived() && walker.is_facing(spot.facing);
-        Outcome::running_until(ready || self.visit.action_s > LONGEST_TURN_SECONDS)
+        if !ready && self.visit.action_s > super::STUCK_SECONDS {
+            return Failed;
+        }
+        Outcome::running_until(ready)
     }
 
     /// Fails where there is no seat.
@@ -132,8 +135,16 @@ impl Visitor<'_> {
         let Some(spot) = self.visit.spot else {
             return Failed;
         };
-        self.walker().slide_to(spot.stand);
-        self.person.pose.act = Act::None;
+        // Two who face each other across a narrow gap cannot both rise: each tries again later.
+        if self.visit.action_s > 2.0 * RISING_SECONDS {
+            self.visit.action_s = -self.scene.chance.random_range(1.0..4.0);
+        }
+        let (to, act) = match spot.seat {
+            Some(seat) if self.visit.action_s < 0.0 => (seat, Act::Sitting),
+            _ => (spot.stand, Act::None),
+        };
+        self.walker().slide_to(to);
+        self.person.pose.act = act;
         let on_their_feet = self.position().distance(spot.stand) < 0.1;
         Outcome::running_until(on_their_feet && self.visit.stay_s <= 0.0)
     }

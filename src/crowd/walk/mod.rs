@@ -30,6 +30,8 @@ use walker::{Surroundings, Task};
 pub const BODY_GAP_M: f32 = 0.3;
 /// or a centre this close to a wall.
 const WALL_GAP_M: f32 = 0.18;
+/// A bench may stand against a wall.
+const SEAT_WALL_GAP_M: f32 = 0.015;
 const FASTEST_MPS: f32 = 1.9;
 const LONGEST_STEP_M: f32 = FASTEST_MPS * STEP_SECONDS;
 const SPEED_EASE_SECONDS: f32 = 0.18;
@@ -226,9 +228,13 @@ impl Throng {
                 contacts.add(offset, BODY_GAP_M);
             }
         });
-        if walker.wall_room_m < LONGEST_STEP_M && !matches!(walker.task, Task::Slide(_)) {
-            for wall in plaza.ground.walls_near(at, WALL_GAP_M + LONGEST_STEP_M) {
-                contacts.add(wall.nearest(at) - at, wall.radius_m + WALL_GAP_M);
+        if walker.wall_room_m < LONGEST_STEP_M {
+            let (ground, gap_m) = match walker.task {
+                Task::Slide(_) => (&plaza.masonry, SEAT_WALL_GAP_M),
+                _ => (&plaza.ground, WALL_GAP_M),
+            };
+            for wall in ground.walls_near(at, gap_m + LONGEST_STEP_M) {
+                contacts.add(wall.nearest(at) - at, wall.radius_m + gap_m);
             }
         }
         let stride = contacts.allow(*velocity * STEP_SECONDS);

@@ -22,9 +22,9 @@ pub struct Trip {
     pub stuck_s: f32,
     /// The points still to pass, last first.
     route: Vec<Vec2>,
-    /// Whether the route keeps off the drums.
+    /// Whether the route keeps off the fences.
     courteous: bool,
-    /// Whether it also ends outside their fences, which then count as walls.
+    /// Whether it also ends outside them, which then count as walls.
     pub fenced: bool,
     nearest_m: f32,
     check_in_s: f32,
@@ -96,7 +96,7 @@ impl Trip {
     fn check_route(&mut self, at: Vec2, plaza: &Plaza) {
         let ground = self.ground(plaza);
         let is_clear = |to: Vec2| ground.is_clear(at, to);
-        while let [.., after, next] = self.route[..]
+        while let [.., after, _] = self.route[..]
             && is_clear(after)
         {
             self.route.pop();
