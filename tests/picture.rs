@@ -85,23 +85,27 @@ fn brightest(pixels: &[[u8; 3]]) -> u8 {
     *pixels.as_flattened().iter().max().unwrap()
 }
 
-/// Changes of at least `step`, each against the one before.
-fn reversals(values: impl Iterator<Item = f32>, step: f32) -> usize {
-    let (mut least, mut most, mut rising, mut count) = (f32::MAX, f32::MIN, None, 0);
-    for value in values {
+/// The frames that complete a rise of at least `step`, and those that complete a fall, as bits.
+/// Rises and falls alternate.
+fn transitions(values: impl Iterator<Item = f32>, step: f32) -> [u64; 2] {
+    let (mut least, mut most, mut rising, mut frames) = (f32::MAX, f32::MIN, None, [0; 2]);
+    for (frame, value) in values.enumerate() {
         (least, most) = (least.min(value), most.max(value));
         let has_risen = value - least >= step && rising != Some(true);
         if has_risen || (most - value >= step && rising != Some(false)) {
-            (least, most, rising, count) = (value, value, Some(has_risen), count + 1);
+            (least, most, rising) = (value, value, Some(has_risen));
+            frames[usize::from(!has_risen)] |= 1 << frame;
         }
     }
-    count
+    frames
 }
 
-/// The worst share of any ten-degree field (a third of the screen each way) that flashes more than
-/// three times in these frames of one second. WCAG 2.3.1 allows a quarter. Its exemptions for fine
-/// patterns, very bright pairs and unsaturated reds are not claimed.
+/// Of the pixels that flash more than three times in this second, the most that do so together
+/// (the same way, within two frames), as a share of a ten-degree field: a third of the screen each
+/// way. WCAG 2.3.1 allows a quarter. Its exemptions for very bright pairs and unsaturated reds are not claimed.
 fn flashing_share(second: &[Frame]) -> f32 {
+    const TILES: usize = 24;
+    const FIELD: usize = TILES / 3;
     let linear: Vec<f32> = (0..=255u8)
         .map(|level| f32::from(level) / 255.0)
         .map(|value| {
@@ -113,27 +117,46 @@ fn flashing_share(second: &[Frame]) -> f32 {
         })
         .collect();
     let (width, height) = (second[0].width, second[0].height());
-    let flashes = |pixel: usize| {
+    // For each moment and direction, the pixels that change in each tile.
+    let mut moments = vec![[[0usize; TILES]; TILES]; 2 * second.len()];
+    for pixel in 0..width * height {
         let light = || {
             second
                 .iter()
                 .map(|frame| frame.pixels[pixel].map(|level| linear[usize::from(level)]))
         };
-        let general = reversals(
+        let general = transitions(
             light().map(|[r, g, b]| 0.2126 * r + 0.7152 * g + 0.0722 * b),
             0.1,
         );
-        let red = reversals(light().map(|[r, g, b]| (r - g - b).max(0.0) * 320.0), 20.0);
-        general.max(red) > 6
-    };
-    let flashing: Vec<bool> = (0..width * height).map(flashes).collect();
-    let share = |(left, top): (usize, usize)| {
-        let field =
-            (top..top + height / 3).flat_map(|row| &flashing[row * width + left..][..width / 3]);
-        field.filter(|flashes| **flashes).count() as f32 / (width / 3 * (height / 3)) as f32
-    };
-    let corners = (0..=16).flat_map(|x| (0..=16).map(move |y| (x * width / 24, y * height / 24)));
-    corners.map(share).fold(0.0, f32::max)
+        let red = transitions(light().map(|[r, g, b]| (r - g - b).max(0.0) * 320.0), 20.0);
+        let too_often = [general, red].map(|frames| {
+            if (frames[0] | frames[1]).count_ones() > 6 {
+                frames
+            } else {
+                [0; 2]
+            }
+        });
+        for (moment, tiles) in moments.iter_mut().enumerate() {
+            if too_often
+                .iter()
+                .any(|frames| frames[moment % 2] >> (moment / 2) & 0b11 != 0)
+            {
+                tiles[pixel / width * TILES / height][pixel % width * TILES / width] += 1;
+            }
+        }
+    }
+    let fields = moments
+        .iter()
+        .flat_map(|tiles| tiles.windows(FIELD))
+        .flat_map(|rows| {
+            (0..=TILES - FIELD).map(move |left| {
+                rows.iter()
+                    .flat_map(|row| &row[left..left + FIELD])
+                    .sum::<usize>()
+            })
+        });
+    fields.max().unwrap() as f32 * 9.0 / (width * height) as f32
 }
 
 #[test]

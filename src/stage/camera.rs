@@ -176,9 +176,9 @@ mod tests {
             ] {
                 let camera = Framing::of(&config).camera(size.into());
                 for station in &config.stations {
-                    for height in [0.0, 6.5 * config.tree.scale] {
+                    for height in [0.0, 9.5 * config.tree.scale] {
                         assert!(
-                            camera.sees(station.at.extend(height), -1.0),
+                            camera.sees(station.at.extend(height), -0.6),
                             "{text} {size:?}"
                         );
                     }

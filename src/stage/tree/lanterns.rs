@@ -6,7 +6,7 @@ use super::growth::Skeleton;
 use super::wind::Wind;
 use crate::config::View;
 use crate::stage::brush::{Brush, rgb, shine, solid};
-use crate::stage::curves::{ease, mix, quirk, swing};
+use crate::stage::curves::{mix, quirk, swing};
 use crate::stage::light::{FLAME, LAMPLIGHT};
 use crate::stage::shot::Shot;
 

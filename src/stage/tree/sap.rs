@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use super::growth::Skeleton;
 use super::wind::Wind;
 use crate::config::{Config, View};
-use crate::stage::brush::{Brush, CRISP_PX, Knot, shine, solid};
+use crate::stage::brush::{Brush, CRISP_PX, Knot, shine};
 use crate::stage::curves::{ease, meander, mix, quirk, spline};
 use crate::stage::emblem::Emblem;
 use crate::stage::light::FLAME;
