@@ -5,13 +5,13 @@
 use std::ops::Range;
 
 use super::Playing;
-use super::curves::ramp;
+use super::phase_lock::PhaseLock;
 use super::pulse::{BEATS_S, Pulse, best_beat, phase, wrapped};
 use crate::config::{MusicSettings, MusicSource};
 use crate::model::{Beat, Micros};
 
 /// A player leads once their playing keeps its beat this surely. Flailing never does.
-const LEADS_FROM: f32 = 0.24;
+const LEADS_FROM: f32 = 0.2;
 /// Players agree on a beat if each keeps it at least this share as surely as their own.
 const AGREEMENT: f32 = 0.6;
 /// A player who speeds up or slows down past 200 or 50 bpm is followed in half or double time.
@@ -20,24 +20,19 @@ const FOLLOWED_BEATS_S: Range<f32> = 0.3..1.2;
 const SAME_TEMPO: f32 = 1.04;
 /// Another tempo needs this much more support than the one being followed...
 const TEMPO_LOYALTY: f32 = 1.15;
-/// ...for this long.
-const PROOF_S: f32 = 2.0;
+/// ...for this long. Once the band follows, a passing cross-rhythm must not throw it.
+const FIRST_PROOF_S: f32 = 2.0;
+const LATER_PROOF_S: f32 = 4.0;
 /// The lag and the top speed of a change of tempo, as a share of it each second.
 const FOLLOW_LAG_S: f64 = 1.2;
 const FASTEST_CHANGE: f64 = 0.07;
+/// Players within this share of the resting tempo get exactly that, which anchors a long jam.
+const NEAR_REST: f64 = 0.008;
 /// With nobody to follow, the band waits this long, then goes home at this speed.
 const PATIENCE_S: f32 = 10.0;
 const HOMEWARD_CHANGE: f64 = 0.008;
-/// A gap in phase closes with this lag, bending the tempo by this share at most.
-const PHASE_LAG_S: f32 = 3.0;
-const MOST_BEND: f32 = 0.035;
+/// The bend that meets a phase sets in with this lag.
 const BEND_LAG_S: f64 = 0.5;
-/// Whoever plays along stays early or late however the band moves, and would drive it for ever.
-/// So an offset up to this, which is left after a time of trying, is forgiven.
-const FORGIVEN_S: f32 = 0.09;
-const TRYING_S: f32 = 6.0;
-/// A gap in phase under this is only the players' unevenness.
-const SLACK_S: f32 = 0.012;
 
 /// A visitor who is playing now.
 pub struct Lead<'a> {
@@ -56,8 +51,7 @@ pub struct Conductor {
     /// A beat that is proving itself, and for how long it has.
     challenger: Option<(f32, f32)>,
     unled_s: f32,
-    in_phase_s: f32,
-    forgiven_s: f32,
+    phase_lock: PhaseLock,
 }
 
 impl Conductor {
@@ -71,8 +65,7 @@ impl Conductor {
             followed_beat_s: None,
             challenger: None,
             unled_s: PATIENCE_S,
-            in_phase_s: 0.0,
-            forgiven_s: 0.0,
+            phase_lock: PhaseLock::default(),
         };
         conductor.reconfigure(music);
         conductor
@@ -108,6 +101,7 @@ impl Conductor {
         }
 
         let (goal_bpm, fastest) = match self.followed_beat_s {
+            Some(beat_s) if self.is_resting(beat_s) => (self.resting_bpm, FASTEST_CHANGE),
             Some(beat_s) => (60.0 / f64::from(beat_s), FASTEST_CHANGE),
             None if self.follows => (self.resting_bpm, HOMEWARD_CHANGE),
             None => (self.resting_bpm, FASTEST_CHANGE),
@@ -128,6 +122,10 @@ impl Conductor {
             };
         }
         self.beat
+    }
+
+    fn is_resting(&self, beat_s: f32) -> bool {
+        (self.resting_bpm * f64::from(beat_s) / 60.0 - 1.0).abs() < NEAR_REST
     }
 
     /// The beat that suits the leading players best, if each of them keeps it.
@@ -151,7 +149,8 @@ impl Conductor {
         // Half or double time is no reason to leave a beat that the players keep.
         let related = wrapped((present / favourite).log2()).abs() < SAME_TEMPO.log2() / 2.0;
         let as_good = related || support(present) * TEMPO_LOYALTY > support(favourite);
-        let stays = as_good && FOLLOWED_BEATS_S.contains(&present);
+        let at_rest = same_tempo(present, (60.0 / self.resting_bpm) as f32);
+        let stays = as_good && (at_rest || FOLLOWED_BEATS_S.contains(&present));
         let mut choices = stays.then_some(present).into_iter().chain([favourite]);
         choices.find(kept_by_all)
     }
@@ -160,15 +159,18 @@ impl Conductor {
     fn proven(&mut self, agreed: Option<f32>, elapsed_s: f32) -> Option<f32> {
         let challenger = self.challenger.take();
         let beat_s = agreed?;
-        let same = |other_s: f32| (other_s / beat_s).max(beat_s / other_s) <= SAME_TEMPO;
+        let same = |other_s: f32| same_tempo(beat_s, other_s);
         if !self.followed_beat_s.is_some_and(same) {
             let held = challenger.filter(|&(other_s, _)| same(other_s));
             let held_s = held.map_or(0.0, |(_, held_s)| held_s + elapsed_s);
-            if held_s < PROOF_S {
+            let proof_s = self
+                .followed_beat_s
+                .map_or(FIRST_PROOF_S, |_| LATER_PROOF_S);
+            if held_s < proof_s {
                 self.challenger = Some((beat_s, held_s));
                 return None;
             }
-            self.in_phase_s = 0.0;
+            self.phase_lock = PhaseLock::default();
         }
         self.followed_beat_s = Some(beat_s);
         Some(beat_s)
@@ -181,19 +183,11 @@ impl Conductor {
             .collect();
         let band = self.beat.count_at(now).rem_euclid(1.0) as f32;
         let behind_s = wrapped(phase(&onsets, beat_s, band) - band) * beat_s;
-        if behind_s.abs() > FORGIVEN_S {
-            self.in_phase_s = 0.0;
-        }
-        let gap_s = if self.in_phase_s < TRYING_S {
-            self.in_phase_s += elapsed_s;
-            self.forgiven_s = behind_s;
-            behind_s
-        } else {
-            let gap_s = behind_s - self.forgiven_s;
-            gap_s - gap_s.clamp(-SLACK_S, SLACK_S)
-        };
-        // Phase means nothing until the tempos are close.
         let apart = (self.bpm as f32 * beat_s / 60.0 - 1.0).abs();
-        (gap_s / PHASE_LAG_S).clamp(-MOST_BEND, MOST_BEND) * ramp(apart, 2.0 * MOST_BEND, MOST_BEND)
+        self.phase_lock.bend(behind_s, apart, elapsed_s)
     }
+}
+
+fn same_tempo(beat_s: f32, other_s: f32) -> bool {
+    (other_s / beat_s).max(beat_s / other_s) <= SAME_TEMPO
 }

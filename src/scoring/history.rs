@@ -49,3 +49,25 @@ impl History {
         self.strokes.partition_point(|stroke| stroke.time <= time)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Source, StationId};
+
+    #[test]
+    fn a_flood_is_held_in_bounded_memory() {
+        let mut history = History::default();
+        for time in (0..100_000).map(Micros) {
+            history.add(Stroke {
+                time,
+                station: StationId::from_index(0),
+                note: 38,
+                velocity: 90,
+                source: Source::Midi,
+            });
+        }
+        assert_eq!(history.strokes.len(), MOST_STROKES);
+        assert_eq!(history.strokes.back().unwrap().time, Micros(99_999));
+    }
+}

@@ -9,7 +9,7 @@ use crate::config::{Config, Fault, MusicSource};
 use crate::model::{MAX_STATIONS, Micros, Rating, Ratings, Stroke, Style};
 
 /// The lesser merit of two players, from flailing side by side to fit to lock in.
-const PARTNER_MERIT: (f32, f32) = (0.15, 0.35);
+const PARTNER_MERIT: (f32, f32) = (0.24, 0.4);
 const TOGETHER_LAG_S: f32 = 2.0;
 
 /// One station, and whoever is playing it.

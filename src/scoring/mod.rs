@@ -12,12 +12,15 @@ mod groove;
 mod heuristic;
 mod history;
 mod judge;
+mod phase_lock;
 mod player;
 mod playing;
 mod pulse;
 mod recurrence;
 mod soloist;
 mod style;
+#[cfg(test)]
+mod tests;
 mod together;
 
 pub use heuristic::{Heuristic, check_heuristic};

@@ -72,7 +72,7 @@ pub struct Playing<'a> {
 
 impl<'a> Playing<'a> {
     /// The playing that `strokes` make up. They must be in order of time, and none after `now`.
-    pub fn new(now: Micros, strokes: &'a [Stroke], music: Option<Beat>) -> Self {
+    pub(super) fn new(now: Micros, strokes: &'a [Stroke], music: Option<Beat>) -> Self {
         let latest = strokes.last().map_or(now, |stroke| stroke.time);
         let mut onsets = Vec::with_capacity(strokes.len());
         let mut rest = strokes;

@@ -14,6 +14,8 @@ const EASY_OCTAVES: f32 = 1.3;
 const TEMPO_MEMORY_S: f32 = 12.0;
 /// ...and for the phase until this one, as an error in the tempo grows with age.
 const PHASE_MEMORY_S: f32 = 6.0;
+/// A figure that comes round only with the bar, as a clave does, has had fewer tests.
+const BAR_TRUST: f32 = 0.7;
 /// The likeness of two equally loud onsets with no drum in common.
 const UNLIKE_DRUMS: f32 = 0.3;
 /// How near a beat an onset must fall to mark it, in beats.
@@ -55,7 +57,7 @@ impl Pulse {
     /// How surely the playing keeps a beat of this length: 1 at best, 0 or less for chance.
     pub fn keeps(&self, beat_s: f32) -> f32 {
         let every = |beats: f32| self.timing.every(beats * beat_s);
-        every(1.0).max(every(2.0)) * self.clarity
+        every(1.0).max(every(2.0)).max(BAR_TRUST * every(4.0)) * self.clarity
     }
 
     /// How well this length serves as the beat. Three sixteenths recur about as well as four,

@@ -23,7 +23,7 @@ const LUCK: f32 = 1.0;
 /// Misses added to every tally, so that a handful of strokes proves little.
 const DOUBT: f32 = 6.0;
 /// The periods that are tried: a fast beat to a slow bar.
-const PERIODS_S: (f32, f32) = (0.3, 2.1);
+const PERIODS_S: (f32, f32) = (0.3, 3.1);
 
 /// Weighted counts of predictions.
 #[derive(Clone, Copy, Default)]

@@ -20,24 +20,35 @@ const BEGINNER_PRIZE: f32 = 0.44;
 /// Merit rises faster than it falls, which carries a flock through a fill or a miss.
 const RISE_S: f32 = 0.9;
 const FALL_S: f32 = 1.6;
+/// Weighing is the costly part, and less playing than this changes little.
+const WEIGHED_EVERY: Micros = Micros::from_millis(200);
 
 #[derive(Default)]
 pub struct Groove {
     merit: f32,
     rated_at: Option<Micros>,
+    /// What the strokes up to `weighed_until` have earned. Silence does not change it.
+    earned: f32,
+    weighed_until: Option<Micros>,
 }
 
 impl Heuristic for Groove {
     fn rate(&mut self, playing: &Playing<'_>) -> f32 {
         let before = self.rated_at.replace(playing.now());
-        if playing.onsets.is_empty() {
-            self.merit = 0.0;
+        let Some(latest) = playing.strokes().last() else {
+            (self.merit, self.earned) = (0.0, 0.0);
             return 0.0;
+        };
+        if (self.weighed_until).is_none_or(|until| latest.time - until >= WEIGHED_EVERY) {
+            (self.earned, self.weighed_until) = (earned(playing), Some(latest.time));
         }
         let elapsed_s = before.map_or(0.0, |before| (playing.now() - before).seconds().max(0.0));
-        let earned = earned(playing);
-        let lag_s = if earned > self.merit { RISE_S } else { FALL_S };
-        ease(&mut self.merit, earned, elapsed_s as f32, lag_s);
+        let lag_s = if self.earned > self.merit {
+            RISE_S
+        } else {
+            FALL_S
+        };
+        ease(&mut self.merit, self.earned, elapsed_s as f32, lag_s);
         self.merit * playing.presence()
     }
 }
