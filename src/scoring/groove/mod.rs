@@ -36,7 +36,7 @@ impl Heuristic for Groove {
     fn rate(&mut self, playing: &Playing<'_>) -> f32 {
         let before = self.rated_at.replace(playing.now());
         let Some(latest) = playing.strokes().last() else {
-            (self.merit, self.earned) = (0.0, 0.0);
+            (self.merit, self.weighed_until) = (0.0, None);
             return 0.0;
         };
         if (self.weighed_until).is_none_or(|until| latest.time - until >= WEIGHED_EVERY) {

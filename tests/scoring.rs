@@ -1,0 +1,165 @@
+//! The judge and the band's following, through the real program and on real drummers.
+
+mod rig;
+
+use rig::{Hall, Trace, midi_file, shared, succeeded};
+use serde_json::Value;
+
+/// Copies the performances into `copies/`, with each onset moved by a Gaussian and the whole
+/// sped up. Arguments: a pattern of names, seconds to keep, the Gaussian in ms, the speed, and
+/// optionally a false tempo tag.
+const COPY: &str = r#"
+import os, pathlib, random, sys
+shared = pathlib.Path(os.environ["SHARED"])
+sys.path.insert(0, str(shared / "tools"))
+import spoil
+seconds, loose_ms, speed, *tag = map(float, sys.argv[2:])
+os.mkdir("copies")
+for path in shared.glob("data/grooves/" + sys.argv[1]):
+    take, chance, strokes, onset, shift = spoil.read(path), random.Random(path.name), [], -1, 0
+    for stroke in take.strokes:
+        if stroke.t - onset > 0.03:
+            onset, shift = stroke.t, chance.gauss(0, loose_ms / 1000)
+        if stroke.t < seconds:
+            strokes.append(stroke._replace(t=abs(stroke.t / speed + shift)))
+    bpm = tag[0] if tag else take.bpm * speed
+    spoil.write("copies/" + path.name, spoil.Take(strokes, bpm, take.metre))
+"#;
+
+const FREE: &str = "worldtree score {mid}";
+const WITH_MUSIC: &str = "worldtree score {mid} --bpm {bpm}";
+/// A show with little else to compute.
+const BARE_SHOW: &str = "crowd.people = 0\nflock.birds = 10\nmusic.bpm = 96\n";
+
+fn python(hall: &Hall, arguments: &[&str]) -> String {
+    let mut command = hall.command("python3");
+    succeeded(command.arg("-B").args(arguments).output().unwrap())
+}
+
+/// The report of `judge_scoring.py`.
+fn judged(hall: &Hall, folder: &str, command: &str) -> Value {
+    let tool = shared("tools/judge_scoring.py").display().to_string();
+    let report: Value = serde_json::from_str(&python(hall, &[&tool, folder, command])).unwrap();
+    println!("{report}");
+    report
+}
+
+fn assert_outrates(report: &Value, better: &str, targets: &[(&str, f64)]) {
+    for &(worse, target) in targets {
+        let auc = report[format!("{better} over")][worse].as_f64().unwrap();
+        assert!(auc >= target, "{better} over {worse}: {auc} < {target}");
+    }
+}
+
+fn assert_free_play_targets(report: &Value, over_novice: f64) {
+    let bad = ["poisson", "jitter", "mash", "buzz"].map(|kind| (kind, 0.99));
+    assert_outrates(report, "real", &bad);
+    assert_outrates(report, "real", &[("drift", 0.94), ("novice", over_novice)]);
+    assert_outrates(report, "beginner", &[("poisson", 0.95)]);
+}
+
+fn grooves() -> String {
+    shared("data/grooves").display().to_string()
+}
+
+/// The band's tempo, four times a second, with `file` played at the first station.
+fn tempos(hall: &Hall, settings: &str, file: &str, seconds: &str) -> Vec<f64> {
+    hall.write("show.toml", format!("{BARE_SHOW}{settings}"));
+    let fixed = ["simulate", "--config", "show.toml", "--trace", "-"];
+    let trace = hall.run(&[&fixed[..], &["--play", file, "--seconds", seconds]].concat());
+    Trace::of(&trace).numbers("status", "bpm")
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn in_free_play_real_drummers_outrate_bad_playing() {
+    let report = judged(&Hall::new(), &grooves(), FREE);
+    assert_free_play_targets(&report, 0.85);
+    let median = |kind: &str| report["median"][kind].as_f64().unwrap();
+    assert!(median("real") > 0.8 && (0.35..0.5).contains(&median("beginner")));
+    assert!(
+        ["poisson", "jitter", "mash", "buzz"]
+            .map(median)
+            .iter()
+            .all(|&merit| merit < 0.12)
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn with_music_real_drummers_outrate_bad_playing() {
+    let bad = ["poisson", "jitter", "drift", "mash", "buzz"].map(|kind| (kind, 0.98));
+    assert_outrates(&judged(&Hall::new(), &grooves(), WITH_MUSIC), "real", &bad);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn so_do_drummers_who_play_more_densely_and_more_loosely() {
+    let hall = Hall::new();
+    python(&hall, &["-c", COPY, "*.mid", "60", "10", "1.2"]);
+    assert_free_play_targets(&judged(&hall, "copies", FREE), 0.7);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_band_finds_real_drummers_tempos_from_their_strokes_alone() {
+    let hall = Hall::new();
+    python(&hall, &["-c", COPY, "*.mid", "26", "0", "1", "53"]);
+    let index = std::fs::read_to_string(shared("data/grooves/index.csv")).unwrap();
+    let rows: Vec<Vec<_>> = (index.lines().skip(1).map(|row| row.split(',').collect())).collect();
+    let missed = rows.iter().filter_map(|row| {
+        let bpm = *tempos(&hall, "", &format!("copies/{}", row[0]), "25")
+            .last()
+            .unwrap();
+        let ratio = bpm / row[3].parse::<f64>().unwrap();
+        let near = |multiple: &f64| (ratio / multiple - 1.0).abs() <= 0.04;
+        (![1.0, 0.5, 2.0, 1.0 / 3.0, 3.0].iter().any(near)).then_some((row[0], bpm))
+    });
+    let missed: Vec<_> = missed.collect();
+    println!("missed {} of {}: {missed:?}", missed.len(), rows.len());
+    assert!(missed.len() * 5 <= rows.len());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn flailing_does_not_move_the_band() {
+    let hall = Hall::new();
+    let tool = shared("tools/spoil.py").display().to_string();
+    let take = rig::groove("rock_135");
+    python(&hall, &[&tool, &take, ".", "--fit", "--keep-chords"]);
+    let stem = std::path::Path::new(&take).file_stem().unwrap().display();
+    for kind in ["poisson", "jitter", "mash", "buzz"] {
+        let tempos = tempos(&hall, "", &format!("{stem}.{kind}.mid"), "40");
+        assert!(
+            tempos.len() > 150 && tempos.iter().all(|&bpm| bpm == 96.0),
+            "{kind}"
+        );
+    }
+}
+
+#[test]
+fn following_can_be_switched_off() {
+    let hall = Hall::new();
+    let quarters = (0..50).map(|beat| (f64::from(beat) * 0.5, 38, 90));
+    hall.write("120.mid", midi_file(quarters));
+    for (follow, wanted) in [(true, 120.0), (false, 96.0)] {
+        let tempos = tempos(&hall, &format!("music.follow = {follow}"), "120.mid", "24");
+        let bpm = tempos.last().unwrap();
+        assert!((bpm / wanted - 1.0).abs() < 0.01, "{bpm}");
+    }
+}
+
+#[test]
+fn the_heuristic_is_chosen_by_name() {
+    let hall = Hall::new();
+    let buzz = (0..200).map(|stroke| (f64::from(stroke) / 25.0, 38, 90));
+    hall.write("buzz.mid", midi_file(buzz));
+    let at_five_seconds = |name: &str| -> f64 {
+        let rows = hall.run(&["score", "buzz.mid", "--heuristic", name]);
+        let (_, rating) = rows.lines().nth(51).unwrap().split_once(',').unwrap();
+        rating.parse().unwrap()
+    };
+    assert!(at_five_seconds("activity") > 0.9 && at_five_seconds("groove") < 0.01);
+    let refusal = hall.refusal(&["score", "buzz.mid", "--heuristic", "grove"]);
+    assert!(refusal.contains("did you mean `groove`"), "{refusal}");
+}
