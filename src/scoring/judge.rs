@@ -8,8 +8,10 @@ use super::{Playing, style, together};
 use crate::config::{Config, Fault, MusicSource};
 use crate::model::{MAX_STATIONS, Micros, Rating, Ratings, Stroke, Style};
 
-/// The lesser merit of two players, from flailing side by side to fit to lock in.
+/// Merit, from flailing to fit to lock in.
 const PARTNER_MERIT: (f32, f32) = (0.24, 0.4);
+/// The same for how surely each keeps a beat, since a heuristic may reward flailing.
+const PARTNER_PULSE: (f32, f32) = (0.12, 0.25);
 const TOGETHER_LAG_S: f32 = 2.0;
 
 /// One station, and whoever is playing it.
@@ -46,6 +48,15 @@ struct Visitor<'a> {
     playing: Playing<'a>,
     pulse: Pulse,
     together: &'a mut f32,
+}
+
+impl Visitor<'_> {
+    /// How fit they are to lock in with another.
+    fn fitness(&self) -> f32 {
+        let sureness = self.pulse.keeps(self.pulse.beat_s);
+        ramp(self.merit, PARTNER_MERIT.0, PARTNER_MERIT.1)
+            * ramp(sureness, PARTNER_PULSE.0, PARTNER_PULSE.1)
+    }
 }
 
 pub struct Judge {
@@ -166,7 +177,7 @@ fn closest_bonds(visitors: &[Visitor<'_>]) -> [f32; MAX_STATIONS] {
     let mut bonds = [0.0f32; MAX_STATIONS];
     for (a, one) in visitors.iter().enumerate() {
         for (b, other) in visitors[..a].iter().enumerate() {
-            let fit = ramp(one.merit.min(other.merit), PARTNER_MERIT.0, PARTNER_MERIT.1);
+            let fit = one.fitness().min(other.fitness());
             let bond = fit * together::locked_in(&one.playing, &other.playing);
             bonds[a] = bonds[a].max(bond);
             bonds[b] = bonds[b].max(bond);
