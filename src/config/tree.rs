@@ -18,11 +18,6 @@ impl TreeSettings {
         1.3 * self.scale
     }
 
-    /// Where the trunk parts into boughs.
-    pub fn fork_height_m(&self) -> f32 {
-        5.5 * self.scale
-    }
-
     /// The middle of the hollow's mouth, on the face of the trunk that looks at the viewer.
     pub fn hollow(&self) -> Vec3 {
         Vec3::new(0.0, -self.trunk_radius_m(), 3.0 * self.scale)

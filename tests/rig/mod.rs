@@ -32,7 +32,7 @@ has_size() { xdotool getwindowgeometry "$(window)" 2>/dev/null | grep -q "Geomet
 focused() { [ "$(xdotool getactivewindow 2>/dev/null)" = "$(window)" ]; }
 open() { show "$@"; await focused; later 1; }
 shot() { import -window root "$1.png"; }
-click() { xdotool mousemove $1 $2; later 1; xdotool mousedown 1; later 1; xdotool mouseup 1; later 1; }
+click() { xdotool mousemove $1 $2; later 1; xdotool click 1; later 1; }
 drag() { xdotool mousemove $1 $2; later 1; xdotool mousedown 1; later 1
          xdotool mousemove $((($1 + $3) / 2)) $((($2 + $4) / 2)); later 1
          xdotool mousemove $3 $4; later 1; xdotool mouseup 1; later 1; }
