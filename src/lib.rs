@@ -32,3 +32,8 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
         ..Default::default()
     }
 }
+
+/// Keeps the example in the manual compiling.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/scoring.md")]
+struct ScoringPage;

@@ -42,7 +42,7 @@ fn volume_stations_keystone_and_hours_are_set_with_the_mouse_and_saved() {
         &Hall::new(),
         r#"
         set_up
-        page $SOUND; click 95 151
+        page $SOUND; drag 147 151 95 151
         page $STATIONS; drag 229 407 172 407
         page $PICTURE; click 76 172; drag 1002 746 900 669
         page $HOURS; click 120 164
