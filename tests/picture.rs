@@ -100,10 +100,10 @@ fn transitions(values: impl Iterator<Item = f32>, step: f32) -> [u64; 2] {
     frames
 }
 
-/// Of the pixels that flash more than three times in this second, the most that do so together
-/// (the same way, within two frames), as a share of a ten-degree field: a third of the screen each
-/// way. WCAG 2.3.1 allows a quarter. Its exemptions for very bright pairs and unsaturated reds are not claimed.
-fn flashing_share(second: &[Frame]) -> f32 {
+/// Of the pixels that flash more than three times in this second, the most that change the same way
+/// within `together` frames, as a share of a ten-degree field: a third of the screen each way.
+/// WCAG 2.3.1 allows a quarter. Its exemptions for very bright pairs and unsaturated reds are not claimed.
+fn flashing_share(second: &[Frame], together: u32) -> f32 {
     const TILES: usize = 24;
     const FIELD: usize = TILES / 3;
     let linear: Vec<f32> = (0..=255u8)
@@ -140,7 +140,7 @@ fn flashing_share(second: &[Frame]) -> f32 {
         for (moment, tiles) in moments.iter_mut().enumerate() {
             if too_often
                 .iter()
-                .any(|frames| frames[moment % 2] >> (moment / 2) & 0b11 != 0)
+                .any(|frames| frames[moment % 2] >> (moment / 2) & ((1 << together) - 1) != 0)
             {
                 tiles[pixel / width * TILES / height][pixel % width * TILES / width] += 1;
             }
@@ -173,7 +173,7 @@ fn the_flash_measure_catches_a_strobe_and_passes_a_slow_pulse() {
                 24 * 24
             ],
         };
-        flashing_share(&(0..30).map(frame).collect::<Vec<_>>())
+        flashing_share(&(0..30).map(frame).collect::<Vec<_>>(), 1)
     };
     assert_eq!(strobe(3, [130; 3]), 1.0);
     assert_eq!(strobe(3, [120, 0, 0]), 1.0);
@@ -203,22 +203,31 @@ fn no_drumming_makes_more_than_three_large_flashes_a_second() {
     });
     let hall = Hall::new();
     hall.write("all.mid", midi_file(groove.chain(hammering)));
+    // Passing birds make any one pixel flicker, but not in step with its neighbours. Without them,
+    // every flash in the second counts, in step or not.
+    let skies = [
+        ("full sky", "", 1),
+        ("one bird", "[flock]\nbirds = 1\nmax_birds = 1\n", 31),
+    ];
     for (view, config, stations) in [("wall", String::new(), 4), ("table", table(), 6)] {
-        let players: String = (1..=stations)
-            .map(|station| format!(" --play {station}=all.mid"))
-            .collect();
-        let frames = film(
-            &hall,
-            &config,
-            &format!("--from {HAMMERING_FROM_S} --seconds 4 --fps 30 --size 384x216{players}"),
-        );
-        let worst = frames
-            .windows(31)
-            .step_by(10)
-            .map(flashing_share)
-            .fold(0.0, f32::max);
-        println!("{view}: at worst {:.1}% of a field flashes", worst * 100.0);
-        assert!(worst > 0.0 && worst < 0.25, "{view}: {worst}");
+        for (sky, flock, together) in skies {
+            let players: String = (1..=stations)
+                .map(|station| format!(" --play {station}=all.mid"))
+                .collect();
+            let arguments =
+                format!("--from {HAMMERING_FROM_S} --seconds 4 --fps 30 --size 384x216{players}");
+            let frames = film(&hall, &format!("{config}{flock}"), &arguments);
+            let worst = frames
+                .windows(31)
+                .step_by(10)
+                .map(|second| flashing_share(second, together))
+                .fold(0.0, f32::max);
+            println!(
+                "{view}, {sky}: at worst {:.1}% of a field flashes",
+                worst * 100.0
+            );
+            assert!(worst > 0.0 && worst < 0.25, "{view}, {sky}: {worst}");
+        }
     }
 }
 

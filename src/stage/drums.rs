@@ -184,7 +184,7 @@ impl Drum {
         brush.oval(
             top,
             radii * 0.95,
-            [solid(skin), solid(skin.lerp(FLAME, 0.1 + 0.5 * lit))],
+            [0.0, 0.1].map(|pale| solid(skin.lerp(FLAME, pale + 0.7 * lit * lit))),
         );
         brush.glow(top, radii * 1.15, shine(FLAME, 0.35 + 0.65 * lit));
         if shot.camera.view == View::Table {
@@ -198,7 +198,7 @@ impl Drum {
         brush.glow(
             top,
             Vec2::splat(1.5 * metre),
-            shine(colour, (0.16 + 0.3 * lit) * shot.glow()),
+            shine(colour, (0.16 + 0.45 * lit) * shot.glow()),
         );
         self.draw_beat(brush, shot, top, metre);
         self.draw_sparks(brush, shot, head, size);
@@ -262,10 +262,11 @@ impl Drum {
             [0.01 * metre, 0.06 * metre],
             inks,
         );
+        brush.dot(place(through), 0.105 * metre, solid(self.emblem.colour));
         shot.spark(
             brush,
             place(through),
-            0.075 * metre,
+            0.065 * metre,
             self.emblem.colour,
             1.0,
         );

@@ -9,6 +9,7 @@ use crate::model::{MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Stroke};
 const MERGE: Micros = Micros::from_millis(90);
 /// With `MERGE`, enough for every mark to fade before it is forgotten.
 const MARKS_KEPT: usize = 28;
+const FLASH_S: f32 = 0.15;
 const MERIT_EASING_S: f32 = 0.7;
 const HUSH_EASING_S: f32 = 6.0;
 const BLOSSOM_OPENS_S: f32 = 7.0;
@@ -48,7 +49,7 @@ impl Player {
 
     /// 1 at a stroke, dying away.
     pub fn struck(&self, now: Micros) -> f32 {
-        let fading = |time| (-(now - time).seconds().max(0.0) as f32 / 0.13).exp();
+        let fading = |time| (-(now - time).seconds().max(0.0) as f32 / FLASH_S).exp();
         self.last_stroke.map_or(0.0, fading)
     }
 }

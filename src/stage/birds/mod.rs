@@ -26,6 +26,8 @@ const ENLARGED: [f32; 2] = [0.95, 1.6];
 const ROOM_M2: f32 = 64.0;
 /// So many birds of even the densest flock keep their full size.
 const SOLOISTS: f32 = 42.0;
+/// Until there are this many, birds are larger and brighter still: a first stroke must be answered plainly.
+const FIRST_FEW: f32 = 60.0;
 const CROWDING_EASES_S: f32 = 2.5;
 /// No wingspan is less than this share of the picture's shorter side.
 const SMALLEST: f32 = 0.005;
@@ -52,6 +54,16 @@ impl Throng {
     fn prominence(&self, bird: u64) -> f32 {
         ease(1.0, 0.25, quirk(bird, 2) * self.birds / SOLOISTS)
     }
+}
+
+/// How much of the picture one bird may take.
+#[derive(Clone, Copy)]
+struct Billing {
+    prominence: f32,
+    /// The enlargement that leaves room in the densest flock.
+    in_the_mass: f32,
+    /// 1 in an empty sky.
+    first_few: f32,
 }
 
 /// Which side of the trunk.
@@ -168,6 +180,7 @@ impl Birds {
             Side::Before => before,
         };
         let in_the_mass = (ROOM_M2 / self.densest.wings_m2.max(1.0)).sqrt() * shot.scale;
+        let first_few = ease(FIRST_FEW, 0.0, self.densest.birds);
         self.instances.clear();
         for bird in order.iter().map(|(_, index)| &birds[*index as usize]) {
             let kind = &self.kinds[bird.species];
@@ -178,14 +191,15 @@ impl Birds {
             } else {
                 self.densest.prominence(bird.id)
             };
-            let (instance, span_px) =
-                kind.pose(bird, at, bird.age_s - lag_s, prominence, in_the_mass, shot);
+            let billing = Billing {
+                prominence,
+                in_the_mass,
+                first_few,
+            };
+            let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, billing, shot);
             let opacity = instance[3].w * prominence.sqrt();
             if shot.detail.finery && prominence > 0.0 {
-                let strength = 0.26
-                    * opacity
-                    * shot.glow()
-                    * mix(1.0, 0.45, ease(0.0, 100.0, self.densest.birds));
+                let strength = 0.26 * opacity * shot.glow() * mix(0.45, 1.5, first_few);
                 brush.glow(
                     shot.camera.project(at),
                     Vec2::splat(span_px * 0.95),
@@ -240,10 +254,14 @@ impl Kind {
         bird: &BirdView,
         at: Vec3,
         age_s: f32,
-        prominence: f32,
-        in_the_mass: f32,
+        billing: Billing,
         shot: &Shot,
     ) -> ([Vec4; 4], f32) {
+        let Billing {
+            prominence,
+            in_the_mass,
+            first_few,
+        } = billing;
         let plumage = Plumage::of(OUTLINES[self.outline]);
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
         let forward = bird.velocity.try_normalize().unwrap_or(Vec3::X);
@@ -280,7 +298,7 @@ impl Kind {
             View::Table => (ease(1.5, 7.5, at.z / shot.scale), Vec2::Y),
         };
         // The small gain more than the large.
-        let alone = mix(ENLARGED[0], ENLARGED[1], near)
+        let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 0.6 * first_few)
             * (shot.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
         let size = mix(
             alone.min(in_the_mass * mix(0.75, 1.15, near)),
@@ -297,7 +315,7 @@ impl Kind {
         let light = mix(0.42, 0.85, near * near) * mix(0.72, 1.15, temper) + 0.16 * shown;
         let colour = shot.light.high.lerp(
             self.colour,
-            mix(light, 0.7 + 0.4 * near, prominence).min(1.0),
+            mix(light, 0.7 + 0.4 * near, prominence).min(1.0) * mix(0.6, 1.0, shot.glow()),
         );
         let tint = LAMPLIGHT
             .lerp(colour, bird.presence)

@@ -1,5 +1,6 @@
 //! What stands on the plaza: the props, hedges and gates of the config, and lamps to light them.
 
+mod kiosk;
 mod pieces;
 mod terrace;
 
@@ -68,8 +69,12 @@ impl Furniture {
                     (prop.at + facing * 1.7).extend(3.4).extend(1.0)
                 }
                 Look::Bench => {
-                    add(Sort::Seat, prop.at);
-                    add(Sort::Backrest, prop.at);
+                    for place in 0..prop.places {
+                        let shares =
+                            [place, place + 1].map(|edge| edge as f32 / prop.places as f32);
+                        add(Sort::Seat(shares), prop.at);
+                        add(Sort::Backrest(shares), prop.at);
+                    }
                     let post = prop.at - facing * 0.2 + facing.perp() * (size.y / 2.0 + 0.12);
                     add(Sort::Lamp, post);
                     post.lerp(prop.at, 0.4).extend(3.2).extend(0.75)
