@@ -29,10 +29,16 @@ const AUDIBLE_POWER: f32 = 1e-10;
 /// and it follows an amplifier's knob within three.
 const LESSON_CELLS: u32 = 100;
 const LESSONS: usize = 5;
+/// A lesson goes on until it has seen this many cells: one note may have fallen under a stroke.
+const FEWEST_EXAMPLES: u32 = 6;
 /// Until the first lesson the room is taken to be this loud.
 const UNKNOWN_GAIN: f32 = 100.0;
 /// How far the echo can pass the least that was seen: rooms favour some notes and speakers.
-const MARGIN_DB: f32 = 9.0;
+const MARGIN_DB: f32 = 6.0;
+/// This much of the microphone's steady background is put down to the visitors.
+const BACKGROUND_SHARE: f32 = 0.9;
+/// The background drops at once, and climbs by about 9 dB a second.
+const BACKGROUND_CLIMB: f32 = 1.02;
 
 const SILENCE: Bands = [0.0; BANDS];
 
@@ -122,29 +128,41 @@ impl OwnSound {
 /// What is known of one band at one delay.
 #[derive(Clone, Copy, Default)]
 struct Lessons {
-    /// Newest first.
-    least_gains: [f32; LESSONS],
-    count: usize,
+    /// The least gain of each finished lesson, newest first.
+    finished: [f32; LESSONS],
+    finished_count: usize,
+    /// The lesson under way.
+    least: Option<f32>,
+    examples: u32,
 }
 
 impl Lessons {
-    fn add(&mut self, least_gain: f32) -> f32 {
-        self.least_gains.rotate_right(1);
-        self.least_gains[0] = least_gain;
-        self.count = (self.count + 1).min(LESSONS);
-        let mut sorted = self.least_gains;
-        sorted[..self.count].sort_unstable_by(f32::total_cmp);
-        sorted[self.count / 2]
+    /// Takes one example. Until a lesson is finished, it gives the best bound so far.
+    fn see(&mut self, gain: f32) -> Option<f32> {
+        self.least = Some(self.least.unwrap_or(UNKNOWN_GAIN).min(gain));
+        self.examples += 1;
+        self.least.filter(|_| self.finished_count == 0)
+    }
+
+    /// Gives a new bound, if the lesson has seen enough.
+    fn finish(&mut self) -> Option<f32> {
+        let least = self.least.take_if(|_| self.examples >= FEWEST_EXAMPLES)?;
+        self.examples = 0;
+        self.finished.rotate_right(1);
+        self.finished[0] = least;
+        self.finished_count = (self.finished_count + 1).min(LESSONS);
+        let mut sorted = self.finished;
+        sorted[..self.finished_count].sort_unstable_by(f32::total_cmp);
+        Some(sorted[self.finished_count / 2])
     }
 }
 
 /// The way from the speakers to one microphone. Each list has an entry for each delay.
 pub struct EchoPath {
     heard: Cells,
+    background: Bands,
     cell: i64,
     gains: Vec<Bands>,
-    /// In the lesson under way.
-    least_gains: Vec<Bands>,
     lessons: Vec<[Lessons; BANDS]>,
     lesson_cells: u32,
 }
@@ -153,9 +171,9 @@ impl EchoPath {
     pub fn new() -> Self {
         Self {
             heard: Cells::new(),
+ background: SILENCE,
             cell: i64::MIN,
             gains: vec![[UNKNOWN_GAIN; BANDS]; DELAYS],
-            least_gains: vec![[f32::INFINITY; BANDS]; DELAYS],
             lessons: vec![[Lessons::default(); BANDS]; DELAYS],
             lesson_cells: 0,
         }
@@ -192,36 +210,21 @@ impl EchoPath {
         }) else {
             return;
         };
-        for (index, delay) in (0..DELAYS).zip(EARLIEST_CELLS..) {
-            let Some(played) = own.telling.get(cell - delay) else {
-                continue;
-            };
+        self.background = std::array::from_fn(|band| (self.background[band] * BACKGROUND_CLIMB + AUDIBLE_POWER).min(heard[band]));
+        let paths = self.gains.iter_mut().zip(&mut self.lessons);
+        for ((gains, lessons), delay) in paths.zip(EARLIEST_CELLS..) {
+            let played = own.telling.get(cell - delay).unwrap_or(&SILENCE);
             for band in (0..BANDS).filter(|band| played[*band] > 0.0) {
-                let least = &mut self.least_gains[index][band];
-                *least = least.min(heard[band] / played[band]);
-                if self.lessons[index][band].count == 0 {
-                    self.gains[index][band] = least.min(UNKNOWN_GAIN);
-                }
+                let returned = heard[band] - BACKGROUND_SHARE * self.background[band];
+                gains[band] = lessons[band].see(returned / played[band]).unwrap_or(gains[band]);
             }
         }
-        self.lesson_cells += 1;
-        if self.lesson_cells == LESSON_CELLS {
-            self.end_lesson();
-        }
-    }
-
-    fn end_lesson(&mut self) {
-        self.lesson_cells = 0;
-        let gains = self.gains.iter_mut().flatten();
-        let lessons = self.lessons.iter_mut().flatten();
-        for ((gain, lessons), least) in gains
-            .zip(lessons)
-            .zip(self.least_gains.iter_mut().flatten())
-        {
-            if least.is_finite() {
-                *gain = lessons.add(least.min(UNKNOWN_GAIN));
+        self.lesson_cells = (self.lesson_cells + 1) % LESSON_CELLS;
+        if self.lesson_cells == 0 {
+            let gains = self.gains.iter_mut().flatten();
+            for (gain, lessons) in gains.zip(self.lessons.iter_mut().flatten()) {
+                *gain = lessons.finish().unwrap_or(*gain);
             }
-            *least = f32::INFINITY;
         }
     }
 }
