@@ -5,8 +5,10 @@ use super::spectrum::{Frame, HOP_SECONDS};
 use crate::config::Mic;
 
 const ROOM_SECONDS: f32 = 5.0;
-/// The room is heard in this many parts, and the loudest is left out: somebody put a cup down.
+/// The room is heard in this many parts.
 const ROOM_PARTS: usize = 10;
+/// The loudest are left out, since somebody may put a cup down, even where two parts meet.
+const KNOCK_PARTS: usize = 2;
 const STROKES: usize = 6;
 const PATIENCE_SECONDS: f32 = 30.0;
 /// The gate stands this far above the room, and an ordinary stroke at least as far above the gate.
@@ -61,7 +63,7 @@ impl Calibration {
 
         self.room_peaks.sort_by(f32::total_cmp);
         let above_room_dbfs =
-            decibels::of_amplitude(self.room_peaks[ROOM_PARTS - 2]) + CLEARANCE_DB;
+            decibels::of_amplitude(self.room_peaks[ROOM_PARTS - 1 - KNOCK_PARTS]) + CLEARANCE_DB;
         self.strokes_dbfs
             .extend(attack_dbfs.filter(|level| *level > above_room_dbfs + CLEARANCE_DB));
         match STROKES.saturating_sub(self.strokes_dbfs.len()) {

@@ -127,6 +127,8 @@ impl Detector {
         self.resting_frames = self.resting_frames.saturating_sub(1);
 
         let attack = if rise_db > STIRRING_DB {
+            // A speaker that crackles or rattles moves its sound to other bands, but adds none.
+            let gate_dbfs = || gate_dbfs().max(decibels::of_power(echo.iter().sum()));
             self.stir(frame.ends_at, &before, rise_db, gate_dbfs)
         } else {
             self.come_to_rest();

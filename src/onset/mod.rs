@@ -20,4 +20,4 @@ mod velocity;
 mod tests;
 
 pub use calibration::CalibrationProgress;
-pub use listener::{Heard, Listener};
+pub use listener::Listener;

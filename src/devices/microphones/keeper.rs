@@ -5,11 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crossbeam_channel::TryRecvError;
+
 use super::Shared;
 use super::capture::{Block, Capture, Input};
 use super::meter::Meter;
 use crate::config::Mic;
-use crate::devices::{DeviceEvent, DeviceKind};
+use crate::devices::{DeviceEvent, DeviceKind, Shift};
 use crate::model::{StationId, Stroke};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -63,27 +65,21 @@ impl Keeper {
         }
     }
 
-    pub fn run(mut self) {
-        while !self.stopping() {
-            let outcome = self.open_and_listen();
+    pub fn run(mut self, shift: &Shift) {
+        let mut pause = Duration::ZERO;
+        while shift.continues_after(pause) {
+            let outcome = self.open_and_listen(shift);
             self.fall_deaf();
+            pause = Duration::ZERO;
             if let Err(fault) = outcome {
                 self.report(fault);
-                let retry_at = Instant::now() + RETRY;
-                while Instant::now() < retry_at && !self.stopping() {
-                    thread::park_timeout(TICK);
-                    self.pass_on(std::iter::empty(), &[], 0);
-                }
+                pause = RETRY;
             }
         }
     }
 
-    fn stopping(&self) -> bool {
-        self.shared.stopping.load(Relaxed)
-    }
-
     /// Ends well when the show stops, or when the stream should be opened with a longer period.
-    fn open_and_listen(&mut self) -> Result<(), String> {
+    fn open_and_listen(&mut self, shift: &Shift) -> Result<(), String> {
         let highest = self.channels.iter().map(|channel| channel.number).max();
         let input = Input::find(&self.wanted, highest.unwrap_or(1))?;
         let carried = self.carried_by(&input)?;
@@ -95,7 +91,7 @@ impl Keeper {
 
         let mut dead_at = Instant::now() + FIRST_SOUND;
         let mut span = (Instant::now(), 0);
-        while !self.stopping() {
+        while shift.end().try_recv() == Err(TryRecvError::Empty) {
             thread::park_timeout(TICK);
             let waiting = capture.blocks.slots();
             let blocks = (0..waiting).filter_map(|_| capture.blocks.pop().ok());

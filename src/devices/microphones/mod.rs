@@ -7,15 +7,12 @@ mod meter;
 mod recording;
 mod timeline;
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
 use super::speakers::{Card, Direction};
-use super::{Clock, DeviceEvent};
+use super::{Clock, DeviceEvent, Worker};
 use crate::config::{Config, Mic};
 use crate::model::{MAX_STATIONS, PlayedBlock, StationId, Stroke};
 pub use crate::onset::CalibrationProgress;
@@ -24,16 +21,12 @@ use capture::Input;
 use keeper::Keeper;
 pub use recording::onsets_in_file;
 
-/// A thread that is stuck in a driver for longer than this is left to end by itself.
-const STOPPING_TIME: Duration = Duration::from_millis(500);
-
 /// What the keepers and the set-up screen share. No audio callback touches it.
 struct Shared {
     clock: Clock,
     played: Receiver<PlayedBlock>,
     events: Sender<DeviceEvent>,
     on_stroke: Box<dyn Fn(Stroke) + Send + Sync>,
-    stopping: AtomicBool,
     hearing: Mutex<Hearing>,
 }
 
@@ -51,7 +44,7 @@ impl Shared {
 /// Listens at every station that has a microphone, until dropped.
 pub struct Microphones {
     shared: Arc<Shared>,
-    keepers: Vec<JoinHandle<()>>,
+    _keepers: Vec<Worker>,
 }
 
 impl Microphones {
@@ -74,7 +67,6 @@ impl Microphones {
             played,
             events,
             on_stroke: Box::new(on_stroke),
-            stopping: AtomicBool::new(false),
             hearing: Mutex::new(Hearing {
                 listener: Listener::new(&mics),
                 levels: [None; MAX_STATIONS],
@@ -86,15 +78,12 @@ impl Microphones {
                 .extract_if(.., |(_, mic)| mic.shares_device_with(&first))
                 .collect();
             let keeper = Keeper::new(first.device, &on_this_card, Arc::clone(&shared));
-            let thread = thread::Builder::new().name("microphone".to_owned());
-            match thread.spawn(move || keeper.run()) {
-                Ok(thread) => keepers.push(thread),
-                Err(error) => {
-                    log::error!("a microphone's thread did not start ({error}); restart the show")
-                }
-            }
+            keepers.push(Worker::spawn("microphone", move |shift| keeper.run(&shift)));
         }
-        Self { shared, keepers }
+        Self {
+            shared,
+            _keepers: keepers,
+        }
     }
 
     /// The recent peak, from 0 to 1, or `None` if the station has no working microphone.
@@ -110,19 +99,6 @@ impl Microphones {
     /// The outcome stays until the next calibration.
     pub fn calibration(&self, station: StationId) -> CalibrationProgress {
         self.shared.hearing().listener.calibration(station)
-    }
-}
-
-impl Drop for Microphones {
-    fn drop(&mut self) {
-        self.shared.stopping.store(true, Ordering::Relaxed);
-        self.keepers
-            .iter()
-            .for_each(|keeper| keeper.thread().unpark());
-        let deadline = Instant::now() + STOPPING_TIME;
-        while !self.keepers.iter().all(JoinHandle::is_finished) && Instant::now() < deadline {
-            thread::sleep(Duration::from_millis(1));
-        }
     }
 }
 

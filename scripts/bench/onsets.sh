@@ -1,0 +1,19 @@
+#!/bin/bash
+# onsets.sh [SET]: accuracy, delay and CPU of the stroke detector, beside aubio's.
+# SET is a folder of labelled recordings, laid out like the default.
+set -euo pipefail
+set=${1:-../shared/data/onsets}
+if [ -z "${WORLDTREE:-}" ]; then
+  cargo build --release --locked
+  WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
+fi
+
+judge() {
+  echo "== $1"
+  python3 ../shared/tools/judge_onsets.py "$set" "${@:2}"
+}
+
+judge worldtree "'$WORLDTREE' onsets {wav}"
+judge "worldtree, 20 dB less gain" "'$WORLDTREE' onsets {wav}" --only clean --gain -20
+judge "aubio complex, hop 128" "aubioonset -i {wav} -O complex -B 512 -H 128"
+judge "aubio as it comes: hfc, hop 256" "aubioonset -i {wav}"

@@ -1,0 +1,14 @@
+//! The show's own sound, come back through the room.
+//!
+//! Nothing is subtracted. For each band and each delay, we learn the least that the microphone
+//! hears for a given sound played: the echo can be no louder than that, because drummers and
+//! visitors only ever add to it. The detector then asks a stroke to rise above this bound.
+//! It needs no estimate of the delay, no common clock and no pause in the drumming.
+
+mod cells;
+mod lessons;
+mod own_sound;
+mod path;
+
+pub use own_sound::OwnSound;
+pub use path::EchoPath;

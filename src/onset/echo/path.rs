@@ -1,0 +1,121 @@
+//! The way from the speakers to one microphone.
+
+use super::cells::{Cells, SILENCE, cell_of, louder};
+use super::lessons::{Lessons, UNKNOWN_GAIN};
+use super::own_sound::{AUDIBLE_POWER, OwnSound, UNSURE_CELLS};
+use crate::onset::decibels;
+use crate::onset::spectrum::{BANDS, Bands, Frame};
+
+/// A sound card's timestamps can be wrong either way, so delays start below zero.
+const EARLIEST_CELLS: i64 = -10;
+const DELAYS: usize = 90;
+/// How far the echo may wander from its delay.
+const SLACK_CELLS: i64 = 3;
+/// After a break in either stream it may have moved much further, until it is learned again.
+const SHAKEN_SLACK_CELLS: usize = 12;
+const SHAKEN_CELLS: i64 = 1000;
+/// Learning waits this long for both sounds to be complete.
+const LEARNING_LAG_CELLS: i64 = UNSURE_CELLS - EARLIEST_CELLS + 2;
+const LESSON_CELLS: u32 = 100;
+/// How far the echo can pass the least that was seen: rooms favour some notes and speakers.
+const MARGIN_DB: f32 = 6.0;
+/// This much of the microphone's steady background is put down to the visitors.
+const BACKGROUND_SHARE: f32 = 0.9;
+/// The background drops at once, and climbs by about 9 dB a second.
+const BACKGROUND_CLIMB: f32 = 1.02;
+
+/// Each list has an entry for each delay.
+pub struct EchoPath {
+    heard: Cells,
+    background: Bands,
+    cell: i64,
+    /// When the microphone's stream last broke.
+    last_break: i64,
+    gains: Vec<Bands>,
+    /// The gains in force: the same, but spread over nearby delays after a break.
+    bounds: Vec<Bands>,
+    lessons: Vec<[Lessons; BANDS]>,
+    lesson_cells: u32,
+}
+
+impl EchoPath {
+    pub fn new() -> Self {
+        Self {
+            heard: Cells::new(),
+            background: SILENCE,
+            cell: i64::MIN,
+            last_break: i64::MIN,
+            gains: vec![[UNKNOWN_GAIN; BANDS]; DELAYS],
+            bounds: vec![[UNKNOWN_GAIN; BANDS]; DELAYS],
+            lessons: vec![[Lessons::default(); BANDS]; DELAYS],
+            lesson_cells: 0,
+        }
+    }
+
+    /// Learns from `frame`, and gives the most that the speakers can have put into it.
+    pub fn hear(&mut self, frame: &Frame, own: &OwnSound) -> Bands {
+        let cell = cell_of(frame.ends_at);
+        let last_cell = std::mem::replace(&mut self.cell, cell);
+        if last_cell != i64::MIN && cell > last_cell + 1 {
+            self.last_break = cell;
+        }
+        if !own.has_sounded_since(cell - DELAYS as i64 - LEARNING_LAG_CELLS) {
+            return SILENCE;
+        }
+        self.heard.add(cell, &frame.power);
+        if cell > last_cell {
+            self.learn(cell - LEARNING_LAG_CELLS, own);
+            let shaken = cell < self.last_break.max(own.last_break()) + SHAKEN_CELLS;
+            self.spread(if shaken { SHAKEN_SLACK_CELLS } else { 0 });
+        }
+        let mut echo = SILENCE;
+        for (gains, delay) in self.bounds.iter().zip(EARLIEST_CELLS..) {
+            if let Some(played) = own.played(cell - delay) {
+                echo = louder(
+                    &echo,
+                    &std::array::from_fn(|band| gains[band] * played[band]),
+                );
+            }
+        }
+        let margin = decibels::to_power(MARGIN_DB);
+        echo.map(|power| power * margin)
+    }
+
+    fn spread(&mut self, reach: usize) {
+        for (index, bound) in self.bounds.iter_mut().enumerate() {
+            let nearby = &self.gains[index.saturating_sub(reach)..DELAYS.min(index + reach + 1)];
+            *bound = nearby
+                .iter()
+                .fold(SILENCE, |most, gains| louder(&most, gains));
+        }
+    }
+
+    fn learn(&mut self, cell: i64, own: &OwnSound) {
+        let mut around = cell - SLACK_CELLS..=cell + SLACK_CELLS;
+        let Some(heard) = around.try_fold(SILENCE, |heard, cell| {
+            Some(louder(&heard, self.heard.get(cell)?))
+        }) else {
+            return;
+        };
+        self.background = std::array::from_fn(|band| {
+            (self.background[band] * BACKGROUND_CLIMB + AUDIBLE_POWER).min(heard[band])
+        });
+        let paths = self.gains.iter_mut().zip(&mut self.lessons);
+        for ((gains, lessons), delay) in paths.zip(EARLIEST_CELLS..) {
+            let played = own.telling(cell - delay).unwrap_or(&SILENCE);
+            for band in (0..BANDS).filter(|band| played[*band] > 0.0) {
+                let returned = heard[band] - BACKGROUND_SHARE * self.background[band];
+                gains[band] = lessons[band]
+                    .see(returned / played[band])
+                    .unwrap_or(gains[band]);
+            }
+        }
+        self.lesson_cells = (self.lesson_cells + 1) % LESSON_CELLS;
+        if self.lesson_cells == 0 {
+            let gains = self.gains.iter_mut().flatten();
+            for (gain, lessons) in gains.zip(self.lessons.iter_mut().flatten()) {
+                *gain = lessons.finish().unwrap_or(*gain);
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The show's real band and drum voices, fed back through made-up rooms.
+
+use rand::RngExt;
+
+use super::*;
+use crate::config::Config;
+use crate::model::{Ratings, Source, Stroke, chance_for};
+use crate::music::Mixer;
+
+const SECONDS: f64 = 40.0;
+const BPM: f64 = 96.0;
+const STROKE_DBFS: f32 = -6.0;
+/// The echo's peak, 15 dB under a stroke's.
+const ECHO_DBFS: f32 = STROKE_DBFS - 15.0;
+
+/// The band grows to its fullest while four pads are played. Gives its mono mix and its left speaker.
+fn show() -> (Sound, Sound) {
+    let mut mixer = Mixer::new(&Config::default(), None, RATE_HZ, 2, 1);
+    let mut chance = chance_for("pads", 0);
+    let mut stereo = vec![0.0; 2 * (SECONDS * f64::from(RATE_HZ)) as usize];
+    let step_seconds = 15.0 / BPM;
+    let step_samples = 2 * (step_seconds * f64::from(RATE_HZ)) as usize;
+    for (step, block) in stereo.chunks_mut(step_samples).enumerate() {
+        let time = Micros::from_seconds(step as f64 * step_seconds);
+        let mut ratings = Ratings {
+            time,
+            ..Ratings::silent(Micros::ZERO, BPM)
+        };
+        ratings.stations[..4]
+            .iter_mut()
+            .for_each(|rating| rating.merit = (step as f32 / 100.0).min(0.9));
+        mixer.follow(&ratings);
+        if chance.random_bool(0.4) {
+            mixer.strike(&Stroke {
+                time,
+                station: StationId::from_index(chance.random_range(0..4)),
+                note: [36, 38, 42, 45, 49][chance.random_range(0..5)],
+                velocity: chance.random_range(50..=127),
+                source: Source::Midi,
+            });
+        }
+        mixer.render(block, time);
+    }
+    let mix = |left_share: f32| Sound {
+        rate_hz: RATE_HZ,
+        samples: stereo
+            .chunks(2)
+            .map(|pair| pair[0] * left_share + pair[1] * (1.0 - left_share))
+            .collect(),
+    };
+    (mix(0.5), mix(0.8))
+}
+
+fn hear_beside(played: &Sound, sound: &Sound) -> Vec<Heard> {
+    let sound = Sound::quiet(RATE_HZ, SECONDS).and(sound);
+    listen(
+        &mut listener(&[Mic::default()]),
+        START,
+        &[&sound],
+        Some(played),
+    )
+}
+
+#[test]
+fn the_show_does_not_play_itself_and_strokes_on_its_beat_are_heard() {
+    let (played, speaker) = show();
+    for (delay, reverberation) in [(0.004, 0.3), (0.04, 0.8), (0.25, 1.8), (0.6, 0.5)] {
+        let echo = speaker
+            .across_a_room(delay, reverberation)
+            .peaking_at(ECHO_DBFS);
+        let unaware = hear(&echo).len();
+        let false_strokes = hear_beside(&played, &echo).len();
+
+        let times = beats(f64::from(delay), 60.0 / BPM, 62);
+        let heard = hear_beside(&played, &echo.drum(&times, STROKE_DBFS));
+        let is_heard = |time: &&f64| heard.iter().any(|it| (seconds(it) - **time).abs() < 0.01);
+        let found = times.iter().filter(is_heard).count();
+        let extra = heard.len() - found;
+        let report = format!(
+            "{delay} s late: {unaware} false if unaware, else {false_strokes}; {found} of 62 heard, and {extra} more"
+        );
+        println!("{report}");
+        assert!(
+            unaware >= 10 && false_strokes == 0 && found >= 58 && extra <= 1,
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn an_amplifier_that_is_switched_on_late_is_learned_within_seconds() {
+    let (played, speaker) = show();
+    let mut echo = speaker.across_a_room(0.03, 0.6).peaking_at(ECHO_DBFS);
+    echo.samples[..15 * RATE_HZ as usize].fill(0.0);
+    let times: Vec<f64> = hear_beside(&played, &echo).iter().map(seconds).collect();
+    println!("false strokes at {times:.1?}");
+    assert!(times.iter().all(|time| *time < 25.0), "{times:.1?}");
+}
+
+#[test]
+fn a_dropout_of_the_speakers_is_not_learned() {
+    let (played, mut speaker) = show();
+    speaker.samples[20 * RATE_HZ as usize..][..RATE_HZ as usize / 4].fill(0.0);
+    let echo = speaker.across_a_room(0.03, 0.1).peaking_at(ECHO_DBFS);
+    assert_heard(&hear_beside(&played, &echo), &[]);
+}
+
+#[test]
+fn music_that_the_microphone_cannot_hear_hides_no_soft_stroke() {
+    let times = beats(3.0, 0.31, 110);
+    let drum = Sound::quiet(RATE_HZ, SECONDS).drum(&times, -40.0);
+    assert_heard(&hear_beside(&show().0, &drum), &times);
+}
+
+#[test]
+fn speakers_that_stall_as_they_start_do_not_pass_for_a_room_without_echo() {
+    let played = Sound::quiet(RATE_HZ, 8.0).drum(&beats(0.0, 0.3, 26), -6.0);
+    let mut listener = listener(&[Mic::default()]);
+    let first_buffer = Sound {
+        samples: played.samples[..RATE_HZ as usize / 8].to_vec(),
+        ..played.clone()
+    };
+    let before = START - Micros::from_seconds(2.0);
+    listen(
+        &mut listener,
+        before,
+        &[&Sound::quiet(RATE_HZ, 2.0)],
+        Some(&first_buffer),
+    );
+    let echo = played.across_a_room(0.03, 0.3).peaking_at(ECHO_DBFS);
+    assert_heard(&listen(&mut listener, START, &[&echo], Some(&played)), &[]);
+}
+
+#[test]
+fn crackling_speakers_play_no_strokes() {
+    let (played, mut speaker) = show();
+    for stretch in speaker.samples.chunks_mut(RATE_HZ as usize / 7) {
+        stretch
+            .iter_mut()
+            .take(RATE_HZ as usize / 50)
+            .for_each(|sample| *sample = 0.0);
+    }
+    let heard = hear_beside(
+        &played,
+        &speaker.across_a_room(0.03, 0.01).peaking_at(ECHO_DBFS),
+    );
+    assert!(
+        heard.len() <= 1,
+        "{:.1?}",
+        heard.iter().map(seconds).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn a_stream_that_comes_back_with_another_delay_plays_no_strokes() {
+    let played = Sound::quiet(RATE_HZ, 10.0).drum(&beats(0.2, 0.7, 13), -6.0);
+    let mut listener = listener(&[Mic::default()]);
+    for (start, delay) in [(0.0, 0.15), (10.1, 0.05)] {
+        let echo = played.across_a_room(delay, 0.3).peaking_at(ECHO_DBFS);
+        let start = START + Micros::from_seconds(start);
+        assert_heard(&listen(&mut listener, start, &[&echo], Some(&played)), &[]);
+    }
+}

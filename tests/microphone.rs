@@ -1,0 +1,277 @@
+//! Microphones, through the real program: recordings for accuracy, and a real sound server.
+#![cfg(target_os = "linux")]
+
+mod rig;
+
+use rig::{Hall, PROGRAM, Trace, midi_file, shared, succeeded};
+use serde_json::Value;
+
+const PULSE: &[&str] = &["with-pulse.sh"];
+
+/// Four stations, of which the third has a microphone. `second` goes into the second's table.
+fn hall_with(second: &str, more: &str) -> Hall {
+    let hall = Hall::new();
+    let config = format!(
+        "stations = [{{ at = [-10.5, -6] }}, {{ at = [-3.5, -6]{second} }}, \
+         {{ at = [3.5, -6], mic = {{ channel = 1 }} }}, {{ at = [10.5, -6] }}]\n\
+         [attract]\nafter_seconds = 0\n[crowd]\npeople = 0\n{more}"
+    );
+    hall.write("show.toml", config);
+    hall
+}
+
+/// Shell functions on top of the rig's own.
+const SOUND: &str = r#"
+DRUMS=$SHARED/data/onsets
+connected() { [ "$(grep '"device"' trace.jsonl | grep "$1" | grep -c true)" -ge "${2:-1}" ]; }
+listening() { show --no-window --config show.toml "$@" 2>log; await connected microphone; await connected speakers; }
+loudness() { sox -t f32 -r 48000 -c 1 "$1" -n stats 2>&1 | awk '/Pk lev dB/ { print $4 }'; }
+"#;
+
+fn heard_at(trace: &Trace, station: u64) -> Vec<f64> {
+    let strokes = trace.events("stroke").into_iter();
+    let heard = strokes.filter(|line| line["source"] == "mic" && line["station"] == station);
+    heard.map(|line| line["t"].as_f64().unwrap()).collect()
+}
+
+/// The most that a list in the status lines ever held for a station.
+fn most(trace: &Trace, list: &str, station: usize) -> f64 {
+    let values = trace
+        .events("status")
+        .into_iter()
+        .map(|line| line[list][station - 1].as_f64().unwrap());
+    values.fold(0.0, f64::max)
+}
+
+fn labels(recording: &str, until: f64) -> Vec<f64> {
+    let text = std::fs::read_to_string(shared(&format!("data/onsets/{recording}.onsets"))).unwrap();
+    text.lines()
+        .map(|line| line.parse().unwrap())
+        .filter(|time| *time < until)
+        .collect()
+}
+
+fn judge(options: &[&str]) -> Value {
+    let hall = Hall::new();
+    let mut command = hall.command("python3");
+    command.args(["tools/judge_onsets.py", "data/onsets"].map(shared));
+    command
+        .arg(format!("'{PROGRAM}' onsets {{wav}}"))
+        .arg("--json")
+        .args(options);
+    serde_json::from_str(&succeeded(command.output().unwrap())).unwrap()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_drums_are_heard_quickly_through_babble_and_at_low_gain() {
+    let (report, quiet) = (judge(&[]), judge(&["--only", "clean", "--gain", "-20"]));
+    let figure = |part: &str, name: &str| report[part][name].as_f64().unwrap();
+    assert!(figure("clean", "F50") >= 0.975, "{report:#}");
+    assert!(figure("babble", "F50") >= 0.955, "{report:#}");
+    assert!(figure("clean", "median_delay_ms") <= 10.0, "{report:#}");
+    assert!(
+        figure("noise/babble_restaurant", "per_minute") <= 10.0,
+        "{report:#}"
+    );
+    assert!(
+        figure("noise/speech_198", "per_minute") <= 60.0,
+        "{report:#}"
+    );
+    assert!(
+        quiet["clean"]["F50"].as_f64().unwrap() >= figure("clean", "F50") - 0.02,
+        "{quiet:#}"
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_recording_gives_the_same_strokes_in_any_format() {
+    let hall = Hall::new();
+    let expected = labels("mdb_rockabilly", 9.9);
+    for (format, file) in [
+        ("-r 16000 -c 1", "a.wav"),
+        ("-r 48000 -c 6 -b 32 -e float", "b.wav"),
+        ("-r 192000 -c 2 -b 24", "c.flac"),
+    ] {
+        hall.script(
+            &[],
+            &format!("sox -R $SHARED/data/onsets/mdb_rockabilly.flac {format} {file} trim 0 9.9"),
+        );
+        let printed = hall.run(&["onsets", file]);
+        let times: Vec<f64> = printed
+            .lines()
+            .map(|line| line.split(' ').next().unwrap().parse().unwrap())
+            .collect();
+        let found = expected
+            .iter()
+            .filter(|label| times.iter().any(|time| (time - *label).abs() < 0.025))
+            .count();
+        assert!(
+            found + 1 >= expected.len() && times.len() <= found + 1,
+            "{format}: {times:?}"
+        );
+    }
+}
+
+#[test]
+fn a_file_that_is_no_recording_is_refused_by_name() {
+    let hall = Hall::new();
+    hall.write("notes.wav", "not sound");
+    for file in ["notes.wav", "missing.flac"] {
+        let message = hall.refusal(&["onsets", file]);
+        assert!(
+            message.contains(file) && message.contains("WAV or FLAC"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_real_drum_at_a_microphone_brings_birds_to_its_station_and_not_to_its_neighbour() {
+    let hall = hall_with(", mic = { channel = 2 }", "");
+    // The neighbour's microphone, on the second channel, hears the drum 8 ms later and 12 dB down.
+    let script = r#"
+        sox $DRUMS/mdb_rockabilly.flac drum.wav trim 0 20 remix 1 1v0.25 delay 0 0.008
+        listening; later 2; paplay -d mic drum.wav; later 1; finish"#;
+    hall.script(PULSE, &format!("{SOUND}{script}"));
+    let trace = hall.trace("trace.jsonl");
+    let (heard, played) = (
+        heard_at(&trace, 3).len(),
+        labels("mdb_rockabilly", 20.0).len(),
+    );
+    assert!(
+        (played * 9 / 10..=played + 3).contains(&heard),
+        "{heard} of {played}"
+    );
+    assert_eq!(heard_at(&trace, 2), [0.0; 0]);
+    assert!(most(&trace, "ratings", 3) > 0.5 && most(&trace, "circling", 3) >= 3.0);
+    assert_eq!(most(&trace, "circling", 2), 0.0);
+}
+
+/// Feeds the speakers into the microphone, late and reverberant, and keeps a copy in `echo.raw`.
+const LOOP: &str = r#"
+RAW="--raw --format=float32le --rate=48000 --channels=1"
+mkfifo speakers
+parec -d spk.monitor $RAW --latency-msec=20 >speakers & TAP=$!
+sox -q --buffer 1024 -t f32 -r 48000 -c 1 speakers -t f32 - reverb 50 delay 0.03 vol $LOOP_GAIN |
+    tee echo.raw | pacat -d mic $RAW --latency-msec=150 &
+"#;
+
+#[test]
+#[ignore = "needs ../shared"]
+fn with_the_speakers_fed_into_the_microphone_the_sky_stays_empty() {
+    // The worst music there is: the very drumming that brings birds in the test above.
+    let track = shared("data/onsets/mdb_rockabilly.flac");
+    let hall = hall_with(
+        "",
+        &format!("[music]\nsource = 'track'\nbpm = 110\ntrack = {track:?}\n"),
+    );
+    let script = "listening; later 25; finish; kill $TAP; wait; loudness echo.raw";
+    let peak_dbfs = hall.script(PULSE, &format!("{SOUND}LOOP_GAIN=2{LOOP}{script}"));
+    assert!(
+        peak_dbfs.trim().parse::<f32>().unwrap() > -25.0,
+        "{peak_dbfs}"
+    );
+    let trace = hall.trace("trace.jsonl");
+    assert_eq!(heard_at(&trace, 3), [0.0; 0]);
+    assert!(
+        trace
+            .numbers("status", "birds")
+            .iter()
+            .all(|birds| *birds == 0.0)
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_real_drum_is_heard_over_the_band_and_a_pad_coming_back_from_the_speakers() {
+    let hall = hall_with("", "");
+    hall.write(
+        "pad.mid",
+        midi_file((0..400).map(|beat| {
+            (
+                0.3125 * f64::from(beat),
+                [36, 42, 38, 42][beat as usize % 4],
+                110,
+            )
+        })),
+    );
+    let script = r#"
+        sox $DRUMS/mdb_80srock.flac drum.wav trim 0 10 norm -3
+        listening --play 1=pad.mid; later 15; count '"mic"'; paplay -d mic drum.wav; later 1; finish
+        kill $TAP; wait; loudness echo.raw"#;
+    let printed = hall.script(PULSE, &format!("{SOUND}LOOP_GAIN=0.7{LOOP}{script}"));
+    let figures: Vec<f32> = printed.lines().map(|line| line.parse().unwrap()).collect();
+    assert!(
+        figures[0] == 0.0 && figures[1] > -22.0,
+        "false strokes and the echo's peak: {figures:?}"
+    );
+    let (heard, played) = (
+        heard_at(&hall.trace("trace.jsonl"), 3).len(),
+        labels("mdb_80srock", 10.0).len(),
+    );
+    assert!(heard.abs_diff(played) <= 2, "{heard} of {played}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn microphone_and_speakers_work_again_after_the_sound_server_restarts_and_nothing_leaks() {
+    let hall = hall_with("", "");
+    let script = r#"
+        mapfile -d '' SERVER </proc/$PULSE_PID/cmdline
+        trap 'kill $PULSE_PID; [ -z "$SHOW" ] || kill -9 $SHOW' EXIT
+        held() { echo "$(ls /proc/$SHOW/task | wc -l) threads, $(ls /proc/$SHOW/fd | wc -l) files"; }
+        sox $DRUMS/mdb_80srock.flac drum.wav trim 0 5
+        listening; later 1; held
+        for round in 2 3 4; do
+            kill -9 $PULSE_PID
+            await traced '"connected":false' $((2 * round - 2)); later 1
+            HOME=$PWD "${SERVER[@]}" -F defaults.pa >/dev/null 2>&1 & PULSE_PID=$!
+            await connected microphone $round; await connected speakers $round
+        done
+        later 2; held
+        parec -d spk.monitor --raw --format=float32le --rate=48000 --channels=1 --latency-msec=50 >out.raw & TAP=$!
+        paplay -d mic drum.wav; later 1; kill $TAP; finish; loudness out.raw"#;
+    hall.write(
+        "defaults.pa",
+        "set-default-source mic.monitor\nset-default-sink spk\n",
+    );
+    let printed = hall.script(PULSE, &format!("{SOUND}{script}"));
+    let lines: Vec<&str> = printed.lines().collect();
+    assert_eq!(lines[0], lines[1]);
+    assert!(
+        lines[2].parse::<f32>().unwrap() > -50.0,
+        "the speakers' peak: {}",
+        lines[2]
+    );
+    let (heard, played) = (
+        heard_at(&hall.trace("trace.jsonl"), 3).len(),
+        labels("mdb_80srock", 5.0).len(),
+    );
+    assert!(heard.abs_diff(played) <= 1, "{heard} of {played}");
+    assert!(
+        hall.read("log").lines().count() < 40,
+        "{}",
+        hall.read("log")
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_missing_a_silent_and_a_clipping_microphone_each_get_one_plain_message() {
+    let hall = hall_with(", mic = { device = 'Nonesuch' }", "");
+    let script = r#"
+        sox -V1 $DRUMS/mdb_80srock.flac loud.wav trim 0 4 gain 30
+        listening; await grep -q 'is silent' log; paplay -d mic loud.wav; later 1; finish"#;
+    hall.script(PULSE, &format!("{SOUND}{script}"));
+    let log = hall.read("log");
+    for message in [
+        "\"Nonesuch\": no device has that name",
+        "3's microphone \"default\" is silent",
+        "is clipping",
+    ] {
+        assert_eq!(log.matches(message).count(), 1, "{message} in {log}");
+    }
+}
