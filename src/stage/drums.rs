@@ -128,7 +128,10 @@ impl Drum {
             line(0.02, 0.45 + 0.4 * shot.pulse()),
             CRISP_PX,
         );
-        for (mark, age) in player.marks(shot.time, RIPPLE_S) {
+        for (mark, age) in player.marks(
+            shot.time,
+            RIPPLE_S * if shot.detail.finery { 1.0 } else { 0.6 },
+        ) {
             let spread = 1.0 - (1.0 - age).powi(2);
             let reach = outline_m
                 + mix(

@@ -77,8 +77,8 @@ impl Detail {
             Quality::Medium => medium,
             Quality::Low => low,
             Quality::Lowest => Self {
-                most_pixels: 960.0 * 540.0,
-                backdrop_every: Micros::from_millis(4000),
+                most_pixels: 800.0 * 450.0,
+                backdrop_every: Micros::from_millis(6000),
                 tree_sharpness: 1.0,
                 fine_birds: 0,
                 trails: 20,

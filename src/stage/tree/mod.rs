@@ -69,7 +69,7 @@ impl Tree {
 
     pub fn sheets(&self, painter: &mut Painter, camera: &Camera, detail: &Detail) -> Sheets {
         let scale = self.settings.scale;
-        let cell_px = (CELL_M * scale * camera.px_per_m(Vec3::ZERO)).max(16.0);
+        let cell_px = (CELL_M * scale * camera.px_per_m(Vec3::ZERO)).max(12.0);
         let mut sheet = |paint: &dyn Fn(&mut Brush, &Camera)| {
             Sheet::new(painter, camera, detail.tree_sharpness, cell_px, paint)
         };
