@@ -10,7 +10,7 @@ void main() {
     vec2 bent = 0.7 * wave * u[5].z * vec2(0.0006 + 0.003 * out_by, (0.001 + 0.004 * out_by) / u[4].w);
     vec2 seen = vec2(place.x, 2.0 * u[4].z - place.y) + bent, blur = vec2(0.0, (0.0006 + 0.002 * out_by) / u[4].w);
     vec3 tone = 0.5 * (texture(image, seen + blur).rgb + texture(image, seen - blur).rgb);
-    tone = tone * vec3(0.62, 0.66, 0.76) * (0.25 + 0.75 * smoothstep(0.0, 0.09, out_by)) * (1.0 + 0.04 * wave) + vec3(0.01, 0.012, 0.035);
+    tone = tone * mix(vec3(0.62, 0.66, 0.76), vec3(1.0, 0.92, 0.8), tone.g * tone.g) * (0.25 + 0.75 * smoothstep(0.0, 0.09, out_by)) * (1.0 + 0.04 * wave) + vec3(0.01, 0.012, 0.035);
     float water = smoothstep(0.0, 0.004, out_by);
     colour = vec4((tone + dither()) * u[4].x, 1.0) * water;
 }
