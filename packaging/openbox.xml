@@ -13,5 +13,9 @@
   </applications>
   <!-- No shortcuts or menus, so that visitors can open nothing. -->
   <keyboard/>
-  <mouse/>
+  <mouse>
+    <context name="Client">
+      <mousebind button="Left" action="Press"><action name="Focus"/></mousebind>
+    </context>
+  </mouse>
 </openbox_config>

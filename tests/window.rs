@@ -120,14 +120,14 @@ fn a_kiosk_waits_for_a_display_that_comes_up_late() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_shipped_window_rule_chooses_the_second_monitor() {
+fn the_shipped_rule_chooses_the_second_monitor_even_if_the_window_manager_starts_late() {
     let rule = rig::repository("packaging/openbox.xml");
     let script = format!(
         r#"
         xrandr --setmonitor left 512/200x768/300+0+0 none >&2; xrandr --setmonitor right 512/200x768/300+512+0 none >&2
         sed 's|<monitor>.*</monitor>|<monitor>2</monitor>|' {rule:?} > rc.xml
-        openbox --replace --sm-disable --config-file rc.xml --startup 'touch replaced' >&2 &
-        await test -e replaced
+        openbox --exit; sleep 1
+        (sleep 2; exec openbox --sm-disable --config-file rc.xml) > /dev/null 2>&1 &
         open --kiosk; await has_size 512x768; xwininfo -id "$(window)" | awk '/Absolute upper-left X/ {{ print $4 }}'; finish
         "#
     );

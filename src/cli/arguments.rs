@@ -34,7 +34,7 @@ pub struct Live {
     /// Fill the screen
     #[arg(long, group = "screen")]
     pub fullscreen: bool,
-    /// Run in a window
+    /// Run in a window, and not as a kiosk
     #[arg(long, group = "screen")]
     pub windowed: bool,
     /// Run all but the picture

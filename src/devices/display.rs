@@ -76,7 +76,7 @@ fn explain_an_exit_while_opening() {
 mod system {
     use x11rb::connection::Connection;
     use x11rb::protocol::screensaver::ConnectionExt as _;
-    use x11rb::protocol::xproto::{ConnectionExt as _, ScreenSaver};
+    use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, ScreenSaver};
     use x11rb::rust_connection::RustConnection;
 
     /// Keep it while the window is open: a bare X server resets when its last client leaves.
@@ -105,6 +105,16 @@ mod system {
             )
         }
 
+        pub fn has_window_manager(&self) -> bool {
+            let root = self.connection.setup().roots[self.screen].root;
+            let asked = self.connection.get_window_attributes(root).ok();
+            let attributes = asked.and_then(|asked| asked.reply().ok());
+            attributes.is_some_and(|root| {
+                root.all_event_masks
+                    .contains(EventMask::SUBSTRUCTURE_REDIRECT)
+            })
+        }
+
         /// Holds off screen saver and power saving. The server lets go when we do, even in a crash.
         pub fn keep_lit(&self) -> Result<(), Box<dyn std::error::Error>> {
             self.connection
@@ -126,6 +136,10 @@ mod system {
 
         pub fn describe(&self) -> String {
             "the desktop".to_owned()
+        }
+
+        pub fn has_window_manager(&self) -> bool {
+            true
         }
 
         /// macroquad holds the screen saver off on Windows.

@@ -47,13 +47,21 @@ pub enum Input {
 pub struct Inlet {
     queue: Sender<Input>,
     dropped: Arc<AtomicU64>,
+    malformed: Arc<AtomicU64>,
 }
 
 impl Inlet {
     pub fn open() -> (Self, Receiver<Input>) {
         let (queue, inputs) = bounded(QUEUE_LENGTH);
-        let dropped = Arc::default();
-        (Self { queue, dropped }, inputs)
+        let (dropped, malformed) = Default::default();
+        (
+            Self {
+                queue,
+                dropped,
+                malformed,
+            },
+            inputs,
+        )
     }
 
     pub fn offer(&self, input: Input) {
@@ -66,8 +74,12 @@ impl Inlet {
         self.dropped.fetch_add(1, Ordering::Relaxed);
     }
 
-    /// Strokes lost to a flood since the start.
-    pub fn dropped(&self) -> u64 {
-        self.dropped.load(Ordering::Relaxed)
+    pub fn count_malformed(&self) {
+        self.malformed.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Strokes lost to a flood, and malformed OSC packets, since the start.
+    pub fn drops(&self) -> [u64; 2] {
+        [&self.dropped, &self.malformed].map(|count| count.load(Ordering::Relaxed))
     }
 }

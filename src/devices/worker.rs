@@ -1,5 +1,7 @@
 //! A thread that ends with its owner.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{Builder, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -7,6 +9,8 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 /// A thread stuck in a driver or on a dead disk must not keep the show from ending.
 const PATIENCE: Duration = Duration::from_secs(2);
+
+static HAS_ANY_DIED: AtomicBool = AtomicBool::new(false);
 
 /// Dropping it ends the thread's shift and waits for it.
 pub struct Worker {
@@ -18,11 +22,19 @@ pub struct Worker {
 pub struct Shift(Receiver<()>);
 
 impl Worker {
+    /// Whether a panic has ended one, which only a restart of the show can mend.
+    pub fn has_any_died() -> bool {
+        HAS_ANY_DIED.load(Ordering::Relaxed)
+    }
+
     pub fn spawn(name: &str, work: impl FnOnce(Shift) + Send + 'static) -> Self {
         let (on_duty, shift) = bounded(0);
         let thread = Builder::new()
             .name(name.to_owned())
-            .spawn(move || work(Shift(shift)))
+            .spawn(move || {
+                let has_died = catch_unwind(AssertUnwindSafe(|| work(Shift(shift)))).is_err();
+                HAS_ANY_DIED.fetch_or(has_died, Ordering::Relaxed);
+            })
             .inspect_err(|error| log::error!("cannot start the {name} thread: {error}"));
         Self {
             on_duty: Some(on_duty),

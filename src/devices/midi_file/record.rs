@@ -95,7 +95,7 @@ impl Recorder {
             .map_err(|error| fault(&self.path, &error))
     }
 
-    /// Each write leaves a file that plays: the old end of the track is replaced last.
+    /// Each write leaves a file that plays, even in a power cut: the old end of the track is replaced last.
     fn append(&mut self, events: &[u8]) -> io::Result<()> {
         let bytes = [events, &END_OF_TRACK].concat();
         let (over_the_end, beyond) = bytes.split_at(END_OF_TRACK.len());
@@ -108,23 +108,21 @@ impl Recorder {
         ] {
             self.file.seek(SeekFrom::Start(place))?;
             self.file.write_all(bytes)?;
+            self.file.sync_data()?;
         }
         self.length += events.len() as u64;
         Ok(())
-    }
-
-    pub fn finish(mut self) -> Result<(), String> {
-        self.save(Micros(i64::MAX))?;
-        self.file
-            .sync_all()
-            .map_err(|error| fault(&self.path, &error))
     }
 }
 
 /// A show that is restarted with the same command must not wipe what it recorded before.
 fn keep_earlier_recording(path: &Path) -> io::Result<()> {
-    let holds_strokes = || read_performance(path).is_ok_and(|found| !found.notes.is_empty());
-    if !path.is_file() || !holds_strokes() {
+    // One that does not read may be a recording that a power cut left short.
+    let is_blank = || {
+        path.metadata().is_ok_and(|file| file.len() == 0)
+            || read_performance(path).is_ok_and(|found| found.notes.is_empty())
+    };
+    if !path.is_file() || is_blank() {
         return Ok(());
     }
     let mut names = (1..u32::MAX).map(|number| path.with_extension(format!("{number}.mid")));

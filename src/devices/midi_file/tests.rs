@@ -94,8 +94,20 @@ fn a_recording_is_whole_at_every_save_and_spans_days_of_silence() {
     recorder.save(Micros::from_seconds(1.0)).unwrap();
     assert_eq!(played_back(&path), strokes.map(Input::Stroke)[..2]);
     recorder.hear(strokes[2]);
-    recorder.finish().unwrap();
+    recorder.save(Micros(i64::MAX)).unwrap();
     assert_eq!(played_back(&path), strokes.map(Input::Stroke));
+}
+
+#[test]
+fn a_new_recording_keeps_an_earlier_one_even_if_that_is_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let damaged = file(0, [0, 100], &[&THREE_BEATS[..9]]);
+    std::fs::write(folder.path().join("day.mid"), &damaged).unwrap();
+    Recorder::create(&folder.path().join("day.mid"), Micros::ZERO).unwrap();
+    assert_eq!(
+        std::fs::read(folder.path().join("day.1.mid")).unwrap(),
+        damaged
+    );
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! Strokes from other sensors.
 
 use std::net::{SocketAddr, UdpSocket};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use rosc::{OscMessage, OscPacket, OscType};
@@ -21,14 +19,12 @@ const WAKE_EVERY: Duration = Duration::from_millis(100);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 pub struct OscListener {
-    malformed: Arc<AtomicU64>,
     _thread: Option<Worker>,
 }
 
 impl OscListener {
     pub fn start(config: &Config, clock: Clock, inlet: Inlet) -> Self {
-        let malformed = Arc::<AtomicU64>::default();
-        let (count, station_count) = (Arc::clone(&malformed), config.stations.len());
+        let station_count = config.stations.len();
         let listen = move |address, shift: Shift| {
             let Some(socket) = bind(address, &shift) else {
                 return;
@@ -41,7 +37,7 @@ impl OscListener {
                 };
                 let Some(strokes) = strokes_in(&packet[..length], station_count, clock.now())
                 else {
-                    count.fetch_add(1, Ordering::Relaxed);
+                    inlet.count_malformed();
                     continue;
                 };
                 for stroke in strokes {
@@ -55,15 +51,9 @@ impl OscListener {
         };
         let address = config.osc.listen_address().filter(|_| config.osc.enabled);
         Self {
-            malformed,
             _thread: address
                 .map(|address| Worker::spawn("osc", move |shift| listen(address, shift))),
         }
-    }
-
-    /// Packets dropped because they held no valid hit.
-    pub fn malformed(&self) -> u64 {
-        self.malformed.load(Ordering::Relaxed)
     }
 }
 

@@ -45,9 +45,9 @@ fn best_match<'a>(rules: impl Iterator<Item = (usize, &'a MidiRule)>, hit: &Hit)
                 .is_none_or(|notes| notes.contains(&hit.note));
         let vagueness = (
             !is_its_own,
+            rule.serial.is_none() && rule.socket.is_none(),
             rule.notes.as_ref().map_or(usize::MAX, Vec::len),
             rule.channel.is_none(),
-            rule.serial.is_none() && rule.socket.is_none(),
             std::cmp::Reverse(rule.port.as_ref().map(String::len)),
         );
         applies.then_some((vagueness, index))

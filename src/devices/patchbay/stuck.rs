@@ -15,6 +15,9 @@ const SAME_GAP: Micros = Micros::from_millis(4);
 const CLOCKWORK_SHARE: f64 = 0.7;
 /// Slower clockwork may be a sequencer that keeps the beat.
 const CLOCKWORK_HZ: f64 = 2.9;
+/// So is clockwork on which other pads of the device land exactly, at a pace of their own.
+const SAME_MOMENT: Micros = Micros::from_millis(2);
+const SEQUENCED_SHARE: f64 = 0.2;
 /// Nobody keeps this up on one pad, however unevenly.
 const CHATTER_HZ: f64 = 15.0;
 
@@ -55,6 +58,7 @@ struct Run {
     stretch_start: Micros,
     gaps: u32,
     same_gaps: u32,
+    accompanied: u32,
     muted: bool,
 }
 
@@ -71,11 +75,30 @@ impl StuckSensors {
             stretch_start: stroke.time,
             gaps: 0,
             same_gaps: 0,
+            accompanied: 0,
             muted: false,
         });
         run.extend(stroke);
         run.set_muted(stroke.time - run.suspect_since >= MUTE_AFTER);
-        run.muted
+        let (is_muted, gap) = (run.muted, run.last_gap);
+        self.note_accompaniment(sensor, stroke.time, gap);
+        is_muted
+    }
+
+    fn note_accompaniment(&mut self, sensor: Sensor, time: Micros, gap: Micros) {
+        let mut is_accompanied = false;
+        for (other, run) in &mut self.0 {
+            if (other.source, other.owner) == (sensor.source, sensor.owner)
+                && time - run.last.time <= SAME_MOMENT
+                && (gap - run.last_gap).0.abs() > SAME_GAP.0
+            {
+                run.accompanied += 1;
+                is_accompanied = true;
+            }
+        }
+        self.0
+            .entry(sensor)
+            .and_modify(|run| run.accompanied += u32::from(is_accompanied));
     }
 
     pub fn forget_quiet(&mut self, now: Micros) {
@@ -96,7 +119,9 @@ impl Run {
             return;
         }
         let rate_hz = f64::from(self.gaps) / stretch.seconds();
-        let is_clockwork = f64::from(self.same_gaps) >= CLOCKWORK_SHARE * f64::from(self.gaps);
+        let share = |count: u32| f64::from(count) / f64::from(self.gaps);
+        let is_clockwork =
+            share(self.same_gaps) >= CLOCKWORK_SHARE && share(self.accompanied) < SEQUENCED_SHARE;
         if rate_hz
             < if is_clockwork {
                 CLOCKWORK_HZ
@@ -106,7 +131,8 @@ impl Run {
         {
             self.suspect_since = stroke.time;
         }
-        (self.stretch_start, self.gaps, self.same_gaps) = (stroke.time, 0, 0);
+        self.stretch_start = stroke.time;
+        (self.gaps, self.same_gaps, self.accompanied) = (0, 0, 0);
     }
 
     fn set_muted(&mut self, muted: bool) {

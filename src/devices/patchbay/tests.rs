@@ -47,7 +47,7 @@ fn each_kit_is_one_player_and_they_fill_the_row_from_the_middle() {
 fn the_most_exact_rule_wins_and_other_pads_are_left_out() {
     let bay = &mut patchbay(
         "stations = [\
-         { at = [-9, -6], midi = [{ port = 'td-17', socket = '1-0' }] },\
+         { at = [-9, -6], midi = [{ port = 'td-17', socket = '1-0', notes = [36] }] },\
          { at = [0, -6], midi = [{ port = 'TD-17', channel = 10, notes = [38, 40] }] },\
          { at = [9, -6], midi = [{ channel = 1 }] }]",
     );
@@ -104,4 +104,15 @@ fn uneven_chatter_is_muted_but_a_tireless_drummer_is_not() {
         first_muted_millis(&mut patchbay(""), || chance.random_range(117..133)),
         None
     );
+}
+
+#[test]
+fn a_sequenced_groove_is_no_stuck_sensor() {
+    let bay = &mut patchbay("");
+    for eighth in 0..1200 {
+        let drum = [Some(36), None, Some(38), None][eighth as usize % 4];
+        for note in drum.into_iter().chain([42]) {
+            assert!(bay.route(&hit(0, eighth * 250, note, 90)).is_ok());
+        }
+    }
 }

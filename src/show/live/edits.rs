@@ -1,6 +1,6 @@
 //! The config file while the show runs: good edits apply, bad ones change nothing.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, bounded};
 
@@ -11,6 +11,8 @@ use crate::show::Settings;
 use crate::upkeep::last_good;
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
+/// A refused file may only have named a track whose disk came late.
+const RETRY_EVERY: Duration = Duration::from_secs(10);
 
 /// Flags that outrank the file.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +24,8 @@ pub struct Overrides {
 
 impl Overrides {
     fn apply(self, config: &mut Config) {
-        config.kiosk.enabled |= self.kiosk;
+        let is_windowed = self.fullscreen == Some(false);
+        config.kiosk.enabled = self.kiosk || (config.kiosk.enabled && !is_windowed);
         config.picture.fullscreen = self.fullscreen.unwrap_or(config.picture.fullscreen);
         if self.mic && config.stations.iter().all(|station| station.mic.is_none()) {
             let order = middle_outwards(&config.stations);
@@ -71,32 +74,34 @@ pub struct Edits {
 }
 
 impl Edits {
-    pub fn watch(settings: &Settings, is_file_bad: bool, overrides: Overrides) -> Self {
+    pub fn watch(settings: &Settings, mut refusal: Option<String>, overrides: Overrides) -> Self {
         let (edited, edits) = bounded(1);
         let path = settings.file.path.clone();
         // A file that is missing for a moment, or is a pipe, is no edit.
         let read = move || path.is_file().then(|| ConfigFile::read(&path));
-        let mut taken = if is_file_bad {
-            read()
-        } else {
-            Some(Ok(settings.file.clone()))
-        };
+        let mut taken = Some(Ok(settings.file.clone()));
         let thread = Worker::spawn("config", move |shift| {
-            let mut seen = None;
+            let (mut seen, mut tried_at) = (None, Instant::now());
             while shift.continues_after(LOOK_EVERY) {
                 let before = std::mem::replace(&mut seen, read());
+                let is_due =
+                    seen != taken || (refusal.is_some() && tried_at.elapsed() >= RETRY_EVERY);
                 // The same twice running, so that a half-written file is not taken.
-                if seen != before || seen == taken || edited.is_full() {
+                let Some(file) = before
+                    .filter(|file| is_due && Some(file) == seen.as_ref() && !edited.is_full())
+                else {
                     continue;
-                }
-                let Some(file) = seen.clone() else { continue };
-                taken = seen.clone();
+                };
+                (taken, tried_at) = (seen.clone(), Instant::now());
                 let mut edit = file.and_then(Settings::of);
                 if let Ok(settings) = &mut edit {
                     last_good::remember(&settings.file);
                     overrides.apply(&mut settings.config);
                 }
-                edited.try_send(edit).ok();
+                let earlier = std::mem::replace(&mut refusal, edit.as_ref().err().cloned());
+                if refusal.is_none() || refusal != earlier {
+                    edited.try_send(edit).ok();
+                }
             }
         });
         Self {

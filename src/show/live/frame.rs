@@ -4,8 +4,7 @@ use std::sync::atomic::Ordering;
 
 use super::router::Routed;
 use super::wiring::Show;
-use crate::devices::osc::OscListener;
-use crate::devices::{DeviceEvent, DeviceKind, Input};
+use crate::devices::{DeviceEvent, DeviceKind, Input, Worker};
 use crate::model::{Micros, Stroke};
 use crate::show::trace::Event;
 use crate::show::viewer::Viewer;
@@ -40,7 +39,7 @@ impl Show {
         let now = self.clock.now();
         if let Some(open) = self.doors.turn(now, &self.config.hours) {
             self.speakers.set_open(open);
-            self.scribe.note(now, Event::Hours { open });
+            self.tracer.note(now, Event::Hours { open });
         }
         if let Some(ratings) = self.scorer.latest() {
             self.world.ratings = ratings;
@@ -51,7 +50,7 @@ impl Show {
         self.send_beat(now);
         if now - self.world.time() > MAX_BEHIND {
             self.world.skip_to(now - STEPPING_BUDGET);
-            self.scribe
+            self.tracer
                 .note(self.world.time(), Event::status(&self.world));
         }
         while self.world.time() < now && self.clock.now() - now < STEPPING_BUDGET {
@@ -60,7 +59,9 @@ impl Show {
         if now - self.reported_drops.0 >= REPORT_DROPS_EVERY {
             self.report_drops(now);
         }
-        self.watchdog.frame_done(now, self.world.ratings.time);
+        if !Worker::has_any_died() {
+            self.watchdog.frame_done(now, self.world.ratings.time);
+        }
         now
     }
 
@@ -76,7 +77,7 @@ impl Show {
             .announced_strokes()
             .for_each(|stroke| self.outlets.speakers.strike(stroke));
         for event in Event::of_step(&self.world) {
-            self.scribe.note(self.world.time(), event);
+            self.tracer.note(self.world.time(), event);
         }
         if let Some(viewer) = viewer {
             viewer.follow(&self.world);
@@ -98,6 +99,7 @@ impl Show {
     fn hear(&mut self, stroke: &Stroke, viewer: Option<&mut Viewer>) {
         self.world.hear(stroke);
         self.scribe.stroke(*stroke);
+        self.tracer.note(stroke.time, Event::stroke(stroke));
         self.osc_out.stroke(stroke);
         if let Some(viewer) = viewer.filter(|_| stroke.station.index() < self.config.stations.len())
         {
@@ -128,7 +130,7 @@ impl Show {
             Err(error) => log::error!("{error}. The last good settings stay"),
         }
         let error = self.bad_edit.clone();
-        self.scribe.note(
+        self.tracer.note(
             self.clock.now(),
             Event::Config {
                 applied: error.is_none(),
@@ -148,7 +150,7 @@ impl Show {
                 self.devices.retain(|_, connected| *connected);
             }
             self.devices.insert((kind, name.clone()), connected);
-            self.scribe.note(
+            self.tracer.note(
                 self.clock.now(),
                 Event::Device {
                     name,
@@ -159,21 +161,13 @@ impl Show {
         }
     }
 
-    /// Strokes lost to a flood, and malformed OSC packets.
-    pub fn drops(&self) -> [u64; 2] {
-        [
-            self.inlet.dropped(),
-            self.osc_in.as_ref().map_or(0, OscListener::malformed),
-        ]
-    }
-
     pub(super) fn report_drops(&mut self, now: Micros) {
-        let drops @ [strokes, osc_packets] = self.drops();
+        let drops @ [strokes, osc_packets] = self.inlet.drops();
         if std::mem::replace(&mut self.reported_drops, (now, drops)).1 != drops {
             log::warn!(
                 "dropped so far: {strokes} strokes in floods, {osc_packets} malformed OSC packets"
             );
-            self.scribe.note(
+            self.tracer.note(
                 now,
                 Event::Dropped {
                     strokes,

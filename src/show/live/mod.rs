@@ -7,13 +7,14 @@ mod router;
 mod scorer;
 mod scribe;
 mod setup;
+mod tracer;
 mod window;
 mod wiring;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -25,8 +26,9 @@ use crate::upkeep::{logging, records_folder};
 pub use edits::Overrides;
 use wiring::Show;
 
-/// At boot a kiosk waits this long for its display, in half seconds.
-const DISPLAY_ATTEMPTS: u32 = 240;
+/// How long a kiosk waits for these at boot.
+const DISPLAY_PATIENCE: Duration = Duration::from_secs(120);
+const WINDOW_MANAGER_PATIENCE: Duration = Duration::from_secs(5);
 
 /// How the live show is run.
 pub struct Booking {
@@ -64,25 +66,41 @@ pub fn run(booking: Booking) -> Result<(), String> {
         return show.finish();
     }
     let mut display = Display::connect();
-    if is_kiosk && let Err(error) = &display {
-        log::warn!("{error}. Waiting for it");
-        for _ in 0..DISPLAY_ATTEMPTS {
-            if stop.load(Ordering::Relaxed) {
-                return Ok(());
-            }
-            std::thread::sleep(Duration::from_millis(500));
-            display = Display::connect();
-            if display.is_ok() {
-                break;
-            }
+    if is_kiosk {
+        if let Err(error) = &display {
+            log::warn!("{error}. Waiting for it");
+            wait(DISPLAY_PATIENCE, &stop, || {
+                display = Display::connect();
+                display.is_ok()
+            });
         }
+        // At boot we race the window manager, which places the window and gives it the keys.
+        if let Ok(display) = &display {
+            wait(WINDOW_MANAGER_PATIENCE, &stop, || {
+                display.has_window_manager()
+            });
+        }
+    }
+    if stop.load(Ordering::Relaxed) {
+        return Ok(());
     }
     window::run(display?, opening)
 }
 
+fn wait(patience: Duration, stop: &AtomicBool, mut is_ready: impl FnMut() -> bool) {
+    let deadline = Instant::now() + patience;
+    while !is_ready() && !stop.load(Ordering::Relaxed) && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(250));
+    }
+}
+
 fn stop_on_signals() -> Result<Arc<AtomicBool>, String> {
     let stop = Arc::<AtomicBool>::default();
-    for signal in [SIGTERM, SIGINT] {
+    #[cfg(unix)]
+    let signals = [SIGTERM, SIGINT, signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let signals = [SIGTERM, SIGINT];
+    for signal in signals {
         signal_hook::flag::register(signal, Arc::clone(&stop))
             .map_err(|error| format!("cannot catch signal {signal}: {error}"))?;
     }

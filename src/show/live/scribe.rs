@@ -1,59 +1,45 @@
-//! The thread that writes trace, recording and statistics, so that no frame waits for a disk.
+//! The thread that writes recording and statistics, so that no frame waits for a disk.
 
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 
 use super::Booking;
 use crate::config::Config;
 use crate::devices::midi_file::Recorder;
 use crate::devices::{Clock, Worker};
 use crate::model::{Micros, Stroke};
-use crate::show::Output;
-use crate::show::trace::Event;
 use crate::upkeep::{Statistics, records_folder};
 
 const UNWRITTEN_NOTES: usize = 16_384;
-const WRITE_EVERY: Duration = Duration::from_millis(50);
+const WRITE_EVERY: Duration = Duration::from_millis(250);
 const SAVE_STATISTICS_EVERY: Micros = Micros::from_millis(30_000);
 
 enum Note {
     Stroke(Stroke),
-    Event(Micros, Event),
     Edit(Box<Config>),
 }
 
 pub struct Scribe {
     notes: Sender<Note>,
-    is_tracing: bool,
-    lost_recording: Receiver<String>,
+    closed: Receiver<Result<(), String>>,
     thread: Worker,
 }
 
 impl Scribe {
     pub fn start(booking: &Booking, config: &Config, clock: Clock) -> Result<Self, String> {
         let start = booking.programme.start;
-        let (failure, lost_recording) = bounded(1);
+        let record = |path| Recorder::create(path, start);
         let mut books = Books {
-            start,
-            trace: booking
-                .programme
-                .trace
-                .as_deref()
-                .map(Output::create)
-                .transpose()?,
-            recorder: (booking.record.as_deref())
-                .map(|path| Recorder::create(path, start))
-                .transpose()?,
+            recorder: Ok(booking.record.as_deref().map(record).transpose()?),
             statistics: statistics_for(config),
             config: config.clone(),
             statistics_saved_at: start,
-            failure,
         };
         let (notes, unwritten) = bounded(UNWRITTEN_NOTES);
+        let (outcome, closed) = bounded(1);
         let thread = Worker::spawn("scribe", move |shift| {
             while shift.continues_after(WRITE_EVERY) {
                 unwritten
@@ -63,24 +49,18 @@ impl Scribe {
                 books.save(clock.now());
             }
             unwritten.try_iter().for_each(|note| books.enter(note));
-            books.close();
+            outcome.try_send(books.close()).ok();
         });
-        let is_tracing = booking.programme.trace.is_some();
         Ok(Self {
             notes,
-            is_tracing,
-            lost_recording,
+            closed,
             thread,
         })
     }
 
     pub fn stroke(&self, stroke: Stroke) {
-        self.send(Note::Stroke(stroke));
-    }
-
-    pub fn note(&self, time: Micros, event: Event) {
-        if self.is_tracing {
-            self.send(Note::Event(time, event));
+        if stroke.is_real() {
+            self.send(Note::Stroke(stroke));
         }
     }
 
@@ -90,44 +70,36 @@ impl Scribe {
 
     /// Closes the files. Fails if the recording is not whole.
     pub fn finish(self) -> Result<(), String> {
+        const PATIENCE: Duration = Duration::from_secs(8);
         drop(self.thread);
-        self.lost_recording.try_recv().map_or(Ok(()), Err)
+        let stalled =
+            |_| Err("the disk did not take the last strokes in time; check it".to_owned());
+        self.closed.recv_timeout(PATIENCE).unwrap_or_else(stalled)
     }
 
     fn send(&self, note: Note) {
         if self.notes.try_send(note).is_err() {
-            log::warn!(
-                "the disk or the trace's reader is too slow, so some events are not written"
-            );
+            log::warn!("the disk is too slow, so some strokes are not recorded or counted");
         }
     }
 }
 
 struct Books {
-    start: Micros,
     config: Config,
-    trace: Option<Output>,
-    recorder: Option<Recorder>,
+    /// Or why the recording ended early.
+    recorder: Result<Option<Recorder>, String>,
     statistics: Statistics,
     statistics_saved_at: Micros,
-    failure: Sender<String>,
 }
 
 impl Books {
     fn enter(&mut self, note: Note) {
         match note {
-            Note::Event(time, event) => {
-                let since_start = time - self.start;
-                self.with_trace(|trace| event.write(since_start, trace));
-            }
             Note::Stroke(stroke) => {
-                if stroke.is_real() {
-                    self.statistics.hear(&stroke);
-                    self.recorder
-                        .iter_mut()
-                        .for_each(|recorder| recorder.hear(stroke));
+                self.statistics.hear(&stroke);
+                if let Ok(Some(recorder)) = &mut self.recorder {
+                    recorder.hear(stroke);
                 }
-                self.enter(Note::Event(stroke.time, Event::stroke(&stroke)));
             }
             Note::Edit(new) => {
                 if new.records != self.config.records
@@ -142,42 +114,33 @@ impl Books {
     }
 
     fn save(&mut self, now: Micros) {
-        self.with_trace(Output::flush);
-        if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.save(now)) {
+        if let Ok(Some(recorder)) = &mut self.recorder
+            && let Err(error) = recorder.save(now)
+        {
             log::error!("{error}. The show goes on without recording");
-            self.recorder = None;
-            self.failure.try_send(error).ok();
+            self.recorder = Err(error);
         }
-        warn_of(self.statistics.turn_to(today(&self.config.hours.zone())));
+        warn_of(self.statistics.turn_to(today(&self.config)));
         if now - self.statistics_saved_at >= SAVE_STATISTICS_EVERY {
             self.statistics_saved_at = now;
             warn_of(self.statistics.save());
         }
     }
 
-    fn close(mut self) {
-        if let Some(Err(error)) = self.recorder.take().map(Recorder::finish) {
-            self.failure.try_send(error).ok();
-        }
+    fn close(mut self) -> Result<(), String> {
         warn_of(self.statistics.save());
-        self.with_trace(Output::flush);
-    }
-
-    fn with_trace(&mut self, write: impl FnOnce(&mut Output) -> Result<(), String>) {
-        if let Some(Err(error)) = self.trace.as_mut().map(write) {
-            log::warn!("{error}. The show goes on without a trace");
-            self.trace = None;
-        }
+        self.recorder?
+            .map_or(Ok(()), |mut recorder| recorder.save(Micros(i64::MAX)))
     }
 }
 
 fn statistics_for(config: &Config) -> Statistics {
     let folder = records_folder(config).join("statistics");
-    Statistics::new(folder, today(&config.hours.zone()), config.stations.len())
+    Statistics::new(folder, today(config), config.stations.len())
 }
 
-fn today(zone: &TimeZone) -> Date {
-    zone.to_datetime(Timestamp::now()).date()
+fn today(config: &Config) -> Date {
+    config.hours.zone().to_datetime(Timestamp::now()).date()
 }
 
 fn warn_of(outcome: Result<(), String>) {

@@ -184,7 +184,7 @@ impl Window {
                     .filter(|&&start| start >= stroke.time)
                     .count(),
             };
-            self.show.scribe.note(now, ripple);
+            self.show.tracer.note(now, ripple);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! ```text
 //! MIDI, microphones, OSC ─ inlet ─> router ─┬─> speakers
 //!                              keys ─────┤  ├─> scorer ─ ratings ─> speakers, frame loop
-//!                                           └─> frame loop ─> world, picture, OSC, scribe
+//!                                           └─> frame loop ─> world, picture, OSC, scribe, tracer
 //! ```
 
 use std::collections::BTreeMap;
@@ -18,6 +18,7 @@ use super::edits::Edits;
 use super::router::{Outlets, Routed, Router};
 use super::scorer::Scorer;
 use super::scribe::Scribe;
+use super::tracer::Tracer;
 use crate::config::Config;
 use crate::devices::microphones::Microphones;
 use crate::devices::midi::MidiPorts;
@@ -66,7 +67,7 @@ pub struct Show {
     pub routed: Vec<Routed>,
     pub speakers: Speakers,
     pub microphones: Option<Microphones>,
-    pub osc_in: Option<OscListener>,
+    osc_in: Option<OscListener>,
     pub inlet: Inlet,
     pub(super) midi: MidiPorts,
     pub(super) osc_out: OscSender,
@@ -77,6 +78,7 @@ pub struct Show {
     pub(super) unseen: Receiver<Routed>,
     pub(super) scorer: Scorer,
     pub(super) scribe: Scribe,
+    pub(super) tracer: Tracer,
     pub(super) edits: Edits,
     pub(super) device_events: (Sender<DeviceEvent>, Receiver<DeviceEvent>),
     pub(super) watchdog: Watchdog,
@@ -101,9 +103,10 @@ impl Show {
         let world = World::new(&config, seed, start);
         let judge = Judge::new(&config, start).map_err(|fault| settings.file.blame(&fault))?;
         let clock = Clock::starting_at(start);
+        let tracer = Tracer::start(booking.programme.trace.as_deref(), start)?;
         let scribe = Scribe::start(&booking, &config, clock)?;
 
-        scribe.note(start, Event::status(&world));
+        tracer.note(start, Event::status(&world));
 
         let device_events = bounded(DEVICE_EVENTS);
         let events = || device_events.0.clone();
@@ -137,7 +140,7 @@ impl Show {
             osc_out: OscSender::open(&config.osc),
             microphones: None,
             keys: Patchbay::new(&config, &[]),
-            edits: Edits::watch(&settings, bad_edit.is_some(), booking.overrides),
+            edits: Edits::watch(&settings, bad_edit.clone(), booking.overrides),
             quit_at: booking.quit_after.map(|after| start + after),
             router: Some(router),
             devices: BTreeMap::new(),
@@ -157,6 +160,7 @@ impl Show {
             unseen,
             scorer,
             scribe,
+            tracer,
             device_events,
             stop,
             played,

@@ -11,7 +11,7 @@ use crate::flock::BirdState;
 use crate::model::{Micros, STEPS_PER_SECOND, StationId};
 use crate::music::Mixer;
 use crate::show::output::cannot_write;
-use crate::show::{Output, Programme, Settings};
+use crate::show::{Output, Programme, READER_LEFT, Settings};
 use crate::world::World;
 
 const CROWD_FRAMES_PER_SECOND: i64 = 10;
@@ -61,10 +61,16 @@ pub fn simulate(
         .map(|s| csv_text(&s.name))
         .collect();
 
+    // When `head` leaves the trace, all is well only if nothing else was being written.
+    let has_exports = birds.is_some() || crowd.is_some() || sound.is_some();
+    let cut_short = |error: String| match has_exports && error == READER_LEFT {
+        true => format!("{error}, so the other files are cut short; write the trace to a file"),
+        false => error,
+    };
     let steps = (seconds * STEPS_PER_SECOND as f64).round() as u64;
     let mut progress = Progress::new(steps + 1);
     for _ in 0..=steps {
-        rehearsal.tick()?;
+        rehearsal.tick().map_err(cut_short)?;
         if let Some(output) = &mut birds {
             write_birds(output, &rehearsal.world, &species)?;
         }

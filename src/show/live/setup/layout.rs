@@ -19,11 +19,14 @@ pub fn page(ui: &mut Ui, draft: &mut Config) {
             .add_enabled(count < MAX_STATIONS, egui::Button::new("Add a station"))
             .clicked()
         {
-            let at = roomiest_place(draft);
-            draft.stations.push(Station {
-                at,
-                ..Station::default()
-            });
+            let (index, at) = roomiest_place(&draft.stations);
+            draft.stations.insert(
+                index,
+                Station {
+                    at,
+                    ..Station::default()
+                },
+            );
         }
         if ui
             .add_enabled(count > 1, egui::Button::new("Remove the last"))
@@ -83,19 +86,15 @@ pub fn page(ui: &mut Ui, draft: &mut Config) {
     }
 }
 
-/// The middle of the widest gap between two neighbours.
-fn roomiest_place(config: &Config) -> Vec2 {
-    let places: Vec<Vec2> = config.stations.iter().map(|station| station.at).collect();
-    let clearance = |point: &Vec2| {
-        let others = places.iter().chain([&Vec2::ZERO]);
-        others
-            .map(|other| other.distance(*point))
-            .fold(f32::MAX, f32::min)
-    };
-    let between = places
-        .iter()
-        .flat_map(|a| places.iter().map(move |b| a.midpoint(*b)));
-    let best = between.max_by(|a, b| clearance(a).total_cmp(&clearance(b)));
-    best.filter(|_| places.len() > 1)
-        .unwrap_or(places[0] + Vec2::new(6.0, 0.0))
+/// The middle of the widest gap between neighbours, and its place in their order.
+fn roomiest_place(stations: &[Station]) -> (usize, Vec2) {
+    let width = |pair: &[Station]| pair[0].at.distance(pair[1].at);
+    let widest = stations
+        .windows(2)
+        .enumerate()
+        .max_by(|a, b| width(a.1).total_cmp(&width(b.1)));
+    match widest {
+        Some((index, pair)) => (index + 1, pair[0].at.midpoint(pair[1].at)),
+        None => (1, stations[0].at + Vec2::new(6.0, 0.0)),
+    }
 }

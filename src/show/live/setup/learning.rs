@@ -153,6 +153,27 @@ mod tests {
     }
 
     #[test]
+    fn pads_of_one_model_may_be_plugged_in_and_learned_one_by_one() {
+        let (ports, mut config) = ([port(0, None), port(1, None)], Config::default());
+        assign(
+            &mut config.stations,
+            0,
+            &[pad_rule(&hit(&ports[0], 38), &ports[..1])],
+        );
+        assign(
+            &mut config.stations,
+            1,
+            &[40, 42].map(|note| pad_rule(&hit(&ports[1], note), &ports)),
+        );
+        assert_eq!(
+            ports
+                .each_ref()
+                .map(|port| after_a_reboot(&config, hit(port, 38))),
+            [1, 2]
+        );
+    }
+
+    #[test]
     fn one_module_is_split_by_its_pads_and_works_in_any_socket() {
         let (module, mut config) = ([port(1, None)], Config::default());
         let mut learn = |station, notes: &[u8]| {

@@ -185,7 +185,8 @@ impl SetUp {
     }
 
     fn take_edits_of_the_file(&mut self, show: &Show) {
-        if self.draft == self.saved && show.has_just_reloaded {
+        // A change that is about to be saved comes back with the file's own edits.
+        if show.has_just_reloaded && self.save_at.is_none() && show.settings.config != self.saved {
             self.saved = show.settings.config.clone();
             self.draft = self.saved.clone();
             self.accepted = self.saved.clone();

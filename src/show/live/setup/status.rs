@@ -60,7 +60,7 @@ impl Status {
             }
             None => ui.colored_label(BAD, "Sound: no working output. Choose one under Sound"),
         };
-        let [strokes, packets] = show.drops();
+        let [strokes, packets] = show.inlet.drops();
         ui.label(format!(
             "Dropped: {strokes} strokes in floods, {packets} malformed OSC packets"
         ));
