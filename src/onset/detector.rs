@@ -27,6 +27,8 @@ const ATTACK_FRAMES: u32 = 3;
 const RESTING_FRAMES: u32 = 12;
 /// Fills the window and the history, so that the start of a stream is no attack.
 const SETTLING_FRAMES: u32 = 12;
+/// The echo's bound is generous, and a sum of bands that seldom peak together.
+const CRACKLE_UNDER_ECHO_DB: f32 = 5.0;
 /// A little above the rounding noise of 16 bits.
 const QUIETEST_POWER: f32 = 1e-11;
 
@@ -128,7 +130,8 @@ impl Detector {
 
         let attack = if rise_db > STIRRING_DB {
             // A speaker that crackles or rattles moves its sound to other bands, but adds none.
-            let gate_dbfs = || gate_dbfs().max(decibels::of_power(echo.iter().sum()));
+            let crackle_dbfs = || decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB;
+            let gate_dbfs = || gate_dbfs().max(crackle_dbfs());
             self.stir(frame.ends_at, &before, rise_db, gate_dbfs)
         } else {
             self.come_to_rest();

@@ -26,8 +26,9 @@ impl Lessons {
         self.least.filter(|_| self.finished_count == 0)
     }
 
-    /// Gives a new bound, if the lesson has seen enough.
-    pub fn finish(&mut self) -> Option<f32> {
+    /// Gives a new bound, if the lesson has seen enough. While the delay may have moved it is
+    /// one rank more cautious, so that the new delay is learned before the old one is forgotten.
+    pub fn finish(&mut self, shaken: bool) -> Option<f32> {
         let least = self.least.take_if(|_| self.examples >= FEWEST_EXAMPLES)?;
         self.examples = 0;
         self.finished.rotate_right(1);
@@ -36,6 +37,6 @@ impl Lessons {
         let mut sorted = self.finished;
         sorted[..self.finished_count].sort_unstable_by(f32::total_cmp);
         // Until there are enough for a median, the most cautious.
-        Some(sorted[(LESSONS / 2).min(self.finished_count - 1)])
+        Some(sorted[(LESSONS / 2 + usize::from(shaken)).min(self.finished_count - 1)])
     }
 }

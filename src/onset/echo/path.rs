@@ -64,8 +64,8 @@ impl EchoPath {
         }
         self.heard.add(cell, &frame.power);
         if cell > last_cell {
-            self.learn(cell - LEARNING_LAG_CELLS, own);
             let shaken = cell < self.last_break.max(own.last_break()) + SHAKEN_CELLS;
+            self.learn(cell - LEARNING_LAG_CELLS, own, shaken);
             self.spread(if shaken { SHAKEN_SLACK_CELLS } else { 0 });
         }
         let mut echo = SILENCE;
@@ -90,7 +90,7 @@ impl EchoPath {
         }
     }
 
-    fn learn(&mut self, cell: i64, own: &OwnSound) {
+    fn learn(&mut self, cell: i64, own: &OwnSound, shaken: bool) {
         let mut around = cell - SLACK_CELLS..=cell + SLACK_CELLS;
         let Some(heard) = around.try_fold(SILENCE, |heard, cell| {
             Some(louder(&heard, self.heard.get(cell)?))
@@ -114,7 +114,7 @@ impl EchoPath {
         if self.lesson_cells == 0 {
             let gains = self.gains.iter_mut().flatten();
             for (gain, lessons) in gains.zip(self.lessons.iter_mut().flatten()) {
-                *gain = lessons.finish().unwrap_or(*gain);
+                *gain = lessons.finish(shaken).unwrap_or(*gain);
             }
         }
     }
