@@ -2,7 +2,7 @@
 
 mod rig;
 
-use rig::{Hall, groove, midi_file, succeeded};
+use rig::{Hall, PROGRAM, groove, midi_file, shared, succeeded};
 
 const RATE_HZ: f64 = 48_000.0;
 const NO_MUSIC: &str = "[music]\nsource = 'none'\n";
@@ -91,7 +91,7 @@ fn real_drummers_and_the_band_make_no_clicks_clipping_or_gaps() {
         (0, true, -62.0..-50.0),
         (1, true, -34.0..-22.0),
         (4, true, -28.0..-16.0),
-        (4, false, -38.0..-26.0),
+        (4, false, -41.0..-28.0),
     ] {
         let mut arguments = vec!["--seconds", "30", "--trace", "trace.jsonl"];
         arguments.extend(plays[..players].iter().map(String::as_str));
@@ -255,4 +255,31 @@ fn speakers_that_come_late_vanish_and_return_play_again_and_leak_nothing() {
     assert_eq!(hall.read("before"), hall.read("after"));
     let log = hall.read("log");
     assert!(log.lines().count() < 50, "{log}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_kernel_sound_card_is_found_by_name_with_a_channel_for_each_speaker_and_after_a_replug() {
+    let hall = Hall::new();
+    let guest = r#"
+        set -e
+        modprobe snd-aloop; cd /tmp; export HOME=/tmp
+        printf '%s\n' '[crowd]' 'people = 0' '[music]' 'source = "none"' \
+          '[sound]' 'device = "loopback"' 'buffer_frames = 2048' \
+          '[[stations]]' 'at = [0, -6]' 'speaker = 4' > show.toml
+        worldtree --no-window --config show.toml --trace trace.jsonl &
+        changes() { until [ "$(grep -cs '"speakers"' trace.jsonl)" -ge $1 ]; do sleep 1; done; }
+        driver=/sys/bus/platform/drivers/snd_aloop
+        changes 1; echo snd_aloop.0 > $driver/unbind
+        changes 2; echo snd_aloop.0 > $driver/bind
+        changes 3; cat /proc/asound/Loopback/pcm0p/sub0/hw_params"#;
+    hall.write("guest.sh", guest);
+    let mut rig = hall.command("bash");
+    rig.arg(shared("rigs/vm-midi.sh"))
+        .args(["guest.sh", PROGRAM])
+        .env("VM_TIMEOUT", "400");
+    let console = succeeded(rig.output().unwrap());
+    for part in ["plughw:CARD=Loopback", "channels: 4", "period_size: 2048"] {
+        assert!(console.contains(part), "{console}");
+    }
 }

@@ -4,8 +4,8 @@
 //! `alsa` has no pad, and calls a bare click and then the speakers from a timer.
 
 use std::process::{self, Command};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Once};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use cpal::{BufferSize, Stream, StreamConfig};
 use crossbeam_channel::{Receiver, bounded};
 use rand::RngExt;
 
-use super::{Card, Direction, Speakers};
+use super::{Card, Direction, Speakers, priority};
 use crate::config::Config;
 use crate::devices::Clock;
 use crate::model::{Micros, Ratings, Source, StationId, Stroke, chance_for};
@@ -118,7 +118,9 @@ fn drum(mut strike: impl FnMut()) {
 
 /// The floor: a click on the first frame of the next callback, and nothing else.
 fn bare_click(struck: Arc<AtomicBool>) -> Stream {
+    let hurried = Once::new();
     let click = move |out: &mut [f32], _: &_| {
+        hurried.call_once(priority::raise_this_thread);
         out.fill(0.0);
         out[0] = f32::from(struck.swap(false, Relaxed));
     };
@@ -151,7 +153,9 @@ impl Recorder {
     fn start(clock: Clock) -> Self {
         let (recorded, blocks) = bounded(Self::MOST_BLOCKS);
         let mut first = 0;
+        let hurried = Once::new();
         let record = move |block: &[f32], _: &_| {
+            hurried.call_once(priority::raise_this_thread);
             let mut left = block.iter().step_by(2);
             let end = first + left.len();
             // JACK hands over a block as its time begins; a sound server, once it has passed.

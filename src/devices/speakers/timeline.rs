@@ -65,7 +65,10 @@ impl Timeline {
         let expected = self
             .anchor
             .map(|it| it + self.span(self.frames_since as usize));
-        let mut due = expected.map_or(now, |expected| expected.min(now));
+        // Later than this, the card has run dry, whether or not it says so.
+        let slack = Micros::from_seconds(self.output_s).max(self.span(frames));
+        let in_time = |expected: &Micros| (Micros::ZERO..=slack).contains(&(now - *expected));
+        let mut due = expected.filter(in_time).unwrap_or(now);
         let late = now - due;
         let window = &mut self.window;
         window.callbacks += 1;
@@ -147,16 +150,13 @@ mod tests {
     }
 
     #[test]
-    fn frames_lost_without_notice_are_made_up_for() {
-        let blocks = run(6000, |seconds| {
-            seconds + if seconds > 4.0 { 0.03 } else { 0.0 }
-        });
-        assert!(
-            blocks[1600..]
-                .iter()
-                .all(|it| it.1 < 2.0 * PERIOD_S + 0.001)
-        );
-        assert_true_and_steady(&blocks[3000..]);
+    fn frames_lost_without_notice_are_made_up_for_and_many_at_once() {
+        for (lost_s, blocks_to_notice) in [(0.002, 80), (0.03, 10)] {
+            let blocks = run(6000, |it| it + if it > 4.0 { lost_s } else { 0.0 });
+            let after = &blocks[1500 + blocks_to_notice..];
+            assert!(after.iter().all(|it| it.1 < 2.0 * PERIOD_S + 0.001));
+            assert_true_and_steady(&blocks[3000..]);
+        }
     }
 
     #[test]
