@@ -14,7 +14,7 @@ use cpal::{BufferSize, Stream, StreamConfig};
 use crossbeam_channel::{Receiver, bounded};
 use rand::RngExt;
 
-use super::{Card, Direction, Speakers, priority};
+use super::{Card, Direction, Priority, Speakers};
 use crate::config::Config;
 use crate::devices::Clock;
 use crate::model::{Micros, Ratings, Source, StationId, Stroke, chance_for};
@@ -120,7 +120,7 @@ fn drum(mut strike: impl FnMut()) {
 fn bare_click(struck: Arc<AtomicBool>) -> Stream {
     let hurried = Once::new();
     let click = move |out: &mut [f32], _: &_| {
-        hurried.call_once(priority::raise_this_thread);
+        hurried.call_once(|| Priority::Sound.claim());
         out.fill(0.0);
         out[0] = f32::from(struck.swap(false, Relaxed));
     };
@@ -155,7 +155,7 @@ impl Recorder {
         let mut first = 0;
         let hurried = Once::new();
         let record = move |block: &[f32], _: &_| {
-            hurried.call_once(priority::raise_this_thread);
+            hurried.call_once(|| Priority::Sound.claim());
             let mut left = block.iter().step_by(2);
             let end = first + left.len();
             // JACK hands over a block as its time begins; a sound server, once it has passed.

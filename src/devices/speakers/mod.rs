@@ -26,6 +26,7 @@ use crossbeam_channel::Sender;
 pub use audio_file::AudioFile;
 pub use cards::{Card, Direction, explain};
 pub use feed::SpeakerFeed;
+pub use priority::Priority;
 pub use track_file::read_track;
 
 use self::feed::Inbox;

@@ -7,7 +7,7 @@ use cpal::{FromSample, Sample};
 
 use super::timeline::Timeline;
 use super::vitals::Vitals;
-use super::{Shared, priority};
+use super::{Priority, Shared};
 use crate::model::{Micros, PlayedBlock};
 use crate::music::{Mix, Mixer};
 
@@ -59,7 +59,7 @@ impl Playback {
         let now = self.shared.clock.now();
         let frames = out.len() / self.channels;
         if self.vitals.may_hurry.swap(false, Relaxed) {
-            priority::raise_this_thread();
+            Priority::Sound.claim();
         }
         let underruns = self.vitals.underruns.load(Relaxed);
         if std::mem::replace(&mut self.underruns_seen, underruns) != underruns {
