@@ -214,7 +214,8 @@ fn a_fill_or_a_missed_bar_does_not_scatter_the_flock() {
         .map(|n| (24.0 + 0.1 * f64::from(n), 45, 100))
         .collect();
     for instead in [fill, flailing(24.0, 25.6), Vec::new()] {
-        let (before, after): (Vec<_>, Vec<_>) = beat(40.0).iter().partition(|hit| hit.0 < 23.99);
+        let (before, after): (Vec<Stroke>, Vec<Stroke>) =
+            beat(40.0).iter().partition(|hit| hit.0 < 23.99);
         let after = after.into_iter().filter(|hit| hit.0 > 25.6).collect();
         let run = play(40, &[(2, midi_file([before, instead, after].concat()))]);
         let flock = run.circling(2, 23.0, 24.0);

@@ -32,7 +32,7 @@ impl<'a> Nearest<'a> {
         let lanes = |axis: usize| std::array::from_fn(|lane| own[lane.min(own.len() - 1)][axis]);
         let mut search = Self {
             tree,
-            birds: [0, 1, 2].map(|axis| f32x8::new(lanes(axis))),
+            birds: [0, 1, 2].map(|axis| f32x8::from_array(lanes(axis))),
             best: [NOBODY; NEAREST],
             opened: [0; MOST_LEAVES],
             opened_count: 0,
@@ -110,7 +110,7 @@ impl<'a> Nearest<'a> {
             let mut offer =
                 (distance_squared & bits(!TICKET_BITS)) | bits((first_ticket + index) as u32);
             if OWN {
-                let lanes = f32x8::new(std::array::from_fn(|lane| lane as f32));
+                let lanes = f32x8::from_array(std::array::from_fn(|lane| lane as f32));
                 offer = lanes.simd_eq(index as f32).select(NOBODY, offer);
             }
             for kept in &mut best {
