@@ -103,8 +103,10 @@ fn through_alsa(clock: Clock) {
             source: Source::Midi,
         });
     });
-    let reckoned = speakers.latency().expect("the speakers work");
-    println!("  worldtree's own estimate: {:.2} ms", millis(reckoned));
+    match speakers.latency() {
+        Some(latency) => println!("  worldtree's own estimate: {:.2} ms", millis(latency)),
+        None => println!("  worldtree had lost the device at the end"),
+    }
 }
 
 fn drum(mut strike: impl FnMut()) {

@@ -8,6 +8,25 @@ const DEFAULT: &str = "default";
 /// ALSA lists one card under many names. These reach it best, in this order.
 const BEST_ROUTES: [&str; 4] = ["plughw:", "hw:", "sysdefault:", "default:"];
 
+/// ALSA's converters, and its other routes to a card that is listed anyway.
+const PLUMBING: [&str; 15] = [
+    "a52]",
+    "dmix:",
+    "dsnoop:",
+    "front:",
+    "hw:",
+    "iec958:",
+    "jack]",
+    "lavrate]",
+    "oss]",
+    "samplerate]",
+    "speex",
+    "surround",
+    "upmix]",
+    "usbstream",
+    "vdownmix]",
+];
+
 /// Which way the sound goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -45,12 +64,12 @@ impl Card {
             })
     }
 
-    /// Every name that `find` knows. Opens no device.
+    /// The names worth offering; `find` knows more. Opens no device.
     pub fn names(direction: Direction) -> Vec<String> {
         let Ok(host) = host() else {
             return Vec::new();
         };
-        all(&host, direction).map(|card| card.name).collect()
+        worth_offering(all(&host, direction).map(|card| card.name).collect())
     }
 }
 
@@ -101,6 +120,19 @@ fn all(host: &Host, direction: Direction) -> impl Iterator<Item = Card> {
     })
 }
 
+fn worth_offering(mut names: Vec<String>) -> Vec<String> {
+    names.retain(|name| !PLUMBING.iter().any(|it| name.contains(&format!("[{it}"))));
+    // A card's number can change at a replug, so its name is the better one to have.
+    let numbered = |name: &str| {
+        let (_, card) = name.split_once("[plughw:CARD=")?;
+        Some(card.split([',', ']']).next()?.parse::<u32>().is_ok())
+    };
+    if names.iter().any(|name| numbered(name) == Some(false)) {
+        names.retain(|name| numbered(name) != Some(true));
+    }
+    names
+}
+
 /// How well a listed name fits the wanted one: lower is better.
 fn rank(name: &str, wanted: &str) -> Option<usize> {
     let (name, wanted) = (name.to_lowercase(), wanted.to_lowercase());
@@ -116,7 +148,21 @@ fn rank(name: &str, wanted: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::rank;
+    use super::{rank, worth_offering};
+
+    #[test]
+    fn each_card_is_offered_once_and_alsas_converters_not_at_all() {
+        let offered =
+            |names: &[&str]| worth_offering(names.iter().map(|it| it.to_string()).collect());
+        let (server, named) = ("PulseAudio [pulse]", "USB [plughw:CARD=USB,DEV=0]");
+        let (converter, numbered) = ("Rate Converter [speexrate]", "USB [plughw:CARD=1,DEV=0]");
+        let raw = "USB [hw:CARD=USB,DEV=0]";
+        assert_eq!(
+            offered(&[converter, server, raw, named, numbered]),
+            [server, named]
+        );
+        assert_eq!(offered(&[raw, numbered]), [numbered]);
+    }
 
     #[test]
     fn part_of_a_name_finds_the_best_route_to_that_card_and_a_whole_one_is_obeyed() {
