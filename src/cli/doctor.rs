@@ -39,6 +39,7 @@ pub fn examine(settings: Result<Settings, String>, output: &mut Output) -> Resul
         "config",
         settings.map(|settings| config_source(&settings.file.path)),
     )?;
+    report("hours", Ok(hours(&config)))?;
     let display = Display::connect();
     report(
         "display",
@@ -95,6 +96,16 @@ fn config_source(path: &Path) -> String {
     }
 }
 
+fn hours(config: &Config) -> String {
+    let now = jiff::Timestamp::now();
+    let clock = config.hours.zone().to_datetime(now).strftime("%A %H:%M");
+    if config.hours.is_open(now) {
+        format!("the clock says {clock}: open")
+    } else {
+        format!("the clock says {clock}: CLOSED, so the show is dark and silent")
+    }
+}
+
 /// In a process of its own, because a broken driver ends the one that loads it.
 fn open_gl_apart() -> Finding {
     let probe = std::env::current_exe()
@@ -126,7 +137,7 @@ pub fn open_gl() -> Finding {
             .iter()
             .any(|part| name.contains(part));
         let advice = if is_software {
-            "; this draws in software and is slow, so install the graphics driver"
+            "; this draws in software and is slow, so install the graphics driver (Debian: firmware-misc-nonfree, firmware-amd-graphics or nvidia-driver)"
         } else {
             ""
         };

@@ -105,7 +105,10 @@ fn obey(arguments: Arguments) -> Result<(), String> {
         Command::Devices => devices::list(&settings?.config, &mut output),
         Command::Check => {
             let text = toml::to_string(&settings?.config).map_err(|error| error.to_string())?;
-            output.line(text.trim_end())
+            output.line(text.trim_end())?;
+            output
+                .flush()
+                .inspect(|()| log::info!("the settings are fine"))
         }
         Command::Doctor { open_gl: true } => doctor::open_gl().and_then(|name| output.line(name)),
         Command::Doctor { open_gl: false } => doctor::examine(settings, &mut output),

@@ -85,11 +85,15 @@ impl Opening {
         self.days.is_empty() || self.days.iter().any(|name| day_index(name) == Some(day))
     }
 
+    pub fn ends_next_day(&self) -> bool {
+        minute_of_day(&self.to) <= minute_of_day(&self.from)
+    }
+
     fn covers(&self, day: usize, minute: u32) -> bool {
         let (Some(from), Some(to)) = (minute_of_day(&self.from), minute_of_day(&self.to)) else {
             return false;
         };
-        if from < to {
+        if !self.ends_next_day() {
             return self.begins_on(day) && (from..to).contains(&minute);
         }
         let yesterday = (day + 6) % 7;

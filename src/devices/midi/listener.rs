@@ -8,6 +8,7 @@ use midir::{Ignore, MidiInput, MidiInputConnection};
 use super::Port;
 use super::ports::client_name;
 use crate::devices::allowance::Allowance;
+use crate::devices::speakers::Priority;
 use crate::devices::{Clock, Hit, Inlet, Input, Instrument};
 use crate::model::Micros;
 
@@ -41,6 +42,7 @@ impl Listener {
                 return;
             };
             let now = clock.now();
+            Priority::Strokes.claim();
             if !allowance.admits(now) {
                 return inlet.count_drop();
             }

@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, Sender, bounded, select};
 use crate::config::Config;
 use crate::devices::midi_file::Playlist;
 use crate::devices::patchbay::{Patchbay, Rejection};
-use crate::devices::speakers::SpeakerFeed;
+use crate::devices::speakers::{Priority, SpeakerFeed};
 use crate::devices::{Clock, Hit, Inlet, Input, Worker};
 use crate::model::{Micros, Stroke};
 
@@ -70,6 +70,7 @@ impl Router {
         let (edits, edited) = bounded::<Config>(16);
         let mut patchbay = Patchbay::new(config, playlist.reserved());
         let thread = Worker::spawn("router", move |shift| {
+            Priority::Strokes.claim();
             let route = |patchbay: &mut Patchbay, input: Input| {
                 let outcome = patchbay.route(&input);
                 let hit = match input {

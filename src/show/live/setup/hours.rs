@@ -1,16 +1,21 @@
 //! Opening hours.
 
-use egui_macroquad::egui::{TextEdit, Ui};
+use egui_macroquad::egui::{ComboBox, Ui};
 use jiff::Timestamp;
 
 use crate::config::{DAYS, Hours, Opening};
 
 pub fn page(ui: &mut Ui, hours: &mut Hours) {
     let now = hours.zone().to_datetime(Timestamp::now());
-    ui.label(
-        now.strftime("The computer's clock says %A %H:%M.")
-            .to_string(),
-    );
+    let state = if hours.is_open(Timestamp::now()) {
+        "open"
+    } else {
+        "closed, once this screen is"
+    };
+    ui.label(format!(
+        "The computer's clock says {}, so the show is {state}.",
+        now.strftime("%A %H:%M")
+    ));
     ui.weak("Outside these hours the show is dark and silent. With none, it is always open.");
     hours
         .open
@@ -41,7 +46,16 @@ fn row(ui: &mut Ui, opening: &mut Opening) -> bool {
     }
     for (title, time) in [("from", &mut opening.from), ("to", &mut opening.to)] {
         ui.label(title);
-        ui.add(TextEdit::singleline(time).desired_width(40.0));
+        let choice = ComboBox::from_id_salt(ui.next_auto_id()).width(56.0);
+        choice.selected_text(time.clone()).show_ui(ui, |ui| {
+            for minute in (0..24 * 60).step_by(15) {
+                let text = format!("{:02}:{:02}", minute / 60, minute % 60);
+                ui.selectable_value(time, text.clone(), text);
+            }
+        });
+    }
+    if opening.ends_next_day() {
+        ui.label("next day");
     }
     !ui.button("Remove").clicked()
 }

@@ -34,7 +34,7 @@ pub fn page(ui: &mut Ui, picture: &mut PictureSettings) {
     });
     ui.checkbox(&mut picture.calm, "Calm: less motion and glow");
     ui.horizontal(|ui| {
-        ui.label("Invitation");
+        ui.label("Words to show while nobody plays");
         ui.text_edit_singleline(&mut picture.caption);
     });
     ui.separator();

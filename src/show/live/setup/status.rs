@@ -94,6 +94,8 @@ impl Status {
                 let station = StationId::from_index(index);
                 if let Some(level) = show.microphones.as_ref().and_then(|all| all.level(station)) {
                     meter(ui, level.sqrt());
+                } else if show.config.stations[index].mic.is_some() {
+                    ui.colored_label(BAD, "not working");
                 }
                 ui.end_row();
             }
