@@ -215,6 +215,7 @@ fn strokes_are_heard_on_the_speakers_and_a_new_volume_needs_no_new_stream() {
     let script = r#"
         show --no-window --config show.toml --play 1=taps.mid
         returns 1; listen loud.raw
+        ps -L -o comm=,cls= -p $SHOW | grep cpal > audio-thread
         pactl list short sink-inputs | cut -f1 > before
         echo 'volume = 0.2' >> show.toml
         later 4; listen soft.raw
@@ -225,6 +226,8 @@ fn strokes_are_heard_on_the_speakers_and_a_new_volume_needs_no_new_stream() {
     let [loud, soft] = ["loud.raw", "soft.raw"].map(|it| peak(&recorded(&hall, it)[0]));
     assert!((0.17..0.35).contains(&(soft / loud)), "{soft} after {loud}");
     assert_eq!(hall.read("before").lines().count(), 1);
+    // On a sound server it can spin, so it must not have real-time priority.
+    assert!(hall.read("audio-thread").trim_end().ends_with("TS"));
     assert_eq!(hall.read("before"), hall.read("after"));
 }
 

@@ -3,7 +3,7 @@
 # PROFILE=dev builds faster. Needs the rigs in ../shared, and an otherwise idle computer.
 set -euo pipefail
 rigs=../shared/rigs
-# The sound servers get real-time priority where it is allowed, as they do on a desktop.
+# JACK gets real-time priority where that is allowed, as it does in real use.
 export JFLAGS=${JFLAGS:--S -R}
 
 # Inside the rigs: starts the show with these options, plays it, and stops it.
@@ -19,11 +19,6 @@ if [ "${1:-}" = play ]; then
   done
   "$WORK/jack/parts" latency midi $show || { cat "$WORK/log" >&2; exit 1; }
   exit
-fi
-
-if [ "${1:-}" = pulse ]; then
-  chrt --all-tasks --fifo --pid 15 "$PULSE_PID" || true
-  PULSE_SOURCE=spk.monitor exec "$WORK/alsa/parts" latency alsa
 fi
 
 WORK=$(mktemp -d)
@@ -58,4 +53,4 @@ print(f"  ripple      median {median:5.1f} ms   by the next frame: {in_time} of 
 PY
 
 echo "ALSA's default device through PulseAudio: stroke to the server's monitor"
-bash $rigs/with-pulse.sh bash "$0" pulse
+PULSE_SOURCE=spk.monitor bash $rigs/with-pulse.sh "$WORK/alsa/parts" latency alsa

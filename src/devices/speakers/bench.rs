@@ -4,8 +4,8 @@
 //! `alsa` has no pad, and calls a bare click and then the speakers from a timer.
 
 use std::process::{self, Command};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Once};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use cpal::{BufferSize, Stream, StreamConfig};
 use crossbeam_channel::{Receiver, bounded};
 use rand::RngExt;
 
-use super::{Card, Direction, Priority, Speakers};
+use super::{Card, Direction, Speakers};
 use crate::config::Config;
 use crate::devices::Clock;
 use crate::model::{Micros, Ratings, Source, StationId, Stroke, chance_for};
@@ -120,9 +120,7 @@ fn drum(mut strike: impl FnMut()) {
 
 /// The floor: a click on the first frame of the next callback, and nothing else.
 fn bare_click(struck: Arc<AtomicBool>) -> Stream {
-    let hurried = Once::new();
     let click = move |out: &mut [f32], _: &_| {
-        hurried.call_once(|| Priority::Sound.claim());
         out.fill(0.0);
         out[0] = f32::from(struck.swap(false, Relaxed));
     };
@@ -155,9 +153,7 @@ impl Recorder {
     fn start(clock: Clock) -> Self {
         let (recorded, blocks) = bounded(Self::MOST_BLOCKS);
         let mut first = 0;
-        let hurried = Once::new();
         let record = move |block: &[f32], _: &_| {
-            hurried.call_once(|| Priority::Sound.claim());
             let mut left = block.iter().step_by(2);
             let end = first + left.len();
             // JACK hands over a block as its time begins; a sound server, once it has passed.

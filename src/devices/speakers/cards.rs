@@ -64,6 +64,11 @@ impl Card {
             })
     }
 
+    /// Whether it is ALSA's route straight to the hardware, with no plugin or server between.
+    pub fn is_direct(&self) -> bool {
+        self.name.contains("[plughw:") || self.name.contains("[hw:")
+    }
+
     /// The names worth offering; `find` knows more. Opens no device.
     pub fn names(direction: Direction) -> Vec<String> {
         let Ok(host) = host() else {

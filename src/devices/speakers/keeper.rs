@@ -148,7 +148,10 @@ impl Keeper {
         };
         let latency = Micros(running.output.vitals.latency_us.load(Relaxed));
         self.shared.latency_us.store(latency.0, Relaxed);
-        if !std::mem::replace(&mut running.hurried, true) {
+        // On a sound server's plugin cpal polls in a busy loop, which at real-time priority
+        // would starve the very thread that it waits for, and all else.
+        let is_direct = running.output.choice.card.is_direct();
+        if is_direct && !std::mem::replace(&mut running.hurried, true) {
             running.output.vitals.may_hurry.store(true, Relaxed);
         }
         if settled && !std::mem::replace(&mut running.described, true) {

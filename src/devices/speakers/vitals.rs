@@ -13,7 +13,7 @@ pub struct Vitals {
     origin_us: AtomicI64,
     pub gone: AtomicBool,
     pub latency_us: AtomicI64,
-    /// Set by the keeper once the device is known to keep time, and so to let the thread sleep.
+    /// Set by the keeper once the device is known to let the audio thread sleep.
     pub may_hurry: AtomicBool,
 }
 
