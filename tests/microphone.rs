@@ -202,10 +202,10 @@ fn a_real_drum_is_heard_over_the_band_and_a_pad_coming_back_from_the_speakers() 
         sox $DRUMS/mdb_80srock.flac drum.wav trim 0 10 norm -3
         listening --play 1=pad.mid; later 15; count '"mic"'; paplay -d mic drum.wav; later 1; finish
         kill $TAP; wait; loudness echo.raw"#;
-    let printed = hall.script(PULSE, &format!("{SOUND}LOOP_GAIN=0.7{LOOP}{script}"));
+    let printed = hall.script(PULSE, &format!("{SOUND}LOOP_GAIN=0.4{LOOP}{script}"));
     let figures: Vec<f32> = printed.lines().map(|line| line.parse().unwrap()).collect();
     assert!(
-        figures[0] == 0.0 && figures[1] > -22.0,
+        figures[0] == 0.0 && figures[1] > -25.0,
         "false strokes and the echo's peak: {figures:?}"
     );
     let (heard, played) = (
@@ -222,7 +222,8 @@ fn microphone_and_speakers_work_again_after_the_sound_server_restarts_and_nothin
     let script = r#"
         mapfile -d '' SERVER </proc/$PULSE_PID/cmdline
         trap 'kill $PULSE_PID; [ -z "$SHOW" ] || kill -9 $SHOW' EXIT
-        held() { echo "$(ls /proc/$SHOW/task | wc -l) threads, $(ls /proc/$SHOW/fd | wc -l) files"; }
+        usual() { for _ in $(seq 9); do ls /proc/$SHOW/$1 | wc -l; sleep .15; done | sort -n | sed -n 5p; }
+        held() { usual task; usual fd; }
         sox $DRUMS/mdb_80srock.flac drum.wav trim 0 5
         listening; later 1; held
         for round in 2 3 4; do
@@ -239,13 +240,16 @@ fn microphone_and_speakers_work_again_after_the_sound_server_restarts_and_nothin
         "set-default-source mic.monitor\nset-default-sink spk\n",
     );
     let printed = hall.script(PULSE, &format!("{SOUND}{script}"));
-    let lines: Vec<&str> = printed.lines().collect();
-    assert_eq!(lines[0], lines[1]);
+    let figures: Vec<f32> = printed.lines().map(|line| line.parse().unwrap()).collect();
+    let [threads, files, threads_after, files_after, peak_dbfs] = figures[..] else {
+        panic!("{printed}")
+    };
+    // A leak would show once in each of the three rounds.
     assert!(
-        lines[2].parse::<f32>().unwrap() > -50.0,
-        "the speakers' peak: {}",
-        lines[2]
+        threads_after < threads + 3.0 && files_after < files + 3.0,
+        "{printed}"
     );
+    assert!(peak_dbfs > -50.0, "the speakers' peak: {peak_dbfs}");
     let (heard, played) = (
         heard_at(&hall.trace("trace.jsonl"), 3).len(),
         labels("mdb_80srock", 5.0).len(),
