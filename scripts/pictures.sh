@@ -41,7 +41,7 @@ mkdir -p docs/pictures
 
 band=(--play "1=$work/offbeat.mid" --play "2=$work/steady.mid" --play "4=$work/soft.mid")
 
-film wall "${band[@]}" --from "${WALL_AT:-22}" --seconds 1 --fps 1 --size 3840x2160
+film wall "${band[@]}" --from 54 --seconds 1 --fps 1 --size 3840x2160
 convert "$work/wall/frame-000000.png" -resize 1920x1080 -quality 92 -sampling-factor 1x1 docs/pictures/wall.jpg
 
 film table --config config/table.toml --play "1=$work/steady.mid" --play "3=$work/offbeat.mid" \
@@ -49,11 +49,11 @@ film table --config config/table.toml --play "1=$work/steady.mid" --play "3=$wor
 convert "$work/table/frame-000000.png" -resize 1200x1200 -quality 90 -sampling-factor 1x1 docs/pictures/table.jpg
 
 # Three shots: the first strokes, one drummer's flock, and three players together.
-for shot in 01 17 44; do
-  film "play-$shot" "${band[@]}" --from "$shot" --seconds 2.4 --fps 12.5 --size 1440x810
+for shot in 01 17 53; do
+  film "play-$shot" "${band[@]}" --from "$shot" --seconds 2 --fps 12.5 --size 768x432
 done
 # An ordered dither stays put from frame to frame, so what does not move costs nothing.
-mogrify -resize 720x405 -ordered-dither o4x4,36 "$work"/play-*/*.png
+mogrify -ordered-dither o4x4,36 "$work"/play-*/*.png
 convert "$work"/play-*/frame-0000?0.png -append +dither -colors 255 -unique-colors "$work/palette.png"
 convert -delay 8 "$work"/play-*/*.png +dither -remap "$work/palette.png" -fuzz 4% \
   -layers OptimizeTransparency docs/pictures/play.gif
