@@ -26,7 +26,7 @@ const SHAPES: [Shape; 12] = {
         Flower(6),
         Star(5),
         Flower(4),
-        Star(3),
+        Star(6),
         Star(4),
         Flower(3),
         Star(8),
