@@ -6,9 +6,9 @@ use crate::model::{Micros, Rating, Ratings, STEP_SECONDS, Stroke, Style};
 /// Merit, and the part of a full flock that it earns. Straight lines join the points.
 const EARNINGS: [(f32, f32); 6] = [
     (0.12, 0.0),
-    (0.35, 0.25),
-    (0.5, 0.42),
-    (0.65, 0.75),
+    (0.35, 0.19),
+    (0.47, 0.27),
+    (0.62, 0.72),
     (0.85, 1.0),
     (1.0, 1.05),
 ];
