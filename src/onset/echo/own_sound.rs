@@ -4,9 +4,11 @@ use super::cells::{Cells, SILENCE, cell_of, louder};
 use crate::model::{Micros, PlayedBlock};
 use crate::onset::spectrum::{Bands, Spectrum};
 
-/// A larger step in the speakers' timestamps is a break in their stream.
-const BREAK: Micros = Micros::from_millis(5);
-/// Sound this near a break may never have left the speakers, so it teaches nothing.
+/// A larger step in the speakers' timestamps is a break, which may have moved the echo.
+const BREAK: Micros = Micros::from_millis(20);
+/// A break this long is a stall. A busy computer makes many shorter ones, and learning must go on.
+const STALL: Micros = Micros::from_millis(100);
+/// Sound this near a stall may never have left the speakers, so it teaches nothing.
 pub const UNSURE_CELLS: i64 = 10;
 /// Only a band this near its own recent peak teaches anything,
 const TELLING_RANGE: f32 = 0.1;
@@ -23,8 +25,8 @@ pub struct OwnSound {
     peaks: Bands,
     /// The last that was not silent.
     latest_cell: Option<i64>,
-    /// The start and end of the stream since its last break.
-    unbroken: Option<(Micros, Micros)>,
+    /// The start and end of the stream since its last stall.
+    running: Option<(Micros, Micros)>,
     last_break: i64,
 }
 
@@ -36,7 +38,7 @@ impl OwnSound {
             telling: Cells::new(),
             peaks: SILENCE,
             latest_cell: None,
-            unbroken: None,
+            running: None,
             last_break: i64::MIN,
         }
     }
@@ -72,12 +74,18 @@ impl OwnSound {
         });
     }
 
-    /// Gives the time from which the stream has run without a break.
+    /// Gives the time from which the stream has run without a stall.
     fn follow_stream(&mut self, block: &PlayedBlock) -> Micros {
-        let since = match self.unbroken {
-            Some((since, until)) if (block.heard_at - until).0.abs() < BREAK.0 => since,
+        let step_from = |until: Micros| Micros((block.heard_at - until).0.abs());
+        if self
+            .running
+            .is_some_and(|(_, until)| step_from(until) > BREAK)
+        {
+            self.last_break = cell_of(block.heard_at);
+        }
+        let since = match self.running {
+            Some((since, until)) if step_from(until) < STALL => since,
             Some((_, until)) => {
-                self.last_break = cell_of(block.heard_at);
                 let last = cell_of(until);
                 (last - UNSURE_CELLS..=last).for_each(|cell| self.telling.forget(cell));
                 block.heard_at
@@ -85,13 +93,13 @@ impl OwnSound {
             None => block.heard_at,
         };
         let seconds = PlayedBlock::FRAMES as f64 / f64::from(block.rate_hz);
-        self.unbroken = Some((since, block.heard_at + Micros::from_seconds(seconds)));
+        self.running = Some((since, block.heard_at + Micros::from_seconds(seconds)));
         since
     }
 
     /// The bands of this cell that are worth learning from, once the stream has gone well past it.
     pub fn telling(&self, cell: i64) -> Option<&Bands> {
-        let (_, until) = self.unbroken?;
+        let (_, until) = self.running?;
         self.telling
             .get(cell)
             .filter(|_| cell + UNSURE_CELLS < cell_of(until))

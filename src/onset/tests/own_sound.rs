@@ -161,3 +161,32 @@ fn a_stream_that_comes_back_with_another_delay_plays_no_strokes() {
         assert_heard(&listen(&mut listener, start, &[&echo], Some(&played)), &[]);
     }
 }
+
+#[test]
+fn speakers_that_stumble_all_the_time_do_not_deafen_the_microphone() {
+    let played = show().0;
+    let times = beats(5.0, 0.625, 50);
+    let sound = played
+        .across_a_room(0.05, 0.5)
+        .peaking_at(ECHO_DBFS)
+        .drum(&times, STROKE_DBFS);
+    let (mut listener, mut heard) = (listener(&[Mic::default()]), Vec::new());
+    let blocks = played
+        .samples
+        .as_chunks()
+        .0
+        .iter()
+        .zip(sound.samples.chunks(PlayedBlock::FRAMES));
+    for (index, (&samples, microphone)) in blocks.enumerate() {
+        let at =
+            START + Micros::from_seconds((index * PlayedBlock::FRAMES) as f64 / f64::from(RATE_HZ));
+        let heard_at = at + Micros::from_millis(25 * (index as i64 / 30 % 2));
+        listener.played(&PlayedBlock {
+            heard_at,
+            rate_hz: RATE_HZ,
+            samples,
+        });
+        listener.hear(FIRST, RATE_HZ, at, microphone, |found| heard.push(found));
+    }
+    assert!((45..=51).contains(&heard.len()), "{} of 50", heard.len());
+}
