@@ -130,7 +130,8 @@ fn a_file_that_is_no_recording_is_refused_by_name() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_real_drum_at_a_microphone_brings_birds_to_its_station_and_not_to_its_neighbour() {
-    let hall = hall_with(", mic = { channel = 2 }", "");
+    // Without music every stroke must arrive. What music costs has its own test below.
+    let hall = hall_with(", mic = { channel = 2 }", "[music]\nsource = 'none'\n");
     // The neighbour's microphone, on the second channel, hears the drum 8 ms later and 12 dB down.
     let script = r#"
         sox $DRUMS/mdb_rockabilly.flac drum.wav trim 0 20 remix 1 1v0.25 delay 0 0.008
@@ -142,7 +143,7 @@ fn a_real_drum_at_a_microphone_brings_birds_to_its_station_and_not_to_its_neighb
         labels("mdb_rockabilly", 20.0).len(),
     );
     assert!(
-        (played * 3 / 4..=played + 3).contains(&heard),
+        (played - 3..=played + 3).contains(&heard),
         "{heard} of {played}"
     );
     assert_eq!(heard_at(&trace, 2), [0.0; 0]);

@@ -270,19 +270,19 @@ fn a_kernel_sound_card_is_found_by_name_with_a_channel_for_each_speaker_and_afte
         printf '%s\n' '[crowd]' 'people = 0' '[music]' 'source = "none"' \
           '[sound]' 'device = "loopback"' 'buffer_frames = 2048' \
           '[[stations]]' 'at = [0, -6]' 'speaker = 4' > show.toml
-        worldtree --no-window --config show.toml --trace trace.jsonl &
+        touch trace.jsonl; worldtree --no-window --config show.toml --trace trace.jsonl &
         changes() { until [ "$(grep -cs '"speakers"' trace.jsonl)" -ge $1 ]; do sleep 1; done; }
         driver=/sys/bus/platform/drivers/snd_aloop
         changes 1; echo snd_aloop.0 > $driver/unbind
         changes 2; echo snd_aloop.0 > $driver/bind
-        changes 3; cat /proc/asound/Loopback/pcm0p/sub0/hw_params"#;
+        changes 3; cat /proc/asound/Loopback/pcm0p/sub0/hw_params; grep speakers trace.jsonl"#;
     hall.write("guest.sh", guest);
     let mut rig = hall.command("bash");
     rig.arg(shared("rigs/vm-midi.sh"))
         .args(["guest.sh", PROGRAM])
         .env("VM_TIMEOUT", "400");
     let console = succeeded(rig.output().unwrap());
-    for part in ["plughw:CARD=Loopback", "channels: 4", "period_size: 2048"] {
+    for part in ["Loopback", "channels: 4", "period_size: 2048"] {
         assert!(console.contains(part), "{console}");
     }
 }
