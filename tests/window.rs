@@ -124,7 +124,7 @@ fn the_shipped_rule_chooses_the_second_monitor_even_if_the_window_manager_starts
     let rule = rig::repository("packaging/openbox.xml");
     let script = format!(
         r#"
-        xrandr --setmonitor left 512/200x768/300+0+0 none >&2; xrandr --setmonitor right 512/200x768/300+512+0 none >&2
+        xrandr --setmonitor left 512/200x768/300+0+0 screen >&2; xrandr --setmonitor right 512/200x768/300+512+0 none >&2
         sed 's|<monitor>.*</monitor>|<monitor>2</monitor>|' {rule:?} > rc.xml
         openbox --exit; sleep 1
         (sleep 2; exec openbox --sm-disable --config-file rc.xml) > /dev/null 2>&1 &

@@ -25,7 +25,10 @@ const FRAMES_REMEMBERED: usize = 16;
 
 pub fn run(display: Display, opening: Opening) -> Result<(), String> {
     let display = Rc::new(display);
-    let is_fullscreen = wants_fullscreen(&opening.settings.config);
+    // A kiosk fills the screen in its first frame: born fullscreen, a window may escape the
+    // window manager's choice of monitor.
+    let config = &opening.settings.config;
+    let is_fullscreen = wants_fullscreen(config) && !config.kiosk.enabled;
     open_window(
         &Rc::clone(&display),
         WINDOWED_SIZE,
