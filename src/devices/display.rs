@@ -8,6 +8,7 @@ use macroquad::miniquad::conf::{Conf, Platform};
 
 pub use system::Display;
 
+const WINDOW_CLASS: &str = "worldtree";
 pub const NO_OPEN_GL: &str = "the display has no working OpenGL; install its driver and libraries \
     (libgl1 libgl1-mesa-dri libxi6 libxkbcommon0), or run with --no-window";
 
@@ -34,7 +35,7 @@ pub fn open_window<T: 'static>(
         fullscreen,
         high_dpi: true,
         platform: Platform {
-            linux_wm_class: "worldtree",
+            linux_wm_class: WINDOW_CLASS,
             ..Platform::default()
         },
         ..Conf::default()
@@ -74,9 +75,13 @@ fn explain_an_exit_while_opening() {
 
 #[cfg(target_os = "linux")]
 mod system {
+    use std::error::Error;
+
     use x11rb::connection::Connection;
     use x11rb::protocol::screensaver::ConnectionExt as _;
-    use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, ScreenSaver};
+    use x11rb::protocol::xproto::{
+        AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, ScreenSaver,
+    };
     use x11rb::rust_connection::RustConnection;
 
     /// Keep it while the window is open: a bare X server resets when its last client leaves.
@@ -115,8 +120,57 @@ mod system {
             })
         }
 
+        /// Asks the window manager. macroquad's own way maps the window anew, which moves it
+        /// to the first monitor, so that is only the fallback.
+        pub fn set_fullscreen(&self, fullscreen: bool) {
+            if self.ask_for_fullscreen(fullscreen).is_err() {
+                macroquad::window::set_fullscreen(fullscreen);
+            }
+        }
+
+        fn ask_for_fullscreen(&self, fullscreen: bool) -> Result<(), Box<dyn Error>> {
+            let (x, root) = (
+                &self.connection,
+                self.connection.setup().roots[self.screen].root,
+            );
+            let atom = |name: &str| {
+                Ok::<_, Box<dyn Error>>(x.intern_atom(false, name.as_bytes())?.reply()?.atom)
+            };
+            let property = |window, name: u32| {
+                x.get_property(false, window, name, AtomEnum::ANY, 0, 4096)
+                    .ok()?
+                    .reply()
+                    .ok()
+            };
+            let is_ours = |window: &u32| {
+                let class = property(*window, AtomEnum::WM_CLASS.into());
+                class.is_some_and(|class| class.value.starts_with(super::WINDOW_CLASS.as_bytes()))
+            };
+            let listed = property(root, atom("_NET_CLIENT_LIST")?).ok_or("no window manager")?;
+            let ours: Vec<u32> = listed
+                .value32()
+                .into_iter()
+                .flatten()
+                .filter(is_ours)
+                .collect();
+            let [window] = ours[..] else {
+                return Err("cannot tell which window is ours".into());
+            };
+            let wish = [
+                fullscreen.into(),
+                atom("_NET_WM_STATE_FULLSCREEN")?,
+                0,
+                1,
+                0,
+            ];
+            let message = ClientMessageEvent::new(32, window, atom("_NET_WM_STATE")?, wish);
+            let to_the_manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+            Ok(x.send_event(false, root, to_the_manager, message)?
+                .check()?)
+        }
+
         /// Holds off screen saver and power saving. The server lets go when we do, even in a crash.
-        pub fn keep_lit(&self) -> Result<(), Box<dyn std::error::Error>> {
+        pub fn keep_lit(&self) -> Result<(), Box<dyn Error>> {
             self.connection
                 .force_screen_saver(ScreenSaver::RESET)?
                 .check()?;
@@ -140,6 +194,10 @@ mod system {
 
         pub fn has_window_manager(&self) -> bool {
             true
+        }
+
+        pub fn set_fullscreen(&self, fullscreen: bool) {
+            macroquad::window::set_fullscreen(fullscreen);
         }
 
         /// macroquad holds the screen saver off on Windows.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use macroquad::input::{KeyCode, is_quit_requested, prevent_quit, show_mouse};
-use macroquad::window::{next_frame, set_fullscreen};
+use macroquad::window::next_frame;
 
 use super::setup::{Overlay, SetUp};
 use super::wiring::{Opening, Show};
@@ -44,6 +44,7 @@ pub fn run(display: Display, opening: Opening) -> Result<(), String> {
             let viewer = Viewer::new(&opening.settings.config, opening.booking.programme.seed)?;
             let mut window = Window {
                 show: Show::start(opening)?,
+                display,
                 viewer,
                 keyboard,
                 overlay: Overlay::attach(),
@@ -73,6 +74,7 @@ fn wants_fullscreen(config: &Config) -> bool {
 
 struct Window {
     show: Show,
+    display: Rc<Display>,
     viewer: Viewer,
     keyboard: Keyboard,
     overlay: Overlay,
@@ -165,7 +167,7 @@ impl Window {
 
     fn set_fullscreen(&mut self, fullscreen: bool) {
         if std::mem::replace(&mut self.is_fullscreen, fullscreen) != fullscreen {
-            set_fullscreen(fullscreen);
+            self.display.set_fullscreen(fullscreen);
         }
     }
 
