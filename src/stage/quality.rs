@@ -77,14 +77,14 @@ impl Detail {
             Quality::Medium => medium,
             Quality::Low => low,
             Quality::Lowest => Self {
-                most_pixels: 800.0 * 450.0,
+                most_pixels: 608.0 * 342.0,
                 backdrop_every: Micros::from_millis(6000),
                 tree_sharpness: 1.0,
                 fine_birds: 0,
-                trails: 20,
+                trails: 8,
                 fine_people: 100,
                 finery: false,
-                motes: 0.3,
+                motes: 0.15,
                 ..low
             },
         }
