@@ -3,6 +3,7 @@
 //! Everything is measured against the sound's own recent level, so gain does not matter.
 
 use super::decibels;
+use super::echo::Echo;
 use super::scene::Scene;
 use super::spectrum::{BANDS, Bands, Frame, HOP_SECONDS};
 use super::timbre::{Timbre, Timbres};
@@ -64,6 +65,8 @@ pub struct Attack {
     pub time: Micros,
     /// The largest sample of its first milliseconds.
     pub level_dbfs: f32,
+    /// It stands above the most that the speakers can have made.
+    pub certain: bool,
 }
 
 /// A run of frames that all rose.
@@ -107,16 +110,15 @@ impl Detector {
         self.settling_frames = SETTLING_FRAMES;
     }
 
-    /// Takes the next frame. `echo` is the power that the speakers may have put into it, and an
-    /// attack under `gate_dbfs` is somebody else's.
+    /// Takes the next frame. An attack under `gate_dbfs` is somebody else's.
     pub fn hear(
         &mut self,
         frame: &Frame,
-        echo: &Bands,
+        echo: &Echo,
         gate_dbfs: impl FnOnce() -> f32,
     ) -> Option<Attack> {
         self.remember(frame);
-        let mut before = *echo;
+        let mut before = echo.likely;
         for earlier in &self.history[BEFORE_FROM..] {
             before = std::array::from_fn(|band| before[band].max(earlier[band]));
         }
@@ -129,10 +131,8 @@ impl Detector {
         self.resting_frames = self.resting_frames.saturating_sub(1);
 
         let attack = if rise_db > STIRRING_DB {
-            // A speaker that crackles or rattles moves its sound to other bands, but adds none.
-            let crackle_dbfs = || decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB;
-            let gate_dbfs = || gate_dbfs().max(crackle_dbfs());
-            self.stir(frame.ends_at, &before, rise_db, gate_dbfs)
+            let gate_dbfs = || gate_dbfs().max(crackle_dbfs(&echo.likely));
+            self.stir(frame.ends_at, &before, &echo.at_most, rise_db, gate_dbfs)
         } else {
             self.come_to_rest();
             None
@@ -173,6 +173,7 @@ impl Detector {
         &mut self,
         now: Micros,
         before: &Bands,
+        loudest_echo: &Bands,
         rise_db: f32,
         gate_dbfs: impl FnOnce() -> f32,
     ) -> Option<Attack> {
@@ -191,7 +192,8 @@ impl Detector {
 
         let needed_db =
             STROKE_DB * (self.timbres.strangeness(&timbre) / ORDINARY_STRANGENESS).sqrt();
-        let trusted_db = self.rise_db(before, Floor::for_doubt(self.scene.doubt()));
+        let floor = Floor::for_doubt(self.scene.doubt());
+        let trusted_db = self.rise_db(before, floor);
         let level_dbfs = decibels::of_amplitude(self.peaks.into_iter().fold(0.0, f32::max));
         if trusted_db <= needed_db.max(STIRRING_DB) || level_dbfs < gate_dbfs() {
             return None;
@@ -199,9 +201,12 @@ impl Detector {
         self.stirring.announced = true;
         self.resting_frames = RESTING_FRAMES + 1;
         let age_seconds = self.stirring.frames.min(ATTACK_FRAMES) as f32 * HOP_SECONDS;
+        let cautious = std::array::from_fn(|band| before[band].max(loudest_echo[band]));
         Some(Attack {
             time: now - Micros::from_seconds(age_seconds.into()),
             level_dbfs,
+            certain: self.rise_db(&cautious, floor) > STROKE_DB
+                && level_dbfs > crackle_dbfs(loudest_echo),
         })
     }
 
@@ -217,4 +222,9 @@ impl Detector {
             self.timbres.remember(timbre);
         }
     }
+}
+
+/// A speaker that crackles or rattles moves its sound to other bands, but adds none.
+fn crackle_dbfs(echo: &Bands) -> f32 {
+    decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB
 }

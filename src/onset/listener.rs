@@ -193,8 +193,8 @@ impl Listener {
 
     /// Puts one microphone's waiting frames to its detector.
     fn judge(&mut self, index: usize, ripe_until: Micros, found: &mut impl FnMut(Heard)) {
-        let ear = &mut self.ears[index];
         loop {
+            let ear = &mut self.ears[index];
             let own_gate_dbfs = ear.gate_dbfs();
             let Some(stream) = &mut ear.stream else {
                 return;
@@ -210,7 +210,10 @@ impl Listener {
             let gate_dbfs =
                 || own_gate_dbfs.max(self.bleed.gate_dbfs(index, frame.ends_at + self.skew));
             let attack = stream.detector.hear(&frame, &echo, gate_dbfs);
-            if let Some(Attack { time, level_dbfs }) = attack {
+            if let Some(Attack {
+                time, level_dbfs, ..
+            }) = attack
+            {
                 self.bleed.struck(index, time);
                 let velocity = ear.velocities.of(level_dbfs);
                 let stroke = Stroke {
@@ -226,6 +229,11 @@ impl Listener {
                 });
             }
             ear.go_on_calibrating(&frame, attack);
+            if attack.is_some_and(|attack| attack.certain) {
+                for (other, ear) in self.ears.iter_mut().enumerate() {
+                    ear.echo.drummed(frame.ends_at, other == index);
+                }
+            }
         }
     }
 }

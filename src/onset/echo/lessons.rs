@@ -26,17 +26,22 @@ impl Lessons {
         self.least.filter(|_| self.finished_count == 0)
     }
 
-    /// Gives a new bound, if the lesson has seen enough. While the delay may have moved it is
-    /// one rank more cautious, so that the new delay is learned before the old one is forgotten.
-    pub fn finish(&mut self, shaken: bool) -> Option<f32> {
+    /// Gives the lesson's least gain, if it has seen enough.
+    pub fn finish(&mut self) -> Option<f32> {
         let least = self.least.take_if(|_| self.examples >= FEWEST_EXAMPLES)?;
         self.examples = 0;
+        Some(least)
+    }
+
+    /// Takes a finished lesson and gives the new bound. While the delay may have moved it is
+    /// one rank more cautious, so that the new delay is learned before the old one is forgotten.
+    pub fn add(&mut self, least: f32, shaken: bool) -> f32 {
         self.finished.rotate_right(1);
         self.finished[0] = least;
         self.finished_count = (self.finished_count + 1).min(LESSONS);
         let mut sorted = self.finished;
         sorted[..self.finished_count].sort_unstable_by(f32::total_cmp);
         // Until there are enough for a median, the most cautious.
-        Some(sorted[(LESSONS / 2 + usize::from(shaken)).min(self.finished_count - 1)])
+        sorted[(LESSONS / 2 + usize::from(shaken)).min(self.finished_count - 1)]
     }
 }

@@ -4,11 +4,15 @@
 //! hears for a given sound played: the echo can be no louder than that, because drummers and
 //! visitors only ever add to it. The detector then asks a stroke to rise above this bound.
 //! It needs no estimate of the delay, no common clock and no pause in the drumming.
+//!
+//! A drummer loosens that bound, and it would hide their soft strokes. So while some strokes pass
+//! it, which no echo can, the rest need only pass the `ceiling` that was learned without them.
 
+mod ceiling;
 mod cells;
 mod lessons;
 mod own_sound;
 mod path;
 
 pub use own_sound::OwnSound;
-pub use path::EchoPath;
+pub use path::{Echo, EchoPath};

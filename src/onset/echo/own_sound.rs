@@ -105,6 +105,11 @@ impl OwnSound {
             .filter(|_| cell + UNSURE_CELLS < cell_of(until))
     }
 
+    /// The loudest of each band in the last few seconds.
+    pub fn peaks(&self) -> &Bands {
+        &self.peaks
+    }
+
     pub fn last_break(&self) -> i64 {
         self.last_break
     }

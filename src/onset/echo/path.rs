@@ -1,8 +1,10 @@
 //! The way from the speakers to one microphone.
 
+use super::ceiling::Ceiling;
 use super::cells::{Cells, SILENCE, cell_of, louder};
 use super::lessons::{Lessons, UNKNOWN_GAIN};
 use super::own_sound::{AUDIBLE_POWER, OwnSound, UNSURE_CELLS};
+use crate::model::Micros;
 use crate::onset::decibels;
 use crate::onset::spectrum::{BANDS, Bands, Frame};
 
@@ -23,6 +25,17 @@ const MARGIN_DB: f32 = 6.0;
 const BACKGROUND_SHARE: f32 = 0.9;
 /// The background drops at once, and climbs by about 9 dB a second.
 const BACKGROUND_CLIMB: f32 = 1.02;
+/// A drummer counts as present for this long after a stroke that no echo explains.
+const PRESENT_CELLS: i64 = 300;
+/// A lesson that ends this long after any drum's last stroke is free of it.
+const RINGING_CELLS: i64 = 150;
+
+/// The power that the speakers may have put into a frame.
+#[derive(Clone, Copy, Default)]
+pub struct Echo {
+    pub likely: Bands,
+    pub at_most: Bands,
+}
 
 /// Each list has an entry for each delay.
 pub struct EchoPath {
@@ -36,6 +49,11 @@ pub struct EchoPath {
     bounds: Vec<Bands>,
     lessons: Vec<[Lessons; BANDS]>,
     lesson_cells: u32,
+    ceiling: Ceiling,
+    ceiling_gains: Bands,
+    /// When the last certain stroke came, at this microphone and at any.
+    drummed_here: i64,
+    drummed_anywhere: i64,
 }
 
 impl EchoPath {
@@ -49,18 +67,30 @@ impl EchoPath {
             bounds: vec![[UNKNOWN_GAIN; BANDS]; DELAYS],
             lessons: vec![[Lessons::default(); BANDS]; DELAYS],
             lesson_cells: 0,
+            ceiling: Ceiling::default(),
+            ceiling_gains: [UNKNOWN_GAIN; BANDS],
+            drummed_here: i64::MIN,
+            drummed_anywhere: i64::MIN,
         }
     }
 
-    /// Learns from `frame`, and gives the most that the speakers can have put into it.
-    pub fn hear(&mut self, frame: &Frame, own: &OwnSound) -> Bands {
+    /// A stroke passed `Echo::at_most`, `here` or at another microphone.
+    pub fn drummed(&mut self, time: Micros, here: bool) {
+        self.drummed_anywhere = cell_of(time);
+        if here {
+            self.drummed_here = cell_of(time);
+        }
+    }
+
+    /// Learns from `frame`, and gives the speakers' part in it.
+    pub fn hear(&mut self, frame: &Frame, own: &OwnSound) -> Echo {
         let cell = cell_of(frame.ends_at);
         let last_cell = std::mem::replace(&mut self.cell, cell);
         if last_cell != i64::MIN && cell > last_cell + 1 {
             self.last_break = cell;
         }
         if !own.has_sounded_since(cell - DELAYS as i64 - LEARNING_LAG_CELLS) {
-            return SILENCE;
+            return Echo::default();
         }
         self.heard.add(cell, &frame.power);
         if cell > last_cell {
@@ -68,12 +98,22 @@ impl EchoPath {
             self.learn(cell - LEARNING_LAG_CELLS, own, shaken);
             self.spread(if shaken { SHAKEN_SLACK_CELLS } else { 0 });
         }
+        let at_most = self.echo_under(&[UNKNOWN_GAIN; BANDS], own);
+        let likely = if cell <= self.drummed_here + PRESENT_CELLS {
+            self.echo_under(&self.ceiling_gains, own)
+        } else {
+            at_most
+        };
+        Echo { likely, at_most }
+    }
+
+    fn echo_under(&self, ceiling: &Bands, own: &OwnSound) -> Bands {
         let mut echo = SILENCE;
         for (gains, delay) in self.bounds.iter().zip(EARLIEST_CELLS..) {
-            if let Some(played) = own.played(cell - delay) {
+            if let Some(played) = own.played(self.cell - delay) {
                 echo = louder(
                     &echo,
-                    &std::array::from_fn(|band| gains[band] * played[band]),
+                    &std::array::from_fn(|band| gains[band].min(ceiling[band]) * played[band]),
                 );
             }
         }
@@ -112,10 +152,24 @@ impl EchoPath {
         }
         self.lesson_cells = (self.lesson_cells + 1) % LESSON_CELLS;
         if self.lesson_cells == 0 {
-            let gains = self.gains.iter_mut().flatten();
-            for (gain, lessons) in gains.zip(self.lessons.iter_mut().flatten()) {
-                *gain = lessons.finish(shaken).unwrap_or(*gain);
+            self.finish_lessons(own, shaken, cell > self.drummed_anywhere + RINGING_CELLS);
+        }
+    }
+
+    fn finish_lessons(&mut self, own: &OwnSound, shaken: bool, free_of_drums: bool) {
+        for band in 0..BANDS {
+            let paths = self.gains.iter_mut().zip(&mut self.lessons);
+            let finished = paths.filter_map(|(gains, lessons)| {
+                let least = lessons[band].finish()?;
+                gains[band] = lessons[band].add(least, shaken);
+                Some(least)
+            });
+            if let Some(loudest) = finished.reduce(f32::max)
+                && free_of_drums
+            {
+                self.ceiling.learn(band, loudest, own.peaks()[band]);
             }
         }
+        self.ceiling_gains = self.ceiling.gains();
     }
 }
