@@ -12,10 +12,12 @@ start_show() {
   await traced status 1
 }
 
-# After each recovery: heap in KiB, threads, open files.
+# After each recovery: heap in KiB, threads, open files. The heap is counted page by page,
+# because the kernel's running total in `status` moves in steps of up to 256 KiB.
 measure() {
   set -- /proc/"$SHOW"/fd/*
-  awk -v files=$# '/RssAnon/ { heap = $2 } /Threads/ { print heap, $2, files }' /proc/"$SHOW"/status >>samples
+  awk -v files=$# '/^Anonymous:/ { heap = $2 } /^Threads:/ { print heap, $2, files }' \
+    /proc/"$SHOW"/smaps_rollup /proc/"$SHOW"/status >>samples
 }
 
 # verdict NAME SOURCE: compares the last quarter with the second, after the warm-up.
@@ -23,6 +25,7 @@ verdict() {
   sleep 2
   kill "$SHOW"
   wait "$SHOW" || return 1
+  echo "soak $1, heap at every fifth loss:$(awk 'NR % 5 == 0 { printf " %d", $1 }' samples)"
   awk -v name="$1" -v sent="$SENT" -v heard="$(count "\"source\":\"$2\"")" -v losses="$LOSSES" \
     -v lost="$(count '"connected":false')" -v seconds="$(($(date +%s) - BEGUN))" '
     { quarter = int(4 * (NR - 1) / losses); for (i = 1; i <= 3; i++) if ($i > most[quarter, i]) most[quarter, i] = $i }
