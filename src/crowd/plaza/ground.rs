@@ -45,6 +45,16 @@ pub fn encloses(corners: &[Vec2], point: Vec2) -> bool {
     sides(corners).filter(crossed).count() % 2 == 1
 }
 
+/// Grows from 0 to 1 with the angle of `way`, and is far cheaper than the angle.
+fn rough_turns(way: Vec2) -> f32 {
+    let upward = way.y / (way.x.abs() + way.y.abs());
+    if way.x < 0.0 {
+        0.75 - upward / 4.0
+    } else {
+        0.25 + upward / 4.0
+    }
+}
+
 /// The floor inside an outline, less the solids on it.
 #[derive(Clone, Debug)]
 pub struct Ground {
@@ -82,20 +92,34 @@ impl Ground {
 
     /// Whether a body can walk straight there. It may start or end close to a wall.
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
-        self.keeps_off_walls(from, to, PASSAGE_M)
+        self.wall_in_the_way(from, to, PASSAGE_M).is_none()
     }
 
-    /// The same for a body that brushes the walls.
+    /// `is_clear`, for many walks from one point. The wall that blocked the last walk in a
+    /// direction mostly blocks the next too, which spares a search.
+    pub fn clear_from(&self, from: Vec2) -> impl FnMut(Vec2) -> bool {
+        const DIRECTIONS: usize = 256;
+        let mut blockers: [Option<&Wall>; DIRECTIONS] = [None; DIRECTIONS];
+        move |to| {
+            let direction = (rough_turns(to - from) * DIRECTIONS as f32) as usize % DIRECTIONS;
+            let blocker = &mut blockers[direction];
+            if blocker.is_some_and(|wall| wall.blocks([from, to], PASSAGE_M)) {
+                return false;
+            }
+            let found = self.wall_in_the_way(from, to, PASSAGE_M);
+            *blocker = found.or(*blocker);
+            found.is_none()
+        }
+    }
+
+    /// `is_clear`, for a body that brushes the walls.
     pub fn is_a_squeeze(&self, from: Vec2, to: Vec2) -> bool {
-        self.keeps_off_walls(from, to, PASSAGE_M / 2.0)
+        self.wall_in_the_way(from, to, PASSAGE_M / 2.0).is_none()
     }
 
-    fn keeps_off_walls(&self, from: Vec2, to: Vec2, margin_m: f32) -> bool {
-        const ROUNDING_M: f32 = 0.005;
-        !self.walls.along([from, to], margin_m).any(|wall| {
-            let gap_m = wall.gap_to_walk_m([from, to]);
-            gap_m < margin_m && gap_m < wall.gap_m(from).min(wall.gap_m(to)) - ROUNDING_M
-        })
+    fn wall_in_the_way(&self, from: Vec2, to: Vec2, margin_m: f32) -> Option<&Wall> {
+        let mut near = self.walls.along([from, to], margin_m);
+        near.find(|wall| wall.blocks([from, to], margin_m))
     }
 
     /// Whether no wall at all lies between two points.

@@ -60,13 +60,8 @@ impl Plaza {
     /// Leaves out whatever `check` would refuse.
     pub fn new(config: &Config) -> Self {
         let mut plaza = Self::surveyed(config);
-        let Ground {
-            outline,
-            mut solids,
-            ..
-        } = plaza.ground.clone();
-        solids.extend(plaza.fences.iter().copied().map(Solid::Round));
-        plaza.courteous = Roadmap::new(Ground::new(outline, solids), &[]);
+        plaza.roadmap.link();
+        plaza.courteous = plaza.roadmap.fenced(&plaza.fences);
         let mut sites = std::mem::take(&mut plaza.sites);
         lines::lay_out(&plaza, &mut sites);
         plaza.sites = sites;
@@ -80,7 +75,7 @@ impl Plaza {
         plaza
     }
 
-    /// Enough to tell what can be reached: no lines yet, and no routes round the fences.
+    /// Enough to tell what can be reached: no lines or routes yet.
     fn surveyed(config: &Config) -> Self {
         let settings = &config.plaza;
         let trunk_radius_m = config.tree.trunk_radius_m();

@@ -24,40 +24,64 @@ pub struct Region(usize);
 pub struct Roadmap {
     pub ground: Ground,
     turns: Vec<Vec2>,
+    /// By turning point, those that are a straight walk away. Empty until `link`.
     links: Vec<Vec<usize>>,
     /// By turning point; none where no gate leads.
     regions: Vec<Option<Region>>,
 }
 
 impl Roadmap {
+    /// Knows its regions at once, and routes round corners only after `link`.
     pub fn new(ground: Ground, gates: &[Vec2]) -> Self {
         let mut turns = gates.to_vec();
         turns.extend(turning_points(&ground));
-        let mut links = vec![Vec::new(); turns.len()];
-        for (a, &from) in turns.iter().enumerate() {
-            for (b, &to) in turns[..a].iter().enumerate() {
-                if ground.is_clear(from, to) {
-                    links[a].push(b);
-                    links[b].push(a);
-                }
-            }
-        }
-        let mut regions = vec![None; turns.len()];
-        for gate in 0..gates.len() {
-            let mut frontier = vec![gate];
-            while let Some(turn) = frontier.pop() {
-                if regions[turn].is_none() {
-                    regions[turn] = Some(Region(gate));
-                    frontier.extend(links[turn].iter().filter(|&&to| regions[to].is_none()));
-                }
-            }
-        }
         Self {
+            links: vec![Vec::new(); turns.len()],
+            regions: regions(&ground, &turns, gates.len()),
             ground,
             turns,
-            links,
-            regions,
         }
+    }
+
+    /// Tries every pair of turning points, which is most of the work of laying out a plaza.
+    pub fn link(&mut self) {
+        for (a, &from) in self.turns.iter().enumerate() {
+            let mut is_clear = self.ground.clear_from(from);
+            for (b, &to) in self.turns[..a].iter().enumerate() {
+                if is_clear(to) {
+                    self.links[a].push(b);
+                    self.links[b].push(a);
+                }
+            }
+        }
+    }
+
+    /// The same floor with `fences` on it, linked. Between turning points that they leave in
+    /// place, fences can only cut a link, so the other walls need no second look.
+    pub fn fenced(&self, fences: &[Wall]) -> Self {
+        let fences: Vec<Solid> = fences.iter().copied().map(Solid::Round).collect();
+        let solids = [&self.ground.solids[..], &fences].concat();
+        let mut fenced = Self::new(Ground::new(self.ground.outline.clone(), solids), &[]);
+        let only_fences = Ground::new(Vec::new(), fences);
+        let kept = |turn: &Vec2| self.turns.iter().position(|own| own == turn);
+        let kept: Vec<Option<usize>> = fenced.turns.iter().map(kept).collect();
+        for (a, &from) in fenced.turns.iter().enumerate() {
+            let mut was_linked = vec![false; self.turns.len()];
+            for &own in kept[a].map_or(&[][..], |own| &self.links[own]) {
+                was_linked[own] = true;
+            }
+            for (b, &to) in fenced.turns[..a].iter().enumerate() {
+                let is_clear = match kept[a].and(kept[b]) {
+                    Some(own) => was_linked[own] && only_fences.is_clear(from, to),
+                    None => fenced.ground.is_clear(from, to),
+                };
+                if is_clear {
+                    fenced.links[a].push(b);
+                    fenced.links[b].push(a);
+                }
+            }
+        }
+        fenced
     }
 
     /// None where nobody can get to from a gate.
@@ -122,6 +146,28 @@ impl Roadmap {
             }
         }
     }
+}
+
+/// Floods the turning points from each gate in turn. The gates are the first of them.
+fn regions(ground: &Ground, turns: &[Vec2], gates: usize) -> Vec<Option<Region>> {
+    let mut regions = vec![None; turns.len()];
+    for gate in 0..gates {
+        if regions[gate].is_some() {
+            continue;
+        }
+        regions[gate] = Some(Region(gate));
+        let mut frontier = vec![gate];
+        while let Some(turn) = frontier.pop() {
+            let mut is_clear = ground.clear_from(turns[turn]);
+            for (other, region) in regions.iter_mut().enumerate() {
+                if region.is_none() && is_clear(turns[other]) {
+                    *region = Some(Region(gate));
+                    frontier.push(other);
+                }
+            }
+        }
+    }
+    regions
 }
 
 fn turning_points(ground: &Ground) -> Vec<Vec2> {
@@ -227,4 +273,26 @@ fn bends_of(corners: &[Vec2], solid_inside: bool) -> Vec<Bend> {
         }
     }
     bends
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::crowd::plaza::Plaza;
+    use crate::crowd::tests::generated_plaza;
+
+    #[test]
+    fn the_short_cuts_find_the_links_and_regions_that_trying_every_pair_would() {
+        for seed in 0..20 {
+            let plaza = Plaza::new(&generated_plaza(seed));
+            for map in [&plaza.roadmap, &plaza.courteous] {
+                for (a, &from) in map.turns.iter().enumerate() {
+                    for (b, &to) in map.turns[..a].iter().enumerate() {
+                        let linked = map.links[a].contains(&b);
+                        assert_eq!(linked, map.ground.is_clear(from, to), "seed {seed}");
+                        assert!(!linked || map.regions[a] == map.regions[b], "seed {seed}");
+                    }
+                }
+            }
+        }
+    }
 }

@@ -43,6 +43,13 @@ impl Wall {
         let squared = closest(self.ends, walk).min(closest(walk, self.ends));
         squared.sqrt() - self.radius_m
     }
+
+    /// Whether a walk passes within `margin_m` of it, and closer than it starts or ends.
+    pub fn blocks(&self, [from, to]: [Vec2; 2], margin_m: f32) -> bool {
+        const ROUNDING_M: f32 = 0.005;
+        let gap_m = self.gap_to_walk_m([from, to]);
+        gap_m < margin_m && gap_m < self.gap_m(from).min(self.gap_m(to)) - ROUNDING_M
+    }
 }
 
 pub fn nearest_between([from, to]: [Vec2; 2], point: Vec2) -> Vec2 {
@@ -52,9 +59,11 @@ pub fn nearest_between([from, to]: [Vec2; 2], point: Vec2) -> Vec2 {
 }
 
 pub fn sides(corners: &[Vec2]) -> impl Iterator<Item = Wall> {
-    let next = corners.iter().cycle().skip(1);
-    corners.iter().zip(next).map(|(&from, &to)| Wall {
-        ends: [from, to],
+    let closing = corners.last().zip(corners.first());
+    let closing = closing.map(|(&last, &first)| [last, first]);
+    let pairs = corners.array_windows().copied().chain(closing);
+    pairs.map(|ends| Wall {
+        ends,
         radius_m: 0.0,
     })
 }

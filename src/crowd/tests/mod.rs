@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
+pub use plazas::generated_plaza;
+
 use super::person::Activity;
 use super::{Crowd, CrowdEvent, PersonView, VisitStep};
 use crate::config::Config;

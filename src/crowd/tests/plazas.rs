@@ -11,7 +11,7 @@ use crate::model::chance_for;
 
 /// A rectangle or an L, with boxes, thin walls, triangles and U-shaped traps on it, and props
 /// anywhere that they can be reached.
-fn generated(seed: u64) -> Config {
+pub fn generated_plaza(seed: u64) -> Config {
     let mut chance = chance_for("plaza", seed);
     let mut config = Config::with("attract.after_seconds = 20\nplaza.props = []");
     let half = Vec2::new(
@@ -79,7 +79,7 @@ proptest! {
 
     #[test]
     fn people_keep_the_rules_in_any_plaza(seed: u64) {
-        let mut watch = Watch::of(generated(seed), seed);
+        let mut watch = Watch::of(generated_plaza(seed), seed);
 
         watch.run(100.0);
         watch.ratings.stations[1].merit = 0.9;
