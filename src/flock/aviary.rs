@@ -10,7 +10,7 @@ use rand::RngExt;
 
 use super::LOOK_SECONDS;
 use super::bird::{Bird, State};
-use super::calls::Calls;
+use super::calls::{Calls, GREETINGS};
 use super::crew::Hands;
 use super::flight::Flight;
 use super::manner::Manner;
@@ -107,7 +107,9 @@ impl Aviary {
 
     /// The first stroke at a quiet station raises its weight at once and brings a bird.
     pub fn greet(&mut self, station: StationId, sky: &Sky, spare: &mut Spare) {
-        self.guests[station.index()] += 1.0;
+        // Strokes a few seconds apart renew the welcome for ever, and must not gather a flock.
+        let guests = &mut self.guests[station.index()];
+        *guests = (*guests + 1.0).min(f32::from(GREETINGS));
         self.table.stations[station.index()] += 1.0;
         let flight = sky.trunk.launch(self.manner.cruise_mps, &mut self.chance);
         self.release(flight, Place::Station(station), spare);

@@ -25,7 +25,7 @@ const STALE_SECONDS: f32 = 1.0;
 /// A station is quiet after this long without a stroke.
 const QUIET_SECONDS: f32 = 3.0;
 /// A newcomer's first strokes bring a bird each: this many, at least this far apart.
-const GREETINGS: u8 = 5;
+pub const GREETINGS: u8 = 5;
 const GREETING_GAP_SECONDS: f32 = 0.2;
 /// A welcome lasts long enough for the bird to arrive and circle, then fades.
 const WELCOME_SECONDS: f32 = 5.0;

@@ -25,6 +25,16 @@ fn one_stroke_brings_a_bird_at_once_which_circles_and_goes_home() {
 }
 
 #[test]
+fn a_stroke_every_few_seconds_never_gathers_a_flock() {
+    let mut show = Show::usual();
+    for _ in 0..150 {
+        show.strike(1, Source::Mic);
+        show.run(4.0);
+    }
+    assert!((1..=30).contains(&show.flock.len()), "{}", show.flock.len());
+}
+
+#[test]
 fn a_newcomer_is_greeted_even_when_experts_fill_the_sky() {
     let mut show = Show::new(&Config::with("flock.max_birds = 300"), 1);
     show.rate(0, 1.0);
