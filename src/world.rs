@@ -40,8 +40,13 @@ impl World {
         if has_moved || old.flock != new.flock || old.species != new.species {
             self.flock = Flock::new(new, self.seed);
         }
-        let waits_differently = old.attract.after_seconds != new.attract.after_seconds;
-        if has_moved || waits_differently || old.crowd != new.crowd || old.plaza != new.plaza {
+        if has_moved
+            || old.crowd != new.crowd
+            || old.plaza != new.plaza
+            || old.attract.after_seconds != new.attract.after_seconds
+            // People keep out of the viewer's line of sight to the drums.
+            || old.picture.view != new.picture.view
+        {
             self.crowd = Crowd::new(new, self.seed);
             self.upcoming.clear();
         }
@@ -117,11 +122,22 @@ impl World {
     }
 }
 
-impl CrowdEvent {
-    fn stroke(&self) -> Option<Stroke> {
-        match self {
-            Self::Stroke(stroke) => Some(*stroke),
-            Self::Visit { .. } => None,
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_crowd_takes_up_a_new_view_and_is_left_alone_by_a_new_volume() {
+        let people = |world: &World| world.crowd.people().collect::<Vec<_>>();
+        let table = Config::with("picture.view = 'table'");
+        let wall = Config::default();
+        let mut world = World::new(&table, 1, Micros::ZERO);
+        world.reconfigure(&table, &wall);
+        assert_eq!(people(&world), people(&World::new(&wall, 1, Micros::ZERO)));
+
+        (0..60).for_each(|_| world.step());
+        let before = people(&world);
+        world.reconfigure(&wall, &Config::with("attract.volume = 0.1"));
+        assert_eq!(people(&world), before);
     }
 }

@@ -16,6 +16,15 @@ pub enum CrowdEvent {
     Stroke(Stroke),
 }
 
+impl CrowdEvent {
+    pub fn stroke(&self) -> Option<Stroke> {
+        match self {
+            Self::Stroke(stroke) => Some(*stroke),
+            Self::Visit { .. } => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum VisitStep {
