@@ -1,7 +1,5 @@
 //! The CPU time of the whole crowd step while everyone walks, for `scripts/bench.sh crowd`.
 
-use std::time::Instant;
-
 use glam::Vec2;
 use rand::seq::IndexedRandom;
 
@@ -15,7 +13,7 @@ const WARM_UP_SECONDS: i64 = 1;
 const TIMED_SECONDS: i64 = 3;
 
 /// Arguments: people and seed. Prints CPU seconds per simulated second, and the mean speed.
-pub fn run(args: &[String]) {
+pub fn run(args: &[String], cpu_ns: fn() -> f64) {
     let number = |index: usize| args.get(index).and_then(|text| text.parse::<usize>().ok());
     let (people, seed) = (number(0).unwrap_or(1000), number(1).unwrap_or(0) as u64);
     let mut crowd = bound_for_the_corners(people, seed);
@@ -28,10 +26,9 @@ pub fn run(args: &[String]) {
         }
     };
     advance(&mut crowd, WARM_UP_SECONDS);
-    let start = (thread_cpu_s(), Instant::now());
+    let start = cpu_ns();
     advance(&mut crowd, TIMED_SECONDS);
-    let cpu_s = thread_cpu_s().zip(start.0).map(|(end, start)| end - start);
-    let spent_s = cpu_s.unwrap_or_else(|| start.1.elapsed().as_secs_f64());
+    let spent_s = (cpu_ns() - start) / 1e9;
     let speeds = crowd.people().map(|person| person.velocity.length());
     let mean_mps = speeds.sum::<f32>() / people as f32;
     println!("{} {mean_mps}", spent_s / TIMED_SECONDS as f64);
@@ -59,13 +56,4 @@ fn bound_for_the_corners(people: usize, seed: u64) -> Crowd {
         person.sated_s = f32::INFINITY;
     }
     crowd
-}
-
-/// Where Linux tells it, so that other programs do not count.
-fn thread_cpu_s() -> Option<f64> {
-    // Yielding makes the kernel bring its count up to date.
-    std::thread::yield_now();
-    let stats = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
-    let nanoseconds: f64 = stats.split(' ').next()?.parse().ok()?;
-    (nanoseconds > 0.0).then_some(nanoseconds / 1e9)
 }

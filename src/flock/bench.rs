@@ -5,8 +5,6 @@ mod heap;
 mod peer;
 mod scene;
 
-use std::time::Instant;
-
 use super::STEPS_PER_LOOK;
 use peer::Boids;
 use scene::{Layout, Scene};
@@ -17,13 +15,16 @@ const ROUNDS: usize = 7;
 const ROUND_BIRD_STEPS: usize = 300_000;
 const GREAT_FLOCK: usize = 100_000;
 
+/// Tells the time in nanoseconds.
+type Clock = fn() -> f64;
+
 /// Prints the figures. The last line is `speedup X`.
-pub fn run(args: &[String]) {
-    let parts: [(&str, fn()); 4] = [
-        ("scaling", scaling),
-        ("threads", threads),
-        ("memory", memory),
-        ("peer", beside_the_peer),
+pub fn run(args: &[String], cpu_ns: Clock, wall_ns: Clock) {
+    let parts: [(&str, &dyn Fn()); 4] = [
+        ("scaling", &|| scaling(cpu_ns)),
+        ("threads", &|| threads(wall_ns)),
+        ("memory", &memory),
+        ("peer", &|| beside_the_peer(cpu_ns)),
     ];
     let named = |name: &str| args.iter().any(|arg| arg == name);
     let all = !parts.iter().any(|(name, _)| named(name));
@@ -34,7 +35,7 @@ pub fn run(args: &[String]) {
     }
 }
 
-fn scaling() {
+fn scaling(cpu_ns: Clock) {
     println!("ns per bird and step, one thread");
     for layout in Layout::ALL {
         let sizes = [(1000, 1), (GREAT_FLOCK, 1), (GREAT_FLOCK, 16)];
@@ -49,7 +50,7 @@ fn scaling() {
     }
 }
 
-fn threads() {
+fn threads(wall_ns: Clock) {
     println!("ns per bird and step by the wall clock, 100,000 birds (needs two idle cores)");
     for layout in Layout::ALL {
         let mut scenes = [1, 2].map(|threads| Scene::new(layout, GREAT_FLOCK, 4, threads));
@@ -71,7 +72,7 @@ fn memory() {
     }
 }
 
-fn beside_the_peer() {
+fn beside_the_peer(cpu_ns: Clock) {
     println!("ns per bird and step, one thread, beside boids on kiddo's seven nearest");
     let mut lowest = f64::INFINITY;
     for birds in [10_000, GREAT_FLOCK] {
@@ -104,7 +105,7 @@ fn beside_the_peer() {
 }
 
 /// Nanoseconds per bird and step, over whole cycles of looking and flying on.
-fn round(scene: &mut Scene, clock_ns: fn() -> f64) -> f64 {
+fn round(scene: &mut Scene, clock_ns: Clock) -> f64 {
     let birds = scene.flock.len();
     let steps = (ROUND_BIRD_STEPS / birds).next_multiple_of(STEPS_PER_LOOK as usize);
     let start = clock_ns();
@@ -117,18 +118,4 @@ fn best_of<const N: usize>(mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
         let next = round();
         std::array::from_fn(|index| best[index].min(next[index]))
     })
-}
-
-fn wall_ns() -> f64 {
-    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
-    START.elapsed().as_nanos() as f64
-}
-
-/// This thread's time on a core where Linux tells it, so that other programs do not count.
-fn cpu_ns() -> f64 {
-    // Yielding makes the kernel bring its count up to date.
-    std::thread::yield_now();
-    let stats = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
-    let on_core = stats.split(' ').next().and_then(|ns| ns.parse().ok());
-    on_core.filter(|&ns| ns > 0.0).unwrap_or_else(wall_ns)
 }
