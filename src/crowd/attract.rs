@@ -14,10 +14,8 @@ use super::{CrowdEvent, outing};
 use crate::config::AttractSettings;
 use crate::model::{Beat, Chance, Micros, STEP_SECONDS, StationId};
 
-/// From reaching the drum to leaving it.
-pub const TURN_SECONDS: [f32; 2] = [9.5, 11.5];
-/// Each second of playing is followed by this many of quiet, which leaves room within a quarter
-/// for the drums and the band to ring out.
+/// Each second of playing is followed by this many of quiet, so that an empty gallery hears
+/// drums for under a quarter of the time, their ringing included.
 const REST_PER_SECOND_PLAYED: f32 = 4.2;
 /// The next player sets off this long before the rest is over.
 const WALKING_UP_SECONDS: f32 = 2.0;

@@ -193,7 +193,7 @@ fn take_a_place(
 ) -> Option<Listening> {
     let plaza = &scene.plaza;
     let (pitch, drum) = (&mut scene.audience.pitches[index], plaza.drums[index]);
-    let site = plaza.sites.len() - plaza.drums.len() + index;
+    let site = plaza.prop_count() + index;
     let line = if scene.usage[site].visitors > 0 {
         &plaza.sites[site].line[..]
     } else {

@@ -209,7 +209,7 @@ fn be_drawn(person: &mut Person, people: &mut [Person], scene: &mut Scene) {
 }
 
 fn notice_a_prop(person: &Person, crowd_size: usize, scene: &mut Scene) -> Option<usize> {
-    let props = scene.plaza.sites.len() - scene.plaza.drums.len();
+    let props = scene.plaza.prop_count();
     let index = (props > 0).then(|| scene.chance.random_range(0..props))?;
     let (site, usage) = (&scene.plaza.sites[index], &scene.usage[index]);
     let prop = &site.prop;

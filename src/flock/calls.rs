@@ -82,12 +82,7 @@ impl Call {
         }
         if earned == 0.0 {
             if self.strength < FAINTEST {
-                *self = Self {
-                    strength: 0.0,
-                    held_s: 0.0,
-                    style: Style::default(),
-                    ..*self
-                };
+                (self.strength, self.held_s, self.style) = (0.0, 0.0, Style::default());
             }
             return;
         }

@@ -89,13 +89,13 @@ impl Flock {
             self.decide();
         }
         self.hatch();
+        let birds = self.len();
         let Self {
             aviaries,
             neighbours,
             sky,
             ..
         } = self;
-        let birds = aviaries.iter().map(Aviary::len).sum();
         self.crew.work(birds, |hands| {
             if looking {
                 neighbours.look(hands, sky.personal_space_m);

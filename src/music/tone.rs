@@ -1,10 +1,10 @@
 //! The recipe for one struck sound: partials that ring, and bands of noise that hiss.
 
 pub const MOST_PARTIALS: usize = 48;
-pub const MOST_HISSES: usize = 4;
+const MOST_HISSES: usize = 4;
 
 /// One mode of a skin, bar, string or cymbal.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Partial {
     pub hz: f32,
     /// Its first peak. A negative level starts downwards.

@@ -1,7 +1,7 @@
 //! One `Tone` as it sounds.
 
 use std::array;
-use std::f32::consts::{FRAC_PI_4, PI, TAU};
+use std::f32::consts::{PI, TAU};
 
 use wide::{f32x4, f32x8, u32x4};
 
@@ -197,7 +197,7 @@ impl Noise {
         let warp = sin / cos;
         let q = f32x4::from_array(hisses.map(|hiss| hiss.q));
         // Each filter has a gain of q at its centre; together they pass this share of the noise.
-        let passed = sin * cos / q * (FRAC_PI_4 * 2.0 / PI);
+        let passed = sin * cos / q * 0.5;
         let fall_decay =
             f32x4::from_array(hisses.map(|hiss| decay_per_frame(hiss.ring_s, rate_hz)));
         let rise_decay =

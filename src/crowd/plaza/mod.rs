@@ -14,13 +14,15 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 pub use faults::check;
-pub use ground::{Ground, Solid};
-pub use roadmap::{Region, Roadmap};
+pub use ground::Ground;
+pub use roadmap::Region;
 pub use sites::{Site, Spot};
 pub use walls::{Bounds, Wall, nearest_between};
 
 use crate::config::{Config, View};
 use crate::model::{Chance, StationId};
+use ground::Solid;
+use roadmap::Roadmap;
 
 /// A gate on the outline, or just past it, is moved this far at most to be on the floor.
 const GATE_NUDGE_M: f32 = 1.0;
@@ -129,7 +131,12 @@ impl Plaza {
         plaza
     }
 
-    pub fn region_at(&self, point: Vec2) -> Option<Region> {
+    /// How many of the sites are the config's props.
+    pub fn prop_count(&self) -> usize {
+        self.sites.len() - self.drums.len()
+    }
+
+    fn region_at(&self, point: Vec2) -> Option<Region> {
         self.roadmap.region_at(point)
     }
 
@@ -141,7 +148,7 @@ impl Plaza {
     }
 
     /// Whether someone standing here would be between a drum and the viewer.
-    pub fn hides_a_drum(&self, point: Vec2) -> bool {
+    fn hides_a_drum(&self, point: Vec2) -> bool {
         const HALF_WIDTH_M: f32 = 1.5;
         /// Sight lines fan out from the camera.
         const SPREAD: f32 = 0.8;

@@ -12,6 +12,8 @@ use crate::config::{Gesture, Look, Prop, PropKind};
 use crate::model::StationId;
 
 pub const DRUM_RADIUS_M: f32 = 0.55;
+/// From reaching a drum to leaving it.
+const DRUM_TURN_SECONDS: [f32; 2] = [9.5, 11.5];
 /// From the edge of a prop to the middle of whoever uses it.
 const ARM_M: f32 = 0.38;
 const SAMPLE_SPACING_M: f32 = 0.16;
@@ -79,7 +81,7 @@ impl Site {
             facing_deg: to_tree.to_angle().to_degrees(),
             places: 1,
             queue: true,
-            seconds: crate::crowd::attract::TURN_SECONDS,
+            seconds: DRUM_TURN_SECONDS,
             gesture: Gesture::Drum,
             loop_seconds: 1.0,
             look: None,

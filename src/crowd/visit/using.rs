@@ -2,9 +2,9 @@
 
 use rand::RngExt;
 
-use super::Visitor;
 use super::tree::Outcome::{self, Failed, Running, Succeeded};
 use super::usage::Hold;
+use super::{STUCK_SECONDS, Visitor};
 use crate::crowd::plaza::Spot;
 use crate::crowd::pose::Act;
 use crate::crowd::{THINK_SECONDS, VisitStep};
@@ -31,7 +31,7 @@ impl Visitor<'_> {
         }
         let (who, pace_mps) = (self.person.index, self.person.pace_mps);
         self.scene.throng.lead(who, near, pace_mps);
-        if self.walker().stuck_s() > super::STUCK_SECONDS {
+        if self.walker().stuck_s() > STUCK_SECONDS {
             Failed
         } else {
             Running
@@ -114,7 +114,7 @@ impl Visitor<'_> {
         let walker = self.walker();
         walker.face(spot.facing);
         let ready = walker.has_arrived() && walker.is_facing(spot.facing);
-        if !ready && self.visit.action_s > super::STUCK_SECONDS {
+        if !ready && self.visit.action_s > STUCK_SECONDS {
             return Failed;
         }
         Outcome::running_until(ready)

@@ -27,7 +27,7 @@ use trip::Trip;
 use walker::{Surroundings, Task};
 
 /// No step ever brings two centres closer than this,
-pub const BODY_GAP_M: f32 = 0.3;
+const BODY_GAP_M: f32 = 0.3;
 /// or a centre this close to a wall.
 const WALL_GAP_M: f32 = 0.18;
 /// A bench may stand against a wall.
