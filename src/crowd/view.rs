@@ -7,7 +7,7 @@ use crate::config::Gesture;
 /// Every share is in 0..1 and changes smoothly, so that a pose is a movement and never a swap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PersonView {
-    /// Never reused.
+    /// Never reused within one crowd.
     pub id: u64,
     /// The body's centre on the ground; over the seat when seated.
     pub position: Vec2,

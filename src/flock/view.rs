@@ -12,7 +12,7 @@ pub enum BirdState {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BirdView {
-    /// Never reused.
+    /// Never reused within one flock.
     pub id: u64,
     /// Its place in the config's list of species.
     pub species: usize,
