@@ -14,13 +14,15 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 pub use faults::check;
-pub use ground::{Ground, Solid};
-pub use roadmap::{Region, Roadmap};
+pub use ground::Ground;
+pub use roadmap::Region;
 pub use sites::{Site, Spot};
 pub use walls::{Bounds, Wall, nearest_between};
 
 use crate::config::{Config, View};
 use crate::model::{Chance, StationId};
+use ground::Solid;
+use roadmap::Roadmap;
 
 /// A gate on the outline, or just past it, is moved this far at most to be on the floor.
 const GATE_NUDGE_M: f32 = 1.0;
@@ -60,13 +62,8 @@ impl Plaza {
     /// Leaves out whatever `check` would refuse.
     pub fn new(config: &Config) -> Self {
         let mut plaza = Self::surveyed(config);
-        let Ground {
-            outline,
-            mut solids,
-            ..
-        } = plaza.ground.clone();
-        solids.extend(plaza.fences.iter().copied().map(Solid::Round));
-        plaza.courteous = Roadmap::new(Ground::new(outline, solids), &[]);
+        plaza.roadmap.link();
+        plaza.courteous = plaza.roadmap.fenced(&plaza.fences);
         let mut sites = std::mem::take(&mut plaza.sites);
         lines::lay_out(&plaza, &mut sites);
         plaza.sites = sites;
@@ -80,7 +77,7 @@ impl Plaza {
         plaza
     }
 
-    /// Enough to tell what can be reached: no lines yet, and no routes round the fences.
+    /// Enough to tell what can be reached: no lines or routes yet.
     fn surveyed(config: &Config) -> Self {
         let settings = &config.plaza;
         let trunk_radius_m = config.tree.trunk_radius_m();
@@ -134,7 +131,12 @@ impl Plaza {
         plaza
     }
 
-    pub fn region_at(&self, point: Vec2) -> Option<Region> {
+    /// How many of the sites are the config's props.
+    pub fn prop_count(&self) -> usize {
+        self.sites.len() - self.drums.len()
+    }
+
+    fn region_at(&self, point: Vec2) -> Option<Region> {
         self.roadmap.region_at(point)
     }
 
@@ -146,7 +148,7 @@ impl Plaza {
     }
 
     /// Whether someone standing here would be between a drum and the viewer.
-    pub fn hides_a_drum(&self, point: Vec2) -> bool {
+    fn hides_a_drum(&self, point: Vec2) -> bool {
         const HALF_WIDTH_M: f32 = 1.5;
         /// Sight lines fan out from the camera.
         const SPREAD: f32 = 0.8;
