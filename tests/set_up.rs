@@ -68,6 +68,21 @@ fn volume_stations_keystone_and_hours_are_set_with_the_mouse_and_saved() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn shortcuts_in_a_text_field_lose_no_letter_and_add_none() {
+    let saved = saved_by(
+        &Hall::new(),
+        r#"
+        set_up; page $PICTURE; click 400 193
+        xdotool type old; xdotool keydown ctrl key a keyup ctrl; xdotool type drum
+        xdotool key ctrl+a ctrl+c End; later 1; xdotool key ctrl+v; later 1; xdotool type .
+        await grep -q 'caption = .*[.]' hall.toml; finish
+        "#,
+    );
+    assert_eq!(saved["picture"]["caption"].as_str(), Some("drumdrum."));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn a_pad_is_learned_for_another_station_and_its_latency_is_found_by_tapping() {
     let hall = Hall::new();
     steady_pad(&hall);

@@ -1,6 +1,6 @@
 //! Opening hours.
 
-use egui_macroquad::egui::{ComboBox, Ui};
+use egui::{ComboBox, Ui};
 use jiff::Timestamp;
 
 use crate::config::{DAYS, Hours, Opening};

@@ -1,6 +1,6 @@
 //! Dragging the stations to where the real drums stand, on a map seen from above.
 
-use egui_macroquad::egui::{self, Align2, Color32, FontId, Rect, Sense, Shape, Stroke, Ui};
+use egui::{Align2, Color32, FontId, Rect, Sense, Shape, Stroke, Ui};
 use glam::Vec2;
 
 use super::GOOD;

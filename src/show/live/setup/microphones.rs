@@ -1,6 +1,6 @@
 //! Giving stations a microphone, and calibrating it to its room.
 
-use egui_macroquad::egui::{DragValue, Grid, Ui};
+use egui::{DragValue, Grid, Ui};
 
 use super::{BAD, GOOD, device_choice, meter};
 use crate::config::{Config, Mic};

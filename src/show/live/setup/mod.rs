@@ -12,7 +12,7 @@ mod sound;
 mod status;
 mod tapping;
 
-use egui_macroquad::egui::{self, Color32, Context, Ui};
+use egui::{Color32, Context, Ui};
 
 use super::wiring::Show;
 use crate::config::{Config, save_changes};

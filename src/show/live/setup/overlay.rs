@@ -1,50 +1,101 @@
 //! egui over the picture, kept out of visitors' reach while the screen is closed.
 
-use egui_macroquad::egui::{Color32, Context, ThemePreference};
+use egui::{Color32, Context, ThemePreference};
+use egui_miniquad::EguiMq;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::miniquad::EventHandler;
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+use macroquad::window::get_internal_gl;
 
 /// The screen is laid out for this many points, and scaled to the window.
 const DESIGN_SIZE: [f32; 2] = [760.0, 720.0];
+/// What miniquad reports for one line of scrolling.
+const WHEEL_PER_LINE: f32 = if cfg!(target_os = "linux") { 1.0 } else { 90.0 };
 
 pub struct Overlay {
-    ours: usize,
-    /// egui-macroquad does not tell its subscription, but they are numbered in order.
-    eguis: usize,
+    egui: EguiMq,
+    subscriber: usize,
 }
 
 impl Overlay {
+    /// Needs the window to be open.
     pub fn attach() -> Self {
-        let ours = register_input_subscriber();
-        egui_macroquad::cfg(|context| {
-            context.set_theme(ThemePreference::Dark);
-            // egui's greys are lost on a projector in a lit room.
-            context.style_mut(|style| style.visuals.override_text_color = Some(Color32::WHITE));
-        });
+        // SAFETY: this is the window's thread, and nothing else holds the context.
+        let egui = EguiMq::new(unsafe { get_internal_gl() }.quad_context);
+        let context = egui.egui_ctx();
+        context.set_theme(ThemePreference::Dark);
+        // egui's greys are lost on a projector in a lit room.
+        context.style_mut(|style| style.visuals.override_text_color = Some(Color32::WHITE));
         Self {
-            ours,
-            eguis: ours + 1,
+            egui,
+            subscriber: register_input_subscriber(),
         }
     }
 
-    pub fn draw(&self, build: impl FnMut(&Context)) {
-        repeat_all_miniquad_input(&mut Unheard, self.ours);
+    pub fn draw(&mut self, mut build: impl FnMut(&Context)) {
         let (width, height) = macroquad::miniquad::window::screen_size();
         let scale = (width / DESIGN_SIZE[0]).min(height / DESIGN_SIZE[1]);
         // In steps, because each new scale fills the font atlas again.
-        egui_macroquad::cfg(|context| {
-            context.set_pixels_per_point(((scale * 4.0).floor() / 4.0).max(0.75))
-        });
-        egui_macroquad::ui(build);
-        egui_macroquad::draw();
+        let scale = ((scale * 4.0).floor() / 4.0).max(0.75);
+        self.egui.egui_ctx().set_pixels_per_point(scale);
+        repeat_all_miniquad_input(self, self.subscriber);
+        // SAFETY: this is the window's thread, and `run` only hands the context on, unused.
+        let gl = || unsafe { get_internal_gl() }.quad_context;
+        self.egui.run(gl(), |_, context| build(context));
+        self.egui.draw(gl());
     }
 
-    /// Input would pile up for egui in the frames that do not draw it.
+    /// Input would pile up in the frames that do not draw egui.
     pub fn rest(&self) {
-        for subscriber in [self.ours, self.eguis] {
-            repeat_all_miniquad_input(&mut Unheard, subscriber);
-        }
+        repeat_all_miniquad_input(&mut Unheard, self.subscriber);
     }
+}
+
+impl EventHandler for Overlay {
+    fn update(&mut self) {}
+
+    fn draw(&mut self) {}
+
+    fn mouse_motion_event(&mut self, x: f32, y: f32) {
+        self.egui.mouse_motion_event(x, y);
+    }
+
+    fn mouse_wheel_event(&mut self, x: f32, y: f32) {
+        self.egui
+            .mouse_wheel_event(x / WHEEL_PER_LINE, y / WHEEL_PER_LINE);
+    }
+
+    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.egui.mouse_button_down_event(button, x, y);
+    }
+
+    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.egui.mouse_button_up_event(button, x, y);
+    }
+
+    fn char_event(&mut self, character: char, held: KeyMods, _is_repeat: bool) {
+        // egui-miniquad learns the modifiers only from keys, and X11 sends the character first.
+        self.egui.key_up_event(KeyCode::Unknown, held);
+        self.egui.char_event(character);
+    }
+
+    fn key_down_event(&mut self, key: KeyCode, held: KeyMods, _is_repeat: bool) {
+        self.egui.key_down_event(key, held_after(held, key, true));
+    }
+
+    fn key_up_event(&mut self, key: KeyCode, held: KeyMods) {
+        self.egui.key_up_event(key, held_after(held, key, false));
+    }
+}
+
+/// X11 gives the modifiers as they were before the event, so a released Ctrl would stay held.
+fn held_after(mut held: KeyMods, key: KeyCode, is_down: bool) -> KeyMods {
+    match key {
+        KeyCode::LeftControl | KeyCode::RightControl => held.ctrl = is_down,
+        KeyCode::LeftShift | KeyCode::RightShift => held.shift = is_down,
+        KeyCode::LeftAlt | KeyCode::RightAlt => held.alt = is_down,
+        _ => {}
+    }
+    held
 }
 
 struct Unheard;

@@ -1,6 +1,6 @@
 //! Learning which pads are whose, and a meter, floor and curve for each.
 
-use egui_macroquad::egui::{DragValue, Grid, Label, Ui};
+use egui::{DragValue, Grid, Label, Ui};
 
 use super::learning::{assign, pad_rule};
 use super::status::Peak;
@@ -107,7 +107,7 @@ impl Pads {
         let hit: Vec<_> = self.seen.iter().filter(was_hit).collect();
         ui.horizontal(|ui| {
             if ui
-                .add_enabled(!hit.is_empty(), egui_macroquad::egui::Button::new("Done"))
+                .add_enabled(!hit.is_empty(), egui::Button::new("Done"))
                 .clicked()
             {
                 let pads: Vec<_> = hit.iter().map(|pad| rule_for(&pad.last)).collect();

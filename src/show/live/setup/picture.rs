@@ -1,6 +1,6 @@
 //! The view, its quality, and the four corners of a projector's picture.
 
-use egui_macroquad::egui::{self, Color32, Context, Id, Order, Sense, Stroke, Ui};
+use egui::{Color32, Context, Id, Order, Sense, Stroke, Ui};
 use glam::Vec2;
 
 use super::GOOD;

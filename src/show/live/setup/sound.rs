@@ -1,6 +1,6 @@
 //! The sound card, and how loud everything is.
 
-use egui_macroquad::egui::{DragValue, Ui};
+use egui::{DragValue, Ui};
 
 use super::{device_choice, slider};
 use crate::config::{Config, MusicSource};

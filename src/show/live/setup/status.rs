@@ -1,6 +1,6 @@
 //! Is everything working: devices, frame rate, latency, and a meter for each station.
 
-use egui_macroquad::egui::{Grid, Ui};
+use egui::{Grid, Ui};
 
 use super::{BAD, GOOD, meter};
 use crate::devices::DeviceKind;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui_macroquad::egui::{DragValue, Grid, Ui};
+use egui::{DragValue, Grid, Ui};
 
 use super::{BAD, GOOD, slider};
 use crate::config::{Config, Station};
