@@ -86,6 +86,20 @@ fn sigterm_finishes_recording_and_statistics_and_a_restart_keeps_both() {
 }
 
 #[test]
+fn only_the_start_after_a_kill_logs_that_the_last_run_ended_unexpectedly() {
+    let script = r#"
+        told() { grep -c 'last run ended unexpectedly' data/worldtree/logs/*CURRENT.log || true; }
+        brief() { worldtree --no-window --quit-after 0.1 "$@"; }
+        brief; brief --record none/day.mid && exit 1
+        show --no-window; brief; told
+        kill -9 $SHOW; wait $SHOW || true
+        show --no-window; finish; told
+        brief; told
+    "#;
+    assert_eq!(Hall::new().script(&[], script), "0\n1\n1\n");
+}
+
+#[test]
 fn an_edit_applies_while_running_and_a_bad_one_changes_nothing_even_after_a_restart() {
     let hall = Hall::new();
     let printed = hall.script(

@@ -1,12 +1,14 @@
-//! Being left alone for months: logs, statistics, the last good settings and the watchdog.
-//! Imports `model` and `config`.
+//! Being left alone for months: logs, statistics, the last good settings, the watchdog, and
+//! noticing a crash. Imports `model` and `config`.
 
 mod folders;
 pub mod last_good;
 pub mod logging;
+mod run_mark;
 mod statistics;
 mod watchdog;
 
 pub use folders::{default_config_path, records_folder};
+pub use run_mark::RunMark;
 pub use statistics::Statistics;
 pub use watchdog::Watchdog;

@@ -32,7 +32,7 @@ use crate::scoring::Judge;
 use crate::show::Settings;
 use crate::show::trace::Event;
 use crate::show::viewer::Viewer;
-use crate::upkeep::Watchdog;
+use crate::upkeep::{RunMark, Watchdog, records_folder};
 use crate::world::World;
 
 const DEVICE_EVENTS: usize = 256;
@@ -87,6 +87,7 @@ pub struct Show {
     pub(super) last_beat: i64,
     pub(super) reported_drops: (Micros, [u64; 2]),
     played: Receiver<PlayedBlock>,
+    mark: Option<RunMark>,
 }
 
 impl Show {
@@ -105,6 +106,8 @@ impl Show {
         let clock = Clock::starting_at(start);
         let tracer = Tracer::start(booking.programme.trace.as_deref(), start)?;
         let scribe = Scribe::start(&booking, &config, clock)?;
+        // After the last refusal, which is no crash.
+        let mark = RunMark::set(&records_folder(&config));
 
         tracer.note(start, Event::status(&world));
 
@@ -164,6 +167,7 @@ impl Show {
             device_events,
             stop,
             played,
+            mark,
         };
         show.restart_microphones();
         Ok(show)
@@ -207,7 +211,11 @@ impl Show {
         self.hear_strokes(None);
         self.report_drops(self.clock.now());
         log::info!("worldtree ends");
-        self.scribe.finish()
+        let written = self.scribe.finish();
+        if let Some(mark) = self.mark {
+            mark.clear();
+        }
+        written
     }
 
     fn restart_microphones(&mut self) {
