@@ -174,7 +174,7 @@ fn doctor_passes_what_works_and_gives_a_remedy_for_what_does_not() {
     };
     assert!(
         has("ok    display", "1024x768")
-            && has("ok    OpenGL", "llvmpipe")
+            && has("ok    OpenGL       llvmpipe", "NO GRAPHICS CARD")
             && has("ok    audio out", ""),
         "{printed}"
     );

@@ -1,6 +1,5 @@
 //! `doctor`: everything that the show needs, checked, with a remedy for each failure.
 
-use std::ffi::CStr;
 use std::path::Path;
 use std::process::Command;
 
@@ -10,11 +9,14 @@ use crate::devices::midi::{Ignored, Scanner};
 use crate::devices::patchbay::is_for_instrument;
 use crate::devices::{microphones, speakers};
 use crate::show::{Output, Settings};
-use crate::stage::Stage;
+use crate::stage::{Renderer, Stage};
 use crate::upkeep::logging::one_line;
 use crate::upkeep::records_folder;
 
-const GL_RENDERER: u32 = 0x1F01;
+/// No failure, because the show does run.
+const IN_SOFTWARE: &str = "NO GRAPHICS CARD is in use, so the picture is blurred and jerky, and \
+    drawing it can delay the drums; install the card's driver (Debian: firmware-misc-nonfree, \
+    firmware-amd-graphics or nvidia-driver) and reboot, or use a computer that has one";
 
 /// What was found, or the cause and the remedy.
 type Finding = Result<String, String>;
@@ -127,21 +129,12 @@ fn open_gl_apart() -> Finding {
 pub fn open_gl() -> Finding {
     open_window(&Display::connect()?, [64, 64], false, async move {
         Stage::new(&Config::default(), 0)?;
-        // SAFETY: the window's context is current, and GL returns a static C string or null.
-        let name = unsafe {
-            let name = macroquad::miniquad::gl::glGetString(GL_RENDERER);
-            (!name.is_null()).then(|| CStr::from_ptr(name.cast()).to_string_lossy().into_owned())
-        };
-        let name = name.unwrap_or_default();
-        let is_software = ["llvmpipe", "softpipe", "swrast"]
-            .iter()
-            .any(|part| name.contains(part));
-        let advice = if is_software {
-            "; this draws in software and is slow, so install the graphics driver (Debian: firmware-misc-nonfree, firmware-amd-graphics or nvidia-driver)"
+        let renderer = Renderer::in_use();
+        Ok(if renderer.is_software() {
+            format!("{}; {IN_SOFTWARE}", renderer.name)
         } else {
-            ""
-        };
-        Ok(name + advice)
+            renderer.name
+        })
     })
 }
 

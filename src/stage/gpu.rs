@@ -1,5 +1,7 @@
 //! Owning handles for miniquad's resources: each frees what it holds when dropped.
 
+use std::ffi::CStr;
+
 use glam::{UVec2, Vec2, Vec4};
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource, BufferType,
@@ -16,20 +18,31 @@ fn with_gl<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
     work(unsafe { macroquad::window::get_internal_gl() }.quad_context)
 }
 
-/// Whether the processor is doing the graphics card's work.
-pub fn is_software() -> bool {
-    const GL_RENDERER: u32 = 0x1F01;
-    // SAFETY: with a current context, GL returns null or a static C string.
-    let name = unsafe {
-        let name = gl::glGetString(GL_RENDERER);
-        if name.is_null() {
-            return false;
+/// What OpenGL draws with.
+pub struct Renderer {
+    pub name: String,
+}
+
+impl Renderer {
+    /// Needs the window to be open.
+    pub fn in_use() -> Self {
+        const GL_RENDERER: u32 = 0x1F01;
+        // SAFETY: with a current context, GL returns null or a static C string.
+        let name = unsafe {
+            let name = gl::glGetString(GL_RENDERER);
+            (!name.is_null()).then(|| CStr::from_ptr(name.cast()))
+        };
+        Self {
+            name: name.unwrap_or_default().to_string_lossy().into_owned(),
         }
-        std::ffi::CStr::from_ptr(name.cast()).to_string_lossy()
-    };
-    ["llvmpipe", "softpipe", "Software", "Basic Render"]
-        .iter()
-        .any(|mark| name.contains(mark))
+    }
+
+    /// Whether the processor is doing the graphics card's work.
+    pub fn is_software(&self) -> bool {
+        ["llvmpipe", "softpipe", "swrast", "Software", "Basic Render"]
+            .iter()
+            .any(|mark| self.name.contains(mark))
+    }
 }
 
 /// Runs `paint` with the window as the target. Unless it `covers` all of it, the rest is black.

@@ -31,6 +31,7 @@ use crate::flock::BirdView;
 use crate::model::{Micros, Ratings, Stroke};
 use camera::Framing;
 use gpu::Canvas;
+pub use gpu::Renderer;
 use lens::Lens;
 use light::Light;
 use mood::{Curtain, Mood};
@@ -81,7 +82,7 @@ impl Stage {
             print: None,
             mood: Mood::new(seed),
             curtain: Curtain::default(),
-            governor: Governor::new(gpu::is_software()),
+            governor: Governor::new(Renderer::in_use().is_software()),
         })
     }
 
