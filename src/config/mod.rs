@@ -1,6 +1,7 @@
 //! The settings: a file for each section with its checks, and the reading and
 //! saving of a user's file. Imports only `model`.
 
+mod disk;
 mod fault;
 mod file;
 mod flock;
@@ -23,6 +24,7 @@ mod upkeep;
 
 use serde::{Deserialize, Serialize};
 
+pub use disk::{move_aside, write_atomically};
 pub use fault::Fault;
 pub use file::ConfigFile;
 pub use flock::*;
@@ -32,7 +34,7 @@ pub use midi::*;
 pub use osc::*;
 pub use picture::*;
 pub use plaza::*;
-pub use save::{save_changes, write_atomically};
+pub use save::save_changes;
 pub use scoring::*;
 pub use sound::*;
 pub use stations::*;

@@ -1,25 +1,11 @@
 //! Saving changed settings into a user's file, whole or not at all, with its comments kept.
 
-use std::io::{self, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use toml::Value;
 use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::{Config, ConfigFile, VERSION};
-
-/// Replaces a file so that a kill or a full disk leaves the old one or the new one.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link's target is replaced, not the link.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder)?;
-    }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    file.commit()
-}
+use super::{Config, ConfigFile, VERSION, write_atomically};
 
 /// Writes what differs between `before` and `after` into the file, and leaves the rest alone.
 pub fn save_changes(path: &Path, before: &Config, after: &Config) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 
-use crate::config::{decode_text, write_atomically};
+use crate::config::{decode_text, move_aside, write_atomically};
 use crate::model::{MAX_STATIONS, Micros, Stroke};
 
 const COLUMNS: [&str; 5] = ["date", "station", "visits", "playing_seconds", "strokes"];
@@ -111,14 +111,13 @@ fn stored(path: &Path) -> std::io::Result<Tallies> {
     {
         return Ok(tallies);
     }
-    let mut names = (1..u32::MAX).map(|number| path.with_extension(format!("{number}.csv")));
-    let aside = names.find(|name| !name.exists()).unwrap_or_default();
+    let aside = move_aside(path, "csv")?;
     log::warn!(
         "{} was changed by hand and is kept as {}",
         path.display(),
         aside.display()
     );
-    std::fs::rename(path, aside).map(|()| Tallies::default())
+    Ok(Tallies::default())
 }
 
 /// Also as a spreadsheet saves it again: with semicolons or tabs, quotes and decimal commas.

@@ -6,6 +6,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::{MAX_BYTES, RECORDING_MARK, read_performance};
+use crate::config::move_aside;
 use crate::model::{Micros, Stroke};
 
 /// At the default tempo of 120, a tick is 100 microseconds.
@@ -125,14 +126,13 @@ fn keep_earlier_recording(path: &Path) -> io::Result<()> {
     if !path.is_file() || is_blank() {
         return Ok(());
     }
-    let mut names = (1..u32::MAX).map(|number| path.with_extension(format!("{number}.mid")));
-    let kept = names.find(|name| !name.exists()).unwrap_or_default();
+    let kept = move_aside(path, "mid")?;
     log::info!(
         "the earlier {} is kept as {}",
         path.display(),
         kept.display()
     );
-    std::fs::rename(path, kept)
+    Ok(())
 }
 
 fn push_delta(events: &mut Vec<u8>, delta: i64) {
