@@ -9,6 +9,8 @@ pub fn hush_drivers() {
     type Handler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char);
     extern "C" fn ignore(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char) {
     }
+    // The `alsa` crate's handler serves one thread only, and `alsa-sys` asks for a variadic one,
+    // which stable Rust cannot define.
     unsafe extern "C" {
         fn snd_lib_error_set_handler(handler: Handler) -> c_int;
     }

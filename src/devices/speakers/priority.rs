@@ -12,19 +12,15 @@ impl Priority {
     /// cpal's own `realtime` feature would need D-Bus.
     #[cfg(target_os = "linux")]
     pub fn claim(self) {
-        use std::ffi::c_int;
-
-        const THIS_THREAD: c_int = 0;
-        const SCHED_OTHER: c_int = 0;
-        const SCHED_FIFO: c_int = 1;
-        unsafe extern "C" {
-            safe fn sched_getscheduler(thread: c_int) -> c_int;
-            fn sched_setscheduler(thread: c_int, policy: c_int, priority: *const c_int) -> c_int;
-        }
-        // JACK's threads keep what their server gave them.
-        if sched_getscheduler(THIS_THREAD) == SCHED_OTHER {
-            // SAFETY: the kernel's `sched_param` is one `int`, which the call only reads.
-            unsafe { sched_setscheduler(THIS_THREAD, SCHED_FIFO, &(self as c_int)) };
+        const THIS_THREAD: libc::pid_t = 0;
+        // SAFETY: `sched_param` is plain numbers, and the kernel only reads it.
+        unsafe {
+            // JACK's threads keep what their server gave them.
+            if libc::sched_getscheduler(THIS_THREAD) == libc::SCHED_OTHER {
+                let mut wish: libc::sched_param = std::mem::zeroed();
+                wish.sched_priority = self as libc::c_int;
+                libc::sched_setscheduler(THIS_THREAD, libc::SCHED_FIFO, &wish);
+            }
         }
     }
 
