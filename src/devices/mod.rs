@@ -2,6 +2,7 @@
 //! Imports the pure parts.
 
 mod allowance;
+mod audio_file;
 mod clock;
 pub mod display;
 mod hush;
@@ -13,6 +14,7 @@ pub mod midi_file;
 pub mod osc;
 pub mod patchbay;
 mod presence;
+mod sound_card;
 pub mod speakers;
 mod worker;
 

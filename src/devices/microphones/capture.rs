@@ -1,20 +1,18 @@
 //! Opens an input through cpal. Its callback only copies samples into a queue.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
 use cpal::traits::{DeviceTrait, StreamTrait};
 use cpal::{
-    BufferSize, Data, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig,
-    SupportedStreamConfig,
+    BufferSize, Data, FromSample, SampleFormat, SizedSample, StreamConfig, SupportedStreamConfig,
 };
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::timeline::Timeline;
 use crate::devices::Clock;
-use crate::devices::speakers::{Card, Direction, explain};
+use crate::devices::sound_card::{Card, Direction, Troubles, explain};
 use crate::model::Micros;
 
 const BLOCK_FRAMES: usize = 128;
@@ -37,14 +35,6 @@ impl Block {
     pub fn samples(&self) -> &[f32] {
         &self.samples[..self.length]
     }
-}
-
-/// What the error callback has seen.
-#[derive(Default)]
-pub struct Troubles {
-    pub gone: AtomicBool,
-    pub overruns: AtomicU32,
-    pub errors_since_data: AtomicU32,
 }
 
 /// A running stream, which stops when dropped.
@@ -167,16 +157,7 @@ impl Input {
                 let age = stamp.callback.saturating_duration_since(stamp.capture);
                 callback.take(data, clock.now() - Micros::from_seconds(age.as_secs_f64()));
             },
-            move |error| {
-                seen.errors_since_data.fetch_add(1, Relaxed);
-                match error.kind() {
-                    ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
-                        seen.gone.store(true, Relaxed)
-                    }
-                    ErrorKind::Xrun => drop(seen.overruns.fetch_add(1, Relaxed)),
-                    _ => {}
-                }
-            },
+            move |error| seen.note(&error),
             Some(OPENING_TIME),
         )?;
         stream.play()?;
@@ -203,8 +184,8 @@ struct Callback {
 
 impl Callback {
     fn take(&mut self, data: &Data, captured_at: Micros) {
-        self.troubles.errors_since_data.store(0, Relaxed);
-        let overruns = self.troubles.overruns.load(Relaxed);
+        self.troubles.note_sound();
+        let overruns = self.troubles.xruns();
         if std::mem::replace(&mut self.overruns_seen, overruns) != overruns {
             self.timeline.restart();
             self.after_gap = true;

@@ -1,17 +1,17 @@
 //! One sound card's thread: opens it, listens until it fails, and opens it again.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::TryRecvError;
 
 use super::Shared;
-use super::capture::{Block, Capture, Input};
+use super::capture::{Block, Input};
 use super::meter::Meter;
 use crate::config::Mic;
-use crate::devices::{DeviceEvent, DeviceKind, Shift};
+use crate::devices::presence::Presence;
+use crate::devices::{DeviceKind, Shift};
 use crate::model::{StationId, Stroke};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -20,8 +20,6 @@ const RETRY: Duration = Duration::from_millis(500);
 const STALL: Duration = Duration::from_secs(1);
 /// An idle sound server may take this long over the first callback.
 const FIRST_SOUND: Duration = Duration::from_secs(4);
-/// When a sound server dies, cpal raises errors in a tight loop.
-const ERROR_FLOOD: u32 = 100;
 /// The time between callbacks, before rounding up to a power of two in frames.
 const SHORTEST_PERIOD: Duration = Duration::from_millis(4);
 const LONGEST_PERIOD: Duration = Duration::from_millis(16);
@@ -41,8 +39,7 @@ pub struct Keeper {
     channels: Vec<Channel>,
     shared: Arc<Shared>,
     period: Duration,
-    /// The device's name, while it works.
-    connected: Option<String>,
+    presence: Presence,
     /// The last fault that was logged, so that a lasting one is logged once.
     told: Option<String>,
 }
@@ -58,9 +55,9 @@ impl Keeper {
         Self {
             wanted,
             channels: mics.iter().map(channel).collect(),
+            presence: Presence::new(DeviceKind::Microphone, shared.events.clone()),
             shared,
             period: SHORTEST_PERIOD,
-            connected: None,
             told: None,
         }
     }
@@ -99,7 +96,8 @@ impl Keeper {
             if waiting > 0 {
                 dead_at = Instant::now() + STALL;
                 self.connect(&input);
-            } else if has_failed(&capture)
+            } else if capture.troubles.is_gone()
+                || capture.troubles.is_storm()
                 || (Instant::now() > dead_at && capture.blocks.is_empty())
             {
                 return Err(
@@ -107,7 +105,7 @@ impl Keeper {
                         .to_owned(),
                 );
             }
-            let overruns = capture.troubles.overruns.load(Relaxed);
+            let overruns = capture.troubles.xruns();
             if span.0.elapsed() > OVERRUN_SPAN {
                 span = (Instant::now(), overruns);
             } else if waiting > 0
@@ -194,40 +192,21 @@ impl Keeper {
     }
 
     fn connect(&mut self, input: &Input) {
-        if self.connected.is_none() {
+        if self.presence.found(input.name()) {
             log::info!(
                 "listening to microphone {:?} at {} Hz",
                 input.name(),
                 input.rate_hz()
             );
             self.told = None;
-            self.connected = Some(input.name().to_owned());
-            self.announce(input.name().to_owned(), true);
         }
     }
 
     fn report(&mut self, fault: String) {
-        if let Some(name) = self.connected.take() {
-            self.announce(name, false);
-        }
+        self.presence.lost();
         if self.told.as_ref() != Some(&fault) {
             log::warn!("microphone {:?}: {fault}", self.wanted);
             self.told = Some(fault);
         }
     }
-
-    fn announce(&self, name: String, connected: bool) {
-        let event = DeviceEvent {
-            kind: DeviceKind::Microphone,
-            name,
-            connected,
-        };
-        // A show that has stopped reading must not hold the microphone up.
-        let _ = self.shared.events.try_send(event);
-    }
-}
-
-fn has_failed(capture: &Capture) -> bool {
-    capture.troubles.gone.load(Relaxed)
-        || capture.troubles.errors_since_data.load(Relaxed) > ERROR_FLOOD
 }

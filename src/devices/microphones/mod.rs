@@ -1,5 +1,5 @@
 //! The microphones: a thread for each sound card keeps its stream alive and feeds one shared
-//! `Listener`. Sound is never stored or sent on. Imports `onset`, `speakers`, `config` and `model`.
+//! `Listener`. Sound is never stored or sent on. Imports `onset`, `config` and `model`.
 
 mod capture;
 mod keeper;
@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::speakers::{Card, Direction};
+use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
 use crate::config::{Config, Mic};
 use crate::model::{MAX_STATIONS, PlayedBlock, StationId, Stroke};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::config::Mic;
-use crate::devices::speakers::AudioFile;
+use crate::devices::audio_file::AudioFile;
 use crate::model::{Micros, StationId};
 use crate::onset::Listener;
 

@@ -14,9 +14,10 @@ use cpal::{BufferSize, Stream, StreamConfig};
 use crossbeam_channel::{Receiver, bounded};
 use rand::RngExt;
 
-use super::{Card, Direction, Speakers};
+use super::Speakers;
 use crate::config::Config;
 use crate::devices::Clock;
+use crate::devices::sound_card::{Card, Direction};
 use crate::model::{Micros, Ratings, Source, StationId, Stroke, chance_for};
 
 const STROKES: usize = 100;

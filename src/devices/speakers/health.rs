@@ -1,4 +1,4 @@
-//! Judges a stream by its callbacks. Errors say little: healthy streams raise them too.
+//! Judges a stream by its callbacks.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -16,8 +16,6 @@ const SETTLED_SECONDS: f64 = 1.0;
 /// than any drift explains.
 const SLIP: Micros = Micros::from_millis(1);
 const SLIP_CHECK_EVERY: Micros = Micros::from_millis(1000);
-/// This many errors with no callback between them: the back end spins on a dead device.
-const ERROR_STORM: u64 = 100;
 /// No real device is further ahead of twice the clock than this.
 const RUNAWAY_SECONDS: f64 = 3.0;
 
@@ -40,8 +38,7 @@ pub struct Health {
     /// Checks that found nothing new. One is no proof: the whole computer may have paused.
     idle_checks: u32,
     frames: u64,
-    errors: u64,
-    underruns: u64,
+    underruns: u32,
     slip_checked: Micros,
     origin: Micros,
 }
@@ -54,7 +51,6 @@ impl Health {
             last_callback: now,
             idle_checks: 0,
             frames: 0,
-            errors: 0,
             underruns: 0,
             slip_checked: now,
             origin: Micros(i64::MAX),
@@ -62,20 +58,19 @@ impl Health {
     }
 
     pub fn check(&mut self, vitals: &Vitals, now: Micros) -> Verdict {
-        let (frames, errors) = (vitals.frames.load(Relaxed), vitals.errors.load(Relaxed));
+        let (frames, troubles) = (vitals.frames.load(Relaxed), &vitals.troubles);
         self.idle_checks += 1;
         if frames > self.frames {
-            (self.frames, self.errors) = (frames, errors);
-            (self.last_callback, self.idle_checks) = (now, 0);
+            (self.frames, self.last_callback, self.idle_checks) = (frames, now, 0);
         }
-        let underruns = vitals.underruns.load(Relaxed);
+        let underruns = troubles.xruns();
         let ran_dry = std::mem::replace(&mut self.underruns, underruns) != underruns;
         let glitched = self.has_slipped(vitals, now) || ran_dry;
         let stalled = self.idle_checks > 2
             && now - self.last_callback > SILENT_TOO_LONG
             && now - self.opened > SLOWEST_START;
         let played_s = frames as f64 / self.rate_hz;
-        if stalled || vitals.gone.load(Relaxed) || errors - self.errors > ERROR_STORM {
+        if stalled || troubles.is_gone() || (self.idle_checks > 0 && troubles.is_storm()) {
             Verdict::Dead
         } else if played_s > 2.0 * (now - self.opened).seconds() + RUNAWAY_SECONDS {
             Verdict::Runaway
@@ -115,6 +110,7 @@ mod tests {
     }
 
     fn play(vitals: &Vitals, seconds: f64) {
+        vitals.troubles.note_sound();
         vitals.frames.fetch_add((seconds * 48e3) as u64, Relaxed);
     }
 
@@ -126,7 +122,7 @@ mod tests {
     fn a_stream_that_plays_lives_whatever_errors_it_raises() {
         let noisy = |_, vitals: &Vitals| {
             play(vitals, 0.05);
-            (0..500).for_each(|_| vitals.note(&ErrorKind::BackendError.into()));
+            (0..500).for_each(|_| vitals.troubles.note(&ErrorKind::BackendError.into()));
         };
         assert_eq!(death(noisy), None);
     }
@@ -136,7 +132,9 @@ mod tests {
         let until_100 = |errors: u32| {
             move |tick, vitals: &Vitals| match tick {
                 ..100 => play(vitals, 0.05),
-                _ => (0..errors).for_each(|_| vitals.note(&ErrorKind::BackendError.into())),
+                _ => {
+                    (0..errors).for_each(|_| vitals.troubles.note(&ErrorKind::BackendError.into()))
+                }
             }
         };
         assert_eq!(death(until_100(0)), Some(120));

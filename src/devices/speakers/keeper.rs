@@ -11,7 +11,7 @@ use super::buffer::Buffer;
 use super::health::{Health, Verdict};
 use super::output::Output;
 use super::{Plan, Shared};
-
+use crate::devices::presence::Presence;
 use crate::devices::{DeviceEvent, DeviceKind, Shift};
 use crate::model::Micros;
 use crate::music::Mix;
@@ -30,12 +30,10 @@ pub struct Keeper {
     plan: Plan,
     seed: u64,
     shared: Arc<Shared>,
-    events: Sender<DeviceEvent>,
+    presence: Presence,
     buffer: Buffer,
     running: Option<Running>,
     retry_at: Micros,
-    /// The device that was last announced as connected.
-    connected: Option<String>,
     /// Whether this outage has had its line in the log.
     complained: bool,
 }
@@ -57,10 +55,9 @@ impl Keeper {
             plan,
             seed,
             shared,
-            events,
+            presence: Presence::new(DeviceKind::Speakers, events),
             running: None,
             retry_at: now,
-            connected: None,
             complained: false,
         }
     }
@@ -158,10 +155,7 @@ impl Keeper {
             describe(&running.output, &mix, latency);
             self.complained = false;
         }
-        if self.connected.as_ref() != Some(&running.output.choice.card.name) {
-            let name = running.output.choice.card.name.clone();
-            self.announce(Some(name));
-        }
+        self.presence.found(&running.output.choice.card.name);
         self.fit_buffer(glitched, now);
     }
 
@@ -189,22 +183,9 @@ impl Keeper {
             let device = &self.plan.config.sound.device;
             log::warn!("no sound from the speakers {device:?}: {cause}. The show goes on");
         }
-        self.announce(None);
+        self.presence.lost();
         self.running = None;
         self.retry_at = self.now() + retry;
-    }
-
-    fn announce(&mut self, now_connected: Option<String>) {
-        let before = std::mem::replace(&mut self.connected, now_connected.clone());
-        for (name, connected) in [(before, false), (now_connected, true)] {
-            if let Some(name) = name {
-                let _ = self.events.try_send(DeviceEvent {
-                    kind: DeviceKind::Speakers,
-                    name,
-                    connected,
-                });
-            }
-        }
     }
 
     fn close_softly(&mut self) {

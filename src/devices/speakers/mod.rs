@@ -1,13 +1,11 @@
-//! The sound card, and sound files. Imports `music`, `config` and `model`.
+//! The speakers, and the reading of a curator's track. Imports `music`, `config` and `model`.
 //!
 //! A feed hands strokes and ratings straight to the audio callback (`playback`).
 //! A thread of its own (`keeper`) opens the device, watches it and opens it again.
 
-mod audio_file;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod buffer;
-mod cards;
 mod feed;
 mod health;
 mod keeper;
@@ -23,14 +21,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crossbeam_channel::Sender;
 
-pub use audio_file::AudioFile;
-pub use cards::{Card, Direction, explain};
 pub use feed::SpeakerFeed;
 pub use priority::Priority;
 pub use track_file::read_track;
 
 use self::feed::Inbox;
 use self::keeper::Keeper;
+use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
 use crate::config::{Config, SoundSettings};
 use crate::model::{Micros, PlayedBlock};

@@ -10,10 +10,10 @@ use cpal::{
     SupportedStreamConfig,
 };
 
-use super::cards::{Card, Direction, explain};
 use super::playback::Playback;
 use super::vitals::Vitals;
 use super::{Plan, Shared};
+use crate::devices::sound_card::{Card, Direction, explain};
 use crate::model::Micros;
 use crate::music::{Mix, Mixer};
 
@@ -151,6 +151,6 @@ fn build<T: SizedSample + FromSample<f32>>(
         let reported = times.playback.saturating_duration_since(times.callback);
         playback.fill(out, Micros::from_seconds(reported.as_secs_f64()));
     };
-    let note = move |error| vitals.note(&error);
+    let note = move |error| vitals.troubles.note(&error);
     card.device.build_output_stream(format, fill, note, None)
 }

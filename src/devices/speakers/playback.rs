@@ -21,7 +21,7 @@ pub struct Playback {
     shared: Arc<Shared>,
     vitals: Arc<Vitals>,
     mixes: rtrb::Consumer<Mix>,
-    underruns_seen: u64,
+    underruns_seen: u32,
     piece: Vec<f32>,
     echo: PlayedBlock,
     echo_frames: usize,
@@ -61,7 +61,7 @@ impl Playback {
         if self.vitals.may_hurry.swap(false, Relaxed) {
             Priority::Sound.claim();
         }
-        let underruns = self.vitals.underruns.load(Relaxed);
+        let underruns = self.vitals.troubles.xruns();
         if std::mem::replace(&mut self.underruns_seen, underruns) != underruns {
             self.timeline.restart();
         }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::AudioFile;
 use crate::config::{Fault, MusicSettings, MusicSource};
+use crate::devices::audio_file::AudioFile;
 use crate::music::{Frame, Track};
 
 /// A file with less than this share of what its header promises was cut short.

@@ -2,16 +2,15 @@
 
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 
+use crate::devices::sound_card::Troubles;
 use crate::model::Micros;
 
 #[derive(Default)]
 pub struct Vitals {
     pub frames: AtomicU64,
-    pub underruns: AtomicU64,
-    pub errors: AtomicU64,
+    pub troubles: Troubles,
     /// When the first frame was played, going by the most punctual callback since this was taken.
     origin_us: AtomicI64,
-    pub gone: AtomicBool,
     pub latency_us: AtomicI64,
     /// Set by the keeper once the device is known to let the audio thread sleep.
     pub may_hurry: AtomicBool,
@@ -26,6 +25,7 @@ impl Vitals {
     }
 
     pub fn count(&self, frames: usize, rate_hz: u32, now: Micros) {
+        self.troubles.note_sound();
         let before = self.frames.fetch_add(frames as u64, Relaxed);
         let origin = now - Micros::from_seconds(before as f64 / f64::from(rate_hz));
         self.origin_us.fetch_min(origin.0, Relaxed);
@@ -34,15 +34,5 @@ impl Vitals {
     /// Moves later by as much sound as is lost.
     pub fn take_origin(&self) -> Micros {
         Micros(self.origin_us.swap(i64::MAX, Relaxed))
-    }
-
-    pub fn note(&self, error: &cpal::Error) {
-        use cpal::ErrorKind::{DeviceNotAvailable, StreamInvalidated, Xrun};
-        match error.kind() {
-            DeviceNotAvailable | StreamInvalidated => self.gone.store(true, Relaxed),
-            Xrun => _ = self.underruns.fetch_add(1, Relaxed),
-            _ => {}
-        }
-        self.errors.fetch_add(1, Relaxed);
     }
 }
