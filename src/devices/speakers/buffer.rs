@@ -57,10 +57,10 @@ impl Buffer {
             if std::mem::take(&mut self.was_halved) {
                 self.calm_needed = (self.calm_needed + self.calm_needed).min(LONGEST_CALM);
             }
-            self.frames *= 2;
+            self.frames = (self.frames * 2).min(LARGEST_FRAMES);
         } else if calm && nobody_plays && self.frames > self.asked_frames {
             self.was_halved = true;
-            self.frames /= 2;
+            self.frames = (self.frames / 2).max(self.asked_frames);
         } else {
             return false;
         }
@@ -88,6 +88,16 @@ mod tests {
     fn a_rare_glitch_changes_nothing_and_constant_ones_stop_at_the_largest_buffer() {
         assert!(sizes(3600, false, |second, _| second % 20 == 0) == [128; 3600]);
         assert_eq!(sizes(3600, false, |_, _| true).last(), Some(&1024));
+    }
+
+    #[test]
+    fn a_buffer_of_any_size_stays_between_what_was_asked_and_the_largest() {
+        let mut buffer = Buffer::new(96, Micros::ZERO);
+        for second in 0..3600 {
+            buffer.review(second < 60, true, Micros::from_millis(second * 1000));
+            assert!((96..=1024).contains(&buffer.frames()));
+        }
+        assert_eq!(buffer.frames(), 96);
     }
 
     #[test]
