@@ -93,8 +93,11 @@ impl Playback {
             }
             self.echo.samples[self.echo_frames] = frame.iter().sum::<f32>() / 2.0;
             self.echo_frames = (self.echo_frames + 1) % PlayedBlock::FRAMES;
-            if self.echo_frames == 0 {
-                let _ = self.shared.played.try_send(self.echo);
+            // On a nearly full channel even `try_send` spins until the reader has finished, and
+            // this thread may be the very one that interrupted it.
+            let played = &self.shared.played;
+            if self.echo_frames == 0 && played.capacity() > Some(played.len() + 1) {
+                let _ = played.try_send(self.echo);
             }
         }
     }
