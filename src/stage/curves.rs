@@ -1,10 +1,13 @@
-//! Easing, cycles and fixed irregularity. Cycles are taken from whole microseconds, so they are
+//! Easing, cycles and irregularity. Cycles are taken from whole microseconds, so they are
 //! as smooth after months as on the first day.
 
 use std::f32::consts::TAU;
 use std::ops::{Add, Mul};
 
-use crate::model::Micros;
+use glam::Vec3;
+use rand::RngExt;
+
+use crate::model::{Chance, Micros};
 
 /// 0 at `from`, 1 at `to`, and level at both. `from` may be the greater.
 pub fn ease(from: f32, to: f32, value: f32) -> f32 {
@@ -50,6 +53,16 @@ pub fn meander(thing: u64, along: f32) -> f32 {
         at(along as u64 + 1),
         ease(0.0, 1.0, along.fract()),
     )
+}
+
+/// A random point within 1 of the origin.
+pub fn in_ball(chance: &mut Chance) -> Vec3 {
+    loop {
+        let point = Vec3::from(chance.random::<[f32; 3]>()) * 2.0 - 1.0;
+        if point.length_squared() < 1.0 {
+            return point;
+        }
+    }
 }
 
 /// The smooth curve through evenly spaced `points`, from 0 to 1.

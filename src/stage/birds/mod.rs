@@ -1,70 +1,24 @@
 //! The birds: instanced, flapping, banking, with halos and trails.
 
+mod billing;
+mod kind;
 mod plumage;
 mod trails;
 
-use std::f32::consts::TAU;
-
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec4};
 
 use super::brush::{Brush, CRISP_PX, Knot, Painter, shine};
 use super::camera::Camera;
-use super::curves::{ease, mix, quirk};
+use super::curves::mix;
 use super::gpu::{Blend, Buffer, Image, Mesh, Program, QUAD, Recipe};
-use super::light::LAMPLIGHT;
 use super::shot::Shot;
-use crate::config::{Config, View};
+use crate::config::Config;
 use crate::flock::BirdView;
-use crate::model::{MAX_STATIONS, Micros, STEP_SECONDS, StationId};
+use crate::model::{Micros, STEP_SECONDS};
+use billing::Throng;
+use kind::Kind;
 use plumage::{OUTLINES, Plumage};
 use trails::Trails;
-
-/// A bird with room round it is drawn larger than life: this much when far, and when near.
-const ENLARGED: [f32; 2] = [0.95, 1.6];
-/// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
-/// are drawn smaller to keep sky between them.
-const ROOM_M2: f32 = 64.0;
-/// So many birds of even the densest flock keep their full size.
-const SOLOISTS: f32 = 42.0;
-/// Until there are this many, birds are larger and brighter still: a first stroke must be answered plainly.
-const FIRST_FEW: f32 = 60.0;
-const CROWDING_EASES_S: f32 = 2.5;
-/// No wingspan is less than this share of the picture's shorter side.
-const SMALLEST: f32 = 0.005;
-/// The wall turns each bird by up to this much, in radians, to show its wings: edge on they are a line.
-const WALL_TILT: f32 = 0.62;
-
-struct Kind {
-    outline: usize,
-    colour: Vec3,
-    wingspan_m: f32,
-    wingbeat_hz: f32,
-    rare: bool,
-}
-
-/// How much there is of a flock.
-#[derive(Clone, Copy, Default)]
-struct Throng {
-    birds: f32,
-    wings_m2: f32,
-}
-
-impl Throng {
-    /// 1 for a soloist, 0 for one of the mass.
-    fn prominence(&self, bird: u64) -> f32 {
-        ease(1.0, 0.25, quirk(bird, 2) * self.birds / SOLOISTS)
-    }
-}
-
-/// How much of the picture one bird may take.
-#[derive(Clone, Copy)]
-struct Billing {
-    prominence: f32,
-    /// The enlargement that leaves room in the densest flock.
-    in_the_mass: f32,
-    /// 1 in an empty sky.
-    first_few: f32,
-}
 
 /// Which side of the trunk.
 #[derive(Clone, Copy)]
@@ -101,22 +55,10 @@ impl Birds {
                 blend: Blend::Over,
             })
         };
-        let kinds = config.species.iter().map(|species| Kind {
-            outline: OUTLINES
-                .iter()
-                .position(|known| *known == species.outline)
-                .unwrap_or(0),
-            colour: Vec3::from(species.rgb().unwrap_or([255; 3]).map(f32::from)) / 255.0,
-            wingspan_m: species.wingspan_m,
-            wingbeat_hz: species.wingbeat_hz,
-            rare: species.rare,
-        });
-
         Ok(Self {
-            kinds: kinds.collect(),
+            kinds: config.species.iter().map(Kind::of).collect(),
             trails: Trails::default(),
             densest: Throng::default(),
-
             fine: (program("#define FINE")?, mesh(5, 9)),
             plain: (program("")?, mesh(1, 1)),
             sharp: plumage::image(128).with_mipmaps(),
@@ -128,24 +70,12 @@ impl Birds {
     }
 
     pub fn step(&mut self, time: Micros, birds: &[BirdView]) {
-        let mut flocks = [Throng::default(); MAX_STATIONS + 1];
-        for bird in birds {
-            let flock = &mut flocks[bird.station.map_or(MAX_STATIONS, StationId::index)];
-            flock.birds += 1.0;
-            flock.wings_m2 += self
-                .kinds
+        let wingspan_m = |bird: &BirdView| {
+            self.kinds
                 .get(bird.species)
-                .map_or(0.0, |kind| kind.wingspan_m.powi(2));
-        }
-        let follow = |value: &mut f32, of: fn(&Throng) -> f32| {
-            *value = mix(
-                *value,
-                flocks.iter().map(of).fold(1.0, f32::max),
-                STEP_SECONDS / CROWDING_EASES_S,
-            );
+                .map_or(0.0, |kind| kind.wingspan_m)
         };
-        follow(&mut self.densest.birds, |flock| flock.birds);
-        follow(&mut self.densest.wings_m2, |flock| flock.wings_m2);
+        self.densest.follow_the_densest(birds, wingspan_m);
         self.trails
             .step(time, birds, |bird| self.densest.prominence(bird) > 0.0);
     }
@@ -179,27 +109,16 @@ impl Birds {
             Side::Behind => behind,
             Side::Before => before,
         };
-        let in_the_mass = (ROOM_M2 / self.densest.wings_m2.max(1.0)).sqrt() * shot.scale;
-        let first_few = ease(FIRST_FEW, 0.0, self.densest.birds);
         self.instances.clear();
         for bird in order.iter().map(|(_, index)| &birds[*index as usize]) {
             let kind = &self.kinds[bird.species];
             let lag_s = (1.0 - blend) * STEP_SECONDS;
             let at = bird.position - bird.velocity * lag_s;
-            let prominence = if kind.rare {
-                self.densest.prominence(bird.id).max(0.6)
-            } else {
-                self.densest.prominence(bird.id)
-            };
-            let billing = Billing {
-                prominence,
-                in_the_mass,
-                first_few,
-            };
+            let billing = self.densest.billing(bird.id, kind.rare, shot.scale);
             let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, billing, shot);
-            let opacity = instance[3].w * prominence.sqrt();
-            if shot.detail.finery && prominence > 0.0 {
-                let strength = 0.26 * opacity * shot.glow() * mix(0.45, 1.5, first_few);
+            let opacity = instance[3].w * billing.prominence.sqrt();
+            if shot.detail.finery && billing.prominence > 0.0 {
+                let strength = 0.26 * opacity * shot.glow() * mix(0.45, 1.5, billing.first_few);
                 brush.glow(
                     shot.camera.project(at),
                     Vec2::splat(span_px * 0.95),
@@ -244,91 +163,6 @@ impl Birds {
         };
         self.buffer.fill(&self.instances);
         program.draw(mesh, Some(&self.buffer), &uniforms, &[image.0]);
-    }
-}
-
-impl Kind {
-    /// A bird's instance for `bird.glsl`, and its wingspan in pixels.
-    fn pose(
-        &self,
-        bird: &BirdView,
-        at: Vec3,
-        age_s: f32,
-        billing: Billing,
-        shot: &Shot,
-    ) -> ([Vec4; 4], f32) {
-        let Billing {
-            prominence,
-            in_the_mass,
-            first_few,
-        } = billing;
-        let plumage = Plumage::of(OUTLINES[self.outline]);
-        let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
-        let forward = bird.velocity.try_normalize().unwrap_or(Vec3::X);
-        let level_left = Vec3::Z.cross(forward).try_normalize().unwrap_or(Vec3::Y);
-        let (level_up, (lean, upright)) = (forward.cross(level_left), bird.roll.sin_cos());
-        let (left, up) = (
-            level_left * upright - level_up * lean,
-            level_up * upright + level_left * lean,
-        );
-
-        // It beats its wings in bursts, always when it climbs, and glides when it descends.
-        let beats = age_s * self.wingbeat_hz * mix(0.88, 1.12, temper) + build;
-        let burst = (2.0 * (beats / mix(5.0, 8.0, build) + temper).fract() - 1.0).abs();
-        let beating = ease(
-            -0.16,
-            0.16,
-            burst - plumage.resting + forward.z * if plumage.bounds { 0.6 } else { 2.2 },
-        );
-        let shut = if plumage.bounds { 1.0 - beating } else { 0.0 };
-        let wings = Vec4::new(
-            beats.fract() * TAU,
-            plumage.stroke * mix(0.07, 1.0, beating),
-            shut,
-            self.outline as f32,
-        );
-
-        let (near, tilt) = match shot.camera.view {
-            View::Wall => (
-                ease(1.0, -7.5, at.y / shot.scale),
-                Vec2::from_angle(
-                    WALL_TILT * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0) * (1.0 - 0.6 * forward.y.abs()),
-                ),
-            ),
-            View::Table => (ease(1.5, 7.5, at.z / shot.scale), Vec2::Y),
-        };
-        // The small gain more than the large.
-        let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 0.6 * first_few)
-            * (shot.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
-        let size = mix(
-            alone.min(in_the_mass * mix(0.75, 1.15, near)),
-            alone,
-            prominence,
-        );
-        let span_m = self.wingspan_m * mix(0.82, 1.12, build) * size;
-        let span_px = (span_m * shot.camera.px_per_m(at))
-            .max(SMALLEST * shot.camera.size.min_element())
-            * mix(0.3, 1.0, bird.presence);
-        let seen = |axis: Vec3| Vec2::new(axis.x, -axis.z * tilt.x - axis.y * tilt.y) * span_px;
-        // Far birds sink into the dusk, and a bank that shows the wings makes a wave of light.
-        let shown = up.dot(Vec3::new(0.0, -tilt.x, tilt.y)).abs();
-        let light = mix(0.42, 0.85, near * near) * mix(0.72, 1.15, temper) + 0.16 * shown;
-        let colour = shot.light.high.lerp(
-            self.colour,
-            mix(light, 0.7 + 0.4 * near, prominence).min(1.0) * mix(0.6, 1.0, shot.glow()),
-        );
-        let tint = LAMPLIGHT
-            .lerp(colour, bird.presence)
-            .extend(ease(0.0, 0.6, bird.presence));
-        (
-            [
-                (shot.camera.project(at), seen(forward)).into(),
-                (seen(left), seen(up)).into(),
-                wings,
-                tint,
-            ],
-            span_px,
-        )
     }
 }
 

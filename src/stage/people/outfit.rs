@@ -10,6 +10,7 @@ const CLOTHS: [u32; 9] = [
     0xB8453C, 0x2F7F86, 0xC98A3A, 0x7A3F86, 0x34508F, 0xC8B49C, 0x3F7A56, 0xB04A72, 0x2A2848,
 ];
 const SKINS: [u32; 4] = [0xE0A888, 0xC08560, 0x8E5A40, 0x60392C];
+pub const HAIR: Vec3 = rgb(0x1A1018);
 const CHILD_UNDER_M: f32 = 1.45;
 
 #[derive(Clone, Copy, PartialEq)]

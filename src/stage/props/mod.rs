@@ -1,7 +1,10 @@
 //! What stands on the plaza: the props, hedges and gates of the config, and lamps to light them.
 
+mod fixtures;
+mod joinery;
 mod kiosk;
 mod pieces;
+mod seats;
 mod terrace;
 
 use glam::{Vec2, Vec3, Vec4};

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::growth::Skeleton;
+use super::skeleton::Skeleton;
 use crate::config::{TreeSettings, View};
 use crate::stage::brush::{Brush, CRISP_PX, Knot};
 use crate::stage::camera::Camera;

@@ -6,12 +6,12 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec4};
 use rand::RngExt;
 
-use super::growth::{Skeleton, in_ball};
+use super::skeleton::Skeleton;
 use crate::config::View;
 use crate::model::chance_for;
 use crate::stage::brush::Brush;
 use crate::stage::camera::Camera;
-use crate::stage::curves::{ease, mix};
+use crate::stage::curves::{ease, in_ball, mix};
 
 const CLUMP_SPACING_M: f32 = 0.66;
 const LEAF_M: f32 = 0.165;

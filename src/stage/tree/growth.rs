@@ -1,14 +1,15 @@
 //! Grows the tree from its seed, at a scale of 1: boughs braid into a trunk and part for the
 //! crown's lobes, where twigs find their way by space colonisation.
 
-use std::f32::consts::TAU;
-
 use glam::{Vec2, Vec3};
 use rand::RngExt;
 
+use super::crown::{Lobe, lobes};
+use super::roots::roots;
+use super::skeleton::{Node, Skeleton};
 use crate::config::View;
 use crate::model::{Chance, chance_for};
-use crate::stage::curves::{ease, meander, mix, spline};
+use crate::stage::curves::{ease, in_ball, meander, mix};
 
 const ATTRACTORS: usize = 3600;
 const STRIDE_M: f32 = 0.26;
@@ -23,73 +24,9 @@ const BRAID_TOP_M: f32 = 4.4;
 const BRAID_TURN: f32 = 1.25;
 const BRAID_NODES: usize = 16;
 const BOUGH_NODES: usize = 34;
-const ROOTS: usize = 15;
-
-/// The middle of each lobe of the wall's crown, then its radius across and up.
-const SPREADING_CROWN: [[f32; 5]; 9] = [
-    [-9.2, 0.0, 9.2, 2.7, 0.95],
-    [9.3, -0.5, 9.9, 2.7, 1.0],
-    [-5.7, -1.8, 12.0, 2.9, 1.1],
-    [5.0, 0.6, 12.9, 3.0, 1.15],
-    [-0.7, 0.3, 14.2, 3.1, 1.2],
-    [1.9, -3.2, 11.0, 2.1, 0.85],
-    [-3.0, 4.2, 10.6, 2.5, 0.95],
-    [7.2, 4.4, 11.4, 2.6, 0.9],
-    [-7.6, 4.6, 12.6, 2.6, 0.9],
-];
-const TABLE_LOBES: usize = 9;
 /// The smaller lobes that side branches carry, on each bough.
 const SIDE_LOBES: usize = 2;
 const BRANCH_NODES: usize = 18;
-
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub at: Vec3,
-    pub radius: f32,
-    pub parent: Option<usize>,
-    /// The lobe that it serves.
-    pub lobe: usize,
-}
-
-#[derive(Clone, Copy)]
-pub struct Lobe {
-    pub centre: Vec3,
-    pub radii: Vec3,
-}
-
-impl Lobe {
-    /// A smaller lobe to one side of this.
-    fn beside(&self, side: usize, view: View, chance: &mut Chance) -> Self {
-        let outward = self.centre.truncate().normalize_or_zero();
-        let hand = if side == 0 { -1.0 } else { 1.0 };
-        let off = match view {
-            View::Wall => {
-                let rise =
-                    if side == 0 { 0.55 } else { -1.0 } * (self.centre.x.abs() - 3.5).signum();
-                Vec3::new(
-                    hand * outward.x.signum() * self.radii.x * 0.92,
-                    1.2 * hand,
-                    rise.min(-0.6 + 1.9 * ease(5.0, 8.0, self.centre.x.abs())) * 1.15,
-                )
-            }
-            View::Table => {
-                (outward.perp() * hand * 1.0 + outward * (0.4 * hand - 1.1)).extend(hand)
-            }
-        };
-        Self {
-            centre: self.centre + off + in_ball(chance) * 0.45,
-            radii: self.radii * chance.random_range(0.52..0.72),
-        }
-    }
-}
-
-pub struct Skeleton {
-    /// Parents come before their children.
-    pub nodes: Vec<Node>,
-    pub lobes: Vec<Lobe>,
-    /// Each from the trunk outwards: points, with their radius.
-    pub roots: Vec<Vec<(Vec3, f32)>>,
-}
 
 impl Skeleton {
     pub fn grow(seed: u32, view: View) -> Self {
@@ -269,92 +206,6 @@ impl Skeleton {
             }
         }
     }
-
-    /// The nodes from the ground up to `tip`.
-    pub fn path_to(&self, tip: usize) -> Vec<Node> {
-        let down = std::iter::successors(Some(self.nodes[tip]), |node| {
-            node.parent.map(|at| self.nodes[at])
-        });
-        let mut path: Vec<_> = down.collect();
-        path.reverse();
-        path
-    }
-
-    /// The wood as unbroken lengths: each follows the thickest child, from a fork to a tip.
-    pub fn limbs(&self) -> Vec<Vec<(Vec3, f32)>> {
-        let mut heir: Vec<Option<usize>> = vec![None; self.nodes.len()];
-        for (index, node) in self.nodes.iter().enumerate() {
-            if let Some(parent) = node.parent
-                && heir[parent].is_none_or(|rival| self.nodes[rival].radius < node.radius)
-            {
-                heir[parent] = Some(index);
-            }
-        }
-        let begins =
-            |(index, node): &(usize, &Node)| node.parent.is_none_or(|at| heir[at] != Some(*index));
-        let limb = |(first, node): (usize, &Node)| {
-            let fork = node
-                .parent
-                .map(|parent| (self.nodes[parent].at, node.radius));
-            let rest = std::iter::successors(Some(first), |index| heir[*index]);
-            fork.into_iter()
-                .chain(rest.map(|at| (self.nodes[at].at, self.nodes[at].radius)))
-                .collect()
-        };
-        self.nodes
-            .iter()
-            .enumerate()
-            .filter(begins)
-            .map(limb)
-            .collect()
-    }
-}
-
-pub fn in_ball(chance: &mut Chance) -> Vec3 {
-    loop {
-        let point = Vec3::from(chance.random::<[f32; 3]>()) * 2.0 - 1.0;
-        if point.length_squared() < 1.0 {
-            return point;
-        }
-    }
-}
-
-fn lobes(view: View, chance: &mut Chance) -> Vec<Lobe> {
-    let handed = if chance.random() { 1.0 } else { -1.0 };
-    let plans = match view {
-        View::Wall => SPREADING_CROWN.to_vec(),
-        View::Table => (0..TABLE_LOBES)
-            .map(|lobe| Vec2::from_angle(TAU * lobe as f32 / TABLE_LOBES as f32) * 4.35)
-            .map(|at| [at.x, at.y, 10.0, 1.25, 0.7])
-            .collect(),
-    };
-    let lobe = |[x, y, z, across, up]: [f32; 5]| Lobe {
-        centre: Vec3::new(x * handed, y, z) + in_ball(chance) * Vec3::new(0.5, 0.5, 0.35),
-        radii: Vec3::new(across, across * 0.85, up) * chance.random_range(0.93..1.07),
-    };
-    plans.into_iter().map(lobe).collect()
-}
-
-fn roots(chance: &mut Chance) -> Vec<Vec<(Vec3, f32)>> {
-    const POINTS: usize = 28;
-    let root = |index: usize| {
-        let angle = TAU * (index as f32 + chance.random_range(-0.3..0.3)) / ROOTS as f32;
-        let (size, wander) = (chance.random_range(0.72..1.15), chance.random());
-        let point = |step: usize| {
-            let along = step as f32 / (POINTS - 1) as f32;
-            let out = spline(&[0.85, 1.12, 1.62, 2.4, 3.3, 4.3], along);
-            let up = spline(&[2.3, 1.15, 0.33, 0.04, 0.02, 0.0], along);
-            let radius = spline(&[0.2, 0.4, 0.35, 0.18, 0.08, 0.004], along);
-            let snake = 0.3 * along + 0.2 * along * meander(wander, along * 4.2) - 0.25;
-            let out = out * mix(1.0, size, along);
-            (
-                (Vec2::from_angle(angle - snake) * out).extend(up * size),
-                radius * size,
-            )
-        };
-        (0..POINTS).map(point).collect()
-    };
-    (0..ROOTS).map(root).collect()
 }
 
 #[cfg(test)]

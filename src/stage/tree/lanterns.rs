@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::growth::Skeleton;
+use super::skeleton::Skeleton;
 use super::wind::Wind;
 use crate::config::View;
 use crate::stage::brush::{Brush, rgb, shine, solid};

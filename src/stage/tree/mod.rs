@@ -2,11 +2,14 @@
 //! only moved and lit.
 
 mod bark;
+mod crown;
 mod foliage;
 mod growth;
 mod lanterns;
+mod roots;
 mod sap;
 mod sheet;
+mod skeleton;
 mod wind;
 
 use glam::{Vec2, Vec3, Vec4};
@@ -20,9 +23,9 @@ use super::quality::Detail;
 use super::shot::Shot;
 use crate::config::{Config, TreeSettings, View};
 use foliage::Clump;
-use growth::Skeleton;
 use sap::Vein;
 use sheet::Sheet;
+use skeleton::Skeleton;
 use wind::Wind;
 
 /// The side of a square of the mesh that the wind moves, at a scale of 1.

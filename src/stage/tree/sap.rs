@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::growth::Skeleton;
+use super::skeleton::Skeleton;
 use super::wind::Wind;
 use crate::config::{Config, View};
 use crate::stage::brush::{Brush, CRISP_PX, Knot, shine};
