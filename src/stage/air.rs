@@ -6,14 +6,13 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
+use super::camera::SKY_UNIT;
 use super::curves::{ease, lap, mix, quirk, swing};
 use super::light::BLOSSOM;
 use super::shot::Shot;
 use super::tree::Tree;
 use crate::config::View;
 
-/// The unit of `sky.glsl`, as a share of the focal length.
-const SKY_UNIT: f32 = 0.59;
 const STARS_PER_SQUARE_UNIT: f32 = 420.0;
 const MOST_STARS: f32 = 1200.0;
 const METEOR_EVERY_S: f32 = 37.0;

@@ -5,18 +5,13 @@ use std::time::Instant;
 
 use macroquad::prelude::{BLACK, clear_background, next_frame};
 
+use super::quality::LADDER;
 use super::{Scene, Stage};
 use crate::config::{Config, Quality};
 use crate::crowd::Crowd;
 use crate::flock::Flock;
 use crate::model::{Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
 
-const LEVELS: [Quality; 4] = [
-    Quality::Lowest,
-    Quality::Low,
-    Quality::Medium,
-    Quality::High,
-];
 /// The levels take turns, so that a busy spell of the machine falls on all of them.
 const ROUNDS: usize = 3;
 const FRAMES: usize = 40;
@@ -113,10 +108,10 @@ async fn empty_frame() -> f64 {
 async fn measure(mut config: Config) {
     let mut festival = Festival::new(&config);
     (0..GATHERING_S * STEPS_PER_SECOND).for_each(|_| festival.step());
-    let mut times: [Vec<f64>; 1 + LEVELS.len()] = Default::default();
+    let mut times: [Vec<f64>; 1 + LADDER.len()] = Default::default();
     for _ in 0..ROUNDS {
         for (row, times) in times.iter_mut().enumerate() {
-            let level = row.checked_sub(1).map(|level| LEVELS[level]);
+            let level = row.checked_sub(1).map(|level| LADDER[level]);
             config.picture.quality = level.unwrap_or(Quality::Lowest);
             festival.stage.adjust(&config.picture);
             for frame in 0..WARM_UP_FRAMES + FRAMES {

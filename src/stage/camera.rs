@@ -4,6 +4,8 @@ use glam::{Vec2, Vec3};
 
 use crate::config::{Config, View};
 
+/// The unit of `sky.glsl` and `terrace.glsl`, as a share of the focal length.
+pub const SKY_UNIT: f32 = 0.59;
 /// The room that a flock needs beside its drum, at a tree scale of 1.
 const FLOCK_REACH_M: f32 = 4.2;
 /// The sky that the wall shows at least, at a tree scale of 1: half its width, and its height.

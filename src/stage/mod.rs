@@ -115,6 +115,7 @@ impl Stage {
 
     /// Covers the window. `frame_time` is how long the last frame took.
     pub fn draw(&mut self, scene: &Scene, frame_time: Micros) {
+        // After hours the frame loop rests, which must not pass for slow frames.
         if self.settings.quality == Quality::Auto && scene.open {
             self.governor.observe(frame_time);
         }

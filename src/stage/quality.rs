@@ -6,8 +6,9 @@ use crate::config::Quality;
 use crate::model::Micros;
 
 /// The largest image that is asked of the driver.
-pub const LARGEST_SIDE_PX: u32 = 8192;
-const LADDER: [Quality; 4] = [
+const LARGEST_SIDE_PX: u32 = 8192;
+pub const MOST_TRAILS: usize = 360;
+pub const LADDER: [Quality; 4] = [
     Quality::Lowest,
     Quality::Low,
     Quality::Medium,
@@ -49,7 +50,7 @@ impl Detail {
             backdrop_every: Micros::from_millis(500),
             tree_sharpness: 1.5,
             fine_birds: 6000,
-            trails: 360,
+            trails: MOST_TRAILS,
             fine_people: 600,
             finery: true,
             motes: 1.0,

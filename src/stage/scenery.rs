@@ -1,10 +1,10 @@
 //! Everything in the picture, and the order in which it is painted: from far to near, with no depth buffer.
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::backdrop::{Backdrop, Cloth};
 use super::birds::{Birds, Side};
-use super::brush::{Brush, Painter};
+use super::brush::{Brush, Painter, solid};
 use super::camera::Camera;
 use super::drums::{Drum, HEAD_HEIGHT_M};
 use super::gpu::Canvas;
@@ -140,7 +140,7 @@ impl Scenery {
                 let corners = [Vec2::ZERO, size * Vec2::X, size, size * Vec2::Y, Vec2::ZERO];
                 corners.windows(2).for_each(|side| {
                     self.brush
-                        .soft_limb([side[0], side[1]], [1.5; 2], [glam::Vec4::W; 2], 2.5)
+                        .soft_limb([side[0], side[1]], [1.5; 2], [solid(Vec3::ZERO); 2], 2.5)
                 });
             }
             self.painter.flush(&mut self.brush, size);

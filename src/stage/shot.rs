@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, shine};
-use super::camera::Camera;
+use super::camera::{Camera, SKY_UNIT};
 use super::light::{FLAME, Light};
 use super::mood::Mood;
 use super::quality::Detail;
@@ -54,7 +54,7 @@ impl Shot<'_> {
     pub fn shadow_fall(&self, at: Vec2) -> Vec2 {
         match self.camera.view {
             View::Wall => {
-                let sun_x = self.light.sun_aside * 0.59 * (at.y - self.camera.eye.y);
+                let sun_x = self.light.sun_aside * SKY_UNIT * (at.y - self.camera.eye.y);
                 Vec2::new((at.x - sun_x) * 0.05 / self.scale - 0.2, -1.9)
             }
             View::Table => at / (at.length() + 1.0) * 1.25,

@@ -109,8 +109,7 @@ impl Window {
         let (stage, mut scene) = self.viewer.scene(&self.show.world, now);
         scene.show_keys = !self.show.has_midi_device();
         scene.open = is_open;
-        // A rest is no slow frame, and must not lower the quality.
-        stage.draw(&scene, if is_open { frame_time } else { Micros::ZERO });
+        stage.draw(&scene, frame_time);
         let mut is_done = false;
         match &mut self.set_up {
             Some(set_up) => self.overlay.draw(|context| {

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use crate::flock::BirdView;
 use crate::model::{Micros, STEP_SECONDS, STEPS_PER_SECOND};
+use crate::stage::quality::MOST_TRAILS;
 
-pub const MOST: usize = 360;
 const POINTS: usize = 17;
 const STEPS_APART: i64 = 4;
 const APART: Micros = Micros::of_step(STEPS_APART);
@@ -57,9 +57,9 @@ impl Trails {
         if step % STEPS_APART != 0 {
             return;
         }
-        let mut taken = [false; MOST];
+        let mut taken = [false; MOST_TRAILS];
         self.0.iter().for_each(|trail| taken[trail.rank] = true);
-        let mut free = (0..MOST).filter(|rank| !taken[*rank]);
+        let mut free = (0..MOST_TRAILS).filter(|rank| !taken[*rank]);
         for bird in birds {
             let index = match self.find(bird.id) {
                 Ok(index) if deserves(bird.id) => index,

@@ -112,7 +112,7 @@ impl Figure {
         let place = |joint: Vec3| shot.camera.project(self.in_world(joint));
         if shot.detail.finery && self.jointed {
             let towards_light =
-                -shot.shadow_fall(self.at) * Vec2::new(3.0f32.powi(i32::from(!from_above)), -1.0);
+                -shot.shadow_fall(self.at) * Vec2::new(if from_above { 1.0 } else { 3.0 }, -1.0);
             let nudge = towards_light.normalize_or_zero() * (RIM_M * metre).max(0.8);
             let rim = light.rim().lerp(LAMPLIGHT, lamplight.x.min(1.0) * 0.6);
             let ink = |_: Vec3, joint: Vec3| {

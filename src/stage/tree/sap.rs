@@ -10,6 +10,7 @@ use crate::stage::brush::{Brush, CRISP_PX, Knot, shine};
 use crate::stage::curves::{ease, meander, mix, quirk, spline};
 use crate::stage::emblem::Emblem;
 use crate::stage::light::FLAME;
+use crate::stage::mood::Mark;
 use crate::stage::shot::Shot;
 
 const ROUTES: usize = 7;
@@ -18,6 +19,8 @@ const JOURNEY_S: f32 = 2.3;
 /// The share of the journey that is in the ground, and the share after which the light has arrived.
 const IN_GROUND: f32 = 0.3;
 const ARRIVED: f32 = 0.72;
+/// The root is full at 1, and the branches at 2.
+const FILLED_BY_MERIT: f32 = 2.6;
 const COMET_LENGTH: f32 = 0.075;
 const COMET_KNOTS: usize = 9;
 
@@ -115,7 +118,7 @@ impl Vein {
                 shot.camera.px_per_m(point) * shot.scale,
             )
         };
-        let filled = shot.mood.players[station].merit * 2.6;
+        let filled = shot.mood.players[station].merit * FILLED_BY_MERIT;
         self.fill(
             brush,
             shot,
@@ -145,12 +148,13 @@ impl Vein {
                 shot.camera.px_per_m(point) * shot.scale * slim,
             )
         };
-        let filled = player.merit * 2.6 - 1.0;
-        for route in 0..if filled > 0.0 && shot.detail.finery {
-            3
-        } else {
-            usize::from(filled > 0.0)
-        } {
+        let filled = player.merit * FILLED_BY_MERIT - 1.0;
+        let lit_routes = match (filled > 0.0, shot.detail.finery) {
+            (false, _) => 0,
+            (true, false) => 1,
+            (true, true) => 3,
+        };
+        for route in 0..lit_routes {
             // The routes share the trunk, which only the first lights.
             let own = |along| {
                 if route == 0 {
@@ -163,7 +167,7 @@ impl Vein {
             self.fill(brush, shot, 40, strength, &|along| place(route, along));
         }
         for (mark, age) in player.marks(shot.time, JOURNEY_S) {
-            let route = (quirk(mark.number, 0) * self.routes.len() as f32) as usize;
+            let route = self.route_of(mark);
             let climb = ARRIVED - IN_GROUND;
             self.comet(
                 brush,
@@ -179,7 +183,7 @@ impl Vein {
     /// Each stroke ends as a small light among the leaves.
     pub fn draw_arrivals(&self, brush: &mut Brush, shot: &Shot, station: usize, wind: &Wind) {
         for (mark, age) in shot.mood.players[station].marks(shot.time, JOURNEY_S) {
-            let route = &self.routes[(quirk(mark.number, 0) * self.routes.len() as f32) as usize];
+            let route = &self.routes[self.route_of(mark)];
             let (tip, since) = (route[route.len() - 1], (age - ARRIVED) / (1.0 - ARRIVED));
             let strength = ease(-0.1, 0.1, since) * ease(1.0, 0.1, since) * mark.force;
             let (at, metre) = (
@@ -195,6 +199,10 @@ impl Vein {
                 shot.spark(brush, at, 0.05 * metre, self.colour, strength);
             }
         }
+    }
+
+    fn route_of(&self, mark: Mark) -> usize {
+        (quirk(mark.number, 0) * self.routes.len() as f32) as usize
     }
 
     fn fill(
