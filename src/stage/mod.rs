@@ -31,6 +31,7 @@ use crate::flock::BirdView;
 use crate::model::{Micros, Ratings, Stroke};
 use camera::Framing;
 use gpu::Canvas;
+pub use gpu::Renderer;
 use lens::Lens;
 use light::Light;
 use mood::{Curtain, Mood};
@@ -81,7 +82,7 @@ impl Stage {
             print: None,
             mood: Mood::new(seed),
             curtain: Curtain::default(),
-            governor: Governor::new(gpu::is_software()),
+            governor: Governor::new(Renderer::in_use().is_software()),
         })
     }
 
@@ -114,6 +115,7 @@ impl Stage {
 
     /// Covers the window. `frame_time` is how long the last frame took.
     pub fn draw(&mut self, scene: &Scene, frame_time: Micros) {
+        // After hours the frame loop rests, which must not pass for slow frames.
         if self.settings.quality == Quality::Auto && scene.open {
             self.governor.observe(frame_time);
         }
