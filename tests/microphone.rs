@@ -130,8 +130,8 @@ fn a_file_that_is_no_recording_is_refused_by_name() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_real_drum_at_a_microphone_brings_birds_to_its_station_and_not_to_its_neighbour() {
-    // Without music every stroke must arrive. What music costs has its own test below.
-    let hall = hall_with(", mic = { channel = 2 }", "[music]\nsource = 'none'\n");
+    // The band plays, and falls in with the drummer.
+    let hall = hall_with(", mic = { channel = 2 }", "");
     // The neighbour's microphone, on the second channel, hears the drum 8 ms later and 12 dB down.
     let script = r#"
         sox $DRUMS/mdb_rockabilly.flac drum.wav trim 0 20 remix 1 1v0.25 delay 0 0.008

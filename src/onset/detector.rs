@@ -4,22 +4,19 @@
 
 use super::decibels;
 use super::echo::Echo;
+use super::rise::{Floor, History, Rise};
 use super::scene::Scene;
-use super::spectrum::{BANDS, Bands, Frame, HOP_SECONDS};
+use super::spectrum::{Bands, Frame, HOP_SECONDS};
 use super::timbre::{Timbre, Timbres};
 use crate::model::Micros;
 
-/// "Just before" starts this many frames back, clear of the attack itself,
-const BEFORE_FROM: usize = 3;
-/// and ends here, which spans the pulses of the deepest voice.
-const BEFORE_UNTIL: usize = 8;
-/// No band counts for more, so a whistle cannot pass for a broad attack.
-const LARGEST_RISE_DB: f32 = 20.0;
-/// Mean rises over the bands. This one is worth watching,
-const STIRRING_DB: f32 = 0.8;
-/// and this one is a stroke, for a sound of `ORDINARY_STRANGENESS`.
-const STROKE_DB: f32 = 1.2;
+/// Rises. This one is worth watching,
+const STIRRING_DB: f32 = 0.9;
+/// this one is a stroke, for a sound of `ORDINARY_STRANGENESS`,
+const STROKE_DB: f32 = 1.0;
 const ORDINARY_STRANGENESS: f32 = 0.1;
+/// and this one is sudden, and its timbre is remembered, whatever made it.
+const SUDDEN_DB: f32 = 2.0;
 /// A rise must last this long, which also lets its loudness show.
 const CONFIRMING_FRAMES: u32 = 2;
 /// A drum's attack is over by then. What rises for longer is swelling.
@@ -30,33 +27,29 @@ const RESTING_FRAMES: u32 = 12;
 const SETTLING_FRAMES: u32 = 12;
 /// The echo's bound is generous, and a sum of bands that seldom peak together.
 const CRACKLE_UNDER_ECHO_DB: f32 = 5.0;
-/// A little above the rounding noise of 16 bits.
-const QUIETEST_POWER: f32 = 1e-11;
-
-/// What a band must pass before its rise counts, as shares of the usual power.
-#[derive(Clone, Copy)]
-struct Floor {
-    of_its_own: f32,
-    of_all_bands: f32,
-}
 
 /// Among drums a ghost note counts. Among voices only what stands out of them does.
 const AMONG_DRUMS: Floor = Floor {
-    of_its_own: 0.003,
-    of_all_bands: 0.03,
+    of_its_own_db: -33.0,
+    of_all_bands_db: -24.0,
 };
 const AMONG_VOICES: Floor = Floor {
-    of_its_own: 1.0,
-    of_all_bands: 3.0,
+    of_its_own_db: 3.0,
+    of_all_bands_db: 3.0,
 };
+/// A sound of ordinary strangeness has this floor, and a stranger one must be louder.
+const ORDINARY_FLOOR_DB: f32 = -18.0;
 
-impl Floor {
-    fn for_doubt(doubt: f32) -> Self {
-        let between = |low: f32, high: f32| low * (high / low).powf(doubt);
-        Self {
-            of_its_own: between(AMONG_DRUMS.of_its_own, AMONG_VOICES.of_its_own),
-            of_all_bands: between(AMONG_DRUMS.of_all_bands, AMONG_VOICES.of_all_bands),
-        }
+/// `oddness` is 1 for a sound of ordinary strangeness, and `doubt` is the scene's.
+fn floor_for(oddness: f32, doubt: f32) -> Floor {
+    let between = |low: f32, high: f32| low + doubt * (high - low);
+    let for_timbre_db = ORDINARY_FLOOR_DB + decibels::of_amplitude(oddness);
+    Floor {
+        of_its_own_db: between(AMONG_DRUMS.of_its_own_db, AMONG_VOICES.of_its_own_db),
+        of_all_bands_db: between(
+            for_timbre_db.max(AMONG_DRUMS.of_all_bands_db),
+            AMONG_VOICES.of_all_bands_db,
+        ),
     }
 }
 
@@ -79,9 +72,7 @@ struct Stirring {
 
 pub struct Detector {
     bands_in_reach: usize,
-    last_power: Bands,
-    /// Newest first, each the mean of two frames.
-    history: [Bands; BEFORE_UNTIL],
+    history: History,
     peaks: [f32; ATTACK_FRAMES as usize],
     scene: Scene,
     timbres: Timbres,
@@ -94,8 +85,7 @@ impl Detector {
     pub fn new(bands_in_reach: usize) -> Self {
         Self {
             bands_in_reach,
-            last_power: [0.0; BANDS],
-            history: [[0.0; BANDS]; BEFORE_UNTIL],
+            history: History::default(),
             peaks: [0.0; ATTACK_FRAMES as usize],
             scene: Scene::new(),
             timbres: Timbres::default(),
@@ -117,67 +107,41 @@ impl Detector {
         echo: &Echo,
         gate_dbfs: impl FnOnce() -> f32,
     ) -> Option<Attack> {
-        self.remember(frame);
-        let mut before = echo.likely;
-        for earlier in &self.history[BEFORE_FROM..] {
-            before = std::array::from_fn(|band| before[band].max(earlier[band]));
-        }
+        self.history.remember(&frame.power);
+        self.peaks.rotate_right(1);
+        self.peaks[0] = frame.peak;
+        let rise = self.history.rise().above(&echo.likely);
         let rise_db = if self.settling_frames > 0 {
             0.0
         } else {
-            self.rise_db(&before, AMONG_DRUMS)
+            rise.decibels(self.usual(), AMONG_DRUMS)
         };
         self.settling_frames = self.settling_frames.saturating_sub(1);
         self.resting_frames = self.resting_frames.saturating_sub(1);
 
         let attack = if rise_db > STIRRING_DB {
-            let gate_dbfs = || gate_dbfs().max(crackle_dbfs(&echo.likely));
-            self.stir(frame.ends_at, &before, &echo.at_most, rise_db, gate_dbfs)
+            let ripe = self.stir(&rise, rise_db);
+            ripe.and_then(|timbre| self.judge(frame.ends_at, &rise, &timbre, echo, gate_dbfs))
         } else {
             self.come_to_rest();
             None
         };
-        let attacking = rise_db > STROKE_DB && self.stirring.frames <= ATTACK_FRAMES;
+        if attack.is_some() {
+            self.stirring.announced = true;
+            self.resting_frames = RESTING_FRAMES + 1;
+        }
+        let attacking = rise_db > SUDDEN_DB && self.stirring.frames <= ATTACK_FRAMES;
         self.scene.hear(&frame.power, attacking);
         attack
     }
 
-    fn remember(&mut self, frame: &Frame) {
-        self.history.copy_within(..BEFORE_UNTIL - 1, 1);
-        self.history[0] =
-            std::array::from_fn(|band| 0.5 * (frame.power[band] + self.last_power[band]));
-        self.last_power = frame.power;
-        self.peaks.rotate_right(1);
-        self.peaks[0] = frame.peak;
+    fn usual(&self) -> &[f32] {
+        &self.scene.usual()[..self.bands_in_reach]
     }
 
-    /// The mean over the bands of how far each has risen.
-    fn rise_db(&self, before: &Bands, floor: Floor) -> f32 {
-        let usual = &self.scene.usual()[..self.bands_in_reach];
-        let count = usual.len() as f32;
-        // A mean of amplitudes, or a booming bass would hide the slap on top of it.
-        let overall = (usual.iter().map(|power| power.sqrt()).sum::<f32>() / count).powi(2);
-        let bands = self.history[0].iter().zip(before).zip(usual);
-        let rises =
-            bands
-                .filter(|((now, before), _)| now > before)
-                .map(|((now, before), usual)| {
-                    let floor =
-                        floor.of_its_own * usual + floor.of_all_bands * overall + QUIETEST_POWER;
-                    decibels::of_power((now + floor) / (before + floor)).min(LARGEST_RISE_DB)
-                });
-        rises.sum::<f32>() / count
-    }
-
-    fn stir(
-        &mut self,
-        now: Micros,
-        before: &Bands,
-        loudest_echo: &Bands,
-        rise_db: f32,
-        gate_dbfs: impl FnOnce() -> f32,
-    ) -> Option<Attack> {
-        let timbre = Timbre::of(&self.history[0], before, self.scene.usual());
+    /// Gives the rise's timbre, if it may be announced now.
+    fn stir(&mut self, rise: &Rise, rise_db: f32) -> Option<Timbre> {
+        let timbre = Timbre::of(&rise.now, &rise.before, self.scene.usual());
         let stirring = &mut self.stirring;
         stirring.frames = stirring.frames.saturating_add(1);
         if stirring
@@ -186,27 +150,32 @@ impl Detector {
         {
             stirring.steepest = Some((rise_db, timbre));
         }
-        if stirring.announced || stirring.frames < CONFIRMING_FRAMES || self.resting_frames > 0 {
-            return None;
-        }
+        let ripe = stirring.frames >= CONFIRMING_FRAMES && !stirring.announced;
+        (ripe && self.resting_frames == 0).then_some(timbre)
+    }
 
-        let needed_db =
-            STROKE_DB * (self.timbres.strangeness(&timbre) / ORDINARY_STRANGENESS).sqrt();
-        let floor = Floor::for_doubt(self.scene.doubt());
-        let trusted_db = self.rise_db(before, floor);
+    fn judge(
+        &self,
+        now: Micros,
+        rise: &Rise,
+        timbre: &Timbre,
+        echo: &Echo,
+        gate_dbfs: impl FnOnce() -> f32,
+    ) -> Option<Attack> {
+        let oddness = self.timbres.strangeness(timbre) / ORDINARY_STRANGENESS;
+        let floor = floor_for(oddness, self.scene.doubt());
+        let needed_db = (STROKE_DB * oddness.cbrt()).max(STIRRING_DB);
         let level_dbfs = decibels::of_amplitude(self.peaks.into_iter().fold(0.0, f32::max));
-        if trusted_db <= needed_db.max(STIRRING_DB) || level_dbfs < gate_dbfs() {
-            return None;
-        }
-        self.stirring.announced = true;
-        self.resting_frames = RESTING_FRAMES + 1;
+        let passes = |echo: &Bands| {
+            // A speaker that crackles or rattles moves its sound to other bands, but adds none.
+            level_dbfs >= decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB
+                && rise.above(echo).decibels(self.usual(), floor) > needed_db
+        };
         let age_seconds = self.stirring.frames.min(ATTACK_FRAMES) as f32 * HOP_SECONDS;
-        let cautious = std::array::from_fn(|band| before[band].max(loudest_echo[band]));
-        Some(Attack {
+        (passes(&echo.likely) && level_dbfs >= gate_dbfs()).then(|| Attack {
             time: now - Micros::from_seconds(age_seconds.into()),
             level_dbfs,
-            certain: self.rise_db(&cautious, floor) > STROKE_DB
-                && level_dbfs > crackle_dbfs(loudest_echo),
+            certain: passes(&echo.at_most),
         })
     }
 
@@ -217,14 +186,9 @@ impl Detector {
             ..
         } = std::mem::take(&mut self.stirring);
         if let Some((rise_db, timbre)) = steepest
-            && (announced || rise_db > STROKE_DB)
+            && (announced || rise_db > SUDDEN_DB)
         {
             self.timbres.remember(timbre);
         }
     }
-}
-
-/// A speaker that crackles or rattles moves its sound to other bands, but adds none.
-fn crackle_dbfs(echo: &Bands) -> f32 {
-    decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB
 }

@@ -2,7 +2,7 @@
 //! Imports only `model` and `config`.
 //!
 //! `spectrum` cuts each microphone into frames, and `detector` finds the attacks in them, helped
-//! by `scene` and `timbre`. `listener` joins all the microphones and tells each detector what to
+//! by `rise`, `scene` and `timbre`. `listener` joins the microphones and tells each detector what to
 //! discount: the speakers (`echo`), the next drum (`bleed`) and the room (`calibration`).
 
 mod bleed;
@@ -11,6 +11,7 @@ mod decibels;
 mod detector;
 mod echo;
 mod listener;
+mod rise;
 mod scene;
 mod spectrum;
 mod timbre;

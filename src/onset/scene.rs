@@ -8,12 +8,14 @@ use super::decibels::{self, NO_POWER};
 use super::spectrum::{BANDS, Bands, HOP_SECONDS};
 
 const MEMORY_SECONDS: f32 = 3.0;
+/// Growth is measured from this band up, above 700 Hz: a bass drum's boom swells like a vowel.
+const LOWEST_BAND: usize = 8;
 /// Growth is what passes the loudest of this many frames, so a ringing skin's beating is none.
-const GROWTH_FRAMES: usize = 24;
+const GROWTH_FRAMES: usize = 72;
 /// Growth up to this long after an attack belongs to it.
-const SUDDEN_FRAMES: u32 = 4;
+const SUDDEN_FRAMES: u32 = 5;
 /// How far sudden growth must lead slow growth for no doubt to be left, and for doubt to be full.
-const DRUMS_LEAD_DB: f32 = 9.0;
+const DRUMS_LEAD_DB: f32 = 8.0;
 const VOICES_LEAD_DB: f32 = 4.0;
 
 pub struct Scene {
@@ -45,7 +47,7 @@ impl Scene {
             *usual = *usual * (1.0 - weight) + (power + NO_POWER) * weight;
         }
 
-        let amplitude = power.iter().sum::<f32>().sqrt();
+        let amplitude = power[LOWEST_BAND..].iter().sum::<f32>().sqrt();
         let growth = (amplitude - self.amplitudes.into_iter().fold(0.0, f32::max)).max(0.0);
         self.amplitudes.rotate_right(1);
         self.amplitudes[0] = amplitude;

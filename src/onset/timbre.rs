@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use super::spectrum::Bands;
 
-const REMEMBERED: usize = 32;
+const REMEMBERED: usize = 20;
 /// An exponent on power, so that the loudest band alone does not decide likeness.
-const FLATTENING: f32 = 0.35;
+const FLATTENING: f32 = 0.4;
 
 /// How an attack's new power is spread over the bands, whatever its loudness.
 #[derive(Clone, Copy)]

@@ -113,6 +113,28 @@ fn music_that_the_microphone_cannot_hear_hides_no_soft_stroke() {
 }
 
 #[test]
+fn a_drummer_who_keeps_the_bands_time_is_not_learned_as_its_echo() {
+    let (played, speaker) = show();
+    let accents = beats(5.0, 60.0 / BPM, 54);
+    let ghosts = beats(5.0 + 30.0 / BPM, 60.0 / BPM, 54);
+    let kit = Sound::quiet(RATE_HZ, SECONDS)
+        .drum(&accents, STROKE_DBFS)
+        .cymbal(&accents, -18.0)
+        .drum(&ghosts, -19.0);
+    for echo_dbfs in [-200.0, -36.0] {
+        let echo = speaker.across_a_room(0.02, 0.6).peaking_at(echo_dbfs);
+        let heard = hear_beside(&played, &echo.and(&kit));
+        let is_heard = |time: &&f64| heard.iter().any(|it| (seconds(it) - **time).abs() < 0.01);
+        let found = accents.iter().chain(&ghosts).filter(is_heard).count();
+        assert!(
+            found >= 106 && heard.len() == found,
+            "{found} of 108, in {}",
+            heard.len()
+        );
+    }
+}
+
+#[test]
 fn speakers_that_stall_as_they_start_do_not_pass_for_a_room_without_echo() {
     let played = Sound::quiet(RATE_HZ, 8.0).drum(&beats(0.0, 0.3, 26), -6.0);
     let mut listener = listener(&[Mic::default()]);

@@ -53,6 +53,28 @@ impl Sound {
         self
     }
 
+    /// A soft beater on a deep drum: one low mode and no click.
+    pub fn boom(mut self, times: &[f64], peak_dbfs: f32) -> Self {
+        for &time in times {
+            self.add(time, 0.5, |t| {
+                let swell = (t / 0.008).min(1.0);
+                amplitude(peak_dbfs) * swell * (TAU * 65.0 * t).sin() * (-t / 0.06).exp()
+            });
+        }
+        self
+    }
+
+    /// A cymbal, which rings on until the next stroke.
+    pub fn cymbal(mut self, times: &[f64], peak_dbfs: f32) -> Self {
+        let mut chance = chance_for("cymbal", 0);
+        for &time in times {
+            self.add(time, 2.0, |t| {
+                amplitude(peak_dbfs) * chance.random_range(-1.0..1.0) * (-t / 0.25).exp()
+            });
+        }
+        self
+    }
+
     /// Four syllables a second, each a sharp consonant and then a swelling vowel.
     pub fn talk(mut self, peak_dbfs: f32) -> Self {
         let mut chance = chance_for("talk", 0);

@@ -46,11 +46,32 @@ fn talk_is_no_drumming_and_hides_not_even_a_first_stroke() {
     // Nothing tells the very first consonant after silence from a tap.
     let settled = heard.iter().filter(|it| (0.2..5.2).contains(&seconds(it)));
     assert_heard(settled, &times[..1]);
-    assert!(
-        times
-            .iter()
-            .all(|time| heard.iter().any(|it| (seconds(it) - time).abs() < 0.01))
-    );
+    let heard: Vec<f64> = heard.iter().map(seconds).collect();
+    // Once drums lead, a syllable passes for a ghost note, and merges with a stroke just after it.
+    let is_heard = |time: &f64| heard.iter().any(|it| (-0.035..0.01).contains(&(it - time)));
+    assert!(times.iter().all(is_heard), "{heard:.3?}");
+}
+
+#[test]
+fn a_bass_stroke_with_no_click_is_heard_over_a_murmur() {
+    let (slaps, booms) = (beats(0.5, 0.6, 12), beats(2.0, 0.6, 9));
+    let murmur = Sound::quiet(RATE_HZ, 8.0).louder(40.0);
+    let heard = hear(&murmur.drum(&slaps, -8.0).boom(&booms, -20.0));
+    let is_heard = |time: &f64| heard.iter().any(|it| (seconds(it) - time).abs() < 0.02);
+    assert!(booms.iter().all(is_heard), "{} heard", heard.len());
+    assert_eq!(heard.len(), slaps.len() + booms.len());
+}
+
+#[test]
+fn a_bass_drum_that_swells_is_not_taken_for_a_voice_that_hides_soft_strokes() {
+    let (loud, soft) = (beats(0.5, 0.6, 12), beats(2.1, 0.6, 9));
+    let late: Vec<f64> = loud.iter().map(|time| time + 0.02).collect();
+    let kicks = Sound::quiet(RATE_HZ, 8.0)
+        .drum(&loud, -16.0)
+        .boom(&late, -3.0);
+    let heard = hear(&kicks.drum(&soft, -36.0));
+    let is_heard = |time: &f64| heard.iter().any(|it| (seconds(it) - time).abs() < 0.01);
+    assert!(soft.iter().all(is_heard), "{} heard", heard.len());
 }
 
 #[test]
