@@ -12,6 +12,8 @@ use crate::onset::spectrum::{BANDS, Bands};
 const TELLING_RANGE: f32 = 0.1;
 /// and that fades by about 3 dB in a minute of lessons.
 const LEVEL_FADING: f32 = 0.99;
+/// The notes of a later tune may ring this much more than those that were learned from.
+const LATER_DB: f32 = 3.0;
 /// A band that has not been played yet may be this much louder than its neighbour.
 const UNPLAYED_DB: f32 = 6.0;
 /// No speaker or room favours one band by more than this over the middle one.
@@ -53,7 +55,10 @@ impl Ceiling {
             nearest.map_or(middle, |(_, gain)| gain.max(middle)) * decibels::to_power(UNPLAYED_DB)
         };
         std::array::from_fn(|band| {
-            let gain = self.0[band].gain.unwrap_or_else(|| guess(band));
+            let learned = self.0[band]
+                .gain
+                .map(|gain| gain * decibels::to_power(LATER_DB));
+            let gain = learned.unwrap_or_else(|| guess(band));
             gain.min(middle * decibels::to_power(COLOUR_DB))
         })
     }

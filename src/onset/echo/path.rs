@@ -25,7 +25,9 @@ const MARGIN_DB: f32 = 6.0;
 const BACKGROUND_SHARE: f32 = 0.9;
 /// The background drops at once, and climbs by about 9 dB a second.
 const BACKGROUND_CLIMB: f32 = 1.02;
-/// A drummer counts as present for this long after a stroke that no echo explains.
+/// A drummer counts as present while this many strokes that no echo explains lie within
+/// `PRESENT_CELLS`. Fewer may be a speaker's crackle.
+const PRESENT_STROKES: usize = 3;
 const PRESENT_CELLS: i64 = 300;
 /// A lesson that ends this long after any drum's last stroke is free of it.
 const RINGING_CELLS: i64 = 150;
@@ -51,8 +53,8 @@ pub struct EchoPath {
     lesson_cells: u32,
     ceiling: Ceiling,
     ceiling_gains: Bands,
-    /// When the last certain stroke came, at this microphone and at any.
-    drummed_here: i64,
+    /// When the last certain strokes came, newest first.
+    drummed_here: [i64; PRESENT_STROKES],
     drummed_anywhere: i64,
 }
 
@@ -69,7 +71,7 @@ impl EchoPath {
             lesson_cells: 0,
             ceiling: Ceiling::default(),
             ceiling_gains: [UNKNOWN_GAIN; BANDS],
-            drummed_here: i64::MIN,
+            drummed_here: [i64::MIN; PRESENT_STROKES],
             drummed_anywhere: i64::MIN,
         }
     }
@@ -78,7 +80,8 @@ impl EchoPath {
     pub fn drummed(&mut self, time: Micros, here: bool) {
         self.drummed_anywhere = cell_of(time);
         if here {
-            self.drummed_here = cell_of(time);
+            self.drummed_here.rotate_right(1);
+            self.drummed_here[0] = cell_of(time);
         }
     }
 
@@ -99,7 +102,7 @@ impl EchoPath {
             self.spread(if shaken { SHAKEN_SLACK_CELLS } else { 0 });
         }
         let at_most = self.echo_under(&[UNKNOWN_GAIN; BANDS], own);
-        let likely = if cell <= self.drummed_here + PRESENT_CELLS {
+        let likely = if cell <= self.drummed_here[PRESENT_STROKES - 1] + PRESENT_CELLS {
             self.echo_under(&self.ceiling_gains, own)
         } else {
             at_most
