@@ -33,6 +33,11 @@ impl Lessons {
         Some(least)
     }
 
+    /// The least gain of the last finished lesson, or 0 before the first.
+    pub fn latest(&self) -> f32 {
+        self.finished[0]
+    }
+
     /// Takes a finished lesson and gives the new bound. While the delay may have moved it is
     /// one rank more cautious, so that the new delay is learned before the old one is forgotten.
     pub fn add(&mut self, least: f32, shaken: bool) -> f32 {

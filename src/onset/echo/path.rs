@@ -161,15 +161,16 @@ impl EchoPath {
 
     fn finish_lessons(&mut self, own: &OwnSound, shaken: bool, free_of_drums: bool) {
         for band in 0..BANDS {
-            let paths = self.gains.iter_mut().zip(&mut self.lessons);
-            let finished = paths.filter_map(|(gains, lessons)| {
-                let least = lessons[band].finish()?;
-                gains[band] = lessons[band].add(least, shaken);
-                Some(least)
-            });
-            if let Some(loudest) = finished.reduce(f32::max)
-                && free_of_drums
-            {
+            let (mut any_finished, mut loudest) = (false, 0.0_f32);
+            for (gains, lessons) in self.gains.iter_mut().zip(&mut self.lessons) {
+                if let Some(least) = lessons[band].finish() {
+                    gains[band] = lessons[band].add(least, shaken);
+                    any_finished = true;
+                }
+                // With few notes, the true delay's lesson may have ended earlier than the others.
+                loudest = loudest.max(lessons[band].latest());
+            }
+            if any_finished && free_of_drums {
                 self.ceiling.learn(band, loudest, own.peaks()[band]);
             }
         }
