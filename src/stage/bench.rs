@@ -6,7 +6,7 @@ use std::time::Instant;
 use macroquad::prelude::{BLACK, clear_background, next_frame};
 
 use super::quality::LADDER;
-use super::{Scene, Stage};
+use super::{Renderer, Scene, Stage};
 use crate::config::{Config, Quality};
 use crate::crowd::Crowd;
 use crate::flock::Flock;
@@ -14,7 +14,8 @@ use crate::model::{Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke,
 
 /// The levels take turns, so that a busy spell of the machine falls on all of them.
 const ROUNDS: usize = 3;
-const FRAMES: usize = 40;
+const SOFTWARE_FRAMES: usize = 40;
+const GPU_FRAMES: usize = 400;
 /// A level's first frames paint what it keeps.
 const WARM_UP_FRAMES: usize = 4;
 const GATHERING_S: i64 = 40;
@@ -77,8 +78,9 @@ impl Festival {
             .step(time, &self.ratings, &self.flock.birds().collect::<Vec<_>>());
     }
 
-    /// Milliseconds from the first draw call to the next frame's start. The world's step is not in them.
-    async fn frame(&mut self) -> f64 {
+    /// Milliseconds from the first draw call to the next frame's start, and with the world's step.
+    async fn frame(&mut self) -> [f64; 2] {
+        let step_start = Instant::now();
         self.step();
         let (birds, people): (Vec<_>, Vec<_>) =
             (self.flock.birds().collect(), self.crowd.people().collect());
@@ -94,27 +96,32 @@ impl Festival {
         let start = Instant::now();
         self.stage.draw(&scene, Micros::ZERO);
         next_frame().await;
-        start.elapsed().as_secs_f64() * 1e3
+        [start, step_start].map(|since| since.elapsed().as_secs_f64() * 1e3)
     }
 }
 
-async fn empty_frame() -> f64 {
+async fn empty_frame() -> [f64; 2] {
     let start = Instant::now();
     clear_background(BLACK);
     next_frame().await;
-    start.elapsed().as_secs_f64() * 1e3
+    [start.elapsed().as_secs_f64() * 1e3; 2]
 }
 
 async fn measure(mut config: Config) {
     let mut festival = Festival::new(&config);
     (0..GATHERING_S * STEPS_PER_SECOND).for_each(|_| festival.step());
-    let mut times: [Vec<f64>; 1 + LADDER.len()] = Default::default();
+    let mut times: [Vec<[f64; 2]>; 1 + LADDER.len()] = Default::default();
+    let frames = if Renderer::in_use().is_software() {
+        SOFTWARE_FRAMES
+    } else {
+        GPU_FRAMES
+    };
     for _ in 0..ROUNDS {
         for (row, times) in times.iter_mut().enumerate() {
             let level = row.checked_sub(1).map(|level| LADDER[level]);
             config.picture.quality = level.unwrap_or(Quality::Lowest);
             festival.stage.adjust(&config.picture);
-            for frame in 0..WARM_UP_FRAMES + FRAMES {
+            for frame in 0..WARM_UP_FRAMES + frames {
                 let millis = if level.is_some() {
                     festival.frame().await
                 } else {
@@ -126,26 +133,29 @@ async fn measure(mut config: Config) {
     }
     let (width, height) = macroquad::miniquad::window::screen_size();
     println!(
-        "{width}x{height}, {} birds, {} people",
+        "{width}x{height}, {} birds, {} people, on {}",
         festival.flock.len(),
-        festival.crowd.len()
+        festival.crowd.len(),
+        Renderer::in_use().name
     );
     println!(
-        "{:8} {:>10} {:>10} {:>12}",
-        "level", "median ms", "99th ms", "empty frames"
+        "{:8} {:>10} {:>10} {:>12} {:>18}",
+        "level", "median ms", "99th ms", "empty frames", "99th with the step"
     );
-    times
-        .iter_mut()
-        .for_each(|times| times.sort_by(f64::total_cmp));
-    let percentile = |row: usize, percent: usize| times[row][times[row].len() * percent / 100];
+    let percentile = |row: usize, column: usize, percent: usize| {
+        let mut millis: Vec<f64> = times[row].iter().map(|both| both[column]).collect();
+        millis.sort_by(f64::total_cmp);
+        millis[millis.len() * percent / 100]
+    };
     for (row, name) in ["empty", "lowest", "low", "medium", "high"]
         .iter()
         .enumerate()
     {
-        let (median, worst) = (percentile(row, 50), percentile(row, 99));
+        let (median, worst) = (percentile(row, 0, 50), percentile(row, 0, 99));
         println!(
-            "{name:8} {median:10.1} {worst:10.1} {:12.1}",
-            median / percentile(0, 50)
+            "{name:8} {median:10.1} {worst:10.1} {:12.1} {:18.1}",
+            median / percentile(0, 0, 50),
+            percentile(row, 1, 99)
         );
     }
 }
