@@ -78,7 +78,8 @@ impl Furniture {
                         add(Sort::Seat(shares), prop.at);
                         add(Sort::Backrest(shares), prop.at);
                     }
-                    let post = prop.at - facing * 0.2 + facing.perp() * (size.y / 2.0 + 0.12);
+                    // Within the bench's footprint, so that nobody walks through it.
+                    let post = prop.at - facing * 0.2 + facing.perp() * (size.y / 2.0 - 0.03);
                     add(Sort::Lamp, post);
                     post.lerp(prop.at, 0.4).extend(3.2).extend(0.75)
                 }
