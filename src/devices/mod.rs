@@ -3,17 +3,20 @@
 
 mod allowance;
 mod audio_file;
+mod buffer;
 mod clock;
 pub mod display;
 mod hush;
 mod input;
 pub mod keyboard;
+mod latest;
 pub mod microphones;
 pub mod midi;
 pub mod midi_file;
 pub mod osc;
 pub mod patchbay;
 mod presence;
+mod priority;
 mod sound_card;
 pub mod speakers;
 mod worker;
@@ -21,5 +24,7 @@ mod worker;
 pub use clock::Clock;
 pub use hush::hush_drivers;
 pub use input::{Hit, Inlet, Input, Instrument};
+pub use latest::Latest;
 pub use presence::{DeviceEvent, DeviceKind};
+pub use priority::Priority;
 pub use worker::{Shift, Worker};

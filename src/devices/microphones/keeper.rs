@@ -10,9 +10,10 @@ use super::Shared;
 use super::capture::{Block, Input};
 use super::meter::Meter;
 use crate::config::Mic;
+use crate::devices::buffer::Buffer;
 use crate::devices::presence::Presence;
 use crate::devices::{DeviceKind, Shift};
-use crate::model::{StationId, Stroke};
+use crate::model::{Micros, StationId, Stroke};
 
 const TICK: Duration = Duration::from_millis(50);
 const RETRY: Duration = Duration::from_millis(500);
@@ -20,12 +21,11 @@ const RETRY: Duration = Duration::from_millis(500);
 const STALL: Duration = Duration::from_secs(1);
 /// An idle sound server may take this long over the first callback.
 const FIRST_SOUND: Duration = Duration::from_secs(4);
-/// The time between callbacks, before rounding up to a power of two in frames.
+/// The smallest buffer, at 48 kHz. At any rate it is this long, rounded up to a power of two.
+const SMALLEST_FRAMES: u32 = 256;
 const SHORTEST_PERIOD: Duration = Duration::from_millis(4);
-const LONGEST_PERIOD: Duration = Duration::from_millis(16);
-/// More overruns than this within `OVERRUN_SPAN` double the period.
-const OVERRUNS: u32 = 5;
-const OVERRUN_SPAN: Duration = Duration::from_secs(10);
+/// Nobody has played for this long when the microphone may be opened again.
+const IDLE: Micros = Micros::from_millis(30_000);
 
 struct Channel {
     station: StationId,
@@ -38,7 +38,8 @@ pub struct Keeper {
     wanted: String,
     channels: Vec<Channel>,
     shared: Arc<Shared>,
-    period: Duration,
+    buffer: Buffer,
+    last_stroke: Micros,
     presence: Presence,
     /// The last fault that was logged, so that a lasting one is logged once.
     told: Option<String>,
@@ -56,8 +57,9 @@ impl Keeper {
             wanted,
             channels: mics.iter().map(channel).collect(),
             presence: Presence::new(DeviceKind::Microphone, shared.events.clone()),
+            buffer: Buffer::new(SMALLEST_FRAMES, shared.clock.now()),
+            last_stroke: shared.clock.now(),
             shared,
-            period: SHORTEST_PERIOD,
             told: None,
         }
     }
@@ -75,7 +77,7 @@ impl Keeper {
         }
     }
 
-    /// Ends well when the show stops, or when the stream should be opened with a longer period.
+    /// Ends well when the show stops, or when the stream should be opened with another buffer.
     fn open_and_listen(&mut self, shift: &Shift) -> Result<(), String> {
         let highest = self.channels.iter().map(|channel| channel.number).max();
         let input = Input::find(&self.wanted, highest.unwrap_or(1))?;
@@ -84,10 +86,11 @@ impl Keeper {
             .iter()
             .map(|&index| self.channels[index].number)
             .collect();
-        let mut capture = input.open(&numbers, self.period, self.shared.clock)?;
+        let period = SHORTEST_PERIOD * (self.buffer.frames() / SMALLEST_FRAMES);
+        let mut capture = input.open(&numbers, period, self.shared.clock)?;
 
         let mut dead_at = Instant::now() + FIRST_SOUND;
-        let mut span = (Instant::now(), 0);
+        let mut overruns = 0;
         while shift.end().try_recv() == Err(TryRecvError::Empty) {
             thread::park_timeout(TICK);
             let waiting = capture.blocks.slots();
@@ -105,22 +108,26 @@ impl Keeper {
                         .to_owned(),
                 );
             }
-            let overruns = capture.troubles.xruns();
-            if span.0.elapsed() > OVERRUN_SPAN {
-                span = (Instant::now(), overruns);
-            } else if waiting > 0
-                && overruns.wrapping_sub(span.1) > OVERRUNS
-                && self.period < LONGEST_PERIOD
-            {
-                self.period *= 2;
-                log::warn!(
-                    "microphone {:?} loses sound, so its buffer is doubled; close other programs",
-                    self.wanted
-                );
+            let before = std::mem::replace(&mut overruns, capture.troubles.xruns());
+            if waiting > 0 && self.resizes_buffer(overruns != before) {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn resizes_buffer(&mut self, overran: bool) -> bool {
+        let (now, before) = (self.shared.clock.now(), self.buffer.frames());
+        let resized = self
+            .buffer
+            .review(overran, now - self.last_stroke > IDLE, now);
+        if self.buffer.frames() > before {
+            log::warn!(
+                "microphone {:?} loses sound, so its buffer is doubled; close other programs",
+                self.wanted
+            );
+        }
+        resized
     }
 
     /// Which of the channels the device has. One wrong number does not silence the other stations.
@@ -173,6 +180,9 @@ impl Keeper {
             hearing.levels[station.index()] = Some(meter.level());
         }
         drop(hearing);
+        self.last_stroke = strokes
+            .last()
+            .map_or(self.last_stroke, |stroke| stroke.time);
         strokes.into_iter().for_each(&self.shared.on_stroke);
         for (station, complaint) in complaints {
             log::warn!(

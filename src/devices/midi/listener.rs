@@ -8,8 +8,7 @@ use midir::{Ignore, MidiInput, MidiInputConnection};
 use super::Port;
 use super::ports::client_name;
 use crate::devices::allowance::Allowance;
-use crate::devices::speakers::Priority;
-use crate::devices::{Clock, Hit, Inlet, Input, Instrument};
+use crate::devices::{Clock, Hit, Inlet, Input, Instrument, Priority};
 use crate::model::Micros;
 
 /// A message that seems older than this shows that the driver's clock has jumped.

@@ -11,9 +11,9 @@ mod system;
 
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Receiver, Sender};
 
-use super::{Clock, DeviceEvent, DeviceKind, Inlet, Worker};
+use super::{Clock, DeviceEvent, DeviceKind, Inlet, Latest, Worker};
 use crate::config::Config;
 use listener::Listener;
 pub use ports::{Ignored, Port, Scanner};
@@ -25,13 +25,13 @@ const MAX_PORTS: usize = 24;
 
 /// Keeps every MIDI port connected until it is dropped.
 pub struct MidiPorts {
-    edits: Sender<Ignored>,
+    edits: Latest<Ignored>,
     _watcher: Worker,
 }
 
 impl MidiPorts {
     pub fn start(config: &Config, clock: Clock, inlet: Inlet, events: Sender<DeviceEvent>) -> Self {
-        let (edits, edited) = bounded(16);
+        let (edits, edited) = Latest::channel();
         let ignored = Ignored::by(config);
         let watcher = Worker::spawn("midi", move |shift| {
             let mut watcher = Watcher {
@@ -57,7 +57,7 @@ impl MidiPorts {
     }
 
     pub fn reconfigure(&self, config: &Config) {
-        drop(self.edits.try_send(Ignored::by(config)));
+        self.edits.post(Ignored::by(config));
     }
 }
 
@@ -76,7 +76,7 @@ struct Watcher {
 
 impl Watcher {
     fn look(&mut self) {
-        if let Some(ignored) = self.edited.try_iter().last() {
+        if let Ok(ignored) = self.edited.try_recv() {
             self.ignored = ignored;
         }
         let complaints = match self.scanner.take().map_or_else(Scanner::open, Ok) {

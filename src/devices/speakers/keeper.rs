@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use crossbeam_channel::Sender;
 
-use super::buffer::Buffer;
 use super::health::{Health, Verdict};
 use super::output::Output;
 use super::{Plan, Shared};
+use crate::devices::buffer::Buffer;
 use crate::devices::presence::Presence;
 use crate::devices::{DeviceEvent, DeviceKind, Shift};
 use crate::model::Micros;

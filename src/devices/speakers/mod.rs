@@ -5,13 +5,11 @@
 
 #[cfg(feature = "bench")]
 pub mod bench;
-mod buffer;
 mod feed;
 mod health;
 mod keeper;
 mod output;
 mod playback;
-mod priority;
 mod timeline;
 mod track_file;
 mod vitals;
@@ -22,7 +20,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crossbeam_channel::Sender;
 
 pub use feed::SpeakerFeed;
-pub use priority::Priority;
 pub use track_file::read_track;
 
 use self::feed::Inbox;

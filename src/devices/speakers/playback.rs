@@ -5,9 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use cpal::{FromSample, Sample};
 
+use super::Shared;
 use super::timeline::Timeline;
 use super::vitals::Vitals;
-use super::{Priority, Shared};
+use crate::devices::Priority;
 use crate::model::{Micros, PlayedBlock};
 use crate::music::{Mix, Mixer};
 

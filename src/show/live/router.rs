@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, bounded, select};
+use crossbeam_channel::{Receiver, Sender, select};
 
 use crate::config::Config;
 use crate::devices::midi_file::Playlist;
 use crate::devices::patchbay::{Patchbay, Rejection};
-use crate::devices::speakers::{Priority, SpeakerFeed};
-use crate::devices::{Clock, Hit, Inlet, Input, Worker};
+use crate::devices::speakers::SpeakerFeed;
+use crate::devices::{Clock, Hit, Inlet, Input, Latest, Priority, Worker};
 use crate::model::{Micros, Stroke};
 
 const LONGEST_REST: Micros = Micros::from_millis(250);
@@ -55,7 +55,7 @@ impl Outlets {
 }
 
 pub struct Router {
-    edits: Sender<Config>,
+    edits: Latest<Config>,
     _thread: Worker,
 }
 
@@ -67,7 +67,7 @@ impl Router {
         mut playlist: Playlist,
         outlets: Outlets,
     ) -> Self {
-        let (edits, edited) = bounded::<Config>(16);
+        let (edits, edited) = Latest::<Config>::channel();
         let mut patchbay = Patchbay::new(config, playlist.reserved());
         let thread = Worker::spawn("router", move |shift| {
             Priority::Strokes.claim();
@@ -106,6 +106,6 @@ impl Router {
     }
 
     pub fn reconfigure(&self, config: &Config) {
-        drop(self.edits.try_send(config.clone()));
+        self.edits.post(config.clone());
     }
 }

@@ -6,17 +6,16 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::config::Config;
 use crate::devices::speakers::SpeakerFeed;
-use crate::devices::{Clock, Worker};
+use crate::devices::{Clock, Latest, Worker};
 use crate::model::{Ratings, Stroke};
 use crate::scoring::Judge;
 use crate::show::RATE_EVERY;
 
 const UNRATED_STROKES: usize = 16_384;
-const UNREAD_RATINGS: usize = 4;
 
 pub struct Scorer {
     strokes: Sender<Stroke>,
-    edits: Sender<Config>,
+    edits: Latest<Config>,
     ratings: Receiver<Ratings>,
     _thread: Worker,
 }
@@ -24,13 +23,12 @@ pub struct Scorer {
 impl Scorer {
     pub fn start(mut judge: Judge, clock: Clock, speakers: SpeakerFeed) -> Self {
         let (strokes, unrated) = bounded(UNRATED_STROKES);
-        let (edits, edited) = bounded::<Config>(16);
-        let (verdicts, ratings) = bounded(UNREAD_RATINGS);
-        let stale = ratings.clone();
+        let (edits, edited) = Latest::<Config>::channel();
+        let (verdicts, ratings) = Latest::channel();
         let thread = Worker::spawn("scoring", move |shift| {
             let mut rest = Duration::ZERO;
             while shift.continues_after(rest) {
-                if let Some(config) = edited.try_iter().last() {
+                if let Ok(config) = edited.try_recv() {
                     judge.reconfigure(&config);
                 }
                 unrated
@@ -39,11 +37,7 @@ impl Scorer {
                     .for_each(|stroke| judge.hear(&stroke));
                 let ratings = judge.rate(clock.now());
                 speakers.follow(ratings);
-                // After a slow frame the newest verdict matters, not the oldest.
-                if verdicts.is_full() {
-                    stale.try_recv().ok();
-                }
-                verdicts.try_send(ratings).ok();
+                verdicts.post(ratings);
                 rest = Duration::from_micros((RATE_EVERY.0 - clock.now().0 % RATE_EVERY.0) as u64);
             }
         });
@@ -60,10 +54,10 @@ impl Scorer {
     }
 
     pub fn latest(&self) -> Option<Ratings> {
-        self.ratings.try_iter().last()
+        self.ratings.try_recv().ok()
     }
 
     pub fn reconfigure(&self, config: &Config) {
-        drop(self.edits.try_send(config.clone()));
+        self.edits.post(config.clone());
     }
 }
