@@ -1,6 +1,6 @@
 #!/bin/bash
 # packages.sh GROUP...: installs the Debian packages that are missing.
-# Groups: show (to build and run), tests, benches, lint.
+# Groups: show (to build and run), tests, benches, kits, lint.
 set -euo pipefail
 
 declare -A groups=(
@@ -9,6 +9,7 @@ declare -A groups=(
   [tests]="python3 procps xvfb xauth openbox xdotool x11-utils x11-xserver-utils imagemagick alsa-utils
     pulseaudio pulseaudio-utils sox libsox-fmt-mp3 liblo-tools"
   [benches]="python3-venv jackd2 libjack-jackd2-dev aubio-tools"
+  [kits]="hydrogen-data hydrogen-drumkits"
   [lint]="python3-venv shellcheck libjack-jackd2-dev"
 )
 

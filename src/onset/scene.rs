@@ -8,23 +8,57 @@ use super::decibels::{self, NO_POWER};
 use super::spectrum::{BANDS, Bands, HOP_SECONDS};
 
 const MEMORY_SECONDS: f32 = 3.0;
-/// Growth is measured from this band up, above 700 Hz: a bass drum's boom swells like a vowel.
-const LOWEST_BAND: usize = 8;
+const FADING: f32 = HOP_SECONDS / MEMORY_SECONDS;
+/// A bass drum's boom swells like a vowel, and so do a snare's wires, but seldom in one kit.
+/// So drums need lead only in the whole sound, or only from this band up, above 700 Hz.
+const FIRST_UPPER_BAND: usize = 8;
 /// Growth is what passes the loudest of this many frames, so a ringing skin's beating is none.
 const GROWTH_FRAMES: usize = 72;
 /// Growth up to this long after an attack belongs to it.
 const SUDDEN_FRAMES: u32 = 5;
 /// How far sudden growth must lead slow growth for no doubt to be left, and for doubt to be full.
 const DRUMS_LEAD_DB: f32 = 8.0;
-const VOICES_LEAD_DB: f32 = 4.0;
+const VOICES_LEAD_DB: f32 = 5.0;
+
+/// How some of the bands have lately grown louder.
+struct Growth {
+    amplitudes: [f32; GROWTH_FRAMES],
+    sudden: f32,
+    slow: f32,
+}
+
+impl Growth {
+    const NONE: Self = Self {
+        amplitudes: [0.0; GROWTH_FRAMES],
+        sudden: NO_POWER,
+        slow: NO_POWER,
+    };
+
+    fn hear(&mut self, power: &[f32], is_sudden: bool) {
+        let amplitude = power.iter().sum::<f32>().sqrt();
+        let growth = (amplitude - self.amplitudes.into_iter().fold(0.0, f32::max)).max(0.0);
+        self.amplitudes.rotate_right(1);
+        self.amplitudes[0] = amplitude;
+        self.sudden = self.sudden * (1.0 - FADING) + NO_POWER;
+        self.slow = self.slow * (1.0 - FADING) + NO_POWER;
+        if is_sudden {
+            self.sudden += growth;
+        } else {
+            self.slow += growth;
+        }
+    }
+
+    fn lead_db(&self) -> f32 {
+        decibels::of_power(self.sudden / self.slow)
+    }
+}
 
 pub struct Scene {
     usual: Bands,
     frames_heard: u32,
-    amplitudes: [f32; GROWTH_FRAMES],
     frames_since_attack: u32,
-    sudden_growth: f32,
-    slow_growth: f32,
+    whole: Growth,
+    upper: Growth,
 }
 
 impl Scene {
@@ -32,37 +66,26 @@ impl Scene {
         Self {
             usual: [NO_POWER; BANDS],
             frames_heard: 0,
-            amplitudes: [0.0; GROWTH_FRAMES],
             frames_since_attack: u32::MAX,
-            sudden_growth: NO_POWER,
-            slow_growth: NO_POWER,
+            whole: Growth::NONE,
+            upper: Growth::NONE,
         }
     }
 
     pub fn hear(&mut self, power: &Bands, attacking: bool) {
-        let fading = HOP_SECONDS / MEMORY_SECONDS;
         self.frames_heard = self.frames_heard.saturating_add(1);
-        let weight = fading.max(1.0 / self.frames_heard as f32);
+        let weight = FADING.max(1.0 / self.frames_heard as f32);
         for (usual, power) in self.usual.iter_mut().zip(power) {
             *usual = *usual * (1.0 - weight) + (power + NO_POWER) * weight;
         }
-
-        let amplitude = power[LOWEST_BAND..].iter().sum::<f32>().sqrt();
-        let growth = (amplitude - self.amplitudes.into_iter().fold(0.0, f32::max)).max(0.0);
-        self.amplitudes.rotate_right(1);
-        self.amplitudes[0] = amplitude;
         self.frames_since_attack = if attacking {
             0
         } else {
             self.frames_since_attack.saturating_add(1)
         };
-        self.sudden_growth = self.sudden_growth * (1.0 - fading) + NO_POWER;
-        self.slow_growth = self.slow_growth * (1.0 - fading) + NO_POWER;
-        if self.frames_since_attack <= SUDDEN_FRAMES {
-            self.sudden_growth += growth;
-        } else {
-            self.slow_growth += growth;
-        }
+        let is_sudden = self.frames_since_attack <= SUDDEN_FRAMES;
+        self.whole.hear(power, is_sudden);
+        self.upper.hear(&power[FIRST_UPPER_BAND..], is_sudden);
     }
 
     /// The average power in each band, never zero.
@@ -72,7 +95,7 @@ impl Scene {
 
     /// From 0 while drums lead, to 1 while voices or a murmur do.
     pub fn doubt(&self) -> f32 {
-        let lead_db = decibels::of_power(self.sudden_growth / self.slow_growth);
+        let lead_db = self.whole.lead_db().max(self.upper.lead_db());
         ((DRUMS_LEAD_DB - lead_db) / (DRUMS_LEAD_DB - VOICES_LEAD_DB)).clamp(0.0, 1.0)
     }
 }

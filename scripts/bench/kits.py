@@ -1,0 +1,123 @@
+"""kits.py FOLDER DRAW: plays real performances on sampled kits, as a set for judge_onsets.py."""
+
+import importlib
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import soundfile
+from scipy import signal
+
+Sound = Any
+
+SHARED = Path("../shared")
+SAMPLES = Path("/usr/share/hydrogen/data/drumkits")
+RATE = 44_100
+LEAD_IN_S, LENGTH_S = 0.5, 25.0
+# Strokes this close are one label, as in the shared set.
+MERGED_S = 0.03
+SOFTEST_VELOCITY = 30
+PEDAL_HAT = 44
+# Kick, snare, hi-hat and toms. Every other note is the ride.
+NOTES = [(36,), (37, 38, 40), (22, 26, 42, 46), (43, 45, 47, 48, 50, 58)]
+LEVELS = [1.0, 1.0, 0.35, 0.8, 0.3]
+
+# Each kit's folder, and the samples that stand for kick, snare, hi-hat, toms and ride.
+KITS = """
+BJA_Pacific: BD_ SN_ HH_ TM_ RD_
+ColomboAcousticDrumkit: bassdrum snare*normal*shot hihat-closed tom-mid crash20i__ride[0-9_-]
+GMRockKit: Kick Snare- HatClosed Tom1 Ride-
+The Black Pearl 1.0: PearlKick PearlSnare- SabianHatClosed PearlTom1 PaisteRide-
+ForzeeStereo: Kick Snare- HiHatClosed TomMid RideBow
+Gimme A Hand 1.0: CajonT CajonS CajonS CajonT CajonS
+Gimme A Hand 1.0: BongoL BongoH BongoH BongoL BongoH
+circAfrique v4: Djembe1?Bass Djembe1?Slap Djembe1?Tone Djembe2?Tone Djembe1?Tone
+circAfrique v4: Dununba1?Head?Hit Kenkeni1?Head?Hit Sangban1?Head?Mute Sangban1?Head?Hit Sangban1?Head?Mute
+Millo-Drums_v.1: bd snare closehihat tom1 ride
+Millo_MultiLayered2: bd jsnare hhclosed tom ride
+Millo_MultiLayered3: bd sd hh_0 t1 rc
+VariBreaks: VP?Kick VP?Snare VP?Hat?1?Cl VP?Tom?Mid VP?Hat?2?Cl
+circAfrique v4: Djembe3?Bass Djembe3?Slap Djembe3?Tone Djembe4?Tone Djembe3?Tone
+circAfrique v4: Djembe5?Bass Djembe5?Slap Djembe5?Tone Djembe4?Bass Djembe5?Tone
+TR808EmulationKit: 808_Kick_S 808_Snare 808_Hat_Cl 808_Conga 808_Shaker
+Millo_MultiLayered2: floortom rsnare hhpedal tom rim
+ElectricEmpireKit: EE_Kick_Low EE_Snare_Ring EE_Hat_Cl_Bs EE_Conga EE_Hat_Low
+HardElectro1: PowR_BD PowR_SN CHH Amp_Clap Hard_CHH
+BJA_Pacific: BD_ SN4 HH2 TM2 RD2
+ColomboAcousticDrumkit: bassdrum*soft snare*rimshot hihat-semi tom-low crash16i__ride[0-9_-]
+ForzeeStereo: TomLow SnareOff- Tambourine- TomHigh CrashRide18Bow
+GMRockKit: TomFloor SideStick HatSemiOpen Tom2 Bell
+Gimme A Hand 1.0: CajonT BongoL Clave BongoH Cowbell
+circAfrique v4: Djembe2?Bass Djembe4?Slap Djembe2?Slap Djembe4?Tone Kenkeni1?Head?Mute
+The Black Pearl 1.0: PearlKick PearlSnareRim PearlSideStick PearlTom2 PaisteBell
+""".strip().splitlines()
+
+
+def read(path: Path) -> Sound:
+    channels, rate = soundfile.read(path, always_2d=True)
+    return signal.resample_poly(channels.mean(axis=1), RATE, rate)
+
+
+def write(path: Path, sound: Sound, dbfs: float) -> None:
+    scaled = sound / np.sqrt(np.mean(sound**2)) * 10 ** (dbfs / 20)
+    soundfile.write(path, np.clip(scaled, -1, 0.9999), RATE, "PCM_16")
+
+
+def in_a_room(sound: Sound, seconds: float, strength: float) -> Sound:
+    length = int(seconds * RATE)
+    tail = np.random.default_rng(1).standard_normal(length) * np.logspace(0, -3, length)
+    tail[: RATE // 150] = 0
+    tail = signal.sosfilt(signal.butter(1, 5000, fs=RATE, output="sos"), tail)
+    return sound + signal.fftconvolve(sound, tail * strength / np.linalg.norm(tail))[: len(sound)]
+
+
+def layers(folder: Path, name: str) -> list[Sound]:
+    """One drum's samples from soft to hard, each from its attack and at full scale."""
+    samples = sorted(map(read, sorted(folder.glob(f"{name}*"))), key=lambda it: abs(it).max())
+    scaled = [sample / abs(sample).max() for sample in samples]
+    return [sample[max(0, np.argmax(abs(sample) > 0.05) - 20) :] for sample in scaled]
+
+
+def perform(strokes: list[Any], drums: list[list[Sound]]) -> tuple[Sound, list[float]]:
+    sound = np.zeros(int((LENGTH_S + LEAD_IN_S) * RATE))
+    labels: list[float] = []
+    for stroke in strokes:
+        time = LEAD_IN_S + stroke.t
+        if time > LENGTH_S or stroke.velocity < SOFTEST_VELOCITY or stroke.note == PEDAL_HAT:
+            continue
+        drum = next((i for i, notes in enumerate(NOTES) if stroke.note in notes), len(NOTES))
+        rest = sound[int(time * RATE) :]
+        sample = drums[drum][stroke.velocity * len(drums[drum]) // 128][: len(rest)]
+        rest[: len(sample)] += sample * LEVELS[drum] * (stroke.velocity / 127) ** 1.5
+        if not labels or time - labels[-1] > MERGED_S:
+            labels.append(time)
+    return sound[: int((labels[-1] + LEAD_IN_S) * RATE)], labels
+
+
+def main() -> None:
+    out, noises = Path(sys.argv[1]), SHARED / "data/onsets/noise"
+    (out / "noise").mkdir(parents=True, exist_ok=True)
+    shutil.copy(noises / "babble_restaurant.flac", out / "noise")
+    # A second babble, of voices alone: one reader at ten pitches.
+    speech = read(noises / "speech_198.flac")
+    pitched = [np.roll(signal.resample_poly(speech, up, 20), up * RATE) for up in range(17, 27)]
+    voices = sum(np.resize(voice, int(LENGTH_S * RATE)) for voice in pitched)
+    write(out / "noise/babble_voices.wav", in_a_room(voices, 0.8, 1.0), -40)
+
+    sys.path.insert(0, str(SHARED / "tools"))
+    spoil = importlib.import_module("spoil")
+    grooves = sorted(SHARED.glob("data/grooves/*.mid"))
+    for index, kit in enumerate(KITS):
+        folder, names = kit.split(": ")
+        drums = [layers(SAMPLES / folder, name) for name in names.split()]
+        groove = grooves[(5 * index + int(sys.argv[2])) % len(grooves)]
+        sound, labels = perform(spoil.read(groove).strokes, drums)
+        stem = f"{index:02}_{''.join(filter(str.isalnum, names.split()[1]))}"
+        write(out / f"{stem}.wav", in_a_room(sound, 0.4, 0.25), -30)
+        (out / f"{stem}.onsets").write_text("".join(f"{time:.4f}\n" for time in labels))
+
+
+if __name__ == "__main__":
+    main()
