@@ -38,6 +38,8 @@ pub enum CalibrationProgress {
 pub struct Calibration {
     seconds: f32,
     room_peaks: [f32; ROOM_PARTS],
+    /// Known once the room has been heard.
+    above_room_dbfs: Option<f32>,
     strokes_dbfs: Vec<f32>,
 }
 
@@ -45,6 +47,12 @@ impl Calibration {
     pub const BEGUN: CalibrationProgress = CalibrationProgress::ListeningToRoom {
         seconds_left: ROOM_SECONDS,
     };
+
+    /// What a stroke must reach to count. The detector waits for it, since a hand may touch the
+    /// drum some milliseconds before it lands.
+    pub fn gate_dbfs(&self) -> Option<f32> {
+        self.above_room_dbfs.map(|level| level + CLEARANCE_DB)
+    }
 
     /// Takes a frame, and the level of the attack that it completed, if any.
     pub fn hear(
@@ -61,9 +69,10 @@ impl Calibration {
             return CalibrationProgress::ListeningToRoom { seconds_left };
         }
 
-        self.room_peaks.sort_by(f32::total_cmp);
-        let above_room_dbfs =
-            decibels::of_amplitude(self.room_peaks[ROOM_PARTS - 1 - KNOCK_PARTS]) + CLEARANCE_DB;
+        let above_room_dbfs = *self.above_room_dbfs.get_or_insert_with(|| {
+            self.room_peaks.sort_by(f32::total_cmp);
+            decibels::of_amplitude(self.room_peaks[ROOM_PARTS - 1 - KNOCK_PARTS]) + CLEARANCE_DB
+        });
         self.strokes_dbfs
             .extend(attack_dbfs.filter(|level| *level > above_room_dbfs + CLEARANCE_DB));
         match STROKES.saturating_sub(self.strokes_dbfs.len()) {

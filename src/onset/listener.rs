@@ -48,8 +48,14 @@ struct Ear {
 
 impl Ear {
     fn gate_dbfs(&self) -> f32 {
-        let calibrated = self.mic.gate_dbfs.filter(|_| self.calibration.is_none());
-        calibrated.unwrap_or(UNCALIBRATED_GATE_DBFS)
+        match &self.calibration {
+            Some(calibration) => calibration
+                .gate_dbfs()
+                .map_or(UNCALIBRATED_GATE_DBFS, |gate| {
+                    gate.max(UNCALIBRATED_GATE_DBFS)
+                }),
+            None => self.mic.gate_dbfs.unwrap_or(UNCALIBRATED_GATE_DBFS),
+        }
     }
 
     fn go_on_calibrating(&mut self, frame: &Frame, attack: Option<Attack>) {

@@ -53,6 +53,15 @@ fn a_calibration_silences_talk_and_applause_and_keeps_softer_strokes() {
 }
 
 #[test]
+fn a_calibration_counts_a_hand_that_touches_the_drum_before_it_lands() {
+    let room = crowd(5.0);
+    let hands = Sound::quiet(RATE_HZ, 9.0).drum(&beats(5.5, 0.5, 6), -26.0);
+    let sound = hands.drum(&beats(5.507, 0.5, 6), -6.0).and(&room);
+    let progress = progress_after(&sound);
+    assert!(matches!(progress, Done(_)), "{progress:?}");
+}
+
+#[test]
 fn a_calibration_in_an_empty_hall_still_keeps_the_crowd_out() {
     let Done(mic) = progress_after(&Sound::quiet(RATE_HZ, 9.0).drum(&beats(5.5, 0.5, 6), -3.0))
     else {
