@@ -62,6 +62,9 @@ impl Buffer {
             self.was_halved = true;
             self.frames = (self.frames / 2).max(self.asked_frames);
         } else {
+            if calm && self.frames == self.asked_frames {
+                (self.was_halved, self.calm_needed) = (false, FIRST_CALM);
+            }
             return false;
         }
         (self.glitches, self.calm_since) = (0, now);
@@ -105,6 +108,12 @@ mod tests {
         let busy = |second, _| second < 60;
         assert_eq!(sizes(1200, false, busy).last(), Some(&128));
         assert_eq!(sizes(1200, true, busy).last(), Some(&1024));
+    }
+
+    #[test]
+    fn a_busy_minute_each_day_is_forgotten_as_quickly_on_the_twentieth() {
+        let busy = |second, _| second % 86_400 < 60;
+        assert_eq!(sizes(19 * 86_400 + 1200, false, busy).last(), Some(&128));
     }
 
     #[test]

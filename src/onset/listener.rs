@@ -189,6 +189,10 @@ impl Listener {
         })
     }
 
+    pub fn is_calibrating(&self) -> bool {
+        self.ears.iter().any(|ear| ear.calibration.is_some())
+    }
+
     fn index_of(&self, station: StationId) -> Option<usize> {
         self.ears.iter().position(|ear| ear.station == station)
     }

@@ -24,7 +24,7 @@ const FIRST_SOUND: Duration = Duration::from_secs(4);
 /// The smallest buffer, at 48 kHz. At any rate it is this long, rounded up to a power of two.
 const SMALLEST_FRAMES: u32 = 256;
 const SHORTEST_PERIOD: Duration = Duration::from_millis(4);
-/// Nobody has played for this long when the microphone may be opened again.
+/// Nobody has played or calibrated for this long when the microphone may be opened again.
 const IDLE: Micros = Micros::from_millis(30_000);
 
 struct Channel {
@@ -39,7 +39,7 @@ pub struct Keeper {
     channels: Vec<Channel>,
     shared: Arc<Shared>,
     buffer: Buffer,
-    last_stroke: Micros,
+    last_used: Micros,
     presence: Presence,
     /// The last fault that was logged, so that a lasting one is logged once.
     told: Option<String>,
@@ -58,7 +58,7 @@ impl Keeper {
             channels: mics.iter().map(channel).collect(),
             presence: Presence::new(DeviceKind::Microphone, shared.events.clone()),
             buffer: Buffer::new(SMALLEST_FRAMES, shared.clock.now()),
-            last_stroke: shared.clock.now(),
+            last_used: shared.clock.now(),
             shared,
             told: None,
         }
@@ -108,9 +108,11 @@ impl Keeper {
                         .to_owned(),
                 );
             }
-            let before = std::mem::replace(&mut overruns, capture.troubles.xruns());
-            if waiting > 0 && self.resizes_buffer(overruns != before) {
-                break;
+            if waiting > 0 {
+                let before = std::mem::replace(&mut overruns, capture.troubles.xruns());
+                if self.resizes_buffer(overruns != before) {
+                    break;
+                }
             }
         }
         Ok(())
@@ -120,7 +122,7 @@ impl Keeper {
         let (now, before) = (self.shared.clock.now(), self.buffer.frames());
         let resized = self
             .buffer
-            .review(overran, now - self.last_stroke > IDLE, now);
+            .review(overran, now - self.last_used > IDLE, now);
         if self.buffer.frames() > before {
             log::warn!(
                 "microphone {:?} loses sound, so its buffer is doubled; close other programs",
@@ -179,10 +181,11 @@ impl Keeper {
             );
             hearing.levels[station.index()] = Some(meter.level());
         }
+        let calibrating = hearing.listener.is_calibrating();
         drop(hearing);
-        self.last_stroke = strokes
-            .last()
-            .map_or(self.last_stroke, |stroke| stroke.time);
+        if calibrating || !strokes.is_empty() {
+            self.last_used = self.shared.clock.now();
+        }
         strokes.into_iter().for_each(&self.shared.on_stroke);
         for (station, complaint) in complaints {
             log::warn!(

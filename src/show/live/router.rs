@@ -89,7 +89,10 @@ impl Router {
                 let rest = until_next.clamp(Micros::ZERO, LONGEST_REST);
                 select! {
                     recv(inputs) -> input => input.into_iter().for_each(|input| route(&mut patchbay, input)),
-                    recv(edited) -> config => config.iter().for_each(|config| patchbay.reconfigure(config)),
+                    recv(edited) -> config => match config {
+                        Ok(config) => patchbay.reconfigure(&config),
+                        Err(_) => break,
+                    },
                     recv(shift.end()) -> _ => break,
                     default(Duration::from_micros(rest.0 as u64)) => patchbay.pass_time(clock.now()),
                 }
