@@ -239,9 +239,10 @@ impl Listener {
                 });
             }
             ear.go_on_calibrating(&frame, attack);
-            if attack.is_some_and(|attack| attack.certain) {
+            if let Some(attack) = attack {
                 for (other, ear) in self.ears.iter_mut().enumerate() {
-                    ear.echo.drummed(frame.ends_at, other == index);
+                    ear.echo
+                        .drummed(frame.ends_at, attack.certain && other == index);
                 }
             }
         }

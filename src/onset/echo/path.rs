@@ -55,6 +55,7 @@ pub struct EchoPath {
     ceiling_gains: Bands,
     /// When the last certain strokes came, newest first.
     drummed_here: [i64; PRESENT_STROKES],
+    /// When any microphone last heard a stroke.
     drummed_anywhere: i64,
 }
 
@@ -76,10 +77,10 @@ impl EchoPath {
         }
     }
 
-    /// A stroke passed `Echo::at_most`, `here` or at another microphone.
-    pub fn drummed(&mut self, time: Micros, here: bool) {
+    /// Any microphone heard a stroke. It is `certain_here` if it passed this one's `Echo::at_most`.
+    pub fn drummed(&mut self, time: Micros, certain_here: bool) {
         self.drummed_anywhere = cell_of(time);
-        if here {
+        if certain_here {
             self.drummed_here.rotate_right(1);
             self.drummed_here[0] = cell_of(time);
         }
