@@ -10,6 +10,7 @@
 
 mod ceiling;
 mod cells;
+mod drummer;
 mod lessons;
 mod own_sound;
 mod path;

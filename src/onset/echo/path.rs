@@ -2,6 +2,7 @@
 
 use super::ceiling::Ceiling;
 use super::cells::{Cells, SILENCE, cell_of, louder};
+use super::drummer::Drummer;
 use super::lessons::{Lessons, UNKNOWN_GAIN};
 use super::own_sound::{AUDIBLE_POWER, OwnSound, UNSURE_CELLS};
 use crate::model::Micros;
@@ -25,10 +26,6 @@ const MARGIN_DB: f32 = 6.0;
 const BACKGROUND_SHARE: f32 = 0.9;
 /// The background drops at once, and climbs by about 9 dB a second.
 const BACKGROUND_CLIMB: f32 = 1.02;
-/// A drummer counts as present while this many strokes that no echo explains lie within
-/// `PRESENT_CELLS`. Fewer may be a speaker's crackle.
-const PRESENT_STROKES: usize = 3;
-const PRESENT_CELLS: i64 = 300;
 /// A lesson that ends this long after any drum's last stroke is free of it.
 const RINGING_CELLS: i64 = 150;
 
@@ -53,8 +50,7 @@ pub struct EchoPath {
     lesson_cells: u32,
     ceiling: Ceiling,
     ceiling_gains: Bands,
-    /// When the last certain strokes came, newest first.
-    drummed_here: [i64; PRESENT_STROKES],
+    drummer: Drummer,
     /// When any microphone last heard a stroke.
     drummed_anywhere: i64,
 }
@@ -72,7 +68,7 @@ impl EchoPath {
             lesson_cells: 0,
             ceiling: Ceiling::default(),
             ceiling_gains: [UNKNOWN_GAIN; BANDS],
-            drummed_here: [i64::MIN; PRESENT_STROKES],
+            drummer: Drummer::NOBODY,
             drummed_anywhere: i64::MIN,
         }
     }
@@ -81,8 +77,7 @@ impl EchoPath {
     pub fn drummed(&mut self, time: Micros, certain_here: bool) {
         self.drummed_anywhere = cell_of(time);
         if certain_here {
-            self.drummed_here.rotate_right(1);
-            self.drummed_here[0] = cell_of(time);
+            self.drummer.strikes(cell_of(time));
         }
     }
 
@@ -103,7 +98,7 @@ impl EchoPath {
             self.spread(if shaken { SHAKEN_SLACK_CELLS } else { 0 });
         }
         let at_most = self.echo_under(&[UNKNOWN_GAIN; BANDS], own);
-        let likely = if cell <= self.drummed_here[PRESENT_STROKES - 1] + PRESENT_CELLS {
+        let likely = if self.drummer.is_present(cell) {
             self.echo_under(&self.ceiling_gains, own)
         } else {
             at_most
