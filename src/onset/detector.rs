@@ -1,4 +1,4 @@
-//! Finds attacks: moments at which many bands leap above all that they held just before.
+//! Finds attacks: moments at which many bands leap above what they held just before.
 //!
 //! Everything is measured against the sound's own recent level, so gain does not matter.
 

@@ -1,7 +1,7 @@
 //! How far the newest sound stands above the sound just before it.
 
 use super::decibels;
-use super::spectrum::{BANDS, Bands};
+use super::spectrum::{BANDS, Bands, louder};
 
 /// "Just before" starts this many frames back, clear of the attack itself,
 const BEFORE_FROM: usize = 3;
@@ -45,7 +45,7 @@ impl History {
     pub fn rise(&self) -> Rise {
         let (mut largest, mut sum) = ([0.0_f32; BANDS], [0.0; BANDS]);
         for earlier in &self.frames[BEFORE_FROM..BEFORE_UNTIL] {
-            largest = std::array::from_fn(|band| largest[band].max(earlier[band]));
+            largest = louder(&largest, earlier);
             sum = std::array::from_fn(|band| sum[band] + earlier[band]);
         }
         let count = (BEFORE_UNTIL - BEFORE_FROM) as f32;
@@ -72,7 +72,7 @@ impl Rise {
     pub fn above(&self, echo: &Bands) -> Self {
         Self {
             now: self.now,
-            before: std::array::from_fn(|band| self.before[band].max(echo[band])),
+            before: louder(&self.before, echo),
             bass_before: std::array::from_fn(|band| self.bass_before[band].max(echo[band])),
         }
     }

@@ -25,6 +25,10 @@ const RUMBLE_HZ: f32 = 15.0;
 /// Float streams may pass full scale, but a sample beyond this is a fault.
 const LARGEST_SAMPLE: f32 = 16.0;
 
+pub fn louder(a: &Bands, b: &Bands) -> Bands {
+    std::array::from_fn(|band| a[band].max(b[band]))
+}
+
 /// One hop of sound.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {

@@ -1,7 +1,7 @@
 //! The last few seconds of a sound, coarsely, on the show's clock.
 
 use crate::model::Micros;
-use crate::onset::spectrum::{BANDS, Bands};
+use crate::onset::spectrum::{BANDS, Bands, louder};
 
 /// A sound is kept as the loudest of each band in cells of this length.
 const CELL: Micros = Micros::from_millis(10);
@@ -10,10 +10,6 @@ pub const SILENCE: Bands = [0.0; BANDS];
 
 pub fn cell_of(time: Micros) -> i64 {
     time.0.div_euclid(CELL.0)
-}
-
-pub fn louder(a: &Bands, b: &Bands) -> Bands {
-    std::array::from_fn(|band| a[band].max(b[band]))
 }
 
 /// A ring, in which each entry knows which cell it holds.

@@ -1,8 +1,8 @@
 //! What the speakers have played, and are about to.
 
-use super::cells::{Cells, SILENCE, cell_of, louder};
+use super::cells::{Cells, SILENCE, cell_of};
 use crate::model::{Micros, PlayedBlock};
-use crate::onset::spectrum::{Bands, Spectrum};
+use crate::onset::spectrum::{Bands, Spectrum, louder};
 
 /// A larger step in the speakers' timestamps is a break, which may have moved the echo.
 const BREAK: Micros = Micros::from_millis(20);

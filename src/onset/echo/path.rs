@@ -1,13 +1,13 @@
 //! The way from the speakers to one microphone.
 
 use super::ceiling::Ceiling;
-use super::cells::{Cells, SILENCE, cell_of, louder};
+use super::cells::{Cells, SILENCE, cell_of};
 use super::drummer::Drummer;
 use super::lessons::{Lessons, UNKNOWN_GAIN};
 use super::own_sound::{AUDIBLE_POWER, OwnSound, UNSURE_CELLS};
 use crate::model::Micros;
 use crate::onset::decibels;
-use crate::onset::spectrum::{BANDS, Bands, Frame};
+use crate::onset::spectrum::{BANDS, Bands, Frame, louder};
 
 /// A sound card's timestamps can be wrong either way, so delays start below zero.
 const EARLIEST_CELLS: i64 = -10;
