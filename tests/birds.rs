@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
 use glam::DVec3;
-use rig::{Hall, Trace, groove, midi_file, repository, shared, succeeded};
+use rig::{Hall, Trace, groove, midi_file, repository, succeeded};
 
 type Stroke = (f64, u8, u8);
 
@@ -291,7 +291,8 @@ fn drummer(name: &str) -> (Vec<u8>, impl Fn(&str) -> Vec<u8>) {
     hall.write("take.mid", &real);
     let mut spoil = Command::new("python3");
     spoil
-        .arg(shared("tools/spoil.py"))
+        .arg("-B")
+        .arg(repository("scripts/judges/spoil.py"))
         .arg(hall.path("take.mid"));
     succeeded(spoil.arg(hall.path("")).arg("--fit").output().unwrap());
     let spoilt = move |kind: &str| std::fs::read(hall.path(&format!("take.{kind}.mid"))).unwrap();
@@ -299,7 +300,7 @@ fn drummer(name: &str) -> (Vec<u8>, impl Fn(&str) -> Vec<u8>) {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn a_real_drummer_holds_hundreds_a_beginner_some_and_flailing_hardly_any() {
     for name in DRUMMERS {
         let (real, spoilt) = drummer(name);
@@ -318,7 +319,7 @@ fn a_real_drummer_holds_hundreds_a_beginner_some_and_flailing_hardly_any() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn a_real_drummer_keeps_the_birds_from_a_flailing_neighbour() {
     for name in DRUMMERS {
         let (real, spoilt) = drummer(name);

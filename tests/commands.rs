@@ -2,7 +2,7 @@
 
 mod rig;
 
-use rig::{Hall, Trace, groove, midi_file, repository, shared};
+use rig::{Hall, Trace, data, groove, midi_file, repository};
 
 fn beat(count: u32) -> Vec<u8> {
     midi_file((0..count).map(|n| (f64::from(n) * 0.25, [36, 42, 38, 42][n as usize % 4], 90)))
@@ -166,14 +166,14 @@ fn files_take_stations_as_devices_do_and_rules_split_their_pads() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn the_conformance_files_play_as_their_readme_says() {
     let hall = Hall::new();
     hall.write("empty.toml", "crowd.people = 0\nflock.birds = 1");
-    let table = std::fs::read_to_string(shared("data/midi-files/expected.csv")).unwrap();
+    let table = std::fs::read_to_string(data("midi-files/expected.csv")).unwrap();
     for row in table.lines().skip(1) {
         let cells: Vec<_> = row.split(',').collect();
-        let path = shared("data/midi-files")
+        let path = data("midi-files")
             .join(cells[0])
             .display()
             .to_string();
@@ -207,7 +207,7 @@ fn the_conformance_files_play_as_their_readme_says() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn day_180_runs_as_day_one_does() {
     let (hall, drummer) = (Hall::new(), groove("funk_80"));
     let outputs = |day: &str| {

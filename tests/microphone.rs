@@ -3,7 +3,7 @@
 
 mod rig;
 
-use rig::{Hall, PROGRAM, Trace, midi_file, shared, succeeded};
+use rig::{Hall, PROGRAM, Trace, data, midi_file, repository, succeeded};
 use serde_json::Value;
 
 const PULSE: &[&str] = &["with-pulse.sh"];
@@ -22,7 +22,7 @@ fn hall_with(second: &str, more: &str) -> Hall {
 
 /// Shell functions on top of the rig's own.
 const SOUND: &str = r#"
-DRUMS=$SHARED/data/onsets
+drums() { echo "$("$RIGS/../data.sh")/onsets/$1.flac"; }
 connected() { [ "$(grep '"device"' trace.jsonl | grep "$1" | grep -c true)" -ge "${2:-1}" ]; }
 listening() { show --no-window --config show.toml "$@" 2>log; await connected microphone; await connected speakers; }
 loudness() { sox -t f32 -r 48000 -c 1 "$1" -n stats 2>&1 | awk '/Pk lev dB/ { print $4 }'; }
@@ -44,7 +44,7 @@ fn most(trace: &Trace, list: &str, station: usize) -> f64 {
 }
 
 fn labels(recording: &str, until: f64) -> Vec<f64> {
-    let text = std::fs::read_to_string(shared(&format!("data/onsets/{recording}.onsets"))).unwrap();
+    let text = std::fs::read_to_string(data(&format!("onsets/{recording}.onsets"))).unwrap();
     text.lines()
         .map(|line| line.parse().unwrap())
         .filter(|time| *time < until)
@@ -54,7 +54,7 @@ fn labels(recording: &str, until: f64) -> Vec<f64> {
 fn judge(options: &[&str]) -> Value {
     let hall = Hall::new();
     let mut command = hall.command("python3");
-    command.args(["tools/judge_onsets.py", "data/onsets"].map(shared));
+    command.args([repository("scripts/judges/judge_onsets.py"), data("onsets")]);
     command
         .arg(format!("'{PROGRAM}' onsets {{wav}}"))
         .arg("--json")
@@ -63,7 +63,7 @@ fn judge(options: &[&str]) -> Value {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn real_drums_are_heard_quickly_through_babble_and_at_low_gain() {
     let (report, quiet) = (judge(&[]), judge(&["--only", "clean", "--gain", "-20"]));
     let figure = |part: &str, name: &str| report[part][name].as_f64().unwrap();
@@ -85,7 +85,7 @@ fn real_drums_are_heard_quickly_through_babble_and_at_low_gain() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn a_recording_gives_the_same_strokes_in_any_format() {
     let hall = Hall::new();
     let expected = labels("mdb_rockabilly", 9.9);
@@ -96,7 +96,7 @@ fn a_recording_gives_the_same_strokes_in_any_format() {
     ] {
         hall.script(
             &[],
-            &format!("sox -R $SHARED/data/onsets/mdb_rockabilly.flac {format} {file} trim 0 9.9"),
+            &format!("{SOUND}sox -R $(drums mdb_rockabilly) {format} {file} trim 0 9.9"),
         );
         let printed = hall.run(&["onsets", file]);
         let times: Vec<f64> = printed
@@ -128,13 +128,13 @@ fn a_file_that_is_no_recording_is_refused_by_name() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn a_real_drum_at_a_microphone_brings_birds_to_its_station_and_not_to_its_neighbour() {
     // The band plays, and falls in with the drummer.
     let hall = hall_with(", mic = { channel = 2 }", "");
     // The neighbour's microphone, on the second channel, hears the drum 8 ms later and 12 dB down.
     let script = r#"
-        sox $DRUMS/mdb_rockabilly.flac drum.wav trim 0 20 remix 1 1v0.25 delay 0 0.008
+        sox $(drums mdb_rockabilly) drum.wav trim 0 20 remix 1 1v0.25 delay 0 0.008
         listening; later 2; paplay -d mic drum.wav; later 1; finish"#;
     hall.script(PULSE, &format!("{SOUND}{script}"));
     let trace = hall.trace("trace.jsonl");
@@ -161,10 +161,10 @@ sox -q --buffer 1024 -t f32 -r 48000 -c 1 speakers -t f32 - reverb 50 delay 0.03
 "#;
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn with_the_speakers_fed_into_the_microphone_the_sky_stays_empty() {
     // The worst music there is: the very drumming that brings birds in the test above.
-    let track = shared("data/onsets/mdb_rockabilly.flac");
+    let track = data("onsets/mdb_rockabilly.flac");
     let hall = hall_with(
         "",
         &format!("[music]\nsource = 'track'\nbpm = 110\ntrack = {track:?}\n"),
@@ -186,7 +186,7 @@ fn with_the_speakers_fed_into_the_microphone_the_sky_stays_empty() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn a_real_drum_is_heard_over_the_band_and_a_pad_coming_back_from_the_speakers() {
     let hall = hall_with("", "");
     hall.write(
@@ -200,7 +200,7 @@ fn a_real_drum_is_heard_over_the_band_and_a_pad_coming_back_from_the_speakers() 
         })),
     );
     let script = r#"
-        sox $DRUMS/mdb_80srock.flac drum.wav trim 0 10 norm -3
+        sox $(drums mdb_80srock) drum.wav trim 0 10 norm -3
         listening --play 1=pad.mid; later 15; count '"mic"'; paplay -d mic drum.wav; later 1; finish
         kill $TAP; wait; loudness echo.raw"#;
     let printed = hall.script(PULSE, &format!("{SOUND}LOOP_GAIN=0.4{LOOP}{script}"));
@@ -217,7 +217,7 @@ fn a_real_drum_is_heard_over_the_band_and_a_pad_coming_back_from_the_speakers() 
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn microphone_and_speakers_work_again_after_the_sound_server_restarts_and_nothing_leaks() {
     let hall = hall_with("", "");
     let script = r#"
@@ -226,7 +226,7 @@ fn microphone_and_speakers_work_again_after_the_sound_server_restarts_and_nothin
         usual() { for _ in $(seq 9); do ls /proc/$SHOW/$1 | wc -l; sleep .15; done | sort -n | sed -n 5p; }
         sounded() { loudness out.raw | awk '/[0-9]/ && $1 > -50 { ok = 1 } END { exit !ok }'; }
         held() { usual task; usual fd; }
-        sox $DRUMS/mdb_80srock.flac drum.wav trim 0 5
+        sox $(drums mdb_80srock) drum.wav trim 0 5
         listening; later 1; held
         for round in 2 3 4; do
             kill -9 $PULSE_PID
@@ -265,11 +265,10 @@ fn microphone_and_speakers_work_again_after_the_sound_server_restarts_and_nothin
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_missing_a_silent_and_a_clipping_microphone_each_get_one_plain_message() {
     let hall = hall_with(", mic = { device = 'Nonesuch' }", "");
     let script = r#"
-        sox -V1 $DRUMS/mdb_80srock.flac loud.wav trim 0 4 gain 30
+        sox -R -V1 -n -r 48000 loud.wav synth 0.2 whitenoise gain 20 pad 0 0.3 repeat 7
         listening; await grep -q 'is silent' log; paplay -d mic loud.wav; later 1; finish"#;
     hall.script(PULSE, &format!("{SOUND}{script}"));
     let log = hall.read("log");

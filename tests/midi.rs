@@ -2,7 +2,7 @@
 
 mod rig;
 
-use rig::{Hall, PRELUDE, PROGRAM, Trace, groove, shared, succeeded};
+use rig::{Hall, PRELUDE, PROGRAM, Trace, groove, repository, succeeded};
 
 /// The emulated processor is slow, and these tests are about the drums.
 const LIGHT_SHOW: &str = "crowd.people = 0\nflock.birds = 20\nsound.device = 'none such'\n";
@@ -10,11 +10,11 @@ const LIGHT_SHOW: &str = "crowd.people = 0\nflock.birds = 20\nsound.device = 'no
 /// Runs `script` in the guest, after the USB pad's rig, and returns what it printed.
 fn in_the_guest(script: &str) -> String {
     let hall = Hall::new();
-    let pad = std::fs::read_to_string(shared("rigs/guest-usb-pad.sh")).unwrap();
+    let pad = std::fs::read_to_string(repository("scripts/rigs/guest-usb-pad.sh")).unwrap();
     let light = format!("cd /tmp; export HOME=/tmp; cat > light.toml <<'END'\n{LIGHT_SHOW}END\n");
     hall.write("guest.sh", [&pad, &light, PRELUDE, script].concat());
     let mut rig = hall.command("bash");
-    rig.arg(shared("rigs/vm-midi.sh"))
+    rig.arg(repository("scripts/rigs/vm-midi.sh"))
         .args(["guest.sh", PROGRAM])
         .env("VM_TIMEOUT", "400");
     succeeded(rig.output().unwrap())
@@ -35,7 +35,7 @@ fn carried(name: &str, bytes: &[u8]) -> String {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn a_real_performance_comes_through_the_usb_pad_and_no_stroke_is_lost() {
     let performance = groove("25_hiphop");
     let script = carried("take.mid", &std::fs::read(&performance).unwrap())
@@ -64,7 +64,6 @@ fn a_real_performance_comes_through_the_usb_pad_and_no_stroke_is_lost() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_pad_plugged_in_late_and_replugged_at_once_plays_again_at_its_old_station() {
     let printed = in_the_guest(
         r#"
@@ -109,7 +108,6 @@ fn a_pad_plugged_in_late_and_replugged_at_once_plays_again_at_its_old_station() 
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn two_pads_of_one_model_are_two_players_and_rules_tell_them_apart_by_socket() {
     let printed = in_the_guest(
         r#"

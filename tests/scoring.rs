@@ -2,28 +2,26 @@
 
 mod rig;
 
-use rig::{Hall, Trace, midi_file, shared, succeeded};
+use rig::{Hall, Trace, data, midi_file, repository, succeeded};
 use serde_json::Value;
 
 /// Copies the performances into `copies/`, with each onset moved by a Gaussian and the whole
-/// sped up. Arguments: a pattern of names, seconds to keep, the Gaussian in ms, the speed, and
+/// sped up. Arguments: their folder, a pattern of names, seconds to keep, the Gaussian in ms, the speed, and
 /// optionally a false tempo tag.
 const COPY: &str = r#"
 import os, pathlib, random, sys
-shared = pathlib.Path(os.environ["SHARED"])
-sys.path.insert(0, str(shared / "tools"))
-import spoil
-seconds, loose_ms, speed, *tag = map(float, sys.argv[2:])
+import takes
+seconds, loose_ms, speed, *tag = map(float, sys.argv[3:])
 os.mkdir("copies")
-for path in shared.glob("data/grooves/" + sys.argv[1]):
-    take, chance, strokes, onset, shift = spoil.read(path), random.Random(path.name), [], -1, 0
+for path in pathlib.Path(sys.argv[1]).glob(sys.argv[2]):
+    take, chance, strokes, onset, shift = takes.read(path), random.Random(path.name), [], -1, 0
     for stroke in take.strokes:
         if stroke.t - onset > 0.03:
             onset, shift = stroke.t, chance.gauss(0, loose_ms / 1000)
         if stroke.t < seconds:
             strokes.append(stroke._replace(t=abs(stroke.t / speed + shift)))
     bpm = tag[0] if tag else take.bpm * speed
-    spoil.write("copies/" + path.name, spoil.Take(strokes, bpm, take.metre))
+    takes.write("copies/" + path.name, takes.Take(strokes, bpm, take.metre))
 "#;
 
 const FREE: &str = "worldtree score {mid}";
@@ -38,7 +36,7 @@ fn python(hall: &Hall, arguments: &[&str]) -> String {
 
 /// The report of `judge_scoring.py`.
 fn judged(hall: &Hall, folder: &str, command: &str) -> Value {
-    let tool = shared("tools/judge_scoring.py").display().to_string();
+    let tool = repository("scripts/judges/judge_scoring.py").display().to_string();
     let report: Value = serde_json::from_str(&python(hall, &[&tool, folder, command])).unwrap();
     println!("{report}");
     report
@@ -59,7 +57,7 @@ fn assert_free_play_targets(report: &Value, over_novice: f64) {
 }
 
 fn grooves() -> String {
-    shared("data/grooves").display().to_string()
+    data("grooves").display().to_string()
 }
 
 /// The band's tempo, four times a second, with `file` played at the first station.
@@ -71,7 +69,7 @@ fn tempos(hall: &Hall, settings: &str, file: &str, seconds: &str) -> Vec<f64> {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn in_free_play_real_drummers_outrate_bad_playing() {
     let report = judged(&Hall::new(), &grooves(), FREE);
     assert_free_play_targets(&report, 0.85);
@@ -86,26 +84,26 @@ fn in_free_play_real_drummers_outrate_bad_playing() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn with_music_real_drummers_outrate_bad_playing() {
     let bad = ["poisson", "jitter", "drift", "mash", "buzz"].map(|kind| (kind, 0.98));
     assert_outrates(&judged(&Hall::new(), &grooves(), WITH_MUSIC), "real", &bad);
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn so_do_drummers_who_play_more_densely_and_more_loosely() {
     let hall = Hall::new();
-    python(&hall, &["-c", COPY, "*.mid", "60", "10", "1.2"]);
+    python(&hall, &["-c", COPY, &grooves(), "*.mid", "60", "10", "1.2"]);
     assert_free_play_targets(&judged(&hall, "copies", FREE), 0.7);
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn the_band_finds_real_drummers_tempos_from_their_strokes_alone() {
     let hall = Hall::new();
-    python(&hall, &["-c", COPY, "*.mid", "26", "0", "1", "53"]);
-    let index = std::fs::read_to_string(shared("data/grooves/index.csv")).unwrap();
+    python(&hall, &["-c", COPY, &grooves(), "*.mid", "26", "0", "1", "53"]);
+    let index = std::fs::read_to_string(data("grooves/index.csv")).unwrap();
     let rows: Vec<Vec<_>> = (index.lines().skip(1).map(|row| row.split(',').collect())).collect();
     let missed = rows.iter().filter_map(|row| {
         let bpm = *tempos(&hall, "", &format!("copies/{}", row[0]), "25")
@@ -121,10 +119,10 @@ fn the_band_finds_real_drummers_tempos_from_their_strokes_alone() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn flailing_does_not_move_the_band() {
     let hall = Hall::new();
-    let tool = shared("tools/spoil.py").display().to_string();
+    let tool = repository("scripts/judges/spoil.py").display().to_string();
     let take = rig::groove("rock_135");
     python(&hall, &[&tool, &take, ".", "--fit", "--keep-chords"]);
     let stem = std::path::Path::new(&take).file_stem().unwrap().display();

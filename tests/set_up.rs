@@ -36,7 +36,6 @@ fn steady_pad(hall: &Hall) {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn volume_stations_keystone_and_hours_are_set_with_the_mouse_and_saved() {
     let saved = saved_by(
         &Hall::new(),
@@ -67,7 +66,6 @@ fn volume_stations_keystone_and_hours_are_set_with_the_mouse_and_saved() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn shortcuts_in_a_text_field_lose_no_letter_and_add_none() {
     let saved = saved_by(
         &Hall::new(),
@@ -82,7 +80,6 @@ fn shortcuts_in_a_text_field_lose_no_letter_and_add_none() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_pad_is_learned_for_another_station_and_its_latency_is_found_by_tapping() {
     let hall = Hall::new();
     steady_pad(&hall);
@@ -108,7 +105,6 @@ fn a_pad_is_learned_for_another_station_and_its_latency_is_found_by_tapping() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_microphone_is_switched_on_and_calibrated() {
     let saved = saved_by(
         &Hall::new(),

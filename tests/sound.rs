@@ -2,7 +2,7 @@
 
 mod rig;
 
-use rig::{Hall, PROGRAM, groove, midi_file, shared, succeeded};
+use rig::{Hall, PROGRAM, groove, midi_file, repository, succeeded};
 
 const RATE_HZ: f64 = 48_000.0;
 const NO_MUSIC: &str = "[music]\nsource = 'none'\n";
@@ -79,7 +79,7 @@ fn offline_every_stroke_sounds_at_its_time() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "reads outside data"]
 fn real_drummers_and_the_band_make_no_clicks_clipping_or_gaps() {
     let hall = Hall::new();
     let takes = ["funk_80", "punk_140", "jazz-swing", "afrocuban_105"].map(groove);
@@ -209,7 +209,6 @@ fn assert_taps_on_the_left(hall: &Hall, recording: &str) {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn strokes_are_heard_on_the_speakers_and_a_new_volume_needs_no_new_stream() {
     let hall = tapping_hall();
     let script = r#"
@@ -232,7 +231,6 @@ fn strokes_are_heard_on_the_speakers_and_a_new_volume_needs_no_new_stream() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn speakers_that_come_late_vanish_and_return_play_again_and_leak_nothing() {
     let hall = tapping_hall();
     let script = r#"
@@ -261,7 +259,6 @@ fn speakers_that_come_late_vanish_and_return_play_again_and_leak_nothing() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_kernel_sound_card_is_found_by_name_with_a_channel_for_each_speaker_and_after_a_replug() {
     let hall = Hall::new();
     let guest = r#"
@@ -278,7 +275,7 @@ fn a_kernel_sound_card_is_found_by_name_with_a_channel_for_each_speaker_and_afte
         changes 3; cat /proc/asound/Loopback/pcm0p/sub0/hw_params; grep speakers trace.jsonl"#;
     hall.write("guest.sh", guest);
     let mut rig = hall.command("bash");
-    rig.arg(shared("rigs/vm-midi.sh"))
+    rig.arg(repository("scripts/rigs/vm-midi.sh"))
         .args(["guest.sh", PROGRAM])
         .env("VM_TIMEOUT", "400");
     let console = succeeded(rig.output().unwrap());

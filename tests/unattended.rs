@@ -175,7 +175,6 @@ fn hall_with_osc() -> (Hall, String) {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn liblo_sends_strokes_in_and_hears_strokes_ratings_and_beat() {
     let (hall, start) = hall_with_osc();
     let script = r#"

@@ -16,7 +16,6 @@ fn numbers(printed: &str) -> Vec<f64> {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn keys_typed_into_the_fullscreen_window_bring_birds_into_the_picture() {
     let hall = Hall::new();
     // Nothing else in the picture is this green.
@@ -44,7 +43,6 @@ fn keys_typed_into_the_fullscreen_window_bring_birds_into_the_picture() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn f11_switches_fullscreen_both_ways_and_the_keys_still_play() {
     let hall = Hall::new();
     on_screen(
@@ -63,7 +61,6 @@ fn f11_switches_fullscreen_both_ways_and_the_keys_still_play() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn no_visitors_key_ends_a_kiosk_or_opens_anything_and_its_screen_stays_lit() {
     use x11rb::protocol::screensaver::ConnectionExt as _;
     let hall = Hall::new();
@@ -102,7 +99,6 @@ fn no_visitors_key_ends_a_kiosk_or_opens_anything_and_its_screen_stays_lit() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_kiosk_waits_for_a_display_that_comes_up_late() {
     let hall = Hall::new();
     hall.script(
@@ -119,7 +115,6 @@ fn a_kiosk_waits_for_a_display_that_comes_up_late() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn the_shipped_rule_chooses_the_second_monitor_even_if_the_window_manager_starts_late() {
     let rule = rig::repository("packaging/openbox.xml");
     let script = format!(
@@ -135,7 +130,6 @@ fn the_shipped_rule_chooses_the_second_monitor_even_if_the_window_manager_starts
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn outside_opening_hours_the_screen_is_dark_and_strokes_are_not_heard() {
     let hall = Hall::new();
     let in_two_days = "$(LC_ALL=C date -d '+2 days' +%a)";
@@ -156,12 +150,11 @@ fn outside_opening_hours_the_screen_is_dark_and_strokes_are_not_heard() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn doctor_passes_what_works_and_gives_a_remedy_for_what_does_not() {
     let hall = Hall::new();
     hall.write("hall.toml", "records.folder = '/proc/none'");
     let script = r#"
-        bash "$SHARED/rigs/with-pulse.sh" worldtree doctor || true
+        bash "$RIGS/with-pulse.sh" worldtree doctor || true
         env -u DISPLAY worldtree doctor --config hall.toml && exit 1
         __GLX_VENDOR_LIBRARY_NAME=none __EGL_VENDOR_LIBRARY_FILENAMES=none LIBGL_DRIVERS_PATH=/none worldtree doctor && exit 1
         true
@@ -189,7 +182,6 @@ fn doctor_passes_what_works_and_gives_a_remedy_for_what_does_not() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_film_shows_the_same_moment_at_30_60_and_144_frames_a_second() {
     let hall = Hall::new();
     hall.write(

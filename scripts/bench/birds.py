@@ -1,44 +1,44 @@
 #!/usr/bin/env python3
-"""How many birds each kind of playing holds, over every performance in ../shared.
+"""How many birds each kind of playing holds, over every performance of the outside data.
 
 Usage: birds.py WORLDTREE
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
-SHARED = Path("../shared").resolve()
-sys.path.insert(0, str(SHARED / "tools"))
-spoil: Any = __import__("spoil")
+import spoil
+import takes
 
+DATA = Path(os.environ["WORLDTREE_DATA"])
 SECONDS = 30
 FLAIL_FROM_S = 20
 # By time in seconds, the birds circling at each station.
 Counts = dict[float, list[int]]
 
 
-def circling(program: str, folder: Path, takes: list[Any], seconds: int) -> Counts:
+def circling(program: str, folder: Path, played: list[takes.Take], seconds: int) -> Counts:
     """Plays the takes at stations 2, 3 and so on, in an empty plaza."""
     config = folder / "show.toml"
     config.write_text("crowd.people = 0\nattract.after_seconds = 0\n")
     line = [program, "simulate", "--config", str(config), "--trace", "-"]
     line += ["--seconds", str(seconds)]
-    for station, take in enumerate(takes, 2):
-        spoil.write(folder / f"{station}.mid", take)
+    for station, take in enumerate(played, 2):
+        takes.write(folder / f"{station}.mid", take)
         line += ["--play", f"{station}={folder}/{station}.mid"]
     trace = subprocess.run(line, check=True, capture_output=True, text=True).stdout
     events = map(json.loads, trace.splitlines())
     return {e["t"]: e["circling"] for e in events if e["event"] == "status"}
 
 
-def measure(program: str, folder: Path, real: Any) -> dict[str, float]:
-    def held(take: Any) -> float:
+def measure(program: str, folder: Path, real: takes.Take) -> dict[str, float]:
+    def held(take: takes.Take) -> float:
         counts = circling(program, folder, [take], SECONDS)
         return statistics.mean(row[1] for t, row in counts.items() if t >= 19)
 
@@ -66,8 +66,8 @@ def measure(program: str, folder: Path, real: Any) -> dict[str, float]:
 def main() -> None:
     results: defaultdict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
-        for file in sorted((SHARED / "data/grooves").glob("*.mid")):
-            real = spoil.read(file)
+        for file in sorted((DATA / "grooves").glob("*.mid")):
+            real = takes.read(file)
             if real.strokes[-1].t >= SECONDS:
                 for name, value in measure(sys.argv[1], Path(folder), real).items():
                     results[name].append(value)

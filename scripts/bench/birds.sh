@@ -1,5 +1,7 @@
 #!/bin/bash
-# How many birds real, rough and random playing hold. Needs ../shared. See docs/birds.md.
+# How many birds real, rough and random playing hold. See docs/birds.md.
 set -euo pipefail
+WORLDTREE_DATA=$(scripts/data.sh)
+export WORLDTREE_DATA PYTHONPATH=scripts/judges
 cargo build --quiet --release
 exec python3 -B scripts/bench/birds.py target/release/worldtree

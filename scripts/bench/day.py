@@ -1,14 +1,16 @@
 """day.py PROGRAM HOURS: runs `simulate` on real drummers and silence, and watches its memory."""
 
-import importlib
 import json
+import os
 import random
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-SHARED = Path("../shared")
+import takes
+
+DATA = Path(os.environ["WORLDTREE_DATA"])
 STATIONS = 4
 LONGEST_TURN_S = 240.0
 LONGEST_SILENCE_S = 1500.0
@@ -19,16 +21,14 @@ ALLOWED_GROWTH = 1.02
 
 def write_station(path: Path, station: int, seconds: float) -> int:
     """One station's day: turns of real drummers between silences. Returns its strokes."""
-    sys.path.insert(0, str(SHARED / "tools"))
-    spoil = importlib.import_module("spoil")
     chance = random.Random(station)
-    takes = [spoil.read(file) for file in sorted(SHARED.glob("data/grooves/*.mid"))]
+    grooves = [takes.read(file) for file in sorted(DATA.glob("grooves/*.mid"))]
     strokes, now = [], 0.0
     while now < seconds:
-        turn = [s for s in chance.choice(takes).strokes if s.t < LONGEST_TURN_S]
+        turn = [s for s in chance.choice(grooves).strokes if s.t < LONGEST_TURN_S]
         strokes += [s._replace(t=now + s.t) for s in turn if now + s.t < seconds]
         now += turn[-1].t + chance.uniform(5, LONGEST_SILENCE_S)
-    spoil.write(path, spoil.Take(strokes, 120.0, (4, 2)))
+    takes.write(path, takes.Take(strokes, 120.0, (4, 2)))
     return len(strokes)
 
 

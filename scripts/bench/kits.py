@@ -1,6 +1,6 @@
 """kits.py FOLDER DRAW: plays real performances on sampled kits, as a set for judge_onsets.py."""
 
-import importlib
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 import soundfile
+import takes
 from scipy import signal
 
 Sound = Any
 
-SHARED = Path("../shared")
+DATA = Path(os.environ["WORLDTREE_DATA"])
 SAMPLES = Path("/usr/share/hydrogen/data/drumkits")
 RATE = 44_100
 LEAD_IN_S, LENGTH_S = 0.5, 25.0
-# Strokes this close are one label, as in the shared set.
+# Strokes this close are one label, as in the real recordings.
 MERGED_S = 0.03
 SOFTEST_VELOCITY = 30
 PEDAL_HAT = 44
@@ -97,7 +98,7 @@ def perform(strokes: list[Any], drums: list[list[Sound]]) -> tuple[Sound, list[f
 
 
 def main() -> None:
-    out, noises = Path(sys.argv[1]), SHARED / "data/onsets/noise"
+    out, noises = Path(sys.argv[1]), DATA / "onsets/noise"
     (out / "noise").mkdir(parents=True, exist_ok=True)
     shutil.copy(noises / "babble_restaurant.flac", out / "noise")
     # A second babble, of voices alone: one reader at ten pitches.
@@ -106,14 +107,12 @@ def main() -> None:
     voices = sum(np.resize(voice, int(LENGTH_S * RATE)) for voice in pitched)
     write(out / "noise/babble_voices.wav", in_a_room(voices, 0.8, 1.0), -40)
 
-    sys.path.insert(0, str(SHARED / "tools"))
-    spoil = importlib.import_module("spoil")
-    grooves = sorted(SHARED.glob("data/grooves/*.mid"))
+    grooves = sorted(DATA.glob("grooves/*.mid"))
     for index, kit in enumerate(KITS):
         folder, names = kit.split(": ")
         drums = [layers(SAMPLES / folder, name) for name in names.split()]
         groove = grooves[(5 * index + int(sys.argv[2])) % len(grooves)]
-        sound, labels = perform(spoil.read(groove).strokes, drums)
+        sound, labels = perform(takes.read(groove).strokes, drums)
         stem = f"{index:02}_{''.join(filter(str.isalnum, names.split()[1]))}"
         write(out / f"{stem}.wav", in_a_room(sound, 0.4, 0.25), -30)
         (out / f"{stem}.onsets").write_text("".join(f"{time:.4f}\n" for time in labels))

@@ -1,8 +1,8 @@
 #!/bin/bash
 # From a stroke to its sound and to its ripple, beside a bare click. See docs/sound.md.
-# PROFILE=dev builds faster. Needs the rigs in ../shared, and an otherwise idle computer.
+# Needs an otherwise idle computer.
 set -euo pipefail
-rigs=../shared/rigs
+rigs=scripts/rigs
 # JACK gets real-time priority where that is allowed, as it does in real use.
 export JFLAGS=${JFLAGS:--S -R}
 
@@ -28,7 +28,7 @@ trap 'rm -rf "$WORK"' EXIT
 # build FOLDER FEATURES: the show and the benchmark, kept apart from the other back end's.
 build() {
   mkdir "$WORK/$1"
-  cargo build --profile "${PROFILE:-release}" --features "$2" --bin worldtree --bench parts \
+  cargo build --release --features "$2" --bin worldtree --bench parts \
     --message-format json-render-diagnostics | grep -oP '"executable":"\K[^"]+' |
     while read -r program; do
       name=$(basename "$program")

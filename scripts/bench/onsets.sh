@@ -2,7 +2,7 @@
 # onsets.sh [SET]: accuracy, delay and CPU of the stroke detector, beside aubio's.
 # SET is a folder of labelled recordings, laid out like the default.
 set -euo pipefail
-set=${1:-../shared/data/onsets}
+set=${1:-$(scripts/data.sh)/onsets}
 if [ -z "${WORLDTREE:-}" ]; then
   cargo build --release --locked
   WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
@@ -10,7 +10,7 @@ fi
 
 judge() {
   echo "== $1"
-  python3 ../shared/tools/judge_onsets.py "$set" "${@:2}"
+  python3 scripts/judges/judge_onsets.py "$set" "${@:2}"
 }
 
 judge worldtree "'$WORLDTREE' onsets {wav}"

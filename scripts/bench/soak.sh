@@ -5,7 +5,7 @@
 set -euo pipefail
 [ -n "${WORLDTREE:-}" ] || cargo build --release --locked
 program=$(realpath "${WORLDTREE:-target/release/worldtree}")
-rigs=$(realpath ../shared/rigs) here=$(realpath scripts/bench/soak)
+rigs=$(realpath scripts/rigs) here=$(realpath scripts/bench/soak)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"

@@ -1,5 +1,5 @@
 //! What the tests of the real program share: a private home, MIDI files, the trace, and the
-//! rigs in `../shared`.
+//! rigs in `scripts/rigs`.
 
 // Each test program uses a part of this.
 #![allow(dead_code)]
@@ -38,8 +38,10 @@ drag() { xdotool mousemove $1 $2; later 1; xdotool mousedown 1; later 1
          xdotool mousemove $3 $4; later 1; xdotool mouseup 1; later 1; }
 "#;
 
-pub fn shared(path: &str) -> PathBuf {
-    repository("../shared").join(path)
+/// A file of the outside data. `docs/data.md` says where that comes from.
+pub fn data(path: &str) -> PathBuf {
+    let found = Command::new(repository("scripts/data.sh")).output();
+    Path::new(succeeded(found.unwrap()).trim_end()).join(path)
 }
 
 pub fn repository(path: &str) -> PathBuf {
@@ -48,7 +50,7 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// A real performance whose file name contains `part`.
 pub fn groove(part: &str) -> String {
-    let files = std::fs::read_dir(shared("data/grooves")).unwrap();
+    let files = std::fs::read_dir(data("grooves")).unwrap();
     let names = files.map(|file| file.unwrap().path().display().to_string());
     names.filter(|name| name.contains(part)).min().unwrap()
 }
@@ -89,7 +91,8 @@ impl Hall {
                 "PATH",
                 format!("{folder}:{}", std::env::var("PATH").unwrap()),
             )
-            .env("SHARED", shared(""))
+            .env("RIGS", repository("scripts/rigs"))
+            .env("PYTHONPATH", repository("scripts/judges"))
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env("XDG_DATA_HOME", self.path("data"))
             .env("ALSA_CONFIG_PATH", "/dev/null")
@@ -127,7 +130,7 @@ impl Hall {
         let mut command = self.command("timeout");
         command.arg("600");
         for rig in rigs {
-            command.arg("bash").arg(shared("rigs").join(rig));
+            command.arg("bash").arg(repository("scripts/rigs").join(rig));
         }
         succeeded(command.args(["bash", "script.sh"]).output().unwrap())
     }
