@@ -8,6 +8,7 @@ mod flock;
 mod model;
 mod music;
 mod onset;
+mod patchbay;
 mod scoring;
 mod show;
 mod stage;

@@ -173,10 +173,7 @@ fn the_conformance_files_play_as_their_readme_says() {
     let table = std::fs::read_to_string(data("midi-files/expected.csv")).unwrap();
     for row in table.lines().skip(1) {
         let cells: Vec<_> = row.split(',').collect();
-        let path = data("midi-files")
-            .join(cells[0])
-            .display()
-            .to_string();
+        let path = data("midi-files").join(cells[0]).display().to_string();
         let arguments = [
             "simulate",
             "--seconds",

@@ -36,7 +36,9 @@ fn python(hall: &Hall, arguments: &[&str]) -> String {
 
 /// The report of `judge_scoring.py`.
 fn judged(hall: &Hall, folder: &str, command: &str) -> Value {
-    let tool = repository("scripts/judges/judge_scoring.py").display().to_string();
+    let tool = repository("scripts/judges/judge_scoring.py")
+        .display()
+        .to_string();
     let report: Value = serde_json::from_str(&python(hall, &[&tool, folder, command])).unwrap();
     println!("{report}");
     report
@@ -102,7 +104,10 @@ fn so_do_drummers_who_play_more_densely_and_more_loosely() {
 #[ignore = "reads outside data"]
 fn the_band_finds_real_drummers_tempos_from_their_strokes_alone() {
     let hall = Hall::new();
-    python(&hall, &["-c", COPY, &grooves(), "*.mid", "26", "0", "1", "53"]);
+    python(
+        &hall,
+        &["-c", COPY, &grooves(), "*.mid", "26", "0", "1", "53"],
+    );
     let index = std::fs::read_to_string(data("grooves/index.csv")).unwrap();
     let rows: Vec<Vec<_>> = (index.lines().skip(1).map(|row| row.split(',').collect())).collect();
     let missed = rows.iter().filter_map(|row| {

@@ -8,7 +8,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::devices::midi_file::Play;
 use crate::model::Micros;
-use crate::show::Programme;
+use crate::show::RunOptions;
 
 const DAY_SECONDS: f64 = 86_400.0;
 const MAX_SIDE_PIXELS: u32 = 8192;
@@ -155,8 +155,8 @@ impl Arguments {
 }
 
 impl Run {
-    pub fn programme(self, default_seed: u64) -> Programme {
-        Programme {
+    pub fn run_options(self, default_seed: u64) -> RunOptions {
+        RunOptions {
             seed: self.seed.unwrap_or(default_seed),
             start: Micros::from_seconds(self.start_day.unwrap_or(0.0) * DAY_SECONDS),
             plays: self.play,

@@ -2,8 +2,8 @@
 
 use crate::config::{Config, MidiRule};
 use crate::devices::midi::{Ignored, Port, Scanner};
-use crate::devices::patchbay::{has_rules, is_for_instrument};
 use crate::devices::{microphones, speakers};
+use crate::patchbay::{has_rules, is_for_instrument};
 use crate::show::Output;
 
 pub fn list(config: &Config, output: &mut Output) -> Result<(), String> {

@@ -14,7 +14,7 @@ use crate::devices::hush_drivers;
 use crate::devices::microphones::onsets_in_file;
 use crate::model::Micros;
 use crate::scoring::check_heuristic;
-use crate::show::live::{self, Booking, Overrides};
+use crate::show::live::{self, LiveOptions, Overrides};
 use crate::show::offline::{self, Exports, Film};
 use crate::show::{Output, READER_LEFT, Settings};
 use crate::upkeep::logging;
@@ -45,7 +45,7 @@ pub fn run() -> ExitCode {
 fn obey(arguments: Arguments) -> Result<(), String> {
     let config_path = arguments.config.as_deref();
     let Some(command) = arguments.command else {
-        return live::run(booking(arguments.live, config_path));
+        return live::run(live_options(arguments.live, config_path));
     };
     let settings = Settings::load(config_path);
     let mut output = Output::create(Path::new("-"))?;
@@ -62,7 +62,12 @@ fn obey(arguments: Arguments) -> Result<(), String> {
                 crowd,
                 sound,
             };
-            offline::simulate(&settings?, &run.programme(OFFLINE_SEED), seconds, &exports)
+            offline::simulate(
+                &settings?,
+                &run.run_options(OFFLINE_SEED),
+                seconds,
+                &exports,
+            )
         }
         Command::Film {
             run,
@@ -79,7 +84,7 @@ fn obey(arguments: Arguments) -> Result<(), String> {
                 frames_per_second: fps,
                 size,
             };
-            offline::film(settings?, &run.programme(OFFLINE_SEED), film)
+            offline::film(settings?, &run.run_options(OFFLINE_SEED), film)
         }
         Command::Score {
             file,
@@ -116,11 +121,11 @@ fn obey(arguments: Arguments) -> Result<(), String> {
     output.flush().and(outcome)
 }
 
-fn booking(live: Live, config_path: Option<&Path>) -> Booking {
+fn live_options(live: Live, config_path: Option<&Path>) -> LiveOptions {
     // So that the staff do not hear the same music every morning.
     let todays_seed = jiff::Timestamp::now().as_second().unsigned_abs();
-    Booking {
-        programme: live.run.programme(todays_seed),
+    LiveOptions {
+        run_options: live.run.run_options(todays_seed),
         config_path: config_path.map(Path::to_owned),
         overrides: Overrides {
             fullscreen: (live.fullscreen || live.windowed).then_some(live.fullscreen),

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::place::{line_at, line_of_key};
+use super::line_numbers::{line_at, line_of_key};
 use super::text::{decode_text, without_typography};
-use super::{Config, DEFAULTS, Fault, VERSION};
+use super::{Config, DEFAULTS, Mistake, VERSION};
 
 /// Hundreds of times the size of a real config.
 const MAX_BYTES: u64 = 1 << 20;
@@ -59,8 +59,8 @@ impl ConfigFile {
     /// The checked settings, with paths made relative to the file's folder.
     pub fn config(&self) -> Result<Config, String> {
         let table = self.text.parse().map_err(|error| self.syntax(&error))?;
-        let mut config = over_defaults(table).map_err(|fault| self.blame(&fault))?;
-        config.check().map_err(|fault| self.blame(&fault))?;
+        let mut config = over_defaults(table).map_err(|mistake| self.blame(&mistake))?;
+        config.check().map_err(|mistake| self.blame(&mistake))?;
         let whole_path = std::path::absolute(&self.path).unwrap_or_default();
         let folder = whole_path.parent().unwrap_or(Path::new(""));
         for path in [&mut config.music.track, &mut config.records.folder] {
@@ -72,11 +72,11 @@ impl ConfigFile {
     }
 
     /// The message for a fault: file, line, key, cause and remedy.
-    pub fn blame(&self, fault: &Fault) -> String {
+    pub fn blame(&self, mistake: &Mistake) -> String {
         let path = self.path.display();
-        match line_of_key(&self.text, &fault.key) {
-            Some(line) => format!("{path}: line {line}: {fault}"),
-            None => format!("{path}: {fault} (the default applies, as the file does not set it)"),
+        match line_of_key(&self.text, &mistake.key) {
+            Some(line) => format!("{path}: line {line}: {mistake}"),
+            None => format!("{path}: {mistake} (the default applies, as the file does not set it)"),
         }
     }
 
@@ -99,12 +99,20 @@ impl ConfigFile {
     }
 }
 
-pub(super) fn over_defaults(user: Table) -> Result<Config, Fault> {
+#[cfg(any(test, feature = "bench"))]
+impl Config {
+    /// The defaults with `text` laid over them, unchecked.
+    pub fn with(text: &str) -> Self {
+        over_defaults(text.parse().unwrap()).unwrap()
+    }
+}
+
+fn over_defaults(user: Table) -> Result<Config, Mistake> {
     // First, because a newer file's unknown keys would hide the real cause.
     if let Some(version) = user.get("version").and_then(Value::as_integer)
         && version != VERSION
     {
-        return Err(Fault::new(
+        return Err(Mistake::new(
             "version",
             format!("this release reads version {VERSION}, not {version}"),
             format!("install a newer worldtree, or write `version = {VERSION}`"),
@@ -113,7 +121,7 @@ pub(super) fn over_defaults(user: Table) -> Result<Config, Fault> {
     let mut merged: Table = DEFAULTS.parse().expect("the defaults are tested to parse");
     merge(&mut merged, user);
     serde_path_to_error::deserialize(Value::Table(merged))
-        .map_err(|error| shape_fault(&error.path().to_string(), error.inner().message()))
+        .map_err(|error| shape_mistake(&error.path().to_string(), error.inner().message()))
 }
 
 fn merge(base: &mut Table, over: Table) {
@@ -126,18 +134,18 @@ fn merge(base: &mut Table, over: Table) {
 }
 
 /// Turns serde's complaint into words for someone who has never seen Rust.
-fn shape_fault(key: &str, message: &str) -> Fault {
+fn shape_mistake(key: &str, message: &str) -> Mistake {
     let message = message.lines().next().unwrap_or_default();
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     match quoted.split_first() {
         Some((found, known)) if message.starts_with("unknown field") => {
-            return Fault::unknown(key, "key", found, known);
+            return Mistake::unknown(key, "key", found, known);
         }
         Some((found, known)) if message.starts_with("unknown variant") => {
-            return Fault::unknown(key, "choice", found, known);
+            return Mistake::unknown(key, "choice", found, known);
         }
         Some((missing, _)) if message.starts_with("missing field") => {
-            return Fault::new(key, format!("`{missing}` is missing"), "add it");
+            return Mistake::new(key, format!("`{missing}` is missing"), "add it");
         }
         _ => {}
     }
@@ -154,5 +162,5 @@ fn shape_fault(key: &str, message: &str) -> Fault {
         _ if expected.contains("array") => "as many entries as docs/config.md shows",
         _ => "it as docs/config.md shows",
     };
-    Fault::new(key, found, format!("write {wanted}"))
+    Mistake::new(key, found, format!("write {wanted}"))
 }

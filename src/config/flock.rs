@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, counted, within};
+use super::mistake::{Mistake, counted, within};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -96,27 +96,27 @@ impl Species {
         Some([red, green, blue])
     }
 
-    fn check(&self, index: usize, earlier: &[Self]) -> Result<(), Fault> {
+    fn check(&self, index: usize, earlier: &[Self]) -> Result<(), Mistake> {
         let key = |name: &str| format!("species[{index}].{name}");
         // The name is a field of the `--birds` table, which has no quoting.
         let plain = |letter: char| !letter.is_control() && !matches!(letter, ',' | '"');
         let length = self.name.trim().chars().count();
         if !(1..=40).contains(&length) || !self.name.chars().all(plain) {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 key("name"),
                 format!("{:?} cannot name a species", self.name),
                 "use 1 to 40 characters, with no comma or quotation mark",
             ));
         }
         if earlier.iter().any(|other| other.name == self.name) {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 key("name"),
                 format!("two species are called {:?}", self.name),
                 "give each its own name",
             ));
         }
         if self.rgb().is_none() {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 key("colour"),
                 format!("{:?} is not a colour", self.colour),
                 "write it as \"#RRGGBB\", such as \"#8FE3FF\"",
@@ -130,7 +130,7 @@ impl Species {
             within(key(&format!("taste.{name}")), weight, 0.0..=100.0)?;
         }
         if self.rare && self.taste.total() == 0.0 {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 key("rare"),
                 "a rare species comes only for its taste, and this one has none",
                 "give it one, such as taste = { together = 1.0 }",
@@ -141,7 +141,7 @@ impl Species {
 }
 
 impl FlockSettings {
-    pub(super) fn check(&self, species: &[Species]) -> Result<(), Fault> {
+    pub(super) fn check(&self, species: &[Species]) -> Result<(), Mistake> {
         const MOST_BIRDS: usize = 200_000;
         within("flock.birds", self.birds, 1..=MOST_BIRDS)?;
         within("flock.max_birds", self.max_birds, 1..=MOST_BIRDS)?;
@@ -151,7 +151,7 @@ impl FlockSettings {
             one.check(index, &species[..index])?;
         }
         if species.iter().all(|one| one.rare) {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 "species",
                 "every species is rare, so none would answer a first stroke",
                 "remove `rare = true` from at least one",

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, counted};
+use super::mistake::{Mistake, counted};
 
 pub const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 const DAY_NAMES: [&str; 7] = [
@@ -21,14 +21,14 @@ const DAY_NAMES: [&str; 7] = [
 #[serde(deny_unknown_fields)]
 pub struct Hours {
     /// Empty: always open.
-    pub open: Vec<Opening>,
+    pub open: Vec<OpenPeriod>,
     pub time_zone: String,
 }
 
 /// One stretch of opening. If `to` is not after `from`, it ends on the next day.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Opening {
+pub struct OpenPeriod {
     /// The days on which it begins. Empty: all.
     #[serde(default)]
     pub days: Vec<String>,
@@ -51,9 +51,9 @@ impl Hours {
         self.open.iter().any(|opening| opening.covers(day, minute))
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         if !self.time_zone.is_empty() && TimeZone::get(&self.time_zone).is_err() {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 "hours.time_zone",
                 format!("unknown time zone {:?}", self.time_zone),
                 "use a name from `timedatectl list-timezones`, or \"\" for the computer's own",
@@ -63,11 +63,11 @@ impl Hours {
         for (index, opening) in self.open.iter().enumerate() {
             let key = format!("hours.open[{index}]");
             if let Some(day) = opening.days.iter().find(|day| day_index(day).is_none()) {
-                return Err(Fault::unknown(format!("{key}.days"), "day", day, &DAYS));
+                return Err(Mistake::unknown(format!("{key}.days"), "day", day, &DAYS));
             }
             for (end, text) in [("from", &opening.from), ("to", &opening.to)] {
                 if minute_of_day(text).is_none() {
-                    return Err(Fault::new(
+                    return Err(Mistake::new(
                         format!("{key}.{end}"),
                         format!("{text:?} is no time of day"),
                         "write it from \"00:00\" to \"24:00\"",
@@ -79,7 +79,7 @@ impl Hours {
     }
 }
 
-impl Opening {
+impl OpenPeriod {
     /// `day` counts from Monday at 0.
     pub fn begins_on(&self, day: usize) -> bool {
         self.days.is_empty() || self.days.iter().any(|name| day_index(name) == Some(day))

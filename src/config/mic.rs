@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, within};
+use super::mistake::{Mistake, within};
 
 /// The two levels are stored by a calibration. Each is the largest sample of an attack's first
 /// milliseconds, in decibels of full scale, which holds its meaning whatever the detector does.
@@ -39,9 +39,9 @@ impl Mic {
     }
 
     /// `key` is where it stands, such as `stations[0].mic`.
-    pub(super) fn check(&self, key: &str) -> Result<(), Fault> {
+    pub(super) fn check(&self, key: &str) -> Result<(), Mistake> {
         if self.device.trim().is_empty() {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 format!("{key}.device"),
                 "the name is empty",
                 "write \"default\", or part of a name from `worldtree devices`",

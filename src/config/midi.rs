@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, counted, within};
+use super::mistake::{Mistake, counted, within};
 
 /// Picks out some pads. A part that is left out matches all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,7 +44,7 @@ pub struct MidiSettings {
 }
 
 impl MidiRule {
-    pub(super) fn check(&self, key: &str) -> Result<(), Fault> {
+    pub(super) fn check(&self, key: &str) -> Result<(), Mistake> {
         within(format!("{key}.channel"), self.channel.unwrap_or(1), 1..=16)?;
         let Some(notes) = &self.notes else {
             return Ok(());
@@ -58,7 +58,7 @@ impl MidiRule {
 }
 
 impl MidiSettings {
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         counted("midi.ignore", self.ignore.len(), 0..=64)?;
         within("midi.crosstalk", self.crosstalk, 0.0..=0.9)?;
         counted("midi.pads", self.pads.len(), 0..=512)?;

@@ -2,15 +2,15 @@
 //! saving of a user's file. Imports only `model`.
 
 mod disk;
-mod fault;
 mod file;
 mod flock;
 mod hours;
+mod line_numbers;
 mod mic;
 mod midi;
+mod mistake;
 mod osc;
 mod picture;
-mod place;
 mod plaza;
 mod save;
 mod scoring;
@@ -25,12 +25,12 @@ mod upkeep;
 use serde::{Deserialize, Serialize};
 
 pub use disk::{move_aside, write_atomically};
-pub use fault::Fault;
 pub use file::ConfigFile;
 pub use flock::*;
 pub use hours::*;
 pub use mic::*;
 pub use midi::*;
+pub use mistake::Mistake;
 pub use osc::*;
 pub use picture::*;
 pub use plaza::*;
@@ -77,12 +77,6 @@ impl Default for Config {
 }
 
 impl Config {
-    /// The defaults with `text` laid over them, unchecked.
-    #[cfg(any(test, feature = "bench"))]
-    pub fn with(text: &str) -> Self {
-        file::over_defaults(text.parse().unwrap()).unwrap()
-    }
-
     /// Whether the tree and every drum stand as they do in `other`.
     pub fn has_same_layout(&self, other: &Self) -> bool {
         let place = |station: &Station| station.at;
@@ -95,7 +89,7 @@ impl Config {
     }
 
     /// The first setting that is out of range or contradicts another.
-    pub fn check(&self) -> Result<(), Fault> {
+    pub fn check(&self) -> Result<(), Mistake> {
         check_stations(&self.stations)?;
         self.midi.check()?;
         self.scoring.check()?;

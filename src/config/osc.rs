@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, counted};
+use super::mistake::{Mistake, counted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,7 +26,7 @@ impl OscSettings {
             .collect()
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         counted("osc.send_to", self.send_to.len(), 0..=16)?;
         let listen = (!self.listen.is_empty()).then_some(("osc.listen", &self.listen));
         let send_to = self.send_to.iter().map(|text| ("osc.send_to", text));
@@ -34,7 +34,7 @@ impl OscSettings {
             .chain(listen)
             .find(|(_, text)| address(text).is_none())
         {
-            Some((key, text)) => Err(Fault::new(
+            Some((key, text)) => Err(Mistake::new(
                 key,
                 format!("{text:?} is no address"),
                 "write an IP address and a port, such as \"127.0.0.1:9000\"",

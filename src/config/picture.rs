@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, within};
+use super::mistake::{Mistake, within};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -38,11 +38,11 @@ impl PictureSettings {
     /// The keystone that changes nothing.
     pub const WHOLE_WINDOW: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         const LONGEST_CAPTION: usize = 200;
         let letters = self.caption.chars().count();
         if letters > LONGEST_CAPTION {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 "picture.caption",
                 format!("it has {letters} characters"),
                 format!("shorten it to {LONGEST_CAPTION}"),
@@ -64,7 +64,7 @@ impl PictureSettings {
         {
             return Ok(());
         }
-        Err(Fault::new(
+        Err(Mistake::new(
             "picture.keystone",
             "the corners cross, fold inwards or leave almost no picture",
             "list them in order round the picture, starting from [[0, 0], [1, 0], [1, 1], [0, 1]]",

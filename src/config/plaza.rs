@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, counted, on_the_map, within};
+use super::mistake::{Mistake, counted, on_the_map, within};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -126,10 +126,10 @@ impl Prop {
         }
     }
 
-    fn check(&self, key: &str) -> Result<(), Fault> {
+    fn check(&self, key: &str) -> Result<(), Mistake> {
         if self.name.trim().is_empty() {
             let remedy = "give the prop a name, which the trace and messages use";
-            return Err(Fault::new(format!("{key}.name"), "it is empty", remedy));
+            return Err(Mistake::new(format!("{key}.name"), "it is empty", remedy));
         }
         on_the_map(format!("{key}.at"), self.at)?;
         within(format!("{key}.facing_deg"), self.facing_deg, -720.0..=720.0)?;
@@ -140,7 +140,7 @@ impl Prop {
         within(&key, longest, 0.0..=86_400.0)?;
         if shortest > longest {
             let cause = format!("the shortest stay, {shortest}, is above the longest, {longest}");
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 key,
                 cause,
                 format!("write [{longest}, {shortest}]"),
@@ -151,13 +151,13 @@ impl Prop {
 }
 
 impl CrowdSettings {
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         within("crowd.people", self.people, 0..=10_000)
     }
 }
 
 impl AttractSettings {
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         within("attract.after_seconds", self.after_seconds, 0.0..=86_400.0)?;
         within("attract.volume", self.volume, 0.0..=1.0)
     }
@@ -168,7 +168,7 @@ impl Plaza {
     const MOST_CORNERS: usize = 2000;
 
     /// Counts and ranges. Whether the shapes make a usable plaza is for `crowd::check`.
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         check_points("plaza.outline", &self.outline, 3..=512)?;
         check_points("plaza.gates", &self.gates, 1..=64)?;
         for (index, corners) in self.obstacles.iter().enumerate() {
@@ -176,7 +176,7 @@ impl Plaza {
         }
         let corners: usize = self.obstacles.iter().map(Vec::len).sum();
         if corners > Self::MOST_CORNERS {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 "plaza.obstacles",
                 format!("they have {corners} corners in all"),
                 format!("simplify them to {} at most", Self::MOST_CORNERS),
@@ -188,7 +188,7 @@ impl Plaza {
     }
 }
 
-fn check_points(key: &str, points: &[Vec2], count: RangeInclusive<usize>) -> Result<(), Fault> {
+fn check_points(key: &str, points: &[Vec2], count: RangeInclusive<usize>) -> Result<(), Mistake> {
     counted(key, points.len(), count)?;
     let mut points = points.iter().enumerate();
     points.try_for_each(|(index, &point)| on_the_map(format!("{key}[{index}]"), point))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, within};
+use super::mistake::{Mistake, within};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,10 +37,10 @@ pub struct MusicSettings {
 }
 
 impl SoundSettings {
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         if self.device.trim().is_empty() {
             let remedy = "use \"default\", or part of a name from `worldtree devices`";
-            return Err(Fault::new("sound.device", "the name is empty", remedy));
+            return Err(Mistake::new("sound.device", "the name is empty", remedy));
         }
         within("sound.buffer_frames", self.buffer_frames, 16..=4096)?;
         within("sound.volume", self.volume, 0.0..=1.0)?;
@@ -49,10 +49,10 @@ impl SoundSettings {
 }
 
 impl MusicSettings {
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         if self.source == MusicSource::Track && self.track.as_os_str().is_empty() {
             let remedy = "set music.track to a WAV, FLAC, Ogg or MP3 file, or use \"band\"";
-            return Err(Fault::new("music.source", "no track is named", remedy));
+            return Err(Mistake::new("music.source", "no track is named", remedy));
         }
         within("music.volume", self.volume, 0.0..=1.0)?;
         within("music.bpm", self.bpm, 30.0..=300.0)?;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, counted, on_the_map, within};
+use super::mistake::{Mistake, counted, on_the_map, within};
 use super::{Mic, MidiRule};
 use crate::model::MAX_STATIONS;
 
@@ -66,14 +66,14 @@ pub fn middle_outwards(stations: &[Station]) -> Vec<usize> {
     order
 }
 
-pub(super) fn check_stations(stations: &[Station]) -> Result<(), Fault> {
+pub(super) fn check_stations(stations: &[Station]) -> Result<(), Mistake> {
     counted("stations", stations.len(), 1..=MAX_STATIONS)?;
     for (index, station) in stations.iter().enumerate() {
         let key = format!("stations[{index}]");
         on_the_map(format!("{key}.at"), station.at)?;
         let too_near = |other: &Station| other.at.distance(station.at) < MIN_APART_M;
         if let Some(other) = stations[..index].iter().position(too_near) {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 format!("{key}.at"),
                 format!("it stands on station {}", other + 1),
                 format!("keep drums {MIN_APART_M} m apart, or 6 m to give each flock clear air"),
@@ -98,14 +98,14 @@ pub(super) fn check_stations(stations: &[Station]) -> Result<(), Fault> {
     Ok(())
 }
 
-fn check_mic(key: &str, mic: &Mic, earlier: &[Station]) -> Result<(), Fault> {
+fn check_mic(key: &str, mic: &Mic, earlier: &[Station]) -> Result<(), Mistake> {
     mic.check(key)?;
     let is_same = |other: &Mic| other.shares_device_with(mic) && other.channel == mic.channel;
     match earlier
         .iter()
         .position(|other| other.mic.as_ref().is_some_and(is_same))
     {
-        Some(owner) => Err(Fault::new(
+        Some(owner) => Err(Mistake::new(
             key,
             format!("station {} already listens to that input", owner + 1),
             "choose another channel or device",
@@ -114,20 +114,24 @@ fn check_mic(key: &str, mic: &Mic, earlier: &[Station]) -> Result<(), Fault> {
     }
 }
 
-fn check_keys(key: &str, station: &Station, earlier: &[Station]) -> Result<(), Fault> {
+fn check_keys(key: &str, station: &Station, earlier: &[Station]) -> Result<(), Mistake> {
     counted(key, station.keys.len(), 0..=16)?;
     for name in &station.keys {
         let is_same = |other: &str| other.eq_ignore_ascii_case(name);
         let is_plain = matches!(name.as_bytes(), [byte] if byte.is_ascii_alphanumeric());
         if !is_plain && !NAMED_KEYS.into_iter().any(is_same) {
-            let mut fault = Fault::unknown(key, "keyboard key", name, &NAMED_KEYS);
-            fault.remedy += ", A to Z, 0 to 9";
-            return Err(fault);
+            let mut mistake = Mistake::unknown(key, "keyboard key", name, &NAMED_KEYS);
+            mistake.remedy += ", A to Z, 0 to 9";
+            return Err(mistake);
         }
         let has_it = |other: &Station| other.keys.iter().any(|taken| is_same(taken));
         if let Some(owner) = earlier.iter().position(has_it) {
             let cause = format!("{name:?} already plays station {}", owner + 1);
-            return Err(Fault::new(key, cause, "give each station keys of its own"));
+            return Err(Mistake::new(
+                key,
+                cause,
+                "give each station keys of its own",
+            ));
         }
     }
     Ok(())

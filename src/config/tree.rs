@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, within};
+use super::mistake::{Mistake, within};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,7 +23,7 @@ impl TreeSettings {
         Vec3::new(0.0, -self.trunk_radius_m(), 3.0 * self.scale)
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
         within("tree.scale", self.scale, 0.5..=5.0)
     }
 }

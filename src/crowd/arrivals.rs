@@ -7,10 +7,8 @@ use glam::Vec2;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::person::{Activity, Party, Person};
-use super::plaza::Place;
-use super::pose::Pose;
-use super::scene::Scene;
+use super::plaza::FloorPoint;
+use super::state::{Activity, Commons, Party, Person, Pose};
 
 /// Of every so many people, two are a pair.
 const PEOPLE_PER_PAIR: usize = 6;
@@ -33,12 +31,12 @@ pub struct Arrivals {
 
 impl Arrivals {
     /// The people who are there when the show begins, each part way through their outing.
-    pub fn populate(&mut self, count: usize, scene: &mut Scene) -> Vec<Person> {
-        let Some(&gate) = scene.plaza.gates.first() else {
+    pub fn populate(&mut self, count: usize, commons: &mut Commons) -> Vec<Person> {
+        let Some(&gate) = commons.plaza.gates.first() else {
             return Vec::new();
         };
-        let mut places = scene.plaza.scatter(count * 2, &mut scene.chance);
-        places.sort_by_key(|place| scene.plaza.upstages_a_drum(place.at));
+        let mut places = commons.plaza.scatter(count * 2, &mut commons.chance);
+        places.sort_by_key(|place| commons.plaza.upstages_a_drum(place.at));
         places.truncate(count);
         let mut people = Vec::with_capacity(count);
         for who in 0..count {
@@ -47,10 +45,10 @@ impl Arrivals {
                 5 => Party::Follows(who - 1),
                 _ => Party::Alone,
             };
-            let mut person = newcomer(who, party, *places.get(who).unwrap_or(&gate), scene);
+            let mut person = newcomer(who, party, *places.get(who).unwrap_or(&gate), commons);
             if let Some(place) = places.get(who) {
-                self.admit(&mut person, place.at, scene);
-                person.outing_s *= scene.chance.random_range(0.05..1.0);
+                self.admit(&mut person, place.at, commons);
+                person.outing_s *= commons.chance.random_range(0.05..1.0);
                 person.pose.presence = 1.0;
             }
             people.push(person);
@@ -58,49 +56,49 @@ impl Arrivals {
         for follower in &mut people {
             if let Party::Follows(leader) = follower.party
                 && follower.is_present()
-                && let Some(place) = room_near(places[leader], BESIDE_M, scene)
+                && let Some(place) = room_near(places[leader], BESIDE_M, commons)
             {
                 follower.region = place.region;
-                let heading = scene.throng.walkers[leader].heading;
-                scene.throng.enter(follower.index, place.at, heading);
+                let heading = commons.throng.walkers[leader].heading;
+                commons.throng.enter(follower.index, place.at, heading);
             }
         }
         people
     }
 
     /// Lets someone in as number `who`, if a gate has room. A companion enters just after.
-    pub fn replace(&mut self, who: usize, people: &mut [Person], scene: &mut Scene) {
+    pub fn replace(&mut self, who: usize, people: &mut [Person], commons: &mut Commons) {
         let party = people[who].party;
         let near = match party {
             Party::Follows(leader) => {
                 let leader = &people[leader];
                 let is_new = leader.is_present() && leader.id > people[who].id;
                 let (at, region) = (leader.came_by, leader.region);
-                is_new.then_some(Place { at, region })
+                is_new.then_some(FloorPoint { at, region })
             }
-            _ => scene.plaza.gates.choose(&mut scene.chance).copied(),
+            _ => commons.plaza.gates.choose(&mut commons.chance).copied(),
         };
         let Some(gate) = near else { return };
-        let reach_m = scene.chance.random_range(0.0..GATEWAY_M);
-        if let Some(place) = room_near(gate, reach_m, scene) {
-            people[who] = newcomer(who, party, gate, scene);
-            self.admit(&mut people[who], place.at, scene);
-            scene.throng.enter(who, place.at, (-place.at).to_angle());
+        let reach_m = commons.chance.random_range(0.0..GATEWAY_M);
+        if let Some(place) = room_near(gate, reach_m, commons) {
+            people[who] = newcomer(who, party, gate, commons);
+            self.admit(&mut people[who], place.at, commons);
+            commons.throng.enter(who, place.at, (-place.at).to_angle());
             people[who].sated_s = 2.0;
         }
     }
 
-    fn admit(&mut self, person: &mut Person, at: Vec2, scene: &mut Scene) {
+    fn admit(&mut self, person: &mut Person, at: Vec2, commons: &mut Commons) {
         self.entered += 1;
         person.id = self.entered;
         person.activity = Activity::Pause { left_s: 0.0 };
-        let heading = scene.chance.random_range(-0.5..0.5) * TAU;
-        scene.throng.enter(person.index, at, heading);
+        let heading = commons.chance.random_range(-0.5..0.5) * TAU;
+        commons.throng.enter(person.index, at, heading);
     }
 }
 
-fn newcomer(index: usize, party: Party, from: Place, scene: &mut Scene) -> Person {
-    let chance = &mut scene.chance;
+fn newcomer(index: usize, party: Party, from: FloorPoint, commons: &mut Commons) -> Person {
+    let chance = &mut commons.chance;
     let child = matches!(party, Party::Follows(_)) && chance.random_bool(WITH_A_CHILD);
     Person {
         index,
@@ -128,18 +126,18 @@ fn newcomer(index: usize, party: Party, from: Place, scene: &mut Scene) -> Perso
 }
 
 /// Free floor at that distance from a place.
-fn room_near(place: Place, distance_m: f32, scene: &mut Scene) -> Option<Place> {
+fn room_near(place: FloorPoint, distance_m: f32, commons: &mut Commons) -> Option<FloorPoint> {
     const TRIES: usize = 6;
     (0..TRIES).find_map(|_| {
-        let way = Vec2::from_angle(scene.chance.random_range(0.0..TAU));
+        let way = Vec2::from_angle(commons.chance.random_range(0.0..TAU));
         let at = place.at + way * distance_m;
-        let ground = &scene.plaza.ground;
+        let ground = &commons.plaza.ground;
         (ground.has_room(at, 0.25)
             && ground.is_clear(place.at, at)
-            && scene
+            && commons
                 .throng
                 .nearest(at, ENTERING_ROOM_M, |_| true)
                 .is_none())
-        .then_some(Place { at, ..place })
+        .then_some(FloorPoint { at, ..place })
     })
 }

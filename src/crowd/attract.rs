@@ -6,13 +6,10 @@
 use glam::Vec2;
 use rand::seq::IteratorRandom;
 
-use super::person::{Activity, Party, Person};
-use super::rhythm::Rhythm;
-use super::scene::Scene;
-use super::visit::{Visit, Visitor};
-use super::{CrowdEvent, outing};
-use crate::config::AttractSettings;
-use crate::model::{Beat, Chance, Micros, STEP_SECONDS, StationId};
+use super::state::{Activity, Commons, Party, Person};
+use super::visit::PropUser;
+use super::{CrowdEvent, roaming};
+use crate::model::{Beat, Micros, STEP_SECONDS};
 
 /// Each second of playing is followed by this many of quiet, so that an empty gallery hears
 /// drums for under a quarter of the time, their ringing included.
@@ -25,138 +22,77 @@ const INVITE_EVERY_SECONDS: f32 = 0.7;
 const UNWANTED_SECONDS: f32 = 60.0;
 const STEP_BACK_M: f32 = 2.6;
 
-#[derive(Clone, Debug)]
-struct Turn {
-    drummer: usize,
-    rhythm: Rhythm,
-    left_s: f32,
-}
-
-#[derive(Clone, Debug)]
-pub struct Attract {
-    after: Option<Micros>,
-    /// The last real stroke, or else the first step.
-    quiet_since: Option<Micros>,
-    interrupted: bool,
-    /// The sites of the drums that have a line, the one being served first.
-    open: Vec<usize>,
-    last_opened: Option<usize>,
-    open_s: f32,
-    turn: Option<Turn>,
-    rest_s: f32,
-    invite_in_s: f32,
-}
-
-impl Attract {
-    pub fn new(settings: &AttractSettings) -> Self {
-        let after_s = settings.after_seconds;
-        Self {
-            after: (after_s > 0.0).then(|| Micros::from_seconds(after_s)),
-            quiet_since: None,
-            interrupted: false,
-            open: Vec::new(),
-            last_opened: None,
-            open_s: 0.0,
-            turn: None,
-            rest_s: 0.0,
-            invite_in_s: 0.0,
+pub fn step(now: Micros, beat: &Beat, people: &mut [Person], commons: &mut Commons) {
+    let rota = &mut commons.rota;
+    rota.rest_s = (rota.rest_s - STEP_SECONDS).max(0.0);
+    let quiet_since = *rota.quiet_since.get_or_insert(now);
+    if std::mem::take(&mut rota.interrupted) {
+        (rota.quiet_since, rota.turn) = (Some(now), None);
+        if !std::mem::take(&mut rota.open).is_empty() {
+            step_back(people, commons);
         }
-    }
-
-    pub fn hear_a_visitor(&mut self) {
-        self.interrupted = true;
-    }
-
-    pub fn begin_turn(&mut self, drummer: usize, at: StationId, left_s: f32, chance: &mut Chance) {
-        self.turn = Some(Turn {
-            drummer,
-            rhythm: Rhythm::new(at, chance),
-            left_s,
-        });
+    } else if rota.after.is_some_and(|after| now - quiet_since >= after) {
+        open_and_close_lines(people, commons);
+        invite(people, commons);
+        play(now, beat, people, commons);
     }
 }
 
-pub fn step(now: Micros, beat: &Beat, people: &mut [Person], scene: &mut Scene) {
-    let attract = &mut scene.attract;
-    attract.rest_s = (attract.rest_s - STEP_SECONDS).max(0.0);
-    let quiet_since = *attract.quiet_since.get_or_insert(now);
-    if std::mem::take(&mut attract.interrupted) {
-        (attract.quiet_since, attract.turn) = (Some(now), None);
-        if !std::mem::take(&mut attract.open).is_empty() {
-            step_back(people, scene);
-        }
-    } else if attract
-        .after
-        .is_some_and(|after| now - quiet_since >= after)
-    {
-        open_and_close_lines(people, scene);
-        invite(people, scene);
-        play(now, beat, people, scene);
-    }
-}
-
-fn open_and_close_lines(people: &[Person], scene: &mut Scene) {
-    let (attract, usage) = (&mut scene.attract, &mut scene.usage);
-    attract.open_s += STEP_SECONDS;
-    if attract.open_s > UNWANTED_SECONDS {
-        attract
-            .open
+fn open_and_close_lines(people: &[Person], commons: &mut Commons) {
+    let (rota, usage) = (&mut commons.rota, &mut commons.usage);
+    rota.open_s += STEP_SECONDS;
+    if rota.open_s > UNWANTED_SECONDS {
+        rota.open
             .iter()
             .for_each(|&site| usage[site].tickets = Some(0));
     }
     let tickets = |site: usize| usage[site].tickets.unwrap_or(0);
-    attract
-        .open
-        .retain(|&site| tickets(site) + usage[site].visitors > 0);
+    rota.open
+        .retain(|&site| tickets(site) + usage[site].users > 0);
     let to_come = |&site: &usize| tickets(site) + usage[site].line.len();
-    if attract.open.iter().map(to_come).sum::<usize>() <= 1 {
-        let sites = &scene.plaza.sites;
+    if rota.open.iter().map(to_come).sum::<usize>() <= 1 {
+        let sites = &commons.plaza.sites;
         let drums = || {
             let playable =
                 |&site: &usize| sites[site].drum.is_some() && !sites[site].line.is_empty();
             (0..sites.len())
                 .filter(playable)
-                .filter(|site| !attract.open.contains(site))
+                .filter(|site| !rota.open.contains(site))
         };
-        let fresh = drums().filter(|&site| Some(site) != attract.last_opened);
-        if let Some(site) = fresh.choose(&mut scene.chance).or_else(|| drums().next()) {
+        let fresh = drums().filter(|&site| Some(site) != rota.last_opened);
+        if let Some(site) = fresh.choose(&mut commons.chance).or_else(|| drums().next()) {
             usage[site].tickets = Some(TURNS_AT_ONE_DRUM.min(people.len().div_ceil(3)));
-            attract.open.push(site);
-            (attract.last_opened, attract.open_s) = (Some(site), 0.0);
+            rota.open.push(site);
+            (rota.last_opened, rota.open_s) = (Some(site), 0.0);
         }
     }
-    let in_use = attract
-        .open
-        .iter()
-        .any(|&site| !usage[site].holds.is_empty());
-    let waited_at = attract
-        .open
-        .iter()
-        .find(|&&site| !usage[site].line.is_empty());
-    let next = waited_at.filter(|_| !in_use && attract.rest_s <= WALKING_UP_SECONDS);
-    for site in &attract.open {
+    let in_use = rota.open.iter().any(|&site| !usage[site].holds.is_empty());
+    let waited_at = rota.open.iter().find(|&&site| !usage[site].line.is_empty());
+    let next = waited_at.filter(|_| !in_use && rota.rest_s <= WALKING_UP_SECONDS);
+    for site in &rota.open {
         usage[*site].paused = Some(site) != next;
     }
 }
 
 /// Sends over whoever is free and nearest.
-fn invite(people: &mut [Person], scene: &mut Scene) {
-    scene.attract.invite_in_s -= STEP_SECONDS;
-    if scene.attract.invite_in_s > 0.0 {
+fn invite(people: &mut [Person], commons: &mut Commons) {
+    commons.rota.invite_in_s -= STEP_SECONDS;
+    if commons.rota.invite_in_s > 0.0 {
         return;
     }
-    scene.attract.invite_in_s = INVITE_EVERY_SECONDS;
+    commons.rota.invite_in_s = INVITE_EVERY_SECONDS;
     let short_of_people = |&&site: &&usize| {
-        let usage = &scene.usage[site];
-        let on_their_way = usage.visitors - usage.line.len() - usage.holds.len();
-        Some(on_their_way) < usage.tickets && usage.end_of_line(&scene.plaza.sites[site]).is_some()
+        let usage = &commons.usage[site];
+        let on_their_way = usage.users - usage.line.len() - usage.holds.len();
+        Some(on_their_way) < usage.tickets
+            && usage.end_of_line(&commons.plaza.sites[site]).is_some()
     };
-    let Some(&index) = scene.attract.open.iter().find(short_of_people) else {
+    let Some(&index) = commons.rota.open.iter().find(short_of_people) else {
         return;
     };
-    let site = &scene.plaza.sites[index];
+    let site = &commons.plaza.sites[index];
     let reluctance = |person: &Person| {
-        let distance_m = scene.throng.position(person.index).distance(site.line[0]);
+        let distance_m = commons.throng.position(person.index).distance(site.line[0]);
         distance_m + 10.0 * f32::from(person.party != Party::Alone || person.sated_s > 0.0)
     };
     let willing = people.iter_mut().filter(|person| {
@@ -164,28 +100,28 @@ fn invite(people: &mut [Person], scene: &mut Scene) {
         person.is_free() && !follows && Some(person.region) == site.region
     });
     if let Some(person) = willing.min_by(|a, b| reluctance(a).total_cmp(&reluctance(b))) {
-        person.take_up(Activity::Visit(Visit::begin(index, scene)));
+        person.take_up(Activity::Visit(commons.begin_visit(index)));
     }
 }
 
-fn play(now: Micros, beat: &Beat, people: &mut [Person], scene: &mut Scene) {
-    let attract = &mut scene.attract;
-    attract.turn.take_if(|turn| turn.left_s <= 0.0);
-    let Some(turn) = &mut attract.turn else {
+fn play(now: Micros, beat: &Beat, people: &mut [Person], commons: &mut Commons) {
+    let rota = &mut commons.rota;
+    rota.turn.take_if(|turn| turn.left_s <= 0.0);
+    let Some(turn) = &mut rota.turn else {
         return;
     };
     turn.left_s -= STEP_SECONDS;
-    attract.rest_s += (1.0 + REST_PER_SECOND_PLAYED) * STEP_SECONDS;
-    if let Some(stroke) = turn.rhythm.step(now, beat, &mut scene.chance) {
-        scene.audience.hear(&stroke);
-        scene.events.push(CrowdEvent::Stroke(stroke));
+    rota.rest_s += (1.0 + REST_PER_SECOND_PLAYED) * STEP_SECONDS;
+    if let Some(stroke) = turn.rhythm.step(now, beat, &mut commons.chance) {
+        commons.audience.hear(&stroke);
+        commons.events.push(CrowdEvent::Stroke(stroke));
     }
     people[turn.drummer].pose.gesture_loops = turn.rhythm.gesture_loops();
 }
 
 /// Everyone at a drum or waiting for one makes room for the visitor.
-fn step_back(people: &mut [Person], scene: &mut Scene) {
-    for (site, usage) in scene.plaza.sites.iter().zip(&mut scene.usage) {
+fn step_back(people: &mut [Person], commons: &mut Commons) {
+    for (site, usage) in commons.plaza.sites.iter().zip(&mut commons.usage) {
         if site.drum.is_some() {
             (usage.tickets, usage.paused) = (Some(0), true);
         }
@@ -194,27 +130,27 @@ fn step_back(people: &mut [Person], scene: &mut Scene) {
         let Activity::Visit(mut visit) = person.activity else {
             continue;
         };
-        let site = &scene.plaza.sites[visit.site];
+        let site = &commons.plaza.sites[visit.site];
         if site.drum.is_none() {
             continue;
         }
-        let (drum, at) = (site.prop.at, scene.throng.position(person.index));
+        let (drum, at) = (site.prop.at, commons.throng.position(person.index));
         let back =
             drum + (at - drum).normalize_or(Vec2::Y) * (STEP_BACK_M.max(at.distance(drum)) + 1.0);
-        let room = scene
+        let room = commons
             .plaza
             .place(back)
             .filter(|place| place.region == person.region);
         let visit = &mut visit;
-        Visitor {
+        PropUser {
             visit,
             person,
-            scene,
+            commons,
         }
         .end();
-        match room.filter(|place| !scene.plaza.upstages_a_drum(place.at)) {
+        match room.filter(|place| !commons.plaza.upstages_a_drum(place.at)) {
             Some(place) => person.take_up(Activity::Stroll { to: place.at }),
-            None => outing::move_on(person, scene),
+            None => roaming::move_on(person, commons),
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use rand::seq::IndexedRandom;
 
 use super::Crowd;
-use super::person::{Activity, Party};
+use super::state::{Activity, Party};
 use crate::config::Config;
 use crate::model::{Micros, Ratings, STEPS_PER_SECOND, chance_for};
 

@@ -6,12 +6,10 @@ use std::ops::Range;
 use glam::Vec2;
 use rand::RngExt;
 
-use super::person::{Activity, Party, Person};
 use super::plaza::Plaza;
-use super::pose::Act;
-use super::scene::Scene;
-use super::visit::Visit;
-use super::{THINK_SECONDS, VisitStep, audience, outing};
+use super::state::{Act, Activity, Commons, Party, Person, Visit};
+use super::thought::THINK_SECONDS;
+use super::{VisitStep, listening, roaming};
 
 const BESIDE_M: f32 = 0.62;
 /// Beside someone who is standing, anywhere this near will do.
@@ -31,91 +29,91 @@ const CHAT_SECONDS: Range<f32> = 8.0..22.0;
 const TURN_TO_TALK_SECONDS: f32 = 2.5;
 
 /// How far a leader is from their companion.
-fn lead_m(person: &Person, people: &[Person], scene: &Scene) -> Option<f32> {
+fn lead_m(person: &Person, people: &[Person], commons: &Commons) -> Option<f32> {
     let Party::Leads(other) = person.party else {
         return None;
     };
-    let at = |who| scene.throng.position(who);
+    let at = |who| commons.throng.position(who);
     // One who came in earlier belongs to the party before, and is on their way out.
     (people[other].is_present() && people[other].id > person.id)
         .then(|| at(other).distance(at(person.index)))
 }
 
 /// Whether their companion, if they have one, is at hand and ready to go on.
-pub fn is_ready(person: &Person, people: &[Person], scene: &Scene) -> bool {
+pub fn is_ready(person: &Person, people: &[Person], commons: &Commons) -> bool {
     let busy = |other: usize| {
         matches!(
             people[other].activity,
             Activity::Visit(_) | Activity::Listen(_)
         )
     };
-    lead_m(person, people, scene)
+    lead_m(person, people, commons)
         .is_none_or(|lead_m| lead_m < LEFT_BEHIND_M && !person.party.companion().is_some_and(busy))
 }
 
 /// A leader waits for their companion at the first spot where that bothers nobody.
-pub fn should_wait(person: &Person, people: &[Person], scene: &mut Scene) -> bool {
-    let (plaza, at) = (&scene.plaza, scene.throng.position(person.index));
-    !is_ready(person, people, scene)
+pub fn should_wait(person: &Person, people: &[Person], commons: &mut Commons) -> bool {
+    let (plaza, at) = (&commons.plaza, commons.throng.position(person.index));
+    !is_ready(person, people, commons)
         && person.outing_s > 0.0
         && plaza.ground.has_room(at, 0.8)
         && !plaza.is_in_the_way(at)
         && !plaza.upstages_a_drum(at)
-        && scene.once_in(0.8)
+        && commons.once_in(0.8)
 }
 
 /// A leader dawdles until their companion catches up.
-pub fn pace_mps(person: &Person, people: &[Person], scene: &Scene) -> f32 {
-    let lead_m = lead_m(person, people, scene).unwrap_or(0.0);
+pub fn pace_mps(person: &Person, people: &[Person], commons: &Commons) -> f32 {
+    let lead_m = lead_m(person, people, commons).unwrap_or(0.0);
     person.pace_mps * (1.25 - 0.25 * lead_m).clamp(0.55, 1.0)
 }
 
 /// A leader turns to their companion. True while they should go on waiting for them.
-pub fn pause_together(person: &mut Person, people: &[Person], scene: &mut Scene) -> bool {
+pub fn pause_together(person: &mut Person, people: &[Person], commons: &mut Commons) -> bool {
     let (Party::Leads(other), Activity::Pause { left_s }) = (person.party, person.activity) else {
         return false;
     };
-    let Some(lead_m) = lead_m(person, people, scene) else {
+    let Some(lead_m) = lead_m(person, people, commons) else {
         return false;
     };
-    turn_to(person, other, scene);
+    turn_to(person, other, commons);
     if lead_m < NEARBY_M {
-        take_turns_talking(person, &people[other], scene);
+        take_turns_talking(person, &people[other], commons);
     }
-    !is_ready(person, people, scene) && left_s > -RESTLESS_SECONDS
+    !is_ready(person, people, commons) && left_s > -RESTLESS_SECONDS
 }
 
-pub fn accompany(person: &mut Person, people: &[Person], scene: &mut Scene) {
+pub fn accompany(person: &mut Person, people: &[Person], commons: &mut Commons) {
     let Party::Follows(leader) = person.party else {
-        return outing::move_on(person, scene);
+        return roaming::move_on(person, commons);
     };
     let leader = &people[leader];
     let apart = !leader.is_present() || leader.id > person.id || leader.region != person.region;
-    if scene.throng.walkers[person.index].stuck_s() > STUCK_SECONDS {
-        return outing::wander_off(person, scene);
+    if commons.throng.walkers[person.index].stuck_s() > STUCK_SECONDS {
+        return roaming::wander_off(person, commons);
     }
     match leader.activity {
         Activity::Vanish if leader.region == person.region => {
-            let gate = nearest_gate(person, scene.throng.position(leader.index), scene);
+            let gate = nearest_gate(person, commons.throng.position(leader.index), commons);
             person.take_up(Activity::Leave { gate });
         }
         _ if apart => {
-            let gate = nearest_gate(person, scene.throng.position(person.index), scene);
+            let gate = nearest_gate(person, commons.throng.position(person.index), commons);
             person.take_up(Activity::Leave { gate });
         }
-        Activity::Visit(visit) if would_join_in(person, &visit, scene) => {
-            person.take_up(Activity::Visit(Visit::begin(visit.site, scene)));
+        Activity::Visit(visit) if would_join_in(person, &visit, commons) => {
+            person.take_up(Activity::Visit(commons.begin_visit(visit.site)));
         }
-        Activity::Listen(listening) => match audience::join(person, listening, scene) {
+        Activity::Listen(listening) => match listening::join(person, listening, commons) {
             Some(listening) => person.take_up(Activity::Listen(listening)),
-            None => keep_beside(person, leader, scene),
+            None => keep_beside(person, leader, commons),
         },
-        _ => keep_beside(person, leader, scene),
+        _ => keep_beside(person, leader, commons),
     }
 }
 
-fn nearest_gate(person: &Person, to: Vec2, scene: &Scene) -> Vec2 {
-    let own = scene
+fn nearest_gate(person: &Person, to: Vec2, commons: &Commons) -> Vec2 {
+    let own = commons
         .plaza
         .gates
         .iter()
@@ -125,8 +123,8 @@ fn nearest_gate(person: &Person, to: Vec2, scene: &Scene) -> Vec2 {
 }
 
 /// They share a prop that has a place for each, and queue for it together.
-fn would_join_in(person: &Person, visit: &Visit, scene: &Scene) -> bool {
-    let (site, usage) = (&scene.plaza.sites[visit.site], &scene.usage[visit.site]);
+fn would_join_in(person: &Person, visit: &Visit, commons: &Commons) -> bool {
+    let (site, usage) = (&commons.plaza.sites[visit.site], &commons.usage[visit.site]);
     let way_in = match visit.step {
         Some(VisitStep::Queued) => usage.line.len() < 8 && usage.end_of_line(site).is_some(),
         _ => usage.has_room(site) && !usage.holds.is_empty(),
@@ -135,28 +133,28 @@ fn would_join_in(person: &Person, visit: &Visit, scene: &Scene) -> bool {
     way_in && fresh && site.prop.places > 1
 }
 
-fn keep_beside(person: &mut Person, leader: &Person, scene: &mut Scene) {
+fn keep_beside(person: &mut Person, leader: &Person, commons: &mut Commons) {
     let (at, there) = (
-        scene.throng.position(person.index),
-        scene.throng.position(leader.index),
+        commons.throng.position(person.index),
+        commons.throng.position(leader.index),
     );
     let talking =
         person.pose.act == Act::Talking && matches!(leader.activity, Activity::Pause { .. });
     person.pose.act = if talking { Act::Talking } else { Act::None };
     person.pose.looking_at = Some(there);
     if matches!(leader.activity, Activity::Visit(visit) if visit.step.is_some()) {
-        wait_aside(person, leader, scene);
-    } else if scene.throng.velocity(leader.index).length() > 0.3 {
-        walk_beside(person, leader, scene);
+        wait_aside(person, leader, commons);
+    } else if commons.throng.velocity(leader.index).length() > 0.3 {
+        walk_beside(person, leader, commons);
     } else if at.distance(there) > NEARBY_M {
-        scene
+        commons
             .throng
             .lead(person.index, there, leader.pace_mps * 1.2);
     } else {
-        scene.throng.walkers[person.index].stand();
+        commons.throng.walkers[person.index].stand();
         if matches!(leader.activity, Activity::Pause { .. }) {
-            turn_to(person, leader.index, scene);
-            take_turns_talking(person, leader, scene);
+            turn_to(person, leader.index, commons);
+            take_turns_talking(person, leader, commons);
         }
     }
 }
@@ -168,15 +166,15 @@ fn suits(point: Vec2, there: Vec2, plaza: &Plaza) -> bool {
         && !plaza.upstages_a_drum(point)
 }
 
-fn walk_beside(person: &mut Person, leader: &Person, scene: &mut Scene) {
-    let (who, throng) = (person.index, &mut scene.throng);
+fn walk_beside(person: &mut Person, leader: &Person, commons: &mut Commons) {
+    let (who, throng) = (person.index, &mut commons.throng);
     let (at, there) = (throng.position(who), throng.position(leader.index));
     let ahead = Vec2::from_angle(throng.walkers[leader.index].heading);
     let side = ahead.perp() * ahead.perp_dot(at - there).signum() * BESIDE_M;
     let soon = there + throng.velocity(leader.index) * ANTICIPATION_SECONDS;
     let mut beside = [soon + side, there + side].into_iter();
     let goal = beside
-        .find(|&point| suits(point, there, &scene.plaza))
+        .find(|&point| suits(point, there, &commons.plaza))
         .unwrap_or(there);
     let speed_mps = (at.distance(goal) / ANTICIPATION_SECONDS).min(leader.pace_mps * 1.45);
     throng.lead(who, goal, speed_mps.max(0.3));
@@ -186,13 +184,13 @@ fn walk_beside(person: &mut Person, leader: &Person, scene: &mut Scene) {
 }
 
 /// Near a leader who is in a line or at a prop, but not in the way of either.
-fn wait_aside(person: &mut Person, leader: &Person, scene: &mut Scene) {
-    let (who, plaza) = (person.index, &scene.plaza);
+fn wait_aside(person: &mut Person, leader: &Person, commons: &mut Commons) {
+    let (who, plaza) = (person.index, &commons.plaza);
     let (at, there) = (
-        scene.throng.position(who),
-        scene.throng.position(leader.index),
+        commons.throng.position(who),
+        commons.throng.position(leader.index),
     );
-    let walker = &mut scene.throng.walkers[who];
+    let walker = &mut commons.throng.walkers[who];
     if walker.is_under_way() && walker.stuck_s() < 3.0 {
         return;
     }
@@ -209,32 +207,32 @@ fn wait_aside(person: &mut Person, leader: &Person, scene: &mut Scene) {
             .filter(|&point| apt(point))
             .min_by(|a, b| cost(a).total_cmp(&cost(b)))
         {
-            return scene.throng.send(who, goal, person.pace_mps);
+            return commons.throng.send(who, goal, person.pace_mps);
         }
     }
     walker.stand();
-    turn_to(person, leader.index, scene);
+    turn_to(person, leader.index, commons);
 }
 
 /// Now and then, two who are on their own and close by turn out to know each other.
-pub fn meet_someone(person: &mut Person, people: &mut [Person], scene: &mut Scene) {
-    if person.party != Party::Alone || !scene.once_in(MEET_EVERY_SECONDS) {
+pub fn meet_someone(person: &mut Person, people: &mut [Person], commons: &mut Commons) {
+    if person.party != Party::Alone || !commons.once_in(MEET_EVERY_SECONDS) {
         return;
     }
-    let (who, at) = (person.index, scene.throng.position(person.index));
+    let (who, at) = (person.index, commons.throng.position(person.index));
     let sociable = |other: usize| {
         let them = &people[other];
         other != who && them.party == Party::Alone && them.is_free() && them.sated_s <= 0.0
     };
-    let Some(other) = scene.throng.nearest(at, MEETING_M, sociable) else {
+    let Some(other) = commons.throng.nearest(at, MEETING_M, sociable) else {
         return;
     };
-    let (plaza, there) = (&scene.plaza, scene.throng.position(other));
+    let (plaza, there) = (&commons.plaza, commons.throng.position(other));
     let good_spot = |at| {
         plaza.ground.has_room(at, 1.0) && !plaza.is_in_the_way(at) && !plaza.upstages_a_drum(at)
     };
     if good_spot(at) && good_spot(there) && plaza.ground.is_clear(at, there) {
-        let left_s = scene.chance.random_range(CHAT_SECONDS);
+        let left_s = commons.chance.random_range(CHAT_SECONDS);
         person.take_up(Activity::Chat {
             with: other,
             left_s,
@@ -243,37 +241,37 @@ pub fn meet_someone(person: &mut Person, people: &mut [Person], scene: &mut Scen
     }
 }
 
-pub fn chat(person: &mut Person, other: &Person, left_s: f32, scene: &mut Scene) {
+pub fn chat(person: &mut Person, other: &Person, left_s: f32, commons: &mut Commons) {
     let who = person.index;
     if left_s <= 0.0 || !matches!(other.activity, Activity::Chat { with, .. } if with == who) {
         person.sated_s = CHAT_SECONDS.start;
-        return outing::move_on(person, scene);
+        return roaming::move_on(person, commons);
     }
     let (with, left_s) = (other.index, left_s - THINK_SECONDS);
     person.activity = Activity::Chat { with, left_s };
-    let there = scene.throng.position(with);
-    if scene.throng.position(who).distance(there) > TALKING_M + 0.2 {
-        scene.throng.lead(who, there, 0.6);
+    let there = commons.throng.position(with);
+    if commons.throng.position(who).distance(there) > TALKING_M + 0.2 {
+        commons.throng.lead(who, there, 0.6);
     } else {
-        scene.throng.walkers[who].stand();
-        take_turns_talking(person, other, scene);
+        commons.throng.walkers[who].stand();
+        take_turns_talking(person, other, commons);
     }
-    turn_to(person, with, scene);
+    turn_to(person, with, commons);
 }
 
-fn turn_to(person: &mut Person, other: usize, scene: &mut Scene) {
-    let there = scene.throng.position(other);
-    let way = there - scene.throng.position(person.index);
-    scene.throng.walkers[person.index].face(way);
+fn turn_to(person: &mut Person, other: usize, commons: &mut Commons) {
+    let there = commons.throng.position(other);
+    let way = there - commons.throng.position(person.index);
+    commons.throng.walkers[person.index].face(way);
     person.pose.looking_at = Some(there);
 }
 
-fn take_turns_talking(person: &mut Person, other: &Person, scene: &mut Scene) {
+fn take_turns_talking(person: &mut Person, other: &Person, commons: &mut Commons) {
     let talking = person.pose.chatting > 0.0 && person.pose.act == Act::Talking;
     let speaks = if talking {
-        !scene.once_in(TURN_TO_TALK_SECONDS)
+        !commons.once_in(TURN_TO_TALK_SECONDS)
     } else {
-        other.pose.act != Act::Talking && scene.once_in(0.5)
+        other.pose.act != Act::Talking && commons.once_in(0.5)
     };
     person.pose.act = if speaks { Act::Talking } else { Act::None };
 }

@@ -12,14 +12,14 @@ const PATIENCE: Duration = Duration::from_secs(2);
 
 static HAS_ANY_DIED: AtomicBool = AtomicBool::new(false);
 
-/// Dropping it ends the thread's shift and waits for it.
+/// Dropping it tells the thread to stop, and waits for it.
 pub struct Worker {
-    on_duty: Option<Sender<()>>,
+    running: Option<Sender<()>>,
     thread: Option<JoinHandle<()>>,
 }
 
 /// The thread's view of whether it is still wanted.
-pub struct Shift(Receiver<()>);
+pub struct StopSignal(Receiver<()>);
 
 impl Worker {
     /// Whether a panic has ended one, which only a restart of the show can mend.
@@ -27,17 +27,17 @@ impl Worker {
         HAS_ANY_DIED.load(Ordering::Relaxed)
     }
 
-    pub fn spawn(name: &str, work: impl FnOnce(Shift) + Send + 'static) -> Self {
-        let (on_duty, shift) = bounded(0);
+    pub fn spawn(name: &str, work: impl FnOnce(StopSignal) + Send + 'static) -> Self {
+        let (running, stop) = bounded(0);
         let thread = Builder::new()
             .name(name.to_owned())
             .spawn(move || {
-                let has_died = catch_unwind(AssertUnwindSafe(|| work(Shift(shift)))).is_err();
+                let has_died = catch_unwind(AssertUnwindSafe(|| work(StopSignal(stop)))).is_err();
                 HAS_ANY_DIED.fetch_or(has_died, Ordering::Relaxed);
             })
             .inspect_err(|error| log::error!("cannot start the {name} thread: {error}"));
         Self {
-            on_duty: Some(on_duty),
+            running: Some(running),
             thread: thread.ok(),
         }
     }
@@ -45,7 +45,7 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.on_duty = None;
+        self.running = None;
         let deadline = Instant::now() + PATIENCE;
         while self.thread.as_ref().is_some_and(|t| !t.is_finished()) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(2));
@@ -59,13 +59,13 @@ impl Drop for Worker {
     }
 }
 
-impl Shift {
+impl StopSignal {
     /// Rests for `pause`, and says whether to go on.
     pub fn continues_after(&self, pause: Duration) -> bool {
         self.0.recv_timeout(pause) == Err(RecvTimeoutError::Timeout)
     }
 
-    /// Disconnects when the shift is over, for use in `select!`.
+    /// Disconnects at the signal, for use in `select!`.
     pub fn end(&self) -> &Receiver<()> {
         &self.0
     }

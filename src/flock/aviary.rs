@@ -6,17 +6,16 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rand::RngExt;
-
-use super::LOOK_SECONDS;
 use super::bird::{Bird, State};
-use super::calls::{Calls, GREETINGS};
+use super::counsel::Counsel;
 use super::crew::Hands;
 use super::flight::Flight;
+use super::lures::{GREETINGS, Lures};
 use super::manner::Manner;
 use super::neighbours::Neighbours;
 use super::pages::{PAGE_BIRDS, Pages, Spare};
-use super::steering::{Sky, steer};
+use super::sky::Sky;
+use super::steering::steer;
 use super::table::{Place, Table};
 use super::taste::{Demand, Palate};
 use super::view::BirdView;
@@ -29,9 +28,7 @@ const TURNOVER: f32 = 0.05;
 const NEWCOMERS_PART: f32 = 0.12;
 /// Missing birds are born over about this long.
 const FILL_SECONDS: f32 = 3.0;
-/// How long a bird circles before it asks again, while its station has room for it.
-const CIRCLE_SECONDS: std::ops::Range<f32> = 7.0..16.0;
-/// At a station with more birds than it has won, that time passes faster: by this much for
+/// At a station with more birds than it has won, the time for circling passes faster: by this much for
 /// twice too many, and up to a limit.
 const CROWDED_HASTE: f32 = 4.0;
 const MOST_HASTE: f32 = 5.0;
@@ -58,29 +55,6 @@ pub struct Aviary {
     /// The Aviaries number their birds in turn, so no id is used twice.
     next_id: u64,
     id_stride: u64,
-}
-
-/// What a bird may ask of its Aviary.
-pub struct Counsel<'a> {
-    table: &'a Table,
-    haste: &'a [f32; MAX_STATIONS],
-    chance: &'a mut Chance,
-}
-
-impl Counsel<'_> {
-    /// One roulette-wheel draw over the table.
-    pub fn where_to(&mut self) -> Place {
-        self.table.draw(self.chance)
-    }
-
-    pub fn a_while_s(&mut self) -> f32 {
-        self.chance.random_range(CIRCLE_SECONDS)
-    }
-
-    /// How much of a while has passed at `station` since the last look.
-    pub fn waited_s(&self, station: StationId) -> f32 {
-        LOOK_SECONDS * self.haste[station.index()]
-    }
 }
 
 impl Aviary {
@@ -115,23 +89,23 @@ impl Aviary {
         self.release(flight, Place::Station(station), spare);
     }
 
-    /// Turns the stations' calls into weights, by this species' taste.
-    /// Calls fade in silence, until only the tree is left.
-    pub fn weigh(&mut self, calls: &Calls, demand: &Demand) {
+    /// Turns the stations' lures into weights, by this species' taste.
+    /// Lures fade in silence, until only the tree is left.
+    pub fn weigh(&mut self, lures: &Lures, demand: &Demand) {
         let mut won = [0.0; MAX_STATIONS];
-        for (station, call) in calls.stations.iter().enumerate() {
-            if call.welcome() == 0.0 {
+        for (station, lure) in lures.stations.iter().enumerate() {
+            if lure.welcome() == 0.0 {
                 self.guests[station] = 0.0;
             }
-            let guests = self.guests[station] * call.welcome();
-            won[station] = demand.won(&self.palate, station, call).max(guests);
+            let guests = self.guests[station] * lure.welcome();
+            won[station] = demand.won(&self.palate, station, lure).max(guests);
         }
         self.called = won.iter().sum();
         // The more players, the more hops before a draw lets a bird stay, so the longer it stays.
         let stay_chance: f32 = won.iter().map(|won| (won / self.called).powi(2)).sum();
         let calm = if self.called > 0.0 { stay_chance } else { 1.0 };
-        for (station, call) in calls.stations.iter().enumerate() {
-            let noticed = NEWCOMERS_PART * call.welcome() * (self.called - won[station]);
+        for (station, lure) in lures.stations.iter().enumerate() {
+            let noticed = NEWCOMERS_PART * lure.welcome() * (self.called - won[station]);
             let weight = won[station].max(noticed);
             self.table.stations[station] = weight;
             let crowding = (self.circling[station] as f32 / weight.max(1e-3) - 1.0).max(0.0);
@@ -188,7 +162,7 @@ impl Aviary {
                     self.circling[station.index()] += 1;
                 }
             }
-            neighbours.add(bird.flight.position, bird.flight.velocity());
+            neighbours.add(bird.flier.flight.position, bird.flier.flight.velocity());
             true
         });
         self.seen = first..neighbours.len();

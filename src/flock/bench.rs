@@ -3,11 +3,11 @@
 
 mod heap;
 mod peer;
-mod scene;
+mod trial;
 
-use super::STEPS_PER_LOOK;
+use super::flight::STEPS_PER_LOOK;
 use peer::Boids;
-use scene::{Layout, Scene};
+use trial::{Layout, Trial};
 
 /// Each figure is the best of this many rounds, taken in turn with what it is compared to.
 const ROUNDS: usize = 7;
@@ -39,8 +39,8 @@ fn scaling(cpu_ns: Clock) {
     println!("ns per bird and step, one thread");
     for layout in Layout::ALL {
         let sizes = [(1000, 1), (GREAT_FLOCK, 1), (GREAT_FLOCK, 16)];
-        let mut scenes = sizes.map(|(birds, species)| Scene::new(layout, birds, species, 1));
-        let [small, great, mixed] = best_of(|| scenes.each_mut().map(|one| round(one, cpu_ns)));
+        let mut trials = sizes.map(|(birds, species)| Trial::new(layout, birds, species, 1));
+        let [small, great, mixed] = best_of(|| trials.each_mut().map(|one| round(one, cpu_ns)));
         println!(
             "  {layout}: 1,000 birds {small:.0}; 100,000 birds {great:.0} ({:.2} times); \
              as 16 species {mixed:.0} ({:.2} times)",
@@ -53,8 +53,8 @@ fn scaling(cpu_ns: Clock) {
 fn threads(wall_ns: Clock) {
     println!("ns per bird and step by the wall clock, 100,000 birds (needs two idle cores)");
     for layout in Layout::ALL {
-        let mut scenes = [1, 2].map(|threads| Scene::new(layout, GREAT_FLOCK, 4, threads));
-        let [one, two] = best_of(|| scenes.each_mut().map(|scene| round(scene, wall_ns)));
+        let mut trials = [1, 2].map(|threads| Trial::new(layout, GREAT_FLOCK, 4, threads));
+        let [one, two] = best_of(|| trials.each_mut().map(|trial| round(trial, wall_ns)));
         let gain = one / two;
         println!("  {layout}: one thread {one:.0}; two {two:.0} ({gain:.2} times as fast)");
     }
@@ -64,10 +64,10 @@ fn memory() {
     const STEPS: usize = 300;
     println!("memory, 100,000 birds of 16 species");
     for threads in [1, 2] {
-        let (mut scene, held) =
-            heap::during(|| Scene::new(Layout::Gathered, GREAT_FLOCK, 16, threads));
-        let bytes = held.bytes / scene.flock.len() as isize;
-        let made = heap::during(|| scene.step(STEPS)).1.allocations;
+        let (mut trial, held) =
+            heap::during(|| Trial::new(Layout::Gathered, GREAT_FLOCK, 16, threads));
+        let bytes = held.bytes / trial.flock.len() as isize;
+        let made = heap::during(|| trial.step(STEPS)).1.allocations;
         println!("  threads {threads}: {bytes} bytes a bird; {made} allocations in {STEPS} steps");
     }
 }
@@ -77,19 +77,19 @@ fn beside_the_peer(cpu_ns: Clock) {
     let mut lowest = f64::INFINITY;
     for birds in [10_000, GREAT_FLOCK] {
         for layout in Layout::ALL {
-            let mut scene = Scene::new(layout, birds, 4, 1);
+            let mut trial = Trial::new(layout, birds, 4, 1);
             let mut recall = 1.0_f64;
             let [ours, theirs] = best_of(|| {
-                let ours = round(&mut scene, cpu_ns);
-                recall = recall.min(peer::recall(&scene.flock.neighbours.found()));
+                let ours = round(&mut trial, cpu_ns);
+                recall = recall.min(peer::recall(&trial.flock.neighbours.found()));
                 // The peer starts each round from our birds, so both meet the same crowding.
-                let mut boids = Boids::like(&scene.flock);
+                let mut boids = Boids::like(&trial.flock);
                 let steps = GREAT_FLOCK / birds;
                 let start = cpu_ns();
                 (0..steps).for_each(|_| boids.step());
                 [
                     ours,
-                    (cpu_ns() - start) / (steps * scene.flock.len()) as f64,
+                    (cpu_ns() - start) / (steps * trial.flock.len()) as f64,
                 ]
             });
             lowest = lowest.min(theirs / ours);
@@ -105,11 +105,11 @@ fn beside_the_peer(cpu_ns: Clock) {
 }
 
 /// Nanoseconds per bird and step, over whole cycles of looking and flying on.
-fn round(scene: &mut Scene, clock_ns: Clock) -> f64 {
-    let birds = scene.flock.len();
+fn round(trial: &mut Trial, clock_ns: Clock) -> f64 {
+    let birds = trial.flock.len();
     let steps = (ROUND_BIRD_STEPS / birds).next_multiple_of(STEPS_PER_LOOK as usize);
     let start = clock_ns();
-    scene.step(steps);
+    trial.step(steps);
     (clock_ns() - start) / (steps * birds) as f64
 }
 

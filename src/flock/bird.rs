@@ -1,15 +1,14 @@
 //! A bird is a nondeterministic automaton. It stores its own flight and state, never a copy of
 //! its Aviary's table.
 
-use rand::RngExt;
-
-use super::aviary::Counsel;
+use super::counsel::Counsel;
+use super::flier::Flier;
 use super::flight::Flight;
-use super::steering::Sky;
+use super::sky::Sky;
 use super::table::Place;
 use super::trunk::Trunk;
 use super::view::{BirdState, BirdView};
-use crate::model::{Chance, STEP_SECONDS, StationId};
+use crate::model::{Chance, StationId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -18,45 +17,22 @@ pub enum State {
     Gone,
 }
 
-/// What sets one bird apart from its kin, each in -1..1.
-#[derive(Clone, Copy, Debug)]
-pub struct Quirks {
-    /// Whether it keeps to the inside or the outside of a flock.
-    pub lane: f32,
-    /// Whether it keeps low or high.
-    pub level: f32,
-    /// Where it is in its rising and dipping, and whether it leads or trails.
-    pub phase: f32,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Bird {
     id: u64,
-    pub flight: Flight,
+    pub flier: Flier,
     pub state: State,
-    pub quirks: Quirks,
-    /// It is on its way into the hollow, and no longer avoids the trunk.
-    pub landing: bool,
     circle_for_s: f32,
-    age_steps: u32,
 }
 
 impl Bird {
     /// It is born under the tree, seeking the first place that its Aviary gave it.
     pub fn born(id: u64, flight: Flight, first: Place, chance: &mut Chance) -> Self {
-        let mut quirk = || chance.random_range(-1.0..1.0);
         Self {
             id,
-            flight,
+            flier: Flier::new(flight, chance),
             state: State::Seek(first),
-            quirks: Quirks {
-                lane: quirk(),
-                level: quirk(),
-                phase: quirk(),
-            },
-            landing: false,
             circle_for_s: 0.0,
-            age_steps: 0,
         }
     }
 
@@ -64,7 +40,7 @@ impl Bird {
     pub fn decide(&mut self, sky: &Sky, aviary: &mut Counsel) {
         match self.state {
             State::Seek(Place::Station(station)) => {
-                if sky.wheel(station).holds(self.flight.position) {
+                if sky.gyre(station).holds(self.flier.flight.position) {
                     self.ask(station, aviary);
                 }
             }
@@ -91,15 +67,10 @@ impl Bird {
 
     /// A bird that reaches the tree is gone. By then it has faded into the hollow.
     pub fn fly(&mut self, trunk: &Trunk) {
-        self.flight.advance();
-        self.age_steps = self.age_steps.saturating_add(1);
-        if trunk.contains(self.flight.position) {
+        self.flier.advance();
+        if trunk.contains(self.flier.flight.position) {
             self.state = State::Gone;
         }
-    }
-
-    pub fn age_s(&self) -> f32 {
-        self.age_steps as f32 * STEP_SECONDS
     }
 
     pub fn view(&self, species: usize, trunk: &Trunk) -> Option<BirdView> {
@@ -114,12 +85,12 @@ impl Bird {
             species,
             state,
             station,
-            position: self.flight.position,
-            velocity: self.flight.velocity(),
-            acceleration: self.flight.acceleration(),
-            roll: self.flight.roll(),
-            age_s: self.age_s(),
-            presence: trunk.presence(self.flight.position),
+            position: self.flier.flight.position,
+            velocity: self.flier.flight.velocity(),
+            acceleration: self.flier.flight.acceleration(),
+            roll: self.flier.flight.roll(),
+            age_s: self.flier.age_s(),
+            presence: trunk.presence(self.flier.flight.position),
         })
     }
 }

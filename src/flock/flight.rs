@@ -11,6 +11,10 @@ use glam::{Vec2, Vec3, Vec3A};
 
 use crate::model::STEP_SECONDS;
 
+/// Birds look round and decide every 50 ms, as real ones do, and fly on in between.
+pub const STEPS_PER_LOOK: i64 = 3;
+pub const LOOK_SECONDS: f32 = STEPS_PER_LOOK as f32 * STEP_SECONDS;
+
 const MOST_PUSH_MPS2: Vec3A = Vec3A::new(3.0, 12.0, 7.0);
 const MOST_PUSH_CHANGE_MPS3: Vec3A = Vec3A::new(15.0, 40.0, 40.0);
 const MOST_TURN_RAD_PER_S: f32 = 3.6;

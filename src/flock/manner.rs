@@ -1,9 +1,9 @@
 //! How a species flies: its speed from config, and the habits that go with its outline.
 
-use super::bird::Bird;
+use super::flier::Flier;
 use crate::config::{Outline, Species};
 
-/// No bird that is faster than this can hold a wheel, or find the hollow, in a world of scale 1.
+/// No bird that is faster than this can hold a gyre, or find the hollow, in a world of scale 1.
 const FASTEST_CRUISE_MPS: f32 = 4.6;
 
 pub struct Manner {
@@ -44,7 +44,7 @@ impl Manner {
     }
 
     /// The bird's own flourish just now: metres a second to the left, and upwards.
-    pub fn flourish_mps(&self, bird: &Bird) -> (f32, f32) {
+    pub fn flourish_mps(&self, bird: &Flier) -> (f32, f32) {
         const WEAVES_PER_BOB: f32 = 0.73;
         let bobs = bird.age_s() * self.bob_hz * (1.0 + 0.15 * bird.quirks.lane);
         (

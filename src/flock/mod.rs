@@ -5,12 +5,17 @@ mod aviary;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod bird;
-mod calls;
+mod counsel;
+mod course;
 mod crew;
+mod flier;
 mod flight;
+mod gyre;
+mod lures;
 mod manner;
 mod neighbours;
 mod pages;
+mod sky;
 mod steering;
 mod table;
 mod taste;
@@ -18,29 +23,25 @@ mod taste;
 mod tests;
 mod trunk;
 mod view;
-mod wheel;
 
 use rand::RngExt;
 
 use crate::config::Config;
-use crate::model::{Chance, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Stroke, chance_for};
+use crate::model::{Chance, MAX_STATIONS, Micros, Ratings, Stroke, chance_for};
 use aviary::Aviary;
-use calls::Calls;
 use crew::Crew;
+use flight::STEPS_PER_LOOK;
+use lures::Lures;
 use neighbours::Neighbours;
 use pages::Spare;
-use steering::Sky;
+use sky::Sky;
 use taste::Demand;
 pub use view::{BirdState, BirdView};
-
-/// Birds look round and decide every 50 ms, as real ones do, and fly on in between.
-const STEPS_PER_LOOK: i64 = 3;
-const LOOK_SECONDS: f32 = STEPS_PER_LOOK as f32 * STEP_SECONDS;
 
 /// Every bird of the show.
 pub struct Flock {
     aviaries: Vec<Aviary>,
-    calls: Calls,
+    lures: Lures,
     demand: Demand,
     sky: Sky,
     neighbours: Neighbours,
@@ -59,7 +60,7 @@ impl Flock {
             aviaries: (0..config.species.len())
                 .map(|species| Aviary::new(config, species, seed))
                 .collect(),
-            calls: Calls::new(config.stations.len()),
+            lures: Lures::new(config.stations.len()),
             demand: Demand::new(config),
             sky: Sky::new(config, &mut chance),
             neighbours: Neighbours::new(max_birds),
@@ -72,7 +73,7 @@ impl Flock {
 
     /// Answers the first strokes at a quiet station with a bird each, without waiting for a step.
     pub fn hear(&mut self, stroke: &Stroke) {
-        if !self.calls.hear(stroke) || self.len() >= self.demand.max_birds {
+        if !self.lures.hear(stroke) || self.len() >= self.demand.max_birds {
             return;
         }
         let species = self.demand.greeter(self.chance.random());
@@ -83,7 +84,7 @@ impl Flock {
 
     /// Moves on by one step of the world.
     pub fn step(&mut self, ratings: &Ratings) {
-        self.calls.listen(ratings);
+        self.lures.listen(ratings);
         let looking = self.steps % STEPS_PER_LOOK == 0;
         if looking {
             self.decide();
@@ -111,10 +112,11 @@ impl Flock {
     fn decide(&mut self) {
         let circling = self.circling();
         self.sky.drift(Micros::of_step(self.steps), &circling);
-        self.demand.update(&self.calls, &self.aviaries);
+        let palates = self.aviaries.iter().map(|aviary| &aviary.palate);
+        self.demand.update(&self.lures, palates);
         self.neighbours.clear();
         for aviary in &mut self.aviaries {
-            aviary.weigh(&self.calls, &self.demand);
+            aviary.weigh(&self.lures, &self.demand);
             aviary.decide(&self.sky, &mut self.spare, &mut self.neighbours);
         }
     }

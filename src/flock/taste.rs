@@ -1,8 +1,7 @@
 //! How many birds of each species a way of playing wins. Merit sets the size of a flock, and
 //! taste only its make-up, so no style is worth more than another.
 
-use super::aviary::Aviary;
-use super::calls::{Call, Calls};
+use super::lures::{Lure, Lures};
 use super::table::roulette;
 use crate::config::{Config, Species, Taste};
 use crate::model::{MAX_STATIONS, Style};
@@ -48,9 +47,9 @@ impl Palate {
     }
 
     /// Its claim on a station's flock, beside the other species' claims.
-    fn claim(&self, call: &Call) -> f32 {
-        let matching = self.matching(&call.style);
-        let liking = match (self.rare, call.by_crowd) {
+    fn claim(&self, lure: &Lure) -> f32 {
+        let matching = self.matching(&lure.style);
+        let liking = match (self.rare, lure.by_crowd) {
             (false, _) => LEAST_LIKING + matching * matching,
             (true, true) => 0.0,
             (true, false) => {
@@ -91,28 +90,27 @@ impl Demand {
         roulette(self.greeters.iter().copied(), spin).unwrap_or(0)
     }
 
-    pub fn update(&mut self, calls: &Calls, aviaries: &[Aviary]) {
+    pub fn update<'a>(&mut self, lures: &Lures, palates: impl Iterator<Item = &'a Palate> + Clone) {
         let full_flock = self.full_flock;
         let crowds_flock = (full_flock * CROWD_PART).min(CROWD_MOST_BIRDS);
-        let earned = |call: &Call| {
-            call.strength
-                * if call.by_crowd {
+        let earned = |lure: &Lure| {
+            lure.strength
+                * if lure.by_crowd {
                     crowds_flock
                 } else {
                     full_flock
                 }
         };
-        let all_earned: f32 = calls.stations.iter().map(earned).sum();
+        let all_earned: f32 = lures.stations.iter().map(earned).sum();
         let granted = (CALLED_PART * self.max_birds as f32 / all_earned).min(1.0);
-        for (birds, call) in self.birds_per_claim.iter_mut().zip(&calls.stations) {
-            let claim = |aviary: &Aviary| aviary.palate.claim(call);
-            let claims: f32 = aviaries.iter().map(claim).sum();
-            *birds = granted * earned(call) / claims.max(1e-9);
+        for (birds, lure) in self.birds_per_claim.iter_mut().zip(&lures.stations) {
+            let claims: f32 = palates.clone().map(|palate| palate.claim(lure)).sum();
+            *birds = granted * earned(lure) / claims.max(1e-9);
         }
     }
 
     /// How many birds with this palate the station has won.
-    pub fn won(&self, palate: &Palate, station: usize, call: &Call) -> f32 {
-        self.birds_per_claim[station] * palate.claim(call)
+    pub fn won(&self, palate: &Palate, station: usize, lure: &Lure) -> f32 {
+        self.birds_per_claim[station] * palate.claim(lure)
     }
 }

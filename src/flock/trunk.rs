@@ -6,9 +6,9 @@
 use glam::{Vec2, Vec3};
 use rand::RngExt;
 
-use super::bird::Bird;
+use super::course::Course;
+use super::flier::Flier;
 use super::flight::Flight;
-use super::steering::Course;
 use crate::config::TreeSettings;
 use crate::model::Chance;
 
@@ -86,7 +86,7 @@ impl Trunk {
     }
 
     /// The way home: to a point before the hollow, and in from there.
-    pub fn course(&self, bird: &mut Bird, cruise_mps: f32) -> Course {
+    pub fn course(&self, bird: &mut Flier, cruise_mps: f32) -> Course {
         let (flight, scale) = (&bird.flight, self.scale);
         let spot = Vec2::new(bird.quirks.lane, bird.quirks.level) * MOUTH_M * 0.8 * scale;
         let mouth = self.hollow + Vec3::new(spot.x, 0.0, spot.y);
@@ -121,7 +121,7 @@ impl Trunk {
     }
 
     /// The turn nearest to `wished_per_m` that clears the trunk.
-    pub fn avoid(&self, bird: &Bird, cruise_mps: f32, wished_per_m: f32) -> f32 {
+    pub fn avoid(&self, bird: &Flier, cruise_mps: f32, wished_per_m: f32) -> f32 {
         let (flight, sweep) = (&bird.flight, self.sweep(cruise_mps));
         let notice_m = self.radius_m + NOTICE_M * sweep;
         if flight.position.truncate().length_squared() > notice_m * notice_m {

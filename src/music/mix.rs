@@ -1,6 +1,6 @@
 //! The settings of the mix as plain data, which an audio callback can take without allocating.
 
-use super::voices::Place;
+use super::voices::Placement;
 use crate::config::{Config, MusicSource};
 use crate::model::{MAX_STATIONS, Source, Stroke};
 
@@ -83,10 +83,10 @@ impl Mix {
     }
 
     /// A station whose speaker the device lacks is panned like the others.
-    pub(super) fn place_of(&self, stroke: &Stroke, channels: usize) -> Place {
+    pub(super) fn place_of(&self, stroke: &Stroke, channels: usize) -> Placement {
         let seat = self.seats[stroke.station.index()];
         let own = seat.channel.filter(|channel| *channel < channels);
-        own.map_or(Place::Panned(seat.pan), Place::Channel)
+        own.map_or(Placement::Panned(seat.pan), Placement::Channel)
     }
 
     fn own_channels(&self) -> impl Iterator<Item = usize> {

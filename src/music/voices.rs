@@ -18,7 +18,7 @@ const LEAVE_SECONDS: f32 = 0.02;
 
 /// Where a voice is heard.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
+pub enum Placement {
     /// Between the first two channels, from -1 (left) to 1, and in the room.
     Panned(f32),
     /// Dry, on this channel alone.
@@ -54,16 +54,16 @@ impl<Tag: Copy> Voices<Tag> {
     }
 
     /// Starts `tone` that many frames into what is rendered next.
-    pub fn start(&mut self, tone: &Tone, place: Place, tag: Tag, wait_frames: usize) {
+    pub fn start(&mut self, tone: &Tone, place: Placement, tag: Tag, wait_frames: usize) {
         if !self.make_room() {
             return;
         }
         let (outputs, room_gain) = match place {
-            Place::Panned(pan) => {
+            Placement::Panned(pan) => {
                 let (right, left) = ((pan + 1.0) * FRAC_PI_4).sin_cos();
                 ([(0, left), (1, right)], 1.0)
             }
-            Place::Channel(channel) => ([(channel, 1.0), (channel, 0.0)], 0.0),
+            Placement::Channel(channel) => ([(channel, 1.0), (channel, 0.0)], 0.0),
         };
         self.sounding.push(Sounding {
             voice: Voice::new(tone, self.rate_hz, self.noise.random()),

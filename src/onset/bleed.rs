@@ -25,7 +25,7 @@ const FALL_SHARE: f32 = 0.25;
 const RISE_DB: f32 = 0.5;
 
 #[derive(Clone)]
-struct Place {
+struct Pickup {
     peaks: VecDeque<(Micros, f32)>,
     /// An ordinary stroke's level, where it is known, which evens out the microphones' gains.
     stroke_dbfs: Option<f32>,
@@ -35,7 +35,7 @@ struct Place {
     crossing: Option<Micros>,
 }
 
-impl Place {
+impl Pickup {
     fn loudest_dbfs(&self, from: Micros, until: Micros) -> Option<f32> {
         let within = self
             .peaks
@@ -49,24 +49,24 @@ impl Place {
 }
 
 /// The levels at all the microphones, which are known by their places in the list.
-pub struct Bleed(Vec<Place>);
+pub struct Bleed(Vec<Pickup>);
 
 impl Bleed {
     pub fn new(strokes_dbfs: &[Option<f32>]) -> Self {
-        let place = |&stroke_dbfs| Place {
+        let pickup = |&stroke_dbfs| Pickup {
             peaks: VecDeque::with_capacity(KEPT_FRAMES),
             stroke_dbfs,
             leak_db: vec![0.0; strokes_dbfs.len()],
             crossing: None,
         };
-        Self(strokes_dbfs.iter().map(place).collect())
+        Self(strokes_dbfs.iter().map(pickup).collect())
     }
 
     pub fn hear(&mut self, mic: usize, frame: &Frame) {
-        let place = &mut self.0[mic];
-        place.peaks.truncate(KEPT_FRAMES - 1);
-        place.peaks.push_front((frame.ends_at, frame.peak));
-        if let Some(struck_at) = place
+        let pickup = &mut self.0[mic];
+        pickup.peaks.truncate(KEPT_FRAMES - 1);
+        pickup.peaks.push_front((frame.ends_at, frame.peak));
+        if let Some(struck_at) = pickup
             .crossing
             .take_if(|at| frame.ends_at > *at + CROSSING + CROSSING)
         {
@@ -92,7 +92,7 @@ impl Bleed {
     }
 
     fn learn(&mut self, source: usize, struck_at: Micros) {
-        let loudest = |place: &Place| place.loudest_dbfs(struck_at, struck_at + CROSSING);
+        let loudest = |pickup: &Pickup| pickup.loudest_dbfs(struck_at, struck_at + CROSSING);
         let Some(source_dbfs) = loudest(&self.0[source]) else {
             return;
         };

@@ -5,7 +5,7 @@
 use super::decibels;
 use super::echo::Echo;
 use super::rise::{Floor, History, Rise};
-use super::scene::Scene;
+use super::soundscape::Soundscape;
 use super::spectrum::{Bands, Frame, HOP_SECONDS};
 use super::timbre::{Timbre, Timbres};
 use crate::model::Micros;
@@ -40,7 +40,7 @@ const AMONG_VOICES: Floor = Floor {
 /// A sound of ordinary strangeness has this floor, and a stranger one must be louder.
 const ORDINARY_FLOOR_DB: f32 = -18.0;
 
-/// `oddness` is 1 for a sound of ordinary strangeness, and `doubt` is the scene's.
+/// `oddness` is 1 for a sound of ordinary strangeness, and `doubt` is the soundscape's.
 fn floor_for(oddness: f32, doubt: f32) -> Floor {
     let between = |low: f32, high: f32| low + doubt * (high - low);
     let for_timbre_db = ORDINARY_FLOOR_DB + decibels::of_amplitude(oddness);
@@ -74,7 +74,7 @@ pub struct Detector {
     bands_in_reach: usize,
     history: History,
     peaks: [f32; ATTACK_FRAMES as usize],
-    scene: Scene,
+    soundscape: Soundscape,
     timbres: Timbres,
     stirring: Stirring,
     settling_frames: u32,
@@ -87,7 +87,7 @@ impl Detector {
             bands_in_reach,
             history: History::default(),
             peaks: [0.0; ATTACK_FRAMES as usize],
-            scene: Scene::new(),
+            soundscape: Soundscape::new(),
             timbres: Timbres::default(),
             stirring: Stirring::default(),
             settling_frames: SETTLING_FRAMES,
@@ -131,17 +131,17 @@ impl Detector {
             self.resting_frames = RESTING_FRAMES + 1;
         }
         let attacking = rise_db > SUDDEN_DB && self.stirring.frames <= ATTACK_FRAMES;
-        self.scene.hear(&frame.power, attacking);
+        self.soundscape.hear(&frame.power, attacking);
         attack
     }
 
     fn usual(&self) -> &[f32] {
-        &self.scene.usual()[..self.bands_in_reach]
+        &self.soundscape.usual()[..self.bands_in_reach]
     }
 
     /// Gives the rise's timbre, if it may be announced now.
     fn stir(&mut self, rise: &Rise, rise_db: f32) -> Option<Timbre> {
-        let timbre = Timbre::of(&rise.now, &rise.before, self.scene.usual());
+        let timbre = Timbre::of(&rise.now, &rise.before, self.soundscape.usual());
         let stirring = &mut self.stirring;
         stirring.frames = stirring.frames.saturating_add(1);
         if stirring
@@ -163,7 +163,7 @@ impl Detector {
         gate_dbfs: impl FnOnce() -> f32,
     ) -> Option<Attack> {
         let oddness = self.timbres.strangeness(timbre) / ORDINARY_STRANGENESS;
-        let floor = floor_for(oddness, self.scene.doubt());
+        let floor = floor_for(oddness, self.soundscape.doubt());
         let needed_db = (STROKE_DB * oddness.cbrt()).max(STIRRING_DB);
         let level_dbfs = decibels::of_amplitude(self.peaks.into_iter().fold(0.0, f32::max));
         let passes = |echo: &Bands| {

@@ -2,7 +2,7 @@
 //! Imports only `model` and `config`.
 //!
 //! `spectrum` cuts each microphone into frames, and `detector` finds the attacks in them, helped
-//! by `rise`, `scene` and `timbre`. `listener` joins the microphones and tells each detector what to
+//! by `rise`, `soundscape` and `timbre`. `listener` joins the microphones and tells each detector what to
 //! discount: the speakers (`echo`), the next drum (`bleed`) and the room (`calibration`).
 
 mod bleed;
@@ -12,7 +12,7 @@ mod detector;
 mod echo;
 mod listener;
 mod rise;
-mod scene;
+mod soundscape;
 mod spectrum;
 mod timbre;
 mod velocity;

@@ -11,7 +11,7 @@ pub fn bell(miss: f32, width: f32) -> f32 {
 }
 
 /// Moves `value` towards `target`, by about two thirds of the way in `lag_s`.
-pub fn ease(value: &mut f32, target: f32, elapsed_s: f32, lag_s: f32) {
+pub fn approach(value: &mut f32, target: f32, elapsed_s: f32, lag_s: f32) {
     *value += (target - *value) * (1.0 - (-elapsed_s / lag_s).exp());
 }
 

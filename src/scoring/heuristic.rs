@@ -3,7 +3,7 @@
 use super::Playing;
 use super::activity::Activity;
 use super::groove::Groove;
-use crate::config::Fault;
+use crate::config::Mistake;
 
 /// Decides how well one player is playing. Each station has an instance of its own.
 pub trait Heuristic: Send {
@@ -22,15 +22,15 @@ const HEURISTICS: &[(&str, Maker)] = &[
     ("groove", || Box::new(Groove::default())),
 ];
 
-pub fn maker_of(name: &str) -> Result<Maker, Fault> {
+pub fn maker_of(name: &str) -> Result<Maker, Mistake> {
     let found = HEURISTICS.iter().find(|(known, _)| *known == name);
     found.map(|&(_, maker)| maker).ok_or_else(|| {
         let known: Vec<_> = HEURISTICS.iter().map(|&(known, _)| known).collect();
-        Fault::unknown("scoring.heuristic", "heuristic", name, &known)
+        Mistake::unknown("scoring.heuristic", "heuristic", name, &known)
     })
 }
 
 /// Refuses a name that is not in the list.
-pub fn check_heuristic(name: &str) -> Result<(), Fault> {
+pub fn check_heuristic(name: &str) -> Result<(), Mistake> {
     maker_of(name).map(drop)
 }

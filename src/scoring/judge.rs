@@ -1,11 +1,11 @@
 //! The judge of the whole show: strokes in, ratings and the beat out.
 
 use super::conductor::{Conductor, Lead};
-use super::curves::{ease, ramp};
+use super::curves::{approach, ramp};
 use super::player::{Player, Rules};
 use super::pulse::Pulse;
 use super::{Playing, style, together};
-use crate::config::{Config, Fault, MusicSource};
+use crate::config::{Config, Mistake, MusicSource};
 use crate::model::{MAX_STATIONS, Micros, Rating, Ratings, Stroke, Style};
 
 /// Merit, from flailing to fit to lock in.
@@ -42,7 +42,7 @@ impl Seat {
 }
 
 /// A visitor who is playing, during one round of ratings.
-struct Visitor<'a> {
+struct Contender<'a> {
     index: usize,
     merit: f32,
     playing: Playing<'a>,
@@ -50,7 +50,7 @@ struct Visitor<'a> {
     together: &'a mut f32,
 }
 
-impl Visitor<'_> {
+impl Contender<'_> {
     /// How fit they are to lock in with another.
     fn fitness(&self) -> f32 {
         let sureness = self.pulse.keeps(self.pulse.beat_s);
@@ -70,7 +70,7 @@ pub struct Judge {
 
 impl Judge {
     /// The first beat falls at `start`.
-    pub fn new(config: &Config, start: Micros) -> Result<Self, Fault> {
+    pub fn new(config: &Config, start: Micros) -> Result<Self, Mistake> {
         let mut judge = Self {
             seats: Vec::new(),
             rules: Rules::new(&config.scoring)?,
@@ -95,7 +95,11 @@ impl Judge {
                     }
                 }
             }
-            Err(fault) => log::warn!("scoring stays as it was: {}; {}", fault.cause, fault.remedy),
+            Err(mistake) => log::warn!(
+                "scoring stays as it was: {}; {}",
+                mistake.cause,
+                mistake.remedy
+            ),
         }
         let count = config.stations.len().min(MAX_STATIONS);
         self.seats.resize_with(count, || Seat::new(self.rules));
@@ -146,7 +150,7 @@ impl Judge {
             stations[index].style = seat.style;
             stations[index].by_crowd = seat.by_crowd;
             if !seat.by_crowd {
-                visitors.push(Visitor {
+                visitors.push(Contender {
                     index,
                     merit,
                     playing,
@@ -157,12 +161,12 @@ impl Judge {
         }
         let bonds = closest_bonds(&visitors);
         for (visitor, bond) in visitors.iter_mut().zip(bonds) {
-            ease(visitor.together, bond, elapsed_s, TOGETHER_LAG_S);
+            approach(visitor.together, bond, elapsed_s, TOGETHER_LAG_S);
             stations[visitor.index].style.together = *visitor.together;
         }
         let leads: Vec<_> = (visitors.iter())
             .filter(|visitor| visitor.playing.presence() >= 1.0)
-            .map(|Visitor { playing, pulse, .. }| Lead { playing, pulse })
+            .map(|Contender { playing, pulse, .. }| Lead { playing, pulse })
             .collect();
         Ratings {
             time: now,
@@ -173,7 +177,7 @@ impl Judge {
 }
 
 /// For each visitor, how well they are locked in with their best partner.
-fn closest_bonds(visitors: &[Visitor<'_>]) -> [f32; MAX_STATIONS] {
+fn closest_bonds(visitors: &[Contender<'_>]) -> [f32; MAX_STATIONS] {
     let mut bonds = [0.0f32; MAX_STATIONS];
     for (a, one) in visitors.iter().enumerate() {
         for (b, other) in visitors[..a].iter().enumerate() {

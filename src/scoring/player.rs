@@ -3,7 +3,7 @@
 use super::heuristic::{Maker, maker_of};
 use super::history::History;
 use super::{Heuristic, Playing};
-use crate::config::{Fault, ScoringSettings};
+use crate::config::{Mistake, ScoringSettings};
 use crate::model::{Beat, Micros, Stroke};
 
 /// Merit is raised to this power at difficulty 1, and to its inverse at 0.
@@ -17,7 +17,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(settings: &ScoringSettings) -> Result<Self, Fault> {
+    pub fn new(settings: &ScoringSettings) -> Result<Self, Mistake> {
         Ok(Self {
             maker: maker_of(&settings.heuristic)?,
             power: STRICTEST_POWER.powf(2.0 * settings.difficulty - 1.0),

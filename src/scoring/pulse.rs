@@ -67,8 +67,8 @@ impl Pulse {
         let part = |parts: f32| self.timing.every(beat_s / parts);
         let bars = every(2.0) + every(4.0).max(every(3.0));
         let divides = part(2.0).max(part(3.0)).max(0.0);
-        let ease = bell((beat_s / EASIEST_BEAT_S).log2(), EASY_OCTAVES);
-        (every(1.0) + 0.5 * bars + 0.3 * divides) * ease
+        let comfort = bell((beat_s / EASIEST_BEAT_S).log2(), EASY_OCTAVES);
+        (every(1.0) + 0.5 * bars + 0.3 * divides) * comfort
     }
 }
 

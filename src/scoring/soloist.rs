@@ -1,7 +1,7 @@
 //! One player rated alone, as by `worldtree score`.
 
 use super::player::{Player, Rules};
-use crate::config::{Fault, ScoringSettings};
+use crate::config::{Mistake, ScoringSettings};
 use crate::model::{Beat, Micros, Stroke};
 
 /// Hears every stroke as one player's, whatever its station.
@@ -13,7 +13,7 @@ pub struct Soloist {
 
 impl Soloist {
     /// With `bpm`, the player has music whose first beat is at 0; else it is free play.
-    pub fn new(settings: &ScoringSettings, bpm: Option<f64>) -> Result<Self, Fault> {
+    pub fn new(settings: &ScoringSettings, bpm: Option<f64>) -> Result<Self, Mistake> {
         let rules = Rules::new(settings)?;
         Ok(Self {
             player: Player::new(rules),

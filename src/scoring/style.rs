@@ -1,7 +1,7 @@
 //! How one player plays: steady, syncopated, soft or strong.
 
 use super::Playing;
-use super::curves::{bell, doubtful_mean, ease, ramp};
+use super::curves::{approach, bell, doubtful_mean, ramp};
 use super::playing::Onset;
 use super::pulse::{Pulse, phase, wrapped};
 use crate::model::Style;
@@ -47,7 +47,7 @@ pub fn listen(style: &mut Style, playing: &Playing<'_>, pulse: &Pulse, elapsed_s
         (&mut style.soft, soft),
         (&mut style.strong, strong),
     ] {
-        ease(quality, heard, elapsed_s, LAG_S);
+        approach(quality, heard, elapsed_s, LAG_S);
     }
 }
 

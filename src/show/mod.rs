@@ -19,7 +19,7 @@ pub use settings::Settings;
 pub const RATE_EVERY: Micros = Micros::from_millis(100);
 
 /// What every kind of run is given.
-pub struct Programme {
+pub struct RunOptions {
     pub seed: u64,
     /// What the clock reads when the run begins.
     pub start: Micros,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{Config, ConfigFile, Fault};
+use crate::config::{Config, ConfigFile, Mistake};
 use crate::devices::speakers::read_track;
 use crate::music::Track;
 use crate::upkeep::default_config_path;
@@ -34,7 +34,7 @@ impl Settings {
         let config = file.config()?;
         let track = Self::parts_agree(&config)
             .and_then(|()| read_track(&config.music))
-            .map_err(|fault| file.blame(&fault))?;
+            .map_err(|mistake| file.blame(&mistake))?;
         Ok(Self {
             config,
             track,
@@ -43,7 +43,7 @@ impl Settings {
     }
 
     /// The checks that `config` cannot make by itself.
-    pub fn parts_agree(config: &Config) -> Result<(), Fault> {
+    pub fn parts_agree(config: &Config) -> Result<(), Mistake> {
         scoring::check_heuristic(&config.scoring.heuristic)?;
         crowd::check(config)
     }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
 use super::camera::SKY_UNIT;
-use super::curves::{ease, lap, mix, quirk, swing};
+use super::curves::{lap, mix, quirk, smoothstep, swing};
 use super::light::BLOSSOM;
 use super::shot::Shot;
 use super::tree::Tree;
@@ -35,7 +35,7 @@ pub fn draw_sky(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
     for star in 0..(stars * mix(0.3, 1.0, shot.detail.motes)) as u64 {
         let chance = |aspect| quirk(star, aspect);
         let (at, bright) = (Vec2::new(chance(0), chance(1)) * sky, chance(2).powi(4));
-        let dark_enough = ease(
+        let dark_enough = smoothstep(
             0.0,
             mix(0.42, 0.16, shot.light.night),
             (sky.y - at.y) / unit,
@@ -104,7 +104,7 @@ pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
             strength,
         );
     }
-    let petals = if shot.mood.blossom > 0.0 {
+    let petals = if shot.impressions.blossom > 0.0 {
         shot.motes(340)
     } else {
         0
@@ -130,9 +130,12 @@ pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
         let point = (from.truncate()
             + (blown * through + Vec2::from_angle(spin) * 0.25) * shot.scale)
             .extend(from.z * (1.0 - through));
-        let shown = ease(0.0, 0.15, shot.mood.blossom - 0.3 - 0.55 * quirk(petal, 7))
-            * ease(0.0, 0.08, through)
-            * ease(1.0, 0.9, through);
+        let shown = smoothstep(
+            0.0,
+            0.15,
+            shot.impressions.blossom - 0.3 - 0.55 * quirk(petal, 7),
+        ) * smoothstep(0.0, 0.08, through)
+            * smoothstep(1.0, 0.9, through);
         let (at, size) = (
             shot.camera.project(point),
             mix(0.045, 0.085, chance(8)) * shot.camera.px_per_m(point) * shot.scale,
@@ -163,7 +166,7 @@ fn draw_grass(brush: &mut Brush, shot: &Shot) {
         let chance = |aspect| quirk(blade, aspect);
         let aside = chance(0).powf(0.45) * if blade % 2 == 0 { 1.0 } else { -1.0 };
         let foot = Vec2::new((0.5 + 0.51 * aside) * camera.size.x, bank + 2.0);
-        let outer = ease(0.66, 0.95, (foot.x - camera.origin.x).abs() / unit);
+        let outer = smoothstep(0.66, 0.95, (foot.x - camera.origin.x).abs() / unit);
         let height = (0.016 + 0.105 * outer + 0.55 * spare * (0.4 + 0.6 * aside * aside))
             * mix(0.3, 1.0, chance(1).powi(2))
             * unit;

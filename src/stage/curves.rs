@@ -10,7 +10,7 @@ use rand::RngExt;
 use crate::model::{Chance, Micros};
 
 /// 0 at `from`, 1 at `to`, and level at both. `from` may be the greater.
-pub fn ease(from: f32, to: f32, value: f32) -> f32 {
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
@@ -51,7 +51,7 @@ pub fn meander(thing: u64, along: f32) -> f32 {
     mix(
         at(along as u64),
         at(along as u64 + 1),
-        ease(0.0, 1.0, along.fract()),
+        smoothstep(0.0, 1.0, along.fract()),
     )
 }
 

@@ -6,10 +6,10 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
-use super::curves::{ease, mix, quirk, spline};
+use super::curves::{mix, quirk, smoothstep, spline};
 use super::emblem::Emblem;
+use super::impressions::Player;
 use super::light::FLAME;
-use super::mood::Player;
 use super::shot::Shot;
 use crate::config::View;
 
@@ -37,7 +37,7 @@ impl Drum {
     }
 
     fn player<'a>(&self, shot: &Shot<'a>) -> &'a Player {
-        &shot.mood.players[self.station]
+        &shot.impressions.players[self.station]
     }
 
     /// A larger world has larger drums, though not in proportion: people still have to play them.
@@ -98,7 +98,7 @@ impl Drum {
         ] {
             for petal in 0..PETALS {
                 let round = (petal as f32 + ring + 0.5) / PETALS as f32;
-                let open = ease(0.0, 0.3, earned - 0.8 * (2.0 * round - 1.0).abs());
+                let open = smoothstep(0.0, 0.3, earned - 0.8 * (2.0 * round - 1.0).abs());
                 if open > 0.0 {
                     self.draw_petal(
                         brush,
@@ -221,7 +221,7 @@ impl Drum {
             let down = slice as f32 / (slices - 1) as f32;
             let tone = wood.lerp(
                 colour,
-                0.2 * ease(0.5, 0.0, down) + 0.22 * ease(0.85, 1.0, down),
+                0.2 * smoothstep(0.5, 0.0, down) + 0.22 * smoothstep(0.85, 1.0, down),
             );
             brush.oval(
                 top + Vec2::Y * height * down,

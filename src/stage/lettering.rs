@@ -5,7 +5,7 @@ use fontdue::{Font, FontSettings};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::brush::{Ink, solid};
-use super::curves::ease;
+use super::curves::smoothstep;
 use super::drums::Drum;
 use super::emblem::Emblem;
 use super::gpu::{Blend, Image, Mesh, Program, Recipe};
@@ -150,7 +150,10 @@ impl Lettering {
 
     /// It gives way as soon as a visitor plays. The table shows it to both sides.
     pub fn draw_caption(&self, shot: &Shot, keys_shown: bool) {
-        let (Some(label), shown) = (&self.caption, ease(1.0, 0.0, shot.mood.company)) else {
+        let (Some(label), shown) = (
+            &self.caption,
+            smoothstep(1.0, 0.0, shot.impressions.company),
+        ) else {
             return;
         };
         if shown == 0.0 {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::brush::rgb;
-use super::curves::{ease, lap, mix, swing};
+use super::curves::{lap, mix, smoothstep, swing};
 use crate::model::Micros;
 
 /// From sunset to night and back.
@@ -56,7 +56,7 @@ impl Light {
         let place = night * (HOURS.len() - 1) as f32;
         let hour = (place as usize).min(HOURS.len() - 2);
         let within = place - hour as f32;
-        let share = mix(within, ease(0.0, 1.0, within), 0.5);
+        let share = mix(within, smoothstep(0.0, 1.0, within), 0.5);
         let [zenith, high, low, horizon, sun, shade, leaf] = std::array::from_fn(|part| {
             rgb(HOURS[hour][part]).lerp(rgb(HOURS[hour + 1][part]), share)
         });

@@ -12,13 +12,14 @@ mod curves;
 mod drums;
 mod emblem;
 mod gpu;
+mod impressions;
 mod lens;
 mod lettering;
 mod light;
-mod mood;
 mod people;
 mod props;
 mod quality;
+mod scene;
 mod scenery;
 mod shot;
 mod tree;
@@ -26,34 +27,20 @@ mod tree;
 use glam::{UVec2, Vec2};
 
 use crate::config::{Config, PictureSettings, Quality};
-use crate::crowd::PersonView;
 use crate::flock::BirdView;
 use crate::model::{Micros, Ratings, Stroke};
 use camera::Framing;
 use gpu::Canvas;
 pub use gpu::Renderer;
+use impressions::{Curtain, Impressions};
 use lens::Lens;
 use light::Light;
-use mood::{Curtain, Mood};
 use quality::{Detail, Governor};
+pub use scene::Scene;
 use scenery::{Easel, Scenery};
 use shot::Shot;
 
 const BLOOM_STRENGTH: f32 = 0.75;
-
-/// The world at the moment of one frame.
-pub struct Scene<'a> {
-    pub time: Micros,
-    /// 0..1, from the previous step to the current one.
-    pub blend: f32,
-    pub birds: &'a [BirdView],
-    pub people: &'a [PersonView],
-    pub ratings: &'a Ratings,
-    /// Each drum shows its keys.
-    pub show_keys: bool,
-    /// `false` fades the picture to black.
-    pub open: bool,
-}
 
 /// Must be made, used and dropped on the window's thread, while the window is open.
 pub struct Stage {
@@ -64,7 +51,7 @@ pub struct Stage {
     lens: Lens,
     easel: Option<Easel>,
     print: Option<Canvas>,
-    mood: Mood,
+    impressions: Impressions,
     curtain: Curtain,
     governor: Governor,
 }
@@ -80,7 +67,7 @@ impl Stage {
             lens: Lens::new()?,
             easel: None,
             print: None,
-            mood: Mood::new(seed),
+            impressions: Impressions::new(seed),
             curtain: Curtain::default(),
             governor: Governor::new(Renderer::in_use().is_software()),
         })
@@ -96,12 +83,12 @@ impl Stage {
 
     /// The stroke shows in the next frame.
     pub fn hear(&mut self, stroke: &Stroke) {
-        self.mood.hear(stroke);
+        self.impressions.hear(stroke);
     }
 
     /// Follows every step of the world, drawn or not.
     pub fn step(&mut self, time: Micros, ratings: &Ratings, birds: &[BirdView]) {
-        self.mood.step(time, ratings);
+        self.impressions.step(time, ratings);
         self.scenery.birds.step(time, birds);
     }
 
@@ -167,7 +154,7 @@ impl Stage {
             camera: easel.camera,
             light: Light::at(scene.time),
             detail,
-            mood: &self.mood,
+            impressions: &self.impressions,
             time: scene.time,
             beat: scene.ratings.beat,
             calm: self.settings.calm,

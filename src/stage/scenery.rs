@@ -107,7 +107,7 @@ impl Scenery {
                 .iter()
                 .for_each(|figure| figure.draw_shadow(&mut self.brush, shot));
             self.painter.flush(&mut self.brush, size);
-            self.backdrop.draw(&easel.cloth, shot.mood.hush);
+            self.backdrop.draw(&easel.cloth, shot.impressions.hush);
 
             air::draw_sky(&mut self.brush, shot, self.furniture.terrace_edge_m());
             self.furniture.draw_far(&mut self.brush, shot);

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, shine};
 use super::camera::{Camera, SKY_UNIT};
+use super::impressions::Impressions;
 use super::light::{FLAME, Light};
-use super::mood::Mood;
 use super::quality::Detail;
 use crate::config::View;
 use crate::model::{Beat, Micros};
@@ -18,7 +18,7 @@ pub struct Shot<'a> {
     pub camera: Camera,
     pub light: Light,
     pub detail: Detail,
-    pub mood: &'a Mood,
+    pub impressions: &'a Impressions,
     pub time: Micros,
     pub beat: Beat,
     pub calm: bool,

@@ -130,7 +130,9 @@ impl Hall {
         let mut command = self.command("timeout");
         command.arg("600");
         for rig in rigs {
-            command.arg("bash").arg(repository("scripts/rigs").join(rig));
+            command
+                .arg("bash")
+                .arg(repository("scripts/rigs").join(rig));
         }
         succeeded(command.args(["bash", "script.sh"]).output().unwrap())
     }

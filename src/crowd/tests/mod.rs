@@ -10,7 +10,7 @@ use glam::Vec2;
 
 pub use plazas::generated_plaza;
 
-use super::person::Activity;
+use super::state::Activity;
 use super::{Crowd, CrowdEvent, PersonView, VisitStep};
 use crate::config::Config;
 use crate::model::{Micros, Ratings, STEP_SECONDS, Source, StationId, Stroke};
@@ -149,7 +149,7 @@ impl Watch {
         let Step { person, prop, .. } = event;
         let line = self.lines.entry(prop).or_default();
         let users = self.users.entry(prop).or_default();
-        let settings = &self.crowd.scene.plaza.sites[prop].prop;
+        let settings = &self.crowd.commons.plaza.sites[prop].prop;
         match event.step {
             VisitStep::Queued => {
                 assert!(settings.queue && !line.contains(&person), "{event:?}");
@@ -204,7 +204,7 @@ impl Watch {
                 turn < FASTEST_TURN_RAD_PER_S * STEP_SECONDS,
                 "spun: {view:?}"
             );
-            let walker = &self.crowd.scene.throng.walkers[person.index];
+            let walker = &self.crowd.commons.throng.walkers[person.index];
             if !walker.is_under_way() || at.distance(track.anchor.0) > 1.0 {
                 track.anchor = (at, now_s);
             }
@@ -227,7 +227,7 @@ impl Watch {
     }
 
     fn check_places(&self) {
-        let plaza = &self.crowd.scene.plaza;
+        let plaza = &self.crowd.commons.plaza;
         let mut people: Vec<(Vec2, bool)> = (self.crowd.people().zip(self.crowd.present()))
             .map(|(view, person)| {
                 let using = |users: &Vec<u64>| users.contains(&person.id);
@@ -250,20 +250,20 @@ impl Watch {
 
     /// Whatever is reserved is reserved by someone who is busy with it.
     fn check_reservations(&self) {
-        let (scene, people) = (&self.crowd.scene, &self.crowd.people);
-        for (site, usage) in scene.usage.iter().enumerate() {
+        let (commons, people) = (&self.crowd.commons, &self.crowd.people);
+        for (site, usage) in commons.usage.iter().enumerate() {
             let visits =
                 |who: usize| matches!(people[who].activity, Activity::Visit(it) if it.site == site);
             assert!(usage.holds.iter().all(|hold| visits(hold.who)));
             assert!(usage.line.iter().all(|waiter| visits(waiter.who)));
             assert_eq!(
-                usage.visitors,
+                usage.users,
                 (0..people.len()).filter(|&who| visits(who)).count()
             );
         }
         let listeners = people
             .iter()
             .filter(|it| matches!(it.activity, Activity::Listen(_)));
-        assert_eq!(scene.audience.places_taken(), listeners.count());
+        assert_eq!(commons.audience.places_taken(), listeners.count());
     }
 }

@@ -170,8 +170,11 @@ fn a_plaza_that_cannot_be_used_is_refused_by_name() {
         ("outline = [[-19.5, -1], [-17, -1], [-17, 1], [-19.5, 1]]\ngates = [[-19, 0]]\nprops = []", "crowd.people", "do not fit"),
     ];
     for (plaza, key, cause) in cases {
-        let fault = check(&Config::with(&format!("[plaza]\n{plaza}"))).unwrap_err();
-        assert!(fault.key == key && fault.cause.contains(cause), "{fault:?}");
+        let mistake = check(&Config::with(&format!("[plaza]\n{plaza}"))).unwrap_err();
+        assert!(
+            mistake.key == key && mistake.cause.contains(cause),
+            "{mistake:?}"
+        );
     }
 }
 

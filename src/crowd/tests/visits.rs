@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Step, Watch};
 use crate::crowd::VisitStep::{Done, GaveUp, Queued, Using};
-use crate::crowd::person::{Activity, Party};
+use crate::crowd::state::{Activity, Party};
 
 #[test]
 fn the_default_plaza_shows_everything_in_its_first_minute() {
@@ -44,7 +44,7 @@ fn two_hundred_people_share_one_seat() {
         watch.count("seat", Done)
     );
     assert!(watch.count("seat", GaveUp) > 0);
-    let places: Vec<usize> = watch.crowd.scene.usage[0]
+    let places: Vec<usize> = watch.crowd.commons.usage[0]
         .line
         .iter()
         .map(|it| it.place)
@@ -123,7 +123,10 @@ fn a_line_faces_its_head_and_moves_up_one_after_another() {
     );
     let (mut settled, mut facing, mut rippling) = (0, 0, 0);
     watch.run_with(200.0, |watch| {
-        let (throng, line) = (&watch.crowd.scene.throng, &watch.crowd.scene.usage[0].line);
+        let (throng, line) = (
+            &watch.crowd.commons.throng,
+            &watch.crowd.commons.usage[0].line,
+        );
         for (ahead, behind) in line.iter().zip(line.iter().skip(1)) {
             let gap = throng.position(ahead.who) - throng.position(behind.who);
             let speed = |who| throng.velocity(who).length();
@@ -152,7 +155,7 @@ fn lines_bend_round_walls_and_each_other() {
         props = [{ name = 'a', at = [5, 7] }, { name = 'b', at = [8, 7] }, { name = 'c', at = [6.5, 2] }]",
         1,
     );
-    let plaza = &watch.crowd.scene.plaza;
+    let plaza = &watch.crowd.commons.plaza;
     for (index, site) in plaza.sites[..3].iter().enumerate() {
         assert!(site.line.len() >= 5, "{site:?}");
         for &place in &site.line {
@@ -171,7 +174,7 @@ fn pairs_stay_together() {
     watch.run(20.0);
     let (mut seen, mut close) = (0, 0);
     watch.run_with(400.0, |watch| {
-        let at = |who| watch.crowd.scene.throng.position(who);
+        let at = |who| watch.crowd.commons.throng.position(who);
         for person in watch.crowd.present() {
             if let Party::Follows(leader) = person.party {
                 seen += 1;

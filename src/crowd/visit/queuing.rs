@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use rand::RngExt;
 
-use super::tree::Outcome::{self, Failed, Running, Succeeded};
-use super::usage::Waiter;
-use super::{STUCK_SECONDS, Visitor};
-use crate::crowd::{THINK_SECONDS, VisitStep};
+use super::user::Outcome::{self, Failed, Running, Succeeded};
+use super::user::{PropUser, STUCK_SECONDS};
+use crate::crowd::VisitStep;
+use crate::crowd::state::Waiter;
+use crate::crowd::thought::THINK_SECONDS;
 
 /// Within this of the end of a line, a person counts as in it.
 const JOINING_M: f32 = 0.75;
@@ -21,18 +22,18 @@ const ENCOURAGEMENT_SECONDS: f32 = 6.0;
 /// Those who are next, or wait for a drum, lose patience this much more slowly.
 const HOPEFUL: f32 = 0.3;
 
-impl Visitor<'_> {
+impl PropUser<'_> {
     pub(super) fn walk_to_the_end_of_the_line(&mut self) -> Outcome {
         let (site, usage) = self.site_and_usage();
         let Some(end) = usage.end_of_line(site) else {
             return Failed;
         };
         let (end, open, at) = (site.line[end], usage.can_be_joined(), self.position());
-        if open && at.distance(end) < JOINING_M && self.scene.plaza.ground.is_clear(at, end) {
+        if open && at.distance(end) < JOINING_M && self.commons.plaza.ground.is_clear(at, end) {
             return Succeeded;
         }
         let (who, pace_mps) = (self.person.index, self.person.pace_mps);
-        self.scene.throng.lead(who, end, pace_mps);
+        self.commons.throng.lead(who, end, pace_mps);
         if at.distance(end) > HOVERING_M {
             self.visit.action_s = 0.0;
         }
@@ -53,7 +54,7 @@ impl Visitor<'_> {
         let usage = self.usage();
         usage.line.push_back(Waiter { who, place });
         usage.tickets = usage.tickets.map(|left| left - 1);
-        self.visit.reaction_s = self.scene.chance.random_range(REACTION_SECONDS);
+        self.visit.reaction_s = self.commons.chance.random_range(REACTION_SECONDS);
         self.tell(VisitStep::Queued);
         Succeeded
     }
@@ -95,7 +96,7 @@ impl Visitor<'_> {
         self.visit.reaction_s -= THINK_SECONDS;
         let reacted = self.visit.reaction_s <= 0.0;
         if reacted {
-            self.visit.reaction_s = self.scene.chance.random_range(REACTION_SECONDS);
+            self.visit.reaction_s = self.commons.chance.random_range(REACTION_SECONDS);
         }
         reacted
     }

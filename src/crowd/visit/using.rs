@@ -2,12 +2,12 @@
 
 use rand::RngExt;
 
-use super::tree::Outcome::{self, Failed, Running, Succeeded};
-use super::usage::Hold;
-use super::{STUCK_SECONDS, Visitor};
+use super::user::Outcome::{self, Failed, Running, Succeeded};
+use super::user::{PropUser, STUCK_SECONDS};
+use crate::crowd::VisitStep;
 use crate::crowd::plaza::Spot;
-use crate::crowd::pose::Act;
-use crate::crowd::{THINK_SECONDS, VisitStep};
+use crate::crowd::state::{Act, Hold};
+use crate::crowd::thought::THINK_SECONDS;
 
 /// Nobody reserves a place from further off than this.
 const RESERVING_M: f32 = 3.0;
@@ -19,18 +19,18 @@ const LOWERING_SECONDS: f32 = 0.4;
 /// People leave this much room beside a stranger when they can.
 const PRIVACY_M: f32 = 1.3;
 
-impl Visitor<'_> {
+impl PropUser<'_> {
     pub(super) fn walk_up_while_there_is_room(&mut self) -> Outcome {
         let (at, (site, usage)) = (self.position(), self.site_and_usage());
         if !usage.has_room(site) {
             return Failed;
         }
         let near = site.nearest_spot(at);
-        if at.distance(near) < RESERVING_M && self.scene.plaza.ground.is_clear(at, near) {
+        if at.distance(near) < RESERVING_M && self.commons.plaza.ground.is_clear(at, near) {
             return Succeeded;
         }
         let (who, pace_mps) = (self.person.index, self.person.pace_mps);
-        self.scene.throng.lead(who, near, pace_mps);
+        self.commons.throng.lead(who, near, pace_mps);
         if self.walker().stuck_s() > STUCK_SECONDS {
             Failed
         } else {
@@ -43,8 +43,8 @@ impl Visitor<'_> {
         let (who, at) = (self.person.index, self.position());
         let companion = self.person.party.companion();
         let (site, usage) = (
-            &self.scene.plaza.sites[self.visit.site],
-            &mut self.scene.usage[self.visit.site],
+            &self.commons.plaza.sites[self.visit.site],
+            &mut self.commons.usage[self.visit.site],
         );
         let score = |spot: &Spot| {
             let company = usage.holds.iter().map(|hold| {
@@ -58,7 +58,7 @@ impl Visitor<'_> {
             let in_front = (spot.stand - site.prop.at)
                 .normalize_or_zero()
                 .dot(site.facing());
-            let whim = self.scene.chance.random_range(0.0..0.6);
+            let whim = self.commons.chance.random_range(0.0..0.6);
             let score = 1.5 * (company.sum::<f32>() + in_front) - at.distance(spot.stand) + whim;
             (score, *spot)
         };
@@ -97,7 +97,7 @@ impl Visitor<'_> {
         // A stay ends on the first thought after it is up, which must still be within the range.
         let [shortest_s, longest_s] = self.site().prop.seconds;
         let spread_s = (longest_s - shortest_s - THINK_SECONDS).max(0.0);
-        self.visit.stay_s = shortest_s + spread_s * self.scene.chance.random::<f32>();
+        self.visit.stay_s = shortest_s + spread_s * self.commons.chance.random::<f32>();
         let companion = self.person.party.companion();
         if let Some(theirs_s) = companion.and_then(|other| self.usage().hold_of(other)?.stay_s) {
             self.visit.stay_s = theirs_s.clamp(shortest_s, shortest_s + spread_s);
@@ -137,7 +137,7 @@ impl Visitor<'_> {
         };
         // Two who face each other across a narrow gap cannot both rise: each tries again later.
         if self.visit.action_s > 2.0 * RISING_SECONDS {
-            self.visit.action_s = -self.scene.chance.random_range(1.0..4.0);
+            self.visit.action_s = -self.commons.chance.random_range(1.0..4.0);
         }
         let (to, act) = match spot.seat {
             Some(seat) if self.visit.action_s < 0.0 => (seat, Act::Sitting),
@@ -150,14 +150,14 @@ impl Visitor<'_> {
     }
 
     pub(super) fn begin_the_gesture(&mut self) -> Outcome {
-        let site = &self.scene.plaza.sites[self.visit.site];
+        let site = &self.commons.plaza.sites[self.visit.site];
         self.person
             .pose
             .begin_gesture(site.prop.gesture, site.prop.loop_seconds);
         if let Some(station) = site.drum {
             let playing_s = self.visit.stay_s - LOWERING_SECONDS;
-            let (attract, chance) = (&mut self.scene.attract, &mut self.scene.chance);
-            attract.begin_turn(self.person.index, station, playing_s, chance);
+            let (rota, chance) = (&mut self.commons.rota, &mut self.commons.chance);
+            rota.begin_turn(self.person.index, station, playing_s, chance);
         }
         Succeeded
     }
@@ -174,7 +174,7 @@ impl Visitor<'_> {
             hold.stay_s = Some(stay_s);
         }
         if seated {
-            self.scene.glance_about(self.person);
+            self.commons.glance_about(self.person);
         }
         Outcome::running_until(self.visit.stay_s <= ending_s)
     }

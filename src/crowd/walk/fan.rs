@@ -2,8 +2,7 @@
 
 use glam::Vec2;
 
-use super::WALL_GAP_M;
-use super::steer::Wish;
+use super::body::WALL_GAP_M;
 use crate::crowd::plaza::Wall;
 
 pub const HORIZON_M: f32 = 3.0;
@@ -39,11 +38,12 @@ pub struct Fan {
 }
 
 impl Fan {
-    pub fn new(wish: &Wish) -> Self {
-        let horizon_m = wish.distance_m.clamp(0.05, HORIZON_M);
-        let mut ways = FAN.map(|turn| wish.towards.rotate(turn.into()));
-        if wish.course.dot(wish.towards) > 0.0 {
-            ways[0] = wish.course;
+    /// The ways round `towards`, to a goal `distance_m` off, for someone who is on `course`.
+    pub fn new(towards: Vec2, course: Vec2, distance_m: f32) -> Self {
+        let horizon_m = distance_m.clamp(0.05, HORIZON_M);
+        let mut ways = FAN.map(|turn| towards.rotate(turn.into()));
+        if course.dot(towards) > 0.0 {
+            ways[0] = course;
         }
         Self {
             horizon_m,
@@ -86,19 +86,16 @@ impl Fan {
     }
 
     /// The direction that ends nearest to the goal.
-    pub fn best(&self, wish: &Wish, keep_right: f32) -> Vec2 {
-        let mut best = (f32::NEG_INFINITY, wish.towards);
+    pub fn best(&self, towards: Vec2, course: Vec2, keep_right: f32) -> Vec2 {
+        let mut best = (f32::NEG_INFINITY, towards);
         for way in 0..WAYS {
             let direction = Vec2::new(self.x[way], self.y[way]);
-            let (ahead, right) = (
-                direction.dot(wish.towards),
-                direction.perp_dot(wish.towards),
-            );
+            let (ahead, right) = (direction.dot(towards), direction.perp_dot(towards));
             let share = (self.free_m[way] / self.horizon_m).min(ahead);
             let open = (self.free_m[way] / self.horizon_m.min(0.6)).min(1.0);
             let merit = share * (2.0 * ahead - share)
                 + keep_right * right.min(0.4) * open
-                + KEEP_COURSE * direction.dot(wish.course)
+                + KEEP_COURSE * direction.dot(course)
                 + KEEP_TO_GOAL * ahead;
             if merit > best.0 {
                 best = (merit, direction);

@@ -7,10 +7,10 @@
 
 use glam::Vec2;
 
+use super::body::{BODY_GAP_M, WALL_GAP_M};
 use super::steer::Neighbour;
-use super::{BODY_GAP_M, WALL_GAP_M};
-use crate::crowd::THINK_SECONDS;
 use crate::crowd::plaza::Wall;
+use crate::crowd::thought::THINK_SECONDS;
 
 /// How far ahead a claim is felt. One that is handed on reaches less far, so that a stir dies out.
 pub const OWN_REACH_M: f32 = 0.55;

@@ -1,6 +1,7 @@
 //! Walking: bodies that go where they are sent and never enter a wall or each other.
 //! Knows nothing of why they go.
 
+mod body;
 mod contacts;
 mod fan;
 mod give_way;
@@ -16,8 +17,9 @@ use glam::Vec2;
 pub use walker::{Walker, turn_between};
 
 use super::plaza::{Plaza, Wall};
-use super::thinkers;
+use super::thought::thinkers;
 use crate::model::STEP_SECONDS;
+use body::{BODY_GAP_M, WALL_GAP_M};
 use contacts::Contacts;
 use fan::HORIZON_M;
 use give_way::{Claim, Rank, strongest_request};
@@ -26,10 +28,6 @@ use steer::Neighbour;
 use trip::Trip;
 use walker::{Surroundings, Task};
 
-/// No step ever brings two centres closer than this,
-const BODY_GAP_M: f32 = 0.3;
-/// or a centre this close to a wall.
-const WALL_GAP_M: f32 = 0.18;
 /// A bench may stand against a wall.
 const SEAT_WALL_GAP_M: f32 = 0.015;
 const FASTEST_MPS: f32 = 1.9;

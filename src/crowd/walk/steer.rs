@@ -6,7 +6,7 @@
 
 use glam::Vec2;
 
-use super::BODY_GAP_M;
+use super::body::BODY_GAP_M;
 use super::fan::Fan;
 use crate::crowd::plaza::Wall;
 
@@ -99,7 +99,7 @@ pub struct Steering {
 /// `people` are those whom the wish heeds. `walls` are relative to the walker too.
 pub fn steer(wish: &Wish, people: &[Neighbour], walls: &[Wall]) -> Steering {
     let speed_mps = wish.speed_mps.min(crowded_speed_mps(wish, people));
-    let mut fan = Fan::new(wish);
+    let mut fan = Fan::new(wish.towards, wish.course, wish.distance_m);
     for wall in walls {
         fan.meet_wall(wall);
     }
@@ -115,7 +115,11 @@ pub fn steer(wish: &Wish, people: &[Neighbour], walls: &[Wall]) -> Steering {
         fan.meet_disc(person.offset, wish.berth_m(person), drift);
     }
     let mut steering = Steering {
-        way: fan.best(wish, KEEP_RIGHT[oncoming.min(KEEP_RIGHT.len() - 1)]),
+        way: fan.best(
+            wish.towards,
+            wish.course,
+            KEEP_RIGHT[oncoming.min(KEEP_RIGHT.len() - 1)],
+        ),
         speed_mps,
         recoil: Vec2::ZERO,
         opposed: false,

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::crowd::THINK_SECONDS;
 use crate::crowd::plaza::{Ground, Plaza, nearest_between};
+use crate::crowd::thought::THINK_SECONDS;
 
 const ARRIVED_M: f32 = 0.09;
 /// Someone who was moved further than this from where they had arrived goes back.

@@ -8,8 +8,8 @@ use super::fan::HORIZON_M;
 use super::give_way::{Claim, OWN_REACH_M, Precedence, Rank, Request};
 use super::steer::{Neighbour, Steering, Wish, steer};
 use super::trip::Trip;
-use crate::crowd::THINK_SECONDS;
 use crate::crowd::plaza::{Plaza, Wall};
+use crate::crowd::thought::THINK_SECONDS;
 use crate::model::STEP_SECONDS;
 
 /// Nobody creeps: below this they stand.

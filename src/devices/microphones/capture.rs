@@ -10,7 +10,7 @@ use cpal::{
 };
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use super::timeline::Timeline;
+use super::capture_clock::CaptureClock;
 use crate::devices::Clock;
 use crate::devices::sound_card::{Card, Direction, Troubles, explain};
 use crate::model::Micros;
@@ -45,12 +45,12 @@ pub struct Capture {
 }
 
 /// A device, and the format in which it would be opened.
-pub struct Input {
+pub struct InputDevice {
     card: Card,
     format: SupportedStreamConfig,
 }
 
-impl Input {
+impl InputDevice {
     /// Takes the device's own format, widened towards `highest_channel` if that has too few.
     pub fn find(wanted: &str, highest_channel: u16) -> Result<Self, String> {
         let card = Card::find(wanted, Direction::Input)?;
@@ -138,12 +138,12 @@ impl Input {
                 .collect(),
             stride: self.channels().into(),
             rate_hz: self.rate_hz(),
-            timeline: Timeline::new(self.rate_hz()),
+            capture_clock: CaptureClock::new(self.rate_hz()),
             queue,
             troubles: Arc::clone(&troubles),
             overruns_seen: 0,
             after_gap: false,
-            keeper: thread::current(),
+            input_thread: thread::current(),
         };
         let seen = Arc::clone(&troubles);
         let stream = self.card.device.build_input_stream_raw(
@@ -174,12 +174,12 @@ struct Callback {
     offsets: Vec<usize>,
     stride: usize,
     rate_hz: u32,
-    timeline: Timeline,
+    capture_clock: CaptureClock,
     queue: Producer<Block>,
     troubles: Arc<Troubles>,
     overruns_seen: u32,
     after_gap: bool,
-    keeper: Thread,
+    input_thread: Thread,
 }
 
 impl Callback {
@@ -187,10 +187,12 @@ impl Callback {
         self.troubles.note_sound();
         let overruns = self.troubles.xruns();
         if std::mem::replace(&mut self.overruns_seen, overruns) != overruns {
-            self.timeline.restart();
+            self.capture_clock.restart();
             self.after_gap = true;
         }
-        let starts_at = self.timeline.place(captured_at, data.len() / self.stride);
+        let starts_at = self
+            .capture_clock
+            .place(captured_at, data.len() / self.stride);
         match data.sample_format() {
             SampleFormat::I8 => self.split::<i8>(data.as_slice(), starts_at),
             SampleFormat::I16 => self.split::<i16>(data.as_slice(), starts_at),
@@ -204,10 +206,10 @@ impl Callback {
             SampleFormat::U64 => self.split::<u64>(data.as_slice(), starts_at),
             SampleFormat::F32 => self.split::<f32>(data.as_slice(), starts_at),
             SampleFormat::F64 => self.split::<f64>(data.as_slice(), starts_at),
-            // DSD is not made of samples. The keeper reports that no sound arrives.
+            // DSD is not made of samples. The input thread reports that no sound arrives.
             _ => {}
         }
-        self.keeper.unpark();
+        self.input_thread.unpark();
     }
 
     fn split<S: SizedSample>(&mut self, interleaved: Option<&[S]>, starts_at: Micros)

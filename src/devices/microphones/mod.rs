@@ -2,10 +2,10 @@
 //! `Listener`. Sound is never stored or sent on. Imports `onset`, `config` and `model`.
 
 mod capture;
-mod keeper;
+mod capture_clock;
+mod input_thread;
 mod meter;
 mod recording;
-mod timeline;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -17,11 +17,11 @@ use crate::config::{Config, Mic};
 use crate::model::{MAX_STATIONS, PlayedBlock, StationId, Stroke};
 pub use crate::onset::CalibrationProgress;
 use crate::onset::Listener;
-use capture::Input;
-use keeper::Keeper;
+use capture::InputDevice;
+use input_thread::InputThread;
 pub use recording::onsets_in_file;
 
-/// What the keepers and the set-up screen share. No audio callback touches it.
+/// What the input threads and the set-up screen share. No audio callback touches it.
 struct Shared {
     clock: Clock,
     played: Receiver<PlayedBlock>,
@@ -44,7 +44,7 @@ impl Shared {
 /// Listens at every station that has a microphone, until dropped.
 pub struct Microphones {
     shared: Arc<Shared>,
-    _keepers: Vec<Worker>,
+    _threads: Vec<Worker>,
 }
 
 impl Microphones {
@@ -72,17 +72,19 @@ impl Microphones {
                 levels: [None; MAX_STATIONS],
             }),
         });
-        let mut keepers = Vec::new();
+        let mut threads = Vec::new();
         while let Some((_, first)) = mics.first().cloned() {
             let on_this_card: Vec<_> = mics
                 .extract_if(.., |(_, mic)| mic.shares_device_with(&first))
                 .collect();
-            let keeper = Keeper::new(first.device, &on_this_card, Arc::clone(&shared));
-            keepers.push(Worker::spawn("microphone", move |shift| keeper.run(&shift)));
+            let input_thread = InputThread::new(first.device, &on_this_card, Arc::clone(&shared));
+            threads.push(Worker::spawn("microphone", move |stop| {
+                input_thread.run(&stop)
+            }));
         }
         Self {
             shared,
-            _keepers: keepers,
+            _threads: threads,
         }
     }
 
@@ -109,7 +111,7 @@ pub fn list() -> Vec<String> {
 
 /// Describes the input that `mic` would use, or gives a cause and a remedy.
 pub fn probe(mic: &Mic) -> Result<String, String> {
-    let input = Input::find(&mic.device, mic.channel)?;
+    let input = InputDevice::find(&mic.device, mic.channel)?;
     input.carries(mic.channel)?;
     Ok(format!(
         "{}, channel {} of {}, {} Hz",

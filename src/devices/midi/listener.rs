@@ -8,8 +8,9 @@ use midir::{Ignore, MidiInput, MidiInputConnection};
 use super::Port;
 use super::ports::client_name;
 use crate::devices::allowance::Allowance;
-use crate::devices::{Clock, Hit, Inlet, Input, Instrument, Priority};
+use crate::devices::{Clock, Inlet, Priority};
 use crate::model::Micros;
+use crate::patchbay::{Hit, Input, Instrument};
 
 /// A message that seems older than this shows that the driver's clock has jumped.
 const MAX_WAIT: Micros = Micros::from_millis(100);

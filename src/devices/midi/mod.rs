@@ -3,6 +3,7 @@
 mod listener;
 mod ports;
 mod roster;
+mod scanner;
 #[cfg_attr(
     all(target_os = "linux", not(feature = "jack")),
     path = "system_alsa.rs"
@@ -16,8 +17,9 @@ use crossbeam_channel::{Receiver, Sender};
 use super::{Clock, DeviceEvent, DeviceKind, Inlet, Latest, Worker};
 use crate::config::Config;
 use listener::Listener;
-pub use ports::{Ignored, Port, Scanner};
+pub use ports::{Ignored, Port};
 use roster::Roster;
+pub use scanner::Scanner;
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 /// ALSA has 32 queues for the whole computer, and midir takes one for each port.
@@ -33,7 +35,7 @@ impl MidiPorts {
     pub fn start(config: &Config, clock: Clock, inlet: Inlet, events: Sender<DeviceEvent>) -> Self {
         let (edits, edited) = Latest::channel();
         let ignored = Ignored::by(config);
-        let watcher = Worker::spawn("midi", move |shift| {
+        let watcher = Worker::spawn("midi", move |stop| {
             let mut watcher = Watcher {
                 clock,
                 inlet,
@@ -46,7 +48,7 @@ impl MidiPorts {
                 complaints: Vec::new(),
             };
             watcher.look();
-            while shift.continues_after(LOOK_EVERY) {
+            while stop.continues_after(LOOK_EVERY) {
                 watcher.look();
             }
         });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Port;
-use crate::devices::Instrument;
+use crate::patchbay::Instrument;
 
 /// Past this many, a new device takes the place of one that is gone.
 const MAX_REMEMBERED: usize = 64;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::read::{NoteOn, read_performance};
-use crate::devices::{Hit, Input, Instrument};
 use crate::model::{Micros, Source, StationId, Stroke};
+use crate::patchbay::{Hit, Input, Instrument};
 
 /// One `--play [STATION=]FILE`.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::read::parse;
 use super::*;
-use crate::devices::Input;
 use crate::model::{Micros, Source, StationId, Stroke};
+use crate::patchbay::Input;
 
 fn file(format: u8, division: [u8; 2], tracks: &[&[u8]]) -> Vec<u8> {
     let mut bytes = b"MThd\0\0\0\x06".to_vec();

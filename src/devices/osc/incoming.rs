@@ -7,8 +7,9 @@ use rosc::{OscMessage, OscPacket, OscType};
 
 use crate::config::Config;
 use crate::devices::allowance::Allowance;
-use crate::devices::{Clock, Inlet, Input, Shift, Worker};
+use crate::devices::{Clock, Inlet, StopSignal, Worker};
 use crate::model::{MAX_STATIONS, Micros, Source, StationId, Stroke};
+use crate::patchbay::Input;
 
 const HIT: &str = "/worldtree/hit";
 const DEFAULT_NOTE: u8 = 38;
@@ -25,13 +26,13 @@ pub struct OscListener {
 impl OscListener {
     pub fn start(config: &Config, clock: Clock, inlet: Inlet) -> Self {
         let station_count = config.stations.len();
-        let listen = move |address, shift: Shift| {
-            let Some(socket) = bind(address, &shift) else {
+        let listen = move |address, stop: StopSignal| {
+            let Some(socket) = bind(address, &stop) else {
                 return;
             };
             let mut allowances = [Allowance::default(); MAX_STATIONS];
             let mut packet = [0; MAX_PACKET_BYTES + 1];
-            while shift.continues_after(Duration::ZERO) {
+            while stop.continues_after(Duration::ZERO) {
                 let Ok(length) = socket.recv(&mut packet) else {
                     continue;
                 };
@@ -51,14 +52,13 @@ impl OscListener {
         };
         let address = config.osc.listen_address().filter(|_| config.osc.enabled);
         Self {
-            _thread: address
-                .map(|address| Worker::spawn("osc", move |shift| listen(address, shift))),
+            _thread: address.map(|address| Worker::spawn("osc", move |stop| listen(address, stop))),
         }
     }
 }
 
 /// Keeps trying, because at boot the network may come up after the show.
-fn bind(address: SocketAddr, shift: &Shift) -> Option<UdpSocket> {
+fn bind(address: SocketAddr, stop: &StopSignal) -> Option<UdpSocket> {
     let attempt = || {
         let socket = UdpSocket::bind(address)?;
         socket.set_read_timeout(Some(WAKE_EVERY)).map(|()| socket)
@@ -68,7 +68,7 @@ fn bind(address: SocketAddr, shift: &Shift) -> Option<UdpSocket> {
             "cannot listen for OSC on {address}: {error}; free that port or change osc.listen"
         );
     });
-    while outcome.is_err() && shift.continues_after(RETRY_EVERY) {
+    while outcome.is_err() && stop.continues_after(RETRY_EVERY) {
         outcome = attempt();
     }
     outcome

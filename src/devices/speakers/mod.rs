@@ -1,16 +1,16 @@
 //! The speakers, and the reading of a curator's track. Imports `music`, `config` and `model`.
 //!
 //! A feed hands strokes and ratings straight to the audio callback (`playback`).
-//! A thread of its own (`keeper`) opens the device, watches it and opens it again.
+//! A thread of its own (`output_thread`) opens the device, watches it and opens it again.
 
 #[cfg(feature = "bench")]
 pub mod bench;
 mod feed;
-mod health;
-mod keeper;
 mod output;
+mod output_thread;
 mod playback;
-mod timeline;
+mod playback_clock;
+mod stream_check;
 mod track_file;
 mod vitals;
 
@@ -23,7 +23,7 @@ pub use feed::SpeakerFeed;
 pub use track_file::read_track;
 
 use self::feed::Inbox;
-use self::keeper::Keeper;
+use self::output_thread::OutputThread;
 use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
 use crate::config::{Config, SoundSettings};
@@ -33,7 +33,7 @@ use crate::music::Track;
 /// The show's sound, on whatever device is there. Dropping it fades out and closes the device.
 pub struct Speakers {
     shared: Arc<Shared>,
-    _keeper: Worker,
+    _thread: Worker,
 }
 
 /// What is to be played.
@@ -78,13 +78,13 @@ impl Speakers {
         played: Sender<PlayedBlock>,
     ) -> Self {
         let shared = Arc::new(Shared::new(clock, played));
-        let (config, for_keeper) = (config.clone(), Arc::clone(&shared));
-        let keeper = Worker::spawn("speakers", move |shift| {
-            Keeper::new(Plan { config, track }, seed, for_keeper, events).run(&shift);
+        let (config, for_thread) = (config.clone(), Arc::clone(&shared));
+        let output_thread = Worker::spawn("speakers", move |stop| {
+            OutputThread::new(Plan { config, track }, seed, for_thread, events).run(&stop);
         });
         Self {
             shared,
-            _keeper: keeper,
+            _thread: output_thread,
         }
     }
 

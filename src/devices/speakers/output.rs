@@ -85,7 +85,7 @@ impl Display for Choice {
 }
 
 /// A running stream. Dropping it closes the device.
-pub struct Output {
+pub struct OutputStream {
     pub choice: Choice,
     pub vitals: Arc<Vitals>,
     pub buffer_frames: u32,
@@ -93,7 +93,7 @@ pub struct Output {
     _stream: Stream,
 }
 
-impl Output {
+impl OutputStream {
     /// Asks for `buffer_frames`, then for twice as many, then for the device's own choice.
     pub fn open(
         plan: &Plan,

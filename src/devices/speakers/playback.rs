@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use cpal::{FromSample, Sample};
 
 use super::Shared;
-use super::timeline::Timeline;
+use super::playback_clock::PlaybackClock;
 use super::vitals::Vitals;
 use crate::devices::Priority;
 use crate::model::{Micros, PlayedBlock};
@@ -18,7 +18,7 @@ const PIECE_FRAMES: usize = 512;
 pub struct Playback {
     mixer: Mixer,
     channels: usize,
-    timeline: Timeline,
+    playback_clock: PlaybackClock,
     shared: Arc<Shared>,
     vitals: Arc<Vitals>,
     mixes: rtrb::Consumer<Mix>,
@@ -40,7 +40,7 @@ impl Playback {
         Self {
             mixer,
             channels,
-            timeline: Timeline::new(format.sample_rate),
+            playback_clock: PlaybackClock::new(format.sample_rate),
             shared,
             vitals,
             mixes,
@@ -64,9 +64,9 @@ impl Playback {
         }
         let underruns = self.vitals.troubles.xruns();
         if std::mem::replace(&mut self.underruns_seen, underruns) != underruns {
-            self.timeline.restart();
+            self.playback_clock.restart();
         }
-        let timing = self.timeline.advance(now, frames, reported);
+        let timing = self.playback_clock.advance(now, frames, reported);
         while let Ok(mix) = self.mixes.pop() {
             self.mixer.remix(mix);
         }
@@ -75,7 +75,7 @@ impl Playback {
         self.shared.inbox.deliver_to(&mut self.mixer);
 
         for (index, out) in out.chunks_mut(self.piece.len()).enumerate() {
-            let heard_at = timing.heard_at + self.timeline.span(index * PIECE_FRAMES);
+            let heard_at = timing.heard_at + self.playback_clock.span(index * PIECE_FRAMES);
             let piece = &mut self.piece[..out.len()];
             self.mixer.render(piece, heard_at);
             for (out, sample) in out.iter_mut().zip(piece) {
@@ -90,7 +90,7 @@ impl Playback {
     fn tell_microphones(&mut self, samples: usize, heard_at: Micros) {
         for (index, frame) in self.piece[..samples].chunks(self.channels).enumerate() {
             if self.echo_frames == 0 {
-                self.echo.heard_at = heard_at + self.timeline.span(index);
+                self.echo.heard_at = heard_at + self.playback_clock.span(index);
             }
             self.echo.samples[self.echo_frames] = frame.iter().sum::<f32>() / 2.0;
             self.echo_frames = (self.echo_frames + 1) % PlayedBlock::FRAMES;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::config::{Fault, MusicSettings, MusicSource};
+use crate::config::{Mistake, MusicSettings, MusicSource};
 use crate::devices::audio_file::AudioFile;
 use crate::music::{Frame, Track};
 
@@ -10,26 +10,26 @@ use crate::music::{Frame, Track};
 const WHOLE_SHARE: f64 = 0.98;
 
 /// The track, if the music's source is one.
-pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Fault> {
+pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> {
     if music.source != MusicSource::Track {
         return Ok(None);
     }
     let path = &music.track;
-    let fault = |cause: String| {
-        Fault::new(
+    let mistake = |cause: String| {
+        Mistake::new(
             "music.track",
             format!("{path:?} cannot be played: {cause}"),
             "name a whole WAV, FLAC, Ogg Vorbis or MP3 file, or set music.source = \"band\"",
         )
     };
-    let mut file = AudioFile::open(path).map_err(fault)?;
-    let frames = read_frames(&mut file).map_err(fault)?;
+    let mut file = AudioFile::open(path).map_err(mistake)?;
+    let frames = read_frames(&mut file).map_err(mistake)?;
     let seconds = frames.len() as f64 / f64::from(file.rate_hz());
     let first_beat = music.first_beat_seconds;
     match Track::looped(frames, file.rate_hz(), music.bpm, first_beat) {
         Some(track) => Ok(Some(Arc::new(track))),
-        None if first_beat == 0.0 => Err(fault(format!("it lasts only {seconds:.2} s"))),
-        None => Err(Fault::new(
+        None if first_beat == 0.0 => Err(mistake(format!("it lasts only {seconds:.2} s"))),
+        None => Err(Mistake::new(
             "music.first_beat_seconds",
             format!(
                 "{path:?} ends after {seconds:.2} s, too soon for a first beat at {first_beat}"
@@ -93,7 +93,7 @@ mod tests {
 
     const FORMATS: [&str; 4] = ["wav", "flac", "ogg", "mp3"];
 
-    fn read(path: &Path, first_beat_seconds: f64) -> Result<Option<Arc<Track>>, Fault> {
+    fn read(path: &Path, first_beat_seconds: f64) -> Result<Option<Arc<Track>>, Mistake> {
         read_track(&MusicSettings {
             source: MusicSource::Track,
             track: path.to_owned(),
@@ -117,9 +117,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("song");
         let refused = |path: &Path| {
-            let fault = read(path, 0.0).err().expect("a fault");
-            assert_eq!(fault.key, "music.track");
-            assert!(fault.cause.contains(&format!("{path:?}")), "{fault:?}");
+            let mistake = read(path, 0.0).err().expect("a mistake");
+            assert_eq!(mistake.key, "music.track");
+            assert!(mistake.cause.contains(&format!("{path:?}")), "{mistake:?}");
         };
         refused(&path);
         refused(folder.path());
@@ -151,7 +151,7 @@ mod tests {
             wav[4..8].copy_from_slice(&bytes.saturating_add(36).to_le_bytes());
             wav[40..44].copy_from_slice(&bytes.to_le_bytes());
             fs::write(&path, wav).unwrap();
-            read(&path, 0.0).err().map(|fault| fault.cause)
+            read(&path, 0.0).err().map(|mistake| mistake.cause)
         };
         assert_eq!(promising(0x7fff_f000), None);
         assert_eq!(promising(u32::MAX), None);

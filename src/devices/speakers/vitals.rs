@@ -1,4 +1,4 @@
-//! What a stream's callbacks and the keeper tell each other.
+//! What a stream's callbacks and the output thread tell each other.
 
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 
@@ -12,7 +12,7 @@ pub struct Vitals {
     /// When the first frame was played, going by the most punctual callback since this was taken.
     origin_us: AtomicI64,
     pub latency_us: AtomicI64,
-    /// Set by the keeper once the device is known to let the audio thread sleep.
+    /// Set by the output thread once the device is known to let the audio thread sleep.
     pub may_hurry: AtomicBool,
 }
 

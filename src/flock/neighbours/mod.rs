@@ -3,17 +3,17 @@
 //! One k-d tree serves all Aviaries. It splits by count, so it is as quick for a knot of birds
 //! as for a scattering, and it is searched for a whole leaf of birds at once.
 
+mod kd_tree;
 mod search;
-mod tree;
 
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::crew::Hands;
+use kd_tree::{KdTree, WIDTH};
+#[cfg(any(test, feature = "bench"))]
+pub use search::NEAREST;
 use search::Nearest;
-use tree::{Tree, WIDTH};
 
-/// Starlings attend to this many others, however far away they are.
-pub const NEAREST: usize = 7;
 /// About the metres a second away from a neighbour at half a bird's personal space.
 const SEPARATION_MPS: f32 = 0.5;
 /// Keeps that push finite as two birds meet, as a part of the personal space squared.
@@ -33,7 +33,7 @@ type Batch = [Vec3A; BATCH_BIRDS];
 /// Birds are added in one order and searched in another. Going between the two misses the cache,
 /// so it is done in short loops of its own, where the misses overlap.
 pub struct Neighbours {
-    tree: Tree,
+    tree: KdTree,
     /// In the order in which the birds were added.
     added_velocities: Vec<Vec3A>,
     places_in_tree: Vec<u32>,
@@ -46,7 +46,7 @@ impl Neighbours {
     pub fn new(max_birds: usize) -> Self {
         let batches = max_birds.div_ceil(BATCH_BIRDS);
         Self {
-            tree: Tree::new(max_birds),
+            tree: KdTree::new(max_birds),
             added_velocities: Vec::with_capacity(max_birds),
             places_in_tree: Vec::with_capacity(max_birds),
             velocities: Vec::with_capacity(batches),

@@ -2,9 +2,10 @@
 
 use wide::f32x8;
 
-use super::NEAREST;
-use super::tree::{Fork, Tree, WIDTH};
+use super::kd_tree::{Fork, KdTree, WIDTH};
 
+/// Starlings attend to this many others, however far away they are.
+pub const NEAREST: usize = 7;
 /// No search opens more leaves than this, however the birds lie.
 const MOST_LEAVES: usize = 64;
 /// A candidate's ticket rides in these low bits of its squared distance, so that a minimum and
@@ -18,7 +19,7 @@ const TOUCHING_M2: f32 = 1e-8;
 const NOBODY: f32x8 = f32x8::splat(f32::MAX);
 
 pub struct Nearest<'a> {
-    tree: &'a Tree,
+    tree: &'a KdTree,
     birds: [f32x8; 3],
     /// Squared distances with their tickets, nearest first.
     best: [f32x8; NEAREST],
@@ -27,7 +28,7 @@ pub struct Nearest<'a> {
 }
 
 impl<'a> Nearest<'a> {
-    pub fn to_leaf(tree: &'a Tree, leaf: usize) -> Self {
+    pub fn to_leaf(tree: &'a KdTree, leaf: usize) -> Self {
         let own = tree.leaf(leaf);
         let lanes = |axis: usize| std::array::from_fn(|lane| own[lane.min(own.len() - 1)][axis]);
         let mut search = Self {

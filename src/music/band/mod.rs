@@ -1,15 +1,15 @@
 //! The band: it composes as it goes, on the judge's beat, and fills out as people play well.
 
+mod feel;
 mod harmony;
 mod instruments;
 mod melody;
-mod mood;
 mod players;
 
-use self::mood::Mood;
+use self::feel::Feel;
 use self::players::{Cue, Players};
 use super::room::Room;
-use super::voices::{Place, Voices};
+use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
 use crate::model::{Beat, Micros, Ratings, Stroke, chance_for};
 
@@ -23,7 +23,7 @@ const BASS_HANDOVER_SECONDS: f32 = 0.15;
 const LOST_BEATS: f64 = 0.1;
 
 pub struct Band {
-    mood: Mood,
+    feel: Feel,
     players: Players,
     /// Each voice is tagged with whether it is the bass.
     voices: Voices<bool>,
@@ -36,7 +36,7 @@ impl Band {
     pub fn new(rate_hz: f32, seed: u64) -> Self {
         let room = Room::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
         Self {
-            mood: Mood::default(),
+            feel: Feel::default(),
             players: Players::new(chance_for("band", seed)),
             voices: Voices::new(room, rate_hz, chance_for("band noise", seed)),
             next_step: 0,
@@ -45,16 +45,16 @@ impl Band {
     }
 
     pub fn follow(&mut self, ratings: &Ratings) {
-        self.mood.follow(ratings);
+        self.feel.follow(ratings);
     }
 
     pub fn hear(&mut self, stroke: &Stroke, beat: &Beat) {
-        self.mood.hear(stroke, beat);
+        self.feel.hear(stroke, beat);
     }
 
     /// The next `frames`, in stereo.
     pub fn play(&mut self, beat: &Beat, starts_at: Micros, frames: usize) -> [Bus; 2] {
-        self.mood.pass(frames as f64 / self.rate_hz, starts_at);
+        self.feel.pass(frames as f64 / self.rate_hz, starts_at);
         let count = beat.count_at(starts_at);
         if !(-LOST_BEATS..2.0).contains(&(self.next_count() - count)) {
             self.next_step = (count * 2.0).ceil() as i64;
@@ -73,23 +73,23 @@ impl Band {
     /// The count at which the next step falls.
     fn next_count(&self) -> f64 {
         let off_beat = self.next_step.rem_euclid(2) as f64;
-        self.next_step.div_euclid(2) as f64 + off_beat * self.mood.off_beat()
+        self.next_step.div_euclid(2) as f64 + off_beat * self.feel.off_beat()
     }
 
     fn play_step(&mut self, beat_s: f32, wait_frames: usize) {
         let cue = Cue {
             step: self.next_step,
             beat_s,
-            energy: self.mood.energy(),
+            energy: self.feel.energy(),
         };
-        let level = LEVEL * self.mood.level();
+        let level = LEVEL * self.feel.level();
         self.players.play(&cue, &mut |note| {
             if note.is_bass {
                 self.voices
                     .damp(|is_bass| is_bass.then_some(BASS_HANDOVER_SECONDS));
             }
             let wait_frames = wait_frames + (f64::from(note.late_s) * self.rate_hz) as usize;
-            let (tone, place) = (note.tone.at_level(level), Place::Panned(note.pan));
+            let (tone, place) = (note.tone.at_level(level), Placement::Panned(note.pan));
             self.voices.start(&tone, place, note.is_bass, wait_frames);
         });
     }

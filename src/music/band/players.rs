@@ -250,8 +250,8 @@ impl Players {
     }
 
     fn has_time(&mut self, cue: &Cue) -> bool {
-        let ease = (cue.beat_s / EASY_BEAT_SECONDS).powi(3);
-        cue.step_in(2) == 0 || self.chance.random::<f32>() < ease
+        let leisure = (cue.beat_s / EASY_BEAT_SECONDS).powi(3);
+        cue.step_in(2) == 0 || self.chance.random::<f32>() < leisure
     }
 
     fn by_hand(&mut self, tone: Tone, level: f32, pan: f32) -> Note {

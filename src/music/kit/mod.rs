@@ -11,7 +11,7 @@ use self::drum::Drum;
 use super::Bus;
 use super::room::Room;
 use super::tone::Tone;
-use super::voices::{Place, Voices};
+use super::voices::{Placement, Voices};
 use crate::model::{Chance, StationId, Stroke, chance_for};
 
 /// One drummer's hardest stroke just reaches the limiter's knee.
@@ -42,7 +42,7 @@ impl Kit {
     }
 
     /// Sounds the stroke on the next frame.
-    pub fn play(&mut self, stroke: &Stroke, level: f32, place: Place) {
+    pub fn play(&mut self, stroke: &Stroke, level: f32, place: Placement) {
         let drum = Drum::for_note(stroke.note);
         self.voices
             .damp(|(station, ringing)| drum.damps(ringing).filter(|_| station == stroke.station));

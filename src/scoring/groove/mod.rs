@@ -7,7 +7,7 @@ mod evenness;
 mod timing;
 mod variety;
 
-use super::curves::{ease, ramp};
+use super::curves::{approach, ramp};
 use super::{Heuristic, Playing, blur};
 use crate::model::Micros;
 
@@ -48,7 +48,7 @@ impl Heuristic for Groove {
         } else {
             FALL_S
         };
-        ease(&mut self.merit, self.earned, elapsed_s as f32, lag_s);
+        approach(&mut self.merit, self.earned, elapsed_s as f32, lag_s);
         self.merit * playing.presence()
     }
 }

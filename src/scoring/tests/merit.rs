@@ -195,7 +195,7 @@ fn a_rating_knows_nothing_of_the_future() {
 
 #[test]
 fn an_unknown_heuristic_is_refused_with_the_nearest_name() {
-    let fault = check_heuristic("grove").unwrap_err();
-    assert_eq!(fault.key, "scoring.heuristic");
-    assert!(fault.remedy.starts_with("did you mean `groove`"));
+    let mistake = check_heuristic("grove").unwrap_err();
+    assert_eq!(mistake.key, "scoring.heuristic");
+    assert!(mistake.remedy.starts_with("did you mean `groove`"));
 }

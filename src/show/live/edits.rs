@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, bounded};
 
-use super::Booking;
+use super::LiveOptions;
 use crate::config::{Config, ConfigFile, Mic, middle_outwards};
 use crate::devices::Worker;
 use crate::show::Settings;
@@ -38,8 +38,8 @@ impl Overrides {
 }
 
 /// The file's settings; or else its last good ones, with what is wrong with the file now.
-pub fn settings_at_start(booking: &Booking) -> Result<(Settings, Option<String>), String> {
-    let given = booking.config_path.as_deref();
+pub fn settings_at_start(live_options: &LiveOptions) -> Result<(Settings, Option<String>), String> {
+    let given = live_options.config_path.as_deref();
     let (mut settings, bad_edit) = match Settings::load(given) {
         Ok(settings) => {
             last_good::remember(&settings.file);
@@ -50,7 +50,7 @@ pub fn settings_at_start(booking: &Booking) -> Result<(Settings, Option<String>)
             None => return Err(error),
         },
     };
-    booking.overrides.apply(&mut settings.config);
+    live_options.overrides.apply(&mut settings.config);
     Ok((settings, bad_edit))
 }
 
@@ -80,9 +80,9 @@ impl Edits {
         // A file that is missing for a moment, or is a pipe, is no edit.
         let read = move || path.is_file().then(|| ConfigFile::read(&path));
         let mut taken = Some(Ok(settings.file.clone()));
-        let thread = Worker::spawn("config", move |shift| {
+        let thread = Worker::spawn("config", move |stop| {
             let (mut seen, mut tried_at) = (None, Instant::now());
-            while shift.continues_after(LOOK_EVERY) {
+            while stop.continues_after(LOOK_EVERY) {
                 let before = std::mem::replace(&mut seen, read());
                 let is_due =
                     seen != taken || (refusal.is_some() && tried_at.elapsed() >= RETRY_EVERY);

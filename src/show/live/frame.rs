@@ -4,8 +4,9 @@ use std::sync::atomic::Ordering;
 
 use super::router::Routed;
 use super::wiring::Show;
-use crate::devices::{DeviceEvent, DeviceKind, Input, Worker};
+use crate::devices::{DeviceEvent, DeviceKind, Worker};
 use crate::model::{Micros, Stroke};
+use crate::patchbay::Input;
 use crate::show::trace::Event;
 use crate::show::viewer::Viewer;
 

@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::Programme;
+use super::RunOptions;
 use crate::devices::display::Display;
 use crate::devices::midi_file::Playlist;
 use crate::model::Micros;
@@ -31,8 +31,8 @@ const DISPLAY_PATIENCE: Duration = Duration::from_secs(120);
 const WINDOW_MANAGER_PATIENCE: Duration = Duration::from_secs(5);
 
 /// How the live show is run.
-pub struct Booking {
-    pub programme: Programme,
+pub struct LiveOptions {
+    pub run_options: RunOptions,
     pub config_path: Option<PathBuf>,
     pub overrides: Overrides,
     pub has_window: bool,
@@ -40,25 +40,28 @@ pub struct Booking {
     pub record: Option<PathBuf>,
 }
 
-pub fn run(booking: Booking) -> Result<(), String> {
+pub fn run(live_options: LiveOptions) -> Result<(), String> {
     let stop = stop_on_signals()?;
-    let (settings, bad_edit) = edits::settings_at_start(&booking)?;
-    let playlist = Playlist::load(&booking.programme.plays, settings.config.stations.len())?;
+    let (settings, bad_edit) = edits::settings_at_start(&live_options)?;
+    let playlist = Playlist::load(
+        &live_options.run_options.plays,
+        settings.config.stations.len(),
+    )?;
     logging::keep_in(&records_folder(&settings.config).join("logs"));
     log::info!("worldtree {} starts", env!("CARGO_PKG_VERSION"));
     if let Some(error) = &bad_edit {
         log::error!("{error}. The last good settings apply");
     }
     let is_kiosk = settings.config.kiosk.enabled;
-    let opening = wiring::Opening {
+    let startup = wiring::Startup {
         settings,
         bad_edit,
         playlist,
         stop: Arc::clone(&stop),
-        booking,
+        live_options,
     };
-    if !opening.booking.has_window {
-        let mut show = Show::start(opening)?;
+    if !startup.live_options.has_window {
+        let mut show = Show::start(startup)?;
         while !show.is_over() {
             show.advance(None);
             std::thread::sleep(Duration::from_millis(8));
@@ -84,7 +87,7 @@ pub fn run(booking: Booking) -> Result<(), String> {
     if stop.load(Ordering::Relaxed) {
         return Ok(());
     }
-    window::run(display?, opening)
+    window::run(display?, startup)
 }
 
 fn wait(patience: Duration, stop: &AtomicBool, mut is_ready: impl FnMut() -> bool) {

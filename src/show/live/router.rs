@@ -8,10 +8,11 @@ use crossbeam_channel::{Receiver, Sender, select};
 
 use crate::config::Config;
 use crate::devices::midi_file::Playlist;
-use crate::devices::patchbay::{Patchbay, Rejection};
 use crate::devices::speakers::SpeakerFeed;
-use crate::devices::{Clock, Hit, Inlet, Input, Latest, Priority, Worker};
+use crate::devices::{Clock, Inlet, Latest, Priority, Worker};
 use crate::model::{Micros, Stroke};
+use crate::patchbay::{Hit, Input};
+use crate::patchbay::{Patchbay, Rejection};
 
 const LONGEST_REST: Micros = Micros::from_millis(250);
 
@@ -69,7 +70,7 @@ impl Router {
     ) -> Self {
         let (edits, edited) = Latest::<Config>::channel();
         let mut patchbay = Patchbay::new(config, playlist.reserved());
-        let thread = Worker::spawn("router", move |shift| {
+        let thread = Worker::spawn("router", move |stop| {
             Priority::Strokes.claim();
             let route = |patchbay: &mut Patchbay, input: Input| {
                 let outcome = patchbay.route(&input);
@@ -93,7 +94,7 @@ impl Router {
                         Ok(config) => patchbay.reconfigure(&config),
                         Err(_) => break,
                     },
-                    recv(shift.end()) -> _ => break,
+                    recv(stop.end()) -> _ => break,
                     default(Duration::from_micros(rest.0 as u64)) => patchbay.pass_time(clock.now()),
                 }
             }

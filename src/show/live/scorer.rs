@@ -25,9 +25,9 @@ impl Scorer {
         let (strokes, unrated) = bounded(UNRATED_STROKES);
         let (edits, edited) = Latest::<Config>::channel();
         let (verdicts, ratings) = Latest::channel();
-        let thread = Worker::spawn("scoring", move |shift| {
+        let thread = Worker::spawn("scoring", move |stop| {
             let mut rest = Duration::ZERO;
-            while shift.continues_after(rest) {
+            while stop.continues_after(rest) {
                 if let Ok(config) = edited.try_recv() {
                     judge.reconfigure(&config);
                 }

@@ -6,7 +6,7 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use jiff::Timestamp;
 use jiff::civil::Date;
 
-use super::Booking;
+use super::LiveOptions;
 use crate::config::Config;
 use crate::devices::midi_file::Recorder;
 use crate::devices::{Clock, Worker};
@@ -29,19 +29,23 @@ pub struct Scribe {
 }
 
 impl Scribe {
-    pub fn start(booking: &Booking, config: &Config, clock: Clock) -> Result<Self, String> {
-        let start = booking.programme.start;
+    pub fn start(
+        live_options: &LiveOptions,
+        config: &Config,
+        clock: Clock,
+    ) -> Result<Self, String> {
+        let start = live_options.run_options.start;
         let record = |path| Recorder::create(path, start);
         let mut books = Books {
-            recorder: Ok(booking.record.as_deref().map(record).transpose()?),
+            recorder: Ok(live_options.record.as_deref().map(record).transpose()?),
             statistics: statistics_for(config),
             config: config.clone(),
             statistics_saved_at: start,
         };
         let (notes, unwritten) = bounded(UNWRITTEN_NOTES);
         let (outcome, closed) = bounded(1);
-        let thread = Worker::spawn("scribe", move |shift| {
-            while shift.continues_after(WRITE_EVERY) {
+        let thread = Worker::spawn("scribe", move |stop| {
+            while stop.continues_after(WRITE_EVERY) {
                 unwritten
                     .try_iter()
                     .take(UNWRITTEN_NOTES)

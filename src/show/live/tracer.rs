@@ -23,10 +23,10 @@ impl Tracer {
         };
         let mut output = Output::create(path)?;
         let (events, unwritten) = bounded(UNWRITTEN_EVENTS);
-        let thread = Worker::spawn("trace", move |shift| {
+        let thread = Worker::spawn("trace", move |stop| {
             let mut is_wanted = true;
             while is_wanted {
-                is_wanted = shift.continues_after(WRITE_EVERY);
+                is_wanted = stop.continues_after(WRITE_EVERY);
                 if let Err(error) = write(&unwritten, start, &mut output) {
                     return log::warn!("{error}. The show goes on without a trace");
                 }

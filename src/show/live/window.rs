@@ -8,7 +8,7 @@ use macroquad::input::{KeyCode, is_quit_requested, prevent_quit, show_mouse};
 use macroquad::window::next_frame;
 
 use super::setup::{Overlay, SetUp};
-use super::wiring::{Opening, Show};
+use super::wiring::{Show, Startup};
 use crate::config::Config;
 use crate::devices::display::{Display, open_window};
 use crate::devices::keyboard::{Keyboard, Tap};
@@ -23,11 +23,11 @@ const FRAME_WHILE_CLOSED: Micros = Micros::from_millis(50);
 const SHORTEST_FRAME: Micros = Micros::from_millis(3);
 const FRAMES_REMEMBERED: usize = 16;
 
-pub fn run(display: Display, opening: Opening) -> Result<(), String> {
+pub fn run(display: Display, startup: Startup) -> Result<(), String> {
     let display = Rc::new(display);
     // A kiosk fills the screen in its first frame: born fullscreen, a window may escape the
     // window manager's choice of monitor.
-    let config = &opening.settings.config;
+    let config = &startup.settings.config;
     let is_fullscreen = wants_fullscreen(config) && !config.kiosk.enabled;
     open_window(
         &Rc::clone(&display),
@@ -41,9 +41,12 @@ pub fn run(display: Display, opening: Opening) -> Result<(), String> {
             }
             prevent_quit();
             let keyboard = Keyboard::attach();
-            let viewer = Viewer::new(&opening.settings.config, opening.booking.programme.seed)?;
+            let viewer = Viewer::new(
+                &startup.settings.config,
+                startup.live_options.run_options.seed,
+            )?;
             let mut window = Window {
-                show: Show::start(opening)?,
+                show: Show::start(startup)?,
                 display,
                 viewer,
                 keyboard,

@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicBool;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use super::Booking;
+use super::LiveOptions;
 use super::doors::Doors;
 use super::edits::Edits;
 use super::router::{Outlets, Routed, Router};
@@ -24,10 +24,11 @@ use crate::devices::microphones::Microphones;
 use crate::devices::midi::MidiPorts;
 use crate::devices::midi_file::Playlist;
 use crate::devices::osc::{OscListener, OscSender};
-use crate::devices::patchbay::Patchbay;
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, Input};
+use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet};
 use crate::model::{Micros, PlayedBlock};
+use crate::patchbay::Input;
+use crate::patchbay::Patchbay;
 use crate::scoring::Judge;
 use crate::show::Settings;
 use crate::show::trace::Event;
@@ -41,8 +42,8 @@ const PLAYED_BLOCKS: usize = 2048;
 const UNSEEN_STROKES: usize = 16_384;
 
 /// All that is checked before any device is touched.
-pub struct Opening {
-    pub booking: Booking,
+pub struct Startup {
+    pub live_options: LiveOptions,
     pub settings: Settings,
     /// Why the config file was passed over for its last good copy.
     pub bad_edit: Option<String>,
@@ -91,21 +92,24 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn start(opening: Opening) -> Result<Self, String> {
-        let Opening {
-            booking,
+    pub fn start(startup: Startup) -> Result<Self, String> {
+        let Startup {
+            live_options,
             settings,
             bad_edit,
             playlist,
             stop,
-        } = opening;
+        } = startup;
         let config = settings.config.clone();
-        let (seed, start) = (booking.programme.seed, booking.programme.start);
+        let (seed, start) = (
+            live_options.run_options.seed,
+            live_options.run_options.start,
+        );
         let world = World::new(&config, seed, start);
         let judge = Judge::new(&config, start).map_err(|fault| settings.file.blame(&fault))?;
         let clock = Clock::starting_at(start);
-        let tracer = Tracer::start(booking.programme.trace.as_deref(), start)?;
-        let scribe = Scribe::start(&booking, &config, clock)?;
+        let tracer = Tracer::start(live_options.run_options.trace.as_deref(), start)?;
+        let scribe = Scribe::start(&live_options, &config, clock)?;
         // After the last refusal, which is no crash.
         let mark = RunMark::set(&records_folder(&config));
 
@@ -143,8 +147,8 @@ impl Show {
             osc_out: OscSender::open(&config.osc),
             microphones: None,
             keys: Patchbay::new(&config, &[]),
-            edits: Edits::watch(&settings, bad_edit.clone(), booking.overrides),
-            quit_at: booking.quit_after.map(|after| start + after),
+            edits: Edits::watch(&settings, bad_edit.clone(), live_options.overrides),
+            quit_at: live_options.quit_after.map(|after| start + after),
             router: Some(router),
             devices: BTreeMap::new(),
             routed: Vec::new(),

@@ -10,7 +10,7 @@ use crate::devices::display::{Display, open_window};
 use crate::model::Micros;
 use crate::show::output::cannot_write;
 use crate::show::viewer::Viewer;
-use crate::show::{Programme, Settings};
+use crate::show::{RunOptions, Settings};
 
 /// Frames are drawn off screen; the window is only there to give OpenGL.
 const WINDOW_SIZE: [i32; 2] = [64, 64];
@@ -23,11 +23,11 @@ pub struct Film {
     pub size: [u32; 2],
 }
 
-pub fn film(settings: Settings, programme: &Programme, film: Film) -> Result<(), String> {
+pub fn film(settings: Settings, run_options: &RunOptions, film: Film) -> Result<(), String> {
     let display = Display::connect()?;
-    let mut rehearsal = Rehearsal::new(&settings, programme)?;
+    let mut rehearsal = Rehearsal::new(&settings, run_options)?;
     std::fs::create_dir_all(&film.folder).map_err(|error| cannot_write(&film.folder, &error))?;
-    let (seed, start) = (programme.seed, programme.start);
+    let (seed, start) = (run_options.seed, run_options.start);
     open_window(&display, WINDOW_SIZE, false, async move {
         let mut viewer = Viewer::new(&settings.config, seed)?;
         let count = ((film.seconds * film.frames_per_second - 1e-6).ceil() as u64).max(1);

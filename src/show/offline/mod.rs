@@ -7,10 +7,10 @@ mod simulate;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::trace::Event;
-use super::{Output, Programme, RATE_EVERY, Settings};
+use super::{Output, RATE_EVERY, RunOptions, Settings};
 use crate::devices::midi_file::Playlist;
-use crate::devices::patchbay::Patchbay;
 use crate::model::{Micros, STEPS_PER_SECOND, Stroke};
+use crate::patchbay::Patchbay;
 use crate::scoring::Judge;
 use crate::world::World;
 pub use film::{Film, film};
@@ -31,15 +31,20 @@ struct Rehearsal {
 }
 
 impl Rehearsal {
-    fn new(settings: &Settings, programme: &Programme) -> Result<Self, String> {
-        let (config, start) = (&settings.config, programme.start);
-        let playlist = Playlist::load(&programme.plays, config.stations.len())?.starting_at(start);
+    fn new(settings: &Settings, run_options: &RunOptions) -> Result<Self, String> {
+        let (config, start) = (&settings.config, run_options.start);
+        let playlist =
+            Playlist::load(&run_options.plays, config.stations.len())?.starting_at(start);
         Ok(Self {
-            world: World::new(config, programme.seed, start),
+            world: World::new(config, run_options.seed, start),
             judge: Judge::new(config, start).map_err(|fault| settings.file.blame(&fault))?,
             patchbay: Patchbay::new(config, playlist.reserved()),
             playlist,
-            trace: programme.trace.as_deref().map(Output::create).transpose()?,
+            trace: run_options
+                .trace
+                .as_deref()
+                .map(Output::create)
+                .transpose()?,
             has_begun: false,
             heard: Vec::new(),
         })

@@ -11,7 +11,7 @@ use crate::flock::BirdState;
 use crate::model::{Micros, STEPS_PER_SECOND, StationId};
 use crate::music::Mixer;
 use crate::show::output::cannot_write;
-use crate::show::{Output, Programme, READER_LEFT, Settings};
+use crate::show::{Output, READER_LEFT, RunOptions, Settings};
 use crate::world::World;
 
 const CROWD_FRAMES_PER_SECOND: i64 = 10;
@@ -29,7 +29,7 @@ pub struct Exports {
 
 pub fn simulate(
     settings: &Settings,
-    programme: &Programme,
+    run_options: &RunOptions,
     seconds: f64,
     exports: &Exports,
 ) -> Result<(), String> {
@@ -38,7 +38,7 @@ pub fn simulate(
             "--sound: a WAV file holds 6 hours at most; use --seconds {MAX_SOUND_SECONDS} or less"
         ));
     }
-    let mut rehearsal = Rehearsal::new(settings, programme)?;
+    let mut rehearsal = Rehearsal::new(settings, run_options)?;
     let headed = |path: &Option<PathBuf>, header: &str| {
         let create = |path| {
             let mut output = Output::create(path)?;
@@ -52,7 +52,7 @@ pub fn simulate(
     )?;
     let crowd_header = format!("# framerate: {CROWD_FRAMES_PER_SECOND}\n# id frame x/m y/m");
     let mut crowd = headed(&exports.crowd, &crowd_header)?;
-    let create_sound = |path| SoundFile::create(path, settings, programme.seed);
+    let create_sound = |path| SoundFile::create(path, settings, run_options.seed);
     let mut sound = exports.sound.as_deref().map(create_sound).transpose()?;
     let species: Vec<_> = settings
         .config

@@ -4,11 +4,11 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::billing::Billing;
 use super::plumage::{OUTLINES, Plumage};
+use super::sizing::Sizing;
 use crate::config::{Species, View};
 use crate::flock::BirdView;
-use crate::stage::curves::{ease, mix, quirk};
+use crate::stage::curves::{mix, quirk, smoothstep};
 use crate::stage::light::LAMPLIGHT;
 use crate::stage::shot::Shot;
 
@@ -47,14 +47,14 @@ impl Kind {
         bird: &BirdView,
         at: Vec3,
         age_s: f32,
-        billing: Billing,
+        sizing: Sizing,
         shot: &Shot,
     ) -> ([Vec4; 4], f32) {
-        let Billing {
+        let Sizing {
             prominence,
             in_the_mass,
             first_few,
-        } = billing;
+        } = sizing;
         let plumage = Plumage::of(OUTLINES[self.outline]);
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
         let forward = bird.velocity.try_normalize().unwrap_or(Vec3::X);
@@ -68,7 +68,7 @@ impl Kind {
         // It beats its wings in bursts, always when it climbs, and glides when it descends.
         let beats = age_s * self.wingbeat_hz * mix(0.88, 1.12, temper) + build;
         let burst = (2.0 * (beats / mix(5.0, 8.0, build) + temper).fract() - 1.0).abs();
-        let beating = ease(
+        let beating = smoothstep(
             -0.16,
             0.16,
             burst - plumage.resting + forward.z * if plumage.bounds { 0.6 } else { 2.2 },
@@ -83,12 +83,12 @@ impl Kind {
 
         let (near, tilt) = match shot.camera.view {
             View::Wall => (
-                ease(1.0, -7.5, at.y / shot.scale),
+                smoothstep(1.0, -7.5, at.y / shot.scale),
                 Vec2::from_angle(
                     WALL_TILT * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0) * (1.0 - 0.6 * forward.y.abs()),
                 ),
             ),
-            View::Table => (ease(1.5, 7.5, at.z / shot.scale), Vec2::Y),
+            View::Table => (smoothstep(1.5, 7.5, at.z / shot.scale), Vec2::Y),
         };
         // The small gain more than the large.
         let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 0.6 * first_few)
@@ -110,9 +110,10 @@ impl Kind {
             self.colour,
             mix(light, 0.7 + 0.4 * near, prominence).min(1.0) * mix(0.6, 1.0, shot.glow()),
         );
-        let tint = LAMPLIGHT
-            .lerp(colour, bird.presence)
-            .extend(ease(0.0, 0.6, bird.presence));
+        let tint =
+            LAMPLIGHT
+                .lerp(colour, bird.presence)
+                .extend(smoothstep(0.0, 0.6, bird.presence));
         (
             [
                 (shot.camera.project(at), seen(forward)).into(),

@@ -1,8 +1,8 @@
 //! The birds: instanced, flapping, banking, with halos and trails.
 
-mod billing;
 mod kind;
 mod plumage;
+mod sizing;
 mod trails;
 
 use glam::{Vec2, Vec4};
@@ -15,9 +15,9 @@ use super::shot::Shot;
 use crate::config::Config;
 use crate::flock::BirdView;
 use crate::model::{Micros, STEP_SECONDS};
-use billing::Throng;
 use kind::Kind;
 use plumage::{OUTLINES, Plumage};
+use sizing::Density;
 use trails::Trails;
 
 /// Which side of the trunk.
@@ -30,7 +30,7 @@ pub enum Side {
 pub struct Birds {
     kinds: Vec<Kind>,
     trails: Trails,
-    densest: Throng,
+    densest: Density,
     fine: (Program, Mesh),
     /// With flat wings.
     plain: (Program, Mesh),
@@ -58,7 +58,7 @@ impl Birds {
         Ok(Self {
             kinds: config.species.iter().map(Kind::of).collect(),
             trails: Trails::default(),
-            densest: Throng::default(),
+            densest: Density::default(),
             fine: (program("#define FINE")?, mesh(5, 9)),
             plain: (program("")?, mesh(1, 1)),
             sharp: plumage::image(128).with_mipmaps(),
@@ -114,11 +114,11 @@ impl Birds {
             let kind = &self.kinds[bird.species];
             let lag_s = (1.0 - blend) * STEP_SECONDS;
             let at = bird.position - bird.velocity * lag_s;
-            let billing = self.densest.billing(bird.id, kind.rare, shot.scale);
-            let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, billing, shot);
-            let opacity = instance[3].w * billing.prominence.sqrt();
-            if shot.detail.finery && billing.prominence > 0.0 {
-                let strength = 0.26 * opacity * shot.glow() * mix(0.45, 1.5, billing.first_few);
+            let sizing = self.densest.sizing(bird.id, kind.rare, shot.scale);
+            let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, sizing, shot);
+            let opacity = instance[3].w * sizing.prominence.sqrt();
+            if shot.detail.finery && sizing.prominence > 0.0 {
+                let strength = 0.26 * opacity * shot.glow() * mix(0.45, 1.5, sizing.first_few);
                 brush.glow(
                     shot.camera.project(at),
                     Vec2::splat(span_px * 0.95),

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use crate::config::Outline;
-use crate::stage::curves::{ease, spline};
+use crate::stage::curves::{smoothstep, spline};
 use crate::stage::gpu::Image;
 
 pub const OUTLINES: [Outline; 5] = [
@@ -160,14 +160,14 @@ impl Plumage {
         let forward = WING_CHORD[0] + across * (WING_CHORD[1] - WING_CHORD[0]);
         let (leading, trailing) = (spline(&self.leading, out), spline(&self.trailing, out));
         let feather = ((out + (forward - leading) * 0.9 * out) * 11.0).rem_euclid(1.0);
-        let notch = self.fingered * ease(0.2, 0.85, out) * (2.0 * feather - 1.0).powi(2);
+        let notch = self.fingered * smoothstep(0.2, 0.85, out) * (2.0 * feather - 1.0).powi(2);
         let inside = (leading - forward)
             .min(forward - trailing - notch)
             .min((1.0 - out) * 0.5);
         let front = ((forward - trailing) / (leading - trailing).max(0.01)).clamp(0.0, 1.0);
         // The quills show as darker lines.
-        let quill =
-            1.0 - 5.0 * self.fingered * (2.0 * feather - 1.0).powi(4) * ease(0.85, 0.4, front);
+        let quill = 1.0
+            - 5.0 * self.fingered * (2.0 * feather - 1.0).powi(4) * smoothstep(0.85, 0.4, front);
         (inside, (0.2 + 0.8 * front) * (1.0 - 0.55 * out) * quill)
     }
 
@@ -187,7 +187,7 @@ impl Plumage {
         };
         (
             self.body.windows(2).map(inside).fold(-1.0, f32::max),
-            0.55 + 0.45 * ease(-0.15, 0.1, point.x),
+            0.55 + 0.45 * smoothstep(-0.15, 0.1, point.x),
         )
     }
 
@@ -215,7 +215,7 @@ pub fn image(cell_px: u32) -> Image {
             1 => plumage.body(along, across),
             _ => plumage.tail(along, across),
         };
-        let cover = ease(-edge, edge, inside);
+        let cover = smoothstep(-edge, edge, inside);
         (Vec4::new(pale * cover, 0.0, 0.0, cover) * 255.0)
             .to_array()
             .map(|level| level.round() as u8)

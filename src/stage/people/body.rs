@@ -6,7 +6,7 @@ use super::Figure;
 use super::outfit::{Carried, HAIR, Hair};
 use super::pose::Pose;
 use crate::stage::brush::{Brush, Ink};
-use crate::stage::curves::ease;
+use crate::stage::curves::smoothstep;
 
 /// One way of putting a figure on the picture: itself, its rim of light, or its shadow.
 pub struct Cast<'a> {
@@ -159,7 +159,7 @@ impl Figure {
         }
         part([off(-0.1, 0.14); 2], [0.98; 2], HAIR);
         // The face fades into the hair as they turn away.
-        let face = HAIR.lerp(self.outfit.skin, ease(-0.6, 0.1, facing_us));
+        let face = HAIR.lerp(self.outfit.skin, smoothstep(-0.6, 0.1, facing_us));
         part([off(0.25, -0.05), off(0.4, -0.5)], [0.7, 0.52], face);
         if self.outfit.hair == Hair::Hat {
             let felt = self.outfit.legs;

@@ -1,13 +1,14 @@
 //! The people: jointed figures with a rim of light, and their long shadows.
 
 mod body;
+mod figure;
 mod outfit;
 mod pose;
 
 use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, shine, solid};
-use super::curves::{ease, mix, swing};
+use super::curves::{mix, smoothstep, swing};
 use super::light::{FLAME, LAMPLIGHT};
 use super::props::{Furniture, SHADOW};
 use super::shot::Shot;
@@ -15,20 +16,11 @@ use crate::config::View;
 use crate::crowd::PersonView;
 use crate::model::STEP_SECONDS;
 use body::Cast;
+pub use figure::Figure;
 use outfit::{Carried, HAIR, Outfit};
 use pose::{Moment, Pose};
 
 const RIM_M: f32 = 0.022;
-
-pub struct Figure {
-    pub at: Vec2,
-    facing: Vec2,
-    height_m: f32,
-    presence: f32,
-    pose: Pose,
-    outfit: Outfit,
-    jointed: bool,
-}
 
 impl Figure {
     pub fn new(person: &PersonView, blend: f32, shot: &Shot, jointed: bool) -> Self {
@@ -48,11 +40,6 @@ impl Figure {
             outfit,
             jointed,
         }
-    }
-
-    fn in_world(&self, joint: Vec3) -> Vec3 {
-        (self.at + self.facing.rotate(joint.truncate()) * self.height_m)
-            .extend(joint.z * self.height_m)
     }
 
     pub fn draw_shadow(&self, brush: &mut Brush, shot: &Shot) {
@@ -100,7 +87,7 @@ impl Figure {
         let haze = if from_above {
             0.0
         } else {
-            0.24 * ease(-4.0, 12.0, self.at.y / shot.scale)
+            0.24 * smoothstep(-4.0, 12.0, self.at.y / shot.scale)
         };
         let lamplight = furniture.light_at(self.at, shot);
         let ambient = light.haze().lerp(Vec3::ONE, 0.2) * if from_above { 2.1 } else { 0.62 };

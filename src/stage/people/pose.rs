@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use crate::config::Gesture;
 use crate::crowd::PersonView;
 use crate::model::{Micros, STEP_SECONDS};
-use crate::stage::curves::{ease, mix, quirk, swing};
+use crate::stage::curves::{mix, quirk, smoothstep, swing};
 use crate::stage::drums::HEAD_HEIGHT_M;
 use crate::stage::props::{COUNTER_HEIGHT_M, SEAT_HEIGHT_M};
 
@@ -45,10 +45,10 @@ impl Pose {
     /// `stoop` bends the back, in radians. One who is `carrying` holds the left hand out.
     pub fn of(person: &PersonView, moment: Moment, stoop: f32, carrying: bool) -> Self {
         let (height, seated) = (person.height_m, person.seated);
-        let grown = ease(ADULT_FROM_M[0], ADULT_FROM_M[1], height);
+        let grown = smoothstep(ADULT_FROM_M[0], ADULT_FROM_M[1], height);
         let (leg, back, head_radius) = (mix(0.44, 0.5, grown), 0.3, mix(0.088, 0.062, grown));
         let speed = person.velocity.length();
-        let walking = ease(0.02, 0.3, speed) * ease(0.12, 0.0, seated);
+        let walking = smoothstep(0.02, 0.3, speed) * smoothstep(0.12, 0.0, seated);
         let travel = Vec2::from_angle(-person.heading)
             .rotate(person.velocity)
             .normalize_or_zero();
@@ -122,9 +122,9 @@ impl Pose {
                 );
             hand = hand.lerp(
                 talk,
-                person.chatting * ease(-0.1, 0.6, side * idle(5.3, 28)),
+                person.chatting * smoothstep(-0.1, 0.6, side * idle(5.3, 28)),
             );
-            let cheer = ease(0.7, 0.75, quirk(person.id, 29));
+            let cheer = smoothstep(0.7, 0.75, quirk(person.id, 29));
             let clap = chest
                 + Vec3::new(
                     0.17,
@@ -161,13 +161,13 @@ impl Pose {
 fn footfall(phase: f32) -> (f32, f32, f32) {
     let reach = STRIDE * STANCE / 2.0;
     if phase < STANCE {
-        let heel = 0.04 * ease(STANCE * 0.65, STANCE, phase);
+        let heel = 0.04 * smoothstep(STANCE * 0.65, STANCE, phase);
         return (reach - STRIDE * phase - 0.03, heel, heel);
     }
     let swung = (phase - STANCE) / (1.0 - STANCE);
-    let heel = 0.04 * ease(0.8, 0.0, swung);
+    let heel = 0.04 * smoothstep(0.8, 0.0, swung);
     (
-        mix(-reach, reach, ease(0.0, 1.0, swung)) - 0.03,
+        mix(-reach, reach, smoothstep(0.0, 1.0, swung)) - 0.03,
         heel + 0.03 * (swung * PI).sin(),
         heel,
     )

@@ -2,14 +2,12 @@
 
 use glam::{Vec2, Vec3, vec3};
 
-use super::COUNTER_HEIGHT_M;
 use super::joinery::Joinery;
+use super::pieces::{COUNTER_HEIGHT_M, LAMP_HEIGHT_M};
 use crate::config::View;
 use crate::stage::brush::solid;
 use crate::stage::curves::{mix, quirk};
 use crate::stage::light::{FLAME, LAMPLIGHT};
-
-pub const LAMP_HEIGHT_M: f32 = 2.9;
 
 impl Joinery<'_> {
     pub fn lamp(&mut self) {

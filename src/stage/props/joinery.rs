@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::Piece;
+use super::pieces::Piece;
 use crate::stage::brush::{Brush, Ink, rgb, shine, solid};
 use crate::stage::light::{FLAME, LAMPLIGHT};
 use crate::stage::shot::Shot;

@@ -2,14 +2,13 @@
 
 use glam::{Vec2, Vec3, vec3};
 
-use super::COUNTER_HEIGHT_M;
 use super::joinery::{Joinery, TIMBER};
+use super::pieces::{COUNTER_HEIGHT_M, EAVES_M};
 use crate::config::View;
 use crate::stage::brush::{rgb, solid};
 use crate::stage::curves::quirk;
 use crate::stage::light::LAMPLIGHT;
 
-pub const EAVES_M: f32 = 2.3;
 const AWNING: [Vec3; 2] = [rgb(0xC2483E), rgb(0xF0CFA4)];
 
 impl Joinery<'_> {

@@ -1,5 +1,6 @@
 //! What stands on the plaza: the props, hedges and gates of the config, and lamps to light them.
 
+mod drawing;
 mod fixtures;
 mod joinery;
 mod kiosk;
@@ -14,13 +15,9 @@ use super::emblem::Emblem;
 use super::light::LAMPLIGHT;
 use super::shot::Shot;
 use crate::config::{Config, Look, View};
-pub use pieces::Piece;
 use pieces::Sort;
+pub use pieces::{COUNTER_HEIGHT_M, Piece, SEAT_HEIGHT_M, SHADOW};
 
-pub const SEAT_HEIGHT_M: f32 = 0.45;
-pub const COUNTER_HEIGHT_M: f32 = 1.0;
-/// How much of each colour a shadow takes from the floor.
-pub const SHADOW: Vec3 = Vec3::new(0.46, 0.46, 0.36);
 const GATE_WIDTH_M: f32 = 4.4;
 const SHRUB_SPACING_M: f32 = 0.5;
 /// A plaza with more hedge than this has its shrubs further apart.
@@ -151,7 +148,7 @@ impl Furniture {
             .iter()
             .map(|pool| pool.w * falling(Vec2::new(pool.x, pool.y), pool.z))
             .sum();
-        let drums = self.drums.iter().zip(&shot.mood.players).enumerate();
+        let drums = self.drums.iter().zip(&shot.impressions.players).enumerate();
         let drums = drums.map(|(station, (drum, player))| {
             Emblem::of(station).colour * (0.5 + 0.5 * player.energy) * falling(*drum, 3.2)
         });

@@ -2,13 +2,16 @@
 
 use glam::{Vec2, Vec3};
 
-use super::fixtures::LAMP_HEIGHT_M;
-use super::joinery::Joinery;
-use super::kiosk::EAVES_M;
-use super::{COUNTER_HEIGHT_M, SHADOW};
 use crate::config::{Prop, View};
 use crate::stage::brush::{Brush, Knot, solid};
 use crate::stage::shot::Shot;
+
+pub const LAMP_HEIGHT_M: f32 = 2.9;
+pub const EAVES_M: f32 = 2.3;
+pub const SEAT_HEIGHT_M: f32 = 0.45;
+pub const COUNTER_HEIGHT_M: f32 = 1.0;
+/// How much of each colour a shadow takes from the floor.
+pub const SHADOW: Vec3 = Vec3::new(0.46, 0.46, 0.36);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
@@ -80,23 +83,5 @@ impl Piece {
                 ink: solid(SHADOW) * depth,
             }
         });
-    }
-
-    pub fn draw(&self, brush: &mut Brush, shot: &Shot) {
-        let metre = shot.camera.px_per_m(self.at.extend(0.0));
-        let mut joinery = Joinery {
-            piece: self,
-            brush,
-            shot,
-            metre,
-        };
-        match self.sort {
-            Sort::Seat(place) => joinery.seat(place),
-            Sort::Backrest(place) => joinery.backrest(place),
-            Sort::Kiosk => joinery.kiosk(),
-            Sort::Lamp => joinery.lamp(),
-            Sort::Stone => joinery.stone(),
-            Sort::Shrub => joinery.shrub(),
-        }
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::vec3;
 
-use super::SEAT_HEIGHT_M;
 use super::joinery::{Joinery, TIMBER};
+use super::pieces::SEAT_HEIGHT_M;
 use crate::stage::brush::{CRISP_PX, Ink, Knot};
 
 impl Joinery<'_> {

@@ -51,7 +51,7 @@ pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
 
     let metre = metre * shot.scale.powf(0.7);
     // The lights give way to the birds, which fly in front of them.
-    let dimmer = 1.0 - 0.6 * shot.mood.hush;
+    let dimmer = 1.0 - 0.6 * shot.impressions.hush;
     let mut last: Option<Vec2> = None;
     for (post, name) in posts(edge_m, shot.scale).zip(0..) {
         if !camera.sees(post.extend(0.0), POST_SPACING_M * shot.scale) {
@@ -111,7 +111,7 @@ pub fn draw_rim(brush: &mut Brush, shot: &Shot) {
             at,
             radius * 0.0042,
             LAMPLIGHT,
-            (0.7 + 0.25 * wave) * (1.0 - 0.4 * shot.mood.hush),
+            (0.7 + 0.25 * wave) * (1.0 - 0.4 * shot.impressions.hush),
         );
     }
 }

@@ -9,7 +9,7 @@ use super::skeleton::Skeleton;
 use crate::config::{TreeSettings, View};
 use crate::stage::brush::{Brush, CRISP_PX, Knot};
 use crate::stage::camera::Camera;
-use crate::stage::curves::{ease, meander, mix, quirk};
+use crate::stage::curves::{meander, mix, quirk, smoothstep};
 
 /// Thinner wood than this has no bark to see.
 const BARKED_M: f32 = 0.1;
@@ -98,8 +98,8 @@ pub fn paint(brush: &mut Brush, tree: &Skeleton, camera: &Camera, settings: &Tre
                 ..
             } = length.spots[index];
             let caught = (0.75 + 0.25 * meander(length.name, index as f32 * 0.4))
-                * ease(14.0, 5.0, in_tree.z);
-            let rim = rim.min(radius * 0.25) * ease(0.0, 0.6, in_tree.z);
+                * smoothstep(14.0, 5.0, in_tree.z);
+            let rim = rim.min(radius * 0.25) * smoothstep(0.0, 0.6, in_tree.z);
             Knot {
                 at: at + Vec2::new(rim, rim * 0.5),
                 radius,
@@ -202,7 +202,7 @@ impl Length {
             in_tree: *point,
             at: at(index),
             radius: radius
-                * mix(1.2, thinning, ease(0.02, 0.2, *radius))
+                * mix(1.2, thinning, smoothstep(0.02, 0.2, *radius))
                 * scale
                 * camera.px_per_m(*point * scale),
             across: (at(index + 1) - at(index.saturating_sub(1)))
@@ -234,14 +234,16 @@ impl Length {
         let lamplit = |point: Vec3| match (view, self.part) {
             (_, Part::Callus) => 0.5,
             (View::Wall, _) => {
-                0.42 * ease(9.5, -2.0, point.z) * ease(7.0, 1.0, point.truncate().length()) + 0.12
+                0.42 * smoothstep(9.5, -2.0, point.z)
+                    * smoothstep(7.0, 1.0, point.truncate().length())
+                    + 0.12
             }
-            (View::Table, _) => 0.55 * ease(5.0, 0.0, point.truncate().length()),
+            (View::Table, _) => 0.55 * smoothstep(5.0, 0.0, point.truncate().length()),
         };
         let shown = |index: usize| match self.part {
             Part::Limb => 1.0,
-            Part::Root => ease(0.0, 6.0, index as f32),
-            Part::Callus => ease(0.0, 4.0, index.min(count - 1 - index) as f32),
+            Part::Root => smoothstep(0.0, 6.0, index as f32),
+            Part::Callus => smoothstep(0.0, 4.0, index.min(count - 1 - index) as f32),
         };
         brush.ribbon(count, CRISP_PX, |index| {
             let Spot {
@@ -274,7 +276,7 @@ impl Length {
                 let along = index as f32;
                 let lane = lane + 0.15 * (1.0 - lane.abs()) * meander(name / 3, along * 0.45);
                 let (facing, round) = (across * lane, (1.0 - lane * lane).max(0.0));
-                let ridge = ease(-0.7, 0.6, meander(name, along * 0.5));
+                let ridge = smoothstep(-0.7, 0.6, meander(name, along * 0.5));
                 let sky = 0.2 + 0.42 * round + 0.5 * facing.dot(Vec2::new(-0.6, -0.8));
                 let lamp = match self.part {
                     Part::Callus => across * -0.9,

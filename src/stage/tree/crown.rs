@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use crate::config::View;
 use crate::model::Chance;
-use crate::stage::curves::{ease, in_ball};
+use crate::stage::curves::{in_ball, smoothstep};
 
 /// The middle of each lobe of the wall's crown, then its radius across and up.
 const SPREADING_CROWN: [[f32; 5]; 9] = [
@@ -41,7 +41,7 @@ impl Lobe {
                 Vec3::new(
                     hand * outward.x.signum() * self.radii.x * 0.92,
                     1.2 * hand,
-                    rise.min(-0.6 + 1.9 * ease(5.0, 8.0, self.centre.x.abs())) * 1.15,
+                    rise.min(-0.6 + 1.9 * smoothstep(5.0, 8.0, self.centre.x.abs())) * 1.15,
                 )
             }
             View::Table => (outward.perp() * hand + outward * (0.4 * hand - 1.1)).extend(hand),

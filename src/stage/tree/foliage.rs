@@ -11,7 +11,7 @@ use crate::config::View;
 use crate::model::chance_for;
 use crate::stage::brush::Brush;
 use crate::stage::camera::Camera;
-use crate::stage::curves::{ease, in_ball, mix};
+use crate::stage::curves::{in_ball, mix, smoothstep};
 
 const CLUMP_SPACING_M: f32 = 0.66;
 const LEAF_M: f32 = 0.165;
@@ -42,11 +42,14 @@ pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
         }
         let (exposure, in_front) = match view {
             View::Wall => (
-                ease(-0.35, 0.85, 0.6 * height + 0.4 * within.z)
-                    * mix(0.7, 1.0, ease(8.0, 14.0, node.at.z)),
+                smoothstep(-0.35, 0.85, 0.6 * height + 0.4 * within.z)
+                    * mix(0.7, 1.0, smoothstep(8.0, 14.0, node.at.z)),
                 lobe.centre.y < 2.5,
             ),
-            View::Table => (ease(1.5, 6.0, node.at.truncate().length()), height > -0.1),
+            View::Table => (
+                smoothstep(1.5, 6.0, node.at.truncate().length()),
+                height > -0.1,
+            ),
         };
         let radius_m =
             chance.random_range(0.42..0.88) * if view == View::Table { 0.72 } else { 1.0 };
@@ -85,7 +88,7 @@ impl Clump {
         let inward = self.centre.truncate().normalize_or_zero() * Vec2::new(1.0, -1.0);
         let lamplit = lanterns
             .iter()
-            .map(|at| ease(2.3, 0.3, at.distance(self.centre)))
+            .map(|at| smoothstep(2.3, 0.3, at.distance(self.centre)))
             .fold(0.0, f32::max);
         for _ in 0..(leaves * self.radius_m * self.radius_m) as usize {
             // A few leaves stray, which keeps the outline ragged.
@@ -100,12 +103,12 @@ impl Clump {
             };
             let (top, underside) = match camera.view {
                 View::Wall => (
-                    ease(0.45, -0.65, within.y + 0.25 * within.x),
-                    ease(0.1, 0.9, within.y + 0.3 * within.x),
+                    smoothstep(0.45, -0.65, within.y + 0.25 * within.x),
+                    smoothstep(0.1, 0.9, within.y + 0.3 * within.x),
                 ),
                 View::Table => (
-                    ease(1.1, 0.1, within.length()),
-                    ease(0.1, 0.9, -within.dot(inward)) * 0.9,
+                    smoothstep(1.1, 0.1, within.length()),
+                    smoothstep(0.1, 0.9, -within.dot(inward)) * 0.9,
                 ),
             };
             let sky = mix(0.16, 1.0, self.exposure)

@@ -9,7 +9,7 @@ use super::roots::roots;
 use super::skeleton::{Node, Skeleton};
 use crate::config::View;
 use crate::model::{Chance, chance_for};
-use crate::stage::curves::{ease, in_ball, meander, mix};
+use crate::stage::curves::{in_ball, meander, mix, smoothstep};
 
 const ATTRACTORS: usize = 3600;
 const STRIDE_M: f32 = 0.26;
@@ -69,7 +69,7 @@ impl Skeleton {
             let along = step as f32 / BRANCH_NODES as f32;
             let gnarl = Vec3::from(wander.map(|axis| meander(axis, along * 5.0)))
                 * 0.24
-                * ease(0.0, 0.4, along);
+                * smoothstep(0.0, 0.4, along);
             self.nodes.push(Node {
                 at: start
                     .lerp(middle, along)
@@ -91,7 +91,7 @@ impl Skeleton {
         let lobe = self.lobes.len() - 1;
         let Lobe { centre, radii } = self.lobes[lobe];
         let outward = centre.truncate().normalize_or_zero();
-        let spread = ease(1.0, 9.0, centre.truncate().length());
+        let spread = smoothstep(1.0, 9.0, centre.truncate().length());
         let swirl = if view == View::Table {
             Vec2::from_angle(-1.3)
         } else {
@@ -121,7 +121,7 @@ impl Skeleton {
             let gnarl = Vec3::from(wander.map(|axis| meander(axis, along * 5.5)));
             let at = bend(start, lift, reach).lerp(bend(lift, reach, end), along);
             (
-                at + gnarl * 0.36 * ease(0.1, 0.5, along),
+                at + gnarl * 0.36 * smoothstep(0.1, 0.5, along),
                 0.52 * (1.0 - along).powf(1.3) + 0.02,
             )
         }));

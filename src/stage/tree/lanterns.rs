@@ -86,7 +86,7 @@ pub fn draw(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) {
 /// The light in the hollow, which wakes when anyone plays.
 pub fn draw_hollow(brush: &mut Brush, shot: &Shot, hollow: Vec3) {
     let liveliest = shot
-        .mood
+        .impressions
         .players
         .iter()
         .map(|player| player.energy)

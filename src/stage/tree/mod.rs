@@ -16,7 +16,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::brush::{Brush, Painter, rgb};
 use super::camera::Camera;
-use super::curves::ease;
+use super::curves::smoothstep;
 use super::gpu::{Blend, Program, Recipe};
 use super::light::{BLOSSOM, LAMPLIGHT};
 use super::quality::Detail;
@@ -114,7 +114,7 @@ impl Tree {
     pub fn draw(&self, sheets: &mut Sheets, painter: &mut Painter, brush: &mut Brush, shot: &Shot) {
         let (light, wind) = (&shot.light, Wind::new(shot));
         let from_above = shot.camera.view == View::Table;
-        let lamps: Vec<(Vec2, Vec3)> = (self.veins.iter().zip(&shot.mood.players))
+        let lamps: Vec<(Vec2, Vec3)> = (self.veins.iter().zip(&shot.impressions.players))
             .filter(|(_, player)| player.merit > 0.0)
             .map(|(vein, player)| {
                 let at = wind.in_tree(shot.camera.project(vein.crown()));
@@ -132,11 +132,11 @@ impl Tree {
         let on_leaves = |pixel: Vec2| {
             let at = wind.in_tree(pixel);
             let near = |(lamp, colour): &(Vec2, Vec3)| {
-                *colour * ease(reach_m * 0.45, 0.0, at.distance(*lamp))
+                *colour * smoothstep(reach_m * 0.45, 0.0, at.distance(*lamp))
             };
             // The blossom spreads outwards from the fork.
-            let blossom =
-                (shot.mood.blossom * 1.9 - 0.9 * at.distance(heart) / reach_m).clamp(0.0, 1.0);
+            let blossom = (shot.impressions.blossom * 1.9 - 0.9 * at.distance(heart) / reach_m)
+                .clamp(0.0, 1.0);
             lamps.iter().map(near).sum::<Vec3>().extend(blossom)
         };
         let colours = |haze: f32, sky: Vec3, warmth: Vec3, opacity: f32| {

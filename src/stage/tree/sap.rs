@@ -7,10 +7,10 @@ use super::skeleton::Skeleton;
 use super::wind::Wind;
 use crate::config::{Config, View};
 use crate::stage::brush::{Brush, CRISP_PX, Knot, shine};
-use crate::stage::curves::{ease, meander, mix, quirk, spline};
+use crate::stage::curves::{meander, mix, quirk, smoothstep, spline};
 use crate::stage::emblem::Emblem;
+use crate::stage::impressions::Mark;
 use crate::stage::light::FLAME;
-use crate::stage::mood::Mark;
 use crate::stage::shot::Shot;
 
 const ROUTES: usize = 7;
@@ -59,14 +59,14 @@ impl Vein {
             let route = |tip: &usize| {
                 let climb = |point: Vec3| match view {
                     View::Wall => {
-                        let flare = ease(1.8, -0.3, point.z).powi(2);
+                        let flare = smoothstep(1.8, -0.3, point.z).powi(2);
                         let bark = Vec2::new(aside + 0.1 * meander(index as u64, point.z), -0.9)
                             .lerp(foot, flare);
-                        bark.lerp(point.truncate(), ease(3.8, 6.6, point.z))
+                        bark.lerp(point.truncate(), smoothstep(3.8, 6.6, point.z))
                             .extend(point.z)
                     }
                     View::Table => foot
-                        .lerp(point.truncate(), ease(0.0, 7.0, point.z))
+                        .lerp(point.truncate(), smoothstep(0.0, 7.0, point.z))
                         .extend(point.z),
                 };
                 tree.path_to(*tip)
@@ -118,15 +118,15 @@ impl Vein {
                 shot.camera.px_per_m(point) * shot.scale,
             )
         };
-        let filled = shot.mood.players[station].merit * FILLED_BY_MERIT;
+        let filled = shot.impressions.players[station].merit * FILLED_BY_MERIT;
         self.fill(
             brush,
             shot,
             ROOT_POINTS,
-            |along| 0.16 + 0.84 * ease(0.0, 0.3, filled - along),
+            |along| 0.16 + 0.84 * smoothstep(0.0, 0.3, filled - along),
             &place,
         );
-        for (mark, age) in shot.mood.players[station].marks(shot.time, JOURNEY_S) {
+        for (mark, age) in shot.impressions.players[station].marks(shot.time, JOURNEY_S) {
             self.comet(
                 brush,
                 shot,
@@ -139,7 +139,7 @@ impl Vein {
     }
 
     pub fn draw_branches(&self, brush: &mut Brush, shot: &Shot, station: usize, wind: &Wind) {
-        let player = &shot.mood.players[station];
+        let player = &shot.impressions.players[station];
         let place = |route: usize, along: f32| {
             let point = spline(&self.routes[route], along);
             let slim = mix(0.9, 0.45, along);
@@ -160,10 +160,10 @@ impl Vein {
                 if route == 0 {
                     1.0
                 } else {
-                    ease(0.35, 0.6, along)
+                    smoothstep(0.35, 0.6, along)
                 }
             };
-            let strength = |along| 0.6 * ease(0.0, 0.3, filled - along) * own(along);
+            let strength = |along| 0.6 * smoothstep(0.0, 0.3, filled - along) * own(along);
             self.fill(brush, shot, 40, strength, &|along| place(route, along));
         }
         for (mark, age) in player.marks(shot.time, JOURNEY_S) {
@@ -182,10 +182,10 @@ impl Vein {
 
     /// Each stroke ends as a small light among the leaves.
     pub fn draw_arrivals(&self, brush: &mut Brush, shot: &Shot, station: usize, wind: &Wind) {
-        for (mark, age) in shot.mood.players[station].marks(shot.time, JOURNEY_S) {
+        for (mark, age) in shot.impressions.players[station].marks(shot.time, JOURNEY_S) {
             let route = &self.routes[self.route_of(mark)];
             let (tip, since) = (route[route.len() - 1], (age - ARRIVED) / (1.0 - ARRIVED));
-            let strength = ease(-0.1, 0.1, since) * ease(1.0, 0.1, since) * mark.force;
+            let strength = smoothstep(-0.1, 0.1, since) * smoothstep(1.0, 0.1, since) * mark.force;
             let (at, metre) = (
                 wind.bend(shot.camera.project(tip)),
                 shot.camera.px_per_m(tip) * shot.scale,

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::config::View;
-use crate::stage::curves::{ease, swing, turn};
+use crate::stage::curves::{smoothstep, swing, turn};
 use crate::stage::shot::Shot;
 
 pub struct Wind {
@@ -44,7 +44,10 @@ impl Wind {
             0.075 * (nod - at.x * 0.3).sin(),
         );
         pixel
-            + push * ease(self.supple[0], self.supple[1], at.length()) * self.strength * self.metre
+            + push
+                * smoothstep(self.supple[0], self.supple[1], at.length())
+                * self.strength
+                * self.metre
     }
 
     /// Where the leaves at `pixel` are now. Each `layer` stirs in its own way.

@@ -3,7 +3,7 @@
 use egui::{ComboBox, Ui};
 use jiff::Timestamp;
 
-use crate::config::{DAYS, Hours, Opening};
+use crate::config::{DAYS, Hours, OpenPeriod};
 
 pub fn page(ui: &mut Ui, hours: &mut Hours) {
     let now = hours.zone().to_datetime(Timestamp::now());
@@ -21,7 +21,7 @@ pub fn page(ui: &mut Ui, hours: &mut Hours) {
         .open
         .retain_mut(|opening| ui.horizontal(|ui| row(ui, opening)).inner);
     if ui.button("Add opening hours").clicked() {
-        hours.open.push(Opening {
+        hours.open.push(OpenPeriod {
             days: Vec::new(),
             from: "09:00".to_owned(),
             to: "18:00".to_owned(),
@@ -30,7 +30,7 @@ pub fn page(ui: &mut Ui, hours: &mut Hours) {
 }
 
 /// Returns whether the row stays.
-fn row(ui: &mut Ui, opening: &mut Opening) -> bool {
+fn row(ui: &mut Ui, opening: &mut OpenPeriod) -> bool {
     let mut is_open: [bool; 7] = std::array::from_fn(|day| opening.begins_on(day));
     let mut has_changed = false;
     for (is_open, name) in is_open.iter_mut().zip(DAYS) {

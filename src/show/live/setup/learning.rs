@@ -2,7 +2,7 @@
 
 use crate::config::{MidiRule, Station};
 use crate::devices::midi::Port;
-use crate::devices::{Hit, Instrument};
+use crate::patchbay::{Hit, Instrument};
 
 /// The loosest rule that tells a device from the others that are plugged in, so that a lone
 /// kit works in any socket and four of one model never swap.
@@ -93,9 +93,9 @@ mod tests {
 
     use super::*;
     use crate::config::Config;
-    use crate::devices::Input;
-    use crate::devices::patchbay::Patchbay;
     use crate::model::Micros;
+    use crate::patchbay::Input;
+    use crate::patchbay::Patchbay;
 
     fn port(socket: usize, serial: Option<&str>) -> Port {
         Port {

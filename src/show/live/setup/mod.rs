@@ -177,7 +177,7 @@ impl SetUp {
             &self.checked.1,
             self.save_error.as_ref().or(show.bad_edit.as_ref()),
         ) {
-            (Some(fault), _) => ui.colored_label(BAD, format!("Not applied. {fault}")),
+            (Some(mistake), _) => ui.colored_label(BAD, format!("Not applied. {mistake}")),
             (_, Some(error)) => ui.colored_label(BAD, error),
             _ if self.save_at.is_some() => ui.label("Saving…"),
             _ => ui.weak(format!("Changes apply at once and are saved to {path}")),
@@ -204,12 +204,15 @@ impl SetUp {
                     Ok(())
                 }
             };
-            let fault = self.draft.check().and_then(|()| parts_agree()).err();
-            if fault.is_none() && self.draft != self.accepted {
+            let mistake = self.draft.check().and_then(|()| parts_agree()).err();
+            if mistake.is_none() && self.draft != self.accepted {
                 self.accepted = self.draft.clone();
                 self.save_at = Some(show.clock.now() + SAVE_AFTER);
             }
-            self.checked = (self.draft.clone(), fault.map(|fault| fault.to_string()));
+            self.checked = (
+                self.draft.clone(),
+                mistake.map(|mistake| mistake.to_string()),
+            );
         }
         let mut wanted = self.accepted.clone();
         self.tapping.make_room_for_clicks(&mut wanted);

@@ -6,10 +6,10 @@ use super::learning::{assign, pad_rule};
 use super::status::Peak;
 use super::{BAD, GOOD, meter, slider};
 use crate::config::{Config, MidiRule, PadResponse};
-use crate::devices::Hit;
 use crate::devices::midi::Scanner;
-use crate::devices::patchbay::{Rejection, response_of};
 use crate::model::StationId;
+use crate::patchbay::Hit;
+use crate::patchbay::{Rejection, response_of};
 use crate::show::live::wiring::Show;
 
 const MAX_LISTED: usize = 96;

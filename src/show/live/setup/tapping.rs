@@ -126,12 +126,12 @@ impl Tapping {
         }
         let (clock, speakers) = (show.clock, show.speakers.feed());
         let first_click = clock.now() + CLICK_EVERY;
-        let metronome = Worker::spawn("metronome", move |shift| {
+        let metronome = Worker::spawn("metronome", move |stop| {
             let mut time = first_click;
             let until = |time: Micros| {
                 Duration::from_micros((time - CLICK_NOTICE - clock.now()).0.max(0) as u64)
             };
-            while shift.continues_after(until(time)) {
+            while stop.continues_after(until(time)) {
                 speakers.strike(Stroke {
                     time,
                     station,

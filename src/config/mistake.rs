@@ -1,0 +1,97 @@
+//! A setting that cannot be used, and the checks that find one.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+/// What is wrong with one key. The reader adds the file and line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    /// A path such as `plaza.props[2].places`, with lists indexed from 0.
+    pub key: String,
+    pub cause: String,
+    pub remedy: String,
+}
+
+impl Mistake {
+    pub fn new(key: impl Display, cause: impl Display, remedy: impl Display) -> Self {
+        Self {
+            key: key.to_string(),
+            cause: cause.to_string(),
+            remedy: remedy.to_string(),
+        }
+    }
+
+    /// A name that is none of the `known` ones, with the nearest of them as the remedy.
+    pub fn unknown(key: impl Display, what: &str, found: &str, known: &[&str]) -> Self {
+        let likeness = |name: &str| {
+            let (name, found) = (name.to_lowercase(), found.to_lowercase());
+            strsim::jaro_winkler(&name, &found)
+                + strsim::normalized_damerau_levenshtein(&name, &found)
+        };
+        let nearest = known
+            .iter()
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let remedy = match nearest {
+            Some(nearest) => format!("did you mean `{nearest}`? Known: {}", known.join(", ")),
+            None => "remove it".to_owned(),
+        };
+        Self::new(key, format!("unknown {what} {found:?}"), remedy)
+    }
+}
+
+/// Refuses a value outside `range`, which includes NaN.
+pub fn within<T: PartialOrd + Display>(
+    key: impl Display,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), Mistake> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Mistake::new(
+        key,
+        format!("{value} is out of range"),
+        format!("use a value from {} to {}", range.start(), range.end()),
+    ))
+}
+
+/// Refuses a list with too few or too many entries.
+pub fn counted(
+    key: impl Display,
+    count: usize,
+    range: RangeInclusive<usize>,
+) -> Result<(), Mistake> {
+    if range.contains(&count) {
+        return Ok(());
+    }
+    Err(Mistake::new(
+        key,
+        format!("the list has {count} entries"),
+        format!("give it {} to {}", range.start(), range.end()),
+    ))
+}
+
+/// Refuses a point outside the largest world.
+pub fn on_the_map(key: impl Display, point: glam::Vec2) -> Result<(), Mistake> {
+    const REACH_M: f32 = 200.0;
+    within(&key, point.x, -REACH_M..=REACH_M)?;
+    within(&key, point.y, -REACH_M..=REACH_M)
+}
+
+impl Display for Mistake {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        // People count entries from 1, as they do stations.
+        let mut parts = self.key.split('[');
+        write!(out, "{}", parts.next().unwrap_or_default().escape_debug())?;
+        for part in parts {
+            let entry = part.split_once(']');
+            match entry.and_then(|(index, rest)| Some((index.parse::<u32>().ok()?, rest))) {
+                Some((index, rest)) => {
+                    write!(out, "[#{}]{}", u64::from(index) + 1, rest.escape_debug())?
+                }
+                None => write!(out, "[{}", part.escape_debug())?,
+            }
+        }
+        write!(out, ": {}; {}", self.cause, self.remedy)
+    }
+}

@@ -1,0 +1,89 @@
+//! What a body is doing besides walking, eased so that every change is a movement.
+
+use glam::Vec2;
+
+use crate::config::Gesture;
+use crate::crowd::walk::turn_between;
+use crate::model::STEP_SECONDS;
+
+const FADE_SECONDS: f32 = 0.8;
+const SIT_SECONDS: f32 = 1.1;
+const HANDS_SECONDS: f32 = 0.45;
+const SWAY_SECONDS: f32 = 1.5;
+const HEAD_EASE_SECONDS: f32 = 0.25;
+const WIDEST_HEAD_TURN_RAD: f32 = 1.1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Act {
+    #[default]
+    None,
+    Sitting,
+    Gesturing,
+    Swaying,
+    Applauding,
+    Talking,
+    /// Fading out at a gate.
+    Vanishing,
+}
+
+/// `act` and `looking_at` are intentions; the shares follow them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pose {
+    pub act: Act,
+    pub looking_at: Option<Vec2>,
+    pub presence: f32,
+    pub seated: f32,
+    pub gesture: Gesture,
+    pub gesturing: f32,
+    pub gesture_loops: f32,
+    pub swaying: f32,
+    pub applauding: f32,
+    pub chatting: f32,
+    pub head_turn: f32,
+    loops_per_s: f32,
+    wanted_head_turn: f32,
+}
+
+impl Pose {
+    pub fn begin_gesture(&mut self, gesture: Gesture, loop_seconds: f32) {
+        (self.act, self.gesture) = (Act::Gesturing, gesture);
+        (self.gesture_loops, self.loops_per_s) = (0.0, loop_seconds.recip());
+    }
+
+    pub fn aim_head(&mut self, at: Vec2, heading: f32) {
+        let turn_to = |sight: Vec2| turn_between(heading, (sight - at).to_angle());
+        let turn = self.looking_at.map_or(0.0, turn_to);
+        // What is right behind them is let go, or the head would whip from side to side.
+        self.wanted_head_turn = if turn.abs() < 2.0 * WIDEST_HEAD_TURN_RAD {
+            turn.clamp(-WIDEST_HEAD_TURN_RAD, WIDEST_HEAD_TURN_RAD)
+        } else {
+            0.0
+        };
+    }
+
+    pub fn step(&mut self) {
+        let fade = |share: &mut f32, on: bool, seconds: f32| {
+            let change = if on { STEP_SECONDS } else { -STEP_SECONDS } / seconds;
+            *share = (*share + change).clamp(0.0, 1.0);
+        };
+        let act = self.act;
+        fade(&mut self.presence, act != Act::Vanishing, FADE_SECONDS);
+        fade(&mut self.seated, act == Act::Sitting, SIT_SECONDS);
+        fade(&mut self.gesturing, act == Act::Gesturing, HANDS_SECONDS);
+        fade(&mut self.swaying, act == Act::Swaying, SWAY_SECONDS);
+        fade(&mut self.applauding, act == Act::Applauding, HANDS_SECONDS);
+        fade(&mut self.chatting, act == Act::Talking, HANDS_SECONDS);
+        if self.gesturing > 0.0 {
+            self.gesture_loops += self.loops_per_s * STEP_SECONDS;
+        }
+        let left = self.wanted_head_turn - self.head_turn;
+        if left.abs() > 1e-3 {
+            self.head_turn += left * (STEP_SECONDS / HEAD_EASE_SECONDS);
+        }
+    }
+}
+
+/// A share that starts and ends gently.
+pub fn smooth(share: f32) -> f32 {
+    share * share * (3.0 - 2.0 * share)
+}

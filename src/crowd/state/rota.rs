@@ -1,0 +1,56 @@
+//! Whose turn it is at the drums in attract mode, and which drums have a line.
+
+use crate::config::AttractSettings;
+use crate::crowd::rhythm::Rhythm;
+use crate::model::{Chance, Micros, StationId};
+
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub drummer: usize,
+    pub rhythm: Rhythm,
+    pub left_s: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rota {
+    pub after: Option<Micros>,
+    /// The last real stroke, or else the first step.
+    pub quiet_since: Option<Micros>,
+    pub interrupted: bool,
+    /// The sites of the drums that have a line, the one being served first.
+    pub open: Vec<usize>,
+    pub last_opened: Option<usize>,
+    pub open_s: f32,
+    pub turn: Option<Turn>,
+    pub rest_s: f32,
+    pub invite_in_s: f32,
+}
+
+impl Rota {
+    pub fn new(settings: &AttractSettings) -> Self {
+        let after_s = settings.after_seconds;
+        Self {
+            after: (after_s > 0.0).then(|| Micros::from_seconds(after_s)),
+            quiet_since: None,
+            interrupted: false,
+            open: Vec::new(),
+            last_opened: None,
+            open_s: 0.0,
+            turn: None,
+            rest_s: 0.0,
+            invite_in_s: 0.0,
+        }
+    }
+
+    pub fn hear_a_visitor(&mut self) {
+        self.interrupted = true;
+    }
+
+    pub fn begin_turn(&mut self, drummer: usize, at: StationId, left_s: f32, chance: &mut Chance) {
+        self.turn = Some(Turn {
+            drummer,
+            rhythm: Rhythm::new(at, chance),
+            left_s,
+        });
+    }
+}

@@ -1,0 +1,43 @@
+//! How far one person has got with one prop.
+
+use std::ops::Range;
+
+use rand::RngExt;
+
+use crate::crowd::VisitStep;
+use crate::crowd::plaza::Spot;
+use crate::model::Chance;
+
+const LOOK_SECONDS: Range<f32> = 0.7..1.6;
+const PATIENCE_SECONDS: Range<f32> = 35.0..170.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Visit {
+    pub site: usize,
+    /// The last step that was told to the trace.
+    pub step: Option<VisitStep>,
+    /// The child of the behaviour tree that is running, at each depth.
+    pub bookmark: [u8; 3],
+    /// How long the running action has run.
+    pub action_s: f32,
+    /// Until they react to what they have seen.
+    pub reaction_s: f32,
+    pub patience_s: f32,
+    pub stay_s: f32,
+    pub spot: Option<Spot>,
+}
+
+impl Visit {
+    pub fn new(site: usize, chance: &mut Chance) -> Self {
+        Self {
+            site,
+            step: None,
+            bookmark: [0; 3],
+            action_s: 0.0,
+            reaction_s: chance.random_range(LOOK_SECONDS),
+            patience_s: chance.random_range(PATIENCE_SECONDS),
+            stay_s: 0.0,
+            spot: None,
+        }
+    }
+}

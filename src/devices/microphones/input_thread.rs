@@ -1,0 +1,225 @@
+//! One sound card's thread: opens it, listens until it fails, and opens it again.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::TryRecvError;
+
+use super::Shared;
+use super::capture::{Block, InputDevice};
+use super::meter::Meter;
+use crate::config::Mic;
+use crate::devices::buffer::Buffer;
+use crate::devices::presence::Presence;
+use crate::devices::{DeviceKind, StopSignal};
+use crate::model::{Micros, StationId, Stroke};
+
+const TICK: Duration = Duration::from_millis(50);
+const RETRY: Duration = Duration::from_millis(500);
+/// A stream is dead when its sound stops, since healthy ones raise errors too.
+const STALL: Duration = Duration::from_secs(1);
+/// An idle sound server may take this long over the first callback.
+const FIRST_SOUND: Duration = Duration::from_secs(4);
+/// The smallest buffer, at 48 kHz. At any rate it is this long, rounded up to a power of two.
+const SMALLEST_FRAMES: u32 = 256;
+const SHORTEST_PERIOD: Duration = Duration::from_millis(4);
+/// Nobody has played or calibrated for this long when the microphone may be opened again.
+const IDLE: Micros = Micros::from_millis(30_000);
+
+struct Channel {
+    station: StationId,
+    number: u16,
+    meter: Meter,
+    told_missing: bool,
+}
+
+pub struct InputThread {
+    wanted: String,
+    channels: Vec<Channel>,
+    shared: Arc<Shared>,
+    buffer: Buffer,
+    last_used: Micros,
+    presence: Presence,
+    /// The last fault that was logged, so that a lasting one is logged once.
+    told: Option<String>,
+}
+
+impl InputThread {
+    pub fn new(wanted: String, mics: &[(StationId, Mic)], shared: Arc<Shared>) -> Self {
+        let channel = |(station, mic): &(StationId, Mic)| Channel {
+            station: *station,
+            number: mic.channel,
+            meter: Meter::default(),
+            told_missing: false,
+        };
+        Self {
+            wanted,
+            channels: mics.iter().map(channel).collect(),
+            presence: Presence::new(DeviceKind::Microphone, shared.events.clone()),
+            buffer: Buffer::new(SMALLEST_FRAMES, shared.clock.now()),
+            last_used: shared.clock.now(),
+            shared,
+            told: None,
+        }
+    }
+
+    pub fn run(mut self, stop: &StopSignal) {
+        let mut pause = Duration::ZERO;
+        while stop.continues_after(pause) {
+            let outcome = self.open_and_listen(stop);
+            self.fall_deaf();
+            pause = Duration::ZERO;
+            if let Err(fault) = outcome {
+                self.report(fault);
+                pause = RETRY;
+            }
+        }
+    }
+
+    /// Ends well when the show stops, or when the stream should be opened with another buffer.
+    fn open_and_listen(&mut self, stop: &StopSignal) -> Result<(), String> {
+        let highest = self.channels.iter().map(|channel| channel.number).max();
+        let input = InputDevice::find(&self.wanted, highest.unwrap_or(1))?;
+        let carried = self.carried_by(&input)?;
+        let numbers: Vec<u16> = carried
+            .iter()
+            .map(|&index| self.channels[index].number)
+            .collect();
+        let period = SHORTEST_PERIOD * (self.buffer.frames() / SMALLEST_FRAMES);
+        let mut capture = input.open(&numbers, period, self.shared.clock)?;
+
+        let mut dead_at = Instant::now() + FIRST_SOUND;
+        let mut overruns = 0;
+        while stop.end().try_recv() == Err(TryRecvError::Empty) {
+            thread::park_timeout(TICK);
+            let waiting = capture.blocks.slots();
+            let blocks = (0..waiting).filter_map(|_| capture.blocks.pop().ok());
+            self.pass_on(blocks, &carried, input.rate_hz());
+            if waiting > 0 {
+                dead_at = Instant::now() + STALL;
+                self.connect(&input);
+            } else if capture.troubles.is_gone()
+                || capture.troubles.is_storm()
+                || (Instant::now() > dead_at && capture.blocks.is_empty())
+            {
+                return Err(
+                    "no sound arrives; check that it is plugged in and the sound server runs"
+                        .to_owned(),
+                );
+            }
+            if waiting > 0 {
+                let before = std::mem::replace(&mut overruns, capture.troubles.xruns());
+                if self.resizes_buffer(overruns != before) {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn resizes_buffer(&mut self, overran: bool) -> bool {
+        let (now, before) = (self.shared.clock.now(), self.buffer.frames());
+        let resized = self
+            .buffer
+            .review(overran, now - self.last_used > IDLE, now);
+        if self.buffer.frames() > before {
+            log::warn!(
+                "microphone {:?} loses sound, so its buffer is doubled; close other programs",
+                self.wanted
+            );
+        }
+        resized
+    }
+
+    /// Which of the channels the device has. One wrong number does not silence the other stations.
+    fn carried_by(&mut self, input: &InputDevice) -> Result<Vec<usize>, String> {
+        let lowest = self.channels.iter().map(|channel| channel.number).min();
+        input.carries(lowest.unwrap_or(1))?;
+        let mut carried = Vec::new();
+        for (index, channel) in self.channels.iter_mut().enumerate() {
+            match input.carries(channel.number) {
+                Ok(()) => carried.push(index),
+                Err(fault) if !channel.told_missing => {
+                    channel.told_missing = true;
+                    log::warn!(
+                        "station {}'s microphone {:?}: {fault}",
+                        channel.station.number(),
+                        self.wanted
+                    );
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(carried)
+    }
+
+    /// Gives the listener what was played and what was heard, and the show its strokes.
+    fn pass_on(&mut self, blocks: impl Iterator<Item = Block>, carried: &[usize], rate_hz: u32) {
+        let mut strokes: Vec<Stroke> = Vec::new();
+        let mut complaints = Vec::new();
+        let mut hearing = self.shared.hearing();
+        for played in self.shared.played.try_iter() {
+            hearing.listener.played(&played);
+        }
+        for block in blocks {
+            let Channel { station, meter, .. } = &mut self.channels[carried[block.slot]];
+            if block.after_gap {
+                hearing.listener.skip_a_gap(*station);
+            }
+            hearing.listener.hear(
+                *station,
+                rate_hz,
+                block.starts_at,
+                block.samples(),
+                |heard| strokes.push(heard.stroke),
+            );
+            complaints.extend(
+                meter
+                    .hear(block.samples(), rate_hz)
+                    .map(|complaint| (*station, complaint)),
+            );
+            hearing.levels[station.index()] = Some(meter.level());
+        }
+        let calibrating = hearing.listener.is_calibrating();
+        drop(hearing);
+        if calibrating || !strokes.is_empty() {
+            self.last_used = self.shared.clock.now();
+        }
+        strokes.into_iter().for_each(&self.shared.on_stroke);
+        for (station, complaint) in complaints {
+            log::warn!(
+                "station {}'s microphone {:?} {complaint}",
+                station.number(),
+                self.wanted
+            );
+        }
+    }
+
+    fn fall_deaf(&self) {
+        let mut hearing = self.shared.hearing();
+        for channel in &self.channels {
+            hearing.listener.lose(channel.station);
+            hearing.levels[channel.station.index()] = None;
+        }
+    }
+
+    fn connect(&mut self, input: &InputDevice) {
+        if self.presence.found(input.name()) {
+            log::info!(
+                "listening to microphone {:?} at {} Hz",
+                input.name(),
+                input.rate_hz()
+            );
+            self.told = None;
+        }
+    }
+
+    fn report(&mut self, fault: String) {
+        self.presence.lost();
+        if self.told.as_ref() != Some(&fault) {
+            log::warn!("microphone {:?}: {fault}", self.wanted);
+            self.told = Some(fault);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! What a bird may ask of its Aviary.
+
+use rand::RngExt;
+
+use super::flight::LOOK_SECONDS;
+use super::table::{Place, Table};
+use crate::model::{Chance, MAX_STATIONS, StationId};
+
+/// How long a bird circles before it asks again, while its station has room for it.
+const CIRCLE_SECONDS: std::ops::Range<f32> = 7.0..16.0;
+
+pub struct Counsel<'a> {
+    pub table: &'a Table,
+    pub haste: &'a [f32; MAX_STATIONS],
+    pub chance: &'a mut Chance,
+}
+
+impl Counsel<'_> {
+    /// One roulette-wheel draw over the table.
+    pub fn where_to(&mut self) -> Place {
+        self.table.draw(self.chance)
+    }
+
+    pub fn a_while_s(&mut self) -> f32 {
+        self.chance.random_range(CIRCLE_SECONDS)
+    }
+
+    /// How much of a while has passed at `station` since the last look.
+    pub fn waited_s(&self, station: StationId) -> f32 {
+        LOOK_SECONDS * self.haste[station.index()]
+    }
+}

@@ -1,0 +1,51 @@
+//! A bird as steering sees it: how it flies, whatever its errand.
+
+use rand::RngExt;
+
+use super::flight::Flight;
+use crate::model::{Chance, STEP_SECONDS};
+
+/// What sets one bird apart from its kin, each in -1..1.
+#[derive(Clone, Copy, Debug)]
+pub struct Quirks {
+    /// Whether it keeps to the inside or the outside of a flock.
+    pub lane: f32,
+    /// Whether it keeps low or high.
+    pub level: f32,
+    /// Where it is in its rising and dipping, and whether it leads or trails.
+    pub phase: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Flier {
+    pub flight: Flight,
+    pub quirks: Quirks,
+    /// It is on its way into the hollow, and no longer avoids the trunk.
+    pub landing: bool,
+    age_steps: u32,
+}
+
+impl Flier {
+    pub fn new(flight: Flight, chance: &mut Chance) -> Self {
+        let mut quirk = || chance.random_range(-1.0..1.0);
+        Self {
+            flight,
+            quirks: Quirks {
+                lane: quirk(),
+                level: quirk(),
+                phase: quirk(),
+            },
+            landing: false,
+            age_steps: 0,
+        }
+    }
+
+    pub fn advance(&mut self) {
+        self.flight.advance();
+        self.age_steps = self.age_steps.saturating_add(1);
+    }
+
+    pub fn age_s(&self) -> f32 {
+        self.age_steps as f32 * STEP_SECONDS
+    }
+}

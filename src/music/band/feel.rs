@@ -1,0 +1,120 @@
+//! What the band makes of the players: how much to play, how loud, and whether to swing.
+
+use crate::model::{Beat, MAX_STATIONS, Micros, Ratings, Stroke};
+
+/// The energy that any visitor's playing earns: enough for the pulse, which helps a beginner.
+const SOMEBODY_THERE: f32 = 0.27;
+const STILL_THERE: Micros = Micros::from_millis(5000);
+/// The energy that the simulated crowd can earn. The gallery is empty, so it stays hushed.
+const CROWD_AT_MOST: f32 = 0.12;
+/// What the other players' merit adds to the best one's.
+const COMPANY_SHARE: f32 = 0.2;
+const FORGOTTEN: f64 = 0.001;
+const RISE_SECONDS: f64 = 3.0;
+const FALL_SECONDS: f64 = 7.0;
+
+/// Under this mean velocity the band plays softer too, so that it never drowns a child.
+const FIRM_VELOCITY: f32 = 80.0;
+const SOFTEST_LEVEL: f32 = 0.4;
+/// The mean is over about this many strokes.
+const VELOCITY_STROKES: f32 = 30.0;
+
+const STRAIGHT: f64 = 0.5;
+const SWUNG: f64 = 2.0 / 3.0;
+/// A stroke this near to a place in the beat counts as played there.
+const NEAR_BEATS: f64 = 0.06;
+/// How much one stroke moves the band's opinion, and the merit that it takes to be heard.
+const SWAY: f64 = 0.1;
+const HEEDED_MERIT: f32 = 0.5;
+/// The opinion, from -1 for straight to 1 for swung, at which the band changes over.
+const CONVINCED: f64 = 0.4;
+
+#[derive(Default)]
+pub struct Feel {
+    energy: f64,
+    earned: f32,
+    visitor_until: Option<Micros>,
+    /// How far the players stay under a firm stroke, as a share of it.
+    softness: f32,
+    heeded: [bool; MAX_STATIONS],
+    /// How late the players are on the beat itself, which must not pass for swing.
+    lag_beats: f64,
+    swing_opinion: f64,
+    swings: bool,
+}
+
+impl Feel {
+    /// From 0 in an empty gallery, through about 0.8 for one good drummer, to 1 for several.
+    pub fn energy(&self) -> f32 {
+        self.energy as f32
+    }
+
+    /// The gain for the band's next notes.
+    pub fn level(&self) -> f32 {
+        1.0 - (1.0 - SOFTEST_LEVEL) * self.softness.max(0.0)
+    }
+
+    /// Where in the beat its second note falls.
+    pub fn off_beat(&self) -> f64 {
+        if self.swings { SWUNG } else { STRAIGHT }
+    }
+
+    pub fn follow(&mut self, ratings: &Ratings) {
+        let (mut best, mut sum, mut crowd) = (0.0_f32, 0.0, 0.0_f32);
+        for (rating, heeded) in ratings.stations.iter().zip(&mut self.heeded) {
+            // `max` also turns NaN into 0.
+            let merit = rating.merit.max(0.0);
+            *heeded = !rating.by_crowd && merit > HEEDED_MERIT;
+            if rating.by_crowd {
+                crowd = crowd.max(merit);
+            } else {
+                best = best.max(merit);
+                sum += merit;
+            }
+        }
+        let visitors = best + COMPANY_SHARE * (sum - best);
+        self.earned = visitors.max(crowd * CROWD_AT_MOST).min(1.0);
+    }
+
+    pub fn hear(&mut self, stroke: &Stroke, beat: &Beat) {
+        if !stroke.is_real() {
+            return;
+        }
+        self.visitor_until = Some(stroke.time + STILL_THERE);
+        let softness = 1.0 - f32::from(stroke.velocity) / FIRM_VELOCITY;
+        self.softness += (softness - self.softness) / VELOCITY_STROKES;
+        if self.heeded[stroke.station.index()] {
+            self.hear_phase((beat.count_at(stroke.time) - self.lag_beats).rem_euclid(1.0));
+        }
+    }
+
+    pub fn pass(&mut self, seconds: f64, now: Micros) {
+        let somebody_there = self.visitor_until.is_some_and(|until| now < until);
+        let target = f64::from(self.earned.max(SOMEBODY_THERE * f32::from(somebody_there)));
+        let rising = target > self.energy;
+        let pace = if rising { RISE_SECONDS } else { FALL_SECONDS };
+        self.energy += (target - self.energy) * seconds / pace;
+        // The next visitor starts afresh.
+        if !rising && self.energy < FORGOTTEN {
+            *self = Self {
+                earned: self.earned,
+                ..Self::default()
+            };
+        }
+    }
+
+    fn hear_phase(&mut self, phase: f64) {
+        let from_beat = phase - phase.round();
+        if from_beat.abs() < 2.0 * NEAR_BEATS {
+            self.lag_beats = (self.lag_beats + SWAY * from_beat).clamp(-0.15, 0.15);
+        }
+        for (place, opinion) in [(STRAIGHT, -1.0), (SWUNG, 1.0)] {
+            if (phase - place).abs() < NEAR_BEATS {
+                self.swing_opinion += SWAY * (opinion - self.swing_opinion);
+            }
+        }
+        if self.swing_opinion.abs() > CONVINCED {
+            self.swings = self.swing_opinion > 0.0;
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Turns hits into strokes: whose each is, how hard, and whether it counts.
+//! Pure, so that live playing and files take the same path. Imports only `model` and `config`.
+
+mod input;
+mod rules;
+mod seating;
+mod stuck;
+#[cfg(test)]
+mod tests;
+
+use crate::config::{Config, MidiSettings, Station};
+use crate::model::{MAX_STATIONS, Micros, StationId, Stroke};
+pub use input::{Hit, Input, Instrument};
+pub use rules::{has_rules, is_for_instrument, name_contains, response_of};
+use seating::Seating;
+use stuck::{Sensor, StuckSensors};
+
+/// A shaken neighbour answers within a few milliseconds.
+const CROSSTALK_WINDOW: Micros = Micros::from_millis(15);
+
+/// Why a hit made no stroke.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    NoStation,
+    UnderFloor,
+    Crosstalk,
+    Stuck,
+}
+
+pub struct Patchbay {
+    stations: Vec<Station>,
+    settings: MidiSettings,
+    seating: Seating,
+    stuck: StuckSensors,
+    /// The time and raw velocity of each station's hardest recent hit.
+    shocks: [Option<(Micros, u8)>; MAX_STATIONS],
+}
+
+impl Patchbay {
+    /// The `reserved` stations are played by files, so no device takes them while others are free.
+    pub fn new(config: &Config, reserved: &[StationId]) -> Self {
+        Self {
+            stations: config.stations.clone(),
+            settings: config.midi.clone(),
+            seating: Seating::with_reserved(reserved),
+            stuck: StuckSensors::default(),
+            shocks: [None; MAX_STATIONS],
+        }
+    }
+
+    pub fn reconfigure(&mut self, config: &Config) {
+        self.stations = config.stations.clone();
+        self.settings = config.midi.clone();
+    }
+
+    pub fn route(&mut self, input: &Input) -> Result<Stroke, Rejection> {
+        let (stroke, sensor) = match input {
+            Input::Hit(hit) => (self.stroke_of(hit)?, Sensor::of_hit(hit)),
+            Input::Stroke(stroke) => (*stroke, Sensor::of_stroke(stroke)),
+        };
+        if stroke.station.index() >= self.stations.len() {
+            return Err(Rejection::NoStation);
+        }
+        if self.stuck.mutes(sensor, &stroke) {
+            return Err(Rejection::Stuck);
+        }
+        if let Input::Hit(hit) = input
+            && self.is_crosstalk(hit, stroke.station)
+        {
+            return Err(Rejection::Crosstalk);
+        }
+        self.seating.note_playing(&stroke);
+        Ok(stroke)
+    }
+
+    /// Lets muted sensors back in once they have fallen quiet.
+    pub fn pass_time(&mut self, now: Micros) {
+        self.stuck.forget_quiet(now);
+    }
+
+    fn stroke_of(&mut self, hit: &Hit) -> Result<Stroke, Rejection> {
+        let response = response_of(&self.settings.pads, hit).map(|n| &self.settings.pads[n]);
+        let (floor, curve) = response.map_or((0, 1.0), |pad| (pad.floor, pad.curve));
+        if hit.velocity < floor {
+            return Err(Rejection::UnderFloor);
+        }
+        let station = match hit.instrument.station {
+            Some(station) => station,
+            None if has_rules(&self.stations) => {
+                rules::station_of(&self.stations, hit).ok_or(Rejection::NoStation)?
+            }
+            None => self.seating.station_of(&hit.instrument, &self.stations),
+        };
+        let shaped = 127.0 * (f32::from(hit.velocity) / 127.0).powf(curve);
+        Ok(Stroke {
+            time: hit.time,
+            station,
+            note: hit.note,
+            velocity: (shaped.round() as u8).max(1),
+            source: hit.instrument.source,
+        })
+    }
+
+    fn is_crosstalk(&mut self, hit: &Hit, station: StationId) -> bool {
+        let recent = |shock: Option<(Micros, u8)>| {
+            let shock = shock.filter(|(time, _)| hit.time - *time <= CROSSTALK_WINDOW);
+            shock.map_or(0, |(_, velocity)| velocity)
+        };
+        let others = (0..MAX_STATIONS).filter(|&other| other != station.index());
+        let hardest = others
+            .map(|other| recent(self.shocks[other]))
+            .max()
+            .unwrap_or(0);
+        let own = &mut self.shocks[station.index()];
+        if hit.velocity >= recent(*own) {
+            *own = Some((hit.time, hit.velocity));
+        }
+        f32::from(hit.velocity) < self.settings.crosstalk * f32::from(hardest)
+    }
+}

@@ -1,0 +1,152 @@
+//! Muting a sensor that fires as no person can: like a clock, or too fast, for two minutes.
+
+use std::collections::BTreeMap;
+
+use super::input::Hit;
+use crate::model::{Micros, Stroke};
+
+const MUTE_AFTER: Micros = Micros::from_millis(120_000);
+/// A pause this long ends the suspicion, and the muting.
+const PAUSE: Micros = Micros::from_millis(1500);
+/// The firing is weighed a stretch at a time.
+const STRETCH: Micros = Micros::from_millis(5000);
+/// Gaps this alike are clockwork. In real playing about a quarter are.
+const SAME_GAP: Micros = Micros::from_millis(4);
+const CLOCKWORK_SHARE: f64 = 0.7;
+/// Slower clockwork may be a sequencer that keeps the beat.
+const CLOCKWORK_HZ: f64 = 2.9;
+/// So is clockwork on which other pads of the device land exactly, at a pace of their own.
+const SAME_MOMENT: Micros = Micros::from_millis(2);
+const SEQUENCED_SHARE: f64 = 0.2;
+/// Nobody keeps this up on one pad, however unevenly.
+const CHATTER_HZ: f64 = 15.0;
+
+/// One pad of one device, or one note of another source at one station.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sensor {
+    source: u8,
+    owner: usize,
+    channel: Option<u8>,
+    note: u8,
+}
+
+impl Sensor {
+    pub fn of_hit(hit: &Hit) -> Self {
+        Self {
+            source: hit.instrument.source as u8,
+            owner: hit.instrument.key,
+            channel: Some(hit.channel),
+            note: hit.note,
+        }
+    }
+
+    pub fn of_stroke(stroke: &Stroke) -> Self {
+        Self {
+            source: stroke.source as u8,
+            owner: stroke.station.index(),
+            channel: None,
+            note: stroke.note,
+        }
+    }
+}
+
+/// One sensor's firing since its last pause.
+struct Run {
+    last: Stroke,
+    last_gap: Micros,
+    suspect_since: Micros,
+    stretch_start: Micros,
+    gaps: u32,
+    same_gaps: u32,
+    accompanied: u32,
+    muted: bool,
+}
+
+#[derive(Default)]
+pub struct StuckSensors(BTreeMap<Sensor, Run>);
+
+impl StuckSensors {
+    pub fn mutes(&mut self, sensor: Sensor, stroke: &Stroke) -> bool {
+        self.forget_quiet(stroke.time);
+        let run = self.0.entry(sensor).or_insert(Run {
+            last: *stroke,
+            last_gap: Micros::ZERO,
+            suspect_since: stroke.time,
+            stretch_start: stroke.time,
+            gaps: 0,
+            same_gaps: 0,
+            accompanied: 0,
+            muted: false,
+        });
+        run.extend(stroke);
+        run.set_muted(stroke.time - run.suspect_since >= MUTE_AFTER);
+        let (is_muted, gap) = (run.muted, run.last_gap);
+        self.note_accompaniment(sensor, stroke.time, gap);
+        is_muted
+    }
+
+    fn note_accompaniment(&mut self, sensor: Sensor, time: Micros, gap: Micros) {
+        let mut is_accompanied = false;
+        for (other, run) in &mut self.0 {
+            if (other.source, other.owner) == (sensor.source, sensor.owner)
+                && time - run.last.time <= SAME_MOMENT
+                && (gap - run.last_gap).0.abs() > SAME_GAP.0
+            {
+                run.accompanied += 1;
+                is_accompanied = true;
+            }
+        }
+        self.0
+            .entry(sensor)
+            .and_modify(|run| run.accompanied += u32::from(is_accompanied));
+    }
+
+    pub fn forget_quiet(&mut self, now: Micros) {
+        for (_, mut run) in self.0.extract_if(.., |_, run| now - run.last.time >= PAUSE) {
+            run.set_muted(false);
+        }
+    }
+}
+
+impl Run {
+    fn extend(&mut self, stroke: &Stroke) {
+        let gap = stroke.time - self.last.time;
+        self.gaps += 1;
+        self.same_gaps += u32::from((gap - self.last_gap).0.abs() <= SAME_GAP.0);
+        (self.last, self.last_gap) = (*stroke, gap);
+        let stretch = stroke.time - self.stretch_start;
+        if stretch < STRETCH {
+            return;
+        }
+        let rate_hz = f64::from(self.gaps) / stretch.seconds();
+        let share = |count: u32| f64::from(count) / f64::from(self.gaps);
+        let is_clockwork =
+            share(self.same_gaps) >= CLOCKWORK_SHARE && share(self.accompanied) < SEQUENCED_SHARE;
+        if rate_hz
+            < if is_clockwork {
+                CLOCKWORK_HZ
+            } else {
+                CHATTER_HZ
+            }
+        {
+            self.suspect_since = stroke.time;
+        }
+        self.stretch_start = stroke.time;
+        (self.gaps, self.same_gaps, self.accompanied) = (0, 0, 0);
+    }
+
+    fn set_muted(&mut self, muted: bool) {
+        let (note, station) = (self.last.note, self.last.station.number());
+        match (self.muted, muted) {
+            (false, true) => log::warn!(
+                "note {note} at station {station} has fired like a stuck sensor for two minutes \
+                 and is muted until it stops; check the pad and its cable"
+            ),
+            (true, false) => {
+                log::info!("note {note} at station {station} has stopped and is heard again")
+            }
+            _ => {}
+        }
+        self.muted = muted;
+    }
+}

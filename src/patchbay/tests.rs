@@ -1,0 +1,120 @@
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::*;
+use crate::model::{Source, chance_for};
+
+fn hit(key: usize, millis: i64, note: u8, velocity: u8) -> Input {
+    let instrument = Instrument {
+        key,
+        source: Source::Midi,
+        name: "TD-17:TD-17 MIDI 1".to_owned(),
+        socket: Some(format!("1-{key}")),
+        serial: None,
+        station: None,
+    };
+    Input::Hit(Hit {
+        time: Micros::from_millis(millis),
+        instrument: Arc::new(instrument),
+        channel: 10,
+        note,
+        velocity,
+    })
+}
+
+fn patchbay(config: &str) -> Patchbay {
+    Patchbay::new(&Config::with(config), &[])
+}
+
+fn station(patchbay: &mut Patchbay, input: Input) -> Result<usize, Rejection> {
+    patchbay.route(&input).map(|stroke| stroke.station.number())
+}
+
+#[test]
+fn each_kit_is_one_player_and_they_fill_the_row_from_the_middle() {
+    let bay = &mut patchbay("");
+    let seats =
+        [5, 5, 0, 3, 1, 0].map(|key| station(bay, hit(key, key as i64, 36 + key as u8, 90)));
+    assert_eq!(seats, [2, 2, 3, 1, 4, 3].map(Ok));
+    assert_eq!(station(bay, hit(5, 9, 22, 90)), Ok(2));
+    assert_eq!(
+        station(bay, hit(7, 10, 38, 90)),
+        Ok(3),
+        "the longest quiet is shared"
+    );
+}
+
+#[test]
+fn the_most_exact_rule_wins_and_other_pads_are_left_out() {
+    let bay = &mut patchbay(
+        "stations = [\
+         { at = [-9, -6], midi = [{ port = 'td-17', socket = '1-0', notes = [36] }] },\
+         { at = [0, -6], midi = [{ port = 'TD-17', channel = 10, notes = [38, 40] }] },\
+         { at = [9, -6], midi = [{ channel = 1 }] }]",
+    );
+    assert_eq!(station(bay, hit(0, 0, 36, 90)), Ok(1));
+    assert_eq!(station(bay, hit(0, 0, 40, 90)), Ok(2));
+    assert_eq!(station(bay, hit(1, 0, 36, 90)), Err(Rejection::NoStation));
+}
+
+#[test]
+fn a_floor_drops_soft_hits_and_a_curve_livens_one_dull_pad() {
+    let bay = &mut patchbay("midi.pads = [{ pad = { notes = [38] }, floor = 10, curve = 0.5 }]");
+    let mut velocity = |note, velocity| bay.route(&hit(0, 0, note, velocity)).map(|s| s.velocity);
+    assert_eq!(velocity(38, 9), Err(Rejection::UnderFloor));
+    assert_eq!(velocity(38, 32), Ok(64));
+    for untouched in 1..=127 {
+        assert_eq!(velocity(36, untouched), Ok(untouched));
+    }
+}
+
+#[test]
+fn a_shaken_neighbour_is_rejected_but_flams_and_playing_together_are_not() {
+    let bay = &mut patchbay("midi.crosstalk = 0.4");
+    assert_eq!(station(bay, hit(0, 0, 38, 120)), Ok(2));
+    assert_eq!(station(bay, hit(1, 4, 38, 20)), Err(Rejection::Crosstalk));
+    assert_eq!(station(bay, hit(0, 6, 38, 20)), Ok(2));
+    assert_eq!(station(bay, hit(1, 8, 38, 70)), Ok(3));
+    assert_eq!(station(bay, hit(1, 60, 38, 20)), Ok(3));
+}
+
+fn first_muted_millis(bay: &mut Patchbay, mut gap: impl FnMut() -> i64) -> Option<i64> {
+    let times = std::iter::successors(Some(0), |time| Some(time + gap()));
+    times
+        .take_while(|&time| time < 300_000)
+        .find(|&time| bay.route(&hit(0, time, 38, 90)).is_err())
+}
+
+#[test]
+fn a_stuck_pad_is_muted_after_two_minutes_until_it_stops() {
+    let bay = &mut patchbay("");
+    assert_eq!(first_muted_millis(bay, || 200), Some(120_000));
+    assert!(
+        bay.route(&hit(0, 120_100, 36, 90)).is_ok(),
+        "its other pads still play"
+    );
+    assert_eq!(station(bay, hit(0, 120_200, 38, 90)), Err(Rejection::Stuck));
+    assert!(bay.route(&hit(0, 122_000, 38, 90)).is_ok());
+}
+
+#[test]
+fn uneven_chatter_is_muted_but_a_tireless_drummer_is_not() {
+    let mut chance = chance_for("test", 1);
+    assert!(first_muted_millis(&mut patchbay(""), || chance.random_range(10..70)).is_some());
+    assert_eq!(
+        first_muted_millis(&mut patchbay(""), || chance.random_range(117..133)),
+        None
+    );
+}
+
+#[test]
+fn a_sequenced_groove_is_no_stuck_sensor() {
+    let bay = &mut patchbay("");
+    for eighth in 0..1200 {
+        let drum = [Some(36), None, Some(38), None][eighth as usize % 4];
+        for note in drum.into_iter().chain([42]) {
+            assert!(bay.route(&hit(0, eighth * 250, note, 90)).is_ok());
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! How much of the picture each bird may take: all are large while they are few, and in a throng
+//! only some.
+
+use crate::flock::BirdView;
+use crate::model::{MAX_STATIONS, STEP_SECONDS, StationId};
+use crate::stage::curves::{mix, quirk, smoothstep};
+
+/// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
+/// are drawn smaller to keep sky between them.
+const ROOM_M2: f32 = 64.0;
+/// So many birds of even the densest flock keep their full size.
+const SOLOISTS: f32 = 42.0;
+/// A rare bird is never lost in the mass.
+const RARE_PROMINENCE: f32 = 0.6;
+/// Until there are this many, birds are larger and brighter still: a first stroke must be answered plainly.
+const FIRST_FEW: f32 = 60.0;
+const CROWDING_EASES_S: f32 = 2.5;
+
+#[derive(Clone, Copy)]
+pub struct Sizing {
+    /// 1 for a soloist, 0 for one of the mass.
+    pub prominence: f32,
+    /// The enlargement that leaves room in the densest flock.
+    pub in_the_mass: f32,
+    /// 1 in an empty sky.
+    pub first_few: f32,
+}
+
+/// How much there is of a flock.
+#[derive(Clone, Copy, Default)]
+pub struct Density {
+    birds: f32,
+    wings_m2: f32,
+}
+
+impl Density {
+    /// Moves one step towards the densest of the flocks that `birds` make.
+    pub fn follow_the_densest(
+        &mut self,
+        birds: &[BirdView],
+        wingspan_m: impl Fn(&BirdView) -> f32,
+    ) {
+        let mut flocks = [Self::default(); MAX_STATIONS + 1];
+        for bird in birds {
+            let flock = &mut flocks[bird.station.map_or(MAX_STATIONS, StationId::index)];
+            flock.birds += 1.0;
+            flock.wings_m2 += wingspan_m(bird).powi(2);
+        }
+        let follow = |value: &mut f32, of: fn(&Self) -> f32| {
+            let most = flocks.iter().map(of).fold(1.0, f32::max);
+            *value = mix(*value, most, STEP_SECONDS / CROWDING_EASES_S);
+        };
+        follow(&mut self.birds, |flock| flock.birds);
+        follow(&mut self.wings_m2, |flock| flock.wings_m2);
+    }
+
+    pub fn prominence(&self, bird: u64) -> f32 {
+        smoothstep(1.0, 0.25, quirk(bird, 2) * self.birds / SOLOISTS)
+    }
+
+    pub fn sizing(&self, bird: u64, is_rare: bool, scale: f32) -> Sizing {
+        let least = if is_rare { RARE_PROMINENCE } else { 0.0 };
+        Sizing {
+            prominence: self.prominence(bird).max(least),
+            in_the_mass: (ROOM_M2 / self.wings_m2.max(1.0)).sqrt() * scale,
+            first_few: smoothstep(FIRST_FEW, 0.0, self.birds),
+        }
+    }
+}

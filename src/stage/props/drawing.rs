@@ -1,0 +1,26 @@
+//! Which joinery draws each sort of piece.
+
+use super::joinery::Joinery;
+use super::pieces::{Piece, Sort};
+use crate::stage::brush::Brush;
+use crate::stage::shot::Shot;
+
+impl Piece {
+    pub fn draw(&self, brush: &mut Brush, shot: &Shot) {
+        let metre = shot.camera.px_per_m(self.at.extend(0.0));
+        let mut joinery = Joinery {
+            piece: self,
+            brush,
+            shot,
+            metre,
+        };
+        match self.sort {
+            Sort::Seat(place) => joinery.seat(place),
+            Sort::Backrest(place) => joinery.backrest(place),
+            Sort::Kiosk => joinery.kiosk(),
+            Sort::Lamp => joinery.lamp(),
+            Sort::Stone => joinery.stone(),
+            Sort::Shrub => joinery.shrub(),
+        }
+    }
+}
