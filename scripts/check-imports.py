@@ -17,10 +17,11 @@ ROWS = [
     ["config"],
     ["scoring", "flock", "crowd", "onset", "music", "patchbay"],
     ["world"],
-    ["devices", "stage", "upkeep"],
+    ["upkeep"],
+    ["devices", "stage"],
     ["show"],
     ["setup"],
-    ["run"],
+    ["window"],
     ["cli", "bench"],
 ]
 ROW_OF = {part: number for number, row in enumerate(ROWS) for part in row}

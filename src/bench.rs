@@ -12,7 +12,7 @@ pub fn run(arguments: &[String]) -> bool {
     match name.as_str() {
         "crowd" => crate::crowd::bench::run(arguments, cpu_ns),
         "flock" => crate::flock::bench::run(arguments, cpu_ns, wall_ns),
-        "frame" => crate::stage::bench::run(arguments),
+        "frame" => crate::show::bench::run(arguments),
         "latency" => crate::devices::speakers::bench::run(arguments),
         _ => return false,
     }

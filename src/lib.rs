@@ -10,12 +10,14 @@ mod music;
 mod onset;
 mod patchbay;
 mod scoring;
+mod setup;
 mod show;
 mod stage;
 mod upkeep;
+mod window;
 mod world;
 
-pub use cli::run;
+pub use cli::{run, run_with};
 pub use model::{Beat, Micros, Source, StationId, Stroke};
 pub use scoring::{Heuristic, Playing};
 

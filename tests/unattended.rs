@@ -2,18 +2,9 @@
 
 mod rig;
 
-use std::net::UdpSocket;
 use std::os::unix::net::UnixDatagram;
 
-use rig::{Hall, Trace, midi_file};
-
-fn free_port() -> u16 {
-    UdpSocket::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap()
-        .port()
-}
+use rig::{Hall, Trace, free_port, midi_file};
 
 #[test]
 fn with_no_sound_card_it_says_so_once_and_the_show_runs() {

@@ -155,7 +155,7 @@ impl Arguments {
 }
 
 impl Run {
-    pub fn run_options(self, default_seed: u64) -> RunOptions {
+    pub fn options(self, default_seed: u64) -> RunOptions {
         RunOptions {
             seed: self.seed.unwrap_or(default_seed),
             start: Micros::from_seconds(self.start_day.unwrap_or(0.0) * DAY_SECONDS),

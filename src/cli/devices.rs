@@ -4,13 +4,13 @@ use crate::config::{Config, MidiRule};
 use crate::devices::midi::{Ignored, Port, Scanner};
 use crate::devices::{microphones, speakers};
 use crate::patchbay::{has_rules, is_for_instrument};
-use crate::show::Output;
+use crate::show::{Failure, Output};
 
-pub fn list(config: &Config, output: &mut Output) -> Result<(), String> {
+pub fn list(config: &Config, output: &mut Output) -> Result<(), Failure> {
     let midi = Scanner::open().map(|scanner| scanner.ports());
     let describe = |port: &Port| format!("{}: {}", identity(port), destination(config, port));
     let lines = midi.map_or_else(
-        |error| vec![error],
+        |fault| vec![fault.to_string()],
         |ports| ports.iter().map(describe).collect(),
     );
     section(output, "MIDI ports", lines)?;
@@ -21,7 +21,7 @@ pub fn list(config: &Config, output: &mut Output) -> Result<(), String> {
         .collect();
     lines.push(match speakers::probe(&config.sound) {
         Ok(device) => format!("all stations sound on {device}"),
-        Err(error) => error,
+        Err(fault) => fault.to_string(),
     });
     section(output, "Audio outputs", lines)?;
 
@@ -38,7 +38,7 @@ pub fn list(config: &Config, output: &mut Output) -> Result<(), String> {
                 .as_ref()
                 .map(|mic| match microphones::probe(mic) {
                     Ok(device) => format!("station {number} listens on {device}"),
-                    Err(error) => format!("station {number}: {error}"),
+                    Err(fault) => format!("station {number}: {fault}"),
                 }),
         );
     }
@@ -50,7 +50,7 @@ pub fn list(config: &Config, output: &mut Output) -> Result<(), String> {
     section(output, "Audio inputs", lines)
 }
 
-fn section(output: &mut Output, title: &str, lines: Vec<String>) -> Result<(), String> {
+fn section(output: &mut Output, title: &str, lines: Vec<String>) -> Result<(), Failure> {
     output.line(title)?;
     if lines.is_empty() {
         output.line("  none")?;

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::config::{Config, write_atomically};
-use crate::devices::display::{Display, NO_OPEN_GL, open_window};
+use crate::devices::display::{Display, no_open_gl, open_window};
 use crate::devices::midi::{Ignored, Scanner};
 use crate::devices::{microphones, speakers};
+use crate::model::Fault;
 use crate::patchbay::is_for_instrument;
-use crate::show::{Output, Settings};
+use crate::show::{Failure, Output, Settings};
 use crate::stage::{Renderer, Stage};
 use crate::upkeep::logging::one_line;
 use crate::upkeep::records_folder;
@@ -18,15 +19,15 @@ const IN_SOFTWARE: &str = "NO GRAPHICS CARD is in use, so the picture is blurred
     drawing it can delay the drums; install the card's driver (Debian: firmware-misc-nonfree, \
     firmware-amd-graphics or nvidia-driver) and reboot, or use a computer that has one";
 
-/// What was found, or the cause and the remedy.
-type Finding = Result<String, String>;
+/// What was found, if all is well.
+type Finding = Result<String, Fault>;
 
-pub fn examine(settings: Result<Settings, String>, output: &mut Output) -> Result<(), String> {
+pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result<(), Failure> {
     let mut failures = 0;
     let mut report = |subject: &str, finding: Finding| {
         failures += usize::from(finding.is_err());
         let verdict = if finding.is_ok() { "ok" } else { "FAIL" };
-        let text = one_line(&finding.unwrap_or_else(|error| error));
+        let text = one_line(&finding.unwrap_or_else(|fault| fault.to_string()));
         output.line(format_args!("{verdict:<5} {subject:<12} {text}"))?;
         output.flush()
     };
@@ -48,9 +49,9 @@ pub fn examine(settings: Result<Settings, String>, output: &mut Output) -> Resul
         display
             .as_ref()
             .map(Display::describe)
-            .map_err(String::clone),
+            .map_err(Fault::clone),
     )?;
-    let no_display = |_| "not tried; mend the display first".to_owned();
+    let no_display = |_| Fault::new("not tried", "mend the display first");
     report(
         "OpenGL",
         display
@@ -81,9 +82,11 @@ pub fn examine(settings: Result<Settings, String>, output: &mut Output) -> Resul
     }
     match failures {
         0 => Ok(()),
-        _ => Err(format!(
-            "{failures} of the checks failed; each FAIL line says what to do"
-        )),
+        _ => Err(Fault::new(
+            format!("{failures} of the checks failed"),
+            "each FAIL line says what to do",
+        )
+        .into()),
     }
 }
 
@@ -113,22 +116,28 @@ fn open_gl_apart() -> Finding {
     let probe = std::env::current_exe()
         .and_then(|program| Command::new(program).args(["doctor", "--open-gl"]).output())
         .map_err(|error| {
-            format!("not tried, as worldtree cannot start itself: {error}; install it again")
+            Fault::new(
+                format!("not tried, as worldtree cannot start itself: {error}"),
+                "install it again",
+            )
         })?;
-    if probe.status.success() {
-        return Ok(String::from_utf8_lossy(&probe.stdout).trim().to_owned());
-    }
-    let messages = String::from_utf8_lossy(&probe.stderr);
-    let ours = messages
+    // A driver may print lines of its own.
+    let printed = String::from_utf8_lossy(&probe.stdout);
+    let finding = printed
         .lines()
-        .find_map(|line| line.strip_prefix("error: "));
-    Err(ours.unwrap_or(NO_OPEN_GL).to_owned())
+        .find_map(|line| serde_json::from_str(line).ok());
+    finding.unwrap_or_else(|| Err(no_open_gl()))
+}
+
+/// The other end of `open_gl_apart`.
+pub fn try_open_gl(output: &mut Output) -> Result<(), Failure> {
+    output.line(serde_json::json!(open_gl()))
 }
 
 /// The renderer's name, if it can set the stage.
-pub fn open_gl() -> Finding {
+fn open_gl() -> Finding {
     open_window(&Display::connect()?, [64, 64], false, async move {
-        Stage::new(&Config::default(), 0)?;
+        Stage::new(&Config::default())?;
         let renderer = Renderer::in_use();
         Ok(if renderer.is_software() {
             format!("{}; {IN_SOFTWARE}", renderer.name)
@@ -149,10 +158,9 @@ fn midi(config: &Config) -> Finding {
                 .any(|port| is_for_instrument(rule, &port.as_instrument(0)))
         };
         if !station.midi.is_empty() && !station.midi.iter().any(is_here) {
-            return Err(format!(
-                "the pads of station {} are missing; switch them on, plug them into the socket \
-                 they had, or learn them again in the set-up screen",
-                index + 1
+            return Err(Fault::new(
+                format!("the pads of station {} are missing", index + 1),
+                "switch them on, plug them into the socket they had, or learn them again in the set-up screen",
             ));
         }
     }
@@ -171,8 +179,9 @@ fn writable(folder: &Path, contents: &str) -> Finding {
     let folder = folder.display();
     match write_atomically(&probe, b"probe").and_then(|()| std::fs::remove_file(&probe)) {
         Ok(()) => Ok(format!("{folder} takes {contents}")),
-        Err(error) => Err(format!(
-            "{folder} cannot take {contents}: {error}; free some space, or give it to this user with `sudo chown`"
+        Err(error) => Err(Fault::new(
+            format!("{folder} cannot take {contents}: {error}"),
+            "free some space, or give it to this user with `sudo chown`",
         )),
     }
 }

@@ -12,12 +12,13 @@ use clap::Parser;
 use crate::devices::display::is_opening_window;
 use crate::devices::hush_drivers;
 use crate::devices::microphones::onsets_in_file;
-use crate::model::Micros;
-use crate::scoring::check_heuristic;
-use crate::show::live::{self, LiveOptions, Overrides};
+use crate::model::{Fault, Micros};
+use crate::scoring::{Catalogue, Heuristic};
+use crate::show::live::{self, LiveOptions, Overrides, Startup};
 use crate::show::offline::{self, Exports, Film};
-use crate::show::{Output, READER_LEFT, Settings};
+use crate::show::{Failure, Output, Settings};
 use crate::upkeep::logging;
+use crate::window;
 use arguments::{Arguments, Command, Live};
 
 /// Runs that are given no `--seed` can be repeated.
@@ -25,7 +26,15 @@ const OFFLINE_SEED: u64 = 1;
 
 /// Runs the `worldtree` program on this process's arguments.
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse().checked();
+    run_with(&[])
+}
+
+/// [`run`], with more heuristics that config and `--heuristic` can name.
+///
+/// Each has a name and a function that makes one, which is called for every station. If a name is
+/// blank, or clashes with a built-in one or with another of these, it says so and fails.
+#[expect(clippy::type_complexity, reason = "an alias would hide what to pass")]
+pub fn run_with(heuristics: &[(&'static str, fn() -> Box<dyn Heuristic>)]) -> ExitCode {
     logging::start();
     hush_drivers();
     std::panic::set_hook(Box::new(|panic| {
@@ -33,21 +42,26 @@ pub fn run() -> ExitCode {
             log::error!("a fault in worldtree itself: {panic}");
         }
     }));
-    match obey(arguments) {
-        Err(error) if error != READER_LEFT => {
-            log::error!("{error}");
+    let catalogue = Catalogue::with(heuristics).map_err(Failure::from);
+    match catalogue.and_then(|catalogue| obey(Arguments::parse().checked(), &catalogue)) {
+        Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
+        Err(Failure::Fault(fault)) => {
+            log::error!("{fault}");
             ExitCode::FAILURE
         }
-        _ => ExitCode::SUCCESS,
     }
 }
 
-fn obey(arguments: Arguments) -> Result<(), String> {
+fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
     let config_path = arguments.config.as_deref();
     let Some(command) = arguments.command else {
-        return live::run(live_options(arguments.live, config_path));
+        let startup = Startup::new(live_options(arguments.live, config_path), catalogue)?;
+        if startup.options.has_window {
+            return window::run(startup);
+        }
+        return Ok(live::start(startup)?.run_without_window()?);
     };
-    let settings = Settings::load(config_path);
+    let settings = Settings::load(config_path, catalogue);
     let mut output = Output::create(Path::new("-"))?;
     let outcome = match command {
         Command::Simulate {
@@ -62,12 +76,7 @@ fn obey(arguments: Arguments) -> Result<(), String> {
                 crowd,
                 sound,
             };
-            offline::simulate(
-                &settings?,
-                &run.run_options(OFFLINE_SEED),
-                seconds,
-                &exports,
-            )
+            offline::simulate(&settings?, &run.options(OFFLINE_SEED), seconds, &exports)
         }
         Command::Film {
             run,
@@ -84,19 +93,13 @@ fn obey(arguments: Arguments) -> Result<(), String> {
                 frames_per_second: fps,
                 size,
             };
-            offline::film(settings?, &run.run_options(OFFLINE_SEED), film)
+            offline::film(settings?, &run.options(OFFLINE_SEED), film)
         }
         Command::Score {
             file,
             heuristic,
             bpm,
-        } => {
-            let mut scoring = settings?.config.scoring;
-            scoring.heuristic = heuristic.unwrap_or(scoring.heuristic);
-            check_heuristic(&scoring.heuristic)
-                .map_err(|fault| format!("--heuristic: {}; {}", fault.cause, fault.remedy))?;
-            offline::score(&file, &scoring, bpm, &mut output)
-        }
+        } => offline::score(&file, &settings?, heuristic, bpm),
         Command::Onsets { file } => {
             settings?;
             let mut written = Ok(());
@@ -105,17 +108,23 @@ fn obey(arguments: Arguments) -> Result<(), String> {
                     written = output.line(format_args!("{attack:.4} {announced:.4}"));
                 }
             })
+            .map_err(Failure::from)
             .and(written)
         }
         Command::Devices => devices::list(&settings?.config, &mut output),
         Command::Check => {
-            let text = toml::to_string(&settings?.config).map_err(|error| error.to_string())?;
+            let text = toml::to_string(&settings?.config).map_err(|error| {
+                Fault::new(
+                    format!("the settings cannot be printed: {error}"),
+                    "keep the config in a folder with a plain name",
+                )
+            })?;
             output.line(text.trim_end())?;
             output
                 .flush()
                 .inspect(|()| log::info!("the settings are fine"))
         }
-        Command::Doctor { open_gl: true } => doctor::open_gl().and_then(|name| output.line(name)),
+        Command::Doctor { open_gl: true } => doctor::try_open_gl(&mut output),
         Command::Doctor { open_gl: false } => doctor::examine(settings, &mut output),
     };
     output.flush().and(outcome)
@@ -125,7 +134,7 @@ fn live_options(live: Live, config_path: Option<&Path>) -> LiveOptions {
     // So that the staff do not hear the same music every morning.
     let todays_seed = jiff::Timestamp::now().as_second().unsigned_abs();
     LiveOptions {
-        run_options: live.run.run_options(todays_seed),
+        run: live.run.options(todays_seed),
         config_path: config_path.map(Path::to_owned),
         overrides: Overrides {
             fullscreen: (live.fullscreen || live.windowed).then_some(live.fullscreen),

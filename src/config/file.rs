@@ -9,6 +9,7 @@ use toml::{Table, Value};
 use super::line_numbers::{line_at, line_of_key};
 use super::text::{decode_text, without_typography};
 use super::{Config, DEFAULTS, Mistake, VERSION};
+use crate::model::Fault;
 
 /// Hundreds of times the size of a real config.
 const MAX_BYTES: u64 = 1 << 20;
@@ -22,20 +23,21 @@ pub struct ConfigFile {
 }
 
 impl ConfigFile {
-    pub fn read(path: &Path) -> Result<Self, String> {
+    pub fn read(path: &Path) -> Result<Self, Fault> {
         let mut bytes = Vec::new();
+        let refuse = |cause: &str, remedy: &str| Fault::new(cause, remedy).about(path.display());
         File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| {
-                format!(
-                    "{}: cannot read the config: {error}; check the path and its permissions",
-                    path.display()
+                refuse(
+                    &format!("cannot read the config: {error}"),
+                    "check the path and its permissions",
                 )
             })?;
         if bytes.len() as u64 > MAX_BYTES {
-            return Err(format!(
-                "{}: a config may be 1 MiB at most; check that this is the right file",
-                path.display()
+            return Err(refuse(
+                "a config may be 1 MiB at most",
+                "check that this is the right file",
             ));
         }
         Ok(Self::from_bytes(path, &bytes))
@@ -57,7 +59,7 @@ impl ConfigFile {
     }
 
     /// The checked settings, with paths made relative to the file's folder.
-    pub fn config(&self) -> Result<Config, String> {
+    pub fn config(&self) -> Result<Config, Fault> {
         let table = self.text.parse().map_err(|error| self.syntax(&error))?;
         let mut config = over_defaults(table).map_err(|mistake| self.blame(&mistake))?;
         config.check().map_err(|mistake| self.blame(&mistake))?;
@@ -71,18 +73,26 @@ impl ConfigFile {
         Ok(config)
     }
 
-    /// The message for a fault: file, line, key, cause and remedy.
-    pub fn blame(&self, mistake: &Mistake) -> String {
-        let path = self.path.display();
+    /// The mistake with its file and line.
+    pub fn blame(&self, mistake: &Mistake) -> Fault {
+        let (mut fault, path) = (Fault::from(mistake), self.path.display());
         match line_of_key(&self.text, &mistake.key) {
-            Some(line) => format!("{path}: line {line}: {mistake}"),
-            None => format!("{path}: {mistake} (the default applies, as the file does not set it)"),
+            Some(line) => fault.about(format!("{path}: line {line}")),
+            None => {
+                fault.remedy += " (the default applies, as the file does not set it)";
+                fault.about(path)
+            }
         }
     }
 
-    fn syntax(&self, error: &toml::de::Error) -> String {
+    fn syntax(&self, error: &toml::de::Error) -> Fault {
         let number = line_at(&self.text, error.span().map_or(0, |span| span.start));
         let line = self.text.lines().nth(number - 1).unwrap_or_default();
+        let place = format!("{}: line {number}", self.path.display());
+        if line.contains('\0') {
+            let cause = "it holds zero bytes, as a damaged file does, or UTF-16 without its byte order mark";
+            return Fault::new(cause, "save it as UTF-8").about(place);
+        }
         let cause = error.message().trim_end();
         let remedy = if cause.contains("duplicate") {
             "keep only one of the two"
@@ -94,8 +104,7 @@ impl ConfigFile {
             "write `key = value`, with text in \"quotes\", a point in decimals and every bracket closed"
         };
         let excerpt: String = line.trim().chars().take(60).collect();
-        let path = self.path.display();
-        format!("{path}: line {number}: {excerpt:?}: {cause}; {remedy}")
+        Fault::new(format!("{excerpt:?}: {cause}"), remedy).about(place)
     }
 }
 

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use crate::model::Fault;
+
 /// What is wrong with one key. The reader adds the file and line.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mistake {
@@ -78,20 +80,20 @@ pub fn on_the_map(key: impl Display, point: glam::Vec2) -> Result<(), Mistake> {
     within(&key, point.y, -REACH_M..=REACH_M)
 }
 
-impl Display for Mistake {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl From<&Mistake> for Fault {
+    fn from(mistake: &Mistake) -> Self {
         // People count entries from 1, as they do stations.
-        let mut parts = self.key.split('[');
-        write!(out, "{}", parts.next().unwrap_or_default().escape_debug())?;
+        let mut parts = mistake.key.split('[');
+        let mut key = parts.next().unwrap_or_default().escape_debug().to_string();
         for part in parts {
             let entry = part.split_once(']');
-            match entry.and_then(|(index, rest)| Some((index.parse::<u32>().ok()?, rest))) {
+            key += &match entry.and_then(|(index, rest)| Some((index.parse::<u32>().ok()?, rest))) {
                 Some((index, rest)) => {
-                    write!(out, "[#{}]{}", u64::from(index) + 1, rest.escape_debug())?
+                    format!("[#{}]{}", u64::from(index) + 1, rest.escape_debug())
                 }
-                None => write!(out, "[{}", part.escape_debug())?,
-            }
+                None => format!("[{}", part.escape_debug()),
+            };
         }
-        write!(out, ": {}; {}", self.cause, self.remedy)
+        Self::new(&mistake.cause, &mistake.remedy).about(key)
     }
 }

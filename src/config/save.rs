@@ -6,24 +6,30 @@ use toml::Value;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::{Config, ConfigFile, VERSION, write_atomically};
+use crate::model::Fault;
 
 /// Writes what differs between `before` and `after` into the file, and leaves the rest alone.
-pub fn save_changes(path: &Path, before: &Config, after: &Config) -> Result<(), String> {
+pub fn save_changes(path: &Path, before: &Config, after: &Config) -> Result<(), Fault> {
     let mut file = if path.exists() {
         ConfigFile::read(path)?
     } else {
         ConfigFile::from_bytes(path, format!("version = {VERSION}\n").as_bytes())
     };
-    let not_saved = |cause: String| format!("not saved: {cause}");
+    let not_saved = |fault: Fault| fault.about("not saved");
     file.config().map_err(not_saved)?;
-    file.text = edited(&file.text, before, after).map_err(|error| not_saved(error.to_string()))?;
+    file.text = edited(&file.text, before, after).map_err(|error| {
+        not_saved(Fault::new(error, "make the change in the file itself").about(path.display()))
+    })?;
     file.config().map_err(not_saved)?;
     if file.has_windows_line_ends {
         file.text = file.text.replace('\n', "\r\n");
     }
     write_atomically(path, file.text.as_bytes()).map_err(|error| {
-        let path = path.display();
-        format!("{path}: not saved: {error}; free some disk space or check the permissions")
+        Fault::new(
+            format!("not saved: {error}"),
+            "free some disk space or check the permissions",
+        )
+        .about(path.display())
     })
 }
 

@@ -6,7 +6,9 @@ use super::*;
 use crate::seeded;
 
 fn read(bytes: &[u8]) -> Result<Config, String> {
-    ConfigFile::from_bytes(Path::new("hall.toml"), bytes).config()
+    ConfigFile::from_bytes(Path::new("hall.toml"), bytes)
+        .config()
+        .map_err(|fault| fault.to_string())
 }
 
 #[test]
@@ -97,11 +99,41 @@ fn files_as_editors_save_them_read_like_clean_ones() {
         clean.replace('\n', "\r").as_bytes(),
         clean.replacen('"', "“", 1).replace('"', "”").as_bytes(),
         &little,
-        &little[2..],
         &big,
         &encoding_rs::WINDOWS_1252.encode(clean).0,
     ] {
         assert_eq!(read(bytes).as_ref(), Ok(&expected));
+    }
+}
+
+#[test]
+fn short_captions_in_windows_1252_read_as_they_were_typed() {
+    for caption in [
+        "¡Toca el tambor!",
+        "«Jouez»",
+        "£5",
+        "Œuvre",
+        "naïve",
+        "Così",
+        "ø",
+        "5 €",
+    ] {
+        let text = format!("picture.caption = '{caption}'");
+        let config = read(&encoding_rs::WINDOWS_1252.encode(&text).0).unwrap();
+        assert_eq!(config.picture.caption, caption);
+    }
+}
+
+#[test]
+fn utf_16_without_its_mark_is_named_as_the_cause() {
+    let text = "[crowd]\npeople = 3\n".encode_utf16();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.clone().flat_map(order).collect();
+        let message = read(&bytes).unwrap_err();
+        assert!(
+            message.contains("UTF-16") && message.ends_with("as UTF-8"),
+            "{message}"
+        );
     }
 }
 

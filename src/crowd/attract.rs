@@ -9,7 +9,7 @@ use rand::seq::IteratorRandom;
 use super::state::{Activity, Commons, Party, Person};
 use super::visit::PropUser;
 use super::{CrowdEvent, roaming};
-use crate::model::{Beat, Micros, STEP_SECONDS};
+use crate::model::{Attendance, Beat, Micros, STEP_SECONDS};
 
 /// Each second of playing is followed by this many of quiet, so that an empty gallery hears
 /// drums for under a quarter of the time, their ringing included.
@@ -22,16 +22,23 @@ const INVITE_EVERY_SECONDS: f32 = 0.7;
 const UNWANTED_SECONDS: f32 = 60.0;
 const STEP_BACK_M: f32 = 2.6;
 
-pub fn step(now: Micros, beat: &Beat, people: &mut [Person], commons: &mut Commons) {
+pub fn step(
+    now: Micros,
+    beat: &Beat,
+    attendance: &Attendance,
+    people: &mut [Person],
+    commons: &mut Commons,
+) {
     let rota = &mut commons.rota;
     rota.rest_s = (rota.rest_s - STEP_SECONDS).max(0.0);
-    let quiet_since = *rota.quiet_since.get_or_insert(now);
-    if std::mem::take(&mut rota.interrupted) {
-        (rota.quiet_since, rota.turn) = (Some(now), None);
+    let first_step = *rota.first_step.get_or_insert(now);
+    let is_deserted = |after| now - first_step >= after && !attendance.has_visitor(now, after);
+    if std::mem::take(&mut rota.is_dismissed) {
+        rota.turn = None;
         if !std::mem::take(&mut rota.open).is_empty() {
             step_back(people, commons);
         }
-    } else if rota.after.is_some_and(|after| now - quiet_since >= after) {
+    } else if rota.after.is_some_and(is_deserted) {
         open_and_close_lines(people, commons);
         invite(people, commons);
         play(now, beat, people, commons);

@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use super::Crowd;
 use super::state::{Activity, Party};
 use crate::config::Config;
-use crate::model::{Micros, Ratings, STEPS_PER_SECOND, chance_for};
+use crate::model::{Attendance, Micros, Ratings, STEPS_PER_SECOND, chance_for};
 
 const PEOPLE_PER_M2: f32 = 0.5;
 const WARM_UP_SECONDS: i64 = 1;
@@ -22,7 +22,12 @@ pub fn run(args: &[String], cpu_ns: fn() -> f64) {
     let mut steps = 0..;
     let mut advance = |crowd: &mut Crowd, seconds: i64| {
         for step in steps.by_ref().take((seconds * STEPS_PER_SECOND) as usize) {
-            crowd.step(Micros::of_step(step), &ratings, &mut events);
+            crowd.step(
+                Micros::of_step(step),
+                &ratings,
+                &Attendance::default(),
+                &mut events,
+            );
         }
     };
     advance(&mut crowd, WARM_UP_SECONDS);

@@ -27,7 +27,7 @@ pub use plaza::check;
 pub use view::PersonView;
 
 use crate::config::Config;
-use crate::model::{Micros, Ratings, Stroke};
+use crate::model::{Attendance, Micros, Performer, Ratings, Stroke};
 use arrivals::Arrivals;
 use state::{Commons, Person, smooth};
 use thought::thinkers;
@@ -54,21 +54,31 @@ impl Crowd {
         }
     }
 
-    /// To be told of each real stroke before the next step.
+    /// To be told of each stroke before the next step. Its own it has heard as it played them.
     pub fn hear(&mut self, stroke: &Stroke) {
-        if stroke.is_real() {
+        if stroke.performer() != Performer::Crowd {
             self.commons.audience.hear(stroke);
-            self.commons.rota.hear_a_visitor();
         }
     }
 
+    /// Everyone at a drum or waiting for one steps back, in the next step.
+    pub fn dismiss(&mut self) {
+        self.commons.rota.is_dismissed = true;
+    }
+
     /// Moves on by a sixtieth of a second, and adds what happened to `events`.
-    pub fn step(&mut self, now: Micros, ratings: &Ratings, events: &mut Vec<CrowdEvent>) {
+    pub fn step(
+        &mut self,
+        now: Micros,
+        ratings: &Ratings,
+        attendance: &Attendance,
+        events: &mut Vec<CrowdEvent>,
+    ) {
         let Self {
             people, commons, ..
         } = self;
         commons.audience.judge(now, ratings);
-        attract::step(now, &ratings.beat, people, commons);
+        attract::step(now, &ratings.beat, attendance, people, commons);
         for who in thinkers(self.step, people.len()) {
             outing::think(who, people, commons);
             if !people[who].is_present() {

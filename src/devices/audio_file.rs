@@ -23,7 +23,34 @@ const UNKNOWN_LENGTH_SAMPLES: u64 = 0x7fff_0000 / 4;
 /// Float files may pass full scale, but not by enough to overflow a filter.
 const LOUDEST_SAMPLE: f32 = 16.0;
 
-/// An open recording. Its errors give the cause; the caller adds the file's name and a remedy.
+/// Why a recording does not read. The caller adds the file's name and a remedy.
+#[derive(Debug, thiserror::Error)]
+pub enum Unreadable {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("it is not a file")]
+    NotAFile,
+    #[error("it is no readable WAV, FLAC, Ogg or MP3 file ({0})")]
+    Format(Error),
+    #[error("it holds no sound")]
+    NoSound,
+    #[error("its rate is {0} Hz, not {least} to {most}", least = RATES_HZ.start(), most = RATES_HZ.end())]
+    Rate(u32),
+    #[error("it has {0} channels, not {least} to {most}", least = CHANNELS.start(), most = CHANNELS.end())]
+    Channels(usize),
+    #[error("its encoding cannot be read ({0})")]
+    Encoding(Error),
+    #[error("it is damaged ({0})")]
+    Damaged(Error),
+    #[error("it is damaged")]
+    Impossible,
+    #[error("its rate or channel count changes")]
+    Changes,
+    #[error("{cause}, {seconds:.1} s in")]
+    PartWay { cause: Box<Self>, seconds: f64 },
+}
+
+/// An open recording.
 pub struct AudioFile {
     reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
@@ -38,13 +65,13 @@ pub struct AudioFile {
 
 impl AudioFile {
     /// Finds the format from the content, whatever the file is called.
-    pub fn open(path: &Path) -> Result<Self, String> {
+    pub fn open(path: &Path) -> Result<Self, Unreadable> {
         // Opening a pipe would wait for ever.
-        let metadata = path.metadata().map_err(|error| error.to_string())?;
+        let metadata = path.metadata()?;
         if !metadata.is_file() {
-            return Err("it is not a file".to_owned());
+            return Err(Unreadable::NotAFile);
         }
-        let file = File::open(path).map_err(|error| error.to_string())?;
+        let file = File::open(path)?;
         without_panic(|| Self::read_header(file, metadata.len()))
     }
 
@@ -62,10 +89,13 @@ impl AudioFile {
     }
 
     /// The next whole frames, interleaved and finite, or `None` at the end.
-    pub fn next_block(&mut self) -> Result<Option<&[f32]>, String> {
+    pub fn next_block(&mut self) -> Result<Option<&[f32]>, Unreadable> {
         let found = without_panic(|| self.decode_block()).map_err(|cause| {
             let seconds = self.frames_read as f64 / f64::from(self.rate_hz);
-            format!("{cause}, {seconds:.1} s in")
+            Unreadable::PartWay {
+                cause: Box::new(cause),
+                seconds,
+            }
         })?;
         if !found {
             return Ok(None);
@@ -81,30 +111,27 @@ impl AudioFile {
         Ok(Some(&self.block))
     }
 
-    fn read_header(file: File, file_bytes: u64) -> Result<Self, String> {
+    fn read_header(file: File, file_bytes: u64) -> Result<Self, Unreadable> {
         let stream = MediaSourceStream::new(Box::new(file), MediaSourceStreamOptions::default());
         let (format, metadata) = (FormatOptions::default(), MetadataOptions::default());
         let reader = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, format, metadata)
-            .map_err(|error| format!("it is no readable WAV, FLAC, Ogg or MP3 file ({error})"))?;
-        let no_sound = || "it holds no sound".to_owned();
+            .map_err(Unreadable::Format)?;
         let track = reader.default_track(TrackType::Audio);
-        let track = track.ok_or_else(no_sound)?;
+        let track = track.ok_or(Unreadable::NoSound)?;
         let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
-        let codec = codec.ok_or_else(no_sound)?;
+        let codec = codec.ok_or(Unreadable::NoSound)?;
         let rate_hz = codec.sample_rate.unwrap_or(0);
         let channels = codec.channels.as_ref().map_or(0, |all| all.count());
         if !RATES_HZ.contains(&rate_hz) {
-            let (least, most) = RATES_HZ.into_inner();
-            return Err(format!("its rate is {rate_hz} Hz, not {least} to {most}"));
+            return Err(Unreadable::Rate(rate_hz));
         }
         if !CHANNELS.contains(&channels) {
-            let (least, most) = CHANNELS.into_inner();
-            return Err(format!("it has {channels} channels, not {least} to {most}"));
+            return Err(Unreadable::Channels(channels));
         }
         let decoder = symphonia::default::get_codecs()
             .make_audio_decoder(codec, &AudioDecoderOptions::default())
-            .map_err(|error| format!("its encoding cannot be read ({error})"))?;
+            .map_err(Unreadable::Encoding)?;
         let promised_frames = track.num_frames.filter(|frames| match codec.codec {
             CODEC_ID_MP3 => false,
             CODEC_ID_FLAC | CODEC_ID_VORBIS => true,
@@ -124,7 +151,7 @@ impl AudioFile {
     }
 
     /// Fills `block`, and says whether there was one.
-    fn decode_block(&mut self) -> Result<bool, String> {
+    fn decode_block(&mut self) -> Result<bool, Unreadable> {
         loop {
             let packet = match self.reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id == self.track_id => packet,
@@ -134,12 +161,12 @@ impl AudioFile {
                 Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
                     return Ok(false);
                 }
-                Err(error) => return Err(format!("it is damaged ({error})")),
+                Err(error) => return Err(Unreadable::Damaged(error)),
             };
             match self.decoder.decode(&packet) {
                 Ok(sound) => {
                     if sound.num_planes() != self.channels || sound.spec().rate() != self.rate_hz {
-                        return Err("its rate or channel count changes".to_owned());
+                        return Err(Unreadable::Changes);
                     }
                     sound.copy_to_vec_interleaved(&mut self.block);
                 }
@@ -150,7 +177,7 @@ impl AudioFile {
                     self.damaged_blocks += 1;
                     self.block.fill(0.0);
                 }
-                Err(error) => return Err(format!("it is damaged ({error})")),
+                Err(error) => return Err(Unreadable::Damaged(error)),
             }
             if !self.block.is_empty() {
                 return Ok(true);
@@ -160,6 +187,6 @@ impl AudioFile {
 }
 
 /// The decoders assert on some impossible headers, and a bad file must not end the show.
-fn without_panic<T>(read: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err("it is damaged".to_owned()))
+fn without_panic<T>(read: impl FnOnce() -> Result<T, Unreadable>) -> Result<T, Unreadable> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(Unreadable::Impossible))
 }

@@ -6,11 +6,17 @@ use std::rc::Rc;
 
 use macroquad::miniquad::conf::{Conf, Platform};
 
+use crate::model::Fault;
 pub use system::Display;
 
 const WINDOW_CLASS: &str = "worldtree";
-pub const NO_OPEN_GL: &str = "the display has no working OpenGL; install its driver and libraries \
-    (libgl1 libgl1-mesa-dri libxi6 libxkbcommon0), or run with --no-window";
+
+pub fn no_open_gl() -> Fault {
+    Fault::new(
+        "the display has no working OpenGL",
+        "install its driver and libraries (libgl1 libgl1-mesa-dri libxi6 libxkbcommon0), or run with --no-window",
+    )
+}
 
 thread_local! {
     /// While set, a panic on this thread is reported as a plain error by [`open_window`].
@@ -22,12 +28,12 @@ pub fn is_opening_window() -> bool {
 }
 
 /// Opens a window and runs `frames` in it. Only once in a process, on the main thread.
-pub fn open_window<T: 'static>(
+pub fn open_window<T: 'static, E: From<Fault> + 'static>(
     _display: &Display,
     size: [i32; 2],
     fullscreen: bool,
-    frames: impl Future<Output = Result<T, String>> + 'static,
-) -> Result<T, String> {
+    frames: impl Future<Output = Result<T, E>> + 'static,
+) -> Result<T, E> {
     let conf = Conf {
         window_title: "World Tree".to_owned(),
         window_width: size[0],
@@ -53,12 +59,12 @@ pub fn open_window<T: 'static>(
         });
     }));
     if IS_OPENING.replace(false) {
-        return Err(NO_OPEN_GL.to_owned());
+        return Err(no_open_gl().into());
     }
-    ran.map_err(|_| "the picture failed; the lines above say why")?;
-    outcome
-        .take()
-        .unwrap_or_else(|| Err("the window was closed early".to_owned()))
+    ran.map_err(|_| Fault::new("the picture failed", "the lines above say why"))?;
+    outcome.take().unwrap_or_else(|| {
+        Err(Fault::new("the window was closed early", "leave it open until the end").into())
+    })
 }
 
 /// With a broken driver, Xlib ends the process itself and gives no remedy.
@@ -66,7 +72,7 @@ pub fn open_window<T: 'static>(
 fn explain_an_exit_while_opening() {
     extern "C" fn explain() {
         if is_opening_window() {
-            log::error!("{NO_OPEN_GL}");
+            log::error!("{}", no_open_gl());
         }
     }
     // SAFETY: the handler takes no arguments and lives as long as the program.
@@ -84,6 +90,8 @@ mod system {
     };
     use x11rb::rust_connection::RustConnection;
 
+    use crate::model::Fault;
+
     /// Keep it while the window is open: a bare X server resets when its last client leaves.
     pub struct Display {
         connection: RustConnection,
@@ -91,13 +99,11 @@ mod system {
     }
 
     impl Display {
-        pub fn connect() -> Result<Self, String> {
+        pub fn connect() -> Result<Self, Fault> {
             let (connection, screen) = x11rb::connect(None).map_err(|error| {
-                format!(
-                    "no display (DISPLAY is {:?}): {error}; start from a desktop session or \
-                     under xvfb-run, or run the show with --no-window",
-                    std::env::var("DISPLAY").unwrap_or_default()
-                )
+                let name = std::env::var("DISPLAY").unwrap_or_default();
+                let remedy = "start from a desktop session or under xvfb-run, or run the show with --no-window";
+                Fault::new(error, remedy).about(format!("no display (DISPLAY is {name:?})"))
             })?;
             Ok(Self { connection, screen })
         }
@@ -181,10 +187,12 @@ mod system {
 
 #[cfg(not(target_os = "linux"))]
 mod system {
+    use crate::model::Fault;
+
     pub struct Display;
 
     impl Display {
-        pub fn connect() -> Result<Self, String> {
+        pub fn connect() -> Result<Self, Fault> {
             Ok(Self)
         }
 

@@ -4,11 +4,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
+use serde::Serialize;
 
 use crate::patchbay::Input;
 
 /// Room for the bursts of many flooding devices at once.
 const QUEUE_LENGTH: usize = 16_384;
+
+/// Strokes lost to a flood, and malformed OSC packets, since the start.
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Drops {
+    pub strokes: u64,
+    pub osc_packets: u64,
+}
 
 /// The way in for every live source. It never blocks: what does not fit is counted.
 #[derive(Clone)]
@@ -46,8 +54,10 @@ impl Inlet {
         self.malformed.fetch_add(1, Ordering::Relaxed);
     }
 
-    /// Strokes lost to a flood, and malformed OSC packets, since the start.
-    pub fn drops(&self) -> [u64; 2] {
-        [&self.dropped, &self.malformed].map(|count| count.load(Ordering::Relaxed))
+    pub fn drops(&self) -> Drops {
+        Drops {
+            strokes: self.dropped.load(Ordering::Relaxed),
+            osc_packets: self.malformed.load(Ordering::Relaxed),
+        }
     }
 }

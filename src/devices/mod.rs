@@ -1,5 +1,5 @@
 //! Thin shells round MIDI, sound cards, the keyboard, files and the network.
-//! Imports the pure parts.
+//! Imports the pure parts and `upkeep`.
 
 mod allowance;
 mod audio_file;
@@ -16,13 +16,14 @@ pub mod midi_file;
 pub mod osc;
 mod presence;
 mod priority;
+mod retry;
 mod sound_card;
 pub mod speakers;
 mod worker;
 
 pub use clock::Clock;
 pub use hush::hush_drivers;
-pub use inlet::Inlet;
+pub use inlet::{Drops, Inlet};
 pub use latest::Latest;
 pub use presence::{DeviceEvent, DeviceKind};
 pub use priority::Priority;

@@ -12,11 +12,17 @@ pub enum DeviceKind {
 }
 
 /// A device started or stopped working.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct DeviceEvent {
-    pub kind: DeviceKind,
     pub name: String,
     pub connected: bool,
+    pub kind: DeviceKind,
+}
+
+impl DeviceEvent {
+    pub fn is_working_midi(&self) -> bool {
+        self.kind == DeviceKind::Midi && self.connected
+    }
 }
 
 /// Which device of one kind is working, if any. Each change is announced once.

@@ -27,6 +27,11 @@ impl Worker {
         HAS_ANY_DIED.load(Ordering::Relaxed)
     }
 
+    /// Whether its thread has ended by itself, or never began.
+    pub fn has_ended(&self) -> bool {
+        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
     pub fn spawn(name: &str, work: impl FnOnce(StopSignal) + Send + 'static) -> Self {
         let (running, stop) = bounded(0);
         let thread = Builder::new()
@@ -47,7 +52,7 @@ impl Drop for Worker {
     fn drop(&mut self) {
         self.running = None;
         let deadline = Instant::now() + PATIENCE;
-        while self.thread.as_ref().is_some_and(|t| !t.is_finished()) && Instant::now() < deadline {
+        while !self.has_ended() && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(2));
         }
         // A panic has already been logged by its own thread.

@@ -18,7 +18,7 @@ const GREAT_FLOCK: usize = 100_000;
 /// Tells the time in nanoseconds.
 type Clock = fn() -> f64;
 
-/// Prints the figures. The last line is `speedup X`.
+/// Prints the figures. The last line is `like-for-like X`, the lowest of the ratios to the peer.
 pub fn run(args: &[String], cpu_ns: Clock, wall_ns: Clock) {
     let parts: [(&str, &dyn Fn()); 4] = [
         ("scaling", &|| scaling(cpu_ns)),
@@ -73,7 +73,9 @@ fn memory() {
 }
 
 fn beside_the_peer(cpu_ns: Clock) {
-    println!("ns per bird and step, one thread, beside boids on kiddo's seven nearest");
+    println!(
+        "ns per bird and step, one thread, beside boids on kiddo's seven nearest; both look every third step"
+    );
     let mut lowest = f64::INFINITY;
     for birds in [10_000, GREAT_FLOCK] {
         for layout in Layout::ALL {
@@ -84,7 +86,7 @@ fn beside_the_peer(cpu_ns: Clock) {
                 recall = recall.min(peer::recall(&trial.flock.neighbours.found()));
                 // The peer starts each round from our birds, so both meet the same crowding.
                 let mut boids = Boids::like(&trial.flock);
-                let steps = GREAT_FLOCK / birds;
+                let steps = steps_in_a_round(trial.flock.len());
                 let start = cpu_ns();
                 (0..steps).for_each(|_| boids.step());
                 [
@@ -101,13 +103,18 @@ fn beside_the_peer(cpu_ns: Clock) {
             );
         }
     }
-    println!("speedup {lowest:.2}");
+    println!("like-for-like {lowest:.2}");
 }
 
-/// Nanoseconds per bird and step, over whole cycles of looking and flying on.
+/// Whole cycles of looking and flying on.
+fn steps_in_a_round(birds: usize) -> usize {
+    (ROUND_BIRD_STEPS / birds).next_multiple_of(STEPS_PER_LOOK as usize)
+}
+
+/// Nanoseconds per bird and step.
 fn round(trial: &mut Trial, clock_ns: Clock) -> f64 {
     let birds = trial.flock.len();
-    let steps = (ROUND_BIRD_STEPS / birds).next_multiple_of(STEPS_PER_LOOK as usize);
+    let steps = steps_in_a_round(birds);
     let start = clock_ns();
     trial.step(steps);
     (clock_ns() - start) / (steps * birds) as f64

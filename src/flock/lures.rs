@@ -1,7 +1,7 @@
 //! How strongly each station lures birds: its rating, steadied, and the welcome that a
 //! newcomer gets before there is any rating.
 
-use crate::model::{Micros, Rating, Ratings, STEP_SECONDS, Stroke, Style};
+use crate::model::{Micros, Performer, Rating, Ratings, STEP_SECONDS, Stroke, Style, as_share};
 
 /// Merit, and the part of a full flock that it earns. Straight lines join the points.
 const EARNINGS: [(f32, f32); 6] = [
@@ -36,7 +36,7 @@ pub struct Lure {
     /// The part of a full flock that the playing has earned.
     pub strength: f32,
     pub style: Style,
-    pub by_crowd: bool,
+    pub performer: Performer,
     held_s: f32,
     /// Time left until the station counts as quiet.
     busy_s: f32,
@@ -56,7 +56,10 @@ impl Lure {
         let quiet = self.busy_s == 0.0;
         self.busy_s = QUIET_SECONDS;
         if quiet {
-            self.greetings_left = if self.by_crowd { 1 } else { GREETINGS };
+            self.greetings_left = match self.performer {
+                Performer::Visitor => GREETINGS,
+                Performer::Crowd => 1,
+            };
         }
         let too_soon = self.welcome_s > FULL_WELCOME_SECONDS - GREETING_GAP_SECONDS;
         if self.greetings_left == 0 || too_soon {
@@ -87,7 +90,7 @@ impl Lure {
             return;
         }
         let take_up = |quality: &mut f32, heard: f32| {
-            *quality += (sane(heard) - *quality) * STEP_SECONDS / STYLE_SECONDS;
+            *quality += (as_share(heard) - *quality) * STEP_SECONDS / STYLE_SECONDS;
         };
         take_up(&mut self.style.steady, rating.style.steady);
         take_up(&mut self.style.syncopated, rating.style.syncopated);
@@ -97,17 +100,8 @@ impl Lure {
     }
 }
 
-/// A heuristic's number in 0..1, whatever it gave.
-fn sane(value: f32) -> f32 {
-    if value.is_finite() {
-        value.clamp(0.0, 1.0)
-    } else {
-        0.0
-    }
-}
-
 fn earnings(merit: f32) -> f32 {
-    let merit = sane(merit);
+    let merit = as_share(merit);
     let on_line = |&[(from, low), (to, high)]: &[(f32, f32); 2]| {
         (high - low) * ((merit - from) / (to - from)).clamp(0.0, 1.0)
     };
@@ -117,8 +111,6 @@ fn earnings(merit: f32) -> f32 {
 /// The lure of every station.
 pub struct Lures {
     pub stations: Vec<Lure>,
-    /// From a real stroke until the crowd next plays, its ratings count for nothing.
-    crowd_dismissed: bool,
     rated_at: Micros,
     unrated_s: f32,
 }
@@ -127,7 +119,6 @@ impl Lures {
     pub fn new(stations: usize) -> Self {
         Self {
             stations: vec![Lure::default(); stations],
-            crowd_dismissed: false,
             rated_at: Micros::ZERO,
             unrated_s: 0.0,
         }
@@ -135,17 +126,21 @@ impl Lures {
 
     /// Whether this stroke is answered with a bird.
     pub fn hear(&mut self, stroke: &Stroke) -> bool {
-        self.crowd_dismissed = stroke.is_real();
-        if stroke.is_real() {
-            for lure in self.stations.iter_mut().filter(|lure| lure.by_crowd) {
-                *lure = Lure::default();
-            }
-        }
         let lure = self.stations.get_mut(stroke.station.index());
         lure.is_some_and(|lure| {
-            lure.by_crowd = !stroke.is_real();
+            lure.performer = stroke.performer();
             lure.greets()
         })
+    }
+
+    pub fn dismiss_crowd(&mut self) {
+        for lure in self
+            .stations
+            .iter_mut()
+            .filter(|lure| lure.performer == Performer::Crowd)
+        {
+            *lure = Lure::default();
+        }
     }
 
     /// Follows the ratings for one step.
@@ -156,10 +151,12 @@ impl Lures {
             (self.rated_at, self.unrated_s) = (ratings.time, 0.0);
         }
         for (lure, rating) in self.stations.iter_mut().zip(&ratings.stations) {
-            if self.unrated_s > STALE_SECONDS || (rating.by_crowd && self.crowd_dismissed) {
+            if self.unrated_s > STALE_SECONDS {
                 lure.follow(&Rating::default());
             } else {
-                lure.by_crowd |= rating.by_crowd;
+                if rating.performer != Performer::Visitor {
+                    lure.performer = rating.performer;
+                }
                 lure.follow(rating);
             }
         }

@@ -82,6 +82,11 @@ impl Flock {
         }
     }
 
+    /// What the crowd's drumming has won is no visitor's to inherit.
+    pub fn dismiss_crowd(&mut self) {
+        self.lures.dismiss_crowd();
+    }
+
     /// Moves on by one step of the world.
     pub fn step(&mut self, ratings: &Ratings) {
         self.lures.listen(ratings);

@@ -4,7 +4,7 @@
 use super::lures::{Lure, Lures};
 use super::table::roulette;
 use crate::config::{Config, Species, Taste};
-use crate::model::{MAX_STATIONS, Style};
+use crate::model::{MAX_STATIONS, Performer, Style};
 
 /// The liking of a common species for playing with nothing to its taste.
 const LEAST_LIKING: f32 = 0.08;
@@ -49,10 +49,10 @@ impl Palate {
     /// Its claim on a station's flock, beside the other species' claims.
     fn claim(&self, lure: &Lure) -> f32 {
         let matching = self.matching(&lure.style);
-        let liking = match (self.rare, lure.by_crowd) {
+        let liking = match (self.rare, lure.performer) {
             (false, _) => LEAST_LIKING + matching * matching,
-            (true, true) => 0.0,
-            (true, false) => {
+            (true, Performer::Crowd) => 0.0,
+            (true, Performer::Visitor) => {
                 let met = (matching - RARE_MATCH.0) / (RARE_MATCH.1 - RARE_MATCH.0);
                 RARE_LIKING * met.clamp(0.0, 1.0)
             }
@@ -95,10 +95,9 @@ impl Demand {
         let crowds_flock = (full_flock * CROWD_PART).min(CROWD_MOST_BIRDS);
         let earned = |lure: &Lure| {
             lure.strength
-                * if lure.by_crowd {
-                    crowds_flock
-                } else {
-                    full_flock
+                * match lure.performer {
+                    Performer::Visitor => full_flock,
+                    Performer::Crowd => crowds_flock,
                 }
         };
         let all_earned: f32 = lures.stations.iter().map(earned).sum();

@@ -1,16 +1,24 @@
-//! The words that all parts share: time, stations, strokes and ratings.
+//! The words that all parts share: time, stations, strokes, ratings and faults.
 //! Imports nothing else from this crate.
 
+mod attendance;
 mod beat;
 mod chance;
+mod cue;
+mod fault;
 mod played;
 mod ratings;
+mod share;
 mod stroke;
 mod time;
 
+pub use attendance::Attendance;
 pub use beat::Beat;
 pub use chance::{Chance, chance_for};
+pub use cue::Cue;
+pub use fault::Fault;
 pub use played::PlayedBlock;
 pub use ratings::{Rating, Ratings, Style};
-pub use stroke::{MAX_STATIONS, Source, StationId, Stroke};
+pub use share::{as_share, follow_share, smoothstep};
+pub use stroke::{MAX_STATIONS, Performer, Source, StationId, Stroke};
 pub use time::{Micros, STEP_SECONDS, STEPS_PER_SECOND};

@@ -1,6 +1,6 @@
 //! What the judge thinks of everyone's playing.
 
-use super::{Beat, MAX_STATIONS, Micros};
+use super::{Beat, MAX_STATIONS, Micros, Performer};
 
 /// How someone plays. Each quality is in 0..1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,8 +19,8 @@ pub struct Rating {
     /// 0 for silence or flailing, about 0.8 and up for a good drummer.
     pub merit: f32,
     pub style: Style,
-    /// A simulated person earned it, so it must never count for a visitor.
-    pub by_crowd: bool,
+    /// Who earned it. What the crowd earns must never count for a visitor.
+    pub performer: Performer,
 }
 
 /// The verdict on every station at one moment. Plain data, so the audio callback can take it.

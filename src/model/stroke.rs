@@ -55,13 +55,23 @@ pub enum Source {
     Crowd,
 }
 
+/// Whose playing a stroke or a rating is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Performer {
+    /// A real person, or a file that stands in for one.
+    #[default]
+    Visitor,
+    /// A simulated person in attract mode.
+    Crowd,
+}
+
 /// One hit on one drum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stroke {
     /// The moment of the attack.
     pub time: Micros,
-    /// Whose it is.
+    /// Which drum it was played on.
     pub station: StationId,
     /// The MIDI note, 0 to 127.
     pub note: u8,
@@ -72,8 +82,12 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    /// Whether a visitor played it, and not the simulated crowd.
-    pub(crate) fn is_real(&self) -> bool {
-        self.source != Source::Crowd
+    pub(crate) fn performer(&self) -> Performer {
+        match self.source {
+            Source::Midi | Source::Key | Source::Mic | Source::File | Source::Osc => {
+                Performer::Visitor
+            }
+            Source::Crowd => Performer::Crowd,
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Time as whole microseconds, which stay exact however long the show runs.
 
 use std::ops::{Add, AddAssign, Sub};
+use std::time::Duration;
 
 /// The world's fixed rate.
 pub const STEPS_PER_SECOND: i64 = 60;
@@ -28,6 +29,11 @@ impl Micros {
     /// In seconds. Subtract two moments before narrowing to `f32`.
     pub const fn seconds(self) -> f64 {
         self.0 as f64 / 1e6
+    }
+
+    /// As a pause to wait for: none if it is negative.
+    pub(crate) fn duration(self) -> Duration {
+        Duration::from_micros(self.0.max(0) as u64)
     }
 
     /// When a step of the world falls. Derived from its number, so rounding never adds up.

@@ -2,7 +2,7 @@
 
 use super::voices::Placement;
 use crate::config::{Config, MusicSource};
-use crate::model::{MAX_STATIONS, Source, Stroke};
+use crate::model::{MAX_STATIONS, Performer, Source, Stroke};
 
 /// How far out the outermost drums are panned: every drum is heard from both speakers.
 const STAGE_WIDTH: f32 = 0.75;
@@ -74,10 +74,9 @@ impl Mix {
     pub(super) fn level_of(&self, stroke: &Stroke) -> f32 {
         let voice = self.seats[stroke.station.index()].voice;
         let sounds = voice.unwrap_or(self.drums && stroke.source != Source::Mic);
-        let volume = if stroke.is_real() {
-            1.0
-        } else {
-            self.crowd_volume
+        let volume = match stroke.performer() {
+            Performer::Visitor => 1.0,
+            Performer::Crowd => self.crowd_volume,
         };
         volume * f32::from(sounds)
     }

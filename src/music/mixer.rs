@@ -9,7 +9,7 @@ use super::ramp::Ramp;
 use super::turntable::Turntable;
 use super::{Bus, Mix, SLICE_FRAMES, Track};
 use crate::config::{Config, MusicSource};
-use crate::model::{Beat, Micros, Ratings, Stroke};
+use crate::model::{Beat, Cue, Micros, Performer, Ratings, Stroke};
 
 /// Far more strokes than twelve drummers play in the longest buffer.
 const MOST_WAITING: usize = 256;
@@ -102,12 +102,19 @@ impl Mixer {
 
     /// Takes a stroke to sound at its time. Give it the silent ones too: the band listens.
     pub fn strike(&mut self, stroke: &Stroke) {
-        if stroke.is_real() {
-            self.waiting.retain(Stroke::is_real);
-        }
         if self.waiting.len() < MOST_WAITING {
             let place = self.waiting.partition_point(|it| it.time > stroke.time);
             self.waiting.insert(place, *stroke);
+        }
+    }
+
+    pub fn take_cue(&mut self, cue: &Cue) {
+        match cue {
+            Cue::Ratings(ratings) => self.follow(ratings),
+            Cue::Stroke(stroke) => self.strike(stroke),
+            Cue::CrowdDismissed => self
+                .waiting
+                .retain(|stroke| stroke.performer() != Performer::Crowd),
         }
     }
 

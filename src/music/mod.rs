@@ -2,6 +2,7 @@
 //! Pure, and free of allocation once built. Imports only `model` and `config`.
 
 mod band;
+mod feed;
 mod kit;
 mod limiter;
 mod mix;
@@ -17,6 +18,7 @@ mod voices;
 #[cfg(test)]
 mod tests;
 
+pub use feed::Feed;
 pub use mix::Mix;
 pub use mixer::Mixer;
 pub use track::{Frame, Track};

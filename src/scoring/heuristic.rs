@@ -1,9 +1,6 @@
-//! What a heuristic is, and the list of those that config can name.
+//! What a heuristic is.
 
 use super::Playing;
-use super::activity::Activity;
-use super::groove::Groove;
-use crate::config::Mistake;
 
 /// Decides how well one player is playing. Each station has an instance of its own.
 pub trait Heuristic: Send {
@@ -16,21 +13,3 @@ pub trait Heuristic: Send {
 
 /// Makes a heuristic that has heard nothing yet.
 pub type Maker = fn() -> Box<dyn Heuristic>;
-
-const HEURISTICS: &[(&str, Maker)] = &[
-    ("activity", || Box::new(Activity)),
-    ("groove", || Box::new(Groove::default())),
-];
-
-pub fn maker_of(name: &str) -> Result<Maker, Mistake> {
-    let found = HEURISTICS.iter().find(|(known, _)| *known == name);
-    found.map(|&(_, maker)| maker).ok_or_else(|| {
-        let known: Vec<_> = HEURISTICS.iter().map(|&(known, _)| known).collect();
-        Mistake::unknown("scoring.heuristic", "heuristic", name, &known)
-    })
-}
-
-/// Refuses a name that is not in the list.
-pub fn check_heuristic(name: &str) -> Result<(), Mistake> {
-    maker_of(name).map(drop)
-}

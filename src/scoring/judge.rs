@@ -1,13 +1,16 @@
 //! The judge of the whole show: strokes in, ratings and the beat out.
 
+use super::catalogue::Catalogue;
 use super::conductor::{Conductor, Lead};
 use super::curves::{approach, ramp};
 use super::player::{Player, Rules};
 use super::pulse::Pulse;
 use super::{Playing, style, together};
 use crate::config::{Config, Mistake, MusicSource};
-use crate::model::{MAX_STATIONS, Micros, Rating, Ratings, Stroke, Style};
+use crate::model::{MAX_STATIONS, Micros, Performer, Rating, Ratings, Stroke, Style};
 
+/// The judge speaks ten times a second.
+pub const RATE_EVERY: Micros = Micros::from_millis(100);
 /// Merit, from flailing to fit to lock in.
 const PARTNER_MERIT: (f32, f32) = (0.24, 0.4);
 /// The same for how surely each keeps a beat, since a heuristic may reward flailing.
@@ -18,7 +21,7 @@ const TOGETHER_LAG_S: f32 = 2.0;
 struct Seat {
     player: Player,
     style: Style,
-    by_crowd: bool,
+    performer: Performer,
     latency: Micros,
 }
 
@@ -27,14 +30,14 @@ impl Seat {
         Self {
             player: Player::new(rules),
             style: Style::default(),
-            by_crowd: false,
+            performer: Performer::Visitor,
             latency: Micros::ZERO,
         }
     }
 
-    fn hand_over(&mut self, rules: Rules, by_crowd: bool) {
+    fn hand_over(&mut self, rules: Rules, performer: Performer) {
         *self = Self {
-            by_crowd,
+            performer,
             latency: self.latency,
             ..Self::new(rules)
         };
@@ -62,6 +65,7 @@ impl Contender<'_> {
 pub struct Judge {
     seats: Vec<Seat>,
     rules: Rules,
+    catalogue: Catalogue,
     heuristic: String,
     has_music: bool,
     conductor: Conductor,
@@ -70,10 +74,11 @@ pub struct Judge {
 
 impl Judge {
     /// The first beat falls at `start`.
-    pub fn new(config: &Config, start: Micros) -> Result<Self, Mistake> {
+    pub fn new(config: &Config, catalogue: &Catalogue, start: Micros) -> Result<Self, Mistake> {
         let mut judge = Self {
             seats: Vec::new(),
-            rules: Rules::new(&config.scoring)?,
+            rules: Rules::new(&config.scoring, catalogue)?,
+            catalogue: catalogue.clone(),
             heuristic: config.scoring.heuristic.clone(),
             has_music: false,
             conductor: Conductor::new(&config.music, start),
@@ -85,7 +90,7 @@ impl Judge {
 
     /// Takes up edited settings, and keeps the beat and what has been played.
     pub fn reconfigure(&mut self, config: &Config) {
-        match Rules::new(&config.scoring) {
+        match Rules::new(&config.scoring, &self.catalogue) {
             Ok(rules) => {
                 self.rules = rules;
                 if self.heuristic != config.scoring.heuristic {
@@ -112,23 +117,29 @@ impl Judge {
 
     /// Strokes may come in any order. One for a station that does not exist is ignored.
     pub fn hear(&mut self, stroke: &Stroke) {
-        if stroke.is_real() {
-            for seat in self.seats.iter_mut().filter(|seat| seat.by_crowd) {
-                seat.hand_over(self.rules, false);
-            }
-        }
         let Some(seat) = self.seats.get_mut(stroke.station.index()) else {
             return;
         };
-        if !stroke.is_real() && !seat.by_crowd {
-            // A crowd stroke that was already on its way must not unseat a visitor.
-            if !seat.player.is_idle() {
+        if stroke.performer() != seat.performer {
+            // Nobody unseats a visitor.
+            if seat.performer == Performer::Visitor && !seat.player.is_idle() {
                 return;
             }
-            seat.hand_over(self.rules, true);
+            seat.hand_over(self.rules, stroke.performer());
         }
         let time = stroke.time - seat.latency;
         seat.player.hear(Stroke { time, ..*stroke });
+    }
+
+    /// Forgets what the crowd has played.
+    pub fn dismiss_crowd(&mut self) {
+        for seat in self
+            .seats
+            .iter_mut()
+            .filter(|seat| seat.performer == Performer::Crowd)
+        {
+            seat.hand_over(self.rules, Performer::Visitor);
+        }
     }
 
     /// The verdict on the strokes up to `now`. Call it about ten times a second.
@@ -148,8 +159,8 @@ impl Judge {
             let pulse = Pulse::of(&playing);
             style::listen(&mut seat.style, &playing, &pulse, elapsed_s);
             stations[index].style = seat.style;
-            stations[index].by_crowd = seat.by_crowd;
-            if !seat.by_crowd {
+            stations[index].performer = seat.performer;
+            if seat.performer == Performer::Visitor {
                 visitors.push(Contender {
                     index,
                     merit,

@@ -6,6 +6,7 @@
 
 mod activity;
 mod blur;
+mod catalogue;
 mod conductor;
 mod curves;
 mod groove;
@@ -23,7 +24,8 @@ mod style;
 mod tests;
 mod together;
 
-pub use heuristic::{Heuristic, check_heuristic};
-pub use judge::Judge;
+pub use catalogue::Catalogue;
+pub use heuristic::Heuristic;
+pub use judge::{Judge, RATE_EVERY};
 pub use playing::Playing;
 pub use soloist::Soloist;

@@ -1,6 +1,7 @@
 //! One player before one heuristic: the part that the show and `worldtree score` share.
 
-use super::heuristic::{Maker, maker_of};
+use super::catalogue::Catalogue;
+use super::heuristic::Maker;
 use super::history::History;
 use super::{Heuristic, Playing};
 use crate::config::{Mistake, ScoringSettings};
@@ -17,9 +18,9 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(settings: &ScoringSettings) -> Result<Self, Mistake> {
+    pub fn new(settings: &ScoringSettings, catalogue: &Catalogue) -> Result<Self, Mistake> {
         Ok(Self {
-            maker: maker_of(&settings.heuristic)?,
+            maker: catalogue.maker_of(&settings.heuristic)?,
             power: STRICTEST_POWER.powf(2.0 * settings.difficulty - 1.0),
         })
     }

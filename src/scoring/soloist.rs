@@ -1,5 +1,6 @@
 //! One player rated alone, as by `worldtree score`.
 
+use super::catalogue::Catalogue;
 use super::player::{Player, Rules};
 use crate::config::{Mistake, ScoringSettings};
 use crate::model::{Beat, Micros, Stroke};
@@ -13,8 +14,12 @@ pub struct Soloist {
 
 impl Soloist {
     /// With `bpm`, the player has music whose first beat is at 0; else it is free play.
-    pub fn new(settings: &ScoringSettings, bpm: Option<f64>) -> Result<Self, Mistake> {
-        let rules = Rules::new(settings)?;
+    pub fn new(
+        settings: &ScoringSettings,
+        catalogue: &Catalogue,
+        bpm: Option<f64>,
+    ) -> Result<Self, Mistake> {
+        let rules = Rules::new(settings, catalogue)?;
         Ok(Self {
             player: Player::new(rules),
             rules,

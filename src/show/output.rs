@@ -4,43 +4,38 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-/// A file that results are written to, or standard output for `-`. Its errors name it.
+use super::Failure;
+
+/// A file that lines of text are written to. Its errors name it.
 pub struct Output {
     path: PathBuf,
     writer: BufWriter<Box<dyn Write + Send>>,
 }
 
 impl Output {
-    pub fn create(path: &Path) -> Result<Self, String> {
-        let target: Box<dyn Write + Send> = if path == Path::new("-") {
-            Box::new(io::stdout())
-        } else {
-            Box::new(File::create(path).map_err(|error| cannot_write(path, &error))?)
-        };
+    pub fn create(path: &Path) -> Result<Self, Failure> {
         Ok(Self {
             path: path.to_owned(),
-            writer: BufWriter::new(target),
+            writer: BufWriter::new(open(path)?),
         })
     }
 
-    pub fn line(&mut self, text: impl std::fmt::Display) -> Result<(), String> {
-        writeln!(self.writer, "{text}").map_err(|error| cannot_write(&self.path, &error))
+    pub fn line(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
+        writeln!(self.writer, "{text}").map_err(|error| Failure::of_writing(&self.path, &error))
     }
 
-    pub fn flush(&mut self) -> Result<(), String> {
+    pub fn flush(&mut self) -> Result<(), Failure> {
         self.writer
             .flush()
-            .map_err(|error| cannot_write(&self.path, &error))
+            .map_err(|error| Failure::of_writing(&self.path, &error))
     }
 }
 
-/// The message for output whose reader has left, as `head` does. That is no fault.
-pub const READER_LEFT: &str = "the reader of the output has left";
-
-pub fn cannot_write(path: &Path, error: &io::Error) -> String {
-    if error.kind() == io::ErrorKind::BrokenPipe {
-        return READER_LEFT.to_owned();
+/// The file, or standard output for `-`.
+pub fn open(path: &Path) -> Result<Box<dyn Write + Send>, Failure> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdout()));
     }
-    let path = path.display();
-    format!("{path}: cannot write: {error}; check the folder, its permissions and free space")
+    let file = File::create(path).map_err(|error| Failure::of_writing(path, &error))?;
+    Ok(Box::new(file))
 }

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Output;
+use super::{Failure, Output};
 use crate::crowd::{CrowdEvent, VisitStep};
-use crate::devices::DeviceKind;
+use crate::devices::{DeviceEvent, Drops};
 use crate::model::{Micros, STEPS_PER_SECOND, Source, Stroke};
 use crate::world::World;
 
@@ -29,11 +29,7 @@ pub enum Event {
         bpm: f32,
         beat: f64,
     },
-    Device {
-        name: String,
-        connected: bool,
-        kind: DeviceKind,
-    },
+    Device(DeviceEvent),
     Visit {
         person: u64,
         prop: String,
@@ -45,11 +41,7 @@ pub enum Event {
         latency_ms: f32,
         frames: usize,
     },
-    /// Totals since the start.
-    Dropped {
-        strokes: u64,
-        osc_packets: u64,
-    },
+    Dropped(Drops),
     Hours {
         open: bool,
     },
@@ -84,7 +76,7 @@ impl Event {
     }
 
     /// Writes it as one line of the trace.
-    pub fn write(&self, since_start: Micros, trace: &mut Output) -> Result<(), String> {
+    pub fn write(&self, since_start: Micros, trace: &mut Output) -> Result<(), Failure> {
         #[derive(Serialize)]
         struct Line<'a> {
             t: f64,
@@ -95,7 +87,7 @@ impl Event {
             t: since_start.seconds(),
             event: self,
         };
-        trace.line(serde_json::to_string(&line).map_err(|error| error.to_string())?)
+        trace.line(serde_json::to_string(&line).expect("every key of an event is text"))
     }
 
     pub fn status(world: &World) -> Self {

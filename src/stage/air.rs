@@ -7,11 +7,12 @@ use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
 use super::camera::SKY_UNIT;
-use super::curves::{lap, mix, quirk, smoothstep, swing};
+use super::curves::{lap, mix, quirk, swing};
 use super::light::BLOSSOM;
 use super::shot::Shot;
 use super::tree::Tree;
 use crate::config::View;
+use crate::model::smoothstep;
 
 const STARS_PER_SQUARE_UNIT: f32 = 420.0;
 const MOST_STARS: f32 = 1200.0;
@@ -104,7 +105,7 @@ pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
             strength,
         );
     }
-    let petals = if shot.impressions.blossom > 0.0 {
+    let petals = if shot.blossom > 0.0 {
         shot.motes(340)
     } else {
         0
@@ -130,11 +131,8 @@ pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
         let point = (from.truncate()
             + (blown * through + Vec2::from_angle(spin) * 0.25) * shot.scale)
             .extend(from.z * (1.0 - through));
-        let shown = smoothstep(
-            0.0,
-            0.15,
-            shot.impressions.blossom - 0.3 - 0.55 * quirk(petal, 7),
-        ) * smoothstep(0.0, 0.08, through)
+        let shown = smoothstep(0.0, 0.15, shot.blossom - 0.3 - 0.55 * quirk(petal, 7))
+            * smoothstep(0.0, 0.08, through)
             * smoothstep(1.0, 0.9, through);
         let (at, size) = (
             shot.camera.project(point),

@@ -9,7 +9,7 @@ use super::gpu::{self, Blend, Canvas, Mesh, Program, Recipe};
 use super::light::{LAMPLIGHT, Light};
 use super::props::{Furniture, MOST_POOLS};
 use crate::config::{Config, View};
-use crate::model::Micros;
+use crate::model::{Fault, Micros};
 
 /// Like house lights, the evening dims for good playing, so that the birds shine against it.
 const HUSHED: Vec4 = Vec4::new(0.76, 0.76, 0.86, 1.0);
@@ -48,7 +48,7 @@ impl Cloth {
 }
 
 impl Backdrop {
-    pub fn new(config: &Config, furniture: &Furniture) -> Result<Self, String> {
+    pub fn new(config: &Config, furniture: &Furniture) -> Result<Self, Fault> {
         let fill = include_str!("shaders/fill.glsl");
         let scenery = |body| {
             Program::new(&Recipe {

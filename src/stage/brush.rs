@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::gpu::{Blend, Buffer, Mesh, Program, Recipe};
+use crate::model::Fault;
 
 /// A colour with premultiplied alpha.
 pub type Ink = Vec4;
@@ -205,7 +206,7 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn new() -> Result<Self, String> {
+    pub fn new() -> Result<Self, Fault> {
         let program = Program::new(&Recipe {
             source: &[include_str!("shaders/brush.glsl")],
             per_vertex: &["corner"],

@@ -7,13 +7,7 @@ use std::ops::{Add, Mul};
 use glam::Vec3;
 use rand::RngExt;
 
-use crate::model::{Chance, Micros};
-
-/// 0 at `from`, 1 at `to`, and level at both. `from` may be the greater.
-pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
+use crate::model::{Chance, Micros, smoothstep};
 
 pub fn mix(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share

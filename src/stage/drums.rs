@@ -6,12 +6,13 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
-use super::curves::{mix, quirk, smoothstep, spline};
+use super::curves::{mix, quirk, spline};
 use super::emblem::Emblem;
 use super::impressions::Player;
 use super::light::FLAME;
 use super::shot::Shot;
 use crate::config::View;
+use crate::model::smoothstep;
 
 const RADIUS_M: f32 = 0.55;
 pub const HEAD_HEIGHT_M: f32 = 0.86;

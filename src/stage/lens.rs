@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use super::camera::Camera;
 use super::curves::turn;
 use super::gpu::{Blend, Canvas, Mesh, Program, Recipe};
-use crate::model::Micros;
+use crate::model::{Fault, Micros};
 
 /// Only what is brighter than this glows.
 const BLOOM_THRESHOLD: f32 = 0.62;
@@ -40,7 +40,7 @@ pub struct Lens {
 }
 
 impl Lens {
-    pub fn new() -> Result<Self, String> {
+    pub fn new() -> Result<Self, Fault> {
         let program = |source: &[&str], uniforms, images, blend| {
             Program::new(&Recipe {
                 source,

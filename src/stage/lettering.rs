@@ -5,13 +5,13 @@ use fontdue::{Font, FontSettings};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::brush::{Ink, solid};
-use super::curves::smoothstep;
 use super::drums::Drum;
 use super::emblem::Emblem;
 use super::gpu::{Blend, Image, Mesh, Program, Recipe};
 use super::light::FLAME;
 use super::shot::Shot;
 use crate::config::{Config, View};
+use crate::model::{Fault, smoothstep};
 
 const FONT: &[u8] = include_bytes!("../../assets/Andika-Regular.ttf");
 /// Words are set once at this size, and scaled.
@@ -32,7 +32,7 @@ pub struct Lettering {
 }
 
 impl Lettering {
-    pub fn new(config: &Config) -> Result<Self, String> {
+    pub fn new(config: &Config) -> Result<Self, Fault> {
         let mut lettering = Self {
             font: Font::from_bytes(
                 FONT,
@@ -41,7 +41,13 @@ impl Lettering {
                     load_substitutions: false,
                     ..FontSettings::default()
                 },
-            )?,
+            )
+            .map_err(|error| {
+                Fault::new(
+                    format!("the built-in font is damaged ({error})"),
+                    "install worldtree again",
+                )
+            })?,
             program: Program::new(&Recipe {
                 source: &[include_str!("shaders/label.glsl")],
                 per_vertex: &["corner"],

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::brush::rgb;
-use super::curves::{lap, mix, smoothstep, swing};
-use crate::model::Micros;
+use super::curves::{lap, mix, swing};
+use crate::model::{Micros, smoothstep};
 
 /// From sunset to night and back.
 const EVENING_S: f32 = 1260.0;

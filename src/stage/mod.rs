@@ -1,13 +1,12 @@
 //! The picture: draws the world to the window or to an image, and changes nothing in it.
-//! Imports `model`, `config` and the views of `flock` and `crowd`. `scenery.rs` has the order of painting.
+//! Imports `model`, `config` and `world`. `scenery.rs` has the order of painting.
 
 mod air;
 mod backdrop;
-#[cfg(feature = "bench")]
-pub mod bench;
 mod birds;
 mod brush;
 mod camera;
+mod curtain;
 mod curves;
 mod drums;
 mod emblem;
@@ -27,16 +26,17 @@ mod tree;
 use glam::{UVec2, Vec2};
 
 use crate::config::{Config, PictureSettings, Quality};
-use crate::flock::BirdView;
-use crate::model::{Micros, Ratings, Stroke};
+use crate::model::{Fault, Micros};
 use camera::Framing;
+use curtain::Curtain;
 use gpu::Canvas;
 pub use gpu::Renderer;
-use impressions::{Curtain, Impressions};
 use lens::Lens;
 use light::Light;
+#[cfg(feature = "bench")]
+pub use quality::LADDER;
 use quality::{Detail, Governor};
-pub use scene::Scene;
+pub use scene::{Exposure, Scene};
 use scenery::{Easel, Scenery};
 use shot::Shot;
 
@@ -51,14 +51,12 @@ pub struct Stage {
     lens: Lens,
     easel: Option<Easel>,
     print: Option<Canvas>,
-    impressions: Impressions,
     curtain: Curtain,
     governor: Governor,
 }
 
 impl Stage {
-    /// `seed` varies the sparks and the ways that light takes through the tree.
-    pub fn new(config: &Config, seed: u64) -> Result<Self, String> {
+    pub fn new(config: &Config) -> Result<Self, Fault> {
         Ok(Self {
             settings: config.picture.clone(),
             framing: Framing::of(config),
@@ -67,29 +65,26 @@ impl Stage {
             lens: Lens::new()?,
             easel: None,
             print: None,
-            impressions: Impressions::new(seed),
             curtain: Curtain::default(),
             governor: Governor::new(Renderer::in_use().is_software()),
         })
     }
 
-    /// Takes up every setting but the view, which needs a new stage.
+    /// Whether an edit needs a new stage and a new scene. `adjust` takes up any other.
+    pub fn is_outdated_by(old: &Config, new: &Config) -> bool {
+        let has_same_keys =
+            (old.stations.iter().map(|s| &s.keys)).eq(new.stations.iter().map(|s| &s.keys));
+        !(old.has_same_layout(new)
+            && has_same_keys
+            && (old.picture.view, &old.plaza) == (new.picture.view, &new.plaza)
+            && (&old.species, &old.flock) == (&new.species, &new.flock))
+    }
+
     pub fn adjust(&mut self, settings: &PictureSettings) {
         if settings.caption != self.settings.caption {
             self.scenery.lettering.set_caption(&settings.caption);
         }
         self.settings.clone_from(settings);
-    }
-
-    /// The stroke shows in the next frame.
-    pub fn hear(&mut self, stroke: &Stroke) {
-        self.impressions.hear(stroke);
-    }
-
-    /// Follows every step of the world, drawn or not.
-    pub fn step(&mut self, time: Micros, ratings: &Ratings, birds: &[BirdView]) {
-        self.impressions.step(time, ratings);
-        self.scenery.birds.step(time, birds);
     }
 
     /// The level at which the window is drawn: never `Auto`.
@@ -101,32 +96,38 @@ impl Stage {
     }
 
     /// Covers the window. `frame_time` is how long the last frame took.
-    pub fn draw(&mut self, scene: &Scene, frame_time: Micros) {
+    pub fn draw(&mut self, scene: &Scene, exposure: &Exposure, frame_time: Micros) {
         // After hours the frame loop rests, which must not pass for slow frames.
-        if self.settings.quality == Quality::Auto && scene.open {
+        if self.settings.quality == Quality::Auto && exposure.open {
             self.governor.observe(frame_time);
         }
         let window = Vec2::from(macroquad::miniquad::window::screen_size()).as_uvec2();
-        let brightness = self.paint(scene, window, self.quality());
+        let brightness = self.paint(scene, exposure, window, self.quality());
         // The window's y runs upwards.
         let corners = self
             .settings
             .keystone
             .map(|corner| Vec2::new(corner.x, 1.0 - corner.y));
         let covers = brightness > 0.0 && !self.is_keystoned();
-        gpu::paint_window(covers, || self.present(corners, brightness, scene.time));
+        gpu::paint_window(covers, || self.present(corners, brightness, exposure.time));
     }
 
     /// The picture as RGBA, top row first, at high quality unless a level is set.
-    pub fn photograph(&mut self, scene: &Scene, width: u32, height: u32) -> Vec<u8> {
+    pub fn photograph(
+        &mut self,
+        scene: &Scene,
+        exposure: &Exposure,
+        width: u32,
+        height: u32,
+    ) -> Vec<u8> {
         let size = UVec2::new(width, height);
-        let brightness = self.paint(scene, size, self.settings.quality);
+        let brightness = self.paint(scene, exposure, size, self.settings.quality);
         let print = self
             .print
             .take()
             .filter(|print| print.size == size)
             .unwrap_or_else(|| Canvas::new(size));
-        print.paint(|| self.present(self.settings.keystone, brightness, scene.time));
+        print.paint(|| self.present(self.settings.keystone, brightness, exposure.time));
         let mut rgba = self.print.insert(print).pixels();
         rgba.iter_mut()
             .skip(3)
@@ -136,8 +137,8 @@ impl Stage {
     }
 
     /// Paints the easel, unless it is dark. Returns the brightness to show it with.
-    fn paint(&mut self, scene: &Scene, size: UVec2, quality: Quality) -> f32 {
-        let brightness = self.curtain.brightness(scene.time, scene.open);
+    fn paint(&mut self, scene: &Scene, exposure: &Exposure, size: UVec2, quality: Quality) -> f32 {
+        let brightness = self.curtain.brightness(exposure.time, exposure.open);
         if brightness == 0.0 {
             return brightness;
         }
@@ -152,15 +153,17 @@ impl Stage {
         });
         let shot = Shot {
             camera: easel.camera,
-            light: Light::at(scene.time),
+            light: Light::at(exposure.time),
             detail,
-            impressions: &self.impressions,
-            time: scene.time,
-            beat: scene.ratings.beat,
+            impressions: &scene.impressions,
+            wakes: &scene.wakes,
+            blossom: scene.blossom,
+            time: exposure.time,
+            beat: scene.beat,
             calm: self.settings.calm,
             scale: self.scale,
         };
-        self.scenery.paint(easel, scene, &shot, bordered);
+        self.scenery.paint(easel, scene, exposure, &shot, bordered);
         if let Some(bloom) = &easel.bloom {
             self.lens.gather(&easel.picture, bloom);
         }

@@ -1,18 +1,98 @@
-//! The world at the moment of one frame.
+//! All that the stage draws from: a copy of the world, and what the eye remembers of its past.
+//! It touches no OpenGL, so it can follow the world on another thread than the window's.
 
+use super::birds::Wakes;
+use super::impressions::Impressions;
+use crate::config::Config;
 use crate::crowd::PersonView;
 use crate::flock::BirdView;
-use crate::model::{Micros, Ratings};
+use crate::model::{Beat, Micros, STEP_SECONDS, Stroke};
+use crate::world::World;
 
-pub struct Scene<'a> {
+/// Steps that a frame may be ahead of a world that is late, with everyone going straight on.
+const MOST_BLEND: f32 = 2.0;
+
+pub struct Scene {
+    pub(super) impressions: Impressions,
+    pub(super) wakes: Wakes,
+    pub(super) birds: Vec<BirdView>,
+    pub(super) people: Vec<PersonView>,
+    pub(super) beat: Beat,
+    pub(super) blossom: f32,
+    stepped_to: Micros,
+}
+
+/// What differs from one frame of a scene to the next.
+#[derive(Clone, Copy)]
+pub struct Exposure {
     pub time: Micros,
-    /// 0..1, from the previous step to the current one.
-    pub blend: f32,
-    pub birds: &'a [BirdView],
-    pub people: &'a [PersonView],
-    pub ratings: &'a Ratings,
+    /// The moment at which birds and people are shown, within the world's last step.
+    pub bodies_at: Micros,
     /// Each drum shows its keys.
     pub show_keys: bool,
     /// `false` fades the picture to black.
     pub open: bool,
+}
+
+impl Scene {
+    /// `seed` varies the sparks and the ways that light takes through the tree.
+    pub fn new(config: &Config, seed: u64) -> Self {
+        Self {
+            impressions: Impressions::new(seed),
+            wakes: Wakes::new(config),
+            birds: Vec::new(),
+            people: Vec::new(),
+            beat: Beat::starting(Micros::ZERO, config.music.bpm),
+            blossom: 0.0,
+            stepped_to: Micros::ZERO,
+        }
+    }
+
+    /// The stroke shows in the next frame.
+    pub fn hear(&mut self, stroke: &Stroke) {
+        self.impressions.hear(stroke);
+    }
+
+    /// After every step of the world, drawn or not.
+    pub fn follow(&mut self, world: &World) {
+        self.look_at_birds(world);
+        self.impressions
+            .step(world.time(), &world.ratings, &world.attendance);
+        self.wakes.step(world.time(), &self.birds);
+    }
+
+    /// Before each frame.
+    pub fn look_at(&mut self, world: &World) {
+        // A first stroke brings its bird between two steps.
+        if self.birds.len() != world.flock.len() {
+            self.look_at_birds(world);
+        }
+        self.people.clear();
+        self.people.extend(world.crowd.people());
+        (self.beat, self.blossom) = (world.ratings.beat, world.blossom.share());
+        self.stepped_to = world.time();
+    }
+
+    /// Keeps its own memory for the birds, of which there may be very many.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.birds.clone_from(&other.birds);
+        *self = Self {
+            birds: std::mem::take(&mut self.birds),
+            impressions: other.impressions.clone(),
+            wakes: other.wakes.clone(),
+            people: other.people.clone(),
+            ..*other
+        };
+    }
+
+    /// How far `time` is through the last step: 0 at the one before, and 1 at its end.
+    pub(super) fn blend(&self, time: Micros) -> f32 {
+        let ahead = (self.stepped_to - time).seconds() as f32 / STEP_SECONDS;
+        (1.0 - ahead).clamp(0.0, MOST_BLEND)
+    }
+
+    fn look_at_birds(&mut self, world: &World) {
+        self.birds.clear();
+        self.birds.extend(world.flock.birds());
+    }
 }

@@ -15,8 +15,9 @@ use super::props::Furniture;
 use super::quality::Detail;
 use super::shot::Shot;
 use super::tree::{Sheets, Tree};
-use super::{Scene, air};
+use super::{Exposure, Scene, air};
 use crate::config::{Config, Quality};
+use crate::model::Fault;
 
 /// All that is kept for one size and quality of picture.
 pub struct Easel {
@@ -37,7 +38,7 @@ enum Standing {
 }
 
 pub struct Scenery {
-    pub birds: Birds,
+    birds: Birds,
     pub lettering: Lettering,
     backdrop: Backdrop,
     tree: Tree,
@@ -50,7 +51,7 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    pub fn new(config: &Config) -> Result<Self, String> {
+    pub fn new(config: &Config) -> Result<Self, Fault> {
         let furniture = Furniture::new(config);
         let drums = config
             .stations
@@ -85,8 +86,16 @@ impl Scenery {
 
     /// Paints the easel's picture. A `bordered` one fades to black in its outermost pixels, which
     /// smooths the slanted edges of a keystone.
-    pub fn paint(&mut self, easel: &mut Easel, scene: &Scene, shot: &Shot, bordered: bool) {
-        self.arrange(scene, shot);
+    pub fn paint(
+        &mut self,
+        easel: &mut Easel,
+        scene: &Scene,
+        exposure: &Exposure,
+        shot: &Shot,
+        bordered: bool,
+    ) {
+        let blend = scene.blend(exposure.bodies_at);
+        self.arrange(scene, blend, shot);
         self.backdrop.renew(
             &mut easel.cloth,
             &shot.camera,
@@ -118,8 +127,8 @@ impl Scenery {
             self.paint_standing(0..trunk, shot);
             self.birds.draw(
                 Side::Behind,
-                scene.birds,
-                scene.blend,
+                &scene.birds,
+                blend,
                 shot,
                 &mut self.painter,
                 &mut self.brush,
@@ -129,8 +138,8 @@ impl Scenery {
             self.paint_standing(trunk..self.standing.len(), shot);
             self.birds.draw(
                 Side::Before,
-                scene.birds,
-                scene.blend,
+                &scene.birds,
+                blend,
                 shot,
                 &mut self.painter,
                 &mut self.brush,
@@ -144,15 +153,15 @@ impl Scenery {
                 });
             }
             self.painter.flush(&mut self.brush, size);
-            if scene.show_keys {
+            if exposure.show_keys {
                 self.lettering.draw_keys(shot, &self.drums);
             }
-            self.lettering.draw_caption(shot, scene.show_keys);
+            self.lettering.draw_caption(shot, exposure.show_keys);
         });
     }
 
     /// Poses the people who can be seen, and puts everything in order of depth.
-    fn arrange(&mut self, scene: &Scene, shot: &Shot) {
+    fn arrange(&mut self, scene: &Scene, blend: f32, shot: &Shot) {
         /// A person's shadow or lantern can be this far from their feet.
         const PERSON_REACH_M: f32 = 3.0;
         let camera = &shot.camera;
@@ -163,7 +172,7 @@ impl Scenery {
             .filter(|person| camera.sees(person.position.extend(0.0), PERSON_REACH_M));
         self.figures.clear();
         self.figures
-            .extend(seen.map(|person| Figure::new(person, scene.blend, shot, jointed)));
+            .extend(seen.map(|person| Figure::new(person, blend, shot, jointed)));
 
         let pieces = self
             .furniture
@@ -189,7 +198,7 @@ impl Scenery {
         self.standing
             .extend(in_sight.map(|(at, thing)| (camera.nearness(at), thing)));
         self.standing.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.birds.sort(scene.birds, camera);
+        self.birds.sort(&scene.birds, camera);
     }
 
     fn paint_standing(&mut self, range: std::ops::Range<usize>, shot: &Shot) {

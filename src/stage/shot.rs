@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::birds::Wakes;
 use super::brush::{Brush, shine};
 use super::camera::{Camera, SKY_UNIT};
 use super::impressions::Impressions;
@@ -19,6 +20,9 @@ pub struct Shot<'a> {
     pub light: Light,
     pub detail: Detail,
     pub impressions: &'a Impressions,
+    pub wakes: &'a Wakes,
+    /// How far the tree is in flower, 0..1.
+    pub blossom: f32,
     pub time: Micros,
     pub beat: Beat,
     pub calm: bool,

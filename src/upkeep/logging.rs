@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use flexi_logger::{Cleanup, Criterion, ErrorChannel, FileSpec, Logger, LoggerHandle, Naming};
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
+use crate::model::Fault;
+
 const FILE_BYTES: u64 = 1 << 20;
 const OLD_FILES: usize = 5;
 const MAX_LINE_CHARACTERS: usize = 1000;
@@ -33,15 +35,17 @@ pub fn start() {
     }
 }
 
-/// Also writes them to files in `folder`, if it can.
-pub fn keep_in(folder: &Path) {
-    match rotating_files(folder, FILE_BYTES) {
-        Ok(files) => drop(MESSAGES.files.set(files)),
-        Err(error) => log::warn!(
-            "{}: cannot keep a log: {error}; check its permissions or set records.folder",
-            folder.display()
-        ),
-    }
+/// Also writes them to files in `folder`.
+pub fn keep_in(folder: &Path) -> Result<(), Fault> {
+    let files = rotating_files(folder, FILE_BYTES).map_err(|error| {
+        Fault::new(
+            format!("cannot keep a log: {error}"),
+            "check its permissions or set records.folder",
+        )
+        .about(folder.display())
+    })?;
+    drop(MESSAGES.files.set(files));
+    Ok(())
 }
 
 fn rotating_files(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 
 use crate::config::{decode_text, move_aside, write_atomically};
-use crate::model::{MAX_STATIONS, Micros, Stroke};
+use crate::model::{Fault, MAX_STATIONS, Micros, Stroke};
 
 const COLUMNS: [&str; 5] = ["date", "station", "visits", "playing_seconds", "strokes"];
 /// A stroke after this much silence begins a new visit.
@@ -58,7 +58,7 @@ impl Statistics {
     }
 
     /// Closes the old day if `date` is another.
-    pub fn turn_to(&mut self, date: Date) -> Result<(), String> {
+    pub fn turn_to(&mut self, date: Date) -> Result<(), Fault> {
         if date == self.date {
             return Ok(());
         }
@@ -67,14 +67,17 @@ impl Statistics {
         saved
     }
 
-    pub fn save(&mut self) -> Result<(), String> {
+    pub fn save(&mut self) -> Result<(), Fault> {
         let path = self.folder.join(format!("{}.csv", self.date));
         if self.unsaved == Tallies::default() && path.exists() {
             return Ok(());
         }
         self.add_to(&path).map_err(|error| {
-            let path = path.display();
-            format!("{path}: cannot save the statistics: {error}; check free space and permissions")
+            Fault::new(
+                format!("cannot save the statistics: {error}"),
+                "check free space and permissions",
+            )
+            .about(path.display())
         })
     }
 
@@ -85,17 +88,19 @@ impl Statistics {
             total.playing += new.playing;
             total.strokes = total.strokes.saturating_add(new.strokes);
         }
-        let mut text = COLUMNS.join(",") + "\n";
+        let mut sheet = csv::Writer::from_writer(Vec::new());
+        sheet.write_record(COLUMNS)?;
         for (index, tally) in tallies.iter().enumerate() {
             if index < self.station_count || *tally != Tally::default() {
-                let (date, seconds) = (self.date, tally.playing.seconds());
-                let Tally {
-                    visits, strokes, ..
-                } = tally;
-                text += &format!("{date},{},{visits},{seconds:.1},{strokes}\n", index + 1);
+                let (date, seconds) = (
+                    self.date.to_string(),
+                    format!("{:.1}", tally.playing.seconds()),
+                );
+                sheet.serialize((date, index + 1, tally.visits, seconds, tally.strokes))?;
             }
         }
-        write_atomically(path, text.as_bytes())?;
+        sheet.flush()?;
+        write_atomically(path, sheet.get_ref())?;
         self.unsaved = Tallies::default();
         Ok(())
     }
@@ -122,24 +127,24 @@ fn stored(path: &Path) -> std::io::Result<Tallies> {
 
 /// Also as a spreadsheet saves it again: with semicolons or tabs, quotes and decimal commas.
 fn parse(text: &str) -> Option<Tallies> {
-    let separator = [';', '\t']
-        .into_iter()
-        .find(|&mark| text.contains(mark))
-        .unwrap_or(',');
-    let cells = |line: &str| -> Vec<String> {
-        let clean = |cell: &str| cell.trim().trim_matches('"').replace(',', ".");
-        line.split(separator).map(clean).collect()
-    };
-    let mut rows = text.split(['\n', '\r']).map(cells);
-    (rows.next()? == COLUMNS).then_some(())?;
+    let rows = [b',', b';', b'\t'].into_iter().find_map(|separator| {
+        let mut sheet = csv::ReaderBuilder::new()
+            .delimiter(separator)
+            .trim(csv::Trim::All)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        (*sheet.headers().ok()? == COLUMNS[..]).then(|| sheet.into_records())
+    })?;
     let mut tallies = Tallies::default();
-    for row in rows.filter(|row| row.iter().any(|cell| !cell.is_empty())) {
-        let [_, station, visits, seconds, strokes] = row.as_slice() else {
-            return None;
+    for row in rows {
+        let row = row.ok()?;
+        let [_, station, visits, seconds, strokes] = match Vec::from_iter(&row) {
+            cells if cells.iter().all(|cell| cell.is_empty()) => continue,
+            cells => <[&str; 5]>::try_from(cells).ok()?,
         };
         *tallies.get_mut(station.parse::<usize>().ok()?.checked_sub(1)?)? = Tally {
             visits: visits.parse().ok()?,
-            playing: Micros::from_seconds(seconds.parse().ok()?),
+            playing: Micros::from_seconds(seconds.replace(',', ".").parse().ok()?),
             strokes: strokes.parse().ok()?,
         };
     }
@@ -194,6 +199,20 @@ mod tests {
     }
 
     #[test]
+    fn a_day_that_an_earlier_release_stored_is_added_to() {
+        let (folder, name) = (tempfile::tempdir().unwrap(), "2026-12-29.csv");
+        let stored = include_str!("../../tests/stored/72a57bd/2026-12-29.csv");
+        std::fs::write(folder.path().join(name), stored).unwrap();
+        let mut statistics = played(folder.path(), &[0.0, 1.0]);
+        statistics.date = jiff::civil::date(2026, 12, 29);
+        statistics.save().unwrap();
+        assert_eq!(
+            rows(folder.path(), name),
+            "2026-12-29,1,1,10.2,19\n2026-12-29,2,3,25.0,44\n2026-12-29,3,0,0.0,0\n2026-12-29,4,1,0.0,1\n"
+        );
+    }
+
+    #[test]
     fn a_file_saved_by_a_spreadsheet_is_added_to_and_a_strange_one_is_kept() {
         let folder = tempfile::tempdir().unwrap();
         let (folder, name) = (folder.path(), "2027-03-01.csv");
@@ -202,6 +221,10 @@ mod tests {
             COLUMNS.join(";")
         );
         std::fs::write(folder.join(name), resaved).unwrap();
+        played(folder, &[0.0]).save().unwrap();
+        assert!(rows(folder, name).ends_with(",2,5,7.5,31\n"));
+        let quoted = format!("{HEADER}\"March 1, 2027\",\"2\",\"4\",\"7,5\",\"30\"\r");
+        std::fs::write(folder.join(name), quoted).unwrap();
         played(folder, &[0.0]).save().unwrap();
         assert!(rows(folder, name).ends_with(",2,5,7.5,31\n"));
         std::fs::write(folder.join(name), "my notes").unwrap();

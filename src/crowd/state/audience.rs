@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::crowd::plaza::{FloorPoint, Plaza};
-use crate::model::{Micros, Ratings, Stroke};
+use crate::model::{Micros, Performer, Ratings, Stroke};
 
 /// The rows in which listeners stand round a drum.
 const ROWS_M: [f32; 4] = [2.3, 3.1, 3.9, 4.7];
@@ -89,7 +89,11 @@ impl Audience {
     pub fn judge(&mut self, now: Micros, ratings: &Ratings) {
         for (pitch, rating) in self.pitches.iter_mut().zip(&ratings.stations) {
             let playing = pitch.last_stroke.is_some_and(|last| now - last < SILENCE);
-            let draw = rating.merit * if rating.by_crowd { OWN_DRUMMING } else { 1.0 };
+            let draw = rating.merit
+                * match rating.performer {
+                    Performer::Visitor => 1.0,
+                    Performer::Crowd => OWN_DRUMMING,
+                };
             pitch.draw = if playing && draw >= FAINTEST_DRAW {
                 draw
             } else {

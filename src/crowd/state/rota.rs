@@ -14,9 +14,8 @@ pub struct Turn {
 #[derive(Clone, Debug)]
 pub struct Rota {
     pub after: Option<Micros>,
-    /// The last real stroke, or else the first step.
-    pub quiet_since: Option<Micros>,
-    pub interrupted: bool,
+    pub first_step: Option<Micros>,
+    pub is_dismissed: bool,
     /// The sites of the drums that have a line, the one being served first.
     pub open: Vec<usize>,
     pub last_opened: Option<usize>,
@@ -31,8 +30,8 @@ impl Rota {
         let after_s = settings.after_seconds;
         Self {
             after: (after_s > 0.0).then(|| Micros::from_seconds(after_s)),
-            quiet_since: None,
-            interrupted: false,
+            first_step: None,
+            is_dismissed: false,
             open: Vec::new(),
             last_opened: None,
             open_s: 0.0,
@@ -40,10 +39,6 @@ impl Rota {
             rest_s: 0.0,
             invite_in_s: 0.0,
         }
-    }
-
-    pub fn hear_a_visitor(&mut self) {
-        self.interrupted = true;
     }
 
     pub fn begin_turn(&mut self, drummer: usize, at: StationId, left_s: f32, chance: &mut Chance) {

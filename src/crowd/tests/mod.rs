@@ -13,7 +13,9 @@ pub use plazas::generated_plaza;
 use super::state::Activity;
 use super::{Crowd, CrowdEvent, PersonView, VisitStep};
 use crate::config::Config;
-use crate::model::{Micros, Ratings, STEP_SECONDS, Source, StationId, Stroke};
+use crate::model::{
+    Attendance, Micros, Performer, Ratings, STEP_SECONDS, Source, StationId, Stroke,
+};
 
 const CLOSEST_M: f32 = 0.28;
 const FASTEST_MPS: f32 = 2.0;
@@ -45,6 +47,7 @@ struct Watch {
     start: Micros,
     step: i64,
     ratings: Ratings,
+    attendance: Attendance,
     tracks: BTreeMap<u64, Track>,
     lines: BTreeMap<usize, Vec<u64>>,
     users: BTreeMap<usize, Vec<u64>>,
@@ -69,6 +72,7 @@ impl Watch {
             config,
             start,
             step: 0,
+            attendance: Attendance::default(),
             ratings: Ratings::silent(start, 96.0),
             tracks: BTreeMap::new(),
             lines: BTreeMap::new(),
@@ -101,6 +105,8 @@ impl Watch {
     }
 
     fn strike(&mut self, station: usize) {
+        self.attendance.hear(Performer::Visitor, self.now());
+        self.crowd.dismiss();
         self.crowd.hear(&Stroke {
             time: self.now(),
             station: StationId::from_index(station),
@@ -122,7 +128,8 @@ impl Watch {
 
     fn step(&mut self) {
         let mut events = Vec::new();
-        self.crowd.step(self.now(), &self.ratings, &mut events);
+        self.crowd
+            .step(self.now(), &self.ratings, &self.attendance, &mut events);
         for event in events {
             match event {
                 CrowdEvent::Stroke(stroke) => self.strokes.push(stroke),

@@ -13,7 +13,7 @@ use rtrb::{Consumer, Producer, RingBuffer};
 use super::capture_clock::CaptureClock;
 use crate::devices::Clock;
 use crate::devices::sound_card::{Card, Direction, Troubles, explain};
-use crate::model::Micros;
+use crate::model::{Fault, Micros};
 
 const BLOCK_FRAMES: usize = 128;
 /// Holds the largest callback that a sound server has been seen to make.
@@ -52,7 +52,7 @@ pub struct InputDevice {
 
 impl InputDevice {
     /// Takes the device's own format, widened towards `highest_channel` if that has too few.
-    pub fn find(wanted: &str, highest_channel: u16) -> Result<Self, String> {
+    pub fn find(wanted: &str, highest_channel: u16) -> Result<Self, Fault> {
         let card = Card::find(wanted, Direction::Input)?;
         let mut format = card
             .device
@@ -94,24 +94,20 @@ impl InputDevice {
         self.format.channels()
     }
 
-    pub fn carries(&self, channel: u16) -> Result<(), String> {
+    pub fn carries(&self, channel: u16) -> Result<(), Fault> {
         let count = self.channels();
         if (1..=count).contains(&channel) {
             return Ok(());
         }
-        Err(format!(
-            "the device has no channel {channel}; set `mic.channel` to at most {count}"
+        Err(Fault::new(
+            format!("the device has no channel {channel}"),
+            format!("set `mic.channel` to at most {count}"),
         ))
     }
 
     /// Streams `channels`, which count from 1, and wakes the calling thread for each callback.
     /// A device that refuses `period` chooses its own.
-    pub fn open(
-        &self,
-        channels: &[u16],
-        period: Duration,
-        clock: Clock,
-    ) -> Result<Capture, String> {
+    pub fn open(&self, channels: &[u16], period: Duration, clock: Clock) -> Result<Capture, Fault> {
         let frames = (period.as_secs_f32() * self.rate_hz() as f32) as u32;
         self.open_with(
             channels,

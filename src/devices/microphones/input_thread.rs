@@ -6,17 +6,18 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::TryRecvError;
 
-use super::Shared;
 use super::capture::{Block, InputDevice};
 use super::meter::Meter;
+use super::shared::Shared;
 use crate::config::Mic;
 use crate::devices::buffer::Buffer;
 use crate::devices::presence::Presence;
+use crate::devices::retry::keep_trying;
 use crate::devices::{DeviceKind, StopSignal};
-use crate::model::{Micros, StationId, Stroke};
+use crate::model::{Fault, Micros, StationId, Stroke};
+use crate::upkeep::Alarm;
 
 const TICK: Duration = Duration::from_millis(50);
-const RETRY: Duration = Duration::from_millis(500);
 /// A stream is dead when its sound stops, since healthy ones raise errors too.
 const STALL: Duration = Duration::from_secs(1);
 /// An idle sound server may take this long over the first callback.
@@ -31,7 +32,6 @@ struct Channel {
     station: StationId,
     number: u16,
     meter: Meter,
-    told_missing: bool,
 }
 
 pub struct InputThread {
@@ -41,8 +41,6 @@ pub struct InputThread {
     buffer: Buffer,
     last_used: Micros,
     presence: Presence,
-    /// The last fault that was logged, so that a lasting one is logged once.
-    told: Option<String>,
 }
 
 impl InputThread {
@@ -51,7 +49,6 @@ impl InputThread {
             station: *station,
             number: mic.channel,
             meter: Meter::default(),
-            told_missing: false,
         };
         Self {
             wanted,
@@ -60,28 +57,25 @@ impl InputThread {
             buffer: Buffer::new(SMALLEST_FRAMES, shared.clock.now()),
             last_used: shared.clock.now(),
             shared,
-            told: None,
         }
     }
 
-    pub fn run(mut self, stop: &StopSignal) {
-        let mut pause = Duration::ZERO;
-        while stop.continues_after(pause) {
-            let outcome = self.open_and_listen(stop);
+    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
+        keep_trying(stop, alarm, || {
+            let outcome = self.open_and_listen(stop, alarm);
             self.fall_deaf();
-            pause = Duration::ZERO;
-            if let Err(fault) = outcome {
-                self.report(fault);
-                pause = RETRY;
-            }
-        }
+            outcome.map_err(|fault| {
+                self.presence.lost();
+                fault.about(format!("microphone {:?}", self.wanted))
+            })
+        });
     }
 
     /// Ends well when the show stops, or when the stream should be opened with another buffer.
-    fn open_and_listen(&mut self, stop: &StopSignal) -> Result<(), String> {
+    fn open_and_listen(&mut self, stop: &StopSignal, alarm: &Alarm) -> Result<(), Fault> {
         let highest = self.channels.iter().map(|channel| channel.number).max();
         let input = InputDevice::find(&self.wanted, highest.unwrap_or(1))?;
-        let carried = self.carried_by(&input)?;
+        let (carried, missing) = self.carried_by(&input)?;
         let numbers: Vec<u16> = carried
             .iter()
             .map(|&index| self.channels[index].number)
@@ -98,15 +92,15 @@ impl InputThread {
             self.pass_on(blocks, &carried, input.rate_hz());
             if waiting > 0 {
                 dead_at = Instant::now() + STALL;
-                self.connect(&input);
+                self.connect(&input, &missing, alarm);
             } else if capture.troubles.is_gone()
                 || capture.troubles.is_storm()
                 || (Instant::now() > dead_at && capture.blocks.is_empty())
             {
-                return Err(
-                    "no sound arrives; check that it is plugged in and the sound server runs"
-                        .to_owned(),
-                );
+                return Err(Fault::new(
+                    "no sound arrives",
+                    "check that it is plugged in and the sound server runs",
+                ));
             }
             if waiting > 0 {
                 let before = std::mem::replace(&mut overruns, capture.troubles.xruns());
@@ -132,26 +126,27 @@ impl InputThread {
         resized
     }
 
-    /// Which of the channels the device has. One wrong number does not silence the other stations.
-    fn carried_by(&mut self, input: &InputDevice) -> Result<Vec<usize>, String> {
+    /// Which of the channels the device has, and a fault for each other one. One wrong number does
+    /// not silence the other stations.
+    fn carried_by(&self, input: &InputDevice) -> Result<(Vec<usize>, Vec<Fault>), Fault> {
         let lowest = self.channels.iter().map(|channel| channel.number).min();
         input.carries(lowest.unwrap_or(1))?;
-        let mut carried = Vec::new();
-        for (index, channel) in self.channels.iter_mut().enumerate() {
+        let (mut carried, mut missing) = (Vec::new(), Vec::new());
+        for (index, channel) in self.channels.iter().enumerate() {
             match input.carries(channel.number) {
                 Ok(()) => carried.push(index),
-                Err(fault) if !channel.told_missing => {
-                    channel.told_missing = true;
-                    log::warn!(
-                        "station {}'s microphone {:?}: {fault}",
-                        channel.station.number(),
-                        self.wanted
-                    );
-                }
-                Err(_) => {}
+                Err(fault) => missing.push(fault.about(self.name_at(channel.station))),
             }
         }
-        Ok(carried)
+        Ok((carried, missing))
+    }
+
+    fn name_at(&self, station: StationId) -> String {
+        format!(
+            "station {}'s microphone {:?}",
+            station.number(),
+            self.wanted
+        )
     }
 
     /// Gives the listener what was played and what was heard, and the show its strokes.
@@ -188,11 +183,7 @@ impl InputThread {
         }
         strokes.into_iter().for_each(&self.shared.on_stroke);
         for (station, complaint) in complaints {
-            log::warn!(
-                "station {}'s microphone {:?} {complaint}",
-                station.number(),
-                self.wanted
-            );
+            log::warn!("{} {complaint}", self.name_at(station));
         }
     }
 
@@ -204,22 +195,14 @@ impl InputThread {
         }
     }
 
-    fn connect(&mut self, input: &InputDevice) {
+    fn connect(&mut self, input: &InputDevice, missing: &[Fault], alarm: &Alarm) {
         if self.presence.found(input.name()) {
             log::info!(
                 "listening to microphone {:?} at {} Hz",
                 input.name(),
                 input.rate_hz()
             );
-            self.told = None;
-        }
-    }
-
-    fn report(&mut self, fault: String) {
-        self.presence.lost();
-        if self.told.as_ref() != Some(&fault) {
-            log::warn!("microphone {:?}: {fault}", self.wanted);
-            self.told = Some(fault);
+            alarm.set(missing.to_vec());
         }
     }
 }

@@ -6,40 +6,24 @@ mod capture_clock;
 mod input_thread;
 mod meter;
 mod recording;
+mod shared;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crossbeam_channel::{Receiver, Sender};
+use log::Level;
 
 use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
 use crate::config::{Config, Mic};
-use crate::model::{MAX_STATIONS, PlayedBlock, StationId, Stroke};
+use crate::model::{Fault, MAX_STATIONS, PlayedBlock, StationId, Stroke};
 pub use crate::onset::CalibrationProgress;
 use crate::onset::Listener;
+use crate::upkeep::Faults;
 use capture::InputDevice;
 use input_thread::InputThread;
 pub use recording::onsets_in_file;
-
-/// What the input threads and the set-up screen share. No audio callback touches it.
-struct Shared {
-    clock: Clock,
-    played: Receiver<PlayedBlock>,
-    events: Sender<DeviceEvent>,
-    on_stroke: Box<dyn Fn(Stroke) + Send + Sync>,
-    hearing: Mutex<Hearing>,
-}
-
-struct Hearing {
-    listener: Listener,
-    levels: [Option<f32>; MAX_STATIONS],
-}
-
-impl Shared {
-    fn hearing(&self) -> MutexGuard<'_, Hearing> {
-        self.hearing.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+use shared::{Hearing, Shared};
 
 /// Listens at every station that has a microphone, until dropped.
 pub struct Microphones {
@@ -54,6 +38,7 @@ impl Microphones {
         clock: Clock,
         played: Receiver<PlayedBlock>,
         events: Sender<DeviceEvent>,
+        faults: &Faults,
         on_stroke: impl Fn(Stroke) + Send + Sync + 'static,
     ) -> Self {
         let stations = config.stations.iter().take(MAX_STATIONS).enumerate();
@@ -78,8 +63,9 @@ impl Microphones {
                 .extract_if(.., |(_, mic)| mic.shares_device_with(&first))
                 .collect();
             let input_thread = InputThread::new(first.device, &on_this_card, Arc::clone(&shared));
+            let alarm = faults.alarm(Level::Warn, "The show goes on");
             threads.push(Worker::spawn("microphone", move |stop| {
-                input_thread.run(&stop)
+                input_thread.run(&stop, &alarm)
             }));
         }
         Self {
@@ -109,8 +95,8 @@ pub fn list() -> Vec<String> {
     Card::names(Direction::Input)
 }
 
-/// Describes the input that `mic` would use, or gives a cause and a remedy.
-pub fn probe(mic: &Mic) -> Result<String, String> {
+/// Describes the input that `mic` would use.
+pub fn probe(mic: &Mic) -> Result<String, Fault> {
     let input = InputDevice::find(&mic.device, mic.channel)?;
     input.carries(mic.channel)?;
     Ok(format!(

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use crate::config::Mic;
 use crate::devices::audio_file::AudioFile;
-use crate::model::{Micros, StationId};
+use crate::model::{Fault, Micros, StationId};
 use crate::onset::Listener;
 
 /// Gives each stroke's time and the time of its announcement, in seconds. The channels are mixed.
-pub fn onsets_in_file(path: &Path, mut found: impl FnMut(f64, f64)) -> Result<(), String> {
-    let refuse = |cause| format!("{path:?}: {cause}; give a whole WAV or FLAC recording");
+pub fn onsets_in_file(path: &Path, mut found: impl FnMut(f64, f64)) -> Result<(), Fault> {
+    let refuse =
+        |cause| Fault::new(cause, "give a whole WAV or FLAC recording").about(format!("{path:?}"));
     let mut file = AudioFile::open(path).map_err(refuse)?;
     let (rate_hz, channels) = (file.rate_hz(), file.channels());
     let station = StationId::from_index(0);

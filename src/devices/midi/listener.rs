@@ -9,7 +9,7 @@ use super::Port;
 use super::ports::client_name;
 use crate::devices::allowance::Allowance;
 use crate::devices::{Clock, Inlet, Priority};
-use crate::model::Micros;
+use crate::model::{Fault, Micros};
 use crate::patchbay::{Hit, Input, Instrument};
 
 /// A message that seems older than this shows that the driver's clock has jumped.
@@ -29,12 +29,14 @@ impl Listener {
         instrument: Arc<Instrument>,
         clock: Clock,
         inlet: Inlet,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Fault> {
         // A fresh client for each attempt: a reused one leaks a queue at every failure.
-        let mut input = MidiInput::new(&client_name()).map_err(|error| error.to_string())?;
+        let mut input = MidiInput::new(&client_name()).map_err(refusal)?;
         // An unfinished SysEx would swallow the strokes after it.
         input.ignore(Ignore::All);
-        let found = input.find_port_by_id(&port.id).ok_or("it has gone")?;
+        let found = input
+            .find_port_by_id(&port.id)
+            .ok_or_else(|| refusal("it has gone"))?;
         let (mut allowance, mut stamps) = (Allowance::default(), Stamps::default());
         let played = Arc::clone(&instrument);
         let on_message = move |stamp: u64, message: &[u8], _: &mut ()| {
@@ -58,8 +60,8 @@ impl Listener {
         let connection = catch_unwind(AssertUnwindSafe(|| {
             input.connect(&found, "drums", on_message, ())
         }))
-        .map_err(|_| "the MIDI system is full")?
-        .map_err(|error| error.to_string())?;
+        .map_err(|_| refusal("the MIDI system is full"))?
+        .map_err(refusal)?;
         Ok(Self {
             instrument,
             port_id: port.id.clone(),
@@ -70,6 +72,10 @@ impl Listener {
     pub fn is_on(&self, port: &Port) -> bool {
         self.port_id == port.id && self.instrument.name == port.name
     }
+}
+
+fn refusal(cause: impl std::fmt::Display) -> Fault {
+    Fault::new(cause, "close any program that holds it")
 }
 
 /// Channel (from 1), note and velocity. Releases, pedals, clock and the rest are no strokes.

@@ -4,6 +4,7 @@ use midir::{MidiInput, MidiInputPort};
 
 use super::ports::Port;
 use super::system::System;
+use crate::model::Fault;
 
 /// A connection to the MIDI system, for listing only.
 pub struct Scanner {
@@ -12,10 +13,14 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn open() -> Result<Self, String> {
+    /// On macOS an old client's list does, so each look needs a new one.
+    pub(super) const GOES_STALE: bool = cfg!(target_os = "macos");
+
+    pub fn open() -> Result<Self, Fault> {
         let system = System::open()?;
-        let input = MidiInput::new("worldtree ports")
-            .map_err(|error| format!("no MIDI system: {error}; start it or install its driver"))?;
+        let input = MidiInput::new("worldtree ports").map_err(|error| {
+            Fault::new(error, "start it or install its driver").about("no MIDI system")
+        })?;
         Ok(Self { input, system })
     }
 
@@ -35,10 +40,5 @@ impl Scanner {
     /// After a quick replug a port can look the same while our connection to it is dead.
     pub(super) fn still_feeds_us(&self, port: &Port) -> bool {
         self.system.still_feeds_us(port)
-    }
-
-    /// On macOS an old client's list goes stale.
-    pub(super) fn kept_for_next_look(self) -> Option<Self> {
-        (!cfg!(target_os = "macos")).then_some(self)
     }
 }

@@ -1,11 +1,12 @@
 //! MIDI systems that tell no more than midir does: Windows, macOS and JACK.
 
 use super::Port;
+use crate::model::Fault;
 
 pub struct System;
 
 impl System {
-    pub fn open() -> Result<Self, String> {
+    pub fn open() -> Result<Self, Fault> {
         Ok(Self)
     }
 

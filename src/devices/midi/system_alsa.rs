@@ -6,17 +6,18 @@ use alsa::seq::{Addr, PortSubscribeIter, QuerySubsType, Seq};
 
 use super::Port;
 use super::ports::client_name;
+use crate::model::Fault;
 
 pub struct System(Seq);
 
 impl System {
-    pub fn open() -> Result<Self, String> {
+    pub fn open() -> Result<Self, Fault> {
         Seq::open(None, None, true).map(Self).map_err(|error| {
             let remedy = match std::io::Error::from_raw_os_error(error.errno().abs()).kind() {
                 std::io::ErrorKind::PermissionDenied => "add this user to the group `audio`",
                 _ => "run `sudo modprobe snd-seq`",
             };
-            format!("no MIDI system: /dev/snd/seq does not open; {remedy}")
+            Fault::new("/dev/snd/seq does not open", remedy).about("no MIDI system")
         })
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::read::{NoteOn, read_performance};
-use crate::model::{Micros, Source, StationId, Stroke};
+use crate::model::{Fault, Micros, Source, StationId, Stroke};
 use crate::patchbay::{Hit, Input, Instrument};
 
 /// One `--play [STATION=]FILE`.
@@ -28,22 +28,19 @@ pub struct Playlist {
 }
 
 impl Playlist {
-    pub fn load(plays: &[Play], station_count: usize) -> Result<Self, String> {
+    pub fn load(plays: &[Play], station_count: usize) -> Result<Self, Fault> {
         let mut playlist = Self::default();
         for (key, play) in plays.iter().enumerate() {
             let performance = read_performance(&play.path)?;
             let mut reserve = |number: usize| {
                 let station = StationId::from_number(number, station_count).ok_or_else(|| {
-                    format!(
-                        "{}: there is no station {number}; the config has 1 to {station_count}, \
-                         so name one of those before the file, as in --play 1=FILE",
-                        play.path.display()
-                    )
+                    let remedy = format!("the config has 1 to {station_count}, so name one of those before the file, as in --play 1=FILE");
+                    Fault::new(format!("there is no station {number}"), remedy).about(play.path.display())
                 })?;
                 if !playlist.reserved.contains(&station) {
                     playlist.reserved.push(station);
                 }
-                Ok::<_, String>(station)
+                Ok::<_, Fault>(station)
             };
             let station = play.station.map(&mut reserve).transpose()?;
             let knows_stations = performance.is_recording && station.is_none();

@@ -6,11 +6,10 @@ use std::path::Path;
 use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
 use super::{MAX_BYTES, RECORDING_MARK};
-use crate::model::Micros;
+use crate::model::{Fault, Micros};
 
 const MAX_NOTES_IN_A_SECOND: usize = 1000;
 const DEFAULT_MICROS_PER_BEAT: u32 = 500_000;
-const REMEDY: &str = "export it again as a standard MIDI file, format 0 or 1";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NoteOn {
@@ -35,51 +34,68 @@ enum Happening {
     RecordingMark,
 }
 
-pub fn read_performance(path: &Path) -> Result<Performance, String> {
+pub fn read_performance(path: &Path) -> Result<Performance, Fault> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("cannot read it: {error}; check the path and its permissions"))
+        .map_err(|error| {
+            Fault::new(
+                format!("cannot read it: {error}"),
+                "check the path and its permissions",
+            )
+        })
         .and_then(|_| parse(&bytes))
-        .map_err(|fault| format!("{}: {fault}", path.display()))
+        .map_err(|fault| fault.about(path.display()))
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Performance, String> {
+pub(super) fn parse(bytes: &[u8]) -> Result<Performance, Fault> {
     if bytes.len() as u64 > MAX_BYTES {
-        return Err("a MIDI file may be 64 MiB at most; split it".to_owned());
+        return Err(Fault::new("a MIDI file may be 64 MiB at most", "split it"));
     }
     let (header, tracks) = midly::parse(bytes).map_err(|error| {
-        format!(
-            "byte 0: this is not a MIDI file ({}); {REMEDY}",
-            error.kind().message()
+        malformed(
+            0,
+            &format!("this is not a MIDI file ({})", error.kind().message()),
         )
     })?;
     if header.format == Format::Sequential {
-        return Err(format!(
-            "byte 8: format 2 holds separate songs, not one performance; {REMEDY}"
+        return Err(malformed(
+            8,
+            "format 2 holds separate songs, not one performance",
         ));
     }
     if let Timing::Timecode(_, 0) = header.timing {
-        return Err(format!("byte 12: its frames have no ticks; {REMEDY}"));
+        return Err(malformed(12, "its frames have no ticks"));
     }
     if header.timing == Timing::Metrical(0.into()) {
-        return Err(format!("byte 12: its beats have no ticks; {REMEDY}"));
+        return Err(malformed(12, "its beats have no ticks"));
     }
     let (mut happenings, mut count) = (Vec::new(), 0);
     for track in tracks.flatten() {
         count += 1;
         read_track(track, &mut happenings).map_err(|unread| {
             let byte = unread.as_ptr().addr() - bytes.as_ptr().addr();
-            format!("track {count}, byte {byte}: the track is damaged or cut short; {REMEDY}")
+            Fault {
+                subject: format!("track {count}, byte {byte}"),
+                ..malformed(byte, "the track is damaged or cut short")
+            }
         })?;
     }
     if count == 0 {
-        return Err(format!("byte 14: it holds no track; {REMEDY}"));
+        return Err(malformed(14, "it holds no track"));
     }
     happenings.sort_by_key(|(tick, _)| *tick);
     let performance = in_time(happenings, header.timing);
     check_density(&performance)?;
     Ok(performance)
+}
+
+fn malformed(byte: usize, cause: &str) -> Fault {
+    Fault::new(
+        cause,
+        "export it again as a standard MIDI file, format 0 or 1",
+    )
+    .about(format!("byte {byte}"))
 }
 
 /// Fails with the bytes that could not be read.
@@ -153,7 +169,7 @@ fn in_time(happenings: Vec<(u64, Happening)>, timing: Timing) -> Performance {
 }
 
 /// A recording is exempt: it holds only what the live show admitted, and must always open.
-fn check_density(performance: &Performance) -> Result<(), String> {
+fn check_density(performance: &Performance) -> Result<(), Fault> {
     let is_flood =
         |run: &&[NoteOn]| (run[MAX_NOTES_IN_A_SECOND].time - run[0].time).seconds() < 1.0;
     match performance
@@ -161,10 +177,11 @@ fn check_density(performance: &Performance) -> Result<(), String> {
         .windows(MAX_NOTES_IN_A_SECOND + 1)
         .find(is_flood)
     {
-        Some(run) if !performance.is_recording => Err(format!(
-            "at {:.1} s: more than {MAX_NOTES_IN_A_SECOND} strokes in one second; keep only the drum track",
-            run[0].time.seconds()
-        )),
+        Some(run) if !performance.is_recording => Err(Fault::new(
+            format!("more than {MAX_NOTES_IN_A_SECOND} strokes in one second"),
+            "keep only the drum track",
+        )
+        .about(format!("at {:.1} s", run[0].time.seconds()))),
         _ => Ok(()),
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{MAX_BYTES, RECORDING_MARK, read_performance};
 use crate::config::move_aside;
-use crate::model::{Micros, Stroke};
+use crate::model::{Fault, Micros, Stroke};
 
 /// At the default tempo of 120, a tick is 100 microseconds.
 const TICKS_PER_BEAT: u16 = 5000;
@@ -31,7 +31,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn create(path: &Path, start: Micros) -> Result<Self, String> {
+    pub fn create(path: &Path, start: Micros) -> Result<Self, Fault> {
         keep_earlier_recording(path).map_err(|error| fault(path, &error))?;
         let mut recorder = Self {
             path: path.to_owned(),
@@ -66,7 +66,7 @@ impl Recorder {
     }
 
     /// Saves the strokes that have settled by `now`. After a failure the file still plays.
-    pub fn save(&mut self, now: Micros) -> Result<(), String> {
+    pub fn save(&mut self, now: Micros) -> Result<(), Fault> {
         self.unsaved.sort_by_key(|stroke| stroke.time);
         let settled = self.unsaved.partition_point(|s| s.time + SETTLING <= now);
         let mut events = Vec::new();
@@ -87,10 +87,11 @@ impl Recorder {
             return Ok(());
         }
         if TRACK_AT + self.length + (events.len() + END_OF_TRACK.len()) as u64 > MAX_BYTES {
-            let path = self.path.display();
-            return Err(format!(
-                "{path}: the recording has reached 64 MiB and ends here; start a new one"
-            ));
+            let fault = Fault::new(
+                "the recording has reached 64 MiB and ends here",
+                "start a new one",
+            );
+            return Err(fault.about(self.path.display()));
         }
         self.append(&events)
             .map_err(|error| fault(&self.path, &error))
@@ -141,7 +142,10 @@ fn push_delta(events: &mut Vec<u8>, delta: i64) {
     events.push(delta as u8 & 0x7F);
 }
 
-fn fault(path: &Path, error: &io::Error) -> String {
-    let path = path.display();
-    format!("{path}: cannot record: {error}; check the folder, its permissions and free space")
+fn fault(path: &Path, error: &io::Error) -> Fault {
+    Fault::new(
+        format!("cannot record: {error}"),
+        "check the folder, its permissions and free space",
+    )
+    .about(path.display())
 }

@@ -50,7 +50,7 @@ fn smpte_time_follows_frames_and_not_tempo() {
 #[test]
 fn a_damaged_track_is_refused_at_its_byte() {
     let fault = parse(&file(0, [0, 100], &[&THREE_BEATS[..9]])).unwrap_err();
-    assert!(fault.starts_with("track 1, byte 29"), "{fault}");
+    assert!(fault.subject == "track 1, byte 29", "{fault}");
 }
 
 #[test]
@@ -59,6 +59,7 @@ fn a_flood_in_a_file_is_refused() {
     assert!(
         parse(&file(0, [0, 100], &[&flood]))
             .unwrap_err()
+            .cause
             .contains("1000 strokes")
     );
 }
@@ -130,7 +131,7 @@ proptest! {
         for bytes in [&framed[..], &framed[..framed.len().saturating_sub(cut)], &raw] {
             match parse(bytes) {
                 Ok(performance) => prop_assert!(performance.notes.is_sorted_by_key(|note| note.time)),
-                Err(fault) => prop_assert!(fault.contains("byte ")),
+                Err(fault) => prop_assert!(fault.subject.contains("byte ")),
             }
         }
     }

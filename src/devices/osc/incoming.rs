@@ -3,13 +3,16 @@
 use std::net::{SocketAddr, UdpSocket};
 use std::time::Duration;
 
+use log::Level;
 use rosc::{OscMessage, OscPacket, OscType};
 
 use crate::config::Config;
 use crate::devices::allowance::Allowance;
+use crate::devices::retry::keep_trying;
 use crate::devices::{Clock, Inlet, StopSignal, Worker};
-use crate::model::{MAX_STATIONS, Micros, Source, StationId, Stroke};
+use crate::model::{Fault, MAX_STATIONS, Micros, Source, StationId, Stroke};
 use crate::patchbay::Input;
+use crate::upkeep::Faults;
 
 const HIT: &str = "/worldtree/hit";
 const DEFAULT_NOTE: u8 = 38;
@@ -17,38 +20,24 @@ const DEFAULT_VELOCITY: u8 = 100;
 /// Also bounds how deeply bundles can nest.
 const MAX_PACKET_BYTES: usize = 2048;
 const WAKE_EVERY: Duration = Duration::from_millis(100);
-const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 pub struct OscListener {
     _thread: Option<Worker>,
 }
 
 impl OscListener {
-    pub fn start(config: &Config, clock: Clock, inlet: Inlet) -> Self {
+    pub fn start(config: &Config, clock: Clock, inlet: Inlet, faults: &Faults) -> Self {
         let station_count = config.stations.len();
+        let alarm = faults.alarm(Level::Warn, "The show goes on");
+        // At boot the network may come up after the show.
         let listen = move |address, stop: StopSignal| {
-            let Some(socket) = bind(address, &stop) else {
-                return;
-            };
-            let mut allowances = [Allowance::default(); MAX_STATIONS];
-            let mut packet = [0; MAX_PACKET_BYTES + 1];
-            while stop.continues_after(Duration::ZERO) {
-                let Ok(length) = socket.recv(&mut packet) else {
-                    continue;
-                };
-                let Some(strokes) = strokes_in(&packet[..length], station_count, clock.now())
-                else {
-                    inlet.count_malformed();
-                    continue;
-                };
-                for stroke in strokes {
-                    if allowances[stroke.station.index()].admits(stroke.time) {
-                        inlet.offer(Input::Stroke(stroke));
-                    } else {
-                        inlet.count_drop();
-                    }
-                }
-            }
+            keep_trying(&stop, &alarm, || {
+                let socket = bind(address)?;
+                alarm.clear();
+                log::info!("listening for OSC on {address}");
+                receive(&socket, station_count, clock, &inlet, &stop);
+                Ok(())
+            });
         };
         let address = config.osc.listen_address().filter(|_| config.osc.enabled);
         Self {
@@ -57,23 +46,40 @@ impl OscListener {
     }
 }
 
-/// Keeps trying, because at boot the network may come up after the show.
-fn bind(address: SocketAddr, stop: &StopSignal) -> Option<UdpSocket> {
-    let attempt = || {
-        let socket = UdpSocket::bind(address)?;
-        socket.set_read_timeout(Some(WAKE_EVERY)).map(|()| socket)
-    };
-    let mut outcome = attempt().inspect_err(|error| {
-        log::warn!(
-            "cannot listen for OSC on {address}: {error}; free that port or change osc.listen"
-        );
-    });
-    while outcome.is_err() && stop.continues_after(RETRY_EVERY) {
-        outcome = attempt();
+fn bind(address: SocketAddr) -> Result<UdpSocket, Fault> {
+    UdpSocket::bind(address)
+        .and_then(|socket| socket.set_read_timeout(Some(WAKE_EVERY)).map(|()| socket))
+        .map_err(|error| {
+            Fault::new(error, "free that port or change osc.listen")
+                .about(format!("cannot listen for OSC on {address}"))
+        })
+}
+
+fn receive(
+    socket: &UdpSocket,
+    station_count: usize,
+    clock: Clock,
+    inlet: &Inlet,
+    stop: &StopSignal,
+) {
+    let mut allowances = [Allowance::default(); MAX_STATIONS];
+    let mut packet = [0; MAX_PACKET_BYTES + 1];
+    while stop.continues_after(Duration::ZERO) {
+        let Ok(length) = socket.recv(&mut packet) else {
+            continue;
+        };
+        let Some(strokes) = strokes_in(&packet[..length], station_count, clock.now()) else {
+            inlet.count_malformed();
+            continue;
+        };
+        for stroke in strokes {
+            if allowances[stroke.station.index()].admits(stroke.time) {
+                inlet.offer(Input::Stroke(stroke));
+            } else {
+                inlet.count_drop();
+            }
+        }
     }
-    outcome
-        .inspect(|_| log::info!("listening for OSC on {address}"))
-        .ok()
 }
 
 /// `None` if any of the packet is malformed.

@@ -2,28 +2,41 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 
+use log::Level;
 use rosc::{OscMessage, OscPacket, OscType};
 
 use crate::config::OscSettings;
-use crate::model::{Ratings, Stroke};
+use crate::model::{Fault, Ratings, Stroke};
+use crate::upkeep::{Alarm, Faults};
 
 /// Sends without waiting; a desk that is off misses the packets.
-pub struct OscSender(Vec<(UdpSocket, SocketAddr)>);
+pub struct OscSender {
+    desks: Vec<(UdpSocket, SocketAddr)>,
+    _alarm: Alarm,
+}
 
 impl OscSender {
-    pub fn open(settings: &OscSettings) -> Self {
-        let desks = settings
+    pub fn open(settings: &OscSettings, faults: &Faults) -> Self {
+        let (mut desks, mut unreachable) = (Vec::new(), Vec::new());
+        for desk in settings
             .send_addresses()
             .into_iter()
-            .filter(|_| settings.enabled);
-        let connect = |desk| match socket_towards(desk) {
-            Ok(socket) => Some((socket, desk)),
-            Err(error) => {
-                log::warn!("cannot send OSC to {desk}: {error}; check osc.send_to");
-                None
+            .filter(|_| settings.enabled)
+        {
+            match socket_towards(desk) {
+                Ok(socket) => desks.push((socket, desk)),
+                Err(error) => unreachable.push(
+                    Fault::new(error, "check osc.send_to")
+                        .about(format!("cannot send OSC to {desk}")),
+                ),
             }
-        };
-        Self(desks.filter_map(connect).collect())
+        }
+        let alarm = faults.alarm(Level::Warn, "The show goes on");
+        alarm.set(unreachable);
+        Self {
+            desks,
+            _alarm: alarm,
+        }
     }
 
     /// Not the address that strokes come in on, so a desk that echoes makes no loop.
@@ -49,7 +62,7 @@ impl OscSender {
     }
 
     fn send(&self, address: &str, values: impl IntoIterator<Item = OscType>) {
-        if self.0.is_empty() {
+        if self.desks.is_empty() {
             return;
         }
         let message = OscPacket::Message(OscMessage {
@@ -57,7 +70,7 @@ impl OscSender {
             args: values.into_iter().collect(),
         });
         let packet = rosc::encoder::encode(&message).unwrap_or_default();
-        for (socket, desk) in &self.0 {
+        for (socket, desk) in &self.desks {
             drop(socket.send_to(&packet, desk));
         }
     }

@@ -3,6 +3,8 @@
 use cpal::traits::{DeviceTrait, HostTrait};
 use cpal::{Device, ErrorKind, Host};
 
+use crate::model::Fault;
+
 /// The name that stands for the system's own choice.
 const DEFAULT: &str = "default";
 /// ALSA lists one card under many names. These reach it best, in this order.
@@ -43,7 +45,7 @@ pub struct Card {
 
 impl Card {
     /// The best match for `wanted`: "default", an ALSA name, or part of a listed name.
-    pub fn find(wanted: &str, direction: Direction) -> Result<Self, String> {
+    pub fn find(wanted: &str, direction: Direction) -> Result<Self, Fault> {
         let host = host()?;
         if wanted.eq_ignore_ascii_case(DEFAULT) {
             let device = match direction {
@@ -59,8 +61,10 @@ impl Card {
             .min_by_key(|(rank, _)| *rank)
             .map(|(_, card)| card)
             .ok_or_else(|| {
-                "no device has that name; plug it in, or take a name from `worldtree devices`"
-                    .to_owned()
+                Fault::new(
+                    "no device has that name",
+                    "plug it in, or take a name from `worldtree devices`",
+                )
             })
     }
 
@@ -78,30 +82,34 @@ impl Card {
     }
 }
 
-/// A device's error as a cause and a remedy.
-pub fn explain(error: &cpal::Error) -> String {
+pub fn explain(error: &cpal::Error) -> Fault {
     match error.kind() {
-        ErrorKind::DeviceBusy => "the device is busy; close the program that uses it".to_owned(),
+        ErrorKind::DeviceBusy => Fault::new("the device is busy", "close the program that uses it"),
         ErrorKind::PermissionDenied => {
-            "access was denied; add this user to the `audio` group".to_owned()
+            Fault::new("access was denied", "add this user to the `audio` group")
         }
-        ErrorKind::DeviceNotAvailable => {
-            "no sound card answers; plug one in, or start the sound server".to_owned()
-        }
-        _ => format!(
-            "the device does not open ({}); check that it is plugged in and the sound server runs",
-            error.to_string().trim_end_matches('.')
+        ErrorKind::DeviceNotAvailable => Fault::new(
+            "no sound card answers",
+            "plug one in, or start the sound server",
+        ),
+        _ => Fault::new(
+            format!(
+                "the device does not open ({})",
+                error.to_string().trim_end_matches('.')
+            ),
+            "check that it is plugged in and the sound server runs",
         ),
     }
 }
 
 /// Made anew for each search, so that ALSA reads its configuration again.
 /// `cpal::default_host` would panic when that configuration is broken.
-fn host() -> Result<Host, String> {
+fn host() -> Result<Host, Fault> {
     let id = cpal::available_hosts()
         .into_iter()
         .find(|id| id.name().eq_ignore_ascii_case("jack") == cfg!(feature = "jack"));
-    let id = id.ok_or("this system has no sound; install its audio drivers")?;
+    let id =
+        id.ok_or_else(|| Fault::new("this system has no sound", "install its audio drivers"))?;
     cpal::host_from_id(id).map_err(|error| explain(&error))
 }
 

@@ -18,7 +18,8 @@ use super::Speakers;
 use crate::config::Config;
 use crate::devices::Clock;
 use crate::devices::sound_card::{Card, Direction};
-use crate::model::{Micros, Ratings, Source, StationId, Stroke, chance_for};
+use crate::model::{Cue, Micros, Ratings, Source, StationId, Stroke, chance_for};
+use crate::upkeep::Faults;
 
 const STROKES: usize = 100;
 /// Long enough for a cross-stick to die away, and in no step with the buffer.
@@ -91,11 +92,19 @@ fn through_alsa(clock: Clock) {
     drop(click);
 
     let config = Config::with(SETTINGS);
-    let speakers = Speakers::start(&config, None, 1, clock, bounded(0).0, bounded(0).0);
+    let speakers = Speakers::start(
+        &config,
+        None,
+        1,
+        clock,
+        bounded(0).0,
+        bounded(0).0,
+        &Faults::default(),
+    );
     let mut ratings = Ratings::silent(Micros::ZERO, config.music.bpm);
     ratings.stations[0].merit = 1.0;
     measure("worldtree", &|time| {
-        speakers.feed().follow(ratings);
+        speakers.feed().cue(Cue::Ratings(ratings));
         speakers.feed().strike(Stroke {
             time,
             station: StationId::from_index(0),

@@ -1,70 +1,43 @@
 //! The speakers, and the reading of a curator's track. Imports `music`, `config` and `model`.
 //!
-//! A feed hands strokes and ratings straight to the audio callback (`playback`).
+//! A feed hands strokes and cues straight to the audio callback (`playback`).
 //! A thread of its own (`output_thread`) opens the device, watches it and opens it again.
 
 #[cfg(feature = "bench")]
 pub mod bench;
-mod feed;
 mod output;
 mod output_thread;
 mod playback;
 mod playback_clock;
+mod shared;
 mod stream_check;
 mod track_file;
 mod vitals;
 
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, PoisonError};
 
 use crossbeam_channel::Sender;
+use log::Level;
 
-pub use feed::SpeakerFeed;
 pub use track_file::read_track;
 
-use self::feed::Inbox;
 use self::output_thread::OutputThread;
+use self::shared::{Plan, Shared};
 use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
 use crate::config::{Config, SoundSettings};
-use crate::model::{Micros, PlayedBlock};
-use crate::music::Track;
+use crate::model::{Attendance, Fault, Micros, PlayedBlock};
+use crate::music::{Feed, Track};
+use crate::upkeep::Faults;
+
+/// Opening the device again is heard, so that waits until nobody has played for this long.
+const NOBODY_PLAYS: Micros = Micros::from_millis(20_000);
 
 /// The show's sound, on whatever device is there. Dropping it fades out and closes the device.
 pub struct Speakers {
     shared: Arc<Shared>,
     _thread: Worker,
-}
-
-/// What is to be played.
-struct Plan {
-    config: Config,
-    track: Option<Arc<Track>>,
-}
-
-/// What outlasts any one stream.
-struct Shared {
-    clock: Clock,
-    inbox: Arc<Inbox>,
-    played: Sender<PlayedBlock>,
-    open: AtomicBool,
-    /// Zero while no device works.
-    latency_us: AtomicI64,
-    /// Never touched by the audio callback.
-    next_plan: Mutex<Option<Plan>>,
-}
-
-impl Shared {
-    fn new(clock: Clock, played: Sender<PlayedBlock>) -> Self {
-        Self {
-            clock,
-            inbox: Arc::new(Inbox::new()),
-            played,
-            open: AtomicBool::new(true),
-            latency_us: AtomicI64::new(0),
-            next_plan: Mutex::new(None),
-        }
-    }
 }
 
 impl Speakers {
@@ -76,21 +49,23 @@ impl Speakers {
         clock: Clock,
         events: Sender<DeviceEvent>,
         played: Sender<PlayedBlock>,
+        faults: &Faults,
     ) -> Self {
         let shared = Arc::new(Shared::new(clock, played));
         let (config, for_thread) = (config.clone(), Arc::clone(&shared));
-        let output_thread = Worker::spawn("speakers", move |stop| {
-            OutputThread::new(Plan { config, track }, seed, for_thread, events).run(&stop);
+        let alarm = faults.alarm(Level::Warn, "The show goes on");
+        let thread = Worker::spawn("speakers", move |stop| {
+            OutputThread::new(Plan { config, track }, seed, for_thread, events).run(&stop, &alarm);
         });
         Self {
             shared,
-            _thread: output_thread,
+            _thread: thread,
         }
     }
 
     /// A feed stays valid through lost devices and new settings.
-    pub fn feed(&self) -> SpeakerFeed {
-        SpeakerFeed(Arc::clone(&self.shared.inbox))
+    pub fn feed(&self) -> Feed {
+        self.shared.feed.clone()
     }
 
     /// Only another device, buffer, channel count or track opens the device again.
@@ -105,6 +80,12 @@ impl Speakers {
         self.shared.open.store(open, Relaxed);
     }
 
+    pub fn attend(&self, attendance: &Attendance, now: Micros) {
+        self.shared
+            .has_visitor
+            .store(attendance.has_visitor(now, NOBODY_PLAYS), Relaxed);
+    }
+
     /// From a stroke's arrival to its sound, as far as the device tells. `None` without one.
     pub fn latency(&self) -> Option<Micros> {
         Some(Micros(self.shared.latency_us.load(Relaxed))).filter(|latency| latency.0 > 0)
@@ -116,9 +97,9 @@ pub fn list() -> Vec<String> {
     Card::names(Direction::Output)
 }
 
-/// Describes the device that these settings would use, or gives a cause and a remedy.
-pub fn probe(settings: &SoundSettings) -> Result<String, String> {
+/// Describes the device that these settings would use.
+pub fn probe(settings: &SoundSettings) -> Result<String, Fault> {
     output::Choice::new(&settings.device, 2)
         .map(|choice| choice.to_string())
-        .map_err(|cause| format!("speakers {:?}: {cause}", settings.device))
+        .map_err(|fault| fault.about(format!("speakers {:?}", settings.device)))
 }

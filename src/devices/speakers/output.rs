@@ -11,10 +11,10 @@ use cpal::{
 };
 
 use super::playback::Playback;
+use super::shared::{Plan, Shared};
 use super::vitals::Vitals;
-use super::{Plan, Shared};
 use crate::devices::sound_card::{Card, Direction, explain};
-use crate::model::Micros;
+use crate::model::{Fault, Micros};
 use crate::music::{Mix, Mixer};
 
 type Build = fn(&Card, StreamConfig, Playback, Arc<Vitals>) -> Result<Stream, cpal::Error>;
@@ -43,7 +43,7 @@ pub struct Choice {
 
 impl Choice {
     /// The device's own rate, with the fewest channels that are enough, or else all it has.
-    pub fn new(device: &str, channels_wanted: usize) -> Result<Self, String> {
+    pub fn new(device: &str, channels_wanted: usize) -> Result<Self, Fault> {
         let card = Card::find(device, Direction::Output)?;
         let usual = card.device.default_output_config();
         let rate_hz = usual.map_err(|error| explain(&error))?.sample_rate();
@@ -59,7 +59,8 @@ impl Choice {
             let channels = usize::from(offer.channels());
             (channels_wanted.saturating_sub(channels), channels, *rank)
         });
-        let (format, rank) = best.ok_or("it takes no usual sample format; use another device")?;
+        let (format, rank) = best
+            .ok_or_else(|| Fault::new("it takes no usual sample format", "use another device"))?;
         Ok(Self {
             card,
             format,
@@ -100,7 +101,7 @@ impl OutputStream {
         buffer_frames: u32,
         seed: u64,
         shared: &Arc<Shared>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Fault> {
         let channels_wanted = Mix::of(&plan.config).channels_wanted();
         let choice = Choice::new(&plan.config.sound.device, channels_wanted)?;
         let start = |buffer_size| {
@@ -116,7 +117,7 @@ impl OutputStream {
             let (mixes, inbox) = rtrb::RingBuffer::new(MOST_MIXES);
             let playback = Playback::new(mixer, format, shared.clone(), vitals.clone(), inbox);
             let stream = (choice.build)(&choice.card, format, playback, vitals.clone())?;
-            shared.inbox.clear();
+            shared.feed.clear();
             stream.play()?;
             Ok::<_, cpal::Error>((stream, vitals, mixes))
         };

@@ -7,24 +7,24 @@ use std::time::Duration;
 
 use crossbeam_channel::Sender;
 
-use super::output::OutputStream;
+use super::output::{Choice, OutputStream};
+use super::shared::{Plan, Shared};
 use super::stream_check::{StreamCheck, Verdict};
-use super::{Plan, Shared};
 use crate::devices::buffer::Buffer;
 use crate::devices::presence::Presence;
+use crate::devices::retry::keep_trying;
 use crate::devices::{DeviceEvent, DeviceKind, StopSignal};
-use crate::model::Micros;
+use crate::model::{Fault, Micros};
 use crate::music::Mix;
+use crate::upkeep::Alarm;
 
 const TICK: Duration = Duration::from_millis(50);
-const RETRY: Micros = Micros::from_millis(500);
 /// A device that keeps no time burns a core while it is tried.
 const RETRY_RUNAWAY: Micros = Micros::from_millis(60_000);
 /// Long enough for the mixer's volume to slide to nothing and be played.
 const FADE_OUT: Duration = Duration::from_millis(120);
 /// Drummers rate a steady delay up to this like none.
 const FELT_LATENCY: Micros = Micros::from_millis(10);
-const NOBODY_PLAYS: Micros = Micros::from_millis(20_000);
 
 pub struct OutputThread {
     plan: Plan,
@@ -32,10 +32,8 @@ pub struct OutputThread {
     shared: Arc<Shared>,
     presence: Presence,
     buffer: Buffer,
-    running: Option<Running>,
-    retry_at: Micros,
-    /// Whether this outage has had its line in the log.
-    complained: bool,
+    /// Until then the device is not tried, as it kept no time.
+    shunned_until: Micros,
 }
 
 struct Running {
@@ -56,33 +54,49 @@ impl OutputThread {
             seed,
             shared,
             presence: Presence::new(DeviceKind::Speakers, events),
-            running: None,
-            retry_at: now,
-            complained: false,
+            shunned_until: now,
         }
     }
 
-    pub fn run(mut self, stop: &StopSignal) {
-        loop {
-            self.take_next_plan();
-            self.watch();
-            if self.running.is_none() && self.now() >= self.retry_at {
-                self.open();
-            }
-            if !stop.continues_after(TICK) {
-                return self.close_softly();
+    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
+        keep_trying(stop, alarm, || {
+            self.play(stop, alarm).map_err(|fault| {
+                self.shared.latency_us.store(0, Relaxed);
+                self.presence.lost();
+                fault.about(format!(
+                    "no sound from the speakers {:?}",
+                    self.plan.config.sound.device
+                ))
+            })
+        });
+    }
+
+    /// Ends well when the show stops, or when the stream must be opened anew.
+    fn play(&mut self, stop: &StopSignal, alarm: &Alarm) -> Result<(), Fault> {
+        self.take_next_plan();
+        if self.now() < self.shunned_until {
+            return Err(keeps_no_time());
+        }
+        let mut running = self.open()?;
+        while stop.continues_after(TICK) {
+            if self.take_next_plan() || self.watch(&mut running, alarm)? {
+                break;
             }
         }
+        running.output.remix(running.mix.hushed());
+        thread::sleep(FADE_OUT);
+        Ok(())
     }
 
     fn now(&self) -> Micros {
         self.shared.clock.now()
     }
 
-    fn take_next_plan(&mut self) {
+    /// Returns whether it needs a new stream.
+    fn take_next_plan(&mut self) -> bool {
         let slot = self.shared.next_plan.lock();
         let next = slot.unwrap_or_else(PoisonError::into_inner).take();
-        let Some(mut next) = next else { return };
+        let Some(mut next) = next else { return false };
         let route = |plan: &Plan| {
             let (sound, mix) = (&plan.config.sound, Mix::of(&plan.config));
             (
@@ -92,55 +106,51 @@ impl OutputThread {
             )
         };
         let rerouted = route(&next) != route(&self.plan);
-        if rerouted || next.track != self.plan.track {
-            self.close_softly();
-        } else {
+        let needs_stream = rerouted || next.track != self.plan.track;
+        if !needs_stream {
             // The stream plays the old copy; two would double the memory.
             next.track = self.plan.track.take();
         }
         if rerouted {
             self.buffer = Buffer::new(next.config.sound.buffer_frames, self.now());
-            (self.retry_at, self.complained) = (self.now(), false);
+            self.shunned_until = self.now();
         }
         self.plan = next;
+        needs_stream
     }
 
-    fn open(&mut self) {
+    fn open(&mut self) -> Result<Running, Fault> {
         // After an outage the band plays something new.
         self.seed = self.seed.wrapping_add(1);
-        match OutputStream::open(&self.plan, self.buffer.frames(), self.seed, &self.shared) {
-            Ok(output) => {
-                self.running = Some(Running {
-                    stream_check: StreamCheck::new(output.choice.format.sample_rate(), self.now()),
-                    output,
-                    mix: Mix::of(&self.plan.config),
-                    hurried: false,
-                    described: false,
-                });
-            }
-            Err(cause) => self.lose(&cause, RETRY),
-        }
+        let output = OutputStream::open(&self.plan, self.buffer.frames(), self.seed, &self.shared)?;
+        Ok(Running {
+            stream_check: StreamCheck::new(output.choice.format.sample_rate(), self.now()),
+            output,
+            mix: Mix::of(&self.plan.config),
+            hurried: false,
+            described: false,
+        })
     }
 
-    fn watch(&mut self) {
+    /// Returns whether it needs a new stream.
+    fn watch(&mut self, running: &mut Running, alarm: &Alarm) -> Result<bool, Fault> {
         let now = self.now();
-        let Some(running) = &mut self.running else {
-            return;
-        };
         let mix = Mix::of(&self.plan.config);
         if mix != running.mix && running.output.remix(mix) {
             running.mix = mix;
         }
         let (glitched, settled) = match running.stream_check.check(&running.output.vitals, now) {
-            Verdict::Starting => return,
+            Verdict::Starting => return Ok(false),
             Verdict::Playing { glitched, settled } => (glitched, settled),
             Verdict::Dead => {
-                let cause = "the device stopped playing; check its cable and the sound server";
-                return self.lose(cause, RETRY);
+                return Err(Fault::new(
+                    "the device stopped playing",
+                    "check its cable and the sound server",
+                ));
             }
             Verdict::Runaway => {
-                let cause = "the device keeps no time, so it is no sound card; choose another";
-                return self.lose(cause, RETRY_RUNAWAY);
+                self.shunned_until = now + RETRY_RUNAWAY;
+                return Err(keeps_no_time());
             }
         };
         let latency = Micros(running.output.vitals.latency_us.load(Relaxed));
@@ -152,51 +162,35 @@ impl OutputThread {
             running.output.vitals.may_hurry.store(true, Relaxed);
         }
         if settled && !std::mem::replace(&mut running.described, true) {
-            describe(&running.output, &mix, latency);
-            self.complained = false;
+            describe(&running.output, latency);
+            alarm.follow(has_channels_for(&mix, &running.output.choice));
         }
         self.presence.found(&running.output.choice.card.name);
-        self.fit_buffer(glitched, now);
+        Ok(self.resizes_buffer(&running.output.choice, glitched, now))
     }
 
-    fn fit_buffer(&mut self, glitched: bool, now: Micros) {
-        let nobody_plays = now - self.shared.inbox.last_visitor() > NOBODY_PLAYS;
+    fn resizes_buffer(&mut self, choice: &Choice, glitched: bool, now: Micros) -> bool {
         let before = self.buffer.frames();
-        let resized = self.buffer.review(glitched, nobody_plays, now);
-        let Some(running) = self.running.as_ref().filter(|_| resized) else {
-            return;
-        };
+        self.buffer
+            .review(glitched, !self.shared.has_visitor.load(Relaxed), now);
         // Under JACK the server decides.
-        let choice = &running.output.choice;
         let frames = choice.nearest_buffer(self.buffer.frames());
-        if frames != choice.nearest_buffer(before) {
-            if frames > before {
-                log::warn!("the speakers cannot hold {before} frames; trying {frames}");
-            }
-            self.close_softly();
+        let resized = frames != choice.nearest_buffer(before);
+        if resized && frames > before {
+            log::warn!("the speakers cannot hold {before} frames; trying {frames}");
         }
-    }
-
-    fn lose(&mut self, cause: &str, retry: Micros) {
-        self.shared.latency_us.store(0, Relaxed);
-        if !std::mem::replace(&mut self.complained, true) {
-            let device = &self.plan.config.sound.device;
-            log::warn!("no sound from the speakers {device:?}: {cause}. The show goes on");
-        }
-        self.presence.lost();
-        self.running = None;
-        self.retry_at = self.now() + retry;
-    }
-
-    fn close_softly(&mut self) {
-        if let Some(mut running) = self.running.take() {
-            running.output.remix(running.mix.hushed());
-            thread::sleep(FADE_OUT);
-        }
+        resized
     }
 }
 
-fn describe(output: &OutputStream, mix: &Mix, latency: Micros) {
+fn keeps_no_time() -> Fault {
+    Fault::new(
+        "the device keeps no time, so it is no sound card",
+        "choose another",
+    )
+}
+
+fn describe(output: &OutputStream, latency: Micros) {
     let (choice, frames) = (&output.choice, output.buffer_frames);
     let millis = latency.seconds() * 1000.0;
     log::info!("speakers {choice}, {frames} frames: a stroke sounds after {millis:.1} ms");
@@ -206,11 +200,16 @@ fn describe(output: &OutputStream, mix: &Mix, latency: Micros) {
              name the sound card itself in sound.device, or lower sound.buffer_frames"
         );
     }
+}
+
+fn has_channels_for(mix: &Mix, choice: &Choice) -> Result<(), Fault> {
     let (channels, wanted) = (choice.format.channels(), mix.channels_wanted());
-    if wanted > usize::from(channels).max(2) {
-        log::warn!(
-            "a station has speaker = {wanted}, but the device has {channels} channels, so it is \
-             panned like the others; name a device with more in sound.device"
-        );
+    if wanted <= usize::from(channels).max(2) {
+        return Ok(());
     }
+    let cause = format!(
+        "a station has speaker = {wanted}, but the device has {channels} channels, so it is panned like the others"
+    );
+    Err(Fault::new(cause, "name a device with more in sound.device")
+        .about(format!("speakers {:?}", choice.card.name)))
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use cpal::{FromSample, Sample};
 
-use super::Shared;
 use super::playback_clock::PlaybackClock;
+use super::shared::Shared;
 use super::vitals::Vitals;
 use crate::devices::Priority;
 use crate::model::{Micros, PlayedBlock};
@@ -72,7 +72,7 @@ impl Playback {
         }
         self.mixer.set_open(self.shared.open.load(Relaxed));
         self.mixer.delay_strokes(timing.stroke_delay);
-        self.shared.inbox.deliver_to(&mut self.mixer);
+        self.shared.feed.deliver_to(&mut self.mixer);
 
         for (index, out) in out.chunks_mut(self.piece.len()).enumerate() {
             let heard_at = timing.heard_at + self.playback_clock.span(index * PIECE_FRAMES);
@@ -113,8 +113,7 @@ mod tests {
     use super::*;
     use crate::config::Config;
     use crate::devices::Clock;
-    use crate::devices::speakers::SpeakerFeed;
-    use crate::model::{Ratings, Source, StationId, Stroke};
+    use crate::model::{Cue, Ratings, Source, StationId, Stroke};
     use crate::music::Track;
 
     thread_local!(static HEAP_CALLS: Cell<u64> = const { Cell::new(0) });
@@ -146,7 +145,7 @@ mod tests {
     fn callbacks_of_any_size_never_touch_the_heap_and_tell_the_microphones_all_they_play() {
         let (played, echoes) = crossbeam_channel::bounded(2000);
         let shared = Arc::new(Shared::new(Clock::starting_at(Micros::ZERO), played));
-        let feed = SpeakerFeed(Arc::clone(&shared.inbox));
+        let feed = shared.feed.clone();
         let track = Track::looped(vec![[900, -70]; 44_100], 44_100, 96.0, 0.0).map(Arc::new);
         let mixer = Mixer::new(&Config::default(), track, 48_000, 2, 1);
         let (mut mixes, inbox) = rtrb::RingBuffer::new(1);
@@ -160,7 +159,8 @@ mod tests {
         let mut sound: Vec<f32> = Vec::new();
         for (round, frames) in [128, 1, 170, 0, 96_000, 513, 4096].into_iter().enumerate() {
             let time = shared.clock.now();
-            feed.follow(Ratings::silent(time, 96.0));
+            feed.cue(Cue::Ratings(Ratings::silent(time, 96.0)));
+            feed.cue(Cue::CrowdDismissed);
             for note in (0..128).cycle().take(1000) {
                 feed.strike(Stroke {
                     time,

@@ -3,11 +3,24 @@
 use std::sync::Arc;
 
 use crate::config::{Mistake, MusicSettings, MusicSource};
-use crate::devices::audio_file::AudioFile;
+use crate::devices::audio_file::{AudioFile, Unreadable};
 use crate::music::{Frame, Track};
 
 /// A file with less than this share of what its header promises was cut short.
 const WHOLE_SHARE: f64 = 0.98;
+
+/// Why a file makes no track.
+#[derive(Debug, thiserror::Error)]
+enum Unplayable {
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+    #[error("it is longer than {:.1} minutes, the limit at {rate_hz} Hz", Track::MOST_FRAMES as f64 / rate_hz / 60.0)]
+    TooLong { rate_hz: f64 },
+    #[error("it lasts only {seconds:.2} s")]
+    TooShort { seconds: f64 },
+    #[error("it breaks off after {found_s:.1} of {promised_s:.1} s")]
+    CutShort { found_s: f64, promised_s: f64 },
+}
 
 /// The track, if the music's source is one.
 pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> {
@@ -15,20 +28,20 @@ pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> 
         return Ok(None);
     }
     let path = &music.track;
-    let mistake = |cause: String| {
+    let mistake = |cause: Unplayable| {
         Mistake::new(
             "music.track",
             format!("{path:?} cannot be played: {cause}"),
             "name a whole WAV, FLAC, Ogg Vorbis or MP3 file, or set music.source = \"band\"",
         )
     };
-    let mut file = AudioFile::open(path).map_err(mistake)?;
+    let mut file = AudioFile::open(path).map_err(|cause| mistake(cause.into()))?;
     let frames = read_frames(&mut file).map_err(mistake)?;
     let seconds = frames.len() as f64 / f64::from(file.rate_hz());
     let first_beat = music.first_beat_seconds;
     match Track::looped(frames, file.rate_hz(), music.bpm, first_beat) {
         Some(track) => Ok(Some(Arc::new(track))),
-        None if first_beat == 0.0 => Err(mistake(format!("it lasts only {seconds:.2} s"))),
+        None if first_beat == 0.0 => Err(mistake(Unplayable::TooShort { seconds })),
         None => Err(Mistake::new(
             "music.first_beat_seconds",
             format!(
@@ -39,29 +52,26 @@ pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> 
     }
 }
 
-fn read_frames(file: &mut AudioFile) -> Result<Vec<Frame>, String> {
+fn read_frames(file: &mut AudioFile) -> Result<Vec<Frame>, Unplayable> {
     let (channels, rate_hz) = (file.channels(), f64::from(file.rate_hz()));
-    let too_long = || {
-        let minutes = Track::MOST_FRAMES as f64 / rate_hz / 60.0;
-        format!("it is longer than {minutes:.1} minutes, the limit at {rate_hz} Hz")
-    };
     let promised = file.promised_frames().unwrap_or(0);
     let promised = usize::try_from(promised).unwrap_or(usize::MAX);
     if promised > Track::MOST_FRAMES {
-        return Err(too_long());
+        return Err(Unplayable::TooLong { rate_hz });
     }
     let mut frames = Vec::with_capacity(promised);
     while let Some(block) = file.next_block()? {
         if frames.len() + block.len() / channels > Track::MOST_FRAMES {
-            return Err(too_long());
+            return Err(Unplayable::TooLong { rate_hz });
         }
         frames.extend(block.chunks_exact(channels).map(stereo));
     }
     if (frames.len() as f64) < WHOLE_SHARE * promised as f64 {
         let (found_s, promised_s) = (frames.len() as f64 / rate_hz, promised as f64 / rate_hz);
-        return Err(format!(
-            "it breaks off after {found_s:.1} of {promised_s:.1} s"
-        ));
+        return Err(Unplayable::CutShort {
+            found_s,
+            promised_s,
+        });
     }
     Ok(frames)
 }

@@ -1,4 +1,4 @@
-//! The peer: plain boids on kiddo's seven nearest neighbours, with a tree built for each step.
+//! The peer: plain boids on kiddo's seven nearest neighbours, which looks round as often as we do.
 
 use std::num::NonZero;
 
@@ -6,6 +6,7 @@ use glam::Vec3;
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 
 use crate::flock::Flock;
+use crate::flock::flight::STEPS_PER_LOOK;
 use crate::flock::neighbours::NEAREST;
 use crate::model::STEP_SECONDS;
 
@@ -16,6 +17,7 @@ pub struct Boids {
     positions: Vec<[f32; 3]>,
     velocities: Vec<Vec3>,
     pushes: Vec<Vec3>,
+    steps: i64,
 }
 
 impl Boids {
@@ -24,10 +26,19 @@ impl Boids {
             positions: flock.birds().map(|bird| bird.position.into()).collect(),
             velocities: flock.birds().map(|bird| bird.velocity).collect(),
             pushes: vec![Vec3::ZERO; flock.len()],
+            steps: 0,
         }
     }
 
     pub fn step(&mut self) {
+        if self.steps % STEPS_PER_LOOK == 0 {
+            self.look();
+        }
+        self.fly();
+        self.steps += 1;
+    }
+
+    fn look(&mut self) {
         let tree = tree_of(&self.positions);
         for (bird, push) in self.pushes.iter_mut().enumerate() {
             let position = &self.positions[bird];
@@ -43,6 +54,9 @@ impl Boids {
             }
             *push = (apart + (towards + along) / NEAREST as f32).clamp_length_max(12.0);
         }
+    }
+
+    fn fly(&mut self) {
         let birds = self.positions.iter_mut().zip(&mut self.velocities);
         for ((position, velocity), &push) in birds.zip(&self.pushes) {
             *velocity = (*velocity + push * STEP_SECONDS).clamp_length(3.0, 4.5);

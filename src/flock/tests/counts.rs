@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::flock::BirdState;
+use crate::model::Performer;
 
 #[test]
 fn one_stroke_brings_a_bird_at_once_which_circles_and_goes_home() {
@@ -110,15 +111,16 @@ fn the_crowd_draws_a_few_birds_and_a_visitor_inherits_none() {
     let mut show = Show::usual();
     show.strike(1, Source::Crowd);
     let rating = show.rate(1, 0.9);
-    (rating.by_crowd, rating.style.together) = (true, 1.0);
+    (rating.performer, rating.style.together) = (Performer::Crowd, 1.0);
     show.run(20.0);
     assert!((5..=20).contains(&show.flock.len()));
     assert!(show.flock.birds().all(|bird| bird.species != 4));
 
     let before = show.flock.len();
+    show.flock.dismiss_crowd();
+    *show.rate(1, 0.0) = Rating::default();
     show.strike(1, Source::Midi);
     assert_eq!(show.flock.len(), before + 1);
-    // Even if the crowd's rating lingers, it now counts for nothing.
     show.watch(20.0, |flock| assert!(flock.len() <= before + 1));
     assert_eq!(show.flock.len(), 0);
 }

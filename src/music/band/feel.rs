@@ -1,6 +1,6 @@
 //! What the band makes of the players: how much to play, how loud, and whether to swing.
 
-use crate::model::{Beat, MAX_STATIONS, Micros, Ratings, Stroke};
+use crate::model::{Attendance, Beat, MAX_STATIONS, Micros, Performer, Ratings, Stroke};
 
 /// The energy that any visitor's playing earns: enough for the pulse, which helps a beginner.
 const SOMEBODY_THERE: f32 = 0.27;
@@ -33,7 +33,8 @@ const CONVINCED: f64 = 0.4;
 pub struct Feel {
     energy: f64,
     earned: f32,
-    visitor_until: Option<Micros>,
+    /// As the strokes sound, which is sooner and finer than the world's steps could tell.
+    attendance: Attendance,
     /// How far the players stay under a firm stroke, as a share of it.
     softness: f32,
     heeded: [bool; MAX_STATIONS],
@@ -64,12 +65,10 @@ impl Feel {
         for (rating, heeded) in ratings.stations.iter().zip(&mut self.heeded) {
             // `max` also turns NaN into 0.
             let merit = rating.merit.max(0.0);
-            *heeded = !rating.by_crowd && merit > HEEDED_MERIT;
-            if rating.by_crowd {
-                crowd = crowd.max(merit);
-            } else {
-                best = best.max(merit);
-                sum += merit;
+            *heeded = rating.performer == Performer::Visitor && merit > HEEDED_MERIT;
+            match rating.performer {
+                Performer::Visitor => (best, sum) = (best.max(merit), sum + merit),
+                Performer::Crowd => crowd = crowd.max(merit),
             }
         }
         let visitors = best + COMPANY_SHARE * (sum - best);
@@ -77,10 +76,10 @@ impl Feel {
     }
 
     pub fn hear(&mut self, stroke: &Stroke, beat: &Beat) {
-        if !stroke.is_real() {
+        self.attendance.hear(stroke.performer(), stroke.time);
+        if stroke.performer() != Performer::Visitor {
             return;
         }
-        self.visitor_until = Some(stroke.time + STILL_THERE);
         let softness = 1.0 - f32::from(stroke.velocity) / FIRM_VELOCITY;
         self.softness += (softness - self.softness) / VELOCITY_STROKES;
         if self.heeded[stroke.station.index()] {
@@ -89,7 +88,7 @@ impl Feel {
     }
 
     pub fn pass(&mut self, seconds: f64, now: Micros) {
-        let somebody_there = self.visitor_until.is_some_and(|until| now < until);
+        let somebody_there = self.attendance.has_visitor(now, STILL_THERE);
         let target = f64::from(self.earned.max(SOMEBODY_THERE * f32::from(somebody_there)));
         let rising = target > self.energy;
         let pace = if rising { RISE_SECONDS } else { FALL_SECONDS };

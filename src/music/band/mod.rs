@@ -7,7 +7,7 @@ mod melody;
 mod players;
 
 use self::feel::Feel;
-use self::players::{Cue, Players};
+use self::players::{Players, Tick};
 use super::room::Room;
 use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
@@ -77,13 +77,13 @@ impl Band {
     }
 
     fn play_step(&mut self, beat_s: f32, wait_frames: usize) {
-        let cue = Cue {
+        let tick = Tick {
             step: self.next_step,
             beat_s,
             energy: self.feel.energy(),
         };
         let level = LEVEL * self.feel.level();
-        self.players.play(&cue, &mut |note| {
+        self.players.play(&tick, &mut |note| {
             if note.is_bass {
                 self.voices
                     .damp(|is_bass| is_bass.then_some(BASS_HANDOVER_SECONDS));

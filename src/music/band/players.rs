@@ -40,14 +40,14 @@ const BASS_LINES: [[Option<usize>; BAR_STEPS]; 5] = [
 const EASY_BEAT_SECONDS: f32 = 0.55;
 
 /// The moment to be played.
-pub struct Cue {
+pub struct Tick {
     /// Half beats since the first beat.
     pub step: i64,
     pub beat_s: f32,
     pub energy: f32,
 }
 
-impl Cue {
+impl Tick {
     fn step_in(&self, steps: usize) -> usize {
         self.step.rem_euclid(steps as i64) as usize
     }
@@ -124,33 +124,33 @@ impl Players {
         }
     }
 
-    pub fn play(&mut self, cue: &Cue, sound: &mut impl FnMut(Note)) {
-        self.turn_the_page(cue);
+    pub fn play(&mut self, tick: &Tick, sound: &mut impl FnMut(Note)) {
+        self.turn_the_page(tick);
         let chord = self
             .harmony
-            .chord(cue.step_in(PROGRESSION_STEPS) / CHORD_STEPS);
-        self.pad(cue, chord, sound);
+            .chord(tick.step_in(PROGRESSION_STEPS) / CHORD_STEPS);
+        self.pad(tick, chord, sound);
         let notes = [
-            self.pulse(cue, chord),
-            self.brush(cue),
-            self.bass(cue, chord),
-            self.broken_chord(cue, chord),
-            self.tune(cue, chord),
-            self.chime(cue, chord),
+            self.pulse(tick, chord),
+            self.brush(tick),
+            self.bass(tick, chord),
+            self.broken_chord(tick, chord),
+            self.tune(tick, chord),
+            self.chime(tick, chord),
         ];
         notes.into_iter().flatten().for_each(sound);
     }
 
-    fn turn_the_page(&mut self, cue: &Cue) {
-        if cue.step_in(SECTION_STEPS) == 0 {
+    fn turn_the_page(&mut self, tick: &Tick) {
+        if tick.step_in(SECTION_STEPS) == 0 {
             self.harmony.move_on(&mut self.chance);
             self.section = Section::new(&mut self.chance);
             return;
         }
-        if cue.step_in(PROGRESSION_STEPS) == 0 {
+        if tick.step_in(PROGRESSION_STEPS) == 0 {
             self.harmony.vary(&mut self.chance);
         }
-        if cue.step_in(CHORD_STEPS) == 0 {
+        if tick.step_in(CHORD_STEPS) == 0 {
             self.section.melody.restate(&mut self.chance);
             let step = self.chance.random_range(1..BAR_STEPS);
             let sounds = self.chance.random_bool(0.6);
@@ -159,16 +159,16 @@ impl Players {
     }
 
     /// Swells in each bar, and at once when the band starts in the middle of one.
-    fn pad(&mut self, cue: &Cue, chord: Chord, sound: &mut impl FnMut(Note)) {
+    fn pad(&mut self, tick: &Tick, chord: Chord, sound: &mut impl FnMut(Note)) {
         self.until_swell = self.until_swell.saturating_sub(1);
-        if self.until_swell > 0 && cue.step_in(BAR_STEPS) != 0 {
+        if self.until_swell > 0 && tick.step_in(BAR_STEPS) != 0 {
             return;
         }
         self.until_swell = BAR_STEPS;
-        let bar_s = 4.0 * cue.beat_s;
-        let level = 0.36 * (EMPTY_PAD + (1.0 - EMPTY_PAD) * cue.presence(PAD));
+        let bar_s = 4.0 * tick.beat_s;
+        let level = 0.36 * (EMPTY_PAD + (1.0 - EMPTY_PAD) * tick.presence(PAD));
         // The two bars of a chord voice it differently, so no note swells against itself.
-        let voicing = if cue.step_in(CHORD_STEPS) < BAR_STEPS {
+        let voicing = if tick.step_in(CHORD_STEPS) < BAR_STEPS {
             [(0, 48), (4, 55), (2, 60)]
         } else {
             [(0, 60), (2, 48), (chord.colour(), 62)]
@@ -181,9 +181,9 @@ impl Players {
     }
 
     /// Every beat, exactly: it is what people play to.
-    fn pulse(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
-        let level = audible(cue.presence(PULSE)).filter(|_| cue.step_in(2) == 0)?;
-        let (steps, accent) = if cue.step_in(4) == 0 {
+    fn pulse(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
+        let level = audible(tick.presence(PULSE)).filter(|_| tick.step_in(2) == 0)?;
+        let (steps, accent) = if tick.step_in(4) == 0 {
             (0, 0.75)
         } else {
             (4, 0.55)
@@ -192,9 +192,9 @@ impl Players {
         Some(Note::new(tone, level * accent * self.touch(), 0.0))
     }
 
-    fn brush(&mut self, cue: &Cue) -> Option<Note> {
-        let level = audible(cue.presence(BRUSH)).filter(|_| self.has_time(cue))?;
-        let level = level * [0.06, 0.1][cue.step_in(2)] * self.touch();
+    fn brush(&mut self, tick: &Tick) -> Option<Note> {
+        let level = audible(tick.presence(BRUSH)).filter(|_| self.has_time(tick))?;
+        let level = level * [0.06, 0.1][tick.step_in(2)] * self.touch();
         Some(Note::new(
             instruments::brush(),
             level,
@@ -202,43 +202,43 @@ impl Players {
         ))
     }
 
-    fn bass(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
-        let level = audible(cue.presence(BASS)).filter(|_| self.has_time(cue))?;
-        let step = cue.step_in(BAR_STEPS);
+    fn bass(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
+        let level = audible(tick.presence(BASS)).filter(|_| self.has_time(tick))?;
+        let step = tick.step_in(BAR_STEPS);
         let pitch = chord.pitch(self.section.bass_line[step]?, 36);
         let accent = if step == 0 { 0.6 } else { 0.45 };
-        let tone = instruments::bass(pitch, 4.5 * cue.beat_s);
+        let tone = instruments::bass(pitch, 4.5 * tick.beat_s);
         Some(Note {
             is_bass: true,
             ..Note::new(tone, level * accent * self.touch(), 0.0)
         })
     }
 
-    fn broken_chord(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
-        let level = audible(cue.presence(BROKEN_CHORDS)).filter(|_| self.has_time(cue))?;
-        let rung = self.section.figure[cue.step_in(BAR_STEPS)]?;
+    fn broken_chord(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
+        let level = audible(tick.presence(BROKEN_CHORDS)).filter(|_| self.has_time(tick))?;
+        let rung = self.section.figure[tick.step_in(BAR_STEPS)]?;
         let tone = (self.section.plucker)(chord.ladder(55).nth(rung)?);
         let pan = -self.section.side * (0.2 + 0.07 * rung as f32);
-        let level = level * [0.3, 0.23][cue.step_in(2)];
+        let level = level * [0.3, 0.23][tick.step_in(2)];
         Some(self.by_hand(tone, level, pan))
     }
 
-    fn tune(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
-        let pitch = self.section.melody.sing(cue.step_in(MOTIF_STEPS), chord)?;
-        let level = audible(cue.presence(TUNE)).filter(|_| self.has_time(cue))?;
+    fn tune(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
+        let pitch = self.section.melody.sing(tick.step_in(MOTIF_STEPS), chord)?;
+        let level = audible(tick.presence(TUNE)).filter(|_| self.has_time(tick))?;
         let tone = (self.section.singer)(pitch);
         Some(self.by_hand(tone, 0.4 * level, 0.25 * self.section.side))
     }
 
     /// High above an ensemble, in the tune's rests; and far away when nobody plays.
-    fn chime(&mut self, cue: &Cue, chord: Chord) -> Option<Note> {
-        let (likelihood, level) = if cue.presence(PULSE) == 0.0 {
-            (cue.beat_s / 2.0 / EMPTY_CHIME_EVERY_SECONDS, 0.04)
+    fn chime(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
+        let (likelihood, level) = if tick.presence(PULSE) == 0.0 {
+            (tick.beat_s / 2.0 / EMPTY_CHIME_EVERY_SECONDS, 0.04)
         } else {
-            let in_rest = cue.step_in(MOTIF_STEPS) >= 12;
+            let in_rest = tick.step_in(MOTIF_STEPS) >= 12;
             (
                 0.6 * f32::from(in_rest),
-                audible(0.15 * cue.presence(CHIMES))?,
+                audible(0.15 * tick.presence(CHIMES))?,
             )
         };
         if self.chance.random::<f32>() >= likelihood {
@@ -249,9 +249,9 @@ impl Players {
         Some(self.by_hand(instruments::chime(pitch), level, pan))
     }
 
-    fn has_time(&mut self, cue: &Cue) -> bool {
-        let leisure = (cue.beat_s / EASY_BEAT_SECONDS).powi(3);
-        cue.step_in(2) == 0 || self.chance.random::<f32>() < leisure
+    fn has_time(&mut self, tick: &Tick) -> bool {
+        let leisure = (tick.beat_s / EASY_BEAT_SECONDS).powi(3);
+        tick.step_in(2) == 0 || self.chance.random::<f32>() < leisure
     }
 
     fn by_hand(&mut self, tone: Tone, level: f32, pan: f32) -> Note {
@@ -288,7 +288,7 @@ mod tests {
             for step in first..first + PROGRESSION_STEPS as i64 {
                 let (beat_s, energy) = (60.0 / 96.0, 0.8);
                 players.play(
-                    &Cue {
+                    &Tick {
                         step,
                         beat_s,
                         energy,

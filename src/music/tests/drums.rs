@@ -1,4 +1,5 @@
 use super::*;
+use crate::model::Cue;
 
 fn one_stroke(note: u8, velocity: u8) -> Vec<f32> {
     let mut studio = Studio::new(NO_MUSIC);
@@ -161,14 +162,15 @@ fn voices_can_be_switched_off_and_a_microphone_has_none_unless_asked() {
 }
 
 #[test]
-fn the_crowd_drums_softly_and_stops_for_a_visitor() {
-    let crowd = |visitor: bool| {
+fn the_crowd_drums_softly_and_stops_when_it_is_dismissed() {
+    let crowd = |is_dismissed: bool| {
         let mut studio = Studio::new(&format!("{NO_MUSIC}[attract]\nvolume = 0.25"));
         let (stroke, source) = (studio.stroke(0.04, 1, 36, 100), Source::Crowd);
-        studio.mixer.strike(&Stroke { source, ..stroke });
-        if visitor {
-            let (stroke, source) = (studio.stroke(0.0, 2, 38, 100), Source::Mic);
-            studio.mixer.strike(&Stroke { source, ..stroke });
+        studio
+            .mixer
+            .take_cue(&Cue::Stroke(Stroke { source, ..stroke }));
+        if is_dismissed {
+            studio.mixer.take_cue(&Cue::CrowdDismissed);
         }
         peak(&studio.left(0.3))
     };

@@ -1,4 +1,5 @@
 use super::*;
+use crate::model::Performer;
 
 /// The band once it has settled on these merits.
 fn settled(bpm: f64, merits: &[f32], seconds: f64) -> Vec<f32> {
@@ -31,7 +32,7 @@ fn the_band_thins_out_when_people_leave_and_the_crowd_does_not_wake_it() {
     let full = rms_db(during(&studio.left(15.0), 10.0..15.0));
     let mut ratings = Ratings::silent(studio.start, 96.0);
     for rating in &mut ratings.stations {
-        (rating.merit, rating.by_crowd) = (0.9, true);
+        (rating.merit, rating.performer) = (0.9, Performer::Crowd);
     }
     studio.mixer.follow(&ratings);
     let after = rms_db(during(&studio.left(35.0), 30.0..35.0));

@@ -3,7 +3,7 @@
 use super::takes::{QUARTERS, ROCK, Take, stroke};
 use crate::config::Config;
 use crate::model::{Micros, Ratings, Source};
-use crate::scoring::Judge;
+use crate::scoring::{Catalogue, Judge};
 
 const RESTING: &str = "music.bpm = 96";
 
@@ -101,7 +101,8 @@ fn left_alone_the_band_waits_and_then_drifts_home() {
 #[test]
 fn someone_who_plays_along_early_or_late_does_not_run_away_with_the_band() {
     for late_s in [-0.06, -0.025, 0.0, 0.05] {
-        let mut judge = Judge::new(&Config::with(RESTING), Micros::ZERO).unwrap();
+        let mut judge =
+            Judge::new(&Config::with(RESTING), &Catalogue::default(), Micros::ZERO).unwrap();
         let tap = Take(vec![stroke(0.0, 38, 90)]);
         let mut played = 0;
         let mut beat = judge.rate(Micros::ZERO).beat;

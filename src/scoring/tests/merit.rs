@@ -3,7 +3,7 @@
 use super::takes::{QUARTERS, ROCK, Take, stroke};
 use crate::config::Config;
 use crate::model::Micros;
-use crate::scoring::{Soloist, check_heuristic};
+use crate::scoring::{Catalogue, Soloist};
 
 fn rock() -> Take {
     Take::sixteenths(ROCK, 104.0, 30.0)
@@ -185,7 +185,8 @@ fn difficulty_tilts_the_scale() {
 #[test]
 fn a_rating_knows_nothing_of_the_future() {
     let [whole, cut] = [rock(), rock().without(9.0, 30.0)].map(|take| {
-        let mut soloist = Soloist::new(&Config::default().scoring, None).unwrap();
+        let mut soloist =
+            Soloist::new(&Config::default().scoring, &Catalogue::default(), None).unwrap();
         soloist.rate(Micros::ZERO);
         take.0.iter().for_each(|stroke| soloist.hear(stroke));
         soloist.rate(Micros::from_seconds(9.0))
@@ -195,7 +196,7 @@ fn a_rating_knows_nothing_of_the_future() {
 
 #[test]
 fn an_unknown_heuristic_is_refused_with_the_nearest_name() {
-    let mistake = check_heuristic("grove").unwrap_err();
+    let mistake = Catalogue::default().maker_of("grove").unwrap_err();
     assert_eq!(mistake.key, "scoring.heuristic");
     assert!(mistake.remedy.starts_with("did you mean `groove`"));
 }

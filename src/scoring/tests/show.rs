@@ -4,8 +4,8 @@ use rand::RngExt;
 
 use super::takes::{QUARTERS, ROCK, Take, stroke};
 use crate::config::Config;
-use crate::model::{Micros, Source, StationId, Stroke, Style, chance_for};
-use crate::scoring::Judge;
+use crate::model::{Micros, Performer, Source, StationId, Stroke, Style, chance_for};
+use crate::scoring::{Catalogue, Judge};
 
 fn rock() -> Take {
     Take::sixteenths(ROCK, 104.0, 30.0)
@@ -93,21 +93,34 @@ fn a_stations_latency_is_taken_off() {
 
 #[test]
 fn a_visitor_inherits_nothing_from_the_crowd() {
+    let mut judge = Judge::new(&Config::default(), &Catalogue::default(), Micros::ZERO).unwrap();
     let crowd = by_crowd(rock().and(rock().at_station(1))).without(15.0, 30.0);
-    let visitor = Take(vec![stroke(15.05, 38, 90)]);
-    let late = by_crowd(Take(vec![stroke(15.06, 38, 90)]));
-    let ratings = crowd.and(visitor).and(late).show("", 16);
+    let rated = crowd.ticks(15).map(|(now, due)| {
+        due.iter().for_each(|stroke| judge.hear(stroke));
+        judge.rate(now)
+    });
+    let before = rated.fold(None, |_, ratings| Some(ratings)).unwrap();
+    judge.dismiss_crowd();
+    judge.hear(&stroke(15.05, 38, 90));
+    judge.hear(&by_crowd(Take(vec![stroke(15.06, 38, 90)])).0[0]);
+    let after = judge.rate(Micros::from_seconds(15.1));
     for station in 0..2 {
-        let [before, after] = [150, 151].map(|tick| ratings[tick].stations[station]);
-        assert!(before.by_crowd && before.merit > 0.6, "{before:?}");
-        assert!(!after.by_crowd && after.merit < 0.01, "{after:?}");
+        let [before, after] = [before, after].map(|ratings| ratings.stations[station]);
+        assert!(
+            before.performer == Performer::Crowd && before.merit > 0.6,
+            "{before:?}"
+        );
+        assert!(
+            after.performer == Performer::Visitor && after.merit < 0.01,
+            "{after:?}"
+        );
     }
 }
 
 #[test]
 fn strokes_may_come_early_and_out_of_order_on_day_180() {
     const START: Micros = Micros::from_seconds(180.0 * 86_400.0);
-    let mut judge = Judge::new(&Config::default(), START).unwrap();
+    let mut judge = Judge::new(&Config::default(), &Catalogue::default(), START).unwrap();
     let take = rock();
     let mut heard = 0;
     for expected in take.show("", 20) {
@@ -125,7 +138,7 @@ fn strokes_may_come_early_and_out_of_order_on_day_180() {
 
 #[test]
 fn a_live_edit_keeps_the_beat_and_the_playing() {
-    let mut judge = Judge::new(&Config::default(), Micros::ZERO).unwrap();
+    let mut judge = Judge::new(&Config::default(), &Catalogue::default(), Micros::ZERO).unwrap();
     let now = Micros::from_seconds(10.0);
     let flailing = Take::random(6.0, 10.0, 0);
     flailing.0.iter().for_each(|stroke| judge.hear(stroke));
@@ -143,7 +156,7 @@ fn a_live_edit_keeps_the_beat_and_the_playing() {
 #[test]
 fn any_strokes_at_any_times_give_ratings_in_range() {
     let mut chance = chance_for("anything", 0);
-    let mut judge = Judge::new(&Config::default(), Micros::ZERO).unwrap();
+    let mut judge = Judge::new(&Config::default(), &Catalogue::default(), Micros::ZERO).unwrap();
     let mut now = Micros::ZERO;
     for round in 0..1500 {
         now += Micros(match round % 300 {

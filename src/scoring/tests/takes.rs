@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use crate::config::Config;
 use crate::model::{Chance, Micros, Ratings, Source, StationId, Stroke, chance_for};
-use crate::scoring::{Judge, Soloist};
+use crate::scoring::{Catalogue, Judge, Soloist};
 
 /// A bar of rock in sixteenths, as kick, snare and hi-hat.
 pub const ROCK: &[&str] = &["x.....x.x..x....", "....x.......x...", "x.x.x.x.x.x.x.x."];
@@ -92,7 +92,7 @@ impl Take {
     }
 
     /// The strokes that fall in each tenth of a second, with its end.
-    fn ticks(&self, seconds: usize) -> impl Iterator<Item = (Micros, &[Stroke])> {
+    pub fn ticks(&self, seconds: usize) -> impl Iterator<Item = (Micros, &[Stroke])> {
         let mut rest = &self.0[..];
         (0..=seconds as i64 * 10).map(move |tick| {
             let now = Micros::from_millis(tick * 100);
@@ -104,7 +104,8 @@ impl Take {
 
     /// Ten merits a second, alone.
     pub fn merits(&self, settings: &str, bpm: Option<f64>, seconds: usize) -> Vec<f32> {
-        let mut soloist = Soloist::new(&Config::with(settings).scoring, bpm).unwrap();
+        let mut soloist =
+            Soloist::new(&Config::with(settings).scoring, &Catalogue::default(), bpm).unwrap();
         let merits = self.ticks(seconds).map(|(now, due)| {
             due.iter().for_each(|stroke| soloist.hear(stroke));
             soloist.rate(now)
@@ -119,7 +120,8 @@ impl Take {
 
     /// Ten ratings a second, in a show with these settings.
     pub fn show(&self, settings: &str, seconds: usize) -> Vec<Ratings> {
-        let mut judge = Judge::new(&Config::with(settings), Micros::ZERO).unwrap();
+        let mut judge =
+            Judge::new(&Config::with(settings), &Catalogue::default(), Micros::ZERO).unwrap();
         let ratings = self.ticks(seconds).map(|(now, due)| {
             due.iter().for_each(|stroke| judge.hear(stroke));
             judge.rate(now)

@@ -11,7 +11,7 @@ use crate::model::Micros;
 const LOOK_EVERY: Micros = Micros::from_millis(250);
 
 pub struct Doors {
-    /// A technician at the set-up screen needs sound and picture after hours too.
+    /// Whatever the hours say.
     pub is_held_open: bool,
     is_open: Arc<AtomicBool>,
     looked_at: Option<Micros>,

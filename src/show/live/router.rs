@@ -1,16 +1,15 @@
-//! The thread that gives each hit its station and passes it on, never waiting for a frame.
+//! The thread that gives each hit its station and passes it on, never waiting for the world.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, select};
 
 use crate::config::Config;
 use crate::devices::midi_file::Playlist;
-use crate::devices::speakers::SpeakerFeed;
 use crate::devices::{Clock, Inlet, Latest, Priority, Worker};
 use crate::model::{Micros, Stroke};
+use crate::music::Feed;
 use crate::patchbay::{Hit, Input};
 use crate::patchbay::{Patchbay, Rejection};
 
@@ -23,33 +22,30 @@ pub struct Routed {
     pub outcome: Result<Stroke, Rejection>,
 }
 
-/// Everywhere that a stroke goes.
+/// Where a stroke goes: to the mixer first, and then to the core.
 #[derive(Clone)]
 pub struct Outlets {
-    pub speakers: SpeakerFeed,
-    pub scorer: Sender<Stroke>,
-    pub frames: Sender<Routed>,
+    pub feed: Feed,
+    pub core: Sender<Routed>,
     pub is_open: Arc<AtomicBool>,
     /// Keeps the count of what did not fit.
     pub inlet: Inlet,
 }
 
 impl Outlets {
-    pub fn pass_on(&self, routed: Routed) {
+    pub fn route(&self, patchbay: &mut Patchbay, input: Input) {
+        let outcome = patchbay.route(&input);
         if !self.is_open.load(Ordering::Relaxed) {
             return;
         }
-        if let Ok(stroke) = routed.outcome {
-            self.speakers.strike(stroke);
-            self.score(stroke);
+        if let Ok(stroke) = outcome {
+            self.feed.strike(stroke);
         }
-        if self.frames.try_send(routed).is_err() {
-            self.inlet.count_drop();
-        }
-    }
-
-    pub fn score(&self, stroke: Stroke) {
-        if self.scorer.try_send(stroke).is_err() {
+        let hit = match input {
+            Input::Hit(hit) => Some(hit),
+            Input::Stroke(_) => None,
+        };
+        if self.core.try_send(Routed { hit, outcome }).is_err() {
             self.inlet.count_drop();
         }
     }
@@ -72,36 +68,28 @@ impl Router {
         let mut patchbay = Patchbay::new(config, playlist.reserved());
         let thread = Worker::spawn("router", move |stop| {
             Priority::Strokes.claim();
-            let route = |patchbay: &mut Patchbay, input: Input| {
-                let outcome = patchbay.route(&input);
-                let hit = match input {
-                    Input::Hit(hit) => Some(hit),
-                    Input::Stroke(_) => None,
-                };
-                outlets.pass_on(Routed { hit, outcome });
-            };
             loop {
                 while let Some(input) = playlist.due(clock.now()) {
-                    route(&mut patchbay, input);
+                    outlets.route(&mut patchbay, input);
                 }
                 let until_next = playlist
                     .next_time()
                     .map_or(LONGEST_REST, |time| time - clock.now());
                 let rest = until_next.clamp(Micros::ZERO, LONGEST_REST);
                 select! {
-                    recv(inputs) -> input => input.into_iter().for_each(|input| route(&mut patchbay, input)),
+                    recv(inputs) -> input => input.into_iter().for_each(|input| outlets.route(&mut patchbay, input)),
                     recv(edited) -> config => match config {
                         Ok(config) => patchbay.reconfigure(&config),
                         Err(_) => break,
                     },
                     recv(stop.end()) -> _ => break,
-                    default(Duration::from_micros(rest.0 as u64)) => patchbay.pass_time(clock.now()),
+                    default(rest.duration()) => patchbay.pass_time(clock.now()),
                 }
             }
             inputs
                 .try_iter()
                 .take(inputs.len())
-                .for_each(|input| route(&mut patchbay, input));
+                .for_each(|input| outlets.route(&mut patchbay, input));
         });
         Self {
             edits,

@@ -5,24 +5,23 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::config::Config;
-use crate::devices::speakers::SpeakerFeed;
 use crate::devices::{Clock, Latest, Worker};
-use crate::model::{Ratings, Stroke};
-use crate::scoring::Judge;
-use crate::show::RATE_EVERY;
+use crate::model::{Micros, Ratings};
+use crate::scoring::{Judge, RATE_EVERY};
+use crate::show::core::Evidence;
 
 const UNRATED_STROKES: usize = 16_384;
 
 pub struct Scorer {
-    strokes: Sender<Stroke>,
+    evidence: Sender<Evidence>,
     edits: Latest<Config>,
     ratings: Receiver<Ratings>,
     _thread: Worker,
 }
 
 impl Scorer {
-    pub fn start(mut judge: Judge, clock: Clock, speakers: SpeakerFeed) -> Self {
-        let (strokes, unrated) = bounded(UNRATED_STROKES);
+    pub fn start(mut judge: Judge, clock: Clock) -> Self {
+        let (evidence, unrated) = bounded(UNRATED_STROKES);
         let (edits, edited) = Latest::<Config>::channel();
         let (verdicts, ratings) = Latest::channel();
         let thread = Worker::spawn("scoring", move |stop| {
@@ -34,23 +33,22 @@ impl Scorer {
                 unrated
                     .try_iter()
                     .take(UNRATED_STROKES)
-                    .for_each(|stroke| judge.hear(&stroke));
-                let ratings = judge.rate(clock.now());
-                speakers.follow(ratings);
-                verdicts.post(ratings);
-                rest = Duration::from_micros((RATE_EVERY.0 - clock.now().0 % RATE_EVERY.0) as u64);
+                    .for_each(|evidence: Evidence| evidence.put_before(&mut judge));
+                verdicts.post(judge.rate(clock.now()));
+                rest = Micros(RATE_EVERY.0 - clock.now().0 % RATE_EVERY.0).duration();
             }
         });
         Self {
-            strokes,
+            evidence,
             edits,
             ratings,
             _thread: thread,
         }
     }
 
-    pub fn strokes(&self) -> Sender<Stroke> {
-        self.strokes.clone()
+    /// Returns whether there was room.
+    pub fn tell(&self, evidence: Evidence) -> bool {
+        self.evidence.try_send(evidence).is_ok()
     }
 
     pub fn latest(&self) -> Option<Ratings> {

@@ -1,17 +1,18 @@
-//! The thread that writes recording and statistics, so that no frame waits for a disk.
+//! The thread that writes recording and statistics, so that the show never waits for a disk.
 
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 use jiff::Timestamp;
 use jiff::civil::Date;
+use log::Level;
 
-use super::LiveOptions;
+use super::options::LiveOptions;
 use crate::config::Config;
 use crate::devices::midi_file::Recorder;
 use crate::devices::{Clock, Worker};
-use crate::model::{Micros, Stroke};
-use crate::upkeep::{Statistics, records_folder};
+use crate::model::{Fault, Micros, Performer, Stroke};
+use crate::upkeep::{Alarm, Faults, Statistics, records_folder};
 
 const UNWRITTEN_NOTES: usize = 16_384;
 const WRITE_EVERY: Duration = Duration::from_millis(250);
@@ -24,23 +25,26 @@ enum Note {
 
 pub struct Scribe {
     notes: Sender<Note>,
-    closed: Receiver<Result<(), String>>,
-    thread: Worker,
+    closed: Receiver<Result<(), Fault>>,
+    thread: Option<Worker>,
 }
 
 impl Scribe {
     pub fn start(
-        live_options: &LiveOptions,
+        options: &LiveOptions,
         config: &Config,
         clock: Clock,
-    ) -> Result<Self, String> {
-        let start = live_options.run_options.start;
+        faults: &Faults,
+    ) -> Result<Self, Fault> {
+        let start = options.run.start;
         let record = |path| Recorder::create(path, start);
         let mut books = Books {
-            recorder: Ok(live_options.record.as_deref().map(record).transpose()?),
+            recorder: Ok(options.record.as_deref().map(record).transpose()?),
             statistics: statistics_for(config),
             config: config.clone(),
             statistics_saved_at: start,
+            recording_alarm: faults.alarm(Level::Error, "The show goes on without recording"),
+            statistics_alarm: faults.alarm(Level::Warn, "The show goes on"),
         };
         let (notes, unwritten) = bounded(UNWRITTEN_NOTES);
         let (outcome, closed) = bounded(1);
@@ -58,12 +62,12 @@ impl Scribe {
         Ok(Self {
             notes,
             closed,
-            thread,
+            thread: Some(thread),
         })
     }
 
     pub fn stroke(&self, stroke: Stroke) {
-        if stroke.is_real() {
+        if stroke.performer() == Performer::Visitor {
             self.send(Note::Stroke(stroke));
         }
     }
@@ -73,11 +77,15 @@ impl Scribe {
     }
 
     /// Closes the files. Fails if the recording is not whole.
-    pub fn finish(self) -> Result<(), String> {
+    pub fn finish(&mut self) -> Result<(), Fault> {
         const PATIENCE: Duration = Duration::from_secs(8);
-        drop(self.thread);
-        let stalled =
-            |_| Err("the disk did not take the last strokes in time; check it".to_owned());
+        self.thread = None;
+        let stalled = |_| {
+            Err(Fault::new(
+                "the disk did not take the last strokes in time",
+                "check it",
+            ))
+        };
         self.closed.recv_timeout(PATIENCE).unwrap_or_else(stalled)
     }
 
@@ -91,9 +99,11 @@ impl Scribe {
 struct Books {
     config: Config,
     /// Or why the recording ended early.
-    recorder: Result<Option<Recorder>, String>,
+    recorder: Result<Option<Recorder>, Fault>,
     statistics: Statistics,
     statistics_saved_at: Micros,
+    recording_alarm: Alarm,
+    statistics_alarm: Alarm,
 }
 
 impl Books {
@@ -109,7 +119,7 @@ impl Books {
                 if new.records != self.config.records
                     || new.stations.len() != self.config.stations.len()
                 {
-                    warn_of(self.statistics.save());
+                    self.statistics_alarm.follow(self.statistics.save());
                     self.statistics = statistics_for(&new);
                 }
                 self.config = *new;
@@ -119,20 +129,22 @@ impl Books {
 
     fn save(&mut self, now: Micros) {
         if let Ok(Some(recorder)) = &mut self.recorder
-            && let Err(error) = recorder.save(now)
+            && let Err(fault) = recorder.save(now)
         {
-            log::error!("{error}. The show goes on without recording");
-            self.recorder = Err(error);
+            self.recording_alarm.raise(fault.clone());
+            self.recorder = Err(fault);
         }
-        warn_of(self.statistics.turn_to(today(&self.config)));
+        if let Err(fault) = self.statistics.turn_to(today(&self.config)) {
+            self.statistics_alarm.raise(fault);
+        }
         if now - self.statistics_saved_at >= SAVE_STATISTICS_EVERY {
             self.statistics_saved_at = now;
-            warn_of(self.statistics.save());
+            self.statistics_alarm.follow(self.statistics.save());
         }
     }
 
-    fn close(mut self) -> Result<(), String> {
-        warn_of(self.statistics.save());
+    fn close(mut self) -> Result<(), Fault> {
+        self.statistics_alarm.follow(self.statistics.save());
         self.recorder?
             .map_or(Ok(()), |mut recorder| recorder.save(Micros(i64::MAX)))
     }
@@ -145,10 +157,4 @@ fn statistics_for(config: &Config) -> Statistics {
 
 fn today(config: &Config) -> Date {
     config.hours.zone().to_datetime(Timestamp::now()).date()
-}
-
-fn warn_of(outcome: Result<(), String>) {
-    if let Err(error) = outcome {
-        log::warn!("{error}");
-    }
 }

@@ -4,39 +4,48 @@ use std::path::Path;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
+use log::Level;
 
 use crate::devices::Worker;
 use crate::model::Micros;
-use crate::show::Output;
 use crate::show::trace::Event;
+use crate::show::{Failure, Output};
+use crate::upkeep::Faults;
 
 const UNWRITTEN_EVENTS: usize = 16_384;
 const WRITE_EVERY: Duration = Duration::from_millis(50);
 
-/// Does nothing without `--trace`.
-pub struct Tracer(Option<(Sender<(Micros, Event)>, Worker)>);
+/// The way to the trace, from any thread. It does nothing without `--trace`.
+#[derive(Clone, Default)]
+pub struct Tracer(Option<Sender<(Micros, Event)>>);
 
 impl Tracer {
-    pub fn start(path: Option<&Path>, start: Micros) -> Result<Self, String> {
+    /// Dropping the worker writes what is left.
+    pub fn start(
+        path: Option<&Path>,
+        start: Micros,
+        faults: &Faults,
+    ) -> Result<(Self, Option<Worker>), Failure> {
         let Some(path) = path else {
-            return Ok(Self(None));
+            return Ok(Default::default());
         };
         let mut output = Output::create(path)?;
         let (events, unwritten) = bounded(UNWRITTEN_EVENTS);
+        let alarm = faults.alarm(Level::Warn, "The show goes on without a trace");
         let thread = Worker::spawn("trace", move |stop| {
             let mut is_wanted = true;
             while is_wanted {
                 is_wanted = stop.continues_after(WRITE_EVERY);
-                if let Err(error) = write(&unwritten, start, &mut output) {
-                    return log::warn!("{error}. The show goes on without a trace");
+                if let Err(failure) = write(&unwritten, start, &mut output) {
+                    return alarm.raise_for_good(failure.into_fault("the trace ends"));
                 }
             }
         });
-        Ok(Self(Some((events, thread))))
+        Ok((Self(Some(events)), Some(thread)))
     }
 
     pub fn note(&self, time: Micros, event: Event) {
-        if let Some((events, _)) = &self.0
+        if let Some(events) = &self.0
             && events
                 .try_send((time, event))
                 .is_err_and(|error| error.is_full())
@@ -50,7 +59,7 @@ fn write(
     unwritten: &Receiver<(Micros, Event)>,
     start: Micros,
     output: &mut Output,
-) -> Result<(), String> {
+) -> Result<(), Failure> {
     for (time, event) in unwritten.try_iter().take(UNWRITTEN_EVENTS) {
         event.write(time - start, output)?;
     }

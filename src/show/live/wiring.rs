@@ -1,238 +1,158 @@
 //! Every thread and channel of the live show.
 //!
 //! ```text
-//! MIDI, microphones, OSC ─ inlet ─> router ─┬─> speakers
-//!                              keys ─────┤  ├─> scorer ─ ratings ─> speakers, frame loop
-//!                                           └─> frame loop ─> world, picture, OSC, scribe, tracer
+//! MIDI, microphones, OSC ─ inlet ─> router ─┬─ strokes ──────────────> speakers
+//!                                   keys ───┤                   cues ─────┘
+//!                                           └─> runner: the core ─┬─> scribe, tracer, OSC out
+//! config file, set-up screen ─ commands ──────────┘    ↑↓         └─> a scene for the window
+//!                                                    scorer
 //! ```
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Select, bounded};
+use log::Level;
+use parking_lot::FairMutex;
 
-use super::LiveOptions;
+use super::desks::Desks;
 use super::doors::Doors;
-use super::edits::Edits;
-use super::router::{Outlets, Routed, Router};
+use super::edits;
+use super::equipment::{Equipment, Sockets};
+use super::handle::Show;
+use super::router::{Outlets, Router};
+use super::runner::Runner;
 use super::scorer::Scorer;
 use super::scribe::Scribe;
+use super::startup::Startup;
 use super::tracer::Tracer;
-use crate::config::Config;
-use crate::devices::microphones::Microphones;
-use crate::devices::midi::MidiPorts;
-use crate::devices::midi_file::Playlist;
-use crate::devices::osc::{OscListener, OscSender};
+use super::wires::LiveWires;
+use crate::devices::osc::OscSender;
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet};
-use crate::model::{Micros, PlayedBlock};
-use crate::patchbay::Input;
-use crate::patchbay::Patchbay;
-use crate::scoring::Judge;
-use crate::show::Settings;
-use crate::show::trace::Event;
-use crate::show::viewer::Viewer;
+use crate::devices::{Clock, Drops, Inlet, Worker};
+use crate::show::Failure;
+use crate::show::core::Core;
+use crate::stage::Scene;
 use crate::upkeep::{RunMark, Watchdog, records_folder};
 use crate::world::World;
 
+const COMMANDS: usize = 64;
 const DEVICE_EVENTS: usize = 256;
 /// Some seconds of sound, even at the highest rate.
 const PLAYED_BLOCKS: usize = 2048;
-const UNSEEN_STROKES: usize = 16_384;
+const UNHEARD_STROKES: usize = 16_384;
 
-/// All that is checked before any device is touched.
-pub struct Startup {
-    pub live_options: LiveOptions,
-    pub settings: Settings,
-    /// Why the config file was passed over for its last good copy.
-    pub bad_edit: Option<String>,
-    pub playlist: Playlist,
-    pub stop: Arc<AtomicBool>,
-}
+pub fn start(startup: Startup) -> Result<Show, Failure> {
+    let Startup {
+        options,
+        settings,
+        bad_edit,
+        playlist,
+        faults,
+        is_told_to_end,
+    } = startup;
+    let config = Arc::new(settings.config.clone());
+    let (seed, start) = (options.run.seed, options.run.start);
+    let world = World::new(&config, seed, start);
+    let judge = settings.judge(start)?;
+    let clock = Clock::starting_at(start);
+    let (tracer, trace_thread) = Tracer::start(options.run.trace.as_deref(), start, &faults)?;
+    let scribe = Scribe::start(&options, &config, clock, &faults)?;
+    // After the last refusal, which is no crash.
+    let mark = RunMark::set(&records_folder(&config));
 
-pub struct Show {
-    pub clock: Clock,
-    /// As the file and the flags have them.
-    pub settings: Settings,
-    /// In force: the settings, or what the set-up screen is trying out.
-    pub config: Config,
-    pub bad_edit: Option<String>,
-    /// Whether an edit of the file was taken in this frame.
-    pub has_just_reloaded: bool,
-    pub world: World,
-    pub doors: Doors,
-    /// Whether each device that was ever seen is working now.
-    pub devices: BTreeMap<(DeviceKind, String), bool>,
-    /// What the router passed on in this frame.
-    pub routed: Vec<Routed>,
-    pub speakers: Speakers,
-    pub microphones: Option<Microphones>,
-    osc_in: Option<OscListener>,
-    pub inlet: Inlet,
-    pub(super) midi: MidiPorts,
-    pub(super) osc_out: OscSender,
-    pub(super) router: Option<Router>,
-    /// Keys are routed on the frame's own thread, so that they show in the same frame.
-    pub(super) keys: Patchbay,
-    pub(super) outlets: Outlets,
-    pub(super) unseen: Receiver<Routed>,
-    pub(super) scorer: Scorer,
-    pub(super) scribe: Scribe,
-    pub(super) tracer: Tracer,
-    pub(super) edits: Edits,
-    pub(super) device_events: (Sender<DeviceEvent>, Receiver<DeviceEvent>),
-    pub(super) watchdog: Watchdog,
-    pub(super) stop: Arc<AtomicBool>,
-    pub(super) quit_at: Option<Micros>,
-    pub(super) last_beat: i64,
-    pub(super) reported_drops: (Micros, [u64; 2]),
-    played: Receiver<PlayedBlock>,
-    mark: Option<RunMark>,
-}
+    let (commands, unobeyed) = bounded(COMMANDS);
+    let (events, unnoted) = bounded(DEVICE_EVENTS);
+    let (echo, played) = bounded(PLAYED_BLOCKS);
+    let (core_strokes, routed) = bounded(UNHEARD_STROKES);
+    let (inlet, inputs) = Inlet::open();
 
-impl Show {
-    pub fn start(startup: Startup) -> Result<Self, String> {
-        let Startup {
-            live_options,
-            settings,
-            bad_edit,
-            playlist,
-            stop,
-        } = startup;
-        let config = settings.config.clone();
-        let (seed, start) = (
-            live_options.run_options.seed,
-            live_options.run_options.start,
-        );
-        let world = World::new(&config, seed, start);
-        let judge = Judge::new(&config, start).map_err(|fault| settings.file.blame(&fault))?;
-        let clock = Clock::starting_at(start);
-        let tracer = Tracer::start(live_options.run_options.trace.as_deref(), start)?;
-        let scribe = Scribe::start(&live_options, &config, clock)?;
-        // After the last refusal, which is no crash.
-        let mark = RunMark::set(&records_folder(&config));
+    let edit_alarm = faults.alarm(Level::Error, "The last good settings stay");
+    edit_alarm.set(bad_edit.iter().cloned().collect());
+    let edit_thread = edits::watch(&settings, bad_edit, options.overrides, commands.clone());
 
-        tracer.note(start, Event::status(&world));
+    let doors = Doors::at(&config.hours);
+    let speakers = Speakers::start(
+        &config,
+        settings.track.clone(),
+        seed,
+        clock,
+        events.clone(),
+        echo,
+        &faults,
+    );
+    speakers.set_open(doors.are_open());
+    let outlets = Outlets {
+        feed: speakers.feed(),
+        core: core_strokes,
+        is_open: doors.flag(),
+        inlet: inlet.clone(),
+    };
+    let mut wires = LiveWires {
+        routed: routed.clone(),
+        early: None,
+        scorer: Scorer::start(judge, clock),
+        scribe,
+        tracer: tracer.clone(),
+        osc: OscSender::open(&config.osc, &faults),
+        inlet: inlet.clone(),
+        scene: options.has_window.then(|| Scene::new(&config, seed)),
+        unseen: Vec::new(),
+    };
+    let core = Core::begin(world, speakers.feed(), &mut wires);
+    let router = Router::start(
+        &config,
+        clock,
+        inputs,
+        playlist.starting_at(start),
+        outlets.clone(),
+    );
+    let sockets = Sockets {
+        clock,
+        inlet,
+        events,
+        played,
+        faults: faults.clone(),
+    };
+    let runner = Arc::new(FairMutex::new(Runner {
+        clock,
+        seed,
+        settings: Arc::new(settings),
+        equipment: Equipment::start(&config, speakers, router, sockets, unnoted),
+        config,
+        core,
+        wires,
+        commands: unobeyed.clone(),
+        faults,
+        bad_edit: edit_alarm,
+        doors,
+        desks: Desks::default(),
+        metronome: None,
+        reported_drops: (start, Drops::default()),
+    }));
 
-        let device_events = bounded(DEVICE_EVENTS);
-        let events = || device_events.0.clone();
-        let (echo, played) = bounded(PLAYED_BLOCKS);
-        let speakers =
-            Speakers::start(&config, settings.track.clone(), seed, clock, events(), echo);
-        let scorer = Scorer::start(judge, clock, speakers.feed());
-        let doors = Doors::at(&config.hours);
-        speakers.set_open(doors.are_open());
-        let (inlet, inputs) = Inlet::open();
-        let (frames, unseen) = bounded(UNSEEN_STROKES);
-        let outlets = Outlets {
-            speakers: speakers.feed(),
-            scorer: scorer.strokes(),
-            frames,
-            is_open: doors.flag(),
-            inlet: inlet.clone(),
-        };
-        let router = Router::start(
-            &config,
-            clock,
-            inputs,
-            playlist.starting_at(start),
-            outlets.clone(),
-        );
-
-        let mut show = Self {
-            clock,
-            midi: MidiPorts::start(&config, clock, inlet.clone(), events()),
-            osc_in: Some(OscListener::start(&config, clock, inlet.clone())),
-            osc_out: OscSender::open(&config.osc),
-            microphones: None,
-            keys: Patchbay::new(&config, &[]),
-            edits: Edits::watch(&settings, bad_edit.clone(), live_options.overrides),
-            quit_at: live_options.quit_after.map(|after| start + after),
-            router: Some(router),
-            devices: BTreeMap::new(),
-            routed: Vec::new(),
-            watchdog: Watchdog::default(),
-            last_beat: 0,
-            has_just_reloaded: false,
-            reported_drops: (start, [0; 2]),
-            settings,
-            config,
-            bad_edit,
-            world,
-            doors,
-            speakers,
-            inlet,
-            outlets,
-            unseen,
-            scorer,
-            scribe,
-            tracer,
-            device_events,
-            stop,
-            played,
-            mark,
-        };
-        show.restart_microphones();
-        Ok(show)
-    }
-
-    /// Puts `new` in force, disturbing only the parts whose settings differ.
-    pub fn apply(&mut self, new: &Config, viewer: Option<&mut Viewer>) {
-        let old = std::mem::replace(&mut self.config, new.clone());
-        self.world.reconfigure(&old, new);
-        if let Some(viewer) = viewer {
-            viewer.reconfigure(&old, new);
+    let turned = Arc::clone(&runner);
+    let runner_thread = Worker::spawn("show", move |stop| {
+        let mut news = Select::new();
+        news.recv(&routed);
+        news.recv(&unobeyed);
+        while stop.continues_after(Duration::ZERO) {
+            let next_turn = turned.lock().turn();
+            news.ready_timeout((next_turn - clock.now()).duration())
+                .ok();
         }
-        if let Some(router) = &self.router {
-            router.reconfigure(new);
-        }
-        self.keys.reconfigure(new);
-        self.midi.reconfigure(new);
-        self.scorer.reconfigure(new);
-        self.scribe.reconfigure(new);
-        self.speakers.reconfigure(new, self.settings.track.clone());
-        if !old
-            .stations
-            .iter()
-            .map(|s| &s.mic)
-            .eq(new.stations.iter().map(|s| &s.mic))
-        {
-            self.restart_microphones();
-        }
-        if old.osc != new.osc || old.stations.len() != new.stations.len() {
-            // The old one must let go of its port first.
-            self.osc_in = None;
-            self.osc_in = Some(OscListener::start(new, self.clock, self.inlet.clone()));
-            self.osc_out = OscSender::open(&new.osc);
-        }
-    }
-
-    /// Stops the sources first, so that every stroke that was played is also written down.
-    pub fn finish(mut self) -> Result<(), String> {
-        self.watchdog.stopping();
-        self.router = None;
-        self.hear_strokes(None);
-        self.report_drops(self.clock.now());
-        log::info!("worldtree ends");
-        let written = self.scribe.finish();
-        if let Some(mark) = self.mark {
-            mark.clear();
-        }
-        written
-    }
-
-    fn restart_microphones(&mut self) {
-        self.microphones = None;
-        self.devices
-            .retain(|(kind, _), _| *kind != DeviceKind::Microphone);
-        let inlet = self.inlet.clone();
-        self.microphones = Some(Microphones::start(
-            &self.config,
-            self.clock,
-            self.played.clone(),
-            self.device_events.0.clone(),
-            move |stroke| inlet.offer(Input::Stroke(stroke)),
-        ));
-    }
+    });
+    Ok(Show {
+        clock,
+        runner,
+        runner_thread,
+        commands,
+        outlets,
+        tracer,
+        watchdog: Watchdog::default(),
+        is_told_to_end,
+        ends_at: options.quit_after.map(|after| start + after),
+        mark,
+        _other_threads: trace_thread.into_iter().chain([edit_thread]).collect(),
+    })
 }

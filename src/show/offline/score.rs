@@ -2,33 +2,39 @@
 
 use std::path::Path;
 
-use crate::config::ScoringSettings;
 use crate::devices::midi_file::read_performance;
-use crate::model::{Micros, Source, StationId, Stroke};
-use crate::scoring::Soloist;
-use crate::show::{Output, RATE_EVERY};
+use crate::model::{Fault, Micros, Source, StationId, Stroke};
+use crate::scoring::{RATE_EVERY, Soloist};
+use crate::show::csv_output::CsvOutput;
+use crate::show::{Failure, Settings};
 
 /// The rows go on this long after the last stroke.
 const TAIL: Micros = Micros::from_millis(2000);
 const MAX_HOURS: f64 = 24.0;
 
+/// Writes to standard output.
 pub fn score(
     path: &Path,
-    settings: &ScoringSettings,
+    settings: &Settings,
+    heuristic: Option<String>,
     bpm: Option<f64>,
-    output: &mut Output,
-) -> Result<(), String> {
-    let mut soloist = Soloist::new(settings, bpm).map_err(|fault| fault.to_string())?;
+) -> Result<(), Failure> {
+    let mut scoring = settings.config.scoring.clone();
+    scoring.heuristic = heuristic.unwrap_or(scoring.heuristic);
+    let mut soloist = Soloist::new(&scoring, &settings.catalogue, bpm)
+        .map_err(|mistake| Fault::new(mistake.cause, mistake.remedy).about("--heuristic"))?;
     let notes = read_performance(path)?.notes;
     let last = notes.last().map_or(Micros::ZERO, |note| note.time);
     if last.seconds() > MAX_HOURS * 3600.0 {
-        return Err(format!(
-            "{}: its last stroke is at {:.0} s, and `score` takes {MAX_HOURS} hours at most; cut the file",
-            path.display(),
+        let cause = format!(
+            "its last stroke is at {:.0} s, and `score` takes {MAX_HOURS} hours at most",
             last.seconds()
-        ));
+        );
+        return Err(Fault::new(cause, "cut the file")
+            .about(path.display())
+            .into());
     }
-    output.line("time_s,rating")?;
+    let mut output = CsvOutput::create(Path::new("-"), &["time_s", "rating"])?;
     let mut notes = notes.into_iter().peekable();
     for row in 0..=(last + TAIL).0 / RATE_EVERY.0 {
         let now = Micros(row * RATE_EVERY.0);
@@ -41,11 +47,10 @@ pub fn score(
                 source: Source::File,
             });
         }
-        output.line(format_args!(
-            "{:.1},{:.5}",
-            now.seconds(),
-            soloist.rate(now)
-        ))?;
+        output.row([
+            format!("{:.1}", now.seconds()),
+            format!("{:.5}", soloist.rate(now)),
+        ])?;
     }
-    Ok(())
+    output.flush()
 }

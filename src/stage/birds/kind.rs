@@ -8,7 +8,8 @@ use super::plumage::{OUTLINES, Plumage};
 use super::sizing::Sizing;
 use crate::config::{Species, View};
 use crate::flock::BirdView;
-use crate::stage::curves::{mix, quirk, smoothstep};
+use crate::model::smoothstep;
+use crate::stage::curves::{mix, quirk};
 use crate::stage::light::LAMPLIGHT;
 use crate::stage::shot::Shot;
 
@@ -22,7 +23,7 @@ const WALL_TILT: f32 = 0.62;
 pub struct Kind {
     outline: usize,
     pub colour: Vec3,
-    pub wingspan_m: f32,
+    wingspan_m: f32,
     wingbeat_hz: f32,
     pub rare: bool,
 }

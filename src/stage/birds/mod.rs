@@ -4,6 +4,7 @@ mod kind;
 mod plumage;
 mod sizing;
 mod trails;
+mod wakes;
 
 use glam::{Vec2, Vec4};
 
@@ -14,11 +15,10 @@ use super::gpu::{Blend, Buffer, Image, Mesh, Program, QUAD, Recipe};
 use super::shot::Shot;
 use crate::config::Config;
 use crate::flock::BirdView;
-use crate::model::{Micros, STEP_SECONDS};
+use crate::model::{Fault, STEP_SECONDS};
 use kind::Kind;
 use plumage::{OUTLINES, Plumage};
-use sizing::Density;
-use trails::Trails;
+pub use wakes::Wakes;
 
 /// Which side of the trunk.
 #[derive(Clone, Copy)]
@@ -29,8 +29,6 @@ pub enum Side {
 
 pub struct Birds {
     kinds: Vec<Kind>,
-    trails: Trails,
-    densest: Density,
     fine: (Program, Mesh),
     /// With flat wings.
     plain: (Program, Mesh),
@@ -44,7 +42,7 @@ pub struct Birds {
 }
 
 impl Birds {
-    pub fn new(config: &Config) -> Result<Self, String> {
+    pub fn new(config: &Config) -> Result<Self, Fault> {
         let program = |switch| {
             Program::new(&Recipe {
                 source: &[switch, include_str!("../shaders/bird.glsl")],
@@ -57,8 +55,6 @@ impl Birds {
         };
         Ok(Self {
             kinds: config.species.iter().map(Kind::of).collect(),
-            trails: Trails::default(),
-            densest: Density::default(),
             fine: (program("#define FINE")?, mesh(5, 9)),
             plain: (program("")?, mesh(1, 1)),
             sharp: plumage::image(128).with_mipmaps(),
@@ -67,17 +63,6 @@ impl Birds {
             instances: Vec::new(),
             buffer: Buffer::for_vertices(),
         })
-    }
-
-    pub fn step(&mut self, time: Micros, birds: &[BirdView]) {
-        let wingspan_m = |bird: &BirdView| {
-            self.kinds
-                .get(bird.species)
-                .map_or(0.0, |kind| kind.wingspan_m)
-        };
-        self.densest.follow_the_densest(birds, wingspan_m);
-        self.trails
-            .step(time, birds, |bird| self.densest.prominence(bird) > 0.0);
     }
 
     /// Comes before the two calls of `draw`.
@@ -114,7 +99,7 @@ impl Birds {
             let kind = &self.kinds[bird.species];
             let lag_s = (1.0 - blend) * STEP_SECONDS;
             let at = bird.position - bird.velocity * lag_s;
-            let sizing = self.densest.sizing(bird.id, kind.rare, shot.scale);
+            let sizing = shot.wakes.densest.sizing(bird.id, kind.rare, shot.scale);
             let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, sizing, shot);
             let opacity = instance[3].w * sizing.prominence.sqrt();
             if shot.detail.finery && sizing.prominence > 0.0 {
@@ -125,7 +110,8 @@ impl Birds {
                     shine(kind.colour, strength),
                 );
             }
-            if let Some(trail) = self
+            if let Some(trail) = shot
+                .wakes
                 .trails
                 .of(bird.id)
                 .filter(|trail| trail.rank < shot.detail.trails)

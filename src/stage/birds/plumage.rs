@@ -3,7 +3,8 @@
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use crate::config::Outline;
-use crate::stage::curves::{smoothstep, spline};
+use crate::model::smoothstep;
+use crate::stage::curves::spline;
 use crate::stage::gpu::Image;
 
 pub const OUTLINES: [Outline; 5] = [

@@ -2,8 +2,8 @@
 //! only some.
 
 use crate::flock::BirdView;
-use crate::model::{MAX_STATIONS, STEP_SECONDS, StationId};
-use crate::stage::curves::{mix, quirk, smoothstep};
+use crate::model::{MAX_STATIONS, STEP_SECONDS, StationId, smoothstep};
+use crate::stage::curves::{mix, quirk};
 
 /// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
 /// are drawn smaller to keep sky between them.

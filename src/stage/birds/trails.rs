@@ -10,6 +10,7 @@ const POINTS: usize = 17;
 const STEPS_APART: i64 = 4;
 const APART: Micros = Micros::of_step(STEPS_APART);
 
+#[derive(Clone)]
 pub struct Trail {
     bird: u64,
     /// Newest first.
@@ -40,7 +41,7 @@ impl Trail {
 }
 
 /// In order of their birds' ids.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Trails(Vec<Trail>);
 
 impl Trails {

@@ -8,6 +8,7 @@ use macroquad::miniquad::{
 };
 
 use super::{Buffer, Mesh, with_gl};
+use crate::model::Fault;
 
 #[derive(Clone, Copy)]
 pub enum Blend {
@@ -36,7 +37,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(recipe: &Recipe) -> Result<Self, String> {
+    pub fn new(recipe: &Recipe) -> Result<Self, Fault> {
         with_gl(|gl| {
             let version = glsl_version(gl)?;
             let shared = include_str!("../shaders/prelude.glsl");
@@ -54,7 +55,10 @@ impl Program {
             let shader = gl
                 .new_shader(ShaderSource::Glsl { vertex, fragment }, meta)
                 .map_err(|error| {
-                    format!("the graphics driver refused a shader ({error}); update the driver")
+                    Fault::new(
+                        format!("the graphics driver refused a shader ({error})"),
+                        "update the driver",
+                    )
                 })?;
             Ok(Self {
                 shader,
@@ -96,15 +100,18 @@ impl Drop for Program {
     }
 }
 
-fn glsl_version(gl: &dyn RenderingBackend) -> Result<&'static str, String> {
+fn glsl_version(gl: &dyn RenderingBackend) -> Result<&'static str, Fault> {
     let info = gl.info();
     match info.glsl_support {
         support if support.v300es => Ok("#version 300 es\nprecision highp float;"),
         support if support.v330 || support.v150 => Ok("#version 150"),
         support if support.v130 => Ok("#version 130"),
-        _ => Err(format!(
-            "the picture needs OpenGL 3, and this display offers {:?}; update the graphics driver",
-            info.gl_version_string
+        _ => Err(Fault::new(
+            format!(
+                "the picture needs OpenGL 3, and this display offers {:?}",
+                info.gl_version_string
+            ),
+            "update the graphics driver",
         )),
     }
 }

@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3};
 use super::Figure;
 use super::outfit::{Carried, HAIR, Hair};
 use super::pose::Pose;
+use crate::model::smoothstep;
 use crate::stage::brush::{Brush, Ink};
-use crate::stage::curves::smoothstep;
 
 /// One way of putting a figure on the picture: itself, its rim of light, or its shadow.
 pub struct Cast<'a> {

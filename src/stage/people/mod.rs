@@ -8,13 +8,13 @@ mod pose;
 use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, shine, solid};
-use super::curves::{mix, smoothstep, swing};
+use super::curves::{mix, swing};
 use super::light::{FLAME, LAMPLIGHT};
 use super::props::{Furniture, SHADOW};
 use super::shot::Shot;
 use crate::config::View;
 use crate::crowd::PersonView;
-use crate::model::STEP_SECONDS;
+use crate::model::{STEP_SECONDS, smoothstep};
 use body::Cast;
 pub use figure::Figure;
 use outfit::{Carried, HAIR, Outfit};

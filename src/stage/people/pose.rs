@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3};
 
 use crate::config::Gesture;
 use crate::crowd::PersonView;
-use crate::model::{Micros, STEP_SECONDS};
-use crate::stage::curves::{mix, quirk, smoothstep, swing};
+use crate::model::{Micros, STEP_SECONDS, smoothstep};
+use crate::stage::curves::{mix, quirk, swing};
 use crate::stage::drums::HEAD_HEIGHT_M;
 use crate::stage::props::{COUNTER_HEIGHT_M, SEAT_HEIGHT_M};
 

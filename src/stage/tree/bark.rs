@@ -7,9 +7,10 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::skeleton::Skeleton;
 use crate::config::{TreeSettings, View};
+use crate::model::smoothstep;
 use crate::stage::brush::{Brush, CRISP_PX, Knot};
 use crate::stage::camera::Camera;
-use crate::stage::curves::{meander, mix, quirk, smoothstep};
+use crate::stage::curves::{meander, mix, quirk};
 
 /// Thinner wood than this has no bark to see.
 const BARKED_M: f32 = 0.1;

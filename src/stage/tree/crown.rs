@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3};
 use rand::RngExt;
 
 use crate::config::View;
-use crate::model::Chance;
-use crate::stage::curves::{in_ball, smoothstep};
+use crate::model::{Chance, smoothstep};
+use crate::stage::curves::in_ball;
 
 /// The middle of each lobe of the wall's crown, then its radius across and up.
 const SPREADING_CROWN: [[f32; 5]; 9] = [

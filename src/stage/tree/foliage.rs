@@ -8,10 +8,10 @@ use rand::RngExt;
 
 use super::skeleton::Skeleton;
 use crate::config::View;
-use crate::model::chance_for;
+use crate::model::{chance_for, smoothstep};
 use crate::stage::brush::Brush;
 use crate::stage::camera::Camera;
-use crate::stage::curves::{in_ball, mix, smoothstep};
+use crate::stage::curves::{in_ball, mix};
 
 const CLUMP_SPACING_M: f32 = 0.66;
 const LEAF_M: f32 = 0.165;

@@ -8,8 +8,8 @@ use super::crown::{Lobe, lobes};
 use super::roots::roots;
 use super::skeleton::{Node, Skeleton};
 use crate::config::View;
-use crate::model::{Chance, chance_for};
-use crate::stage::curves::{in_ball, meander, mix, smoothstep};
+use crate::model::{Chance, chance_for, smoothstep};
+use crate::stage::curves::{in_ball, meander, mix};
 
 const ATTRACTORS: usize = 3600;
 const STRIDE_M: f32 = 0.26;

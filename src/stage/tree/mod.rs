@@ -16,12 +16,12 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::brush::{Brush, Painter, rgb};
 use super::camera::Camera;
-use super::curves::smoothstep;
 use super::gpu::{Blend, Program, Recipe};
 use super::light::{BLOSSOM, LAMPLIGHT};
 use super::quality::Detail;
 use super::shot::Shot;
 use crate::config::{Config, TreeSettings, View};
+use crate::model::{Fault, smoothstep};
 use foliage::Clump;
 use sap::Vein;
 use sheet::Sheet;
@@ -50,7 +50,7 @@ pub struct Sheets {
 }
 
 impl Tree {
-    pub fn new(config: &Config) -> Result<Self, String> {
+    pub fn new(config: &Config) -> Result<Self, Fault> {
         let view = config.picture.view;
         let skeleton = Skeleton::grow(config.tree.seed, view);
         Ok(Self {
@@ -135,8 +135,7 @@ impl Tree {
                 *colour * smoothstep(reach_m * 0.45, 0.0, at.distance(*lamp))
             };
             // The blossom spreads outwards from the fork.
-            let blossom = (shot.impressions.blossom * 1.9 - 0.9 * at.distance(heart) / reach_m)
-                .clamp(0.0, 1.0);
+            let blossom = (shot.blossom * 1.9 - 0.9 * at.distance(heart) / reach_m).clamp(0.0, 1.0);
             lamps.iter().map(near).sum::<Vec3>().extend(blossom)
         };
         let colours = |haze: f32, sky: Vec3, warmth: Vec3, opacity: f32| {

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use crate::config::View;
-use crate::stage::curves::{smoothstep, swing, turn};
+use crate::model::smoothstep;
+use crate::stage::curves::{swing, turn};
 use crate::stage::shot::Shot;
 
 pub struct Wind {

@@ -2,40 +2,48 @@
 
 use egui::{DragValue, Grid, Ui};
 
-use super::{BAD, GOOD, device_choice, meter};
+use super::widgets::{BAD, GOOD, Outcome, device_choice, meter};
 use crate::config::{Config, Mic};
-use crate::devices::microphones::{self, CalibrationProgress, Microphones};
+use crate::devices::microphones::{self, CalibrationProgress};
 use crate::model::StationId;
-use crate::show::live::wiring::Show;
+use crate::show::live::{Command, Report, Show};
 
 #[derive(Default)]
 pub struct MicrophonePage {
     inputs: Option<Vec<String>>,
     calibrating: Option<StationId>,
     /// How the last calibration ended.
-    verdict: Option<Result<String, String>>,
+    outcome: Option<Outcome>,
 }
 
 impl MicrophonePage {
-    pub fn listen(&mut self, show: &Show, draft: &mut Config) {
-        let (Some(station), Some(all)) = (self.calibrating, &show.microphones) else {
+    pub fn listen(&mut self, report: &Report, draft: &mut Config) {
+        let (Some(station), Some(progress)) = (self.calibrating, self.progress(report)) else {
             return;
         };
-        self.verdict = Some(match all.calibration(station) {
+        self.outcome = Some(match progress {
             CalibrationProgress::Done(mic) => {
                 if let Some(settings) = draft.stations.get_mut(station.index()) {
-                    settings.mic = Some(mic);
+                    settings.mic = Some(mic.clone());
                 }
-                Ok(format!("Station {} is calibrated", station.number()))
+                Outcome::Good(format!("Station {} is calibrated", station.number()))
             }
-            CalibrationProgress::Failed(cause) => Err(cause),
+            CalibrationProgress::Failed(cause) => Outcome::Bad(cause.clone()),
             _ => return,
         });
         self.calibrating = None;
     }
 
-    pub fn page(&mut self, ui: &mut Ui, show: &Show, draft: &mut Config) {
-        let Some(all) = &show.microphones else { return };
+    fn progress<'a>(&self, report: &'a Report) -> Option<&'a CalibrationProgress> {
+        Some(
+            &report
+                .microphones
+                .get(self.calibrating?.index())?
+                .calibration,
+        )
+    }
+
+    pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, draft: &mut Config) {
         Grid::new("microphones").show(ui, |ui| {
             for (index, settings) in draft.stations.iter_mut().enumerate() {
                 let mut has_one = settings.mic.is_some();
@@ -46,26 +54,33 @@ impl MicrophonePage {
                     settings.mic = has_one.then(Mic::default);
                 }
                 if let Some(mic) = &mut settings.mic {
-                    self.row(ui, all, StationId::from_index(index), mic);
+                    let level = report.microphones.get(index).and_then(|mic| mic.level);
+                    self.row(ui, show, level, StationId::from_index(index), mic);
                 }
                 ui.end_row();
             }
         });
         ui.separator();
-        match (self.calibrating.map(|station| all.calibration(station)), &self.verdict) {
+        match (self.progress(report), &self.outcome) {
             (Some(CalibrationProgress::ListeningToRoom { seconds_left }), _) => {
                 ui.colored_label(GOOD, format!("Do not drum. Talk and clap as visitors would: {seconds_left:.0} s"))
             }
             (Some(CalibrationProgress::AwaitingStrokes { left }), _) => {
                 ui.colored_label(GOOD, format!("Now hit the drum as a visitor would: {left} more"))
             }
-            (None, Some(Ok(verdict))) => ui.colored_label(GOOD, verdict),
-            (None, Some(Err(cause))) => ui.colored_label(BAD, cause),
+            (None, Some(outcome)) => outcome.show(ui),
             _ => ui.weak("Tick a station to give it a microphone. Calibrate it so that voices and applause are ignored."),
         };
     }
 
-    fn row(&mut self, ui: &mut Ui, all: &Microphones, station: StationId, mic: &mut Mic) {
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        show: &Show,
+        level: Option<f32>,
+        station: StationId,
+        mic: &mut Mic,
+    ) {
         let before = (mic.device.clone(), mic.channel);
         device_choice(
             ui,
@@ -88,14 +103,14 @@ impl MicrophonePage {
                 ..Mic::default()
             };
         }
-        let Some(level) = all.level(station) else {
+        let Some(level) = level else {
             ui.colored_label(BAD, "not working");
             return;
         };
         meter(ui, level.sqrt());
         if ui.button("Calibrate").clicked() {
-            all.calibrate(station);
-            (self.calibrating, self.verdict) = (Some(station), None);
+            show.send(Command::Calibrate(station));
+            (self.calibrating, self.outcome) = (Some(station), None);
         }
     }
 }

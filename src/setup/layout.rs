@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Rect, Sense, Shape, Stroke, Ui};
 use glam::Vec2;
 
-use super::GOOD;
+use super::widgets::GOOD;
 use crate::config::{Config, Station};
 use crate::model::MAX_STATIONS;
 

@@ -1,12 +1,12 @@
-//! Is everything working: devices, frame rate, latency, and a meter for each station.
+//! Is everything working: faults, devices, frame rate, latency, and a meter for each station.
 
 use egui::{Grid, Ui};
 
-use super::{BAD, GOOD, meter};
-use crate::devices::DeviceKind;
-use crate::model::{MAX_STATIONS, Micros, StationId};
-use crate::show::live::wiring::Show;
-use crate::show::viewer::Viewer;
+use super::frame::Frame;
+use super::widgets::{BAD, GOOD, meter};
+use crate::devices::{DeviceEvent, DeviceKind, Drops};
+use crate::model::{MAX_STATIONS, Micros};
+use crate::show::live::Report;
 
 /// Players notice a longer way from stroke to sound.
 const FELT_LATENCY: Micros = Micros::from_millis(10);
@@ -35,21 +35,27 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn listen(&mut self, show: &Show, frame_time: Micros) {
-        let smoothed = self.frame_seconds.get_or_insert(frame_time.seconds());
-        *smoothed += 0.1 * (frame_time.seconds() - *smoothed);
-        for stroke in show.routed.iter().filter_map(|routed| routed.outcome.ok()) {
+    pub fn listen(&mut self, frame: &Frame) {
+        let smoothed = self.frame_seconds.get_or_insert(frame.took.seconds());
+        *smoothed += 0.1 * (frame.took.seconds() - *smoothed);
+        for stroke in frame.strokes() {
             self.peaks[stroke.station.index()] = Peak::new(stroke.time, stroke.velocity);
         }
     }
 
-    pub fn page(&self, ui: &mut Ui, show: &Show, viewer: &Viewer) {
+    pub fn page(&self, ui: &mut Ui, report: &Report, frame: &Frame) {
+        for fault in &report.faults {
+            ui.colored_label(BAD, fault.to_string());
+        }
+        if !report.faults.is_empty() {
+            ui.separator();
+        }
         let rate = 1.0 / self.frame_seconds.unwrap_or(1.0).max(0.001);
-        let quality = format!("{:?}", viewer.stage().quality()).to_lowercase();
+        let quality = format!("{:?}", frame.quality).to_lowercase();
         ui.label(format!(
             "Picture: {rate:.0} frames a second, at {quality} quality"
         ));
-        match show.speakers.latency() {
+        match report.latency {
             Some(latency) => {
                 let colour = if latency > FELT_LATENCY { BAD } else { GOOD };
                 let millis = latency.seconds() * 1000.0;
@@ -60,21 +66,29 @@ impl Status {
             }
             None => ui.colored_label(BAD, "Sound: no working output. Choose one under Sound"),
         };
-        let [strokes, packets] = show.inlet.drops();
+        let Drops {
+            strokes,
+            osc_packets,
+        } = report.drops;
         ui.label(format!(
-            "Dropped: {strokes} strokes in floods, {packets} malformed OSC packets"
+            "Dropped: {strokes} strokes in floods, {osc_packets} malformed OSC packets"
         ));
         ui.separator();
-        if !show.has_midi_device() {
+        if !report.devices.iter().any(DeviceEvent::is_working_midi) {
             ui.label("No MIDI device is plugged in");
         }
-        for ((kind, name), &connected) in &show.devices {
+        for DeviceEvent {
+            kind,
+            name,
+            connected,
+        } in &report.devices
+        {
             let kind = match kind {
                 DeviceKind::Midi => "MIDI",
                 DeviceKind::Speakers => "Speakers",
                 DeviceKind::Microphone => "Microphone",
             };
-            let (colour, state) = if connected {
+            let (colour, state) = if *connected {
                 (GOOD, "working")
             } else {
                 (BAD, "missing")
@@ -87,14 +101,13 @@ impl Status {
                 ui.weak(title);
             }
             ui.end_row();
-            for index in 0..show.config.stations.len() {
+            for (index, station) in report.config.stations.iter().enumerate() {
                 ui.label(format!("Station {}", index + 1));
-                meter(ui, self.peaks[index].level(show.clock.now()));
-                meter(ui, show.world.ratings.stations[index].merit);
-                let station = StationId::from_index(index);
-                if let Some(level) = show.microphones.as_ref().and_then(|all| all.level(station)) {
+                meter(ui, self.peaks[index].level(report.now));
+                meter(ui, report.merits[index]);
+                if let Some(level) = report.microphones.get(index).and_then(|mic| mic.level) {
                     meter(ui, level.sqrt());
-                } else if show.config.stations[index].mic.is_some() {
+                } else if station.mic.is_some() {
                     ui.colored_label(BAD, "not working");
                 }
                 ui.end_row();

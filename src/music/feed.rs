@@ -1,72 +1,59 @@
-//! The way from any thread to the audio callback, on which neither side ever waits.
+//! The way from any thread to the mixer, live or offline, on which neither side ever waits.
 //!
 //! A many-to-one channel makes its receiver spin while a sender is halfway through a message,
 //! and the audio thread may be the very one that interrupted that sender. So each queue is a few
 //! one-to-one rings, and a sender takes the first that is free.
 
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use crate::model::{Micros, Ratings, Stroke};
-use crate::music::Mixer;
+use super::Mixer;
+use crate::model::{Cue, Stroke};
 
 /// More threads than are ever halfway through a stroke at once.
 const STROKE_LANES: usize = 8;
 const STROKES_PER_LANE: usize = 64;
-/// Only the judge sends ratings, and they must stay in order.
-const RATINGS_LANES: usize = 1;
-const RATINGS_PER_LANE: usize = 16;
+/// Only the world gives cues, and they must stay in order.
+const CUE_LANES: usize = 1;
+/// Some seconds of them.
+const CUES_PER_LANE: usize = 256;
 
-/// With no device the queues fill, and what is in them is never played.
+/// While nothing plays, the queues fill and what is sent is dropped.
 #[derive(Clone)]
-pub struct SpeakerFeed(pub(super) Arc<Inbox>);
-
-impl SpeakerFeed {
-    pub fn strike(&self, stroke: Stroke) {
-        self.0.strokes.send(stroke);
-    }
-
-    pub fn follow(&self, ratings: Ratings) {
-        self.0.ratings.send(ratings);
-    }
+pub struct Feed {
+    strokes: Arc<Queue<Stroke>>,
+    cues: Arc<Queue<Cue>>,
 }
 
-pub struct Inbox {
-    strokes: Queue<Stroke>,
-    ratings: Queue<Ratings>,
-    last_visitor_us: AtomicI64,
-}
-
-impl Inbox {
-    pub fn new() -> Self {
+impl Default for Feed {
+    fn default() -> Self {
         Self {
-            strokes: Queue::new(STROKE_LANES, STROKES_PER_LANE),
-            ratings: Queue::new(RATINGS_LANES, RATINGS_PER_LANE),
-            last_visitor_us: AtomicI64::new(i64::MIN),
+            strokes: Arc::new(Queue::new(STROKE_LANES, STROKES_PER_LANE)),
+            cues: Arc::new(Queue::new(CUE_LANES, CUES_PER_LANE)),
         }
+    }
+}
+
+impl Feed {
+    /// A stroke from outside the world, which sounds without waiting for it.
+    pub fn strike(&self, stroke: Stroke) {
+        self.strokes.send(stroke);
+    }
+
+    pub fn cue(&self, cue: Cue) {
+        self.cues.send(cue);
     }
 
     pub fn deliver_to(&self, mixer: &mut Mixer) {
-        self.ratings.take(|ratings| mixer.follow(&ratings));
-        self.strokes.take(|stroke| {
-            mixer.strike(&stroke);
-            if stroke.is_real() {
-                self.last_visitor_us.store(stroke.time.0, Relaxed);
-            }
-        });
-    }
-
-    /// When the last real stroke was played.
-    pub fn last_visitor(&self) -> Micros {
-        Micros(self.last_visitor_us.load(Relaxed))
+        self.cues.take(|cue| mixer.take_cue(&cue));
+        self.strokes.take(|stroke| mixer.strike(&stroke));
     }
 
     /// Forgets what came while nothing played.
     pub fn clear(&self) {
         self.strokes.take(drop);
-        self.ratings.take(drop);
+        self.cues.take(drop);
     }
 }
 

@@ -1,13 +1,19 @@
-//! Flock and crowd, stepped together at a fixed rate. Pure, like both of them.
+//! Flock, crowd and blossom, stepped together at a fixed rate, and who has the drums.
+//! Pure; imports `model`, `config`, `flock` and `crowd`.
+
+mod blossom;
 
 use crate::config::Config;
 use crate::crowd::{Crowd, CrowdEvent};
 use crate::flock::Flock;
-use crate::model::{Micros, Rating, Ratings, STEPS_PER_SECOND, Stroke};
+use crate::model::{Attendance, Cue, Micros, Performer, Rating, Ratings, STEPS_PER_SECOND, Stroke};
+use blossom::Blossom;
 
 pub struct World {
     pub flock: Flock,
     pub crowd: Crowd,
+    pub blossom: Blossom,
+    pub attendance: Attendance,
     /// The latest verdict; it stays in force until the next.
     pub ratings: Ratings,
     pub station_count: usize,
@@ -17,6 +23,9 @@ pub struct World {
     events: Vec<CrowdEvent>,
     /// The crowd announces its strokes early, so that they can sound on time.
     upcoming: Vec<Stroke>,
+    /// From the crowd's first stroke until a visitor's.
+    has_crowd_played: bool,
+    cues: Vec<Cue>,
 }
 
 impl World {
@@ -24,6 +33,8 @@ impl World {
         Self {
             flock: Flock::new(config, seed),
             crowd: Crowd::new(config, seed),
+            blossom: Blossom::default(),
+            attendance: Attendance::default(),
             ratings: Ratings::silent(start, config.music.bpm),
             station_count: config.stations.len(),
             seed,
@@ -31,6 +42,8 @@ impl World {
             steps: 0,
             events: Vec::new(),
             upcoming: Vec::new(),
+            has_crowd_played: false,
+            cues: Vec::new(),
         }
     }
 
@@ -81,33 +94,64 @@ impl World {
         if stroke.station.index() >= self.station_count {
             return;
         }
+        self.attendance.hear(stroke.performer(), self.next_time());
+        match stroke.performer() {
+            Performer::Visitor => self.dismiss_crowd(),
+            Performer::Crowd => {}
+        }
         self.flock.hear(stroke);
-        if stroke.is_real() {
-            self.crowd.hear(stroke);
+        self.crowd.hear(stroke);
+    }
+
+    /// The crowd leaves the drums at once, and nothing that it has played counts any longer.
+    /// Band and judge learn of it from the cue.
+    fn dismiss_crowd(&mut self) {
+        self.crowd.dismiss();
+        if std::mem::take(&mut self.has_crowd_played) {
             self.upcoming.clear();
-            let borrowed = self.ratings.stations.iter_mut().filter(|r| r.by_crowd);
-            borrowed.for_each(|rating| *rating = Rating::default());
+            self.flock.dismiss_crowd();
+            self.take_ratings(self.ratings);
+            self.cues.push(Cue::CrowdDismissed);
+        }
+    }
+
+    pub fn take_ratings(&mut self, ratings: Ratings) {
+        self.ratings = ratings;
+        // Live, a verdict on the crowd may have been on its way as a visitor came.
+        for rating in &mut self.ratings.stations {
+            if rating.performer == Performer::Crowd && !self.has_crowd_played {
+                *rating = Rating::default();
+            }
         }
     }
 
     pub fn step(&mut self) {
         self.steps += 1;
         self.events.clear();
-        self.crowd
-            .step(self.time(), &self.ratings, &mut self.events);
+        self.crowd.step(
+            self.time(),
+            &self.ratings,
+            &self.attendance,
+            &mut self.events,
+        );
         self.flock.step(&self.ratings);
-        let announced = self.events.iter().filter_map(CrowdEvent::stroke);
-        self.upcoming.extend(announced);
+        self.blossom.step(&self.ratings);
+        for stroke in self.events.iter().filter_map(CrowdEvent::stroke) {
+            self.has_crowd_played = true;
+            self.upcoming.push(stroke);
+            self.cues.push(Cue::Stroke(stroke));
+        }
+        self.cues.push(Cue::Ratings(self.ratings));
+    }
+
+    /// What it has to tell the band. To be taken after each stroke and each step.
+    pub fn take_cues(&mut self) -> impl Iterator<Item = Cue> {
+        self.cues.drain(..)
     }
 
     /// What the crowd did in the last step.
     pub fn events(&self) -> &[CrowdEvent] {
         &self.events
-    }
-
-    /// The strokes that the crowd announced in the last step.
-    pub fn announced_strokes(&self) -> impl Iterator<Item = Stroke> {
-        self.events.iter().filter_map(CrowdEvent::stroke)
     }
 
     /// The next of the crowd's strokes whose time has come by `now`.

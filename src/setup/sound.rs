@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Ui};
 
-use super::{device_choice, slider};
+use super::widgets::{device_choice, slider};
 use crate::config::{Config, MusicSource};
 use crate::devices::speakers;
 

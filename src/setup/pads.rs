@@ -2,15 +2,15 @@
 
 use egui::{DragValue, Grid, Label, Ui};
 
+use super::frame::Frame;
 use super::learning::{assign, pad_rule};
 use super::status::Peak;
-use super::{BAD, GOOD, meter, slider};
+use super::widgets::{BAD, GOOD, meter, slider};
 use crate::config::{Config, MidiRule, PadResponse};
 use crate::devices::midi::Scanner;
-use crate::model::StationId;
+use crate::model::{Micros, StationId};
 use crate::patchbay::Hit;
 use crate::patchbay::{Rejection, response_of};
-use crate::show::live::wiring::Show;
 
 const MAX_LISTED: usize = 96;
 /// While learning, a pad that stays under this share of the hardest hit was only shaken.
@@ -30,8 +30,8 @@ pub struct Pads {
 }
 
 impl Pads {
-    pub fn listen(&mut self, show: &Show) {
-        for routed in &show.routed {
+    pub fn listen(&mut self, frame: &Frame) {
+        for routed in frame.routed {
             let Some(hit) = &routed.hit else { continue };
             let mut pad = Pad {
                 last: hit.clone(),
@@ -58,7 +58,7 @@ impl Pads {
         }
     }
 
-    pub fn page(&mut self, ui: &mut Ui, show: &Show, draft: &mut Config) {
+    pub fn page(&mut self, ui: &mut Ui, now: Micros, draft: &mut Config) {
         match self.learning.filter(|&index| index < draft.stations.len()) {
             Some(index) => self.learn(ui, draft, index),
             None => self.stations(ui, draft),
@@ -72,7 +72,7 @@ impl Pads {
         );
         Grid::new("pads").striped(true).show(ui, |ui| {
             for pad in &self.seen {
-                pad_row(ui, show, draft, pad);
+                pad_row(ui, now, draft, pad);
                 ui.end_row();
             }
         });
@@ -135,14 +135,11 @@ fn rule_for(hit: &Hit) -> MidiRule {
     )
 }
 
-fn pad_row(ui: &mut Ui, show: &Show, draft: &mut Config, pad: &Pad) {
+fn pad_row(ui: &mut Ui, now: Micros, draft: &mut Config, pad: &Pad) {
     let hit = &pad.last;
     ui.add_sized([150.0, 18.0], Label::new(&hit.instrument.name).truncate());
     ui.label(format!("note {}", hit.note));
-    meter(
-        ui,
-        Peak::new(hit.time, hit.velocity).level(show.clock.now()),
-    );
+    meter(ui, Peak::new(hit.time, hit.velocity).level(now));
     ui.label(hit.velocity.to_string());
     match pad.outcome {
         Ok(station) => ui.colored_label(GOOD, format!("station {}", station.number())),

@@ -1,16 +1,18 @@
 //! Times whole frames in a window at each quality level, beside an empty frame.
 //! Arguments: the window's size as `WxH`, then a config file; both are optional.
 
+use std::iter::Peekable;
 use std::time::Instant;
 
 use macroquad::prelude::{BLACK, clear_background, next_frame};
 
-use super::quality::LADDER;
-use super::{Renderer, Scene, Stage};
+use super::core::{Core, Evidence, Wires};
+use super::trace::Event;
 use crate::config::{Config, Quality};
-use crate::crowd::Crowd;
-use crate::flock::Flock;
 use crate::model::{Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
+use crate::music::Feed;
+use crate::stage::{Exposure, LADDER, Renderer, Scene, Stage};
+use crate::world::World;
 
 /// The levels take turns, so that a busy spell of the machine falls on all of them.
 const ROUNDS: usize = 3;
@@ -19,16 +21,40 @@ const GPU_FRAMES: usize = 400;
 /// A level's first frames paint what it keeps.
 const WARM_UP_FRAMES: usize = 4;
 const GATHERING_S: i64 = 40;
-const STEPS_BETWEEN_STROKES: i64 = 10;
+const STEPS_BETWEEN_STROKES: usize = 10;
 
 /// The busiest that the show gets: a fine drummer at every station, all locked in.
 struct Festival {
     stage: Stage,
-    flock: Flock,
-    crowd: Crowd,
+    core: Core,
+    drummers: Drummers,
+}
+
+struct Drummers {
+    strokes: Peekable<Box<dyn Iterator<Item = Stroke>>>,
     ratings: Ratings,
-    stations: usize,
-    steps: i64,
+    scene: Scene,
+}
+
+impl Wires for Drummers {
+    fn next_stroke(&mut self, until: Micros) -> Option<Stroke> {
+        self.strokes.next_if(|stroke| stroke.time <= until)
+    }
+
+    fn ratings(&mut self, time: Micros) -> Option<Ratings> {
+        Some(Ratings {
+            time,
+            ..self.ratings
+        })
+    }
+
+    fn tell_judge(&mut self, _evidence: Evidence) {}
+
+    fn heard(&mut self, stroke: &Stroke) {
+        self.scene.hear(stroke);
+    }
+
+    fn trace(&mut self, _time: Micros, _event: Event) {}
 }
 
 impl Festival {
@@ -44,57 +70,53 @@ impl Festival {
                 together: 0.9,
             };
         }
-        Self {
-            stage: Stage::new(config, 1).expect("the display can draw the picture"),
-            flock: Flock::new(config, 1),
-            crowd: Crowd::new(config, 1),
+        let stations = (0..config.stations.len()).map(StationId::from_index);
+        let times = (0..).step_by(STEPS_BETWEEN_STROKES).map(Micros::of_step);
+        let strokes: Box<dyn Iterator<Item = Stroke>> = Box::new(times.flat_map(move |time| {
+            stations.clone().map(move |station| Stroke {
+                time,
+                station,
+                note: 38,
+                velocity: 100,
+                source: Source::File,
+            })
+        }));
+        let mut drummers = Drummers {
+            strokes: strokes.peekable(),
             ratings,
-            stations: config.stations.len(),
-            steps: 0,
+            scene: Scene::new(config, 1),
+        };
+        Self {
+            stage: Stage::new(config).expect("the display can draw the picture"),
+            core: Core::begin(
+                World::new(config, 1, Micros::ZERO),
+                Feed::default(),
+                &mut drummers,
+            ),
+            drummers,
         }
     }
 
     fn step(&mut self) {
-        self.steps += 1;
-        let time = Micros::of_step(self.steps);
-        self.ratings.time = time;
-        for station in (0..self.stations).map(StationId::from_index) {
-            if self.steps % STEPS_BETWEEN_STROKES == 0 {
-                let stroke = Stroke {
-                    time,
-                    station,
-                    note: 38,
-                    velocity: 100,
-                    source: Source::File,
-                };
-                self.flock.hear(&stroke);
-                self.crowd.hear(&stroke);
-                self.stage.hear(&stroke);
-            }
-        }
-        self.flock.step(&self.ratings);
-        self.crowd.step(time, &self.ratings, &mut Vec::new());
-        self.stage
-            .step(time, &self.ratings, &self.flock.birds().collect::<Vec<_>>());
+        self.core.step(&mut self.drummers);
+        self.drummers.scene.follow(&self.core.world);
     }
 
     /// Milliseconds from the first draw call to the next frame's start, and with the world's step.
     async fn frame(&mut self) -> [f64; 2] {
         let step_start = Instant::now();
         self.step();
-        let (birds, people): (Vec<_>, Vec<_>) =
-            (self.flock.birds().collect(), self.crowd.people().collect());
-        let scene = Scene {
-            time: self.ratings.time,
-            blend: 1.0,
-            birds: &birds,
-            people: &people,
-            ratings: &self.ratings,
+        self.drummers.scene.look_at(&self.core.world);
+        let time = self.core.world.time();
+        let exposure = Exposure {
+            time,
+            bodies_at: time,
             show_keys: true,
             open: true,
         };
         let start = Instant::now();
-        self.stage.draw(&scene, Micros::ZERO);
+        self.stage
+            .draw(&self.drummers.scene, &exposure, Micros::ZERO);
         next_frame().await;
         [start, step_start].map(|since| since.elapsed().as_secs_f64() * 1e3)
     }
@@ -134,8 +156,8 @@ async fn measure(mut config: Config) {
     let (width, height) = macroquad::miniquad::window::screen_size();
     println!(
         "{width}x{height}, {} birds, {} people, on {}",
-        festival.flock.len(),
-        festival.crowd.len(),
+        festival.core.world.flock.len(),
+        festival.core.world.crowd.len(),
         Renderer::in_use().name
     );
     println!(

@@ -3,7 +3,7 @@
 use egui::{Color32, Context, Id, Order, Sense, Stroke, Ui};
 use glam::Vec2;
 
-use super::GOOD;
+use super::widgets::GOOD;
 use crate::config::{Config, PictureSettings, Quality, View};
 
 const HANDLE_RADIUS: f32 = 22.0;

@@ -2,19 +2,20 @@
 
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::time::Duration;
+use std::sync::Arc;
 
 use macroquad::input::{KeyCode, is_quit_requested, prevent_quit, show_mouse};
 use macroquad::window::next_frame;
 
-use super::setup::{Overlay, SetUp};
-use super::wiring::{Show, Startup};
 use crate::config::Config;
 use crate::devices::display::{Display, open_window};
 use crate::devices::keyboard::{Keyboard, Tap};
 use crate::model::Micros;
-use crate::show::trace::Event;
-use crate::show::viewer::Viewer;
+use crate::patchbay::Patchbay;
+use crate::setup::{Frame, Overlay, SetUp};
+use crate::show::Failure;
+use crate::show::live::{self, Routed, Show, Startup};
+use crate::stage::{Scene, Stage};
 
 const WINDOWED_SIZE: [i32; 2] = [1280, 720];
 /// After hours there is nothing to see, so the computer may rest.
@@ -23,7 +24,7 @@ const FRAME_WHILE_CLOSED: Micros = Micros::from_millis(50);
 const SHORTEST_FRAME: Micros = Micros::from_millis(3);
 const FRAMES_REMEMBERED: usize = 16;
 
-pub fn run(display: Display, startup: Startup) -> Result<(), String> {
+pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
     let display = Rc::new(display);
     // A kiosk fills the screen in its first frame: born fullscreen, a window may escape the
     // window manager's choice of monitor.
@@ -41,14 +42,14 @@ pub fn run(display: Display, startup: Startup) -> Result<(), String> {
             }
             prevent_quit();
             let keyboard = Keyboard::attach();
-            let viewer = Viewer::new(
-                &startup.settings.config,
-                startup.live_options.run_options.seed,
-            )?;
+            let config = Arc::new(startup.settings.config.clone());
             let mut window = Window {
-                show: Show::start(startup)?,
+                stage: Stage::new(&config)?,
+                scene: Scene::new(&config, startup.options.run.seed),
+                show: live::start(startup)?,
+                keys: Patchbay::new(&config, &[]),
+                config,
                 display,
-                viewer,
                 keyboard,
                 overlay: Overlay::attach(),
                 set_up: None,
@@ -58,15 +59,15 @@ pub fn run(display: Display, startup: Startup) -> Result<(), String> {
                 is_quitting: false,
                 frame_starts: VecDeque::new(),
             };
-            while !window.is_quitting && !window.show.is_over() {
-                window.frame();
+            while !window.is_quitting && window.show.goes_on() {
+                let routed = window.frame();
                 next_frame().await;
-                window.trace_ripples();
+                window.trace_ripples(&routed);
             }
             if let Some(set_up) = window.set_up.take() {
-                set_up.close(&mut window.show, &mut window.viewer);
+                set_up.close(&window.show);
             }
-            window.show.finish()
+            Ok(window.show.finish()?)
         },
     )
 }
@@ -78,7 +79,11 @@ fn wants_fullscreen(config: &Config) -> bool {
 struct Window {
     show: Show,
     display: Rc<Display>,
-    viewer: Viewer,
+    /// What the stage and the keys are set up for.
+    config: Arc<Config>,
+    stage: Stage,
+    scene: Scene,
+    keys: Patchbay,
     keyboard: Keyboard,
     overlay: Overlay,
     set_up: Option<SetUp>,
@@ -92,7 +97,8 @@ struct Window {
 }
 
 impl Window {
-    fn frame(&mut self) {
+    /// Returns what was played since the last one.
+    fn frame(&mut self) -> Vec<Routed> {
         let start = self.show.clock.now();
         let frame_time = self
             .frame_starts
@@ -104,36 +110,54 @@ impl Window {
         for tap in self.keyboard.taps() {
             self.obey(tap, start);
         }
-        self.is_quitting |= is_quit_requested() && !self.show.config.kiosk.enabled;
-        let now = self.show.advance(Some(&mut self.viewer));
+        self.is_quitting |= is_quit_requested() && !self.config.kiosk.enabled;
+        let glimpse = self.show.glimpse(&mut self.scene);
+        self.take_up(glimpse.config);
         self.dress_window();
+        self.stage.draw(&self.scene, &glimpse.exposure, frame_time);
 
-        let is_open = self.show.doors.are_open();
-        let (stage, mut scene) = self.viewer.scene(&self.show.world, now);
-        scene.show_keys = !self.show.has_midi_device();
-        scene.open = is_open;
-        stage.draw(&scene, frame_time);
+        let frame = Frame {
+            took: frame_time,
+            quality: self.stage.quality(),
+            routed: &glimpse.routed,
+        };
         let mut is_done = false;
         match &mut self.set_up {
-            Some(set_up) => self.overlay.draw(|context| {
-                is_done |= set_up.frame(context, &mut self.show, &mut self.viewer, frame_time);
-            }),
+            Some(set_up) => self
+                .overlay
+                .draw(|context| is_done |= set_up.frame(context, &self.show, &frame)),
             None => self.overlay.rest(),
         }
         if is_done {
             self.toggle_set_up();
         }
-        let shortest = if is_open {
+        let shortest = if glimpse.exposure.open {
             SHORTEST_FRAME
         } else {
             FRAME_WHILE_CLOSED
         };
         let rest = shortest - (self.show.clock.now() - start);
-        std::thread::sleep(Duration::from_micros(rest.0.max(0) as u64));
+        std::thread::sleep(rest.duration());
+        glimpse.routed
+    }
+
+    fn take_up(&mut self, new: Arc<Config>) {
+        let old = std::mem::replace(&mut self.config, new);
+        if Arc::ptr_eq(&old, &self.config) {
+            return;
+        }
+        self.keys.reconfigure(&self.config);
+        if !Stage::is_outdated_by(&old, &self.config) {
+            return self.stage.adjust(&self.config.picture);
+        }
+        match Stage::new(&self.config) {
+            Ok(stage) => self.stage = stage,
+            Err(fault) => log::error!("{fault}"),
+        }
     }
 
     fn obey(&mut self, tap: Tap, now: Micros) {
-        let is_for_staff = !self.show.config.kiosk.enabled;
+        let is_for_staff = !self.config.kiosk.enabled;
         let is_typing = self.set_up.as_ref().is_some_and(SetUp::is_typing);
         match tap.key {
             KeyCode::S if tap.held.ctrl && tap.held.alt && tap.held.shift => self.toggle_set_up(),
@@ -142,8 +166,8 @@ impl Window {
             KeyCode::F11 if is_for_staff => self.set_fullscreen(!self.is_fullscreen),
             _ if is_typing => {}
             _ => {
-                if let Some(stroke) = tap.stroke(&self.show.config.stations, now) {
-                    self.show.play_key(stroke);
+                if let Some(stroke) = tap.stroke(&self.config.stations, now) {
+                    self.show.play_key(&mut self.keys, stroke);
                 }
             }
         }
@@ -151,13 +175,13 @@ impl Window {
 
     fn toggle_set_up(&mut self) {
         match self.set_up.take() {
-            Some(set_up) => set_up.close(&mut self.show, &mut self.viewer),
-            None => self.set_up = Some(SetUp::open(&mut self.show)),
+            Some(set_up) => set_up.close(&self.show),
+            None => self.set_up = Some(SetUp::open(&self.show)),
         }
     }
 
     fn dress_window(&mut self) {
-        let wanted = wants_fullscreen(&self.show.config);
+        let wanted = wants_fullscreen(&self.config);
         if std::mem::replace(&mut self.wanted_fullscreen, wanted) != wanted {
             self.set_fullscreen(wanted);
         }
@@ -174,24 +198,13 @@ impl Window {
     }
 
     /// The frame that drew this frame's strokes has now been handed to the screen.
-    fn trace_ripples(&self) {
-        let now = self.show.clock.now();
-        for stroke in self
-            .show
-            .routed
-            .iter()
-            .filter_map(|routed| routed.outcome.ok())
-        {
-            let ripple = Event::Ripple {
-                station: stroke.station.number(),
-                latency_ms: (now - stroke.time).0 as f32 / 1000.0,
-                frames: self
-                    .frame_starts
-                    .iter()
-                    .filter(|&&start| start >= stroke.time)
-                    .count(),
-            };
-            self.show.tracer.note(now, ripple);
+    fn trace_ripples(&self, routed: &[Routed]) {
+        for stroke in routed.iter().filter_map(|routed| routed.outcome.ok()) {
+            let since = self
+                .frame_starts
+                .iter()
+                .filter(|&&start| start >= stroke.time);
+            self.show.trace_ripple(&stroke, since.count());
         }
     }
 }

@@ -1,19 +1,14 @@
 //! Difficulty, and finding how late a station's strokes arrive by tapping along with a click.
 
-use std::time::Duration;
-
 use egui::{DragValue, Grid, Ui};
 
-use super::{BAD, GOOD, slider};
+use super::frame::Frame;
+use super::widgets::{GOOD, Outcome, slider};
 use crate::config::{Config, Station};
-use crate::devices::Worker;
-use crate::model::{Micros, Source, StationId, Stroke};
-use crate::show::live::wiring::Show;
+use crate::model::{Micros, StationId};
+use crate::show::live::{Command, Metronome, Report, Show};
 
 const CLICK_EVERY: Micros = Micros::from_millis(600);
-/// Each click is handed to the speakers this early, so that it sounds on time.
-const CLICK_NOTICE: Micros = Micros::from_millis(30);
-const CROSS_STICK: u8 = 37;
 /// The first taps only find the pulse.
 const WARM_UP_TAPS: usize = 4;
 const TAPS: usize = 16;
@@ -24,20 +19,21 @@ struct Trial {
     station: StationId,
     first_click: Micros,
     taps: Vec<Micros>,
-    _metronome: Worker,
 }
 
 #[derive(Default)]
 pub struct Tapping {
     trial: Option<Trial>,
-    verdict: Option<Result<String, String>>,
+    outcome: Option<Outcome>,
 }
 
 impl Tapping {
-    pub fn listen(&mut self, show: &Show, draft: &mut Config) {
+    pub fn listen(&mut self, show: &Show, report: &Report, frame: &Frame, draft: &mut Config) {
         let Some(trial) = &mut self.trial else { return };
-        let strokes = show.routed.iter().filter_map(|routed| routed.outcome.ok());
-        for stroke in strokes.filter(|stroke| stroke.station == trial.station) {
+        for stroke in frame
+            .strokes()
+            .filter(|stroke| stroke.station == trial.station)
+        {
             if trial
                 .taps
                 .last()
@@ -49,21 +45,23 @@ impl Tapping {
         if trial.taps.len() < TAPS {
             return;
         }
-        let first_heard = trial.first_click + show.speakers.latency().unwrap_or_default();
+        let first_heard = trial.first_click + report.latency.unwrap_or_default();
         let found = lateness_ms(&trial.taps[WARM_UP_TAPS..], first_heard);
-        self.verdict = Some(
+        self.outcome = Some(
             match (found, draft.stations.get_mut(trial.station.index())) {
                 (Some(late), Some(station)) => {
                     station.latency_ms = late;
-                    Ok(format!(
+                    Outcome::Good(format!(
                         "Station {} is set to {late} ms",
                         trial.station.number()
                     ))
                 }
-                _ => Err("The taps were too uneven. Try again, one tap on each click".to_owned()),
+                _ => Outcome::Bad(
+                    "The taps were too uneven. Try again, one tap on each click".to_owned(),
+                ),
             },
         );
-        self.trial = None;
+        self.end(show);
     }
 
     /// While the click plays, it must be heard and the band must not.
@@ -80,7 +78,7 @@ impl Tapping {
         }
     }
 
-    pub fn page(&mut self, ui: &mut Ui, show: &Show, draft: &mut Config) {
+    pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, draft: &mut Config) {
         ui.add(
             slider(&mut draft.scoring.difficulty, 0.0..=1.0)
                 .text("Difficulty: 0 is generous, 1 is strict"),
@@ -93,7 +91,7 @@ impl Tapping {
                     .button(format!("Tap along on station {}", index + 1))
                     .clicked()
                 {
-                    self.begin(show, StationId::from_index(index));
+                    self.begin(show, report, StationId::from_index(index));
                 }
                 let range = -Station::MAX_LATENCY_MS..=Station::MAX_LATENCY_MS;
                 ui.add(
@@ -104,50 +102,43 @@ impl Tapping {
                 ui.end_row();
             }
         });
-        match (&self.trial, &self.verdict) {
+        match (&self.trial, &self.outcome) {
             (Some(trial), _) => {
                 let left = TAPS - trial.taps.len();
                 ui.colored_label(GOOD, format!("Hit the drum with each click: {left} more"));
                 if ui.button("Cancel").clicked() {
-                    self.trial = None;
+                    self.end(show);
                 }
             }
-            (_, Some(Ok(verdict))) => drop(ui.colored_label(GOOD, verdict)),
-            (_, Some(Err(cause))) => drop(ui.colored_label(BAD, cause)),
+            (_, Some(outcome)) => drop(outcome.show(ui)),
             _ => {}
         }
     }
 
-    fn begin(&mut self, show: &Show, station: StationId) {
-        self.verdict = None;
-        if show.speakers.latency().is_none() {
-            self.verdict = Some(Err("The click needs working speakers. See Sound".to_owned()));
+    fn begin(&mut self, show: &Show, report: &Report, station: StationId) {
+        self.outcome = None;
+        if report.latency.is_none() {
+            self.outcome = Some(Outcome::Bad(
+                "The click needs working speakers. See Sound".to_owned(),
+            ));
             return;
         }
-        let (clock, speakers) = (show.clock, show.speakers.feed());
-        let first_click = clock.now() + CLICK_EVERY;
-        let metronome = Worker::spawn("metronome", move |stop| {
-            let mut time = first_click;
-            let until = |time: Micros| {
-                Duration::from_micros((time - CLICK_NOTICE - clock.now()).0.max(0) as u64)
-            };
-            while stop.continues_after(until(time)) {
-                speakers.strike(Stroke {
-                    time,
-                    station,
-                    note: CROSS_STICK,
-                    velocity: 110,
-                    source: Source::Key,
-                });
-                time += CLICK_EVERY;
-            }
-        });
+        let first_click = report.now + CLICK_EVERY;
+        show.send(Command::Click(Some(Metronome {
+            station,
+            next_click: first_click,
+            every: CLICK_EVERY,
+        })));
         self.trial = Some(Trial {
             station,
             first_click,
             taps: Vec::new(),
-            _metronome: metronome,
         });
+    }
+
+    fn end(&mut self, show: &Show) {
+        show.send(Command::Click(None));
+        self.trial = None;
     }
 }
 

@@ -1,0 +1,28 @@
+//! What the input threads and the show share. No audio callback touches it.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crossbeam_channel::{Receiver, Sender};
+
+use crate::devices::{Clock, DeviceEvent};
+use crate::model::{MAX_STATIONS, PlayedBlock, Stroke};
+use crate::onset::Listener;
+
+pub struct Shared {
+    pub clock: Clock,
+    pub played: Receiver<PlayedBlock>,
+    pub events: Sender<DeviceEvent>,
+    pub on_stroke: Box<dyn Fn(Stroke) + Send + Sync>,
+    pub hearing: Mutex<Hearing>,
+}
+
+pub struct Hearing {
+    pub listener: Listener,
+    pub levels: [Option<f32>; MAX_STATIONS],
+}
+
+impl Shared {
+    pub fn hearing(&self) -> MutexGuard<'_, Hearing> {
+        self.hearing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,111 @@
+//! The thread that connects each MIDI port as it appears, and lets go of those that are gone.
+
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::listener::Listener;
+use super::ports::Ignored;
+use super::roster::Roster;
+use super::scanner::Scanner;
+use crate::devices::retry::keep_trying;
+use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, StopSignal};
+use crate::model::Fault;
+use crate::upkeep::Alarm;
+
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+/// ALSA has 32 queues for the whole computer, and midir takes one for each port.
+const MAX_PORTS: usize = 24;
+
+pub struct Watcher {
+    clock: Clock,
+    inlet: Inlet,
+    events: Sender<DeviceEvent>,
+    edited: Receiver<Ignored>,
+    ignored: Ignored,
+    roster: Roster,
+    listeners: Vec<Listener>,
+}
+
+impl Watcher {
+    pub fn new(
+        clock: Clock,
+        inlet: Inlet,
+        events: Sender<DeviceEvent>,
+        edited: Receiver<Ignored>,
+        ignored: Ignored,
+    ) -> Self {
+        Self {
+            clock,
+            inlet,
+            events,
+            edited,
+            ignored,
+            roster: Roster::default(),
+            listeners: Vec::new(),
+        }
+    }
+
+    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
+        keep_trying(stop, alarm, || {
+            let scanner = Scanner::open()?;
+            loop {
+                alarm.set(self.reconcile(&scanner));
+                if !stop.continues_after(LOOK_EVERY) || Scanner::GOES_STALE {
+                    return Ok(());
+                }
+            }
+        });
+    }
+
+    /// Returns a fault for each port that is not heard.
+    fn reconcile(&mut self, scanner: &Scanner) -> Vec<Fault> {
+        if let Ok(ignored) = self.edited.try_recv() {
+            self.ignored = ignored;
+        }
+        let mut ports = scanner.ports();
+        ports.retain(|port| !self.ignored.covers(&port.name));
+        let is_alive = |listener: &Listener| {
+            ports
+                .iter()
+                .any(|port| listener.is_on(port) && scanner.still_feeds_us(port))
+        };
+        let lost: Vec<_> = self.listeners.extract_if(.., |l| !is_alive(l)).collect();
+        for listener in lost {
+            self.announce(&listener, false);
+        }
+        ports.retain(|port| !self.listeners.iter().any(|listener| listener.is_on(port)));
+        let mut faults = Vec::new();
+        if self.listeners.len() + ports.len() > MAX_PORTS {
+            ports.truncate(MAX_PORTS - self.listeners.len());
+            faults.push(Fault::new(
+                format!("only {MAX_PORTS} MIDI ports are heard"),
+                "name the others in midi.ignore",
+            ));
+        }
+        let in_use: Vec<usize> = self.listeners.iter().map(|l| l.instrument.key).collect();
+        for (port, instrument) in ports.iter().zip(self.roster.recognise(&ports, &in_use)) {
+            match Listener::connect(port, instrument, self.clock, self.inlet.clone()) {
+                Ok(listener) => {
+                    self.announce(&listener, true);
+                    self.listeners.push(listener);
+                }
+                Err(fault) => {
+                    faults.push(fault.about(format!("cannot listen to MIDI port {:?}", port.name)))
+                }
+            }
+        }
+        faults
+    }
+
+    fn announce(&self, listener: &Listener, connected: bool) {
+        let name = self.roster.label(&listener.instrument);
+        let state = if connected { "connected" } else { "is gone" };
+        log::info!("MIDI device {name:?} {state}");
+        drop(self.events.try_send(DeviceEvent {
+            kind: DeviceKind::Midi,
+            name,
+            connected,
+        }));
+    }
+}

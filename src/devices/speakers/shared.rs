@@ -1,0 +1,44 @@
+//! What the show, the output thread and the audio callback share.
+
+use std::sync::atomic::{AtomicBool, AtomicI64};
+use std::sync::{Arc, Mutex};
+
+use crossbeam_channel::Sender;
+
+use crate::config::Config;
+use crate::devices::Clock;
+use crate::model::PlayedBlock;
+use crate::music::{Feed, Track};
+
+/// What is to be played.
+pub struct Plan {
+    pub config: Config,
+    pub track: Option<Arc<Track>>,
+}
+
+/// What outlasts any one stream.
+pub struct Shared {
+    pub clock: Clock,
+    pub feed: Feed,
+    pub played: Sender<PlayedBlock>,
+    pub open: AtomicBool,
+    pub has_visitor: AtomicBool,
+    /// Zero while no device works.
+    pub latency_us: AtomicI64,
+    /// Never touched by the audio callback.
+    pub next_plan: Mutex<Option<Plan>>,
+}
+
+impl Shared {
+    pub fn new(clock: Clock, played: Sender<PlayedBlock>) -> Self {
+        Self {
+            clock,
+            feed: Feed::default(),
+            played,
+            open: AtomicBool::new(true),
+            has_visitor: AtomicBool::new(false),
+            latency_us: AtomicI64::new(0),
+            next_plan: Mutex::new(None),
+        }
+    }
+}

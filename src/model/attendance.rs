@@ -1,0 +1,23 @@
+//! Whether a visitor is here.
+
+use super::{Micros, Performer};
+
+/// The world keeps the show's. Only a visitor's own strokes count.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Attendance {
+    last_stroke: Option<Micros>,
+}
+
+impl Attendance {
+    pub fn hear(&mut self, performer: Performer, at: Micros) {
+        match performer {
+            Performer::Visitor => self.last_stroke = Some(at),
+            Performer::Crowd => {}
+        }
+    }
+
+    /// For a part that waits `patience` after the last stroke before it takes the visitor as gone.
+    pub fn has_visitor(&self, now: Micros, patience: Micros) -> bool {
+        self.last_stroke.is_some_and(|last| now - last < patience)
+    }
+}

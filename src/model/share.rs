@@ -1,0 +1,27 @@
+//! Numbers from 0 to 1.
+
+use super::STEP_SECONDS;
+
+/// 0 at `from`, 1 at `to`, and level at both. `from` may be the greater.
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// `value` within 0..1, or 0 if it is not a number that could be meant.
+pub fn as_share(value: f32) -> f32 {
+    if value.is_finite() {
+        value.clamp(0.0, 1.0)
+    } else {
+        0.0
+    }
+}
+
+/// Moves a share one step of the world towards `target`, by about two thirds of the way in `lag_s`.
+pub fn follow_share(share: &mut f32, target: f32, lag_s: f32) {
+    let target = as_share(target);
+    *share += (target - *share) * STEP_SECONDS / lag_s;
+    if *share < 1e-4 && target == 0.0 {
+        *share = 0.0;
+    }
+}

@@ -1,0 +1,19 @@
+//! What the window knows of the present frame.
+
+use crate::config::Quality;
+use crate::model::{Micros, Stroke};
+use crate::show::live::Routed;
+
+pub struct Frame<'a> {
+    /// How long the last one took.
+    pub took: Micros,
+    pub quality: Quality,
+    /// What was played since the last one.
+    pub routed: &'a [Routed],
+}
+
+impl Frame<'_> {
+    pub(super) fn strokes(&self) -> impl Iterator<Item = Stroke> {
+        self.routed.iter().filter_map(|routed| routed.outcome.ok())
+    }
+}

@@ -1,0 +1,62 @@
+//! What the pages share.
+
+use egui::{Color32, Ui};
+
+pub const GOOD: Color32 = Color32::from_rgb(120, 220, 150);
+pub const BAD: Color32 = Color32::from_rgb(255, 140, 120);
+
+/// How a calibration or a trial ended.
+pub enum Outcome {
+    Good(String),
+    Bad(String),
+}
+
+impl Outcome {
+    pub fn show(&self, ui: &mut Ui) -> egui::Response {
+        match self {
+            Self::Good(text) => ui.colored_label(GOOD, text),
+            Self::Bad(text) => ui.colored_label(BAD, text),
+        }
+    }
+}
+
+pub fn meter(ui: &mut Ui, level: f32) {
+    ui.add(
+        egui::ProgressBar::new(level)
+            .desired_width(110.0)
+            .desired_height(10.0)
+            .corner_radius(1)
+            .fill(GOOD),
+    );
+}
+
+/// A choice among devices. They are listed when first needed, as that can take a moment.
+pub fn device_choice(
+    ui: &mut Ui,
+    id: impl std::hash::Hash,
+    chosen: &mut String,
+    names: &mut Option<Vec<String>>,
+    list: fn() -> Vec<String>,
+) {
+    let choice = egui::ComboBox::from_id_salt(id).width(200.0).truncate();
+    let shown = choice.selected_text(chosen.clone()).show_ui(ui, |ui| {
+        let others = names
+            .get_or_insert_with(list)
+            .iter()
+            .filter(|name| *name != "default");
+        for name in ["default"].into_iter().chain(others.map(String::as_str)) {
+            ui.selectable_value(chosen, name.to_owned(), name);
+        }
+    });
+    if shown.response.clicked() {
+        *names = None;
+    }
+}
+
+/// A slider that leaves a value from the file alone until it is moved.
+pub fn slider<'a, T: egui::emath::Numeric>(
+    value: &'a mut T,
+    range: std::ops::RangeInclusive<T>,
+) -> egui::Slider<'a> {
+    egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits)
+}

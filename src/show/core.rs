@@ -1,0 +1,198 @@
+//! One step of the show, the same live, offline and in a benchmark.
+//! It has no clock, device or thread: all that lies beyond its [`Wires`].
+
+use super::trace::Event;
+use crate::model::{Cue, Micros, Ratings, Stroke};
+use crate::music::Feed;
+use crate::scoring::Judge;
+use crate::world::World;
+
+/// The core's surroundings. No call may wait.
+pub trait Wires {
+    /// The next stroke from outside the world that was played by `until`. It has been given to the
+    /// mixer already.
+    fn next_stroke(&mut self, until: Micros) -> Option<Stroke>;
+
+    /// A verdict that is new by the step at `now`.
+    fn ratings(&mut self, now: Micros) -> Option<Ratings>;
+
+    fn tell_judge(&mut self, evidence: Evidence);
+
+    /// Each stroke that the world has heard, whoever played it.
+    fn heard(&mut self, stroke: &Stroke);
+
+    fn trace(&mut self, time: Micros, event: Event);
+}
+
+/// What the judge is told.
+pub enum Evidence {
+    Stroke(Stroke),
+    CrowdDismissed,
+}
+
+impl Evidence {
+    pub fn put_before(&self, judge: &mut Judge) {
+        match self {
+            Self::Stroke(stroke) => judge.hear(stroke),
+            Self::CrowdDismissed => judge.dismiss_crowd(),
+        }
+    }
+}
+
+pub struct Core {
+    pub world: World,
+    /// After hours the crowd's drumming goes unheard.
+    pub is_open: bool,
+    feed: Feed,
+}
+
+impl Core {
+    /// Hears what is played at the very start, and tells how things stand.
+    pub fn begin(world: World, feed: Feed, wires: &mut impl Wires) -> Self {
+        let mut core = Self {
+            world,
+            is_open: true,
+            feed,
+        };
+        core.listen(core.world.time(), wires);
+        core.tell(wires);
+        core
+    }
+
+    pub fn step(&mut self, wires: &mut impl Wires) {
+        self.listen(self.world.next_time(), wires);
+        self.world.step();
+        self.tell(wires);
+    }
+
+    /// Hears the strokes from outside. A stroke's first bird need not wait for the next step.
+    pub fn hear_until(&mut self, until: Micros, wires: &mut impl Wires) {
+        while let Some(stroke) = wires.next_stroke(until) {
+            self.hear(&stroke, wires);
+        }
+    }
+
+    /// Visitors come first, since they dismiss the crowd, and the verdict last.
+    fn listen(&mut self, now: Micros, wires: &mut impl Wires) {
+        self.hear_until(now, wires);
+        while let Some(stroke) = self.world.crowd_stroke_due(now) {
+            if self.is_open {
+                self.hear(&stroke, wires);
+            }
+        }
+        if let Some(ratings) = wires.ratings(now) {
+            self.world.take_ratings(ratings);
+        }
+    }
+
+    fn hear(&mut self, stroke: &Stroke, wires: &mut impl Wires) {
+        self.world.hear(stroke);
+        self.pass_on_cues(wires);
+        wires.tell_judge(Evidence::Stroke(*stroke));
+        wires.trace(stroke.time, Event::stroke(stroke));
+        wires.heard(stroke);
+    }
+
+    fn tell(&mut self, wires: &mut impl Wires) {
+        self.pass_on_cues(wires);
+        for event in Event::of_step(&self.world) {
+            wires.trace(self.world.time(), event);
+        }
+    }
+
+    fn pass_on_cues(&mut self, wires: &mut impl Wires) {
+        for cue in self.world.take_cues() {
+            self.feed.cue(cue);
+            if matches!(cue, Cue::CrowdDismissed) {
+                wires.tell_judge(Evidence::CrowdDismissed);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+    use crate::model::{Performer, Rating, Source, StationId};
+    use crate::music::Mixer;
+
+    /// A judge who goes on praising the crowd, as one whose verdict is late would.
+    #[derive(Default)]
+    struct Script {
+        stroke: Option<Stroke>,
+        told: Vec<Option<Performer>>,
+    }
+
+    impl Wires for Script {
+        fn next_stroke(&mut self, _until: Micros) -> Option<Stroke> {
+            self.stroke.take()
+        }
+
+        fn ratings(&mut self, now: Micros) -> Option<Ratings> {
+            let mut ratings = Ratings::silent(Micros::ZERO, 96.0);
+            ratings.time = now;
+            (ratings.stations[0].merit, ratings.stations[0].performer) = (0.9, Performer::Crowd);
+            Some(ratings)
+        }
+
+        fn tell_judge(&mut self, evidence: Evidence) {
+            self.told.push(match evidence {
+                Evidence::Stroke(stroke) => Some(stroke.performer()),
+                Evidence::CrowdDismissed => None,
+            });
+        }
+
+        fn heard(&mut self, _stroke: &Stroke) {}
+
+        fn trace(&mut self, _time: Micros, _event: Event) {}
+    }
+
+    /// The show just as the crowd announces a stroke, some way into its turn.
+    fn crowd_at_the_drums() -> (Core, Script, Feed) {
+        let (feed, mut script) = (Feed::default(), Script::default());
+        let world = World::new(&Config::with("attract.after_seconds = 15"), 1, Micros::ZERO);
+        let mut core = Core::begin(world, feed.clone(), &mut script);
+        while script.told.len() < 12 || core.world.events().iter().all(|it| it.stroke().is_none()) {
+            assert!(core.world.time() < Micros::from_seconds(120.0));
+            feed.clear();
+            core.step(&mut script);
+        }
+        (core, script, feed)
+    }
+
+    fn sounds(feed: &Feed, from: Micros) -> bool {
+        let mut mixer = Mixer::new(&Config::with("music.source = 'none'"), None, 48_000, 1, 1);
+        let mut samples = [0.0; 9600];
+        feed.deliver_to(&mut mixer);
+        mixer.render(&mut samples, from);
+        samples.iter().any(|sample| sample.abs() > 0.001)
+    }
+
+    #[test]
+    fn a_visitor_dismisses_the_crowd_from_band_judge_and_sky_at_once() {
+        let (core, _, feed) = crowd_at_the_drums();
+        assert!(sounds(&feed, core.world.time()));
+        assert_eq!(core.world.ratings.stations[0].merit, 0.9);
+
+        let (mut core, mut script, feed) = crowd_at_the_drums();
+        let (time, birds) = (core.world.time(), core.world.flock.len());
+        let station = StationId::from_index(0);
+        script.told.clear();
+        script.stroke = Some(Stroke {
+            time,
+            station,
+            note: 38,
+            velocity: 90,
+            source: Source::Midi,
+        });
+        core.hear_until(time, &mut script);
+        assert!(!sounds(&feed, time));
+        for _ in 0..15 * 60 {
+            assert_eq!(core.world.ratings.stations[0], Rating::default());
+            assert!(core.world.flock.len() <= birds + 1);
+            core.step(&mut script);
+        }
+        assert_eq!(script.told, [None, Some(Performer::Visitor)]);
+    }
+}

@@ -1,0 +1,71 @@
+//! Results as CSV.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Failure, output};
+
+pub struct CsvOutput {
+    path: PathBuf,
+    writer: csv::Writer<Box<dyn Write + Send>>,
+}
+
+impl CsvOutput {
+    pub fn create(path: &Path, columns: &[&str]) -> Result<Self, Failure> {
+        // The comment mark gets a cell quoted, and half the world's spreadsheets split at this one.
+        let writer = csv::WriterBuilder::new()
+            .comment(Some(b';'))
+            .from_writer(output::open(path)?);
+        let mut output = Self {
+            path: path.to_owned(),
+            writer,
+        };
+        output.row(columns).map(|()| output)
+    }
+
+    /// Users' own text must go through [`as_text`].
+    pub fn row(&mut self, cells: impl Serialize) -> Result<(), Failure> {
+        self.writer
+            .serialize(cells)
+            .map_err(|error| match error.kind() {
+                csv::ErrorKind::Io(error) => Failure::of_writing(&self.path, error),
+                _ => Failure::of_writing(&self.path, &io::Error::other(error)),
+            })
+    }
+
+    pub fn flush(&mut self) -> Result<(), Failure> {
+        self.writer
+            .flush()
+            .map_err(|error| Failure::of_writing(&self.path, &error))
+    }
+}
+
+/// A cell that no spreadsheet runs as a formula.
+pub fn as_text(cell: &str) -> String {
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{cell}")
+    } else {
+        cell.to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_species_name_stays_one_cell_of_text_in_a_spreadsheet() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut output = CsvOutput::create(file.path(), &["species"]).unwrap();
+        for name in ["swallow", "=cmd()", "tit, \"blue\"", "tit;=1"] {
+            output.row([as_text(name)]).unwrap();
+        }
+        output.flush().unwrap();
+        assert_eq!(
+            std::fs::read_to_string(file.path()).unwrap(),
+            "species\nswallow\n'=cmd()\n\"tit, \"\"blue\"\"\"\n\"tit;=1\"\n"
+        );
+    }
+}

@@ -1,0 +1,18 @@
+//! The one way to make the running show do something, from any thread.
+
+use super::metronome::Metronome;
+use crate::config::Config;
+use crate::model::{Fault, StationId};
+use crate::show::Settings;
+
+pub enum Command {
+    /// The config file has changed, for better or worse.
+    TakeEdit(Result<Box<Settings>, Fault>),
+    /// Puts checked settings in force until the file next changes. Saves nothing.
+    TryOut(Box<Config>),
+    /// A technician at the set-up screen needs sound and picture after hours too.
+    HoldOpen(bool),
+    Calibrate(StationId),
+    /// Starts a click, or stops it.
+    Click(Option<Metronome>),
+}

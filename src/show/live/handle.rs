@@ -1,0 +1,111 @@
+//! The running show, as the main thread holds it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crossbeam_channel::Sender;
+use parking_lot::FairMutex;
+
+use super::command::Command;
+use super::report::{Glimpse, Report};
+use super::router::Outlets;
+use super::runner::Runner;
+use super::tracer::Tracer;
+use crate::devices::{Clock, Worker};
+use crate::model::{Fault, Micros, Stroke};
+use crate::patchbay::{Input, Patchbay};
+use crate::show::trace::Event;
+use crate::stage::Scene;
+use crate::upkeep::{RunMark, Watchdog};
+
+/// How often a show with no window looks whether it is over.
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+
+pub struct Show {
+    pub clock: Clock,
+    /// Held only for one turn or one copy, never while drawing. It is fair, so that a world that
+    /// cannot keep up still lets the picture in.
+    pub(super) runner: Arc<FairMutex<Runner>>,
+    pub(super) runner_thread: Worker,
+    pub(super) commands: Sender<Command>,
+    pub(super) outlets: Outlets,
+    pub(super) tracer: Tracer,
+    pub(super) watchdog: Watchdog,
+    pub(super) is_told_to_end: Arc<AtomicBool>,
+    pub(super) ends_at: Option<Micros>,
+    pub(super) mark: Option<RunMark>,
+    pub(super) _other_threads: Vec<Worker>,
+}
+
+impl Show {
+    pub fn send(&self, command: Command) {
+        if self.commands.try_send(command).is_err() {
+            log::warn!("commands come faster than the show can obey, so one is left out");
+        }
+    }
+
+    /// Keys are routed on the caller's thread, so that they show in the same frame.
+    pub fn play_key(&self, keys: &mut Patchbay, stroke: Stroke) {
+        self.outlets.route(keys, Input::Stroke(stroke));
+    }
+
+    pub fn glimpse(&self, scene: &mut Scene) -> Glimpse {
+        self.runner.lock().glimpse(scene)
+    }
+
+    pub fn report(&self) -> Report {
+        self.runner.lock().report()
+    }
+
+    /// The stroke has reached the screen, in the `frames`th frame that began after it.
+    pub fn trace_ripple(&self, stroke: &Stroke, frames: usize) {
+        let now = self.clock.now();
+        let (station, latency_ms) = (
+            stroke.station.number(),
+            (now - stroke.time).0 as f32 / 1000.0,
+        );
+        self.tracer.note(
+            now,
+            Event::Ripple {
+                station,
+                latency_ms,
+                frames,
+            },
+        );
+    }
+
+    /// Whether it should go on. Asking feeds the watchdog, if all threads live.
+    pub fn goes_on(&mut self) -> bool {
+        let now = self.clock.now();
+        if self.runner_thread.has_ended() {
+            return false;
+        }
+        if !Worker::has_any_died() {
+            self.watchdog
+                .feed(now, || self.runner.lock().core.world.ratings.time);
+        }
+        !self.is_told_to_end.load(Ordering::Relaxed) && self.ends_at.is_none_or(|end| now < end)
+    }
+
+    pub fn run_without_window(mut self) -> Result<(), Fault> {
+        while self.goes_on() {
+            std::thread::sleep(LOOK_EVERY);
+        }
+        self.finish()
+    }
+
+    pub fn finish(self) -> Result<(), Fault> {
+        self.watchdog.stopping();
+        let has_failed = self.runner_thread.has_ended();
+        drop(self.runner_thread);
+        let written = self.runner.lock().finish();
+        if has_failed {
+            return Err(Fault::new("the show failed", "the lines above say why"));
+        }
+        if let Some(mark) = self.mark {
+            mark.clear();
+        }
+        written
+    }
+}

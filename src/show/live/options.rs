@@ -1,0 +1,39 @@
+//! What the command line asks of the live show.
+
+use std::path::PathBuf;
+
+use crate::config::{Config, Mic, middle_outwards};
+use crate::model::Micros;
+use crate::show::RunOptions;
+
+pub struct LiveOptions {
+    pub run: RunOptions,
+    pub config_path: Option<PathBuf>,
+    pub overrides: Overrides,
+    pub has_window: bool,
+    pub quit_after: Option<Micros>,
+    pub record: Option<PathBuf>,
+}
+
+/// Flags that outrank the file.
+#[derive(Clone, Copy, Default)]
+pub struct Overrides {
+    pub fullscreen: Option<bool>,
+    pub kiosk: bool,
+    pub mic: bool,
+}
+
+impl Overrides {
+    pub(super) fn apply(self, config: &mut Config) {
+        let is_windowed = self.fullscreen == Some(false);
+        config.kiosk.enabled = self.kiosk || (config.kiosk.enabled && !is_windowed);
+        config.picture.fullscreen = self.fullscreen.unwrap_or(config.picture.fullscreen);
+        if self.mic && config.stations.iter().all(|station| station.mic.is_none()) {
+            let order = middle_outwards(&config.stations);
+            let free = order
+                .iter()
+                .find(|&&index| config.stations[index].midi.is_empty());
+            config.stations[*free.unwrap_or(&order[0])].mic = Some(Mic::default());
+        }
+    }
+}

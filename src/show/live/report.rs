@@ -1,0 +1,44 @@
+//! What the running show tells of itself.
+
+use std::sync::Arc;
+
+use super::router::Routed;
+use crate::config::Config;
+use crate::devices::microphones::CalibrationProgress;
+use crate::devices::{DeviceEvent, Drops};
+use crate::model::{Fault, Micros};
+use crate::show::Settings;
+use crate::stage::Exposure;
+
+/// What a frame needs beside the scene.
+pub struct Glimpse {
+    pub exposure: Exposure,
+    /// In force. An edit gives a new one.
+    pub config: Arc<Config>,
+    /// What was played since the last glimpse.
+    pub routed: Vec<Routed>,
+}
+
+/// How things stand, for the staff.
+pub struct Report {
+    pub now: Micros,
+    /// As the file and the flags have them. An edit of the file gives a new one.
+    pub settings: Arc<Settings>,
+    /// In force: the settings, or what is being tried out.
+    pub config: Arc<Config>,
+    pub faults: Vec<Fault>,
+    /// The last news of each device.
+    pub devices: Vec<DeviceEvent>,
+    /// From stroke to sound, if the speakers work.
+    pub latency: Option<Micros>,
+    pub drops: Drops,
+    /// By station.
+    pub merits: Vec<f32>,
+    pub microphones: Vec<MicReport>,
+}
+
+pub struct MicReport {
+    /// The recent peak, from 0 to 1, or `None` if the station has no working microphone.
+    pub level: Option<f32>,
+    pub calibration: CalibrationProgress,
+}

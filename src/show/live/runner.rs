@@ -1,0 +1,203 @@
+//! Turns the core by the clock, and obeys commands. None of this waits for a frame.
+
+use std::sync::Arc;
+
+use crossbeam_channel::Receiver;
+
+use super::command::Command;
+use super::desks::Desks;
+use super::doors::Doors;
+use super::equipment::Equipment;
+use super::metronome::Metronome;
+use super::report::{Glimpse, Report};
+use super::wires::LiveWires;
+use crate::config::Config;
+use crate::devices::osc::OscSender;
+use crate::devices::{Clock, DeviceEvent, Drops};
+use crate::model::{Fault, Micros, StationId};
+use crate::show::Settings;
+use crate::show::core::Core;
+use crate::show::trace::Event;
+use crate::stage::{Exposure, Scene, Stage};
+use crate::upkeep::{Alarm, Faults};
+
+/// The longest that one turn may spend on catching up.
+const STEPPING_BUDGET: Micros = Micros::from_millis(150);
+/// Further behind than this, the world slows down and lets the missed steps go.
+const MAX_BEHIND: Micros = Micros::from_millis(1000);
+const REPORT_DROPS_EVERY: Micros = Micros::from_millis(2000);
+const ALL_STROKES: Micros = Micros(i64::MAX);
+
+pub struct Runner {
+    pub clock: Clock,
+    pub seed: u64,
+    pub settings: Arc<Settings>,
+    pub config: Arc<Config>,
+    pub core: Core,
+    pub wires: LiveWires,
+    pub equipment: Equipment,
+    pub commands: Receiver<Command>,
+    pub faults: Faults,
+    pub bad_edit: Alarm,
+    pub doors: Doors,
+    pub desks: Desks,
+    pub metronome: Option<Metronome>,
+    pub reported_drops: (Micros, Drops),
+}
+
+impl Runner {
+    /// Brings the show up to the present, and returns when it next has something to do.
+    pub fn turn(&mut self) -> Micros {
+        self.obey_commands();
+        let now = self.clock.now();
+        while let Some(event) = self.equipment.news() {
+            self.wires.tracer.note(now, Event::Device(event));
+        }
+        if let Some(open) = self.doors.turn(now, &self.config.hours) {
+            self.core.is_open = open;
+            self.equipment.speakers.set_open(open);
+            self.wires.tracer.note(now, Event::Hours { open });
+        }
+        self.step_until(now);
+        self.core.hear_until(ALL_STROKES, &mut self.wires);
+        let speakers = &self.equipment.speakers;
+        speakers.attend(&self.core.world.attendance, now);
+        if let Some(click) = self.metronome.as_mut().and_then(|clicks| clicks.due(now)) {
+            speakers.feed().strike(click);
+        }
+        if now - self.reported_drops.0 >= REPORT_DROPS_EVERY {
+            self.report_drops(now);
+        }
+        let next_beat = self.desks.tell(&self.wires.osc, &self.core, now);
+        self.core.world.next_time().min(next_beat)
+    }
+
+    /// Copies the world into `scene`, with every stroke that has been played.
+    pub fn glimpse(&mut self, scene: &mut Scene) -> Glimpse {
+        let time = self.clock.now();
+        self.core.hear_until(ALL_STROKES, &mut self.wires);
+        if let Some(own) = &mut self.wires.scene {
+            own.look_at(&self.core.world);
+            scene.copy_from(own);
+        }
+        Glimpse {
+            exposure: Exposure {
+                time,
+                // A step is taken only once all its strokes have been played.
+                bodies_at: time - Micros::of_step(1),
+                show_keys: !self.equipment.devices().any(DeviceEvent::is_working_midi),
+                open: self.doors.are_open(),
+            },
+            config: Arc::clone(&self.config),
+            routed: std::mem::take(&mut self.wires.unseen),
+        }
+    }
+
+    /// It shows the effect of every command that was sent before it.
+    pub fn report(&mut self) -> Report {
+        self.obey_commands();
+        let stations = 0..self.config.stations.len();
+        let ratings = &self.core.world.ratings.stations[stations.clone()];
+        Report {
+            now: self.clock.now(),
+            settings: Arc::clone(&self.settings),
+            config: Arc::clone(&self.config),
+            faults: self.faults.present(),
+            devices: self.equipment.devices().cloned().collect(),
+            latency: self.equipment.speakers.latency(),
+            drops: self.wires.inlet.drops(),
+            merits: ratings.iter().map(|rating| rating.merit).collect(),
+            microphones: stations
+                .filter_map(|index| self.equipment.microphone(StationId::from_index(index)))
+                .collect(),
+        }
+    }
+
+    /// Stops the sources first, so that every stroke that was played is also written down.
+    pub fn finish(&mut self) -> Result<(), Fault> {
+        self.equipment.stop_routing();
+        self.core.hear_until(ALL_STROKES, &mut self.wires);
+        self.report_drops(self.clock.now());
+        log::info!("worldtree ends");
+        self.wires.scribe.finish()
+    }
+
+    fn step_until(&mut self, now: Micros) {
+        let world = &mut self.core.world;
+        if now - world.time() > MAX_BEHIND {
+            world.skip_to(now - STEPPING_BUDGET);
+            self.wires.tracer.note(world.time(), Event::status(world));
+        }
+        while self.core.world.next_time() <= now && self.clock.now() - now < STEPPING_BUDGET {
+            self.core.step(&mut self.wires);
+            if let Some(scene) = &mut self.wires.scene {
+                scene.follow(&self.core.world);
+            }
+        }
+    }
+
+    fn obey_commands(&mut self) {
+        let waiting: Vec<_> = self.commands.try_iter().take(self.commands.len()).collect();
+        for command in waiting {
+            match command {
+                Command::TakeEdit(edit) => self.take_edit(edit),
+                Command::TryOut(config) => self.apply(*config),
+                Command::HoldOpen(is_held) => self.doors.is_held_open = is_held,
+                Command::Calibrate(station) => self.equipment.calibrate(station),
+                Command::Click(metronome) => self.metronome = metronome,
+            }
+        }
+    }
+
+    fn take_edit(&mut self, edit: Result<Box<Settings>, Fault>) {
+        let error = edit.as_ref().err().map(Fault::to_string);
+        // Each bad edit is news, even one of the same key.
+        self.bad_edit.clear();
+        match edit {
+            Ok(settings) => {
+                log::info!("{}: the edit applies", settings.file.path.display());
+                self.settings = settings.into();
+                self.apply(self.settings.config.clone());
+            }
+            Err(fault) => self.bad_edit.raise(fault),
+        }
+        let applied = error.is_none();
+        self.wires
+            .tracer
+            .note(self.clock.now(), Event::Config { applied, error });
+    }
+
+    /// Puts `new` in force, disturbing only the parts whose settings differ.
+    fn apply(&mut self, new: Config) {
+        let old = std::mem::replace(&mut self.config, Arc::new(new));
+        let (new, wires) = (&*self.config, &mut self.wires);
+        self.core.world.reconfigure(&old, new);
+        self.equipment.reconfigure(&old, new, &self.settings);
+        wires.scorer.reconfigure(new);
+        wires.scribe.reconfigure(new);
+        if old.osc != new.osc {
+            wires.osc = OscSender::open(&new.osc, &self.faults);
+        }
+        if let Some(scene) = wires
+            .scene
+            .as_mut()
+            .filter(|_| Stage::is_outdated_by(&old, new))
+        {
+            *scene = Scene::new(new, self.seed);
+        }
+    }
+
+    fn report_drops(&mut self, now: Micros) {
+        let drops = self.wires.inlet.drops();
+        if std::mem::replace(&mut self.reported_drops, (now, drops)).1 != drops {
+            let Drops {
+                strokes,
+                osc_packets,
+            } = drops;
+            log::warn!(
+                "dropped so far: {strokes} strokes in floods, {osc_packets} malformed OSC packets"
+            );
+            self.wires.tracer.note(now, Event::Dropped(drops));
+        }
+    }
+}

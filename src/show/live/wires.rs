@@ -1,0 +1,67 @@
+//! The core's surroundings in the live show: a channel to or from each other thread.
+
+use crossbeam_channel::Receiver;
+
+use super::router::Routed;
+use super::scorer::Scorer;
+use super::scribe::Scribe;
+use super::tracer::Tracer;
+use crate::devices::Inlet;
+use crate::devices::osc::OscSender;
+use crate::model::{Micros, Ratings, Stroke};
+use crate::show::core::{Evidence, Wires};
+use crate::show::trace::Event;
+use crate::stage::Scene;
+
+/// The newest are left out for a window that has stopped looking.
+const MOST_UNSEEN: usize = 4096;
+
+pub struct LiveWires {
+    pub routed: Receiver<Routed>,
+    /// Taken from `routed`, but played after the step that asked for it.
+    pub early: Option<Stroke>,
+    pub scorer: Scorer,
+    pub scribe: Scribe,
+    pub tracer: Tracer,
+    pub osc: OscSender,
+    /// Keeps the count of what did not fit.
+    pub inlet: Inlet,
+    /// With no window, there is none.
+    pub scene: Option<Scene>,
+    pub unseen: Vec<Routed>,
+}
+
+impl Wires for LiveWires {
+    fn next_stroke(&mut self, until: Micros) -> Option<Stroke> {
+        while self.early.is_none() {
+            let routed = self.routed.try_recv().ok()?;
+            self.early = routed.outcome.ok();
+            if self.scene.is_some() && self.unseen.len() < MOST_UNSEEN {
+                self.unseen.push(routed);
+            }
+        }
+        self.early.take_if(|stroke| stroke.time <= until)
+    }
+
+    fn ratings(&mut self, _now: Micros) -> Option<Ratings> {
+        self.scorer.latest()
+    }
+
+    fn tell_judge(&mut self, evidence: Evidence) {
+        if !self.scorer.tell(evidence) {
+            self.inlet.count_drop();
+        }
+    }
+
+    fn heard(&mut self, stroke: &Stroke) {
+        self.scribe.stroke(*stroke);
+        self.osc.stroke(stroke);
+        if let Some(scene) = &mut self.scene {
+            scene.hear(stroke);
+        }
+    }
+
+    fn trace(&mut self, time: Micros, event: Event) {
+        self.tracer.note(time, event);
+    }
+}

@@ -1,0 +1,62 @@
+//! `--sound`: what the speakers would play, as WAV.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use hound::{SampleFormat, WavSpec, WavWriter};
+
+use super::rehearsal::{SOUND_CHANNELS, SOUND_RATE_HZ};
+use crate::model::Fault;
+use crate::show::Failure;
+
+/// A WAV file cannot pass 4 GiB.
+const MAX_SECONDS: f64 = 6.0 * 3600.0;
+
+pub struct SoundFile {
+    path: PathBuf,
+    writer: WavWriter<BufWriter<File>>,
+}
+
+impl SoundFile {
+    pub fn can_hold(seconds: f64) -> Result<(), Fault> {
+        if seconds <= MAX_SECONDS {
+            return Ok(());
+        }
+        let remedy = format!("use --seconds {MAX_SECONDS} or less");
+        Err(Fault::new("a WAV file holds 6 hours at most", remedy).about("--sound"))
+    }
+
+    pub fn create(path: &Path) -> Result<Self, Failure> {
+        let spec = WavSpec {
+            channels: SOUND_CHANNELS as u16,
+            sample_rate: SOUND_RATE_HZ,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            writer: WavWriter::create(path, spec).map_err(|error| failure(path, error))?,
+        })
+    }
+
+    pub fn write(&mut self, samples: &[f32]) -> Result<(), Failure> {
+        // Towards zero, so that rounding never lifts a sample over the volume cap.
+        let mut whole = samples
+            .iter()
+            .map(|sample| (sample * f32::from(i16::MAX)) as i16);
+        whole
+            .try_for_each(|sample| self.writer.write_sample(sample))
+            .map_err(|error| failure(&self.path, error))
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        self.writer
+            .finalize()
+            .map_err(|error| failure(&self.path, error))
+    }
+}
+
+fn failure(path: &Path, error: hound::Error) -> Failure {
+    Failure::of_writing(path, &std::io::Error::other(error))
+}

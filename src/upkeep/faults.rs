@@ -1,0 +1,121 @@
+//! The show's one list of what is wrong just now.
+
+use std::collections::BTreeMap;
+use std::panic::Location;
+use std::sync::Arc;
+
+use log::{Level, Record};
+use parking_lot::Mutex;
+
+use crate::model::Fault;
+
+/// Any thread may use it but an audio or MIDI callback.
+#[derive(Clone, Default)]
+pub struct Faults(Arc<Mutex<Board>>);
+
+#[derive(Default)]
+struct Board {
+    alarms_made: u64,
+    by_alarm: BTreeMap<u64, Vec<Fault>>,
+}
+
+/// One part's place in the list. Its faults go with it.
+pub struct Alarm {
+    faults: Faults,
+    number: u64,
+    level: Level,
+    meanwhile: &'static str,
+    /// So that the log rations each part's lines apart.
+    origin: &'static Location<'static>,
+}
+
+impl Faults {
+    pub fn present(&self) -> Vec<Fault> {
+        self.0.lock().by_alarm.values().flatten().cloned().collect()
+    }
+
+    /// `meanwhile` tells the log what the show does until a fault is mended.
+    #[track_caller]
+    pub fn alarm(&self, level: Level, meanwhile: &'static str) -> Alarm {
+        let mut board = self.0.lock();
+        board.alarms_made += 1;
+        Alarm {
+            faults: self.clone(),
+            number: board.alarms_made,
+            level,
+            meanwhile,
+            origin: Location::caller(),
+        }
+    }
+}
+
+impl Alarm {
+    /// Replaces this part's faults. One is logged when its subject was sound until now, so an
+    /// outage makes one line however its cause changes.
+    pub fn set(&self, present: Vec<Fault>) {
+        let before = self
+            .faults
+            .0
+            .lock()
+            .by_alarm
+            .insert(self.number, present.clone());
+        let before = before.unwrap_or_default();
+        let is_news = |fault: &&Fault| before.iter().all(|old| old.subject != fault.subject);
+        for fault in present.iter().filter(is_news) {
+            log::logger().log(
+                &Record::builder()
+                    .level(self.level)
+                    .target(module_path!())
+                    .file_static(Some(self.origin.file()))
+                    .line(Some(self.origin.line()))
+                    .args(format_args!("{fault}. {}", self.meanwhile))
+                    .build(),
+            );
+        }
+    }
+
+    pub fn raise(&self, fault: Fault) {
+        self.set(vec![fault]);
+    }
+
+    pub fn clear(&self) {
+        self.set(Vec::new());
+    }
+
+    /// Raised by a failure, and cleared by a success.
+    pub fn follow(&self, outcome: Result<(), Fault>) {
+        self.set(outcome.err().into_iter().collect());
+    }
+
+    /// For a fault that only a restart mends.
+    pub fn raise_for_good(self, fault: Fault) {
+        self.raise(fault);
+        std::mem::forget(self);
+    }
+}
+
+impl Drop for Alarm {
+    fn drop(&mut self) {
+        self.faults.0.lock().by_alarm.remove(&self.number);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_is_listed_with_its_latest_cause_until_it_is_mended_or_its_part_is_gone() {
+        let faults = Faults::default();
+        let fault = |cause: &str| Fault::new(cause, "mend it").about("pad");
+        let [pad, speakers, disk] = [(); 3].map(|()| faults.alarm(Level::Warn, "The show goes on"));
+        pad.raise(fault("silent"));
+        pad.raise(fault("gone"));
+        speakers.follow(Err(fault("busy")));
+        disk.raise_for_good(fault("full"));
+        assert_eq!(faults.present(), ["gone", "busy", "full"].map(fault));
+        pad.follow(Ok(()));
+        drop(speakers);
+        assert_eq!(faults.present(), [fault("full")]);
+    }
+}

@@ -1,0 +1,43 @@
+//! The live show in a window. Imports everything but `cli`.
+
+mod frames;
+
+use std::time::{Duration, Instant};
+
+use crate::devices::display::Display;
+use crate::show::Failure;
+use crate::show::live::Startup;
+
+/// How long a kiosk waits for these at boot.
+const DISPLAY_PATIENCE: Duration = Duration::from_secs(120);
+const WINDOW_MANAGER_PATIENCE: Duration = Duration::from_secs(5);
+
+pub fn run(startup: Startup) -> Result<(), Failure> {
+    let mut display = Display::connect();
+    if startup.settings.config.kiosk.enabled {
+        if let Err(fault) = &display {
+            log::warn!("{fault}. Waiting for it");
+            wait(DISPLAY_PATIENCE, &startup, || {
+                display = Display::connect();
+                display.is_ok()
+            });
+        }
+        // At boot we race the window manager, which places the window and gives it the keys.
+        if let Ok(display) = &display {
+            wait(WINDOW_MANAGER_PATIENCE, &startup, || {
+                display.has_window_manager()
+            });
+        }
+    }
+    if startup.is_told_to_end() {
+        return Ok(());
+    }
+    frames::run(display?, startup)
+}
+
+fn wait(patience: Duration, startup: &Startup, mut is_ready: impl FnMut() -> bool) {
+    let deadline = Instant::now() + patience;
+    while !is_ready() && !startup.is_told_to_end() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(250));
+    }
+}
