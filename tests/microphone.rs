@@ -268,7 +268,7 @@ fn microphone_and_speakers_work_again_after_the_sound_server_restarts_and_nothin
 fn a_missing_a_silent_and_a_clipping_microphone_each_get_one_plain_message() {
     let hall = hall_with(", mic = { device = 'Nonesuch' }", "");
     let script = r#"
-        sox -R -V1 -n -r 48000 loud.wav synth 0.2 whitenoise gain 20 pad 0 0.3 repeat 7
+        sox -R -V1 -n -r 48000 -b 16 loud.wav synth 0.2 whitenoise gain 20 pad 0 0.3 repeat 7
         listening; await grep -q 'is silent' log; paplay -d mic loud.wav; later 1; finish"#;
     hall.script(PULSE, &format!("{SOUND}{script}"));
     let log = hall.read("log");

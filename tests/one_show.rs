@@ -5,101 +5,88 @@ mod rig;
 use rig::{Hall, SCREEN, Trace, free_port, midi_file};
 use serde_json::Value;
 
-const SHOW: &str = "attract.after_seconds = 1\nflock.birds = 200\nmusic.bpm = 96\n";
-/// By then the crowd is drumming.
-const VISIT_BEGINS_S: f64 = 20.0;
+const SHOW: &str = "attract.after_seconds = 12\nflock.birds = 200\nmusic.bpm = 96\n";
+const STROKES: usize = 60;
+const PLAYING_S: f64 = 16.0;
+/// Long enough for the birds to go, and too short for the crowd to drum again.
+const AFTERWARDS_S: f64 = 11.0;
 
-/// A rock beat at 112, for 16 s.
-fn performance() -> Vec<u8> {
-    let eighth = |n: u8| {
-        let note = [36, 42, 38, 42][usize::from(n % 4)];
+/// A rock beat at 112.
+fn performance(from_s: f64) -> Vec<u8> {
+    let eighth = |n: usize| {
         (
-            VISIT_BEGINS_S + 0.005 + f64::from(n) * 30.0 / 112.0,
-            note,
-            100 - 30 * (n % 2),
+            from_s + n as f64 * 30.0 / 112.0,
+            [36, 42, 38, 42][n % 4],
+            [100, 70][n % 2],
         )
     };
-    midi_file((0..60).map(eighth))
+    midi_file((0..STROKES).map(eighth))
 }
 
-/// Every stroke, the crowd's too, and every step of a visit to a prop, until the visitor comes.
-fn before_the_visit(trace: &Trace) -> Vec<String> {
-    let told = trace.0.iter().filter(|line| {
-        line["t"].as_f64() < Some(VISIT_BEGINS_S)
-            && (line["event"] == "stroke" || line["event"] == "visit")
-    });
-    let fields = [
-        "event", "station", "note", "velocity", "source", "person", "prop", "step",
-    ];
-    told.map(|line| {
-        format!(
-            "{:.2} {:?}",
-            line["t"].as_f64().unwrap(),
-            fields.map(|field| &line[field])
-        )
-    })
-    .collect()
+fn value(line: &Value, field: &str) -> f64 {
+    line.pointer(field).unwrap().as_f64().unwrap()
 }
 
 #[test]
 fn one_performance_tells_the_same_story_live_and_offline() {
     let hall = Hall::new();
     hall.write("show.toml", SHOW);
-    hall.write("take.mid", performance());
     let run = |mode: &[&str]| {
-        let same = [
-            "--config",
-            "show.toml",
-            "--seed",
-            "1",
-            "--play",
-            "take.mid",
-            "--trace",
-            "-",
-        ];
+        let same = ["--config", "show.toml", "--seed", "1", "--trace", "-"];
         Trace::of(&hall.run(&[mode, &same].concat()))
     };
-    let offline = run(&["simulate", "--seconds", "46"]);
-    let live = run(&["--no-window", "--quit-after", "46.1"]);
+    // The visitor comes while the crowd is drumming.
+    let comes_s = run(&["simulate", "--seconds", "90"]).numbers("stroke", "t")[0] + 1.1;
+    hall.write("take.mid", performance(comes_s));
+    let seconds = (comes_s + PLAYING_S + AFTERWARDS_S).to_string();
+    let offline = run(&["simulate", "--play", "take.mid", "--seconds", &seconds]);
+    let live = run(&[
+        "--no-window",
+        "--play",
+        "take.mid",
+        "--quit-after",
+        &seconds,
+    ]);
 
-    let prelude = before_the_visit(&offline);
-    assert!(
-        prelude.iter().any(|line| line.contains("crowd")),
-        "{prelude:?}"
-    );
-    assert_eq!(before_the_visit(&live), prelude);
-
-    let [live_strokes, offline_strokes] = [&live, &offline].map(|trace| {
-        let mut strokes = trace.events("stroke");
-        strokes.retain(|line| (VISIT_BEGINS_S..36.0).contains(&line["t"].as_f64().unwrap()));
-        strokes
+    assert!(offline.events("stroke").len() > STROKES + 1 && offline.strokes().len() == STROKES);
+    assert_eq!(live.events("stroke"), offline.events("stroke"));
+    let [live_visits, offline_visits] = [&live, &offline].map(|trace| {
+        let mut visits = trace.events("visit");
+        visits.retain(|line| value(line, "/t") < comes_s + 0.5);
+        let told = |line: &&Value| format!("{} {} {}", line["person"], line["prop"], line["step"]);
+        visits.iter().map(told).collect::<Vec<_>>()
     });
-    assert!(offline_strokes.iter().all(|line| line["source"] == "file"));
-    assert_eq!((offline_strokes.len(), live_strokes), (60, offline_strokes));
+    assert!(offline_visits.iter().any(|line| line.contains("gave_up")));
+    assert_eq!(live_visits, offline_visits);
 
     // The live judge speaks a moment later, and from there on each bird's luck differs.
     let [live, offline] = [&live, &offline].map(|trace| trace.events("status"));
-    assert_eq!(live.len(), offline.len());
-    for (live, offline) in live.iter().zip(&offline) {
-        assert_eq!(live["t"], offline["t"]);
-        for (field, allowed) in [
-            ("/ratings/1", 0.12),
-            ("/bpm", 3.0),
-            ("/birds", 30.0),
-            ("/circling/1", 30.0),
-        ] {
-            let value = |line: &Value| line.pointer(field).unwrap().as_f64().unwrap();
+    assert!(live.len() + 8 > offline.len());
+    for (field, allowed, reached) in [
+        ("/ratings/1", 0.03, 0.7),
+        ("/bpm", 1.0, 110.0),
+        ("/birds", 30.0, 150.0),
+        ("/circling/1", 30.0, 150.0),
+    ] {
+        assert!(
+            live.iter().any(|line| value(line, field) > reached),
+            "{field}"
+        );
+        for line in &live {
+            let is_near = |other: &&&Value| (value(other, "/t") - value(line, "/t")).abs() <= 0.5;
+            let near = || {
+                offline
+                    .iter()
+                    .filter(is_near)
+                    .map(|other| value(other, field))
+            };
+            let (least, most) = (near().fold(f64::MAX, f64::min), near().fold(0.0, f64::max));
             assert!(
-                (value(live) - value(offline)).abs() <= allowed,
-                "{field}: {live} against {offline}"
+                (least - allowed..=most + allowed).contains(&value(line, field)),
+                "{field} of {line}: offline {least} to {most}"
             );
         }
     }
-    let at_its_height = offline[4 * 36];
-    assert!(
-        at_its_height["birds"].as_u64() > Some(150) && at_its_height["bpm"].as_f64() > Some(108.0),
-        "{at_its_height}"
-    );
 }
 
 #[test]
@@ -111,7 +98,7 @@ fn while_the_display_gives_no_frame_strokes_osc_edits_and_hours_go_on() {
     );
     let script = format!(
         r#"
-        timeout 200 oscdump -L {desk} > heard & desk=$!
+        oscdump -L {desk} > heard & desk=$!
         trap 'kill -CONT $X_PID; kill -9 $SHOW $desk 2>/dev/null || true' EXIT
         heard() {{ [ "$(grep -c "$1" heard)" -ge $2 ]; }}
         open --config hall.toml; kill -STOP $X_PID; later 2

@@ -21,7 +21,7 @@ for path in pathlib.Path(sys.argv[1]).glob(sys.argv[2]):
         if stroke.t < seconds:
             strokes.append(stroke._replace(t=abs(stroke.t / speed + shift)))
     bpm = tag[0] if tag else take.bpm * speed
-    takes.write("copies/" + path.name, takes.Take(strokes, bpm, take.metre))
+    takes.write(pathlib.Path("copies", path.name), takes.Take(strokes, bpm, take.metre))
 "#;
 
 const FREE: &str = "worldtree score {mid}";

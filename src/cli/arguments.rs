@@ -26,7 +26,7 @@ pub struct Arguments {
     #[command(flatten)]
     pub live: Live,
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<Verb>,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -73,7 +73,7 @@ pub struct Run {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum Verb {
     /// Run the show offline, as fast as it goes, with no device or display
     Simulate {
         /// How long a show to run

@@ -19,7 +19,7 @@ use crate::show::offline::{self, Exports, Film};
 use crate::show::{Failure, Output, Settings};
 use crate::upkeep::logging;
 use crate::window;
-use arguments::{Arguments, Command, Live};
+use arguments::{Arguments, Live, Verb};
 
 /// Runs that are given no `--seed` can be repeated.
 const OFFLINE_SEED: u64 = 1;
@@ -64,7 +64,7 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
     let settings = Settings::load(config_path, catalogue);
     let mut output = Output::create(Path::new("-"))?;
     let outcome = match command {
-        Command::Simulate {
+        Verb::Simulate {
             run,
             seconds,
             birds,
@@ -78,7 +78,7 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
             };
             offline::simulate(&settings?, &run.options(OFFLINE_SEED), seconds, &exports)
         }
-        Command::Film {
+        Verb::Film {
             run,
             seconds,
             out,
@@ -95,12 +95,12 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
             };
             offline::film(settings?, &run.options(OFFLINE_SEED), film)
         }
-        Command::Score {
+        Verb::Score {
             file,
             heuristic,
             bpm,
         } => offline::score(&file, &settings?, heuristic, bpm),
-        Command::Onsets { file } => {
+        Verb::Onsets { file } => {
             settings?;
             let mut written = Ok(());
             onsets_in_file(&file, |attack, announced| {
@@ -111,8 +111,8 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
             .map_err(Failure::from)
             .and(written)
         }
-        Command::Devices => devices::list(&settings?.config, &mut output),
-        Command::Check => {
+        Verb::Devices => devices::list(&settings?.config, &mut output),
+        Verb::Check => {
             let text = toml::to_string(&settings?.config).map_err(|error| {
                 Fault::new(
                     format!("the settings cannot be printed: {error}"),
@@ -124,8 +124,8 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
                 .flush()
                 .inspect(|()| log::info!("the settings are fine"))
         }
-        Command::Doctor { open_gl: true } => doctor::try_open_gl(&mut output),
-        Command::Doctor { open_gl: false } => doctor::examine(settings, &mut output),
+        Verb::Doctor { open_gl: true } => doctor::try_open_gl(&mut output),
+        Verb::Doctor { open_gl: false } => doctor::examine(settings, &mut output),
     };
     output.flush().and(outcome)
 }

@@ -1,5 +1,5 @@
 //! Times the whole flock step beside a boids step on kiddo, and measures how it scales.
-//! Arguments pick parts, from `scaling`, `threads`, `memory` and `peer`; none runs them all.
+//! Arguments pick parts, from `scaling`, `threads`, `limit`, `memory` and `peer`; none runs them all.
 
 mod heap;
 mod peer;
@@ -20,9 +20,10 @@ type Clock = fn() -> f64;
 
 /// Prints the figures. The last line is `like-for-like X`, the lowest of the ratios to the peer.
 pub fn run(args: &[String], cpu_ns: Clock, wall_ns: Clock) {
-    let parts: [(&str, &dyn Fn()); 4] = [
+    let parts: [(&str, &dyn Fn()); 5] = [
         ("scaling", &|| scaling(cpu_ns)),
         ("threads", &|| threads(wall_ns)),
+        ("limit", &|| at_the_limit(wall_ns)),
         ("memory", &memory),
         ("peer", &|| beside_the_peer(cpu_ns)),
     ];
@@ -57,6 +58,16 @@ fn threads(wall_ns: Clock) {
         let [one, two] = best_of(|| trials.each_mut().map(|trial| round(trial, wall_ns)));
         let gain = one / two;
         println!("  {layout}: one thread {one:.0}; two {two:.0} ({gain:.2} times as fast)");
+    }
+}
+
+fn at_the_limit(wall_ns: Clock) {
+    const MOST_BIRDS: usize = 200_000;
+    println!("ms per step by the wall clock, 200,000 birds on two threads; a step has 16.7");
+    for layout in Layout::ALL {
+        let mut trial = Trial::new(layout, MOST_BIRDS, 4, 2);
+        let [ns] = best_of(|| [round(&mut trial, wall_ns)]);
+        println!("  {layout}: {:.1}", ns * MOST_BIRDS as f64 / 1e6);
     }
 }
 

@@ -9,7 +9,7 @@ mod stuck;
 mod tests;
 
 use crate::config::{Config, MidiSettings, Station};
-use crate::model::{MAX_STATIONS, Micros, StationId, Stroke};
+use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke};
 pub use input::{Hit, Input, Instrument};
 pub use rules::{has_rules, is_for_instrument, name_contains, response_of};
 use seating::Seating;
@@ -76,6 +76,11 @@ impl Patchbay {
     /// Lets muted sensors back in once they have fallen quiet.
     pub fn pass_time(&mut self, now: Micros) {
         self.stuck.forget_quiet(now);
+    }
+
+    /// One for each sensor that is muted.
+    pub fn faults(&self) -> Vec<Fault> {
+        self.stuck.faults()
     }
 
     fn stroke_of(&mut self, hit: &Hit) -> Result<Stroke, Rejection> {

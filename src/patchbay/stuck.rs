@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::input::Hit;
-use crate::model::{Micros, Stroke};
+use crate::model::{Fault, Micros, Stroke};
 
 const MUTE_AFTER: Micros = Micros::from_millis(120_000);
 /// A pause this long ends the suspicion, and the muting.
@@ -101,6 +101,14 @@ impl StuckSensors {
             .and_modify(|run| run.accompanied += u32::from(is_accompanied));
     }
 
+    pub fn faults(&self) -> Vec<Fault> {
+        self.0
+            .values()
+            .filter(|run| run.muted)
+            .map(Run::fault)
+            .collect()
+    }
+
     pub fn forget_quiet(&mut self, now: Micros) {
         for (_, mut run) in self.0.extract_if(.., |_, run| now - run.last.time >= PAUSE) {
             run.set_muted(false);
@@ -135,13 +143,18 @@ impl Run {
         (self.gaps, self.same_gaps, self.accompanied) = (0, 0, 0);
     }
 
+    fn fault(&self) -> Fault {
+        let (note, station) = (self.last.note, self.last.station.number());
+        let cause = format!(
+            "note {note} at station {station} has fired like a stuck sensor for two minutes and is muted until it stops"
+        );
+        Fault::new(cause, "check the pad and its cable")
+    }
+
     fn set_muted(&mut self, muted: bool) {
         let (note, station) = (self.last.note, self.last.station.number());
         match (self.muted, muted) {
-            (false, true) => log::warn!(
-                "note {note} at station {station} has fired like a stuck sensor for two minutes \
-                 and is muted until it stops; check the pad and its cable"
-            ),
+            (false, true) => log::warn!("{}", self.fault()),
             (true, false) => {
                 log::info!("note {note} at station {station} has stopped and is heard again")
             }

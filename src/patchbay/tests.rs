@@ -95,7 +95,11 @@ fn a_stuck_pad_is_muted_after_two_minutes_until_it_stops() {
         "its other pads still play"
     );
     assert_eq!(station(bay, hit(0, 120_200, 38, 90)), Err(Rejection::Stuck));
+    assert!(
+        matches!(&bay.faults()[..], [fault] if fault.cause.starts_with("note 38 at station 2"))
+    );
     assert!(bay.route(&hit(0, 122_000, 38, 90)).is_ok());
+    assert_eq!(bay.faults(), []);
 }
 
 #[test]

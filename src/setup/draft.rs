@@ -1,5 +1,6 @@
 //! The settings as the pages have them: checked, tried out at once, and saved a moment later.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use egui::Ui;
@@ -9,6 +10,7 @@ use crate::config::{Config, save_changes};
 use crate::model::{Fault, Micros};
 use crate::show::Settings;
 use crate::show::live::Report;
+use crate::upkeep::Alarm;
 
 /// Longer than the config watcher takes, so that one save is read back before the next.
 const SAVE_AFTER: Micros = Micros::from_millis(800);
@@ -26,10 +28,11 @@ pub struct Draft {
     settings: Arc<Settings>,
     save_at: Option<Micros>,
     save_fault: Option<Fault>,
+    save_alarm: Rc<Alarm>,
 }
 
 impl Draft {
-    pub fn of(report: &Report) -> Self {
+    pub fn of(report: &Report, save_alarm: Rc<Alarm>) -> Self {
         let config = || Config::clone(&report.config);
         Self {
             config: config(),
@@ -39,6 +42,7 @@ impl Draft {
             settings: Arc::clone(&report.settings),
             save_at: None,
             save_fault: None,
+            save_alarm,
         }
     }
 
@@ -82,9 +86,10 @@ impl Draft {
             return;
         }
         self.save_fault = save_changes(&self.settings.file.path, &self.saved, &self.accepted).err();
-        match &self.save_fault {
-            Some(fault) => log::error!("{fault}"),
-            None => self.saved = self.accepted.clone(),
+        self.save_alarm
+            .set(self.save_fault.iter().cloned().collect());
+        if self.save_fault.is_none() {
+            self.saved = self.accepted.clone();
         }
     }
 

@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Grid, Ui};
 
-use super::widgets::{BAD, GOOD, Outcome, device_choice, meter};
+use super::widgets::{BAD, Conclusion, GOOD, device_choice, meter};
 use crate::config::{Config, Mic};
 use crate::devices::microphones::{self, CalibrationProgress};
 use crate::model::StationId;
@@ -13,7 +13,7 @@ pub struct MicrophonePage {
     inputs: Option<Vec<String>>,
     calibrating: Option<StationId>,
     /// How the last calibration ended.
-    outcome: Option<Outcome>,
+    conclusion: Option<Conclusion>,
 }
 
 impl MicrophonePage {
@@ -21,14 +21,14 @@ impl MicrophonePage {
         let (Some(station), Some(progress)) = (self.calibrating, self.progress(report)) else {
             return;
         };
-        self.outcome = Some(match progress {
+        self.conclusion = Some(match progress {
             CalibrationProgress::Done(mic) => {
                 if let Some(settings) = draft.stations.get_mut(station.index()) {
                     settings.mic = Some(mic.clone());
                 }
-                Outcome::Good(format!("Station {} is calibrated", station.number()))
+                Conclusion::Good(format!("Station {} is calibrated", station.number()))
             }
-            CalibrationProgress::Failed(cause) => Outcome::Bad(cause.clone()),
+            CalibrationProgress::Failed(cause) => Conclusion::Bad(cause.clone()),
             _ => return,
         });
         self.calibrating = None;
@@ -61,14 +61,14 @@ impl MicrophonePage {
             }
         });
         ui.separator();
-        match (self.progress(report), &self.outcome) {
+        match (self.progress(report), &self.conclusion) {
             (Some(CalibrationProgress::ListeningToRoom { seconds_left }), _) => {
                 ui.colored_label(GOOD, format!("Do not drum. Talk and clap as visitors would: {seconds_left:.0} s"))
             }
             (Some(CalibrationProgress::AwaitingStrokes { left }), _) => {
                 ui.colored_label(GOOD, format!("Now hit the drum as a visitor would: {left} more"))
             }
-            (None, Some(outcome)) => outcome.show(ui),
+            (None, Some(conclusion)) => conclusion.show(ui),
             _ => ui.weak("Tick a station to give it a microphone. Calibrate it so that voices and applause are ignored."),
         };
     }
@@ -110,7 +110,7 @@ impl MicrophonePage {
         meter(ui, level.sqrt());
         if ui.button("Calibrate").clicked() {
             show.send(Command::Calibrate(station));
-            (self.calibrating, self.outcome) = (Some(station), None);
+            (self.calibrating, self.conclusion) = (Some(station), None);
         }
     }
 }

@@ -2,7 +2,7 @@
 //! and saved a moment later. It reads the show's `Report` and sends it `Command`s, and nothing else.
 
 mod draft;
-mod frame;
+mod frame_facts;
 mod hours;
 mod layout;
 mod learning;
@@ -15,12 +15,15 @@ mod status;
 mod tapping;
 mod widgets;
 
+use std::rc::Rc;
+
 use egui::{Context, Ui};
 
 use crate::model::Micros;
 use crate::show::live::{Command, Report, Show};
+use crate::upkeep::Alarm;
 use draft::Draft;
-pub use frame::Frame;
+pub use frame_facts::FrameFacts;
 pub use overlay::Overlay;
 use widgets::BAD;
 
@@ -63,13 +66,13 @@ pub struct SetUp {
 }
 
 impl SetUp {
-    pub fn open(show: &Show) -> Self {
+    pub fn open(show: &Show, save_alarm: Rc<Alarm>) -> Self {
         log::info!("the set-up screen is open");
         show.send(Command::HoldOpen(true));
         let report = show.report();
         Self {
             page: Page::Status,
-            draft: Draft::of(&report),
+            draft: Draft::of(&report, save_alarm),
             touched_at: report.now,
             is_typing: false,
             status: status::Status::default(),
@@ -98,7 +101,7 @@ impl SetUp {
     }
 
     /// Draws the screen and acts on it. Returns whether it should close.
-    pub fn frame(&mut self, context: &Context, show: &Show, frame: &Frame) -> bool {
+    pub fn frame(&mut self, context: &Context, show: &Show, frame: &FrameFacts) -> bool {
         let report = show.report();
         let now = report.now;
         self.draft.take_edits_of_the_file(&report);
@@ -148,7 +151,7 @@ impl SetUp {
         is_done || now - self.touched_at > CLOSE_WHEN_UNTOUCHED
     }
 
-    fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, frame: &Frame) {
+    fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, frame: &FrameFacts) {
         let draft = &mut self.draft.config;
         match self.page {
             Page::Status => self.status.page(ui, report, frame),

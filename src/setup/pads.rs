@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Grid, Label, Ui};
 
-use super::frame::Frame;
+use super::frame_facts::FrameFacts;
 use super::learning::{assign, pad_rule};
 use super::status::Peak;
 use super::widgets::{BAD, GOOD, meter, slider};
@@ -30,7 +30,7 @@ pub struct Pads {
 }
 
 impl Pads {
-    pub fn listen(&mut self, frame: &Frame) {
+    pub fn listen(&mut self, frame: &FrameFacts) {
         for routed in frame.routed {
             let Some(hit) = &routed.hit else { continue };
             let mut pad = Pad {

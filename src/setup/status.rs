@@ -2,7 +2,7 @@
 
 use egui::{Grid, Ui};
 
-use super::frame::Frame;
+use super::frame_facts::FrameFacts;
 use super::widgets::{BAD, GOOD, meter};
 use crate::devices::{DeviceEvent, DeviceKind, Drops};
 use crate::model::{MAX_STATIONS, Micros};
@@ -35,7 +35,7 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn listen(&mut self, frame: &Frame) {
+    pub fn listen(&mut self, frame: &FrameFacts) {
         let smoothed = self.frame_seconds.get_or_insert(frame.took.seconds());
         *smoothed += 0.1 * (frame.took.seconds() - *smoothed);
         for stroke in frame.strokes() {
@@ -43,7 +43,7 @@ impl Status {
         }
     }
 
-    pub fn page(&self, ui: &mut Ui, report: &Report, frame: &Frame) {
+    pub fn page(&self, ui: &mut Ui, report: &Report, frame: &FrameFacts) {
         for fault in &report.faults {
             ui.colored_label(BAD, fault.to_string());
         }

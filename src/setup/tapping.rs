@@ -2,8 +2,8 @@
 
 use egui::{DragValue, Grid, Ui};
 
-use super::frame::Frame;
-use super::widgets::{GOOD, Outcome, slider};
+use super::frame_facts::FrameFacts;
+use super::widgets::{Conclusion, GOOD, slider};
 use crate::config::{Config, Station};
 use crate::model::{Micros, StationId};
 use crate::show::live::{Command, Metronome, Report, Show};
@@ -24,11 +24,11 @@ struct Trial {
 #[derive(Default)]
 pub struct Tapping {
     trial: Option<Trial>,
-    outcome: Option<Outcome>,
+    conclusion: Option<Conclusion>,
 }
 
 impl Tapping {
-    pub fn listen(&mut self, show: &Show, report: &Report, frame: &Frame, draft: &mut Config) {
+    pub fn listen(&mut self, show: &Show, report: &Report, frame: &FrameFacts, draft: &mut Config) {
         let Some(trial) = &mut self.trial else { return };
         for stroke in frame
             .strokes()
@@ -47,16 +47,16 @@ impl Tapping {
         }
         let first_heard = trial.first_click + report.latency.unwrap_or_default();
         let found = lateness_ms(&trial.taps[WARM_UP_TAPS..], first_heard);
-        self.outcome = Some(
+        self.conclusion = Some(
             match (found, draft.stations.get_mut(trial.station.index())) {
                 (Some(late), Some(station)) => {
                     station.latency_ms = late;
-                    Outcome::Good(format!(
+                    Conclusion::Good(format!(
                         "Station {} is set to {late} ms",
                         trial.station.number()
                     ))
                 }
-                _ => Outcome::Bad(
+                _ => Conclusion::Bad(
                     "The taps were too uneven. Try again, one tap on each click".to_owned(),
                 ),
             },
@@ -102,7 +102,7 @@ impl Tapping {
                 ui.end_row();
             }
         });
-        match (&self.trial, &self.outcome) {
+        match (&self.trial, &self.conclusion) {
             (Some(trial), _) => {
                 let left = TAPS - trial.taps.len();
                 ui.colored_label(GOOD, format!("Hit the drum with each click: {left} more"));
@@ -110,15 +110,15 @@ impl Tapping {
                     self.end(show);
                 }
             }
-            (_, Some(outcome)) => drop(outcome.show(ui)),
+            (_, Some(conclusion)) => drop(conclusion.show(ui)),
             _ => {}
         }
     }
 
     fn begin(&mut self, show: &Show, report: &Report, station: StationId) {
-        self.outcome = None;
+        self.conclusion = None;
         if report.latency.is_none() {
-            self.outcome = Some(Outcome::Bad(
+            self.conclusion = Some(Conclusion::Bad(
                 "The click needs working speakers. See Sound".to_owned(),
             ));
             return;

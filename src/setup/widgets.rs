@@ -6,12 +6,12 @@ pub const GOOD: Color32 = Color32::from_rgb(120, 220, 150);
 pub const BAD: Color32 = Color32::from_rgb(255, 140, 120);
 
 /// How a calibration or a trial ended.
-pub enum Outcome {
+pub enum Conclusion {
     Good(String),
     Bad(String),
 }
 
-impl Outcome {
+impl Conclusion {
     pub fn show(&self, ui: &mut Ui) -> egui::Response {
         match self {
             Self::Good(text) => ui.colored_label(GOOD, text),

@@ -34,6 +34,11 @@ impl Faults {
         self.0.lock().by_alarm.values().flatten().cloned().collect()
     }
 
+    /// For a part that logs its faults in its own way.
+    pub fn quiet_alarm(&self) -> Alarm {
+        self.alarm(Level::Trace, "")
+    }
+
     /// `meanwhile` tells the log what the show does until a fault is mended.
     #[track_caller]
     pub fn alarm(&self, level: Level, meanwhile: &'static str) -> Alarm {
@@ -50,8 +55,7 @@ impl Faults {
 }
 
 impl Alarm {
-    /// Replaces this part's faults. One is logged when its subject was sound until now, so an
-    /// outage makes one line however its cause changes.
+    /// Replaces this part's faults, and logs those that are new.
     pub fn set(&self, present: Vec<Fault>) {
         let before = self
             .faults
@@ -60,7 +64,7 @@ impl Alarm {
             .by_alarm
             .insert(self.number, present.clone());
         let before = before.unwrap_or_default();
-        let is_news = |fault: &&Fault| before.iter().all(|old| old.subject != fault.subject);
+        let is_news = |fault: &&Fault| self.level <= log::max_level() && !before.contains(fault);
         for fault in present.iter().filter(is_news) {
             log::logger().log(
                 &Record::builder()

@@ -204,7 +204,7 @@ mod tests {
         let stored = include_str!("../../tests/stored/72a57bd/2026-12-29.csv");
         std::fs::write(folder.path().join(name), stored).unwrap();
         let mut statistics = played(folder.path(), &[0.0, 1.0]);
-        statistics.date = jiff::civil::date(2026, 12, 29);
+        (statistics.date, statistics.station_count) = (jiff::civil::date(2026, 12, 29), 4);
         statistics.save().unwrap();
         assert_eq!(
             rows(folder.path(), name),

@@ -4,18 +4,20 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use log::Level;
 use macroquad::input::{KeyCode, is_quit_requested, prevent_quit, show_mouse};
 use macroquad::window::next_frame;
 
 use crate::config::Config;
 use crate::devices::display::{Display, open_window};
 use crate::devices::keyboard::{Keyboard, Tap};
-use crate::model::Micros;
+use crate::model::{Fault, Micros};
 use crate::patchbay::Patchbay;
-use crate::setup::{Frame, Overlay, SetUp};
+use crate::setup::{FrameFacts, Overlay, SetUp};
 use crate::show::Failure;
 use crate::show::live::{self, Routed, Show, Startup};
 use crate::stage::{Scene, Stage};
+use crate::upkeep::Alarm;
 
 const WINDOWED_SIZE: [i32; 2] = [1280, 720];
 /// After hours there is nothing to see, so the computer may rest.
@@ -36,9 +38,9 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
         is_fullscreen,
         async move {
             if let Err(error) = display.keep_lit() {
-                log::warn!(
-                    "cannot keep the screen from blanking: {error}; switch that off in the system"
-                );
+                let cause = format!("cannot keep the screen from blanking: {error}");
+                let alarm = startup.faults.alarm(Level::Warn, "The show goes on");
+                alarm.raise_for_good(Fault::new(cause, "switch that off in the system"));
             }
             prevent_quit();
             let keyboard = Keyboard::attach();
@@ -46,6 +48,12 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
             let mut window = Window {
                 stage: Stage::new(&config)?,
                 scene: Scene::new(&config, startup.options.run.seed),
+                stage_alarm: startup.faults.alarm(Level::Error, "The old picture stays"),
+                save_alarm: Rc::new(
+                    startup
+                        .faults
+                        .alarm(Level::Error, "The change holds until the next start"),
+                ),
                 show: live::start(startup)?,
                 keys: Patchbay::new(&config, &[]),
                 config,
@@ -82,6 +90,9 @@ struct Window {
     /// What the stage and the keys are set up for.
     config: Arc<Config>,
     stage: Stage,
+    stage_alarm: Alarm,
+    /// A save that failed stays a fault after the set-up screen has closed.
+    save_alarm: Rc<Alarm>,
     scene: Scene,
     keys: Patchbay,
     keyboard: Keyboard,
@@ -116,7 +127,7 @@ impl Window {
         self.dress_window();
         self.stage.draw(&self.scene, &glimpse.exposure, frame_time);
 
-        let frame = Frame {
+        let frame = FrameFacts {
             took: frame_time,
             quality: self.stage.quality(),
             routed: &glimpse.routed,
@@ -150,10 +161,9 @@ impl Window {
         if !Stage::is_outdated_by(&old, &self.config) {
             return self.stage.adjust(&self.config.picture);
         }
-        match Stage::new(&self.config) {
-            Ok(stage) => self.stage = stage,
-            Err(fault) => log::error!("{fault}"),
-        }
+        let stage = Stage::new(&self.config);
+        self.stage_alarm
+            .follow(stage.map(|stage| self.stage = stage));
     }
 
     fn obey(&mut self, tap: Tap, now: Micros) {
@@ -176,7 +186,7 @@ impl Window {
     fn toggle_set_up(&mut self) {
         match self.set_up.take() {
             Some(set_up) => set_up.close(&self.show),
-            None => self.set_up = Some(SetUp::open(&self.show)),
+            None => self.set_up = Some(SetUp::open(&self.show, Rc::clone(&self.save_alarm))),
         }
     }
 

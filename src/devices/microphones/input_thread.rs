@@ -1,6 +1,7 @@
 //! One sound card's thread: opens it, listens until it fails, and opens it again.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -14,7 +15,7 @@ use crate::devices::buffer::Buffer;
 use crate::devices::presence::Presence;
 use crate::devices::retry::keep_trying;
 use crate::devices::{DeviceKind, StopSignal};
-use crate::model::{Fault, Micros, StationId, Stroke};
+use crate::model::{Fault, StationId, Stroke};
 use crate::upkeep::Alarm;
 
 const TICK: Duration = Duration::from_millis(50);
@@ -25,8 +26,6 @@ const FIRST_SOUND: Duration = Duration::from_secs(4);
 /// The smallest buffer, at 48 kHz. At any rate it is this long, rounded up to a power of two.
 const SMALLEST_FRAMES: u32 = 256;
 const SHORTEST_PERIOD: Duration = Duration::from_millis(4);
-/// Nobody has played or calibrated for this long when the microphone may be opened again.
-const IDLE: Micros = Micros::from_millis(30_000);
 
 struct Channel {
     station: StationId,
@@ -39,12 +38,19 @@ pub struct InputThread {
     channels: Vec<Channel>,
     shared: Arc<Shared>,
     buffer: Buffer,
-    last_used: Micros,
+    is_calibrating: bool,
+    /// For what the meters find.
+    sound_alarm: Alarm,
     presence: Presence,
 }
 
 impl InputThread {
-    pub fn new(wanted: String, mics: &[(StationId, Mic)], shared: Arc<Shared>) -> Self {
+    pub fn new(
+        wanted: String,
+        mics: &[(StationId, Mic)],
+        shared: Arc<Shared>,
+        sound_alarm: Alarm,
+    ) -> Self {
         let channel = |(station, mic): &(StationId, Mic)| Channel {
             station: *station,
             number: mic.channel,
@@ -55,7 +61,8 @@ impl InputThread {
             channels: mics.iter().map(channel).collect(),
             presence: Presence::new(DeviceKind::Microphone, shared.events.clone()),
             buffer: Buffer::new(SMALLEST_FRAMES, shared.clock.now()),
-            last_used: shared.clock.now(),
+            is_calibrating: false,
+            sound_alarm,
             shared,
         }
     }
@@ -114,9 +121,8 @@ impl InputThread {
 
     fn resizes_buffer(&mut self, overran: bool) -> bool {
         let (now, before) = (self.shared.clock.now(), self.buffer.frames());
-        let resized = self
-            .buffer
-            .review(overran, now - self.last_used > IDLE, now);
+        let is_idle = !self.is_calibrating && !self.shared.has_visitor.load(Relaxed);
+        let resized = self.buffer.review(overran, is_idle, now);
         if self.buffer.frames() > before {
             log::warn!(
                 "microphone {:?} loses sound, so its buffer is doubled; close other programs",
@@ -176,18 +182,26 @@ impl InputThread {
             );
             hearing.levels[station.index()] = Some(meter.level());
         }
-        let calibrating = hearing.listener.is_calibrating();
+        self.is_calibrating = hearing.listener.is_calibrating();
         drop(hearing);
-        if calibrating || !strokes.is_empty() {
-            self.last_used = self.shared.clock.now();
-        }
         strokes.into_iter().for_each(&self.shared.on_stroke);
         for (station, complaint) in complaints {
-            log::warn!("{} {complaint}", self.name_at(station));
+            log::warn!("{}", complaint.about(&self.name_at(station)));
         }
+        let fault = |channel: &Channel| {
+            Some(
+                channel
+                    .meter
+                    .complaint()?
+                    .about(&self.name_at(channel.station)),
+            )
+        };
+        self.sound_alarm
+            .set(self.channels.iter().filter_map(fault).collect());
     }
 
     fn fall_deaf(&self) {
+        self.sound_alarm.clear();
         let mut hearing = self.shared.hearing();
         for channel in &self.channels {
             hearing.listener.lose(channel.station);

@@ -1,5 +1,7 @@
 //! One channel's level, and whether it is silent or clipping.
 
+use crate::model::Fault;
+
 /// How long the shown peak takes to fall to a third.
 const FALL_SECONDS: f32 = 0.3;
 /// A live microphone's own noise is above this.
@@ -9,17 +11,38 @@ const CLIPPED_PEAK: f32 = 0.99;
 /// Clipping is worth a message when this many blocks clip within about `CLIP_MEMORY_SECONDS`.
 const CLIPPED_BLOCKS: f32 = 5.0;
 const CLIP_MEMORY_SECONDS: f32 = 10.0;
+/// It stays in the list of faults this long, as nobody drums while they look there.
+const CLIPPING_LISTED_SECONDS: f64 = 60.0;
 /// Keeps the log short. A fault that simply lasts is reported once.
 const REPEAT_SECONDS: f64 = 3600.0;
 
-const SILENT: &str = "is silent; check its cable, its mute switch, phantom power and `mic.channel`";
-const CLIPPING: &str = "is clipping, so hard strokes all sound alike; turn its gain down";
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Complaint {
+    Silent,
+    Clipping,
+}
+
+impl Complaint {
+    pub fn about(self, microphone: &str) -> Fault {
+        match self {
+            Self::Silent => Fault::new(
+                format!("{microphone} is silent"),
+                "check its cable, its mute switch, phantom power and `mic.channel`",
+            ),
+            Self::Clipping => Fault::new(
+                format!("{microphone} is clipping, so hard strokes all sound alike"),
+                "turn its gain down",
+            ),
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Meter {
     level: f32,
     silent_seconds: f32,
     clipped_blocks: f32,
+    clipped_at: Option<f64>,
     seconds: f64,
     silence_told_at: Option<f64>,
     clipping_told_at: Option<f64>,
@@ -31,8 +54,17 @@ impl Meter {
         self.level
     }
 
-    /// Now and then gives a complaint with its remedy, to follow the microphone's name.
-    pub fn hear(&mut self, samples: &[f32], rate_hz: u32) -> Option<&'static str> {
+    /// What is wrong with it just now.
+    pub fn complaint(&self) -> Option<Complaint> {
+        let is_clipping = self
+            .clipped_at
+            .is_some_and(|at| self.seconds - at < CLIPPING_LISTED_SECONDS);
+        let silent = (self.silent_seconds >= SILENT_SECONDS).then_some(Complaint::Silent);
+        silent.or(is_clipping.then_some(Complaint::Clipping))
+    }
+
+    /// Now and then gives a complaint for the log.
+    pub fn hear(&mut self, samples: &[f32], rate_hz: u32) -> Option<Complaint> {
         let seconds = samples.len() as f32 / rate_hz as f32;
         let peak = samples
             .iter()
@@ -52,10 +84,10 @@ impl Meter {
             (self.clipped_blocks - leaked).max(0.0) + f32::from(peak >= CLIPPED_PEAK);
 
         let (complaint, told_at) = if self.silent_seconds >= SILENT_SECONDS && !was_silent {
-            (SILENT, &mut self.silence_told_at)
+            (Complaint::Silent, &mut self.silence_told_at)
         } else if self.clipped_blocks >= CLIPPED_BLOCKS {
-            self.clipped_blocks = 0.0;
-            (CLIPPING, &mut self.clipping_told_at)
+            (self.clipped_blocks, self.clipped_at) = (0.0, Some(self.seconds));
+            (Complaint::Clipping, &mut self.clipping_told_at)
         } else {
             return None;
         };
@@ -72,7 +104,7 @@ mod tests {
     use super::*;
 
     /// A minute of 10 ms blocks.
-    fn complaints(peak_of_block: impl Fn(usize) -> f32) -> Vec<&'static str> {
+    fn complaints(peak_of_block: impl Fn(usize) -> f32) -> Vec<Complaint> {
         let mut meter = Meter::default();
         (0..6000)
             .filter_map(|block| meter.hear(&[peak_of_block(block); 160], 16_000))
@@ -81,11 +113,24 @@ mod tests {
 
     #[test]
     fn silence_and_clipping_are_each_told_once() {
-        assert_eq!(complaints(|_| 0.0), [SILENT]);
+        assert_eq!(complaints(|_| 0.0), [Complaint::Silent]);
         assert_eq!(
             complaints(|block| if block % 50 == 0 { 1.0 } else { 0.01 }),
-            [CLIPPING]
+            [Complaint::Clipping]
         );
+    }
+
+    #[test]
+    fn a_complaint_stands_until_it_is_mended() {
+        let mut meter = Meter::default();
+        let mut after = |seconds: usize, peak: f32| {
+            (0..100 * seconds).for_each(|_| _ = meter.hear(&[peak; 160], 16_000));
+            meter.complaint()
+        };
+        assert_eq!(after(6, 0.0), Some(Complaint::Silent));
+        assert_eq!(after(1, 0.01), None);
+        assert_eq!(after(1, 1.0), Some(Complaint::Clipping));
+        assert_eq!(after(61, 0.01), None);
     }
 
     #[test]

@@ -1,5 +1,5 @@
 //! The microphones: a thread for each sound card keeps its stream alive and feeds one shared
-//! `Listener`. Sound is never stored or sent on. Imports `onset`, `config` and `model`.
+//! `Listener`. Sound is never stored or sent on. Imports `onset`, `upkeep`, `config` and `model`.
 
 mod capture;
 mod capture_clock;
@@ -8,6 +8,7 @@ mod meter;
 mod recording;
 mod shared;
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use crossbeam_channel::{Receiver, Sender};
@@ -52,6 +53,7 @@ impl Microphones {
             played,
             events,
             on_stroke: Box::new(on_stroke),
+            has_visitor: AtomicBool::new(false),
             hearing: Mutex::new(Hearing {
                 listener: Listener::new(&mics),
                 levels: [None; MAX_STATIONS],
@@ -62,7 +64,12 @@ impl Microphones {
             let on_this_card: Vec<_> = mics
                 .extract_if(.., |(_, mic)| mic.shares_device_with(&first))
                 .collect();
-            let input_thread = InputThread::new(first.device, &on_this_card, Arc::clone(&shared));
+            let input_thread = InputThread::new(
+                first.device,
+                &on_this_card,
+                Arc::clone(&shared),
+                faults.quiet_alarm(),
+            );
             let alarm = faults.alarm(Level::Warn, "The show goes on");
             threads.push(Worker::spawn("microphone", move |stop| {
                 input_thread.run(&stop, &alarm)
@@ -72,6 +79,11 @@ impl Microphones {
             shared,
             _threads: threads,
         }
+    }
+
+    /// A buffer does not shrink under a visitor.
+    pub fn set_has_visitor(&self, has_visitor: bool) {
+        self.shared.has_visitor.store(has_visitor, Relaxed);
     }
 
     /// The recent peak, from 0 to 1, or `None` if the station has no working microphone.

@@ -1,5 +1,6 @@
 //! What the input threads and the show share. No audio callback touches it.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crossbeam_channel::{Receiver, Sender};
@@ -13,6 +14,7 @@ pub struct Shared {
     pub played: Receiver<PlayedBlock>,
     pub events: Sender<DeviceEvent>,
     pub on_stroke: Box<dyn Fn(Stroke) + Send + Sync>,
+    pub has_visitor: AtomicBool,
     pub hearing: Mutex<Hearing>,
 }
 

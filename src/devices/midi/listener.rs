@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use midir::{Ignore, MidiInput, MidiInputConnection};
 
-use super::Port;
-use super::ports::client_name;
+use super::ports::{Port, client_name};
 use crate::devices::allowance::Allowance;
 use crate::devices::{Clock, Inlet, Priority};
 use crate::model::{Fault, Micros};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Port;
+use super::ports::Port;
 use crate::patchbay::Instrument;
 
 /// Past this many, a new device takes the place of one that is gone.

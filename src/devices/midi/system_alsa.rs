@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use alsa::seq::{Addr, PortSubscribeIter, QuerySubsType, Seq};
 
-use super::Port;
-use super::ports::client_name;
+use super::ports::{Port, client_name};
 use crate::model::Fault;
 
 pub struct System(Seq);

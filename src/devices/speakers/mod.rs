@@ -1,4 +1,5 @@
-//! The speakers, and the reading of a curator's track. Imports `music`, `config` and `model`.
+//! The speakers, and the reading of a curator's track.
+//! Imports `music`, `upkeep`, `config` and `model`.
 //!
 //! A feed hands strokes and cues straight to the audio callback (`playback`).
 //! A thread of its own (`output_thread`) opens the device, watches it and opens it again.
@@ -27,12 +28,9 @@ use self::shared::{Plan, Shared};
 use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
 use crate::config::{Config, SoundSettings};
-use crate::model::{Attendance, Fault, Micros, PlayedBlock};
+use crate::model::{Fault, Micros, PlayedBlock};
 use crate::music::{Feed, Track};
 use crate::upkeep::Faults;
-
-/// Opening the device again is heard, so that waits until nobody has played for this long.
-const NOBODY_PLAYS: Micros = Micros::from_millis(20_000);
 
 /// The show's sound, on whatever device is there. Dropping it fades out and closes the device.
 pub struct Speakers {
@@ -80,10 +78,9 @@ impl Speakers {
         self.shared.open.store(open, Relaxed);
     }
 
-    pub fn attend(&self, attendance: &Attendance, now: Micros) {
-        self.shared
-            .has_visitor
-            .store(attendance.has_visitor(now, NOBODY_PLAYS), Relaxed);
+    /// A buffer does not shrink under a visitor.
+    pub fn set_has_visitor(&self, has_visitor: bool) {
+        self.shared.has_visitor.store(has_visitor, Relaxed);
     }
 
     /// From a stroke's arrival to its sound, as far as the device tells. `None` without one.

@@ -59,33 +59,40 @@ impl OutputThread {
     }
 
     pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
-        keep_trying(stop, alarm, || {
-            self.play(stop, alarm).map_err(|fault| {
-                self.shared.latency_us.store(0, Relaxed);
-                self.presence.lost();
-                fault.about(format!(
-                    "no sound from the speakers {:?}",
-                    self.plan.config.sound.device
-                ))
-            })
-        });
+        keep_trying(stop, alarm, || self.play(stop, alarm));
     }
 
     /// Ends well when the show stops, or when the stream must be opened anew.
     fn play(&mut self, stop: &StopSignal, alarm: &Alarm) -> Result<(), Fault> {
         self.take_next_plan();
         if self.now() < self.shunned_until {
-            return Err(keeps_no_time());
+            return Err(self.lose(keeps_no_time()));
         }
-        let mut running = self.open()?;
-        while stop.continues_after(TICK) {
-            if self.take_next_plan() || self.watch(&mut running, alarm)? {
-                break;
+        let mut running = self.open().map_err(|fault| self.lose(fault))?;
+        while stop.continues_after(TICK) && !self.take_next_plan() {
+            match self.watch(&mut running, alarm) {
+                Ok(false) => {}
+                Ok(true) => break,
+                Err(fault) => {
+                    // Closing a wedged stream may never return, so it is told first.
+                    let fault = self.lose(fault);
+                    alarm.raise(fault.clone());
+                    return Err(fault);
+                }
             }
         }
         running.output.remix(running.mix.hushed());
         thread::sleep(FADE_OUT);
         Ok(())
+    }
+
+    fn lose(&mut self, fault: Fault) -> Fault {
+        self.shared.latency_us.store(0, Relaxed);
+        self.presence.lost();
+        fault.about(format!(
+            "no sound from the speakers {:?}",
+            self.plan.config.sound.device
+        ))
     }
 
     fn now(&self) -> Micros {

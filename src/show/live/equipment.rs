@@ -12,13 +12,15 @@ use crate::devices::midi::MidiPorts;
 use crate::devices::osc::OscListener;
 use crate::devices::speakers::Speakers;
 use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet};
-use crate::model::{PlayedBlock, StationId};
+use crate::model::{Attendance, Micros, PlayedBlock, StationId};
 use crate::patchbay::Input;
 use crate::show::Settings;
 use crate::upkeep::Faults;
 
 /// Past this many, the devices that are gone are forgotten.
 const MOST_LISTED: usize = 64;
+/// Opening a sound card again leaves a gap, so that waits until nobody has played for this long.
+const NOBODY_PLAYS: Micros = Micros::from_millis(20_000);
 
 /// What a source of strokes is plugged into, at the start or after an edit.
 pub struct Sockets {
@@ -100,6 +102,14 @@ impl Equipment {
             self.osc = None;
             self.osc = Some(self.sockets.osc(new));
         }
+    }
+
+    pub fn attend(&self, attendance: &Attendance, now: Micros) {
+        let has_visitor = attendance.has_visitor(now, NOBODY_PLAYS);
+        self.speakers.set_has_visitor(has_visitor);
+        self.microphones
+            .iter()
+            .for_each(|all| all.set_has_visitor(has_visitor));
     }
 
     /// Every stroke that was played until now has then been passed on, and no other will be.

@@ -17,20 +17,21 @@ use crate::model::{Fault, Micros, Stroke};
 use crate::patchbay::{Input, Patchbay};
 use crate::show::trace::Event;
 use crate::stage::Scene;
-use crate::upkeep::{RunMark, Watchdog};
+use crate::upkeep::{Alarm, RunMark, Watchdog};
 
 /// How often a show with no window looks whether it is over.
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 pub struct Show {
     pub clock: Clock,
-    /// Held only for one turn or one copy, never while drawing. It is fair, so that a world that
-    /// cannot keep up still lets the picture in.
+    /// Never held while drawing. It is fair, so that a world that cannot keep up still lets the
+    /// picture in.
     pub(super) runner: Arc<FairMutex<Runner>>,
     pub(super) runner_thread: Worker,
     pub(super) commands: Sender<Command>,
     pub(super) outlets: Outlets,
     pub(super) tracer: Tracer,
+    pub(super) dead_thread: Alarm,
     pub(super) watchdog: Watchdog,
     pub(super) is_told_to_end: Arc<AtomicBool>,
     pub(super) ends_at: Option<Micros>,
@@ -81,7 +82,12 @@ impl Show {
         if self.runner_thread.has_ended() {
             return false;
         }
-        if !Worker::has_any_died() {
+        if Worker::has_any_died() {
+            self.dead_thread.raise(Fault::new(
+                "a part of worldtree has failed",
+                "restart the show, and keep the log",
+            ));
+        } else {
             self.watchdog
                 .feed(now, || self.runner.lock().core.world.ratings.time);
         }

@@ -12,6 +12,7 @@ use crate::model::{Micros, Stroke};
 use crate::music::Feed;
 use crate::patchbay::{Hit, Input};
 use crate::patchbay::{Patchbay, Rejection};
+use crate::upkeep::Faults;
 
 const LONGEST_REST: Micros = Micros::from_millis(250);
 
@@ -63,14 +64,20 @@ impl Router {
         inputs: Receiver<Input>,
         mut playlist: Playlist,
         outlets: Outlets,
+        faults: &Faults,
     ) -> Self {
         let (edits, edited) = Latest::<Config>::channel();
         let mut patchbay = Patchbay::new(config, playlist.reserved());
+        let (alarm, mut listed_at) = (faults.quiet_alarm(), clock.now());
         let thread = Worker::spawn("router", move |stop| {
             Priority::Strokes.claim();
             loop {
                 while let Some(input) = playlist.due(clock.now()) {
                     outlets.route(&mut patchbay, input);
+                }
+                if clock.now() - listed_at >= LONGEST_REST {
+                    listed_at = clock.now();
+                    alarm.set(patchbay.faults());
                 }
                 let until_next = playlist
                     .next_time()

@@ -21,8 +21,8 @@ use crate::show::trace::Event;
 use crate::stage::{Exposure, Scene, Stage};
 use crate::upkeep::{Alarm, Faults};
 
-/// The longest that one turn may spend on catching up.
-const STEPPING_BUDGET: Micros = Micros::from_millis(150);
+/// The longest that one turn may spend on catching up, while a frame may be waiting.
+const STEPPING_BUDGET: Micros = Micros::from_millis(15);
 /// Further behind than this, the world slows down and lets the missed steps go.
 const MAX_BEHIND: Micros = Micros::from_millis(1000);
 const REPORT_DROPS_EVERY: Micros = Micros::from_millis(2000);
@@ -58,12 +58,12 @@ impl Runner {
             self.equipment.speakers.set_open(open);
             self.wires.tracer.note(now, Event::Hours { open });
         }
+        self.wires.admit_strokes();
         self.step_until(now);
         self.core.hear_until(ALL_STROKES, &mut self.wires);
-        let speakers = &self.equipment.speakers;
-        speakers.attend(&self.core.world.attendance, now);
+        self.equipment.attend(&self.core.world.attendance, now);
         if let Some(click) = self.metronome.as_mut().and_then(|clicks| clicks.due(now)) {
-            speakers.feed().strike(click);
+            self.equipment.speakers.feed().strike(click);
         }
         if now - self.reported_drops.0 >= REPORT_DROPS_EVERY {
             self.report_drops(now);
@@ -75,6 +75,7 @@ impl Runner {
     /// Copies the world into `scene`, with every stroke that has been played.
     pub fn glimpse(&mut self, scene: &mut Scene) -> Glimpse {
         let time = self.clock.now();
+        self.wires.admit_strokes();
         self.core.hear_until(ALL_STROKES, &mut self.wires);
         if let Some(own) = &mut self.wires.scene {
             own.look_at(&self.core.world);
@@ -113,9 +114,10 @@ impl Runner {
         }
     }
 
-    /// Stops the sources first, so that every stroke that was played is also written down.
+    /// Stops the router first, so that every stroke that was played is also written down.
     pub fn finish(&mut self) -> Result<(), Fault> {
         self.equipment.stop_routing();
+        self.wires.admit_strokes();
         self.core.hear_until(ALL_STROKES, &mut self.wires);
         self.report_drops(self.clock.now());
         log::info!("worldtree ends");
@@ -128,10 +130,13 @@ impl Runner {
             world.skip_to(now - STEPPING_BUDGET);
             self.wires.tracer.note(world.time(), Event::status(world));
         }
-        while self.core.world.next_time() <= now && self.clock.now() - now < STEPPING_BUDGET {
+        while self.core.world.next_time() <= now {
             self.core.step(&mut self.wires);
             if let Some(scene) = &mut self.wires.scene {
                 scene.follow(&self.core.world);
+            }
+            if self.clock.now() - now > STEPPING_BUDGET {
+                break;
             }
         }
     }
@@ -151,11 +156,10 @@ impl Runner {
 
     fn take_edit(&mut self, edit: Result<Box<Settings>, Fault>) {
         let error = edit.as_ref().err().map(Fault::to_string);
-        // Each bad edit is news, even one of the same key.
-        self.bad_edit.clear();
         match edit {
             Ok(settings) => {
                 log::info!("{}: the edit applies", settings.file.path.display());
+                self.bad_edit.clear();
                 self.settings = settings.into();
                 self.apply(self.settings.config.clone());
             }

@@ -12,15 +12,16 @@ use crate::devices::midi_file::Playlist;
 use crate::model::Fault;
 use crate::scoring::Catalogue;
 use crate::show::Settings;
-use crate::upkeep::{Faults, last_good, logging, records_folder};
+use crate::upkeep::{Alarm, Faults, last_good, logging, records_folder};
 
 pub struct Startup {
     pub options: LiveOptions,
     pub settings: Settings,
     /// Why the config file was passed over for its last good copy.
     pub(super) bad_edit: Option<Fault>,
+    pub(super) edit_alarm: Alarm,
     pub(super) playlist: Playlist,
-    pub(super) faults: Faults,
+    pub faults: Faults,
     pub(super) is_told_to_end: Arc<AtomicBool>,
 }
 
@@ -37,10 +38,13 @@ impl Startup {
                 .raise_for_good(fault);
         }
         log::info!("worldtree {} starts", env!("CARGO_PKG_VERSION"));
+        let edit_alarm = faults.alarm(Level::Error, "The last good settings stay");
+        edit_alarm.set(bad_edit.iter().cloned().collect());
         Ok(Self {
             options,
             settings,
             bad_edit,
+            edit_alarm,
             playlist,
             faults,
             is_told_to_end,

@@ -18,6 +18,8 @@ const MOST_UNSEEN: usize = 4096;
 
 pub struct LiveWires {
     pub routed: Receiver<Routed>,
+    /// How many of those may be taken, so that a flood cannot hold up a turn.
+    pub admitted: usize,
     /// Taken from `routed`, but played after the step that asked for it.
     pub early: Option<Stroke>,
     pub scorer: Scorer,
@@ -31,9 +33,17 @@ pub struct LiveWires {
     pub unseen: Vec<Routed>,
 }
 
+impl LiveWires {
+    /// Lets the core hear the strokes that have arrived by now.
+    pub fn admit_strokes(&mut self) {
+        self.admitted = self.routed.len();
+    }
+}
+
 impl Wires for LiveWires {
     fn next_stroke(&mut self, until: Micros) -> Option<Stroke> {
         while self.early.is_none() {
+            self.admitted = self.admitted.checked_sub(1)?;
             let routed = self.routed.try_recv().ok()?;
             self.early = routed.outcome.ok();
             if self.scene.is_some() && self.unseen.len() < MOST_UNSEEN {

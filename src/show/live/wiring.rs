@@ -47,6 +47,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         options,
         settings,
         bad_edit,
+        edit_alarm,
         playlist,
         faults,
         is_told_to_end,
@@ -67,8 +68,6 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     let (core_strokes, routed) = bounded(UNHEARD_STROKES);
     let (inlet, inputs) = Inlet::open();
 
-    let edit_alarm = faults.alarm(Level::Error, "The last good settings stay");
-    edit_alarm.set(bad_edit.iter().cloned().collect());
     let edit_thread = edits::watch(&settings, bad_edit, options.overrides, commands.clone());
 
     let doors = Doors::at(&config.hours);
@@ -90,6 +89,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     };
     let mut wires = LiveWires {
         routed: routed.clone(),
+        admitted: 0,
         early: None,
         scorer: Scorer::start(judge, clock),
         scribe,
@@ -106,6 +106,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         inputs,
         playlist.starting_at(start),
         outlets.clone(),
+        &faults,
     );
     let sockets = Sockets {
         clock,
@@ -114,6 +115,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         played,
         faults: faults.clone(),
     };
+    let dead_thread = faults.alarm(Level::Error, "The rest of the show goes on");
     let runner = Arc::new(FairMutex::new(Runner {
         clock,
         seed,
@@ -153,6 +155,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         is_told_to_end,
         ends_at: options.quit_after.map(|after| start + after),
         mark,
+        dead_thread,
         _other_threads: trace_thread.into_iter().chain([edit_thread]).collect(),
     })
 }

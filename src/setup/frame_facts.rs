@@ -4,7 +4,7 @@ use crate::config::Quality;
 use crate::model::{Micros, Stroke};
 use crate::show::live::Routed;
 
-pub struct Frame<'a> {
+pub struct FrameFacts<'a> {
     /// How long the last one took.
     pub took: Micros,
     pub quality: Quality,
@@ -12,7 +12,7 @@ pub struct Frame<'a> {
     pub routed: &'a [Routed],
 }
 
-impl Frame<'_> {
+impl FrameFacts<'_> {
     pub(super) fn strokes(&self) -> impl Iterator<Item = Stroke> {
         self.routed.iter().filter_map(|routed| routed.outcome.ok())
     }
