@@ -22,6 +22,8 @@ pub struct Bird {
     id: u64,
     pub flier: Flier,
     pub state: State,
+    /// It is on its way into the hollow, and no longer avoids the trunk.
+    pub landing: bool,
     circle_for_s: f32,
 }
 
@@ -32,6 +34,7 @@ impl Bird {
             id,
             flier: Flier::new(flight, chance),
             state: State::Seek(first),
+            landing: false,
             circle_for_s: 0.0,
         }
     }

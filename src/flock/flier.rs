@@ -20,8 +20,6 @@ pub struct Quirks {
 pub struct Flier {
     pub flight: Flight,
     pub quirks: Quirks,
-    /// It is on its way into the hollow, and no longer avoids the trunk.
-    pub landing: bool,
     age_steps: u32,
 }
 
@@ -35,7 +33,6 @@ impl Flier {
                 level: quirk(),
                 phase: quirk(),
             },
-            landing: false,
             age_steps: 0,
         }
     }

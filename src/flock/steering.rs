@@ -19,12 +19,14 @@ const FLOOR_M: f32 = 2.2;
 const FLOOR_SECONDS: f32 = 0.8;
 /// Sets what the bird will try to do until its next look round.
 pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: &Sky) {
-    let (state, bird) = (bird.state, &mut bird.flier);
+    let (state, landing, bird) = (bird.state, &mut bird.landing, &mut bird.flier);
     let course = match state {
         State::Seek(Place::Station(station)) | State::Circle(station) => {
             sky.gyre(station).course(bird, manner)
         }
-        State::Seek(Place::Tree) | State::Gone => sky.trunk.course(bird, manner.cruise_mps),
+        State::Seek(Place::Tree) | State::Gone => {
+            sky.trunk.course(bird, landing, manner.cruise_mps)
+        }
     };
     let flight = &bird.flight;
 
@@ -41,7 +43,7 @@ pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: 
     let behind = flight.bearing.dot(wanted) < 0.0;
     let off_course = if behind { 1f32.copysign(aside) } else { aside };
     let mut curve_per_m = course.curve_per_m + TURN_RESPONSE * off_course / flight.speed_mps;
-    if !bird.landing {
+    if !*landing {
         curve_per_m = sky.trunk.avoid(bird, manner.cruise_mps, curve_per_m);
     }
 

@@ -86,7 +86,7 @@ impl Trunk {
     }
 
     /// The way home: to a point before the hollow, and in from there.
-    pub fn course(&self, bird: &mut Flier, cruise_mps: f32) -> Course {
+    pub fn course(&self, bird: &Flier, landing: &mut bool, cruise_mps: f32) -> Course {
         let (flight, scale) = (&bird.flight, self.scale);
         let spot = Vec2::new(bird.quirks.lane, bird.quirks.level) * MOUTH_M * 0.8 * scale;
         let mouth = self.hollow + Vec3::new(spot.x, 0.0, spot.y);
@@ -97,12 +97,12 @@ impl Trunk {
         let facing = bearing.dot(way.truncate()) > FACING * distance_m;
         let sweep = self.sweep(cruise_mps);
         let room_m = sweep * if facing { RUN_IN_M } else { TURN_IN_M };
-        bird.landing |= distance_m > room_m
+        *landing |= distance_m > room_m
             && way.y > IN_FRONT * distance_m
             && way.z.abs() < GLIDE_SLOPE * distance_m;
 
         // Aiming short of the mouth bends the way in until it is square to the bark.
-        let (lead_m, curve_per_m) = if bird.landing {
+        let (lead_m, curve_per_m) = if *landing {
             let arc_per_m = 2.0 * bearing.perp_dot(way.truncate()) / (distance_m * distance_m);
             (LEAD * way.x.abs(), arc_per_m)
         } else {
