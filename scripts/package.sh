@@ -20,7 +20,7 @@ install -Dm644 -t "$root/usr/lib/systemd/user" packaging/worldtree.service
 install -Dm644 -t "$root/usr/share/applications" packaging/worldtree.desktop
 install -Dm644 -t "$root/usr/share/worldtree" config/*.toml packaging/openbox.xml
 install -Dm644 packaging/realtime.conf "$root/etc/security/limits.d/worldtree.conf"
-install -Dm644 -t "$docs" README.md install.md
+install -Dm644 -t "$docs" README.md install.md CHANGELOG.md
 install -Dm644 -t "$docs/docs" docs/*.md
 install -Dm644 -t "$docs/docs/pictures" docs/pictures/*
 cat LICENSE-MIT LICENSE-APACHE assets/OFL.txt >"$docs/copyright"
