@@ -166,6 +166,24 @@ fn files_take_stations_as_devices_do_and_rules_split_their_pads() {
 }
 
 #[test]
+fn a_file_with_no_notes_and_a_pad_with_no_rule_are_warned_of_and_the_run_goes_on() {
+    let hall = Hall::new();
+    hall.write("empty.mid", midi_file([]));
+    hall.write("beat.mid", beat(8));
+    hall.write(
+        "hall.toml",
+        "stations = { at = [0, -6], midi = { notes = [36, 38] } }",
+    );
+    let script = "HOME=$PWD worldtree simulate --seconds 2 --config=~/hall.toml \
+                  --play 1=~/empty.mid --play beat.mid --trace - 2>&1";
+    let printed = hall.script(&[], script);
+    assert_eq!(Trace::of(&printed).strokes().len(), 4);
+    for warning in ["empty.mid: it holds no notes", "note 42 on channel 10"] {
+        assert_eq!(printed.matches(warning).count(), 1, "{printed}");
+    }
+}
+
+#[test]
 #[ignore = "reads outside data"]
 fn the_conformance_files_play_as_their_readme_says() {
     let hall = Hall::new();
@@ -189,10 +207,12 @@ fn the_conformance_files_play_as_their_readme_says() {
             assert!(hall.refusal(&arguments).contains(cells[0]));
             continue;
         }
-        let (count, last) = if cells[1].is_empty() {
-            ("8", "3.5")
-        } else {
-            (cells[1], cells[2])
+        let (count, last) = match cells[0] {
+            // These have drums among other instruments.
+            "test-control-00-20-bank-select.mid" => ("4", "4.5"),
+            "test-sysex-gs-40-1x-15-drum-part-change.mid" => ("4", "4.5"),
+            _ if cells[1].is_empty() => ("8", "3.5"),
+            _ => (cells[1], cells[2]),
         };
         let times = Trace::of(&hall.run(&arguments)).numbers("stroke", "t");
         assert_eq!(times.len().to_string(), count, "{row}");

@@ -137,3 +137,23 @@ fn two_pads_of_one_model_are_two_players_and_rules_tell_them_apart_by_socket() {
         [(38, 2), (48, 3), (38, 2), (48, 3), (38, 2), (48, 1)]
     );
 }
+
+#[test]
+fn a_pad_that_no_rule_names_is_a_fault_until_it_has_one_or_is_ignored() {
+    let printed = in_the_guest(
+        r#"
+        echo "stations = [{ at = [0, -6], midi = { port = 'f_midi' } }]" >> light.toml
+        plug; show --no-window --config light.toml 2> messages; await traced DrumPad; finish
+        grep -c 'DrumPad.*matches no station' messages | sed 's/^/logged /'
+        worldtree doctor --config light.toml | grep ' MIDI ' || true
+        echo "midi.ignore = ['DrumPad', 'Through']" >> light.toml
+        worldtree doctor --config light.toml | grep ' MIDI ' || true
+        "#,
+    );
+    let is_failed = |line: &str| line.starts_with("FAIL  MIDI") && line.contains("DrumPad");
+    assert!(printed.lines().any(is_failed), "{printed}");
+    assert!(
+        printed.contains("logged 1") && printed.contains("ok    MIDI"),
+        "{printed}"
+    );
+}

@@ -283,3 +283,20 @@ fn a_kernel_sound_card_is_found_by_name_with_a_channel_for_each_speaker_and_afte
         assert!(console.contains(part), "{console}");
     }
 }
+
+#[test]
+fn a_silent_microphone_and_a_speaker_that_the_card_lacks_fail_the_doctor_and_are_logged() {
+    let script = r#"
+        station() { echo "stations = { at = [0, -6], mic = {}, speaker = $1 }" > hall.toml; }
+        examine() { worldtree doctor --config hall.toml | grep -E 'audio out|microphone' | cut -c-16; }
+        station 5; examine
+        show --no-window --config hall.toml 2> messages
+        await grep -q 'is silent' messages; await grep -q 'has 2 channels' messages; finish
+        sox -n -r 48000 room.wav synth 60 pinknoise gain -60; paplay -d mic room.wav & room=$!
+        station 2; examine; kill $room
+    "#;
+    assert_eq!(
+        Hall::new().script(&["with-pulse.sh"], script),
+        "FAIL  audio out \nFAIL  microphone\nok    audio out \nok    microphone\n"
+    );
+}

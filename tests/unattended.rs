@@ -4,7 +4,7 @@ mod rig;
 
 use std::os::unix::net::UnixDatagram;
 
-use rig::{Hall, Trace, free_port, midi_file};
+use rig::{Hall, Trace, VISITOR, free_port, midi_file};
 
 #[test]
 fn with_no_sound_card_it_says_so_once_and_the_show_runs() {
@@ -49,31 +49,31 @@ fn sigterm_finishes_recording_and_statistics_and_a_restart_keeps_both() {
     let hall = Hall::new();
     hall.write("a.mid", midi_file([(0.1, 38, 90), (0.6, 22, 7)]));
     hall.write("b.mid", midi_file([(0.3, 36, 127)]));
-    let printed = hall.script(
-        &[],
-        r#"
+    let script = r#"
         for _ in 1 2; do
-          show --no-window --record day.mid --play 4=a.mid --play 1=b.mid
-          await traced '"stroke"' 3; finish
+          settings; show --no-window --config hall.toml --record day.mid --play 4=a.mid --play 1=b.mid
+          await traced '"stroke"' 3; hit 2; finish
         done
-        cmp day.mid day.1.mid; cut -d, -f2- data/worldtree/statistics/*.csv
-        "#,
-    );
-    assert!(
-        printed.ends_with("1,2,0.0,2\n2,0,0.0,0\n3,0,0.0,0\n4,2,1.0,4\n"),
-        "{printed}"
-    );
-    let replay = Trace::of(&hall.run(&[
-        "simulate",
-        "--seconds",
-        "1",
-        "--play",
-        "day.mid",
-        "--trace",
-        "-",
-    ]));
-    assert_eq!(replay.strokes(), [[4, 38, 90], [1, 36, 127], [4, 22, 7]]);
-    assert_eq!(replay.numbers("stroke", "t"), [0.1, 0.3, 0.6]);
+        counts data/worldtree
+    "#;
+    let printed = hall.script(&[], &format!("PORT={}{VISITOR}{script}", free_port()));
+    assert_eq!(printed, "1,0,0\n2,2,2\n3,0,0\n4,0,0\n");
+    for name in ["day.mid", "day.1.mid"] {
+        let replay = Trace::of(&hall.run(&[
+            "simulate",
+            "--seconds",
+            "40",
+            "--play",
+            name,
+            "--trace",
+            "-",
+        ]));
+        assert_eq!(
+            replay.strokes(),
+            [[4, 38, 90], [1, 36, 127], [4, 22, 7], [2, 38, 100]]
+        );
+        assert_eq!(replay.numbers("stroke", "t")[..3], [0.1, 0.3, 0.6]);
+    }
 }
 
 #[test]
@@ -119,15 +119,16 @@ fn an_edit_applies_while_running_and_a_bad_one_changes_nothing_even_after_a_rest
 #[test]
 fn on_a_full_disk_the_show_goes_on_and_what_was_saved_stays_whole() {
     let hall = Hall::new();
-    hall.write("a.mid", midi_file([(0.1, 38, 90)]));
     let script = r#"
-        saved() { cat data/worldtree/statistics/*.csv data/worldtree/last-good/*.toml; }
-        run() { worldtree --no-window --quit-after 1 --play a.mid --config hall.toml --trace -; }
-        echo 'crowd.people = 1' > hall.toml; run > /dev/null; saved > before
-        echo 'crowd.people = 2' > hall.toml; (trap '' XFSZ; ulimit -f 0; run 2>&1)
-        saved | cmp before
+        saved() { cat data/worldtree/{statistics/*.csv,last-good/*.toml,earlier-settings/*/*}; }
+        settings 'crowd.people = 1'; show --no-window --config hall.toml; hit 1; finish; saved > before
+        settings 'crowd.people = 2'; rm trace.jsonl
+        (trap '' XFSZ; echo $BASHPID > pid; ulimit -f 0
+         exec worldtree --no-window --config hall.toml --trace - 2>&1) | cat > trace.jsonl &
+        await traced status; SHOW=$(cat pid); hit 1; kill $SHOW; wait; SHOW=
+        saved | cmp before; cat trace.jsonl
     "#;
-    let printed = hall.script(&[], script);
+    let printed = hall.script(&[], &format!("PORT={}{VISITOR}{script}", free_port()));
     assert_eq!(Trace::of(&printed).strokes().len(), 1);
     assert!(printed.contains("cannot save the statistics"), "{printed}");
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::config::with_home;
 use crate::devices::midi_file::Play;
 use crate::model::Micros;
 use crate::show::RunOptions;
@@ -21,7 +22,7 @@ const MAX_SIDE_PIXELS: u32 = 8192;
 #[command(name = "worldtree", version)]
 pub struct Arguments {
     /// Settings that differ from the defaults [default: your config.toml, if there is one]
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE", value_parser = path())]
     pub config: Option<PathBuf>,
     #[command(flatten)]
     pub live: Live,
@@ -50,7 +51,7 @@ pub struct Live {
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub quit_after: Option<f64>,
     /// Record the visitors' strokes to a file that --play plays back
-    #[arg(long, value_name = "FILE.mid")]
+    #[arg(long, value_name = "FILE.mid", value_parser = path())]
     pub record: Option<PathBuf>,
     #[command(flatten)]
     pub run: Run,
@@ -62,10 +63,10 @@ pub struct Run {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Play a MIDI file from time 0, as if it were a device; may be repeated
-    #[arg(long, value_name = "[STATION=]FILE.mid", value_parser = PathBufValueParser::new().map(play))]
+    #[arg(long, value_name = "[STATION=]FILE.mid", value_parser = path().map(play))]
     play: Vec<Play>,
     /// Write what happens as JSON Lines; - is standard output
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = path())]
     trace: Option<PathBuf>,
     /// Start the clock as if the show had run this many days
     #[arg(long, value_name = "N", value_parser = |text: &str| number(text, 0.0..=3650.0))]
@@ -80,13 +81,13 @@ pub enum Verb {
         #[arg(long, value_name = "S", value_parser = seconds)]
         seconds: f64,
         /// Write a row for each bird at each step
-        #[arg(long, value_name = "FILE.csv")]
+        #[arg(long, value_name = "FILE.csv", value_parser = path())]
         birds: Option<PathBuf>,
         /// Write where people walk, in PedPy's text format
-        #[arg(long, value_name = "FILE.txt")]
+        #[arg(long, value_name = "FILE.txt", value_parser = path())]
         crowd: Option<PathBuf>,
         /// Write what the speakers would play
-        #[arg(long, value_name = "FILE.wav")]
+        #[arg(long, value_name = "FILE.wav", value_parser = path())]
         sound: Option<PathBuf>,
         #[command(flatten)]
         run: Run,
@@ -97,7 +98,7 @@ pub enum Verb {
         #[arg(long, value_name = "S", value_parser = seconds)]
         seconds: f64,
         /// The folder for the frames
-        #[arg(long, value_name = "DIR")]
+        #[arg(long, value_name = "DIR", value_parser = path())]
         out: PathBuf,
         /// Begin this far into the show
         #[arg(long, value_name = "S", default_value = "0", value_parser = seconds)]
@@ -114,7 +115,7 @@ pub enum Verb {
     /// Rate one player's MIDI file, as CSV with ten rows a second
     Score {
         /// The performance
-        #[arg(value_name = "FILE.mid")]
+        #[arg(value_name = "FILE.mid", value_parser = path())]
         file: PathBuf,
         /// The judge to use [default: the config's]
         #[arg(long, value_name = "NAME")]
@@ -125,7 +126,8 @@ pub enum Verb {
     },
     /// Find the strokes in a recording: the time of each, and when it was announced
     Onsets {
-        /// A WAV or FLAC file
+        /// A WAV, AIFF, FLAC, Ogg Vorbis, MP3 or m4a file
+        #[arg(value_parser = path())]
         file: PathBuf,
     },
     /// List MIDI ports and audio devices, and the station that each would feed
@@ -165,12 +167,17 @@ impl Run {
     }
 }
 
+/// A shell leaves the `~` in `--trace=~/file` and `--play 2=~/file`.
+fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| with_home(&path))
+}
+
 fn play(path: PathBuf) -> Play {
     let numbered = path.to_str().and_then(|text| {
         let (station, file) = text.split_once('=')?;
         Some(Play {
             station: Some(station.parse().ok()?),
-            path: file.into(),
+            path: with_home(file.as_ref()),
         })
     });
     numbered.unwrap_or(Play {

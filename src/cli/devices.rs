@@ -19,7 +19,7 @@ pub fn list(config: &Config, output: &mut Output) -> Result<(), Failure> {
         .iter()
         .map(|name| format!("{name:?}"))
         .collect();
-    lines.push(match speakers::probe(&config.sound) {
+    lines.push(match speakers::probe(config) {
         Ok(device) => format!("all stations sound on {device}"),
         Err(fault) => fault.to_string(),
     });

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::config::{Config, write_atomically};
+use crate::config::{Config, try_writing_in};
 use crate::devices::display::{Display, no_open_gl, open_window};
 use crate::devices::midi::{Ignored, Scanner};
 use crate::devices::{microphones, speakers};
@@ -12,7 +12,7 @@ use crate::patchbay::is_for_instrument;
 use crate::show::{Failure, Output, Settings};
 use crate::stage::{Renderer, Stage};
 use crate::upkeep::logging::one_line;
-use crate::upkeep::records_folder;
+use crate::upkeep::{history_folder, log_files, logs_folder, records_folder, statistics_folder};
 
 /// No failure, because the show does run.
 const IN_SOFTWARE: &str = "NO GRAPHICS CARD is in use, so the picture is blurred and jerky, and \
@@ -59,25 +59,24 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
             .and_then(|_display| open_gl_apart()),
     )?;
     report("MIDI", midi(&config))?;
-    report("audio out", speakers::probe(&config.sound))?;
+    report("audio out", speakers::probe(&config))?;
     for mic in config
         .stations
         .iter()
         .filter_map(|station| station.mic.as_ref())
     {
-        report("microphone", microphones::probe(mic))?;
+        report("microphone", microphones::sound_check(mic))?;
     }
-    report(
-        "permissions",
-        writable(&records_folder(&config), "logs and statistics"),
-    )?;
+    report("permissions", records(&config))?;
     if let Some(path) = config_path.and_then(|path| std::path::absolute(path).ok()) {
+        let folder = path.parent().unwrap_or(&path);
         report(
             "permissions",
-            writable(
-                path.parent().unwrap_or(&path),
-                "the set-up screen's settings",
-            ),
+            writable(folder, "the set-up screen's settings", try_writing_in),
+        )?;
+        report(
+            "permissions",
+            writable(&history_folder(&path), "earlier settings", try_writing_in),
         )?;
     }
     match failures {
@@ -151,6 +150,9 @@ fn midi(config: &Config) -> Finding {
     let mut ports = Scanner::open()?.ports();
     let ignored = Ignored::by(config);
     ports.retain(|port| !ignored.covers(&port.name));
+    if let Some(stray) = ignored.strays(&ports).first() {
+        return Err(stray.fault_of_a_stray());
+    }
     for (index, station) in config.stations.iter().enumerate() {
         let is_here = |rule| {
             ports
@@ -174,10 +176,19 @@ fn midi(config: &Config) -> Finding {
     Ok(names.join(", "))
 }
 
-fn writable(folder: &Path, contents: &str) -> Finding {
-    let probe = folder.join(".worldtree-doctor");
-    let folder = folder.display();
-    match write_atomically(&probe, b"probe").and_then(|()| std::fs::remove_file(&probe)) {
+fn records(config: &Config) -> Finding {
+    writable(&logs_folder(config), "the log", log_files::probe)?;
+    writable(&statistics_folder(config), "statistics", try_writing_in)?;
+    writable(
+        &records_folder(config),
+        "logs and statistics",
+        try_writing_in,
+    )
+}
+
+fn writable(folder: &Path, contents: &str, probe: fn(&Path) -> std::io::Result<()>) -> Finding {
+    let (outcome, folder) = (probe(folder), folder.display());
+    match outcome {
         Ok(()) => Ok(format!("{folder} takes {contents}")),
         Err(error) => Err(Fault::new(
             format!("{folder} cannot take {contents}: {error}"),

@@ -62,7 +62,8 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
         return Ok(live::start(startup)?.run_without_window()?);
     };
     let settings = Settings::load(config_path, catalogue);
-    let mut output = Output::create(Path::new("-"))?;
+    let remarks = settings.as_ref().map_or(0, Settings::remark);
+    let mut output = Output::stdout();
     let outcome = match command {
         Verb::Simulate {
             run,
@@ -93,7 +94,7 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
                 frames_per_second: fps,
                 size,
             };
-            offline::film(settings?, &run.options(OFFLINE_SEED), film)
+            offline::film(settings?, run.options(OFFLINE_SEED), film)
         }
         Verb::Score {
             file,
@@ -120,9 +121,10 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
                 )
             })?;
             output.line(text.trim_end())?;
-            output
-                .flush()
-                .inspect(|()| log::info!("the settings are fine"))
+            output.flush().inspect(|()| match remarks {
+                0 => log::info!("the settings are fine"),
+                _ => log::info!("the settings work, but see above"),
+            })
         }
         Verb::Doctor { open_gl: true } => doctor::try_open_gl(&mut output),
         Verb::Doctor { open_gl: false } => doctor::examine(settings, &mut output),

@@ -1,9 +1,17 @@
-//! Ways of writing to the disk that lose nothing.
+//! Paths as people type them, and ways of writing to the disk that lose nothing.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+
+/// A leading `~` is the home folder, as in a shell.
+pub fn with_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}
 
 /// Replaces a file so that a kill or a full disk leaves the old one or the new one.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -17,12 +25,25 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.commit()
 }
 
-/// Renames a file to the first free one of `NAME.1.extension`, `NAME.2.extension` and so on.
-pub fn move_aside(path: &Path, extension: &str) -> io::Result<PathBuf> {
-    let aside = (1..u32::MAX)
+/// Makes the folder if need be, and sees that it can be listed and takes a new file.
+pub fn try_writing_in(folder: &Path) -> io::Result<()> {
+    let probe = folder.join(format!(".worldtree-{}", std::process::id()));
+    write_atomically(&probe, b"probe")?;
+    std::fs::remove_file(probe)?;
+    folder.read_dir().map(drop)
+}
+
+/// The first free one of `NAME.1.extension`, `NAME.2.extension` and so on.
+pub fn free_name_beside(path: &Path, extension: &str) -> io::Result<PathBuf> {
+    (1..u32::MAX)
         .map(|number| path.with_extension(format!("{number}.{extension}")))
-        .find(|name| !name.exists())
-        .ok_or(io::ErrorKind::AlreadyExists)?;
+        .find(|name| name.symlink_metadata().is_err())
+        .ok_or(io::ErrorKind::AlreadyExists.into())
+}
+
+/// Renames a file to the first free name beside it.
+pub fn move_aside(path: &Path, extension: &str) -> io::Result<PathBuf> {
+    let aside = free_name_beside(path, extension)?;
     std::fs::rename(path, &aside)?;
     Ok(aside)
 }

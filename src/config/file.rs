@@ -4,11 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
 use toml::{Table, Value};
 
+use super::as_typed::{AsTyped, with_plain_keys};
 use super::line_numbers::{line_at, line_of_key};
+use super::shape::shape_mistake;
 use super::text::{decode_text, without_typography};
-use super::{Config, DEFAULTS, Mistake, VERSION};
+use super::{Config, Mistake, VERSION, default_table, with_home};
 use crate::model::Fault;
 
 /// Hundreds of times the size of a real config.
@@ -58,16 +61,23 @@ impl ConfigFile {
         }
     }
 
+    /// Whether it sets nothing at all, as a file does that was emptied or filled with zeros.
+    pub fn is_blank(&self) -> bool {
+        let table = self.text.replace('\0', "").parse::<Table>();
+        table.is_ok_and(|table| table.is_empty())
+    }
+
     /// The checked settings, with paths made relative to the file's folder.
     pub fn config(&self) -> Result<Config, Fault> {
         let table = self.text.parse().map_err(|error| self.syntax(&error))?;
         let mut config = over_defaults(table).map_err(|mistake| self.blame(&mistake))?;
         config.check().map_err(|mistake| self.blame(&mistake))?;
+        config.spell_plainly();
         let whole_path = std::path::absolute(&self.path).unwrap_or_default();
         let folder = whole_path.parent().unwrap_or(Path::new(""));
         for path in [&mut config.music.track, &mut config.records.folder] {
             if !path.as_os_str().is_empty() {
-                *path = folder.join(&path);
+                *path = folder.join(with_home(path));
             }
         }
         Ok(config)
@@ -90,8 +100,18 @@ impl ConfigFile {
         let line = self.text.lines().nth(number - 1).unwrap_or_default();
         let place = format!("{}: line {number}", self.path.display());
         if line.contains('\0') {
-            let cause = "it holds zero bytes, as a damaged file does, or UTF-16 without its byte order mark";
-            return Fault::new(cause, "save it as UTF-8").about(place);
+            let (cause, remedy) = if self.text.contains("\0\0") {
+                (
+                    "it holds zero bytes, as a file does that a power cut has damaged",
+                    "go back to earlier settings, as install.md says",
+                )
+            } else {
+                (
+                    "it holds zero bytes, as UTF-16 does without its byte order mark",
+                    "save it as UTF-8",
+                )
+            };
+            return Fault::new(cause, remedy).about(place);
         }
         let cause = error.message().trim_end();
         let remedy = if cause.contains("duplicate") {
@@ -117,8 +137,10 @@ impl Config {
 }
 
 fn over_defaults(user: Table) -> Result<Config, Mistake> {
+    let mut user = with_plain_keys(user, "")?;
     // First, because a newer file's unknown keys would hide the real cause.
-    if let Some(version) = user.get("version").and_then(Value::as_integer)
+    if let Some(version) =
+        (user.get("version").cloned()).and_then(|it| i64::deserialize(AsTyped(it)).ok())
         && version != VERSION
     {
         return Err(Mistake::new(
@@ -127,9 +149,16 @@ fn over_defaults(user: Table) -> Result<Config, Mistake> {
             format!("install a newer worldtree, or write `version = {VERSION}`"),
         ));
     }
-    let mut merged: Table = DEFAULTS.parse().expect("the defaults are tested to parse");
+    if let Some(Value::Table(music)) = user.get_mut("music")
+        && music
+            .get("track")
+            .is_some_and(|track| track.as_str() != Some(""))
+    {
+        music.entry("source").or_insert("track".into());
+    }
+    let mut merged = default_table();
     merge(&mut merged, user);
-    serde_path_to_error::deserialize(Value::Table(merged))
+    serde_path_to_error::deserialize(AsTyped(Value::Table(merged)))
         .map_err(|error| shape_mistake(&error.path().to_string(), error.inner().message()))
 }
 
@@ -140,36 +169,4 @@ fn merge(base: &mut Table, over: Table) {
             (_, value) => drop(base.insert(key, value)),
         }
     }
-}
-
-/// Turns serde's complaint into words for someone who has never seen Rust.
-fn shape_mistake(key: &str, message: &str) -> Mistake {
-    let message = message.lines().next().unwrap_or_default();
-    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-    match quoted.split_first() {
-        Some((found, known)) if message.starts_with("unknown field") => {
-            return Mistake::unknown(key, "key", found, known);
-        }
-        Some((found, known)) if message.starts_with("unknown variant") => {
-            return Mistake::unknown(key, "choice", found, known);
-        }
-        Some((missing, _)) if message.starts_with("missing field") => {
-            return Mistake::new(key, format!("`{missing}` is missing"), "add it");
-        }
-        _ => {}
-    }
-    let (found, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
-    let wanted = match expected {
-        "f32" | "f64" => "a number, without quotes",
-        "u8" => "a whole number from 0 to 127",
-        "u16" | "u32" | "u64" | "usize" | "i64" => "a whole number, 0 or more and not too large",
-        "a boolean" => "true or false, without quotes",
-        "a string" | "path string" | "string only" => "text in \"quotes\"",
-        "a sequence" => "a list in [brackets], or [[double brackets]] round a section's name",
-        _ if expected.contains("Vec2") => "a point as [x, y]",
-        _ if expected.starts_with("struct") => "a table, such as { key = value }",
-        _ if expected.contains("array") => "as many entries as docs/config.md shows",
-        _ => "it as docs/config.md shows",
-    };
-    Mistake::new(key, found, format!("write {wanted}"))
 }

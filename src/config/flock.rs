@@ -86,14 +86,21 @@ impl Default for Species {
 }
 
 impl Species {
-    /// Red, green and blue, or `None` if the colour is not `#RRGGBB`.
+    /// Red, green and blue, or `None` if the colour is not `#RRGGBB` or `RRGGBB`.
     pub fn rgb(&self) -> Option<[u8; 3]> {
-        let digits = self.colour.strip_prefix('#')?;
+        let digits = self.colour.trim();
+        let digits = digits.strip_prefix('#').unwrap_or(digits);
         if digits.len() != 6 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             return None;
         }
         let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
         Some([red, green, blue])
+    }
+
+    pub(super) fn spell_plainly(&mut self) {
+        if let Some([red, green, blue]) = self.rgb() {
+            self.colour = format!("#{red:02X}{green:02X}{blue:02X}");
+        }
     }
 
     fn check(&self, index: usize, earlier: &[Self]) -> Result<(), Mistake> {

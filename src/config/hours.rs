@@ -4,18 +4,10 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use super::calendar::{
+    DAY_NAMES, DAYS, MINUTES_IN_A_DAY, NOON, days_in, minute_of_day, time_of_day,
+};
 use super::mistake::{Mistake, counted};
-
-pub const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
-const DAY_NAMES: [&str; 7] = [
-    "monday",
-    "tuesday",
-    "wednesday",
-    "thursday",
-    "friday",
-    "saturday",
-    "sunday",
-];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -62,31 +54,65 @@ impl Hours {
         counted("hours.open", self.open.len(), 0..=64)?;
         for (index, opening) in self.open.iter().enumerate() {
             let key = format!("hours.open[{index}]");
-            if let Some(day) = opening.days.iter().find(|day| day_index(day).is_none()) {
-                return Err(Mistake::unknown(format!("{key}.days"), "day", day, &DAYS));
+            if let Some(day) = opening.days.iter().find(|day| days_in(day).is_none()) {
+                let mut mistake = Mistake::unknown(format!("{key}.days"), "day", day, &DAY_NAMES);
+                mistake.remedy += ", or such as \"mon-fri\" or \"weekdays\"";
+                if day.contains(|letter: char| letter.is_ascii_digit()) {
+                    mistake.cause +=
+                        ", as hours go by days of the week and not by dates or numbers";
+                }
+                return Err(mistake);
             }
             for (end, text) in [("from", &opening.from), ("to", &opening.to)] {
                 if minute_of_day(text).is_none() {
                     return Err(Mistake::new(
                         format!("{key}.{end}"),
                         format!("{text:?} is no time of day"),
-                        "write it from \"00:00\" to \"24:00\"",
+                        "write it from \"00:00\" to \"24:00\", or such as \"6pm\"",
                     ));
                 }
             }
         }
         Ok(())
     }
+
+    pub(super) fn spell_plainly(&mut self) {
+        if let Ok(zone) = TimeZone::get(&self.time_zone) {
+            self.time_zone = zone.iana_name().unwrap_or(&self.time_zone).to_owned();
+        }
+        for opening in &mut self.open {
+            let days = opening.days.iter().filter_map(|text| days_in(text));
+            opening.days = days.flatten().map(|day| DAYS[day].to_owned()).collect();
+            for time in [&mut opening.from, &mut opening.to] {
+                *time = minute_of_day(time).map(time_of_day).unwrap_or_default();
+            }
+        }
+    }
 }
 
 impl OpenPeriod {
     /// `day` counts from Monday at 0.
     pub fn begins_on(&self, day: usize) -> bool {
-        self.days.is_empty() || self.days.iter().any(|name| day_index(name) == Some(day))
+        self.days.is_empty()
+            || self
+                .days
+                .iter()
+                .filter_map(|text| days_in(text))
+                .flatten()
+                .any(|it| it == day)
     }
 
     pub fn ends_next_day(&self) -> bool {
         minute_of_day(&self.to) <= minute_of_day(&self.from)
+    }
+
+    /// The end that was likely meant, if it runs so far into the next day that it may have been
+    /// read off a 12-hour clock.
+    pub(super) fn likely_end(&self) -> Option<String> {
+        let (from, to) = (minute_of_day(&self.from)?, minute_of_day(&self.to)?);
+        let is_suspect =
+            (1..=from).contains(&to) && (from + 1..MINUTES_IN_A_DAY).contains(&(to + NOON));
+        is_suspect.then(|| time_of_day(to + NOON))
     }
 
     fn covers(&self, day: usize, minute: u32) -> bool {
@@ -99,18 +125,4 @@ impl OpenPeriod {
         let yesterday = (day + 6) % 7;
         (self.begins_on(day) && minute >= from) || (self.begins_on(yesterday) && minute < to)
     }
-}
-
-fn day_index(name: &str) -> Option<usize> {
-    let name = name.to_lowercase();
-    let is_it = |day: &&str| name.len() >= 3 && day.starts_with(&name);
-    DAY_NAMES.iter().position(is_it)
-}
-
-fn minute_of_day(text: &str) -> Option<u32> {
-    let (hours, minutes) = text.trim().split_once([':', '.'])?;
-    let is_whole = minutes.len() == 2;
-    let (hours, minutes): (u8, u8) = (hours.parse().ok()?, minutes.parse().ok()?);
-    let minute = u32::from(hours) * 60 + u32::from(minutes);
-    (is_whole && minutes < 60 && minute <= 24 * 60).then_some(minute)
 }

@@ -38,6 +38,10 @@ impl Mic {
         self.device.to_lowercase() == other.device.to_lowercase()
     }
 
+    pub fn is_same_input(&self, other: &Self) -> bool {
+        self.shares_device_with(other) && self.channel == other.channel
+    }
+
     /// `key` is where it stands, such as `stations[0].mic`.
     pub(super) fn check(&self, key: &str) -> Result<(), Mistake> {
         if self.device.trim().is_empty() {

@@ -23,22 +23,33 @@ impl Mistake {
         }
     }
 
-    /// A name that is none of the `known` ones, with the nearest of them as the remedy.
+    /// A name that is none of the `known` ones.
     pub fn unknown(key: impl Display, what: &str, found: &str, known: &[&str]) -> Self {
-        let likeness = |name: &str| {
-            let (name, found) = (name.to_lowercase(), found.to_lowercase());
-            strsim::jaro_winkler(&name, &found)
-                + strsim::normalized_damerau_levenshtein(&name, &found)
-        };
-        let nearest = known
-            .iter()
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let remedy = match nearest {
-            Some(nearest) => format!("did you mean `{nearest}`? Known: {}", known.join(", ")),
-            None => "remove it".to_owned(),
+        let remedy = match (meant_by(found, known), known.join(", ")) {
+            (Some(meant), all) => format!("did you mean `{meant}`? Known: {all}"),
+            (None, all) => format!("use one of {all}"),
         };
         Self::new(key, format!("unknown {what} {found:?}"), remedy)
     }
+}
+
+/// The one name of which `typed` is a slip of the fingers or the beginning. A far guess misleads.
+fn meant_by<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let typed = typed.trim().to_lowercase();
+    let length = typed.chars().count();
+    let distance = |name: &str| {
+        let name = name.to_lowercase();
+        let slips = strsim::damerau_levenshtein(&name, &typed);
+        let is_near = slips <= length / 4 && (slips < 2 || name.get(..2) == typed.get(..2));
+        (is_near || (length >= 3 && name.starts_with(&typed))).then_some(if is_near {
+            slips
+        } else {
+            length
+        })
+    };
+    let least = known.iter().filter_map(|name| distance(name)).min()?;
+    let mut nearest = known.iter().filter(|name| distance(name) == Some(least));
+    nearest.next().copied().filter(|_| nearest.next().is_none())
 }
 
 /// Refuses a value outside `range`, which includes NaN.

@@ -1,6 +1,8 @@
 //! The settings: a file for each section with its checks, and the reading and
 //! saving of a user's file. Imports only `model`.
 
+mod as_typed;
+mod calendar;
 mod disk;
 mod file;
 mod flock;
@@ -12,8 +14,10 @@ mod mistake;
 mod osc;
 mod picture;
 mod plaza;
+mod remarks;
 mod save;
 mod scoring;
+mod shape;
 mod sound;
 mod stations;
 #[cfg(test)]
@@ -24,7 +28,8 @@ mod upkeep;
 
 use serde::{Deserialize, Serialize};
 
-pub use disk::{move_aside, write_atomically};
+pub use calendar::DAYS;
+pub use disk::{free_name_beside, move_aside, try_writing_in, with_home, write_atomically};
 pub use file::ConfigFile;
 pub use flock::*;
 pub use hours::*;
@@ -76,6 +81,10 @@ impl Default for Config {
     }
 }
 
+fn default_table() -> toml::Table {
+    DEFAULTS.parse().expect("the defaults are tested to parse")
+}
+
 impl Config {
     /// Whether the tree and every drum stand as they do in `other`.
     pub fn has_same_layout(&self, other: &Self) -> bool {
@@ -103,5 +112,12 @@ impl Config {
         self.flock.check(&self.species)?;
         self.crowd.check()?;
         self.plaza.check()
+    }
+
+    /// Gives each checked day, time, colour and key the one spelling that we write.
+    fn spell_plainly(&mut self) {
+        self.hours.spell_plainly();
+        self.species.iter_mut().for_each(Species::spell_plainly);
+        self.stations.iter_mut().for_each(Station::spell_plainly);
     }
 }

@@ -46,9 +46,10 @@ impl OscSettings {
 
 /// Host names are not looked up, because a look-up can hang for many seconds.
 fn address(text: &str) -> Option<SocketAddr> {
+    let text = text.trim().to_lowercase();
     match text
         .strip_prefix("localhost:")
-        .unwrap_or(text)
+        .unwrap_or(&text)
         .parse::<u16>()
     {
         Ok(port) => Some((Ipv4Addr::LOCALHOST, port).into()),

@@ -51,7 +51,7 @@ impl SoundSettings {
 impl MusicSettings {
     pub(super) fn check(&self) -> Result<(), Mistake> {
         if self.source == MusicSource::Track && self.track.as_os_str().is_empty() {
-            let remedy = "set music.track to a WAV, FLAC, Ogg or MP3 file, or use \"band\"";
+            let remedy = "set music.track to a sound file, or use \"band\"";
             return Err(Mistake::new("music.source", "no track is named", remedy));
         }
         within("music.volume", self.volume, 0.0..=1.0)?;

@@ -56,6 +56,15 @@ pub struct Station {
 
 impl Station {
     pub const MAX_LATENCY_MS: f32 = 300.0;
+
+    pub(super) fn spell_plainly(&mut self) {
+        for key in &mut self.keys {
+            let named = NAMED_KEYS
+                .iter()
+                .find(|name| name.eq_ignore_ascii_case(key));
+            *key = named.map_or_else(|| key.to_uppercase(), |&name| name.to_owned());
+        }
+    }
 }
 
 /// Station indices, from the middle of the row outwards; of two as near, the left one first.
@@ -100,7 +109,7 @@ pub(super) fn check_stations(stations: &[Station]) -> Result<(), Mistake> {
 
 fn check_mic(key: &str, mic: &Mic, earlier: &[Station]) -> Result<(), Mistake> {
     mic.check(key)?;
-    let is_same = |other: &Mic| other.shares_device_with(mic) && other.channel == mic.channel;
+    let is_same = |other: &Mic| other.is_same_input(mic);
     match earlier
         .iter()
         .position(|other| other.mic.as_ref().is_some_and(is_same))

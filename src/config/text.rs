@@ -13,9 +13,10 @@ pub fn decode_text(bytes: &[u8]) -> String {
     let (text, ..) = detector
         .guess(Some(WESTERN), Utf8Detection::Allow)
         .decode(bytes);
-    // Joining two marked files leaves a mark in the middle; DOS tools end with Ctrl-Z.
-    text.trim_end_matches(['\u{1a}', '\0'])
-        .replace('\u{feff}', "")
+    // Some tools end a file with Ctrl-Z or one zero. More zeros stand where text was lost.
+    let text = text.strip_suffix('\0').unwrap_or(&text);
+    // Joining two marked files leaves a mark in the middle.
+    text.trim_end_matches('\u{1a}').replace('\u{feff}', "")
 }
 
 /// Undoes what a word processor does to quotes, spaces and minus signs.

@@ -21,6 +21,12 @@ pub fn no_open_gl() -> Fault {
 thread_local! {
     /// While set, a panic on this thread is reported as a plain error by [`open_window`].
     static IS_OPENING: Cell<bool> = const { Cell::new(false) };
+    static LAST_ACT: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
+}
+
+/// When its server goes away, Xlib ends the process from within the frame. `act` runs first.
+pub fn before_the_display_ends_us(act: impl FnOnce() + 'static) {
+    LAST_ACT.set(Some(Box::new(act)));
 }
 
 pub fn is_opening_window() -> bool {
@@ -50,7 +56,10 @@ pub fn open_window<T: 'static, E: From<Fault> + 'static>(
     let slot = Rc::clone(&outcome);
     IS_OPENING.set(true);
     #[cfg(target_os = "linux")]
-    explain_an_exit_while_opening();
+    {
+        explain_an_exit_while_opening();
+        hear_of_a_lost_server();
+    }
     // macroquad panics when OpenGL is missing.
     let ran = catch_unwind(AssertUnwindSafe(|| {
         macroquad::Window::from_config(conf, async move {
@@ -58,6 +67,7 @@ pub fn open_window<T: 'static, E: From<Fault> + 'static>(
             slot.set(Some(frames.await));
         });
     }));
+    LAST_ACT.set(None);
     if IS_OPENING.replace(false) {
         return Err(no_open_gl().into());
     }
@@ -77,6 +87,33 @@ fn explain_an_exit_while_opening() {
     }
     // SAFETY: the handler takes no arguments and lives as long as the program.
     unsafe { libc::atexit(explain) };
+}
+
+#[cfg(target_os = "linux")]
+fn hear_of_a_lost_server() {
+    use std::ffi::{c_int, c_void};
+
+    type Handler = extern "C" fn(*mut c_void) -> c_int;
+    extern "C" fn lost(_display: *mut c_void) -> c_int {
+        let remedy = "start the show again once the desktop is back";
+        log::error!("{}", Fault::new("the display has gone away", remedy));
+        if let Some(act) = LAST_ACT.take() {
+            act();
+        }
+        // SAFETY: it only ends the process. `exit` would run the driver's handlers from within it.
+        unsafe { libc::_exit(1) }
+    }
+    // SAFETY: the library is the one that macroquad loads, and stays loaded. The function has
+    // this signature in Xlib.h.
+    unsafe {
+        let xlib = libc::dlopen(c"libX11.so.6".as_ptr(), libc::RTLD_LAZY);
+        let set = libc::dlsym(xlib, c"XSetIOErrorHandler".as_ptr());
+        if let Some(set) =
+            std::mem::transmute::<*mut c_void, Option<extern "C" fn(Handler) -> *mut c_void>>(set)
+        {
+            set(lost);
+        }
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -62,7 +62,12 @@ impl Mix {
 
     /// How many channels give every station its speaker.
     pub fn channels_wanted(&self) -> usize {
-        self.own_channels().map(|it| it + 1).fold(2, usize::max)
+        self.highest_speaker().max(2)
+    }
+
+    /// Counted from 1, or 0 if no station has its own.
+    pub fn highest_speaker(&self) -> usize {
+        self.own_channels().map(|it| it + 1).fold(0, usize::max)
     }
 
     /// Whether the music plays on this channel: every player must hear it.

@@ -4,6 +4,7 @@
 mod input;
 mod rules;
 mod seating;
+mod strays;
 mod stuck;
 #[cfg(test)]
 mod tests;
@@ -11,8 +12,9 @@ mod tests;
 use crate::config::{Config, MidiSettings, Station};
 use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke};
 pub use input::{Hit, Input, Instrument};
-pub use rules::{has_rules, is_for_instrument, name_contains, response_of};
+pub use rules::{has_rules, is_for_instrument, name_contains, response_of, station_of};
 use seating::Seating;
+use strays::Strays;
 use stuck::{Sensor, StuckSensors};
 
 /// A shaken neighbour answers within a few milliseconds.
@@ -31,6 +33,7 @@ pub struct Patchbay {
     stations: Vec<Station>,
     settings: MidiSettings,
     seating: Seating,
+    strays: Strays,
     stuck: StuckSensors,
     /// The time and raw velocity of each station's hardest recent hit.
     shocks: [Option<(Micros, u8)>; MAX_STATIONS],
@@ -43,6 +46,7 @@ impl Patchbay {
             stations: config.stations.clone(),
             settings: config.midi.clone(),
             seating: Seating::with_reserved(reserved),
+            strays: Strays::default(),
             stuck: StuckSensors::default(),
             shocks: [None; MAX_STATIONS],
         }
@@ -51,6 +55,8 @@ impl Patchbay {
     pub fn reconfigure(&mut self, config: &Config) {
         self.stations = config.stations.clone();
         self.settings = config.midi.clone();
+        let stations = &self.stations;
+        (self.strays).retain(|hit| has_rules(stations) && station_of(stations, hit).is_none());
     }
 
     pub fn route(&mut self, input: &Input) -> Result<Stroke, Rejection> {
@@ -73,14 +79,19 @@ impl Patchbay {
         Ok(stroke)
     }
 
-    /// Lets muted sensors back in once they have fallen quiet.
+    /// Lets muted sensors back in, and forgets stray pads, once they have fallen quiet.
     pub fn pass_time(&mut self, now: Micros) {
         self.stuck.forget_quiet(now);
+        self.strays.forget_quiet(now);
     }
 
-    /// One for each sensor that is muted.
+    /// One for each sensor that is muted, and each pad that has no station.
     pub fn faults(&self) -> Vec<Fault> {
-        self.stuck.faults()
+        self.stuck
+            .faults()
+            .into_iter()
+            .chain(self.strays.faults())
+            .collect()
     }
 
     fn stroke_of(&mut self, hit: &Hit) -> Result<Stroke, Rejection> {
@@ -92,7 +103,8 @@ impl Patchbay {
         let station = match hit.instrument.station {
             Some(station) => station,
             None if has_rules(&self.stations) => {
-                rules::station_of(&self.stations, hit).ok_or(Rejection::NoStation)?
+                let station = station_of(&self.stations, hit).ok_or(Rejection::NoStation);
+                station.inspect_err(|_| self.strays.note(hit))?
             }
             None => self.seating.station_of(&hit.instrument, &self.stations),
         };

@@ -18,11 +18,20 @@ pub fn is_for_instrument(rule: &MidiRule, instrument: &Instrument) -> bool {
     rule.port
         .as_ref()
         .is_none_or(|part| name_contains(&instrument.name, part))
-        && (rule.socket.is_none() || rule.socket == instrument.socket)
-        && (rule.serial.is_none() || rule.serial == instrument.serial)
+        && allows(&rule.socket, &instrument.socket)
+        && allows(&rule.serial, &instrument.serial)
 }
 
-pub(super) fn station_of(stations: &[Station], hit: &Hit) -> Option<StationId> {
+fn allows(wanted: &Option<String>, found: &Option<String>) -> bool {
+    let is_found = |wanted: &String| {
+        found
+            .as_ref()
+            .is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+    };
+    wanted.as_ref().is_none_or(is_found)
+}
+
+pub fn station_of(stations: &[Station], hit: &Hit) -> Option<StationId> {
     let numbered = stations.iter().enumerate();
     let rules = numbered.flat_map(|(index, s)| s.midi.iter().map(move |rule| (index, rule)));
     best_match(rules, hit).map(StationId::from_index)

@@ -23,7 +23,6 @@ impl Default for Catalogue {
 impl Catalogue {
     /// Ours and `more`. Names that differ only in case or outer spaces would be mixed up, so they clash.
     pub fn with(more: &[(&'static str, Maker)]) -> Result<Self, Fault> {
-        let plain = |name: &str| name.trim().to_lowercase();
         let mut all = Self::default();
         for &(name, maker) in more {
             let refuse = |cause: String| {
@@ -42,7 +41,7 @@ impl Catalogue {
     }
 
     pub fn maker_of(&self, name: &str) -> Result<Maker, Mistake> {
-        let found = self.0.iter().find(|(known, _)| *known == name);
+        let found = self.0.iter().find(|(known, _)| plain(known) == plain(name));
         found.map(|&(_, maker)| maker).ok_or_else(|| {
             let known: Vec<_> = self.names().collect();
             Mistake::unknown("scoring.heuristic", "heuristic", name, &known)
@@ -52,6 +51,10 @@ impl Catalogue {
     fn names(&self) -> impl Iterator<Item = &'static str> {
         self.0.iter().map(|&(name, _)| name)
     }
+}
+
+fn plain(name: &str) -> String {
+    name.trim().to_lowercase()
 }
 
 #[cfg(test)]

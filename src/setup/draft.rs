@@ -59,6 +59,15 @@ impl Draft {
         }
     }
 
+    /// A refused value goes back to the last one that passed, so that it holds up no other.
+    /// The footer still says why.
+    pub fn drop_what_was_refused(&mut self) {
+        if self.checked.1.is_some() && self.config == self.checked.0 {
+            self.config = self.accepted.clone();
+            self.checked.0 = self.accepted.clone();
+        }
+    }
+
     /// Accepts what has changed, if it passes, and saves it when its time has come.
     pub fn settle(&mut self, now: Micros, is_dragging: bool) {
         // A moved drum rebuilds the plaza, which waits until it is let go.
@@ -85,7 +94,7 @@ impl Draft {
         if self.saved == self.accepted {
             return;
         }
-        self.save_fault = save_changes(&self.settings.file.path, &self.saved, &self.accepted).err();
+        self.save_fault = save_changes(&self.settings.file, &self.saved, &self.accepted).err();
         self.save_alarm
             .set(self.save_fault.iter().cloned().collect());
         if self.save_fault.is_none() {

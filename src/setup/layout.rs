@@ -28,14 +28,22 @@ pub fn page(ui: &mut Ui, draft: &mut Config) {
                 },
             );
         }
-        if ui
-            .add_enabled(count > 1, egui::Button::new("Remove the last"))
-            .clicked()
-        {
-            draft.stations.pop();
-        }
         ui.weak("Drag each to where its real drum stands.");
     });
+    map(ui, draft);
+    ui.horizontal_wrapped(|ui| {
+        let count = draft.stations.len();
+        let is_chosen = |index: &usize| {
+            let button = egui::Button::new(format!("Remove station {}", index + 1));
+            ui.add_enabled(count > 1, button).clicked()
+        };
+        if let [index] = Vec::from_iter((0..count).filter(is_chosen))[..] {
+            draft.stations.remove(index);
+        }
+    });
+}
+
+fn map(ui: &mut Ui, draft: &mut Config) {
     let (area, _) = ui.allocate_exact_size(MAP_SIZE, Sense::hover());
     let corners = draft.plaza.outline.iter();
     let reach = corners.fold(Vec2::ONE, |reach, corner| reach.max(corner.abs())) + MARGIN_M;

@@ -2,11 +2,12 @@
 
 use crate::config::{MidiRule, Station};
 use crate::devices::midi::Port;
-use crate::patchbay::{Hit, Instrument};
+use crate::model::StationId;
+use crate::patchbay::{Hit, Instrument, is_for_instrument, station_of};
 
 /// The loosest rule that tells a device from the others that are plugged in, so that a lone
 /// kit works in any socket and four of one model never swap.
-pub fn device_rule(instrument: &Instrument, plugged_in: &[Port]) -> MidiRule {
+fn device_rule(instrument: &Instrument, plugged_in: &[Port]) -> MidiRule {
     let namesakes = || {
         plugged_in
             .iter()
@@ -40,9 +41,55 @@ pub fn pad_rule(hit: &Hit, plugged_in: &[Port]) -> MidiRule {
     }
 }
 
+/// Makes the pads that were hit play this station, whatever rules were written before.
+pub fn learn(stations: &mut [Station], index: usize, hits: &[Hit], plugged_in: &[Port]) {
+    let pads: Vec<_> = hits.iter().map(|hit| pad_rule(hit, plugged_in)).collect();
+    assign(stations, index, &pads);
+    for (hit, pad) in hits.iter().zip(pads) {
+        // A rule that serves another device too must keep the note for that one.
+        let is_for_it_alone = |rule: &MidiRule| {
+            let devices = plugged_in.iter().map(|port| port.as_instrument(0));
+            is_for_instrument(rule, &hit.instrument)
+                && rule.channel.is_none_or(|channel| channel == hit.channel)
+                && devices
+                    .filter(|device| is_for_instrument(rule, device))
+                    .count()
+                    <= 1
+        };
+        for (_, other) in stations
+            .iter_mut()
+            .enumerate()
+            .filter(|(at, _)| *at != index)
+        {
+            take_notes(&mut other.midi, is_for_it_alone, &[hit.note]);
+        }
+        // One note outranks more, and a serial or socket outranks a name.
+        let pinned = MidiRule {
+            serial: hit.instrument.serial.clone(),
+            socket: hit.instrument.socket.clone(),
+            ..pad.clone()
+        };
+        for rule in [pad, pinned] {
+            if station_of(stations, hit) != Some(StationId::from_index(index)) {
+                stations[index].midi.push(rule);
+            }
+        }
+    }
+}
+
+/// A rule that is left with no notes goes.
+fn take_notes(rules: &mut Vec<MidiRule>, is_from: impl Fn(&MidiRule) -> bool, notes: &[u8]) {
+    for rule in rules.iter_mut().filter(|rule| is_from(rule)) {
+        rule.notes
+            .iter_mut()
+            .for_each(|taken| taken.retain(|note| !notes.contains(note)));
+    }
+    rules.retain(|rule| rule.notes.as_ref().is_none_or(|notes| !notes.is_empty()));
+}
+
 /// Gives the `pads`, each a rule for one note, to one station and takes them from the others.
 /// A device's first station also gets the pads that nobody hit, such as rims and edges.
-pub fn assign(stations: &mut [Station], index: usize, pads: &[MidiRule]) {
+fn assign(stations: &mut [Station], index: usize, pads: &[MidiRule]) {
     stations[index].midi.clear();
     for pad in pads {
         let device = MidiRule {
@@ -57,14 +104,7 @@ pub fn assign(stations: &mut [Station], index: usize, pads: &[MidiRule]) {
         let notes = pad.notes.as_deref().unwrap_or_default();
         for station in stations.iter_mut() {
             let count = station.midi.len();
-            for rule in station.midi.iter_mut().filter(|rule| is_on_channel(rule)) {
-                rule.notes
-                    .iter_mut()
-                    .for_each(|taken| taken.retain(|note| !notes.contains(note)));
-            }
-            station
-                .midi
-                .retain(|rule| rule.notes.as_ref().is_none_or(|notes| !notes.is_empty()));
+            take_notes(&mut station.midi, is_on_channel, notes);
             let has_pads_left = station
                 .midi
                 .iter()
@@ -171,6 +211,39 @@ mod tests {
                 .map(|port| after_a_reboot(&config, hit(port, 38))),
             [1, 2]
         );
+    }
+
+    #[test]
+    fn learned_pads_leave_any_rule_that_was_written_by_hand_and_other_pads_do_not() {
+        let other = Port {
+            name: "Kit".to_owned(),
+            ..port(2, None)
+        };
+        let ports = [port(1, Some("a")), other];
+        for rule in [
+            "{ notes = [38] }",
+            "{ port = 'pa', notes = [38, 51] }",
+            "{ port = 'PAD', channel = 10, notes = [38] }",
+            "{ serial = 'a', notes = [38, 51] }",
+            "{ socket = '1-1' }",
+        ] {
+            let written = Config::with(&format!(
+                "stations = [{{ at = [0, 0], midi = [{rule}] }}, {{ at = [6, 0] }}]"
+            ));
+            let mut config = written.clone();
+            let hits = [36, 38, 40].map(|note| hit(&ports[0], note));
+            learn(&mut config.stations, 1, &hits, &ports);
+            assert_eq!(
+                hits.map(|hit| after_a_reboot(&config, hit)),
+                [2; 3],
+                "{rule}"
+            );
+            for hit in [hit(&ports[0], 51), hit(&ports[1], 38)] {
+                if station_of(&written.stations, &hit).is_some() {
+                    assert_eq!(after_a_reboot(&config, hit), 1, "{rule}");
+                }
+            }
+        }
     }
 
     #[test]

@@ -14,6 +14,10 @@ pub struct MicrophonePage {
     calibrating: Option<StationId>,
     /// How the last calibration ended.
     conclusion: Option<Conclusion>,
+    /// A calibration holds for one input only, and comes back when that input does.
+    calibrated: Vec<Mic>,
+    /// The last that was unticked, with its station.
+    unticked: Option<(usize, Mic)>,
 }
 
 impl MicrophonePage {
@@ -34,6 +38,34 @@ impl MicrophonePage {
         self.calibrating = None;
     }
 
+    pub fn stop_calibrating(&mut self) {
+        (self.calibrating, self.unticked) = (None, None);
+    }
+
+    /// The input as it was last calibrated, if it ever was.
+    fn recall(&self, device: String, channel: u16) -> Mic {
+        let plain = Mic {
+            device,
+            channel,
+            ..Mic::default()
+        };
+        let known = self.calibrated.iter().find(|mic| mic.is_same_input(&plain));
+        Mic {
+            gate_dbfs: known.and_then(|mic| mic.gate_dbfs),
+            stroke_dbfs: known.and_then(|mic| mic.stroke_dbfs),
+            ..plain
+        }
+    }
+
+    /// The one that the station had, or else the first input that no other has.
+    fn first_choice(&mut self, index: usize, in_use: &[Mic]) -> Option<Mic> {
+        let had = self.unticked.take_if(|(station, _)| *station == index);
+        let device = in_use.first().cloned().unwrap_or_default().device;
+        let fresh = (1..).map(|channel| self.recall(device.clone(), channel));
+        let mut choices = had.map(|(_, mic)| mic).into_iter().chain(fresh);
+        choices.find(|mic| !in_use.iter().any(|other| other.is_same_input(mic)))
+    }
+
     fn progress<'a>(&self, report: &'a Report) -> Option<&'a CalibrationProgress> {
         Some(
             &report
@@ -44,6 +76,18 @@ impl MicrophonePage {
     }
 
     pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, draft: &mut Config) {
+        let in_use: Vec<Mic> = draft
+            .stations
+            .iter()
+            .filter_map(|it| it.mic.clone())
+            .collect();
+        for mic in in_use
+            .iter()
+            .filter(|mic| mic.gate_dbfs.or(mic.stroke_dbfs).is_some())
+        {
+            self.calibrated.retain(|known| !known.is_same_input(mic));
+            self.calibrated.push(mic.clone());
+        }
         Grid::new("microphones").show(ui, |ui| {
             for (index, settings) in draft.stations.iter_mut().enumerate() {
                 let mut has_one = settings.mic.is_some();
@@ -51,7 +95,10 @@ impl MicrophonePage {
                     .checkbox(&mut has_one, format!("Station {}", index + 1))
                     .changed()
                 {
-                    settings.mic = has_one.then(Mic::default);
+                    match settings.mic.take() {
+                        Some(mic) => self.unticked = Some((index, mic)),
+                        None => settings.mic = self.first_choice(index, &in_use),
+                    }
                 }
                 if let Some(mic) = &mut settings.mic {
                     let level = report.microphones.get(index).and_then(|mic| mic.level);
@@ -96,12 +143,7 @@ impl MicrophonePage {
                 .prefix("channel "),
         );
         if (&mic.device, mic.channel) != (&before.0, before.1) {
-            // A calibration holds for one input only.
-            *mic = Mic {
-                device: mic.device.clone(),
-                channel: mic.channel,
-                ..Mic::default()
-            };
+            *mic = self.recall(mic.device.clone(), mic.channel);
         }
         let Some(level) = level else {
             ui.colored_label(BAD, "not working");

@@ -68,7 +68,7 @@ pub struct SetUp {
 impl SetUp {
     pub fn open(show: &Show, save_alarm: Rc<Alarm>) -> Self {
         log::info!("the set-up screen is open");
-        show.send(Command::HoldOpen(true));
+        show.send(Command::SetUp(true));
         let report = show.report();
         Self {
             page: Page::Status,
@@ -85,7 +85,7 @@ impl SetUp {
 
     pub fn close(mut self, show: &Show) {
         log::info!("the set-up screen is closed");
-        show.send(Command::HoldOpen(false));
+        show.send(Command::SetUp(false));
         show.send(Command::Click(None));
         let report = show.report();
         self.draft.take_edits_of_the_file(&report);
@@ -105,6 +105,13 @@ impl SetUp {
         let report = show.report();
         let now = report.now;
         self.draft.take_edits_of_the_file(&report);
+        let is_still_choosing = context.input(|input| {
+            (self.is_typing || input.pointer.any_down()) && !input.pointer.any_pressed()
+        });
+        if !is_still_choosing {
+            self.draft.drop_what_was_refused();
+        }
+        let station_count = self.draft.config.stations.len();
         self.status.listen(frame);
         self.pads.listen(frame);
         self.microphones.listen(&report, &mut self.draft.config);
@@ -141,6 +148,12 @@ impl SetUp {
         let is_dragging = context.input(|input| input.pointer.any_down());
         if context.input(|input| input.pointer.is_moving() || input.pointer.any_down()) {
             self.touched_at = now;
+        }
+        if self.draft.config.stations.len() != station_count {
+            // What was under way knows its station by a number that may now be another's.
+            self.pads.stop_learning();
+            self.microphones.stop_calibrating();
+            self.tapping.end(show);
         }
         self.draft.settle(now, is_dragging);
         let mut wanted = self.draft.accepted.clone();

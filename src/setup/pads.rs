@@ -3,15 +3,16 @@
 use egui::{DragValue, Grid, Label, Ui};
 
 use super::frame_facts::FrameFacts;
-use super::learning::{assign, pad_rule};
+use super::learning::{learn, pad_rule};
 use super::status::Peak;
 use super::widgets::{BAD, GOOD, meter, slider};
-use crate::config::{Config, MidiRule, PadResponse};
-use crate::devices::midi::Scanner;
+use crate::config::{Config, PadResponse};
+use crate::devices::midi::{Ignored, Port, Scanner};
 use crate::model::{Micros, StationId};
 use crate::patchbay::Hit;
 use crate::patchbay::{Rejection, response_of};
 
+const LOOK_EVERY: Micros = Micros::from_millis(2000);
 const MAX_LISTED: usize = 96;
 /// While learning, a pad that stays under this share of the hardest hit was only shaken.
 const SHAKEN_SHARE: f32 = 0.4;
@@ -27,6 +28,8 @@ struct Pad {
 pub struct Pads {
     seen: Vec<Pad>,
     learning: Option<usize>,
+    /// What was plugged in, and when that was looked at.
+    ports: Option<(Micros, Vec<Port>)>,
 }
 
 impl Pads {
@@ -63,6 +66,7 @@ impl Pads {
             Some(index) => self.learn(ui, draft, index),
             None => self.stations(ui, draft),
         }
+        self.strays(ui, now, draft);
         ui.separator();
         ui.add(slider(&mut draft.midi.crosstalk, 0.0..=0.9).text("Crosstalk rejection"));
         ui.weak("Raise it if hitting one station sets off its neighbour. Try 0.4.");
@@ -76,6 +80,24 @@ impl Pads {
                 ui.end_row();
             }
         });
+    }
+
+    pub fn stop_learning(&mut self) {
+        self.learning = None;
+    }
+
+    fn strays(&mut self, ui: &mut Ui, now: Micros, draft: &mut Config) {
+        self.ports.take_if(|(then, _)| now - *then > LOOK_EVERY);
+        let (_, ports) = self.ports.get_or_insert_with(|| (now, plugged_in()));
+        for port in Ignored::by(draft).strays(ports) {
+            ui.horizontal(|ui| {
+                ui.colored_label(BAD, format!("{} has no station", port.name));
+                let is_new = !draft.midi.ignore.contains(&port.name);
+                if is_new && ui.button("It is no drum: ignore it").clicked() {
+                    draft.midi.ignore.push(port.name.clone());
+                }
+            });
+        }
     }
 
     fn stations(&mut self, ui: &mut Ui, draft: &mut Config) {
@@ -110,8 +132,8 @@ impl Pads {
                 .add_enabled(!hit.is_empty(), egui::Button::new("Done"))
                 .clicked()
             {
-                let pads: Vec<_> = hit.iter().map(|pad| rule_for(&pad.last)).collect();
-                assign(&mut draft.stations, index, &pads);
+                let hits: Vec<_> = hit.iter().map(|pad| pad.last.clone()).collect();
+                learn(&mut draft.stations, index, &hits, &plugged_in());
                 self.learning = None;
             }
             if ui.button("Cancel").clicked() {
@@ -126,13 +148,10 @@ impl Pads {
     }
 }
 
-fn rule_for(hit: &Hit) -> MidiRule {
-    pad_rule(
-        hit,
-        &Scanner::open()
-            .map(|scanner| scanner.ports())
-            .unwrap_or_default(),
-    )
+fn plugged_in() -> Vec<Port> {
+    Scanner::open()
+        .map(|scanner| scanner.ports())
+        .unwrap_or_default()
 }
 
 fn pad_row(ui: &mut Ui, now: Micros, draft: &mut Config, pad: &Pad) {
@@ -160,7 +179,7 @@ fn pad_row(ui: &mut Ui, now: Micros, draft: &mut Config, pad: &Pad) {
             .prefix("curve "),
     );
     if (floor, curve) != before {
-        let pad = rule_for(hit);
+        let pad = pad_rule(hit, &plugged_in());
         responses.retain(|response| response.pad != pad);
         // In front, because of rules that are as exact the first wins.
         responses.insert(0, PadResponse { pad, floor, curve });

@@ -136,7 +136,7 @@ impl Tapping {
         });
     }
 
-    fn end(&mut self, show: &Show) {
+    pub fn end(&mut self, show: &Show) {
         show.send(Command::Click(None));
         self.trial = None;
     }

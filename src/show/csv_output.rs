@@ -1,27 +1,24 @@
 //! Results as CSV.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Failure, output};
+use super::{Failure, Output};
 
 pub struct CsvOutput {
     path: PathBuf,
-    writer: csv::Writer<Box<dyn Write + Send>>,
+    writer: csv::Writer<BufWriter<Box<dyn Write + Send>>>,
 }
 
 impl CsvOutput {
-    pub fn create(path: &Path, columns: &[&str]) -> Result<Self, Failure> {
+    pub fn begin(Output { path, writer }: Output, columns: &[&str]) -> Result<Self, Failure> {
         // The comment mark gets a cell quoted, and half the world's spreadsheets split at this one.
         let writer = csv::WriterBuilder::new()
             .comment(Some(b';'))
-            .from_writer(output::open(path)?);
-        let mut output = Self {
-            path: path.to_owned(),
-            writer,
-        };
+            .from_writer(writer);
+        let mut output = Self { path, writer };
         output.row(columns).map(|()| output)
     }
 
@@ -54,11 +51,15 @@ pub fn as_text(cell: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::show::output::Destination;
 
     #[test]
     fn a_species_name_stays_one_cell_of_text_in_a_spreadsheet() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let mut output = CsvOutput::create(file.path(), &["species"]).unwrap();
+        let output = Destination::claim(file.path())
+            .and_then(Destination::overwrite)
+            .unwrap();
+        let mut output = CsvOutput::begin(output, &["species"]).unwrap();
         for name in ["swallow", "=cmd()", "tit, \"blue\"", "tit;=1"] {
             output.row([as_text(name)]).unwrap();
         }

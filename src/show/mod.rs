@@ -3,6 +3,7 @@
 
 #[cfg(feature = "bench")]
 pub mod bench;
+mod claim;
 mod core;
 mod csv_output;
 mod failure;
@@ -10,7 +11,9 @@ pub mod live;
 pub mod offline;
 mod options;
 mod output;
+mod overlap;
 mod settings;
+mod signals;
 mod trace;
 
 pub use failure::Failure;

@@ -1,23 +1,54 @@
-//! Files that results are written to.
+//! Where results are written: a file, or standard output.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::Failure;
+use super::claim::Claim;
 
-/// A file that lines of text are written to. Its errors name it.
+/// An output that has not been touched yet.
+pub enum Destination {
+    Stdout,
+    File(Claim),
+}
+
+impl Destination {
+    /// `-` is standard output.
+    pub fn claim(path: &Path) -> Result<Self, Failure> {
+        if path == Path::new("-") {
+            return Ok(Self::Stdout);
+        }
+        Claim::new(path).map(Self::File)
+    }
+
+    pub fn overwrite(self) -> Result<Output, Failure> {
+        match self {
+            Self::Stdout => Ok(Output::stdout()),
+            Self::File(claim) => Ok(Output::new(claim.path().to_owned(), claim.overwrite()?)),
+        }
+    }
+
+    /// See [`Claim::keep_earlier`].
+    pub fn keep_earlier(self) -> Result<Output, Failure> {
+        let Self::File(claim) = self else {
+            return Ok(Output::stdout());
+        };
+        let path = claim.path().to_owned();
+        let extension = path.extension().and_then(|it| it.to_str());
+        let file = claim.keep_earlier(extension.unwrap_or("old"))?;
+        Ok(Output::new(path, file))
+    }
+}
+
+/// Takes lines of text. Its errors name it.
 pub struct Output {
-    path: PathBuf,
-    writer: BufWriter<Box<dyn Write + Send>>,
+    pub(super) path: PathBuf,
+    pub(super) writer: BufWriter<Box<dyn Write + Send>>,
 }
 
 impl Output {
-    pub fn create(path: &Path) -> Result<Self, Failure> {
-        Ok(Self {
-            path: path.to_owned(),
-            writer: BufWriter::new(open(path)?),
-        })
+    pub fn stdout() -> Self {
+        Self::new("-".into(), io::stdout())
     }
 
     pub fn line(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
@@ -29,13 +60,11 @@ impl Output {
             .flush()
             .map_err(|error| Failure::of_writing(&self.path, &error))
     }
-}
 
-/// The file, or standard output for `-`.
-pub fn open(path: &Path) -> Result<Box<dyn Write + Send>, Failure> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdout()));
+    fn new(path: PathBuf, writer: impl Write + Send + 'static) -> Self {
+        Self {
+            path,
+            writer: BufWriter::new(Box::new(writer)),
+        }
     }
-    let file = File::create(path).map_err(|error| Failure::of_writing(path, &error))?;
-    Ok(Box::new(file))
 }

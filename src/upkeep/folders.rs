@@ -1,10 +1,16 @@
 //! Where the show keeps its files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
+use rand::RngExt;
 
 use crate::config::Config;
+use crate::model::chance_for;
+
+const LAST_GOOD: &str = "last-good";
+const HISTORY: &str = "earlier-settings";
+const UNSAVED: &str = "unsaved-statistics";
 
 /// The file that is read without `--config`, and that the set-up screen then saves to.
 pub fn default_config_path() -> PathBuf {
@@ -20,11 +26,55 @@ pub fn records_folder(config: &Config) -> PathBuf {
     }
 }
 
-pub(super) fn data_folder() -> PathBuf {
+pub fn logs_folder(config: &Config) -> PathBuf {
+    records_folder(config).join("logs")
+}
+
+pub fn statistics_folder(config: &Config) -> PathBuf {
+    records_folder(config).join("statistics")
+}
+
+/// For the earlier settings of the config file at `path`.
+pub fn history_folder(path: &Path) -> PathBuf {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name: String = name.chars().take(40).collect();
+    (data_folder().join(HISTORY)).join(format!("{name}-{}", tag_of(path)))
+}
+
+pub(super) fn last_good_file(path: &Path) -> PathBuf {
+    (data_folder().join(LAST_GOOD)).join(format!("{}.toml", tag_of(path)))
+}
+
+/// Where the counts of the show with this config wait while its own folder takes none.
+pub fn waiting_room(path: &Path) -> PathBuf {
+    data_folder().join(UNSAVED).join(tag_of(path))
+}
+
+/// Every folder whose files are the show's own.
+pub fn kept_folders(config: &Config) -> [PathBuf; 5] {
+    let [last_good, history, unsaved] =
+        [LAST_GOOD, HISTORY, UNSAVED].map(|it| data_folder().join(it));
+    [
+        logs_folder(config),
+        statistics_folder(config),
+        last_good,
+        history,
+        unsaved,
+    ]
+}
+
+/// A name drawn from the path that, unlike the standard hash, is the same in every release.
+fn tag_of(path: &Path) -> String {
+    let whole = std::path::absolute(path).unwrap_or_default();
+    let tag: u64 = chance_for(&whole.to_string_lossy(), 0).random();
+    format!("{tag:016x}")
+}
+
+fn data_folder() -> PathBuf {
     own_folder(ProjectDirs::data_local_dir)
 }
 
-fn own_folder(kind: fn(&ProjectDirs) -> &std::path::Path) -> PathBuf {
+fn own_folder(kind: fn(&ProjectDirs) -> &Path) -> PathBuf {
     let folders = ProjectDirs::from("", "", "worldtree");
     folders.map_or_else(
         || PathBuf::from("worldtree-data"),

@@ -9,7 +9,7 @@ use macroquad::input::{KeyCode, is_quit_requested, prevent_quit, show_mouse};
 use macroquad::window::next_frame;
 
 use crate::config::Config;
-use crate::devices::display::{Display, open_window};
+use crate::devices::display::{Display, before_the_display_ends_us, open_window};
 use crate::devices::keyboard::{Keyboard, Tap};
 use crate::model::{Fault, Micros};
 use crate::patchbay::Patchbay;
@@ -67,6 +67,12 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 is_quitting: false,
                 frame_starts: VecDeque::new(),
             };
+            let ending = window.show.ending.clone();
+            before_the_display_ends_us(move || {
+                if let Err(fault) = ending.bring_about() {
+                    log::error!("{fault}");
+                }
+            });
             while !window.is_quitting && window.show.goes_on() {
                 let routed = window.frame();
                 next_frame().await;

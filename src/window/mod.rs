@@ -29,7 +29,7 @@ pub fn run(startup: Startup) -> Result<(), Failure> {
             });
         }
     }
-    if startup.is_told_to_end() {
+    if startup.signals.has_one_come() {
         return Ok(());
     }
     frames::run(display?, startup)
@@ -37,7 +37,7 @@ pub fn run(startup: Startup) -> Result<(), Failure> {
 
 fn wait(patience: Duration, startup: &Startup, mut is_ready: impl FnMut() -> bool) {
     let deadline = Instant::now() + patience;
-    while !is_ready() && !startup.is_told_to_end() && Instant::now() < deadline {
+    while !is_ready() && !startup.signals.has_one_come() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(250));
     }
 }

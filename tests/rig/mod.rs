@@ -39,6 +39,15 @@ drag() { xdotool mousemove $1 $2; later 1; xdotool mousedown 1; later 1
          xdotool mousemove $3 $4; later 1; xdotool mouseup 1; later 1; }
 "#;
 
+/// Shell functions for a visitor who plays over OSC, at `$PORT`. `settings` writes `hall.toml`, and
+/// `counts` prints each station's visits and strokes from a records folder.
+pub const VISITOR: &str = r#"
+settings() { printf '%s\n' "osc = { enabled = true, listen = '127.0.0.1:$PORT' }" "$@" > hall.toml; }
+hit() { later 1; local before=$(count '"source":"osc"')
+        oscsend 127.0.0.1 $PORT /worldtree/hit i $1; await traced '"source":"osc"' $((before + 1)); }
+counts() { cut -d, -f2,3,5 "$1"/statistics/*.csv | tail -n +2; }
+"#;
+
 /// A file of the outside data. `docs/data.md` says where that comes from.
 pub fn data(path: &str) -> PathBuf {
     let found = Command::new(repository("scripts/data.sh")).output();

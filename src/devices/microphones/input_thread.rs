@@ -22,7 +22,7 @@ const TICK: Duration = Duration::from_millis(50);
 /// A stream is dead when its sound stops, since healthy ones raise errors too.
 const STALL: Duration = Duration::from_secs(1);
 /// An idle sound server may take this long over the first callback.
-const FIRST_SOUND: Duration = Duration::from_secs(4);
+pub const FIRST_SOUND: Duration = Duration::from_secs(4);
 /// The smallest buffer, at 48 kHz. At any rate it is this long, rounded up to a power of two.
 const SMALLEST_FRAMES: u32 = 256;
 const SHORTEST_PERIOD: Duration = Duration::from_millis(4);

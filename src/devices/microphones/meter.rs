@@ -37,6 +37,10 @@ impl Complaint {
     }
 }
 
+pub fn is_silent(samples: &[f32]) -> bool {
+    samples.iter().all(|sample| sample.abs() < SILENT_PEAK)
+}
+
 #[derive(Default)]
 pub struct Meter {
     level: f32,
@@ -74,7 +78,7 @@ impl Meter {
         self.level = peak.max(fallen - f32::EPSILON).min(1.0);
 
         let was_silent = self.silent_seconds >= SILENT_SECONDS;
-        self.silent_seconds = if peak < SILENT_PEAK {
+        self.silent_seconds = if is_silent(samples) {
             self.silent_seconds + seconds
         } else {
             0.0

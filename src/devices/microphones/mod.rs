@@ -10,6 +10,7 @@ mod shared;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 use log::Level;
@@ -17,12 +18,13 @@ use log::Level;
 use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
 use crate::config::{Config, Mic};
-use crate::model::{Fault, MAX_STATIONS, PlayedBlock, StationId, Stroke};
+use crate::model::{Fault, MAX_STATIONS, Micros, PlayedBlock, StationId, Stroke};
 pub use crate::onset::CalibrationProgress;
 use crate::onset::Listener;
 use crate::upkeep::Faults;
 use capture::InputDevice;
-use input_thread::InputThread;
+use input_thread::{FIRST_SOUND, InputThread};
+use meter::{Complaint, is_silent};
 pub use recording::onsets_in_file;
 use shared::{Hearing, Shared};
 
@@ -118,4 +120,23 @@ pub fn probe(mic: &Mic) -> Result<String, Fault> {
         input.channels(),
         input.rate_hz()
     ))
+}
+
+/// The same, if some sound comes in on it. Takes a moment.
+pub fn sound_check(mic: &Mic) -> Result<String, Fault> {
+    const PERIOD: Duration = Duration::from_millis(20);
+    const LISTENING_SECONDS: f32 = 2.0;
+    let name = format!("microphone {:?}, channel {},", mic.device, mic.channel);
+    let description = probe(mic)?;
+    let input = InputDevice::find(&mic.device, mic.channel)?;
+    let mut capture = input.open(&[mic.channel], PERIOD, Clock::starting_at(Micros::ZERO))?;
+    let (deadline, mut heard_seconds) = (Instant::now() + 2 * FIRST_SOUND, 0.0);
+    while heard_seconds < LISTENING_SECONDS && Instant::now() < deadline {
+        match capture.blocks.pop() {
+            Ok(block) if !is_silent(block.samples()) => return Ok(description),
+            Ok(block) => heard_seconds += block.samples().len() as f32 / input.rate_hz() as f32,
+            Err(_) => std::thread::park_timeout(PERIOD),
+        }
+    }
+    Err(Complaint::Silent.about(&name))
 }

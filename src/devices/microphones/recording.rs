@@ -3,28 +3,27 @@
 use std::path::Path;
 
 use crate::config::Mic;
-use crate::devices::audio_file::AudioFile;
+use crate::devices::audio_file::{AudioFile, Unreadable};
 use crate::model::{Fault, Micros, StationId};
 use crate::onset::Listener;
 
 /// Gives each stroke's time and the time of its announcement, in seconds. The channels are mixed.
 pub fn onsets_in_file(path: &Path, mut found: impl FnMut(f64, f64)) -> Result<(), Fault> {
     let refuse =
-        |cause| Fault::new(cause, "give a whole WAV or FLAC recording").about(format!("{path:?}"));
+        |cause: Unreadable| Fault::new(&cause, cause.remedy(path)).about(format!("{path:?}"));
     let mut file = AudioFile::open(path).map_err(refuse)?;
-    let (rate_hz, channels) = (file.rate_hz(), file.channels());
     let station = StationId::from_index(0);
     let mut listener = Listener::new(&[(station, Mic::default())]);
-    let (mut mono, mut frames_read) = (Vec::new(), 0);
+    let (mut mono, mut seconds_read) = (Vec::new(), 0.0);
     while let Some(block) = file.next_block().map_err(refuse)? {
-        let mix = |frame: &[f32]| frame.iter().sum::<f32>() / channels as f32;
+        let mix = |frame: &[f32]| frame.iter().sum::<f32>() / block.channels as f32;
         mono.clear();
-        mono.extend(block.chunks_exact(channels).map(mix));
-        let starts_at = Micros::from_seconds(frames_read as f64 / f64::from(rate_hz));
-        listener.hear(station, rate_hz, starts_at, &mono, |heard| {
+        mono.extend(block.samples.chunks_exact(block.channels).map(mix));
+        let starts_at = Micros::from_seconds(seconds_read);
+        listener.hear(station, block.rate_hz, starts_at, &mono, |heard| {
             found(heard.stroke.time.seconds(), heard.announced.seconds());
         });
-        frames_read += mono.len() as u64;
+        seconds_read += mono.len() as f64 / f64::from(block.rate_hz);
     }
     Ok(())
 }

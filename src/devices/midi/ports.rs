@@ -1,9 +1,8 @@
-//! MIDI ports, and which of them are no drums.
+//! MIDI ports, which of them are no drums, and which the rules leave out.
 
-use crate::config::Config;
-use crate::model::Source;
-use crate::patchbay::Instrument;
-use crate::patchbay::name_contains;
+use crate::config::{Config, MidiRule};
+use crate::model::{Fault, Source};
+use crate::patchbay::{Instrument, is_for_instrument, name_contains};
 
 /// One MIDI port, as the system lists it now.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,12 +25,20 @@ impl Port {
             station: None,
         }
     }
+
+    pub fn fault_of_a_stray(&self) -> Fault {
+        Fault::new(
+            "it matches no station's midi rule, so it is silent",
+            "learn it in the set-up screen under Pads, or ignore it there (midi.ignore)",
+        )
+        .about(format!("MIDI device {:?}", self.name))
+    }
 }
 
 /// The ports that are no drums: those in `midi.ignore`, unless a rule names them.
 pub struct Ignored {
     names: Vec<String>,
-    wanted: Vec<String>,
+    rules: Vec<MidiRule>,
 }
 
 impl Ignored {
@@ -39,7 +46,7 @@ impl Ignored {
         let rules = config.stations.iter().flat_map(|station| &station.midi);
         Self {
             names: config.midi.ignore.clone(),
-            wanted: rules.filter_map(|rule| rule.port.clone()).collect(),
+            rules: rules.cloned().collect(),
         }
     }
 
@@ -47,13 +54,35 @@ impl Ignored {
         let is_named = |part: &String| !part.is_empty() && name_contains(port, part);
         // A rule for "MIDI" must not bring back "Midi Through".
         let is_overruled = |part: &String| {
-            self.wanted
+            self.rules
                 .iter()
+                .filter_map(|rule| rule.port.as_ref())
                 .any(|rule| is_named(rule) && name_contains(rule, part))
         };
         self.names
             .iter()
             .any(|part| is_named(part) && !is_overruled(part))
+    }
+
+    /// Those that are neither ignored nor anyone's. A device's spare ports do not count.
+    pub fn strays<'a>(&self, ports: &'a [Port]) -> Vec<&'a Port> {
+        let has_rule = |port: &Port| {
+            let instrument = port.as_instrument(0);
+            self.rules
+                .iter()
+                .any(|rule| is_for_instrument(rule, &instrument))
+        };
+        let is_claimed = |port: &Port| {
+            let is_of_its_device = |other: &Port| {
+                other == port || (port.socket.is_some() && other.socket == port.socket)
+            };
+            ports
+                .iter()
+                .any(|other| is_of_its_device(other) && has_rule(other))
+        };
+        let is_stray =
+            |port: &&Port| !self.rules.is_empty() && !self.covers(&port.name) && !is_claimed(port);
+        ports.iter().filter(is_stray).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::listener::Listener;
-use super::ports::Ignored;
+use super::ports::{Ignored, Port};
 use super::roster::Roster;
 use super::scanner::Scanner;
 use crate::devices::retry::keep_trying;
@@ -65,6 +65,8 @@ impl Watcher {
         }
         let mut ports = scanner.ports();
         ports.retain(|port| !self.ignored.covers(&port.name));
+        let strays = self.ignored.strays(&ports).into_iter();
+        let mut faults: Vec<_> = strays.map(Port::fault_of_a_stray).collect();
         let is_alive = |listener: &Listener| {
             ports
                 .iter()
@@ -75,7 +77,6 @@ impl Watcher {
             self.announce(&listener, false);
         }
         ports.retain(|port| !self.listeners.iter().any(|listener| listener.is_on(port)));
-        let mut faults = Vec::new();
         if self.listeners.len() + ports.len() > MAX_PORTS {
             ports.truncate(MAX_PORTS - self.listeners.len());
             faults.push(Fault::new(

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::read::{NoteOn, read_performance};
+use crate::config::Config;
 use crate::model::{Fault, Micros, Source, StationId, Stroke};
 use crate::patchbay::{Hit, Input, Instrument};
 
@@ -28,10 +29,11 @@ pub struct Playlist {
 }
 
 impl Playlist {
-    pub fn load(plays: &[Play], station_count: usize) -> Result<Self, Fault> {
+    pub fn load(plays: &[Play], config: &Config) -> Result<Self, Fault> {
+        let station_count = config.stations.len();
         let mut playlist = Self::default();
         for (key, play) in plays.iter().enumerate() {
-            let performance = read_performance(&play.path)?;
+            let performance = read_performance(&play.path, config)?;
             let mut reserve = |number: usize| {
                 let station = StationId::from_number(number, station_count).ok_or_else(|| {
                     let remedy = format!("the config has 1 to {station_count}, so name one of those before the file, as in --play 1=FILE");

@@ -1,13 +1,17 @@
 //! The note-ons of a standard MIDI file, in time.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
 use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
 use super::{MAX_BYTES, RECORDING_MARK};
+use crate::config::Config;
 use crate::model::{Fault, Micros};
 
+/// By General MIDI.
+const DRUM_CHANNEL: u8 = 10;
 const MAX_NOTES_IN_A_SECOND: usize = 1000;
 const DEFAULT_MICROS_PER_BEAT: u32 = 500_000;
 
@@ -34,7 +38,39 @@ enum Happening {
     RecordingMark,
 }
 
-pub fn read_performance(path: &Path) -> Result<Performance, Fault> {
+/// The notes that are for drumming. The log says what is left out.
+pub fn read_performance(path: &Path, config: &Config) -> Result<Performance, Fault> {
+    let mut performance = read_all_notes(path)?;
+    let (name, count) = (path.display(), performance.notes.len());
+    if count == 0 {
+        log::warn!(
+            "{name}: it holds no notes, so nothing is played; check that it is the right file"
+        );
+    }
+    keep_the_drums(&mut performance, config);
+    if performance.notes.len() < count {
+        log::warn!(
+            "{name}: only the drums on channel {DRUM_CHANNEL} are played, and {} notes of other \
+             instruments are left out; to play another channel too, name it in a station's midi rule",
+            count - performance.notes.len()
+        );
+    }
+    check_density(&performance).map_err(|fault| fault.about(name))?;
+    Ok(performance)
+}
+
+fn keep_the_drums(performance: &mut Performance, config: &Config) {
+    let is_drum = |note: &NoteOn| note.channel == DRUM_CHANNEL;
+    if performance.is_recording || !performance.notes.iter().any(is_drum) {
+        return;
+    }
+    let of_stations = config.stations.iter().flat_map(|station| &station.midi);
+    let rules = of_stations.chain(config.midi.pads.iter().map(|response| &response.pad));
+    let named: BTreeSet<u8> = rules.filter_map(|rule| rule.channel).collect();
+    (performance.notes).retain(|note| is_drum(note) || named.contains(&note.channel));
+}
+
+pub(super) fn read_all_notes(path: &Path) -> Result<Performance, Fault> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
@@ -52,7 +88,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Performance, Fault> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Fault::new("a MIDI file may be 64 MiB at most", "split it"));
     }
-    let (header, tracks) = midly::parse(bytes).map_err(|error| {
+    let (header, mut tracks) = midly::parse(bytes).map_err(|error| {
         malformed(
             0,
             &format!("this is not a MIDI file ({})", error.kind().message()),
@@ -70,24 +106,37 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Performance, Fault> {
     if header.timing == Timing::Metrical(0.into()) {
         return Err(malformed(12, "its beats have no ticks"));
     }
-    let (mut happenings, mut count) = (Vec::new(), 0);
-    for track in tracks.flatten() {
+    // midly reads what is there of a cut file, and skips what it cannot make sense of.
+    let promised = tracks.size_hint().0;
+    let offset_of = |part: &[u8]| part.as_ptr().addr() - bytes.as_ptr().addr();
+    let (mut happenings, mut count, mut end) = (Vec::new(), 0, 14);
+    while let Some(Ok(track)) = tracks.next() {
         count += 1;
-        read_track(track, &mut happenings).map_err(|unread| {
-            let byte = unread.as_ptr().addr() - bytes.as_ptr().addr();
-            Fault {
-                subject: format!("track {count}, byte {byte}"),
-                ..malformed(byte, "the track is damaged or cut short")
-            }
-        })?;
+        let broken_at = |byte: usize| Fault {
+            subject: format!("track {count}, byte {byte}"),
+            ..malformed(byte, "the track is damaged or cut short")
+        };
+        let (start, length) = (offset_of(track.unread()), track.unread().len());
+        end = start + length;
+        let is_marked_as_ended =
+            read_track(track, &mut happenings).map_err(|unread| broken_at(offset_of(unread)))?;
+        let fits_its_length = bytes[start - 4..start] == (length as u32).to_be_bytes()
+            && (tracks.unread().len() < 3 || tracks.unread().starts_with(b"MTrk"));
+        if !is_marked_as_ended && !fits_its_length {
+            return Err(broken_at(end));
+        }
+    }
+    if count < promised {
+        let cause = format!(
+            "the file is damaged or cut short: {count} of its {promised} tracks can be read"
+        );
+        return Err(malformed(end, &cause));
     }
     if count == 0 {
-        return Err(malformed(14, "it holds no track"));
+        return Err(malformed(end, "it holds no track"));
     }
     happenings.sort_by_key(|(tick, _)| *tick);
-    let performance = in_time(happenings, header.timing);
-    check_density(&performance)?;
-    Ok(performance)
+    Ok(in_time(happenings, header.timing))
 }
 
 fn malformed(byte: usize, cause: &str) -> Fault {
@@ -98,11 +147,11 @@ fn malformed(byte: usize, cause: &str) -> Fault {
     .about(format!("byte {byte}"))
 }
 
-/// Fails with the bytes that could not be read.
+/// Says whether the track marks its end. Fails with the bytes that could not be read.
 fn read_track<'a>(
     mut events: EventIter<'a>,
     found: &mut Vec<(u64, Happening)>,
-) -> Result<(), &'a [u8]> {
+) -> Result<bool, &'a [u8]> {
     let (mut tick, mut status) = (0, None);
     loop {
         let unread = events.unread();
@@ -111,13 +160,15 @@ fn read_track<'a>(
         *events.running_status_mut() = status;
         let Some(Ok(event)) = events.next() else {
             // midly ends a damaged track as quietly as a whole one.
-            let is_whole =
-                unread.is_empty() || matches!(unread, [.., 0xFF, 0x2F] if unread.len() <= 6);
-            return if is_whole { Ok(()) } else { Err(unread) };
+            return match unread {
+                [] => Ok(false),
+                [.., 0xFF, 0x2F] if unread.len() <= 6 => Ok(true),
+                _ => Err(unread),
+            };
         };
         tick += u64::from(event.delta.as_int());
         let happening = match event.kind {
-            TrackEventKind::Meta(MetaMessage::EndOfTrack) => return Ok(()),
+            TrackEventKind::Meta(MetaMessage::EndOfTrack) => return Ok(true),
             TrackEventKind::Meta(MetaMessage::Text(RECORDING_MARK)) => Happening::RecordingMark,
             TrackEventKind::Meta(MetaMessage::Tempo(tempo)) if tempo > 0 => Happening::Tempo {
                 micros_per_beat: tempo.as_int(),

@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::{MAX_BYTES, RECORDING_MARK, read_performance};
-use crate::config::move_aside;
+use super::read::read_all_notes;
+use super::{MAX_BYTES, RECORDING_MARK};
 use crate::model::{Fault, Micros, Stroke};
 
 /// At the default tempo of 120, a tick is 100 microseconds.
@@ -31,11 +31,17 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn create(path: &Path, start: Micros) -> Result<Self, Fault> {
-        keep_earlier_recording(path).map_err(|error| fault(path, &error))?;
+    /// Whether `path` is a recording in which nobody played.
+    pub fn is_blank(path: &Path) -> bool {
+        path.is_file()
+            && read_all_notes(path).is_ok_and(|found| found.is_recording && found.notes.is_empty())
+    }
+
+    /// `file` is empty, and open at `path`.
+    pub fn begin(path: &Path, file: File, start: Micros) -> Result<Self, Fault> {
         let mut recorder = Self {
             path: path.to_owned(),
-            file: File::create(path).map_err(|error| fault(path, &error))?,
+            file,
             start,
             unsaved: Vec::new(),
             length: 0,
@@ -115,25 +121,6 @@ impl Recorder {
         self.length += events.len() as u64;
         Ok(())
     }
-}
-
-/// A show that is restarted with the same command must not wipe what it recorded before.
-fn keep_earlier_recording(path: &Path) -> io::Result<()> {
-    // One that does not read may be a recording that a power cut left short.
-    let is_blank = || {
-        path.metadata().is_ok_and(|file| file.len() == 0)
-            || read_performance(path).is_ok_and(|found| found.notes.is_empty())
-    };
-    if !path.is_file() || is_blank() {
-        return Ok(());
-    }
-    let kept = move_aside(path, "mid")?;
-    log::info!(
-        "the earlier {} is kept as {}",
-        path.display(),
-        kept.display()
-    );
-    Ok(())
 }
 
 fn push_delta(events: &mut Vec<u8>, delta: i64) {

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::read::parse;
 use super::*;
+use crate::config::Config;
 use crate::model::{Micros, Source, StationId, Stroke};
 use crate::patchbay::Input;
 
@@ -53,15 +54,65 @@ fn a_damaged_track_is_refused_at_its_byte() {
     assert!(fault.subject == "track 1, byte 29", "{fault}");
 }
 
+const END: &[u8] = &[0, 0xFF, 0x2F, 0];
+
 #[test]
-fn a_flood_in_a_file_is_refused() {
-    let flood = [0, 0x99, 38, 90].repeat(1001);
+fn wherever_a_file_is_cut_it_is_refused_or_has_all_its_notes() {
+    let track = [THREE_BEATS, END].concat();
+    let whole = file(1, [0, 100], &[&track, &track]);
+    for length in 14..=whole.len() {
+        match parse(&whole[..length]) {
+            Ok(performance) => assert_eq!(performance.notes.len(), 6, "{length}"),
+            Err(fault) => assert!(fault.cause.contains("cut short"), "{length}: {fault}"),
+        }
+    }
+}
+
+#[test]
+fn stray_bytes_between_tracks_and_a_wrong_length_are_named_as_damage() {
+    let track = [THREE_BEATS, END].concat();
+    let mut stray = file(1, [0, 100], &[&track, &track]);
+    stray.insert(22 + track.len(), 0);
+    let mut too_short = file(0, [0, 100], &[&track]);
+    too_short[21] = 7;
+    for (bytes, place) in [(stray, "byte 36"), (too_short, "track 1, byte 29")] {
+        let fault = parse(&bytes).unwrap_err();
+        assert!(
+            fault.subject == place && fault.cause.contains("damaged"),
+            "{fault}"
+        );
+    }
+}
+
+fn channels_played(track: &[u8], config: &str) -> Result<Vec<u8>, String> {
+    let song = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&song, file(0, [0, 100], &[track])).unwrap();
+    read_performance(song.path(), &Config::with(config))
+        .map(|performance| performance.notes.iter().map(|note| note.channel).collect())
+        .map_err(|fault| fault.cause)
+}
+
+#[test]
+fn of_a_whole_song_only_the_drums_play_and_the_channels_that_a_rule_names() {
+    let (piano, bass, drum) = ([9, 0x90, 60, 90], [9, 0x91, 40, 90], [9, 0x99, 38, 90]);
+    let song = [piano, bass, drum].concat();
+    assert_eq!(channels_played(&song, ""), Ok(vec![10]));
+    let rule = "stations = [{ at = [0, -6], midi = [{ channel = 2 }] }]";
+    assert_eq!(channels_played(&song, rule), Ok(vec![2, 10]));
+    assert_eq!(channels_played(&[piano, bass].concat(), ""), Ok(vec![1, 2]));
+    let recording = [b"\0\xFF\x01\x15", RECORDING_MARK, &song].concat();
+    assert_eq!(channels_played(&recording, ""), Ok(vec![1, 2, 10]));
+}
+
+#[test]
+fn a_flood_of_strokes_is_refused_but_not_one_of_notes_that_are_left_out() {
+    let flood = |status| [&[0, status, 38, 90].repeat(1001), THREE_BEATS].concat();
     assert!(
-        parse(&file(0, [0, 100], &[&flood]))
+        channels_played(&flood(0x99), "")
             .unwrap_err()
-            .cause
             .contains("1000 strokes")
     );
+    assert_eq!(channels_played(&flood(0x90), ""), Ok(vec![10; 3]));
 }
 
 fn played_back(path: &std::path::Path) -> Vec<Input> {
@@ -69,7 +120,9 @@ fn played_back(path: &std::path::Path) -> Vec<Input> {
         station: None,
         path: path.to_owned(),
     };
-    let mut playlist = Playlist::load(&[play], 12).unwrap();
+    let mut config = Config::default();
+    config.stations.resize(12, Default::default());
+    let mut playlist = Playlist::load(&[play], &config).unwrap();
     std::iter::from_fn(|| playlist.due(Micros(i64::MAX))).collect()
 }
 
@@ -88,7 +141,8 @@ fn a_recording_is_whole_at_every_save_and_spans_days_of_silence() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("day.mid");
     let strokes = [stroke(0.5, 0), stroke(0.5003, 11), stroke(200_000.0, 3)];
-    let mut recorder = Recorder::create(&path, Micros::ZERO).unwrap();
+    let mut recorder =
+        Recorder::begin(&path, std::fs::File::create(&path).unwrap(), Micros::ZERO).unwrap();
     assert_eq!(played_back(&path), []);
     recorder.hear(strokes[1]);
     recorder.hear(strokes[0]);
@@ -97,18 +151,6 @@ fn a_recording_is_whole_at_every_save_and_spans_days_of_silence() {
     recorder.hear(strokes[2]);
     recorder.save(Micros(i64::MAX)).unwrap();
     assert_eq!(played_back(&path), strokes.map(Input::Stroke));
-}
-
-#[test]
-fn a_new_recording_keeps_an_earlier_one_even_if_that_is_damaged() {
-    let folder = tempfile::tempdir().unwrap();
-    let damaged = file(0, [0, 100], &[&THREE_BEATS[..9]]);
-    std::fs::write(folder.path().join("day.mid"), &damaged).unwrap();
-    Recorder::create(&folder.path().join("day.mid"), Micros::ZERO).unwrap();
-    assert_eq!(
-        std::fs::read(folder.path().join("day.1.mid")).unwrap(),
-        damaged
-    );
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Finds sound cards by name, for playing or for listening.
 
+use std::process::Command;
+
 use cpal::traits::{DeviceTrait, HostTrait};
 use cpal::{Device, ErrorKind, Host};
 
@@ -73,6 +75,22 @@ impl Card {
         self.name.contains("[plughw:") || self.name.contains("[hw:")
     }
 
+    /// How many outputs lie behind it, where ALSA's converter or a sound server would take any
+    /// number of channels and drop or fold those that the card lacks. Ask before it is opened.
+    pub fn real_outputs(&self) -> Option<usize> {
+        if let Some((_, route)) = self.name.split_once("[plug") {
+            let bare = Self::find(route.trim_end_matches(']'), Direction::Output).ok()?;
+            let offers = bare.device.supported_output_configs().ok()?;
+            return offers.map(|offer| offer.channels().into()).max();
+        }
+        let is_served = ["[pulse]", "[pipewire]", "[default]"]
+            .iter()
+            .any(|it| self.name.ends_with(it));
+        (cfg!(all(target_os = "linux", not(feature = "jack")))
+            && (is_served || self.name == DEFAULT))
+            .then(outputs_of_the_sound_server)?
+    }
+
     /// The names worth offering; `find` knows more. Opens no device.
     pub fn names(direction: Direction) -> Vec<String> {
         let Ok(host) = host() else {
@@ -80,6 +98,22 @@ impl Card {
         };
         worth_offering(all(&host, direction).map(|card| card.name).collect())
     }
+}
+
+/// PulseAudio and PipeWire both answer `pactl`, which lists a sink with such as `s16le 2ch`.
+fn outputs_of_the_sound_server() -> Option<usize> {
+    let ask = |question: &[&str]| {
+        let mut pactl = Command::new("timeout");
+        let answer = pactl.args(["2", "pactl"]).args(question).output().ok()?;
+        String::from_utf8(answer.stdout).ok()
+    };
+    let (default, sinks) = (
+        ask(&["get-default-sink"])?,
+        ask(&["list", "short", "sinks"])?,
+    );
+    let is_default = |line: &&str| line.split('\t').nth(1) == Some(default.trim());
+    let mut words = sinks.lines().find(is_default)?.split_whitespace();
+    words.find_map(|word| word.strip_suffix("ch")?.parse().ok())
 }
 
 pub fn explain(error: &cpal::Error) -> Fault {

@@ -27,9 +27,9 @@ use self::output_thread::OutputThread;
 use self::shared::{Plan, Shared};
 use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
-use crate::config::{Config, SoundSettings};
+use crate::config::Config;
 use crate::model::{Fault, Micros, PlayedBlock};
-use crate::music::{Feed, Track};
+use crate::music::{Feed, Mix, Track};
 use crate::upkeep::Faults;
 
 /// The show's sound, on whatever device is there. Dropping it fades out and closes the device.
@@ -95,8 +95,9 @@ pub fn list() -> Vec<String> {
 }
 
 /// Describes the device that these settings would use.
-pub fn probe(settings: &SoundSettings) -> Result<String, Fault> {
-    output::Choice::new(&settings.device, 2)
-        .map(|choice| choice.to_string())
-        .map_err(|fault| fault.about(format!("speakers {:?}", settings.device)))
+pub fn probe(config: &Config) -> Result<String, Fault> {
+    let (device, mix) = (&config.sound.device, Mix::of(config));
+    let choice = output::Choice::new(device, mix.channels_wanted())
+        .map_err(|fault| fault.about(format!("speakers {device:?}")))?;
+    choice.has_channels_for(&mix).map(|()| choice.to_string())
 }

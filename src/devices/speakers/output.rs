@@ -45,6 +45,8 @@ impl Choice {
     /// The device's own rate, with the fewest channels that are enough, or else all it has.
     pub fn new(device: &str, channels_wanted: usize) -> Result<Self, Fault> {
         let card = Card::find(device, Direction::Output)?;
+        let real_channels = (channels_wanted > 2).then(|| card.real_outputs()).flatten();
+        let channels_wanted = channels_wanted.min(real_channels.unwrap_or(usize::MAX));
         let usual = card.device.default_output_config();
         let rate_hz = usual.map_err(|error| explain(&error))?.sample_rate();
         let offers = card.device.supported_output_configs();
@@ -66,6 +68,18 @@ impl Choice {
             format,
             build: FORMATS[rank].1,
         })
+    }
+
+    pub fn has_channels_for(&self, mix: &Mix) -> Result<(), Fault> {
+        let (channels, wanted) = (self.format.channels(), mix.highest_speaker());
+        if wanted <= usize::from(channels) {
+            return Ok(());
+        }
+        let cause = format!(
+            "a station has speaker = {wanted}, but the device has {channels} channels, so it is panned like the others"
+        );
+        let remedy = "choose a lower channel, or name a device with more in sound.device";
+        Err(Fault::new(cause, remedy).about(format!("speakers {:?}", self.card.name)))
     }
 
     /// The nearest buffer that the device offers.

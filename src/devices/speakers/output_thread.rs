@@ -170,7 +170,9 @@ impl OutputThread {
         }
         if settled && !std::mem::replace(&mut running.described, true) {
             describe(&running.output, latency);
-            alarm.follow(has_channels_for(&mix, &running.output.choice));
+        }
+        if settled {
+            alarm.follow(running.output.choice.has_channels_for(&mix));
         }
         self.presence.found(&running.output.choice.card.name);
         Ok(self.resizes_buffer(&running.output.choice, glitched, now))
@@ -207,16 +209,4 @@ fn describe(output: &OutputStream, latency: Micros) {
              name the sound card itself in sound.device, or lower sound.buffer_frames"
         );
     }
-}
-
-fn has_channels_for(mix: &Mix, choice: &Choice) -> Result<(), Fault> {
-    let (channels, wanted) = (choice.format.channels(), mix.channels_wanted());
-    if wanted <= usize::from(channels).max(2) {
-        return Ok(());
-    }
-    let cause = format!(
-        "a station has speaker = {wanted}, but the device has {channels} channels, so it is panned like the others"
-    );
-    Err(Fault::new(cause, "name a device with more in sound.device")
-        .about(format!("speakers {:?}", choice.card.name)))
 }

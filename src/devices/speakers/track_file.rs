@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use rubato::audioadapter_buffers::direct::InterleavedSlice;
+use rubato::{Fft, FixedSync, Resampler};
+
 use crate::config::{Mistake, MusicSettings, MusicSource};
 use crate::devices::audio_file::{AudioFile, Unreadable};
 use crate::music::{Frame, Track};
 
-/// A file with less than this share of what its header promises was cut short.
-const WHOLE_SHARE: f64 = 0.98;
+const FULL_SCALE: f32 = -(i16::MIN as f32);
 
 /// Why a file makes no track.
 #[derive(Debug, thiserror::Error)]
@@ -18,8 +20,8 @@ enum Unplayable {
     TooLong { rate_hz: f64 },
     #[error("it lasts only {seconds:.2} s")]
     TooShort { seconds: f64 },
-    #[error("it breaks off after {found_s:.1} of {promised_s:.1} s")]
-    CutShort { found_s: f64, promised_s: f64 },
+    #[error("its rate changes from {0} to {1} Hz")]
+    Rates(u32, u32),
 }
 
 /// The track, if the music's source is one.
@@ -29,17 +31,22 @@ pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> 
     }
     let path = &music.track;
     let mistake = |cause: Unplayable| {
+        let remedy = match &cause {
+            Unplayable::Unreadable(cause) => cause.remedy(path),
+            _ => "name another file, or set music.source = \"band\"".to_owned(),
+        };
         Mistake::new(
             "music.track",
             format!("{path:?} cannot be played: {cause}"),
-            "name a whole WAV, FLAC, Ogg Vorbis or MP3 file, or set music.source = \"band\"",
+            remedy,
         )
     };
     let mut file = AudioFile::open(path).map_err(|cause| mistake(cause.into()))?;
-    let frames = read_frames(&mut file).map_err(mistake)?;
-    let seconds = frames.len() as f64 / f64::from(file.rate_hz());
+    let rate_hz = file.rate_hz();
+    let frames = read_frames(&mut file, rate_hz).map_err(mistake)?;
+    let seconds = frames.len() as f64 / f64::from(rate_hz);
     let first_beat = music.first_beat_seconds;
-    match Track::looped(frames, file.rate_hz(), music.bpm, first_beat) {
+    match Track::looped(frames, rate_hz, music.bpm, first_beat) {
         Some(track) => Ok(Some(Arc::new(track))),
         None if first_beat == 0.0 => Err(mistake(Unplayable::TooShort { seconds })),
         None => Err(Mistake::new(
@@ -52,28 +59,50 @@ pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> 
     }
 }
 
-fn read_frames(file: &mut AudioFile) -> Result<Vec<Frame>, Unplayable> {
-    let (channels, rate_hz) = (file.channels(), f64::from(file.rate_hz()));
+/// Parts at another rate, as in files that were joined, are brought to `rate_hz`.
+fn read_frames(file: &mut AudioFile, rate_hz: u32) -> Result<Vec<Frame>, Unplayable> {
+    let too_long = Unplayable::TooLong {
+        rate_hz: rate_hz.into(),
+    };
     let promised = file.promised_frames().unwrap_or(0);
-    let promised = usize::try_from(promised).unwrap_or(usize::MAX);
-    if promised > Track::MOST_FRAMES {
-        return Err(Unplayable::TooLong { rate_hz });
+    if promised > Track::MOST_FRAMES as u64 {
+        return Err(too_long);
     }
-    let mut frames = Vec::with_capacity(promised);
-    while let Some(block) = file.next_block()? {
-        if frames.len() + block.len() / channels > Track::MOST_FRAMES {
-            return Err(Unplayable::TooLong { rate_hz });
+    let mut frames = Vec::with_capacity(promised as usize);
+    let (mut part_begins, mut part_rate_hz) = (0, rate_hz);
+    loop {
+        let block = file.next_block()?;
+        if block.is_none_or(|block| block.rate_hz != part_rate_hz) {
+            if part_rate_hz != rate_hz {
+                let part = frames.split_off(part_begins);
+                let part = resampled(&part, part_rate_hz, rate_hz);
+                frames.extend(part.ok_or(Unplayable::Rates(rate_hz, part_rate_hz))?);
+            }
+            part_begins = frames.len();
         }
-        frames.extend(block.chunks_exact(channels).map(stereo));
+        let Some(block) = block else {
+            return Ok(frames);
+        };
+        part_rate_hz = block.rate_hz;
+        frames.extend(block.samples.chunks_exact(block.channels).map(stereo));
+        let growth = (f64::from(rate_hz) / f64::from(part_rate_hz)).max(1.0);
+        if part_begins + ((frames.len() - part_begins) as f64 * growth) as usize
+            > Track::MOST_FRAMES
+        {
+            return Err(too_long);
+        }
     }
-    if (frames.len() as f64) < WHOLE_SHARE * promised as f64 {
-        let (found_s, promised_s) = (frames.len() as f64 / rate_hz, promised as f64 / rate_hz);
-        return Err(Unplayable::CutShort {
-            found_s,
-            promised_s,
-        });
-    }
-    Ok(frames)
+}
+
+fn resampled(frames: &[Frame], from_hz: u32, to_hz: u32) -> Option<Vec<Frame>> {
+    const CHUNK_FRAMES: usize = 1024;
+    let samples = frames.as_flattened().iter();
+    let samples: Vec<f32> = samples.map(|&it| f32::from(it) / FULL_SCALE).collect();
+    let input = InterleavedSlice::new(&samples, 2, frames.len()).ok()?;
+    let (from_hz, to_hz) = (from_hz as usize, to_hz as usize);
+    let mut resampler = Fft::new(from_hz, to_hz, CHUNK_FRAMES, 2, FixedSync::Input).ok()?;
+    let output = resampler.process_all(&input, frames.len(), None).ok()?;
+    Some(output.take_data().chunks_exact(2).map(stereo).collect())
 }
 
 /// Mono goes to both sides, and so does every channel past the first two.
@@ -86,7 +115,7 @@ fn stereo(frame: &[f32]) -> Frame {
         }
         mono => [mono[0]; 2],
     };
-    sides.map(|sample| (sample * -f32::from(i16::MIN)).round() as i16)
+    sides.map(|sample| (sample * FULL_SCALE).round() as i16)
 }
 
 #[cfg(test)]
@@ -101,7 +130,7 @@ mod tests {
     use crate::config::Config;
     use crate::model::chance_for;
 
-    const FORMATS: [&str; 4] = ["wav", "flac", "ogg", "mp3"];
+    const FORMATS: [&str; 7] = ["wav", "flac", "ogg", "mp3", "aiff", "m4a", "alac.m4a"];
 
     fn read(path: &Path, first_beat_seconds: f64) -> Result<Option<Arc<Track>>, Mistake> {
         read_track(&MusicSettings {
@@ -112,13 +141,32 @@ mod tests {
         })
     }
 
-    /// A second of a rising tone, encoded by sox.
     fn encoded(folder: &Path, format: &str) -> Vec<u8> {
+        encoded_at(folder, format, 8000)
+    }
+
+    /// A second of a tone, in stereo.
+    fn encoded_at(folder: &Path, format: &str, rate_hz: u32) -> Vec<u8> {
         let path = folder.join("tone").with_extension(format);
-        let mut sox = Command::new("sox");
-        sox.args(["-R", "-n", "-r", "8000", "-c", "2", "-b", "16", "-V1"]);
-        sox.arg(&path).args(["synth", "1", "sine", "200-900"]);
-        assert!(sox.status().expect("sox is installed").success());
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args(["-nostdin", "-y", "-v", "error", "-f", "lavfi", "-i"]);
+        ffmpeg.args([
+            &format!("sine=440:d=1:r={rate_hz}"),
+            "-ac",
+            "2",
+            "-bitexact",
+        ]);
+        ffmpeg.args(["-metadata_header_padding", "0"]);
+        if format.starts_with("alac") {
+            ffmpeg.args(["-c:a", "alac"]);
+        }
+        assert!(
+            ffmpeg
+                .arg(&path)
+                .status()
+                .expect("ffmpeg is installed")
+                .success()
+        );
         fs::read(path).unwrap()
     }
 
@@ -166,6 +214,20 @@ mod tests {
         assert_eq!(promising(0x7fff_f000), None);
         assert_eq!(promising(u32::MAX), None);
         assert!(promising(400_000_000).unwrap().contains("180.0 minutes"));
+    }
+
+    #[test]
+    fn parts_that_were_joined_at_different_rates_keep_their_length_and_pitch() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("song");
+        let parts = [8000, 16_000, 8000].map(|rate_hz| encoded_at(folder.path(), "ogg", rate_hz));
+        fs::write(&path, parts.concat()).unwrap();
+        let frames = read_frames(&mut AudioFile::open(&path).unwrap(), 8000).unwrap();
+        assert!(frames.len().abs_diff(24_000) < 300, "{}", frames.len());
+        for second in frames.chunks_exact(frames.len() / 3) {
+            let rises = second.windows(2).filter(|it| it[0][0] < 0 && it[1][0] >= 0);
+            assert!(rises.count().abs_diff(440) < 20);
+        }
     }
 
     #[test]

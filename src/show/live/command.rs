@@ -10,8 +10,9 @@ pub enum Command {
     TakeEdit(Result<Box<Settings>, Fault>),
     /// Puts checked settings in force until the file next changes. Saves nothing.
     TryOut(Box<Config>),
-    /// A technician at the set-up screen needs sound and picture after hours too.
-    HoldOpen(bool),
+    /// Whether a technician is at the set-up screen. They need sound and picture after hours too,
+    /// and are no visitor.
+    SetUp(bool),
     Calibrate(StationId),
     /// Starts a click, or stops it.
     Click(Option<Metronome>),

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Sender;
+use log::Level;
 
 use super::command::Command;
 use super::options::Overrides;
@@ -10,7 +11,7 @@ use crate::config::ConfigFile;
 use crate::devices::Worker;
 use crate::model::Fault;
 use crate::show::Settings;
-use crate::upkeep::last_good;
+use crate::upkeep::{Faults, history};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 /// A refused file may only have named a track whose disk came late.
@@ -21,23 +22,34 @@ pub fn watch(
     mut refusal: Option<Fault>,
     overrides: Overrides,
     commands: Sender<Command>,
+    faults: &Faults,
 ) -> Worker {
     let (path, catalogue) = (settings.file.path.clone(), settings.catalogue.clone());
-    // A file that is missing for a moment, or is a pipe, is no edit.
-    let read = move || path.is_file().then(|| ConfigFile::read(&path));
-    let mut taken = Some(Ok(settings.file.clone()));
+    // A pipe cannot be read again, so it is never edited.
+    let read = move || match path.try_exists() {
+        Ok(false) => Some(Ok(ConfigFile::from_bytes(&path, b""))),
+        _ => path.is_file().then(|| ConfigFile::read(&path)),
+    };
+    let mut last_good = settings.file.clone();
+    let mut taken = Some(Ok(last_good.clone()));
+    let alarm = faults.alarm(Level::Warn, "The show goes on");
+    let remember = move |file: &ConfigFile| alarm.follow(history::remember(file));
+    remember(&last_good);
     Worker::spawn("config", move |stop| {
         let (mut seen, mut tried_at) = (None, Instant::now());
         while stop.continues_after(LOOK_EVERY) {
             let before = std::mem::replace(&mut seen, read());
             let is_due = seen != taken || (refusal.is_some() && tried_at.elapsed() >= RETRY_EVERY);
-            // The same twice running, so that a half-written file is not taken.
+            // The same twice running, so that a file is not taken while it is being replaced.
             let Some(file) = before.filter(|file| is_due && Some(file) == seen.as_ref()) else {
                 continue;
             };
-            let mut edit = file.and_then(|file| Settings::of(file, &catalogue));
+            let mut edit =
+                file.and_then(|file| Settings::after(Some(&last_good), file, &catalogue));
             if let Ok(settings) = &mut edit {
-                last_good::remember(&settings.file);
+                last_good = settings.file.clone();
+                remember(&last_good);
+                settings.remark();
                 overrides.apply(&mut settings.config);
             }
             let fault = edit.as_ref().err().cloned();

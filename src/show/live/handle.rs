@@ -1,13 +1,13 @@
 //! The running show, as the main thread holds it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crossbeam_channel::Sender;
 use parking_lot::FairMutex;
 
 use super::command::Command;
+use super::ending::Ending;
 use super::report::{Glimpse, Report};
 use super::router::Outlets;
 use super::runner::Runner;
@@ -15,28 +15,27 @@ use super::tracer::Tracer;
 use crate::devices::{Clock, Worker};
 use crate::model::{Fault, Micros, Stroke};
 use crate::patchbay::{Input, Patchbay};
+use crate::show::signals::Signals;
 use crate::show::trace::Event;
 use crate::stage::Scene;
-use crate::upkeep::{Alarm, RunMark, Watchdog};
+use crate::upkeep::{Alarm, Watchdog};
 
 /// How often a show with no window looks whether it is over.
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 pub struct Show {
     pub clock: Clock,
+    pub ending: Ending,
     /// Never held while drawing. It is fair, so that a world that cannot keep up still lets the
     /// picture in.
     pub(super) runner: Arc<FairMutex<Runner>>,
-    pub(super) runner_thread: Worker,
     pub(super) commands: Sender<Command>,
     pub(super) outlets: Outlets,
     pub(super) tracer: Tracer,
     pub(super) dead_thread: Alarm,
     pub(super) watchdog: Watchdog,
-    pub(super) is_told_to_end: Arc<AtomicBool>,
+    pub(super) signals: Signals,
     pub(super) ends_at: Option<Micros>,
-    pub(super) mark: Option<RunMark>,
-    pub(super) _other_threads: Vec<Worker>,
 }
 
 impl Show {
@@ -79,7 +78,7 @@ impl Show {
     /// Whether it should go on. Asking feeds the watchdog, if all threads live.
     pub fn goes_on(&mut self) -> bool {
         let now = self.clock.now();
-        if self.runner_thread.has_ended() {
+        if self.ending.has_runner_stopped() {
             return false;
         }
         if Worker::has_any_died() {
@@ -91,7 +90,7 @@ impl Show {
             self.watchdog
                 .feed(now, || self.runner.lock().core.world.ratings.time);
         }
-        !self.is_told_to_end.load(Ordering::Relaxed) && self.ends_at.is_none_or(|end| now < end)
+        !self.signals.has_one_come() && self.ends_at.is_none_or(|end| now < end)
     }
 
     pub fn run_without_window(mut self) -> Result<(), Fault> {
@@ -103,15 +102,6 @@ impl Show {
 
     pub fn finish(self) -> Result<(), Fault> {
         self.watchdog.stopping();
-        let has_failed = self.runner_thread.has_ended();
-        drop(self.runner_thread);
-        let written = self.runner.lock().finish();
-        if has_failed {
-            return Err(Fault::new("the show failed", "the lines above say why"));
-        }
-        if let Some(mark) = self.mark {
-            mark.clear();
-        }
-        written
+        self.ending.bring_about()
     }
 }

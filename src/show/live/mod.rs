@@ -6,6 +6,7 @@ mod command;
 mod desks;
 mod doors;
 mod edits;
+mod ending;
 mod equipment;
 mod handle;
 mod metronome;

@@ -77,6 +77,7 @@ impl Router {
                 }
                 if clock.now() - listed_at >= LONGEST_REST {
                     listed_at = clock.now();
+                    patchbay.pass_time(listed_at);
                     alarm.set(patchbay.faults());
                 }
                 let until_next = playlist
@@ -90,7 +91,7 @@ impl Router {
                         Err(_) => break,
                     },
                     recv(stop.end()) -> _ => break,
-                    default(rest.duration()) => patchbay.pass_time(clock.now()),
+                    default(rest.duration()) => {}
                 }
             }
             inputs

@@ -75,8 +75,7 @@ impl Runner {
     /// Copies the world into `scene`, with every stroke that has been played.
     pub fn glimpse(&mut self, scene: &mut Scene) -> Glimpse {
         let time = self.clock.now();
-        self.wires.admit_strokes();
-        self.core.hear_until(ALL_STROKES, &mut self.wires);
+        self.hear_all();
         if let Some(own) = &mut self.wires.scene {
             own.look_at(&self.core.world);
             scene.copy_from(own);
@@ -117,11 +116,15 @@ impl Runner {
     /// Stops the router first, so that every stroke that was played is also written down.
     pub fn finish(&mut self) -> Result<(), Fault> {
         self.equipment.stop_routing();
-        self.wires.admit_strokes();
-        self.core.hear_until(ALL_STROKES, &mut self.wires);
+        self.hear_all();
         self.report_drops(self.clock.now());
         log::info!("worldtree ends");
         self.wires.scribe.finish()
+    }
+
+    fn hear_all(&mut self) {
+        self.wires.admit_strokes();
+        self.core.hear_until(ALL_STROKES, &mut self.wires);
     }
 
     fn step_until(&mut self, now: Micros) {
@@ -147,7 +150,11 @@ impl Runner {
             match command {
                 Command::TakeEdit(edit) => self.take_edit(edit),
                 Command::TryOut(config) => self.apply(*config),
-                Command::HoldOpen(is_held) => self.doors.is_held_open = is_held,
+                Command::SetUp(is_open) => {
+                    self.hear_all();
+                    self.doors.is_held_open = is_open;
+                    self.wires.scribe.is_setting_up = is_open;
+                }
                 Command::Calibrate(station) => self.equipment.calibrate(station),
                 Command::Click(metronome) => self.metronome = metronome,
             }

@@ -7,23 +7,27 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use log::Level;
 
-use super::options::LiveOptions;
 use crate::config::Config;
 use crate::devices::midi_file::Recorder;
 use crate::devices::{Clock, Worker};
-use crate::model::{Fault, Micros, Performer, Stroke};
-use crate::upkeep::{Alarm, Faults, Statistics, records_folder};
+use crate::model::{Fault, Micros, Performer, Source, Stroke};
+use crate::show::Settings;
+use crate::upkeep::{
+    Alarm, Faults, Statistics, log_files, logs_folder, statistics_folder, waiting_room,
+};
 
 const UNWRITTEN_NOTES: usize = 16_384;
 const WRITE_EVERY: Duration = Duration::from_millis(250);
 const SAVE_STATISTICS_EVERY: Micros = Micros::from_millis(30_000);
 
 enum Note {
-    Stroke(Stroke),
+    Stroke { stroke: Stroke, is_counted: bool },
     Edit(Box<Config>),
 }
 
 pub struct Scribe {
+    /// What is played meanwhile is recorded, but is no visit.
+    pub is_setting_up: bool,
     notes: Sender<Note>,
     closed: Receiver<Result<(), Fault>>,
     thread: Option<Worker>,
@@ -31,24 +35,25 @@ pub struct Scribe {
 
 impl Scribe {
     pub fn start(
-        options: &LiveOptions,
-        config: &Config,
+        settings: &Settings,
+        recorder: Option<Recorder>,
         clock: Clock,
         faults: &Faults,
-    ) -> Result<Self, Fault> {
-        let start = options.run.start;
-        let record = |path| Recorder::create(path, start);
+    ) -> Self {
         let mut books = Books {
-            recorder: Ok(options.record.as_deref().map(record).transpose()?),
-            statistics: statistics_for(config),
-            config: config.clone(),
-            statistics_saved_at: start,
+            recorder: Ok(recorder),
+            statistics: Statistics::new(waiting_room(&settings.file.path)),
+            config: settings.config.clone(),
+            today: today(&settings.config),
+            statistics_saved_at: clock.now(),
             recording_alarm: faults.alarm(Level::Error, "The show goes on without recording"),
             statistics_alarm: faults.alarm(Level::Warn, "The show goes on"),
         };
         let (notes, unwritten) = bounded(UNWRITTEN_NOTES);
         let (outcome, closed) = bounded(1);
         let thread = Worker::spawn("scribe", move |stop| {
+            // So that a folder that takes none is a fault from the start.
+            books.save_statistics();
             while stop.continues_after(WRITE_EVERY) {
                 unwritten
                     .try_iter()
@@ -59,16 +64,18 @@ impl Scribe {
             unwritten.try_iter().for_each(|note| books.enter(note));
             outcome.try_send(books.close()).ok();
         });
-        Ok(Self {
+        Self {
+            is_setting_up: false,
             notes,
             closed,
             thread: Some(thread),
-        })
+        }
     }
 
     pub fn stroke(&self, stroke: Stroke) {
         if stroke.performer() == Performer::Visitor {
-            self.send(Note::Stroke(stroke));
+            let is_counted = !self.is_setting_up && stroke.source != Source::File;
+            self.send(Note::Stroke { stroke, is_counted });
         }
     }
 
@@ -101,6 +108,7 @@ struct Books {
     /// Or why the recording ended early.
     recorder: Result<Option<Recorder>, Fault>,
     statistics: Statistics,
+    today: Date,
     statistics_saved_at: Micros,
     recording_alarm: Alarm,
     statistics_alarm: Alarm,
@@ -109,20 +117,26 @@ struct Books {
 impl Books {
     fn enter(&mut self, note: Note) {
         match note {
-            Note::Stroke(stroke) => {
-                self.statistics.hear(&stroke);
+            Note::Stroke { stroke, is_counted } => {
+                if is_counted {
+                    self.statistics.hear(&stroke, self.today);
+                }
                 if let Ok(Some(recorder)) = &mut self.recorder {
                     recorder.hear(stroke);
                 }
             }
             Note::Edit(new) => {
-                if new.records != self.config.records
-                    || new.stations.len() != self.config.stations.len()
-                {
-                    self.statistics_alarm.follow(self.statistics.save());
-                    self.statistics = statistics_for(&new);
+                let has_moved = new.records != self.config.records;
+                if has_moved {
+                    self.save_statistics();
                 }
+                self.statistics
+                    .renumber(&self.config.stations, &new.stations);
                 self.config = *new;
+                if has_moved {
+                    log_files::keep_in(logs_folder(&self.config));
+                    self.save_statistics();
+                }
             }
         }
     }
@@ -134,25 +148,25 @@ impl Books {
             self.recording_alarm.raise(fault.clone());
             self.recorder = Err(fault);
         }
-        if let Err(fault) = self.statistics.turn_to(today(&self.config)) {
-            self.statistics_alarm.raise(fault);
-        }
-        if now - self.statistics_saved_at >= SAVE_STATISTICS_EVERY {
+        let before = std::mem::replace(&mut self.today, today(&self.config));
+        if before != self.today || now - self.statistics_saved_at >= SAVE_STATISTICS_EVERY {
             self.statistics_saved_at = now;
-            self.statistics_alarm.follow(self.statistics.save());
+            self.save_statistics();
+            log_files::keep_in(logs_folder(&self.config));
         }
+    }
+
+    fn save_statistics(&mut self) {
+        let (folder, stations) = (statistics_folder(&self.config), self.config.stations.len());
+        let saved = self.statistics.save(&folder, self.today, stations);
+        self.statistics_alarm.follow(saved);
     }
 
     fn close(mut self) -> Result<(), Fault> {
-        self.statistics_alarm.follow(self.statistics.save());
+        self.save_statistics();
         self.recorder?
             .map_or(Ok(()), |mut recorder| recorder.save(Micros(i64::MAX)))
     }
-}
-
-fn statistics_for(config: &Config) -> Statistics {
-    let folder = records_folder(config).join("statistics");
-    Statistics::new(folder, today(config), config.stations.len())
 }
 
 fn today(config: &Config) -> Date {

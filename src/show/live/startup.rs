@@ -1,10 +1,6 @@
 //! All that is checked before any device is touched.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use log::Level;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::options::LiveOptions;
 use crate::config::{ConfigFile, MusicSource};
@@ -12,7 +8,9 @@ use crate::devices::midi_file::Playlist;
 use crate::model::Fault;
 use crate::scoring::Catalogue;
 use crate::show::Settings;
-use crate::upkeep::{Alarm, Faults, last_good, logging, records_folder};
+use crate::show::overlap::refuse_overlap;
+use crate::show::signals::Signals;
+use crate::upkeep::{Alarm, Faults, history, log_files, logs_folder};
 
 pub struct Startup {
     pub options: LiveOptions,
@@ -22,22 +20,21 @@ pub struct Startup {
     pub(super) edit_alarm: Alarm,
     pub(super) playlist: Playlist,
     pub faults: Faults,
-    pub(super) is_told_to_end: Arc<AtomicBool>,
+    pub signals: Signals,
 }
 
 impl Startup {
     pub fn new(options: LiveOptions, catalogue: &Catalogue) -> Result<Self, Fault> {
-        let is_told_to_end = flag_of_signals()?;
+        let signals = Signals::catch()?;
         let (mut settings, bad_edit) = settings_at_start(&options, catalogue)?;
         options.overrides.apply(&mut settings.config);
-        let playlist = Playlist::load(&options.run.plays, settings.config.stations.len())?;
+        let record = ("--record", options.record.as_deref());
+        refuse_overlap(&settings, &options.run, [record])?;
         let faults = Faults::default();
-        if let Err(fault) = logging::keep_in(&records_folder(&settings.config).join("logs")) {
-            faults
-                .alarm(Level::Warn, "The show goes on")
-                .raise_for_good(fault);
-        }
+        log_files::begin(logs_folder(&settings.config), &faults);
         log::info!("worldtree {} starts", env!("CARGO_PKG_VERSION"));
+        settings.remark();
+        let playlist = Playlist::load(&options.run.plays, &settings.config)?;
         let edit_alarm = faults.alarm(Level::Error, "The last good settings stay");
         edit_alarm.set(bad_edit.iter().cloned().collect());
         Ok(Self {
@@ -47,12 +44,8 @@ impl Startup {
             edit_alarm,
             playlist,
             faults,
-            is_told_to_end,
+            signals,
         })
-    }
-
-    pub fn is_told_to_end(&self) -> bool {
-        self.is_told_to_end.load(Ordering::Relaxed)
     }
 }
 
@@ -63,11 +56,8 @@ fn settings_at_start(
 ) -> Result<(Settings, Option<Fault>), Fault> {
     let given = options.config_path.as_deref();
     match Settings::load(given, catalogue) {
-        Ok(settings) => {
-            last_good::remember(&settings.file);
-            Ok((settings, None))
-        }
-        Err(fault) => match last_good::recall(&Settings::path(given))
+        Ok(settings) => Ok((settings, None)),
+        Err(fault) => match history::last_good(&Settings::path(given))
             .and_then(|file| revived(file, catalogue))
         {
             Some(settings) => Ok((settings, Some(fault))),
@@ -89,21 +79,4 @@ fn revived(file: ConfigFile, catalogue: &Catalogue) -> Option<Settings> {
             catalogue: catalogue.clone(),
         })
     })
-}
-
-fn flag_of_signals() -> Result<Arc<AtomicBool>, Fault> {
-    let flag = Arc::<AtomicBool>::default();
-    #[cfg(unix)]
-    let signals = [SIGTERM, SIGINT, signal_hook::consts::SIGHUP];
-    #[cfg(not(unix))]
-    let signals = [SIGTERM, SIGINT];
-    for signal in signals {
-        signal_hook::flag::register(signal, Arc::clone(&flag)).map_err(|error| {
-            Fault::new(
-                format!("cannot catch signal {signal}: {error}"),
-                "start worldtree outside its sandbox",
-            )
-        })?;
-    }
-    Ok(flag)
 }

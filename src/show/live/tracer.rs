@@ -1,6 +1,5 @@
 //! The thread that writes the trace. Its reader may stall, so it shares no thread with what is kept.
 
-use std::path::Path;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
@@ -21,15 +20,10 @@ pub struct Tracer(Option<Sender<(Micros, Event)>>);
 
 impl Tracer {
     /// Dropping the worker writes what is left.
-    pub fn start(
-        path: Option<&Path>,
-        start: Micros,
-        faults: &Faults,
-    ) -> Result<(Self, Option<Worker>), Failure> {
-        let Some(path) = path else {
-            return Ok(Default::default());
+    pub fn start(output: Option<Output>, start: Micros, faults: &Faults) -> (Self, Option<Worker>) {
+        let Some(mut output) = output else {
+            return Default::default();
         };
-        let mut output = Output::create(path)?;
         let (events, unwritten) = bounded(UNWRITTEN_EVENTS);
         let alarm = faults.alarm(Level::Warn, "The show goes on without a trace");
         let thread = Worker::spawn("trace", move |stop| {
@@ -41,7 +35,7 @@ impl Tracer {
                 }
             }
         });
-        Ok((Self(Some(events)), Some(thread)))
+        (Self(Some(events)), Some(thread))
     }
 
     pub fn note(&self, time: Micros, event: Event) {

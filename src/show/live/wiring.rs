@@ -18,8 +18,10 @@ use parking_lot::FairMutex;
 use super::desks::Desks;
 use super::doors::Doors;
 use super::edits;
+use super::ending::Ending;
 use super::equipment::{Equipment, Sockets};
 use super::handle::Show;
+use super::options::LiveOptions;
 use super::router::{Outlets, Router};
 use super::runner::Runner;
 use super::scorer::Scorer;
@@ -27,11 +29,14 @@ use super::scribe::Scribe;
 use super::startup::Startup;
 use super::tracer::Tracer;
 use super::wires::LiveWires;
+use crate::devices::midi_file::Recorder;
 use crate::devices::osc::OscSender;
 use crate::devices::speakers::Speakers;
 use crate::devices::{Clock, Drops, Inlet, Worker};
-use crate::show::Failure;
+use crate::show::claim::Claim;
 use crate::show::core::Core;
+use crate::show::output::Destination;
+use crate::show::{Failure, Output};
 use crate::stage::Scene;
 use crate::upkeep::{RunMark, Watchdog, records_folder};
 use crate::world::World;
@@ -50,15 +55,16 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         edit_alarm,
         playlist,
         faults,
-        is_told_to_end,
+        signals,
     } = startup;
     let config = Arc::new(settings.config.clone());
     let (seed, start) = (options.run.seed, options.run.start);
     let world = World::new(&config, seed, start);
     let judge = settings.judge(start)?;
+    let (trace, recorder) = open_outputs(&options)?;
     let clock = Clock::starting_at(start);
-    let (tracer, trace_thread) = Tracer::start(options.run.trace.as_deref(), start, &faults)?;
-    let scribe = Scribe::start(&options, &config, clock, &faults)?;
+    let (tracer, trace_thread) = Tracer::start(trace, start, &faults);
+    let scribe = Scribe::start(&settings, recorder, clock, &faults);
     // After the last refusal, which is no crash.
     let mark = RunMark::set(&records_folder(&config));
 
@@ -68,7 +74,13 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     let (core_strokes, routed) = bounded(UNHEARD_STROKES);
     let (inlet, inputs) = Inlet::open();
 
-    let edit_thread = edits::watch(&settings, bad_edit, options.overrides, commands.clone());
+    let edit_thread = edits::watch(
+        &settings,
+        bad_edit,
+        options.overrides,
+        commands.clone(),
+        &faults,
+    );
 
     let doors = Doors::at(&config.hours);
     let speakers = Speakers::start(
@@ -146,16 +158,36 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     });
     Ok(Show {
         clock,
+        ending: Ending::of(
+            Arc::clone(&runner),
+            runner_thread,
+            mark,
+            trace_thread.into_iter().chain([edit_thread]).collect(),
+        ),
         runner,
-        runner_thread,
         commands,
         outlets,
         tracer,
         watchdog: Watchdog::default(),
-        is_told_to_end,
+        signals,
         ends_at: options.quit_after.map(|after| start + after),
-        mark,
         dead_thread,
-        _other_threads: trace_thread.into_iter().chain([edit_thread]).collect(),
     })
+}
+
+/// Neither is touched until both are known to work.
+fn open_outputs(options: &LiveOptions) -> Result<(Option<Output>, Option<Recorder>), Failure> {
+    let trace = options.run.trace.as_deref().map(Destination::claim);
+    let trace = trace.transpose()?;
+    let record = options.record.as_deref().map(Claim::new).transpose()?;
+    let recorder = record.map(|claim| {
+        let path = claim.path().to_owned();
+        let file = match Recorder::is_blank(&path) {
+            true => claim.overwrite()?,
+            false => claim.keep_earlier("mid")?,
+        };
+        Ok::<_, Failure>(Recorder::begin(&path, file, options.run.start)?)
+    });
+    let recorder = recorder.transpose()?;
+    Ok((trace.map(Destination::keep_earlier).transpose()?, recorder))
 }

@@ -1,12 +1,10 @@
 //! `--birds`: a row for each bird at each step.
 
-use std::path::Path;
-
 use crate::config::Config;
 use crate::flock::BirdState;
 use crate::model::{STEPS_PER_SECOND, StationId};
-use crate::show::Failure;
 use crate::show::csv_output::{CsvOutput, as_text};
+use crate::show::{Failure, Output};
 use crate::world::World;
 
 const COLUMNS: [&str; 9] = [
@@ -19,9 +17,9 @@ pub struct BirdsFile {
 }
 
 impl BirdsFile {
-    pub fn create(path: &Path, config: &Config) -> Result<Self, Failure> {
+    pub fn begin(output: Output, config: &Config) -> Result<Self, Failure> {
         Ok(Self {
-            output: CsvOutput::create(path, &COLUMNS)?,
+            output: CsvOutput::begin(output, &COLUMNS)?,
             species: config
                 .species
                 .iter()

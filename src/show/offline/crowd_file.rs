@@ -1,7 +1,5 @@
 //! `--crowd`: where people walk, in PedPy's text format.
 
-use std::path::Path;
-
 use crate::model::STEPS_PER_SECOND;
 use crate::show::{Failure, Output};
 use crate::world::World;
@@ -12,8 +10,7 @@ const STEPS_PER_FRAME: i64 = STEPS_PER_SECOND / FRAMES_PER_SECOND;
 pub struct CrowdFile(Output);
 
 impl CrowdFile {
-    pub fn create(path: &Path) -> Result<Self, Failure> {
-        let mut output = Output::create(path)?;
+    pub fn begin(mut output: Output) -> Result<Self, Failure> {
         output.line(format_args!(
             "# framerate: {FRAMES_PER_SECOND}\n# id frame x/m y/m"
         ))?;

@@ -7,8 +7,13 @@ use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
 use super::rehearsal::Rehearsal;
+use crate::config::try_writing_in;
 use crate::devices::display::{Display, open_window};
+use crate::devices::midi_file::Playlist;
 use crate::model::Micros;
+use crate::show::output::Destination;
+use crate::show::overlap::refuse_overlap;
+use crate::show::signals::Signals;
 use crate::show::{Failure, RunOptions, Settings};
 use crate::stage::{Exposure, Scene, Stage};
 
@@ -23,24 +28,40 @@ pub struct Film {
     pub size: [u32; 2],
 }
 
-pub fn film(settings: Settings, options: &RunOptions, film: Film) -> Result<(), Failure> {
+pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), Failure> {
+    let folder_failure = |error| Failure::of_writing(&film.folder, &error);
+    let earlier_frames = frames_in(&film.folder).map_err(folder_failure)?;
+    let outputs = earlier_frames.iter().chain([&film.folder]);
+    refuse_overlap(
+        &settings,
+        &options,
+        outputs.map(|path| ("--out", Some(path.as_path()))),
+    )?;
+    let playlist = Playlist::load(&options.plays, &settings.config)?;
     let display = Display::connect()?;
-    let mut rehearsal = Rehearsal::begin(&settings, options)?;
-    std::fs::create_dir_all(&film.folder)
-        .map_err(|error| Failure::of_writing(&film.folder, &error))?;
     let (seed, start) = (options.seed, options.start);
     open_window(&display, WINDOW_SIZE, false, async move {
         let mut stage = Stage::new(&settings.config)?;
+        let folder_failure = |error| Failure::of_writing(&film.folder, &error);
+        try_writing_in(&film.folder).map_err(folder_failure)?;
+        let trace = options.trace.as_deref().map(Destination::claim);
+        let trace = trace.transpose()?;
+        let signals = Signals::catch_one()?;
+        (earlier_frames.iter().try_for_each(std::fs::remove_file)).map_err(folder_failure)?;
+        let mut rehearsal = Rehearsal::begin(&settings, &options, playlist, trace)?;
         let mut scene = Scene::new(&settings.config, seed);
         let count = ((film.seconds * film.frames_per_second - 1e-6).ceil() as u64).max(1);
         let mut progress = Progress::new(count);
         // A step hears strokes up to its end, which may be later than the frame within it.
         let mut unseen = VecDeque::from(rehearsal.heard().to_vec());
-        for frame in 0..count {
+        'filming: for frame in 0..count {
             let seconds = film.from_seconds + frame as f64 / film.frames_per_second;
             // Steps fall on the microsecond below, and frames must agree with them.
             let time = start + Micros((seconds * 1e6 + 1e-3) as i64);
             while rehearsal.world().time() < time {
+                if signals.has_one_come() {
+                    break 'filming;
+                }
                 unseen.drain(..).for_each(|stroke| scene.hear(&stroke));
                 rehearsal.step()?;
                 unseen.extend(rehearsal.heard());
@@ -57,18 +78,45 @@ pub fn film(settings: Settings, options: &RunOptions, film: Film) -> Result<(), 
                 open: true,
             };
             let pixels = stage.photograph(&scene, &exposure, film.size[0], film.size[1]);
-            let path = film.folder.join(format!("frame-{frame:06}.png"));
+            let path = film.folder.join(name_of_frame(frame));
             save_png(&path, film.size, &pixels)
                 .map_err(|error| Failure::of_writing(&path, &error))?;
             progress.advance();
         }
-        while rehearsal.world().next_time()
-            <= start + Micros::from_seconds(film.from_seconds + film.seconds)
+        while !signals.has_one_come()
+            && rehearsal.world().next_time()
+                <= start + Micros::from_seconds(film.from_seconds + film.seconds)
         {
             rehearsal.step()?;
         }
-        rehearsal.finish()
+        rehearsal.finish()?;
+        Ok(progress.conclude()?)
     })
+}
+
+fn name_of_frame(number: u64) -> String {
+    format!("frame-{number:06}.png")
+}
+
+/// The pictures of an earlier film, and nothing else that the folder holds.
+fn frames_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let is_frame = |name: &str| {
+        let digits = name.trim_matches(|letter: char| !letter.is_ascii_digit());
+        digits
+            .parse()
+            .is_ok_and(|number| name == name_of_frame(number))
+    };
+    let mut frames = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if entry.file_name().to_str().is_some_and(is_frame) {
+            frames.push(entry.path());
+        }
+    }
+    Ok(frames)
 }
 
 fn save_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> io::Result<()> {

@@ -2,6 +2,8 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::model::Fault;
+
 pub struct Progress {
     bar: ProgressBar,
     next_line_after_seconds: u64,
@@ -23,8 +25,22 @@ impl Progress {
         let seconds = self.bar.elapsed().as_secs();
         if self.bar.is_hidden() && seconds >= self.next_line_after_seconds {
             self.next_line_after_seconds = seconds + Self::LINE_EVERY_SECONDS.max(seconds / 4);
-            let percent = 100 * self.bar.position() / self.bar.length().unwrap_or(1).max(1);
-            log::info!("{percent}% done");
+            log::info!("{}% done", self.percent());
         }
+    }
+
+    /// Fails if the run was stopped before its end.
+    pub fn conclude(self) -> Result<(), Fault> {
+        match self.percent() {
+            100 => Ok(()),
+            percent => Err(Fault::new(
+                format!("stopped at {percent}%, and the files hold that much"),
+                "run it again for the whole",
+            )),
+        }
+    }
+
+    fn percent(&self) -> u64 {
+        100 * self.bar.position() / self.bar.length().unwrap_or(1).max(1)
     }
 }

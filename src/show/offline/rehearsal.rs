@@ -6,6 +6,7 @@ use crate::music::{Feed, Mixer};
 use crate::patchbay::Patchbay;
 use crate::scoring::{Judge, RATE_EVERY};
 use crate::show::core::{Core, Evidence, Wires};
+use crate::show::output::Destination;
 use crate::show::trace::Event;
 use crate::show::{Failure, Output, RunOptions, Settings};
 use crate::world::World;
@@ -22,16 +23,21 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     /// What is played at time 0 has been heard.
-    pub fn begin(settings: &Settings, options: &RunOptions) -> Result<Self, Failure> {
+    pub fn begin(
+        settings: &Settings,
+        options: &RunOptions,
+        playlist: Playlist,
+        trace: Option<Destination>,
+    ) -> Result<Self, Failure> {
         let (config, seed, start) = (&settings.config, options.seed, options.start);
-        let playlist = Playlist::load(&options.plays, config.stations.len())?.starting_at(start);
+        let playlist = playlist.starting_at(start);
         let mut wires = OfflineWires {
             start,
             judge: settings.judge(start)?,
             patchbay: Patchbay::new(config, playlist.reserved()),
             playlist,
             feed: Feed::default(),
-            trace: options.trace.as_deref().map(Output::create).transpose()?,
+            trace: trace.map(Destination::overwrite).transpose()?,
             failure: None,
             heard: Vec::new(),
         };

@@ -6,7 +6,7 @@ use crate::devices::midi_file::read_performance;
 use crate::model::{Fault, Micros, Source, StationId, Stroke};
 use crate::scoring::{RATE_EVERY, Soloist};
 use crate::show::csv_output::CsvOutput;
-use crate::show::{Failure, Settings};
+use crate::show::{Failure, Output, Settings};
 
 /// The rows go on this long after the last stroke.
 const TAIL: Micros = Micros::from_millis(2000);
@@ -23,7 +23,7 @@ pub fn score(
     scoring.heuristic = heuristic.unwrap_or(scoring.heuristic);
     let mut soloist = Soloist::new(&scoring, &settings.catalogue, bpm)
         .map_err(|mistake| Fault::new(mistake.cause, mistake.remedy).about("--heuristic"))?;
-    let notes = read_performance(path)?.notes;
+    let notes = read_performance(path, &settings.config)?.notes;
     let last = notes.last().map_or(Micros::ZERO, |note| note.time);
     if last.seconds() > MAX_HOURS * 3600.0 {
         let cause = format!(
@@ -34,7 +34,7 @@ pub fn score(
             .about(path.display())
             .into());
     }
-    let mut output = CsvOutput::create(Path::new("-"), &["time_s", "rating"])?;
+    let mut output = CsvOutput::begin(Output::stdout(), &["time_s", "rating"])?;
     let mut notes = notes.into_iter().peekable();
     for row in 0..=(last + TAIL).0 / RATE_EVERY.0 {
         let now = Micros(row * RATE_EVERY.0);

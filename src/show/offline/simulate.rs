@@ -1,13 +1,18 @@
 //! `simulate`: the show offline, written to files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::birds_file::BirdsFile;
 use super::crowd_file::CrowdFile;
 use super::progress::Progress;
 use super::rehearsal::Rehearsal;
 use super::sound_file::SoundFile;
+use crate::devices::midi_file::Playlist;
 use crate::model::STEPS_PER_SECOND;
+use crate::show::claim::Claim;
+use crate::show::output::Destination;
+use crate::show::overlap::refuse_overlap;
+use crate::show::signals::Signals;
 use crate::show::{Failure, RunOptions, Settings};
 
 pub struct Exports {
@@ -25,19 +30,25 @@ pub fn simulate(
     if exports.sound.is_some() {
         SoundFile::can_hold(seconds)?;
     }
-    let mut rehearsal = Rehearsal::begin(settings, options)?;
-    let create_birds = |path| BirdsFile::create(path, &settings.config);
-    let mut birds = exports.birds.as_deref().map(create_birds).transpose()?;
-    let mut crowd = exports
-        .crowd
-        .as_deref()
-        .map(CrowdFile::create)
-        .transpose()?;
-    let mut sound = exports
-        .sound
-        .as_deref()
-        .map(SoundFile::create)
-        .transpose()?;
+    let (birds, crowd) = (exports.birds.as_deref(), exports.crowd.as_deref());
+    let sound = exports.sound.as_deref();
+    let outputs = [("--birds", birds), ("--crowd", crowd), ("--sound", sound)];
+    refuse_overlap(settings, options, outputs)?;
+    let playlist = Playlist::load(&options.plays, &settings.config)?;
+    let claim = |path: Option<&Path>| path.map(Destination::claim).transpose();
+    let (trace, birds, crowd) = (
+        claim(options.trace.as_deref())?,
+        claim(birds)?,
+        claim(crowd)?,
+    );
+    let sound = sound.map(Claim::new).transpose()?;
+    let signals = Signals::catch_one()?;
+
+    let mut rehearsal = Rehearsal::begin(settings, options, playlist, trace)?;
+    let birds = birds.map(|file| BirdsFile::begin(file.overwrite()?, &settings.config));
+    let crowd = crowd.map(|file| CrowdFile::begin(file.overwrite()?));
+    let (mut birds, mut crowd) = (birds.transpose()?, crowd.transpose()?);
+    let mut sound = sound.map(SoundFile::begin).transpose()?;
 
     // When `head` leaves the trace, all is well only if nothing else was being written.
     let has_exports = birds.is_some() || crowd.is_some() || sound.is_some();
@@ -47,7 +58,7 @@ pub fn simulate(
     };
     let steps = (seconds * STEPS_PER_SECOND as f64).round() as u64;
     let mut progress = Progress::new(steps + 1);
-    for step in 0..=steps {
+    for step in (0..=steps).take_while(|_| !signals.has_one_come()) {
         if step > 0 {
             rehearsal.step().map_err(cut_short)?;
             if let Some(file) = &mut sound {
@@ -65,5 +76,6 @@ pub fn simulate(
     birds.map_or(Ok(()), BirdsFile::finish)?;
     crowd.map_or(Ok(()), CrowdFile::finish)?;
     sound.map_or(Ok(()), SoundFile::finish)?;
-    rehearsal.finish()
+    rehearsal.finish()?;
+    Ok(progress.conclude()?)
 }

@@ -9,6 +9,7 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use super::rehearsal::{SOUND_CHANNELS, SOUND_RATE_HZ};
 use crate::model::Fault;
 use crate::show::Failure;
+use crate::show::claim::Claim;
 
 /// A WAV file cannot pass 4 GiB.
 const MAX_SECONDS: f64 = 6.0 * 3600.0;
@@ -27,7 +28,9 @@ impl SoundFile {
         Err(Fault::new("a WAV file holds 6 hours at most", remedy).about("--sound"))
     }
 
-    pub fn create(path: &Path) -> Result<Self, Failure> {
+    pub fn begin(claim: Claim) -> Result<Self, Failure> {
+        let path = claim.path().to_owned();
+        let file = BufWriter::new(claim.overwrite()?);
         let spec = WavSpec {
             channels: SOUND_CHANNELS as u16,
             sample_rate: SOUND_RATE_HZ,
@@ -35,8 +38,8 @@ impl SoundFile {
             sample_format: SampleFormat::Int,
         };
         Ok(Self {
-            path: path.to_owned(),
-            writer: WavWriter::create(path, spec).map_err(|error| failure(path, error))?,
+            writer: WavWriter::new(file, spec).map_err(|error| failure(&path, error))?,
+            path,
         })
     }
 
@@ -47,6 +50,8 @@ impl SoundFile {
             .map(|sample| (sample * f32::from(i16::MAX)) as i16);
         whole
             .try_for_each(|sample| self.writer.write_sample(sample))
+            // That brings the header up to date, so the file plays even if the run is killed.
+            .and_then(|()| self.writer.flush())
             .map_err(|error| failure(&self.path, error))
     }
 

@@ -1,20 +1,29 @@
 //! Saving changed settings into a user's file, whole or not at all, with its comments kept.
 
-use std::path::Path;
+mod inline;
+mod lists;
 
 use toml::Value;
 use toml_edit::{DocumentMut, Item, TableLike};
 
+use super::line_numbers::as_spelt_in;
 use super::{Config, ConfigFile, VERSION, write_atomically};
 use crate::model::Fault;
+use inline::inline;
+use lists::{patch_list, settle_comments};
 
 /// Writes what differs between `before` and `after` into the file, and leaves the rest alone.
-pub fn save_changes(path: &Path, before: &Config, after: &Config) -> Result<(), Fault> {
-    let mut file = if path.exists() {
-        ConfigFile::read(path)?
-    } else {
-        ConfigFile::from_bytes(path, format!("version = {VERSION}\n").as_bytes())
+/// If the file has gone or been emptied since it was `last_good`, that is put back with the change.
+pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> Result<(), Fault> {
+    let path = &last_good.path;
+    let present = path.exists().then(|| ConfigFile::read(path)).transpose()?;
+    let mut file = match present {
+        Some(file) if !file.is_blank() => file,
+        _ => last_good.clone(),
     };
+    if file.is_blank() {
+        file.text = format!("version = {VERSION}\n{}", file.text);
+    }
     let not_saved = |fault: Fault| fault.about("not saved");
     file.config().map_err(not_saved)?;
     file.text = edited(&file.text, before, after).map_err(|error| {
@@ -43,12 +52,14 @@ fn edited(
     let after: toml::Table = toml::to_string(after)?.parse()?;
     let mut document: DocumentMut = text.parse()?;
     for (section, new) in &after {
-        if before.get(section) != Some(new) && !document.contains_key(section) {
+        if before.get(section) != Some(new)
+            && !document.contains_key(&as_spelt_in(document.as_table(), section))
+        {
             document[section] = new_section(new);
         }
     }
     patch_table(document.as_table_mut(), &before, &after);
-    Ok(document.to_string())
+    Ok(settle_comments(&document.to_string()))
 }
 
 fn new_section(value: &Value) -> Item {
@@ -61,14 +72,14 @@ fn new_section(value: &Value) -> Item {
 
 fn patch_table(table: &mut dyn TableLike, before: &toml::Table, after: &toml::Table) {
     for gone in before.keys().filter(|key| !after.contains_key(*key)) {
-        table.remove(gone);
+        table.remove(&as_spelt_in(table, gone));
     }
     for (key, new) in after {
         let old = before.get(key);
         if old == Some(new) {
             continue;
         }
-        match table.get_mut(key) {
+        match table.get_mut(&as_spelt_in(table, key)) {
             Some(item) => patch(item, old, new),
             None => drop(table.insert(key, Item::Value(inline(new)))),
         }
@@ -83,55 +94,13 @@ fn patch(item: &mut Item, old: Option<&Value>, new: &Value) {
     }
     if let (Some(Value::Array(old)), Value::Array(new)) = (old, new)
         && !new.is_empty()
-        && length_of(item) == Some(old.len())
+        && patch_list(item, old, new, patch)
     {
-        return patch_list(item, old, new);
+        return;
     }
     let mut value = inline(new);
     if let Some(replaced) = item.as_value() {
         *value.decor_mut() = replaced.decor().clone();
     }
     *item = Item::Value(value);
-}
-
-/// Entry by entry, because each may carry comments of its own.
-fn patch_list(list: &mut Item, old: &[Value], new: &[Value]) {
-    for (index, entry) in new.iter().enumerate() {
-        if let Some(item) = list.get_mut(index) {
-            if old.get(index) != Some(entry) {
-                patch(item, old.get(index), entry);
-            }
-        } else if let Some(array) = list.as_array_mut() {
-            array.push(inline(entry));
-        } else if let Some(tables) = list.as_array_of_tables_mut() {
-            tables.extend(Item::Value(inline(entry)).into_table());
-        }
-    }
-    for index in (new.len()..old.len()).rev() {
-        if let Some(array) = list.as_array_mut() {
-            array.remove(index);
-        } else if let Some(tables) = list.as_array_of_tables_mut() {
-            tables.remove(index);
-        }
-    }
-}
-
-fn length_of(item: &Item) -> Option<usize> {
-    let inline = item.as_array().map(toml_edit::Array::len);
-    inline.or(item.as_array_of_tables().map(toml_edit::ArrayOfTables::len))
-}
-
-fn inline(value: &Value) -> toml_edit::Value {
-    match value {
-        Value::String(text) => text.into(),
-        Value::Integer(number) => (*number).into(),
-        Value::Float(number) => (*number).into(),
-        Value::Boolean(flag) => (*flag).into(),
-        Value::Datetime(moment) => (*moment).into(),
-        Value::Array(entries) => entries.iter().map(inline).collect(),
-        Value::Table(table) => table
-            .iter()
-            .map(|(key, value)| (key, inline(value)))
-            .collect(),
-    }
 }

@@ -1,3 +1,5 @@
+mod saving;
+
 use std::path::Path;
 
 use proptest::prelude::*;
@@ -86,6 +88,127 @@ fn every_mistake_is_named_by_file_line_key_and_remedy() {
 }
 
 #[test]
+fn settings_as_people_type_them_read_like_clean_ones() {
+    let hours = |days: &str, from: &str, to: &str| {
+        format!("hours.open = [{{ days = {days}, from = {from}, to = {to} }}]")
+    };
+    let week = hours("['mon', 'tue', 'wed', 'thu', 'fri']", "'09:00'", "'18:00'");
+    let home = std::env::home_dir().unwrap().join("records");
+    for (typed, clean) in [
+        ("[Picture]\nVIEW = 'Table'", "picture.view = 'table'"),
+        ("crowd.people = 30.0", "crowd.people = 30"),
+        (
+            "sound = { volume = '0.5', drums = 'False' }",
+            "sound = { volume = 0.5, drums = false }",
+        ),
+        ("midi.ignore = 'Nano'", "midi.ignore = ['Nano']"),
+        ("plaza.gates = [-19, 0]", "plaza.gates = [[-19, 0]]"),
+        (
+            "plaza.obstacles = [[9, 8], [9, 9], [8, 9]]",
+            "plaza.obstacles = [[[9, 8], [9, 9], [8, 9]]]",
+        ),
+        (
+            "plaza.props = { name = 'a', at = [5, 5], seconds = 9 }",
+            "plaza.props = [{ name = 'a', at = [5, 5], seconds = [9, 9] }]",
+        ),
+        (
+            "[stations]\nat = [0, -6]\nkeys = ['space', 1]\nmidi = { notes = 38.0 }",
+            "[[stations]]\nat = [0, -6]\nkeys = ['Space', '1']\nmidi = [{ notes = [38] }]",
+        ),
+        (
+            "species = { name = 'a', colour = '8fe3ff' }",
+            "species = [{ name = 'a', colour = '#8FE3FF' }]",
+        ),
+        (
+            "hours.time_zone = 'europe/oslo'",
+            "hours.time_zone = 'Europe/Oslo'",
+        ),
+        (&hours("'Mon-Fri'", "'9h00'", "'6pm'"), &week),
+        (&hours("['weekdays']", "09:00:00", "'18.00'"), &week),
+        (
+            "records.folder = '~/records'",
+            &format!("records.folder = {home:?}"),
+        ),
+        (
+            "music.track = 'a.wav'",
+            "music = { source = 'track', track = 'a.wav' }",
+        ),
+    ] {
+        assert_eq!(
+            read(typed.as_bytes()),
+            Ok(read(clean.as_bytes()).unwrap()),
+            "{typed}"
+        );
+    }
+    for (doubtful, part) in [
+        ("crowd.people = 30.5", "a whole number"),
+        ("[sound]\nvolume = 0.5\nVolume = 0.6", "twice"),
+        ("[[stations]]\nat = 3", "[x, y]"),
+        ("\n[SOUND]\nVolume = 7", "line 3"),
+        ("crowd.people = 3\n\0\0\0\0", "power cut"),
+    ] {
+        assert!(
+            read(doubtful.as_bytes()).unwrap_err().contains(part),
+            "{doubtful}"
+        );
+    }
+}
+
+#[test]
+fn a_hint_is_given_only_where_it_is_likely_right() {
+    let day = |day: &str| format!("hours.open = {{ days = '{day}', from = '9am', to = '5pm' }}");
+    for (text, hint) in [
+        (day("2026-12-25"), None),
+        (day("holiday"), None),
+        (day("don"), None),
+        (day("wendsday"), Some("did you mean `wednesday`")),
+        ("flock.min_birds = 3".to_owned(), None),
+        ("picture.view = 'floor'".to_owned(), None),
+        ("stations = { at = [0, -6], keys = 'F1' }".to_owned(), None),
+        (
+            "stations = { at = [0, -6], latency = 1 }".to_owned(),
+            Some("did you mean `latency_ms`"),
+        ),
+        (
+            "species = { name = 'a', color = 'fff' }".to_owned(),
+            Some("did you mean `colour`"),
+        ),
+        ("people = 3".to_owned(), Some("it belongs under [crowd]")),
+    ] {
+        let message = read(text.as_bytes()).unwrap_err();
+        assert!(message.contains(hint.unwrap_or("use one of")), "{message}");
+    }
+}
+
+#[test]
+fn a_setting_that_does_nothing_or_runs_overnight_by_mistake_gets_a_remark() {
+    let hours = |from: &str, to: &str| format!("hours.open = {{ from = '{from}', to = '{to}' }}");
+    for (text, keys) in [
+        ("", &[][..]),
+        ("flock.birds = 5000", &["flock.birds"]),
+        (&hours("9:00", "5:00"), &["hours.open[0].to"]),
+        (&hours("20:00", "4:00"), &[]),
+        (&hours("9:00", "0:00"), &[]),
+        (
+            "music = { source = 'band', track = 'a.wav' }",
+            &["music.track"],
+        ),
+        ("osc.send_to = '10.0.0.2:8000'", &["osc"]),
+        (
+            "stations = [{ at = [0, 0], midi = {} }, { at = [6, 0], midi = {} }]",
+            &["stations[1].midi[0]"],
+        ),
+    ] {
+        let remarks = read(text.as_bytes()).unwrap().remarks();
+        assert_eq!(
+            Vec::from_iter(remarks.iter().map(|it| &it.key)),
+            keys,
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn files_as_editors_save_them_read_like_clean_ones() {
     let clean = "# Café\n[picture]\ncaption = \"Spiel für uns\"\n";
     let expected = read(clean.as_bytes()).unwrap();
@@ -145,83 +268,6 @@ fn deep_nesting_is_refused_and_overflows_no_stack() {
     ] {
         assert!(read(nest.as_bytes()).unwrap_err().contains("less deeply"));
     }
-}
-
-#[test]
-fn saving_changes_only_what_was_changed_and_keeps_comments() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("hall.toml");
-    let text = "# Hall 3\r\n[sound]\r\nvolume = 0.5 # the café complained\r\n\r\n\
-                # by the door\r\n[[stations]]\r\nat = [-4, -6] # taped\r\n";
-    std::fs::write(&path, text).unwrap();
-    let before = ConfigFile::read(&path).unwrap().config().unwrap();
-    let mut after = before.clone();
-    after.sound.volume = 0.8;
-    after.scoring.difficulty = 0.1;
-    after.stations[0].at.x = -5.0;
-    after.stations[0].mic = Some(Mic::default());
-    after.stations.push(Station {
-        at: glam::vec2(4.0, -6.0),
-        midi: vec![MidiRule {
-            port: Some("Pad \"2\"".to_owned()),
-            ..MidiRule::default()
-        }],
-        ..Station::default()
-    });
-    save_changes(&path, &before, &after).unwrap();
-    let saved = std::fs::read_to_string(&path).unwrap();
-    for kept in [
-        "# Hall 3\r\n",
-        "volume = 0.8 # the café complained",
-        "# by the door",
-        "-6] # taped",
-    ] {
-        assert!(saved.contains(kept), "{kept:?} is not in {saved}");
-    }
-    assert!(!saved.contains("max_volume"));
-    assert_eq!(
-        ConfigFile::read(&path).unwrap().config().as_ref(),
-        Ok(&after)
-    );
-    save_changes(&path, &after, &before).unwrap();
-    assert_eq!(ConfigFile::read(&path).unwrap().config(), Ok(before));
-}
-
-#[test]
-fn changing_one_default_station_saves_them_all_into_a_new_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("new/config.toml");
-    let mut after = Config::default();
-    after.stations[2].latency_ms = 12.0;
-    save_changes(&path, &Config::default(), &after).unwrap();
-    assert_eq!(ConfigFile::read(&path).unwrap().config(), Ok(after));
-}
-
-/// What a reader finds at any moment is what a kill at that moment would leave.
-#[test]
-fn a_file_that_is_being_replaced_is_whole_at_every_moment() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("hall.toml");
-    let versions = [vec![b'a'; 300_000], vec![b'b'; 200_000]];
-    write_atomically(&path, &versions[0]).unwrap();
-    std::thread::scope(|scope| {
-        let saver =
-            scope.spawn(|| (1..40).try_for_each(|n| write_atomically(&path, &versions[n % 2])));
-        while !saver.is_finished() {
-            assert!(versions.contains(&std::fs::read(&path).unwrap()));
-        }
-        saver.join().unwrap().unwrap();
-    });
-}
-
-#[test]
-fn a_broken_file_is_never_saved_over() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("hall.toml");
-    std::fs::write(&path, "[sound\n").unwrap();
-    let after = Config::with("sound.volume = 0.1");
-    assert!(save_changes(&path, &Config::default(), &after).is_err());
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "[sound\n");
 }
 
 #[test]

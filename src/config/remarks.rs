@@ -1,0 +1,59 @@
+//! Settings that are allowed, but do nothing or likely not what was meant.
+
+use super::{Config, Mistake, MusicSource};
+
+impl Config {
+    pub fn remarks(&self) -> Vec<Mistake> {
+        let mut remarks = Vec::new();
+        let (birds, most) = (self.flock.birds, self.flock.max_birds);
+        if birds > most {
+            remarks.push(Mistake::new(
+                "flock.birds",
+                format!("{birds} is above flock.max_birds, so only {most} birds fly"),
+                "raise max_birds, or lower birds",
+            ));
+        }
+        for (index, opening) in self.hours.open.iter().enumerate() {
+            let (from, to) = (&opening.from, &opening.to);
+            remarks.extend(opening.likely_end().map(|end| {
+                Mistake::new(
+                    format!("hours.open[{index}].to"),
+                    format!("{from} to {to} runs overnight, into the next day"),
+                    format!("to close on the same day, write \"{end}\""),
+                )
+            }));
+        }
+        if self.music.source != MusicSource::Track && !self.music.track.as_os_str().is_empty() {
+            remarks.push(Mistake::new(
+                "music.track",
+                "it is not played, as music.source says otherwise",
+                "write source = \"track\", or remove the track",
+            ));
+        }
+        if !self.osc.enabled && self.osc != Self::default().osc {
+            remarks.push(Mistake::new(
+                "osc",
+                "its addresses are not used, as OSC is off",
+                "write enabled = true under [osc]",
+            ));
+        }
+        remarks.extend(self.rules_that_never_win());
+        remarks
+    }
+
+    fn rules_that_never_win(&self) -> impl Iterator<Item = Mistake> {
+        let stations = self.stations.iter().enumerate();
+        stations.flat_map(move |(index, station)| {
+            let rules = station.midi.iter().enumerate();
+            rules.filter_map(move |(number, rule)| {
+                let mut earlier = self.stations[..index].iter();
+                let winner = earlier.position(|other| other.midi.contains(rule))? + 1;
+                Some(Mistake::new(
+                    format!("stations[{index}].midi[{number}]"),
+                    format!("station {winner} has the same rule, and gets all its pads"),
+                    "tell them apart by socket, serial, channel or notes",
+                ))
+            })
+        })
+    }
+}

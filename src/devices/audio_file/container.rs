@@ -1,0 +1,84 @@
+//! Hands a file to symphonia in the way that lets it read all of it.
+
+use std::fs::File;
+use std::io::{Cursor, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use symphonia::core::errors::Error;
+use symphonia::core::formats::probe::Hint;
+use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_MP2, FORMAT_ID_MP3};
+use symphonia::core::formats::{FormatOptions, FormatReader};
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+use symphonia::core::meta::MetadataOptions;
+
+use super::Unreadable;
+
+/// How files begin that symphonia lacks. Left to itself, it would search them for MP3 frames.
+const FOREIGN: [(&[u8], &str); 14] = [
+    (b"RF64", "RF64"),
+    (b"BW64", "BW64"),
+    (b"RIFX", "big-endian WAV"),
+    (b"riff", "Wave64"),
+    (b"caff", "Core Audio (CAF)"),
+    (b"wvpk", "WavPack"),
+    (b"MAC ", "Monkey's Audio"),
+    (b".snd", "Sun AU"),
+    (b"#!AMR", "AMR"),
+    (b"DSD ", "DSD"),
+    (b"\x0b\x77", "Dolby Digital (AC-3)"),
+    (b"MThd", "MIDI"),
+    (b"\x1a\x45\xdf\xa3", "WebM or Matroska"),
+    (b"\x30\x26\xb2\x75", "Windows Media (WMA)"),
+];
+
+pub fn open(path: &Path) -> Result<Box<dyn FormatReader>, Unreadable> {
+    // Opening a pipe would wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(Unreadable::NotAFile);
+    }
+    let mut head = Vec::new();
+    File::open(path)?.take(64).read_to_end(&mut head)?;
+    if let Some((_, name)) = FOREIGN.iter().find(|(mark, _)| head.starts_with(mark)) {
+        return Err(Unreadable::Foreign(name));
+    }
+    if head.starts_with(b"OggS") && head.get(28..33) == Some(b"Speex") {
+        return Err(Unreadable::Foreign("Speex"));
+    }
+    let mut file = File::open(path)?;
+    if head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE") {
+        // Recorders get the outer size wrong, and nothing needs it: this one means unknown.
+        file.seek(SeekFrom::Start(8))?;
+        let without_size = Cursor::new(b"RIFF\xff\xff\xff\xff").chain(file);
+        return probe(ReadOnlySource::new(without_size)).map_err(Unreadable::Header);
+    }
+    let is_ours = [&b"fLaC"[..], b"OggS", b"FORM", b"ID3"]
+        .iter()
+        .any(|mark| head.starts_with(mark))
+        || head.get(4..8) == Some(b"ftyp");
+    let reader = probe(file).map_err(|error| match is_ours {
+        true => Unreadable::Header(error),
+        false => Unreadable::Unknown,
+    })?;
+    match reader.format_info().format {
+        // Of these symphonia guesses a length from the file's size, unless it cannot seek.
+        FORMAT_ID_MP2 | FORMAT_ID_MP3 | FORMAT_ID_ADTS => {
+            probe(ReadOnlySource::new(File::open(path)?)).map_err(Unreadable::Header)
+        }
+        _ => Ok(reader),
+    }
+}
+
+/// The MP3 that follows one which has ended. Read on as one, its cover picture would pass for sound.
+pub fn next_mp3(ended: Box<dyn FormatReader>) -> Option<Box<dyn FormatReader>> {
+    let next = probe_stream(ended.into_inner()).ok();
+    next.filter(|next| next.format_info().format == FORMAT_ID_MP3)
+}
+
+fn probe(source: impl MediaSource + 'static) -> Result<Box<dyn FormatReader>, Error> {
+    probe_stream(MediaSourceStream::new(Box::new(source), Default::default()))
+}
+
+fn probe_stream(stream: MediaSourceStream<'static>) -> Result<Box<dyn FormatReader>, Error> {
+    let (format, metadata) = (FormatOptions::default(), MetadataOptions::default());
+    symphonia::default::get_probe().probe(&Hint::new(), stream, format, metadata)
+}

@@ -1,0 +1,167 @@
+//! Reads a sound file to its end, a block at a time, or says why it cannot.
+
+mod container;
+mod part;
+#[cfg(test)]
+mod tests;
+mod unreadable;
+
+use std::io::ErrorKind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use symphonia::core::errors::Error;
+use symphonia::core::formats::FormatReader;
+use symphonia::core::formats::well_known::FORMAT_ID_OGG;
+
+use part::{Block, Part};
+pub use unreadable::Unreadable;
+
+/// Old MP3s often have a bad frame or two. More than this is a broken file.
+const MOST_DAMAGED_BLOCKS: u32 = 8;
+/// With this share of what its header promises, a file is only warned of.
+const PLAYABLE_SHARE: f64 = 0.98;
+/// Float files may pass full scale, but not by enough to overflow a filter.
+const LOUDEST_SAMPLE: f32 = 16.0;
+
+/// An open recording.
+pub struct AudioFile {
+    path: PathBuf,
+    /// `None` after the last of some joined MP3s.
+    reader: Option<Box<dyn FormatReader>>,
+    part: Part,
+    block: Block,
+    seconds_read: f64,
+    damaged_blocks: u32,
+}
+
+impl AudioFile {
+    /// Finds the format from the content, whatever the file is called.
+    pub fn open(path: &Path) -> Result<Self, Unreadable> {
+        without_panic(|| {
+            let reader = container::open(path)?;
+            Ok(Self {
+                path: path.to_owned(),
+                part: Part::first_of(&*reader, path)?,
+                reader: Some(reader),
+                block: Block::default(),
+                seconds_read: 0.0,
+                damaged_blocks: 0,
+            })
+        })
+    }
+
+    /// At its start.
+    pub fn rate_hz(&self) -> u32 {
+        self.part.rate_hz
+    }
+
+    /// The length that the header states. More may follow.
+    pub fn promised_frames(&self) -> Option<u64> {
+        self.part.promised_frames
+    }
+
+    /// `None` at the end of a file that was whole, or so nearly that a warning will do.
+    pub fn next_block(&mut self) -> Result<Option<&Block>, Unreadable> {
+        if !without_panic(|| self.decode_block())? {
+            return self.conclude().map(|()| None);
+        }
+        let block = &mut self.block;
+        let frames = block.samples.len() / block.channels;
+        self.seconds_read += frames as f64 / f64::from(block.rate_hz);
+        for sample in &mut block.samples {
+            *sample = if sample.is_finite() {
+                sample.clamp(-LOUDEST_SAMPLE, LOUDEST_SAMPLE)
+            } else {
+                0.0
+            };
+        }
+        Ok(Some(block))
+    }
+
+    /// Fills `block`, and says whether there was one.
+    fn decode_block(&mut self) -> Result<bool, Unreadable> {
+        loop {
+            if self.part.has_ended {
+                self.reader = self.reader.take().and_then(container::next_mp3);
+            }
+            let Some(reader) = &mut self.reader else {
+                return Ok(false);
+            };
+            if self.part.has_ended {
+                self.part = Part::first_of(&**reader, &self.path)?;
+            }
+            let packet = match reader.next_packet() {
+                Ok(Some(packet)) if packet.track_id == self.part.track_id => packet,
+                Ok(Some(_)) => continue,
+                Ok(None) => return Ok(false),
+                Err(Error::ResetRequired) => {
+                    let next = Part::first_of(&**reader, &self.path)?;
+                    self.check_length_of_part()?;
+                    self.part = next;
+                    continue;
+                }
+                Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
+                    // Only Ogg marks its end. The others are held to their headers.
+                    return match reader.format_info().format {
+                        FORMAT_ID_OGG => Err(Unreadable::Unfinished(self.seconds_read)),
+                        _ => Ok(false),
+                    };
+                }
+                Err(error) => return Err(Unreadable::DamagedAt(self.seconds_read, error)),
+            };
+            match self.part.decode(packet, &mut self.block) {
+                Ok(()) => {}
+                Err(Error::DecodeError(_) | Error::IoError(_))
+                    if self.damaged_blocks < MOST_DAMAGED_BLOCKS =>
+                {
+                    self.damaged_blocks += 1;
+                    self.part.silence(&mut self.block);
+                }
+                Err(error) => return Err(Unreadable::DamagedAt(self.seconds_read, error)),
+            }
+            if !self.block.samples.is_empty() {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn conclude(&self) -> Result<(), Unreadable> {
+        self.check_length_of_part()?;
+        if self.seconds_read == 0.0 {
+            return Err(Unreadable::NoSound);
+        }
+        if self.damaged_blocks > 0 {
+            self.warn(&Unreadable::Holes(self.damaged_blocks));
+        }
+        Ok(())
+    }
+
+    fn check_length_of_part(&self) -> Result<(), Unreadable> {
+        let missing = self.part.missing_frames();
+        if missing == 0 {
+            return Ok(());
+        }
+        let found_s = self.seconds_read;
+        let promised_s = found_s + missing as f64 / f64::from(self.part.rate_hz);
+        let shortfall = Unreadable::CutShort {
+            found_s,
+            promised_s,
+        };
+        if found_s < PLAYABLE_SHARE * promised_s {
+            return Err(shortfall);
+        }
+        self.warn(&shortfall);
+        Ok(())
+    }
+
+    fn warn(&self, flaw: &Unreadable) {
+        let path = &self.path;
+        log::warn!("{path:?}: {flaw}; {}. The rest plays", flaw.remedy(path));
+    }
+}
+
+/// The decoders assert on some impossible headers, and a bad file must not end the show.
+fn without_panic<T>(read: impl FnOnce() -> Result<T, Unreadable>) -> Result<T, Unreadable> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(Unreadable::Impossible))
+}

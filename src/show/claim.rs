@@ -1,0 +1,85 @@
+//! Taking a file for an output in two steps, so that a run that is refused has changed nothing.
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Failure;
+use crate::config::move_aside;
+use crate::model::Fault;
+
+/// An output that is known to be writable and ours alone, and is still as it was.
+pub struct Claim {
+    path: PathBuf,
+    file: File,
+    /// Devices and pipes have no past to keep or clear.
+    is_stream: bool,
+    unused: Unused,
+}
+
+/// A file that the claim had to make, which goes again unless it is used.
+struct Unused(Option<PathBuf>);
+
+impl Drop for Unused {
+    fn drop(&mut self) {
+        drop(self.0.take().map(std::fs::remove_file));
+    }
+}
+
+impl Claim {
+    pub fn new(path: &Path) -> Result<Self, Failure> {
+        let failure = |error| Failure::of_writing(path, &error);
+        let is_new = !path.exists();
+        let mut options = File::options();
+        let file = options.write(true).create(true).truncate(false).open(path);
+        let file = file.map_err(failure)?;
+        let is_stream = !path.is_file()
+            || ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+                .iter()
+                .any(|redirection| path.starts_with(redirection));
+        // On Windows a lock would keep readers out too.
+        if cfg!(unix) && !is_stream && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            let remedy = "stop that one, or give this run another file";
+            let fault = Fault::new("another run is writing it", remedy);
+            return Err(fault.about(path.display()).into());
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            is_stream,
+            unused: Unused(path.canonicalize().ok().filter(|_| is_new)),
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file, emptied.
+    pub fn overwrite(mut self) -> Result<File, Failure> {
+        self.unused.0 = None;
+        if self.path.is_file() {
+            (self.file.set_len(0)).map_err(|error| Failure::of_writing(&self.path, &error))?;
+        }
+        Ok(self.file)
+    }
+
+    /// An empty file. What was there is kept as `NAME.1.extension`, for a show that is restarted
+    /// with the same command must not wipe what it wrote before.
+    pub fn keep_earlier(self, extension: &str) -> Result<File, Failure> {
+        let move_it = || -> io::Result<Option<PathBuf>> {
+            let is_worth_keeping = !self.is_stream && self.file.metadata()?.len() > 0;
+            // A link stays, and its target moves.
+            let moved = is_worth_keeping.then(|| move_aside(&self.path.canonicalize()?, extension));
+            moved.transpose()
+        };
+        match move_it().map_err(|error| Failure::of_writing(&self.path, &error))? {
+            Some(kept) => {
+                let (path, kept) = (self.path.display(), kept.display());
+                log::info!("the earlier {path} is kept as {kept}");
+                Self::new(&self.path)?.overwrite()
+            }
+            None => self.overwrite(),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Refusing an output that would land on an input, on the show's records or on another output.
+
+use std::path::{Path, PathBuf};
+
+use super::{RunOptions, Settings};
+use crate::model::Fault;
+use crate::upkeep::kept_folders;
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// `outputs` are those beside the trace, each with its flag.
+pub fn refuse_overlap<'a>(
+    settings: &'a Settings,
+    options: &'a RunOptions,
+    outputs: impl IntoIterator<Item = (&'a str, Option<&'a Path>)>,
+) -> Result<(), Fault> {
+    let mut taken = vec![
+        ("the config".to_owned(), settings.file.path.as_path()),
+        ("music.track".to_owned(), &settings.config.music.track),
+    ];
+    let plays = options.plays.iter();
+    taken.extend(plays.map(|play| ("the file of --play".to_owned(), play.path.as_path())));
+    let folders = kept_folders(&settings.config).map(|folder| destination(&folder));
+    let trace = ("--trace", options.trace.as_deref());
+    for (flag, path) in [trace].into_iter().chain(outputs) {
+        let Some(path) = path else { continue };
+        let refuse = |cause: String| {
+            let remedy = format!("give {flag} a file of its own");
+            Err(Fault::new(cause, remedy).about(path.display()))
+        };
+        if let Some((role, other)) = taken.iter().find(|(_, other)| is_one_file(path, other)) {
+            let other = other.display();
+            return refuse(format!("{flag} would overwrite {other}, which is {role}"));
+        }
+        let lands_at = destination(path);
+        if let Some(folder) = folders.iter().find(|folder| lands_at.starts_with(folder)) {
+            let folder = folder.display();
+            return refuse(format!(
+                "{flag} would write into {folder}, which the show keeps"
+            ));
+        }
+        // A film's frames have names of their own, and are too many to compare in pairs.
+        if flag != "--out" {
+            taken.push((format!("also the file of {flag}"), path));
+        }
+    }
+    Ok(())
+}
+
+/// Through any links, and whether it exists yet or not.
+fn is_one_file(a: &Path, b: &Path) -> bool {
+    let [first, second] = [a, b].map(|path| match path.to_str() {
+        Some("-") => Path::new("/dev/stdout"),
+        _ => path,
+    });
+    if first.is_file() && second.is_file() {
+        return same_file::is_same_file(first, second)
+            .unwrap_or_else(|_| destination(first) == destination(second));
+    }
+    // Two outputs may share /dev/null, but would garble one another on standard output.
+    match first.exists() {
+        true => first == second && first == Path::new("/dev/stdout"),
+        false => destination(first) == destination(second),
+    }
+}
+
+/// Where a write to `path` would land.
+fn destination(path: &Path) -> PathBuf {
+    let mut path = std::path::absolute(path).unwrap_or_default();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = path.read_link() else { break };
+        path.pop();
+        path.push(target);
+    }
+    let mut known = path.ancestors();
+    let resolved = known
+        .find_map(|part| Some((part.canonicalize().ok()?).join(path.strip_prefix(part).ok()?)));
+    resolved.unwrap_or(path)
+}
