@@ -184,6 +184,23 @@ fn a_file_with_no_notes_and_a_pad_with_no_rule_are_warned_of_and_the_run_goes_on
 }
 
 #[test]
+fn a_sound_file_of_which_much_is_left_unread_is_warned_of_but_not_one_with_a_cover() {
+    let script = r#"
+        sox -n -r 16000 a.wav synth 3 pinknoise; sox a.wav a.flac
+        cat a.wav a.wav > joined.wav; cat a.flac a.flac > joined.flac
+        for format in flac mp3 m4a; do
+          ffmpeg -v error -i a.wav -f lavfi -i color=s=300x300:d=0.04,noise=alls=99 \
+            -map 0 -map 1 -c:v png -disposition:v attached_pic cover.$format
+        done
+        for file in a.* joined.* cover.*; do worldtree onsets $file 2>&1 > /dev/null; done | cut -d: -f2
+    "#;
+    assert_eq!(
+        Hall::new().script(&[], script),
+        " \"joined.flac\"\n \"joined.wav\"\n"
+    );
+}
+
+#[test]
 #[ignore = "reads outside data"]
 fn the_conformance_files_play_as_their_readme_says() {
     let hall = Hall::new();

@@ -27,6 +27,7 @@ fn a_config_that_is_emptied_zeroed_or_deleted_changes_nothing_then_or_at_the_nex
           echo 'crowd.people = 3' > $file; show --no-window
           eval "$accident $file"; await traced '"applied":false'; people; finish
           worldtree check 2>> messages && exit 1
+          worldtree check --config data/../$file 2>> messages && exit 1
           show --no-window; people; finish
         done
         show --no-window; echo 'version = 1' > $file; await traced '"applied":true'; people; finish

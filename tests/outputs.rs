@@ -101,6 +101,7 @@ fn a_refused_run_leaves_earlier_outputs_as_they_were_and_makes_no_new_one() {
     let before = files_of(&hall);
     for command in [
         format!("{SIMULATE} --trace earlier --birds new --sound none/a.wav"),
+        format!("{SIMULATE} --trace earlier --sound /dev/full"),
         format!("{SIMULATE} --sound earlier --play absent.mid"),
         format!("{LIVE} --trace earlier --record none/a.mid"),
         format!("{LIVE} --record earlier --trace none/a.jsonl"),
@@ -144,10 +145,12 @@ fn a_restart_keeps_the_trace_of_the_run_that_crashed_and_whatever_stood_at_its_r
         show --no-window --play take.mid --record earlier; await traced '"stroke"' 2
         kill -9 $SHOW; wait $SHOW || true; SHOW=
         worldtree --no-window --quit-after 0.1 --trace trace.jsonl
+        echo before > appended; worldtree simulate --seconds 0 --trace /dev/stdout >> appended
     "#;
     hall.script(&[], script);
     assert_eq!(hall.read("trace.1.jsonl").matches("\"stroke\"").count(), 2);
     assert!(hall.trace("trace.jsonl").strokes().is_empty());
+    assert!(hall.read("appended").starts_with("before\n{"));
     assert_eq!(hall.read("earlier.1.mid"), "an earlier result");
 }
 

@@ -118,3 +118,54 @@ fn a_microphone_is_switched_on_and_calibrated() {
     let level = |key: &str| saved["stations"][1]["mic"][key].as_float().unwrap();
     assert!(level("gate_dbfs") < level("stroke_dbfs"), "{saved}");
 }
+
+const THREE_STATIONS: &str = "
+# door
+[[stations]]
+at = [-10, -6]
+mic = { channel = 1, gate_dbfs = -30.0, stroke_dbfs = -10.0 }
+
+# middle
+[[stations]]
+at = [0, -6]
+
+# window
+[[stations]]
+at = [9, -6]
+";
+
+#[test]
+fn only_the_chosen_station_goes_and_a_nudged_microphone_keeps_its_calibration() {
+    let hall = Hall::new();
+    hall.write("stations", THREE_STATIONS);
+    saved_by(
+        &hall,
+        r#"
+        cat stations >> hall.toml; set_up
+        page $STATIONS; click 110 130; await grep -q -- '-5.0' hall.toml; click 231 514
+        page $MICROPHONES; drag 382 130 402 130; await grep -q 'channel = 2' hall.toml; drag 382 130 342 130
+        page $STATIONS; xdotool mousemove 231 514; later 1; xdotool click --repeat 2 --delay 200 1
+        later 1; xdotool key Escape; later 1; finish
+        "#,
+    );
+    let text = hall.read("hall.toml");
+    let left = THREE_STATIONS.replace("# middle\n[[stations]]\nat = [0, -6]\n\n", "");
+    assert_eq!(
+        text.replace(' ', ""),
+        format!("{START}{left}").replace(' ', "")
+    );
+}
+
+#[test]
+fn neither_a_refused_value_nor_a_missing_file_costs_any_other_setting() {
+    let saved = saved_by(
+        &Hall::new(),
+        r#"
+        set_up; rm hall.toml; await traced '"applied":false'
+        page $STATIONS; drag 229 407 327 407
+        page $PICTURE; click 76 172; xdotool key Escape; later 1; finish
+        "#,
+    );
+    assert_eq!(saved["stations"][0]["at"][0].as_float(), Some(-10.5));
+    assert_eq!(saved["picture"]["calm"].as_bool(), Some(true));
+}

@@ -86,8 +86,10 @@ fn only_the_start_after_a_kill_logs_that_the_last_run_ended_unexpectedly() {
         kill -9 $SHOW; wait $SHOW || true
         show --no-window; finish; told
         brief; told
+        show --no-window; first=$SHOW; show --no-window; kill $first; wait $first
+        kill -9 $SHOW; wait $SHOW || true; SHOW=; brief; told
     "#;
-    assert_eq!(Hall::new().script(&[], script), "0\n1\n1\n");
+    assert_eq!(Hall::new().script(&[], script), "0\n1\n1\n2\n");
 }
 
 #[test]

@@ -5,6 +5,23 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// Where a write to `path` would land.
+pub fn destination(path: &Path) -> PathBuf {
+    let mut path = std::path::absolute(path).unwrap_or_default();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = path.read_link() else { break };
+        path.pop();
+        path.push(target);
+    }
+    let mut known = path.ancestors();
+    let resolved = known
+        .find_map(|part| Some((part.canonicalize().ok()?).join(path.strip_prefix(part).ok()?)));
+    resolved.unwrap_or(path)
+}
+
 /// A leading `~` is the home folder, as in a shell.
 pub fn with_home(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {

@@ -29,7 +29,9 @@ mod upkeep;
 use serde::{Deserialize, Serialize};
 
 pub use calendar::DAYS;
-pub use disk::{free_name_beside, move_aside, try_writing_in, with_home, write_atomically};
+pub use disk::{
+    destination, free_name_beside, move_aside, try_writing_in, with_home, write_atomically,
+};
 pub use file::ConfigFile;
 pub use flock::*;
 pub use hours::*;

@@ -37,6 +37,18 @@ impl Config {
                 "write enabled = true under [osc]",
             ));
         }
+        let mut names = self
+            .records
+            .folder
+            .iter()
+            .map(|name| name.to_string_lossy());
+        if let Some(name) = names.find(|name| name.starts_with(['$', '%', '~'])) {
+            remarks.push(Mistake::new(
+                "records.folder",
+                format!("{name:?} is taken as a folder's own name"),
+                "write ~/ for the home folder, or the whole path",
+            ));
+        }
         remarks.extend(self.rules_that_never_win());
         remarks
     }

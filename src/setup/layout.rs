@@ -10,6 +10,7 @@ use crate::model::MAX_STATIONS;
 const MAP_SIZE: egui::Vec2 = egui::vec2(620.0, 360.0);
 const MARGIN_M: f32 = 2.0;
 const HANDLE_RADIUS: f32 = 11.0;
+const DOUBLE_CLICK_S: f64 = 1.0;
 const SNAPS_PER_METRE: f32 = 4.0;
 
 pub fn page(ui: &mut Ui, draft: &mut Config) {
@@ -37,7 +38,14 @@ pub fn page(ui: &mut Ui, draft: &mut Config) {
             let button = egui::Button::new(format!("Remove station {}", index + 1));
             ui.add_enabled(count > 1, button).clicked()
         };
-        if let [index] = Vec::from_iter((0..count).filter(is_chosen))[..] {
+        let chosen = Vec::from_iter((0..count).filter(is_chosen));
+        // The next station's button moves under the pointer, where a double click would find it.
+        let (now, id) = (ui.input(|input| input.time), ui.id().with("removed at"));
+        let removed_at = ui.data(|data| data.get_temp::<f64>(id));
+        if let [index] = chosen[..]
+            && removed_at.is_none_or(|then| now - then > DOUBLE_CLICK_S)
+        {
+            ui.data_mut(|data| data.insert_temp(id, now));
             draft.stations.remove(index);
         }
     });

@@ -1,7 +1,7 @@
 //! Taking a file for an output in two steps, so that a run that is refused has changed nothing.
 
 use std::fs::{File, TryLockError};
-use std::io;
+use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::Failure;
@@ -28,6 +28,10 @@ impl Drop for Unused {
 
 impl Claim {
     pub fn new(path: &Path) -> Result<Self, Failure> {
+        if path == Path::new("-") {
+            let fault = Fault::new("standard output cannot take this", "name a file");
+            return Err(fault.about("-").into());
+        }
         let failure = |error| Failure::of_writing(path, &error);
         let is_new = !path.exists();
         let mut options = File::options();
@@ -58,7 +62,10 @@ impl Claim {
     /// The file, emptied.
     pub fn overwrite(mut self) -> Result<File, Failure> {
         self.unused.0 = None;
-        if self.path.is_file() {
+        if self.is_stream {
+            // The shell may have been told to append. A pipe has no end to go to.
+            self.file.seek(SeekFrom::End(0)).ok();
+        } else {
             (self.file.set_len(0)).map_err(|error| Failure::of_writing(&self.path, &error))?;
         }
         Ok(self.file)

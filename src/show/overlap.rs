@@ -1,13 +1,11 @@
 //! Refusing an output that would land on an input, on the show's records or on another output.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{RunOptions, Settings};
+use crate::config::destination;
 use crate::model::Fault;
-use crate::upkeep::kept_folders;
-
-/// As many as Linux follows.
-const MOST_LINKS: usize = 40;
+use crate::upkeep::{default_config_path, kept_paths};
 
 /// `outputs` are those beside the trace, each with its flag.
 pub fn refuse_overlap<'a>(
@@ -15,13 +13,15 @@ pub fn refuse_overlap<'a>(
     options: &'a RunOptions,
     outputs: impl IntoIterator<Item = (&'a str, Option<&'a Path>)>,
 ) -> Result<(), Fault> {
+    let usual_config = default_config_path();
     let mut taken = vec![
         ("the config".to_owned(), settings.file.path.as_path()),
+        ("the show's config".to_owned(), &usual_config),
         ("music.track".to_owned(), &settings.config.music.track),
     ];
     let plays = options.plays.iter();
     taken.extend(plays.map(|play| ("the file of --play".to_owned(), play.path.as_path())));
-    let folders = kept_folders(&settings.config).map(|folder| destination(&folder));
+    let folders = kept_paths(&settings.config).map(|folder| destination(&folder));
     let trace = ("--trace", options.trace.as_deref());
     for (flag, path) in [trace].into_iter().chain(outputs) {
         let Some(path) = path else { continue };
@@ -37,7 +37,7 @@ pub fn refuse_overlap<'a>(
         if let Some(folder) = folders.iter().find(|folder| lands_at.starts_with(folder)) {
             let folder = folder.display();
             return refuse(format!(
-                "{flag} would write into {folder}, which the show keeps"
+                "{flag} would write to {folder}, which the show keeps"
             ));
         }
         // A film's frames have names of their own, and are too many to compare in pairs.
@@ -63,18 +63,4 @@ fn is_one_file(a: &Path, b: &Path) -> bool {
         true => first == second && first == Path::new("/dev/stdout"),
         false => destination(first) == destination(second),
     }
-}
-
-/// Where a write to `path` would land.
-fn destination(path: &Path) -> PathBuf {
-    let mut path = std::path::absolute(path).unwrap_or_default();
-    for _ in 0..MOST_LINKS {
-        let Ok(target) = path.read_link() else { break };
-        path.pop();
-        path.push(target);
-    }
-    let mut known = path.ancestors();
-    let resolved = known
-        .find_map(|part| Some((part.canonicalize().ok()?).join(path.strip_prefix(part).ok()?)));
-    resolved.unwrap_or(path)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use directories::ProjectDirs;
 use rand::RngExt;
 
-use crate::config::Config;
+use crate::config::{Config, destination};
 use crate::model::chance_for;
 
 const LAST_GOOD: &str = "last-good";
@@ -38,29 +38,45 @@ pub fn statistics_folder(config: &Config) -> PathBuf {
 pub fn history_folder(path: &Path) -> PathBuf {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let name: String = name.chars().take(40).collect();
-    (data_folder().join(HISTORY)).join(format!("{name}-{}", tag_of(path)))
+    (data_folder().join(HISTORY)).join(format!("{name}-{}", tag_of(&by_any_route(path))))
 }
 
-pub(super) fn last_good_file(path: &Path) -> PathBuf {
-    (data_folder().join(LAST_GOOD)).join(format!("{}.toml", tag_of(path)))
+/// By where the config really is, and by how it is named, which outlasts a link that is deleted.
+pub(super) fn last_good_files(path: &Path) -> [PathBuf; 2] {
+    let named =
+        |path: &Path| (data_folder().join(LAST_GOOD)).join(format!("{}.toml", tag_of(path)));
+    [named(&destination(path)), named(path)]
 }
 
 /// Where the counts of the show with this config wait while its own folder takes none.
 pub fn waiting_room(path: &Path) -> PathBuf {
-    data_folder().join(UNSAVED).join(tag_of(path))
+    data_folder()
+        .join(UNSAVED)
+        .join(tag_of(&by_any_route(path)))
 }
 
-/// Every folder whose files are the show's own.
-pub fn kept_folders(config: &Config) -> [PathBuf; 5] {
+pub fn run_mark_file(config: &Config) -> PathBuf {
+    records_folder(config).join("running")
+}
+
+/// Every file and folder that is the show's own.
+pub fn kept_paths(config: &Config) -> [PathBuf; 6] {
     let [last_good, history, unsaved] =
         [LAST_GOOD, HISTORY, UNSAVED].map(|it| data_folder().join(it));
     [
         logs_folder(config),
         statistics_folder(config),
+        run_mark_file(config),
         last_good,
         history,
         unsaved,
     ]
+}
+
+/// The same for `hall.toml` and `../here/hall.toml`.
+fn by_any_route(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_default();
+    destination(whole.parent().unwrap_or(&whole)).join(whole.file_name().unwrap_or_default())
 }
 
 /// A name drawn from the path that, unlike the standard hash, is the same in every release.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::civil::DateTime;
 use jiff::{SignedDuration, ZonedDateTime};
 
-use super::folders::{history_folder, last_good_file};
+use super::folders::{history_folder, last_good_files};
 use crate::config::{ConfigFile, write_atomically};
 use crate::model::Fault;
 
@@ -17,20 +17,25 @@ const NEWEST_KEPT: usize = 10;
 
 /// A file that sets nothing is not worth it, and must not push out one that does.
 pub fn remember(file: &ConfigFile) -> Result<(), Fault> {
-    let (folder, copy) = (history_folder(&file.path), last_good_file(&file.path));
+    let (folder, copies) = (history_folder(&file.path), last_good_files(&file.path));
     let keep = || {
         let last = last_good(&file.path);
         // It may have outlived the history, or be older than it.
         if let Some(last) = last.as_ref().filter(|_| dates_in(&folder).is_empty()) {
-            let saved =
-                ZonedDateTime::try_from(copy.metadata()?.modified()?).map_err(io::Error::other)?;
+            let saved = copies[0].metadata().or(copies[1].metadata())?.modified()?;
+            let saved = ZonedDateTime::try_from(saved).map_err(io::Error::other)?;
             add(&folder, saved.datetime(), &last.text)?;
         }
-        if !file.is_blank() && last.is_none_or(|last| last.text != file.text) {
-            add(&folder, ZonedDateTime::now().datetime(), &file.text)?;
-            write_atomically(&copy, file.text.as_bytes())?;
+        if file.is_blank() {
+            return Ok(());
         }
-        Ok(())
+        if last.is_none_or(|last| last.text != file.text) {
+            add(&folder, ZonedDateTime::now().datetime(), &file.text)?;
+        }
+        let is_stale =
+            |copy: &&PathBuf| !std::fs::read(copy).is_ok_and(|it| it == file.text.as_bytes());
+        let mut stale = copies.iter().filter(is_stale);
+        stale.try_for_each(|copy| write_atomically(copy, file.text.as_bytes()))
     };
     keep().map_err(|error: io::Error| {
         let cause = format!("cannot keep a copy of the settings: {error}");
@@ -42,7 +47,7 @@ pub fn remember(file: &ConfigFile) -> Result<(), Fault> {
 pub fn last_good(path: &Path) -> Option<ConfigFile> {
     let kept = dates_in(&history_folder(path)).into_iter().rev();
     let kept = kept.map(|date| file_of(&history_folder(path), date));
-    let mut copies = [last_good_file(path)].into_iter().chain(kept);
+    let mut copies = last_good_files(path).into_iter().chain(kept);
     let is_whole = |file: &ConfigFile| !file.is_blank() && !file.text.contains('\0');
     let mut file = copies.find_map(|copy| ConfigFile::read(&copy).ok().filter(is_whole))?;
     file.path = path.to_owned();

@@ -167,7 +167,13 @@ pub fn settle_comments(text: &str) -> String {
         let last = header + comments_closing(&lines[header + 1..]);
         let has_two_gaps =
             first > 0 && is_blank(lines.get(first - 1)) && is_blank(lines.get(last + 1));
-        lines.drain(first - usize::from(has_two_gaps)..=last);
+        // What opens the file may be about all of it, so it stays, and touches no table.
+        if first == 0 && header > 0 {
+            let gap = (!is_blank(lines.get(last + 1))).then_some("");
+            lines.splice(header..=last, gap);
+        } else {
+            lines.drain(first - usize::from(has_two_gaps)..=last);
+        }
     }
     while let Some(header) = lines.iter().rposition(|line| line.ends_with(ADDED)) {
         lines[header] = lines[header].trim_end_matches(ADDED);

@@ -185,6 +185,7 @@ fn a_setting_that_does_nothing_or_runs_overnight_by_mistake_gets_a_remark() {
     let hours = |from: &str, to: &str| format!("hours.open = {{ from = '{from}', to = '{to}' }}");
     for (text, keys) in [
         ("", &[][..]),
+        ("records.folder = '$HOME/a'", &["records.folder"]),
         ("flock.birds = 5000", &["flock.birds"]),
         (&hours("9:00", "5:00"), &["hours.open[0].to"]),
         (&hours("20:00", "4:00"), &[]),

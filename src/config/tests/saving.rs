@@ -132,6 +132,11 @@ fn each_station_keeps_its_comments_when_another_comes_or_goes() {
         });
         assert_eq!(added, file(&more));
     }
+    let opening = saved(&stations.concat(), |it| drop(it.stations.remove(0)));
+    assert!(
+        opening.starts_with("# by the door\n\n# the big drum\n"),
+        "{opening}"
+    );
     let both = saved(&file(&stations), |config| {
         config.stations.insert(1, station_at(-4.0));
         config.stations[2].at.x = 1.0;

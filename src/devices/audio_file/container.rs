@@ -1,7 +1,7 @@
 //! Hands a file to symphonia in the way that lets it read all of it.
 
 use std::fs::File;
-use std::io::{Cursor, Read, Seek, SeekFrom};
+use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use symphonia::core::errors::Error;
@@ -9,7 +9,7 @@ use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_MP2, FORMAT_ID_MP3};
 use symphonia::core::formats::{FormatOptions, FormatReader};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
-use symphonia::core::meta::MetadataOptions;
+use symphonia::core::meta::{MetadataOptions, MetadataRevision};
 
 use super::Unreadable;
 
@@ -44,18 +44,22 @@ pub fn open(path: &Path) -> Result<Box<dyn FormatReader>, Unreadable> {
     if head.starts_with(b"OggS") && head.get(28..33) == Some(b"Speex") {
         return Err(Unreadable::Foreign("Speex"));
     }
+    if head.starts_with(b"OggS") && !has_whole_pages(File::open(path)?) {
+        return Err(Unreadable::BadPage);
+    }
     let mut file = File::open(path)?;
     if head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE") {
         // Recorders get the outer size wrong, and nothing needs it: this one means unknown.
         file.seek(SeekFrom::Start(8))?;
         let without_size = Cursor::new(b"RIFF\xff\xff\xff\xff").chain(file);
-        return probe(ReadOnlySource::new(without_size)).map_err(Unreadable::Header);
+        return probe(ReadOnlySource::new(without_size)).map_err(Unreadable::of_chunks);
     }
     let is_ours = [&b"fLaC"[..], b"OggS", b"FORM", b"ID3"]
         .iter()
         .any(|mark| head.starts_with(mark))
         || head.get(4..8) == Some(b"ftyp");
     let reader = probe(file).map_err(|error| match is_ours {
+        true if head.starts_with(b"FORM") => Unreadable::of_chunks(error),
         true => Unreadable::Header(error),
         false => Unreadable::Unknown,
     })?;
@@ -66,6 +70,36 @@ pub fn open(path: &Path) -> Result<Box<dyn FormatReader>, Unreadable> {
         }
         _ => Ok(reader),
     }
+}
+
+/// symphonia skips a bad page, and a cut among the headers of a chained part.
+fn has_whole_pages(file: File) -> bool {
+    let mut pages = ogg::PacketReader::new(BufReader::new(file));
+    let mut has_ended = false;
+    loop {
+        match pages.read_packet() {
+            Ok(Some(packet)) => has_ended = packet.last_in_stream(),
+            // A tag may follow the last page.
+            Ok(None) | Err(ogg::OggReadError::NoCapturePatternFound) => return has_ended,
+            Err(_) => return false,
+        }
+    }
+}
+
+/// What its cover pictures take of the file.
+pub fn picture_bytes(reader: &mut dyn FormatReader) -> u64 {
+    let size = |tags: &MetadataRevision| -> u64 {
+        tags.media
+            .visuals
+            .iter()
+            .map(|it| it.data.len() as u64)
+            .sum()
+    };
+    let mut all = reader.metadata();
+    let earlier: u64 = std::iter::from_fn(|| all.pop())
+        .map(|tags| size(&tags))
+        .sum();
+    earlier + all.current().map_or(0, size)
 }
 
 /// The MP3 that follows one which has ended. Read on as one, its cover picture would pass for sound.

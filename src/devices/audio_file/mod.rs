@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 
 use symphonia::core::errors::Error;
 use symphonia::core::formats::FormatReader;
-use symphonia::core::formats::well_known::FORMAT_ID_OGG;
 
 use part::{Block, Part};
 pub use unreadable::Unreadable;
@@ -21,6 +20,9 @@ pub use unreadable::Unreadable;
 const MOST_DAMAGED_BLOCKS: u32 = 8;
 /// With this share of what its header promises, a file is only warned of.
 const PLAYABLE_SHARE: f64 = 0.98;
+/// Headers, tags and padding seldom take more than both of these.
+const HEADER_BYTES: u64 = 9000;
+const MOST_UNREAD_PERCENT: u64 = 15;
 /// Float files may pass full scale, but not by enough to overflow a filter.
 const LOUDEST_SAMPLE: f32 = 16.0;
 
@@ -33,16 +35,19 @@ pub struct AudioFile {
     block: Block,
     seconds_read: f64,
     damaged_blocks: u32,
+    /// Of sound, video and cover pictures.
+    bytes_known: u64,
 }
 
 impl AudioFile {
     /// Finds the format from the content, whatever the file is called.
     pub fn open(path: &Path) -> Result<Self, Unreadable> {
         without_panic(|| {
-            let reader = container::open(path)?;
+            let mut reader = container::open(path)?;
             Ok(Self {
                 path: path.to_owned(),
                 part: Part::first_of(&*reader, path)?,
+                bytes_known: container::picture_bytes(&mut *reader),
                 reader: Some(reader),
                 block: Block::default(),
                 seconds_read: 0.0,
@@ -90,8 +95,13 @@ impl AudioFile {
             };
             if self.part.has_ended {
                 self.part = Part::first_of(&**reader, &self.path)?;
+                self.bytes_known += container::picture_bytes(&mut **reader);
             }
-            let packet = match reader.next_packet() {
+            let next = reader.next_packet();
+            if let Ok(Some(packet)) = &next {
+                self.bytes_known += packet.data.len() as u64;
+            }
+            let packet = match next {
                 Ok(Some(packet)) if packet.track_id == self.part.track_id => packet,
                 Ok(Some(_)) => continue,
                 Ok(None) => return Ok(false),
@@ -102,11 +112,7 @@ impl AudioFile {
                     continue;
                 }
                 Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
-                    // Only Ogg marks its end. The others are held to their headers.
-                    return match reader.format_info().format {
-                        FORMAT_ID_OGG => Err(Unreadable::Unfinished(self.seconds_read)),
-                        _ => Ok(false),
-                    };
+                    return Ok(false);
                 }
                 Err(error) => return Err(Unreadable::DamagedAt(self.seconds_read, error)),
             };
@@ -130,6 +136,11 @@ impl AudioFile {
         self.check_length_of_part()?;
         if self.seconds_read == 0.0 {
             return Err(Unreadable::NoSound);
+        }
+        let bytes = self.path.metadata()?.len();
+        let unread = bytes.saturating_sub(self.bytes_known);
+        if unread > HEADER_BYTES && unread * 100 > bytes * MOST_UNREAD_PERCENT {
+            self.warn(&Unreadable::Unread(unread * 100 / bytes));
         }
         if self.damaged_blocks > 0 {
             self.warn(&Unreadable::Holes(self.damaged_blocks));

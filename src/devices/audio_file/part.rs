@@ -1,6 +1,5 @@
 //! Decodes the stretch of a file that one header describes, and holds it to that header.
 
-use std::ops::Range;
 use std::path::Path;
 
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_VORBIS};
@@ -40,8 +39,6 @@ pub struct Part {
     frames_read: u64,
     /// An MP3 has come to its stated length, and another may follow.
     pub has_ended: bool,
-    /// From the first packet's time to the last one's.
-    spanned: Option<Range<i64>>,
 }
 
 impl Part {
@@ -75,22 +72,18 @@ impl Part {
             padding_frames: track.padding.unwrap_or(0),
             frames_read: 0,
             has_ended: false,
-            spanned: None,
         })
     }
 
     pub fn missing_frames(&self) -> u64 {
-        let spanned = self
-            .spanned
-            .as_ref()
-            .map_or(0, |span| span.end.abs_diff(span.start));
-        let (expected, slack) = match self.codec.codec {
-            // A lost page hides an Ogg file's length, but shows as a jump in its times.
-            CODEC_ID_VORBIS => (self.promised_frames.unwrap_or(spanned), LOSSY_SLACK_FRAMES),
-            CODEC_ID_MP3 | CODEC_ID_AAC => (self.promised_frames.unwrap_or(0), LOSSY_SLACK_FRAMES),
-            _ => (self.promised_frames.unwrap_or(0), 0),
+        let slack = match self.codec.codec {
+            CODEC_ID_MP3 | CODEC_ID_AAC | CODEC_ID_VORBIS => LOSSY_SLACK_FRAMES,
+            _ => 0,
         };
-        let missing = expected.saturating_sub(self.frames_read);
+        let missing = self
+            .promised_frames
+            .unwrap_or(0)
+            .saturating_sub(self.frames_read);
         if missing > slack { missing } else { 0 }
     }
 
@@ -101,8 +94,6 @@ impl Part {
     }
 
     pub fn decode(&mut self, mut packet: Packet, block: &mut Block) -> Result<(), Error> {
-        let time = packet.pts.get().max(0);
-        self.spanned.get_or_insert(time..time).end = time;
         let is_mp3 = self.codec.codec == CODEC_ID_MP3;
         match self.promised_frames.filter(|_| is_mp3) {
             Some(frames) => {

@@ -35,12 +35,14 @@ pub enum Unreadable {
         "it is cut short or damaged: it holds {found_s:.2} s of the {promised_s:.2} s that it should"
     )]
     CutShort { found_s: f64, promised_s: f64 },
-    #[error("it is cut short: it breaks off after {0:.2} s")]
-    Unfinished(f64),
+    #[error("{0}% of it is left unread, so it may be damaged, unfinished or several files joined")]
+    Unread(u64),
     #[error("it is cut short or damaged, {0:.1} s in ({1})")]
     DamagedAt(f64, Error),
     #[error("it is damaged, and {0} of its blocks are silent")]
     Holes(u32),
+    #[error("it is cut short or damaged, as one of its pages is not whole")]
+    BadPage,
     #[error("it is damaged")]
     Impossible,
 }
@@ -55,6 +57,14 @@ impl Unreadable {
             codecs::CODEC_ID_AAC => "HE-AAC or surround AAC",
             _ => return Self::Encoding(error),
         })
+    }
+
+    /// For the header of a WAV or AIFF file, where symphonia meets the encoding.
+    pub(super) fn of_chunks(error: Error) -> Self {
+        match error {
+            Error::Unsupported(cause) if !cause.contains("missing") => Self::Encoding(error),
+            _ => Self::Header(error),
+        }
     }
 
     pub fn remedy(&self, path: &Path) -> String {

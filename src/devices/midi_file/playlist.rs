@@ -33,7 +33,10 @@ impl Playlist {
         let station_count = config.stations.len();
         let mut playlist = Self::default();
         for (key, play) in plays.iter().enumerate() {
-            let performance = read_performance(&play.path, config)?;
+            let own = play
+                .station
+                .and_then(|number| config.stations.get(number.checked_sub(1)?..number));
+            let performance = read_performance(&play.path, own.unwrap_or(&config.stations))?;
             let mut reserve = |number: usize| {
                 let station = StationId::from_number(number, station_count).ok_or_else(|| {
                     let remedy = format!("the config has 1 to {station_count}, so name one of those before the file, as in --play 1=FILE");

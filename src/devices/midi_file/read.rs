@@ -7,7 +7,7 @@ use std::path::Path;
 use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
 use super::{MAX_BYTES, RECORDING_MARK};
-use crate::config::Config;
+use crate::config::Station;
 use crate::model::{Fault, Micros};
 
 /// By General MIDI.
@@ -38,8 +38,8 @@ enum Happening {
     RecordingMark,
 }
 
-/// The notes that are for drumming. The log says what is left out.
-pub fn read_performance(path: &Path, config: &Config) -> Result<Performance, Fault> {
+/// The notes that are for drumming at these stations. The log says what is left out.
+pub fn read_performance(path: &Path, stations: &[Station]) -> Result<Performance, Fault> {
     let mut performance = read_all_notes(path)?;
     let (name, count) = (path.display(), performance.notes.len());
     if count == 0 {
@@ -47,7 +47,7 @@ pub fn read_performance(path: &Path, config: &Config) -> Result<Performance, Fau
             "{name}: it holds no notes, so nothing is played; check that it is the right file"
         );
     }
-    keep_the_drums(&mut performance, config);
+    keep_the_drums(&mut performance, stations);
     if performance.notes.len() < count {
         log::warn!(
             "{name}: only the drums on channel {DRUM_CHANNEL} are played, and {} notes of other \
@@ -59,13 +59,12 @@ pub fn read_performance(path: &Path, config: &Config) -> Result<Performance, Fau
     Ok(performance)
 }
 
-fn keep_the_drums(performance: &mut Performance, config: &Config) {
+fn keep_the_drums(performance: &mut Performance, stations: &[Station]) {
     let is_drum = |note: &NoteOn| note.channel == DRUM_CHANNEL;
     if performance.is_recording || !performance.notes.iter().any(is_drum) {
         return;
     }
-    let of_stations = config.stations.iter().flat_map(|station| &station.midi);
-    let rules = of_stations.chain(config.midi.pads.iter().map(|response| &response.pad));
+    let rules = stations.iter().flat_map(|station| &station.midi);
     let named: BTreeSet<u8> = rules.filter_map(|rule| rule.channel).collect();
     (performance.notes).retain(|note| is_drum(note) || named.contains(&note.channel));
 }

@@ -87,7 +87,7 @@ fn stray_bytes_between_tracks_and_a_wrong_length_are_named_as_damage() {
 fn channels_played(track: &[u8], config: &str) -> Result<Vec<u8>, String> {
     let song = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&song, file(0, [0, 100], &[track])).unwrap();
-    read_performance(song.path(), &Config::with(config))
+    read_performance(song.path(), &Config::with(config).stations)
         .map(|performance| performance.notes.iter().map(|note| note.channel).collect())
         .map_err(|fault| fault.cause)
 }

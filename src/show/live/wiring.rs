@@ -38,7 +38,7 @@ use crate::show::core::Core;
 use crate::show::output::Destination;
 use crate::show::{Failure, Output};
 use crate::stage::Scene;
-use crate::upkeep::{RunMark, Watchdog, records_folder};
+use crate::upkeep::{RunMark, Watchdog, run_mark_file};
 use crate::world::World;
 
 const COMMANDS: usize = 64;
@@ -66,7 +66,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     let (tracer, trace_thread) = Tracer::start(trace, start, &faults);
     let scribe = Scribe::start(&settings, recorder, clock, &faults);
     // After the last refusal, which is no crash.
-    let mark = RunMark::set(&records_folder(&config));
+    let mark = RunMark::set(run_mark_file(&config));
 
     let (commands, unobeyed) = bounded(COMMANDS);
     let (events, unnoted) = bounded(DEVICE_EVENTS);

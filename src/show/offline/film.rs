@@ -31,7 +31,14 @@ pub struct Film {
 pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), Failure> {
     let folder_failure = |error| Failure::of_writing(&film.folder, &error);
     let earlier_frames = frames_in(&film.folder).map_err(folder_failure)?;
-    let outputs = earlier_frames.iter().chain([&film.folder]);
+    let trace_name = options
+        .trace
+        .as_ref()
+        .and_then(|it| it.file_name()?.to_str());
+    let namesake = trace_name
+        .filter(|name| is_frame(name))
+        .map(|name| film.folder.join(name));
+    let outputs = earlier_frames.iter().chain([&film.folder]).chain(&namesake);
     refuse_overlap(
         &settings,
         &options,
@@ -98,17 +105,18 @@ fn name_of_frame(number: u64) -> String {
     format!("frame-{number:06}.png")
 }
 
+fn is_frame(name: &str) -> bool {
+    let digits = name.trim_matches(|letter: char| !letter.is_ascii_digit());
+    digits
+        .parse()
+        .is_ok_and(|number| name == name_of_frame(number))
+}
+
 /// The pictures of an earlier film, and nothing else that the folder holds.
 fn frames_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
-    let is_frame = |name: &str| {
-        let digits = name.trim_matches(|letter: char| !letter.is_ascii_digit());
-        digits
-            .parse()
-            .is_ok_and(|number| name == name_of_frame(number))
-    };
     let mut frames = Vec::new();
     for entry in folder.read_dir()? {
         let entry = entry?;

@@ -23,7 +23,7 @@ pub fn score(
     scoring.heuristic = heuristic.unwrap_or(scoring.heuristic);
     let mut soloist = Soloist::new(&scoring, &settings.catalogue, bpm)
         .map_err(|mistake| Fault::new(mistake.cause, mistake.remedy).about("--heuristic"))?;
-    let notes = read_performance(path, &settings.config)?.notes;
+    let notes = read_performance(path, &settings.config.stations)?.notes;
     let last = notes.last().map_or(Micros::ZERO, |note| note.time);
     if last.seconds() > MAX_HOURS * 3600.0 {
         let cause = format!(

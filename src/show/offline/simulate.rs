@@ -44,11 +44,12 @@ pub fn simulate(
     let sound = sound.map(Claim::new).transpose()?;
     let signals = Signals::catch_one()?;
 
+    // First, as only now does a pipe refuse it.
+    let mut sound = sound.map(SoundFile::begin).transpose()?;
     let mut rehearsal = Rehearsal::begin(settings, options, playlist, trace)?;
     let birds = birds.map(|file| BirdsFile::begin(file.overwrite()?, &settings.config));
     let crowd = crowd.map(|file| CrowdFile::begin(file.overwrite()?));
     let (mut birds, mut crowd) = (birds.transpose()?, crowd.transpose()?);
-    let mut sound = sound.map(SoundFile::begin).transpose()?;
 
     // When `head` leaves the trace, all is well only if nothing else was being written.
     let has_exports = birds.is_some() || crowd.is_some() || sound.is_some();

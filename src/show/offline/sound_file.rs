@@ -37,10 +37,9 @@ impl SoundFile {
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
-        Ok(Self {
-            writer: WavWriter::new(file, spec).map_err(|error| failure(&path, error))?,
-            path,
-        })
+        let writer = WavWriter::new(file, spec).map_err(|error| failure(&path, error))?;
+        let mut sound = Self { path, writer };
+        sound.write(&[]).map(|()| sound)
     }
 
     pub fn write(&mut self, samples: &[f32]) -> Result<(), Failure> {

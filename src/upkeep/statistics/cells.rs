@@ -2,9 +2,8 @@
 
 use jiff::civil::{Date, date};
 
-const DATE_FORMATS: [&str; 9] = [
+const DATE_FORMATS: [&str; 8] = [
     "%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%d %b %Y", "%d %b %y", "%b %d %Y",
-    "%Y%m%d",
 ];
 /// The day from which spreadsheets count.
 const DAY_ZERO: Date = date(1899, 12, 30);
@@ -19,15 +18,21 @@ pub fn is_date(cell: &str, day: Date) -> bool {
         &day.strftime("%b").to_string(),
     );
     let words = cell.split(|letter: char| !letter.is_alphanumeric());
-    let words: Vec<_> = words.filter(|word| !word.is_empty()).take(3).collect();
-    let words = words.join(" ");
+    let is_weekday =
+        |word: &&str| word.len() >= 3 && day.strftime("%A").to_string().starts_with(word);
+    let words = words.filter(|word| !word.is_empty()).skip_while(is_weekday);
+    let year = day.year().to_string();
+    let words = words
+        .chain([year.as_str()])
+        .take(3)
+        .collect::<Vec<_>>()
+        .join(" ");
     let is_written_as = |format: &&str| Date::strptime(format, &words).is_ok_and(|it| it == day);
-    DATE_FORMATS.iter().any(is_written_as) || words.parse() == Ok((day - DAY_ZERO).get_days())
+    DATE_FORMATS.iter().any(is_written_as) || cell.parse() == Ok((day - DAY_ZERO).get_days())
 }
 
-/// A number that we wrote in steps of `step`. `None` if it is none, or may be either of two:
-/// `1.000` is one or a thousand.
-pub fn number(cell: &str, step: f64) -> Option<f64> {
+/// `1.000` is one or a thousand, so it is read only where the file's `separator` tells which.
+pub fn number(cell: &str, is_whole: bool, separator: u8) -> Option<f64> {
     let cell = cell.replace([' ', '\u{a0}', '\u{202f}', '\'', '’'], "");
     let reading = |point: char, thousands: char| {
         let (whole, fraction) = cell.split_once(point).unwrap_or((&cell, "0"));
@@ -40,11 +45,15 @@ pub fn number(cell: &str, step: f64) -> Option<f64> {
             whole
         };
         let value: f64 = format!("{whole}.{fraction}").parse().ok()?;
-        let is_ours = (value / step - (value / step).round()).abs() < 1e-4;
+        let is_ours = !is_whole || value.fract() == 0.0;
         (is_ours && !cell.is_empty() && (0.0..LARGEST).contains(&value)).then_some(value)
     };
     match (reading('.', ','), reading(',', '.')) {
-        (Some(one), Some(other)) if one != other => None,
+        (Some(one), Some(other)) if one != other => match separator {
+            b',' => Some(one),
+            b';' => Some(other),
+            _ => None,
+        },
         (one, other) => one.or(other),
     }
 }
@@ -62,6 +71,8 @@ mod tests {
             "1-Mar-27",
             "March 1, 2027",
             "1 March 2027",
+            "1-Mar",
+            "Monday, March 1, 2027",
             "46447",
             "2027-03-01 00:00:00",
             "2027-03-01T00:00:00Z",
@@ -77,11 +88,18 @@ mod tests {
         for cell in [
             "1234", "1234.0", "1234,00", "1,234", "1.234", "1 234", "1.234,0",
         ] {
-            assert_eq!(number(cell, 1.0), Some(1234.0), "{cell}");
+            assert_eq!(number(cell, true, b'\t'), Some(1234.0), "{cell}");
         }
-        assert_eq!(number("1,234.5", 0.1), Some(1234.5));
+        for (cell, separator, value) in [
+            ("1,234.5", b';', 1234.5),
+            ("10.25", b';', 10.25),
+            ("2,000", b',', 2000.0),
+            ("2,000", b';', 2.0),
+        ] {
+            assert_eq!(number(cell, false, separator), Some(value), "{cell}");
+        }
         for cell in ["", "NaN", "inf", "-3", "2.5", "1.000", "1e30", "12,34,5"] {
-            assert_eq!(number(cell, 1.0), None, "{cell}");
+            assert_eq!(number(cell, true, b'\t'), None, "{cell}");
         }
     }
 }

@@ -148,23 +148,24 @@ fn parse(text: &str, date: Date) -> Option<(Tallies, Vec<Row>)> {
     if text.trim().is_empty() {
         return Some(Default::default());
     }
-    let (mut rows, header, columns) = [b',', b';', b'\t'].into_iter().find_map(|separator| {
-        let sheet = csv::ReaderBuilder::new()
-            .delimiter(separator)
-            .has_headers(false)
-            .trim(csv::Trim::All)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let rows: Vec<Row> = sheet.into_deserialize().collect::<Result<_, _>>().ok()?;
-        let mut numbered = rows.iter().enumerate();
-        let (header, columns) =
-            numbered.find_map(|(index, row)| Some((index, columns_in(row)?)))?;
-        Some((rows, header, columns))
-    })?;
+    let (mut rows, header, columns, separator) =
+        [b',', b';', b'\t'].into_iter().find_map(|separator| {
+            let sheet = csv::ReaderBuilder::new()
+                .delimiter(separator)
+                .has_headers(false)
+                .trim(csv::Trim::All)
+                .flexible(true)
+                .from_reader(text.as_bytes());
+            let rows: Vec<Row> = sheet.into_deserialize().collect::<Result<_, _>>().ok()?;
+            let mut numbered = rows.iter().enumerate();
+            let (header, columns) =
+                numbered.find_map(|(index, row)| Some((index, columns_in(row)?)))?;
+            Some((rows, header, columns, separator))
+        })?;
     let mut found = [None; MAX_STATIONS];
     for row in &mut rows[header + 1..] {
         // A station's second row may be a copy, so it is not added.
-        if let Some((index, tally)) = counts_in(row, columns, date)
+        if let Some((index, tally)) = counts_in(row, columns, separator, date)
             && found[index].is_none()
         {
             found[index] = Some(tally);
@@ -194,13 +195,13 @@ fn columns_in(row: &Row) -> Option<[usize; 5]> {
 }
 
 /// With the station's index.
-fn counts_in(row: &Row, columns: [usize; 5], date: Date) -> Option<(usize, Tally)> {
+fn counts_in(row: &Row, columns: [usize; 5], separator: u8, date: Date) -> Option<(usize, Tally)> {
     let [day, station, visits, seconds, strokes] = columns.map(|at| row.get(at));
-    let count = |cell: Option<&String>| Some(number(cell?, 1.0)? as u64);
+    let count = |cell: Option<&String>| Some(number(cell?, true, separator)? as u64);
     let index = (count(station)? as usize).checked_sub(1)?;
     let tally = Tally {
         visits: count(visits)?,
-        playing: Micros::from_seconds(number(seconds?, 0.1)?),
+        playing: Micros::from_seconds(number(seconds?, false, separator)?),
         strokes: count(strokes)?,
     };
     (is_date(day?, date) && index < MAX_STATIONS).then_some((index, tally))
