@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::ground::{PASSAGE_M, encloses, signed_area_m2};
 use super::survey::{gateway, without_repeats};
 use super::walls::{Wall, sides};
-use super::{Plaza, Site};
+use super::{Plaza, STANDING_ROOM_M, Site};
 use crate::config::{Config, Mistake, PropKind};
 
 const MOST_PEOPLE_PER_M2: f32 = 4.0;
@@ -24,7 +24,11 @@ pub fn check(config: &Config) -> Result<(), Mistake> {
             return Err(Mistake::new(
                 format!("plaza.gates[{index}]"),
                 format!("the gate at {at} {}", where_it_stands(&plaza, at)),
-                "put it on open floor; a plaza with its own outline needs its own `gates`",
+                format!(
+                    "put it on open floor at least {:.1} m wide; \
+                     a plaza with its own outline needs its own `gates`",
+                    2.0 * STANDING_ROOM_M
+                ),
             ));
         }
     }
