@@ -78,7 +78,9 @@ impl Arrivals {
             }
             _ => commons.plaza.gates.choose(&mut commons.chance).copied(),
         };
-        let Some(gate) = near else { return };
+        let Some(gate) = near.filter(|gate| commons.throng.knock(gate.at)) else {
+            return;
+        };
         let reach_m = commons.chance.random_range(0.0..GATEWAY_M);
         if let Some(place) = room_near(gate, reach_m, commons) {
             people[who] = newcomer(who, party, gate, commons);

@@ -56,14 +56,18 @@ pub fn should_wait(person: &Person, people: &[Person], commons: &mut Commons) ->
     let (plaza, at) = (&commons.plaza, commons.throng.position(person.index));
     !is_ready(person, people, commons)
         && person.outing_s > 0.0
+        && !commons.throng.is_taking_a_turn(person.index)
         && plaza.ground.has_room(at, 0.8)
         && !plaza.is_in_the_way(at)
         && !plaza.upstages_a_drum(at)
         && commons.once_in(0.8)
 }
 
-/// A leader dawdles until their companion catches up.
+/// A leader dawdles until their companion catches up, except through a narrow place.
 pub fn pace_mps(person: &Person, people: &[Person], commons: &Commons) -> f32 {
+    if commons.throng.is_taking_a_turn(person.index) {
+        return person.pace_mps;
+    }
     let lead_m = lead_m(person, people, commons).unwrap_or(0.0);
     person.pace_mps * (1.25 - 0.25 * lead_m).clamp(0.55, 1.0)
 }

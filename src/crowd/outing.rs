@@ -23,6 +23,7 @@ const ACCEPTED_WAIT_SECONDS: f32 = 65.0;
 const ACCEPTED_LINE: Range<f32> = 4.0..8.0;
 /// In a bigger crowd people expect longer lines: one more for every so many.
 const PEOPLE_PER_EXTRA_WAITER: usize = 70;
+const THINK_AGAIN_SECONDS: f32 = 12.0;
 const AT_THE_GATE_M: f32 = 0.8;
 
 /// One thought, which each person has ten times a second.
@@ -53,7 +54,9 @@ pub fn think(who: usize, people: &mut [Person], commons: &mut Commons) {
             commons.throng.remove(who);
         }
     }
-    if person.is_free() && !matches!(person.party, Party::Follows(_)) {
+    // Whoever stopped to look in a narrow place would hold up everyone behind them.
+    let may_stop = person.is_free() && !commons.throng.is_taking_a_turn(who);
+    if may_stop && !matches!(person.party, Party::Follows(_)) {
         be_drawn(&mut person, people, commons);
     }
     let heading = commons.throng.walkers[who].heading;
@@ -75,7 +78,9 @@ fn stroll(person: &mut Person, to: Vec2, people: &[Person], commons: &mut Common
     let pace_mps = company::pace_mps(person, people, commons);
     commons.throng.send(person.index, to, pace_mps);
     commons.glance_about(person);
-    if commons.throng.walkers[person.index].stuck_s() > STUCK_SECONDS {
+    if commons.throng.walkers[person.index].stuck_s() > STUCK_SECONDS
+        || thinks_again(person, commons)
+    {
         move_on(person, commons);
     } else if person.still_s == 0.0 && company::should_wait(person, people, commons) {
         person.take_up(Activity::Pause { left_s: 0.0 });
@@ -97,7 +102,14 @@ fn leave(person: &mut Person, gate: Vec2, people: &[Person], commons: &mut Commo
         person.take_up(Activity::Vanish);
     } else if commons.throng.walkers[person.index].stuck_s() > 3.0 * STUCK_SECONDS {
         wander_off(person, commons);
+    } else if thinks_again(person, commons) {
+        move_on(person, commons);
     }
+}
+
+/// Someone who is held back at a narrow place may pick another goal, or another gate.
+fn thinks_again(person: &Person, commons: &mut Commons) -> bool {
+    commons.throng.walkers[person.index].is_held_back() && commons.once_in(THINK_AGAIN_SECONDS)
 }
 
 fn carry_on_visit(person: &mut Person, mut visit: Visit, commons: &mut Commons) {

@@ -20,12 +20,17 @@ const UNCROWDED: usize = 2;
 pub fn move_on(person: &mut Person, commons: &mut Commons) {
     if matches!(person.party, Party::Follows(_)) {
         person.take_up(Activity::Accompany);
-    } else if person.outing_s <= 0.0 {
+    } else if person.outing_s <= 0.0 || is_only_a_way_through(commons) {
         let gate = way_home(person, commons);
         person.take_up(Activity::Leave { gate });
     } else {
         wander_off(person, commons);
     }
+}
+
+/// Whether the plaza is so narrow throughout that there is nowhere to stroll to.
+fn is_only_a_way_through(commons: &Commons) -> bool {
+    commons.haunts.is_empty() && commons.plaza.gates.len() > 1
 }
 
 pub fn wander_off(person: &mut Person, commons: &mut Commons) {

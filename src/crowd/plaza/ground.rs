@@ -77,6 +77,10 @@ impl Ground {
         Bounds::round(self.outline.iter().copied(), 0.0)
     }
 
+    pub fn walls(&self) -> impl Iterator<Item = &Wall> {
+        self.walls.iter()
+    }
+
     pub fn walls_near(&self, point: Vec2, reach_m: f32) -> impl Iterator<Item = &Wall> {
         self.walls
             .along([point; 2], reach_m)

@@ -3,6 +3,7 @@
 mod ground;
 mod lines;
 mod mistakes;
+mod narrows;
 mod roadmap;
 mod site;
 mod siting;
@@ -15,6 +16,7 @@ use rand::seq::SliceRandom;
 
 pub use ground::Ground;
 pub use mistakes::check;
+pub use narrows::{Narrows, Pinch};
 pub use roadmap::Region;
 pub use site::{Site, Spot};
 pub use walls::{Bounds, Wall, nearest_between};
@@ -45,6 +47,7 @@ pub struct Plaza {
     pub courteous: Roadmap,
     /// Unseen: round every drum, in front of it, and round the legs of those on a bench.
     pub fences: Vec<Wall>,
+    pub narrows: Narrows,
     pub gates: Vec<FloorPoint>,
     /// The config's props in order, then the drums.
     pub sites: Vec<Site>,
@@ -94,11 +97,12 @@ impl Plaza {
         self.drums.iter().any(close) || self.hides_a_drum(point)
     }
 
-    /// Whether someone standing here would be in the way at a gate, a prop or its line.
+    /// Whether someone standing here would be in the way at a gate, a prop, its line or a passage.
     pub fn is_in_the_way(&self, point: Vec2) -> bool {
         let within = |at: Vec2, gap_m: f32| at.distance_squared(point) < gap_m * gap_m;
         let mut props = self.sites.iter().filter(|site| site.drum.is_none());
         self.gates.iter().any(|gate| within(gate.at, 2.0))
+            || self.narrows.near(point, 1.0).any(Pinch::is_single_file)
             || props.any(|site| {
                 site.spots.iter().any(|spot| within(spot.stand, 1.0))
                     || site.line.iter().take(10).any(|&place| within(place, 0.9))

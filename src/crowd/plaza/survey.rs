@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::ground::{Ground, Solid};
+use super::narrows::Narrows;
 use super::roadmap::Roadmap;
 use super::site::Site;
 use super::walls::Wall;
@@ -22,6 +23,7 @@ impl Plaza {
         let mut plaza = Self::surveyed(config);
         plaza.roadmap.link();
         plaza.courteous = plaza.roadmap.fenced(&plaza.fences);
+        plaza.narrows = Narrows::of(&plaza.ground);
         let mut sites = std::mem::take(&mut plaza.sites);
         lines::lay_out(&plaza, &mut sites);
         plaza.sites = sites;
@@ -35,7 +37,7 @@ impl Plaza {
         plaza
     }
 
-    /// Enough to tell what can be reached: no lines or routes yet.
+    /// Enough to tell what can be reached: no lines, routes or narrows yet.
     pub(super) fn surveyed(config: &Config) -> Self {
         let settings = &config.plaza;
         let trunk_radius_m = config.tree.trunk_radius_m();
@@ -79,6 +81,7 @@ impl Plaza {
             courteous: roadmap.clone(),
             roadmap,
             fences,
+            narrows: Narrows::default(),
             sites: Vec::new(),
             drums,
             trunk_radius_m,

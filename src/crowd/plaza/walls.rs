@@ -52,6 +52,12 @@ impl Wall {
     }
 }
 
+impl AsRef<Wall> for Wall {
+    fn as_ref(&self) -> &Wall {
+        self
+    }
+}
+
 pub fn nearest_between([from, to]: [Vec2; 2], point: Vec2) -> Vec2 {
     let span = to - from;
     let share = (point - from).dot(span) / span.length_squared().max(1e-12);
@@ -92,28 +98,29 @@ impl Bounds {
 }
 
 #[derive(Clone, Debug)]
-struct Branch {
+struct Branch<W> {
     middle: Vec2,
     half_m: Vec2,
     /// The index after its last descendant.
     end: usize,
     /// Empty unless it is a leaf.
-    walls: Vec<Wall>,
+    walls: Vec<W>,
 }
 
 /// Each branch is followed by its descendants.
 #[derive(Clone, Debug)]
-pub struct Walls(Vec<Branch>);
+pub struct Walls<W = Wall>(Vec<Branch<W>>);
 
-impl Walls {
-    pub fn new(mut walls: Vec<Wall>) -> Self {
+impl<W: AsRef<Wall> + Clone> Walls<W> {
+    pub fn new(mut walls: Vec<W>) -> Self {
         let mut tree = Self(Vec::new());
         tree.grow(&mut walls);
         tree
     }
 
-    fn grow(&mut self, walls: &mut [Wall]) {
-        let extremes = |wall: &Wall| {
+    fn grow(&mut self, walls: &mut [W]) {
+        let extremes = |wall: &W| {
+            let wall = wall.as_ref();
             let bounds = Bounds::round(wall.ends, wall.radius_m);
             [bounds.low, bounds.high]
         };
@@ -128,7 +135,7 @@ impl Walls {
         if walls.len() <= WALLS_IN_A_LEAF {
             self.0[index].walls = walls.to_vec();
         } else {
-            let middle = |wall: &Wall| wall.ends[0].midpoint(wall.ends[1]);
+            let middle = |wall: &W| wall.as_ref().ends[0].midpoint(wall.as_ref().ends[1]);
             let spread_m = Bounds::round(walls.iter().map(middle), 0.0).size_m();
             let axis = usize::from(spread_m.y > spread_m.x);
             walls.sort_by(|a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
@@ -139,11 +146,15 @@ impl Walls {
         self.0[index].end = self.0.len();
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &W> {
+        self.0.iter().flat_map(|branch| &branch.walls)
+    }
+
     /// Every wall within `margin_m` of a straight walk, and a few that are further.
-    pub fn along(&self, [from, to]: [Vec2; 2], margin_m: f32) -> impl Iterator<Item = &Wall> {
+    pub fn along(&self, [from, to]: [Vec2; 2], margin_m: f32) -> impl Iterator<Item = &W> {
         const ROUNDING_M: f32 = 0.001;
         let (middle, half) = (from.midpoint(to), (to - from) / 2.0);
-        let meets = move |branch: &Branch| {
+        let meets = move |branch: &Branch<W>| {
             let (offset, room_m) = (
                 branch.middle - middle,
                 branch.half_m + margin_m + ROUNDING_M,

@@ -42,8 +42,11 @@ impl Commons {
         let mut haunts = plaza.scatter(HAUNTS.max(config.crowd.people), &mut chance);
         let anywhere = haunts.clone();
         haunts.retain(|place| !plaza.upstages_a_drum(place.at) && !plaza.is_in_the_way(place.at));
-        if haunts.len() < anywhere.len() / 10 {
+        if haunts.len() < (anywhere.len() / 10).max(1) {
             haunts = anywhere;
+        }
+        if plaza.gates.len() > 1 {
+            haunts.retain(|place| !plaza.narrows.is_single_file_at(place.at));
         }
         Self {
             haunts,

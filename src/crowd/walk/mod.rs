@@ -8,6 +8,7 @@ mod give_way;
 mod grid;
 mod steer;
 mod trip;
+mod turns;
 #[cfg(test)]
 mod validation;
 mod walker;
@@ -26,6 +27,7 @@ use give_way::{Claim, Rank, strongest_request};
 use grid::Grid;
 use steer::Neighbour;
 use trip::Trip;
+use turns::Turns;
 use walker::{Surroundings, Task};
 
 /// A bench may stand against a wall.
@@ -49,6 +51,7 @@ pub struct Throng {
     velocities: Vec<Vec2>,
     aims: Vec<Vec2>,
     claims: Vec<Option<Claim>>,
+    turns: Turns,
     grid: Grid,
     grid_is_stale: bool,
     step: u64,
@@ -66,6 +69,7 @@ impl Throng {
             velocities: vec![Vec2::ZERO; people],
             aims: vec![Vec2::ZERO; people],
             claims: vec![None; people],
+            turns: Turns::new(plaza, people),
             grid: Grid::new(plaza.ground.bounds(), people),
             grid_is_stale: true,
             step: 0,
@@ -88,6 +92,16 @@ impl Throng {
         (self.positions[who], self.velocities[who]) = (at, Vec2::ZERO);
         (self.aims[who], self.claims[who]) = (Vec2::ZERO, None);
         self.grid_is_stale = true;
+    }
+
+    /// Asks to let someone in by a gate, which may have to wait for those who are on their way out.
+    pub fn knock(&mut self, gate: Vec2) -> bool {
+        self.turns.knock(gate)
+    }
+
+    /// Whether they are in a narrow place where people take turns, or about to be.
+    pub fn is_taking_a_turn(&self, who: usize) -> bool {
+        self.turns.involves(who)
     }
 
     pub fn remove(&mut self, who: usize) {
@@ -148,6 +162,7 @@ impl Throng {
                 self.decide(who, plaza);
             }
         }
+        (self.turns).step(self.step, &mut self.walkers, &self.positions, plaza);
         for who in 0..self.walkers.len() {
             self.advance(who, plaza);
         }

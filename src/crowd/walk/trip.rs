@@ -84,6 +84,16 @@ impl Trip {
         })
     }
 
+    /// Progress counts from here, as if they had just set out.
+    pub fn excuse_the_delay(&mut self) {
+        (self.stuck_s, self.nearest_m) = (0.0, f32::INFINITY);
+    }
+
+    /// The points still to pass, in order.
+    pub fn ahead(&self) -> impl Iterator<Item = Vec2> {
+        self.route.iter().rev().copied()
+    }
+
     /// The way that the route runs after its next turn.
     pub fn onward(&self) -> Vec2 {
         match self.route[..] {

@@ -1,6 +1,7 @@
 //! One pair of legs: what it has been told to do, and the velocity that it picks.
 
 use std::f32::consts::{PI, TAU};
+use std::iter::once;
 
 use glam::Vec2;
 
@@ -16,6 +17,9 @@ use crate::model::STEP_SECONDS;
 const SLOWEST_MPS: f32 = 0.06;
 const TURNING_BACK_MPS: f32 = 0.25;
 const HALT_SECONDS: f32 = 0.42;
+const BACKING_OUT_MPS: f32 = 1.1;
+/// Waiting for a turn does not count as being stuck until it has taken this long.
+const PATIENCE_SECONDS: f32 = 28.0;
 const SEAT_MPS: f32 = 0.6;
 const TURN_RAD_PER_S: f32 = 4.0;
 const TURN_EASE_SECONDS: f32 = 0.16;
@@ -28,11 +32,23 @@ pub(super) enum Task {
     Slide(Vec2),
 }
 
+/// What a narrow place asks of them, whatever their task.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Signal {
+    Go,
+    Wait,
+    BackOut(Vec2),
+}
+
 #[derive(Clone, Debug)]
 pub struct Walker {
     pub heading: f32,
     pub walked_m: f32,
     pub(super) task: Task,
+    signal: Signal,
+    waited_s: f32,
+    /// The walk that backing out takes.
+    detour: Option<Box<Trip>>,
     precedence: Precedence,
     pub(super) wanted: Vec2,
     pub(super) aim: Vec2,
@@ -59,6 +75,9 @@ impl Walker {
             heading,
             walked_m: 0.0,
             task: Task::Stand,
+            signal: Signal::Go,
+            waited_s: 0.0,
+            detour: None,
             precedence: Precedence::new(Rank::LAST),
             wanted: Vec2::ZERO,
             aim: Vec2::ZERO,
@@ -104,12 +123,37 @@ impl Walker {
         matches!(&self.task, Task::Walk(trip) if !trip.arrived)
     }
 
+    /// Whether they wait for their turn at a narrow place, or back out of it.
+    pub fn is_held_back(&self) -> bool {
+        self.signal != Signal::Go
+    }
+
+    /// From here to their goal, if they are under way.
+    pub(super) fn route_from(&self, at: Vec2) -> Option<Vec<Vec2>> {
+        match &self.task {
+            Task::Walk(trip) if !trip.arrived => Some(once(at).chain(trip.ahead()).collect()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn heed(&mut self, signal: Signal) {
+        self.signal = signal;
+        match (signal, &self.detour) {
+            (Signal::BackOut(exit), Some(detour)) if detour.goal.distance(exit) < 0.5 => {}
+            (Signal::BackOut(exit), _) => {
+                self.detour = Some(Box::new(Trip::new(exit, BACKING_OUT_MPS)));
+            }
+            (Signal::Wait, _) => self.detour = None,
+            (Signal::Go, _) => (self.detour, self.waited_s) = (None, 0.0),
+        }
+    }
+
     pub(super) fn minds_fences(&self) -> bool {
         matches!(&self.task, Task::Walk(trip) if trip.fenced) && !self.precedence.is_insisting()
     }
 
     pub(super) fn rank(&self) -> Rank {
-        if self.is_under_way() {
+        if self.is_under_way() && self.signal != Signal::Wait {
             self.precedence.rank()
         } else {
             Rank::LAST
@@ -133,22 +177,10 @@ impl Walker {
     ) -> Option<Claim> {
         self.precedence.age();
         (self.wanted, self.aim) = (Vec2::ZERO, Vec2::ZERO);
-        let wish = match &mut self.task {
-            Task::Stand => None,
-            &mut Task::Slide(to) => return self.slide(to - at),
-            Task::Walk(trip) => trip.waypoint(at, plaza).map(|next| {
-                let towards = (next - at).normalize_or(Vec2::X);
-                Wish {
-                    towards,
-                    aim: (towards + trip.onward()).normalize_or(towards),
-                    distance_m: next.distance(at),
-                    speed_mps: trip.speed_mps.min(0.12 + 1.5 * trip.goal.distance(at)),
-                    course: self.course,
-                    squeezing: self.precedence.is_insisting(),
-                }
-            }),
-        };
-        if let Some(wish) = wish {
+        if let Task::Slide(to) = self.task {
+            return self.slide(to - at);
+        }
+        if let Some(wish) = self.wish(at, plaza) {
             seen.people.retain(|person| wish.heeds(person));
             let steering = steer(&wish, seen.people, seen.walls);
             (self.precedence).note_progress(velocity, wish.towards, steering.opposed);
@@ -160,6 +192,35 @@ impl Walker {
         }
         let ways = (self.aim, self.course);
         (self.precedence).settle(seen.request, ways, seen.walls, &mut self.wanted)
+    }
+
+    /// Nothing if they have nowhere to go just now.
+    fn wish(&mut self, at: Vec2, plaza: &Plaza) -> Option<Wish> {
+        let (course, squeezing) = (self.course, self.precedence.is_insisting());
+        let follow = |trip: &mut Trip| {
+            let next = trip.waypoint(at, plaza)?;
+            let towards = (next - at).normalize_or(Vec2::X);
+            Some(Wish {
+                towards,
+                aim: (towards + trip.onward()).normalize_or(towards),
+                distance_m: next.distance(at),
+                speed_mps: trip.speed_mps.min(0.12 + 1.5 * trip.goal.distance(at)),
+                course,
+                squeezing,
+            })
+        };
+        let mut own = None;
+        if let Task::Walk(trip) = &mut self.task {
+            own = follow(trip);
+            if self.signal != Signal::Go && self.waited_s < PATIENCE_SECONDS {
+                self.waited_s += THINK_SECONDS;
+                trip.excuse_the_delay();
+            }
+        }
+        match self.signal {
+            Signal::Go => own,
+            Signal::Wait | Signal::BackOut(_) => self.detour.as_deref_mut().and_then(follow),
+        }
     }
 
     fn walk(&mut self, wish: &Wish, steering: &Steering, velocity: Vec2) {
