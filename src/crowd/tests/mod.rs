@@ -1,6 +1,7 @@
 //! The crowd as a whole. Every test runs under `Watch`, which holds it to the rules.
 
 mod drumming;
+mod narrows;
 mod plazas;
 mod visits;
 
