@@ -75,10 +75,18 @@ pub fn open(path: &Path) -> Result<Box<dyn FormatReader>, Unreadable> {
 /// symphonia skips a bad page, and a cut among the headers of a chained part.
 fn has_whole_pages(file: File) -> bool {
     let mut pages = ogg::PacketReader::new(BufReader::new(file));
-    let mut has_ended = false;
+    let (mut open_streams, mut has_ended) = (0, false);
     loop {
         match pages.read_packet() {
-            Ok(Some(packet)) => has_ended = packet.last_in_stream(),
+            Ok(Some(packet)) => {
+                open_streams += i64::from(packet.first_in_stream());
+                open_streams -= i64::from(packet.last_in_stream());
+                has_ended = packet.last_in_stream();
+                // The next part may have the same serial number, as when a file is joined to itself.
+                if open_streams == 0 {
+                    pages = ogg::PacketReader::new(pages.into_inner());
+                }
+            }
             // A tag may follow the last page.
             Ok(None) | Err(ogg::OggReadError::NoCapturePatternFound) => return has_ended,
             Err(_) => return false,

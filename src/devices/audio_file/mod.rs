@@ -149,6 +149,9 @@ impl AudioFile {
     }
 
     fn check_length_of_part(&self) -> Result<(), Unreadable> {
+        if self.part.has_overrun() {
+            return Err(Unreadable::Overrun);
+        }
         let missing = self.part.missing_frames();
         if missing == 0 {
             return Ok(());

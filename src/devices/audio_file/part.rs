@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use symphonia::core::codecs::audio::well_known::{CODEC_ID_AAC, CODEC_ID_MP3, CODEC_ID_VORBIS};
+use symphonia::core::codecs::audio::well_known::{
+    CODEC_ID_AAC, CODEC_ID_FLAC, CODEC_ID_MP3, CODEC_ID_VORBIS,
+};
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::well_known::FORMAT_ID_WAVE;
@@ -85,6 +87,14 @@ impl Part {
             .unwrap_or(0)
             .saturating_sub(self.frames_read);
         if missing > slack { missing } else { 0 }
+    }
+
+    /// Of joined FLAC files symphonia reads a few blocks too many, and skips the rest.
+    pub fn has_overrun(&self) -> bool {
+        let is_past = self
+            .promised_frames
+            .is_some_and(|frames| self.frames_read > frames);
+        is_past && self.codec.codec == CODEC_ID_FLAC
     }
 
     /// For a packet that does not decode. Silence as long as the block before keeps the rest in time.

@@ -97,6 +97,18 @@ fn joined_files_read_whole_though_rate_and_channels_change() {
 }
 
 #[test]
+fn an_ogg_joined_to_itself_reads_whole_and_joined_flacs_are_refused() {
+    let studio = Studio::new();
+    let (seconds, _) = studio.read(&studio.encode("a.ogg").repeat(2)).unwrap();
+    assert!((seconds - 8.0).abs() < 0.05, "{seconds}");
+    let [long, short] = ["a.flac", "-t 1 a.flac"].map(|options| studio.encode(options));
+    for [first, second] in [[&long, &long], [&short, &long], [&long, &short]] {
+        let message = studio.read(&[&first[..], second].concat()).unwrap_err();
+        assert!(message.contains("damaged"), "{message}");
+    }
+}
+
+#[test]
 fn joined_mp3s_have_no_gap_and_their_cover_pictures_are_not_heard() {
     let studio = Studio::new();
     let cover = "-f lavfi -i color=s=300x300:d=0.04,noise=alls=99 -map 0 -map 1 -c:v png a.mp3";

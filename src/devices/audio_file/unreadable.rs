@@ -43,6 +43,8 @@ pub enum Unreadable {
     Holes(u32),
     #[error("it is cut short or damaged, as one of its pages is not whole")]
     BadPage,
+    #[error("it holds more than its header says, so it is damaged or several files joined")]
+    Overrun,
     #[error("it is damaged")]
     Impossible,
 }
