@@ -1,5 +1,5 @@
 #!/bin/bash
-# frame [WxH [CONFIG]]: a frame at each quality level, beside an empty one.
+# frame [WxH [CONFIG]]: a frame at each quality level, beside one texture through a plain shader.
 # With no display it uses a virtual screen, and so the software renderer.
 set -euo pipefail
 size=${1:-1920x1080}

@@ -7,15 +7,15 @@ use crate::config::{Config, try_writing_in};
 use crate::devices::display::{Display, no_open_gl, open_window};
 use crate::devices::midi::{Ignored, Scanner};
 use crate::devices::{microphones, speakers};
-use crate::model::Fault;
+use crate::model::{Fault, Micros};
 use crate::patchbay::is_for_instrument;
 use crate::show::{Failure, Output, Settings};
-use crate::stage::{Renderer, Stage};
+use crate::stage::{Exposure, Renderer, Scene, Stage};
 use crate::upkeep::logging::one_line;
 use crate::upkeep::{history_folder, log_files, logs_folder, records_folder, statistics_folder};
 
 /// No failure, because the show does run.
-const IN_SOFTWARE: &str = "NO GRAPHICS CARD is in use, so the picture is blurred and jerky, and \
+const IN_SOFTWARE: &str = "NO GRAPHICS CARD is in use, so the picture is plainer and jerky, and \
     drawing it can delay the drums; install the card's driver (Debian: firmware-misc-nonfree, \
     firmware-amd-graphics or nvidia-driver) and reboot, or use a computer that has one";
 
@@ -133,15 +133,26 @@ pub fn try_open_gl(output: &mut Output) -> Result<(), Failure> {
     output.line(serde_json::json!(open_gl()))
 }
 
-/// The renderer's name, if it can set the stage.
+/// The renderer's name and version, if it draws the picture.
 fn open_gl() -> Finding {
     open_window(&Display::connect()?, [64, 64], false, async move {
-        Stage::new(&Config::default())?;
-        let renderer = Renderer::in_use();
+        let (config, renderer) = (Config::default(), Renderer::in_use());
+        let found = format!("{}, version {}", renderer.name, renderer.version);
+        let (scene, exposure) = (Scene::new(&config, 1), Exposure::at(Micros::ZERO));
+        let rgba = Stage::new(&config)?.photograph(&scene, &exposure, [320, 180])?;
+        // The evening has no pure black, so a black sky over a lit floor fails too.
+        let black = rgba.chunks_exact(4).filter(|pixel| pixel[..3] == [0; 3]);
+        let black_percent = 100 * black.count() / (rgba.len() / 4);
+        if black_percent >= 5 {
+            return Err(Fault::new(
+                format!("{found}, drew a frame that is {black_percent}% black"),
+                "update the graphics driver, or use another computer",
+            ));
+        }
         Ok(if renderer.is_software() {
-            format!("{}; {IN_SOFTWARE}", renderer.name)
+            format!("{found}; {IN_SOFTWARE}")
         } else {
-            renderer.name
+            found
         })
     })
 }

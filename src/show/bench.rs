@@ -1,10 +1,13 @@
-//! Times whole frames in a window at each quality level, beside an empty frame.
+//! Times whole frames in a window at each quality level, beside one texture through a plain shader.
 //! Arguments: the window's size as `WxH`, then a config file; both are optional.
 
 use std::iter::Peekable;
 use std::time::Instant;
 
-use macroquad::prelude::{BLACK, clear_background, next_frame};
+use macroquad::prelude::{
+    DrawTextureParams, Material, ShaderSource, Texture2D, WHITE, draw_texture_ex, gl_use_material,
+    load_material, next_frame, screen_height, screen_width, vec2,
+};
 
 use super::core::{Core, Evidence, Wires};
 use super::trace::Event;
@@ -14,10 +17,11 @@ use crate::music::Feed;
 use crate::stage::{Exposure, LADDER, Renderer, Scene, Stage};
 use crate::world::World;
 
-/// The levels take turns, so that a busy spell of the machine falls on all of them.
-const ROUNDS: usize = 3;
-const SOFTWARE_FRAMES: usize = 40;
-const GPU_FRAMES: usize = 400;
+/// The rows take turns, so that a busy spell of the machine falls on all of them.
+const ROUNDS: usize = 4;
+const SOFTWARE_FRAMES: usize = 60;
+const GPU_FRAMES: usize = 300;
+const FINALE: &str = "[flock]\nbirds = 6000\nmax_birds = 6000";
 /// A level's first frames paint what it keeps.
 const WARM_UP_FRAMES: usize = 4;
 const GATHERING_S: i64 = 40;
@@ -25,6 +29,7 @@ const STEPS_BETWEEN_STROKES: usize = 10;
 
 /// The busiest that the show gets: a fine drummer at every station, all locked in.
 struct Festival {
+    config: Config,
     stage: Stage,
     core: Core,
     drummers: Drummers,
@@ -58,7 +63,7 @@ impl Wires for Drummers {
 }
 
 impl Festival {
-    fn new(config: &Config) -> Self {
+    fn gathered(config: &Config) -> Self {
         let mut ratings = Ratings::silent(Micros::ZERO, config.music.bpm);
         for rating in &mut ratings.stations[..config.stations.len()] {
             rating.merit = 0.9;
@@ -86,7 +91,8 @@ impl Festival {
             ratings,
             scene: Scene::new(config, 1),
         };
-        Self {
+        let mut festival = Self {
+            config: config.clone(),
             stage: Stage::new(config).expect("the display can draw the picture"),
             core: Core::begin(
                 World::new(config, 1, Micros::ZERO),
@@ -94,7 +100,9 @@ impl Festival {
                 &mut drummers,
             ),
             drummers,
-        }
+        };
+        (0..GATHERING_S * STEPS_PER_SECOND).for_each(|_| festival.step());
+        festival
     }
 
     fn step(&mut self) {
@@ -102,84 +110,191 @@ impl Festival {
         self.drummers.scene.follow(&self.core.world);
     }
 
-    /// Milliseconds from the first draw call to the next frame's start, and with the world's step.
-    async fn frame(&mut self) -> [f64; 2] {
+    async fn frame(&mut self, level: Quality) -> Took {
+        self.config.picture.quality = level;
+        self.stage.adjust(&self.config.picture);
         let step_start = Instant::now();
         self.step();
         self.drummers.scene.look_at(&self.core.world);
-        let time = self.core.world.time();
         let exposure = Exposure {
-            time,
-            bodies_at: time,
             show_keys: true,
-            open: true,
+            ..Exposure::at(self.core.world.time())
         };
-        let start = Instant::now();
-        self.stage
-            .draw(&self.drummers.scene, &exposure, Micros::ZERO);
-        next_frame().await;
-        [start, step_start].map(|since| since.elapsed().as_secs_f64() * 1e3)
+        let step_ms = step_start.elapsed().as_secs_f64() * 1e3;
+        let draw = || {
+            let drawn = self
+                .stage
+                .draw(&self.drummers.scene, &exposure, Micros::ZERO);
+            drawn.expect("the driver draws a picture of this size");
+        };
+        Took {
+            step_ms,
+            ..timed(draw).await
+        }
     }
 }
 
-async fn empty_frame() -> [f64; 2] {
-    let start = Instant::now();
-    clear_background(BLACK);
-    next_frame().await;
-    [start.elapsed().as_secs_f64() * 1e3; 2]
+/// From a frame's first draw call to the next frame's start.
+#[derive(Clone, Copy)]
+struct Took {
+    wall_ms: f64,
+    /// Of all threads.
+    processor_ms: f64,
+    /// The world's step before it.
+    step_ms: f64,
 }
 
-async fn measure(mut config: Config) {
-    let mut festival = Festival::new(&config);
-    (0..GATHERING_S * STEPS_PER_SECOND).for_each(|_| festival.step());
-    let mut times: [Vec<[f64; 2]>; 1 + LADDER.len()] = Default::default();
-    let frames = if Renderer::in_use().is_software() {
+fn processor_ms() -> f64 {
+    unsafe extern "C" {
+        /// In microseconds, on Linux and macOS.
+        safe fn clock() -> std::ffi::c_long;
+    }
+    clock() as f64 / 1e3
+}
+
+async fn timed(draw: impl FnOnce()) -> Took {
+    let (start, processor_start) = (Instant::now(), processor_ms());
+    draw();
+    next_frame().await;
+    // A graphics card would else be timed only for taking the orders.
+    // SAFETY: the context is current.
+    unsafe { macroquad::miniquad::gl::glFinish() };
+    Took {
+        wall_ms: start.elapsed().as_secs_f64() * 1e3,
+        processor_ms: processor_ms() - processor_start,
+        step_ms: 0.0,
+    }
+}
+
+/// The peer: one texture of the window's size, unblended. It shares no code with the stage.
+struct Peer(Texture2D, Material);
+
+impl Peer {
+    fn new() -> Self {
+        let (width, height) = (screen_width() as u16, screen_height() as u16);
+        let bytes = 0..4 * usize::from(width) * usize::from(height);
+        let rgba: Vec<u8> = bytes.map(|index| (index % 251) as u8).collect();
+        let shaders = ShaderSource::Glsl {
+            vertex: "#version 100
+                attribute vec3 position; attribute vec2 texcoord; varying vec2 place;
+                uniform mat4 Model, Projection;
+                void main() { place = texcoord; gl_Position = Projection * Model * vec4(position, 1); }",
+            fragment: "#version 100
+                precision highp float; varying vec2 place; uniform sampler2D Texture;
+                void main() { gl_FragColor = texture2D(Texture, place); }",
+        };
+        let material = load_material(shaders, Default::default()).expect("the shader compiles");
+        let texture = Texture2D::from_rgba8(width, height, &rgba);
+        texture.set_filter(macroquad::prelude::FilterMode::Nearest);
+        Self(texture, material)
+    }
+
+    fn draw(&self) {
+        let whole = DrawTextureParams {
+            dest_size: Some(vec2(screen_width(), screen_height())),
+            ..Default::default()
+        };
+        gl_use_material(&self.1);
+        draw_texture_ex(&self.0, 0.0, 0.0, WHITE, whole);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Empty,
+    Copy,
+    Level(Quality),
+    /// At the level that `auto` picks.
+    Finale,
+}
+
+async fn measure(config_text: Option<String>) {
+    let (copy, renderer) = (Peer::new(), Renderer::in_use());
+    let mut finale = config_text
+        .is_none()
+        .then(|| Festival::gathered(&Config::with(FINALE)));
+    let mut config = Config::with(&config_text.unwrap_or_default());
+    config.picture.quality = Quality::Auto;
+    let mut festival = Festival::gathered(&config);
+    let auto = Row::Level(festival.stage.quality());
+    let rows = [Row::Empty, Row::Copy]
+        .into_iter()
+        .chain(LADDER.map(Row::Level));
+    let rows = rows.chain(finale.as_ref().map(|_| Row::Finale));
+    let mut table: Vec<(Row, Vec<Took>)> = rows.map(|row| (row, Vec::new())).collect();
+    let frames = if renderer.is_software() {
         SOFTWARE_FRAMES
     } else {
         GPU_FRAMES
     };
     for _ in 0..ROUNDS {
-        for (row, times) in times.iter_mut().enumerate() {
-            let level = row.checked_sub(1).map(|level| LADDER[level]);
-            config.picture.quality = level.unwrap_or(Quality::Lowest);
-            festival.stage.adjust(&config.picture);
+        for (row, times) in &mut table {
             for frame in 0..WARM_UP_FRAMES + frames {
-                let millis = if level.is_some() {
-                    festival.frame().await
-                } else {
-                    empty_frame().await
+                let took = match (*row, &mut finale) {
+                    (Row::Copy, _) => timed(|| copy.draw()).await,
+                    (Row::Level(level), _) => festival.frame(level).await,
+                    (Row::Finale, Some(finale)) => finale.frame(Quality::Auto).await,
+                    _ => timed(|| ()).await,
                 };
-                times.extend((frame >= WARM_UP_FRAMES).then_some(millis));
+                times.extend((frame >= WARM_UP_FRAMES).then_some(took));
             }
         }
     }
+    let world = &festival.core.world;
+    let (birds, people) = (world.flock.len(), world.crowd.len());
     let (width, height) = macroquad::miniquad::window::screen_size();
     println!(
-        "{width}x{height}, {} birds, {} people, on {}",
-        festival.core.world.flock.len(),
-        festival.core.world.crowd.len(),
-        Renderer::in_use().name
+        "{width}x{height}, {birds} birds, {people} people, on {}",
+        renderer.name
     );
-    println!(
-        "{:8} {:>10} {:>10} {:>12} {:>18}",
-        "level", "median ms", "99th ms", "empty frames", "99th with the step"
+    report(
+        &table,
+        auto,
+        finale.map_or(0, |finale| finale.core.world.flock.len()),
     );
-    let percentile = |row: usize, column: usize, percent: usize| {
-        let mut millis: Vec<f64> = times[row].iter().map(|both| both[column]).collect();
+}
+
+fn report(table: &[(Row, Vec<Took>)], auto: Row, finale_birds: usize) {
+    let sorted = |row: Row, figure: fn(&Took) -> f64| {
+        let times = table
+            .iter()
+            .filter(|(it, _)| *it == row)
+            .flat_map(|(_, times)| times);
+        let mut millis: Vec<f64> = times.map(figure).collect();
         millis.sort_by(f64::total_cmp);
-        millis[millis.len() * percent / 100]
+        millis
     };
-    for (row, name) in ["empty", "lowest", "low", "medium", "high"]
-        .iter()
-        .enumerate()
-    {
-        let (median, worst) = (percentile(row, 0, 50), percentile(row, 0, 99));
+    let mean = |row, figure| {
+        let millis = sorted(row, figure);
+        millis.iter().sum::<f64>() / millis.len() as f64
+    };
+    let worst = |row, figure| {
+        let millis = sorted(row, figure);
+        millis[millis.len() * 99 / 100]
+    };
+    let copies = |row, figure| mean(row, figure) / mean(Row::Copy, figure);
+    let wall = |took: &Took| took.wall_ms;
+    println!(
+        "{:18}  mean ms  99th ms  99th with the step  in copies  by processor time",
+        ""
+    );
+    for &(row, _) in table {
+        let name = match row {
+            Row::Empty => "nothing".to_owned(),
+            Row::Copy => "one texture".to_owned(),
+            Row::Level(level) => format!("{level:?}").to_lowercase(),
+            Row::Finale => format!("auto, {finale_birds} birds"),
+        };
         println!(
-            "{name:8} {median:10.1} {worst:10.1} {:12.1} {:18.1}",
-            median / percentile(0, 0, 50),
-            percentile(row, 1, 99)
+            "{name:18} {:8.1} {:8.1} {:19.1} {:10.2} {:18.2}",
+            mean(row, wall),
+            worst(row, wall),
+            worst(row, |took| took.wall_ms + took.step_ms),
+            copies(row, wall),
+            copies(row, |took| took.processor_ms),
         );
     }
+    println!("copies {:.2}", copies(auto, wall));
 }
 
 pub fn run(arguments: &[String]) {
@@ -200,5 +315,5 @@ pub fn run(arguments: &[String]) {
     };
     // The display's refresh would else set every figure.
     window.platform.swap_interval = Some(0);
-    macroquad::Window::from_config(window, measure(Config::with(&text.unwrap_or_default())));
+    macroquad::Window::from_config(window, measure(text));
 }

@@ -1,12 +1,12 @@
-//! The small things that keep the picture alive: stars, glints on the lake, fireflies, falling
-//! petals and the grass in the foreground. Each is a function of time alone.
+//! The small things that keep the picture alive: stars, glints on the lake, fireflies and falling
+//! petals. Each is a function of time alone.
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
-use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
-use super::camera::SKY_UNIT;
+use super::brush::{Brush, rgb, shine, solid};
+use super::camera::{Camera, SKY_UNIT};
 use super::curves::{lap, mix, quirk, swing};
 use super::light::BLOSSOM;
 use super::shot::Shot;
@@ -20,20 +20,43 @@ const METEOR_EVERY_S: f32 = 37.0;
 const FIREFLY: Vec3 = rgb(0xFFD978);
 const PETAL_FALL_S: f32 = 11.0;
 
-/// Stars, a rare meteor, and the glitter of the lake beyond the terrace's edge.
-pub fn draw_sky(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
-    let camera = &shot.camera;
-    if camera.view == View::Table {
-        return;
+/// The wall's sky, in pixels.
+struct Sky {
+    /// The middle of the terrace's far edge.
+    edge: Vec2,
+    unit: f32,
+    /// The part that has stars, from the top left.
+    starry: Vec2,
+    point_px: f32,
+}
+
+impl Sky {
+    fn of(camera: &Camera, terrace_edge_m: f32) -> Option<Self> {
+        let (edge, unit) = (
+            camera.project(Vec3::Y * terrace_edge_m),
+            camera.focal * SKY_UNIT,
+        );
+        (camera.view == View::Wall).then(|| Self {
+            edge,
+            unit,
+            starry: Vec2::new(camera.size.x, (edge.y - 0.33 * unit).max(0.0)),
+            point_px: (camera.size.element_product().sqrt() / 1440.0).max(0.5),
+        })
     }
-    let (edge, unit) = (
-        camera.project(Vec3::Y * terrace_edge_m),
-        camera.focal * SKY_UNIT,
-    );
-    let sky = Vec2::new(camera.size.x, (edge.y - 0.33 * unit).max(0.0));
+}
+
+pub fn draw_stars(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
+    let Some(Sky {
+        unit,
+        starry: sky,
+        point_px,
+        ..
+    }) = Sky::of(&shot.camera, terrace_edge_m)
+    else {
+        return;
+    };
     let stars = (sky.element_product() / (unit * unit) * STARS_PER_SQUARE_UNIT).min(MOST_STARS);
-    let point_px = (camera.size.element_product().sqrt() / 1440.0).max(0.5);
-    for star in 0..(stars * mix(0.3, 1.0, shot.detail.motes)) as u64 {
+    for star in 0..stars as u64 {
         let chance = |aspect| quirk(star, aspect);
         let (at, bright) = (Vec2::new(chance(0), chance(1)) * sky, chance(2).powi(4));
         let dark_enough = smoothstep(
@@ -50,6 +73,19 @@ pub fn draw_sky(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
             shine(colour, mix(0.4, 0.9, bright) * dark_enough * twinkle),
         );
     }
+}
+
+/// A rare meteor, and the glitter of the lake beyond the terrace's edge.
+pub fn draw_glints(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
+    let Some(Sky {
+        edge,
+        unit,
+        starry: sky,
+        point_px,
+    }) = Sky::of(&shot.camera, terrace_edge_m)
+    else {
+        return;
+    };
     let (meteor, through) = lap(shot.time, METEOR_EVERY_S, 0.4);
     let flown = through * METEOR_EVERY_S / 0.9;
     if flown < 1.0 && !shot.calm {
@@ -146,58 +182,4 @@ pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
             [ink; 2],
         );
     }
-    match shot.camera.view {
-        View::Wall => draw_grass(brush, shot),
-        View::Table => draw_mask(brush, shot),
-    }
-}
-
-/// Tall grass frames the bottom corners, and stays clear of the drums.
-fn draw_grass(brush: &mut Brush, shot: &Shot) {
-    const KNOTS: usize = 6;
-    let camera = &shot.camera;
-    let unit = camera.focal * SKY_UNIT;
-    let bank = camera.size.y * camera.bank;
-    let spare = ((bank - camera.origin.y) / unit - 0.66).max(0.0);
-    let blades = (camera.size.x / unit * 130.0 * shot.detail.motes).min(600.0);
-    for blade in 0..blades as u64 {
-        let chance = |aspect| quirk(blade, aspect);
-        let aside = chance(0).powf(0.45) * if blade % 2 == 0 { 1.0 } else { -1.0 };
-        let foot = Vec2::new((0.5 + 0.51 * aside) * camera.size.x, bank + 2.0);
-        let outer = smoothstep(0.66, 0.95, (foot.x - camera.origin.x).abs() / unit);
-        let height = (0.016 + 0.105 * outer + 0.55 * spare * (0.4 + 0.6 * aside * aside))
-            * mix(0.3, 1.0, chance(1).powi(2))
-            * unit;
-        let lean = mix(-0.5, 0.5, chance(2)) - 0.15 * aside
-            + 0.07 * shot.motion() * swing(shot.time, 3.7, aside * -2.0 + 0.3 * chance(3));
-        let point = |up: f32| {
-            foot + Vec2::new(lean * up * up, -up + 0.3 * lean * lean * up * up * up) * height
-        };
-        let ink = solid(shot.light.shade * 0.75);
-        brush.ribbon(KNOTS, CRISP_PX, |index| {
-            let up = index as f32 / (KNOTS - 1) as f32;
-            Knot {
-                at: point(up),
-                radius: (0.0012 * unit + 0.012 * height) * (1.05 - up),
-                ink,
-            }
-        });
-        if chance(4) > 0.8 && chance(1) > 0.6 {
-            brush.leaf([point(0.9), point(1.12)], 0.022 * height, [ink; 2]);
-        }
-    }
-}
-
-/// Blacks out all but the table's disc.
-fn draw_mask(brush: &mut Brush, shot: &Shot) {
-    const SIDES: usize = 120;
-    let (size, black) = (shot.camera.size, solid(Vec3::ZERO));
-    let radius = size.min_element() / 2.0;
-    let (inner, outer) = (radius * 0.993, size.length() * 0.51);
-    brush.ribbon(SIDES + 1, radius * 0.012, |index| Knot {
-        at: size / 2.0
-            + Vec2::from_angle((index % SIDES) as f32 / SIDES as f32 * TAU) * (inner + outer) / 2.0,
-        radius: (outer - inner) / 2.0,
-        ink: black,
-    });
 }

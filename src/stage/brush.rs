@@ -1,9 +1,8 @@
 //! The few smooth-edged shapes that nearly everything is drawn with. All sizes are in pixels.
 
-use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+use std::ops::Range;
 
-use super::gpu::{Blend, Buffer, Mesh, Program, Recipe};
-use crate::model::Fault;
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 /// A colour with premultiplied alpha.
 pub type Ink = Vec4;
@@ -50,10 +49,13 @@ pub struct Knot {
     pub ink: Ink,
 }
 
+/// The attributes of `brush.glsl`.
+type Shape = [Vec4; 5];
+
 /// Shapes in the order in which they are painted.
 #[derive(Default)]
 pub struct Brush {
-    shapes: Vec<[Vec4; 5]>,
+    pub(super) shapes: Vec<Shape>,
 }
 
 fn pair(first: Vec2, second: Vec2) -> Vec4 {
@@ -65,6 +67,22 @@ fn visible(radius: f32, ink: Ink) -> (f32, Ink) {
         radius.max(HAIRLINE_PX),
         ink * (radius / HAIRLINE_PX).clamp(0.0, 1.0),
     )
+}
+
+fn bounds_of([ends, extra, size, ..]: &Shape) -> [Vec2; 2] {
+    let (a, b) = (ends.xy(), ends.zw());
+    if size.w >= f32::from(Kind::Oval as u8) {
+        [a - b - size.z, a + b + size.z]
+    } else if size.w >= f32::from(Kind::Quad as u8) {
+        let (c, d) = (extra.xy(), extra.zw());
+        [
+            a.min(b).min(c).min(d) - size.z,
+            a.max(b).max(c).max(d) + size.z,
+        ]
+    } else {
+        let reach = size.x.max(size.y) + extra.x.abs() + size.z;
+        [a.min(b) - reach, a.max(b) + reach]
+    }
 }
 
 impl Brush {
@@ -80,21 +98,15 @@ impl Brush {
 
     /// The least and greatest corner of a box round each shape.
     pub fn bounds(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        self.shapes.iter().map(|[ends, extra, size, ..]| {
-            let (a, b) = (ends.xy(), ends.zw());
-            if size.w >= f32::from(Kind::Oval as u8) {
-                [a - b - size.z, a + b + size.z]
-            } else if size.w >= f32::from(Kind::Quad as u8) {
-                let (c, d) = (extra.xy(), extra.zw());
-                [
-                    a.min(b).min(c).min(d) - size.z,
-                    a.max(b).max(c).max(d) + size.z,
-                ]
-            } else {
-                let reach = size.x.max(size.y) + extra.x.abs() + size.z;
-                [a.min(b) - reach, a.max(b) + reach]
-            }
-        })
+        self.shapes.iter().map(bounds_of)
+    }
+
+    /// Drops the shapes that lie wholly above or below these rows.
+    pub fn keep_rows(&mut self, rows: Range<u32>) {
+        self.shapes.retain(|shape| {
+            let [least, most] = bounds_of(shape);
+            most.y >= rows.start as f32 && least.y <= rows.end as f32
+        });
     }
 
     /// A tapering stroke with round ends.
@@ -195,39 +207,5 @@ impl Brush {
             }
             (from, to, normal) = (to, next, next_normal);
         }
-    }
-}
-
-/// Puts a brush's shapes on the current target.
-pub struct Painter {
-    program: Program,
-    square: Mesh,
-    shapes: Buffer,
-}
-
-impl Painter {
-    pub fn new() -> Result<Self, Fault> {
-        let program = Program::new(&Recipe {
-            source: &[include_str!("shaders/brush.glsl")],
-            per_vertex: &["corner"],
-            per_instance: &["ends", "extra", "size", "ink_from", "ink_to"],
-            uniforms: 1,
-            images: &[],
-            blend: Blend::Over,
-        })?;
-        Ok(Self {
-            program,
-            square: Mesh::square(),
-            shapes: Buffer::for_vertices(),
-        })
-    }
-
-    /// Paints all that the brush holds on a target of this size, and empties the brush.
-    pub fn flush(&mut self, brush: &mut Brush, target: Vec2) {
-        self.shapes.fill(&brush.shapes);
-        let pixel = pair(target.recip(), Vec2::ZERO);
-        self.program
-            .draw(&self.square, Some(&self.shapes), &[pixel], &[]);
-        brush.shapes.clear();
     }
 }

@@ -150,6 +150,10 @@ impl Camera {
         in_front && off.max_element() < reach_m * self.px_per_m(point)
     }
 
+    pub fn has_pond(&self) -> bool {
+        self.bank < 1.0
+    }
+
     /// The radius of the table's round picture.
     pub fn disc_radius_m(&self) -> f32 {
         self.size.min_element() / 2.0 / self.focal

@@ -75,22 +75,31 @@ impl Drum {
         });
     }
 
-    /// What lies on the floor round it.
-    pub fn draw_ground(&self, brush: &mut Brush, shot: &Shot) {
-        let (player, colour, foot) = (self.player(shot), self.emblem.colour, self.at.extend(0.0));
-        let size = shot.scale.max(1.0).powf(0.8)
-            * if shot.camera.view == View::Table {
-                0.7
-            } else {
-                1.0
-            };
-        let metre = shot.camera.px_per_m(foot) * size;
+    /// The enlargement of what lies on the floor round it.
+    fn spread(shot: &Shot) -> f32 {
+        let share = if shot.camera.view == View::Table {
+            0.7
+        } else {
+            1.0
+        };
+        shot.scale.max(1.0).powf(0.8) * share
+    }
+
+    /// Its light on the floor, which changes only slowly.
+    pub fn draw_pool(&self, brush: &mut Brush, shot: &Shot) {
+        let (player, foot) = (self.player(shot), self.at.extend(0.0));
         let pool = 0.26 + 0.22 * player.energy + 0.12 * player.merit;
         brush.glow(
             shot.camera.project(foot),
-            shot.camera.level_circle(foot, 3.3 * size),
-            shine(colour, pool * shot.glow()),
+            shot.camera.level_circle(foot, 3.3 * Self::spread(shot)),
+            shine(self.emblem.colour, pool * shot.glow()),
         );
+    }
+
+    /// What moves on the floor round it.
+    pub fn draw_ground(&self, brush: &mut Brush, shot: &Shot) {
+        let (player, colour, size) = (self.player(shot), self.emblem.colour, Self::spread(shot));
+        let metre = shot.camera.px_per_m(self.at.extend(0.0)) * size;
 
         // A flower opens round a good player, a petal at a time, and a second ring for a fine one.
         for (ring, from_m, length_m, earned) in [

@@ -2,13 +2,16 @@
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
-use super::camera::Camera;
 use super::curves::turn;
-use super::gpu::{Blend, Canvas, Mesh, Program, Recipe};
-use crate::model::{Fault, Micros};
+use super::gpu::{Canvas, Copier, Mesh, Program, Target};
+use super::shaders;
+use super::shot::Shot;
+use crate::config::PictureSettings;
+use crate::model::Fault;
 
 /// Only what is brighter than this glows.
 const BLOOM_THRESHOLD: f32 = 0.62;
+const BLOOM_STRENGTH: f32 = 0.75;
 /// The bloom's smallest image is about this many rows, so it spreads alike at any resolution.
 const BLOOM_LAST_ROWS: u32 = 24;
 
@@ -16,18 +19,35 @@ const BLOOM_LAST_ROWS: u32 = 24;
 pub struct Bloom(Vec<Canvas>);
 
 impl Bloom {
-    pub fn new(size: UVec2) -> Self {
+    pub fn new(size: UVec2) -> Result<Self, Fault> {
         let halved = |size: &UVec2| (size.min_element() >= 2 * BLOOM_LAST_ROWS).then(|| *size / 2);
         let first = if size.min_element() > 800 {
             size / 4
         } else {
             size / 2
         };
-        Self(
-            std::iter::successors(Some(first), halved)
-                .map(Canvas::new)
-                .collect(),
-        )
+        let sizes = std::iter::successors(Some(first), halved);
+        Ok(Self(sizes.map(Canvas::new).collect::<Result<_, _>>()?))
+    }
+}
+
+/// How a picture is put on its target.
+#[derive(Clone, Copy)]
+pub struct Projection {
+    /// As shares of the target.
+    pub corners: [Vec2; 4],
+    pub brightness: f32,
+}
+
+impl Projection {
+    pub fn is_keystoned(&self) -> bool {
+        self.corners != PictureSettings::WHOLE_WINDOW
+    }
+
+    /// Whether every pixel of the picture reaches the target as it is, the pond aside.
+    pub fn is_plain(&self, shot: &Shot, target: &Target) -> bool {
+        let fits = shot.camera.size.as_uvec2() == target.size;
+        fits && self.brightness == 1.0 && !self.is_keystoned() && !shot.detail.bloom
     }
 }
 
@@ -36,54 +56,71 @@ pub struct Lens {
     plain: Program,
     blooming: Program,
     pond: Program,
+    copier: Copier,
     square: Mesh,
 }
 
 impl Lens {
     pub fn new() -> Result<Self, Fault> {
-        let program = |source: &[&str], uniforms, images, blend| {
-            Program::new(&Recipe {
-                source,
-                per_vertex: &["corner"],
-                per_instance: &[],
-                uniforms,
-                images,
-                blend,
-            })
-        };
-        let blur = [
-            include_str!("shaders/fill.glsl"),
-            include_str!("shaders/blur.glsl"),
-        ];
-        let (keystone, present) = (
-            include_str!("shaders/keystone.glsl"),
-            include_str!("shaders/present.glsl"),
-        );
         Ok(Self {
-            blur: program(&blur, 2, &["image"], Blend::Over)?,
-            plain: program(&[keystone, present], 5, &["image"], Blend::Replace)?,
-            blooming: program(
-                &["#define BLOOM", keystone, present],
-                5,
-                &["image", "bloom"],
-                Blend::Replace,
-            )?,
-            pond: program(
-                &[keystone, include_str!("shaders/pond.glsl")],
-                6,
-                &["image"],
-                Blend::Over,
-            )?,
+            blur: Program::new(&shaders::BLUR)?,
+            plain: Program::new(&shaders::PRESENT)?,
+            blooming: Program::new(&shaders::PRESENT_WITH_BLOOM)?,
+            pond: Program::new(&shaders::POND)?,
+            copier: Copier::new()?,
             square: Mesh::square(),
         })
     }
 
+    /// Covers the target.
+    pub fn project(
+        &self,
+        picture: &Canvas,
+        bloom: &Bloom,
+        projection: Projection,
+        shot: &Shot,
+        target: &Target,
+    ) {
+        if shot.detail.bloom {
+            self.gather(picture, bloom);
+        }
+        let [a, b, c, d] = in_perspective(projection.corners);
+        let levels = Vec4::new(
+            projection.brightness,
+            BLOOM_STRENGTH * shot.glow(),
+            0.0,
+            0.0,
+        );
+        let program = if shot.detail.bloom {
+            &self.blooming
+        } else {
+            &self.plain
+        };
+        target.paint(|| {
+            if projection.is_keystoned() {
+                target.clear(Vec4::W);
+            }
+            if projection.is_plain(shot, target) {
+                self.copier.copy(picture, target);
+            } else {
+                let images = [picture.image, bloom.0[0].image];
+                program.draw(target, &self.square, None, &[a, b, c, d, levels], &images);
+            }
+            if shot.camera.has_pond() {
+                self.reflect(picture, projection, shot, target);
+            }
+        });
+    }
+
     /// Spreads the picture's bright parts into `bloom`.
-    pub fn gather(&self, picture: &Canvas, Bloom(ladder): &Bloom) {
+    fn gather(&self, picture: &Canvas, Bloom(ladder): &Bloom) {
         let blur = |from: &Canvas, to: &Canvas, reach: f32, threshold: f32, kept: f32| {
-            let taps = reach / to.size.as_vec2();
+            let (taps, target) = (reach / to.size.as_vec2(), to.target());
             let uniforms = [taps.extend(threshold).extend(1.0 - kept), Vec4::X * kept];
-            to.retouch(|| self.blur.draw(&self.square, None, &uniforms, &[from.image]));
+            target.paint(|| {
+                self.blur
+                    .draw(&target, &self.square, None, &uniforms, &[from.image])
+            });
         };
         blur(picture, &ladder[0], 0.25, BLOOM_THRESHOLD, 0.0);
         for rungs in ladder.windows(2) {
@@ -94,59 +131,18 @@ impl Lens {
         }
     }
 
-    /// Comes after `present`, with the same `corners`.
-    pub fn reflect(
-        &self,
-        picture: &Canvas,
-        camera: &Camera,
-        corners: [Vec2; 4],
-        brightness: f32,
-        time: Micros,
-        motion: f32,
-    ) {
-        if camera.bank < 1.0 {
-            let [a, b, c, d] = in_perspective(corners);
-            let mirror = camera.project(Vec3::ZERO).y / camera.size.y * 0.6 + camera.bank * 0.4;
-            let water = Vec4::new(
-                brightness,
-                camera.bank,
-                mirror,
-                camera.size.y / camera.size.x,
-            );
-            let ripples = Vec4::new(turn(time, 3.3), turn(time, 2.1), motion, 0.0);
-            self.pond.draw(
-                &self.square,
-                None,
-                &[a, b, c, d, water, ripples],
-                &[picture.image],
-            );
-        }
-    }
-
-    /// Draws the picture on the current target, between `corners` (shares of it, with y as GL's).
-    pub fn present(
-        &self,
-        picture: &Canvas,
-        bloom: Option<(&Bloom, f32)>,
-        corners: [Vec2; 4],
-        brightness: f32,
-    ) {
-        let [a, b, c, d] = in_perspective(corners);
-        let strength = bloom.map_or(0.0, |(_, strength)| strength);
-        let uniforms = [a, b, c, d, Vec4::new(brightness, strength, 0.0, 0.0)];
-        match bloom {
-            Some((Bloom(ladder), _)) => {
-                self.blooming.draw(
-                    &self.square,
-                    None,
-                    &uniforms,
-                    &[picture.image, ladder[0].image],
-                );
-            }
-            None => self
-                .plain
-                .draw(&self.square, None, &uniforms, &[picture.image]),
-        }
+    fn reflect(&self, picture: &Canvas, projection: Projection, shot: &Shot, target: &Target) {
+        let (camera, time) = (&shot.camera, shot.time);
+        let [a, b, c, d] = in_perspective(projection.corners);
+        let mirror = camera.project(Vec3::ZERO).y / camera.size.y * 0.6 + camera.bank * 0.4;
+        let tallness = camera.size.y / camera.size.x;
+        let water = Vec4::new(projection.brightness, camera.bank, mirror, tallness);
+        let ripples = Vec4::new(turn(time, 3.3), turn(time, 2.1), shot.motion(), 0.0);
+        // Only the part below the bank is drawn.
+        let (left, right) = (a.lerp(d, camera.bank), b.lerp(c, camera.bank));
+        let uniforms = [left, right, c, d, water, ripples];
+        self.pond
+            .draw(target, &self.square, None, &uniforms, &[picture.image]);
     }
 }
 

@@ -7,14 +7,15 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use super::brush::{Ink, solid};
 use super::drums::Drum;
 use super::emblem::Emblem;
-use super::gpu::{Blend, Image, Mesh, Program, Recipe};
+use super::gpu::{Image, Mesh, Program, Renderer, Target};
 use super::light::FLAME;
+use super::shaders;
 use super::shot::Shot;
 use crate::config::{Config, View};
 use crate::model::{Fault, smoothstep};
 
 const FONT: &[u8] = include_bytes!("../../assets/Andika-Regular.ttf");
-/// Words are set once at this size, and scaled.
+/// Words are set once at this size, or what the driver's largest image allows, and scaled.
 const EM_PX: f32 = 96.0;
 const LINE_EMS: f32 = 30.0;
 
@@ -48,14 +49,7 @@ impl Lettering {
                     "install worldtree again",
                 )
             })?,
-            program: Program::new(&Recipe {
-                source: &[include_str!("shaders/label.glsl")],
-                per_vertex: &["corner"],
-                per_instance: &[],
-                uniforms: 3,
-                images: &["label"],
-                blend: Blend::Over,
-            })?,
+            program: Program::new(&shaders::LABEL)?,
             square: Mesh::square(),
             keys: Vec::new(),
             caption: None,
@@ -83,18 +77,19 @@ impl Lettering {
 
     fn set(&self, text: &str) -> Option<Label> {
         const MARGIN_PX: f32 = 16.0;
-        const TALLEST_PX: f32 = 2000.0;
+        const TALLEST_EMS: f32 = 21.0;
+        let em_px = EM_PX.min(Renderer::in_use().largest_side_px as f32 / (LINE_EMS + 3.0));
         let mut layout = Layout::new(CoordinateSystem::PositiveYDown);
         layout.reset(&LayoutSettings {
-            max_width: Some(LINE_EMS * EM_PX),
+            max_width: Some(LINE_EMS * em_px),
             horizontal_align: HorizontalAlign::Center,
             line_height: 0.8,
             ..LayoutSettings::default()
         });
-        layout.append(&[&self.font], &TextStyle::new(text.trim(), EM_PX, 0));
+        layout.append(&[&self.font], &TextStyle::new(text.trim(), em_px, 0));
         let glyphs = || {
             layout.glyphs().iter().filter(|glyph| {
-                glyph.width > 0 && glyph.y < TALLEST_PX && !glyph.parent.is_whitespace()
+                glyph.width > 0 && glyph.y < TALLEST_EMS * em_px && !glyph.parent.is_whitespace()
             })
         };
         let least = glyphs()
@@ -123,11 +118,11 @@ impl Lettering {
         }
         Some(Label {
             image: Image::new(size, &rgba).with_mipmaps(),
-            size_ems: size.as_vec2() / EM_PX,
+            size_ems: size.as_vec2() / em_px,
         })
     }
 
-    pub fn draw_keys(&self, shot: &Shot, drums: &[Drum]) {
+    pub fn draw_keys(&self, shot: &Shot, drums: &[Drum], target: &Target) {
         for (station, (label, drum)) in self.keys.iter().zip(drums).enumerate() {
             let Some(label) = label else { continue };
             let outward = if shot.camera.view == View::Wall {
@@ -145,6 +140,7 @@ impl Lettering {
             let em_px = (0.46 * metre).min(4.5 * metre / label.size_ems.x);
             let ink = solid(Emblem::of(station).colour.lerp(FLAME, 0.55));
             self.stamp(
+                target,
                 shot,
                 label,
                 shot.camera.project(foot) + down * clear_m * metre,
@@ -155,7 +151,7 @@ impl Lettering {
     }
 
     /// It gives way as soon as a visitor plays. The table shows it to both sides.
-    pub fn draw_caption(&self, shot: &Shot, keys_shown: bool) {
+    pub fn draw_caption(&self, shot: &Shot, keys_shown: bool, target: &Target) {
         let (Some(label), shown) = (
             &self.caption,
             smoothstep(1.0, 0.0, shot.impressions.company),
@@ -183,7 +179,7 @@ impl Lettering {
                     at_height(11.5)
                 };
                 let middle = Vec2::new(size.x / 2.0, y);
-                self.stamp(shot, label, middle, Vec2::Y * em_px, ink);
+                self.stamp(target, shot, label, middle, Vec2::Y * em_px, ink);
             }
             View::Table => {
                 let disc = size.min_element();
@@ -192,6 +188,7 @@ impl Lettering {
                     .min(disc * 0.1 / label.size_ems.y);
                 for down in [Vec2::Y, Vec2::NEG_Y] {
                     self.stamp(
+                        target,
                         shot,
                         label,
                         size / 2.0 + down * disc * 0.29,
@@ -204,7 +201,15 @@ impl Lettering {
     }
 
     /// `down` is one em long, and points from the top of the letters to their feet.
-    fn stamp(&self, shot: &Shot, label: &Label, middle: Vec2, down: Vec2, ink: Ink) {
+    fn stamp(
+        &self,
+        target: &Target,
+        shot: &Shot,
+        label: &Label,
+        middle: Vec2,
+        down: Vec2,
+        ink: Ink,
+    ) {
         let sides: Vec4 = (
             -down.perp() * label.size_ems.x / 2.0,
             down * label.size_ems.y / 2.0,
@@ -214,13 +219,9 @@ impl Lettering {
             (down * 0.05, solid(shot.light.shade) * ink.w * 0.85),
             (Vec2::ZERO, ink),
         ] {
-            let uniforms = [
-                (middle + nudge, shot.camera.size.recip()).into(),
-                sides,
-                ink,
-            ];
+            let uniforms = [(middle + nudge, Vec2::ZERO).into(), sides, ink];
             self.program
-                .draw(&self.square, None, &uniforms, &[label.image.0]);
+                .draw(target, &self.square, None, &uniforms, &[label.image.0]);
         }
     }
 }

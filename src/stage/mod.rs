@@ -9,38 +9,44 @@ mod camera;
 mod curtain;
 mod curves;
 mod drums;
+mod easel;
 mod emblem;
+mod foreground;
+mod governor;
 mod gpu;
 mod impressions;
 mod lens;
 mod lettering;
 mod light;
+mod painter;
 mod people;
 mod props;
 mod quality;
 mod scene;
 mod scenery;
+mod shaders;
 mod shot;
+mod sweep;
 mod tree;
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec4};
 
 use crate::config::{Config, PictureSettings, Quality};
 use crate::model::{Fault, Micros};
 use camera::Framing;
 use curtain::Curtain;
-use gpu::Canvas;
+use easel::{Easel, Fitting};
+use governor::Governor;
 pub use gpu::Renderer;
-use lens::Lens;
+use gpu::{Canvas, Target};
+use lens::{Lens, Projection};
 use light::Light;
+use quality::Detail;
 #[cfg(feature = "bench")]
 pub use quality::LADDER;
-use quality::{Detail, Governor};
 pub use scene::{Exposure, Scene};
-use scenery::{Easel, Scenery};
+use scenery::Scenery;
 use shot::Shot;
-
-const BLOOM_STRENGTH: f32 = 0.75;
 
 /// Must be made, used and dropped on the window's thread, while the window is open.
 pub struct Stage {
@@ -49,7 +55,8 @@ pub struct Stage {
     scale: f32,
     scenery: Scenery,
     lens: Lens,
-    easel: Option<Easel>,
+    /// With the size and the wind that it was made for.
+    fitting: Option<((UVec2, bool), Fitting)>,
     print: Option<Canvas>,
     curtain: Curtain,
     governor: Governor,
@@ -63,7 +70,7 @@ impl Stage {
             scale: config.tree.scale,
             scenery: Scenery::new(config)?,
             lens: Lens::new()?,
-            easel: None,
+            fitting: None,
             print: None,
             curtain: Curtain::default(),
             governor: Governor::new(Renderer::in_use().is_software()),
@@ -95,21 +102,24 @@ impl Stage {
         }
     }
 
-    /// Covers the window. `frame_time` is how long the last frame took.
-    pub fn draw(&mut self, scene: &Scene, exposure: &Exposure, frame_time: Micros) {
+    /// Covers the window. `frame_time` is how long the last frame took. With a fault, the
+    /// picture was drawn smaller and stretched, or at worst is black.
+    pub fn draw(
+        &mut self,
+        scene: &Scene,
+        exposure: &Exposure,
+        frame_time: Micros,
+    ) -> Result<(), Fault> {
         // After hours the frame loop rests, which must not pass for slow frames.
         if self.settings.quality == Quality::Auto && exposure.open {
             self.governor.observe(frame_time);
         }
-        let window = Vec2::from(macroquad::miniquad::window::screen_size()).as_uvec2();
-        let brightness = self.paint(scene, exposure, window, self.quality());
-        // The window's y runs upwards.
-        let corners = self
-            .settings
-            .keystone
-            .map(|corner| Vec2::new(corner.x, 1.0 - corner.y));
-        let covers = brightness > 0.0 && !self.is_keystoned();
-        gpu::paint_window(covers, || self.present(corners, brightness, exposure.time));
+        self.paint(
+            (scene, exposure),
+            self.quality(),
+            &Target::window(),
+            Scenery::renew,
+        )
     }
 
     /// The picture as RGBA, top row first, at high quality unless a level is set.
@@ -117,44 +127,35 @@ impl Stage {
         &mut self,
         scene: &Scene,
         exposure: &Exposure,
-        width: u32,
-        height: u32,
-    ) -> Vec<u8> {
-        let size = UVec2::new(width, height);
-        let brightness = self.paint(scene, exposure, size, self.settings.quality);
-        let print = self
-            .print
-            .take()
-            .filter(|print| print.size == size)
-            .unwrap_or_else(|| Canvas::new(size));
-        print.paint(|| self.present(self.settings.keystone, brightness, exposure.time));
-        let mut rgba = self.print.insert(print).pixels();
-        rgba.iter_mut()
-            .skip(3)
-            .step_by(4)
-            .for_each(|alpha| *alpha = u8::MAX);
-        rgba
+        size: [u32; 2],
+    ) -> Result<Vec<u8>, Fault> {
+        let print = self.print.take().filter(|print| print.size == size.into());
+        let print = print.map_or_else(|| Canvas::new(size.into()), Ok)?;
+        let quality = self.settings.quality;
+        self.paint(
+            (scene, exposure),
+            quality,
+            &print.target(),
+            Scenery::renew_for_film,
+        )?;
+        Ok(self.print.insert(print).pixels())
     }
 
-    /// Paints the easel, unless it is dark. Returns the brightness to show it with.
-    fn paint(&mut self, scene: &Scene, exposure: &Exposure, size: UVec2, quality: Quality) -> f32 {
-        let brightness = self.curtain.brightness(exposure.time, exposure.open);
-        if brightness == 0.0 {
-            return brightness;
-        }
-        let (detail, bordered) = (Detail::of(quality), self.is_keystoned());
-        self.easel
-            .take_if(|easel| easel.made_for != (size, quality));
-        let easel = self.easel.get_or_insert_with(|| {
-            self.scenery.easel(
-                self.framing.camera(detail.drawn_size(size).as_vec2()),
-                (size, quality),
-            )
-        });
-        let shot = Shot {
-            camera: easel.camera,
+    fn paint(
+        &mut self,
+        (scene, exposure): (&Scene, &Exposure),
+        quality: Quality,
+        target: &Target,
+        renew: fn(&mut Scenery, &mut Easel, &Shot),
+    ) -> Result<(), Fault> {
+        let projection = Projection {
+            corners: self.settings.keystone,
+            brightness: self.curtain.brightness(exposure.time, exposure.open),
+        };
+        let shot_by = |camera| Shot {
+            camera,
             light: Light::at(exposure.time),
-            detail,
+            detail: Detail::of(quality),
             impressions: &scene.impressions,
             wakes: &scene.wakes,
             blossom: scene.blossom,
@@ -163,38 +164,40 @@ impl Stage {
             calm: self.settings.calm,
             scale: self.scale,
         };
-        self.scenery.paint(easel, scene, exposure, &shot, bordered);
-        if let Some(bloom) = &easel.bloom {
-            self.lens.gather(&easel.picture, bloom);
-        }
-        brightness
-    }
-
-    fn is_keystoned(&self) -> bool {
-        self.settings.keystone != PictureSettings::WHOLE_WINDOW
-    }
-
-    fn present(&self, corners: [Vec2; 4], brightness: f32, time: Micros) {
-        if let Some(easel) = self.easel.as_ref().filter(|_| brightness > 0.0) {
-            let (glow, motion) = if self.settings.calm {
-                (shot::CALM_GLOW, shot::CALM_MOTION)
+        let wanted = (target.size, Detail::of(quality).wind);
+        self.fitting.take_if(|(made_for, _)| *made_for != wanted);
+        let (_, fitting) = self.fitting.get_or_insert_with(|| {
+            let make = |size| self.scenery.easel(&shot_by(self.framing.camera(size)));
+            (wanted, Fitting::new(target.size, make))
+        });
+        if let Some(easel) = fitting
+            .easel
+            .as_mut()
+            .filter(|_| projection.brightness > 0.0)
+        {
+            let shot = shot_by(easel.camera);
+            renew(&mut self.scenery, easel, &shot);
+            let needs_lens = !projection.is_plain(&shot, target) || shot.camera.has_pond();
+            let first = if needs_lens {
+                easel.picture.target()
             } else {
-                (1.0, 1.0)
+                *target
             };
-            let bloom = easel
-                .bloom
-                .as_ref()
-                .map(|bloom| (bloom, BLOOM_STRENGTH * glow));
-            self.lens
-                .present(&easel.picture, bloom, corners, brightness);
-            self.lens.reflect(
-                &easel.picture,
-                &easel.camera,
-                corners,
-                brightness,
-                time,
-                motion,
+            self.scenery.paint(
+                easel,
+                (scene, exposure),
+                &shot,
+                &first,
+                projection.is_keystoned(),
             );
+            if needs_lens {
+                self.lens
+                    .project(&easel.picture, &easel.bloom, projection, &shot, target);
+            }
+        } else {
+            target.paint(|| target.clear(Vec4::W));
         }
+        gpu::finish_frame();
+        fitting.shortfall.clone().map_or(Ok(()), Err)
     }
 }

@@ -34,6 +34,18 @@ pub struct Exposure {
     pub open: bool,
 }
 
+impl Exposure {
+    /// The bare picture, with the world exactly at `time`.
+    pub fn at(time: Micros) -> Self {
+        Self {
+            time,
+            bodies_at: time,
+            show_keys: false,
+            open: true,
+        }
+    }
+}
+
 impl Scene {
     /// `seed` varies the sparks and the ways that light takes through the tree.
     pub fn new(config: &Config, seed: u64) -> Self {

@@ -1,33 +1,33 @@
-//! Everything in the picture, and the order in which it is painted: from far to near, with no depth buffer.
+//! Everything in the picture, and the order in which it is painted: from far to near, with no
+//! depth buffer.
+//!
+//! What changes slowly is kept, and renewed a few rows a frame. The cloth holds the backdrop. The
+//! plate holds the cloth and, without wind, all else that then stands still. A frame is a copy of
+//! the plate with what moves on top, veiled where it belongs behind a part of the plate.
 
-use glam::{UVec2, Vec2, Vec3};
+use std::ops::Range;
 
-use super::backdrop::{Backdrop, Cloth};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::backdrop::Backdrop;
 use super::birds::{Birds, Side};
-use super::brush::{Brush, Painter, solid};
-use super::camera::Camera;
+use super::brush::{Brush, solid};
 use super::drums::{Drum, HEAD_HEIGHT_M};
-use super::gpu::Canvas;
-use super::lens::Bloom;
+use super::easel::{Cover, Easel};
+use super::gpu::{Copier, Target};
 use super::lettering::Lettering;
+use super::light::Light;
+use super::painter::Painter;
 use super::people::Figure;
 use super::props::Furniture;
-use super::quality::Detail;
 use super::shot::Shot;
-use super::tree::{Sheets, Tree};
-use super::{Exposure, Scene, air};
-use crate::config::{Config, Quality};
-use crate::model::Fault;
+use super::tree::Tree;
+use super::{Exposure, Scene, air, foreground};
+use crate::config::{Config, View};
+use crate::model::{Fault, Micros};
 
-/// All that is kept for one size and quality of picture.
-pub struct Easel {
-    pub made_for: (UVec2, Quality),
-    pub camera: Camera,
-    pub picture: Canvas,
-    pub bloom: Option<Bloom>,
-    cloth: Cloth,
-    sheets: Sheets,
-}
+/// A film paints the backdrop anew this often.
+const FILM_CLOTH_EVERY: Micros = Micros::from_millis(500);
 
 /// Something that stands on the floor, by its place in its own list.
 #[derive(Clone, Copy)]
@@ -45,6 +45,7 @@ pub struct Scenery {
     furniture: Furniture,
     drums: Vec<Drum>,
     painter: Painter,
+    copier: Copier,
     brush: Brush,
     figures: Vec<Figure>,
     standing: Vec<(f32, Standing)>,
@@ -66,98 +67,190 @@ impl Scenery {
             furniture,
             drums: drums.collect(),
             painter: Painter::new()?,
+            copier: Copier::new()?,
             brush: Brush::default(),
             figures: Vec::new(),
             standing: Vec::new(),
         })
     }
 
-    pub fn easel(&mut self, camera: Camera, made_for: (UVec2, Quality)) -> Easel {
-        let (size, detail) = (camera.size.as_uvec2(), Detail::of(made_for.1));
-        Easel {
-            made_for,
-            camera,
-            picture: Canvas::new(size),
-            bloom: detail.bloom.then(|| Bloom::new(size)),
-            cloth: Cloth::new(&camera),
-            sheets: self.tree.sheets(&mut self.painter, &camera, &detail),
+    /// An easel for the size and the wind of `shot`.
+    pub fn easel(&mut self, shot: &Shot) -> Result<Easel, Fault> {
+        let sheets = self
+            .tree
+            .sheets(&mut self.painter, &shot.camera, shot.detail.wind)?;
+        let mut easel = Easel::new(shot.camera, sheets, shot.detail.wind)?;
+        if let Some(target) = easel.mask.as_ref().map(|mask| mask.target()) {
+            target.paint(|| {
+                target.clear(Vec4::ZERO);
+                let colours = [Cover::Tree, Cover::NearLeaves].map(Cover::colour);
+                self.tree
+                    .draw_silhouette(&mut easel.sheets, colours, shot, &target);
+                let colours = [Cover::NearLeaves, Cover::Surround].map(Cover::colour);
+                foreground::draw_in(&mut self.brush, shot, colours);
+                self.painter.flush(&mut self.brush, &target);
+            });
         }
+        Ok(easel)
     }
 
-    /// Paints the easel's picture. A `bordered` one fades to black in its outermost pixels, which
-    /// smooths the slanted edges of a keystone.
+    /// Renews the rows of cloth and plate that are due.
+    pub fn renew(&mut self, easel: &mut Easel, shot: &Shot) {
+        let (time, height) = (shot.time, easel.plate.size.y);
+        let rows = easel.cloth_sweep.due(time, height, shot.detail.cloth_lap);
+        self.paint_cloth(easel, shot, rows);
+        let rows = easel.plate_sweep.due(time, height, shot.detail.plate_lap);
+        self.paint_plate(easel, shot, rows);
+    }
+
+    /// Renews all, so that the frame owes nothing to those before it.
+    pub fn renew_for_film(&mut self, easel: &mut Easel, shot: &Shot) {
+        let time = shot.time - Micros(shot.time.0.rem_euclid(FILM_CLOTH_EVERY.0));
+        let (light, rows) = (Light::at(time), 0..easel.plate.size.y);
+        if easel.cloth_time.replace(time) != Some(time) {
+            self.paint_cloth(
+                easel,
+                &Shot {
+                    time,
+                    light,
+                    ..*shot
+                },
+                rows.clone(),
+            );
+        }
+        self.paint_plate(easel, shot, rows);
+    }
+
+    fn paint_cloth(&mut self, easel: &Easel, shot: &Shot, rows: Range<u32>) {
+        if rows.is_empty() {
+            return;
+        }
+        let target = easel.cloth.target().within(rows);
+        target.paint(|| {
+            // Shadows come first, so that where they overlap they do not grow darker.
+            target.clear(Vec4::ZERO);
+            for piece in &self.furniture.pieces {
+                piece.draw_shadow(&mut self.brush, shot);
+            }
+            self.painter.flush(&mut self.brush, &target);
+            self.backdrop.draw(shot, &target);
+        });
+    }
+
+    fn paint_plate(&mut self, easel: &mut Easel, shot: &Shot, rows: Range<u32>) {
+        if rows.is_empty() {
+            return;
+        }
+        let target = easel.plate.target().within(rows);
+        target.paint(|| {
+            self.backdrop.hang(&easel.cloth, shot, &target);
+            for drum in &self.drums {
+                drum.draw_pool(&mut self.brush, shot);
+            }
+            if !shot.detail.wind {
+                air::draw_stars(&mut self.brush, shot, self.furniture.terrace_edge_m());
+                self.furniture.draw_terrace(&mut self.brush, shot);
+                self.painter.flush(&mut self.brush, &target);
+                self.tree.draw_wood(&mut easel.sheets, shot, &target);
+                self.tree.draw_near_leaves(&mut easel.sheets, shot, &target);
+                self.tree.draw_lanterns(&mut self.brush, shot);
+                foreground::draw(&mut self.brush, shot);
+            }
+            self.painter.flush(&mut self.brush, &target);
+        });
+    }
+
+    /// Paints a frame, on a target of the easel's size. A `bordered` one fades to black in its
+    /// outermost pixels, which smooths the slanted edges of a keystone.
     pub fn paint(
         &mut self,
         easel: &mut Easel,
-        scene: &Scene,
-        exposure: &Exposure,
+        (scene, exposure): (&Scene, &Exposure),
         shot: &Shot,
+        target: &Target,
         bordered: bool,
     ) {
         let blend = scene.blend(exposure.bodies_at);
         self.arrange(scene, blend, shot);
-        self.backdrop.renew(
-            &mut easel.cloth,
-            &shot.camera,
-            shot.time,
-            shot.detail.backdrop_every,
-        );
-        let size = shot.camera.size;
         let trunk = self
             .standing
             .partition_point(|(nearness, _)| *nearness < 0.0);
-        easel.picture.paint(|| {
-            // Shadows come first, so that where they overlap they do not grow darker.
-            self.furniture
-                .pieces
-                .iter()
-                .for_each(|piece| piece.draw_shadow(&mut self.brush, shot));
-            self.figures
-                .iter()
-                .for_each(|figure| figure.draw_shadow(&mut self.brush, shot));
-            self.painter.flush(&mut self.brush, size);
-            self.backdrop.draw(&easel.cloth, shot.impressions.hush);
-
-            air::draw_sky(&mut self.brush, shot, self.furniture.terrace_edge_m());
-            self.furniture.draw_far(&mut self.brush, shot);
-            self.tree.draw_ground(&mut self.brush, shot);
-            self.drums
-                .iter()
-                .for_each(|drum| drum.draw_ground(&mut self.brush, shot));
+        let behind = target.behind(easel.veil(Cover::Tree));
+        let among_leaves = target.behind(easel.veil(Cover::NearLeaves));
+        let is_round = shot.camera.view == View::Table;
+        let before = target.behind(easel.veil(Cover::Surround).filter(|_| is_round));
+        target.paint(|| {
+            self.copier.copy(&easel.plate, target);
+            for figure in &self.figures {
+                figure.draw_shadow(&mut self.brush, shot);
+            }
+            self.painter.shade(&mut self.brush, &behind, &easel.plate);
+            self.paint_ground(shot);
             self.paint_standing(0..trunk, shot);
-            self.birds.draw(
-                Side::Behind,
-                &scene.birds,
-                blend,
-                shot,
-                &mut self.painter,
-                &mut self.brush,
-            );
-            self.tree
-                .draw(&mut easel.sheets, &mut self.painter, &mut self.brush, shot);
+            self.paint_birds(Side::Behind, (scene, blend), shot, &behind);
+            if shot.detail.wind {
+                self.tree.draw_wood(&mut easel.sheets, shot, target);
+            }
+            self.tree.draw_sap(&mut self.brush, shot);
+            self.painter.flush(&mut self.brush, &among_leaves);
+            if shot.detail.wind {
+                self.tree.draw_near_leaves(&mut easel.sheets, shot, target);
+                self.tree.draw_lanterns(&mut self.brush, shot);
+            }
+            self.tree.draw_lights(&mut self.brush, shot);
             self.paint_standing(trunk..self.standing.len(), shot);
-            self.birds.draw(
-                Side::Before,
-                &scene.birds,
-                blend,
-                shot,
-                &mut self.painter,
-                &mut self.brush,
-            );
+            self.paint_birds(Side::Before, (scene, blend), shot, &before);
             air::draw_near(&mut self.brush, shot, &self.tree);
+            if shot.detail.wind {
+                foreground::draw(&mut self.brush, shot);
+            }
             if bordered {
-                let corners = [Vec2::ZERO, size * Vec2::X, size, size * Vec2::Y, Vec2::ZERO];
-                corners.windows(2).for_each(|side| {
-                    self.brush
-                        .soft_limb([side[0], side[1]], [1.5; 2], [solid(Vec3::ZERO); 2], 2.5)
-                });
+                self.paint_border(shot.camera.size);
             }
-            self.painter.flush(&mut self.brush, size);
+            self.painter.flush(&mut self.brush, &before);
             if exposure.show_keys {
-                self.lettering.draw_keys(shot, &self.drums);
+                self.lettering.draw_keys(shot, &self.drums, target);
             }
-            self.lettering.draw_caption(shot, exposure.show_keys);
+            self.lettering
+                .draw_caption(shot, exposure.show_keys, target);
         });
+    }
+
+    /// What moves behind everyone, and under their feet.
+    fn paint_ground(&mut self, shot: &Shot) {
+        let edge_m = self.furniture.terrace_edge_m();
+        air::draw_glints(&mut self.brush, shot, edge_m);
+        if shot.detail.wind {
+            air::draw_stars(&mut self.brush, shot, edge_m);
+            self.furniture.draw_terrace(&mut self.brush, shot);
+        }
+        self.furniture.draw_candles(&mut self.brush, shot);
+        self.tree.draw_ground(&mut self.brush, shot);
+        for drum in &self.drums {
+            drum.draw_ground(&mut self.brush, shot);
+        }
+    }
+
+    /// Paints what the brush holds, then the birds on one side of the trunk.
+    fn paint_birds(
+        &mut self,
+        side: Side,
+        (scene, blend): (&Scene, f32),
+        shot: &Shot,
+        target: &Target,
+    ) {
+        self.birds
+            .pose(side, &scene.birds, blend, shot, &mut self.brush);
+        self.painter.flush(&mut self.brush, target);
+        self.birds.draw(shot, target);
+    }
+
+    fn paint_border(&mut self, size: Vec2) {
+        let corners = [Vec2::ZERO, size * Vec2::X, size, size * Vec2::Y, Vec2::ZERO];
+        for side in corners.windows(2) {
+            self.brush
+                .soft_limb([side[0], side[1]], [1.5; 2], [solid(Vec3::ZERO); 2], 2.5);
+        }
     }
 
     /// Poses the people who can be seen, and puts everything in order of depth.
@@ -201,7 +294,7 @@ impl Scenery {
         self.birds.sort(&scene.birds, camera);
     }
 
-    fn paint_standing(&mut self, range: std::ops::Range<usize>, shot: &Shot) {
+    fn paint_standing(&mut self, range: Range<usize>, shot: &Shot) {
         for (_, thing) in &self.standing[range] {
             match *thing {
                 Standing::Piece(index) => self.furniture.pieces[index].draw(&mut self.brush, shot),

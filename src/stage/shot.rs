@@ -15,6 +15,7 @@ use crate::model::{Beat, Micros};
 pub const CALM_MOTION: f32 = 0.3;
 pub const CALM_GLOW: f32 = 0.5;
 
+#[derive(Clone, Copy)]
 pub struct Shot<'a> {
     pub camera: Camera,
     pub light: Light,
@@ -33,6 +34,11 @@ pub struct Shot<'a> {
 impl Shot<'_> {
     pub fn motion(&self) -> f32 {
         if self.calm { CALM_MOTION } else { 1.0 }
+    }
+
+    /// How strongly things move in the wind.
+    pub fn sway(&self) -> f32 {
+        if self.detail.wind { self.motion() } else { 0.0 }
     }
 
     pub fn glow(&self) -> f32 {

@@ -49,6 +49,10 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 stage: Stage::new(&config)?,
                 scene: Scene::new(&config, startup.options.run.seed),
                 stage_alarm: startup.faults.alarm(Level::Error, "The old picture stays"),
+                size_alarm: startup.faults.alarm(
+                    Level::Warn,
+                    "The picture is drawn as large as it can be, and stretched",
+                ),
                 save_alarm: Rc::new(
                     startup
                         .faults
@@ -97,6 +101,7 @@ struct Window {
     config: Arc<Config>,
     stage: Stage,
     stage_alarm: Alarm,
+    size_alarm: Alarm,
     /// A save that failed stays a fault after the set-up screen has closed.
     save_alarm: Rc<Alarm>,
     scene: Scene,
@@ -131,7 +136,8 @@ impl Window {
         let glimpse = self.show.glimpse(&mut self.scene);
         self.take_up(glimpse.config);
         self.dress_window();
-        self.stage.draw(&self.scene, &glimpse.exposure, frame_time);
+        self.size_alarm
+            .follow(self.stage.draw(&self.scene, &glimpse.exposure, frame_time));
 
         let frame = FrameFacts {
             took: frame_time,

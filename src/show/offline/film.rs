@@ -49,6 +49,9 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
     let (seed, start) = (options.seed, options.start);
     open_window(&display, WINDOW_SIZE, false, async move {
         let mut stage = Stage::new(&settings.config)?;
+        let mut scene = Scene::new(&settings.config, seed);
+        // A size that the driver refuses must not cost the earlier film.
+        stage.photograph(&scene, &Exposure::at(start), film.size)?;
         let folder_failure = |error| Failure::of_writing(&film.folder, &error);
         try_writing_in(&film.folder).map_err(folder_failure)?;
         let trace = options.trace.as_deref().map(Destination::claim);
@@ -56,7 +59,6 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
         let signals = Signals::catch_one()?;
         (earlier_frames.iter().try_for_each(std::fs::remove_file)).map_err(folder_failure)?;
         let mut rehearsal = Rehearsal::begin(&settings, &options, playlist, trace)?;
-        let mut scene = Scene::new(&settings.config, seed);
         let count = ((film.seconds * film.frames_per_second - 1e-6).ceil() as u64).max(1);
         let mut progress = Progress::new(count);
         // A step hears strokes up to its end, which may be later than the frame within it.
@@ -78,13 +80,7 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
                 scene.hear(&stroke);
             }
             scene.look_at(rehearsal.world());
-            let exposure = Exposure {
-                time,
-                bodies_at: time,
-                show_keys: false,
-                open: true,
-            };
-            let pixels = stage.photograph(&scene, &exposure, film.size[0], film.size[1]);
+            let pixels = stage.photograph(&scene, &Exposure::at(time), film.size)?;
             let path = film.folder.join(name_of_frame(frame));
             save_png(&path, film.size, &pixels)
                 .map_err(|error| Failure::of_writing(&path, &error))?;

@@ -8,10 +8,11 @@ mod wakes;
 
 use glam::{Vec2, Vec4};
 
-use super::brush::{Brush, CRISP_PX, Knot, Painter, shine};
+use super::brush::{Brush, CRISP_PX, Knot, shine};
 use super::camera::Camera;
 use super::curves::mix;
-use super::gpu::{Blend, Buffer, Image, Mesh, Program, QUAD, Recipe};
+use super::gpu::{Buffer, Image, Mesh, Program, QUAD, Target};
+use super::shaders;
 use super::shot::Shot;
 use crate::config::Config;
 use crate::flock::BirdView;
@@ -43,20 +44,10 @@ pub struct Birds {
 
 impl Birds {
     pub fn new(config: &Config) -> Result<Self, Fault> {
-        let program = |switch| {
-            Program::new(&Recipe {
-                source: &[switch, include_str!("../shaders/bird.glsl")],
-                per_vertex: &["corner"],
-                per_instance: &["centre", "axes", "wings", "tint"],
-                uniforms: 1 + OUTLINES.len(),
-                images: &["plumage"],
-                blend: Blend::Over,
-            })
-        };
         Ok(Self {
             kinds: config.species.iter().map(Kind::of).collect(),
-            fine: (program("#define FINE")?, mesh(5, 9)),
-            plain: (program("")?, mesh(1, 1)),
+            fine: (Program::new(&shaders::FINE_BIRD)?, mesh(5, 9)),
+            plain: (Program::new(&shaders::BIRD)?, mesh(1, 1)),
             sharp: plumage::image(128).with_mipmaps(),
             blunt: plumage::image(32),
             order: Vec::new(),
@@ -65,7 +56,7 @@ impl Birds {
         })
     }
 
-    /// Comes before the two calls of `draw`.
+    /// Comes before the two calls of `pose`.
     pub fn sort(&mut self, birds: &[BirdView], camera: &Camera) {
         let known = birds
             .iter()
@@ -77,14 +68,13 @@ impl Birds {
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     }
 
-    /// Draws what the brush holds, then the birds on one side of the trunk.
-    pub fn draw(
+    /// Readies the birds on one side of the trunk for `draw`. Halos and trails go to the brush.
+    pub fn pose(
         &mut self,
         side: Side,
         birds: &[BirdView],
         blend: f32,
         shot: &Shot,
-        painter: &mut Painter,
         brush: &mut Brush,
     ) {
         let (behind, before) = self
@@ -131,24 +121,24 @@ impl Birds {
             }
             self.instances.push(instance);
         }
-        painter.flush(brush, shot.camera.size);
+    }
 
-        let mut uniforms = [shot.camera.size.recip().extend(0.0).extend(0.0); 1 + OUTLINES.len()];
-        for (uniform, plumage) in uniforms[1..].iter_mut().zip(OUTLINES.map(Plumage::of)) {
-            *uniform = Vec4::new(plumage.tail_length, plumage.streaming, plumage.sweep, 0.0);
-        }
-        let image = if shot.detail.finery || birds.len() <= shot.detail.fine_birds {
+    pub fn draw(&mut self, shot: &Shot, target: &Target) {
+        let uniforms = OUTLINES
+            .map(Plumage::of)
+            .map(|plumage| Vec4::new(plumage.tail_length, plumage.streaming, plumage.sweep, 0.0));
+        let image = if shot.detail.finery || self.order.len() <= shot.detail.fine_birds {
             &self.sharp
         } else {
             &self.blunt
         };
-        let (program, mesh) = if birds.len() <= shot.detail.fine_birds {
+        let (program, mesh) = if self.order.len() <= shot.detail.fine_birds {
             &self.fine
         } else {
             &self.plain
         };
         self.buffer.fill(&self.instances);
-        program.draw(mesh, Some(&self.buffer), &uniforms, &[image.0]);
+        program.draw(target, mesh, Some(&self.buffer), &uniforms, &[image.0]);
     }
 }
 

@@ -2,10 +2,16 @@
 
 use glam::UVec2;
 use macroquad::miniquad::{
-    FilterMode, MipmapFilterMode, PassAction, RenderPass, TextureId, TextureParams,
+    FilterMode, MipmapFilterMode, RawId, RenderPass, TextureId, TextureParams, gl,
 };
 
-use super::with_gl;
+use super::Target;
+use super::context::{Renderer, gl_number, with_gl};
+use crate::model::Fault;
+
+const GL_BGRA: u32 = 0x80E1;
+/// A driver holds one error of each kind. A lost context gives errors without end.
+const MOST_ERRORS: usize = 8;
 
 /// An RGBA image.
 pub struct Image(pub TextureId);
@@ -44,42 +50,67 @@ impl Drop for Image {
 /// An image to draw on. Its first row is the top of the picture.
 pub struct Canvas {
     pass: RenderPass,
+    pub(super) framebuffer: u32,
     pub image: TextureId,
     pub size: UVec2,
 }
 
 impl Canvas {
-    pub fn new(size: UVec2) -> Self {
-        let size = size.max(UVec2::ONE);
+    pub fn new(size: UVec2) -> Result<Self, Fault> {
+        let (size, renderer) = (size.max(UVec2::ONE), Renderer::in_use());
+        let refusal = |cause: &str| {
+            Fault::new(
+                format!(
+                    "the graphics driver cannot draw {}x{} pixels: {cause}",
+                    size.x, size.y
+                ),
+                "choose a smaller size, or use a graphics card with more memory",
+            )
+        };
+        if size.max_element() > renderer.largest_side_px {
+            return Err(refusal(&format!(
+                "its limit is {} a side",
+                renderer.largest_side_px
+            )));
+        }
+        take_errors();
         let params = TextureParams {
             width: size.x,
             height: size.y,
             ..TextureParams::default()
         };
+        let image = with_gl(|gl| gl.new_render_texture(params));
+        if renderer.blits_best() {
+            put_in_window_order(image, size);
+        }
+        let mut canvas = Self {
+            pass: with_gl(|gl| gl.new_render_pass(image, None)),
+            framebuffer: 0,
+            image,
+            size,
+        };
+        let mut status = 0;
+        canvas.target().paint(|| {
+            canvas.framebuffer = gl_number(gl::GL_FRAMEBUFFER_BINDING);
+            // SAFETY: the context is current.
+            status = unsafe { gl::glCheckFramebufferStatus(gl::GL_FRAMEBUFFER) };
+        });
+        match (take_errors(), status) {
+            (None, gl::GL_FRAMEBUFFER_COMPLETE) => Ok(canvas),
+            (Some(code), _) | (None, code) => Err(refusal(&format!("it answers {code:#06x}"))),
+        }
+    }
+
+    /// For a canvas that is only ever read pixel for pixel, which then costs less.
+    pub fn unblended(self) -> Self {
         with_gl(|gl| {
-            let image = gl.new_render_texture(params);
-            Self {
-                pass: gl.new_render_pass(image, None),
-                image,
-                size,
-            }
-        })
+            gl.texture_set_filter(self.image, FilterMode::Nearest, MipmapFilterMode::None)
+        });
+        self
     }
 
-    /// Runs `paint` with this as the target, cleared to nothing.
-    pub fn paint(&self, paint: impl FnOnce()) {
-        self.open(PassAction::clear_color(0.0, 0.0, 0.0, 0.0), paint);
-    }
-
-    /// Runs `paint` on top of what is there.
-    pub fn retouch(&self, paint: impl FnOnce()) {
-        self.open(PassAction::Nothing, paint);
-    }
-
-    fn open(&self, action: PassAction, paint: impl FnOnce()) {
-        with_gl(|gl| gl.begin_pass(Some(self.pass), action));
-        paint();
-        with_gl(|gl| gl.end_render_pass());
+    pub fn target(&self) -> Target {
+        Target::whole(Some(self.pass), self.size)
     }
 
     pub fn pixels(&self) -> Vec<u8> {
@@ -97,4 +128,32 @@ impl Drop for Canvas {
             gl.delete_render_pass(self.pass);
         });
     }
+}
+
+/// The first error since the last call.
+fn take_errors() -> Option<u32> {
+    // SAFETY: the context is current.
+    let errors = std::iter::repeat_with(|| unsafe { gl::glGetError() });
+    let errors = errors.take(MOST_ERRORS).take_while(|code| *code != 0);
+    errors.reduce(|first, _| first)
+}
+
+/// Mesa stores an image in the order in which it was given. Shaders see no difference.
+fn put_in_window_order(image: TextureId, size: UVec2) {
+    with_gl(|context| {
+        // So that miniquad too believes that no texture is bound.
+        context.commit_frame();
+        let (kind, [width, height]) = (gl::GL_TEXTURE_2D, size.as_ivec2().to_array());
+        // SAFETY: the context is current, the texture is alive, and no pixels are passed.
+        unsafe {
+            #[allow(irrefutable_let_patterns, reason = "only macOS has another kind")]
+            let RawId::OpenGl(name) = context.texture_raw_id(image) else {
+                return;
+            };
+            let (held, byte, none) = (gl::GL_RGBA as i32, gl::GL_UNSIGNED_BYTE, std::ptr::null());
+            gl::glBindTexture(kind, name);
+            gl::glTexImage2D(kind, 0, held, width, height, 0, GL_BGRA, byte, none);
+            gl::glBindTexture(kind, 0);
+        }
+    });
 }

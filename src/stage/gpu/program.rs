@@ -4,54 +4,100 @@ use glam::Vec4;
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferLayout, Equation, Pipeline, PipelineParams,
     RenderingBackend, ShaderId, ShaderMeta, ShaderSource, TextureId, UniformBlockLayout,
-    UniformDesc, UniformType, VertexAttribute, VertexFormat, VertexStep,
+    UniformDesc, UniformType, VertexAttribute, VertexFormat, VertexStep, gl,
 };
 
-use super::{Buffer, Mesh, with_gl};
+use super::context::with_gl;
+use super::recipe::{Blend, Dialect, Recipe};
+use super::{Buffer, Mesh, Target};
 use crate::model::Fault;
 
-#[derive(Clone, Copy)]
-pub enum Blend {
-    Replace,
-    /// Premultiplied, so an ink without alpha adds light.
-    Over,
-    /// What is already there darkens the new colour, as a shadow does.
-    Shadowed,
-}
-
-/// A pair of shaders. Every attribute is a `vec4`, and the uniforms are one array, `vec4 u[]`.
-pub struct Recipe<'a> {
-    /// Pieces of one source, with `#ifdef VERTEX` round the vertex shader.
-    pub source: &'a [&'a str],
-    pub per_vertex: &'a [&'static str],
-    pub per_instance: &'a [&'static str],
-    pub uniforms: usize,
-    pub images: &'a [&'a str],
-    pub blend: Blend,
-}
+const GL_MIN: u32 = 0x8007;
 
 pub struct Program {
-    shader: ShaderId,
-    pipeline: Pipeline,
-    uniforms: usize,
+    open: Linked,
+    /// Apart, so that only what is behind a veil pays for reading it.
+    veiled: Option<Linked>,
+    recipe: Recipe,
 }
 
 impl Program {
     pub fn new(recipe: &Recipe) -> Result<Self, Fault> {
+        let veiled = recipe.takes_veil.then(|| Linked::new(recipe, true));
+        Ok(Self {
+            open: Linked::new(recipe, false)?,
+            veiled: veiled.transpose()?,
+            recipe: *recipe,
+        })
+    }
+
+    /// Draws `mesh` once, or once for each of the `instances`.
+    pub fn draw(
+        &self,
+        target: &Target,
+        mesh: &Mesh,
+        instances: Option<&Buffer>,
+        uniforms: &[Vec4],
+        images: &[TextureId],
+    ) {
+        assert_eq!(uniforms.len(), self.recipe.uniforms);
+        let buffers = [
+            &mesh.vertices,
+            instances.unwrap_or(&mesh.vertices),
+            &mesh.indices,
+        ];
+        let [Some(vertices), Some(copies), Some(indices)] = buffers.map(Buffer::id) else {
+            return;
+        };
+        if target.rows().is_empty() || mesh.shown.is_empty() {
+            return;
+        }
+        let uniforms = [uniforms, &target.uniforms()].concat();
+        let (linked, images) = match self.veiled.as_ref().zip(target.veil) {
+            Some((veiled, veil)) => (veiled, [images, &[veil.image]].concat()),
+            None => (&self.open, images.to_vec()),
+        };
+        // miniquad has no name for the least of two colours.
+        let blend_by = |equation| {
+            if self.recipe.blend == Blend::Darkest {
+                // SAFETY: the context is current.
+                unsafe { gl::glBlendEquationSeparate(equation, equation) };
+            }
+        };
+        target.clip();
+        with_gl(|context| {
+            context.apply_pipeline(&linked.pipeline);
+            context.apply_bindings_from_slice(&[vertices, copies], indices, &images);
+            context.apply_uniforms_from_bytes(uniforms.as_ptr().cast(), size_of_val(&*uniforms));
+            let copies = instances.map_or(1, |buffer| buffer.count);
+            blend_by(GL_MIN);
+            context.draw(
+                mesh.shown.start as i32,
+                mesh.shown.len() as i32,
+                copies as i32,
+            );
+            blend_by(gl::GL_FUNC_ADD);
+        });
+    }
+}
+
+struct Linked {
+    shader: ShaderId,
+    pipeline: Pipeline,
+}
+
+impl Linked {
+    fn new(recipe: &Recipe, is_veiled: bool) -> Result<Self, Fault> {
         with_gl(|gl| {
-            let version = glsl_version(gl)?;
-            let shared = include_str!("../shaders/prelude.glsl");
-            let (count, body) = (recipe.uniforms, recipe.source.join("\n"));
-            let source = |stage| {
-                format!("{version}\n#define {stage}\nuniform vec4 u[{count}];\n{shared}\n{body}")
-            };
+            let [vertex, fragment] = &recipe.glsl(dialect(gl)?, is_veiled);
+            let images = recipe.images.iter().chain(is_veiled.then_some(&"veil"));
+            let uniforms = UniformDesc::new("u", UniformType::Float4).array(recipe.all_uniforms());
             let meta = ShaderMeta {
-                images: recipe.images.iter().map(ToString::to_string).collect(),
+                images: images.map(ToString::to_string).collect(),
                 uniforms: UniformBlockLayout {
-                    uniforms: vec![UniformDesc::new("u", UniformType::Float4).array(count)],
+                    uniforms: vec![uniforms],
                 },
             };
-            let (vertex, fragment) = (&source("VERTEX"), &source("FRAGMENT"));
             let shader = gl
                 .new_shader(ShaderSource::Glsl { vertex, fragment }, meta)
                 .map_err(|error| {
@@ -63,35 +109,12 @@ impl Program {
             Ok(Self {
                 shader,
                 pipeline: pipeline_for(gl, recipe, shader),
-                uniforms: count,
             })
         })
     }
-
-    /// Draws `mesh` once, or once for each of the `instances`.
-    pub fn draw(
-        &self,
-        mesh: &Mesh,
-        instances: Option<&Buffer>,
-        uniforms: &[Vec4],
-        images: &[TextureId],
-    ) {
-        assert_eq!(uniforms.len(), self.uniforms);
-        let copies = instances.map_or(1, |buffer| buffer.count);
-        if copies == 0 || mesh.indices.count == 0 {
-            return;
-        }
-        let buffers = [mesh.vertices.id, instances.unwrap_or(&mesh.vertices).id];
-        with_gl(|gl| {
-            gl.apply_pipeline(&self.pipeline);
-            gl.apply_bindings_from_slice(&buffers, mesh.indices.id, images);
-            gl.apply_uniforms_from_bytes(uniforms.as_ptr().cast(), size_of_val(uniforms));
-            gl.draw(0, mesh.indices.count as i32, copies as i32);
-        });
-    }
 }
 
-impl Drop for Program {
+impl Drop for Linked {
     fn drop(&mut self) {
         with_gl(|gl| {
             gl.delete_pipeline(self.pipeline);
@@ -100,12 +123,13 @@ impl Drop for Program {
     }
 }
 
-fn glsl_version(gl: &dyn RenderingBackend) -> Result<&'static str, Fault> {
+/// miniquad asks for OpenGL 2.1, and drivers give the newest that they have.
+fn dialect(gl: &dyn RenderingBackend) -> Result<Dialect, Fault> {
     let info = gl.info();
     match info.glsl_support {
-        support if support.v300es => Ok("#version 300 es\nprecision highp float;"),
-        support if support.v330 || support.v150 => Ok("#version 150"),
-        support if support.v130 => Ok("#version 130"),
+        support if support.v300es => Ok(Dialect::Es300),
+        support if support.v330 || support.v150 => Ok(Dialect::Glsl150),
+        support if support.v130 => Ok(Dialect::Glsl130),
         _ => Err(Fault::new(
             format!(
                 "the picture needs OpenGL 3, and this display offers {:?}",
@@ -136,6 +160,7 @@ fn pipeline_for(gl: &mut dyn RenderingBackend, recipe: &Recipe, shader: ShaderId
             BlendFactor::One,
             BlendFactor::OneMinusValue(BlendValue::SourceAlpha),
         )),
+        Blend::Darkest => Some((BlendFactor::One, BlendFactor::One)),
         Blend::Shadowed => Some((
             BlendFactor::OneMinusValue(BlendValue::DestinationColor),
             BlendFactor::Zero,

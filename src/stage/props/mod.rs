@@ -155,11 +155,17 @@ impl Furniture {
         (LAMPLIGHT * lamps * 0.75 + drums.sum::<Vec3>()).min(Vec3::splat(0.8))
     }
 
-    /// What stands behind everyone.
-    pub fn draw_far(&self, brush: &mut Brush, shot: &Shot) {
-        match shot.camera.view {
-            View::Wall => terrace::draw(brush, shot, self.terrace_edge_m()),
-            View::Table => terrace::draw_rim(brush, shot),
+    /// The wall's far edge.
+    pub fn draw_terrace(&self, brush: &mut Brush, shot: &Shot) {
+        if shot.camera.view == View::Wall {
+            terrace::draw(brush, shot, self.terrace_edge_m());
+        }
+    }
+
+    /// The table's rim.
+    pub fn draw_candles(&self, brush: &mut Brush, shot: &Shot) {
+        if shot.camera.view == View::Table {
+            terrace::draw_rim(brush, shot);
         }
     }
 }

@@ -65,7 +65,7 @@ pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
             .replace(top)
             .filter(|from| (from.x < foot.x) == (top.x < foot.x))
         {
-            let sag = (0.95 + 0.04 * shot.motion() * swing(shot.time, 3.1, quirk(name, 0))) * metre;
+            let sag = (0.95 + 0.04 * shot.sway() * swing(shot.time, 3.1, quirk(name, 0))) * metre;
             let on_string = |index: usize| {
                 let along = index as f32 / (BULBS + 1) as f32;
                 from.lerp(top, along) + Vec2::Y * (0.1 * metre + sag * 4.0 * along * (1.0 - along))
@@ -80,13 +80,11 @@ pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
                     on_string(bulb) + Vec2::Y * 0.05 * metre,
                     (0.75 + 0.25 * quirk(name, bulb as u64)) * dimmer,
                 );
-                if shot.detail.finery {
-                    brush.glow(
-                        at,
-                        Vec2::splat(0.3 * metre),
-                        shine(LAMPLIGHT, 0.45 * strength * shot.glow()),
-                    );
-                }
+                brush.glow(
+                    at,
+                    Vec2::splat(0.3 * metre),
+                    shine(LAMPLIGHT, 0.45 * strength * shot.glow()),
+                );
                 brush.dot(
                     at,
                     0.042 * metre * strength.sqrt(),

@@ -1,5 +1,5 @@
 // One bird for each instance: two bending wings, a tail, and a body that faces the viewer.
-// u[0]: the size of a pixel. u[1 + outline]: tail length, how it streams, the wings' sweep.
+// u[outline]: tail length, how it streams, the wings' sweep.
 // The sizes of the image's cells are those of plumage.rs.
 passed vec2 place;
 passed vec4 ink;
@@ -18,9 +18,9 @@ vec2 slope(float out_by) {
 }
 
 void main() {
-    vec4 build = u[1 + int(wings.w)];
+    vec4 build = u[int(wings.w)];
     vec2 forward = centre.zw, left = axes.xy, up = axes.zw, off;
-    float span = sqrt((dot(forward, forward) + dot(left, left) + dot(up, up)) / 2.0);
+    float span = max(root((dot(forward, forward) + dot(left, left) + dot(up, up)) / 2.0), 1e-3);
     float along = corner.x, lit = 1.0;
     if (corner.z < 0.5) {
         float rising = max(cos(wings.x - 0.5), 0.0) * wings.y;
@@ -44,8 +44,8 @@ void main() {
     // Long plumes turn to gold, as iridescent ones do.
     float sheen = min(build.y * 8.0, 1.0) * (corner.z > 1.5 ? along : corner.z < 0.5 ? 0.5 * along * along : 0.0);
     ink = vec4(mix(tint.rgb, vec3(1.0, 0.85, 0.45) * tint.g, sheen), tint.a);
-    look = vec2(clamp(log2(150.0 / span), 0.0, 3.6), lit);
-    gl_Position = clip((centre.xy + off - up * 0.03 * wings.y * sin(wings.x)) * u[0].xy);
+    look = vec2(clamp(logarithm(150.0 / span) / logarithm(2.0), 0.0, 3.6), lit);
+    gl_Position = clip_pixel(centre.xy + off - up * 0.03 * wings.y * sin(wings.x));
 }
 #else
 uniform sampler2D plumage;
@@ -63,6 +63,6 @@ void main() {
     // Feathers deepen in hue towards the trailing edge, which parts a bird from the one behind it.
     vec3 deep = ink.rgb * mix(ink.rgb, vec3(0.85), 0.35);
     vec3 tone = deep * seen.a + (ink.rgb * 1.15 + 0.14 - deep) * seen.r;
-    colour = vec4(tone * look.y, seen.a) * ink.a;
+    colour = vec4(tone * look.y, seen.a) * ink.a * unveiled();
 }
 #endif

@@ -6,7 +6,7 @@ uniform sampler2D image;
 vec3 tap(vec2 way) {
     vec3 seen = texture(image, place + way * u[0].xy).rgb;
     float peak = max(seen.r, max(seen.g, seen.b));
-    return u[0].z > 0.0 ? seen * smoothstep(u[0].z, 1.1, peak) : seen;
+    return u[0].z > 0.0 ? seen * ease(u[0].z, 1.1, peak) : seen;
 }
 
 void main() {

@@ -1,5 +1,5 @@
 // One shape of brush.rs for each instance, smooth-edged by its distance function.
-// u[0].xy: the size of a pixel, as a share of the target.
+// With SHADOW, the ink is the share of each colour that the shape takes from the `unshaded` picture.
 passed vec4 local;  // along, across, length, bulge
 passed vec4 girth;  // radius at each end, 1 / softness, whether it is a glow
 passed vec4 edges;  // distances to a quad's sides
@@ -52,18 +52,25 @@ void main() {
         girth = vec4(0.45, 0.45, 1.0 / 0.9, 1.0);
     }
     ink = mix(ink_from, ink_to, along);
-    gl_Position = clip(at * u[0].xy);
+    gl_Position = clip_pixel(at);
 }
 #else
+#ifdef SHADOW
+uniform sampler2D unshaded;
+#endif
 void main() {
     float t = clamp(local.x / local.z, 0.0, 1.0);
     vec2 off = vec2(local.x - t * local.z, local.y) + 1e-5;
     float reach = length(off);
-    float outside = (reach - mix(girth.x, girth.y, t) - local.w * t * (1.0 - t)) * reach / length(off * squeeze);
+    float outside = (reach - mix(girth.x, girth.y, t) - local.w * t * (1.0 - t)) * reach / max(length(off * squeeze), 1e-12);
     vec2 pair = max(edges.xy, edges.zw);
     float cover = clamp(0.5 - max(outside, max(pair.x, pair.y)) * girth.z, 0.0, 1.0);
     cover = mix(cover * cover * (3.0 - 2.0 * cover), cover * cover * (0.45 + 0.55 * cover * cover * cover), girth.w);
-    colour = ink * cover;
+    colour = ink * cover * unveiled();
+#ifdef SHADOW
+    colour = vec4(texelFetch(unshaded, ivec2(this_pixel()), 0).rgb * (1.0 - colour.rgb), 1.0);
+#else
     colour.rgb += dither() * girth.w;
+#endif
 }
 #endif

@@ -2,19 +2,19 @@
 #ifdef FRAGMENT
 void main() {
     vec2 ground = (place * SIZE - ORIGIN) / FOCAL * vec2(1.0, -1.0);
-    float out_by = length(ground) / EDGE, angle = atan(ground.y, ground.x);
+    float out_by = length(ground) / EDGE, angle = bearing(ground);
     vec3 stone = paving(ground * 1.7);
     float mottle = billow(ground * 0.4 / SCALE + vec2(DRIFT * 3.0, 20.0));
 
-    vec3 tone = mix(mix(HORIZON, SUN, 0.35), LOW, 1.0 - exp(-pow(out_by / 0.33, 2.4)));
-    tone = mix(tone, HIGH, 1.0 - exp(-pow(out_by / 0.66, 3.0)));
+    vec3 tone = mix(mix(HORIZON, SUN, 0.35), LOW, 1.0 - exp(-power(out_by / 0.33, 2.4)));
+    tone = mix(tone, HIGH, 1.0 - exp(-power(out_by / 0.66, 3.0)));
     tone = mix(tone, mix(ZENITH, HIGH, 0.55), ease(0.6, 1.05, out_by));
     // Light falls between the boughs in spokes.
-    float spokes = noise(normalize(ground + 1e-4) * 5.0 + vec2(DRIFT * 2.0, 9.0));
+    float spokes = noise(unit(ground) * 5.0 + vec2(DRIFT * 2.0, 9.0));
     tone *= 0.86 + 0.14 * spokes + 0.09 * stone.x + 0.14 * mottle - 0.09 * stone.y;
 
     // Two families of spirals cross in a sunflower, inlaid in brass.
-    float wound = log(out_by + 0.02) * 3.4, turned = angle / TAU * 24.0, spiral_px = 5.5 / (FOCAL * length(ground) + 1.0);
+    float wound = logarithm(out_by + 0.02) * 3.4, turned = angle / TAU * 24.0, spiral_px = 5.5 / (FOCAL * length(ground) + 1.0);
     float lattice = max(line(fract(turned + wound) - 0.5, 0.007, spiral_px), line(fract(turned - wound) - 0.5, 0.007, spiral_px));
     tone = lit(tone, HORIZON * 0.22 * lattice * ease(0.95, 0.8, out_by));
 

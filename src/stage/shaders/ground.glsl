@@ -42,21 +42,17 @@ float billow(vec2 p) {
     return 0.54 * noise(p) + 0.27 * noise(p * 2.0 + 17.0) + 0.13 * noise(p * 4.0 + 41.0) + 0.06 * noise(p * 8.0);
 }
 
-float ease(float from, float to, float value) {
-    float t = clamp((value - from) / (to - from), 0.0, 1.0);
-    return t * t * (3.0 - 2.0 * t);
-}
-
 // Covers where `value` is within `half_width` of zero, fading as it gets thinner than a pixel.
 float line(float value, float half_width, float pixel) {
+    pixel = max(pixel, 1e-9);
     return clamp((half_width - abs(value)) / pixel + 0.5, 0.0, min(1.0, 2.0 * half_width / pixel));
 }
 
 // Rings of flagstones round the tree: the tone of the stone, the joints, and the inlaid bands.
 vec3 paving(vec2 ground) {
-    float course = length(ground) / (0.8 * sqrt(SCALE)), ring = floor(course);
+    float course = length(ground) / (0.8 * root(SCALE)), ring = floor(course);
     float stones = floor(ring * 4.2 + 3.0);
-    float round_by = (atan(ground.x, -ground.y) / TAU + 0.5) * stones + hash(vec2(ring, 3));
+    float round_by = (bearing(vec2(-ground.y, ground.x)) / TAU + 0.5) * stones + hash(vec2(ring, 3));
     float ring_px = fwidth(course) + 1e-4;
     float stone_px = min(fwidth(round_by), fwidth(fract(round_by + 0.5))) + 1e-4;
     float joints = max(line(fract(course + 0.5) - 0.5, 0.035, ring_px), line(fract(round_by + 0.5) - 0.5, 0.018, stone_px));

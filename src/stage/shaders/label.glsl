@@ -1,4 +1,4 @@
-// A line of lettering. u[0]: its middle, and the size of a pixel. u[1]: half its two sides. u[2]: its ink.
+// A line of lettering. u[0]: its middle. u[1]: half its two sides. u[2]: its ink.
 passed vec2 place;
 
 #ifdef VERTEX
@@ -6,7 +6,7 @@ in vec4 corner;
 void main() {
     place = corner.xy;
     vec2 side = place * 2.0 - 1.0;
-    gl_Position = clip((u[0].xy + u[1].xy * side.x + u[1].zw * side.y) * u[0].zw);
+    gl_Position = clip_pixel(u[0].xy + u[1].xy * side.x + u[1].zw * side.y);
 }
 #else
 uniform sampler2D label;

@@ -1,5 +1,5 @@
-// Colours a sheet of the tree. u[0]: the size of a pixel, and the opacity.
-// u[1..4]: shade, skylight, warm light. u[4], u[5]: blossom in shade and in light.
+// Colours a sheet of the tree. u[0]: its shade, and its opacity.
+// u[1], u[2]: skylight and warm light. u[3], u[4]: blossom in shade and in light.
 passed vec2 place;
 passed vec4 lit_by; // the players' light, and how far the blossom has come
 
@@ -8,15 +8,15 @@ in vec4 corner, glow;
 void main() {
     place = corner.zw;
     lit_by = glow;
-    gl_Position = clip(corner.xy * u[0].xy);
+    gl_Position = clip_pixel(corner.xy);
 }
 #else
 uniform sampler2D sheet;
 void main() {
     vec4 seen = texture(sheet, place);
-    vec3 tone = u[1].rgb * seen.a + u[2].rgb * seen.r + u[3].rgb * seen.g + lit_by.rgb * (3.5 * seen.g + 0.25 * (seen.a - seen.r));
+    vec3 tone = u[0].rgb * seen.a + u[1].rgb * seen.r + u[2].rgb * seen.g + lit_by.rgb * (3.5 * seen.g + 0.25 * (seen.a - seen.r));
     float open = clamp((seen.b / max(seen.a, 0.004) - 1.0 + lit_by.a) * 6.0, 0.0, 1.0);
-    tone = mix(tone, u[4].rgb * seen.a + u[5].rgb * (seen.r + 0.6 * seen.g), open);
-    colour = vec4(tone, seen.a) * u[0].z;
+    tone = mix(tone, u[3].rgb * seen.a + u[4].rgb * (seen.r + 0.6 * seen.g), open);
+    colour = vec4(tone, seen.a) * u[0].w;
 }
 #endif

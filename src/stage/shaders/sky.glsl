@@ -8,9 +8,9 @@ vec2 sun_at() { return vec2(SUN_ASIDE, 0.245 - 0.2 * NIGHT); }
 vec3 air(vec2 p) {
     float aside = p.x - SUN_ASIDE;
     float up = max(p.y - SKYLINE, 0.0) + 0.085 * (1.0 - exp(-aside * aside * 1.7));
-    vec3 tone = mix(HORIZON, LOW, 1.0 - exp(-pow(up / 0.165, 1.7)));
-    tone = mix(tone, HIGH, 1.0 - exp(-pow(up / 0.35, 2.4)));
-    tone = mix(tone, ZENITH, 1.0 - exp(-pow(up / 0.68, 2.6)));
+    vec3 tone = mix(HORIZON, LOW, 1.0 - exp(-power(up / 0.165, 1.7)));
+    tone = mix(tone, HIGH, 1.0 - exp(-power(up / 0.35, 2.4)));
+    tone = mix(tone, ZENITH, 1.0 - exp(-power(up / 0.68, 2.6)));
     float from_sun = length((p - sun_at()) * vec2(0.6, 1.0));
     return lit(tone, SUN * (0.9 * exp(-from_sun * 13.0) + 0.2 * exp(-from_sun * 4.5)));
 }
@@ -21,7 +21,8 @@ vec3 heavens(vec2 p, float pixel) {
 
     float off_band = dot(p - vec2(-0.1, 1.15), vec2(0.62, 0.78)) + 0.2 * (noise(p * 2.0 + 9.0) - 0.5);
     float dust = billow(p * 7.0 + 30.0);
-    float galaxy = exp(-off_band * off_band * 22.0) * dust * (1.0 - 0.7 * exp(-pow(off_band * 17.0 + 5.0 * dust - 2.5, 2.0)));
+    float off_rift = off_band * 17.0 + 5.0 * dust - 2.5;
+    float galaxy = exp(-off_band * off_band * 22.0) * dust * (1.0 - 0.7 * exp(-off_rift * off_rift));
     tone += mix(LOW, vec3(0.5, 0.6, 0.9), 0.5) * galaxy * ease(0.45, 1.0, p.y) * (0.3 + 0.2 * NIGHT);
 
     vec2 moon = p - vec2(max(-0.74, -0.3 * SIZE.x / FOCAL / 0.59 - 0.2), mix(0.58, top, 0.45) - 0.06 + 0.03 * NIGHT);
@@ -95,7 +96,7 @@ void main() {
     vec2 lens = (place * SIZE - ORIGIN) / FOCAL;
     vec2 p = vec2(lens.x, EYE_UP / (EYE_BACK + EDGE) - lens.y) / 0.59;
     float pixel = 0.8 / (FOCAL * 0.59), depth = SHORE - p.y, water = ease(-pixel, pixel, depth);
-    float ripple = noise(vec2(p.x * 16.0 + DRIFT * 4.0, sqrt(max(depth, 0.0)) * 150.0)) - 0.5;
+    float ripple = noise(vec2(p.x * 16.0 + DRIFT * 4.0, root(depth) * 150.0)) - 0.5;
     vec2 mirrored = vec2(p.x + ripple * depth * 0.5, SHORE + depth * (3.7 + ripple * 1.3));
     vec3 tone = land(depth > 0.0 ? mirrored : p, depth > 0.0 ? 0.008 : pixel);
     float aside = (p.x - SUN_ASIDE) / (0.03 + max(depth, 0.0) * 0.9);

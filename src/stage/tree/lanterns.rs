@@ -42,8 +42,17 @@ pub fn hooks(tree: &Skeleton, view: View) -> Vec<Vec3> {
     hooks
 }
 
-pub fn draw(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) {
-    for (hook, name) in hooks.iter().map(|hook| *hook * shot.scale).zip(0..) {
+/// A lantern as it hangs now, in pixels.
+struct Lantern {
+    top: Vec2,
+    at: Vec2,
+    radii: Vec2,
+    metre: f32,
+}
+
+fn hanging(shot: &Shot, hooks: &[Vec3], wind: &Wind) -> impl Iterator<Item = Lantern> {
+    hooks.iter().zip(0..).map(|(hook, name)| {
+        let hook = *hook * shot.scale;
         let metre = shot.camera.px_per_m(hook) * shot.scale;
         let top = wind.bend(shot.camera.project(hook));
         let cord_m = if shot.camera.view == View::Wall {
@@ -52,34 +61,53 @@ pub fn draw(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) {
             0.0
         };
         let swung =
-            0.06 * shot.motion() * swing(shot.time, 2.0 * (cord_m + 1.0).sqrt(), quirk(name, 2));
-        let at = top + Vec2::new(swung, 1.0) * cord_m * metre;
-        let radii =
-            Vec2::new(1.0, 1.0 + 0.3 * cord_m.min(1.0)) * mix(0.065, 0.11, quirk(name, 3)) * metre;
-        let strength = 0.8 + 0.2 * shot.pulse() * shot.motion();
-        brush.limb(
-            [top, at],
-            [0.007 * metre; 2],
-            [solid(shot.light.shade) * 0.8; 2],
-        );
+            0.06 * shot.sway() * swing(shot.time, 2.0 * (cord_m + 1.0).sqrt(), quirk(name, 2));
+        let shape = Vec2::new(1.0, 1.0 + 0.3 * cord_m.min(1.0));
+        Lantern {
+            top,
+            at: top + Vec2::new(swung, 1.0) * cord_m * metre,
+            radii: shape * mix(0.065, 0.11, quirk(name, 3)) * metre,
+            metre,
+        }
+    })
+}
+
+/// Cords, paper and halos.
+pub fn draw(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) {
+    let shade = solid(shot.light.shade);
+    for Lantern {
+        top,
+        at,
+        radii,
+        metre,
+    } in hanging(shot, hooks, wind)
+    {
+        brush.limb([top, at], [0.007 * metre; 2], [shade * 0.8; 2]);
         brush.glow(
             at,
             Vec2::splat(radii.x * 8.0),
-            shine(LAMPLIGHT, 0.42 * strength * shot.glow()),
+            shine(LAMPLIGHT, 0.34 * shot.glow()),
         );
-        brush.oval(
-            at,
-            radii,
-            [solid(EMBER), solid(LAMPLIGHT.lerp(FLAME, strength))],
-        );
-        if cord_m > 0.0 {
+        brush.oval(at, radii, [solid(EMBER), solid(LAMPLIGHT.lerp(FLAME, 0.8))]);
+        if shot.camera.view == View::Wall {
             brush.oval(
                 at - Vec2::Y * radii.y,
                 radii * Vec2::new(0.5, 0.16),
-                [solid(shot.light.shade); 2],
+                [shade; 2],
             );
         }
-        brush.glow(at, radii * 1.3, shine(FLAME, 0.8 * strength));
+    }
+}
+
+/// They leap on the beat.
+pub fn draw_flames(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) {
+    let leap = shot.pulse() * shot.motion();
+    for Lantern { at, radii, .. } in hanging(shot, hooks, wind) {
+        brush.glow(
+            at,
+            radii * (1.3 + 0.9 * leap),
+            shine(FLAME, 0.64 + 0.16 * leap),
+        );
     }
 }
 

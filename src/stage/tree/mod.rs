@@ -14,11 +14,12 @@ mod wind;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::brush::{Brush, Painter, rgb};
+use super::brush::{Brush, rgb};
 use super::camera::Camera;
-use super::gpu::{Blend, Program, Recipe};
+use super::gpu::{Program, Target};
 use super::light::{BLOSSOM, LAMPLIGHT};
-use super::quality::Detail;
+use super::painter::Painter;
+use super::shaders;
 use super::shot::Shot;
 use crate::config::{Config, TreeSettings, View};
 use crate::model::{Fault, smoothstep};
@@ -59,22 +60,20 @@ impl Tree {
             hooks: lanterns::hooks(&skeleton, view),
             veins: Vein::all(config, &skeleton),
             skeleton,
-            program: Program::new(&Recipe {
-                source: &[include_str!("../shaders/sheet.glsl")],
-                per_vertex: &["corner", "glow"],
-                per_instance: &[],
-                uniforms: 6,
-                images: &["sheet"],
-                blend: Blend::Over,
-            })?,
+            program: Program::new(&shaders::SHEET)?,
         })
     }
 
-    pub fn sheets(&self, painter: &mut Painter, camera: &Camera, detail: &Detail) -> Sheets {
+    pub fn sheets(
+        &self,
+        painter: &mut Painter,
+        camera: &Camera,
+        has_wind: bool,
+    ) -> Result<Sheets, Fault> {
         let scale = self.settings.scale;
         let cell_px = (CELL_M * scale * camera.px_per_m(Vec3::ZERO)).max(12.0);
         let mut sheet = |paint: &dyn Fn(&mut Brush, &Camera)| {
-            Sheet::new(painter, camera, detail.tree_sharpness, cell_px, paint)
+            Sheet::new(painter, camera, has_wind, cell_px, paint)
         };
         let leaves = |brush: &mut Brush, camera: &Camera, in_front: bool| {
             for clump in self
@@ -85,16 +84,16 @@ impl Tree {
                 clump.paint(brush, camera, scale, &self.hooks);
             }
         };
-        Sheets {
+        Ok(Sheets {
             far_leaves: sheet(&|brush, camera| {
                 bark::paint_far_twigs(brush, &self.skeleton, camera, scale);
                 leaves(brush, camera, false);
-            }),
+            })?,
             wood: sheet(&|brush, camera| {
                 bark::paint(brush, &self.skeleton, camera, &self.settings)
-            }),
-            near_leaves: sheet(&|brush, camera| leaves(brush, camera, true)),
-        }
+            })?,
+            near_leaves: sheet(&|brush, camera| leaves(brush, camera, true))?,
+        })
     }
 
     /// A place among the leaves, for `share` in 0..1.
@@ -110,10 +109,97 @@ impl Tree {
         }
     }
 
-    /// Draws the sheets, and leaves what hangs in front of them in the brush.
-    pub fn draw(&self, sheets: &mut Sheets, painter: &mut Painter, brush: &mut Brush, shot: &Shot) {
+    /// The far leaves, and the wood before them.
+    pub fn draw_wood(&self, sheets: &mut Sheets, shot: &Shot, target: &Target) {
         let (light, wind) = (&shot.light, Wind::new(shot));
-        let from_above = shot.camera.view == View::Table;
+        let haze = if shot.camera.view == View::Table {
+            0.1
+        } else {
+            0.34
+        };
+        let far = colours(
+            shot,
+            haze,
+            light.leaf * 0.55,
+            light.horizon * 0.4,
+            leaf_opacity(shot),
+        );
+        let on_leaves = self.light_on_leaves(shot, &wind);
+        sheets
+            .far_leaves
+            .draw(&self.program, target, &far, |pixel| {
+                (wind.stir(pixel, 1.0), on_leaves(pixel))
+            });
+        let warmth = light.rim().lerp(LAMPLIGHT, 0.5) * Vec3::new(1.0, 0.86, 0.8);
+        let wood = colours(shot, 0.0, light.haze() * 0.42, warmth, 1.0);
+        sheets.wood.draw(&self.program, target, &wood, |pixel| {
+            (wind.bend(pixel), Vec4::ZERO)
+        });
+    }
+
+    /// The lights in the wood.
+    pub fn draw_sap(&self, brush: &mut Brush, shot: &Shot) {
+        let wind = Wind::new(shot);
+        for (station, vein) in self.veins.iter().enumerate() {
+            vein.draw_branches(brush, shot, station, &wind);
+        }
+        lanterns::draw_hollow(brush, shot, self.settings.hollow());
+    }
+
+    pub fn draw_near_leaves(&self, sheets: &mut Sheets, shot: &Shot, target: &Target) {
+        let wind = Wind::new(shot);
+        let sky = shot.light.leaf
+            * if shot.camera.view == View::Table {
+                1.25
+            } else {
+                0.85
+            };
+        let warmth = LAMPLIGHT * Vec3::new(0.8, 0.66, 0.45);
+        let near = colours(shot, 0.03, sky, warmth, leaf_opacity(shot));
+        let on_leaves = self.light_on_leaves(shot, &wind);
+        sheets
+            .near_leaves
+            .draw(&self.program, target, &near, |pixel| {
+                (wind.stir(pixel, 0.0), on_leaves(pixel))
+            });
+    }
+
+    pub fn draw_lanterns(&self, brush: &mut Brush, shot: &Shot) {
+        lanterns::draw(brush, shot, &self.hooks, &Wind::new(shot));
+    }
+
+    /// The lights before the leaves, which follow the beat and the strokes.
+    pub fn draw_lights(&self, brush: &mut Brush, shot: &Shot) {
+        let wind = Wind::new(shot);
+        lanterns::draw_flames(brush, shot, &self.hooks, &wind);
+        for (station, vein) in self.veins.iter().enumerate() {
+            vein.draw_arrivals(brush, shot, station, &wind);
+        }
+    }
+
+    /// The tree at rest, in one flat colour for its near leaves and another for the rest.
+    pub fn draw_silhouette(
+        &self,
+        sheets: &mut Sheets,
+        [rest, near]: [Vec3; 2],
+        shot: &Shot,
+        target: &Target,
+    ) {
+        for (sheet, colour, opacity) in [
+            (&mut sheets.far_leaves, rest, leaf_opacity(shot)),
+            (&mut sheets.wood, rest, 1.0),
+            (&mut sheets.near_leaves, near, leaf_opacity(shot)),
+        ] {
+            let flat = colour.extend(opacity);
+            let uniforms = [flat, Vec4::ZERO, Vec4::ZERO, flat, Vec4::ZERO];
+            sheet.draw(&self.program, target, &uniforms, |pixel| {
+                (pixel, Vec4::ZERO)
+            });
+        }
+    }
+
+    /// For each pixel, the players' light on the leaves there, and how far the blossom has come.
+    fn light_on_leaves(&self, shot: &Shot, wind: &Wind) -> impl Fn(Vec2) -> Vec4 {
         let lamps: Vec<(Vec2, Vec3)> = (self.veins.iter().zip(&shot.impressions.players))
             .filter(|(_, player)| player.merit > 0.0)
             .map(|(vein, player)| {
@@ -124,12 +210,11 @@ impl Tree {
                 )
             })
             .collect();
-        let (heart, reach_m) = if from_above {
-            (Vec2::ZERO, 7.0)
-        } else {
-            (Vec2::Y * -7.0, 13.0)
+        let (heart, reach_m) = match shot.camera.view {
+            View::Table => (Vec2::ZERO, 7.0),
+            View::Wall => (Vec2::Y * -7.0, 13.0),
         };
-        let on_leaves = |pixel: Vec2| {
+        move |pixel| {
             let at = wind.in_tree(pixel);
             let near = |(lamp, colour): &(Vec2, Vec3)| {
                 *colour * smoothstep(reach_m * 0.45, 0.0, at.distance(*lamp))
@@ -137,57 +222,26 @@ impl Tree {
             // The blossom spreads outwards from the fork.
             let blossom = (shot.blossom * 1.9 - 0.9 * at.distance(heart) / reach_m).clamp(0.0, 1.0);
             lamps.iter().map(near).sum::<Vec3>().extend(blossom)
-        };
-        let colours = |haze: f32, sky: Vec3, warmth: Vec3, opacity: f32| {
-            let clear = 1.0 - haze;
-            [
-                shot.camera.size.recip().extend(opacity).extend(0.0),
-                light.shade.lerp(light.haze(), haze).extend(0.0),
-                (sky * clear).extend(0.0),
-                (warmth * clear).extend(0.0),
-                rgb(0x66245C)
-                    .lerp(light.haze(), 0.15 + 1.6 * haze)
-                    .extend(0.0),
-                (BLOSSOM * Vec3::new(0.86, 1.2, 0.74) * clear * (0.7 + 0.3 * shot.glow()))
-                    .extend(0.0),
-            ]
-        };
-        let opacity = if from_above { TABLE_LEAF_OPACITY } else { 1.0 };
-        let far = colours(
-            if from_above { 0.1 } else { 0.34 },
-            light.leaf * 0.55,
-            light.horizon * 0.4,
-            opacity,
-        );
-        sheets.far_leaves.draw(&self.program, &far, |pixel| {
-            (wind.stir(pixel, 1.0), on_leaves(pixel))
-        });
-        let wood = colours(
-            0.0,
-            light.haze() * 0.42,
-            light.rim().lerp(LAMPLIGHT, 0.5) * Vec3::new(1.0, 0.86, 0.8),
-            1.0,
-        );
-        sheets
-            .wood
-            .draw(&self.program, &wood, |pixel| (wind.bend(pixel), Vec4::ZERO));
-        for (station, vein) in self.veins.iter().enumerate() {
-            vein.draw_branches(brush, shot, station, &wind);
-        }
-        lanterns::draw_hollow(brush, shot, self.settings.hollow());
-        painter.flush(brush, shot.camera.size);
-        let near = colours(
-            0.03,
-            light.leaf * if from_above { 1.25 } else { 0.85 },
-            LAMPLIGHT * Vec3::new(0.8, 0.66, 0.45),
-            opacity,
-        );
-        sheets.near_leaves.draw(&self.program, &near, |pixel| {
-            (wind.stir(pixel, 0.0), on_leaves(pixel))
-        });
-        lanterns::draw(brush, shot, &self.hooks, &wind);
-        for (station, vein) in self.veins.iter().enumerate() {
-            vein.draw_arrivals(brush, shot, station, &wind);
         }
     }
+}
+
+fn leaf_opacity(shot: &Shot) -> f32 {
+    match shot.camera.view {
+        View::Wall => 1.0,
+        View::Table => TABLE_LEAF_OPACITY,
+    }
+}
+
+/// The uniforms of `sheet.glsl`, for a layer behind so much `haze`.
+fn colours(shot: &Shot, haze: f32, sky: Vec3, warmth: Vec3, opacity: f32) -> [Vec4; 5] {
+    let (light, clear) = (&shot.light, 1.0 - haze);
+    [
+        light.shade.lerp(light.haze(), haze),
+        sky * clear,
+        warmth * clear,
+        rgb(0x66245C).lerp(light.haze(), 0.15 + 1.6 * haze),
+        BLOSSOM * Vec3::new(0.86, 1.2, 0.74) * clear * (0.7 + 0.3 * shot.glow()),
+    ]
+    .map(|colour| colour.extend(opacity))
 }

@@ -2,10 +2,14 @@
 
 use glam::{UVec2, Vec2, Vec4};
 
-use crate::stage::brush::{Brush, Painter};
+use crate::model::Fault;
+use crate::stage::brush::Brush;
 use crate::stage::camera::Camera;
-use crate::stage::gpu::{Canvas, Mesh, Program, QUAD};
+use crate::stage::gpu::{Canvas, Mesh, Program, QUAD, Renderer, Target};
+use crate::stage::painter::Painter;
 
+/// A sheet that the wind moves has so many pixels for each of the picture's, or it would blur.
+const SHARPNESS_IN_WIND: f32 = 1.5;
 /// Past this, a sheet is no sharper than the picture.
 const SHARP_UP_TO_PX: f32 = 3600.0;
 
@@ -15,6 +19,9 @@ pub struct Sheet {
     /// Each corner of the mesh at rest: in the picture's pixels, and as a share of the sheet.
     corners: Vec<(Vec2, Vec2)>,
     vertices: Vec<[Vec4; 2]>,
+    /// The top of each square at rest, in the order of the mesh: downwards.
+    tops: Vec<f32>,
+    cell_px: f32,
 }
 
 impl Sheet {
@@ -22,10 +29,10 @@ impl Sheet {
     pub fn new(
         painter: &mut Painter,
         camera: &Camera,
-        sharpness: f32,
+        has_wind: bool,
         cell_px: f32,
         paint: impl Fn(&mut Brush, &Camera),
-    ) -> Self {
+    ) -> Result<Self, Fault> {
         let mut trial = Brush::default();
         paint(&mut trial, camera);
         let (least, most) = trial
@@ -35,11 +42,16 @@ impl Sheet {
             });
         let least = least.max(Vec2::ZERO).floor();
         let extent = (most.min(camera.size).ceil() - least).max(Vec2::ONE);
-        let sharpness = sharpness
-            .min(SHARP_UP_TO_PX / extent.max_element())
-            .max(1.0);
-
-        let canvas = Canvas::new((extent * sharpness).ceil().as_uvec2());
+        let room = SHARP_UP_TO_PX.min(Renderer::in_use().largest_side_px as f32 - 1.0);
+        let (sharpness, canvas) = if has_wind {
+            let sharpness = (room / extent.max_element()).clamp(1.0, SHARPNESS_IN_WIND);
+            (
+                sharpness,
+                Canvas::new((extent * sharpness).ceil().as_uvec2())?,
+            )
+        } else {
+            (1.0, Canvas::new(extent.as_uvec2())?.unblended())
+        };
         let size = canvas.size.as_vec2();
         let close_up = Camera {
             size,
@@ -49,7 +61,11 @@ impl Sheet {
         };
         let mut brush = Brush::default();
         paint(&mut brush, &close_up);
-        canvas.paint(|| painter.flush(&mut brush, size));
+        let target = canvas.target();
+        target.paint(|| {
+            target.clear(Vec4::ZERO);
+            painter.flush(&mut brush, &target);
+        });
 
         let cells = (extent / cell_px).ceil().as_uvec2();
         let cell_of = |pixel: Vec2| ((pixel - least) / cell_px).as_uvec2().min(cells - 1);
@@ -61,8 +77,9 @@ impl Sheet {
             }
         }
         let mut numbers = vec![None; (cells + 1).element_product() as usize];
-        let (mut corners, mut indices) = (Vec::new(), Vec::new());
+        let (mut corners, mut indices, mut tops) = (Vec::new(), Vec::new(), Vec::new());
         for cell in (0..cells.element_product()).filter(|cell| used[*cell as usize]) {
+            tops.push(least.y + (cell / cells.x) as f32 * cell_px);
             for corner in QUAD {
                 let at = UVec2::new(cell % cells.x + corner % 2, cell / cells.x + corner / 2);
                 indices.push(
@@ -74,21 +91,31 @@ impl Sheet {
                 );
             }
         }
-        Self {
+        Ok(Self {
             canvas,
             mesh: Mesh::new::<Vec4>(&[], &indices),
             corners,
             vertices: Vec::new(),
-        }
+            tops,
+            cell_px,
+        })
     }
 
     /// `pose` gives each corner its place now, and the light and blossom on it.
     pub fn draw(
         &mut self,
         program: &Program,
+        target: &Target,
         uniforms: &[Vec4],
         pose: impl Fn(Vec2) -> (Vec2, Vec4),
     ) {
+        let rows = target.rows();
+        let [first, last] = [rows.start as f32 - self.cell_px, rows.end as f32]
+            .map(|y| self.tops.partition_point(|top| *top < y) * QUAD.len());
+        self.mesh.shown = first..last;
+        if first == last {
+            return;
+        }
         self.vertices.clear();
         self.vertices
             .extend(self.corners.iter().map(|(rest, share)| {
@@ -96,6 +123,6 @@ impl Sheet {
                 [(at, *share).into(), glow]
             }));
         self.mesh.vertices.fill(&self.vertices);
-        program.draw(&self.mesh, None, uniforms, &[self.canvas.image]);
+        program.draw(target, &self.mesh, None, uniforms, &[self.canvas.image]);
     }
 }

@@ -27,7 +27,7 @@ impl Wind {
             } else {
                 [0.5, 8.0]
             },
-            strength: gust * shot.motion(),
+            strength: gust * shot.sway(),
             phases: [7.3, 5.1, 3.7, 1.9, 1.37].map(|period_s| turn(shot.time, period_s)),
         }
     }

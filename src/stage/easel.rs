@@ -1,0 +1,94 @@
+//! The images that are kept for one size of picture. `scenery.rs` says what goes on each.
+
+use glam::{UVec2, Vec2, Vec3, Vec4};
+
+use super::camera::Camera;
+use super::gpu::{Canvas, Renderer, Veil};
+use super::lens::Bloom;
+use super::sweep::Sweep;
+use super::tree::Sheets;
+use crate::model::{Fault, Micros};
+
+/// A driver that cannot draw this much draws nothing.
+const SMALLEST_SIDE_PX: u32 = 256;
+
+/// The parts of the plate that things can be behind, from far to near.
+#[derive(Clone, Copy)]
+pub enum Cover {
+    Tree,
+    NearLeaves,
+    /// The black round the table.
+    Surround,
+}
+
+impl Cover {
+    /// Its colour in the mask: it hides what is behind it, and what is behind a farther cover.
+    pub fn colour(self) -> Vec3 {
+        Vec3::from_array([0, 1, 2].map(|channel| f32::from(channel <= self as u8)))
+    }
+}
+
+pub struct Easel {
+    pub camera: Camera,
+    pub cloth: Canvas,
+    pub plate: Canvas,
+    /// Without wind: where the plate has each `Cover`, in a channel each.
+    pub mask: Option<Canvas>,
+    pub sheets: Sheets,
+    /// The frame, where the lens has more to do than to show it.
+    pub picture: Canvas,
+    pub bloom: Bloom,
+    pub cloth_sweep: Sweep,
+    pub plate_sweep: Sweep,
+    /// In a film, the moment that all of the cloth shows.
+    pub cloth_time: Option<Micros>,
+}
+
+impl Easel {
+    pub fn new(camera: Camera, sheets: Sheets, has_wind: bool) -> Result<Self, Fault> {
+        let size = camera.size.as_uvec2();
+        Ok(Self {
+            camera,
+            cloth: Canvas::new(size)?,
+            plate: Canvas::new(size)?,
+            mask: (!has_wind).then(|| Canvas::new(size)).transpose()?,
+            sheets,
+            picture: Canvas::new(size)?,
+            bloom: Bloom::new(size)?,
+            cloth_sweep: Sweep::default(),
+            plate_sweep: Sweep::default(),
+            cloth_time: None,
+        })
+    }
+
+    pub fn veil(&self, cover: Cover) -> Option<Veil> {
+        self.mask.as_ref().map(|mask| Veil {
+            image: mask.image,
+            channel: Vec4::AXES[cover as usize],
+        })
+    }
+}
+
+/// The easel for a wanted size: of that size, or else the largest that the driver holds.
+pub struct Fitting {
+    pub easel: Option<Easel>,
+    /// Why it is smaller than was wanted, or missing.
+    pub shortfall: Option<Fault>,
+}
+
+impl Fitting {
+    pub fn new(wanted: UVec2, mut make: impl FnMut(Vec2) -> Result<Easel, Fault>) -> Self {
+        let (longest, limit) = (wanted.max_element(), Renderer::in_use().largest_side_px);
+        let mut shortfall = (longest > limit)
+            .then(|| Canvas::new(wanted).err())
+            .flatten();
+        let halved = |side: &u32| Some(side / 2).filter(|side| *side >= SMALLEST_SIDE_PX);
+        let easel = std::iter::successors(Some(longest.min(limit)), halved).find_map(|side| {
+            let size = (wanted.as_dvec2() * f64::from(side) / f64::from(longest)).round();
+            let made = make(size.as_vec2().max(Vec2::ONE));
+            made.map_err(|fault| shortfall = shortfall.take().or(Some(fault)))
+                .ok()
+        });
+        Self { easel, shortfall }
+    }
+}

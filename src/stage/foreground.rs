@@ -1,0 +1,72 @@
+//! What frames the picture: grass on the wall, and the black round the table.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use super::brush::{Brush, CRISP_PX, Ink, Knot, solid};
+use super::camera::SKY_UNIT;
+use super::curves::{mix, quirk, swing};
+use super::shot::Shot;
+use crate::config::View;
+use crate::model::smoothstep;
+
+pub fn draw(brush: &mut Brush, shot: &Shot) {
+    draw_in(brush, shot, [shot.light.shade * 0.75, Vec3::ZERO]);
+}
+
+pub fn draw_in(brush: &mut Brush, shot: &Shot, [grass, surround]: [Vec3; 2]) {
+    match shot.camera.view {
+        View::Wall => draw_grass(brush, shot, solid(grass)),
+        View::Table => draw_surround(brush, shot, solid(surround)),
+    }
+}
+
+/// Tall grass frames the bottom corners, and stays clear of the drums.
+fn draw_grass(brush: &mut Brush, shot: &Shot, ink: Ink) {
+    const KNOTS: usize = 6;
+    let camera = &shot.camera;
+    let unit = camera.focal * SKY_UNIT;
+    let bank = camera.size.y * camera.bank;
+    let spare = ((bank - camera.origin.y) / unit - 0.66).max(0.0);
+    let blades = (camera.size.x / unit * 130.0).min(600.0);
+    for blade in 0..blades as u64 {
+        let chance = |aspect| quirk(blade, aspect);
+        let aside = chance(0).powf(0.45) * if blade % 2 == 0 { 1.0 } else { -1.0 };
+        let foot = Vec2::new((0.5 + 0.51 * aside) * camera.size.x, bank + 2.0);
+        let outer = smoothstep(0.66, 0.95, (foot.x - camera.origin.x).abs() / unit);
+        let height = (0.016 + 0.105 * outer + 0.55 * spare * (0.4 + 0.6 * aside * aside))
+            * mix(0.3, 1.0, chance(1).powi(2))
+            * unit;
+        let lean = mix(-0.5, 0.5, chance(2)) - 0.15 * aside
+            + 0.07 * shot.sway() * swing(shot.time, 3.7, aside * -2.0 + 0.3 * chance(3));
+        let point = |up: f32| {
+            foot + Vec2::new(lean * up * up, -up + 0.3 * lean * lean * up * up * up) * height
+        };
+        brush.ribbon(KNOTS, CRISP_PX, |index| {
+            let up = index as f32 / (KNOTS - 1) as f32;
+            Knot {
+                at: point(up),
+                radius: (0.0012 * unit + 0.012 * height) * (1.05 - up),
+                ink,
+            }
+        });
+        if chance(4) > 0.8 && chance(1) > 0.6 {
+            brush.leaf([point(0.9), point(1.12)], 0.022 * height, [ink; 2]);
+        }
+    }
+}
+
+/// Covers all but the table's disc.
+fn draw_surround(brush: &mut Brush, shot: &Shot, ink: Ink) {
+    const SIDES: usize = 120;
+    let size = shot.camera.size;
+    let radius = size.min_element() / 2.0;
+    let (inner, outer) = (radius * 0.993, size.length() * 0.51);
+    brush.ribbon(SIDES + 1, radius * 0.012, |index| Knot {
+        at: size / 2.0
+            + Vec2::from_angle((index % SIDES) as f32 / SIDES as f32 * TAU) * (inner + outer) / 2.0,
+        radius: (outer - inner) / 2.0,
+        ink,
+    });
+}
