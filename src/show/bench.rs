@@ -19,7 +19,7 @@ use crate::world::World;
 
 /// The rows take turns, so that a busy spell of the machine falls on all of them.
 const ROUNDS: usize = 4;
-const SOFTWARE_FRAMES: usize = 60;
+const SOFTWARE_FRAMES: usize = 45;
 const GPU_FRAMES: usize = 300;
 const FINALE: &str = "[flock]\nbirds = 6000\nmax_birds = 6000";
 /// A level's first frames paint what it keeps.

@@ -33,7 +33,7 @@ pub fn shine(colour: Vec3, strength: f32) -> Ink {
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+pub enum Kind {
     Limb,
     Ribbon,
     Quad,
@@ -50,7 +50,38 @@ pub struct Knot {
 }
 
 /// The attributes of `brush.glsl`.
-type Shape = [Vec4; 5];
+#[repr(C)]
+pub struct Shape {
+    /// Two points, or a centre and two radii.
+    pub ends: Vec4,
+    /// A limb's bulge, a ribbon's two normals, or a quad's other corners.
+    pub extra: Vec4,
+    /// The radius at each end, the softness, and the kind.
+    pub size: Vec4,
+    pub inks: [Ink; 2],
+}
+
+impl Shape {
+    pub fn kind(&self) -> Kind {
+        [Kind::Limb, Kind::Ribbon, Kind::Quad, Kind::Oval, Kind::Glow][self.size.w as usize]
+    }
+
+    fn bounds(&self) -> [Vec2; 2] {
+        let (a, b, size) = (self.ends.xy(), self.ends.zw(), self.size);
+        let (c, d) = (self.extra.xy(), self.extra.zw());
+        match self.kind() {
+            Kind::Oval | Kind::Glow => [a - b - size.z, a + b + size.z],
+            Kind::Quad => [
+                a.min(b).min(c).min(d) - size.z,
+                a.max(b).max(c).max(d) + size.z,
+            ],
+            Kind::Limb | Kind::Ribbon => {
+                let reach = size.x.max(size.y) + c.x.abs() + size.z;
+                [a.min(b) - reach, a.max(b) + reach]
+            }
+        }
+    }
+}
 
 /// Shapes in the order in which they are painted.
 #[derive(Default)]
@@ -69,42 +100,26 @@ fn visible(radius: f32, ink: Ink) -> (f32, Ink) {
     )
 }
 
-fn bounds_of([ends, extra, size, ..]: &Shape) -> [Vec2; 2] {
-    let (a, b) = (ends.xy(), ends.zw());
-    if size.w >= f32::from(Kind::Oval as u8) {
-        [a - b - size.z, a + b + size.z]
-    } else if size.w >= f32::from(Kind::Quad as u8) {
-        let (c, d) = (extra.xy(), extra.zw());
-        [
-            a.min(b).min(c).min(d) - size.z,
-            a.max(b).max(c).max(d) + size.z,
-        ]
-    } else {
-        let reach = size.x.max(size.y) + extra.x.abs() + size.z;
-        [a.min(b) - reach, a.max(b) + reach]
-    }
-}
-
 impl Brush {
     fn push(&mut self, kind: Kind, ends: Vec4, extra: Vec4, size: Vec3, inks: [Ink; 2]) {
-        self.shapes.push([
+        let size = size.extend(kind as u8 as f32);
+        self.shapes.push(Shape {
             ends,
             extra,
-            size.extend(kind as u8 as f32),
-            inks[0],
-            inks[1],
-        ]);
+            size,
+            inks,
+        });
     }
 
     /// The least and greatest corner of a box round each shape.
     pub fn bounds(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        self.shapes.iter().map(bounds_of)
+        self.shapes.iter().map(Shape::bounds)
     }
 
     /// Drops the shapes that lie wholly above or below these rows.
     pub fn keep_rows(&mut self, rows: Range<u32>) {
         self.shapes.retain(|shape| {
-            let [least, most] = bounds_of(shape);
+            let [least, most] = shape.bounds();
             most.y >= rows.start as f32 && least.y <= rows.end as f32
         });
     }

@@ -5,6 +5,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use super::camera::Camera;
 use super::gpu::{Canvas, Renderer, Veil};
 use super::lens::Bloom;
+use super::raster::Raster;
 use super::sweep::Sweep;
 use super::tree::Sheets;
 use crate::model::{Fault, Micros};
@@ -22,9 +23,13 @@ pub enum Cover {
 }
 
 impl Cover {
+    pub fn channel(self) -> usize {
+        self as usize
+    }
+
     /// Its colour in the mask: it hides what is behind it, and what is behind a farther cover.
     pub fn colour(self) -> Vec3 {
-        Vec3::from_array([0, 1, 2].map(|channel| f32::from(channel <= self as u8)))
+        Vec3::from_array([0, 1, 2].map(|channel| f32::from(channel <= self.channel())))
     }
 }
 
@@ -34,8 +39,10 @@ pub struct Easel {
     pub plate: Canvas,
     /// Without wind: where the plate has each `Cover`, in a channel each.
     pub mask: Option<Canvas>,
+    /// Without wind, on a software renderer.
+    pub raster: Option<Raster>,
     pub sheets: Sheets,
-    /// The frame, where the lens has more to do than to show it.
+    /// The frame, unless it can be painted straight on its target.
     pub picture: Canvas,
     pub bloom: Bloom,
     pub cloth_sweep: Sweep,
@@ -52,6 +59,7 @@ impl Easel {
             cloth: Canvas::new(size)?,
             plate: Canvas::new(size)?,
             mask: (!has_wind).then(|| Canvas::new(size)).transpose()?,
+            raster: None,
             sheets,
             picture: Canvas::new(size)?,
             bloom: Bloom::new(size)?,
@@ -61,10 +69,10 @@ impl Easel {
         })
     }
 
-    pub fn veil(&self, cover: Cover) -> Option<Veil> {
-        self.mask.as_ref().map(|mask| Veil {
+    pub fn veil(&self, cover: Option<Cover>) -> Option<Veil> {
+        self.mask.as_ref().zip(cover).map(|(mask, cover)| Veil {
             image: mask.image,
-            channel: Vec4::AXES[cover as usize],
+            channel: Vec4::AXES[cover.channel()],
         })
     }
 }

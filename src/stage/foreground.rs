@@ -22,6 +22,15 @@ pub fn draw_in(brush: &mut Brush, shot: &Shot, [grass, surround]: [Vec3; 2]) {
     }
 }
 
+/// Fades the picture's outermost pixels to black.
+pub fn draw_border(brush: &mut Brush, shot: &Shot) {
+    let size = shot.camera.size;
+    let corners = [Vec2::ZERO, size * Vec2::X, size, size * Vec2::Y, Vec2::ZERO];
+    for side in corners.windows(2) {
+        brush.soft_limb([side[0], side[1]], [1.5; 2], [solid(Vec3::ZERO); 2], 2.5);
+    }
+}
+
 /// Tall grass frames the bottom corners, and stays clear of the drums.
 fn draw_grass(brush: &mut Brush, shot: &Shot, ink: Ink) {
     const KNOTS: usize = 6;

@@ -12,6 +12,7 @@ mod drums;
 mod easel;
 mod emblem;
 mod foreground;
+mod frame;
 mod governor;
 mod gpu;
 mod impressions;
@@ -22,6 +23,7 @@ mod painter;
 mod people;
 mod props;
 mod quality;
+mod raster;
 mod scene;
 mod scenery;
 mod shaders;
@@ -177,7 +179,9 @@ impl Stage {
         {
             let shot = shot_by(easel.camera);
             renew(&mut self.scenery, easel, &shot);
-            let needs_lens = !projection.is_plain(&shot, target) || shot.camera.has_pond();
+            let needs_lens = easel.raster.is_some()
+                || shot.camera.has_pond()
+                || !projection.is_plain(&shot, target);
             let first = if needs_lens {
                 easel.picture.target()
             } else {

@@ -53,9 +53,9 @@ impl Detail {
         };
         let low = Self {
             wind: false,
-            cloth_lap: Micros::from_millis(3000),
-            plate_lap: Micros::from_millis(250),
-            fine_birds: 1200,
+            cloth_lap: Micros::from_millis(4000),
+            plate_lap: Micros::from_millis(300),
+            fine_birds: 0,
             trails: 80,
             fine_people: 150,
             motes: 0.6,
@@ -66,7 +66,6 @@ impl Detail {
             Quality::Medium => medium,
             Quality::Low => low,
             Quality::Lowest => Self {
-                fine_birds: 0,
                 trails: 8,
                 fine_people: 100,
                 finery: false,

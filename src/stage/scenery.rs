@@ -7,19 +7,21 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::Vec4;
 
 use super::backdrop::Backdrop;
 use super::birds::{Birds, Side};
-use super::brush::{Brush, solid};
+use super::brush::Brush;
 use super::drums::{Drum, HEAD_HEIGHT_M};
 use super::easel::{Cover, Easel};
-use super::gpu::{Copier, Target};
+use super::frame::Frame;
+use super::gpu::{Copier, Renderer, Target};
 use super::lettering::Lettering;
 use super::light::Light;
 use super::painter::Painter;
 use super::people::Figure;
 use super::props::Furniture;
+use super::raster::Raster;
 use super::shot::Shot;
 use super::tree::Tree;
 use super::{Exposure, Scene, air, foreground};
@@ -91,6 +93,11 @@ impl Scenery {
                 self.painter.flush(&mut self.brush, &target);
             });
         }
+        let mask = easel
+            .mask
+            .as_ref()
+            .filter(|_| Renderer::in_use().shares_our_pixels());
+        easel.raster = mask.map(Raster::new);
         Ok(easel)
     }
 
@@ -158,6 +165,9 @@ impl Scenery {
             }
             self.painter.flush(&mut self.brush, &target);
         });
+        if let Some(raster) = &mut easel.raster {
+            raster.follow(&easel.plate, target.rows());
+        }
     }
 
     /// Paints a frame, on a target of the easel's size. A `bordered` one fades to black in its
@@ -175,82 +185,83 @@ impl Scenery {
         let trunk = self
             .standing
             .partition_point(|(nearness, _)| *nearness < 0.0);
-        let behind = target.behind(easel.veil(Cover::Tree));
-        let among_leaves = target.behind(easel.veil(Cover::NearLeaves));
-        let is_round = shot.camera.view == View::Table;
-        let before = target.behind(easel.veil(Cover::Surround).filter(|_| is_round));
+        let (behind, among_leaves) = (Some(Cover::Tree), Some(Cover::NearLeaves));
+        let before = (shot.camera.view == View::Table).then_some(Cover::Surround);
+        let Self {
+            birds,
+            tree,
+            furniture,
+            drums,
+            figures,
+            standing,
+            brush,
+            ..
+        } = self;
+        let stand = |brush: &mut Brush, things: &[(f32, Standing)]| {
+            for (_, thing) in things {
+                match *thing {
+                    Standing::Piece(index) => furniture.pieces[index].draw(brush, shot),
+                    Standing::Drum(index) => drums[index].draw(brush, shot),
+                    Standing::Person(index) => figures[index].draw(brush, shot, furniture),
+                }
+            }
+        };
+        let mut frame = Frame {
+            easel,
+            painter: &mut self.painter,
+            target: *target,
+        };
         target.paint(|| {
-            self.copier.copy(&easel.plate, target);
-            for figure in &self.figures {
-                figure.draw_shadow(&mut self.brush, shot);
-            }
-            self.painter.shade(&mut self.brush, &behind, &easel.plate);
-            self.paint_ground(shot);
-            self.paint_standing(0..trunk, shot);
-            self.paint_birds(Side::Behind, (scene, blend), shot, &behind);
+            frame.lay_plate(&self.copier);
+            figures
+                .iter()
+                .for_each(|figure| figure.draw_shadow(brush, shot));
+            frame.shade(brush, behind);
+
+            air::draw_glints(brush, shot, furniture.terrace_edge_m());
             if shot.detail.wind {
-                self.tree.draw_wood(&mut easel.sheets, shot, target);
+                air::draw_stars(brush, shot, furniture.terrace_edge_m());
+                furniture.draw_terrace(brush, shot);
             }
-            self.tree.draw_sap(&mut self.brush, shot);
-            self.painter.flush(&mut self.brush, &among_leaves);
+            furniture.draw_candles(brush, shot);
+            tree.draw_ground(brush, shot);
+            drums.iter().for_each(|drum| drum.draw_ground(brush, shot));
+            stand(brush, &standing[..trunk]);
+            birds.pose(Side::Behind, &scene.birds, blend, shot, brush);
+            frame.flush(brush, behind);
+            frame.draw_birds(birds, shot, behind);
+
             if shot.detail.wind {
-                self.tree.draw_near_leaves(&mut easel.sheets, shot, target);
-                self.tree.draw_lanterns(&mut self.brush, shot);
+                tree.draw_wood(&mut frame.easel.sheets, shot, target);
             }
-            self.tree.draw_lights(&mut self.brush, shot);
-            self.paint_standing(trunk..self.standing.len(), shot);
-            self.paint_birds(Side::Before, (scene, blend), shot, &before);
-            air::draw_near(&mut self.brush, shot, &self.tree);
+            tree.draw_sap(brush, shot);
+            frame.flush(brush, among_leaves);
             if shot.detail.wind {
-                foreground::draw(&mut self.brush, shot);
+                tree.draw_near_leaves(&mut frame.easel.sheets, shot, target);
+                tree.draw_lanterns(brush, shot);
+            }
+            tree.draw_lights(brush, shot);
+
+            stand(brush, &standing[trunk..]);
+            birds.pose(Side::Before, &scene.birds, blend, shot, brush);
+            frame.flush(brush, before);
+            frame.draw_birds(birds, shot, before);
+            air::draw_near(brush, shot, tree);
+            if shot.detail.wind {
+                foreground::draw(brush, shot);
             }
             if bordered {
-                self.paint_border(shot.camera.size);
+                foreground::draw_border(brush, shot);
             }
-            self.painter.flush(&mut self.brush, &before);
+            frame.flush(brush, before);
+            frame.finish();
+
             if exposure.show_keys {
-                self.lettering.draw_keys(shot, &self.drums, target);
+                self.lettering.draw_keys(shot, drums, target);
             }
             self.lettering
                 .draw_caption(shot, exposure.show_keys, target);
         });
-    }
-
-    /// What moves behind everyone, and under their feet.
-    fn paint_ground(&mut self, shot: &Shot) {
-        let edge_m = self.furniture.terrace_edge_m();
-        air::draw_glints(&mut self.brush, shot, edge_m);
-        if shot.detail.wind {
-            air::draw_stars(&mut self.brush, shot, edge_m);
-            self.furniture.draw_terrace(&mut self.brush, shot);
-        }
-        self.furniture.draw_candles(&mut self.brush, shot);
-        self.tree.draw_ground(&mut self.brush, shot);
-        for drum in &self.drums {
-            drum.draw_ground(&mut self.brush, shot);
-        }
-    }
-
-    /// Paints what the brush holds, then the birds on one side of the trunk.
-    fn paint_birds(
-        &mut self,
-        side: Side,
-        (scene, blend): (&Scene, f32),
-        shot: &Shot,
-        target: &Target,
-    ) {
-        self.birds
-            .pose(side, &scene.birds, blend, shot, &mut self.brush);
-        self.painter.flush(&mut self.brush, target);
-        self.birds.draw(shot, target);
-    }
-
-    fn paint_border(&mut self, size: Vec2) {
-        let corners = [Vec2::ZERO, size * Vec2::X, size, size * Vec2::Y, Vec2::ZERO];
-        for side in corners.windows(2) {
-            self.brush
-                .soft_limb([side[0], side[1]], [1.5; 2], [solid(Vec3::ZERO); 2], 2.5);
-        }
     }
 
     /// Poses the people who can be seen, and puts everything in order of depth.
@@ -292,17 +303,5 @@ impl Scenery {
             .extend(in_sight.map(|(at, thing)| (camera.nearness(at), thing)));
         self.standing.sort_by(|a, b| a.0.total_cmp(&b.0));
         self.birds.sort(&scene.birds, camera);
-    }
-
-    fn paint_standing(&mut self, range: Range<usize>, shot: &Shot) {
-        for (_, thing) in &self.standing[range] {
-            match *thing {
-                Standing::Piece(index) => self.furniture.pieces[index].draw(&mut self.brush, shot),
-                Standing::Drum(index) => self.drums[index].draw(&mut self.brush, shot),
-                Standing::Person(index) => {
-                    self.figures[index].draw(&mut self.brush, shot, &self.furniture)
-                }
-            }
-        }
     }
 }

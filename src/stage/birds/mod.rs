@@ -1,5 +1,6 @@
 //! The birds: instanced, flapping, banking, with halos and trails.
 
+mod cutouts;
 mod kind;
 mod plumage;
 mod sizing;
@@ -12,11 +13,13 @@ use super::brush::{Brush, CRISP_PX, Knot, shine};
 use super::camera::Camera;
 use super::curves::mix;
 use super::gpu::{Buffer, Image, Mesh, Program, QUAD, Target};
+use super::raster::Cutout;
 use super::shaders;
 use super::shot::Shot;
 use crate::config::Config;
 use crate::flock::BirdView;
 use crate::model::{Fault, STEP_SECONDS};
+use cutouts::Stencils;
 use kind::Kind;
 use plumage::{OUTLINES, Plumage};
 pub use wakes::Wakes;
@@ -33,9 +36,8 @@ pub struct Birds {
     fine: (Program, Mesh),
     /// With flat wings.
     plain: (Program, Mesh),
-    sharp: Image,
-    /// Small enough to do without mipmaps, which cost a software renderer dearly.
-    blunt: Image,
+    plumage: Image,
+    stencils: Stencils,
     /// Nearness and index, far to near.
     order: Vec<(f32, u32)>,
     instances: Vec<[Vec4; 4]>,
@@ -48,8 +50,8 @@ impl Birds {
             kinds: config.species.iter().map(Kind::of).collect(),
             fine: (Program::new(&shaders::FINE_BIRD)?, mesh(5, 9)),
             plain: (Program::new(&shaders::BIRD)?, mesh(1, 1)),
-            sharp: plumage::image(128).with_mipmaps(),
-            blunt: plumage::image(32),
+            plumage: plumage::image(128).with_mipmaps(),
+            stencils: Stencils::new(),
             order: Vec::new(),
             instances: Vec::new(),
             buffer: Buffer::for_vertices(),
@@ -68,7 +70,7 @@ impl Birds {
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     }
 
-    /// Readies the birds on one side of the trunk for `draw`. Halos and trails go to the brush.
+    /// Readies the birds on one side of the trunk for `draw` or `cutouts`. Halos and trails go to the brush.
     pub fn pose(
         &mut self,
         side: Side,
@@ -123,22 +125,29 @@ impl Birds {
         }
     }
 
+    pub fn cutouts(&self) -> impl Iterator<Item = Cutout<'_>> {
+        self.instances
+            .iter()
+            .flat_map(|bird| self.stencils.cut(bird))
+    }
+
     pub fn draw(&mut self, shot: &Shot, target: &Target) {
         let uniforms = OUTLINES
             .map(Plumage::of)
             .map(|plumage| Vec4::new(plumage.tail_length, plumage.streaming, plumage.sweep, 0.0));
-        let image = if shot.detail.finery || self.order.len() <= shot.detail.fine_birds {
-            &self.sharp
-        } else {
-            &self.blunt
-        };
         let (program, mesh) = if self.order.len() <= shot.detail.fine_birds {
             &self.fine
         } else {
             &self.plain
         };
         self.buffer.fill(&self.instances);
-        program.draw(target, mesh, Some(&self.buffer), &uniforms, &[image.0]);
+        program.draw(
+            target,
+            mesh,
+            Some(&self.buffer),
+            &uniforms,
+            &[self.plumage.0],
+        );
     }
 }
 

@@ -15,10 +15,10 @@ pub const OUTLINES: [Outline; 5] = [
     Outline::Quetzal,
 ];
 /// The image has a row of cells for each outline: wing, body, tail. These agree with `bird.glsl`.
-const WING_CHORD: [f32; 2] = [-0.36, 0.24];
-const BODY_LENGTH: [f32; 2] = [-0.55, 0.55];
-const BODY_DEPTH: f32 = 0.4;
-const TAIL_WIDTH: f32 = 0.44;
+pub const WING_CHORD: [f32; 2] = [-0.36, 0.24];
+pub const BODY_LENGTH: [f32; 2] = [-0.55, 0.55];
+pub const BODY_DEPTH: f32 = 0.4;
+pub const TAIL_WIDTH: f32 = 0.44;
 /// The share of a cell, along its first axis, that is left clear at each end.
 const MARGIN: f32 = 0.08;
 
@@ -157,7 +157,7 @@ impl Plumage {
     }
 
     /// How far inside the wing a point is, in wingspans, and how pale.
-    fn wing(&self, out: f32, across: f32) -> (f32, f32) {
+    pub fn wing(&self, out: f32, across: f32) -> (f32, f32) {
         let forward = WING_CHORD[0] + across * (WING_CHORD[1] - WING_CHORD[0]);
         let (leading, trailing) = (spline(&self.leading, out), spline(&self.trailing, out));
         let feather = ((out + (forward - leading) * 0.9 * out) * 11.0).rem_euclid(1.0);
@@ -172,7 +172,7 @@ impl Plumage {
         (inside, (0.2 + 0.8 * front) * (1.0 - 0.55 * out) * quill)
     }
 
-    fn body(&self, along: f32, across: f32) -> (f32, f32) {
+    pub fn body(&self, along: f32, across: f32) -> (f32, f32) {
         let point = Vec2::new(
             BODY_LENGTH[0] + along * (BODY_LENGTH[1] - BODY_LENGTH[0]),
             (across - 0.5) * BODY_DEPTH,
@@ -192,7 +192,7 @@ impl Plumage {
         )
     }
 
-    fn tail(&self, back: f32, across: f32) -> (f32, f32) {
+    pub fn tail(&self, back: f32, across: f32) -> (f32, f32) {
         let aside = (across - 0.5).abs() * TAIL_WIDTH;
         let inside = (spline(&self.tail, back) - aside).min(aside - spline(&self.fork, back));
         (

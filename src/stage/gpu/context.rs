@@ -54,9 +54,9 @@ impl Renderer {
             .any(|mark| self.name.contains(mark))
     }
 
-    /// Mesa's software renderers copy a frame six times as fast by a blit as through a shader,
-    /// if its bytes are in the window's order. OpenGL ES cannot ask for that order.
-    pub(super) fn blits_best(&self) -> bool {
+    /// Whether canvases are in the processor's memory and in the window's order of bytes, so that
+    /// a blit or an upload is a plain copy. OpenGL ES cannot ask for that order.
+    pub fn shares_our_pixels(&self) -> bool {
         self.is_software() && !self.version.starts_with("OpenGL ES")
     }
 }

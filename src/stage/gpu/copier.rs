@@ -15,7 +15,7 @@ pub enum Copier {
 
 impl Copier {
     pub fn new() -> Result<Self, Fault> {
-        Ok(if Renderer::in_use().blits_best() {
+        Ok(if Renderer::in_use().shares_our_pixels() {
             Self::Blit
         } else {
             Self::Shader(Box::new(Program::new(&shaders::COPY)?), Mesh::square())

@@ -1,5 +1,7 @@
 //! Images, and images to draw on.
 
+use std::ops::Range;
+
 use glam::UVec2;
 use macroquad::miniquad::{
     FilterMode, MipmapFilterMode, RawId, RenderPass, TextureId, TextureParams, gl,
@@ -10,6 +12,8 @@ use super::context::{Renderer, gl_number, with_gl};
 use crate::model::Fault;
 
 const GL_BGRA: u32 = 0x80E1;
+const FLAT: u32 = gl::GL_TEXTURE_2D;
+const BYTE: u32 = gl::GL_UNSIGNED_BYTE;
 /// A driver holds one error of each kind. A lost context gives errors without end.
 const MOST_ERRORS: usize = 8;
 
@@ -80,8 +84,23 @@ impl Canvas {
             ..TextureParams::default()
         };
         let image = with_gl(|gl| gl.new_render_texture(params));
-        if renderer.blits_best() {
-            put_in_window_order(image, size);
+        if renderer.shares_our_pixels() {
+            // Mesa stores an image in the order in which it was given. Shaders see no difference.
+            let ([width, height], none) = (size.as_ivec2().to_array(), std::ptr::null());
+            // SAFETY: the context is current, and no pixels are passed.
+            bound(image, || unsafe {
+                gl::glTexImage2D(
+                    FLAT,
+                    0,
+                    gl::GL_RGBA as i32,
+                    width,
+                    height,
+                    0,
+                    GL_BGRA,
+                    BYTE,
+                    none,
+                );
+            });
         }
         let mut canvas = Self {
             pass: with_gl(|gl| gl.new_render_pass(image, None)),
@@ -113,6 +132,36 @@ impl Canvas {
         Target::whole(Some(self.pass), self.size)
     }
 
+    /// Copies rows to their place in `whole`, as `0xAARRGGBB`. Not for OpenGL ES.
+    pub fn read_rows(&self, rows: Range<u32>, whole: &mut [u32]) {
+        let width = self.size.x as usize;
+        let part = &mut whole[rows.start as usize * width..rows.end as usize * width];
+        let (top, count) = (rows.start as i32, rows.len() as i32);
+        // SAFETY: the context is current, and `part` has room for just these rows.
+        self.target().paint(|| unsafe {
+            gl::glReadPixels(
+                0,
+                top,
+                width as i32,
+                count,
+                GL_BGRA,
+                BYTE,
+                part.as_mut_ptr().cast(),
+            );
+        });
+    }
+
+    /// The other way, for all rows.
+    pub fn write(&self, whole: &[u32]) {
+        let pixels = whole[..self.size.x as usize * self.size.y as usize].as_ptr();
+        let [width, height] = self.size.as_ivec2().to_array();
+        // SAFETY: the context is current, and there are enough pixels.
+        bound(self.image, || unsafe {
+            gl::glTexSubImage2D(FLAT, 0, 0, 0, width, height, GL_BGRA, BYTE, pixels.cast());
+        });
+    }
+
+    /// As RGBA.
     pub fn pixels(&self) -> Vec<u8> {
         let mut rgba = vec![0; self.size.x as usize * self.size.y as usize * 4];
         with_gl(|gl| gl.texture_read_pixels(self.image, &mut rgba));
@@ -138,22 +187,19 @@ fn take_errors() -> Option<u32> {
     errors.reduce(|first, _| first)
 }
 
-/// Mesa stores an image in the order in which it was given. Shaders see no difference.
-fn put_in_window_order(image: TextureId, size: UVec2) {
+/// Runs `work` with the image as OpenGL's current texture.
+fn bound(image: TextureId, work: impl FnOnce()) {
     with_gl(|context| {
         // So that miniquad too believes that no texture is bound.
         context.commit_frame();
-        let (kind, [width, height]) = (gl::GL_TEXTURE_2D, size.as_ivec2().to_array());
-        // SAFETY: the context is current, the texture is alive, and no pixels are passed.
+        // SAFETY: the context is current, and the texture is alive.
         unsafe {
             #[allow(irrefutable_let_patterns, reason = "only macOS has another kind")]
-            let RawId::OpenGl(name) = context.texture_raw_id(image) else {
-                return;
-            };
-            let (held, byte, none) = (gl::GL_RGBA as i32, gl::GL_UNSIGNED_BYTE, std::ptr::null());
-            gl::glBindTexture(kind, name);
-            gl::glTexImage2D(kind, 0, held, width, height, 0, GL_BGRA, byte, none);
-            gl::glBindTexture(kind, 0);
+            if let RawId::OpenGl(name) = context.texture_raw_id(image) {
+                gl::glBindTexture(FLAT, name);
+                work();
+                gl::glBindTexture(FLAT, 0);
+            }
         }
     });
 }

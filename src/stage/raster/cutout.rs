@@ -1,0 +1,89 @@
+//! A flat shape of any outline, laid on the picture at any slant.
+
+use glam::{Mat2, Vec2};
+
+use super::fill::{Lanes, Slope, Surface, share};
+use crate::stage::brush::Ink;
+
+const SIDE: usize = 128;
+/// Distances are kept as a byte, which reaches this far each way from the outline.
+const FARTHEST: f32 = 0.125;
+
+/// An outline within the unit square, and how pale it is inside.
+pub struct Stencil {
+    /// How far inside, and how pale.
+    texels: Box<[[u8; 2]; SIDE * SIDE]>,
+    /// The corners of a box round the outline.
+    filled: [Vec2; 2],
+    /// The square's area, in the unit of its distances.
+    area: f32,
+}
+
+impl Stencil {
+    /// `sample` says how far inside the outline a place is, and how pale, 0..1.
+    pub fn new(area: f32, sample: impl Fn(Vec2) -> (f32, f32)) -> Self {
+        let (mut texels, mut filled) = (Box::new([[0; 2]; SIDE * SIDE]), [Vec2::ONE, Vec2::ZERO]);
+        for (index, texel) in texels.iter_mut().enumerate() {
+            let place =
+                (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32;
+            let (inside, pale) = sample(place);
+            *texel = [0.5 + 0.5 * inside / FARTHEST, pale].map(|it| (it * 255.0).round() as u8);
+            if inside > 0.0 {
+                filled = [filled[0].min(place), filled[1].max(place)];
+            }
+        }
+        Self {
+            texels,
+            filled,
+            area,
+        }
+    }
+}
+
+pub struct Cutout<'a> {
+    pub stencil: &'a Stencil,
+    /// The stencil's first corner and its two sides, in pixels.
+    pub origin: Vec2,
+    pub sides: Mat2,
+    /// Where it is least pale, and most.
+    pub inks: [Ink; 2],
+}
+
+impl Cutout<'_> {
+    pub(super) fn stamp(&self, surface: &mut Surface) {
+        let (area_px, stencil) = (self.sides.determinant().abs(), self.stencil);
+        if area_px < 0.5 {
+            return;
+        }
+        let per_px = self.sides.inverse().transpose();
+        let fringe = Vec2::new(per_px.x_axis.length(), per_px.y_axis.length()) * 0.6;
+        let least = (stencil.filled[0] - fringe).max(Vec2::ZERO);
+        let most = (stencil.filled[1] + fringe).min(Vec2::ONE);
+        let corners = [
+            least,
+            Vec2::new(most.x, least.y),
+            most,
+            Vec2::new(least.x, most.y),
+        ];
+        let slopes = [per_px.x_axis, per_px.y_axis].map(|per_px| Slope::new(self.origin, per_px));
+        // The edge fades over about a pixel, and within the distances that are kept.
+        let px_per_unit = (area_px / stencil.area).sqrt().max(0.6 / FARTHEST);
+        let cover_per_level = px_per_unit * FARTHEST / 127.5;
+        let [deep, pale] = self.inks;
+        surface.fill(
+            corners.map(|corner| self.origin + self.sides * corner),
+            |x, y| {
+                let [across, down] = slopes
+                    .map(|slope| (share(slope.at(x, y)) * (SIDE as f32 - 0.01)).fast_trunc_int());
+                let indices = ((down << SIDE.ilog2()) + across).to_array();
+                let texels = indices.map(|index| stencil.texels[index as usize % (SIDE * SIDE)]);
+                let [inside, paleness] = [0, 1].map(|part| {
+                    wide::i32x4::from_array(texels.map(|texel| texel[part].into())).round_float()
+                });
+                let inks: [Lanes; 4] = [0, 1, 2, 3]
+                    .map(|part| paleness * ((pale[part] - deep[part]) / 255.0) + deep[part]);
+                (inks, share((inside - 127.5) * cover_per_level + 0.45))
+            },
+        );
+    }
+}
