@@ -21,7 +21,8 @@ use crate::world::World;
 const ROUNDS: usize = 4;
 const SOFTWARE_FRAMES: usize = 45;
 const GPU_FRAMES: usize = 300;
-const FINALE: &str = "[flock]\nbirds = 6000\nmax_birds = 6000";
+/// A little of `max_birds` is kept back for newcomers, so this brings 6,000.
+const FINALE: &str = "[flock]\nbirds = 6000\nmax_birds = 6510";
 /// A level's first frames paint what it keeps.
 const WARM_UP_FRAMES: usize = 4;
 const GATHERING_S: i64 = 40;

@@ -66,7 +66,7 @@ impl Shape {
         [Kind::Limb, Kind::Ribbon, Kind::Quad, Kind::Oval, Kind::Glow][self.size.w as usize]
     }
 
-    fn bounds(&self) -> [Vec2; 2] {
+    pub fn bounds(&self) -> [Vec2; 2] {
         let (a, b, size) = (self.ends.xy(), self.ends.zw(), self.size);
         let (c, d) = (self.extra.xy(), self.extra.zw());
         match self.kind() {

@@ -17,9 +17,8 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     pub fn lay_plate(&mut self, copier: &Copier) {
-        match &mut self.easel.raster {
-            Some(raster) => raster.begin(),
-            None => copier.copy(&self.easel.plate, &self.target),
+        if self.easel.raster.is_none() {
+            copier.copy(&self.easel.plate, &self.target);
         }
     }
 
@@ -49,7 +48,7 @@ impl Frame<'_> {
 
     /// After this, all is on the target.
     pub fn finish(self) {
-        if let Some(raster) = &self.easel.raster {
+        if let Some(raster) = &mut self.easel.raster {
             raster.finish(&self.easel.picture);
         }
     }

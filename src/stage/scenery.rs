@@ -15,7 +15,7 @@ use super::brush::Brush;
 use super::drums::{Drum, HEAD_HEIGHT_M};
 use super::easel::{Cover, Easel};
 use super::frame::Frame;
-use super::gpu::{Copier, Renderer, Target};
+use super::gpu::{Copier, Target};
 use super::lettering::Lettering;
 use super::light::Light;
 use super::painter::Painter;
@@ -93,11 +93,7 @@ impl Scenery {
                 self.painter.flush(&mut self.brush, &target);
             });
         }
-        let mask = easel
-            .mask
-            .as_ref()
-            .filter(|_| Renderer::in_use().shares_our_pixels());
-        easel.raster = mask.map(Raster::new);
+        easel.raster = easel.mask.as_ref().and_then(Raster::new);
         Ok(easel)
     }
 

@@ -19,7 +19,6 @@ use super::shot::Shot;
 use crate::config::Config;
 use crate::flock::BirdView;
 use crate::model::{Fault, STEP_SECONDS};
-use cutouts::Stencils;
 use kind::Kind;
 use plumage::{OUTLINES, Plumage};
 pub use wakes::Wakes;
@@ -37,7 +36,6 @@ pub struct Birds {
     /// With flat wings.
     plain: (Program, Mesh),
     plumage: Image,
-    stencils: Stencils,
     /// Nearness and index, far to near.
     order: Vec<(f32, u32)>,
     instances: Vec<[Vec4; 4]>,
@@ -51,7 +49,6 @@ impl Birds {
             fine: (Program::new(&shaders::FINE_BIRD)?, mesh(5, 9)),
             plain: (Program::new(&shaders::BIRD)?, mesh(1, 1)),
             plumage: plumage::image(128).with_mipmaps(),
-            stencils: Stencils::new(),
             order: Vec::new(),
             instances: Vec::new(),
             buffer: Buffer::for_vertices(),
@@ -125,10 +122,8 @@ impl Birds {
         }
     }
 
-    pub fn cutouts(&self) -> impl Iterator<Item = Cutout<'_>> {
-        self.instances
-            .iter()
-            .flat_map(|bird| self.stencils.cut(bird))
+    pub fn cutouts(&self) -> impl Iterator<Item = Cutout> {
+        self.instances.iter().flat_map(cutouts::cut)
     }
 
     pub fn draw(&mut self, shot: &Shot, target: &Target) {

@@ -1,13 +1,16 @@
 //! A flat shape of any outline, laid on the picture at any slant.
 
 use glam::{Mat2, Vec2};
+use wide::i32x4;
 
-use super::fill::{Lanes, Slope, Surface, share};
+use super::fill::{Band, Slope, shaded, share};
 use crate::stage::brush::Ink;
 
 const SIDE: usize = 128;
 /// Distances are kept as a byte, which reaches this far each way from the outline.
 const FARTHEST: f32 = 0.125;
+/// How far past its outline an edge fades.
+const FRINGE_PX: f32 = 0.6;
 
 /// An outline within the unit square, and how pale it is inside.
 pub struct Stencil {
@@ -40,8 +43,8 @@ impl Stencil {
     }
 }
 
-pub struct Cutout<'a> {
-    pub stencil: &'a Stencil,
+pub struct Cutout {
+    pub stencil: &'static Stencil,
     /// The stencil's first corner and its two sides, in pixels.
     pub origin: Vec2,
     pub sides: Mat2,
@@ -49,14 +52,21 @@ pub struct Cutout<'a> {
     pub inks: [Ink; 2],
 }
 
-impl Cutout<'_> {
-    pub(super) fn stamp(&self, surface: &mut Surface) {
+impl Cutout {
+    pub(super) fn bounds(&self) -> [Vec2; 2] {
+        let [least, most] = self.stencil.filled;
+        let middle = self.origin + self.sides * least.midpoint(most);
+        let reach = self.sides.abs() * (most - least) / 2.0 + 2.0 * FRINGE_PX;
+        [middle - reach, middle + reach]
+    }
+
+    pub(super) fn stamp(&self, band: &mut Band) {
         let (area_px, stencil) = (self.sides.determinant().abs(), self.stencil);
         if area_px < 0.5 {
             return;
         }
         let per_px = self.sides.inverse().transpose();
-        let fringe = Vec2::new(per_px.x_axis.length(), per_px.y_axis.length()) * 0.6;
+        let fringe = Vec2::new(per_px.x_axis.length(), per_px.y_axis.length()) * FRINGE_PX;
         let least = (stencil.filled[0] - fringe).max(Vec2::ZERO);
         let most = (stencil.filled[1] + fringe).min(Vec2::ONE);
         let corners = [
@@ -69,19 +79,20 @@ impl Cutout<'_> {
         // The edge fades over about a pixel, and within the distances that are kept.
         let px_per_unit = (area_px / stencil.area).sqrt().max(0.6 / FARTHEST);
         let cover_per_level = px_per_unit * FARTHEST / 127.5;
-        let [deep, pale] = self.inks;
-        surface.fill(
+        band.fill(
             corners.map(|corner| self.origin + self.sides * corner),
             |x, y| {
-                let [across, down] = slopes
-                    .map(|slope| (share(slope.at(x, y)) * (SIDE as f32 - 0.01)).fast_trunc_int());
-                let indices = ((down << SIDE.ilog2()) + across).to_array();
-                let texels = indices.map(|index| stencil.texels[index as usize % (SIDE * SIDE)]);
-                let [inside, paleness] = [0, 1].map(|part| {
-                    wide::i32x4::from_array(texels.map(|texel| texel[part].into())).round_float()
-                });
-                let inks: [Lanes; 4] = [0, 1, 2, 3]
-                    .map(|part| paleness * ((pale[part] - deep[part]) / 255.0) + deep[part]);
+                let texel =
+                    |slope: &Slope| (share(slope.at(x, y)) * (SIDE as f32 - 0.01)).fast_trunc_int();
+                let indices = ((texel(&slopes[1]) << SIDE.ilog2()) + texel(&slopes[0])).to_array();
+                let read = |lane: usize| {
+                    i32::from(u16::from_le_bytes(
+                        stencil.texels[indices[lane] as usize % (SIDE * SIDE)],
+                    ))
+                };
+                let texels = i32x4::from_array([read(0), read(1), read(2), read(3)]);
+                let inside = (texels & i32x4::splat(255)).round_float();
+                let inks = shaded(self.inks, (texels >> 8_i32).round_float() * (1.0 / 255.0));
                 (inks, share((inside - 127.5) * cover_per_level + 0.45))
             },
         );

@@ -1,6 +1,8 @@
 //! Lays ink on the pixels within four corners, several pixels at a time.
 
-use glam::{UVec2, Vec2, Vec4};
+use std::ops::Range;
+
+use glam::{Vec2, Vec4};
 use wide::{f32x4, i32x4};
 
 pub const LANES: usize = 4;
@@ -33,21 +35,35 @@ pub fn share(value: Lanes) -> Lanes {
     value.max(Lanes::ZERO).fast_min(Lanes::ONE)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
-    Over,
-    /// The ink is the share of each colour that is taken from the plate.
-    Shadow,
+#[inline(always)]
+pub fn shaded([from, to]: [Vec4; 2], along: Lanes) -> Inks {
+    let change = to - from;
+    // Spelt out, because `map` is not always inlined.
+    [
+        along * change.x + from.x,
+        along * change.y + from.y,
+        along * change.z + from.z,
+        along * change.w + from.w,
+    ]
 }
 
-pub struct Surface<'a> {
-    pub size: UVec2,
+/// How ink is laid on.
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// The channel of the mask that hides it.
+    pub veil: Option<usize>,
+    /// The ink is the share of each colour that is taken from the plate.
+    pub is_shadow: bool,
+}
+
+/// Some rows of the picture, which is at least `LANES` wide. The images begin at the first of them.
+pub struct Band<'a> {
+    pub width: u32,
+    pub rows: Range<u32>,
     pub frame: &'a mut [u32],
     pub plate: &'a [u32],
     pub mask: &'a [u32],
-    /// The channel of `mask` that hides new ink.
-    pub veil: Option<usize>,
-    pub mode: Mode,
+    pub manner: Manner,
 }
 
 /// Of red, green and blue.
@@ -64,43 +80,46 @@ fn channel(pixels: i32x4, shift: i32) -> Lanes {
     ((pixels >> shift) & i32x4::splat(255)).round_float()
 }
 
-impl Surface<'_> {
+impl Band<'_> {
     /// `ink_at` is asked for the middles of pixels, and gives their ink and how much it covers.
     /// Two shapes that share a side share no pixel.
     #[inline(always)]
     pub fn fill(&mut self, corners: [Vec2; 4], ink_at: impl Fn(Lanes, f32) -> (Inks, Lanes)) {
         let outline = Outline::through(corners);
-        let first_from = |place: f32, limit: u32| ((place + 0.5) as u32).min(limit);
-        let rows = [outline.tops.min_element(), outline.bottoms.max_element()];
-        let [top, bottom] = rows.map(|y| first_from(y, self.size.y));
+        let [top, bottom] = [outline.tops.min_element(), outline.bottoms.max_element()]
+            .map(|y| ((y + 0.5) as u32).clamp(self.rows.start, self.rows.end));
         for row in top..bottom {
             let y = row as f32 + 0.5;
-            let [left, right] = outline.span(y).map(|x| first_from(x, self.size.x));
-            let mut x = Lanes::from_array([0.5, 1.5, 2.5, 3.5]) + left as f32;
-            let start = row as usize * self.size.x as usize;
-            for column in (left..right).step_by(LANES) {
-                let (inks, cover) = ink_at(x, y);
-                let cover = cover & x.simd_lt(Lanes::splat(right as f32));
-                if cover.simd_gt(Lanes::ZERO).any() {
-                    self.blend(start + column as usize, inks, cover);
+            let [left, right] = outline.span(y).map(|x| ((x + 0.5) as u32).min(self.width));
+            let start = (row - self.rows.start) as usize * self.width as usize;
+            let (mut due, end) = (left, Lanes::splat(right as f32));
+            while due < right {
+                // At the picture's side the lanes step back, over pixels that are done.
+                let column = due.min(self.width - LANES as u32);
+                let x = Lanes::from_array([0.5, 1.5, 2.5, 3.5]) + column as f32;
+                let (inks, mut cover) = ink_at(x, y);
+                if column < due {
+                    cover &= x.simd_gt(Lanes::splat(due as f32));
                 }
-                x += Lanes::splat(LANES as f32);
+                self.blend(start + column as usize, inks, cover & x.simd_lt(end));
+                due += LANES as u32;
             }
         }
     }
 
     #[inline(always)]
     fn blend(&mut self, index: usize, inks: Inks, mut cover: Lanes) {
-        if let Some(veil) = self.veil {
+        if let Some(veil) = self.manner.veil {
             cover *= 1.0 - channel(load(self.mask, index), SHIFTS[veil]) * (1.0 / 255.0);
         }
         let (old, kept) = (load(self.frame, index), 1.0 - inks[3] * cover);
         let mut new = i32x4::splat(255 << 24);
         for (ink, shift) in inks.into_iter().zip(SHIFTS) {
             let (old, ink) = (channel(old, shift), ink * cover);
-            let level = match self.mode {
-                Mode::Over => (ink * 255.0 + old * kept).fast_min(Lanes::splat(255.0)),
-                Mode::Shadow => old.fast_min(channel(load(self.plate, index), shift) * (1.0 - ink)),
+            let level = if self.manner.is_shadow {
+                old.fast_min(channel(load(self.plate, index), shift) * (1.0 - ink))
+            } else {
+                (ink * 255.0 + old * kept).fast_min(Lanes::splat(255.0))
             };
             new |= level.fast_max(Lanes::ZERO).fast_round_int() << shift;
         }
@@ -152,23 +171,24 @@ mod tests {
 
     use super::*;
 
-    const SIZE: UVec2 = UVec2::new(23, 17);
+    const WIDTH: u32 = 23;
+    const ROWS: Range<u32> = 2..17;
 
-    /// How many of the shapes cover each pixel, with the spare ones after the last row.
+    /// How many of the shapes cover each pixel.
     fn layers(shapes: &[[Vec2; 4]]) -> Vec<u32> {
-        let blank = vec![0; SIZE.element_product() as usize + LANES];
+        let blank = vec![0; WIDTH as usize * ROWS.len()];
         let mut frame = blank.clone();
-        let mut surface = Surface {
-            size: SIZE,
+        let mut band = Band {
+            width: WIDTH,
+            rows: ROWS,
             frame: &mut frame,
             plate: &blank,
             mask: &blank,
-            veil: None,
-            mode: Mode::Over,
+            manner: Manner::default(),
         };
         let one_level = [0.0, 0.0, 1.0 / 255.0, 0.0].map(Lanes::splat);
         for corners in shapes {
-            surface.fill(*corners, |_, _| (one_level, Lanes::ONE));
+            band.fill(*corners, |_, _| (one_level, Lanes::ONE));
         }
         frame.iter().map(|pixel| pixel & 255).collect()
     }
@@ -182,14 +202,13 @@ mod tests {
             let side = [Vec2::new(top as f32 / 2.0, -1.5), Vec2::new(bottom as f32 / 2.0, 18.5)];
             let [left, right] = [-50.0, 90.0].map(|x| [Vec2::new(x, -1.5), Vec2::new(x, 18.5)]);
             let counts = layers(&[left, right].map(|far| [far[0], side[0], side[1], far[1]]));
-            let (picture, spare) = counts.split_at(SIZE.element_product() as usize);
-            prop_assert!(picture.iter().all(|count| *count == 1) && spare == [0; LANES]);
+            prop_assert!(counts.iter().all(|count| *count == 1));
         }
 
         #[test]
-        fn no_corners_reach_outside_the_picture(numbers in prop::array::uniform8(prop::num::f32::ANY | prop::num::f32::QUIET_NAN)) {
+        fn no_corners_cause_a_panic_or_cover_a_pixel_twice(numbers in prop::array::uniform8(prop::num::f32::ANY | prop::num::f32::QUIET_NAN)) {
             let corners = std::array::from_fn(|at| Vec2::from_slice(&numbers[2 * at..]));
-            prop_assert!(layers(&[corners]).ends_with(&[0; LANES]));
+            prop_assert!(layers(&[corners]).iter().all(|count| *count <= 1));
         }
     }
 }

@@ -8,12 +8,21 @@ mod shapes;
 
 use std::ops::Range;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
+use rayon::prelude::*;
 
-use super::brush::Brush;
-use super::gpu::Canvas;
+use super::brush::{Brush, Shape};
+use super::gpu::{Canvas, Renderer};
 pub use cutout::{Cutout, Stencil};
-use fill::{LANES, Mode, Surface};
+use fill::{Band, LANES, Manner};
+
+/// The frame is painted in bands, on all cores. One stays in a core's cache until it is done.
+const BAND_ROWS: usize = 32;
+
+enum Mark {
+    Shape(Shape),
+    Cutout(Cutout),
+}
 
 /// Images of one size, with a pixel as `0xAARRGGBB`.
 pub struct Raster {
@@ -21,20 +30,28 @@ pub struct Raster {
     plate: Vec<u32>,
     mask: Vec<u32>,
     frame: Vec<u32>,
+    /// What this frame is to show, in the order of painting.
+    marks: Vec<(Mark, Manner)>,
+    /// For each band, the marks that reach into it.
+    marks_in_band: Vec<Vec<u32>>,
 }
 
 impl Raster {
-    pub fn new(mask: &Canvas) -> Self {
-        // The last pixels of the last row are worked on with their neighbours, like any others.
-        let blank = vec![0; mask.size.x as usize * mask.size.y as usize + LANES];
-        let mut raster = Self {
-            size: mask.size,
-            plate: blank.clone(),
-            mask: blank.clone(),
-            frame: blank,
-        };
-        mask.read_rows(0..mask.size.y, &mut raster.mask);
-        raster
+    /// None where OpenGL does better.
+    pub fn new(mask: &Canvas) -> Option<Self> {
+        let (width, height) = (mask.size.x as usize, mask.size.y as usize);
+        (Renderer::in_use().shares_our_pixels() && width >= LANES).then(|| {
+            let mut raster = Self {
+                size: mask.size,
+                plate: vec![0; width * height],
+                mask: vec![0; width * height],
+                frame: vec![0; width * height],
+                marks: Vec::new(),
+                marks_in_band: vec![Vec::new(); height.div_ceil(BAND_ROWS)],
+            };
+            mask.read_rows(0..mask.size.y, &mut raster.mask);
+            raster
+        })
     }
 
     /// Takes over rows that were repainted.
@@ -42,37 +59,86 @@ impl Raster {
         plate.read_rows(rows, &mut self.plate);
     }
 
-    pub fn begin(&mut self) {
-        self.frame.copy_from_slice(&self.plate);
-    }
-
     /// Empties the brush. `veil` is the channel of the mask that hides its shapes.
     pub fn paint(&mut self, brush: &mut Brush, veil: Option<usize>) {
-        shapes::paint(brush, &mut self.surface(Mode::Over, veil));
+        self.take(
+            brush,
+            Manner {
+                veil,
+                is_shadow: false,
+            },
+        );
     }
 
     /// As `paint`, for shadows. Where they overlap they grow no darker.
     pub fn shade(&mut self, brush: &mut Brush, veil: Option<usize>) {
-        shapes::paint(brush, &mut self.surface(Mode::Shadow, veil));
+        self.take(
+            brush,
+            Manner {
+                veil,
+                is_shadow: true,
+            },
+        );
     }
 
-    pub fn stamp<'a>(&mut self, cutouts: impl Iterator<Item = Cutout<'a>>, veil: Option<usize>) {
-        let mut surface = self.surface(Mode::Over, veil);
-        cutouts.for_each(|cutout| cutout.stamp(&mut surface));
+    pub fn stamp(&mut self, cutouts: impl Iterator<Item = Cutout>, veil: Option<usize>) {
+        for cutout in cutouts {
+            self.note(
+                cutout.bounds(),
+                Mark::Cutout(cutout),
+                Manner {
+                    veil,
+                    is_shadow: false,
+                },
+            );
+        }
     }
 
-    pub fn finish(&self, picture: &Canvas) {
+    /// Puts the plate, and all that was painted since the last time, on `picture`.
+    pub fn finish(&mut self, picture: &Canvas) {
+        let width = self.size.x as usize;
+        let bands = self
+            .frame
+            .par_chunks_mut(BAND_ROWS * width)
+            .zip(&mut self.marks_in_band);
+        bands
+            .enumerate()
+            .with_max_len(1)
+            .for_each(|(number, (frame, marks))| {
+                let (top, rows) = (number * BAND_ROWS, frame.len() / width);
+                let plate = &self.plate[top * width..][..frame.len()];
+                frame.copy_from_slice(plate);
+                let mut band = Band {
+                    width: self.size.x,
+                    rows: top as u32..(top + rows) as u32,
+                    frame,
+                    plate,
+                    mask: &self.mask[top * width..],
+                    manner: Manner::default(),
+                };
+                for (mark, manner) in marks.drain(..).map(|index| &self.marks[index as usize]) {
+                    band.manner = *manner;
+                    match mark {
+                        Mark::Shape(shape) => shapes::paint(shape, &mut band),
+                        Mark::Cutout(cutout) => cutout.stamp(&mut band),
+                    }
+                }
+            });
+        self.marks.clear();
         picture.write(&self.frame);
     }
 
-    fn surface(&mut self, mode: Mode, veil: Option<usize>) -> Surface<'_> {
-        Surface {
-            size: self.size,
-            frame: &mut self.frame,
-            plate: &self.plate,
-            mask: &self.mask,
-            veil,
-            mode,
+    fn take(&mut self, brush: &mut Brush, manner: Manner) {
+        for shape in brush.shapes.drain(..) {
+            self.note(shape.bounds(), Mark::Shape(shape), manner);
         }
+    }
+
+    fn note(&mut self, bounds: [Vec2; 2], mark: Mark, manner: Manner) {
+        let [first, last] = bounds.map(|corner| corner.y as usize / BAND_ROWS);
+        for marks in self.marks_in_band.iter_mut().take(last + 1).skip(first) {
+            marks.push(self.marks.len() as u32);
+        }
+        self.marks.push((mark, manner));
     }
 }

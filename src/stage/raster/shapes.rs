@@ -2,24 +2,17 @@
 
 use glam::{Vec2, Vec4Swizzles};
 
-use super::fill::{Inks, Lanes, Slope, Surface, share};
-use crate::stage::brush::{Brush, Ink, Kind, Shape};
+use super::fill::{Band, Lanes, Slope, shaded, share};
+use crate::stage::brush::{Kind, Shape};
 
-pub fn paint(brush: &mut Brush, surface: &mut Surface) {
-    for shape in brush.shapes.drain(..) {
-        match shape.kind() {
-            Kind::Limb => limb(&shape, surface),
-            Kind::Ribbon => ribbon(&shape, surface),
-            Kind::Quad => quad(&shape, surface),
-            Kind::Oval => oval(&shape, surface),
-            Kind::Glow => glow(&shape, surface),
-        }
+pub fn paint(shape: &Shape, band: &mut Band) {
+    match shape.kind() {
+        Kind::Limb => limb(shape, band),
+        Kind::Ribbon => ribbon(shape, band),
+        Kind::Quad => quad(shape, band),
+        Kind::Oval => oval(shape, band),
+        Kind::Glow => glow(shape, band),
     }
-}
-
-#[inline(always)]
-fn shaded([from, to]: [Ink; 2], along: Lanes) -> Inks {
-    [0, 1, 2, 3].map(|part| along * (to[part] - from[part]) + from[part])
 }
 
 /// How much of a pixel is covered, when its middle is `outside` by so many pixels.
@@ -43,7 +36,7 @@ fn downwards(least: Vec2, most: Vec2) -> Slope {
     Slope::new(least, Vec2::Y / (most.y - least.y))
 }
 
-fn limb(shape: &Shape, surface: &mut Surface) {
+fn limb(shape: &Shape, band: &mut Band) {
     let (a, b, size, bulge) = (shape.ends.xy(), shape.ends.zw(), shape.size, shape.extra.x);
     let (span, margin) = (a.distance(b).max(1e-3), size.z / 2.0);
     let heading = if span > 1e-3 { (b - a) / span } else { Vec2::X };
@@ -51,7 +44,7 @@ fn limb(shape: &Shape, surface: &mut Surface) {
     let aside = heading.perp() * (size.x.max(size.y) + bulge + margin);
     let [start, end] = [first, last].map(|along| a + heading * along);
     let (along, across) = (Slope::new(a, heading), Slope::new(a, heading.perp()));
-    surface.fill(
+    band.fill(
         [start - aside, end - aside, end + aside, start + aside],
         |x, y| {
             let (along, across) = (along.at(x, y), across.at(x, y));
@@ -67,7 +60,7 @@ fn limb(shape: &Shape, surface: &mut Surface) {
     );
 }
 
-fn ribbon(shape: &Shape, surface: &mut Surface) {
+fn ribbon(shape: &Shape, band: &mut Band) {
     let (a, b, size) = (shape.ends.xy(), shape.ends.zw(), shape.size);
     let Some(heading) = (b - a).try_normalize() else {
         return;
@@ -80,14 +73,14 @@ fn ribbon(shape: &Shape, surface: &mut Surface) {
     let stretch = 2.0 / (upright[0] + upright[1]).max(0.1);
     let along = Slope::new(a, heading / a.distance(b));
     let across = Slope::new(a, heading.perp() * stretch);
-    surface.fill([a - at_a, b - at_b, b + at_b, a + at_a], |x, y| {
+    band.fill([a - at_a, b - at_b, b + at_b, a + at_a], |x, y| {
         let t = share(along.at(x, y));
         let outside = across.at(x, y).abs() - (size.x + t * (size.y - size.x));
         (shaded(shape.inks, t), edge(outside, size.z))
     });
 }
 
-fn quad(shape: &Shape, surface: &mut Surface) {
+fn quad(shape: &Shape, band: &mut Band) {
     let [a, b, c, d] = [
         shape.ends.xy(),
         shape.ends.zw(),
@@ -108,9 +101,9 @@ fn quad(shape: &Shape, surface: &mut Surface) {
         a.max(b).max(c).max(d) + margin,
     );
     let down = downwards(least, most);
-    surface.fill(rectangle(least, most), |x, y| {
-        let [a, b, c, d] = sides.map(|side| side.at(x, y));
-        let outside = a.fast_max(b).fast_max(c.fast_max(d));
+    band.fill(rectangle(least, most), |x, y| {
+        let farther = |a: &Slope, b: &Slope| a.at(x, y).fast_max(b.at(x, y));
+        let outside = farther(&sides[0], &sides[1]).fast_max(farther(&sides[2], &sides[3]));
         (
             shaded(shape.inks, down.at(x, y)),
             edge(outside, shape.size.z),
@@ -118,14 +111,14 @@ fn quad(shape: &Shape, surface: &mut Surface) {
     });
 }
 
-fn oval(shape: &Shape, surface: &mut Surface) {
+fn oval(shape: &Shape, band: &mut Band) {
     let (centre, radii, softness) = (shape.ends.xy(), shape.ends.zw(), shape.size.z);
     let (least, most) = (
         centre - radii - softness / 2.0,
         centre + radii + softness / 2.0,
     );
     let (squeeze, down) = (radii.recip(), downwards(least, most));
-    surface.fill(rectangle(least, most), |x, y| {
+    band.fill(rectangle(least, most), |x, y| {
         let (aside, below) = ((x - centre.x) * squeeze.x, (y - centre.y) * squeeze.y);
         let squared = aside * aside + (below * below + 1e-10);
         let steepness = aside * aside * squeeze.x.powi(2) + ((below * squeeze.y).powi(2) + 1e-12);
@@ -134,10 +127,10 @@ fn oval(shape: &Shape, surface: &mut Surface) {
     });
 }
 
-fn glow(shape: &Shape, surface: &mut Surface) {
+fn glow(shape: &Shape, band: &mut Band) {
     let (centre, radii) = (shape.ends.xy(), shape.ends.zw() * 0.9);
     let (squeeze, ink) = (radii.recip(), shape.inks[0].to_array().map(Lanes::splat));
-    surface.fill(rectangle(centre - radii, centre + radii), |x, y| {
+    band.fill(rectangle(centre - radii, centre + radii), |x, y| {
         let (aside, below) = ((x - centre.x) * squeeze.x, (y - centre.y) * squeeze.y);
         let near = share(1.0 - (aside * aside + below * below).sqrt());
         (ink, near * near * (0.45 + 0.55 * near * near * near))
