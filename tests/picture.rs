@@ -2,88 +2,10 @@
 
 mod rig;
 
-use std::fs::File;
-use std::io::BufReader;
 use std::ops::Range;
 
-use rig::{Hall, midi_file, repository};
-
-/// A private screen, for the OpenGL that `film` needs.
-const SCREEN: &str = r#"
-Xvfb -displayfd 3 -nolisten tcp 3>display 2>/dev/null & X=$!
-trap 'kill $X; wait $X; rm display' EXIT
-await test -s display
-export DISPLAY=":$(cat display)" LIBGL_ALWAYS_SOFTWARE=1
-"#;
-const NOBODY: &str = "[crowd]\npeople = 0\n";
-
-#[derive(Clone, PartialEq)]
-struct Frame {
-    width: usize,
-    pixels: Vec<[u8; 3]>,
-}
-
-impl Frame {
-    fn height(&self) -> usize {
-        self.pixels.len() / self.width
-    }
-
-    /// The pixels in a part of the picture, given in shares of its width and height.
-    fn part(&self, across: Range<f32>, down: Range<f32>) -> Vec<[u8; 3]> {
-        let span = |shares: Range<f32>, whole: usize| {
-            (shares.start * whole as f32) as usize..(shares.end * whole as f32) as usize
-        };
-        let columns = span(across, self.width);
-        span(down, self.height())
-            .flat_map(|row| self.pixels[row * self.width..][columns.clone()].to_vec())
-            .collect()
-    }
-}
-
-fn film(hall: &Hall, config: &str, arguments: &str) -> Vec<Frame> {
-    hall.write("show.toml", config);
-    hall.script(
-        &[],
-        &format!("{SCREEN}rm -rf out; worldtree film --config show.toml --out out {arguments}"),
-    );
-    let mut paths: Vec<_> = hall
-        .path("out")
-        .read_dir()
-        .unwrap()
-        .map(|file| file.unwrap().path())
-        .collect();
-    paths.sort();
-    let read = |path| {
-        let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap()))
-            .read_info()
-            .unwrap();
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-        let width = reader.next_frame(&mut bytes).unwrap().width as usize;
-        Frame {
-            width,
-            pixels: bytes.as_chunks().0.to_vec(),
-        }
-    };
-    paths.iter().map(read).collect()
-}
-
-fn still(hall: &Hall, config: &str, arguments: &str) -> Frame {
-    film(hall, config, &format!("--seconds 1 --fps 1 {arguments}")).remove(0)
-}
-
-fn table() -> String {
-    std::fs::read_to_string(repository("config/table.toml")).unwrap()
-}
-
-/// The mean difference of a channel, in levels.
-fn difference(one: &[[u8; 3]], other: &[[u8; 3]]) -> f32 {
-    let levels = one.as_flattened().iter().zip(other.as_flattened());
-    levels.map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / (3 * one.len()) as f32
-}
-
-fn brightest(pixels: &[[u8; 3]]) -> u8 {
-    *pixels.as_flattened().iter().max().unwrap()
-}
+use rig::film::{Frame, NOBODY, brightest, difference, film, still, table};
+use rig::{Hall, midi_file};
 
 /// The frames that complete a rise of at least `step`, and those that complete a fall, as bits.
 /// Rises and falls alternate.

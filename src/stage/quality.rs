@@ -66,6 +66,8 @@ impl Detail {
             Quality::Medium => medium,
             Quality::Low => low,
             Quality::Lowest => Self {
+                cloth_lap: Micros::from_millis(8000),
+                plate_lap: Micros::from_millis(700),
                 trails: 8,
                 fine_people: 100,
                 finery: false,

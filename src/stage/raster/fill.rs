@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec4};
-use wide::{f32x4, i32x4};
+use wide::bytemuck::cast;
+use wide::{f32x4, i32x4, u8x16, u16x8};
 
 pub const LANES: usize = 4;
 /// One number for each of some pixels that lie side by side.
@@ -54,6 +55,8 @@ pub struct Manner {
     pub veil: Option<usize>,
     /// The ink is the share of each colour that is taken from the plate.
     pub is_shadow: bool,
+    /// The ink hides nothing, which is quicker.
+    pub is_light: bool,
 }
 
 /// Some rows of the picture, which is at least `LANES` wide. The images begin at the first of them.
@@ -68,6 +71,7 @@ pub struct Band<'a> {
 
 /// Of red, green and blue.
 const SHIFTS: [i32; 3] = [16, 8, 0];
+const OPAQUE: i32x4 = i32x4::splat(255 << 24);
 
 #[inline(always)]
 fn load(image: &[u32], index: usize) -> i32x4 {
@@ -78,6 +82,35 @@ fn load(image: &[u32], index: usize) -> i32x4 {
 #[inline(always)]
 fn channel(pixels: i32x4, shift: i32) -> Lanes {
     ((pixels >> shift) & i32x4::splat(255)).round_float()
+}
+
+#[inline(always)]
+fn bytes(pixels: i32x4) -> u8x16 {
+    cast(pixels)
+}
+
+/// Pixels from the levels of red, green and blue.
+#[inline(always)]
+fn packed(level: impl Fn(usize) -> Lanes) -> i32x4 {
+    let byte = |part| {
+        level(part)
+            .fast_min(Lanes::splat(255.0))
+            .fast_max(Lanes::ZERO)
+            .fast_round_int()
+            << SHIFTS[part]
+    };
+    byte(0) | byte(1) | byte(2)
+}
+
+/// Takes a share of 0..1 from red, green and blue.
+#[inline(always)]
+fn dimmed(pixels: i32x4, by: Lanes) -> i32x4 {
+    let kept = (256.0 - 256.0 * by).fast_round_int();
+    let (kept, low_bytes): (u16x8, _) = (cast(kept | kept << 16_i32), u16x8::splat(255));
+    let pixels: u16x8 = cast(pixels);
+    let scaled = |levels: u16x8| levels * kept + u16x8::splat(128);
+    let both = scaled(pixels & low_bytes) >> 8_u32 | scaled(pixels >> 8_u32) & !low_bytes;
+    cast::<_, i32x4>(both) | OPAQUE
 }
 
 impl Band<'_> {
@@ -112,18 +145,20 @@ impl Band<'_> {
         if let Some(veil) = self.manner.veil {
             cover *= 1.0 - channel(load(self.mask, index), SHIFTS[veil]) * (1.0 / 255.0);
         }
-        let (old, kept) = (load(self.frame, index), 1.0 - inks[3] * cover);
-        let mut new = i32x4::splat(255 << 24);
-        for (ink, shift) in inks.into_iter().zip(SHIFTS) {
-            let (old, ink) = (channel(old, shift), ink * cover);
-            let level = if self.manner.is_shadow {
-                old.fast_min(channel(load(self.plate, index), shift) * (1.0 - ink))
+        let old = load(self.frame, index);
+        let new = if self.manner.is_shadow {
+            let plate = load(self.plate, index);
+            let shaded = |part: usize| channel(plate, SHIFTS[part]) * (1.0 - inks[part] * cover);
+            bytes(old).min(bytes(packed(shaded) | OPAQUE))
+        } else {
+            let kept = if self.manner.is_light {
+                old
             } else {
-                (ink * 255.0 + old * kept).fast_min(Lanes::splat(255.0))
+                dimmed(old, inks[3] * cover)
             };
-            new |= level.fast_max(Lanes::ZERO).fast_round_int() << shift;
-        }
-        self.frame[index..index + LANES].copy_from_slice(&new.to_array().map(|pixel| pixel as u32));
+            bytes(kept).saturating_add(bytes(packed(|part| inks[part] * cover * 255.0)))
+        };
+        self.frame[index..index + LANES].copy_from_slice(&cast::<_, [u32; LANES]>(new));
     }
 }
 

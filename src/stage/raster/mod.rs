@@ -65,7 +65,7 @@ impl Raster {
             brush,
             Manner {
                 veil,
-                is_shadow: false,
+                ..Manner::default()
             },
         );
     }
@@ -77,6 +77,7 @@ impl Raster {
             Manner {
                 veil,
                 is_shadow: true,
+                ..Manner::default()
             },
         );
     }
@@ -88,7 +89,7 @@ impl Raster {
                 Mark::Cutout(cutout),
                 Manner {
                     veil,
-                    is_shadow: false,
+                    ..Manner::default()
                 },
             );
         }
@@ -130,7 +131,12 @@ impl Raster {
 
     fn take(&mut self, brush: &mut Brush, manner: Manner) {
         for shape in brush.shapes.drain(..) {
-            self.note(shape.bounds(), Mark::Shape(shape), manner);
+            let is_light = shape.inks.iter().all(|ink| ink.w == 0.0);
+            self.note(
+                shape.bounds(),
+                Mark::Shape(shape),
+                Manner { is_light, ..manner },
+            );
         }
     }
 

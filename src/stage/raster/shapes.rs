@@ -130,7 +130,9 @@ fn oval(shape: &Shape, band: &mut Band) {
 fn glow(shape: &Shape, band: &mut Band) {
     let (centre, radii) = (shape.ends.xy(), shape.ends.zw() * 0.9);
     let (squeeze, ink) = (radii.recip(), shape.inks[0].to_array().map(Lanes::splat));
-    band.fill(rectangle(centre - radii, centre + radii), |x, y| {
+    // Farther out it would change no pixel by half a level.
+    let seen = radii * (1.0 - (0.5 / 255.0 / 0.45 / shape.inks[0].max_element()).sqrt()).max(0.0);
+    band.fill(rectangle(centre - seen, centre + seen), |x, y| {
         let (aside, below) = ((x - centre.x) * squeeze.x, (y - centre.y) * squeeze.y);
         let near = share(1.0 - (aside * aside + below * below).sqrt());
         (ink, near * near * (0.45 + 0.55 * near * near * near))
