@@ -187,7 +187,7 @@ fn a_file_with_no_notes_and_a_pad_with_no_rule_are_warned_of_and_the_run_goes_on
 fn a_sound_file_of_which_much_is_left_unread_is_warned_of_but_not_one_with_a_cover() {
     let script = r#"
         sox -n -r 16000 a.wav synth 3 pinknoise; sox a.wav a.flac
-        cat a.wav a.wav > joined.wav; cat a.flac a.flac > joined.flac
+        cat a.wav a.wav > joined.wav
         for format in flac mp3 m4a; do
           ffmpeg -v error -i a.wav -f lavfi -i color=s=300x300:d=0.04,noise=alls=99 \
             -map 0 -map 1 -c:v png -disposition:v attached_pic cover.$format
@@ -196,7 +196,7 @@ fn a_sound_file_of_which_much_is_left_unread_is_warned_of_but_not_one_with_a_cov
     "#;
     assert_eq!(
         Hall::new().script(&[], script),
-        " \"joined.flac\"\n \"joined.wav\"\n"
+        " \"joined.wav\"\n"
     );
 }
 

@@ -140,7 +140,7 @@ fn outside_opening_hours_the_screen_is_dark_and_strokes_are_not_heard() {
             light() {{ shot now; convert now.png -format '%[fx:mean]\n' info:; }}
             echo "hours.open = [{{ days = ['{in_two_days}'], from = '10:00', to = '11:00' }}]" > hall.toml
             open --config hall.toml; later 5; xdotool key a; later 1; light
-            echo > hall.toml; await traced '"open":true'; later 5; xdotool key l; later 1; light; finish
+            echo 'version = 1' > hall.toml; await traced '"open":true'; later 5; xdotool key l; later 1; light; finish
             "#
         ),
     );
