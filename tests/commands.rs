@@ -194,10 +194,7 @@ fn a_sound_file_of_which_much_is_left_unread_is_warned_of_but_not_one_with_a_cov
         done
         for file in a.* joined.* cover.*; do worldtree onsets $file 2>&1 > /dev/null; done | cut -d: -f2
     "#;
-    assert_eq!(
-        Hall::new().script(&[], script),
-        " \"joined.wav\"\n"
-    );
+    assert_eq!(Hall::new().script(&[], script), " \"joined.wav\"\n");
 }
 
 #[test]

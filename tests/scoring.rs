@@ -123,6 +123,56 @@ fn the_band_finds_real_drummers_tempos_from_their_strokes_alone() {
     assert!(missed.len() * 5 <= rows.len());
 }
 
+/// The lines of JSON that a judge of real people prints for the held-out third.
+fn held_out(judge: &str) -> Vec<Value> {
+    let [tool, folder] = [repository(judge), data("")].map(|path| path.display().to_string());
+    let printed = python(&Hall::new(), &[&tool, "worldtree", &folder]);
+    println!("{printed}");
+    Trace::of(&printed).0
+}
+
+#[test]
+#[ignore = "reads outside data"]
+fn the_band_is_in_time_with_people_whom_it_was_not_tuned_on() {
+    let floors = [
+        ("own-tempo", [0.8, 0.85], 6.0),
+        ("children", [0.85, 0.9], 8.0),
+        ("pairs", [0.7, 0.8], 6.0),
+        ("grooves", [0.65, 0.8], 2.0),
+        ("hands", [0.35, 0.5], 3.0),
+    ];
+    let rows = held_out("scripts/judges/judge_band.py");
+    for (kind, [early, late], lurch) in floors {
+        let row = rows.iter().find(|row| row["kind"] == kind).unwrap();
+        let figure = |name: &str| row[name].as_f64().unwrap();
+        assert!(
+            figure("early") >= early && figure("late") >= late && figure("lurch") <= lurch,
+            "{row}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "reads outside data"]
+fn hand_percussionists_outrate_children_who_still_rate_well() {
+    let report = &held_out("scripts/judges/judge_people.py")[0];
+    assert!(report["hands over children"].as_f64().unwrap() >= 0.85);
+    assert!(report["median"]["children"].as_f64().unwrap() >= 0.4);
+}
+
+#[test]
+#[ignore = "reads outside data"]
+fn no_real_drummer_is_muted() {
+    let hall = Hall::new();
+    hall.write("show.toml", BARE_SHOW);
+    let script = format!(
+        r#"for file in {:?}/*.mid; do worldtree simulate --config show.toml --seconds 260 --play "$file" 2>&1; done"#,
+        grooves()
+    );
+    let printed = hall.script(&[], &script);
+    assert!(!printed.contains("muted"), "{printed}");
+}
+
 #[test]
 #[ignore = "reads outside data"]
 fn flailing_does_not_move_the_band() {

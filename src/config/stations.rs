@@ -52,6 +52,8 @@ pub struct Station {
     /// How late its strokes arrive; taken off for scoring only.
     #[serde(default)]
     pub latency_ms: f32,
+    /// Unset: `scoring.difficulty`.
+    pub difficulty: Option<f32>,
 }
 
 impl Station {
@@ -90,6 +92,11 @@ pub(super) fn check_stations(stations: &[Station]) -> Result<(), Mistake> {
         }
         let latency = -Station::MAX_LATENCY_MS..=Station::MAX_LATENCY_MS;
         within(format!("{key}.latency_ms"), station.latency_ms, latency)?;
+        within(
+            format!("{key}.difficulty"),
+            station.difficulty.unwrap_or(0.0),
+            0.0..=1.0,
+        )?;
         within(
             format!("{key}.speaker"),
             station.speaker.unwrap_or(1),

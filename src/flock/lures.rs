@@ -42,6 +42,7 @@ pub struct Lure {
     busy_s: f32,
     welcome_s: f32,
     greetings_left: u8,
+    is_leak: bool,
 }
 
 impl Lure {
@@ -62,7 +63,7 @@ impl Lure {
             };
         }
         let too_soon = self.welcome_s > FULL_WELCOME_SECONDS - GREETING_GAP_SECONDS;
-        if self.greetings_left == 0 || too_soon {
+        if self.greetings_left == 0 || too_soon || self.is_leak {
             return false;
         }
         self.greetings_left -= 1;
@@ -72,7 +73,12 @@ impl Lure {
 
     fn follow(&mut self, rating: &Rating) {
         self.busy_s = (self.busy_s - STEP_SECONDS).max(0.0);
-        self.welcome_s = (self.welcome_s - STEP_SECONDS).max(0.0);
+        self.is_leak = rating.is_leak;
+        self.welcome_s = if self.is_leak {
+            0.0
+        } else {
+            (self.welcome_s - STEP_SECONDS).max(0.0)
+        };
 
         let earned = earnings(rating.merit);
         if earned >= self.strength {

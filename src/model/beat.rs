@@ -8,6 +8,20 @@ pub struct Beat {
     pub(crate) at: Micros,
     pub(crate) count: f64,
     pub(crate) bpm: f64,
+    /// The band plays no pulse before this count, and none at all while it waits.
+    in_from: Option<f64>,
+    bar: Bar,
+}
+
+/// The present bar, which may be cut short or drawn out to meet a player's. The rest are regular.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Bar {
+    /// A count of beats within it, and the count of bars then.
+    from: f64,
+    bars: f64,
+    /// The beat on which the next begins.
+    ends: i64,
+    beats: u8,
 }
 
 impl Beat {
@@ -17,6 +31,13 @@ impl Beat {
             at,
             count: 0.0,
             bpm,
+            in_from: Some(f64::NEG_INFINITY),
+            bar: Bar {
+                from: 0.0,
+                bars: 0.0,
+                ends: 4,
+                beats: 4,
+            },
         }
     }
 
@@ -28,5 +49,86 @@ impl Beat {
     /// The tempo, in beats a minute.
     pub const fn bpm(&self) -> f64 {
         self.bpm
+    }
+
+    /// Bars since the first, with their fraction. Whole numbers are on the downbeat.
+    pub fn bar_at(&self, time: Micros) -> f64 {
+        self.bars_by(self.count_at(time))
+    }
+
+    /// Three or four.
+    pub const fn beats_in_bar(&self) -> u8 {
+        self.bar.beats
+    }
+
+    pub(crate) fn bars_by(&self, count: f64) -> f64 {
+        let Bar {
+            from,
+            bars,
+            ends,
+            beats,
+        } = self.bar;
+        let (next, left) = (bars.floor() + 1.0, ends as f64 - count);
+        if left <= 0.0 || count < from - 1.0 {
+            next - left / f64::from(beats)
+        } else {
+            (next - (next - bars) * left / (ends as f64 - from)).max(bars.floor())
+        }
+    }
+
+    /// The beat on which the next bar begins.
+    pub(crate) fn downbeat_after(&self, time: Micros) -> i64 {
+        let past = self.count_at(time).floor() as i64 - self.bar.ends;
+        let beats = i64::from(self.bar.beats);
+        self.bar.ends + (past.div_euclid(beats) + 1).max(0) * beats
+    }
+
+    /// Which beat of a regular bar the one numbered `count` is, from 0.
+    pub(crate) fn place_in_bar(&self, count: i64) -> u8 {
+        (count - self.bar.ends).rem_euclid(self.bar.beats.into()) as u8
+    }
+
+    pub(crate) const fn is_waiting(&self) -> bool {
+        self.in_from.is_none()
+    }
+
+    /// Whether the band plays a pulse at this count.
+    pub(crate) fn is_in_at(&self, count: f64) -> bool {
+        self.in_from.is_some_and(|from| count >= from)
+    }
+
+    pub(crate) fn wait(&mut self, waits: bool) {
+        self.in_from = (!waits).then(|| self.in_from.unwrap_or(f64::NEG_INFINITY));
+    }
+
+    pub(crate) fn change_tempo(&mut self, now: Micros, bpm: f64) {
+        if bpm != self.bpm {
+            (self.count, self.at, self.bpm) = (self.count_at(now), now, bpm);
+        }
+    }
+
+    /// Skips forward to `phase`. The pulse begins on the next beat.
+    pub(crate) fn come_in(&mut self, now: Micros, phase: f64, bpm: f64) {
+        let count = (self.count_at(now) - phase).ceil() + phase;
+        (self.count, self.at, self.bpm) = (count, now, bpm);
+        self.in_from = Some(count.ceil());
+    }
+
+    /// From the end of the present bar, one begins at `downbeat` and every so many `beats` from it.
+    pub(crate) fn change_bar(&mut self, now: Micros, downbeat: i64, beats: u8) {
+        if beats == self.bar.beats && self.place_in_bar(downbeat) == 0 {
+            return;
+        }
+        let (from, bars) = (self.count_at(now), self.bar_at(now));
+        // No bar is cut to one beat.
+        let is_first_beat = self.bars_by(from.floor()).fract() == 0.0;
+        let soonest = from.floor() as i64 + 1 + i64::from(is_first_beat && self.is_in_at(from));
+        let ends = soonest + (downbeat - soonest).rem_euclid(beats.into());
+        self.bar = Bar {
+            from,
+            bars,
+            ends,
+            beats,
+        };
     }
 }

@@ -21,6 +21,8 @@ pub struct Rating {
     pub style: Style,
     /// Who earned it. What the crowd earns must never count for a visitor.
     pub performer: Performer,
+    /// So far, each of its strokes may only be a neighbour's, through the stand.
+    pub is_leak: bool,
 }
 
 /// The verdict on every station at one moment. Plain data, so the audio callback can take it.

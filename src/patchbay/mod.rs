@@ -2,6 +2,7 @@
 //! Pure, so that live playing and files take the same path. Imports only `model` and `config`.
 
 mod input;
+mod noise;
 mod rules;
 mod seating;
 mod strays;
@@ -10,7 +11,7 @@ mod stuck;
 mod tests;
 
 use crate::config::{Config, MidiSettings, Station};
-use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke};
+use crate::model::{Fault, Leaks, MAX_STATIONS, Micros, StationId, Stroke};
 pub use input::{Hit, Input, Instrument};
 pub use rules::{has_rules, is_for_instrument, name_contains, response_of, station_of};
 use seating::Seating;
@@ -35,6 +36,7 @@ pub struct Patchbay {
     seating: Seating,
     strays: Strays,
     stuck: StuckSensors,
+    leaks: Leaks,
     /// The time and raw velocity of each station's hardest recent hit.
     shocks: [Option<(Micros, u8)>; MAX_STATIONS],
 }
@@ -48,6 +50,7 @@ impl Patchbay {
             seating: Seating::with_reserved(reserved),
             strays: Strays::default(),
             stuck: StuckSensors::default(),
+            leaks: Leaks::default(),
             shocks: [None; MAX_STATIONS],
         }
     }
@@ -70,9 +73,8 @@ impl Patchbay {
         if self.stuck.mutes(sensor, &stroke) {
             return Err(Rejection::Stuck);
         }
-        if let Input::Hit(hit) = input
-            && self.is_crosstalk(hit, stroke.station)
-        {
+        let is_leak = self.leaks.hear(&stroke);
+        if matches!(input, Input::Hit(hit) if self.is_crosstalk(hit, stroke.station)) || is_leak {
             return Err(Rejection::Crosstalk);
         }
         self.seating.note_playing(&stroke);

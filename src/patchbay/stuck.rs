@@ -1,8 +1,9 @@
-//! Muting a sensor that fires as no person can: like a clock, or too fast, for two minutes.
+//! Muting a sensor that fires as no person can: like a clock, too fast or at random, for two minutes.
 
 use std::collections::BTreeMap;
 
 use super::input::Hit;
+use super::noise::Noise;
 use crate::model::{Fault, Micros, Stroke};
 
 const MUTE_AFTER: Micros = Micros::from_millis(120_000);
@@ -59,6 +60,9 @@ struct Run {
     gaps: u32,
     same_gaps: u32,
     accompanied: u32,
+    noise: Noise,
+    /// While it may be firing at random.
+    random_since: Option<Micros>,
     muted: bool,
 }
 
@@ -76,10 +80,14 @@ impl StuckSensors {
             gaps: 0,
             same_gaps: 0,
             accompanied: 0,
+            noise: Noise::default(),
+            random_since: Some(stroke.time),
             muted: false,
         });
         run.extend(stroke);
-        run.set_muted(stroke.time - run.suspect_since >= MUTE_AFTER);
+        let random_since = run.random_since.filter(|_| run.noise.is_proven());
+        let since = run.suspect_since.min(random_since.unwrap_or(stroke.time));
+        run.set_muted(stroke.time - since >= MUTE_AFTER);
         let (is_muted, gap) = (run.muted, run.last_gap);
         self.note_accompaniment(sensor, stroke.time, gap);
         is_muted
@@ -110,15 +118,27 @@ impl StuckSensors {
     }
 
     pub fn forget_quiet(&mut self, now: Micros) {
-        for (_, mut run) in self.0.extract_if(.., |_, run| now - run.last.time >= PAUSE) {
+        for (_, mut run) in self
+            .0
+            .extract_if(.., |_, run| now - run.last.time >= run.pause())
+        {
             run.set_muted(false);
         }
     }
 }
 
 impl Run {
+    fn pause(&self) -> Micros {
+        self.random_since
+            .map_or(PAUSE, |_| PAUSE.max(self.noise.pause()))
+    }
+
     fn extend(&mut self, stroke: &Stroke) {
         let gap = stroke.time - self.last.time;
+        if gap >= PAUSE {
+            self.suspect_since = stroke.time;
+        }
+        self.noise.add(gap);
         self.gaps += 1;
         self.same_gaps += u32::from((gap - self.last_gap).0.abs() <= SAME_GAP.0);
         (self.last, self.last_gap) = (*stroke, gap);
@@ -140,6 +160,8 @@ impl Run {
             self.suspect_since = stroke.time;
         }
         self.stretch_start = stroke.time;
+        self.random_since =
+            (self.noise.may_be_random()).then(|| self.random_since.unwrap_or(stroke.time));
         (self.gaps, self.same_gaps, self.accompanied) = (0, 0, 0);
     }
 

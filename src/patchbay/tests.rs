@@ -122,3 +122,69 @@ fn a_sequenced_groove_is_no_stuck_sensor() {
         }
     }
 }
+
+/// The share of a second pad's hits that pass, when each is so long after a hard one on the first.
+fn passed_beside_a_loud_player(mut after_ms: impl FnMut() -> i64) -> f32 {
+    const BEATS: i64 = 600;
+    let (bay, mut chance) = (&mut patchbay(""), chance_for("velocity", 1));
+    let mut passed = 0;
+    for time in (1..=BEATS).map(|beat| beat * 400 + beat % 3 * 70) {
+        let after_ms = after_ms();
+        let loud = hit(0, time, 38, chance.random_range(90..120));
+        let soft = hit(1, time + after_ms, 38, chance.random_range(18..32));
+        if after_ms >= 0 {
+            assert!(bay.route(&loud).is_ok());
+        }
+        passed += u16::from(bay.route(&soft).is_ok());
+        if after_ms < 0 {
+            assert!(bay.route(&loud).is_ok());
+        }
+    }
+    let alone = hit(1, BEATS * 400 + 5000, 38, 20);
+    assert!(bay.route(&alone).is_ok(), "a child's first stroke");
+    f32::from(passed) / BEATS as f32
+}
+
+#[test]
+fn a_leak_is_learnt_with_no_setting_and_a_soft_child_in_unison_keeps_her_strokes() {
+    let mut chance = chance_for("leak", 1);
+    for lags_ms in [2..7, -2..0, -1..3, 0..1, 1..12] {
+        let passed = passed_beside_a_loud_player(|| chance.random_range(lags_ms.clone()));
+        assert!(passed < 0.02, "{passed} at {lags_ms:?}");
+    }
+    for spread_ms in [10, 20, 40] {
+        let mut gaussian = || {
+            (0..3)
+                .map(|_| chance.random_range(-spread_ms..=spread_ms))
+                .sum()
+        };
+        let passed = passed_beside_a_loud_player(&mut gaussian);
+        assert!(passed > 0.99, "{passed} at {spread_ms} ms");
+    }
+}
+
+#[test]
+fn open_inputs_that_fire_at_random_are_muted_after_two_minutes_and_a_real_pad_is_not() {
+    for (notes, hz) in [(8, 40.0), (3, 12.0), (16, 24.0), (1, 5.0)] {
+        let (bay, mut chance) = (&mut patchbay(""), chance_for("open", notes.into()));
+        let (mut millis, mut last_passed) = (0.0, 0.0);
+        while millis < 200_000.0 {
+            millis -= (1.0 - chance.random::<f64>()).ln() * 1000.0 / hz;
+            let (note, velocity) = (
+                50 + chance.random_range(0..notes),
+                chance.random_range(1..128),
+            );
+            if bay.route(&hit(0, millis as i64, note, velocity)).is_ok() {
+                last_passed = millis;
+            }
+        }
+        assert!(
+            (119_000.0..130_000.0).contains(&last_passed),
+            "{notes} notes: {last_passed}"
+        );
+        assert_eq!(bay.faults().len(), usize::from(notes));
+        assert!(bay.route(&hit(0, millis as i64, 38, 90)).is_ok());
+        bay.pass_time(Micros::from_millis(millis as i64 + 15_000));
+        assert_eq!(bay.faults(), []);
+    }
+}

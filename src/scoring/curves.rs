@@ -22,3 +22,18 @@ pub fn doubtful_mean(pairs: impl Iterator<Item = (f32, f32)>, doubt: f32) -> f32
     });
     if total > 0.0 { sum / total } else { 0.0 }
 }
+
+/// The way from the nearest whole beat, from -0.5 to 0.5.
+pub fn wrapped(beats: f32) -> f32 {
+    beats - beats.round()
+}
+
+/// Pearson's, from -1 to 1. It is 0 where either side does not vary.
+pub fn correlation(pairs: impl Iterator<Item = (f32, f32)> + Clone) -> f32 {
+    let mean = |figure: &dyn Fn((f32, f32)) -> f32| {
+        doubtful_mean(pairs.clone().map(|pair| (figure(pair), 1.0)), 0.0)
+    };
+    let (mid_x, mid_y) = (mean(&|(x, _)| x), mean(&|(_, y)| y));
+    let spread = (mean(&|(x, _)| (x - mid_x).powi(2)) * mean(&|(_, y)| (y - mid_y).powi(2))).sqrt();
+    mean(&|(x, y)| (x - mid_x) * (y - mid_y)) / spread.max(1e-3)
+}

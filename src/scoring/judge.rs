@@ -1,13 +1,16 @@
 //! The judge of the whole show: strokes in, ratings and the beat out.
 
 use super::catalogue::Catalogue;
-use super::conductor::{Conductor, Lead};
 use super::curves::{approach, ramp};
-use super::player::{Player, Rules};
+use super::following::{Conductor, Lead, Tracker};
+use super::player::Rules;
 use super::pulse::Pulse;
-use super::{Playing, style, together};
+use super::seat::Seat;
+use super::{Playing, blur, style, together, turns};
 use crate::config::{Config, Mistake, MusicSource};
-use crate::model::{MAX_STATIONS, Micros, Performer, Rating, Ratings, Stroke, Style};
+use crate::model::{
+    Leaks, MAX_STATIONS, Micros, Performer, Rating, Ratings, StationId, Stroke, Style,
+};
 
 /// The judge speaks ten times a second.
 pub const RATE_EVERY: Micros = Micros::from_millis(100);
@@ -16,33 +19,8 @@ const PARTNER_MERIT: (f32, f32) = (0.24, 0.4);
 /// The same for how surely each keeps a beat, since a heuristic may reward flailing.
 const PARTNER_PULSE: (f32, f32) = (0.12, 0.25);
 const TOGETHER_LAG_S: f32 = 2.0;
-
-/// One station, and whoever is playing it.
-struct Seat {
-    player: Player,
-    style: Style,
-    performer: Performer,
-    latency: Micros,
-}
-
-impl Seat {
-    fn new(rules: Rules) -> Self {
-        Self {
-            player: Player::new(rules),
-            style: Style::default(),
-            performer: Performer::Visitor,
-            latency: Micros::ZERO,
-        }
-    }
-
-    fn hand_over(&mut self, rules: Rules, performer: Performer) {
-        *self = Self {
-            performer,
-            latency: self.latency,
-            ..Self::new(rules)
-        };
-    }
-}
+/// The band follows no playing that is less clear of a blur than this.
+const CLEAR: f32 = 0.5;
 
 /// A visitor who is playing, during one round of ratings.
 struct Contender<'a> {
@@ -50,6 +28,7 @@ struct Contender<'a> {
     merit: f32,
     playing: Playing<'a>,
     pulse: Pulse,
+    tracker: &'a Tracker,
     together: &'a mut f32,
 }
 
@@ -69,6 +48,8 @@ pub struct Judge {
     heuristic: String,
     has_music: bool,
     conductor: Conductor,
+    /// The patchbay lets a leak's first strokes through. They must win nothing either.
+    leaks: Leaks,
     rated_at: Micros,
 }
 
@@ -82,6 +63,7 @@ impl Judge {
             heuristic: config.scoring.heuristic.clone(),
             has_music: false,
             conductor: Conductor::new(&config.music, start),
+            leaks: Leaks::default(),
             rated_at: start,
         };
         judge.reconfigure(config);
@@ -110,6 +92,7 @@ impl Judge {
         self.seats.resize_with(count, || Seat::new(self.rules));
         for (seat, station) in self.seats.iter_mut().zip(&config.stations) {
             seat.latency = Micros::from_seconds(f64::from(station.latency_ms) / 1000.0);
+            seat.difficulty = station.difficulty;
         }
         self.has_music = config.music.source != MusicSource::None;
         self.conductor.reconfigure(&config.music);
@@ -127,8 +110,18 @@ impl Judge {
             }
             seat.hand_over(self.rules, stroke.performer());
         }
-        let time = stroke.time - seat.latency;
-        seat.player.hear(Stroke { time, ..*stroke });
+        let played = Stroke {
+            time: stroke.time - seat.latency,
+            ..*stroke
+        };
+        seat.player.hear(played);
+        if stroke.performer() == Performer::Visitor {
+            seat.trail.add(played);
+            self.leaks.hear(stroke);
+        }
+        if let Some(partner) = seat.partner.and_then(|index| self.seats.get_mut(index)) {
+            partner.player.hear(played);
+        }
     }
 
     /// Forgets what the crowd has played.
@@ -146,13 +139,22 @@ impl Judge {
     pub fn rate(&mut self, now: Micros) -> Ratings {
         let elapsed_s = (now - self.rated_at).seconds().max(0.0) as f32;
         self.rated_at = now;
-        let music = self.has_music.then(|| self.conductor.beat());
+        let music = Some(self.conductor.beat()).filter(|beat| self.has_music && !beat.is_waiting());
+        self.leaks.settle(now);
+        self.pair_off(now);
         let mut stations = [Rating::default(); MAX_STATIONS];
         let mut visitors = Vec::new();
         for (index, seat) in self.seats.iter_mut().enumerate() {
-            let (merit, playing) = seat.player.rate(now, music, self.rules);
-            stations[index].merit = merit;
-            if playing.onsets.is_empty() {
+            let (merit, playing) = seat.player.rate(now, music, self.rules.at(seat.difficulty));
+            let is_visitor = seat.performer == Performer::Visitor;
+            let is_leak = is_visitor
+                && !playing.onsets.is_empty()
+                && self.leaks.suspects(StationId::from_index(index));
+            stations[index].merit = if is_leak { 0.0 } else { merit };
+            stations[index].is_leak = is_leak;
+            seat.tracker
+                .listen(now, if is_visitor { &playing.onsets } else { &[] });
+            if playing.onsets.is_empty() || is_leak {
                 seat.style = Style::default();
                 continue;
             }
@@ -160,12 +162,13 @@ impl Judge {
             style::listen(&mut seat.style, &playing, &pulse, elapsed_s);
             stations[index].style = seat.style;
             stations[index].performer = seat.performer;
-            if seat.performer == Performer::Visitor {
+            if is_visitor {
                 visitors.push(Contender {
                     index,
                     merit,
                     playing,
                     pulse,
+                    tracker: &seat.tracker,
                     together: &mut seat.style.together,
                 });
             }
@@ -176,13 +179,48 @@ impl Judge {
             stations[visitor.index].style.together = *visitor.together;
         }
         let leads: Vec<_> = (visitors.iter())
-            .filter(|visitor| visitor.playing.presence() >= 1.0)
-            .map(|Contender { playing, pulse, .. }| Lead { playing, pulse })
+            .filter(|visitor| blur::clarity(&visitor.playing) > CLEAR)
+            .map(|visitor| Lead {
+                station: visitor.index,
+                tracker: visitor.tracker,
+            })
             .collect();
         Ratings {
             time: now,
             stations,
             beat: self.conductor.conduct(now, elapsed_s, &leads),
+        }
+    }
+
+    /// Joins those who have begun to take turns, and parts those who have stopped.
+    fn pair_off(&mut self, now: Micros) {
+        let phrases: Vec<_> = self
+            .seats
+            .iter_mut()
+            .map(|seat| seat.trail.phrases(now))
+            .collect();
+        let answers =
+            |one: usize, other: usize| turns::has_answered(&phrases[one], &phrases[other], now);
+        let take_turns = |one: usize, other: usize| {
+            other < phrases.len() && (answers(one, other) || answers(other, one))
+        };
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            if seat
+                .partner
+                .take_if(|partner| !take_turns(index, *partner))
+                .is_some()
+            {
+                seat.player.forget_all_but(StationId::from_index(index));
+            }
+        }
+        for pair in (0..phrases.len()).flat_map(|one| (0..one).map(move |other| [one, other])) {
+            if let Ok([one, other]) = self.seats.get_disjoint_mut(pair)
+                && one.partner.or(other.partner).is_none()
+                && take_turns(pair[0], pair[1])
+            {
+                one.join(pair[1], &other.trail);
+                other.join(pair[0], &one.trail);
+            }
         }
     }
 }

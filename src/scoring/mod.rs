@@ -2,27 +2,31 @@
 //!
 //! The [`Judge`] keeps a `Player` for each station. Ten times a second the player's recent
 //! strokes become a [`Playing`], which the [`Heuristic`] turns into merit, `style` and `together`
-//! into a style, and `pulse` into a tempo for the `conductor` to follow.
+//! into a style, and `following` into the band's beat.
 
 mod activity;
+#[cfg(feature = "bench")]
+pub mod bench;
 mod blur;
 mod catalogue;
-mod conductor;
 mod curves;
+mod faint;
+mod following;
 mod groove;
 mod heuristic;
 mod history;
 mod judge;
-mod phase_lock;
 mod player;
 mod playing;
 mod pulse;
 mod recurrence;
+mod seat;
 mod soloist;
 mod style;
 #[cfg(test)]
 mod tests;
 mod together;
+mod turns;
 
 pub use catalogue::Catalogue;
 pub use heuristic::Heuristic;

@@ -5,7 +5,7 @@ use super::heuristic::Maker;
 use super::history::History;
 use super::{Heuristic, Playing};
 use crate::config::{Mistake, ScoringSettings};
-use crate::model::{Beat, Micros, Stroke};
+use crate::model::{Beat, Micros, StationId, Stroke};
 
 /// Merit is raised to this power at difficulty 1, and to its inverse at 0.
 const STRICTEST_POWER: f32 = 2.0;
@@ -14,15 +14,23 @@ const STRICTEST_POWER: f32 = 2.0;
 #[derive(Clone, Copy)]
 pub struct Rules {
     maker: Maker,
-    power: f32,
+    difficulty: f32,
 }
 
 impl Rules {
     pub fn new(settings: &ScoringSettings, catalogue: &Catalogue) -> Result<Self, Mistake> {
         Ok(Self {
             maker: catalogue.maker_of(&settings.heuristic)?,
-            power: STRICTEST_POWER.powf(2.0 * settings.difficulty - 1.0),
+            difficulty: settings.difficulty,
         })
+    }
+
+    /// The same with a station's own difficulty, if it has one.
+    pub fn at(self, difficulty: Option<f32>) -> Self {
+        Self {
+            difficulty: difficulty.unwrap_or(self.difficulty),
+            ..self
+        }
     }
 }
 
@@ -48,6 +56,16 @@ impl Player {
         self.history.add(stroke);
     }
 
+    /// Puts these in place of all that it has heard.
+    pub fn recall<'a>(&mut self, strokes: impl Iterator<Item = &'a Stroke>) {
+        self.history = History::default();
+        strokes.for_each(|stroke| self.hear(*stroke));
+    }
+
+    pub fn forget_all_but(&mut self, station: StationId) {
+        self.history.retain(|stroke| stroke.station == station);
+    }
+
     /// Whether nobody has played here lately.
     pub fn is_idle(&self) -> bool {
         self.history.is_empty()
@@ -58,6 +76,7 @@ impl Player {
         let playing = self.history.playing(now, music);
         let merit = self.heuristic.rate(&playing);
         let merit = if merit > 0.0 { merit.min(1.0) } else { 0.0 };
-        (merit.powf(rules.power), playing)
+        let power = STRICTEST_POWER.powf(2.0 * rules.difficulty - 1.0);
+        (merit.powf(power), playing)
     }
 }

@@ -1,6 +1,7 @@
 //! What a heuristic is shown: one player's last few seconds.
 
 use super::curves::{doubtful_mean, ramp};
+use super::faint;
 use crate::model::{Beat, Micros, Stroke};
 
 /// Strokes this close are heard as one: two limbs, a flam, crosstalk, a pad that fires twice.
@@ -73,9 +74,10 @@ pub struct Playing<'a> {
 impl<'a> Playing<'a> {
     /// The playing that `strokes` make up. They must be in order of time, and none after `now`.
     pub(super) fn new(now: Micros, strokes: &'a [Stroke], music: Option<Beat>) -> Self {
-        let latest = strokes.last().map_or(now, |stroke| stroke.time);
+        let meant = faint::meant(strokes);
+        let latest = meant.last().map_or(now, |stroke| stroke.time);
         let mut onsets = Vec::with_capacity(strokes.len());
-        let mut rest = strokes;
+        let mut rest = &meant[..];
         while let Some(first) = rest.first() {
             let merged = rest.windows(2).take_while(|pair| {
                 pair[1].time - pair[0].time <= MERGED_WITHIN
@@ -98,12 +100,13 @@ impl<'a> Playing<'a> {
         self.now
     }
 
-    /// The strokes of the last 16 s, oldest first. Empty after 6 s of silence.
+    /// The strokes of the last 16 s, oldest first. Empty after 6 s of silence. While two players
+    /// take turns, each has the strokes of both.
     pub fn strokes(&self) -> &'a [Stroke] {
         self.strokes
     }
 
-    /// The beat of the music as it is heard, if any is playing.
+    /// The beat of the music as it is heard, if any is playing. A band that waits plays none.
     pub fn music(&self) -> Option<Beat> {
         self.music
     }

@@ -1,12 +1,12 @@
-//! A player's own beat, found from the strokes alone.
+//! How surely the last seconds of playing keep each tempo. Style and playing together rest on it.
 
-use super::curves::{bell, doubtful_mean, ramp};
+use super::curves::{bell, doubtful_mean, ramp, wrapped};
 use super::playing::Onset;
 use super::recurrence::{Recurrence, periods};
 use super::{Playing, blur};
 
 /// Beats from 180 to 60 a minute. Any tempo has a half or a double among them.
-pub const BEATS_S: (f32, f32) = (1.0 / 3.0, 1.0);
+const BEATS_S: (f32, f32) = (1.0 / 3.0, 1.0);
 /// Listeners tap most readily near this beat, and less so this many octaves away.
 const EASIEST_BEAT_S: f32 = 0.58;
 const EASY_OCTAVES: f32 = 1.3;
@@ -24,8 +24,6 @@ const ON_THE_BEAT: f32 = 0.06;
 const BEAT_KEEPERS: u128 = 1 << 35 | 1 << 36 | 1 << 37 | 1 << 38 | 1 << 40 | 1 << 44;
 const BEAT_KEEPER_BONUS: f32 = 1.5;
 const PHASES_TRIED: usize = 48;
-/// Another phase must be marked this much better to replace the one in use.
-const PHASE_LOYALTY: f32 = 1.2;
 
 /// How strongly the playing suggests each tempo.
 pub struct Pulse {
@@ -62,7 +60,7 @@ impl Pulse {
 
     /// How well this length serves as the beat. Three sixteenths recur about as well as four,
     /// but only a true beat also groups into bars and divides in two.
-    pub fn support(&self, beat_s: f32) -> f32 {
+    fn support(&self, beat_s: f32) -> f32 {
         let every = |beats: f32| self.accents.every(beats * beat_s);
         let part = |parts: f32| self.timing.every(beat_s / parts);
         let bars = every(2.0) + every(4.0).max(every(3.0));
@@ -80,15 +78,14 @@ fn likeness(one: &Onset, other: &Onset) -> f32 {
 }
 
 /// The beat within `range_s` that has the most `support`.
-pub fn best_beat(range_s: (f32, f32), support: impl Fn(f32) -> f32) -> f32 {
+fn best_beat(range_s: (f32, f32), support: impl Fn(f32) -> f32) -> f32 {
     let supported = periods(range_s).map(|beat_s| (beat_s, support(beat_s)));
     let best = supported.max_by(|a, b| a.1.total_cmp(&b.1));
     best.map_or(range_s.0, |(beat_s, _)| beat_s)
 }
 
 /// The part of a beat that has passed since the last one that `onsets` mark.
-/// Where they leave a choice, as even eighths do, it stays near the phase `in_use`.
-pub fn phase(onsets: &[Onset], beat_s: f32, in_use: f32) -> f32 {
+pub fn phase(onsets: &[Onset], beat_s: f32) -> f32 {
     let marks = |phase: f32| {
         let recent = onsets.iter().filter(|onset| onset.age_s < PHASE_MEMORY_S);
         recent.filter_map(move |onset| {
@@ -100,13 +97,11 @@ pub fn phase(onsets: &[Onset], beat_s: f32, in_use: f32) -> f32 {
         })
     };
     let tried = (0..PHASES_TRIED).map(|step| {
-        let away = wrapped(step as f32 / PHASES_TRIED as f32);
-        let loyalty = 1.0 + (PHASE_LOYALTY - 1.0) * ramp(away.abs(), 0.25, 0.1);
-        let marked: f32 = marks(in_use + away).map(|(_, weight)| weight).sum();
-        (in_use + away, marked * loyalty)
+        let phase = step as f32 / PHASES_TRIED as f32;
+        (phase, marks(phase).map(|(_, weight)| weight).sum::<f32>())
     });
     let best = tried.max_by(|a, b| a.1.total_cmp(&b.1));
-    let rough = best.map_or(in_use, |(phase, _)| phase);
+    let rough = best.map_or(0.0, |(phase, _)| phase);
     (rough + doubtful_mean(marks(rough), 0.0)).rem_euclid(1.0)
 }
 
@@ -114,9 +109,4 @@ pub fn phase(onsets: &[Onset], beat_s: f32, in_use: f32) -> f32 {
 fn marking(onset: &Onset) -> f32 {
     let drums = (onset.voices & BEAT_KEEPERS).count_ones() as f32;
     onset.loudness() * (1.0 + BEAT_KEEPER_BONUS * drums)
-}
-
-/// The way from the nearest whole beat, from -0.5 to 0.5.
-pub fn wrapped(beats: f32) -> f32 {
-    beats - beats.round()
 }

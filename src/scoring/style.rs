@@ -1,9 +1,9 @@
 //! How one player plays: steady, syncopated, soft or strong.
 
 use super::Playing;
-use super::curves::{approach, bell, doubtful_mean, ramp};
+use super::curves::{approach, bell, doubtful_mean, ramp, wrapped};
 use super::playing::Onset;
-use super::pulse::{Pulse, phase, wrapped};
+use super::pulse::{Pulse, phase};
 use crate::model::Style;
 
 /// Mean velocities from not soft to fully soft, and from not strong to fully strong.
@@ -68,7 +68,7 @@ fn syncopation(playing: &Playing<'_>, pulse: &Pulse) -> f32 {
         .filter(|&(beat_s, _)| pulse.keeps(beat_s) > 0.8 * pulse.keeps(pulse.beat_s));
     let (beat_s, passed) = match music {
         Some((beat_s, count)) => (beat_s, count.rem_euclid(1.0) as f32),
-        None => (pulse.beat_s, phase(onsets, pulse.beat_s, 0.0)),
+        None => (pulse.beat_s, phase(onsets, pulse.beat_s)),
     };
     let beats_ago = |age_s: f32| age_s / beat_s - passed;
     let at = |place: f32| {

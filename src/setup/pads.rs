@@ -69,7 +69,7 @@ impl Pads {
         self.strays(ui, now, draft);
         ui.separator();
         ui.add(slider(&mut draft.midi.crosstalk, 0.0..=0.9).text("Crosstalk rejection"));
-        ui.weak("Raise it if hitting one station sets off its neighbour. Try 0.4.");
+        ui.weak("Raise it if one station still sets off its neighbour after ten strokes. Try 0.4.");
         ui.separator();
         ui.weak(
             "Hit a pad to list it. Floor drops softer hits; a curve under 1 livens a dull pad.",

@@ -28,6 +28,8 @@ pub enum Event {
         sitting: usize,
         bpm: f32,
         beat: f64,
+        bar: f64,
+        beats_in_bar: u8,
     },
     Device(DeviceEvent),
     Visit {
@@ -105,6 +107,8 @@ impl Event {
             sitting: world.crowd.sitting(),
             bpm: rounded(beat.bpm() as f32),
             beat: (beat.count_at(world.time()) * 1000.0).round() / 1000.0,
+            bar: (beat.bar_at(world.time()) * 1000.0).round() / 1000.0,
+            beats_in_bar: beat.beats_in_bar(),
         }
     }
 }

@@ -62,7 +62,7 @@ impl Band {
         let beat_s = 60.0 / beat.bpm();
         let wait_frames = ((self.next_count() - count) * beat_s * self.rate_hz).round() as usize;
         if wait_frames < frames {
-            self.play_step(beat_s as f32, wait_frames);
+            self.play_step(beat, wait_frames);
             self.next_step = self.next_step.wrapping_add(1);
         }
         let mut stereo = [[0.0; SLICE_FRAMES]; 2];
@@ -76,10 +76,26 @@ impl Band {
         self.next_step.div_euclid(2) as f64 + off_beat * self.feel.off_beat()
     }
 
-    fn play_step(&mut self, beat_s: f32, wait_frames: usize) {
+    /// The next step as the players count it, with four beats to every bar. A bar of three leaves
+    /// out the third of them, and only a downbeat is the first.
+    fn written_step(&self, beat: &Beat) -> i64 {
+        let count = self.next_step.div_euclid(2);
+        let bars = beat.bars_by(count as f64);
+        let bar = bars.floor() as i64;
+        let place = match (beat.place_in_bar(count), beat.beats_in_bar()) {
+            _ if bars.fract() == 0.0 => 0,
+            (0, _) | (2, 3) => 3,
+            (place, _) => place,
+        };
+        2 * (4 * bar + i64::from(place)) + self.next_step.rem_euclid(2)
+    }
+
+    fn play_step(&mut self, beat: &Beat, wait_frames: usize) {
         let tick = Tick {
-            step: self.next_step,
-            beat_s,
+            step: self.written_step(beat),
+            beat_s: (60.0 / beat.bpm()) as f32,
+            beats_in_bar: beat.beats_in_bar(),
+            is_in: beat.is_in_at(self.next_count()),
             energy: self.feel.energy(),
         };
         let level = LEVEL * self.feel.level();
@@ -92,5 +108,30 @@ impl Band {
             let (tone, place) = (note.tone.at_level(level), Placement::Panned(note.pan));
             self.voices.start(&tone, place, note.is_bass, wait_frames);
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bars_begin_on_the_downbeat_and_only_there_as_the_metre_changes() {
+        let (mut band, mut beat) = (Band::new(48e3, 1), Beat::starting(Micros::ZERO, 60.0));
+        let mut steps = Vec::new();
+        for count in 0..24 {
+            band.next_step = 2 * count;
+            steps.push(band.written_step(&beat) / 2);
+            let now = Micros::from_millis(count * 1000 + 300);
+            match count {
+                4 => beat.change_bar(now, 2, 3),
+                14 => beat.change_bar(now, 3, 4),
+                _ => {}
+            }
+        }
+        let downbeats: Vec<_> = (0..24).filter(|count| steps[*count] % 4 == 0).collect();
+        assert_eq!(downbeats, [0, 4, 8, 11, 14, 19, 23]);
+        assert!(downbeats.iter().map(|count| steps[*count] / 4).eq(0..7));
+        assert_eq!(steps[8..11], [8, 9, 11]);
     }
 }

@@ -41,9 +41,12 @@ const EASY_BEAT_SECONDS: f32 = 0.55;
 
 /// The moment to be played.
 pub struct Tick {
-    /// Half beats since the first beat.
+    /// Half beats since the first, as if every bar had eight.
     pub step: i64,
     pub beat_s: f32,
+    pub beats_in_bar: u8,
+    /// Until the band is in, it plays nothing that has a pulse.
+    pub is_in: bool,
     pub energy: f32,
 }
 
@@ -130,6 +133,9 @@ impl Players {
             .harmony
             .chord(tick.step_in(PROGRESSION_STEPS) / CHORD_STEPS);
         self.pad(tick, chord, sound);
+        if !tick.is_in {
+            return self.chime(tick, chord).into_iter().for_each(sound);
+        }
         let notes = [
             self.pulse(tick, chord),
             self.brush(tick),
@@ -164,8 +170,9 @@ impl Players {
         if self.until_swell > 0 && tick.step_in(BAR_STEPS) != 0 {
             return;
         }
-        self.until_swell = BAR_STEPS;
-        let bar_s = 4.0 * tick.beat_s;
+        // Longer than a bar that is drawn out.
+        self.until_swell = BAR_STEPS + 4;
+        let bar_s = f32::from(tick.beats_in_bar) * tick.beat_s;
         let level = 0.36 * (EMPTY_PAD + (1.0 - EMPTY_PAD) * tick.presence(PAD));
         // The two bars of a chord voice it differently, so no note swells against itself.
         let voicing = if tick.step_in(CHORD_STEPS) < BAR_STEPS {
@@ -232,7 +239,7 @@ impl Players {
 
     /// High above an ensemble, in the tune's rests; and far away when nobody plays.
     fn chime(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
-        let (likelihood, level) = if tick.presence(PULSE) == 0.0 {
+        let (likelihood, level) = if tick.presence(PULSE) == 0.0 || !tick.is_in {
             (tick.beat_s / 2.0 / EMPTY_CHIME_EVERY_SECONDS, 0.04)
         } else {
             let in_rest = tick.step_in(MOTIF_STEPS) >= 12;
@@ -291,6 +298,8 @@ mod tests {
                     &Tick {
                         step,
                         beat_s,
+                        beats_in_bar: 4,
+                        is_in: true,
                         energy,
                     },
                     &mut |note| {

@@ -150,3 +150,19 @@ fn no_music_is_true_silence() {
     studio.rate(96.0, &[0.9]);
     assert_eq!(peak(&studio.left(2.0)), 0.0);
 }
+
+#[test]
+fn a_waiting_band_plays_no_pulse_and_comes_in_on_the_next_beat() {
+    let mut studio = Studio::new("");
+    let mut ratings = Ratings::silent(studio.now(), 96.0);
+    ratings.stations[0].merit = 0.28;
+    ratings.beat.wait(true);
+    studio.mixer.follow(&ratings);
+    let mut sound = studio.left(10.1);
+    // Just past a beat, which must not be played late.
+    ratings.beat.come_in(studio.now(), 0.05, 120.0);
+    studio.mixer.follow(&ratings);
+    sound.extend(studio.left(2.0));
+    let found: Vec<_> = knocks(&sound).iter().map(|frame| frame / 480).collect();
+    assert_eq!(found, [1057, 1107, 1157, 1207]);
+}

@@ -1,9 +1,12 @@
 //! `groove`: a judge that a drummer respects and a child can please.
 //!
 //! Timing decides what share of the prize is won, and variety how great the prize is.
-//! Whoever has no groove yet still wins a little for strokes that come about evenly.
+//! Whoever has no groove yet still wins a little for strokes that come about evenly, or in bursts.
 
+mod bursts;
 mod evenness;
+mod phrasing;
+mod swell;
 mod timing;
 mod variety;
 
@@ -17,11 +20,15 @@ const PLAIN_PRIZE: f32 = 0.68;
 const ROLL_HZ: (f32, f32) = (3.5, 13.0);
 /// The prize for rough but even playing, and for a groove that has only just begun.
 const BEGINNER_PRIZE: f32 = 0.44;
+/// The prize for clean phrases that need not repeat, and for a toddler's bursts.
+const PHRASING_PRIZE: f32 = 0.72;
+const BURSTS_PRIZE: f32 = 0.33;
 /// Merit rises faster than it falls, which carries a flock through a fill or a miss.
 const RISE_S: f32 = 0.9;
 const FALL_S: f32 = 1.6;
 /// Weighing is the costly part, and less playing than this changes little.
 const WEIGHED_EVERY: Micros = Micros::from_millis(200);
+const STOPPED_AFTER: Micros = Micros::from_millis(400);
 
 #[derive(Default)]
 pub struct Groove {
@@ -30,6 +37,7 @@ pub struct Groove {
     /// What the strokes up to `weighed_until` have earned. Silence does not change it.
     earned: f32,
     weighed_until: Option<Micros>,
+    was_silent: bool,
 }
 
 impl Heuristic for Groove {
@@ -39,8 +47,16 @@ impl Heuristic for Groove {
             (self.merit, self.weighed_until) = (0.0, None);
             return 0.0;
         };
+        // Once more as the playing stops, for its last stroke may be a bang.
+        let is_silent = playing.now() - latest.time >= STOPPED_AFTER;
+        let has_stopped = is_silent && !self.was_silent;
+        self.was_silent = is_silent;
         if (self.weighed_until).is_none_or(|until| latest.time - until >= WEIGHED_EVERY) {
             (self.earned, self.weighed_until) = (earned(playing), Some(latest.time));
+        } else if has_stopped {
+            self.earned = self
+                .earned
+                .max(swell::earned(playing) * blur::clarity(playing));
         }
         let elapsed_s = before.map_or(0.0, |before| (playing.now() - before).seconds().max(0.0));
         let lag_s = if self.earned > self.merit {
@@ -60,10 +76,18 @@ fn earned(playing: &Playing<'_>) -> f32 {
     }
     let plain = PLAIN_PRIZE * ramp(playing.pace_hz(), ROLL_HZ.1, ROLL_HZ.0);
     let prize = plain + (1.0 - plain) * variety::of(playing);
-    let groove = timing::kept(playing) * prize;
+    let groove = (timing::kept(playing) * prize).max(swell::earned(playing));
+    let groove = if groove < PHRASING_PRIZE {
+        groove.max(PHRASING_PRIZE * phrasing::of(playing))
+    } else {
+        groove
+    };
     if groove >= BEGINNER_PRIZE {
         return groove * clarity;
     }
     let promise = evenness::of(playing).max(timing::just_found(playing) * prize);
-    groove.max(BEGINNER_PRIZE * promise) * clarity
+    groove
+        .max(BEGINNER_PRIZE * promise)
+        .max(BURSTS_PRIZE * bursts::of(playing))
+        * clarity
 }

@@ -1,5 +1,7 @@
 //! The judge, heard through made-up playing. `tests/scoring.rs` has the real drummers.
 
+mod families;
+mod faults;
 mod following;
 mod merit;
 mod show;

@@ -23,7 +23,7 @@ pub fn stroke(seconds: f64, note: u8, velocity: u8) -> Stroke {
     }
 }
 
-fn gaussian(chance: &mut Chance) -> f64 {
+pub fn gaussian(chance: &mut Chance) -> f64 {
     (0..12).map(|_| chance.random::<f64>()).sum::<f64>() - 6.0
 }
 
@@ -43,6 +43,15 @@ impl Take {
 
     pub fn sixteenths(lines: &[&str], bpm: f64, seconds: f64) -> Self {
         Self::steps(lines, 15.0 / bpm, seconds)
+    }
+
+    /// One pad at even steps, hard on each `x` of the figure and soft on the others.
+    pub fn accented(figure: &str, step_s: f64, seconds: f64) -> Self {
+        let (mut chance, mut marks) = (chance_for("accents", 0), figure.bytes().cycle());
+        Self::steps(&["x"], step_s, seconds).each(|stroke| {
+            let usual = if marks.next() == Some(b'x') { 105 } else { 55 };
+            (stroke.note, stroke.velocity) = (38, chance.random_range(usual - 12..usual + 12));
+        })
     }
 
     /// One pad, with each gap drawn by `gap_s`.

@@ -1,0 +1,18 @@
+#!/bin/bash
+# band.sh [all|tuning|held-out]: how well the band keeps time with real people, beside aubio's causal
+# beat tracker on the same performances as sound. See docs/following.md.
+set -euo pipefail
+data=$(scripts/data.sh)
+if [ -z "${WORLDTREE:-}" ]; then
+  cargo build --release --locked
+  WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
+fi
+
+judge() {
+  echo "== $1"
+  python3 -B scripts/judges/judge_band.py "$WORLDTREE" "$data" --part "$part" "${@:2}"
+}
+
+part=${1:-held-out}
+judge worldtree
+judge aubio --peer "aubiotrack -i {wav}"

@@ -1,0 +1,292 @@
+//! Keeps the band's beat: it waits for a player, comes in on their beat, and then yields to them.
+
+use super::manner::BEAT;
+use super::metre::{self, Metre, Struck};
+use super::restraint::Restraint;
+use super::tracker::{Reading, Tracker};
+use crate::config::{MusicSettings, MusicSource};
+use crate::model::{Beat, Micros};
+use crate::scoring::curves::{ramp, wrapped};
+
+/// A player leads until this long after their last onset, and the band plays on for this long.
+const LEADS_FOR: Micros = Micros::from_millis(2600);
+const PLAYS_ON_S: f32 = 3.5;
+/// A leader who has been silent for so many beats gives way to another player.
+const GIVES_WAY_BEATS: f32 = 2.5;
+/// With nobody to follow the tempo goes home, by this share a second.
+const HOMEWARD: f32 = 0.07;
+/// Another player is with the leader if this near in tempo, as a share, and in phase, in beats.
+const WITH_TEMPO: f32 = 0.06;
+const WITH_PHASE: f32 = 0.15;
+/// A gap in phase closes with a lag of so many beats: slowly with a sure player, and fast with a loose one.
+const SURE_LAG: f32 = 2.3;
+const LOOSE_LAG: f32 = 0.7;
+const SLIP: (f32, f32) = (0.008, 0.025);
+/// Closing it bends the tempo by this share at most.
+const MOST_BEND: f32 = 0.099;
+/// The tempo changes by at most this share a second.
+const FASTEST_CHANGE: f32 = 0.42;
+/// Another tempo, further off than this share, is reached more slowly.
+const FAR: f32 = 0.14;
+const GLIDE: f32 = 0.12;
+/// A player's beat is halved or doubled if that brings it this near to the band's.
+const FOLDS_WITHIN: f32 = 0.1;
+const NEAR_REST: f32 = 0.04;
+/// Two who take alternate strokes share a beat, if it is at least this long.
+const SHARED_BEAT_S: f32 = 0.33;
+
+/// A visitor who is playing.
+pub struct Lead<'a> {
+    pub station: usize,
+    pub tracker: &'a Tracker,
+}
+
+/// What the band holds to while it is in.
+struct Company {
+    station: usize,
+    restraint: Restraint,
+    unled_s: f32,
+}
+
+pub struct Conductor {
+    beat: Beat,
+    resting_s: f32,
+    resting_bpm: f64,
+    follows: bool,
+    /// The length of the beat before it is bent.
+    beat_s: f32,
+    company: Option<Company>,
+}
+
+/// A reading in the band's beats.
+#[derive(Clone, Copy)]
+struct Folded {
+    reading: Reading,
+    /// Band beats in one of the player's.
+    fold: f32,
+}
+
+impl Folded {
+    /// In half or double time, if that is within a share of `beat_s`.
+    fn near(reading: Reading, beat_s: f32, within: f32) -> Self {
+        let is_near = |fold: &f32| (reading.beat_s / fold / beat_s).ln().abs() < within;
+        Self {
+            reading,
+            fold: [0.5, 2.0].into_iter().find(is_near).unwrap_or(1.0),
+        }
+    }
+
+    fn beat_s(&self) -> f32 {
+        self.reading.beat_s / self.fold
+    }
+
+    /// How many beats the player is ahead of the band. In half time either of their beats will do.
+    fn ahead(&self, beat: &Beat, now: Micros) -> f32 {
+        let (unit, band) = (
+            self.fold.min(1.0),
+            beat.count_at(now).rem_euclid(1.0) as f32,
+        );
+        wrapped((self.reading.count_at(now) * self.fold - band) / unit) * unit
+    }
+}
+
+impl Conductor {
+    pub fn new(music: &MusicSettings, start: Micros) -> Self {
+        let mut conductor = Self {
+            beat: Beat::starting(start, music.bpm),
+            resting_s: 0.0,
+            resting_bpm: music.bpm,
+            follows: false,
+            beat_s: (60.0 / music.bpm) as f32,
+            company: None,
+        };
+        conductor.reconfigure(music);
+        conductor
+    }
+
+    pub fn reconfigure(&mut self, music: &MusicSettings) {
+        (self.resting_bpm, self.resting_s) = (music.bpm, (60.0 / music.bpm) as f32);
+        self.follows = music.follow && music.source != MusicSource::Track;
+        if music.source == MusicSource::Track {
+            // A recording has only one tempo.
+            self.beat_s = self.resting_s;
+        }
+        if !self.follows {
+            self.company = None;
+        }
+        self.beat.wait(self.follows && self.company.is_none());
+    }
+
+    pub fn beat(&self) -> Beat {
+        self.beat
+    }
+
+    /// Moves the beat on to `now`, `elapsed_s` after the last call.
+    pub fn conduct(&mut self, now: Micros, elapsed_s: f32, players: &[Lead<'_>]) -> Beat {
+        if now < self.beat.at {
+            return self.beat;
+        }
+        let step_s = elapsed_s.min(0.2);
+        let readings = players
+            .iter()
+            .filter_map(|lead| Some((lead, lead.tracker.reading()?)));
+        let sure: Vec<_> = readings
+            .filter(|(_, reading)| self.follows && now - reading.at < LEADS_FOR)
+            .collect();
+        match (self.leader(now, &sure), &mut self.company) {
+            (Some(leader), None) => self.come_in(now, leader, players),
+            (Some(leader), Some(_)) => self.yield_to(now, step_s, leader, &sure),
+            (None, Some(company)) => {
+                company.unled_s += elapsed_s;
+                self.company.take_if(|company| company.unled_s > PLAYS_ON_S);
+                self.beat.wait(self.company.is_none());
+                self.ease_to(now, self.beat_s, FASTEST_CHANGE * step_s);
+            }
+            (None, None) => {
+                self.beat_s = towards(self.beat_s, self.resting_s, HOMEWARD * step_s);
+                let is_home = self.beat_s == self.resting_s;
+                self.beat.change_tempo(
+                    now,
+                    if is_home {
+                        self.resting_bpm
+                    } else {
+                        60.0 / f64::from(self.beat_s)
+                    },
+                );
+            }
+        }
+        self.beat
+    }
+
+    /// The one who leads stays, while they play. Else it is the surest.
+    fn leader<'a>(
+        &self,
+        now: Micros,
+        sure: &[(&'a Lead<'a>, Reading)],
+    ) -> Option<(&'a Lead<'a>, Reading)> {
+        let claim = |(lead, reading): &(&Lead<'_>, Reading)| {
+            let is_playing =
+                ((now - reading.at).seconds() as f32) < GIVES_WAY_BEATS * reading.beat_s;
+            let leads = self
+                .company
+                .as_ref()
+                .is_some_and(|company| company.station == lead.station);
+            ((is_playing, leads), lead.tracker.evidence())
+        };
+        let best = sure.iter().max_by(|a, b| {
+            let (a, b) = (claim(a), claim(b));
+            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+        });
+        best.copied()
+    }
+
+    fn come_in(
+        &mut self,
+        now: Micros,
+        (lead, reading): (&Lead<'_>, Reading),
+        players: &[Lead<'_>],
+    ) {
+        let mut folded = Folded::near(reading, self.resting_s, NEAR_REST);
+        let alternates = |other: &Lead<'_>| {
+            let count = other
+                .tracker
+                .latest()
+                .map_or(f32::MIN, |time| reading.count_at(time));
+            other.station != lead.station && count > -1.5 && wrapped(count - 0.5).abs() < WITH_PHASE
+        };
+        if reading.beat_s > 2.0 * SHARED_BEAT_S && players.iter().any(alternates) {
+            folded.fold = 2.0;
+        }
+        self.beat_s = folded.beat_s();
+        let phase = (reading.count_at(now) * folded.fold).rem_euclid(1.0);
+        self.beat
+            .come_in(now, phase.into(), 60.0 / f64::from(self.beat_s));
+        self.company = Some(Company {
+            station: lead.station,
+            restraint: Restraint::new(self.beat_s),
+            unled_s: 0.0,
+        });
+        self.find_bar(now, lead.tracker, folded, true);
+    }
+
+    fn yield_to(
+        &mut self,
+        now: Micros,
+        step_s: f32,
+        (lead, reading): (&Lead<'_>, Reading),
+        sure: &[(&Lead<'_>, Reading)],
+    ) {
+        let leader = Folded::near(reading, self.beat_s, FOLDS_WITHIN);
+        let ahead = |player: &Folded| player.ahead(&self.beat, now);
+        let party: Vec<_> = (sure.iter())
+            .filter(|(_, other)| {
+                other.at >= reading.at - Micros::from_seconds(1.5 * f64::from(reading.beat_s))
+            })
+            .map(|(_, other)| Folded::near(*other, leader.beat_s(), WITH_TEMPO))
+            .filter(|other| (other.beat_s() / leader.beat_s() - 1.0).abs() < WITH_TEMPO)
+            .map(|other| (wrapped(ahead(&other) - ahead(&leader)), other.beat_s()))
+            .filter(|(apart, _)| apart.abs() < WITH_PHASE)
+            .collect();
+        let mean = |figure: fn(&(f32, f32)) -> f32| {
+            party.iter().map(figure).sum::<f32>() / party.len() as f32
+        };
+        let (ahead, beat_s) = (ahead(&leader) + mean(|it| it.0), mean(|it| it.1));
+        let Some(company) = &mut self.company else {
+            return;
+        };
+        (company.station, company.unled_s) = (lead.station, 0.0);
+        if (beat_s / self.beat_s).ln().abs() > FAR {
+            // Phase means nothing until the tempos are close.
+            self.beat_s = towards(self.beat_s, beat_s, GLIDE * step_s);
+            company.restraint = Restraint::new(beat_s);
+            return self.ease_to(now, self.beat_s, GLIDE * step_s);
+        }
+        self.beat_s = beat_s;
+        let gap = ahead - company.restraint.behind_s(beat_s, step_s) / beat_s;
+        let lag = SURE_LAG + (LOOSE_LAG - SURE_LAG) * ramp(reading.slip, SLIP.0, SLIP.1);
+        let bend = (gap / lag).clamp(-MOST_BEND, MOST_BEND);
+        self.ease_to(now, beat_s / (1.0 + bend), FASTEST_CHANGE * step_s);
+        // Well clear of a beat, so that no note that is due changes its bar.
+        if gap.abs() < WITH_PHASE && (0.15..0.5).contains(&self.beat.count_at(now).rem_euclid(1.0))
+        {
+            self.find_bar(now, lead.tracker, leader, false);
+        }
+    }
+
+    fn ease_to(&mut self, now: Micros, beat_s: f32, most_change: f32) {
+        let present_s = (60.0 / self.beat.bpm()) as f32;
+        self.beat.change_tempo(
+            now,
+            60.0 / f64::from(towards(present_s, beat_s, most_change)),
+        );
+    }
+
+    fn find_bar(&mut self, now: Micros, tracker: &Tracker, player: Folded, is_new: bool) {
+        // The band's count at the player's place 0, split into a beat and the twelfths past it.
+        let theirs = f64::from(player.reading.count_at(now) * player.fold);
+        let unit = f64::from(player.fold.min(1.0));
+        let origin = ((self.beat.count_at(now) - theirs) / unit).round() * unit;
+        let (zero, past) = (
+            origin.floor() as i64,
+            (origin.rem_euclid(1.0) * f64::from(BEAT)) as i32,
+        );
+        let folded = |onset: Struck| Struck {
+            place: (onset.place as f32 * player.fold) as i32 + past,
+            ..onset
+        };
+        let struck: Vec<_> = tracker.struck().into_iter().map(folded).collect();
+        let present = Metre {
+            beats: self.beat.beats_in_bar(),
+            downbeat: (self.beat.downbeat_after(now) - zero) as i32,
+        };
+        if let Some(metre) = metre::of(&struck, (!is_new).then_some(present)) {
+            self.beat
+                .change_bar(now, zero + i64::from(metre.downbeat), metre.beats);
+        }
+    }
+}
+
+/// From `value` to `goal`, by at most a `share` of it.
+fn towards(value: f32, goal: f32, share: f32) -> f32 {
+    goal.clamp(value / (1.0 + share), value * (1.0 + share))
+}

@@ -1,0 +1,74 @@
+//! Keeps the band from running away with a player who follows it.
+//!
+//! People tap a little ahead of what they hear. A band that met them would be met earlier again, for
+//! ever. So when the tempo has strayed, the band leans against it. A player who is following comes
+//! back, and the band keeps as much of the lean as that takes. To any other it soon gives way.
+
+use crate::scoring::curves::approach;
+
+/// The band leans once the tempo has strayed by this share, and by this much at that tempo.
+const LEEWAY: f32 = 0.085;
+const LEAN_S: f32 = 0.072;
+const LEAN_LAG_S: f32 = 0.4;
+/// It gives way to a player who stays out for this long, or goes so many times as far.
+const PATIENCE_S: f32 = 4.0;
+const MEANT: f32 = 2.1;
+const WARY_S: f32 = 60.0;
+/// The tempo of the first strokes is a rough one, and is not held to for this long.
+const SETTLING_S: f32 = 2.0;
+
+pub struct Restraint {
+    home_s: f32,
+    settling_s: f32,
+    is_leaning: bool,
+    has_come_back: bool,
+    astray_s: f32,
+    behind_s: f32,
+    /// How often it has given way lately. Sound that comes very late to a player would drag it on and on.
+    wariness: f32,
+}
+
+impl Restraint {
+    pub fn new(beat_s: f32) -> Self {
+        Self {
+            home_s: beat_s,
+            settling_s: SETTLING_S,
+            is_leaning: false,
+            has_come_back: false,
+            astray_s: 0.0,
+            behind_s: 0.0,
+            wariness: 0.0,
+        }
+    }
+
+    /// How far to sit behind a player whose beat is now `beat_s`.
+    pub fn behind_s(&mut self, beat_s: f32, elapsed_s: f32) -> f32 {
+        if self.settling_s > 0.0 {
+            (self.home_s, self.settling_s) = (beat_s, self.settling_s - elapsed_s);
+        }
+        let hurry = (self.home_s / beat_s).ln() / LEEWAY;
+        self.is_leaning |= hurry.abs() > 1.0;
+        // Whoever passes the old tempo may have needed no leaning, but is believed only once.
+        if self.is_leaning && hurry * self.behind_s < 0.0 && !self.has_come_back {
+            (self.is_leaning, self.has_come_back) = (false, true);
+        }
+        // Just inside the leeway is not yet back.
+        let is_astray = self.is_leaning && hurry.abs() > 0.85;
+        self.astray_s = if is_astray {
+            self.astray_s + elapsed_s
+        } else {
+            0.0
+        };
+        approach(&mut self.wariness, 0.0, elapsed_s, WARY_S);
+        let firmness = 1.0 + self.wariness.min(2.0) / 2.0;
+        let lean_s = firmness * LEAN_S * hurry.clamp(-1.3, 1.3) * f32::from(self.is_leaning);
+        approach(&mut self.behind_s, lean_s, elapsed_s, LEAN_LAG_S);
+        if self.astray_s > firmness * PATIENCE_S || hurry.abs() > MEANT {
+            *self = Self {
+                wariness: self.wariness + 1.0,
+                ..Self::new(beat_s)
+            };
+        }
+        self.behind_s
+    }
+}
