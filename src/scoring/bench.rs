@@ -13,7 +13,7 @@ const STEP_S: f64 = 15.0 / 110.0;
 const GROOVE: [(u8, &[u8]); 3] = [
     (36, b"x.....x.x..x...."),
     (38, b"....x..x.x..x..x"),
-    (42, b"x.x.x.x.x.x.x.x."),
+    (42, b"x"),
 ];
 
 pub fn run(cpu_ns: fn() -> f64) {

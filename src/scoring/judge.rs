@@ -19,6 +19,8 @@ const PARTNER_MERIT: (f32, f32) = (0.24, 0.4);
 /// The same for how surely each keeps a beat, since a heuristic may reward flailing.
 const PARTNER_PULSE: (f32, f32) = (0.12, 0.25);
 const TOGETHER_LAG_S: f32 = 2.0;
+/// Pulses and bonds change slowly and cost the most, so they are weighed once in so many rounds.
+const SLOW_ROUNDS: usize = 3;
 /// The band follows no playing that is less clear of a blur than this.
 const CLEAR: f32 = 0.5;
 
@@ -27,7 +29,7 @@ struct Contender<'a> {
     index: usize,
     merit: f32,
     playing: Playing<'a>,
-    pulse: Pulse,
+    pulse: &'a Pulse,
     tracker: &'a Tracker,
     together: &'a mut f32,
 }
@@ -51,6 +53,9 @@ pub struct Judge {
     /// The patchbay lets a leak's first strokes through. They must win nothing either.
     leaks: Leaks,
     rated_at: Micros,
+    round: usize,
+    /// By station.
+    bonds: [f32; MAX_STATIONS],
 }
 
 impl Judge {
@@ -65,6 +70,8 @@ impl Judge {
             conductor: Conductor::new(&config.music, start),
             leaks: Leaks::default(),
             rated_at: start,
+            round: 0,
+            bonds: [0.0; MAX_STATIONS],
         };
         judge.reconfigure(config);
         Ok(judge)
@@ -138,7 +145,7 @@ impl Judge {
     /// The verdict on the strokes up to `now`. Call it about ten times a second.
     pub fn rate(&mut self, now: Micros) -> Ratings {
         let elapsed_s = (now - self.rated_at).seconds().max(0.0) as f32;
-        self.rated_at = now;
+        (self.rated_at, self.round) = (now, (self.round + 1) % SLOW_ROUNDS);
         let music = Some(self.conductor.beat()).filter(|beat| self.has_music && !beat.is_waiting());
         self.leaks.settle(now);
         self.pair_off(now);
@@ -155,11 +162,12 @@ impl Judge {
             seat.tracker
                 .listen(now, if is_visitor { &playing.onsets } else { &[] });
             if playing.onsets.is_empty() || is_leak {
-                seat.style = Style::default();
+                (seat.style, seat.pulse) = (Style::default(), None);
                 continue;
             }
-            let pulse = Pulse::of(&playing);
-            style::listen(&mut seat.style, &playing, &pulse, elapsed_s);
+            seat.pulse.take_if(|_| index % SLOW_ROUNDS == self.round);
+            let pulse = seat.pulse.get_or_insert_with(|| Pulse::of(&playing));
+            style::listen(&mut seat.style, &playing, pulse, elapsed_s);
             stations[index].style = seat.style;
             stations[index].performer = seat.performer;
             if is_visitor {
@@ -173,9 +181,16 @@ impl Judge {
                 });
             }
         }
-        let bonds = closest_bonds(&visitors);
-        for (visitor, bond) in visitors.iter_mut().zip(bonds) {
-            approach(visitor.together, bond, elapsed_s, TOGETHER_LAG_S);
+        if self.round == 0 {
+            self.bonds = closest_bonds(&visitors);
+        }
+        for visitor in &mut visitors {
+            approach(
+                visitor.together,
+                self.bonds[visitor.index],
+                elapsed_s,
+                TOGETHER_LAG_S,
+            );
             stations[visitor.index].style.together = *visitor.together;
         }
         let leads: Vec<_> = (visitors.iter())
@@ -225,15 +240,16 @@ impl Judge {
     }
 }
 
-/// For each visitor, how well they are locked in with their best partner.
+/// For each station, how well its visitor is locked in with their best partner.
 fn closest_bonds(visitors: &[Contender<'_>]) -> [f32; MAX_STATIONS] {
     let mut bonds = [0.0f32; MAX_STATIONS];
     for (a, one) in visitors.iter().enumerate() {
-        for (b, other) in visitors[..a].iter().enumerate() {
+        for other in &visitors[..a] {
             let fit = one.fitness().min(other.fitness());
             let bond = fit * together::locked_in(&one.playing, &other.playing);
-            bonds[a] = bonds[a].max(bond);
-            bonds[b] = bonds[b].max(bond);
+            for index in [one.index, other.index] {
+                bonds[index] = bonds[index].max(bond);
+            }
         }
     }
     bonds

@@ -2,6 +2,7 @@
 
 use super::following::Tracker;
 use super::player::{Player, Rules};
+use super::pulse::Pulse;
 use super::turns::Trail;
 use crate::model::{Micros, Performer, Style};
 
@@ -11,6 +12,7 @@ pub struct Seat {
     pub performer: Performer,
     pub latency: Micros,
     pub difficulty: Option<f32>,
+    pub pulse: Option<Pulse>,
     pub tracker: Tracker,
     pub trail: Trail,
     /// The seat that it takes turns with. The two are judged as one player.
@@ -25,6 +27,7 @@ impl Seat {
             performer: Performer::Visitor,
             latency: Micros::ZERO,
             difficulty: None,
+            pulse: None,
             tracker: Tracker::default(),
             trail: Trail::default(),
             partner: None,

@@ -19,16 +19,18 @@ const HOMEWARD: f32 = 0.07;
 const WITH_TEMPO: f32 = 0.06;
 const WITH_PHASE: f32 = 0.15;
 /// A gap in phase closes with a lag of so many beats: slowly with a sure player, and fast with a loose one.
-const SURE_LAG: f32 = 2.3;
+const SURE_LAG: f32 = 1.8;
 const LOOSE_LAG: f32 = 0.7;
 const SLIP: (f32, f32) = (0.008, 0.025);
+/// A gap of so many beats is no unevenness, and closes fast too.
+const WIDE_GAP: (f32, f32) = (0.04, 0.1);
 /// Closing it bends the tempo by this share at most.
-const MOST_BEND: f32 = 0.099;
+const MOST_BEND: f32 = 0.12;
 /// The tempo changes by at most this share a second.
 const FASTEST_CHANGE: f32 = 0.42;
 /// Another tempo, further off than this share, is reached more slowly.
 const FAR: f32 = 0.14;
-const GLIDE: f32 = 0.12;
+const GLIDE: f32 = 0.15;
 /// A player's beat is halved or doubled if that brings it this near to the band's.
 const FOLDS_WITHIN: f32 = 0.1;
 const NEAR_REST: f32 = 0.04;
@@ -243,7 +245,9 @@ impl Conductor {
         }
         self.beat_s = beat_s;
         let gap = ahead - company.restraint.behind_s(beat_s, step_s) / beat_s;
-        let lag = SURE_LAG + (LOOSE_LAG - SURE_LAG) * ramp(reading.slip, SLIP.0, SLIP.1);
+        let lag = SURE_LAG
+            + (LOOSE_LAG - SURE_LAG)
+                * ramp(reading.slip, SLIP.0, SLIP.1).max(ramp(gap.abs(), WIDE_GAP.0, WIDE_GAP.1));
         let bend = (gap / lag).clamp(-MOST_BEND, MOST_BEND);
         self.ease_to(now, beat_s / (1.0 + bend), FASTEST_CHANGE * step_s);
         // Well clear of a beat, so that no note that is due changes its bar.

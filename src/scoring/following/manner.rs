@@ -35,7 +35,7 @@ impl Manner {
     }
 }
 
-pub const MANNERS: [Manner; 7] = [
+pub const MANNERS: [Manner; 8] = [
     // A plain beat.
     Manner {
         share: 0.2,
@@ -65,6 +65,16 @@ pub const MANNERS: [Manner; 7] = [
         wander: 0.0045,
         strays_hz: 0.016,
         beat_s: 0.6,
+    },
+    // A sure player's.
+    Manner {
+        share: 0.12,
+        odds: &[7.0, 0.9],
+        spread_s: 0.011,
+        slip: 0.01,
+        wander: 0.003,
+        strays_hz: 0.03,
+        beat_s: 0.65,
     },
     // A drummer's sixteenths.
     Manner {

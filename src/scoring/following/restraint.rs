@@ -11,8 +11,11 @@ const LEEWAY: f32 = 0.085;
 const LEAN_S: f32 = 0.072;
 const LEAN_LAG_S: f32 = 0.4;
 /// It gives way to a player who stays out for this long, or goes so many times as far.
-const PATIENCE_S: f32 = 4.0;
+const PATIENCE_BEATS: f32 = 11.0;
 const MEANT: f32 = 2.1;
+/// A newcomer who is still finding a pace gets this share more leeway, which fades with this lag.
+const NEW_LEEWAY: f32 = 0.6;
+const NEW_S: f32 = 20.0;
 const WARY_S: f32 = 60.0;
 /// The tempo of the first strokes is a rough one, and is not held to for this long.
 const SETTLING_S: f32 = 2.0;
@@ -20,6 +23,7 @@ const SETTLING_S: f32 = 2.0;
 pub struct Restraint {
     home_s: f32,
     settling_s: f32,
+    newness: f32,
     is_leaning: bool,
     has_come_back: bool,
     astray_s: f32,
@@ -33,6 +37,7 @@ impl Restraint {
         Self {
             home_s: beat_s,
             settling_s: SETTLING_S,
+            newness: NEW_LEEWAY,
             is_leaning: false,
             has_come_back: false,
             astray_s: 0.0,
@@ -47,7 +52,8 @@ impl Restraint {
             (self.home_s, self.settling_s) = (beat_s, self.settling_s - elapsed_s);
         }
         let hurry = (self.home_s / beat_s).ln() / LEEWAY;
-        self.is_leaning |= hurry.abs() > 1.0;
+        approach(&mut self.newness, 0.0, elapsed_s, NEW_S);
+        self.is_leaning |= hurry.abs() > 1.0 + self.newness;
         // Whoever passes the old tempo may have needed no leaning, but is believed only once.
         if self.is_leaning && hurry * self.behind_s < 0.0 && !self.has_come_back {
             (self.is_leaning, self.has_come_back) = (false, true);
@@ -63,7 +69,8 @@ impl Restraint {
         let firmness = 1.0 + self.wariness.min(2.0) / 2.0;
         let lean_s = firmness * LEAN_S * hurry.clamp(-1.3, 1.3) * f32::from(self.is_leaning);
         approach(&mut self.behind_s, lean_s, elapsed_s, LEAN_LAG_S);
-        if self.astray_s > firmness * PATIENCE_S || hurry.abs() > MEANT {
+        if self.astray_s > firmness * PATIENCE_BEATS * beat_s || hurry.abs() > MEANT + self.newness
+        {
             *self = Self {
                 wariness: self.wariness + 1.0,
                 ..Self::new(beat_s)

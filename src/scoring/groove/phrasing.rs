@@ -15,8 +15,8 @@ const REST_S: f32 = 1.0;
 const DOUBT: f32 = 5.0;
 /// The fit beyond chance that luck reaches, and that a good hand does.
 const FIT: (f32, f32) = (0.33, 0.5);
-/// The same for the latest gaps, so that flailing soon shows.
-const LATEST_GAPS: usize = 36;
+/// The same for the last seconds, so that flailing soon shows.
+const LATELY_S: f32 = 4.5;
 const FIT_LATELY: (f32, f32) = (0.15, 0.33);
 /// The share of gaps that differ from the one before: a slip now and then, and phrasing.
 const CHANGES: (f32, f32) = (0.02, 0.07);
@@ -31,7 +31,7 @@ pub fn of(playing: &Playing<'_>) -> f32 {
     let notes = std::iter::successors(Some(NOTES_S.0), |note_s| Some(note_s * STEP));
     let fits = notes
         .take_while(|note_s| *note_s < NOTES_S.1)
-        .map(|note_s| (note_s, fit(&gaps, note_s, DOUBT)));
+        .map(|note_s| (note_s, fit(&gaps, note_s)));
     let (note_s, best) = fits.fold(
         (NOTES_S.0, 0.0),
         |best, it| if it.1 > best.1 { it } else { best },
@@ -43,18 +43,31 @@ pub fn of(playing: &Playing<'_>) -> f32 {
             1.0,
         )
     });
-    let lately = fit(&gaps[gaps.len().saturating_sub(LATEST_GAPS)..], note_s, 0.0);
+    let mut span_s = 0.0;
+    let latest = gaps.iter().rev().take_while(|gap_s| {
+        span_s += **gap_s;
+        span_s < LATELY_S
+    });
+    let lately = doubtful_mean(
+        latest.map(|gap_s| (beyond_chance(*gap_s, note_s), *gap_s)),
+        0.0,
+    );
     ramp(best, FIT.0, FIT.1)
         * ramp(lately, FIT_LATELY.0, FIT_LATELY.1)
         * ramp(doubtful_mean(changes, DOUBT), CHANGES.0, CHANGES.1)
 }
 
-fn fit(gaps: &[f32], note_s: f32, doubt: f32) -> f32 {
+fn fit(gaps: &[f32], note_s: f32) -> f32 {
+    doubtful_mean(
+        gaps.iter()
+            .map(|gap_s| (beyond_chance(*gap_s, note_s), 1.0)),
+        DOUBT,
+    )
+}
+
+fn beyond_chance(gap_s: f32, note_s: f32) -> f32 {
     let chance = tolerance_s(note_s) * std::f32::consts::TAU.sqrt() / note_s;
-    let each = gaps
-        .iter()
-        .map(|gap_s| ((nearness(*gap_s, note_s) - chance) / (1.0 - chance), 1.0));
-    doubtful_mean(each, doubt)
+    (nearness(gap_s, note_s) - chance) / (1.0 - chance)
 }
 
 fn tolerance_s(note_s: f32) -> f32 {

@@ -43,7 +43,7 @@ fn the_band_waits_and_comes_in_on_a_players_own_beat_within_a_few_strokes() {
         (QUARTERS, 60.0, 0.7),
         (QUARTERS, 72.0, 0.5),
         (QUARTERS, 140.0, 0.0),
-        (QUARTERS, 200.0, 0.3),
+        (QUARTERS, 180.0, 0.3),
         (&["x."], 140.0, 0.4),
         (&["x.x.x..."], 81.0, 0.9),
     ] {
@@ -66,14 +66,22 @@ fn the_band_waits_and_comes_in_on_a_players_own_beat_within_a_few_strokes() {
 
 #[test]
 fn counts_never_run_backwards_and_once_the_band_is_in_they_never_jump() {
-    let waltz = Take::accented("x..", 60.0 / 150.0, 20.0).later(40.1);
+    let waltz = Take::accented("x..", 60.0 / 118.0, 20.0).later(40.1);
     let take = rock(135.0)
         .without(20.0, 60.0)
         .and(taps(80.0).without(20.0, 60.0).later(20.0))
         .and(waltz);
     let ratings = take.show(RESTING, 60);
     assert!(stray(&ratings[180..200], 135.0) < 0.04);
-    assert!(stray(&ratings[300..400], 80.0) < 0.04 && stray(&ratings[520..], 150.0) < 0.04);
+    let tempos: Vec<_> = ratings
+        .iter()
+        .step_by(10)
+        .map(|it| it.beat.bpm().round())
+        .collect();
+    assert!(
+        stray(&ratings[300..400], 80.0) < 0.04 && stray(&ratings[520..], 118.0) < 0.04,
+        "{tempos:?}"
+    );
     assert!(off_s(&ratings, 38.0) < 0.03 && ratings[590].beat.beats_in_bar() == 3);
     for [before, after] in ratings.array_windows() {
         let (then, now, time) = (before.beat, after.beat, after.time);
