@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 use super::{MAX_STATIONS, Micros, StationId, Stroke};
 
 /// A leak arrives at most this long after its cause, or before it, at under this share of its velocity.
-const AFTER: Micros = Micros::from_millis(12);
+const AFTER: Micros = Micros::from_millis(15);
 const BEFORE: Micros = Micros::from_millis(6);
-const MOST_SHARE: f32 = 0.7;
+const MOST_SHARE: f32 = 0.85;
 /// A leak this near to the usual lag, and within this factor of the usual share, counts twice.
 const STEADY_LAG_S: f32 = 0.003;
 const STEADY_SHARE: f32 = 1.8;
@@ -19,6 +19,9 @@ const PROOF: i32 = 9;
 const PERSON_STAYS: Micros = Micros::from_millis(6000);
 /// A cause is expected for this long after a neighbour's stroke.
 const NEIGHBOUR_PLAYS: Micros = Micros::from_millis(2000);
+/// A faulty pad also fires faint strays, and bounces. Neither shows that a person is there.
+const FAINT: u8 = 8;
+const BOUNCE: Micros = Micros::from_millis(100);
 const MOST_RECENT: usize = 64;
 
 #[derive(Clone, Copy, Default)]
@@ -30,6 +33,18 @@ struct Pad {
     loudest: u8,
     has_come_first: bool,
     latest: Micros,
+    /// Of the latest stroke that had a cause.
+    shaken_at: Option<Micros>,
+    has_person: bool,
+}
+
+impl Pad {
+    fn bounces(&self, stroke: &Stroke) -> bool {
+        stroke.velocity <= self.loudest
+            && self
+                .shaken_at
+                .is_some_and(|time| stroke.time - time <= BOUNCE)
+    }
 }
 
 #[derive(Default)]
@@ -45,7 +60,7 @@ impl Leaks {
         self.settle(stroke.time);
         let pad = &mut self.pads[stroke.station.index()];
         if stroke.time - std::mem::replace(&mut pad.latest, stroke.time) > PERSON_STAYS {
-            pad.count = pad.count.max(0);
+            (pad.count, pad.has_person) = (pad.count.max(0), false);
         }
         let pad = *pad;
         let is_played = |(index, other): (usize, &Pad)| {
@@ -54,7 +69,8 @@ impl Leaks {
         let is_awaited = pad.has_come_first
             && stroke.velocity <= pad.loudest.saturating_add(pad.loudest / 3)
             && self.pads.iter().enumerate().any(is_played);
-        let is_leak = pad.count >= PROOF && (is_awaited || self.cause_of(stroke).is_some());
+        let is_leak = pad.count >= PROOF
+            && (is_awaited || pad.bounces(stroke) || self.cause_of(stroke).is_some());
         if self.recent.len() == MOST_RECENT {
             self.recent.pop_front();
         }
@@ -64,7 +80,8 @@ impl Leaks {
 
     /// Whether all that this station has played lately may be a leak.
     pub fn suspects(&self, station: StationId) -> bool {
-        self.pads[station.index()].count > 0
+        let pad = &self.pads[station.index()];
+        pad.count > 0 && !pad.has_person
     }
 
     /// Judges the strokes whose cause would have come by `now`.
@@ -82,12 +99,17 @@ impl Leaks {
         let cause = self.cause_of(stroke);
         let pad = &mut self.pads[stroke.station.index()];
         let Some((lag_s, share)) = cause else {
-            return *pad = Pad {
-                count: -PROOF,
-                latest: pad.latest,
-                ..Pad::default()
-            };
+            if stroke.velocity > FAINT && !pad.bounces(stroke) {
+                *pad = Pad {
+                    count: -PROOF,
+                    latest: pad.latest,
+                    has_person: true,
+                    ..Pad::default()
+                };
+            }
+            return;
         };
+        pad.shaken_at = Some(stroke.time);
         let is_steady = (lag_s - pad.lag_s).abs() <= STEADY_LAG_S
             && (share / pad.share).ln().abs() <= STEADY_SHARE.ln();
         let newness = if pad.loudest == 0 { 1.0 } else { 0.3 };

@@ -6,35 +6,66 @@ use std::collections::VecDeque;
 use crate::model::Micros;
 
 const MOST_GAPS: usize = 256;
-/// Fewer gaps can rule nothing out, and can prove nothing.
-const GAPS_TO_CLEAR: usize = 16;
-const GAPS_TO_PROVE: usize = 100;
+/// Fewer gaps tell nothing.
+const FEWEST_GAPS: usize = 16;
 /// How far gaps may stray from the curve, by Kolmogorov and Smirnov: chance, and a little more.
 const BY_CHANCE: f64 = 1.7;
 const BEYOND_CHANCE: f64 = 0.02;
+/// So that luck does not clear what has been random for so long.
+const BEYOND_CHANCE_ONCE_KNOWN: f64 = 0.1;
+const KNOWN_AFTER: Micros = Micros::from_millis(120_000);
+const WEIGHED_EVERY: Micros = Micros::from_millis(5000);
 /// An input may be deaf for this long after it has fired.
 const LONGEST_DEAFNESS_S: f64 = 0.04;
 /// Random firing all but never pauses for so many of its mean gaps.
 const PAUSE_GAPS: f64 = 14.0;
-const LONGEST_MEAN_GAP_S: f64 = 1.0;
+const LONGEST_MEAN_GAP_S: f64 = 4.0;
 
-/// The latest gaps of one sensor, in seconds.
-#[derive(Default)]
-pub struct Noise(VecDeque<f64>);
+/// The firing of one sensor, or of all those of a device.
+pub struct Noise {
+    /// In seconds, the latest first.
+    gaps: VecDeque<f64>,
+    latest: Micros,
+    weighed_at: Micros,
+    /// While it may be random.
+    since: Option<Micros>,
+}
 
 impl Noise {
-    pub fn add(&mut self, gap: Micros) {
-        self.0.truncate(MOST_GAPS - 1);
-        self.0.push_front(gap.seconds().max(0.0));
+    pub fn new(now: Micros) -> Self {
+        Self {
+            gaps: VecDeque::new(),
+            latest: now,
+            weighed_at: now,
+            since: Some(now),
+        }
     }
 
-    pub fn is_proven(&self) -> bool {
-        self.0.len() >= GAPS_TO_PROVE
+    pub fn fire(&mut self, now: Micros) {
+        self.gaps.truncate(MOST_GAPS - 1);
+        self.gaps.push_front(
+            (now - std::mem::replace(&mut self.latest, now))
+                .seconds()
+                .max(0.0),
+        );
+        if now - self.weighed_at >= WEIGHED_EVERY {
+            self.weighed_at = now;
+            self.since = self.may_be_random().then(|| self.since.unwrap_or(now));
+        }
+    }
+
+    /// For how long it has fired at random.
+    pub fn lasted(&self) -> Micros {
+        let since = self.since.filter(|_| self.gaps.len() >= FEWEST_GAPS);
+        since.map_or(Micros::ZERO, |since| self.latest - since)
     }
 
     /// The silence that shows that it has stopped.
     pub fn pause(&self) -> Micros {
-        let mean_s = if self.0.len() < GAPS_TO_CLEAR {
+        if self.since.is_none() {
+            return Micros::ZERO;
+        }
+        let mean_s = if self.gaps.len() < FEWEST_GAPS {
             LONGEST_MEAN_GAP_S
         } else {
             self.mean_s()
@@ -42,23 +73,27 @@ impl Noise {
         Micros::from_seconds(PAUSE_GAPS * mean_s.min(LONGEST_MEAN_GAP_S))
     }
 
-    pub fn may_be_random(&self) -> bool {
-        let mut gaps = Vec::from(self.0.clone());
-        if gaps.len() < GAPS_TO_CLEAR {
+    fn may_be_random(&self) -> bool {
+        let mut gaps = Vec::from(self.gaps.clone());
+        if gaps.len() < FEWEST_GAPS {
             return true;
         }
         gaps.sort_by(f64::total_cmp);
         let (count, deaf_s) = (gaps.len() as f64, gaps[0].min(LONGEST_DEAFNESS_S));
         let scale_s = self.mean_s() - deaf_s;
+        let slack = if self.lasted() >= KNOWN_AFTER {
+            BEYOND_CHANCE_ONCE_KNOWN
+        } else {
+            BEYOND_CHANCE
+        };
         let is_near = |(rank, gap_s): (usize, &f64)| {
             let expected = 1.0 - (-(gap_s - deaf_s) / scale_s).exp();
-            (expected - (rank as f64 + 0.5) / count).abs()
-                < BY_CHANCE / count.sqrt() + BEYOND_CHANCE
+            (expected - (rank as f64 + 0.5) / count).abs() < BY_CHANCE / count.sqrt() + slack
         };
         gaps.iter().enumerate().all(is_near)
     }
 
     fn mean_s(&self) -> f64 {
-        self.0.iter().sum::<f64>() / self.0.len() as f64
+        self.gaps.iter().sum::<f64>() / self.gaps.len() as f64
     }
 }

@@ -32,6 +32,10 @@ pub struct Sensor {
 }
 
 impl Sensor {
+    fn device(self) -> (u8, usize) {
+        (self.source, self.owner)
+    }
+
     pub fn of_hit(hit: &Hit) -> Self {
         Self {
             source: hit.instrument.source as u8,
@@ -61,18 +65,20 @@ struct Run {
     same_gaps: u32,
     accompanied: u32,
     noise: Noise,
-    /// While it may be firing at random.
-    random_since: Option<Micros>,
     muted: bool,
 }
 
 #[derive(Default)]
-pub struct StuckSensors(BTreeMap<Sensor, Run>);
+pub struct StuckSensors {
+    runs: BTreeMap<Sensor, Run>,
+    /// One drum of a kit can pass for random, but not the whole kit.
+    devices: BTreeMap<(u8, usize), Noise>,
+}
 
 impl StuckSensors {
     pub fn mutes(&mut self, sensor: Sensor, stroke: &Stroke) -> bool {
         self.forget_quiet(stroke.time);
-        let run = self.0.entry(sensor).or_insert(Run {
+        let run = self.runs.entry(sensor).or_insert(Run {
             last: *stroke,
             last_gap: Micros::ZERO,
             suspect_since: stroke.time,
@@ -80,14 +86,18 @@ impl StuckSensors {
             gaps: 0,
             same_gaps: 0,
             accompanied: 0,
-            noise: Noise::default(),
-            random_since: Some(stroke.time),
+            noise: Noise::new(stroke.time),
             muted: false,
         });
         run.extend(stroke);
-        let random_since = run.random_since.filter(|_| run.noise.is_proven());
-        let since = run.suspect_since.min(random_since.unwrap_or(stroke.time));
-        run.set_muted(stroke.time - since >= MUTE_AFTER);
+        let device = self
+            .devices
+            .entry(sensor.device())
+            .or_insert_with(|| Noise::new(stroke.time));
+        device.fire(stroke.time);
+        let is_noise =
+            run.noise.lasted() >= MUTE_AFTER && (run.muted || device.lasted() >= MUTE_AFTER);
+        run.set_muted(is_noise || stroke.time - run.suspect_since >= MUTE_AFTER);
         let (is_muted, gap) = (run.muted, run.last_gap);
         self.note_accompaniment(sensor, stroke.time, gap);
         is_muted
@@ -95,8 +105,8 @@ impl StuckSensors {
 
     fn note_accompaniment(&mut self, sensor: Sensor, time: Micros, gap: Micros) {
         let mut is_accompanied = false;
-        for (other, run) in &mut self.0 {
-            if (other.source, other.owner) == (sensor.source, sensor.owner)
+        for (other, run) in &mut self.runs {
+            if other.device() == sensor.device()
                 && time - run.last.time <= SAME_MOMENT
                 && (gap - run.last_gap).0.abs() > SAME_GAP.0
             {
@@ -104,13 +114,13 @@ impl StuckSensors {
                 is_accompanied = true;
             }
         }
-        self.0
+        self.runs
             .entry(sensor)
             .and_modify(|run| run.accompanied += u32::from(is_accompanied));
     }
 
     pub fn faults(&self) -> Vec<Fault> {
-        self.0
+        self.runs
             .values()
             .filter(|run| run.muted)
             .map(Run::fault)
@@ -119,18 +129,20 @@ impl StuckSensors {
 
     pub fn forget_quiet(&mut self, now: Micros) {
         for (_, mut run) in self
-            .0
+            .runs
             .extract_if(.., |_, run| now - run.last.time >= run.pause())
         {
             run.set_muted(false);
         }
+        let runs = &self.runs;
+        self.devices
+            .retain(|device, _| runs.keys().any(|sensor| sensor.device() == *device));
     }
 }
 
 impl Run {
     fn pause(&self) -> Micros {
-        self.random_since
-            .map_or(PAUSE, |_| PAUSE.max(self.noise.pause()))
+        PAUSE.max(self.noise.pause())
     }
 
     fn extend(&mut self, stroke: &Stroke) {
@@ -138,7 +150,7 @@ impl Run {
         if gap >= PAUSE {
             self.suspect_since = stroke.time;
         }
-        self.noise.add(gap);
+        self.noise.fire(stroke.time);
         self.gaps += 1;
         self.same_gaps += u32::from((gap - self.last_gap).0.abs() <= SAME_GAP.0);
         (self.last, self.last_gap) = (*stroke, gap);
@@ -160,8 +172,6 @@ impl Run {
             self.suspect_since = stroke.time;
         }
         self.stretch_start = stroke.time;
-        self.random_since =
-            (self.noise.may_be_random()).then(|| self.random_since.unwrap_or(stroke.time));
         (self.gaps, self.same_gaps, self.accompanied) = (0, 0, 0);
     }
 

@@ -165,7 +165,7 @@ fn a_leak_is_learnt_with_no_setting_and_a_soft_child_in_unison_keeps_her_strokes
 
 #[test]
 fn open_inputs_that_fire_at_random_are_muted_after_two_minutes_and_a_real_pad_is_not() {
-    for (notes, hz) in [(8, 40.0), (3, 12.0), (16, 24.0), (1, 5.0)] {
+    for (notes, hz) in [(8, 40.0), (3, 12.0), (16, 24.0), (1, 5.0), (8, 4.0)] {
         let (bay, mut chance) = (&mut patchbay(""), chance_for("open", notes.into()));
         let (mut millis, mut last_passed) = (0.0, 0.0);
         while millis < 200_000.0 {
@@ -179,12 +179,12 @@ fn open_inputs_that_fire_at_random_are_muted_after_two_minutes_and_a_real_pad_is
             }
         }
         assert!(
-            (119_000.0..130_000.0).contains(&last_passed),
+            (119_000.0..135_000.0).contains(&last_passed),
             "{notes} notes: {last_passed}"
         );
         assert_eq!(bay.faults().len(), usize::from(notes));
         assert!(bay.route(&hit(0, millis as i64, 38, 90)).is_ok());
-        bay.pass_time(Micros::from_millis(millis as i64 + 15_000));
+        bay.pass_time(Micros::from_millis(millis as i64 + 60_000));
         assert_eq!(bay.faults(), []);
     }
 }

@@ -27,7 +27,8 @@ pub fn clarity(playing: &Playing<'_>) -> f32 {
         * (1.0 - stuck(playing))
 }
 
-fn stuck(playing: &Playing<'_>) -> f32 {
+/// 1 for one drum that is struck as evenly as only a machine can.
+pub fn stuck(playing: &Playing<'_>) -> f32 {
     let repeats = (playing.judged().array_windows()).map(|[first, second, third]| {
         let change_s = (first.age_s - second.age_s) - (second.age_s - third.age_s);
         let one_drum = [first, second]

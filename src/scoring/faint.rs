@@ -7,9 +7,11 @@ use crate::model::{MAX_STATIONS, Micros, Stroke};
 /// a note that is never played harder.
 const STRAY: f32 = 0.2;
 const STRAY_NOTE: f32 = 0.42;
+/// Up to this velocity the second share holds on any note.
+const FAINT: u8 = 10;
 /// A pad bounces within the first time at a share of the stroke, and within the second at any.
-const BOUNCE: Micros = Micros::from_millis(100);
-const BOUNCE_SHARE: f32 = 0.7;
+const BOUNCE: Micros = Micros::from_millis(110);
+const BOUNCE_SHARE: f32 = 0.8;
 const HARD_BOUNCE: Micros = Micros::from_millis(75);
 /// A stroke after less rest than this is part of a roll, and so is a soft one unless the rest
 /// was this many times its own gap.
@@ -27,6 +29,8 @@ struct Note {
     /// Its latest real stroke, and the silence before that.
     latest: Option<(Stroke, Micros)>,
     sounded_at: Option<Micros>,
+    /// Its last note, if that was a bounce.
+    bounce: Option<Stroke>,
 }
 
 /// Those of `strokes`, which are in order of time, that were meant.
@@ -59,7 +63,14 @@ pub fn meant(strokes: &[Stroke]) -> Vec<Stroke> {
         );
         let [squares, sum] = sums[stroke.station.index()];
         let firm = squares / sum.max(1.0);
-        let is_stray = velocity < STRAY * firm || f32::from(note.loudest) < STRAY_NOTE * firm;
+        let is_stray = velocity
+            < firm
+                * if stroke.velocity <= FAINT {
+                    STRAY_NOTE
+                } else {
+                    STRAY
+                }
+            || f32::from(note.loudest) < STRAY_NOTE * firm;
         let is_added = f32::from(note.set_off) >= NEARLY_ALWAYS * f32::from(note.strokes)
             && is_set_off(*index);
         let is_bounce = note.latest.is_some_and(|(before, rest)| {
@@ -69,11 +80,15 @@ pub fn meant(strokes: &[Stroke]) -> Vec<Stroke> {
             is_soft && gap <= BOUNCE && rest.seconds() > ROLL_RATIO * gap.seconds()
                 || gap <= HARD_BOUNCE && rest >= ROLL_GAP
         });
+        let bounces_again = note.bounce.is_some_and(|it| {
+            stroke.time - it.time <= HARD_BOUNCE && stroke.velocity < it.velocity
+        });
+        note.bounce = (is_bounce || bounces_again).then_some(**stroke);
         let rest = note
             .sounded_at
             .replace(stroke.time)
             .map_or(ROLL_GAP, |time| stroke.time - time);
-        if is_stray || is_added || is_bounce {
+        if is_stray || is_added || note.bounce.is_some() {
             return false;
         }
         note.latest = Some((**stroke, rest));

@@ -18,6 +18,8 @@ pub const RATE_EVERY: Micros = Micros::from_millis(100);
 const PARTNER_MERIT: (f32, f32) = (0.24, 0.4);
 /// The same for how surely each keeps a beat, since a heuristic may reward flailing.
 const PARTNER_PULSE: (f32, f32) = (0.12, 0.25);
+/// What one turn must earn by itself.
+const TURN_MERIT: f32 = 0.17;
 const TOGETHER_LAG_S: f32 = 2.0;
 /// Pulses and bonds change slowly and cost the most, so they are weighed once in so many rounds.
 const SLOW_ROUNDS: usize = 3;
@@ -159,6 +161,9 @@ impl Judge {
                 && self.leaks.suspects(StationId::from_index(index));
             stations[index].merit = if is_leak { 0.0 } else { merit };
             stations[index].is_leak = is_leak;
+            if merit > TURN_MERIT {
+                seat.fit_at = Some(now);
+            }
             seat.tracker
                 .listen(now, if is_visitor { &playing.onsets } else { &[] });
             if playing.onsets.is_empty() || is_leak {
@@ -230,7 +235,8 @@ impl Judge {
         }
         for pair in (0..phrases.len()).flat_map(|one| (0..one).map(move |other| [one, other])) {
             if let Ok([one, other]) = self.seats.get_disjoint_mut(pair)
-                && one.partner.or(other.partner).is_none()
+                && one.is_free_to_join(now)
+                && other.is_free_to_join(now)
                 && take_turns(pair[0], pair[1])
             {
                 one.join(pair[1], &other.trail);

@@ -6,6 +6,8 @@ use super::pulse::Pulse;
 use super::turns::Trail;
 use crate::model::{Micros, Performer, Style};
 
+const FIT_FOR: Micros = Micros::from_seconds(12.0);
+
 pub struct Seat {
     pub player: Player,
     pub style: Style,
@@ -15,6 +17,8 @@ pub struct Seat {
     pub pulse: Option<Pulse>,
     pub tracker: Tracker,
     pub trail: Trail,
+    /// When it last showed that it is no flailer, who would only spoil a partner's turns.
+    pub fit_at: Option<Micros>,
     /// The seat that it takes turns with. The two are judged as one player.
     pub partner: Option<usize>,
 }
@@ -30,8 +34,13 @@ impl Seat {
             pulse: None,
             tracker: Tracker::default(),
             trail: Trail::default(),
+            fit_at: None,
             partner: None,
         }
+    }
+
+    pub fn is_free_to_join(&self, now: Micros) -> bool {
+        self.partner.is_none() && self.fit_at.is_some_and(|time| now - time < FIT_FOR)
     }
 
     pub fn join(&mut self, partner: usize, theirs: &Trail) {

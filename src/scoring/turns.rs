@@ -12,8 +12,8 @@ const LEAST_STROKES: usize = 3;
 const SHORTEST_TURN: Micros = Micros::from_millis(500);
 const LONGEST_TURN: Micros = Micros::from_seconds(11.0);
 /// The answer comes within this time, and may begin this much before the other has ended.
-const LONGEST_WAIT: Micros = Micros::from_millis(2600);
-const OVERLAP: Micros = Micros::from_millis(350);
+const LONGEST_WAIT: Micros = Micros::from_millis(3500);
+const OVERLAP: Micros = Micros::from_millis(750);
 /// A silence this long ends a phrase.
 const BREATH: Micros = Micros::from_millis(1400);
 

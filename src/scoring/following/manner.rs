@@ -44,7 +44,7 @@ pub const MANNERS: [Manner; 8] = [
         slip: 0.017,
         wander: 0.012,
         strays_hz: 0.019,
-        beat_s: 0.55,
+        beat_s: 0.43,
     },
     // A small child's.
     Manner {
@@ -54,7 +54,7 @@ pub const MANNERS: [Manner; 8] = [
         slip: 0.069,
         wander: 0.049,
         strays_hz: 0.036,
-        beat_s: 0.5,
+        beat_s: 0.45,
     },
     // An amateur's eighths.
     Manner {

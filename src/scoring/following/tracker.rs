@@ -37,14 +37,17 @@ const LOYALTY: f32 = 38.0;
 /// Evidence is the logarithm of the odds of a beat against flailing. It is bounded, so that the
 /// past is soon outweighed.
 const EVIDENCE: Range<f32> = -8.2..11.0;
-const SURE_FROM: f32 = 3.9;
+const SURE_FROM: f32 = 3.6;
 const SURE_UNTIL: f32 = 0.0;
-/// Flailing is random, or a shaking arm whose gaps differ by about this share.
+/// Flailing is random, or a shaking arm whose gaps differ by about this share at first, and then
+/// by as much as they have done, down to the second.
 const SHAKE: f32 = 0.62;
+const LEAST_SHAKE: f32 = 0.2;
 /// Quick strokes have more chances to be lucky, so each counts less, and less a toll.
 const FULL_EVIDENCE_GAP_S: f32 = 0.73;
 const MOST_WORTH: f32 = 1.3;
 const TOLL: f32 = 0.29;
+const SHAKE_MEMORY: f32 = 7.0;
 const FLAIL_MEMORY: f32 = 8.0;
 
 /// A beat as one player keeps it.
@@ -82,6 +85,8 @@ pub struct Tracker {
     reading: Option<Reading>,
     gaps_heard: f32,
     usual_gap_s: f32,
+    /// The variance of the gaps' logarithms, less what it is at first.
+    shake: f32,
     evidence: f32,
     is_sure: bool,
 }
@@ -220,7 +225,11 @@ impl Tracker {
         if self.gaps_heard > 0.0 && gap_s <= PAUSE_S.max(2.0 * self.usual_gap_s) {
             let ratio = gap_s / self.usual_gap_s;
             let random = (-ratio).exp() / self.usual_gap_s;
-            let shaken = bell(ratio.ln(), SHAKE) / (gap_s * SHAKE * std::f32::consts::TAU.sqrt());
+            let shake = (SHAKE.powi(2) + self.shake)
+                .sqrt()
+                .clamp(LEAST_SHAKE, SHAKE);
+            self.shake += (ratio.ln().powi(2) - SHAKE.powi(2) - self.shake) / SHAKE_MEMORY;
+            let shaken = bell(ratio.ln(), shake) / (gap_s * shake * std::f32::consts::TAU.sqrt());
             let flailing = (random.midpoint(shaken)).max(0.05);
             let worth = (self.usual_gap_s / FULL_EVIDENCE_GAP_S).min(MOST_WORTH);
             let toll = if self.is_sure {

@@ -5,8 +5,10 @@ use crate::scoring::curves::{bell, doubtful_mean, ramp};
 
 /// A longer gap is a pause.
 const PAUSE_S: f32 = 0.95;
+/// The longest pause is so many usual gaps, from a slow stroke to a real break.
+const BREAK: (f32, f32) = (2.5, 3.5);
 /// Gaps under the first are a shaking arm.
-const MEANT_GAP_S: (f32, f32) = (0.14, 0.2);
+const MEANT_GAP_S: (f32, f32) = (0.13, 0.18);
 /// How far the logarithm of a gap may be from that of the usual one.
 const TOLERANCE: f32 = 0.36;
 const DOUBT: f32 = 1.5;
@@ -26,9 +28,11 @@ pub fn of(playing: &Playing<'_>) -> f32 {
     }
     within.sort_by(f32::total_cmp);
     let usual_s = within[within.len() / 2];
+    let longest_s = pauses.into_iter().fold(0.0, f32::max);
     let alike = within
         .iter()
         .map(|gap_s| (bell((gap_s / usual_s).ln(), TOLERANCE), 1.0));
     ramp(doubtful_mean(alike, DOUBT), LIKENESS.0, LIKENESS.1)
+        * ramp(longest_s / usual_s, BREAK.0, BREAK.1)
         * ramp(usual_s, MEANT_GAP_S.0, MEANT_GAP_S.1)
 }

@@ -52,11 +52,12 @@ impl Heuristic for Groove {
         let has_stopped = is_silent && !self.was_silent;
         self.was_silent = is_silent;
         if (self.weighed_until).is_none_or(|until| latest.time - until >= WEIGHED_EVERY) {
-            (self.earned, self.weighed_until) = (earned(playing), Some(latest.time));
+            (self.earned, self.weighed_until) = (
+                earned(playing).max(swell::earned(playing)),
+                Some(latest.time),
+            );
         } else if has_stopped {
-            self.earned = self
-                .earned
-                .max(swell::earned(playing) * blur::clarity(playing));
+            self.earned = self.earned.max(swell::earned(playing));
         }
         let elapsed_s = before.map_or(0.0, |before| (playing.now() - before).seconds().max(0.0));
         let lag_s = if self.earned > self.merit {
@@ -76,7 +77,7 @@ fn earned(playing: &Playing<'_>) -> f32 {
     }
     let plain = PLAIN_PRIZE * ramp(playing.pace_hz(), ROLL_HZ.1, ROLL_HZ.0);
     let prize = plain + (1.0 - plain) * variety::of(playing);
-    let groove = (timing::kept(playing) * prize).max(swell::earned(playing));
+    let groove = timing::kept(playing) * prize;
     let groove = if groove < PHRASING_PRIZE {
         groove.max(PHRASING_PRIZE * phrasing::of(playing))
     } else {

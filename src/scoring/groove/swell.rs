@@ -1,8 +1,8 @@
 //! A roll that swells, and the bang that ends it.
 
-use crate::scoring::Playing;
 use crate::scoring::curves::{bell, correlation, doubtful_mean, ramp};
 use crate::scoring::playing::Onset;
+use crate::scoring::{Playing, blur};
 
 /// The prize while it swells, and for the bang.
 const SWELL_PRIZE: f32 = 0.5;
@@ -12,6 +12,7 @@ const ROLL_GAP_S: f32 = 0.26;
 const BANG_WITHIN_S: f32 = 1.0;
 /// From a flurry to a roll.
 const ONSETS: (f32, f32) = (10.0, 20.0);
+const LASTS_S: (f32, f32) = (1.2, 2.2);
 /// How surely the velocity climbs, and the ratio of its end to its start.
 const CLIMB: (f32, f32) = (0.55, 0.75);
 const GROWTH: (f32, f32) = (1.15, 1.4);
@@ -22,6 +23,7 @@ const EVEN: (f32, f32) = (0.5, 0.65);
 const BANG: (f32, f32) = (1.15, 1.35);
 const SILENCE_S: f32 = 0.3;
 
+/// A roll may be as fast as a blur.
 pub fn earned(playing: &Playing<'_>) -> f32 {
     let Some((last, before)) = playing.onsets.split_last() else {
         return 0.0;
@@ -48,6 +50,8 @@ pub fn earned(playing: &Playing<'_>) -> f32 {
         )
     });
     let swell = ramp(roll.len() as f32, ONSETS.0, ONSETS.1)
+        * ramp(roll[0].age_s - last.age_s, LASTS_S.0, LASTS_S.1)
+        * (1.0 - blur::stuck(playing))
         * ramp(growth, GROWTH.0, GROWTH.1)
         * ramp(climb, CLIMB.0, CLIMB.1)
         * ramp(doubtful_mean(alike, 0.0), EVEN.0, EVEN.1);

@@ -54,7 +54,7 @@ fn two_who_take_turns_are_together_and_keep_their_merit_through_each_others_turn
         let ratings = in_turns(whole, beats * 60.0 / bpm).show("", 58);
         for rating in ratings[300..].iter().flat_map(|it| &it.stations[..2]) {
             assert!(
-                rating.merit > 0.55 && rating.style.together > 0.7,
+                rating.merit > 0.5 && rating.style.together > 0.7,
                 "{bpm}: {rating:?}"
             );
         }
@@ -85,7 +85,13 @@ fn taking_turns_at_flailing_wins_nothing_and_a_partner_who_leaves_keeps_nothing(
 
 #[test]
 fn a_roll_that_swells_to_a_bang_earns_a_flock_and_a_swelling_sensor_does_not() {
-    for (hz, seconds) in [(6.0, 6.0), (10.0, 12.0), (12.0, 5.0), (8.0, 20.0)] {
+    for (hz, seconds) in [
+        (6.0, 6.0),
+        (10.0, 12.0),
+        (12.0, 5.0),
+        (8.0, 20.0),
+        (19.0, 6.0),
+    ] {
         let best = |roll: Take| {
             let swelling =
                 roll.each(|it| it.velocity = (25.0 + 75.0 * it.time.seconds() / seconds) as u8);

@@ -28,6 +28,16 @@ fn strays_bounces_stomps_and_chokes_move_a_rating_by_under_a_tenth() {
             for (name, extra) in [
                 ("strays", echo(&strays, 1, 0.0, 50, [0.01, 0.09])),
                 ("strays on the pad", echo(&strays, 1, 0.0, 44, [0.01, 0.08])),
+                (
+                    "two bounces",
+                    echo(&clean, 1, 0.055, 44, [0.5, 0.6]).and(echo(
+                        &clean,
+                        1,
+                        0.105,
+                        44,
+                        [0.25, 0.35],
+                    )),
+                ),
                 ("a quick bounce", echo(&clean, 1, 0.04, 44, [0.3, 0.6])),
                 ("a slow bounce", echo(&clean, 1, 0.07, 44, [0.3, 0.6])),
                 (
