@@ -54,8 +54,8 @@ fn its_name_works_in_score_check_and_error_messages() {
         ]
     );
     assert!(lines[3].contains("line 1") && lines[3].contains("did you mean `on-the-beat`"));
-    assert!(lines[4].ends_with("Known: activity, groove, on-the-beat"));
-    assert!(lines[5].ends_with("Known: activity, groove"));
+    assert!(lines[4].ends_with("use one of activity, groove, on-the-beat"));
+    assert!(lines[5].ends_with("use one of activity, groove"));
 }
 
 #[test]

@@ -19,7 +19,9 @@ const PARTNER_MERIT: (f32, f32) = (0.24, 0.4);
 /// The same for how surely each keeps a beat, since a heuristic may reward flailing.
 const PARTNER_PULSE: (f32, f32) = (0.12, 0.25);
 /// What one turn must earn by itself.
-const TURN_MERIT: f32 = 0.17;
+const TURN_MERIT: f32 = 0.23;
+/// Each handover breaks the time a little, so a pair's merit is raised to this power.
+const TURNS_POWER: f32 = 0.75;
 const TOGETHER_LAG_S: f32 = 2.0;
 /// Pulses and bonds change slowly and cost the most, so they are weighed once in so many rounds.
 const SLOW_ROUNDS: usize = 3;
@@ -155,6 +157,7 @@ impl Judge {
         let mut visitors = Vec::new();
         for (index, seat) in self.seats.iter_mut().enumerate() {
             let (merit, playing) = seat.player.rate(now, music, self.rules.at(seat.difficulty));
+            let merit = seat.partner.map_or(merit, |_| merit.powf(TURNS_POWER));
             let is_visitor = seat.performer == Performer::Visitor;
             let is_leak = is_visitor
                 && !playing.onsets.is_empty()
