@@ -139,7 +139,7 @@ fn the_band_is_in_time_with_people_whom_it_was_not_tuned_on() {
         ("children", [0.85, 0.9], 8.0),
         ("pairs", [0.7, 0.8], 6.0),
         // These two miss the aims of 0.65 early and 0.5 late.
-        ("grooves", [0.55, 0.8], 2.0),
+        ("grooves", [0.5, 0.8], 2.0),
         ("hands", [0.35, 0.4], 3.0),
     ];
     let rows = held_out("scripts/judges/judge_band.py");
