@@ -118,10 +118,13 @@ fn a_recording_gives_the_same_strokes_in_any_format() {
 fn a_file_that_is_no_recording_is_refused_by_name() {
     let hall = Hall::new();
     hall.write("notes.wav", "not sound");
-    for file in ["notes.wav", "missing.flac"] {
+    for (file, remedy) in [
+        ("notes.wav", "ffmpeg -i"),
+        ("missing.flac", "check the path"),
+    ] {
         let message = hall.refusal(&["onsets", file]);
         assert!(
-            message.contains(file) && message.contains("WAV or FLAC"),
+            message.contains(file) && message.contains(remedy),
             "{message}"
         );
     }

@@ -9,6 +9,9 @@ const STRAY: f32 = 0.2;
 const STRAY_NOTE: f32 = 0.42;
 /// Up to this velocity the second share holds on any note.
 const FAINT: u8 = 10;
+/// On one pad, a faint stroke is meant if it keeps a beat of at least this length, to within this share.
+const SLOW_BEAT_S: f64 = 0.3;
+const ON_BEAT: f64 = 0.3;
 /// A pad bounces within the first time at a share of the stroke, and within the second at any.
 const BOUNCE: Micros = Micros::from_millis(110);
 const BOUNCE_SHARE: f32 = 0.8;
@@ -29,6 +32,8 @@ struct Note {
     /// Its latest real stroke, and the silence before that.
     latest: Option<(Stroke, Micros)>,
     sounded_at: Option<Micros>,
+    /// Between its last two real strokes.
+    beat_s: f64,
     /// Its last note, if that was a bounce.
     bounce: Option<Stroke>,
 }
@@ -63,14 +68,28 @@ pub fn meant(strokes: &[Stroke]) -> Vec<Stroke> {
         );
         let [squares, sum] = sums[stroke.station.index()];
         let firm = squares / sum.max(1.0);
-        let is_stray = velocity
-            < firm
-                * if stroke.velocity <= FAINT {
-                    STRAY_NOTE
-                } else {
-                    STRAY
-                }
-            || f32::from(note.loudest) < STRAY_NOTE * firm;
+        let is_faint = |it: &Stroke| {
+            f32::from(it.velocity)
+                < firm
+                    * if it.velocity <= FAINT {
+                        STRAY_NOTE
+                    } else {
+                        STRAY
+                    }
+        };
+        let since_s = note
+            .latest
+            .map_or(0.0, |(before, _)| (stroke.time - before.time).seconds());
+        let mut soon = strokes[*index..]
+            .iter()
+            .take_while(|it| (it.time - stroke.time).seconds() < 2.0 * ON_BEAT * note.beat_s);
+        let is_one_pad = 4 * usize::from(note.strokes) > 3 * strokes.len();
+        let keeps_beat = is_one_pad
+            && note.beat_s >= SLOW_BEAT_S
+            && (since_s / note.beat_s - 1.0).abs() < ON_BEAT
+            && soon.all(is_faint);
+        let is_stray =
+            is_faint(stroke) && !keeps_beat || f32::from(note.loudest) < STRAY_NOTE * firm;
         let is_added = f32::from(note.set_off) >= NEARLY_ALWAYS * f32::from(note.strokes)
             && is_set_off(*index);
         let is_bounce = note.latest.is_some_and(|(before, rest)| {
@@ -91,7 +110,7 @@ pub fn meant(strokes: &[Stroke]) -> Vec<Stroke> {
         if is_stray || is_added || note.bounce.is_some() {
             return false;
         }
-        note.latest = Some((**stroke, rest));
+        (note.latest, note.beat_s) = (Some((**stroke, rest)), since_s);
         true
     });
     kept.map(|(_, stroke)| *stroke).collect()

@@ -97,3 +97,13 @@ fn a_leak_earns_nothing_from_its_first_stroke_but_a_soft_child_in_unison_does() 
     let ratings = beside(parent.clone().loosened(0.015, 1));
     assert!(ratings[100..].iter().all(|it| it.stations[1].merit > 0.6));
 }
+
+#[test]
+fn a_beginners_faint_strokes_still_count_where_they_keep_the_beat() {
+    let firm = Take::wobbling(0.6, 0.06, 20.0, 4);
+    let mut velocities = [100, 90, 110, 8, 95, 14, 6].into_iter().cycle();
+    let uneven = firm
+        .clone()
+        .each(|it| it.velocity = velocities.next().unwrap());
+    assert!(uneven.merit() > firm.merit() - 0.1);
+}
