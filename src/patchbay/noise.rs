@@ -5,15 +5,16 @@ use std::collections::VecDeque;
 
 use crate::model::Micros;
 
+/// A sensor is muted once it has fired as no person can for this long.
+pub const MUTE_AFTER: Micros = Micros::from_millis(120_000);
 const MOST_GAPS: usize = 256;
 /// Fewer gaps tell nothing.
 const FEWEST_GAPS: usize = 16;
 /// How far gaps may stray from the curve, by Kolmogorov and Smirnov: chance, and a little more.
 const BY_CHANCE: f64 = 1.7;
 const BEYOND_CHANCE: f64 = 0.02;
-/// So that luck does not clear what has been random for so long.
+/// So that luck does not clear what has been muted.
 const BEYOND_CHANCE_ONCE_KNOWN: f64 = 0.1;
-const KNOWN_AFTER: Micros = Micros::from_millis(120_000);
 const WEIGHED_EVERY: Micros = Micros::from_millis(5000);
 /// An input may be deaf for this long after it has fired.
 const LONGEST_DEAFNESS_S: f64 = 0.04;
@@ -81,7 +82,7 @@ impl Noise {
         gaps.sort_by(f64::total_cmp);
         let (count, deaf_s) = (gaps.len() as f64, gaps[0].min(LONGEST_DEAFNESS_S));
         let scale_s = self.mean_s() - deaf_s;
-        let slack = if self.lasted() >= KNOWN_AFTER {
+        let slack = if self.lasted() >= MUTE_AFTER {
             BEYOND_CHANCE_ONCE_KNOWN
         } else {
             BEYOND_CHANCE

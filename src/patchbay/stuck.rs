@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::input::Hit;
-use super::noise::Noise;
+use super::noise::{MUTE_AFTER, Noise};
 use crate::model::{Fault, Micros, Stroke};
 
-const MUTE_AFTER: Micros = Micros::from_millis(120_000);
 /// A pause this long ends the suspicion, and the muting.
 const PAUSE: Micros = Micros::from_millis(1500);
 /// The firing is weighed a stretch at a time.
@@ -128,10 +127,7 @@ impl StuckSensors {
     }
 
     pub fn forget_quiet(&mut self, now: Micros) {
-        for (_, mut run) in self
-            .runs
-            .extract_if(.., |_, run| now - run.last.time >= run.pause())
-        {
+        for (_, mut run) in self.runs.extract_if(.., |_, run| run.has_stopped(now)) {
             run.set_muted(false);
         }
         let runs = &self.runs;
@@ -141,8 +137,10 @@ impl StuckSensors {
 }
 
 impl Run {
-    fn pause(&self) -> Micros {
-        PAUSE.max(self.noise.pause())
+    /// Asked of every sensor at every stroke, so the cheap test comes first.
+    fn has_stopped(&self, now: Micros) -> bool {
+        let silence = now - self.last.time;
+        silence >= PAUSE && silence >= self.noise.pause()
     }
 
     fn extend(&mut self, stroke: &Stroke) {

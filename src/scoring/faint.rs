@@ -38,80 +38,88 @@ struct Note {
     bounce: Option<Stroke>,
 }
 
-/// Those of `strokes`, which are in order of time, that were meant.
-pub fn meant(strokes: &[Stroke]) -> Vec<Stroke> {
-    let mut notes = [Note::default(); 128];
-    let mut sums = [[0.0; 2]; MAX_STATIONS];
-    let is_set_off = |index: usize| {
-        let stroke = &strokes[index];
-        let mut before = strokes[..index]
-            .iter()
-            .rev()
-            .take_while(|it| stroke.time - it.time <= SET_OFF);
-        before.any(|it| it.note != stroke.note && it.velocity > stroke.velocity)
-    };
-    for (index, stroke) in strokes.iter().enumerate() {
-        let (note, velocity) = (
-            &mut notes[usize::from(stroke.note % 128)],
-            f32::from(stroke.velocity),
-        );
-        note.strokes += 1;
-        note.set_off += u16::from(is_set_off(index));
-        note.loudest = note.loudest.max(stroke.velocity);
-        let [squares, sum] = &mut sums[stroke.station.index()];
-        (*squares, *sum) = (*squares + velocity * velocity, *sum + velocity);
-    }
-    let kept = strokes.iter().enumerate().filter(|(index, stroke)| {
-        let (note, velocity) = (
-            &mut notes[usize::from(stroke.note % 128)],
-            f32::from(stroke.velocity),
-        );
-        let [squares, sum] = sums[stroke.station.index()];
-        let firm = squares / sum.max(1.0);
-        let is_faint = |it: &Stroke| {
-            f32::from(it.velocity)
-                < firm
-                    * if it.velocity <= FAINT {
-                        STRAY_NOTE
-                    } else {
-                        STRAY
-                    }
+impl Note {
+    /// Whether the first of `coming` is a stray, among `heard` strokes of a player who is so `firm`.
+    fn is_stray(&self, coming: &[Stroke], heard: usize, firm: f32) -> bool {
+        let is_faint = |stroke: &Stroke| {
+            let share = if stroke.velocity <= FAINT {
+                STRAY_NOTE
+            } else {
+                STRAY
+            };
+            f32::from(stroke.velocity) < firm * share
         };
-        let since_s = note
-            .latest
-            .map_or(0.0, |(before, _)| (stroke.time - before.time).seconds());
-        let mut soon = strokes[*index..]
-            .iter()
-            .take_while(|it| (it.time - stroke.time).seconds() < 2.0 * ON_BEAT * note.beat_s);
-        let is_one_pad = 4 * usize::from(note.strokes) > 3 * strokes.len();
-        let keeps_beat = is_one_pad
-            && note.beat_s >= SLOW_BEAT_S
-            && (since_s / note.beat_s - 1.0).abs() < ON_BEAT
-            && soon.all(is_faint);
-        let is_stray =
-            is_faint(stroke) && !keeps_beat || f32::from(note.loudest) < STRAY_NOTE * firm;
-        let is_added = f32::from(note.set_off) >= NEARLY_ALWAYS * f32::from(note.strokes)
-            && is_set_off(*index);
-        let is_bounce = note.latest.is_some_and(|(before, rest)| {
+        let time = coming[0].time;
+        let is_soon = |it: &&Stroke| (it.time - time).seconds() < 2.0 * ON_BEAT * self.beat_s;
+        let is_one_pad = 4 * usize::from(self.strokes) > 3 * heard;
+        let keeps_beat = || {
+            is_one_pad
+                && self.beat_s >= SLOW_BEAT_S
+                && (self.since_s(time) / self.beat_s - 1.0).abs() < ON_BEAT
+                && coming.iter().take_while(is_soon).all(is_faint)
+        };
+        is_faint(&coming[0]) && !keeps_beat() || f32::from(self.loudest) < STRAY_NOTE * firm
+    }
+
+    fn is_nearly_always_set_off(&self) -> bool {
+        f32::from(self.set_off) >= NEARLY_ALWAYS * f32::from(self.strokes)
+    }
+
+    fn is_bounce(&self, stroke: &Stroke) -> bool {
+        let is_first = self.latest.is_some_and(|(before, rest)| {
             let gap = stroke.time - before.time;
-            let is_soft = velocity < BOUNCE_SHARE * f32::from(before.velocity);
+            let is_soft = f32::from(stroke.velocity) < BOUNCE_SHARE * f32::from(before.velocity);
             // In a roll or a buzz, each gap is like the one before.
             is_soft && gap <= BOUNCE && rest.seconds() > ROLL_RATIO * gap.seconds()
                 || gap <= HARD_BOUNCE && rest >= ROLL_GAP
         });
-        let bounces_again = note.bounce.is_some_and(|it| {
-            stroke.time - it.time <= HARD_BOUNCE && stroke.velocity < it.velocity
-        });
-        note.bounce = (is_bounce || bounces_again).then_some(**stroke);
-        let rest = note
-            .sounded_at
-            .replace(stroke.time)
-            .map_or(ROLL_GAP, |time| stroke.time - time);
-        if is_stray || is_added || note.bounce.is_some() {
-            return false;
+        let follows =
+            |it: Stroke| stroke.time - it.time <= HARD_BOUNCE && stroke.velocity < it.velocity;
+        is_first || self.bounce.is_some_and(follows)
+    }
+
+    /// From its latest real stroke.
+    fn since_s(&self, time: Micros) -> f64 {
+        self.latest
+            .map_or(0.0, |(before, _)| (time - before.time).seconds())
+    }
+}
+
+/// Those of `strokes`, which are in order of time, that were meant.
+pub fn meant(strokes: &[Stroke]) -> Vec<Stroke> {
+    let mut notes = [Note::default(); 128];
+    let mut sums = [[0.0_f32; 2]; MAX_STATIONS];
+    for (index, stroke) in strokes.iter().enumerate() {
+        let note = &mut notes[usize::from(stroke.note % 128)];
+        note.strokes += 1;
+        note.set_off += u16::from(is_set_off(stroke, &strokes[..index]));
+        note.loudest = note.loudest.max(stroke.velocity);
+        let velocity = f32::from(stroke.velocity);
+        let [squares, sum] = &mut sums[stroke.station.index()];
+        (*squares, *sum) = (*squares + velocity * velocity, *sum + velocity);
+    }
+    let firm = sums.map(|[squares, sum]| squares / sum.max(1.0));
+    let mut meant = Vec::new();
+    for (index, stroke) in strokes.iter().enumerate() {
+        let note = &mut notes[usize::from(stroke.note % 128)];
+        let (before, coming) = strokes.split_at(index);
+        let is_stray = note.is_stray(coming, strokes.len(), firm[stroke.station.index()]);
+        let is_added = note.is_nearly_always_set_off() && is_set_off(stroke, before);
+        note.bounce = note.is_bounce(stroke).then_some(*stroke);
+        let sounded_at = note.sounded_at.replace(stroke.time);
+        if !is_stray && !is_added && note.bounce.is_none() {
+            let rest = sounded_at.map_or(ROLL_GAP, |time| stroke.time - time);
+            (note.latest, note.beat_s) = (Some((*stroke, rest)), note.since_s(stroke.time));
+            meant.push(*stroke);
         }
-        (note.latest, note.beat_s) = (Some((**stroke, rest)), since_s);
-        true
-    });
-    kept.map(|(_, stroke)| *stroke).collect()
+    }
+    meant
+}
+
+fn is_set_off(stroke: &Stroke, before: &[Stroke]) -> bool {
+    let mut near = before
+        .iter()
+        .rev()
+        .take_while(|it| stroke.time - it.time <= SET_OFF);
+    near.any(|it| it.note != stroke.note && it.velocity > stroke.velocity)
 }

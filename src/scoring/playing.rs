@@ -128,6 +128,12 @@ impl<'a> Playing<'a> {
         pairs.map(|pair| (pair[0].age_s - pair[1].age_s, pair[1].weight))
     }
 
+    /// The length of every gap, also between onsets that are too old to have weight.
+    pub(super) fn all_gaps_s(&self) -> impl Iterator<Item = f32> {
+        let pairs = self.onsets.array_windows();
+        pairs.map(|[first, second]| first.age_s - second.age_s)
+    }
+
     /// Onsets a second, or 0 before the second onset.
     pub(super) fn pace_hz(&self) -> f32 {
         let gap_s = doubtful_mean(self.gaps(), 0.0);

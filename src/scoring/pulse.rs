@@ -48,7 +48,7 @@ impl Pulse {
             clarity: blur::clarity(playing),
             beat_s: EASIEST_BEAT_S,
         };
-        pulse.beat_s = best_beat(BEATS_S, |beat_s| pulse.support(beat_s));
+        pulse.beat_s = pulse.best_beat();
         pulse
     }
 
@@ -56,6 +56,12 @@ impl Pulse {
     pub fn keeps(&self, beat_s: f32) -> f32 {
         let every = |beats: f32| self.timing.every(beats * beat_s);
         every(1.0).max(every(2.0)).max(BAR_TRUST * every(4.0)) * self.clarity
+    }
+
+    fn best_beat(&self) -> f32 {
+        let supported = periods(BEATS_S).map(|beat_s| (beat_s, self.support(beat_s)));
+        let best = supported.max_by(|a, b| a.1.total_cmp(&b.1));
+        best.map_or(BEATS_S.0, |(beat_s, _)| beat_s)
     }
 
     /// How well this length serves as the beat. Three sixteenths recur about as well as four,
@@ -75,13 +81,6 @@ fn likeness(one: &Onset, other: &Onset) -> f32 {
     let drums = shared / (one.voices | other.voices).count_ones() as f32;
     let loudness = (one.energy.min(other.energy) / one.energy.max(other.energy)).sqrt();
     loudness * (UNLIKE_DRUMS + (1.0 - UNLIKE_DRUMS) * drums)
-}
-
-/// The beat within `range_s` that has the most `support`.
-fn best_beat(range_s: (f32, f32), support: impl Fn(f32) -> f32) -> f32 {
-    let supported = periods(range_s).map(|beat_s| (beat_s, support(beat_s)));
-    let best = supported.max_by(|a, b| a.1.total_cmp(&b.1));
-    best.map_or(range_s.0, |(beat_s, _)| beat_s)
 }
 
 /// The part of a beat that has passed since the last one that `onsets` mark.

@@ -52,7 +52,6 @@ struct Company {
 
 pub struct Conductor {
     beat: Beat,
-    resting_s: f32,
     resting_bpm: f64,
     follows: bool,
     /// The length of the beat before it is bent.
@@ -96,7 +95,6 @@ impl Conductor {
     pub fn new(music: &MusicSettings, start: Micros) -> Self {
         let mut conductor = Self {
             beat: Beat::starting(start, music.bpm),
-            resting_s: 0.0,
             resting_bpm: music.bpm,
             follows: false,
             beat_s: (60.0 / music.bpm) as f32,
@@ -107,11 +105,11 @@ impl Conductor {
     }
 
     pub fn reconfigure(&mut self, music: &MusicSettings) {
-        (self.resting_bpm, self.resting_s) = (music.bpm, (60.0 / music.bpm) as f32);
+        self.resting_bpm = music.bpm;
         self.follows = music.follow && music.source != MusicSource::Track;
         if music.source == MusicSource::Track {
             // A recording has only one tempo.
-            self.beat_s = self.resting_s;
+            self.beat_s = self.resting_s();
         }
         if !self.follows {
             self.company = None;
@@ -145,8 +143,8 @@ impl Conductor {
                 self.ease_to(now, self.beat_s, FASTEST_CHANGE * step_s);
             }
             (None, None) => {
-                self.beat_s = towards(self.beat_s, self.resting_s, HOMEWARD * step_s);
-                let is_home = self.beat_s == self.resting_s;
+                self.beat_s = towards(self.beat_s, self.resting_s(), HOMEWARD * step_s);
+                let is_home = self.beat_s == self.resting_s();
                 self.beat.change_tempo(
                     now,
                     if is_home {
@@ -158,6 +156,10 @@ impl Conductor {
             }
         }
         self.beat
+    }
+
+    fn resting_s(&self) -> f32 {
+        (60.0 / self.resting_bpm) as f32
     }
 
     /// The one who leads stays, while they play. Else it is the surest.
@@ -188,7 +190,7 @@ impl Conductor {
         (lead, reading): (&Lead<'_>, Reading),
         players: &[Lead<'_>],
     ) {
-        let mut folded = Folded::near(reading, self.resting_s, NEAR_REST);
+        let mut folded = Folded::near(reading, self.resting_s(), NEAR_REST);
         let alternates = |other: &Lead<'_>| {
             let count = other
                 .tracker

@@ -17,10 +17,7 @@ const LIKENESS: (f32, f32) = (0.55, 0.68);
 
 /// 0 for random gaps or unbroken playing, 1 for clear bursts.
 pub fn of(playing: &Playing<'_>) -> f32 {
-    let gaps = playing
-        .onsets
-        .windows(2)
-        .map(|pair| pair[0].age_s - pair[1].age_s);
+    let gaps = playing.all_gaps_s();
     let (mut within, pauses): (Vec<f32>, Vec<f32>) = gaps.partition(|gap_s| *gap_s < PAUSE_S);
     // A burst has three strokes or more.
     if pauses.is_empty() || within.len() < 2 * pauses.len() {

@@ -23,10 +23,7 @@ const CHANGES: (f32, f32) = (0.02, 0.07);
 
 /// 0 for loose gaps or one value over and over, 1 for clean phrases.
 pub fn of(playing: &Playing<'_>) -> f32 {
-    let gaps = playing
-        .onsets
-        .windows(2)
-        .map(|pair| pair[0].age_s - pair[1].age_s);
+    let gaps = playing.all_gaps_s();
     let gaps: Vec<f32> = gaps.filter(|gap_s| *gap_s < REST_S).collect();
     let notes = std::iter::successors(Some(NOTES_S.0), |note_s| Some(note_s * STEP));
     let fits = notes

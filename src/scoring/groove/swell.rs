@@ -28,16 +28,11 @@ pub fn earned(playing: &Playing<'_>) -> f32 {
     let Some((last, before)) = playing.onsets.split_last() else {
         return 0.0;
     };
-    let runs = before.chunk_by(|a, b| a.age_s - b.age_s <= ROLL_GAP_S);
-    let is_roll = |run: &&[_]| run.len() as f32 > ONSETS.0;
-    let Some(roll) = runs
-        .rev()
-        .take(1)
-        .find(is_roll)
-        .filter(|roll| roll[roll.len() - 1].age_s - last.age_s <= BANG_WITHIN_S)
-    else {
+    let mut runs = before.chunk_by(|a, b| a.age_s - b.age_s <= ROLL_GAP_S);
+    let roll = runs.next_back().unwrap_or_default();
+    if roll.len() as f32 <= ONSETS.0 || roll[roll.len() - 1].age_s - last.age_s > BANG_WITHIN_S {
         return 0.0;
-    };
+    }
     let velocity =
         |part: &[Onset]| doubtful_mean(part.iter().map(|onset| (onset.velocity, 1.0)), 0.0);
     let quarter = roll.len() / 4;
