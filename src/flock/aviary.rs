@@ -11,19 +11,21 @@ use super::counsel::Counsel;
 use super::crew::Hands;
 use super::flight::Flight;
 use super::lures::{GREETINGS, Lures};
-use super::manner::Manner;
 use super::neighbours::Neighbours;
 use super::pages::{PAGE_BIRDS, Pages, Spare};
 use super::sky::Sky;
-use super::steering::steer;
+use super::steering::{carry, steer};
 use super::table::{Place, Table};
 use super::taste::{Demand, Palate};
 use super::view::BirdView;
+use super::wings::Step;
 use crate::config::Config;
 use crate::model::{Chance, MAX_STATIONS, STEP_SECONDS, StationId, chance_for};
 
 /// The tree's least weight beside the stations', which keeps a thin stream coming and going.
 const TURNOVER: f32 = 0.05;
+/// That stream is never more than this, or it would be a second flock beside a murmuration.
+const MOST_TURNOVER: f32 = 20.0;
 /// A newcomer's least weight beside the other stations', so that they are noticed among experts.
 const NEWCOMERS_PART: f32 = 0.12;
 /// Missing birds are born over about this long.
@@ -36,7 +38,6 @@ const MOST_HASTE: f32 = 5.0;
 pub struct Aviary {
     species: usize,
     birds: Pages,
-    pub manner: Manner,
     pub palate: Palate,
     table: Table,
     chance: Chance,
@@ -62,7 +63,6 @@ impl Aviary {
         Self {
             species,
             birds: Pages::new(config.flock.max_birds),
-            manner: Manner::new(&config.species[species], config.tree.scale),
             palate: Palate::new(&config.species[species]),
             table: Table::default(),
             chance: chance_for(&format!("aviary {species}"), seed),
@@ -85,13 +85,15 @@ impl Aviary {
         let guests = &mut self.guests[station.index()];
         *guests = (*guests + 1.0).min(f32::from(GREETINGS));
         self.table.stations[station.index()] += 1.0;
-        let flight = sky.trunk.launch(self.manner.cruise_mps, &mut self.chance);
+        let flight = sky
+            .trunk
+            .launch(sky.manners[self.species].cruise_mps, &mut self.chance);
         self.release(flight, Place::Station(station), spare);
     }
 
     /// Turns the stations' lures into weights, by this species' taste.
     /// Lures fade in silence, until only the tree is left.
-    pub fn weigh(&mut self, lures: &Lures, demand: &Demand) {
+    pub fn weigh(&mut self, lures: &Lures, demand: &Demand, sky: &Sky) {
         let mut won = [0.0; MAX_STATIONS];
         for (station, lure) in lures.stations.iter().enumerate() {
             if lure.welcome() == 0.0 {
@@ -103,16 +105,21 @@ impl Aviary {
         self.called = won.iter().sum();
         // The more players, the more hops before a draw lets a bird stay, so the longer it stays.
         let stay_chance: f32 = won.iter().map(|won| (won / self.called).powi(2)).sum();
-        let calm = if self.called > 0.0 { stay_chance } else { 1.0 };
+        let stay_chance = if self.called > 0.0 { stay_chance } else { 1.0 };
         for (station, lure) in lures.stations.iter().enumerate() {
             let noticed = NEWCOMERS_PART * lure.welcome() * (self.called - won[station]);
             let weight = won[station].max(noticed);
             self.table.stations[station] = weight;
             let crowding = (self.circling[station] as f32 / weight.max(1e-3) - 1.0).max(0.0);
+            let calm = if sky.gyre(StationId::from_index(station)).is_murmuration() {
+                stay_chance * stay_chance
+            } else {
+                (4.0 * stay_chance * stay_chance).clamp(stay_chance.min(1.0), 1.0)
+            };
             self.haste[station] = (calm + CROWDED_HASTE * crowding).min(MOST_HASTE);
         }
         let too_many = (self.out as f32 - self.called).max(0.0);
-        self.table.tree = too_many + TURNOVER * self.called;
+        self.table.tree = too_many + (TURNOVER * self.called).min(MOST_TURNOVER);
     }
 
     /// Birds are born as long as ratings call for them, up to `room`. Returns how many were.
@@ -128,7 +135,9 @@ impl Aviary {
         for _ in 0..births {
             // The first draw leaves out the tree, so that every birth is seen.
             let place = self.table.draw_a_station(&mut self.chance);
-            let flight = sky.trunk.launch(self.manner.cruise_mps, &mut self.chance);
+            let flight = sky
+                .trunk
+                .launch(sky.manners[self.species].cruise_mps, &mut self.chance);
             self.release(flight, place, spare);
         }
         births
@@ -143,7 +152,7 @@ impl Aviary {
     }
 
     /// Runs each bird's automaton, counts the birds, and shows them to their neighbours.
-    pub fn decide(&mut self, sky: &Sky, spare: &mut Spare, neighbours: &mut Neighbours) {
+    pub fn decide(&mut self, sky: &mut Sky, spare: &mut Spare, neighbours: &mut Neighbours) {
         let mut counsel = Counsel {
             table: &self.table,
             haste: &self.haste,
@@ -162,6 +171,9 @@ impl Aviary {
                     self.circling[station.index()] += 1;
                 }
             }
+            if let Some(station) = bird.state.station() {
+                sky.sight(station, bird.flier.flight.position);
+            }
             neighbours.add(bird.flier.flight.position, bird.flier.flight.velocity());
             true
         });
@@ -169,18 +181,20 @@ impl Aviary {
     }
 
     /// Flies every bird for one step. Given fresh `neighbours`, each first steers anew.
-    pub fn fly(&mut self, hands: Hands, sky: &Sky, neighbours: Option<&Neighbours>) {
+    pub fn fly(&mut self, hands: Hands, sky: &Sky, neighbours: Option<&Neighbours>, step: &Step) {
+        let manner = &sky.manners[self.species];
         let gone = AtomicUsize::new(0);
         self.birds.each(hands, |first, birds| {
             if let Some(neighbours) = neighbours {
                 let pulls = neighbours.pulls::<PAGE_BIRDS>(self.seen.start + first);
                 let seen = self.seen.len().saturating_sub(first);
                 for (bird, pull) in birds.iter_mut().zip(pulls).take(seen) {
-                    steer(bird, pull, &self.manner, sky);
+                    steer(bird, pull, manner, sky);
+                    carry(bird, step, sky);
                 }
             }
             for bird in birds {
-                bird.fly(&sky.trunk);
+                bird.fly(sky);
                 if bird.state == State::Gone {
                     gone.fetch_add(1, Relaxed);
                 }
@@ -191,6 +205,11 @@ impl Aviary {
 
     pub fn len(&self) -> usize {
         self.birds.len() - self.gone
+    }
+
+    /// How many birds the station's playing has won.
+    pub fn won(&self, station: usize) -> f32 {
+        self.table.stations[station]
     }
 
     pub fn circling(&self, station: usize) -> usize {

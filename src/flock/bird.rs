@@ -4,6 +4,7 @@
 use super::counsel::Counsel;
 use super::flier::Flier;
 use super::flight::Flight;
+use super::gyre::Lap;
 use super::sky::Sky;
 use super::table::Place;
 use super::trunk::Trunk;
@@ -17,6 +18,19 @@ pub enum State {
     Gone,
 }
 
+impl State {
+    /// Where it is bound or circling.
+    pub fn station(self) -> Option<StationId> {
+        match self {
+            Self::Seek(Place::Station(station)) | Self::Circle(station) => Some(station),
+            Self::Seek(Place::Tree) | Self::Gone => None,
+        }
+    }
+}
+
+/// The tangent of the bank that the loudest stroke adds.
+const STROKE_BANK: f32 = 0.6;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Bird {
     id: u64,
@@ -24,6 +38,12 @@ pub struct Bird {
     pub state: State,
     /// It is on its way into the hollow, and no longer avoids the trunk.
     pub landing: bool,
+    /// Where it is in its flock, or where it left the last one.
+    pub lap: Lap,
+    pub has_circled: bool,
+    /// How far its player's waves have to go to reach it.
+    pub reach: u8,
+    pub limelight: f32,
     circle_for_s: f32,
 }
 
@@ -35,21 +55,33 @@ impl Bird {
             flier: Flier::new(flight, chance),
             state: State::Seek(first),
             landing: false,
+            lap: Lap::AT_THE_DRUM,
+            has_circled: false,
+            reach: 0,
+            limelight: 0.0,
             circle_for_s: 0.0,
         }
     }
 
     /// It asks its Aviary where to go on arrival, and again when it has circled for a while.
-    pub fn decide(&mut self, sky: &Sky, aviary: &mut Counsel) {
+    pub fn decide(&mut self, sky: &mut Sky, aviary: &mut Counsel) {
         match self.state {
             State::Seek(Place::Station(station)) => {
-                if sky.gyre(station).holds(self.flier.flight.position) {
+                if let Some(lap) = sky
+                    .gyre(station)
+                    .arrival(self.flier.flight.position, self.lap)
+                {
+                    self.lap = lap;
                     self.ask(station, aviary);
                 }
             }
             State::Circle(station) => {
+                let gyre = sky.gyre_mut(station);
+                gyre.lead_on(&mut self.lap, aviary.chance);
                 self.circle_for_s -= aviary.waited_s(station);
-                if self.circle_for_s <= 0.0 {
+                if self.circle_for_s <= 0.0
+                    && (aviary.is_crowded(station) || gyre.lets_go(self.lap))
+                {
                     self.ask(station, aviary);
                 }
             }
@@ -62,6 +94,7 @@ impl Bird {
         let answer = aviary.where_to();
         if answer == Place::Station(here) {
             self.state = State::Circle(here);
+            self.has_circled = true;
             self.circle_for_s = aviary.a_while_s();
         } else {
             self.state = State::Seek(answer);
@@ -69,9 +102,13 @@ impl Bird {
     }
 
     /// A bird that reaches the tree is gone. By then it has faded into the hollow.
-    pub fn fly(&mut self, trunk: &Trunk) {
-        self.flier.advance();
-        if trunk.contains(self.flier.flight.position) {
+    pub fn fly(&mut self, sky: &Sky) {
+        let wave = self
+            .state
+            .station()
+            .map_or(0.0, |station| sky.wave(station, self.reach));
+        self.flier.advance(STROKE_BANK * wave);
+        if sky.trunk.contains(self.flier.flight.position) {
             self.state = State::Gone;
         }
     }
@@ -92,6 +129,10 @@ impl Bird {
             velocity: self.flier.flight.velocity(),
             acceleration: self.flier.flight.acceleration(),
             roll: self.flier.flight.roll(),
+            wing_turns: self.flier.wings.turns,
+            wingbeat_hz: self.flier.wings.rate_hz,
+            reach: self.reach,
+            limelight: self.limelight,
             age_s: self.flier.age_s(),
             presence: trunk.presence(self.flier.flight.position),
         })

@@ -8,6 +8,7 @@ use crate::model::{Chance, MAX_STATIONS, StationId};
 
 /// How long a bird circles before it asks again, while its station has room for it.
 const CIRCLE_SECONDS: std::ops::Range<f32> = 7.0..16.0;
+const CROWDED_FROM_HASTE: f32 = 2.2;
 
 pub struct Counsel<'a> {
     pub table: &'a Table,
@@ -23,6 +24,11 @@ impl Counsel<'_> {
 
     pub fn a_while_s(&mut self) -> f32 {
         self.chance.random_range(CIRCLE_SECONDS)
+    }
+
+    /// Whether so many more circle at `station` than it has won that none should wait to leave.
+    pub fn is_crowded(&self, station: StationId) -> bool {
+        self.haste[station.index()] > CROWDED_FROM_HASTE
     }
 
     /// How much of a while has passed at `station` since the last look.

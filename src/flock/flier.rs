@@ -3,12 +3,13 @@
 use rand::RngExt;
 
 use super::flight::Flight;
+use super::wings::Wings;
 use crate::model::{Chance, STEP_SECONDS};
 
 /// What sets one bird apart from its kin, each in -1..1.
 #[derive(Clone, Copy, Debug)]
 pub struct Quirks {
-    /// Whether it keeps to the inside or the outside of a flock.
+    /// Whether it keeps to one edge of its skein or the other.
     pub lane: f32,
     /// Whether it keeps low or high.
     pub level: f32,
@@ -20,6 +21,7 @@ pub struct Quirks {
 pub struct Flier {
     pub flight: Flight,
     pub quirks: Quirks,
+    pub wings: Wings,
     age_steps: u32,
 }
 
@@ -33,12 +35,17 @@ impl Flier {
                 level: quirk(),
                 phase: quirk(),
             },
+            wings: Wings {
+                turns: 0.5 * quirk(),
+                rate_hz: 0.0,
+            },
             age_steps: 0,
         }
     }
 
-    pub fn advance(&mut self) {
-        self.flight.advance();
+    pub fn advance(&mut self, flourish: f32) {
+        self.flight.advance(flourish);
+        self.wings.advance();
         self.age_steps = self.age_steps.saturating_add(1);
     }
 

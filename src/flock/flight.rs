@@ -5,7 +5,7 @@
 //! - turning also swings the pushes round, so jerk is at most
 //!   |(15 + 12 × 3.6, 40 + 3 × 3.6, 40)| = 87 m/s³, which leaves room for rounding in an export;
 //! - level speed eases without overshoot to a wish within `PACE`, so the slowest flight is at
-//!   least 0.72 / |(1.2, 0.55)| = 54% of the fastest.
+//!   least 0.72 / |(1.08, 0.76)| = 54% of the fastest.
 
 use glam::{Vec2, Vec3, Vec3A};
 
@@ -20,13 +20,15 @@ const MOST_PUSH_CHANGE_MPS3: Vec3A = Vec3A::new(15.0, 40.0, 40.0);
 const MOST_TURN_RAD_PER_S: f32 = 3.6;
 const MOST_ROLL_RAD_PER_S: f32 = 150f32.to_radians();
 /// The slowest and fastest level speed, and the steepest climb or dive, as parts of cruise.
-const PACE: (f32, f32) = (0.72, 1.2);
-const MOST_CLIMB: f32 = 0.55;
+const PACE: (f32, f32) = (0.72, 1.08);
+const MOST_CLIMB: f32 = 0.76;
 /// Rates, per second, at which speed, climb and the pushes close on what is wished.
 /// The last is four times the others or more, so that nothing overshoots.
 const SPEED_RESPONSE: f32 = 2.5;
 const CLIMB_RESPONSE: f32 = 4.0;
 const PUSH_RESPONSE: f32 = 16.0;
+/// About how long after a wish a bird climbs as wished.
+pub const CLIMB_LAG_SECONDS: f32 = 1.0 / CLIMB_RESPONSE + 0.5 * LOOK_SECONDS;
 const GRAVITY_MPS2: f32 = 9.81;
 
 /// What steering asks of a bird until its next look round.
@@ -78,7 +80,8 @@ impl Flight {
         self.aim = aim.max(least).min(most).into();
     }
 
-    pub fn advance(&mut self) {
+    /// It banks into its turn, and by `flourish` more: a tangent, to the side that it leans.
+    pub fn advance(&mut self, flourish: f32) {
         let response = Vec3A::new(SPEED_RESPONSE, 1.0, CLIMB_RESPONSE);
         let now = Vec3A::new(self.speed_mps, 0.0, self.climb_mps);
         let wanted = within((Vec3A::from(self.aim) - now) * response, MOST_PUSH_MPS2);
@@ -97,7 +100,8 @@ impl Flight {
 
         // An angle never changes faster than its tangent.
         let most_roll = MOST_ROLL_RAD_PER_S * STEP_SECONDS;
-        self.bank += (push.y * (1.0 / GRAVITY_MPS2) - self.bank).clamp(-most_roll, most_roll);
+        let bank = push.y * (1.0 / GRAVITY_MPS2) + flourish.copysign(push.y);
+        self.bank += (bank - self.bank).clamp(-most_roll, most_roll);
     }
 
     fn most_turn_mps2(&self) -> f32 {

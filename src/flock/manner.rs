@@ -1,15 +1,25 @@
 //! How a species flies: its speed from config, and the habits that go with its outline.
 
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::cycles::wave;
 use super::flier::Flier;
-use crate::config::{Outline, Species};
+use crate::config::{Config, Outline};
 
 /// No bird that is faster than this can hold a gyre, or find the hollow, in a world of scale 1.
 const FASTEST_CRUISE_MPS: f32 = 4.6;
+/// Steps of this part of a turn keep any number of species apart.
+const GOLDEN_TURN: f32 = 0.382;
 
 pub struct Manner {
+    /// Its place in the config's list.
+    pub species: usize,
     pub cruise_mps: f32,
-    /// Where in a flock it keeps, from -1 at the bottom to 1 at the top.
-    pub level: f32,
+    pub wingbeat_hz: f32,
+    /// The side of a route on which its skein flies, of unit length.
+    pub strand: Vec2,
     /// How much it minds its neighbours.
     pub sociability: f32,
     /// Its rising and dipping, and its weaving from side to side.
@@ -19,23 +29,26 @@ pub struct Manner {
 }
 
 impl Manner {
-    pub fn new(species: &Species, scale: f32) -> Self {
-        let (level, sociability, bob_hz, bob_mps, weave_mps) = match species.outline {
+    pub fn new(config: &Config, species: usize) -> Self {
+        let (kind, scale) = (&config.species[species], config.tree.scale);
+        let (sociability, bob_hz, bob_mps, weave_mps) = match kind.outline {
             // Long swoops and swerves.
-            Outline::Swallow => (0.0, 1.0, 0.42, 0.55, 0.45),
+            Outline::Swallow => (1.0, 0.42, 0.55, 0.45),
             // Bounds along in a tight knot.
-            Outline::Finch => (-0.1, 1.3, 1.25, 1.1, 0.15),
-            // Rows along low and level.
-            Outline::Egret => (-0.75, 0.7, 0.2, 0.1, 0.05),
-            // Soars above the rest, aloof.
-            Outline::Kite => (0.8, 0.5, 0.13, 0.45, 0.2),
+            Outline::Finch => (1.3, 1.25, 1.1, 0.15),
+            // Rows along, level.
+            Outline::Egret => (0.7, 0.2, 0.1, 0.05),
+            // Soars, aloof.
+            Outline::Kite => (0.5, 0.13, 0.45, 0.2),
             // Deep, slow waves that show off its tail.
-            Outline::Quetzal => (0.5, 0.4, 0.55, 1.2, 0.1),
+            Outline::Quetzal => (0.4, 0.55, 1.2, 0.1),
         };
         let fastest_mps = FASTEST_CRUISE_MPS * scale.min(scale.sqrt());
         Self {
-            cruise_mps: species.cruise_mps.min(fastest_mps),
-            level,
+            species,
+            cruise_mps: kind.cruise_mps.min(fastest_mps),
+            wingbeat_hz: kind.wingbeat_hz,
+            strand: Vec2::from_angle(TAU * GOLDEN_TURN * species as f32),
             sociability,
             bob_hz,
             bob_mps,
@@ -52,12 +65,4 @@ impl Manner {
             self.bob_mps * wave(bobs + bird.quirks.phase),
         )
     }
-}
-
-/// Much like the sine of that many whole turns, and far cheaper.
-pub fn wave(turns: f32) -> f32 {
-    // Adding this leaves an `f32` no bits for a fraction, which rounds without a library call.
-    const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
-    let part = turns - ((turns + ROUNDER) - ROUNDER);
-    part * (8.0 - 16.0 * part.abs())
 }

@@ -1,6 +1,7 @@
 //! The birds: an Aviary for each species, and the sky they share.
 //! Pure; imports only `model` and `config`.
 
+mod airspace;
 mod aviary;
 #[cfg(feature = "bench")]
 pub mod bench;
@@ -8,13 +9,19 @@ mod bird;
 mod counsel;
 mod course;
 mod crew;
+mod cycles;
+mod dance;
 mod flier;
 mod flight;
+mod forms;
 mod gyre;
 mod lures;
 mod manner;
+mod murmuration;
 mod neighbours;
 mod pages;
+mod route;
+mod skein;
 mod sky;
 mod steering;
 mod table;
@@ -23,6 +30,7 @@ mod taste;
 mod tests;
 mod trunk;
 mod view;
+mod wings;
 
 use rand::RngExt;
 
@@ -30,6 +38,7 @@ use crate::config::Config;
 use crate::model::{Chance, MAX_STATIONS, Micros, Ratings, Stroke, chance_for};
 use aviary::Aviary;
 use crew::Crew;
+pub use dance::{Dance, REACHES, zest};
 use flight::STEPS_PER_LOOK;
 use lures::Lures;
 use neighbours::Neighbours;
@@ -37,6 +46,7 @@ use pages::Spare;
 use sky::Sky;
 use taste::Demand;
 pub use view::{BirdState, BirdView};
+use wings::Step;
 
 /// Every bird of the show.
 pub struct Flock {
@@ -73,6 +83,7 @@ impl Flock {
 
     /// Answers the first strokes at a quiet station with a bird each, without waiting for a step.
     pub fn hear(&mut self, stroke: &Stroke) {
+        self.sky.dances[stroke.station.index()].hear(stroke);
         if !self.lures.hear(stroke) || self.len() >= self.demand.max_birds {
             return;
         }
@@ -87,8 +98,14 @@ impl Flock {
         self.lures.dismiss_crowd();
     }
 
-    /// Moves on by one step of the world.
-    pub fn step(&mut self, ratings: &Ratings) {
+    /// Softens the dance, or stops softening it.
+    pub fn calm(&mut self, is_calm: bool) {
+        self.sky.is_calm = is_calm;
+    }
+
+    /// Moves on by one step of the world, to `now`.
+    pub fn step(&mut self, now: Micros, ratings: &Ratings) {
+        self.sky.dance(now, &ratings.beat);
         self.lures.listen(ratings);
         let looking = self.steps % STEPS_PER_LOOK == 0;
         if looking {
@@ -106,8 +123,10 @@ impl Flock {
             if looking {
                 neighbours.look(hands, sky.personal_space_m);
             }
-            hands.each(aviaries, &|_, aviary| {
-                aviary.fly(hands, sky, looking.then_some(&*neighbours));
+            hands.each(aviaries, &|species, aviary| {
+                let before = now - Micros::of_step(1);
+                let step = Step::new(sky.manners[species].wingbeat_hz, &ratings.beat, before);
+                aviary.fly(hands, sky, looking.then_some(&*neighbours), &step);
             });
         });
         self.steps += 1;
@@ -115,14 +134,18 @@ impl Flock {
 
     /// Turns the ratings into weights, and lets each bird whose time has come ask where to go.
     fn decide(&mut self) {
-        let circling = self.circling();
-        self.sky.drift(Micros::of_step(self.steps), &circling);
+        // A form is as large as the flock that is on its way, and shrinks only as birds leave.
+        let birds = std::array::from_fn(|station| {
+            let of = |aviary: &Aviary| aviary.won(station).max(aviary.circling(station) as f32);
+            self.aviaries.iter().map(of).sum()
+        });
+        self.sky.drift(Micros::of_step(self.steps), &birds);
         let palates = self.aviaries.iter().map(|aviary| &aviary.palate);
         self.demand.update(&self.lures, palates);
         self.neighbours.clear();
         for aviary in &mut self.aviaries {
-            aviary.weigh(&self.lures, &self.demand);
-            aviary.decide(&self.sky, &mut self.spare, &mut self.neighbours);
+            aviary.weigh(&self.lures, &self.demand, &self.sky);
+            aviary.decide(&mut self.sky, &mut self.spare, &mut self.neighbours);
         }
     }
 
@@ -141,6 +164,11 @@ impl Flock {
         self.aviaries
             .iter()
             .flat_map(|aviary| aviary.views(&self.sky))
+    }
+
+    /// How each station is being played.
+    pub fn dances(&self) -> [Dance; MAX_STATIONS] {
+        self.sky.dances
     }
 
     /// How many birds are in the air.

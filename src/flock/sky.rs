@@ -1,40 +1,60 @@
-//! What all birds steer by: the trunk, a gyre for each station, and the breeze.
+//! What all birds steer by: the trunk, and each station's gyre and dance.
 
-use glam::Vec2;
+use glam::{Vec3, Vec3A};
 
+use super::dance::{Dance, REACHES};
 use super::gyre::Gyre;
-use super::manner::{Manner, wave};
+use super::manner::Manner;
 use super::trunk::Trunk;
 use crate::config::Config;
-use crate::model::{Chance, MAX_STATIONS, Micros, StationId};
+use crate::model::{Beat, Chance, MAX_STATIONS, Micros, StationId};
 
 /// Birds edge away from those within this distance, at scale 1.
 const PERSONAL_SPACE_M: f32 = 0.65;
-/// A breeze bends the streams between places. These are its strength as a part of cruise, the
-/// length of its waves at scale 1, and their period.
-const BREEZE: f32 = 0.2;
-const BREEZE_WAVE_M: f32 = 11.0;
-const BREEZE_SECONDS: f64 = 13.7;
 
 pub struct Sky {
     pub trunk: Trunk,
     pub personal_space_m: f32,
-    gyres: Vec<Gyre>,
     pub scale: f32,
-    breeze_turns: f32,
+    pub is_calm: bool,
+    pub dances: [Dance; MAX_STATIONS],
+    pub manners: Vec<Manner>,
+    gyres: Vec<Gyre>,
+    swells: [Swell; MAX_STATIONS],
+}
+
+/// The waves of one station's strokes, as they spread from its drum.
+#[derive(Clone, Copy, Default)]
+struct Swell {
+    source: Vec3A,
+    per_m: f32,
+    /// They start at the nearest bird, so that some bird answers at once.
+    nearest_m: f32,
+    next_nearest_m2: f32,
+    sizes: [f32; REACHES],
 }
 
 impl Sky {
     pub fn new(config: &Config, chance: &mut Chance) -> Self {
         let scale = config.tree.scale;
-        let manner = |species| Manner::new(species, scale);
-        let manners: Vec<Manner> = config.species.iter().map(manner).collect();
+        let manners: Vec<Manner> = (0..config.species.len())
+            .map(|species| Manner::new(config, species))
+            .collect();
+        let shares = || config.species.iter().map(|species| species.share);
+        let cruises = shares()
+            .zip(&manners)
+            .map(|(share, m)| share * m.cruise_mps);
+        let usual_cruise_mps = cruises.sum::<f32>() / shares().sum::<f32>();
+        let gyre = |station| Gyre::new(config, station, usual_cruise_mps, chance);
         Self {
             trunk: Trunk::new(&config.tree),
             personal_space_m: PERSONAL_SPACE_M * scale.min(1.0),
-            gyres: Gyre::all(config, &manners, chance),
             scale,
-            breeze_turns: 0.0,
+            is_calm: config.picture.calm,
+            dances: Default::default(),
+            gyres: (0..config.stations.len()).map(gyre).collect(),
+            manners,
+            swells: Default::default(),
         }
     }
 
@@ -42,18 +62,63 @@ impl Sky {
         &self.gyres[station.index()]
     }
 
-    pub fn drift(&mut self, time: Micros, circling: &[usize; MAX_STATIONS]) {
-        self.breeze_turns = (time.seconds() / BREEZE_SECONDS).fract() as f32;
-        for (gyre, &circling) in self.gyres.iter_mut().zip(circling) {
-            gyre.drift(time.seconds(), circling);
+    pub fn gyre_mut(&mut self, station: StationId) -> &mut Gyre {
+        &mut self.gyres[station.index()]
+    }
+
+    /// At each step.
+    pub fn dance(&mut self, now: Micros, beat: &Beat) {
+        for (dance, swell) in self
+            .dances
+            .iter_mut()
+            .zip(&mut self.swells)
+            .take(self.gyres.len())
+        {
+            dance.step(now, beat, self.is_calm);
+            swell.sizes = dance.waves(now, self.is_calm);
         }
     }
 
-    /// As parts of cruising speed: to the left, and upwards.
-    pub fn breeze(&self, at: Vec2) -> Vec2 {
-        let at = at / (BREEZE_WAVE_M * self.scale);
-        let sideways = wave(at.x + 0.6 * at.y + self.breeze_turns);
-        let upwards = wave(0.8 * at.x - 0.7 * at.y - self.breeze_turns);
-        BREEZE * Vec2::new(sideways, 0.6 * upwards)
+    /// At each look, with the number of birds that each station is to have.
+    pub fn drift(&mut self, age: Micros, birds: &[f32; MAX_STATIONS]) {
+        for station in 0..self.gyres.len() {
+            let others = self
+                .gyres
+                .iter()
+                .enumerate()
+                .filter(|(other, gyre)| *other != station && gyre.is_flock());
+            let room_m = self.gyres[station]
+                .airspace
+                .room_beside(others.map(|(_, gyre)| &gyre.airspace));
+            let (gyre, swell) = (&mut self.gyres[station], &mut self.swells[station]);
+            gyre.airspace.yield_to(room_m);
+            gyre.drift(
+                age.seconds(),
+                birds[station],
+                self.dances[station].figure,
+                &self.manners,
+            );
+            let (source, extent_m) = gyre.source();
+            (swell.source, swell.per_m) = (source, extent_m.recip());
+            swell.nearest_m = std::mem::replace(&mut swell.next_nearest_m2, f32::MAX).sqrt();
+        }
+    }
+
+    /// Notes where one of a station's birds is.
+    pub fn sight(&mut self, station: StationId, position: Vec3) {
+        let swell = &mut self.swells[station.index()];
+        swell.next_nearest_m2 = swell
+            .next_nearest_m2
+            .min(swell.source.distance_squared(position.into()));
+    }
+
+    /// How far a station's waves have to go to reach `position`, in 0..1.
+    pub fn reach(&self, station: StationId, position: Vec3) -> f32 {
+        let swell = &self.swells[station.index()];
+        ((swell.source.distance(position.into()) - swell.nearest_m) * swell.per_m).clamp(0.0, 1.0)
+    }
+
+    pub fn wave(&self, station: StationId, reach: u8) -> f32 {
+        self.swells[station.index()].sizes[usize::from(reach) % REACHES]
     }
 }

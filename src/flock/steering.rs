@@ -4,55 +4,84 @@
 use glam::{Vec2, Vec3A};
 
 use super::bird::{Bird, State};
-use super::flight::Wish;
+use super::dance::REACHES;
+use super::flight::{LOOK_SECONDS, Wish};
 use super::manner::Manner;
 use super::sky::Sky;
 use super::table::Place;
+use super::wings::Step;
 
 /// Radians a second of turn for each radian off course.
 const TURN_RESPONSE: f32 = 3.2;
-/// Metres a second of climb for each metre too low.
-const HEIGHT_RESPONSE: f32 = 1.5;
 /// A bird sinks no faster than would bring it to the floor in `FLOOR_SECONDS`, so it never gets
 /// there. The floor is over people's heads at scale 1.
 const FLOOR_M: f32 = 2.2;
-const FLOOR_SECONDS: f32 = 0.8;
+const FLOOR_SECONDS: f32 = 0.6;
+/// How much is made of a bird that crosses from one player to another, beside a soloist.
+const TRAVELLERS_LIMELIGHT: f32 = 0.2;
+const LIMELIGHT_PER_S: f32 = 0.7;
+
 /// Sets what the bird will try to do until its next look round.
 pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: &Sky) {
-    let (state, landing, bird) = (bird.state, &mut bird.landing, &mut bird.flier);
-    let course = match state {
-        State::Seek(Place::Station(station)) | State::Circle(station) => {
-            sky.gyre(station).course(bird, manner)
-        }
+    let flier = &mut bird.flier;
+    let course = match bird.state {
+        State::Circle(station) => sky.gyre(station).circle(flier, &mut bird.lap, manner),
+        State::Seek(Place::Station(station)) => sky.gyre(station).approach(flier, bird.lap, manner),
         State::Seek(Place::Tree) | State::Gone => {
-            sky.trunk.course(bird, landing, manner.cruise_mps)
+            sky.trunk
+                .course(flier, &mut bird.landing, manner.cruise_mps)
         }
     };
-    let flight = &bird.flight;
+    let flight = &flier.flight;
 
-    let pull = neighbours_pull_mps * (manner.sociability * course.freedom);
-    let play = Vec2::from(manner.flourish_mps(bird)) * course.freedom
-        + sky.breeze(flight.position.truncate()) * (manner.cruise_mps * course.open_air);
-    let wanted = course.direction * (course.pace * manner.cruise_mps)
-        + course.direction.perp() * play.x
-        + pull.truncate();
-    let speed_mps = wanted.length().max(1e-3);
+    let mut wanted = course.velocity + neighbours_pull_mps * (manner.sociability * course.freedom);
+    if course.flair > 0.0 {
+        let play = Vec2::from(manner.flourish_mps(flier)) * course.flair;
+        wanted += Vec3A::from((flight.bearing.perp() * play.x).extend(play.y));
+    }
+    let level = wanted.truncate();
+    let speed_mps = level.length().max(1e-3);
 
     // The sine of the angle off course, which keeps growing when the course lies behind.
-    let aside = flight.bearing.perp_dot(wanted) / speed_mps;
-    let behind = flight.bearing.dot(wanted) < 0.0;
-    let off_course = if behind { 1f32.copysign(aside) } else { aside };
-    let mut curve_per_m = course.curve_per_m + TURN_RESPONSE * off_course / flight.speed_mps;
-    if !*landing {
-        curve_per_m = sky.trunk.avoid(bird, manner.cruise_mps, curve_per_m);
+    let aside = flight.bearing.perp_dot(level);
+    let behind = flight.bearing.dot(level) < 0.0;
+    let off_course = if behind {
+        speed_mps.copysign(aside)
+    } else {
+        aside
+    };
+    let mut curve_per_m =
+        course.curve_per_m + TURN_RESPONSE * off_course / (speed_mps * flight.speed_mps);
+    if !bird.landing {
+        curve_per_m = sky.trunk.avoid(flier, manner.cruise_mps, curve_per_m);
     }
 
-    let height_m = flight.position.z;
-    let climb_mps = HEIGHT_RESPONSE * (course.height_m - height_m) + pull.z + play.y;
+    let least_climb_mps = (FLOOR_M * sky.scale - flight.position.z) * (1.0 / FLOOR_SECONDS);
     let wish = Wish {
         speed_mps,
         curve_per_m,
-        climb_mps: climb_mps.max((FLOOR_M * sky.scale - height_m) / FLOOR_SECONDS),
+        climb_mps: wanted.z.max(least_climb_mps),
     };
-    bird.flight.wish(wish, manner.cruise_mps);
+    flier.flight.wish(wish, manner.cruise_mps);
+}
+
+/// Sets how the bird will carry itself until then: its wings, and its part in its flock's dance.
+pub fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
+    let flier = &mut bird.flier;
+    let (reach, in_step) = bird.state.station().map_or((0.0, 0.0), |station| {
+        (
+            sky.reach(station, flier.flight.position),
+            sky.gyre(station).figure().in_step,
+        )
+    });
+    flier.wings.keep(step, in_step, flier.quirks.lane, reach);
+    bird.reach = (reach * (REACHES - 1) as f32 + 0.5) as u8;
+
+    let limelight = match bird.state {
+        State::Circle(_) => bird.lap.limelight(),
+        State::Seek(Place::Station(_)) if bird.has_circled => TRAVELLERS_LIMELIGHT,
+        State::Seek(_) | State::Gone => 0.0,
+    };
+    let most = LIMELIGHT_PER_S * LOOK_SECONDS;
+    bird.limelight += (limelight - bird.limelight).clamp(-most, most);
 }

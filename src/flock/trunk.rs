@@ -6,7 +6,7 @@
 use glam::{Vec2, Vec3};
 use rand::RngExt;
 
-use super::course::Course;
+use super::course::{Course, HEIGHT_RESPONSE};
 use super::flier::Flier;
 use super::flight::Flight;
 use crate::config::TreeSettings;
@@ -110,13 +110,13 @@ impl Trunk {
         };
         let freedom = ((distance_m / scale - RUN_IN_M) / NOTICE_M).clamp(0.0, 1.0);
         let glide_m = 0.5 * GLIDE_SLOPE * (distance_m - NOTICE_M * scale).clamp(0.0, 6.0 * scale);
+        let direction = (way.truncate() - Vec2::Y * lead_m).normalize_or(flight.bearing);
+        let level = direction * ((0.7 + 0.35 * freedom) * cruise_mps);
         Course {
-            direction: (way.truncate() - Vec2::Y * lead_m).normalize_or(flight.bearing),
+            velocity: level.extend(HEIGHT_RESPONSE * (way.z + glide_m)).into(),
             curve_per_m,
-            pace: 0.7 + 0.35 * freedom,
-            height_m: mouth.z + glide_m,
             freedom,
-            open_air: freedom,
+            flair: freedom,
         }
     }
 

@@ -25,6 +25,13 @@ pub struct BirdView {
     pub acceleration: Vec3,
     /// Radians; positive lowers the left wing, as in a turn to the left.
     pub roll: f32,
+    /// How far through a wingbeat it is: level and rising at each whole number.
+    pub wing_turns: f32,
+    pub wingbeat_hz: f32,
+    /// Its place in [`Dance::waves`](super::Dance::waves).
+    pub reach: u8,
+    /// 1 for a soloist at its nearest, a little for a bird between two players, and else 0.
+    pub limelight: f32,
     pub age_s: f32,
     /// 0 deep in the hollow, where it is born and ends, rising smoothly to 1 in open air.
     pub presence: f32,

@@ -3,7 +3,6 @@
 use crate::config::Quality;
 use crate::model::Micros;
 
-pub const MOST_TRAILS: usize = 360;
 pub const LADDER: [Quality; 4] = [
     Quality::Lowest,
     Quality::Low,
@@ -21,7 +20,9 @@ pub struct Detail {
     pub plate_lap: Micros,
     /// Past this many, birds are drawn with flat wings.
     pub fine_birds: usize,
-    pub trails: usize,
+    /// The share of the trails, and how many of their points make one length.
+    pub trails: f32,
+    pub trail_stride: usize,
     /// Past this many, people lose their joints.
     pub fine_people: usize,
     /// Rims of light, halos and soft shadows.
@@ -38,7 +39,8 @@ impl Detail {
             cloth_lap: Micros::from_millis(1000),
             plate_lap: Micros::from_millis(100),
             fine_birds: 6000,
-            trails: MOST_TRAILS,
+            trails: 1.0,
+            trail_stride: 1,
             fine_people: 600,
             finery: true,
             motes: 1.0,
@@ -47,7 +49,8 @@ impl Detail {
             bloom: false,
             cloth_lap: Micros::from_millis(2000),
             fine_birds: 2500,
-            trails: 200,
+            trails: 0.7,
+            trail_stride: 2,
             fine_people: 300,
             ..high
         };
@@ -56,7 +59,8 @@ impl Detail {
             cloth_lap: Micros::from_millis(4000),
             plate_lap: Micros::from_millis(300),
             fine_birds: 0,
-            trails: 80,
+            trails: 0.5,
+            trail_stride: 3,
             fine_people: 150,
             motes: 0.6,
             ..medium
@@ -68,7 +72,7 @@ impl Detail {
             Quality::Lowest => Self {
                 cloth_lap: Micros::from_millis(8000),
                 plate_lap: Micros::from_millis(700),
-                trails: 8,
+                trails: 0.3,
                 fine_people: 100,
                 finery: false,
                 motes: 0.3,

@@ -5,8 +5,8 @@ use super::birds::Wakes;
 use super::impressions::Impressions;
 use crate::config::Config;
 use crate::crowd::PersonView;
-use crate::flock::BirdView;
-use crate::model::{Beat, Micros, STEP_SECONDS, Stroke};
+use crate::flock::{BirdView, Dance};
+use crate::model::{Beat, MAX_STATIONS, Micros, STEP_SECONDS, Stroke};
 use crate::world::World;
 
 /// Steps that a frame may be ahead of a world that is late, with everyone going straight on.
@@ -16,6 +16,7 @@ pub struct Scene {
     pub(super) impressions: Impressions,
     pub(super) wakes: Wakes,
     pub(super) birds: Vec<BirdView>,
+    pub(super) dances: [Dance; MAX_STATIONS],
     pub(super) people: Vec<PersonView>,
     pub(super) beat: Beat,
     pub(super) blossom: f32,
@@ -53,6 +54,7 @@ impl Scene {
             impressions: Impressions::new(seed),
             wakes: Wakes::new(config),
             birds: Vec::new(),
+            dances: Default::default(),
             people: Vec::new(),
             beat: Beat::starting(Micros::ZERO, config.music.bpm),
             blossom: 0.0,
@@ -79,6 +81,7 @@ impl Scene {
         if self.birds.len() != world.flock.len() {
             self.look_at_birds(world);
         }
+        self.dances = world.flock.dances();
         self.people.clear();
         self.people.extend(world.crowd.people());
         (self.beat, self.blossom) = (world.ratings.beat, world.blossom.share());

@@ -298,6 +298,6 @@ impl Scenery {
         self.standing
             .extend(in_sight.map(|(at, thing)| (camera.nearness(at), thing)));
         self.standing.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.birds.sort(&scene.birds, camera);
+        self.birds.ready(&scene.birds, &scene.dances, shot);
     }
 }

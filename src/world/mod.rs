@@ -49,16 +49,16 @@ impl World {
 
     /// Starts afresh only the part that an edit touches.
     pub fn reconfigure(&mut self, old: &Config, new: &Config) {
-        let has_moved = !old.has_same_layout(new);
+        // Flocks take their forms for the viewer, and people keep out of the line of sight.
+        let has_moved = !old.has_same_layout(new) || old.picture.view != new.picture.view;
         if has_moved || old.flock != new.flock || old.species != new.species {
             self.flock = Flock::new(new, self.seed);
         }
+        self.flock.calm(new.picture.calm);
         if has_moved
             || old.crowd != new.crowd
             || old.plaza != new.plaza
             || old.attract.after_seconds != new.attract.after_seconds
-            // People keep out of the viewer's line of sight to the drums.
-            || old.picture.view != new.picture.view
         {
             self.crowd = Crowd::new(new, self.seed);
             self.upcoming.clear();
@@ -134,7 +134,7 @@ impl World {
             &self.attendance,
             &mut self.events,
         );
-        self.flock.step(&self.ratings);
+        self.flock.step(self.time(), &self.ratings);
         self.blossom.step(&self.ratings);
         for stroke in self.events.iter().filter_map(CrowdEvent::stroke) {
             self.has_crowd_played = true;

@@ -69,7 +69,8 @@ impl Trial {
             };
             let position = level.extend(chance.random_range(heights_m));
             let aviary = &mut trial.flock.aviaries[bird % species];
-            let flight = Flight::new(position, outward.perp(), aviary.manner.cruise_mps);
+            let cruise_mps = trial.flock.sky.manners[bird % species].cruise_mps;
+            let flight = Flight::new(position, outward.perp(), cruise_mps);
             let station = StationId::from_index(chance.random_range(0..stations));
             aviary.release(flight, Place::Station(station), &mut trial.flock.spare);
         }
@@ -80,7 +81,7 @@ impl Trial {
     pub fn step(&mut self, steps: usize) {
         for _ in 0..steps {
             self.ratings.time += Micros::of_step(1);
-            self.flock.step(&self.ratings);
+            self.flock.step(self.ratings.time, &self.ratings);
         }
     }
 }

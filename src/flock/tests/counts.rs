@@ -136,7 +136,8 @@ fn birds_go_home_when_the_judge_stops_or_talks_nonsense() {
             show.rate(0, nonsense).style.steady = nonsense;
             show.run(30.0);
         } else {
-            (0..30 * STEPS_PER_SECOND).for_each(|_| show.flock.step(&show.ratings));
+            (0..30 * STEPS_PER_SECOND)
+                .for_each(|_| show.flock.step(show.ratings.time, &show.ratings));
         }
         assert_eq!(show.flock.len(), 0, "{nonsense:?}");
     }

@@ -51,7 +51,7 @@ impl Show {
     fn watch(&mut self, seconds: f32, mut after_each_step: impl FnMut(&Flock)) {
         for _ in 0..(seconds * STEPS_PER_SECOND as f32) as usize {
             self.ratings.time += Micros::of_step(1);
-            self.flock.step(&self.ratings);
+            self.flock.step(self.ratings.time, &self.ratings);
             after_each_step(&self.flock);
         }
     }

@@ -37,7 +37,7 @@ pub fn cut([centre, axes, wings, tint]: &[Vec4; 4]) -> [Cutout; 4] {
         stencil,
         origin: middle + from,
         sides: Mat2::from_cols(along, across),
-        inks: [deep, tint.xyz() * 1.15 + 0.14].map(|tone| (tone * lit).extend(1.0) * tint.w),
+        inks: [deep, tint.xyz() * 1.06 + 0.04].map(|tone| (tone * lit).extend(1.0) * tint.w),
     };
 
     let slope = |out_by: f32| {

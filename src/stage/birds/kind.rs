@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::cue::Cue;
 use super::plumage::{OUTLINES, Plumage};
 use super::sizing::Sizing;
 use crate::config::{Species, View};
@@ -14,11 +15,16 @@ use crate::stage::light::LAMPLIGHT;
 use crate::stage::shot::Shot;
 
 /// A bird with room round it is drawn larger than life: this much when far, and when near.
-const ENLARGED: [f32; 2] = [0.95, 1.6];
-/// No wingspan is less than this share of the picture's shorter side.
+const ENLARGED: [f32; 2] = [1.0, 1.3];
+/// No wingspan is less than this share of the picture's shorter side. A soloist's reaches the second.
 const SMALLEST: f32 = 0.005;
+const SOLOIST: f32 = 0.135;
 /// The wall turns each bird by up to this much, in radians, to show its wings: edge on they are a line.
 const WALL_TILT: f32 = 0.62;
+/// Wings that have snapped down at a stroke: the place in a wingbeat, in radians, and the swing.
+const SNAPPED: (f32, f32) = (5.2, 1.15);
+/// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
+const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
 
 pub struct Kind {
     outline: usize,
@@ -26,6 +32,25 @@ pub struct Kind {
     wingspan_m: f32,
     wingbeat_hz: f32,
     pub rare: bool,
+}
+
+/// A bird at one moment.
+#[derive(Clone, Copy)]
+pub struct Sighting<'a> {
+    pub bird: &'a BirdView,
+    /// How long before the bird's last step this is.
+    pub lag_s: f32,
+    pub sizing: Sizing,
+    pub cue: Cue,
+}
+
+/// An instance for `bird.glsl`, and the wingspan in pixels.
+pub type Pose = ([Vec4; 4], f32);
+
+impl Sighting<'_> {
+    pub fn at(&self) -> Vec3 {
+        self.bird.position - self.bird.velocity * self.lag_s
+    }
 }
 
 impl Kind {
@@ -42,21 +67,8 @@ impl Kind {
         }
     }
 
-    /// A bird's instance for `bird.glsl`, and its wingspan in pixels.
-    pub fn pose(
-        &self,
-        bird: &BirdView,
-        at: Vec3,
-        age_s: f32,
-        sizing: Sizing,
-        shot: &Shot,
-    ) -> ([Vec4; 4], f32) {
-        let Sizing {
-            prominence,
-            in_the_mass,
-            first_few,
-        } = sizing;
-        let plumage = Plumage::of(OUTLINES[self.outline]);
+    pub fn pose(&self, sighting: &Sighting, shot: &Shot) -> Pose {
+        let (bird, at, cue) = (sighting.bird, sighting.at(), sighting.cue);
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
         let forward = bird.velocity.try_normalize().unwrap_or(Vec3::X);
         let level_left = Vec3::Z.cross(forward).try_normalize().unwrap_or(Vec3::Y);
@@ -65,64 +77,95 @@ impl Kind {
             level_left * upright - level_up * lean,
             level_up * upright + level_left * lean,
         );
-
-        // It beats its wings in bursts, always when it climbs, and glides when it descends.
-        let beats = age_s * self.wingbeat_hz * mix(0.88, 1.12, temper) + build;
-        let burst = (2.0 * (beats / mix(5.0, 8.0, build) + temper).fract() - 1.0).abs();
-        let beating = smoothstep(
-            -0.16,
-            0.16,
-            burst - plumage.resting + forward.z * if plumage.bounds { 0.6 } else { 2.2 },
-        );
-        let shut = if plumage.bounds { 1.0 - beating } else { 0.0 };
-        let wings = Vec4::new(
-            beats.fract() * TAU,
-            plumage.stroke * mix(0.07, 1.0, beating),
-            shut,
-            self.outline as f32,
-        );
-
         let (near, tilt) = match shot.camera.view {
             View::Wall => (
-                smoothstep(1.0, -7.5, at.y / shot.scale),
+                smoothstep(5.0, -8.5, at.y / shot.scale),
                 Vec2::from_angle(
                     WALL_TILT * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0) * (1.0 - 0.6 * forward.y.abs()),
                 ),
             ),
-            View::Table => (smoothstep(1.5, 7.5, at.z / shot.scale), Vec2::Y),
+            View::Table => (smoothstep(-1.0, 9.0, at.z / shot.scale), Vec2::Y),
         };
-        // The small gain more than the large.
-        let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 0.6 * first_few)
-            * (shot.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
-        let size = mix(
-            alone.min(in_the_mass * mix(0.75, 1.15, near)),
-            alone,
-            prominence,
-        );
-        let span_m = self.wingspan_m * mix(0.82, 1.12, build) * size;
-        let span_px = (span_m * shot.camera.px_per_m(at))
-            .max(SMALLEST * shot.camera.size.min_element())
-            * mix(0.3, 1.0, bird.presence);
+        let span_px = self.span_px(sighting, near, build, shot);
         let seen = |axis: Vec3| Vec2::new(axis.x, -axis.z * tilt.x - axis.y * tilt.y) * span_px;
-        // Far birds sink into the dusk, and a bank that shows the wings makes a wave of light.
+
+        // Far birds sink into the dusk. In a throng, a bank that hides the wings makes a dark band.
         let shown = up.dot(Vec3::new(0.0, -tilt.x, tilt.y)).abs();
-        let light = mix(0.42, 0.85, near * near) * mix(0.72, 1.15, temper) + 0.16 * shown;
-        let colour = shot.light.high.lerp(
-            self.colour,
-            mix(light, 0.7 + 0.4 * near, prominence).min(1.0) * mix(0.6, 1.0, shot.glow()),
+        let in_the_mass = mix(0.5, 0.8, near) * mix(0.88, 1.1, temper)
+            + mix(0.1, 0.75, sighting.sizing.throng) * (shown - 0.7);
+        let light = mix(
+            in_the_mass,
+            mix(0.66, 0.92, near),
+            sighting.sizing.prominence.max(bird.limelight),
         );
+        let light = (light + 0.3 * cue.wave).min(1.0) * mix(0.6, 1.0, shot.glow());
+        let colour = shot
+            .light
+            .high
+            .lerp(self.colour.lerp(UNDERSIDE, 0.4 * cue.wave), light);
         let tint =
             LAMPLIGHT
                 .lerp(colour, bird.presence)
                 .extend(smoothstep(0.0, 0.6, bird.presence));
-        (
-            [
-                (shot.camera.project(at), seen(forward)).into(),
-                (seen(left), seen(up)).into(),
-                wings,
-                tint,
-            ],
-            span_px,
+        let instance = [
+            (shot.camera.project(at), seen(forward)).into(),
+            (seen(left), seen(up)).into(),
+            self.wings(sighting, forward.z, [temper, build]),
+            tint,
+        ];
+        (instance, span_px)
+    }
+
+    /// Phase, swing, how far shut, and outline.
+    fn wings(
+        &self,
+        &Sighting {
+            bird, lag_s, cue, ..
+        }: &Sighting,
+        climb: f32,
+        [temper, build]: [f32; 2],
+    ) -> Vec4 {
+        let plumage = Plumage::of(OUTLINES[self.outline]);
+        // Left to itself it beats in bursts, always when it climbs, and glides when it descends.
+        let bursts = (bird.age_s - lag_s) * self.wingbeat_hz / mix(5.0, 8.0, build) + temper;
+        let burst = (2.0 * bursts.fract() - 1.0).abs();
+        let effort = climb * if plumage.bounds { 0.6 } else { 2.2 };
+        let own = smoothstep(-0.16, 0.16, burst - plumage.resting + effort);
+        let beating = mix(own, mix(0.15, 1.15, cue.beat), cue.in_step);
+        let shut = f32::from(plumage.bounds) * (1.0 - beating).max(0.0) * (1.0 - 0.5 * cue.in_step);
+        let swing = plumage.stroke * mix(0.07, 1.0, beating * (1.0 - cue.glide));
+        let phase = TAU * (bird.wing_turns - bird.wingbeat_hz * lag_s);
+        let (phase, swing) = if cue.wave > 0.0 {
+            let snapped = Vec2::from_angle(SNAPPED.0) * SNAPPED.1 * plumage.stroke;
+            let both = (Vec2::from_angle(phase) * swing).lerp(snapped, cue.wave);
+            (both.to_angle(), both.length())
+        } else {
+            (phase, swing)
+        };
+        Vec4::new(
+            phase,
+            swing,
+            shut * (1.0 - cue.glide.max(cue.wave)),
+            self.outline as f32,
         )
+    }
+
+    fn span_px(&self, sighting: &Sighting, near: f32, build: f32, shot: &Shot) -> f32 {
+        let (bird, sizing) = (sighting.bird, sighting.sizing);
+        // The small gain more than the large.
+        let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 0.9 * sizing.first_few)
+            * (shot.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
+        let size = mix(
+            alone.min(sizing.in_the_mass * mix(0.85, 1.1, near)),
+            alone,
+            sizing.prominence,
+        );
+        let span_m = self.wingspan_m * mix(0.82, 1.12, build) * size;
+        let side_px = shot.camera.size.min_element();
+        let span_px = (span_m * shot.camera.px_per_m(sighting.at())).max(SMALLEST * side_px);
+        let solo = smoothstep(0.0, 1.0, bird.limelight) * (1.0 - sizing.throng);
+        mix(span_px, span_px.max(SOLOIST * side_px), solo)
+            * mix(0.3, 1.0, bird.presence)
+            * (1.0 + 0.22 * sighting.cue.wave)
     }
 }

@@ -1,5 +1,6 @@
 //! The birds: instanced, flapping, banking, with halos and trails.
 
+mod cue;
 mod cutouts;
 mod kind;
 mod plumage;
@@ -7,21 +8,29 @@ mod sizing;
 mod trails;
 mod wakes;
 
-use glam::{Vec2, Vec4};
+use std::f32::consts::TAU;
 
-use super::brush::{Brush, CRISP_PX, Knot, shine};
-use super::camera::Camera;
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::brush::{Brush, CRISP_PX, Knot, solid};
 use super::curves::mix;
 use super::gpu::{Buffer, Image, Mesh, Program, QUAD, Target};
 use super::raster::Cutout;
 use super::shaders;
 use super::shot::Shot;
 use crate::config::Config;
-use crate::flock::BirdView;
-use crate::model::{Fault, STEP_SECONDS};
-use kind::Kind;
+use crate::flock::{BirdView, Dance};
+use crate::model::{Fault, MAX_STATIONS, STEP_SECONDS, smoothstep};
+use cue::Cues;
+use kind::{Kind, Pose, Sighting};
 use plumage::{OUTLINES, Plumage};
+use trails::Trail;
 pub use wakes::Wakes;
+
+/// A bird sinks into the crown over this far behind the trunk, at a tree scale of 1.
+const CROWN_DEPTH_M: f32 = 2.0;
+/// A bird in this much limelight is a soloist, and leaves its wing poses behind it.
+const SOLO_FROM: f32 = 0.25;
 
 /// Which side of the trunk.
 #[derive(Clone, Copy)]
@@ -38,6 +47,8 @@ pub struct Birds {
     plumage: Image,
     /// Nearness and index, far to near.
     order: Vec<(f32, u32)>,
+    cues: [Cues; MAX_STATIONS],
+    knots: Vec<Knot>,
     instances: Vec<[Vec4; 4]>,
     buffer: Buffer,
 }
@@ -50,13 +61,17 @@ impl Birds {
             plain: (Program::new(&shaders::BIRD)?, mesh(1, 1)),
             plumage: plumage::image(128).with_mipmaps(),
             order: Vec::new(),
+            cues: Default::default(),
+            knots: Vec::new(),
             instances: Vec::new(),
             buffer: Buffer::for_vertices(),
         })
     }
 
     /// Comes before the two calls of `pose`.
-    pub fn sort(&mut self, birds: &[BirdView], camera: &Camera) {
+    pub fn ready(&mut self, birds: &[BirdView], dances: &[Dance; MAX_STATIONS], shot: &Shot) {
+        let camera = &shot.camera;
+        self.cues = dances.each_ref().map(|dance| Cues::of(dance, shot));
         let known = birds
             .iter()
             .zip(0..)
@@ -76,50 +91,110 @@ impl Birds {
         shot: &Shot,
         brush: &mut Brush,
     ) {
-        let (behind, before) = self
-            .order
-            .split_at(self.order.partition_point(|(nearness, _)| *nearness < 0.0));
-        let order = match side {
-            Side::Behind => behind,
-            Side::Before => before,
+        // Those that are sinking into the crown are on both sides, and fade from before it.
+        let depth_m = CROWN_DEPTH_M * shot.scale;
+        let from = |least: f32| {
+            self.order
+                .partition_point(|(nearness, _)| *nearness < least)
+        };
+        let places = match side {
+            Side::Behind => 0..from(0.0),
+            Side::Before => from(-depth_m)..self.order.len(),
         };
         self.instances.clear();
-        for bird in order.iter().map(|(_, index)| &birds[*index as usize]) {
+        for place in places {
+            let (nearness, index) = self.order[place];
+            let bird = &birds[index as usize];
             let kind = &self.kinds[bird.species];
-            let lag_s = (1.0 - blend) * STEP_SECONDS;
-            let at = bird.position - bird.velocity * lag_s;
-            let sizing = shot.wakes.densest.sizing(bird.id, kind.rare, shot.scale);
-            let (instance, span_px) = kind.pose(bird, at, bird.age_s - lag_s, sizing, shot);
-            let opacity = instance[3].w * sizing.prominence.sqrt();
-            if shot.detail.finery && sizing.prominence > 0.0 {
-                let strength = 0.26 * opacity * shot.glow() * mix(0.45, 1.5, sizing.first_few);
-                brush.glow(
-                    shot.camera.project(at),
-                    Vec2::splat(span_px * 0.95),
-                    shine(kind.colour, strength),
-                );
+            let sighting = Sighting {
+                bird,
+                lag_s: (1.0 - blend) * STEP_SECONDS,
+                sizing: shot.wakes.densest.sizing(bird.id, kind.rare, shot.scale),
+                cue: bird
+                    .station
+                    .map(|station| self.cues[station.index()].to(bird))
+                    .unwrap_or_default(),
+            };
+            let mut pose = kind.pose(&sighting, shot);
+            if let Side::Before = side {
+                pose.0[3].w *= smoothstep(-depth_m, 0.0, nearness);
             }
-            if let Some(trail) = shot
-                .wakes
-                .trails
-                .of(bird.id)
-                .filter(|trail| trail.rank < shot.detail.trails)
-            {
-                brush.ribbon(trail.knots(), CRISP_PX, |index| {
-                    let (point, fresh) = trail.knot(index, at, shot.time);
-                    let ink = shine(
-                        kind.colour,
-                        0.6 * fresh * fresh.sqrt() * opacity * shot.glow(),
-                    );
-                    Knot {
-                        at: shot.camera.project(point),
-                        radius: span_px * 0.017 * (0.3 + fresh),
-                        ink,
-                    }
-                });
+            if let Some(trail) = shot.wakes.trails.of(bird.id) {
+                self.draw_wake(&sighting, pose, trail, shot, brush);
+                self.leave_poses(bird, pose, trail, shot);
             }
-            self.instances.push(instance);
+            self.instances.push(pose.0);
         }
+    }
+
+    /// Halo and trail. Both cover what is behind them, so that no number of them is whiter than one.
+    fn draw_wake(
+        &mut self,
+        sighting: &Sighting,
+        (instance, span_px): Pose,
+        trail: &Trail,
+        shot: &Shot,
+        brush: &mut Brush,
+    ) {
+        let (bird, head) = (sighting.bird, shot.camera.project(sighting.at()));
+        let rank = shot.wakes.densest.rank(bird.id);
+        let chosen = smoothstep(
+            shot.detail.trails,
+            0.7 * shot.detail.trails,
+            rank * (1.0 - 3.5 * bird.limelight).max(0.0),
+        );
+        let strength = instance[3].w * trail.strength * chosen * shot.glow();
+        if strength == 0.0 {
+            return;
+        }
+        if shot.detail.finery {
+            let halo = strength
+                * mix(0.13, 0.4, sighting.sizing.first_few)
+                * (1.0 + 1.5 * sighting.cue.wave);
+            brush.glow(
+                head,
+                Vec2::splat(span_px * 0.95),
+                solid(trail.colour()) * halo,
+            );
+        }
+        let width_px = span_px.min(0.04 * shot.camera.size.min_element()) * 0.03;
+        let knot = |at: Vec2, colour: Vec3, fresh: f32| Knot {
+            at,
+            radius: width_px * (0.25 + fresh),
+            ink: solid(colour) * (0.8 * fresh * strength),
+        };
+        self.knots.clear();
+        self.knots.push(knot(head, trail.colour(), 1.0));
+        let points = trail.points(shot.detail.trail_stride, shot.time);
+        self.knots.extend(
+            points.map(|(point, fresh)| knot(shot.camera.project(point.at), point.colour, fresh)),
+        );
+        brush.ribbon(self.knots.len(), CRISP_PX, |index| self.knots[index]);
+    }
+
+    /// A soloist's wingbeats hang in the air behind it.
+    fn leave_poses(
+        &mut self,
+        bird: &BirdView,
+        ([centre, axes, wings, tint], _): Pose,
+        trail: &Trail,
+        shot: &Shot,
+    ) {
+        if bird.limelight <= SOLO_FROM {
+            return;
+        }
+        let strength = tint.w * smoothstep(SOLO_FROM, 0.8, bird.limelight) * shot.glow();
+        let points = trail.points(shot.detail.trail_stride.min(2), shot.time);
+        self.instances.extend(points.map(|(point, fresh)| {
+            let size = mix(0.6, 1.0, fresh);
+            let opacity = 0.34 * strength * fresh * fresh * smoothstep(1.0, 0.9, fresh);
+            [
+                (shot.camera.project(point.at), centre.zw() * size).into(),
+                axes * size,
+                Vec4::new(TAU * point.wing_turns, wings.y.max(0.6), 0.0, wings.w),
+                point.colour.extend(opacity),
+            ]
+        }));
     }
 
     pub fn cutouts(&self) -> impl Iterator<Item = Cutout> {

@@ -7,9 +7,11 @@ use crate::stage::curves::{mix, quirk};
 
 /// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
 /// are drawn smaller to keep sky between them.
-const ROOM_M2: f32 = 64.0;
-/// So many birds of even the densest flock keep their full size.
-const SOLOISTS: f32 = 42.0;
+const ROOM_M2: f32 = 70.0;
+/// So many birds of a flock keep their full size and leave trails.
+const PROMINENT: f32 = 110.0;
+/// From the first of these numbers to the second, a flock becomes a throng in which none stands out.
+const THRONG: (f32, f32) = (1000.0, 2500.0);
 /// A rare bird is never lost in the mass.
 const RARE_PROMINENCE: f32 = 0.6;
 /// Until there are this many, birds are larger and brighter still: a first stroke must be answered plainly.
@@ -18,12 +20,14 @@ const CROWDING_EASES_S: f32 = 2.5;
 
 #[derive(Clone, Copy)]
 pub struct Sizing {
-    /// 1 for a soloist, 0 for one of the mass.
+    /// 1 for a bird that stands out, 0 for one of the mass.
     pub prominence: f32,
     /// The enlargement that leaves room in the densest flock.
     pub in_the_mass: f32,
     /// 1 in an empty sky.
     pub first_few: f32,
+    /// 1 among thousands.
+    pub throng: f32,
 }
 
 /// How much there is of a flock.
@@ -54,14 +58,24 @@ impl Density {
         follow(&mut self.wings_m2, |flock| flock.wings_m2);
     }
 
-    pub fn prominence(&self, bird: u64) -> f32 {
-        smoothstep(1.0, 0.25, quirk(bird, 2) * self.birds / SOLOISTS)
+    /// Below 1 for a bird that stands out, and the lower the more. Any flock has as many of each rank.
+    pub fn rank(&self, bird: u64) -> f32 {
+        quirk(bird, 2) * self.birds / PROMINENT + self.throng()
+    }
+
+    pub fn is_throng(&self) -> bool {
+        self.birds > THRONG.0
+    }
+
+    fn throng(&self) -> f32 {
+        smoothstep(THRONG.0, THRONG.1, self.birds)
     }
 
     pub fn sizing(&self, bird: u64, is_rare: bool, scale: f32) -> Sizing {
         let least = if is_rare { RARE_PROMINENCE } else { 0.0 };
         Sizing {
-            prominence: self.prominence(bird).max(least),
+            prominence: smoothstep(1.0, 0.25, self.rank(bird)).max(least),
+            throng: self.throng(),
             in_the_mass: (ROOM_M2 / self.wings_m2.max(1.0)).sqrt() * scale,
             first_few: smoothstep(FIRST_FEW, 0.0, self.birds),
         }

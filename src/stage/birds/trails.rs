@@ -1,42 +1,59 @@
-//! The fine lines that some birds leave: their real paths.
+//! The fine lines that some birds leave: their real paths, in the colour of their drum.
 
 use glam::Vec3;
 
 use crate::flock::BirdView;
 use crate::model::{Micros, STEP_SECONDS, STEPS_PER_SECOND};
-use crate::stage::quality::MOST_TRAILS;
+use crate::stage::emblem::Emblem;
+use crate::stage::light::LAMPLIGHT;
 
+const MOST_TRAILS: usize = 900;
 const POINTS: usize = 17;
 const STEPS_APART: i64 = 4;
 const APART: Micros = Micros::of_step(STEPS_APART);
+/// With each point, a trail's colour goes this part of the way to its new drum's, and it fades in or out by this much.
+const RECOLOURING: f32 = 0.06;
+const FADING: f32 = 0.12;
 
 #[derive(Clone)]
 pub struct Trail {
     bird: u64,
     /// Newest first.
-    points: [Vec3; POINTS],
+    points: [Point; POINTS],
     length: usize,
     last_seen: Micros,
-    /// A quality level draws only the trails below some rank.
-    pub rank: usize,
+    pub strength: f32,
+}
+
+/// A bird as it was.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub at: Vec3,
+    pub colour: Vec3,
+    pub wing_turns: f32,
 }
 
 impl Trail {
-    /// The number of points, with the bird itself as the first.
-    pub fn knots(&self) -> usize {
-        self.length + 1
+    pub fn colour(&self) -> Vec3 {
+        self.points[0].colour
     }
 
-    /// A point behind the bird at `head`, and its freshness: 1 at the bird, 0 at the far end.
-    pub fn knot(&self, index: usize, head: Vec3, now: Micros) -> (Vec3, f32) {
+    /// Every `stride`th point, newest first, with its freshness: 1 at the bird, 0 at the far end.
+    /// They are the same points from frame to frame.
+    pub fn points(&self, stride: usize, now: Micros) -> impl Iterator<Item = (Point, f32)> {
         let since = ((now - self.last_seen).0 as f32 / APART.0 as f32).clamp(0.0, 1.0);
-        match index.checked_sub(1) {
-            None => (head, 1.0),
-            Some(kept) => (
-                self.points[kept],
-                (1.0 - (kept as f32 + since) / (POINTS - 1) as f32).max(0.0),
-            ),
-        }
+        let first = (step_of(self.last_seen) / STEPS_APART).rem_euclid(stride as i64) as usize;
+        let kept = self.points[..self.length]
+            .iter()
+            .enumerate()
+            .skip(first)
+            .step_by(stride);
+        kept.map(move |(age, point)| {
+            (
+                *point,
+                (1.0 - (age as f32 + since) / (POINTS - stride) as f32).max(0.0),
+            )
+        })
     }
 }
 
@@ -53,20 +70,25 @@ impl Trails {
         self.0.binary_search_by_key(&bird, |trail| trail.bird)
     }
 
-    pub fn step(&mut self, time: Micros, birds: &[BirdView], deserves: impl Fn(u64) -> bool) {
-        let step = (time.seconds() * STEPS_PER_SECOND as f64).round() as i64;
-        if step % STEPS_APART != 0 {
+    pub fn step(&mut self, time: Micros, birds: &[BirdView], deserves: impl Fn(&BirdView) -> bool) {
+        if step_of(time) % STEPS_APART != 0 {
             return;
         }
-        let mut taken = [false; MOST_TRAILS];
-        self.0.iter().for_each(|trail| taken[trail.rank] = true);
-        let mut free = (0..MOST_TRAILS).filter(|rank| !taken[*rank]);
         for bird in birds {
+            let colour = bird
+                .station
+                .map_or(LAMPLIGHT, |station| Emblem::of(station.index()).colour);
+            // Two steps behind, where no interpolated frame can have the bird short of it.
+            let back_s = 2.0 * STEP_SECONDS;
+            let point = Point {
+                at: bird.position - bird.velocity * back_s,
+                colour,
+                wing_turns: bird.wing_turns - bird.wingbeat_hz * back_s,
+            };
             let index = match self.find(bird.id) {
-                Ok(index) if deserves(bird.id) => index,
-                Err(index) if deserves(bird.id) => {
-                    let Some(rank) = free.next() else { continue };
-                    let points = [bird.position; POINTS];
+                Ok(index) => index,
+                Err(index) if self.0.len() < MOST_TRAILS && deserves(bird) => {
+                    let points = [point; POINTS];
                     self.0.insert(
                         index,
                         Trail {
@@ -74,19 +96,26 @@ impl Trails {
                             points,
                             length: 0,
                             last_seen: time,
-                            rank,
+                            strength: 0.0,
                         },
                     );
                     index
                 }
-                _ => continue,
+                Err(_) => continue,
             };
             let trail = &mut self.0[index];
+            let colour = trail.colour().lerp(colour, RECOLOURING);
             trail.points.rotate_right(1);
-            // Two steps behind, where no interpolated frame can have the bird short of it.
-            trail.points[0] = bird.position - bird.velocity * 2.0 * STEP_SECONDS;
+            trail.points[0] = Point { colour, ..point };
+            trail.strength =
+                (trail.strength + if deserves(bird) { FADING } else { -FADING }).min(1.0);
             (trail.length, trail.last_seen) = ((trail.length + 1).min(POINTS), time);
         }
-        self.0.retain(|trail| trail.last_seen == time);
+        self.0
+            .retain(|trail| trail.last_seen == time && trail.strength > 0.0);
     }
+}
+
+fn step_of(time: Micros) -> i64 {
+    (time.seconds() * STEPS_PER_SECOND as f64).round() as i64
 }

@@ -30,7 +30,9 @@ impl Wakes {
         let wingspan_m =
             |bird: &BirdView| self.wingspans_m.get(bird.species).copied().unwrap_or(0.0);
         self.densest.follow_the_densest(birds, wingspan_m);
-        self.trails
-            .step(time, birds, |bird| self.densest.prominence(bird) > 0.0);
+        let deserves = |bird: &BirdView| {
+            bird.limelight > 0.0 && !self.densest.is_throng() || self.densest.rank(bird.id) < 1.0
+        };
+        self.trails.step(time, birds, deserves);
     }
 }

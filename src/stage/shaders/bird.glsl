@@ -62,7 +62,7 @@ void main() {
 #endif
     // Feathers deepen in hue towards the trailing edge, which parts a bird from the one behind it.
     vec3 deep = ink.rgb * mix(ink.rgb, vec3(0.85), 0.35);
-    vec3 tone = deep * seen.a + (ink.rgb * 1.15 + 0.14 - deep) * seen.r;
+    vec3 tone = deep * seen.a + (ink.rgb * 1.06 + 0.04 - deep) * seen.r;
     colour = vec4(tone * look.y, seen.a) * ink.a * unveiled();
 }
 #endif

@@ -1,0 +1,222 @@
+//! The forms of a flock, each as the points of a route. All begin at the same dip over the drum,
+//! so a bird can change from one to another there. They drift on cycles that never line up.
+//!
+//! Lengths are in metres at a tree scale of 1, in the terms of `airspace.rs`.
+
+use std::array::from_fn;
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec4};
+
+use super::airspace::Airspace;
+use super::cycles::Cycles;
+use crate::config::View;
+
+const DIP_M: f32 = 3.2;
+/// The ring's radius with a few birds and when full, and at most as a part of the way to a neighbour.
+const RING_M: (f32, f32) = (1.7, 2.5);
+const RADIUS_PER_GAP: f32 = 0.33;
+/// No bird can hold a tighter turn and still dance.
+const LEAST_RADIUS_M: f32 = 1.35;
+/// The ring's far side is higher by this part of its width, which opens it to the wall's viewer.
+const RING_TILT: f32 = 0.5;
+/// The height of the spiral as it begins, and at its fullest.
+const SPIRAL_M: (f32, f32) = (10.0, 13.4);
+/// A roll leaves this part of a radius.
+const ROLL_LEAVES: f32 = 0.62;
+/// A spline through six points of a circle is smaller than it by this much.
+const HEXAGON: f32 = 1.2;
+/// The ribbons keep this far inside their airspace.
+const RIBBON_MARGIN_M: f32 = 1.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    Ring,
+    Spiral,
+    Ribbons,
+    /// One bird's pass close by the viewer.
+    Solo,
+}
+
+impl Form {
+    pub const ALL: [Self; 4] = [Self::Ring, Self::Spiral, Self::Ribbons, Self::Solo];
+
+    /// The place along its route from which birds leave for another player, and at which they join.
+    pub fn crest(self) -> f32 {
+        match self {
+            Self::Ring => 3.0,
+            Self::Spiral => 12.0,
+            Self::Ribbons => 7.0,
+            Self::Solo => 6.0,
+        }
+    }
+
+    /// How many skeins of each species follow one another round it.
+    pub fn skeins(self) -> f32 {
+        match self {
+            Self::Ring | Self::Spiral | Self::Solo => 1.0,
+            Self::Ribbons => 2.0,
+        }
+    }
+}
+
+/// What the forms are made from at one moment.
+pub struct Mould<'a> {
+    pub airspace: &'a Airspace,
+    pub cycles: Cycles,
+    /// From 0 when empty to 1 with a full flock.
+    pub fullness: f32,
+    /// 1 in a roll.
+    pub tightness: f32,
+}
+
+impl Mould<'_> {
+    pub fn ring_radius_m(&self) -> f32 {
+        let radius_m = RING_M.0 + (RING_M.1 - RING_M.0) * (self.fullness / 0.25).min(1.0);
+        self.tightened(radius_m.min(RADIUS_PER_GAP * self.airspace.gap_m))
+    }
+
+    /// The middle of the ring, in the world.
+    pub fn middle(&self) -> Vec2 {
+        let back_m = self.by_view(0.3, 1.9);
+        let drift_m = Vec2::new(self.cycles.swing(11.3), self.cycles.swing(14.9)) * 0.15;
+        self.airspace.ground(Vec2::Y * back_m + drift_m)
+    }
+
+    pub fn ring(&self) -> [Vec4; 6] {
+        let radius_m = self.ring_radius_m() * HEXAGON;
+        let lean = 0.14 * self.cycles.swing(17.9);
+        from_fn(|index| {
+            let round = round(index);
+            let radius_m = radius_m * (1.0 + 0.06 * round.x * round.y * self.cycles.swing(7.1));
+            let rise = RING_TILT * (round.y + 1.0 / HEXAGON) + lean * round.x;
+            self.beside_middle(round * radius_m, DIP_M + rise * radius_m, 0.36)
+        })
+    }
+
+    /// Two turns and a quarter up a widening funnel, and a dive back behind it.
+    pub fn spiral(&self) -> [Vec4; 19] {
+        const CLIMBING: usize = 14;
+        let room_m = self.airspace.room_m;
+        let grown = ((self.fullness - 0.3) / 0.35).clamp(0.0, 1.0);
+        let top_m = SPIRAL_M.0 + (SPIRAL_M.1 - SPIRAL_M.0) * grown;
+        let rise_m = (top_m - DIP_M) * self.by_view(1.0, 0.7);
+        let widest_m = (room_m.element_sum() / 2.0 - 1.0).min(self.by_view(3.2, 3.9));
+        let [foot_m, head_m] = [1.6, widest_m].map(|radius_m| self.tightened(radius_m));
+        let lean_m = (0.5 * self.cycles.swing(13.1))
+            .min(room_m.y - head_m - 0.9)
+            .max(head_m + 0.9 - room_m.x)
+            .clamp(-1.5, 1.5);
+        let dive = [
+            [0.9, 3.6, 0.96],
+            [0.5, 6.6, 0.7],
+            [-0.45, 6.2, 0.44],
+            [-0.75, 2.9, 0.2],
+            [-0.7, -0.4, 0.04],
+        ];
+        from_fn(|index| {
+            if let Some([across, back_m, up]) = index.checked_sub(CLIMBING).map(|leg| dive[leg]) {
+                let place = Vec2::new(across * head_m.max(2.4), back_m * self.by_view(1.0, 0.75));
+                return self.beside_middle(place, DIP_M + up * rise_m, 0.3);
+            }
+            let (round, up) = (round(index), index as f32 / CLIMBING as f32);
+            let radius_m = (foot_m + (head_m - foot_m) * up) * HEXAGON;
+            let axis_m = Vec2::new(lean_m * up, self.by_view(-0.7, -0.3) * (1.0 - up));
+            let tilt_m = self.by_view(0.26, 0.0) * (round.y + 1.0 - up) * radius_m;
+            self.beside_middle(
+                axis_m + round * radius_m,
+                DIP_M + up * rise_m + tilt_m,
+                0.26 + 0.2 * up,
+            )
+        })
+    }
+
+    /// Up one side, over and behind the crown, and down before it to the drum.
+    pub fn ribbons(&self) -> [Vec4; 12] {
+        // Across as a part of the room on that side, back, up, and the spread.
+        const WAY: [[f32; 4]; 12] = [
+            [0.0, -2.4, 2.9, 0.35],
+            [0.36, -1.6, 3.9, 0.45],
+            [0.62, 2.0, 6.6, 0.8],
+            [1.0, 5.6, 9.8, 1.1],
+            [0.95, 9.6, 13.4, 1.2],
+            [0.5, 11.6, 15.4, 1.1],
+            [0.0, 11.6, 16.5, 0.9],
+            [-0.55, 10.6, 16.0, 1.1],
+            [-1.03, 7.6, 13.9, 1.3],
+            [-0.98, 3.0, 11.2, 1.2],
+            [-0.55, -0.4, 8.2, 0.9],
+            [-0.36, -2.2, 4.8, 0.5],
+        ];
+        let room_m = (self.airspace.room_m - RIBBON_MARGIN_M) * (1.0 - 0.2 * self.tightness);
+        let room_m = room_m.max(Vec2::splat(2.0));
+        from_fn(|index| {
+            let [across, back_m, up_m, spread_m] = WAY[index];
+            // Near the drum it is measured from the drum, and aloft from the middle of the room.
+            let aloft = ((up_m - DIP_M) / 7.0).clamp(0.0, 1.0);
+            let low_m = across * if across < 0.0 { room_m.x } else { room_m.y }.clamp(6.0, 9.0);
+            let high_m = (room_m.y - room_m.x + across * room_m.element_sum()) / 2.0;
+            let across_m = (low_m + (high_m - low_m) * aloft).clamp(-room_m.x, room_m.y);
+            let wave = |period_s: f32, crests: f32| {
+                aloft * self.cycles.wave(period_s, crests * index as f32 / 12.0)
+            };
+            let place = Vec2::new(
+                across_m * (0.94 + 0.06 * wave(19.1, 2.0)),
+                back_m * self.by_view(1.0, 0.42) + self.by_view(0.0, 0.5) + 0.8 * wave(23.3, 3.0),
+            );
+            let height_m =
+                DIP_M + (up_m - DIP_M) * self.by_view(1.0, 0.55) + 0.9 * wave(-13.7, 3.0);
+            let spread_m = spread_m * self.by_view(1.0, 0.8);
+            self.airspace
+                .point(self.airspace.ground(place), height_m, spread_m)
+        })
+    }
+
+    /// Out towards the wall's viewer, or high over the table.
+    pub fn solo(&self) -> [Vec4; 7] {
+        const WAY: [[f32; 3]; 7] = [
+            [0.0, 0.0, 3.2],
+            [0.7, 0.8, 4.0],
+            [1.1, 4.6, 6.4],
+            [0.6, 8.6, 8.4],
+            [-0.6, 8.6, 8.2],
+            [-1.1, 4.6, 6.2],
+            [-0.7, 0.8, 4.0],
+        ];
+        let room_m = self
+            .airspace
+            .room_m
+            .clamp(Vec2::splat(3.2), Vec2::splat(5.5));
+        WAY.map(|[across, out_m, up_m]| {
+            let across_m = across * if across < 0.0 { room_m.x } else { room_m.y };
+            let back_m = self.by_view(-2.0 - out_m, 0.62 * out_m - 0.6);
+            self.airspace
+                .point(self.airspace.ground(Vec2::new(across_m, back_m)), up_m, 0.0)
+        })
+    }
+
+    fn tightened(&self, radius_m: f32) -> f32 {
+        (radius_m * (1.0 - (1.0 - ROLL_LEAVES) * self.tightness)).max(LEAST_RADIUS_M)
+    }
+
+    fn beside_middle(&self, place: Vec2, height_m: f32, spread_m: f32) -> Vec4 {
+        let [across, back] = self.airspace.axes();
+        self.airspace.point(
+            self.middle() + across * place.x + back * place.y,
+            height_m,
+            spread_m,
+        )
+    }
+
+    fn by_view(&self, wall: f32, table: f32) -> f32 {
+        match self.airspace.view {
+            View::Wall => wall,
+            View::Table => table,
+        }
+    }
+}
+
+/// Across and back, for each sixth of a turn from the dip.
+fn round(sixths: usize) -> Vec2 {
+    Vec2::from_angle(TAU * (sixths as f32 / 6.0 - 0.25))
+}

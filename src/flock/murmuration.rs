@@ -1,0 +1,215 @@
+//! Thousands of birds as one body: a thin sheet that sweeps across its airspace and folds.
+//!
+//! As starlings do, all turn on equal arcs, so the sheet keeps its bearing while its birds wheel.
+//! A turn begins at one end and passes along it. The sheet is a row of ribs, and each rib flies
+//! the same route a little later than the one before. A bird keeps loosely to a place on a rib.
+
+use std::array::from_fn;
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3A};
+
+use super::course::{Course, HEIGHT_RESPONSE};
+use super::cycles::Cycles;
+use super::dance::Figure;
+use super::flier::Flier;
+use super::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
+use super::forms::Mould;
+use super::manner::Manner;
+use super::route::Route;
+use crate::config::View;
+
+const RIBS: usize = 48;
+// Lengths are for a tree scale of 1.
+/// Half the sheet's length with `USUAL_BIRDS`. It grows with the fourth root of their number.
+const HALF_LENGTH_M: f32 = 5.6;
+const USUAL_BIRDS: f32 = 5000.0;
+/// As parts of that: half its width, half its thickness, and the depth of its folds.
+const WIDTH: f32 = 0.44;
+const THICKNESS: f32 = 0.07;
+const FOLD: f32 = 0.2;
+const TURN_RADIUS_M: f32 = 2.7;
+/// A turn passes from end to end while the birds fly this far.
+const TURN_PASSES_M: f32 = 3.4;
+/// The sheet flies at this part of the usual cruise, which leaves its birds speed to catch up.
+const PACE: f32 = 0.86;
+/// Metres a second towards its place, for each metre from it.
+const PLACE_RESPONSE: f32 = 0.8;
+
+#[derive(Clone, Copy, Default)]
+struct Rib {
+    middle: Vec3A,
+    /// From its middle to one edge, how that edge curls, and from its middle to one face.
+    edge: Vec3A,
+    curl: Vec3A,
+    face: Vec3A,
+    velocity: Vec3A,
+    edge_velocity: Vec3A,
+    curve_per_m: f32,
+}
+
+pub struct Murmuration {
+    ribs: [Rib; RIBS + 1],
+    route: Route,
+    along: f32,
+    half_length_m: f32,
+    speed_mps: f32,
+}
+
+impl Murmuration {
+    pub fn new(usual_cruise_mps: f32) -> Self {
+        Self {
+            ribs: [Rib::default(); RIBS + 1],
+            route: Route::default(),
+            along: 0.0,
+            half_length_m: 0.0,
+            speed_mps: PACE * usual_cruise_mps,
+        }
+    }
+
+    /// Moves on by one look.
+    pub fn drift(&mut self, mould: &Mould, birds: f32, figure: &Figure) {
+        let (airspace, scale) = (mould.airspace, mould.airspace.scale);
+        let room_m = airspace.room_m.element_sum().min(24.0);
+        let half_m = (HALF_LENGTH_M * (birds / USUAL_BIRDS).powf(0.25))
+            .min(0.3 * room_m)
+            .max(1.5);
+        self.lay_route(mould, half_m);
+        self.half_length_m = half_m * scale;
+        let m_per_point = self
+            .route
+            .at(self.along)
+            .heading
+            .truncate()
+            .length()
+            .max(0.1);
+        self.along = (self.along + self.speed_mps * LOOK_SECONDS / m_per_point) % self.route.end();
+
+        let points_per_m = self.route.end() / self.route.length_m();
+        let [across, back] = airspace.axes().map(|axis| Vec3A::from(axis.extend(0.0)));
+        let size_m = half_m * (1.0 - 0.25 * figure.tightness + 0.15 * figure.burst);
+        let sheet = |cycles: Cycles, end: f32| {
+            let [middle, edge, curl, face] = shape(cycles, end, airspace.view);
+            let face = face * (1.0 + 3.0 * figure.burst);
+            [middle, edge, curl, face]
+                .map(|it| (across * it.x + back * it.y + Vec3A::Z * scale * it.z) * size_m)
+        };
+        self.ribs = from_fn(|index| {
+            let end = 2.0 * index as f32 / RIBS as f32 - 1.0;
+            // The end at which turns begin changes over, as the birds' place in the sheet does not.
+            let late_m = 0.5
+                * TURN_PASSES_M
+                * scale
+                * end
+                * (2.0 * mould.cycles.swing(41.0)).clamp(-1.0, 1.0);
+            let here = self
+                .route
+                .at((self.along - late_m * points_per_m).rem_euclid(self.route.end()));
+            let per_m = here.heading.truncate().length().max(0.1).recip();
+            let [middle, edge, curl, face] = sheet(mould.cycles, end);
+            let [next_middle, next_edge, ..] =
+                sheet(mould.cycles.later(CLIMB_LAG_SECONDS * 2.0), end);
+            let rate = 0.5 / CLIMB_LAG_SECONDS;
+            Rib {
+                middle: here.position + middle + Vec3A::Z * figure.sway_m.y,
+                edge,
+                curl,
+                face,
+                velocity: here.heading * (per_m * self.speed_mps)
+                    + (next_middle - middle) * rate
+                    + Vec3A::Z * figure.sway_mps.y,
+                edge_velocity: (next_edge - edge) * rate,
+                curve_per_m: here.heading.truncate().perp_dot(here.bend.truncate()) * per_m.powi(3),
+            }
+        });
+    }
+
+    /// From side to side and back again, clear of the trunk, with a turn at each end.
+    fn lay_route(&mut self, mould: &Mould, half_m: f32) {
+        const POINTS: usize = 10;
+        let (airspace, cycles) = (mould.airspace, mould.cycles);
+        let room_m = airspace.room_m;
+        let sweep_m = (room_m.element_sum() / 2.0 - half_m - 0.5).clamp(TURN_RADIUS_M, 6.5);
+        let (back_m, height_m) = match airspace.view {
+            View::Wall => (-2.4, 10.0),
+            View::Table => (1.6, 7.5),
+        };
+        let points: [_; POINTS] = from_fn(|index| {
+            let turns = index as f32 / POINTS as f32;
+            let round = Vec2::from_angle(TAU * turns);
+            let depth_m = TURN_RADIUS_M
+                * (1.5 * round.y).clamp(-1.0, 1.0)
+                * (0.9 + 0.1 * cycles.wave(17.3, 3.0 * turns));
+            let place = Vec2::new(
+                (room_m.y - room_m.x) / 2.0 + sweep_m * round.x,
+                back_m + depth_m,
+            );
+            let rise_m =
+                0.17 * sweep_m * (cycles.wave(29.0, turns) + 0.6 * cycles.wave(-19.7, 2.0 * turns));
+            airspace.point(airspace.ground(place), height_m + rise_m, 0.0)
+        });
+        self.route.lay(&points);
+    }
+
+    /// Whether a bird at `position` is among them.
+    pub fn holds(&self, position: Vec3A) -> bool {
+        let near_m = 0.6 * self.half_length_m;
+        let is_near =
+            |rib: usize| position.distance_squared(self.ribs[rib].middle) < near_m * near_m;
+        [RIBS / 6, RIBS / 2, RIBS - RIBS / 6]
+            .into_iter()
+            .any(is_near)
+    }
+
+    pub fn course(&self, bird: &Flier, manner: &Manner) -> Course {
+        let quirks = &bird.quirks;
+        let place = (0.5 + 0.5 * quirks.phase) * RIBS as f32;
+        let index = (place as usize).min(RIBS - 1);
+        let (rib, next) = (&self.ribs[index], &self.ribs[index + 1]);
+        // Each species keeps towards one edge, so colours shade across the sheet.
+        let side = 0.62 * quirks.lane + 0.38 * manner.strand.x;
+        let own = rib.middle.lerp(next.middle, place - index as f32)
+            + (rib.edge + rib.curl * side) * side
+            + rib.face * quirks.level;
+        let response = Vec3A::new(PLACE_RESPONSE, PLACE_RESPONSE, HEIGHT_RESPONSE);
+        Course {
+            velocity: rib.velocity
+                + rib.edge_velocity * side
+                + (own - Vec3A::from(bird.flight.position)) * response,
+            curve_per_m: rib.curve_per_m,
+            freedom: 0.45,
+            flair: 0.0,
+        }
+    }
+}
+
+/// A rib's middle, edge, curl and face, in half lengths: across, back and up. `end` is in -1..1.
+fn shape(cycles: Cycles, end: f32, view: View) -> [Vec3A; 4] {
+    // The wall sees most of a sheet that stands up, and the table of one that lies flat.
+    let lean_rad = match view {
+        View::Wall => 0.85,
+        View::Table => 0.0,
+    };
+    let twist = Vec2::from_angle(
+        lean_rad + 0.3 * cycles.swing(15.1) + 0.75 * cycles.wave(10.3, 0.42 * end),
+    );
+    let (wide, thin) = (
+        Vec3A::new(0.0, twist.x, twist.y),
+        Vec3A::new(0.0, -twist.y, twist.x),
+    );
+    let outline = (1.0 - end * end).sqrt() * 0.9 + 0.1;
+    let swell = outline * (1.0 + 0.35 * cycles.wave(-8.9, 0.6 * end));
+    let spine = Vec3A::new(
+        end + 0.11 * cycles.wave(6.7, 0.8 * end),
+        0.0,
+        0.22 * end * cycles.swing(21.7),
+    );
+    let fold = thin * (0.6 * cycles.wave(7.9, 0.7 * end))
+        + Vec3A::Z * (0.7 * cycles.wave(-12.7, 0.5 * end));
+    [
+        spine + fold * FOLD,
+        (wide + Vec3A::X * 0.35 * cycles.wave(13.9, 0.3 * end)) * (WIDTH * swell),
+        thin * (FOLD * outline * cycles.wave(9.1, 0.35 * end)),
+        thin * (THICKNESS * outline),
+    ]
+}

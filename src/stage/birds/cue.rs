@@ -1,0 +1,56 @@
+//! What one station's birds are to show in this frame: its strokes, its pulse and its rests.
+
+use crate::flock::{BirdView, Dance, REACHES, zest};
+use crate::stage::shot::Shot;
+
+/// The furthest bird of a flock shows the beat this much of a beat after the nearest.
+const RIPPLE_BEATS: f32 = 0.12;
+
+#[derive(Clone, Copy, Default)]
+pub struct Cues {
+    waves: [f32; REACHES],
+    beats: [f32; REACHES],
+    in_step: f32,
+    glide: f32,
+}
+
+/// For one bird. Each is in 0..1.
+#[derive(Clone, Copy, Default)]
+pub struct Cue {
+    /// A stroke's wave is passing.
+    pub wave: f32,
+    /// 1 on the beat, and 0 half way to the next.
+    pub beat: f32,
+    pub in_step: f32,
+    pub glide: f32,
+}
+
+impl Cues {
+    pub fn of(dance: &Dance, shot: &Shot) -> Self {
+        let through = shot.through_beats(1.0);
+        let beat = |reach: usize| {
+            let late = RIPPLE_BEATS * reach as f32 / REACHES as f32;
+            // The wings are raised for the beat, so their deep stroke begins before it.
+            let swell = (std::f32::consts::PI * (through - late + 0.1))
+                .cos()
+                .powi(2);
+            0.5 + (swell - 0.5) * zest(shot.calm)
+        };
+        Self {
+            waves: dance.waves(shot.time, shot.calm),
+            beats: std::array::from_fn(beat),
+            in_step: dance.figure.in_step,
+            glide: dance.figure.glide,
+        }
+    }
+
+    pub fn to(&self, bird: &BirdView) -> Cue {
+        let reach = usize::from(bird.reach) % REACHES;
+        Cue {
+            wave: self.waves[reach],
+            beat: self.beats[reach],
+            in_step: self.in_step,
+            glide: self.glide,
+        }
+    }
+}
