@@ -19,7 +19,7 @@ const LEAST_HALF_WALL_M: f32 = 12.0;
 const WIDEST_M: [f32; 2] = [24.0, 44.0];
 /// A flock's home keeps this far from the tree's axis, and any point of its routes this far.
 const HOME_BERTH_M: f32 = 5.8;
-const ROUTE_BERTH_M: f32 = 3.6;
+const ROUTE_BERTH_M: f32 = 3.9;
 const YIELD_SECONDS: f32 = 1.5;
 
 pub struct Airspace {
@@ -134,8 +134,19 @@ impl Airspace {
 
     /// A route's point over `ground`, kept clear of the trunk.
     pub fn point(&self, ground: Vec2, height_m: f32, spread_m: f32) -> Vec4 {
-        let outward = ground.try_normalize().unwrap_or(Vec2::NEG_Y);
-        let ground = outward * ground.length().max(ROUTE_BERTH_M * self.scale);
+        let berth_m = ROUTE_BERTH_M * self.scale;
+        let ground = if ground.length() >= berth_m {
+            ground
+        } else if self.view == View::Table || ground.y < -0.8 * berth_m {
+            ground.try_normalize().unwrap_or(Vec2::NEG_Y) * berth_m
+        } else {
+            // It passes the trunk on its drum's side, unless it is well over on the other.
+            let side = (ground.x + 0.5 * berth_m * self.hand).signum();
+            Vec2::new(
+                side * (berth_m * berth_m - ground.y * ground.y).max(0.0).sqrt(),
+                ground.y,
+            )
+        };
         Vec3::from((ground, height_m * self.scale)).extend(spread_m * self.scale)
     }
 }

@@ -33,6 +33,7 @@ const FILL_SECONDS: f32 = 3.0;
 /// At a station with more birds than it has won, the time for circling passes faster: by this much for
 /// twice too many, and up to a limit.
 const CROWDED_HASTE: f32 = 4.0;
+const LEAST_HASTE: f32 = 0.05;
 const MOST_HASTE: f32 = 5.0;
 
 pub struct Aviary {
@@ -111,12 +112,14 @@ impl Aviary {
             let weight = won[station].max(noticed);
             self.table.stations[station] = weight;
             let crowding = (self.circling[station] as f32 / weight.max(1e-3) - 1.0).max(0.0);
-            let calm = if sky.gyre(StationId::from_index(station)).is_murmuration() {
-                stay_chance * stay_chance
+            let is_murmuration = sky.gyre(StationId::from_index(station)).is_murmuration();
+            let calm = if is_murmuration {
+                stay_chance.powi(3)
             } else {
-                (4.0 * stay_chance * stay_chance).clamp(stay_chance.min(1.0), 1.0)
+                (2.0 * stay_chance).powi(4).min(1.0)
             };
-            self.haste[station] = (calm + CROWDED_HASTE * crowding).min(MOST_HASTE);
+            self.haste[station] =
+                (calm.max(LEAST_HASTE) + CROWDED_HASTE * crowding).min(MOST_HASTE);
         }
         let too_many = (self.out as f32 - self.called).max(0.0);
         self.table.tree = too_many + (TURNOVER * self.called).min(MOST_TURNOVER);

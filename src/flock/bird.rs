@@ -40,6 +40,8 @@ pub struct Bird {
     pub landing: bool,
     /// Where it is in its flock, or where it left the last one.
     pub lap: Lap,
+    /// The station that it had before this one, and how much of the change is left, from 1 to 0.
+    pub former: (Option<StationId>, f32),
     pub has_circled: bool,
     /// How far its player's waves have to go to reach it.
     pub reach: u8,
@@ -56,6 +58,7 @@ impl Bird {
             state: State::Seek(first),
             landing: false,
             lap: Lap::AT_THE_DRUM,
+            former: (None, 0.0),
             has_circled: false,
             reach: 0,
             limelight: 0.0,
@@ -98,6 +101,7 @@ impl Bird {
             self.circle_for_s = aviary.a_while_s();
         } else {
             self.state = State::Seek(answer);
+            self.former = (Some(here), 1.0);
         }
     }
 
@@ -131,6 +135,7 @@ impl Bird {
             roll: self.flier.flight.roll(),
             wing_turns: self.flier.wings.turns,
             wingbeat_hz: self.flier.wings.rate_hz,
+            former: self.former,
             reach: self.reach,
             limelight: self.limelight,
             age_s: self.flier.age_s(),

@@ -27,7 +27,9 @@ const BRISK_HZ: f32 = 6.0;
 const BRISKER: f32 = 1.6;
 /// An accent is louder than the usual loud strokes by this part of the whole range.
 const ACCENT: f32 = 0.15;
-const BURST_SECONDS: f32 = 1.1;
+const BURST_SECONDS: f32 = 0.9;
+/// Accents that come often are a groove. One has its full effect only this long after the last.
+const ACCENTS_APART_SECONDS: (f32, f32) = (1.0, 4.0);
 /// A rest is a silence this many times the usual long gap, and at least this long.
 const REST_GAPS: f32 = 1.8;
 const LEAST_REST_SECONDS: f32 = 0.6;
@@ -37,8 +39,8 @@ const SETTLING_STROKES: u8 = 4;
 const FORGET_SECONDS: f32 = 8.0;
 
 /// The swing with the bar, outwards and up, and the most acceleration that it may take.
-const SWAY_M: Vec2 = Vec2::new(0.45, 0.7);
-const SWAY_MPS2: Vec2 = Vec2::new(3.5, 5.6);
+const SWAY_M: Vec2 = Vec2::new(0.35, 0.6);
+const SWAY_MPS2: Vec2 = Vec2::new(3.5, 6.2);
 /// A bar shorter than this is too quick for a flock, which then swings once in two.
 const SHORTEST_SWING_SECONDS: f32 = 1.5;
 /// What `picture.calm` leaves of it all.
@@ -64,7 +66,8 @@ pub struct Dance {
     /// When each began, and its size. Newest first.
     waves: [(Micros, f32); WAVES],
     habit: Habit,
-    accent_at: Option<Micros>,
+    /// When the last burst began, and its size.
+    accent: Option<(Micros, f32)>,
     swinging: f32,
 }
 
@@ -117,7 +120,7 @@ impl Habit {
             );
             (self.last, self.strokes) = (time, self.strokes.saturating_add(1));
         }
-        follow(&mut self.loud, loudness, [0.04, 0.35]);
+        follow(&mut self.loud, loudness, [0.015, 0.4]);
         is_accent
     }
 
@@ -136,7 +139,13 @@ impl Dance {
     pub fn hear(&mut self, stroke: &Stroke) {
         let loudness = f32::from(stroke.velocity.min(127)) / 127.0;
         if self.habit.hear(stroke.time, loudness) {
-            self.accent_at = Some(stroke.time);
+            let apart_s = self
+                .accent
+                .map_or(f32::MAX, |(at, _)| (stroke.time - at).seconds() as f32);
+            let size = smoothstep(ACCENTS_APART_SECONDS.0, ACCENTS_APART_SECONDS.1, apart_s);
+            if size > 0.0 {
+                self.accent = Some((stroke.time, size));
+            }
         }
         let size = 0.15 + 0.85 * loudness * loudness.sqrt();
         let (began, newest) = &mut self.waves[0];
@@ -163,10 +172,14 @@ impl Dance {
         follow_share(&mut figure.glide, f32::from(is_resting), 0.12);
         follow_share(&mut figure.in_step, has_pulse, 0.4);
         follow_share(&mut self.swinging, zest * has_pulse, 0.8);
-        let since_s = self
-            .accent_at
-            .map_or(BURST_SECONDS, |at| (now - at).seconds() as f32);
-        figure.burst = zest * smoothstep(BURST_SECONDS, 0.4 * BURST_SECONDS, since_s);
+        figure.burst = self.accent.map_or(0.0, |(at, size)| {
+            zest * size
+                * smoothstep(
+                    BURST_SECONDS,
+                    0.4 * BURST_SECONDS,
+                    (now - at).seconds() as f32,
+                )
+        });
         self.sway(now, beat);
     }
 

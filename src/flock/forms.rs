@@ -21,7 +21,7 @@ const LEAST_RADIUS_M: f32 = 1.35;
 /// The ring's far side is higher by this part of its width, which opens it to the wall's viewer.
 const RING_TILT: f32 = 0.5;
 /// The height of the spiral as it begins, and at its fullest.
-const SPIRAL_M: (f32, f32) = (10.0, 13.4);
+const SPIRAL_M: (f32, f32) = (10.0, 13.8);
 /// A roll leaves this part of a radius.
 const ROLL_LEAVES: f32 = 0.62;
 /// A spline through six points of a circle is smaller than it by this much.
@@ -46,7 +46,7 @@ impl Form {
         match self {
             Self::Ring => 3.0,
             Self::Spiral => 12.0,
-            Self::Ribbons => 7.0,
+            Self::Ribbons => 6.0,
             Self::Solo => 6.0,
         }
     }
@@ -78,7 +78,7 @@ impl Mould<'_> {
 
     /// The middle of the ring, in the world.
     pub fn middle(&self) -> Vec2 {
-        let back_m = self.by_view(0.3, 1.9);
+        let back_m = self.by_view(0.3, 1.3);
         let drift_m = Vec2::new(self.cycles.swing(11.3), self.cycles.swing(14.9)) * 0.15;
         self.airspace.ground(Vec2::Y * back_m + drift_m)
     }
@@ -101,7 +101,7 @@ impl Mould<'_> {
         let grown = ((self.fullness - 0.3) / 0.35).clamp(0.0, 1.0);
         let top_m = SPIRAL_M.0 + (SPIRAL_M.1 - SPIRAL_M.0) * grown;
         let rise_m = (top_m - DIP_M) * self.by_view(1.0, 0.7);
-        let widest_m = (room_m.element_sum() / 2.0 - 1.0).min(self.by_view(3.2, 3.9));
+        let widest_m = (room_m.element_sum() / 2.0 - 1.3).min(self.by_view(3.2, 3.3));
         let [foot_m, head_m] = [1.6, widest_m].map(|radius_m| self.tightened(radius_m));
         let lean_m = (0.5 * self.cycles.swing(13.1))
             .min(room_m.y - head_m - 0.9)
@@ -116,13 +116,13 @@ impl Mould<'_> {
         ];
         from_fn(|index| {
             if let Some([across, back_m, up]) = index.checked_sub(CLIMBING).map(|leg| dive[leg]) {
-                let place = Vec2::new(across * head_m.max(2.4), back_m * self.by_view(1.0, 0.75));
+                let place = Vec2::new(across * head_m.max(2.4), back_m * self.by_view(1.0, 0.55));
                 return self.beside_middle(place, DIP_M + up * rise_m, 0.3);
             }
             let (round, up) = (round(index), index as f32 / CLIMBING as f32);
             let radius_m = (foot_m + (head_m - foot_m) * up) * HEXAGON;
             let axis_m = Vec2::new(lean_m * up, self.by_view(-0.7, -0.3) * (1.0 - up));
-            let tilt_m = self.by_view(0.26, 0.0) * (round.y + 1.0 - up) * radius_m;
+            let tilt_m = self.by_view(0.28 + 0.2 * up, 0.0) * (round.y + 1.0 - 1.3 * up) * radius_m;
             self.beside_middle(
                 axis_m + round * radius_m,
                 DIP_M + up * rise_m + tilt_m,
@@ -139,11 +139,11 @@ impl Mould<'_> {
             [0.36, -1.6, 3.9, 0.45],
             [0.62, 2.0, 6.6, 0.8],
             [1.0, 5.6, 9.8, 1.1],
-            [0.95, 9.6, 13.4, 1.2],
-            [0.5, 11.6, 15.4, 1.1],
-            [0.0, 11.6, 16.5, 0.9],
-            [-0.55, 10.6, 16.0, 1.1],
-            [-1.03, 7.6, 13.9, 1.3],
+            [0.95, 9.6, 12.9, 1.1],
+            [0.5, 11.6, 14.7, 0.9],
+            [0.0, 11.6, 15.5, 0.7],
+            [-0.55, 10.6, 15.1, 0.9],
+            [-1.03, 7.6, 13.3, 1.2],
             [-0.98, 3.0, 11.2, 1.2],
             [-0.55, -0.4, 8.2, 0.9],
             [-0.36, -2.2, 4.8, 0.5],
@@ -162,10 +162,11 @@ impl Mould<'_> {
             };
             let place = Vec2::new(
                 across_m * (0.94 + 0.06 * wave(19.1, 2.0)),
-                back_m * self.by_view(1.0, 0.42) + self.by_view(0.0, 0.5) + 0.8 * wave(23.3, 3.0),
+                (back_m + 1.2 * wave(23.3, 3.0)) * self.by_view(1.0, 0.36)
+                    + self.by_view(0.0, -0.3),
             );
             let height_m =
-                DIP_M + (up_m - DIP_M) * self.by_view(1.0, 0.55) + 0.9 * wave(-13.7, 3.0);
+                DIP_M + (up_m - DIP_M) * self.by_view(1.0, 0.55) + 0.8 * wave(-13.7, 3.0);
             let spread_m = spread_m * self.by_view(1.0, 0.8);
             self.airspace
                 .point(self.airspace.ground(place), height_m, spread_m)
@@ -183,10 +184,7 @@ impl Mould<'_> {
             [-1.1, 4.6, 6.2],
             [-0.7, 0.8, 4.0],
         ];
-        let room_m = self
-            .airspace
-            .room_m
-            .clamp(Vec2::splat(3.2), Vec2::splat(5.5));
+        let room_m = (self.airspace.room_m - 1.2).clamp(Vec2::splat(2.7), Vec2::splat(5.5));
         WAY.map(|[across, out_m, up_m]| {
             let across_m = across * if across < 0.0 { room_m.x } else { room_m.y };
             let back_m = self.by_view(-2.0 - out_m, 0.62 * out_m - 0.6);

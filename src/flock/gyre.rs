@@ -239,7 +239,7 @@ impl Gyre {
             count: lap.form.skeins(),
             flown_turns: self.flown_turns[manner.species][lap.form as usize],
             braid_turns: self.braid_turns,
-            girth: (birds_per_m / 5.0).sqrt().clamp(0.6, 2.0) * self.airspace.scale,
+            girth: (birds_per_m / 7.0).sqrt().clamp(0.55, 2.0) * self.airspace.scale,
             spin: self.airspace.spin(),
             figure: &self.figure,
         };
@@ -257,7 +257,13 @@ impl Gyre {
             let way = crest.truncate() - position.truncate();
             // Each way keeps to its own side, so that two streams pass and do not meet.
             let direction = way.normalize_or(bird.flight.bearing);
-            let swoop_m = arc_m(way.length() - ARRIVAL_M * scale) * (1.0 + 0.4 * direction.x);
+            let arc_m = arc_m(way.length() - ARRIVAL_M * scale) * (1.0 + 0.4 * direction.x);
+            // Before the crown they swoop, and behind it they rise to stay in sight.
+            let swoop_m = if position.y < 0.0 {
+                arc_m
+            } else {
+                -0.3 * arc_m
+            };
             (
                 (direction + 0.2 * direction.perp()).normalize(),
                 crest.z - swoop_m,

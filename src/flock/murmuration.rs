@@ -22,10 +22,10 @@ use crate::config::View;
 const RIBS: usize = 48;
 // Lengths are for a tree scale of 1.
 /// Half the sheet's length with `USUAL_BIRDS`. It grows with the fourth root of their number.
-const HALF_LENGTH_M: f32 = 5.6;
+const HALF_LENGTH_M: f32 = 4.6;
 const USUAL_BIRDS: f32 = 5000.0;
 /// As parts of that: half its width, half its thickness, and the depth of its folds.
-const WIDTH: f32 = 0.44;
+const WIDTH: f32 = 0.4;
 const THICKNESS: f32 = 0.07;
 const FOLD: f32 = 0.2;
 const TURN_RADIUS_M: f32 = 2.7;
@@ -131,7 +131,7 @@ impl Murmuration {
         let room_m = airspace.room_m;
         let sweep_m = (room_m.element_sum() / 2.0 - half_m - 0.5).clamp(TURN_RADIUS_M, 6.5);
         let (back_m, height_m) = match airspace.view {
-            View::Wall => (-2.4, 10.0),
+            View::Wall => (-2.0, 11.0),
             View::Table => (1.6, 7.5),
         };
         let points: [_; POINTS] = from_fn(|index| {

@@ -25,7 +25,7 @@ const PLACE_RESPONSE: f32 = 3.0;
 const BRAID_TURNS: f32 = 1.0;
 /// In a roll, skeins and their birds are this much closer. An accent throws them this far out.
 const ROLL_CLOSES: f32 = 0.55;
-const BURST_M: f32 = 2.4;
+const BURST_M: f32 = 1.7;
 
 /// One species on one route.
 pub struct Skein<'a> {

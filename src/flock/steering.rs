@@ -19,6 +19,8 @@ const FLOOR_M: f32 = 2.2;
 const FLOOR_SECONDS: f32 = 0.6;
 /// How much is made of a bird that crosses from one player to another, beside a soloist.
 const TRAVELLERS_LIMELIGHT: f32 = 0.2;
+/// How long a bird takes to become another player's.
+const CHANGE_SECONDS: f32 = 2.5;
 const LIMELIGHT_PER_S: f32 = 0.7;
 
 /// Sets what the bird will try to do until its next look round.
@@ -82,6 +84,7 @@ pub fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
         State::Seek(Place::Station(_)) if bird.has_circled => TRAVELLERS_LIMELIGHT,
         State::Seek(_) | State::Gone => 0.0,
     };
+    bird.former.1 = (bird.former.1 - LOOK_SECONDS / CHANGE_SECONDS).max(0.0);
     let most = LIMELIGHT_PER_S * LOOK_SECONDS;
     bird.limelight += (limelight - bird.limelight).clamp(-most, most);
 }

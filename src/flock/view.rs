@@ -19,6 +19,8 @@ pub struct BirdView {
     pub state: BirdState,
     /// Where it is bound or circling; `None` is the tree.
     pub station: Option<StationId>,
+    /// Where it was bound or circling before that, and how much of the change is left, from 1 to 0.
+    pub former: (Option<StationId>, f32),
     /// One step ago it was at `position - velocity * STEP_SECONDS`.
     pub position: Vec3,
     pub velocity: Vec3,

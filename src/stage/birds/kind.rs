@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::cue::Cue;
+use super::livery::livery;
 use super::plumage::{OUTLINES, Plumage};
 use super::sizing::Sizing;
 use crate::config::{Species, View};
@@ -15,7 +16,7 @@ use crate::stage::light::LAMPLIGHT;
 use crate::stage::shot::Shot;
 
 /// A bird with room round it is drawn larger than life: this much when far, and when near.
-const ENLARGED: [f32; 2] = [1.0, 1.3];
+const ENLARGED: [f32; 2] = [1.4, 1.25];
 /// No wingspan is less than this share of the picture's shorter side. A soloist's reaches the second.
 const SMALLEST: f32 = 0.005;
 const SOLOIST: f32 = 0.135;
@@ -25,6 +26,8 @@ const WALL_TILT: f32 = 0.62;
 const SNAPPED: (f32, f32) = (5.2, 1.15);
 /// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
 const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
+/// How much of its drum's colour a bird takes on where it could be someone else's, or in a throng.
+const LIVERY: f32 = 0.76;
 
 pub struct Kind {
     outline: usize,
@@ -91,18 +94,20 @@ impl Kind {
 
         // Far birds sink into the dusk. In a throng, a bank that hides the wings makes a dark band.
         let shown = up.dot(Vec3::new(0.0, -tilt.x, tilt.y)).abs();
-        let in_the_mass = mix(0.5, 0.8, near) * mix(0.88, 1.1, temper)
+        let in_the_mass = mix(0.68, 0.88, near) * mix(0.88, 1.1, temper)
             + mix(0.1, 0.75, sighting.sizing.throng) * (shown - 0.7);
         let light = mix(
             in_the_mass,
-            mix(0.66, 0.92, near),
+            mix(0.76, 0.95, near),
             sighting.sizing.prominence.max(bird.limelight),
         );
         let light = (light + 0.3 * cue.wave).min(1.0) * mix(0.6, 1.0, shot.glow());
+        let worn = LIVERY * sighting.sizing.company.max(sighting.sizing.throng);
+        let feathers = self.colour.lerp(livery(bird).lerp(UNDERSIDE, 0.1), worn);
         let colour = shot
             .light
             .high
-            .lerp(self.colour.lerp(UNDERSIDE, 0.4 * cue.wave), light);
+            .lerp(feathers.lerp(UNDERSIDE, 0.4 * cue.wave), light);
         let tint =
             LAMPLIGHT
                 .lerp(colour, bird.presence)
@@ -156,11 +161,12 @@ impl Kind {
         let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 0.9 * sizing.first_few)
             * (shot.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
         let size = mix(
-            alone.min(sizing.in_the_mass * mix(0.85, 1.1, near)),
+            alone.min(sizing.in_the_mass * mix(1.15, 1.05, near)),
             alone,
             sizing.prominence,
         );
-        let span_m = self.wingspan_m * mix(0.82, 1.12, build) * size;
+        let span_m =
+            self.wingspan_m * mix(0.82, 1.12, build) * size * mix(1.0, 0.66, sizing.bustle);
         let side_px = shot.camera.size.min_element();
         let span_px = (span_m * shot.camera.px_per_m(sighting.at())).max(SMALLEST * side_px);
         let solo = smoothstep(0.0, 1.0, bird.limelight) * (1.0 - sizing.throng);

@@ -3,6 +3,7 @@
 mod cue;
 mod cutouts;
 mod kind;
+mod livery;
 mod plumage;
 mod sizing;
 mod trails;
@@ -31,6 +32,7 @@ pub use wakes::Wakes;
 const CROWN_DEPTH_M: f32 = 2.0;
 /// A bird in this much limelight is a soloist, and leaves its wing poses behind it.
 const SOLO_FROM: f32 = 0.25;
+const POSES_APART: usize = 3;
 
 /// Which side of the trunk.
 #[derive(Clone, Copy)]
@@ -184,10 +186,10 @@ impl Birds {
             return;
         }
         let strength = tint.w * smoothstep(SOLO_FROM, 0.8, bird.limelight) * shot.glow();
-        let points = trail.points(shot.detail.trail_stride.min(2), shot.time);
+        let points = trail.points(POSES_APART, shot.time);
         self.instances.extend(points.map(|(point, fresh)| {
             let size = mix(0.6, 1.0, fresh);
-            let opacity = 0.34 * strength * fresh * fresh * smoothstep(1.0, 0.9, fresh);
+            let opacity = 0.55 * strength * fresh * smoothstep(0.98, 0.8, fresh);
             [
                 (shot.camera.project(point.at), centre.zw() * size).into(),
                 axes * size,

@@ -7,7 +7,7 @@ use crate::stage::curves::{mix, quirk};
 
 /// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
 /// are drawn smaller to keep sky between them.
-const ROOM_M2: f32 = 70.0;
+const ROOM_M2: f32 = 110.0;
 /// So many birds of a flock keep their full size and leave trails.
 const PROMINENT: f32 = 110.0;
 /// From the first of these numbers to the second, a flock becomes a throng in which none stands out.
@@ -16,6 +16,9 @@ const THRONG: (f32, f32) = (1000.0, 2500.0);
 const RARE_PROMINENCE: f32 = 0.6;
 /// Until there are this many, birds are larger and brighter still: a first stroke must be answered plainly.
 const FIRST_FEW: f32 = 60.0;
+/// The birds of other flocks that make company, and that fill the sky.
+const COMPANY: (f32, f32) = (15.0, 60.0);
+const BUSTLE: (f32, f32) = (0.0, 700.0);
 const CROWDING_EASES_S: f32 = 2.5;
 
 #[derive(Clone, Copy)]
@@ -28,6 +31,10 @@ pub struct Sizing {
     pub first_few: f32,
     /// 1 among thousands.
     pub throng: f32,
+    /// 1 while two or more players have flocks.
+    pub company: f32,
+    /// 1 when the sky is full.
+    pub bustle: f32,
 }
 
 /// How much there is of a flock.
@@ -35,6 +42,8 @@ pub struct Sizing {
 pub struct Density {
     birds: f32,
     wings_m2: f32,
+    /// The birds of all the other flocks.
+    others: f32,
 }
 
 impl Density {
@@ -56,11 +65,14 @@ impl Density {
         };
         follow(&mut self.birds, |flock| flock.birds);
         follow(&mut self.wings_m2, |flock| flock.wings_m2);
+        let counts = flocks[..MAX_STATIONS].iter().map(|flock| flock.birds);
+        let others = counts.clone().sum::<f32>() - counts.fold(0.0, f32::max);
+        self.others = mix(self.others, others, STEP_SECONDS / CROWDING_EASES_S);
     }
 
     /// Below 1 for a bird that stands out, and the lower the more. Any flock has as many of each rank.
     pub fn rank(&self, bird: u64) -> f32 {
-        quirk(bird, 2) * self.birds / PROMINENT + self.throng()
+        quirk(bird, 2) * (self.birds + 0.25 * self.others) / PROMINENT + self.throng()
     }
 
     pub fn is_throng(&self) -> bool {
@@ -76,7 +88,10 @@ impl Density {
         Sizing {
             prominence: smoothstep(1.0, 0.25, self.rank(bird)).max(least),
             throng: self.throng(),
-            in_the_mass: (ROOM_M2 / self.wings_m2.max(1.0)).sqrt() * scale,
+            company: smoothstep(COMPANY.0, COMPANY.1, self.others),
+            bustle: smoothstep(BUSTLE.0, BUSTLE.1, self.others),
+            in_the_mass: (ROOM_M2 * (1.0 + 1.5 * self.throng()) / self.wings_m2.max(1.0)).sqrt()
+                * scale,
             first_few: smoothstep(FIRST_FEW, 0.0, self.birds),
         }
     }

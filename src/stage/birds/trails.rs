@@ -2,17 +2,15 @@
 
 use glam::Vec3;
 
+use super::livery::livery;
 use crate::flock::BirdView;
 use crate::model::{Micros, STEP_SECONDS, STEPS_PER_SECOND};
-use crate::stage::emblem::Emblem;
-use crate::stage::light::LAMPLIGHT;
 
 const MOST_TRAILS: usize = 900;
 const POINTS: usize = 17;
 const STEPS_APART: i64 = 4;
 const APART: Micros = Micros::of_step(STEPS_APART);
-/// With each point, a trail's colour goes this part of the way to its new drum's, and it fades in or out by this much.
-const RECOLOURING: f32 = 0.06;
+/// With each point, a trail fades in or out by this much.
 const FADING: f32 = 0.12;
 
 #[derive(Clone)]
@@ -75,14 +73,11 @@ impl Trails {
             return;
         }
         for bird in birds {
-            let colour = bird
-                .station
-                .map_or(LAMPLIGHT, |station| Emblem::of(station.index()).colour);
             // Two steps behind, where no interpolated frame can have the bird short of it.
             let back_s = 2.0 * STEP_SECONDS;
             let point = Point {
                 at: bird.position - bird.velocity * back_s,
-                colour,
+                colour: livery(bird),
                 wing_turns: bird.wing_turns - bird.wingbeat_hz * back_s,
             };
             let index = match self.find(bird.id) {
@@ -104,9 +99,8 @@ impl Trails {
                 Err(_) => continue,
             };
             let trail = &mut self.0[index];
-            let colour = trail.colour().lerp(colour, RECOLOURING);
             trail.points.rotate_right(1);
-            trail.points[0] = Point { colour, ..point };
+            trail.points[0] = point;
             trail.strength =
                 (trail.strength + if deserves(bird) { FADING } else { -FADING }).min(1.0);
             (trail.length, trail.last_seen) = ((trail.length + 1).min(POINTS), time);
