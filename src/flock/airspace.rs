@@ -19,7 +19,7 @@ const LEAST_HALF_WALL_M: f32 = 12.0;
 const WIDEST_M: [f32; 2] = [24.0, 44.0];
 /// A flock's home keeps this far from the tree's axis, and any point of its routes this far.
 const HOME_BERTH_M: f32 = 5.8;
-const ROUTE_BERTH_M: f32 = 3.9;
+const ROUTE_BERTH_M: f32 = 4.1;
 const YIELD_SECONDS: f32 = 1.5;
 
 pub struct Airspace {

@@ -28,8 +28,9 @@ const TURNOVER: f32 = 0.05;
 const MOST_TURNOVER: f32 = 20.0;
 /// A newcomer's least weight beside the other stations', so that they are noticed among experts.
 const NEWCOMERS_PART: f32 = 0.12;
-/// Missing birds are born over about this long.
-const FILL_SECONDS: f32 = 3.0;
+/// Missing birds are born over about this long, and a whole flock in no less than the second, so
+/// that it comes as a ribbon and not as a lump.
+const FILL_SECONDS: (f32, f32) = (2.5, 7.0);
 /// At a station with more birds than it has won, the time for circling passes faster: by this much for
 /// twice too many, and up to a limit.
 const CROWDED_HASTE: f32 = 4.0;
@@ -132,7 +133,8 @@ impl Aviary {
             self.births_due = 0.0;
             return 0;
         }
-        self.births_due += missing * STEP_SECONDS / FILL_SECONDS;
+        self.births_due +=
+            (missing / FILL_SECONDS.0).min(self.called / FILL_SECONDS.1) * STEP_SECONDS;
         let births = (self.births_due as usize).min(room);
         self.births_due = self.births_due.fract();
         for _ in 0..births {

@@ -43,6 +43,7 @@ pub struct Bird {
     /// The station that it had before this one, and how much of the change is left, from 1 to 0.
     pub former: (Option<StationId>, f32),
     pub has_circled: bool,
+    pub belonging: f32,
     /// How far its player's waves have to go to reach it.
     pub reach: u8,
     pub limelight: f32,
@@ -60,6 +61,7 @@ impl Bird {
             lap: Lap::AT_THE_DRUM,
             former: (None, 0.0),
             has_circled: false,
+            belonging: 0.0,
             reach: 0,
             limelight: 0.0,
             circle_for_s: 0.0,
@@ -136,6 +138,7 @@ impl Bird {
             wing_turns: self.flier.wings.turns,
             wingbeat_hz: self.flier.wings.rate_hz,
             former: self.former,
+            belonging: self.belonging,
             reach: self.reach,
             limelight: self.limelight,
             age_s: self.flier.age_s(),

@@ -20,6 +20,7 @@ const TOGETHER: Micros = Micros::from_millis(40);
 /// Strokes closer than this share a wave, so this many waves can be under way.
 const WAVES_APART: Micros = Micros::from_millis(90);
 const WAVES: usize = 7;
+const WAVES_A_SECOND: f32 = 2.6;
 
 /// A roll is this fast, in strokes a second, or at least `BRISK_HZ` and this much faster than usual.
 const ROLL_HZ: f32 = 10.5;
@@ -77,6 +78,8 @@ struct Habit {
     last: Micros,
     strokes: u8,
     loud: f32,
+    /// The sum of about the last second's loudness.
+    din: f32,
     /// Gaps between strokes: of the last few, of many, and the longer ones.
     recent_s: f32,
     usual_s: f32,
@@ -96,6 +99,7 @@ impl Habit {
                 last: time,
                 strokes: 1,
                 loud: loudness,
+                din: loudness,
                 recent_s: 0.3,
                 usual_s: 0.5,
                 long_s: 0.7,
@@ -118,10 +122,16 @@ impl Habit {
                 gap_s.min(1.5),
                 [0.25 * gap_s.min(1.0), 0.6],
             );
+            self.din = self.din * (-gap_s).exp() + loudness * loudness;
             (self.last, self.strokes) = (time, self.strokes.saturating_add(1));
         }
         follow(&mut self.loud, loudness, [0.015, 0.4]);
         is_accent
+    }
+
+    /// Hammering would make the birds a strobe, so waves shrink as loud strokes crowd in.
+    fn freshness(&self) -> f32 {
+        (WAVES_A_SECOND / self.din).min(1.0)
     }
 
     fn is_rolling(&self, now: Micros) -> bool {
@@ -150,8 +160,9 @@ impl Dance {
         let size = 0.15 + 0.85 * loudness * loudness.sqrt();
         let (began, newest) = &mut self.waves[0];
         if *newest > 0.0 && stroke.time - *began < WAVES_APART {
-            *newest = newest.max(size);
+            *newest = newest.max(size * self.habit.freshness());
         } else {
+            let size = size * self.habit.freshness();
             self.waves.rotate_right(1);
             self.waves[0] = (stroke.time, size);
         }

@@ -45,7 +45,7 @@ impl Form {
     pub fn crest(self) -> f32 {
         match self {
             Self::Ring => 3.0,
-            Self::Spiral => 12.0,
+            Self::Spiral => 18.0,
             Self::Ribbons => 6.0,
             Self::Solo => 6.0,
         }
@@ -90,13 +90,13 @@ impl Mould<'_> {
             let round = round(index);
             let radius_m = radius_m * (1.0 + 0.06 * round.x * round.y * self.cycles.swing(7.1));
             let rise = RING_TILT * (round.y + 1.0 / HEXAGON) + lean * round.x;
-            self.beside_middle(round * radius_m, DIP_M + rise * radius_m, 0.36)
+            self.beside_middle(round * radius_m, DIP_M + rise * radius_m, 0.32)
         })
     }
 
-    /// Two turns and a quarter up a widening funnel, and a dive back behind it.
-    pub fn spiral(&self) -> [Vec4; 19] {
-        const CLIMBING: usize = 14;
+    /// Three turns and a quarter up a widening funnel, and a dive back behind it.
+    pub fn spiral(&self) -> [Vec4; 24] {
+        const CLIMBING: usize = 20;
         let room_m = self.airspace.room_m;
         let grown = ((self.fullness - 0.3) / 0.35).clamp(0.0, 1.0);
         let top_m = SPIRAL_M.0 + (SPIRAL_M.1 - SPIRAL_M.0) * grown;
@@ -108,25 +108,24 @@ impl Mould<'_> {
             .max(head_m + 0.9 - room_m.x)
             .clamp(-1.5, 1.5);
         let dive = [
-            [0.9, 3.6, 0.96],
-            [0.5, 6.6, 0.7],
-            [-0.45, 6.2, 0.44],
-            [-0.75, 2.9, 0.2],
-            [-0.7, -0.4, 0.04],
+            [1.25, 2.9, 0.92],
+            [0.5, 5.0, 0.6],
+            [-0.25, 2.7, 0.3],
+            [-0.85, -0.3, 0.06],
         ];
         from_fn(|index| {
             if let Some([across, back_m, up]) = index.checked_sub(CLIMBING).map(|leg| dive[leg]) {
-                let place = Vec2::new(across * head_m.max(2.4), back_m * self.by_view(1.0, 0.55));
-                return self.beside_middle(place, DIP_M + up * rise_m, 0.3);
+                let place = Vec2::new(across * head_m.max(2.4), back_m * self.by_view(1.0, 0.7));
+                return self.beside_middle(place, DIP_M + up * rise_m, 0.2);
             }
             let (round, up) = (round(index), index as f32 / CLIMBING as f32);
             let radius_m = (foot_m + (head_m - foot_m) * up) * HEXAGON;
             let axis_m = Vec2::new(lean_m * up, self.by_view(-0.7, -0.3) * (1.0 - up));
-            let tilt_m = self.by_view(0.28 + 0.2 * up, 0.0) * (round.y + 1.0 - 1.3 * up) * radius_m;
+            let tilt_m = self.by_view(0.3 + 0.2 * up, 0.0) * (round.y + 1.0 - 1.3 * up) * radius_m;
             self.beside_middle(
                 axis_m + round * radius_m,
                 DIP_M + up * rise_m + tilt_m,
-                0.26 + 0.2 * up,
+                0.2 + 0.12 * up,
             )
         })
     }
@@ -135,18 +134,18 @@ impl Mould<'_> {
     pub fn ribbons(&self) -> [Vec4; 12] {
         // Across as a part of the room on that side, back, up, and the spread.
         const WAY: [[f32; 4]; 12] = [
-            [0.0, -2.4, 2.9, 0.35],
-            [0.36, -1.6, 3.9, 0.45],
-            [0.62, 2.0, 6.6, 0.8],
-            [1.0, 5.6, 9.8, 1.1],
-            [0.95, 9.6, 12.9, 1.1],
+            [0.0, -2.4, 2.9, 0.25],
+            [0.36, -1.6, 3.9, 0.3],
+            [0.62, 2.0, 6.6, 0.5],
+            [1.0, 5.6, 9.8, 0.8],
+            [0.95, 9.6, 12.9, 1.0],
             [0.5, 11.6, 14.7, 0.9],
             [0.0, 11.6, 15.5, 0.7],
             [-0.55, 10.6, 15.1, 0.9],
-            [-1.03, 7.6, 13.3, 1.2],
-            [-0.98, 3.0, 11.2, 1.2],
-            [-0.55, -0.4, 8.2, 0.9],
-            [-0.36, -2.2, 4.8, 0.5],
+            [-1.03, 7.6, 13.3, 0.9],
+            [-0.98, 3.0, 11.2, 0.6],
+            [-0.55, -0.4, 8.2, 0.45],
+            [-0.36, -2.2, 4.8, 0.3],
         ];
         let room_m = (self.airspace.room_m - RIBBON_MARGIN_M) * (1.0 - 0.2 * self.tightness);
         let room_m = room_m.max(Vec2::splat(2.0));
@@ -167,7 +166,7 @@ impl Mould<'_> {
             );
             let height_m =
                 DIP_M + (up_m - DIP_M) * self.by_view(1.0, 0.55) + 0.8 * wave(-13.7, 3.0);
-            let spread_m = spread_m * self.by_view(1.0, 0.8);
+            let spread_m = spread_m;
             self.airspace
                 .point(self.airspace.ground(place), height_m, spread_m)
         })

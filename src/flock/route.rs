@@ -2,7 +2,7 @@
 
 use glam::{Vec3A, Vec4};
 
-const MOST_POINTS: usize = 20;
+const MOST_POINTS: usize = 24;
 
 /// A place along a route is counted in its points, from 0.
 #[derive(Default)]

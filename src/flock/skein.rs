@@ -16,7 +16,7 @@ const GATHER: f32 = 0.13;
 /// The part of the way from one skein to the next that a skein fills.
 const FILL: f32 = 0.74;
 /// A skein is a flat band: half its width and half its thickness, for a girth of 1.
-const BAND_M: Vec2 = Vec2::new(0.5, 0.2);
+const BAND_M: Vec2 = Vec2::new(0.4, 0.16);
 /// Metres a second back to its lane for each metre off it.
 const LANE_RESPONSE: f32 = 1.5;
 /// How fast a bird's place along the route follows the bird, per second.

@@ -86,5 +86,7 @@ pub fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
     };
     bird.former.1 = (bird.former.1 - LOOK_SECONDS / CHANGE_SECONDS).max(0.0);
     let most = LIMELIGHT_PER_S * LOOK_SECONDS;
+    let belongs = f32::from(bird.has_circled && bird.state.station().is_some());
+    bird.belonging += (belongs - bird.belonging).clamp(-most, most);
     bird.limelight += (limelight - bird.limelight).clamp(-most, most);
 }

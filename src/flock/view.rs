@@ -34,6 +34,8 @@ pub struct BirdView {
     pub reach: u8,
     /// 1 for a soloist at its nearest, a little for a bird between two players, and else 0.
     pub limelight: f32,
+    /// Rises to 1 once it has joined a flock, and falls to 0 on the way home.
+    pub belonging: f32,
     pub age_s: f32,
     /// 0 deep in the hollow, where it is born and ends, rising smoothly to 1 in open air.
     pub presence: f32,

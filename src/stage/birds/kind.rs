@@ -16,7 +16,7 @@ use crate::stage::light::LAMPLIGHT;
 use crate::stage::shot::Shot;
 
 /// A bird with room round it is drawn larger than life: this much when far, and when near.
-const ENLARGED: [f32; 2] = [1.4, 1.25];
+const ENLARGED: [f32; 2] = [1.15, 1.3];
 /// No wingspan is less than this share of the picture's shorter side. A soloist's reaches the second.
 const SMALLEST: f32 = 0.005;
 const SOLOIST: f32 = 0.135;
@@ -51,6 +51,11 @@ pub struct Sighting<'a> {
 pub type Pose = ([Vec4; 4], f32);
 
 impl Sighting<'_> {
+    /// 0 for a bird that is nobody's yet, or any more, in a sky so busy that it should keep out of the way.
+    pub fn regard(&self) -> f32 {
+        1.0 - (1.0 - self.bird.belonging) * (2.5 * self.sizing.bustle).min(1.0)
+    }
+
     pub fn at(&self) -> Vec3 {
         self.bird.position - self.bird.velocity * self.lag_s
     }
@@ -82,7 +87,7 @@ impl Kind {
         );
         let (near, tilt) = match shot.camera.view {
             View::Wall => (
-                smoothstep(5.0, -8.5, at.y / shot.scale),
+                smoothstep(-1.0, -8.5, at.y / shot.scale),
                 Vec2::from_angle(
                     WALL_TILT * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0) * (1.0 - 0.6 * forward.y.abs()),
                 ),
@@ -94,14 +99,16 @@ impl Kind {
 
         // Far birds sink into the dusk. In a throng, a bank that hides the wings makes a dark band.
         let shown = up.dot(Vec3::new(0.0, -tilt.x, tilt.y)).abs();
-        let in_the_mass = mix(0.68, 0.88, near) * mix(0.88, 1.1, temper)
+        let in_the_mass = mix(0.56, 0.72, near) * mix(0.88, 1.1, temper)
             + mix(0.1, 0.75, sighting.sizing.throng) * (shown - 0.7);
         let light = mix(
             in_the_mass,
-            mix(0.76, 0.95, near),
+            mix(0.72, 0.95, near),
             sighting.sizing.prominence.max(bird.limelight),
         );
-        let light = (light + 0.3 * cue.wave).min(1.0) * mix(0.6, 1.0, shot.glow());
+        let light = (light + 0.35 * cue.wave).min(1.0)
+            * mix(0.5, 1.0, sighting.regard())
+            * mix(0.6, 1.0, shot.glow());
         let worn = LIVERY * sighting.sizing.company.max(sighting.sizing.throng);
         let feathers = self.colour.lerp(livery(bird).lerp(UNDERSIDE, 0.1), worn);
         let colour = shot
@@ -161,17 +168,26 @@ impl Kind {
         let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 0.9 * sizing.first_few)
             * (shot.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
         let size = mix(
-            alone.min(sizing.in_the_mass * mix(1.15, 1.05, near)),
+            alone.min(sizing.in_the_mass * mix(0.95, 1.05, near)),
             alone,
             sizing.prominence,
         );
-        let span_m =
-            self.wingspan_m * mix(0.82, 1.12, build) * size * mix(1.0, 0.66, sizing.bustle);
+        // Behind the tree, perspective alone would leave specks.
+        let afar = match shot.camera.view {
+            View::Wall => 1.0 + 0.22 * smoothstep(-2.0, 6.0, bird.position.y / shot.scale),
+            View::Table => 1.0,
+        };
+        let span_m = self.wingspan_m
+            * mix(0.82, 1.12, build)
+            * size
+            * mix(1.0, 0.76, sizing.bustle)
+            * afar
+            * mix(0.6, 1.0, sighting.regard());
         let side_px = shot.camera.size.min_element();
         let span_px = (span_m * shot.camera.px_per_m(sighting.at())).max(SMALLEST * side_px);
         let solo = smoothstep(0.0, 1.0, bird.limelight) * (1.0 - sizing.throng);
         mix(span_px, span_px.max(SOLOIST * side_px), solo)
             * mix(0.3, 1.0, bird.presence)
-            * (1.0 + 0.22 * sighting.cue.wave)
+            * (1.0 + 0.18 * sighting.cue.wave)
     }
 }

@@ -145,7 +145,7 @@ impl Birds {
             0.7 * shot.detail.trails,
             rank * (1.0 - 3.5 * bird.limelight).max(0.0),
         );
-        let strength = instance[3].w * trail.strength * chosen * shot.glow();
+        let strength = instance[3].w * trail.strength * sighting.regard() * chosen * shot.glow();
         if strength == 0.0 {
             return;
         }

@@ -7,7 +7,7 @@ use crate::stage::curves::{mix, quirk};
 
 /// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
 /// are drawn smaller to keep sky between them.
-const ROOM_M2: f32 = 110.0;
+const ROOM_M2: f32 = 75.0;
 /// So many birds of a flock keep their full size and leave trails.
 const PROMINENT: f32 = 110.0;
 /// From the first of these numbers to the second, a flock becomes a throng in which none stands out.
@@ -19,7 +19,7 @@ const FIRST_FEW: f32 = 60.0;
 /// The birds of other flocks that make company, and that fill the sky.
 const COMPANY: (f32, f32) = (15.0, 60.0);
 const BUSTLE: (f32, f32) = (0.0, 700.0);
-const CROWDING_EASES_S: f32 = 2.5;
+const CROWDING_EASES_S: f32 = 1.2;
 
 #[derive(Clone, Copy)]
 pub struct Sizing {
@@ -90,7 +90,7 @@ impl Density {
             throng: self.throng(),
             company: smoothstep(COMPANY.0, COMPANY.1, self.others),
             bustle: smoothstep(BUSTLE.0, BUSTLE.1, self.others),
-            in_the_mass: (ROOM_M2 * (1.0 + 1.5 * self.throng()) / self.wings_m2.max(1.0)).sqrt()
+            in_the_mass: (ROOM_M2 * (1.0 + 2.6 * self.throng()) / self.wings_m2.max(1.0)).sqrt()
                 * scale,
             first_few: smoothstep(FIRST_FEW, 0.0, self.birds),
         }
