@@ -193,13 +193,17 @@ impl Aviary {
             if let Some(neighbours) = neighbours {
                 let pulls = neighbours.pulls::<PAGE_BIRDS>(self.seen.start + first);
                 let seen = self.seen.len().saturating_sub(first);
-                for (bird, pull) in birds.iter_mut().zip(pulls).take(seen) {
-                    steer(bird, pull, manner, sky);
-                    carry(bird, step, sky);
+                for (bird, pull) in birds.iter_mut().zip(&pulls).take(seen) {
+                    steer(bird, *pull, manner, sky);
                 }
+                birds.iter_mut().for_each(|bird| carry(bird, step, sky));
             }
+            birds.iter_mut().for_each(|bird| bird.respond(sky));
+            birds
+                .iter_mut()
+                .for_each(|bird| bird.flier.flight.advance());
             for bird in birds {
-                bird.fly(sky);
+                bird.land(&sky.trunk);
                 if bird.state == State::Gone {
                     gone.fetch_add(1, Relaxed);
                 }

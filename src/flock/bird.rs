@@ -107,14 +107,20 @@ impl Bird {
         }
     }
 
-    /// A bird that reaches the tree is gone. By then it has faded into the hollow.
-    pub fn fly(&mut self, sky: &Sky) {
+    /// It does what it wished, and banks to its player's strokes.
+    #[inline]
+    pub fn respond(&mut self, sky: &Sky) {
         let wave = self
             .state
             .station()
             .map_or(0.0, |station| sky.wave(station, self.reach));
-        self.flier.advance(STROKE_BANK * wave);
-        if sky.trunk.contains(self.flier.flight.position) {
+        self.flier.respond(STROKE_BANK * wave);
+    }
+
+    /// A bird that reaches the tree is gone. By then it has faded into the hollow.
+    #[inline]
+    pub fn land(&mut self, trunk: &Trunk) {
+        if trunk.contains(self.flier.flight.position) {
             self.state = State::Gone;
         }
     }

@@ -43,8 +43,9 @@ impl Flier {
         }
     }
 
-    pub fn advance(&mut self, flourish: f32) {
-        self.flight.advance(flourish);
+    #[inline]
+    pub fn respond(&mut self, flourish: f32) {
+        self.flight.respond(flourish);
         self.wings.advance();
         self.age_steps = self.age_steps.saturating_add(1);
     }

@@ -49,11 +49,11 @@ pub struct Flight {
     pub speed_mps: f32,
     climb_mps: f32,
     /// Forward, left and up.
-    push_mps2: Vec3,
+    push_mps2: Vec3A,
     /// The tangent of its roll.
     bank: f32,
     /// Speed, push to the left, and climb.
-    aim: Vec3,
+    aim: Vec3A,
 }
 
 impl Flight {
@@ -64,9 +64,9 @@ impl Flight {
             bearing,
             speed_mps,
             climb_mps: 0.0,
-            push_mps2: Vec3::ZERO,
+            push_mps2: Vec3A::ZERO,
             bank: 0.0,
-            aim: Vec3::new(speed_mps, 0.0, 0.0),
+            aim: Vec3A::new(speed_mps, 0.0, 0.0),
         }
     }
 
@@ -77,31 +77,36 @@ impl Flight {
         let least = Vec3A::new(PACE.0 * cruise_mps, -turn, -climb);
         let most = Vec3A::new(PACE.1 * cruise_mps, turn, climb);
         let aim = Vec3A::new(wish.speed_mps, turn_mps2, wish.climb_mps);
-        self.aim = aim.max(least).min(most).into();
+        self.aim = aim.max(least).min(most);
     }
 
-    /// It banks into its turn, and by `flourish` more: a tangent, to the side that it leans.
-    pub fn advance(&mut self, flourish: f32) {
+    /// The first half of a step. It banks into its turn, and by the tangent `flourish` more.
+    #[inline]
+    pub fn respond(&mut self, flourish: f32) {
         let response = Vec3A::new(SPEED_RESPONSE, 1.0, CLIMB_RESPONSE);
         let now = Vec3A::new(self.speed_mps, 0.0, self.climb_mps);
-        let wanted = within((Vec3A::from(self.aim) - now) * response, MOST_PUSH_MPS2);
-        let push = Vec3A::from(self.push_mps2);
-        let change = within((wanted - push) * PUSH_RESPONSE, MOST_PUSH_CHANGE_MPS3);
-        let push = push + change * STEP_SECONDS;
-        self.push_mps2 = push.into();
+        let wanted = within((self.aim - now) * response, MOST_PUSH_MPS2);
+        let change = within(
+            (wanted - self.push_mps2) * PUSH_RESPONSE,
+            MOST_PUSH_CHANGE_MPS3,
+        );
+        // An angle never changes faster than its tangent.
+        let most_roll = MOST_ROLL_RAD_PER_S * STEP_SECONDS;
+        let bank = self.push_mps2.y * (1.0 / GRAVITY_MPS2) + flourish.copysign(self.push_mps2.y);
+        self.bank += (bank - self.bank).clamp(-most_roll, most_roll);
+        self.push_mps2 += change * STEP_SECONDS;
+    }
 
-        self.speed_mps += push.x * STEP_SECONDS;
-        self.climb_mps += push.z * STEP_SECONDS;
-        let turn_rad = push.y * STEP_SECONDS / self.speed_mps;
-        let turned = self.bearing + self.bearing.perp() * turn_rad;
+    /// The second half. Apart, each is short enough for a processor to work on several birds at once.
+    #[inline]
+    pub fn advance(&mut self) {
+        let push = self.push_mps2 * STEP_SECONDS;
+        let turned = self.bearing + self.bearing.perp() * (push.y / (self.speed_mps + push.x));
+        self.speed_mps += push.x;
+        self.climb_mps += push.z;
         // So near to unit length, one Newton step does for a square root.
         self.bearing = turned * (1.5 - 0.5 * turned.length_squared());
         self.position += self.velocity() * STEP_SECONDS;
-
-        // An angle never changes faster than its tangent.
-        let most_roll = MOST_ROLL_RAD_PER_S * STEP_SECONDS;
-        let bank = push.y * (1.0 / GRAVITY_MPS2) + flourish.copysign(push.y);
-        self.bank += (bank - self.bank).clamp(-most_roll, most_roll);
     }
 
     fn most_turn_mps2(&self) -> f32 {
@@ -132,5 +137,5 @@ impl Flight {
 }
 
 fn within(value: Vec3A, limit: Vec3A) -> Vec3A {
-    value.max(-limit).min(limit)
+    limit.min((-limit).max(value))
 }

@@ -24,6 +24,7 @@ const CHANGE_SECONDS: f32 = 2.5;
 const LIMELIGHT_PER_S: f32 = 0.7;
 
 /// Sets what the bird will try to do until its next look round.
+#[inline]
 pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: &Sky) {
     let flier = &mut bird.flier;
     let course = match bird.state {
@@ -68,6 +69,7 @@ pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: 
 }
 
 /// Sets how the bird will carry itself until then: its wings, and its part in its flock's dance.
+#[inline]
 pub fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
     let flier = &mut bird.flier;
     let (reach, in_step) = bird.state.station().map_or((0.0, 0.0), |station| {

@@ -10,7 +10,12 @@ use crate::config::{Config, Species, Station};
 use crate::flock::Flock;
 use crate::flock::flight::Flight;
 use crate::flock::table::Place;
-use crate::model::{MAX_STATIONS, Micros, Ratings, STEPS_PER_SECOND, StationId, chance_for};
+use crate::model::{
+    MAX_STATIONS, Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, chance_for,
+};
+
+/// Every station is struck this often, so that the birds dance.
+const STEPS_BETWEEN_STROKES: usize = 15;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
@@ -36,6 +41,8 @@ impl fmt::Display for Layout {
 pub struct Trial {
     pub flock: Flock,
     ratings: Ratings,
+    stations: usize,
+    steps: usize,
 }
 
 impl Trial {
@@ -45,6 +52,8 @@ impl Trial {
         let mut trial = Self {
             flock: Flock::new(&config, 1),
             ratings: Ratings::silent(Micros::ZERO, 96.0),
+            stations,
+            steps: 0,
         };
         for rating in &mut trial.ratings.stations[..stations] {
             rating.merit = 0.85;
@@ -81,6 +90,19 @@ impl Trial {
     pub fn step(&mut self, steps: usize) {
         for _ in 0..steps {
             self.ratings.time += Micros::of_step(1);
+            self.steps += 1;
+            if self.steps.is_multiple_of(STEPS_BETWEEN_STROKES) {
+                for station in (0..self.stations).map(StationId::from_index) {
+                    let time = self.ratings.time;
+                    self.flock.hear(&Stroke {
+                        time,
+                        station,
+                        note: 38,
+                        velocity: 100,
+                        source: Source::File,
+                    });
+                }
+            }
             self.flock.step(self.ratings.time, &self.ratings);
         }
     }

@@ -5,14 +5,16 @@
 
 mod kd_tree;
 mod search;
+mod sorting;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::crew::Hands;
 use kd_tree::{KdTree, WIDTH};
-#[cfg(any(test, feature = "bench"))]
 pub use search::NEAREST;
-use search::Nearest;
+use search::Search;
 
 /// About the metres a second away from a neighbour at half a bird's personal space.
 const SEPARATION_MPS: f32 = 0.5;
@@ -33,6 +35,8 @@ type Batch = [Vec3A; BATCH_BIRDS];
 /// Birds are added in one order and searched in another. Going between the two misses the cache,
 /// so it is done in short loops of its own, where the misses overlap.
 pub struct Neighbours {
+    /// The widest vectors that this processor has. All widths give the same result.
+    pub level: Level,
     tree: KdTree,
     /// In the order in which the birds were added.
     added_velocities: Vec<Vec3A>,
@@ -46,6 +50,7 @@ impl Neighbours {
     pub fn new(max_birds: usize) -> Self {
         let batches = max_birds.div_ceil(BATCH_BIRDS);
         Self {
+            level: Level::new(),
             tree: KdTree::new(max_birds),
             added_velocities: Vec::with_capacity(max_birds),
             places_in_tree: Vec::with_capacity(max_birds),
@@ -93,18 +98,12 @@ impl Neighbours {
         });
 
         let birds = Birds {
-            spots: &tree.spots,
+            tree,
             velocities: self.velocities.as_flattened(),
             personal_space_m,
         };
         hands.each(&mut self.pulls, &|batch, pulls: &mut Batch| {
-            let leaves = batch * BATCH_LEAVES..tree.leaves();
-            for (leaf, pulls) in leaves.zip(pulls.chunks_exact_mut(WIDTH)) {
-                let nearest = Nearest::to_leaf(tree, leaf);
-                for (lane, pull) in pulls[..tree.leaf(leaf).len()].iter_mut().enumerate() {
-                    *pull = birds.pull_on(leaf * WIDTH + lane, nearest.of(lane));
-                }
-            }
+            dispatch!(self.level, simd => birds.pull_on_batch(simd, batch, pulls));
         });
     }
 
@@ -124,15 +123,17 @@ impl Neighbours {
     /// Each bird's position at the last look, and the positions of the neighbours found for it.
     pub fn found(&self) -> Vec<(Vec3, Vec<Vec3>)> {
         let mut found = Vec::new();
-        for leaf in 0..self.tree.leaves() {
-            let nearest = Nearest::to_leaf(&self.tree, leaf);
-            for (lane, spot) in self.tree.leaf(leaf).iter().enumerate() {
-                let others = nearest
-                    .of(lane)
-                    .map(|(other, _)| self.tree.spots[other].truncate());
-                found.push((spot.truncate(), others.collect()));
+        let (tree, ranks) = (&self.tree, NEAREST.min(self.len().saturating_sub(1)));
+        dispatch!(self.level, simd => {
+            let mut search = Search::new(simd, tree);
+            for leaf in 0..tree.leaves() {
+                search.around(leaf);
+                for (lane, spot) in tree.leaf(leaf).iter().enumerate() {
+                    let other = |rank| tree.spots[search.place(rank, lane)].truncate();
+                    found.push((spot.truncate(), (0..ranks).map(other).collect()));
+                }
             }
-        }
+        });
         found
     }
 }
@@ -144,32 +145,69 @@ fn number(spot: Vec4) -> usize {
 
 /// The birds in the tree's order.
 struct Birds<'a> {
-    spots: &'a [Vec4],
+    tree: &'a KdTree,
     velocities: &'a [Vec3A],
     personal_space_m: f32,
 }
 
 impl Birds<'_> {
+    #[inline(always)]
+    fn pull_on_batch<S: Simd>(&self, simd: S, batch: usize, pulls: &mut Batch) {
+        let mut search = Search::new(simd, self.tree);
+        let leaves = batch * BATCH_LEAVES..self.tree.leaves();
+        for (leaf, pulls) in leaves.zip(pulls.chunks_exact_mut(WIDTH)) {
+            search.around(leaf);
+            // A constant lets the loops unroll.
+            match self.tree.spots.len() - 1 {
+                NEAREST.. => self.pull_on_leaf(&search, leaf, NEAREST, pulls),
+                others => self.pull_on_leaf(&search, leaf, others, pulls),
+            }
+        }
+        for pull in pulls {
+            *pull *= MOST_PULL_MPS / pull.length().max(MOST_PULL_MPS);
+        }
+    }
+
     /// Separation, alignment and cohesion. Birds on the very same spot do not push each other.
-    fn pull_on(&self, bird: usize, nearest: impl ExactSizeIterator<Item = (usize, f32)>) -> Vec3A {
-        let count = nearest.len();
-        if count == 0 {
-            return Vec3A::ZERO;
+    #[inline(always)]
+    fn pull_on_leaf<S: Simd>(
+        &self,
+        search: &Search<S>,
+        leaf: usize,
+        ranks: usize,
+        pulls: &mut [Vec3A],
+    ) {
+        let (space_m, each) = (self.personal_space_m, (ranks.max(1) as f32).recip());
+        // For each metre to a neighbour: cohesion draws the bird there, and separation away.
+        let mut draws = [[0.0; WIDTH]; NEAREST];
+        for (rank, draws) in draws[..ranks].iter_mut().enumerate() {
+            let crowding =
+                (search.distances_squared(rank) * (space_m * space_m).recip() + SOFT_CORE).recip()
+                    - 1.0;
+            (crowding.max(0.0) * (-SEPARATION_MPS / space_m) + each * COHESION_PER_S)
+                .store_array(draws);
         }
-        let space_squared = self.personal_space_m * self.personal_space_m;
-        let (mut apart, mut towards, mut along) = (Vec3A::ZERO, Vec3A::ZERO, Vec3A::ZERO);
-        for (other, distance_squared) in nearest {
-            let offset = Vec3A::from(self.spots[other] - self.spots[bird]);
-            let crowding = space_squared / (distance_squared + SOFT_CORE * space_squared) - 1.0;
-            apart -= offset * crowding.max(0.0);
-            towards += offset;
-            along += self.velocities[other];
+        let spots = &self.tree.spots[..];
+        let velocities = &self.velocities[..spots.len()];
+        for ((lane, &spot), pull) in self
+            .tree
+            .leaf(leaf)
+            .iter()
+            .enumerate()
+            .take(WIDTH)
+            .zip(pulls)
+        {
+            let (mut drawn, mut along) = (
+                Vec4::ZERO,
+                velocities[leaf * WIDTH + lane] * -(ranks as f32),
+            );
+            for (rank, draws) in draws[..ranks].iter().enumerate() {
+                let other = search.place(rank, lane);
+                drawn += (spots[other] - spot) * draws[lane];
+                along += velocities[other];
+            }
+            *pull = Vec3A::from(drawn) + along * (each * ALIGNMENT);
         }
-        let each = (count as f32).recip();
-        let pull = apart * (SEPARATION_MPS / self.personal_space_m)
-            + (along * each - self.velocities[bird]) * ALIGNMENT
-            + towards * (each * COHESION_PER_S);
-        pull * (MOST_PULL_MPS / pull.length().max(MOST_PULL_MPS))
     }
 }
 

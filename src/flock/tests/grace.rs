@@ -50,7 +50,8 @@ fn no_wish_however_wild_makes_flight_ungraceful() {
             };
             flight.wish(wish, cruise_mps);
             for _ in 0..chance.random_range(1..60) {
-                flight.advance(chance.random_range(0.0..2.0));
+                flight.respond(chance.random_range(0.0..2.0));
+                flight.advance();
                 path.push((flight.position, flight.roll()));
             }
         }
