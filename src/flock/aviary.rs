@@ -161,6 +161,7 @@ impl Aviary {
         let mut counsel = Counsel {
             table: &self.table,
             haste: &self.haste,
+            is_showy: sky.manners[self.species].is_showy,
             chance: &mut self.chance,
         };
         let first = neighbours.len();

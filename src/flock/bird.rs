@@ -40,13 +40,12 @@ pub struct Bird {
     pub landing: bool,
     /// Where it is in its flock, or where it left the last one.
     pub lap: Lap,
-    /// The station that it had before this one, and how much of the change is left, from 1 to 0.
-    pub former: (Option<StationId>, f32),
+    /// The station that it last left, and how much of the change is left, from 1 to 0.
+    pub former: Option<StationId>,
+    pub changing: f32,
     pub has_circled: bool,
-    pub belonging: f32,
     /// How far its player's waves have to go to reach it.
     pub reach: u8,
-    pub limelight: f32,
     circle_for_s: f32,
 }
 
@@ -59,11 +58,10 @@ impl Bird {
             state: State::Seek(first),
             landing: false,
             lap: Lap::AT_THE_DRUM,
-            former: (None, 0.0),
+            former: None,
+            changing: 0.0,
             has_circled: false,
-            belonging: 0.0,
             reach: 0,
-            limelight: 0.0,
             circle_for_s: 0.0,
         }
     }
@@ -82,7 +80,7 @@ impl Bird {
             }
             State::Circle(station) => {
                 let gyre = sky.gyre_mut(station);
-                gyre.lead_on(&mut self.lap, aviary.chance);
+                gyre.lead_on(&mut self.lap, aviary.is_showy, aviary.chance);
                 self.circle_for_s -= aviary.waited_s(station);
                 if self.circle_for_s <= 0.0
                     && (aviary.is_crowded(station) || gyre.lets_go(self.lap))
@@ -103,7 +101,7 @@ impl Bird {
             self.circle_for_s = aviary.a_while_s();
         } else {
             self.state = State::Seek(answer);
-            self.former = (Some(here), 1.0);
+            (self.former, self.changing) = (Some(here), 1.0);
         }
     }
 
@@ -144,9 +142,10 @@ impl Bird {
             wing_turns: self.flier.wings.turns,
             wingbeat_hz: self.flier.wings.rate_hz,
             former: self.former,
-            belonging: self.belonging,
+            changing: self.changing,
+            regard: self.flier.regard,
             reach: self.reach,
-            limelight: self.limelight,
+            limelight: self.flier.limelight,
             age_s: self.flier.age_s(),
             presence: trunk.presence(self.flier.flight.position),
         })

@@ -13,6 +13,8 @@ const CROWDED_FROM_HASTE: f32 = 2.2;
 pub struct Counsel<'a> {
     pub table: &'a Table,
     pub haste: &'a [f32; MAX_STATIONS],
+    /// Whether its kind makes a fine soloist.
+    pub is_showy: bool,
     pub chance: &'a mut Chance,
 }
 

@@ -12,7 +12,7 @@ use crate::model::{Beat, Micros, STEP_SECONDS, Stroke, follow_share, smoothstep}
 
 /// A stroke's wave takes this long to cross a flock, and this long to pass one bird.
 const CROSSING_SECONDS: f32 = 0.3;
-const PASSING_SECONDS: f32 = 0.26;
+const PASSING_SECONDS: f32 = 0.2;
 /// A wave is sampled at this many places, from the bird nearest the drum to the furthest.
 pub const REACHES: usize = 32;
 /// Strokes closer than this are one: two limbs, or a flam.
@@ -40,8 +40,8 @@ const SETTLING_STROKES: u8 = 4;
 const FORGET_SECONDS: f32 = 8.0;
 
 /// The swing with the bar, outwards and up, and the most acceleration that it may take.
-const SWAY_M: Vec2 = Vec2::new(0.35, 0.6);
-const SWAY_MPS2: Vec2 = Vec2::new(3.5, 6.2);
+const SWAY_M: Vec2 = Vec2::new(0.5, 0.75);
+const SWAY_MPS2: Vec2 = Vec2::new(3.8, 6.4);
 /// A bar shorter than this is too quick for a flock, which then swings once in two.
 const SHORTEST_SWING_SECONDS: f32 = 1.5;
 /// What `picture.calm` leaves of it all.
@@ -148,7 +148,8 @@ impl Habit {
 impl Dance {
     pub fn hear(&mut self, stroke: &Stroke) {
         let loudness = f32::from(stroke.velocity.min(127)) / 127.0;
-        if self.habit.hear(stroke.time, loudness) {
+        let is_accent = self.habit.hear(stroke.time, loudness);
+        if is_accent {
             let apart_s = self
                 .accent
                 .map_or(f32::MAX, |(at, _)| (stroke.time - at).seconds() as f32);
@@ -157,12 +158,16 @@ impl Dance {
                 self.accent = Some((stroke.time, size));
             }
         }
-        let size = 0.15 + 0.85 * loudness * loudness.sqrt();
+        let freshness = if is_accent {
+            1.0
+        } else {
+            self.habit.freshness()
+        };
+        let size = (0.15 + 0.85 * loudness * loudness.sqrt()) * freshness;
         let (began, newest) = &mut self.waves[0];
         if *newest > 0.0 && stroke.time - *began < WAVES_APART {
-            *newest = newest.max(size * self.habit.freshness());
+            *newest = newest.max(size);
         } else {
-            let size = size * self.habit.freshness();
             self.waves.rotate_right(1);
             self.waves[0] = (stroke.time, size);
         }

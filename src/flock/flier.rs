@@ -22,6 +22,9 @@ pub struct Flier {
     pub flight: Flight,
     pub quirks: Quirks,
     pub wings: Wings,
+    /// As in [`BirdView`](super::BirdView).
+    pub limelight: f32,
+    pub regard: f32,
     age_steps: u32,
 }
 
@@ -39,6 +42,8 @@ impl Flier {
                 turns: 0.5 * quirk(),
                 rate_hz: 0.0,
             },
+            limelight: 0.0,
+            regard: 0.6,
             age_steps: 0,
         }
     }

@@ -12,7 +12,7 @@ use super::airspace::Airspace;
 use super::cycles::Cycles;
 use crate::config::View;
 
-const DIP_M: f32 = 3.2;
+const DIP_M: f32 = 3.9;
 /// The ring's radius with a few birds and when full, and at most as a part of the way to a neighbour.
 const RING_M: (f32, f32) = (1.7, 2.5);
 const RADIUS_PER_GAP: f32 = 0.33;
@@ -21,7 +21,7 @@ const LEAST_RADIUS_M: f32 = 1.35;
 /// The ring's far side is higher by this part of its width, which opens it to the wall's viewer.
 const RING_TILT: f32 = 0.5;
 /// The height of the spiral as it begins, and at its fullest.
-const SPIRAL_M: (f32, f32) = (10.0, 13.8);
+const SPIRAL_M: (f32, f32) = (12.5, 14.2);
 /// A roll leaves this part of a radius.
 const ROLL_LEAVES: f32 = 0.62;
 /// A spline through six points of a circle is smaller than it by this much.
@@ -58,6 +58,16 @@ impl Form {
             Self::Ribbons => 2.0,
         }
     }
+
+    /// The part of the way from one skein to the next that a skein fills, if its species is this
+    /// `share` of the flock.
+    pub fn fill(self, share: f32) -> f32 {
+        match self {
+            Self::Ring => 0.92 * share,
+            Self::Spiral | Self::Solo => 1.0,
+            Self::Ribbons => (0.25 + share).min(0.76),
+        }
+    }
 }
 
 /// What the forms are made from at one moment.
@@ -88,7 +98,7 @@ impl Mould<'_> {
         let lean = 0.14 * self.cycles.swing(17.9);
         from_fn(|index| {
             let round = round(index);
-            let radius_m = radius_m * (1.0 + 0.06 * round.x * round.y * self.cycles.swing(7.1));
+            let radius_m = radius_m * (1.0 + 0.22 * round.x * round.y * self.cycles.swing(7.1));
             let rise = RING_TILT * (round.y + 1.0 / HEXAGON) + lean * round.x;
             self.beside_middle(round * radius_m, DIP_M + rise * radius_m, 0.32)
         })
@@ -101,8 +111,8 @@ impl Mould<'_> {
         let grown = ((self.fullness - 0.3) / 0.35).clamp(0.0, 1.0);
         let top_m = SPIRAL_M.0 + (SPIRAL_M.1 - SPIRAL_M.0) * grown;
         let rise_m = (top_m - DIP_M) * self.by_view(1.0, 0.7);
-        let widest_m = (room_m.element_sum() / 2.0 - 1.3).min(self.by_view(3.2, 3.3));
-        let [foot_m, head_m] = [1.6, widest_m].map(|radius_m| self.tightened(radius_m));
+        let widest_m = (room_m.element_sum() / 2.0 - 1.3).min(self.by_view(3.7, 4.2));
+        let [foot_m, head_m] = [1.45, widest_m].map(|radius_m| self.tightened(radius_m));
         let lean_m = (0.5 * self.cycles.swing(13.1))
             .min(room_m.y - head_m - 0.9)
             .max(head_m + 0.9 - room_m.x)
@@ -115,12 +125,15 @@ impl Mould<'_> {
         ];
         from_fn(|index| {
             if let Some([across, back_m, up]) = index.checked_sub(CLIMBING).map(|leg| dive[leg]) {
-                let place = Vec2::new(across * head_m.max(2.4), back_m * self.by_view(1.0, 0.7));
+                let place = Vec2::new(
+                    across * head_m.clamp(2.4, 3.2),
+                    back_m * self.by_view(1.0, 0.7),
+                );
                 return self.beside_middle(place, DIP_M + up * rise_m, 0.2);
             }
             let (round, up) = (round(index), index as f32 / CLIMBING as f32);
             let radius_m = (foot_m + (head_m - foot_m) * up) * HEXAGON;
-            let axis_m = Vec2::new(lean_m * up, self.by_view(-0.7, -0.3) * (1.0 - up));
+            let axis_m = Vec2::new(lean_m * up, self.by_view(-0.8 - 0.6 * up, 1.5 * up - 0.3));
             let tilt_m = self.by_view(0.3 + 0.2 * up, 0.0) * (round.y + 1.0 - 1.3 * up) * radius_m;
             self.beside_middle(
                 axis_m + round * radius_m,
@@ -134,9 +147,9 @@ impl Mould<'_> {
     pub fn ribbons(&self) -> [Vec4; 12] {
         // Across as a part of the room on that side, back, up, and the spread.
         const WAY: [[f32; 4]; 12] = [
-            [0.0, -2.4, 2.9, 0.25],
-            [0.36, -1.6, 3.9, 0.3],
-            [0.62, 2.0, 6.6, 0.5],
+            [0.0, -2.4, 3.5, 0.25],
+            [0.36, -1.6, 4.4, 0.3],
+            [0.62, 2.0, 6.9, 0.5],
             [1.0, 5.6, 9.8, 0.8],
             [0.95, 9.6, 12.9, 1.0],
             [0.5, 11.6, 14.7, 0.9],
@@ -145,14 +158,14 @@ impl Mould<'_> {
             [-1.03, 7.6, 13.3, 0.9],
             [-0.98, 3.0, 11.2, 0.6],
             [-0.55, -0.4, 8.2, 0.45],
-            [-0.36, -2.2, 4.8, 0.3],
+            [-0.36, -2.2, 5.2, 0.3],
         ];
-        let room_m = (self.airspace.room_m - RIBBON_MARGIN_M) * (1.0 - 0.2 * self.tightness);
+        let room_m = (self.airspace.room_m - RIBBON_MARGIN_M) * (1.0 - 0.35 * self.tightness);
         let room_m = room_m.max(Vec2::splat(2.0));
         from_fn(|index| {
             let [across, back_m, up_m, spread_m] = WAY[index];
             // Near the drum it is measured from the drum, and aloft from the middle of the room.
-            let aloft = ((up_m - DIP_M) / 7.0).clamp(0.0, 1.0);
+            let aloft = ((up_m - DIP_M) / 6.3).clamp(0.0, 1.0);
             let low_m = across * if across < 0.0 { room_m.x } else { room_m.y }.clamp(6.0, 9.0);
             let high_m = (room_m.y - room_m.x + across * room_m.element_sum()) / 2.0;
             let across_m = (low_m + (high_m - low_m) * aloft).clamp(-room_m.x, room_m.y);
@@ -175,13 +188,13 @@ impl Mould<'_> {
     /// Out towards the wall's viewer, or high over the table.
     pub fn solo(&self) -> [Vec4; 7] {
         const WAY: [[f32; 3]; 7] = [
-            [0.0, 0.0, 3.2],
-            [0.7, 0.8, 4.0],
-            [1.1, 4.6, 6.4],
-            [0.6, 8.6, 8.4],
-            [-0.6, 8.6, 8.2],
-            [-1.1, 4.6, 6.2],
-            [-0.7, 0.8, 4.0],
+            [0.0, 0.0, 3.9],
+            [0.7, 0.8, 4.7],
+            [1.1, 4.6, 7.2],
+            [0.6, 8.6, 9.6],
+            [-0.6, 8.6, 9.4],
+            [-1.1, 4.6, 7.0],
+            [-0.7, 0.8, 4.7],
         ];
         let room_m = (self.airspace.room_m - 1.2).clamp(Vec2::splat(2.7), Vec2::splat(5.5));
         WAY.map(|[across, out_m, up_m]| {

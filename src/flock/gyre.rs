@@ -9,7 +9,7 @@ use rand::RngExt;
 
 use super::airspace::Airspace;
 use super::course::{Course, HEIGHT_RESPONSE};
-use super::cycles::Cycles;
+use super::cycles::{Cycles, wave};
 use super::dance::Figure;
 use super::flier::Flier;
 use super::flight::LOOK_SECONDS;
@@ -19,7 +19,7 @@ use super::murmuration::Murmuration;
 use super::route::Route;
 use super::skein::{PACE, Skein};
 use crate::config::Config;
-use crate::model::Chance;
+use crate::model::{Chance, smoothstep};
 
 /// A flock is full with `flock.birds`, or with this many if that is more.
 const LEAST_FULL_FLOCK: f32 = 300.0;
@@ -43,6 +43,7 @@ const ARRIVAL_M: f32 = 2.2;
 /// Travellers arc up to a ring, and swoop down between crests, by this part of the way that is left.
 const ARC_SLOPE: f32 = 0.35;
 const ARC_M: f32 = 2.6;
+const PLAIT_M: f32 = 10.0;
 const TRAVEL_PACE: f32 = 1.08;
 /// How sharply a bird heads for the ring: the tangent of the angle, for each radius off.
 const RING_PULL: f32 = 1.6;
@@ -64,12 +65,16 @@ pub struct Gyre {
     is_murmuration: bool,
     murmuration: Murmuration,
     routes: [Route; Form::ALL.len()],
-    /// For each species and form, how far its skeins have gone.
-    flown_turns: Vec<[f32; Form::ALL.len()]>,
+    /// For each species and form, how far its skeins have gone, and how much of the way they fill.
+    skeins: Vec<[Vec2; Form::ALL.len()]>,
+    ring_turns: f32,
     braid_turns: f32,
     middle: Vec2,
     radius_m: f32,
     next_solo_s: f32,
+    /// How many may leave the ring now. They go a few at a time, so a tall form fills from end to end.
+    places: f32,
+    usual_cruise_mps: f32,
     figure: Figure,
 }
 
@@ -89,11 +94,18 @@ impl Gyre {
             is_murmuration: false,
             murmuration: Murmuration::new(usual_cruise_mps),
             routes: Default::default(),
-            flown_turns: config.species.iter().map(|_| chance.random()).collect(),
+            skeins: config
+                .species
+                .iter()
+                .map(|_| Form::ALL.map(|_| chance.random::<[f32; 2]>().into()))
+                .collect(),
+            ring_turns: 0.0,
             braid_turns: 0.0,
             middle: Vec2::ZERO,
             radius_m: 0.0,
             next_solo_s: 0.0,
+            places: 0.0,
+            usual_cruise_mps,
             figure: Figure::default(),
         }
     }
@@ -106,11 +118,18 @@ impl Gyre {
         self.is_murmuration
     }
 
-    /// Takes the shape that it has at `time_s`, on its way to having `birds`.
-    pub fn drift(&mut self, time_s: f64, birds: f32, figure: Figure, manners: &[Manner]) {
+    /// Takes the shape that it has at `time_s`, on its way to having so many birds of each species.
+    pub fn drift(
+        &mut self,
+        time_s: f64,
+        of_species: impl Fn(usize) -> f32,
+        figure: Figure,
+        manners: &[Manner],
+    ) {
+        let birds: f32 = (0..manners.len()).map(&of_species).sum();
         self.birds += (birds - self.birds) * LOOK_SECONDS / GROWTH_SECONDS;
         self.birds = self.birds.max(1e-3);
-        self.next_solo_s = (self.next_solo_s - LOOK_SECONDS).max(0.0);
+        self.next_solo_s = (self.next_solo_s - LOOK_SECONDS).max(-SOLO_SECONDS.start);
         self.figure = figure;
         self.choose_form();
 
@@ -131,11 +150,30 @@ impl Gyre {
         spiral.lay(&mould.spiral());
         ribbons.lay(&mould.ribbons());
         solo.lay(&mould.solo());
-        for (flown, manner) in self.flown_turns.iter_mut().zip(manners) {
-            for ((turns, route), form) in flown.iter_mut().zip(&self.routes).zip(Form::ALL) {
-                let laps = PACE * manner.cruise_mps * LOOK_SECONDS / route.length_m();
-                *turns = (*turns + laps * form.skeins()).fract();
+        let laps = self.usual_cruise_mps * LOOK_SECONDS / self.route(self.form).length_m();
+        self.places =
+            (self.places + self.birds * laps / self.form.fill(1.0)).min(self.most_places());
+        self.move_skeins(|species| of_species(species) / birds.max(1e-3), manners);
+    }
+
+    /// In the ring the species follow one another, each on an arc as long as its `share`.
+    /// On the longer routes each flies at its own speed, and they overtake.
+    fn move_skeins(&mut self, share: impl Fn(usize) -> f32, manners: &[Manner]) {
+        let laps = |form: Form, cruise_mps: f32| {
+            PACE * cruise_mps * LOOK_SECONDS / self.routes[form as usize].length_m()
+        };
+        self.ring_turns = (self.ring_turns + laps(Form::Ring, self.usual_cruise_mps)).fract();
+        let mut taken = 0.0;
+        for (skeins, manner) in self.skeins.iter_mut().zip(manners) {
+            let share = share(manner.species);
+            for (skein, form) in skeins.iter_mut().zip(Form::ALL) {
+                let turns = match form {
+                    Form::Ring => self.ring_turns + taken + share / 2.0,
+                    _ => skein.x + laps(form, manner.cruise_mps) * form.skeins(),
+                };
+                *skein = Vec2::new(turns.fract(), form.fill(share));
             }
+            taken += share;
         }
     }
 
@@ -191,18 +229,31 @@ impl Gyre {
     }
 
     /// As a bird passes the drum, it takes the flock's present form, or now and then a solo.
-    pub fn lead_on(&mut self, lap: &mut Lap, chance: &mut Chance) {
+    pub fn lead_on(&mut self, lap: &mut Lap, is_showy: bool, chance: &mut Chance) {
         if lap.along < self.route(lap.form).end() {
             return;
         }
-        let has_solo = self.next_solo_s == 0.0 && self.is_flock() && lap.form != Form::Solo;
+        let is_due = self.next_solo_s <= if is_showy { 0.0 } else { -SOLO_SECONDS.start };
+        let has_solo = is_due && self.is_flock() && lap.form != Form::Solo;
         if has_solo {
             self.next_solo_s = chance.random_range(SOLO_SECONDS);
         }
+        let form = if has_solo {
+            Form::Solo
+        } else if lap.form == Form::Ring && self.places < 1.0 {
+            Form::Ring
+        } else {
+            self.places = (self.places - 1.0).max(-self.most_places());
+            self.form
+        };
         *lap = Lap {
-            form: if has_solo { Form::Solo } else { self.form },
+            form,
             along: lap.along.fract(),
         };
+    }
+
+    fn most_places(&self) -> f32 {
+        2.0 + 0.02 * self.birds
     }
 
     /// Whether a bird can leave from here, and be seen to go in company.
@@ -234,10 +285,18 @@ impl Gyre {
         }
         let route = self.route(lap.form);
         let birds_per_m = self.birds / self.route(self.form).length_m() * self.airspace.scale;
+        let (flown_turns, fill) = self.skeins[manner.species][lap.form as usize].into();
         let skein = Skein {
             route,
             count: lap.form.skeins(),
-            flown_turns: self.flown_turns[manner.species][lap.form as usize],
+            fill,
+            flown_turns,
+            pace: if lap.form == Form::Ring {
+                PACE * self.usual_cruise_mps / manner.cruise_mps
+            } else {
+                PACE
+            },
+            zest: self.zest(lap.form),
             braid_turns: self.braid_turns,
             girth: (birds_per_m / 7.0).sqrt().clamp(0.55, 2.0) * self.airspace.scale,
             spin: self.airspace.spin(),
@@ -257,13 +316,10 @@ impl Gyre {
             let way = crest.truncate() - position.truncate();
             // Each way keeps to its own side, so that two streams pass and do not meet.
             let direction = way.normalize_or(bird.flight.bearing);
-            let arc_m = arc_m(way.length() - ARRIVAL_M * scale) * (1.0 + 0.4 * direction.x);
-            // Before the crown they swoop, and behind it they rise to stay in sight.
-            let swoop_m = if position.y < 0.0 {
-                arc_m
-            } else {
-                -0.3 * arc_m
-            };
+            let arc_m = arc_m(way.length() - ARRIVAL_M * scale);
+            // Before the crown they swoop, and behind it they rise to stay in sight. The two ways plait.
+            let plait = direction.x * wave(position.x / (PLAIT_M * scale) + self.braid_turns);
+            let swoop_m = arc_m * (if position.y < 0.0 { 0.8 } else { -0.25 } + 0.4 * plait);
             (
                 (direction + 0.2 * direction.perp()).normalize(),
                 crest.z - swoop_m,
@@ -292,6 +348,32 @@ impl Gyre {
         }
     }
 
+    /// How freely a form dances. A spiral has little room between its turns, and birds that wait
+    /// in the ring leave the dancing to those aloft.
+    fn zest(&self, form: Form) -> f32 {
+        match form {
+            Form::Ring if self.form != Form::Ring => 0.3,
+            Form::Spiral => 0.65,
+            _ => 1.0,
+        }
+    }
+
+    /// How much the picture is to make of a circling bird, so that a form is not lost in its own tangle.
+    pub fn regard(&self, lap: Lap) -> f32 {
+        match lap.form {
+            Form::Ring if self.form != Form::Ring && !self.is_murmuration => 0.25,
+            Form::Spiral if (18.6..23.0).contains(&lap.along) => 0.0,
+            // The far side of each turn.
+            Form::Spiral => 0.78 + 0.22 * wave(lap.along / 6.0 + 0.3),
+            _ => 1.0,
+        }
+    }
+
+    /// The same for a newborn bird on its way here, which a small flock needs and a large one does not.
+    pub fn regard_for_newcomers(&self) -> f32 {
+        smoothstep(150.0, 40.0, self.birds).max(f32::from(self.is_murmuration))
+    }
+
     pub fn figure(&self) -> &Figure {
         &self.figure
     }
@@ -307,8 +389,17 @@ impl Lap {
         along: 0.0,
     };
 
+    /// Whether it is so far round a tall form that its way home is along it.
+    pub fn is_coming_down(self) -> bool {
+        match self.form {
+            Form::Spiral => (14.0..22.5).contains(&self.along),
+            Form::Ribbons => (4.0..10.3).contains(&self.along),
+            Form::Ring | Form::Solo => false,
+        }
+    }
+
     /// How much a circling bird is to be made of: 1 in the middle of a solo.
     pub fn limelight(self) -> f32 {
-        f32::from(self.form == Form::Solo && (0.9..4.6).contains(&self.along))
+        f32::from(self.form == Form::Solo && (1.2..4.2).contains(&self.along))
     }
 }

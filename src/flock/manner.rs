@@ -20,6 +20,7 @@ pub struct Manner {
     pub wingbeat_hz: f32,
     /// The side of a route on which its skein flies, of unit length.
     pub strand: Vec2,
+    pub is_showy: bool,
     /// How much it minds its neighbours.
     pub sociability: f32,
     /// Its rising and dipping, and its weaving from side to side.
@@ -49,6 +50,7 @@ impl Manner {
             cruise_mps: kind.cruise_mps.min(fastest_mps),
             wingbeat_hz: kind.wingbeat_hz,
             strand: Vec2::from_angle(TAU * GOLDEN_TURN * species as f32),
+            is_showy: kind.outline != Outline::Finch,
             sociability,
             bob_hz,
             bob_mps,

@@ -105,7 +105,8 @@ impl Flock {
 
     /// Moves on by one step of the world, to `now`.
     pub fn step(&mut self, now: Micros, ratings: &Ratings) {
-        self.sky.dance(now, &ratings.beat);
+        self.sky
+            .dance((now, Micros::of_step(self.steps)), &ratings.beat);
         self.lures.listen(ratings);
         let looking = self.steps % STEPS_PER_LOOK == 0;
         if looking {
@@ -135,11 +136,11 @@ impl Flock {
     /// Turns the ratings into weights, and lets each bird whose time has come ask where to go.
     fn decide(&mut self) {
         // A form is as large as the flock that is on its way, and shrinks only as birds leave.
-        let birds = std::array::from_fn(|station| {
-            let of = |aviary: &Aviary| aviary.won(station).max(aviary.circling(station) as f32);
-            self.aviaries.iter().map(of).sum()
-        });
-        self.sky.drift(Micros::of_step(self.steps), &birds);
+        self.sky
+            .drift(Micros::of_step(self.steps), |species, station| {
+                let aviary = &self.aviaries[species];
+                aviary.won(station).max(aviary.circling(station) as f32)
+            });
         let palates = self.aviaries.iter().map(|aviary| &aviary.palate);
         self.demand.update(&self.lures, palates);
         self.neighbours.clear();

@@ -22,7 +22,7 @@ use crate::config::View;
 const RIBS: usize = 48;
 // Lengths are for a tree scale of 1.
 /// Half the sheet's length with `USUAL_BIRDS`. It grows with the fourth root of their number.
-const HALF_LENGTH_M: f32 = 4.6;
+const HALF_LENGTH_M: f32 = 4.2;
 const USUAL_BIRDS: f32 = 5000.0;
 /// As parts of that: half its width, half its thickness, and the depth of its folds.
 const WIDTH: f32 = 0.4;
@@ -72,7 +72,7 @@ impl Murmuration {
         let (airspace, scale) = (mould.airspace, mould.airspace.scale);
         let room_m = airspace.room_m.element_sum().min(24.0);
         let half_m = (HALF_LENGTH_M * (birds / USUAL_BIRDS).powf(0.25))
-            .min(0.3 * room_m)
+            .min(0.27 * room_m)
             .max(1.5);
         self.lay_route(mould, half_m);
         self.half_length_m = half_m * scale;
@@ -129,9 +129,9 @@ impl Murmuration {
         const POINTS: usize = 10;
         let (airspace, cycles) = (mould.airspace, mould.cycles);
         let room_m = airspace.room_m;
-        let sweep_m = (room_m.element_sum() / 2.0 - half_m - 0.5).clamp(TURN_RADIUS_M, 6.5);
+        let sweep_m = (room_m.element_sum() / 2.0 - 1.35 * half_m - 1.0).clamp(TURN_RADIUS_M, 6.5);
         let (back_m, height_m) = match airspace.view {
-            View::Wall => (-2.0, 11.0),
+            View::Wall => (-2.9, 10.2),
             View::Table => (1.6, 7.5),
         };
         let points: [_; POINTS] = from_fn(|index| {
@@ -197,12 +197,12 @@ fn shape(cycles: Cycles, end: f32, view: View) -> [Vec3A; 4] {
         Vec3A::new(0.0, twist.x, twist.y),
         Vec3A::new(0.0, -twist.y, twist.x),
     );
-    let outline = (1.0 - end * end).sqrt() * 0.9 + 0.1;
+    let outline = (1.0 - end * end) * 0.94 + 0.06;
     let swell = outline * (1.0 + 0.35 * cycles.wave(-8.9, 0.6 * end));
     let spine = Vec3A::new(
-        end + 0.11 * cycles.wave(6.7, 0.8 * end),
+        end * (0.85 + 0.35 * end * end) + 0.11 * cycles.wave(6.7, 0.8 * end),
         0.0,
-        0.22 * end * cycles.swing(21.7),
+        0.15 * end * cycles.swing(21.7),
     );
     let fold = thin * (0.6 * cycles.wave(7.9, 0.7 * end))
         + Vec3A::Z * (0.7 * cycles.wave(-12.7, 0.5 * end));

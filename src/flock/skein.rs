@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3A};
 
 use super::course::{Course, HEIGHT_RESPONSE};
-use super::cycles::wave;
+use super::cycles::{nearest_whole, wave};
 use super::dance::Figure;
 use super::flier::Flier;
 use super::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
@@ -11,10 +11,10 @@ use super::manner::Manner;
 use super::route::Route;
 
 /// Birds circle at this part of their cruising speed, and hurry or dawdle by this much to gather.
-pub const PACE: f32 = 0.95;
-const GATHER: f32 = 0.13;
-/// The part of the way from one skein to the next that a skein fills.
-const FILL: f32 = 0.74;
+pub const PACE: f32 = 0.93;
+const GATHER: f32 = 0.2;
+/// They do so the most when this far from their place.
+const GATHER_M: f32 = 1.5;
 /// A skein is a flat band: half its width and half its thickness, for a girth of 1.
 const BAND_M: Vec2 = Vec2::new(0.4, 0.16);
 /// Metres a second back to its lane for each metre off it.
@@ -25,12 +25,17 @@ const PLACE_RESPONSE: f32 = 3.0;
 const BRAID_TURNS: f32 = 1.0;
 /// In a roll, skeins and their birds are this much closer. An accent throws them this far out.
 const ROLL_CLOSES: f32 = 0.55;
-const BURST_M: f32 = 1.7;
+const BURST_M: f32 = 2.3;
 
 /// One species on one route.
 pub struct Skein<'a> {
     pub route: &'a Route,
     pub count: f32,
+    pub fill: f32,
+    /// A part of cruising speed.
+    pub pace: f32,
+    /// The part of the swing and the burst that it takes up.
+    pub zest: f32,
     /// How far its middle has gone towards the place of the next, in turns.
     pub flown_turns: f32,
     pub braid_turns: f32,
@@ -57,12 +62,12 @@ impl Skein<'_> {
         let own = strand
             .perp()
             .rotate(Vec2::new(quirks.lane, quirks.level) * BAND_M);
-        let taper = 1.0 - 0.75 * quirks.phase * quirks.phase;
+        let taper = 1.0 - (2.5 * (1.0 - self.fill)).min(0.7) * quirks.phase * quirks.phase;
         let lane_m = (strand * here.spread_m + own * (self.girth * taper))
             * (1.0 - ROLL_CLOSES * figure.tightness)
             + (Vec2::new(quirks.lane - 0.5 * self.spin, quirks.level + 0.3))
-                * (BURST_M * figure.burst)
-            + Vec2::new(-self.spin, 1.0) * figure.sway_m;
+                * (BURST_M * self.zest * figure.burst)
+            + Vec2::new(-self.spin, 1.0) * figure.sway_m * self.zest;
 
         let off = Vec3A::from(flight.position) - here.position;
         let (ahead_m, left_m) = (onward.dot(off.truncate()), onward.perp_dot(off.truncate()));
@@ -70,10 +75,15 @@ impl Skein<'_> {
         let advance_mps = own_mps * flight.bearing.dot(onward) + PLACE_RESPONSE * ahead_m;
         *along += (advance_mps.clamp(0.2 * own_mps, 2.0 * own_mps) * LOOK_SECONDS * per_m).min(1.0);
 
-        let lead = self.count * here.done - self.flown_turns - 0.5 * FILL * quirks.phase;
-        let speed_mps =
-            manner.cruise_mps * (PACE / (1.0 + slope * slope).sqrt() - GATHER * wave(lead));
-        let aside_mps = LANE_RESPONSE * (lane_m.x - left_m) - self.spin * figure.sway_mps.x;
+        let lead = self.count * here.done - self.flown_turns - 0.5 * self.fill * quirks.phase;
+        let speed_mps = manner.cruise_mps
+            * (self.pace / (1.0 + slope * slope).sqrt()
+                - GATHER
+                    * ((lead - nearest_whole(lead)) * self.route.length_m()
+                        / (self.count * GATHER_M))
+                        .clamp(-1.0, 1.0));
+        let aside_mps =
+            LANE_RESPONSE * (lane_m.x - left_m) - self.spin * self.zest * figure.sway_mps.x;
         let lost_mps = ahead_m.clamp(-1.0, 1.0) - ahead_m;
         let level = onward
             .rotate(Vec2::new(speed_mps + lost_mps, aside_mps))
@@ -82,12 +92,12 @@ impl Skein<'_> {
         let steepening = (here.bend.z - slope * onward.dot(here.bend.truncate())) * per_m * per_m;
         let climb_mps = own_mps * (slope + steepening * own_mps * CLIMB_LAG_SECONDS)
             + HEIGHT_RESPONSE * (lane_m.y - off.z)
-            + figure.sway_mps.y;
+            + self.zest * figure.sway_mps.y;
         Course {
             velocity: level.extend(climb_mps).into(),
             curve_per_m: curve_per_m / (1.0 - curve_per_m * lane_m.x).clamp(0.6, 1.6),
             freedom: 0.8,
-            flair: 0.45 * (1.0 - figure.glide),
+            flair: 0.35 * (1.0 - figure.glide),
         }
     }
 }

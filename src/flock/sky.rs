@@ -2,7 +2,8 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::dance::{Dance, REACHES};
+use super::cycles::Cycles;
+use super::dance::{Dance, REACHES, zest};
 use super::gyre::Gyre;
 use super::manner::Manner;
 use super::trunk::Trunk;
@@ -32,6 +33,19 @@ struct Swell {
     nearest_m: f32,
     next_nearest_m2: f32,
     sizes: [f32; REACHES],
+}
+
+impl Swell {
+    /// Starlings copy each other's rolls, which pass through a murmuration as dark bands.
+    fn agitate(&mut self, cycles: Cycles, zest: f32) {
+        const BANDS: f32 = 2.6;
+        for (reach, size) in self.sizes.iter_mut().enumerate() {
+            let behind_turns = BANDS * reach as f32 / REACHES as f32;
+            let band =
+                cycles.wave(1.5, behind_turns) * (1.1 + 0.5 * cycles.wave(5.3, 0.2 * behind_turns));
+            *size = size.max(zest * band);
+        }
+    }
 }
 
 impl Sky {
@@ -67,20 +81,23 @@ impl Sky {
     }
 
     /// At each step.
-    pub fn dance(&mut self, now: Micros, beat: &Beat) {
-        for (dance, swell) in self
+    pub fn dance(&mut self, (now, age): (Micros, Micros), beat: &Beat) {
+        for ((dance, swell), gyre) in self
             .dances
             .iter_mut()
             .zip(&mut self.swells)
-            .take(self.gyres.len())
+            .zip(&self.gyres)
         {
             dance.step(now, beat, self.is_calm);
             swell.sizes = dance.waves(now, self.is_calm);
+            if gyre.is_murmuration() {
+                swell.agitate(Cycles::at(age.seconds(), 1.0), zest(self.is_calm));
+            }
         }
     }
 
-    /// At each look, with the number of birds that each station is to have.
-    pub fn drift(&mut self, age: Micros, birds: &[f32; MAX_STATIONS]) {
+    /// At each look, with the number of birds that a species is to have at a station.
+    pub fn drift(&mut self, age: Micros, birds: impl Fn(usize, usize) -> f32) {
         for station in 0..self.gyres.len() {
             let others = self
                 .gyres
@@ -94,7 +111,7 @@ impl Sky {
             gyre.airspace.yield_to(room_m);
             gyre.drift(
                 age.seconds(),
-                birds[station],
+                |species| birds(species, station),
                 self.dances[station].figure,
                 &self.manners,
             );

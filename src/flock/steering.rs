@@ -22,6 +22,8 @@ const TRAVELLERS_LIMELIGHT: f32 = 0.2;
 /// How long a bird takes to become another player's.
 const CHANGE_SECONDS: f32 = 2.5;
 const LIMELIGHT_PER_S: f32 = 0.7;
+const REGARD_PER_S: f32 = 1.6;
+const LEAVERS_REGARD: f32 = 0.55;
 
 /// Sets what the bird will try to do until its next look round.
 #[inline]
@@ -30,10 +32,15 @@ pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: 
     let course = match bird.state {
         State::Circle(station) => sky.gyre(station).circle(flier, &mut bird.lap, manner),
         State::Seek(Place::Station(station)) => sky.gyre(station).approach(flier, bird.lap, manner),
-        State::Seek(Place::Tree) | State::Gone => {
-            sky.trunk
-                .course(flier, &mut bird.landing, manner.cruise_mps)
-        }
+        State::Seek(Place::Tree) | State::Gone => match bird.former {
+            // From high up, it comes down with its flock.
+            Some(station) if bird.lap.is_coming_down() => {
+                sky.gyre(station).circle(flier, &mut bird.lap, manner)
+            }
+            _ => sky
+                .trunk
+                .course(flier, &mut bird.landing, manner.cruise_mps),
+        },
     };
     let flight = &flier.flight;
 
@@ -79,16 +86,19 @@ pub fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
         )
     });
     flier.wings.keep(step, in_step, flier.quirks.lane, reach);
-    bird.reach = (reach * (REACHES - 1) as f32 + 0.5) as u8;
+    // A soloist answers a stroke at once.
+    bird.reach = (reach * (1.0 - flier.limelight) * (REACHES - 1) as f32 + 0.5) as u8;
 
-    let limelight = match bird.state {
-        State::Circle(_) => bird.lap.limelight(),
-        State::Seek(Place::Station(_)) if bird.has_circled => TRAVELLERS_LIMELIGHT,
-        State::Seek(_) | State::Gone => 0.0,
+    let (limelight, regard) = match bird.state {
+        State::Circle(station) => (bird.lap.limelight(), sky.gyre(station).regard(bird.lap)),
+        State::Seek(Place::Station(_)) if bird.has_circled => (TRAVELLERS_LIMELIGHT, 1.0),
+        State::Seek(Place::Station(station)) => (0.0, sky.gyre(station).regard_for_newcomers()),
+        State::Seek(Place::Tree) | State::Gone => (0.0, flier.regard.min(LEAVERS_REGARD)),
     };
-    bird.former.1 = (bird.former.1 - LOOK_SECONDS / CHANGE_SECONDS).max(0.0);
-    let most = LIMELIGHT_PER_S * LOOK_SECONDS;
-    let belongs = f32::from(bird.has_circled && bird.state.station().is_some());
-    bird.belonging += (belongs - bird.belonging).clamp(-most, most);
-    bird.limelight += (limelight - bird.limelight).clamp(-most, most);
+    let ease = |value: &mut f32, to: f32, per_s: f32| {
+        *value += (to - *value).clamp(-per_s * LOOK_SECONDS, per_s * LOOK_SECONDS)
+    };
+    ease(&mut flier.limelight, limelight, LIMELIGHT_PER_S);
+    ease(&mut flier.regard, regard, REGARD_PER_S);
+    ease(&mut bird.changing, 0.0, 1.0 / CHANGE_SECONDS);
 }

@@ -19,8 +19,9 @@ pub struct BirdView {
     pub state: BirdState,
     /// Where it is bound or circling; `None` is the tree.
     pub station: Option<StationId>,
-    /// Where it was bound or circling before that, and how much of the change is left, from 1 to 0.
-    pub former: (Option<StationId>, f32),
+    /// The station that it last left, and how much of the change is left, from 1 to 0.
+    pub former: Option<StationId>,
+    pub changing: f32,
     /// One step ago it was at `position - velocity * STEP_SECONDS`.
     pub position: Vec3,
     pub velocity: Vec3,
@@ -34,9 +35,16 @@ pub struct BirdView {
     pub reach: u8,
     /// 1 for a soloist at its nearest, a little for a bird between two players, and else 0.
     pub limelight: f32,
-    /// Rises to 1 once it has joined a flock, and falls to 0 on the way home.
-    pub belonging: f32,
+    /// 1 for a bird that shows its flock's form, and less for one that would only tangle it.
+    pub regard: f32,
     pub age_s: f32,
     /// 0 deep in the hollow, where it is born and ends, rising smoothly to 1 in open air.
     pub presence: f32,
+}
+
+impl BirdView {
+    /// Whose it is, or was if it is going home.
+    pub fn owner(&self) -> Option<StationId> {
+        self.station.or(self.former)
+    }
 }

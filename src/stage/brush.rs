@@ -116,6 +116,18 @@ impl Brush {
         self.shapes.iter().map(Shape::bounds)
     }
 
+    /// Whatever `draw` adds has its colours multiplied by `shade`.
+    pub fn shaded(&mut self, shade: Vec3, draw: impl FnOnce(&mut Self)) {
+        let first = self.shapes.len();
+        draw(self);
+        for ink in self.shapes[first..]
+            .iter_mut()
+            .flat_map(|shape| &mut shape.inks)
+        {
+            *ink *= shade.extend(1.0);
+        }
+    }
+
     /// Drops the shapes that lie wholly above or below these rows.
     pub fn keep_rows(&mut self, rows: Range<u32>) {
         self.shapes.retain(|shape| {

@@ -99,7 +99,7 @@ impl Impressions {
             .iter()
             .map(|player| player.merit)
             .fold(0.0, f32::max);
-        follow_share(&mut self.hush, smoothstep(0.35, 0.8, finest), HUSH_EASING_S);
+        follow_share(&mut self.hush, smoothstep(0.2, 0.65, finest), HUSH_EASING_S);
         let playing = attendance.has_visitor(time, IDLE_AFTER);
         let towards = if playing { 1.0 } else { -1.0 };
         self.company = (self.company + towards * STEP_SECONDS / CAPTION_FADE_S).clamp(0.0, 1.0);

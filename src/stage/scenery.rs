@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::backdrop::Backdrop;
 use super::birds::{Birds, Side};
@@ -30,6 +30,8 @@ use crate::model::{Fault, Micros};
 
 /// A film paints the backdrop anew this often.
 const FILM_CLOTH_EVERY: Micros = Micros::from_millis(500);
+/// What good playing leaves of the light on the kiosk and the bystanders.
+const STEPPED_BACK: Vec3 = Vec3::new(0.56, 0.54, 0.68);
 
 /// Something that stands on the floor, by its place in its own list.
 #[derive(Clone, Copy)]
@@ -193,12 +195,17 @@ impl Scenery {
             brush,
             ..
         } = self;
+        let dusk = Vec3::ONE.lerp(STEPPED_BACK, shot.impressions.hush);
         let stand = |brush: &mut Brush, things: &[(f32, Standing)]| {
             for (_, thing) in things {
                 match *thing {
-                    Standing::Piece(index) => furniture.pieces[index].draw(brush, shot),
+                    Standing::Piece(index) => {
+                        brush.shaded(dusk, |brush| furniture.pieces[index].draw(brush, shot))
+                    }
                     Standing::Drum(index) => drums[index].draw(brush, shot),
-                    Standing::Person(index) => figures[index].draw(brush, shot, furniture),
+                    Standing::Person(index) => {
+                        brush.shaded(dusk, |brush| figures[index].draw(brush, shot, furniture))
+                    }
                 }
             }
         };

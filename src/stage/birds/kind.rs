@@ -27,7 +27,7 @@ const SNAPPED: (f32, f32) = (5.2, 1.15);
 /// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
 const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
 /// How much of its drum's colour a bird takes on where it could be someone else's, or in a throng.
-const LIVERY: f32 = 0.76;
+const LIVERY: f32 = 0.86;
 
 pub struct Kind {
     outline: usize,
@@ -51,9 +51,9 @@ pub struct Sighting<'a> {
 pub type Pose = ([Vec4; 4], f32);
 
 impl Sighting<'_> {
-    /// 0 for a bird that is nobody's yet, or any more, in a sky so busy that it should keep out of the way.
-    pub fn regard(&self) -> f32 {
-        1.0 - (1.0 - self.bird.belonging) * (2.5 * self.sizing.bustle).min(1.0)
+    /// How much a stroke's wave lights it. A throng is so large that it may only roll.
+    fn flash(&self) -> f32 {
+        self.cue.wave * (1.0 - 0.85 * self.sizing.throng)
     }
 
     pub fn at(&self) -> Vec3 {
@@ -76,7 +76,7 @@ impl Kind {
     }
 
     pub fn pose(&self, sighting: &Sighting, shot: &Shot) -> Pose {
-        let (bird, at, cue) = (sighting.bird, sighting.at(), sighting.cue);
+        let (bird, at) = (sighting.bird, sighting.at());
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
         let forward = bird.velocity.try_normalize().unwrap_or(Vec3::X);
         let level_left = Vec3::Z.cross(forward).try_normalize().unwrap_or(Vec3::Y);
@@ -89,7 +89,9 @@ impl Kind {
             View::Wall => (
                 smoothstep(-1.0, -8.5, at.y / shot.scale),
                 Vec2::from_angle(
-                    WALL_TILT * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0) * (1.0 - 0.6 * forward.y.abs()),
+                    WALL_TILT
+                        * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0)
+                        * (1.0 - 0.6 * forward.y.abs() * (1.0 - sighting.sizing.throng)),
                 ),
             ),
             View::Table => (smoothstep(-1.0, 9.0, at.z / shot.scale), Vec2::Y),
@@ -97,28 +99,7 @@ impl Kind {
         let span_px = self.span_px(sighting, near, build, shot);
         let seen = |axis: Vec3| Vec2::new(axis.x, -axis.z * tilt.x - axis.y * tilt.y) * span_px;
 
-        // Far birds sink into the dusk. In a throng, a bank that hides the wings makes a dark band.
-        let shown = up.dot(Vec3::new(0.0, -tilt.x, tilt.y)).abs();
-        let in_the_mass = mix(0.56, 0.72, near) * mix(0.88, 1.1, temper)
-            + mix(0.1, 0.75, sighting.sizing.throng) * (shown - 0.7);
-        let light = mix(
-            in_the_mass,
-            mix(0.72, 0.95, near),
-            sighting.sizing.prominence.max(bird.limelight),
-        );
-        let light = (light + 0.35 * cue.wave).min(1.0)
-            * mix(0.5, 1.0, sighting.regard())
-            * mix(0.6, 1.0, shot.glow());
-        let worn = LIVERY * sighting.sizing.company.max(sighting.sizing.throng);
-        let feathers = self.colour.lerp(livery(bird).lerp(UNDERSIDE, 0.1), worn);
-        let colour = shot
-            .light
-            .high
-            .lerp(feathers.lerp(UNDERSIDE, 0.4 * cue.wave), light);
-        let tint =
-            LAMPLIGHT
-                .lerp(colour, bird.presence)
-                .extend(smoothstep(0.0, 0.6, bird.presence));
+        let tint = self.tint(sighting, near, temper, shot);
         let instance = [
             (shot.camera.project(at), seen(forward)).into(),
             (seen(left), seen(up)).into(),
@@ -126,6 +107,33 @@ impl Kind {
             tint,
         ];
         (instance, span_px)
+    }
+
+    fn tint(&self, sighting: &Sighting, near: f32, temper: f32, shot: &Shot) -> Vec4 {
+        let (bird, sizing, wave) = (sighting.bird, sighting.sizing, sighting.flash());
+        // Far birds sink into the dusk. In a throng, birds that roll together make a dark band.
+        let in_a_throng = mix(1.0, 0.42, smoothstep(0.4, 0.8, bird.roll.abs()));
+        let in_the_mass =
+            mix(mix(0.74, 0.84, near), in_a_throng, sizing.throng) * mix(0.88, 1.1, temper);
+        let light = mix(
+            in_the_mass,
+            mix(0.84, 0.97, near),
+            sizing.prominence.max(bird.limelight),
+        );
+        let light = (light + 0.45 * wave).min(1.0)
+            * mix(0.5, 1.0, bird.regard)
+            * mix(0.7, 1.0, shot.glow());
+        let worn = LIVERY * sizing.company.max(0.8 * sizing.throng);
+        let feathers = self
+            .colour
+            .lerp(livery(bird).lerp(UNDERSIDE, 0.1), worn)
+            .lerp(UNDERSIDE, 0.6 * wave);
+        // Shade deepens a hue, where plain darkening would turn gold to khaki.
+        let shade = (feathers * feathers * feathers).lerp(shot.light.high, 0.72);
+        let colour = shade.lerp(feathers, light * light.sqrt());
+        LAMPLIGHT
+            .lerp(colour, bird.presence)
+            .extend(smoothstep(0.0, 0.6, bird.presence))
     }
 
     /// Phase, swing, how far shut, and outline.
@@ -165,7 +173,7 @@ impl Kind {
     fn span_px(&self, sighting: &Sighting, near: f32, build: f32, shot: &Shot) -> f32 {
         let (bird, sizing) = (sighting.bird, sighting.sizing);
         // The small gain more than the large.
-        let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 0.9 * sizing.first_few)
+        let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 1.2 * sizing.first_few)
             * (shot.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
         let size = mix(
             alone.min(sizing.in_the_mass * mix(0.95, 1.05, near)),
@@ -174,7 +182,7 @@ impl Kind {
         );
         // Behind the tree, perspective alone would leave specks.
         let afar = match shot.camera.view {
-            View::Wall => 1.0 + 0.22 * smoothstep(-2.0, 6.0, bird.position.y / shot.scale),
+            View::Wall => 1.0 + 0.4 * smoothstep(-2.0, 6.0, bird.position.y / shot.scale),
             View::Table => 1.0,
         };
         let span_m = self.wingspan_m
@@ -182,12 +190,12 @@ impl Kind {
             * size
             * mix(1.0, 0.76, sizing.bustle)
             * afar
-            * mix(0.6, 1.0, sighting.regard());
+            * mix(0.6, 1.0, bird.regard);
         let side_px = shot.camera.size.min_element();
         let span_px = (span_m * shot.camera.px_per_m(sighting.at())).max(SMALLEST * side_px);
         let solo = smoothstep(0.0, 1.0, bird.limelight) * (1.0 - sizing.throng);
         mix(span_px, span_px.max(SOLOIST * side_px), solo)
             * mix(0.3, 1.0, bird.presence)
-            * (1.0 + 0.18 * sighting.cue.wave)
+            * (1.0 + 0.28 * sighting.flash())
     }
 }

@@ -10,8 +10,8 @@ use crate::stage::light::LAMPLIGHT;
 /// Its drum's, or the hollow's on the way home. It changes over as the bird crosses.
 pub fn livery(bird: &BirdView) -> Vec3 {
     let of = |station: Option<StationId>| {
-        station.map_or(LAMPLIGHT, |station| Emblem::of(station.index()).colour)
+        let colour = station.map_or(LAMPLIGHT, |station| Emblem::of(station.index()).colour);
+        colour / colour.max_element()
     };
-    let (former, left) = bird.former;
-    of(bird.station).lerp(of(former), smoothstep(0.1, 0.8, left))
+    of(bird.station).lerp(of(bird.former), smoothstep(0.1, 0.8, bird.changing))
 }

@@ -111,9 +111,9 @@ impl Birds {
             let sighting = Sighting {
                 bird,
                 lag_s: (1.0 - blend) * STEP_SECONDS,
-                sizing: shot.wakes.densest.sizing(bird.id, kind.rare, shot.scale),
+                sizing: shot.wakes.densities.sizing(bird, kind.rare, shot.scale),
                 cue: bird
-                    .station
+                    .owner()
                     .map(|station| self.cues[station.index()].to(bird))
                     .unwrap_or_default(),
             };
@@ -139,19 +139,19 @@ impl Birds {
         brush: &mut Brush,
     ) {
         let (bird, head) = (sighting.bird, shot.camera.project(sighting.at()));
-        let rank = shot.wakes.densest.rank(bird.id);
+        let rank = sighting.sizing.rank;
         let chosen = smoothstep(
             shot.detail.trails,
             0.7 * shot.detail.trails,
             rank * (1.0 - 3.5 * bird.limelight).max(0.0),
         );
-        let strength = instance[3].w * trail.strength * sighting.regard() * chosen * shot.glow();
+        let strength = instance[3].w * trail.strength * bird.regard * chosen * shot.glow();
         if strength == 0.0 {
             return;
         }
         if shot.detail.finery {
             let halo = strength
-                * mix(0.13, 0.4, sighting.sizing.first_few)
+                * mix(0.16, 0.45, sighting.sizing.first_few)
                 * (1.0 + 1.5 * sighting.cue.wave);
             brush.glow(
                 head,
@@ -159,7 +159,7 @@ impl Birds {
                 solid(trail.colour()) * halo,
             );
         }
-        let width_px = span_px.min(0.04 * shot.camera.size.min_element()) * 0.03;
+        let width_px = span_px.min(0.04 * shot.camera.size.min_element()) * 0.024;
         let knot = |at: Vec2, colour: Vec3, fresh: f32| Knot {
             at,
             radius: width_px * (0.25 + fresh),
@@ -168,9 +168,11 @@ impl Birds {
         self.knots.clear();
         self.knots.push(knot(head, trail.colour(), 1.0));
         let points = trail.points(shot.detail.trail_stride, shot.time);
-        self.knots.extend(
-            points.map(|(point, fresh)| knot(shot.camera.project(point.at), point.colour, fresh)),
-        );
+        self.knots.extend(points.map(|(point, fresh)| {
+            // The body rises and falls with each wingbeat.
+            let bob = Vec2::Y * (0.04 * span_px * (TAU * point.wing_turns).sin());
+            knot(shot.camera.project(point.at) + bob, point.colour, fresh)
+        }));
         brush.ribbon(self.knots.len(), CRISP_PX, |index| self.knots[index]);
     }
 
@@ -178,14 +180,16 @@ impl Birds {
     fn leave_poses(
         &mut self,
         bird: &BirdView,
-        ([centre, axes, wings, tint], _): Pose,
+        ([centre, axes, wings, tint], span_px): Pose,
         trail: &Trail,
         shot: &Shot,
     ) {
         if bird.limelight <= SOLO_FROM {
             return;
         }
-        let strength = tint.w * smoothstep(SOLO_FROM, 0.8, bird.limelight) * shot.glow();
+        // Seen from ahead or behind, they would pile up.
+        let side_on = smoothstep(0.35, 0.85, centre.zw().length() / span_px);
+        let strength = side_on * tint.w * smoothstep(SOLO_FROM, 0.8, bird.limelight) * shot.glow();
         let points = trail.points(POSES_APART, shot.time);
         self.instances.extend(points.map(|(point, fresh)| {
             let size = mix(0.6, 1.0, fresh);
@@ -194,7 +198,10 @@ impl Birds {
                 (shot.camera.project(point.at), centre.zw() * size).into(),
                 axes * size,
                 Vec4::new(TAU * point.wing_turns, wings.y.max(0.6), 0.0, wings.w),
-                point.colour.extend(opacity),
+                point
+                    .colour
+                    .lerp(tint.xyz(), 0.6 * fresh * fresh)
+                    .extend(opacity),
             ]
         }));
     }

@@ -1,6 +1,6 @@
 //! What the picture remembers of the birds: their trails, and how dense their flocks are.
 
-use super::sizing::Density;
+use super::sizing::Densities;
 use super::trails::Trails;
 use crate::config::Config;
 use crate::flock::BirdView;
@@ -10,7 +10,7 @@ use crate::model::Micros;
 pub struct Wakes {
     /// By species.
     wingspans_m: Vec<f32>,
-    pub(super) densest: Density,
+    pub(super) densities: Densities,
     pub(super) trails: Trails,
 }
 
@@ -29,9 +29,10 @@ impl Wakes {
     pub fn step(&mut self, time: Micros, birds: &[BirdView]) {
         let wingspan_m =
             |bird: &BirdView| self.wingspans_m.get(bird.species).copied().unwrap_or(0.0);
-        self.densest.follow_the_densest(birds, wingspan_m);
+        self.densities.follow(birds, wingspan_m);
         let deserves = |bird: &BirdView| {
-            bird.limelight > 0.0 && !self.densest.is_throng() || self.densest.rank(bird.id) < 1.0
+            let sizing = self.densities.sizing(bird, false, 1.0);
+            sizing.rank < 1.0 || (bird.limelight > 0.0 && sizing.throng == 0.0)
         };
         self.trails.step(time, birds, deserves);
     }
