@@ -166,7 +166,6 @@ fn two_players_share_birds_that_fly_gracefully_and_go_home_in_silence() {
     assert_eq!(run.birds(64.0, 65.0), 0.0);
 
     let hollow = DVec3::new(0.0, -1.3, 3.0);
-    let mut shared_birds = 0;
     for path in run.paths().values() {
         assert_graceful(path);
         let (first, last) = (&path[0], &path[path.len() - 1]);
@@ -176,11 +175,27 @@ fn two_players_share_birds_that_fly_gracefully_and_go_home_in_silence() {
             path.iter()
                 .all(|row| row.at.z > 2.0 && row.at.truncate().length() > 1.29)
         );
-        let circled = path.iter().filter(|row| row.circling);
-        let stations: BTreeSet<usize> = circled.map(|row| row.station).collect();
-        shared_birds += usize::from(stations.len() == 2);
     }
-    assert!(shared_birds > 20, "{shared_birds}");
+}
+
+#[test]
+fn a_quarter_of_the_first_birds_circle_both_of_two_equal_players_within_45_seconds() {
+    for stations in [[2, 3], [1, 2], [1, 4]] {
+        let paths = follow(
+            45,
+            &stations.map(|station| (station, midi_file(beat(45.0)))),
+        )
+        .paths();
+        let early = || paths.values().filter(|path| path[0].time_s <= 15.0);
+        let circles = |path: &[Row], station| {
+            path.iter()
+                .any(|row| row.circling && row.station == station)
+        };
+        let shared = early().filter(|path| stations.iter().all(|&station| circles(path, station)));
+        let share = shared.count() as f64 / early().count() as f64;
+        println!("{stations:?}: {share:.2}");
+        assert!(share >= 0.25, "{stations:?}: {share}");
+    }
 }
 
 #[test]
@@ -315,6 +330,43 @@ fn a_real_drummer_holds_hundreds_a_beginner_some_and_flailing_hardly_any() {
             let part = held(spoilt(kind)) / flock;
             assert!(allowed.contains(&part), "{name}, {kind}: {part}");
         }
+    }
+}
+
+#[test]
+#[ignore = "reads outside data"]
+fn a_drummers_flock_takes_the_sky_in_skeins_and_swings_with_the_bar_and_a_childs_is_smaller() {
+    let child = rig::data("people/children/age7-0.mid");
+    // Debian's own Python is the one that has its numpy.
+    let mut judge = Command::new("/usr/bin/python3");
+    judge
+        .arg("-B")
+        .arg(repository("scripts/judges/judge_flight.py"));
+    judge
+        .arg(env!("CARGO_BIN_EXE_worldtree"))
+        .arg(groove("funk_80"))
+        .arg(child);
+    let report: serde_json::Value =
+        serde_json::from_str(&succeeded(judge.output().unwrap())).unwrap();
+    let figure = |path: &str| report.pointer(path).unwrap().as_f64().unwrap();
+    let [across, up, childs_across, childs_up] = [
+        "/drummer/span_m/0",
+        "/drummer/span_m/1",
+        "/child/span_m/0",
+        "/child/span_m/1",
+    ]
+    .map(figure);
+    assert!(
+        across >= 12.0 && up >= 6.5 && childs_across * childs_up <= 0.5 * across * up,
+        "{report}"
+    );
+    assert!(
+        figure("/drummer/order") >= 0.9 && figure("/drummer/own_kind") >= 0.5,
+        "{report}"
+    );
+    for bpm in [104, 140] {
+        let [sway, stray] = ["sway_m", "stray_m"].map(|name| figure(&format!("/{bpm} bpm/{name}")));
+        assert!(sway >= 0.3 && sway >= 3.0 * stray, "{report}");
     }
 }
 

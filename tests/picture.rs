@@ -7,25 +7,24 @@ use std::ops::Range;
 use rig::film::{Frame, NOBODY, brightest, difference, film, still, table};
 use rig::{Hall, midi_file};
 
-/// The frames that complete a rise of at least `step`, and those that complete a fall, as bits.
-/// Rises and falls alternate.
-fn transitions(values: impl Iterator<Item = f32>, step: f32) -> [u64; 2] {
-    let (mut least, mut most, mut rising, mut frames) = (f32::MAX, f32::MIN, None, [0; 2]);
-    for (frame, value) in values.enumerate() {
+/// How many rises and falls of at least `step` follow each other in turn.
+fn transitions(values: impl Iterator<Item = f32>, step: f32) -> usize {
+    let (mut least, mut most, mut rising, mut count) = (f32::MAX, f32::MIN, None, 0);
+    for value in values {
         (least, most) = (least.min(value), most.max(value));
         let has_risen = value - least >= step && rising != Some(true);
         if has_risen || (most - value >= step && rising != Some(false)) {
             (least, most, rising) = (value, value, Some(has_risen));
-            frames[usize::from(!has_risen)] |= 1 << frame;
+            count += 1;
         }
     }
-    frames
+    count
 }
 
-/// Of the pixels that flash more than three times in this second, the most that change the same way
-/// within `together` frames, as a share of a ten-degree field: a third of the screen each way.
+/// Of the pixels that flash more than three times in this second, the most
+/// in one place, in step or not, as a share of a ten-degree field: a third of the screen each way.
 /// WCAG 2.3.1 allows a quarter. Its exemptions for very bright pairs and unsaturated reds are not claimed.
-fn flashing_share(second: &[Frame], together: u32) -> f32 {
+fn flashing_share(second: &[Frame]) -> f32 {
     const TILES: usize = 24;
     const FIELD: usize = TILES / 3;
     let linear: Vec<f32> = (0..=255u8)
@@ -39,8 +38,7 @@ fn flashing_share(second: &[Frame], together: u32) -> f32 {
         })
         .collect();
     let (width, height) = (second[0].width, second[0].height());
-    // For each moment and direction, the pixels that change in each tile.
-    let mut moments = vec![[[0usize; TILES]; TILES]; 2 * second.len()];
+    let mut tiles = [[0usize; TILES]; TILES];
     for pixel in 0..width * height {
         let light = || {
             second
@@ -52,32 +50,17 @@ fn flashing_share(second: &[Frame], together: u32) -> f32 {
             0.1,
         );
         let red = transitions(light().map(|[r, g, b]| (r - g - b).max(0.0) * 320.0), 20.0);
-        let too_often = [general, red].map(|frames| {
-            if (frames[0] | frames[1]).count_ones() > 6 {
-                frames
-            } else {
-                [0; 2]
-            }
-        });
-        for (moment, tiles) in moments.iter_mut().enumerate() {
-            if too_often
-                .iter()
-                .any(|frames| frames[moment % 2] >> (moment / 2) & ((1 << together) - 1) != 0)
-            {
-                tiles[pixel / width * TILES / height][pixel % width * TILES / width] += 1;
-            }
+        if general.max(red) > 6 {
+            tiles[pixel / width * TILES / height][pixel % width * TILES / width] += 1;
         }
     }
-    let fields = moments
-        .iter()
-        .flat_map(|tiles| tiles.windows(FIELD))
-        .flat_map(|rows| {
-            (0..=TILES - FIELD).map(move |left| {
-                rows.iter()
-                    .flat_map(|row| &row[left..left + FIELD])
-                    .sum::<usize>()
-            })
-        });
+    let fields = tiles.windows(FIELD).flat_map(|rows| {
+        (0..=TILES - FIELD).map(move |left| {
+            rows.iter()
+                .flat_map(|row| &row[left..left + FIELD])
+                .sum::<usize>()
+        })
+    });
     fields.max().unwrap() as f32 * 9.0 / (width * height) as f32
 }
 
@@ -95,7 +78,7 @@ fn the_flash_measure_catches_a_strobe_and_passes_a_slow_pulse() {
                 24 * 24
             ],
         };
-        flashing_share(&(0..30).map(frame).collect::<Vec<_>>(), 1)
+        flashing_share(&(0..30).map(frame).collect::<Vec<_>>())
     };
     assert_eq!(strobe(3, [130; 3]), 1.0);
     assert_eq!(strobe(3, [120, 0, 0]), 1.0);
@@ -125,31 +108,82 @@ fn no_drumming_makes_more_than_three_large_flashes_a_second() {
     });
     let hall = Hall::new();
     hall.write("all.mid", midi_file(groove.chain(hammering)));
-    // Passing birds make any one pixel flicker, but not in step with its neighbours. Without them,
-    // every flash in the second counts, in step or not.
-    let skies = [
-        ("full sky", "", 1),
-        ("one bird", "[flock]\nbirds = 1\nmax_birds = 1\n", 31),
-    ];
     for (view, config, stations) in [("wall", String::new(), 4), ("table", table(), 6)] {
-        for (sky, flock, together) in skies {
-            let players: String = (1..=stations)
+        for playing in [2..=2, 2..=3, 1..=stations] {
+            let players: String = playing
+                .clone()
                 .map(|station| format!(" --play {station}=all.mid"))
                 .collect();
-            let arguments =
-                format!("--from {HAMMERING_FROM_S} --seconds 4 --fps 30 --size 384x216{players}");
-            let frames = film(&hall, &format!("{config}{flock}"), &arguments);
+            let arguments = format!(
+                "--from {} --seconds 6 --fps 30 --size 384x216{players}",
+                HAMMERING_FROM_S - 2.0
+            );
+            let frames = film(&hall, &config, &arguments);
             let worst = frames
                 .windows(31)
                 .step_by(10)
-                .map(|second| flashing_share(second, together))
+                .map(flashing_share)
                 .fold(0.0, f32::max);
             println!(
-                "{view}, {sky}: at worst {:.1}% of a field flashes",
+                "{view}, stations {playing:?}: at worst {:.1}% of a field flashes",
                 worst * 100.0
             );
-            assert!(worst > 0.0 && worst < 0.25, "{view}, {sky}: {worst}");
+            assert!(worst > 0.0 && worst < 0.25, "{view}, {playing:?}: {worst}");
         }
+    }
+}
+
+#[test]
+fn a_stroke_lights_the_flock_in_the_next_frame_and_a_loud_one_more() {
+    let hall = Hall::new();
+    let ring_after = |velocity: Option<u8>| {
+        let beat = (0..24).map(|beat| (f64::from(beat) * 0.5, 38, 70));
+        hall.write(
+            "beat.mid",
+            midi_file(beat.chain(velocity.map(|velocity| (11.901, 38, velocity)))),
+        );
+        let frames = film(
+            &hall,
+            NOBODY,
+            "--from 11.9 --seconds 0.03 --fps 60 --size 640x360 --play 2=beat.mid",
+        );
+        frames[1].part(0.1..0.46, 0.1..0.76)
+    };
+    let [none, soft, loud] = [None, Some(20), Some(127)].map(ring_after);
+    let [soft, loud] = [soft, loud].map(|ring| difference(&none, &ring));
+    assert!(soft > 0.0 && loud > 2.0 * soft, "{soft}, {loud}");
+}
+
+#[test]
+fn overlapping_birds_never_add_up_to_white() {
+    let hall = Hall::new();
+    hall.write(
+        "beat.mid",
+        midi_file((0..60).map(|eighth| (f64::from(eighth) * 0.3125, 38, 100))),
+    );
+    let species = "[[species]]\nname = 'swallow'\ncolour = '#8FE3FF'\n";
+    for birds in [1400, 30_000] {
+        let config = format!("{NOBODY}[flock]\nbirds = {birds}\nmax_birds = 40000\n{species}");
+        let [empty, full] = ["", "--play 3=beat.mid"].map(|player| {
+            let frame = still(
+                &hall,
+                &config,
+                &format!("--from 17.6 --size 640x360 {player}"),
+            );
+            frame.part(0.0..1.0, 0.0..0.65)
+        });
+        let white = |pixels: &[[u8; 3]]| {
+            pixels
+                .iter()
+                .filter(|pixel| pixel.iter().all(|level| *level > 240))
+                .count()
+        };
+        assert!(difference(&empty, &full) > 3.0);
+        assert!(
+            white(&full) <= white(&empty) + 10,
+            "{birds}: {}",
+            white(&full)
+        );
     }
 }
 

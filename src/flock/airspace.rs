@@ -134,7 +134,10 @@ impl Airspace {
 
     /// A route's point over `ground`, kept clear of the trunk.
     pub fn point(&self, ground: Vec2, height_m: f32, spread_m: f32) -> Vec4 {
-        let berth_m = ROUTE_BERTH_M * self.scale;
+        // A flock that must stay on its own side comes round from behind in a wider sweep.
+        let is_one_sided = self.view == View::Wall && self.room_m.x < self.home.x.abs() + 1.0;
+        let wider_m = f32::from(is_one_sided) * (0.8 * ground.y).clamp(0.0, 2.0 * self.scale);
+        let berth_m = ROUTE_BERTH_M * self.scale + wider_m;
         let ground = if ground.length() >= berth_m {
             ground
         } else if self.view == View::Table || ground.y < -0.8 * berth_m {

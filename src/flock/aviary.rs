@@ -34,7 +34,6 @@ const FILL_SECONDS: (f32, f32) = (2.5, 7.0);
 /// At a station with more birds than it has won, the time for circling passes faster: by this much for
 /// twice too many, and up to a limit.
 const CROWDED_HASTE: f32 = 4.0;
-const LEAST_HASTE: f32 = 0.05;
 const MOST_HASTE: f32 = 5.0;
 
 pub struct Aviary {
@@ -105,7 +104,6 @@ impl Aviary {
             won[station] = demand.won(&self.palate, station, lure).max(guests);
         }
         self.called = won.iter().sum();
-        // The more players, the more hops before a draw lets a bird stay, so the longer it stays.
         let stay_chance: f32 = won.iter().map(|won| (won / self.called).powi(2)).sum();
         let stay_chance = if self.called > 0.0 { stay_chance } else { 1.0 };
         for (station, lure) in lures.stations.iter().enumerate() {
@@ -114,16 +112,13 @@ impl Aviary {
             self.table.stations[station] = weight;
             let crowding = (self.circling[station] as f32 / weight.max(1e-3) - 1.0).max(0.0);
             let is_murmuration = sky.gyre(StationId::from_index(station)).is_murmuration();
-            let calm = if is_murmuration {
-                stay_chance.powi(3)
-            } else {
-                (2.0 * stay_chance).powi(4).min(1.0)
-            };
-            self.haste[station] =
-                (calm.max(LEAST_HASTE) + CROWDED_HASTE * crowding).min(MOST_HASTE);
+            let calm = restlessness(stay_chance, is_murmuration);
+            self.haste[station] = (calm + CROWDED_HASTE * crowding).min(MOST_HASTE);
         }
         let too_many = (self.out as f32 - self.called).max(0.0);
-        self.table.tree = too_many + (TURNOVER * self.called).min(MOST_TURNOVER);
+        // A newcomer's few birds never turn back on arrival.
+        let regulars = (self.called - self.guests.iter().sum::<f32>()).max(0.0);
+        self.table.tree = too_many + (TURNOVER * regulars).min(MOST_TURNOVER);
     }
 
     /// Birds are born as long as ratings call for them, up to `room`. Returns how many were.
@@ -230,4 +225,17 @@ impl Aviary {
         let view = |bird: &Bird| bird.view(self.species, &sky.trunk);
         self.birds.iter().filter_map(view)
     }
+}
+
+/// How fast the time for circling passes, if a draw lets a bird stay with this chance. Between two
+/// players birds cross freely. Among more, each crossing takes many hops, and too many would blur
+/// the flocks. So would thousands leaving a murmuration at once.
+fn restlessness(stay_chance: f32, is_murmuration: bool) -> f32 {
+    const LEAST: f32 = 0.04;
+    let for_two = if is_murmuration {
+        stay_chance
+    } else {
+        2.1 * stay_chance
+    };
+    for_two.powi(5).clamp(LEAST, 1.0)
 }

@@ -1,11 +1,13 @@
 //! Times the whole flock step beside a boids step on kiddo, and measures how it scales.
-//! Arguments pick parts, from `scaling`, `threads`, `limit`, `memory` and `peer`; none runs them all.
+//! Arguments pick parts, from `scaling`, `threads`, `limit`, `memory`, `murmuration` and `peer`; none runs them all.
 
 mod heap;
 mod peer;
 mod trial;
 
 use super::flight::STEPS_PER_LOOK;
+use super::starlings::Figures;
+use crate::model::STEPS_PER_SECOND;
 use peer::Boids;
 use trial::{Layout, Trial};
 
@@ -20,11 +22,12 @@ type Clock = fn() -> f64;
 
 /// Prints the figures. The last line is `like-for-like X`, the lowest of the ratios to the peer.
 pub fn run(args: &[String], cpu_ns: Clock, wall_ns: Clock) {
-    let parts: [(&str, &dyn Fn()); 5] = [
+    let parts: [(&str, &dyn Fn()); 6] = [
         ("scaling", &|| scaling(cpu_ns)),
         ("threads", &|| threads(wall_ns)),
         ("limit", &|| at_the_limit(wall_ns)),
         ("memory", &memory),
+        ("murmuration", &murmuration),
         ("peer", &|| beside_the_peer(cpu_ns)),
     ];
     let named = |name: &str| args.iter().any(|arg| arg == name);
@@ -80,6 +83,42 @@ fn memory() {
         let bytes = held.bytes / trial.flock.len() as isize;
         let made = heap::during(|| trial.step(STEPS)).1.allocations;
         println!("  threads {threads}: {bytes} bytes a bird; {made} allocations in {STEPS} steps");
+    }
+}
+
+fn murmuration() {
+    println!(
+        "a murmuration, twice a second from 25 to 85 s: median, and the value that nine looks in ten reach"
+    );
+    for (world, text) in [
+        (
+            "murmuration.toml",
+            include_str!("../../config/murmuration.toml"),
+        ),
+        ("default world", ""),
+    ] {
+        for birds in [5000, 50_000] {
+            let mut trial = Trial::called(text, birds);
+            trial.step(25 * STEPS_PER_SECOND as usize);
+            let looks: Vec<Figures> = (0..120)
+                .map(|_| {
+                    trial.step(STEPS_PER_SECOND as usize / 2);
+                    Figures::of(&trial.flock)
+                })
+                .collect();
+            let [usual, low] = [0.5, 0.1].map(|part| Figures::quantile(&looks, part));
+            println!(
+                "  {world}, {} birds: polarisation {:.2} ({:.2}); axes 1 : {:.1} : {:.1} ({:.1}); correlation {:.2} ({:.2})",
+                trial.flock.len(),
+                usual.polarisation,
+                low.polarisation,
+                usual.axes[0],
+                usual.axes[1],
+                low.axes[1],
+                usual.correlation,
+                low.correlation,
+            );
+        }
     }
 }
 

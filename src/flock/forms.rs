@@ -27,7 +27,7 @@ const ROLL_LEAVES: f32 = 0.62;
 /// A spline through six points of a circle is smaller than it by this much.
 const HEXAGON: f32 = 1.2;
 /// The ribbons keep this far inside their airspace.
-const RIBBON_MARGIN_M: f32 = 1.5;
+const RIBBON_MARGIN_M: f32 = 1.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
@@ -134,11 +134,11 @@ impl Mould<'_> {
             let (round, up) = (round(index), index as f32 / CLIMBING as f32);
             let radius_m = (foot_m + (head_m - foot_m) * up) * HEXAGON;
             let axis_m = Vec2::new(lean_m * up, self.by_view(-0.8 - 0.6 * up, 1.5 * up - 0.3));
-            let tilt_m = self.by_view(0.3 + 0.2 * up, 0.0) * (round.y + 1.0 - 1.3 * up) * radius_m;
+            let tilt_m = self.by_view(0.34, 0.0) * (round.y + 1.0 - 1.3 * up) * radius_m;
             self.beside_middle(
                 axis_m + round * radius_m,
                 DIP_M + up * rise_m + tilt_m,
-                0.2 + 0.12 * up,
+                0.16 + 0.08 * up,
             )
         })
     }
@@ -152,16 +152,16 @@ impl Mould<'_> {
             [0.62, 2.0, 6.9, 0.5],
             [1.0, 5.6, 9.8, 0.8],
             [0.95, 9.6, 12.9, 1.0],
-            [0.5, 11.6, 14.7, 0.9],
+            [0.5, 11.6, 15.0, 0.9],
             [0.0, 11.6, 15.5, 0.7],
-            [-0.55, 10.6, 15.1, 0.9],
-            [-1.03, 7.6, 13.3, 0.9],
+            [-0.55, 10.6, 15.5, 0.9],
+            [-1.03, 7.6, 13.7, 0.9],
             [-0.98, 3.0, 11.2, 0.6],
             [-0.55, -0.4, 8.2, 0.45],
             [-0.36, -2.2, 5.2, 0.3],
         ];
         let room_m = (self.airspace.room_m - RIBBON_MARGIN_M) * (1.0 - 0.35 * self.tightness);
-        let room_m = room_m.max(Vec2::splat(2.0));
+        let room_m = room_m.max(Vec2::splat(1.7));
         from_fn(|index| {
             let [across, back_m, up_m, spread_m] = WAY[index];
             // Near the drum it is measured from the drum, and aloft from the middle of the room.
@@ -196,7 +196,7 @@ impl Mould<'_> {
             [-1.1, 4.6, 7.0],
             [-0.7, 0.8, 4.7],
         ];
-        let room_m = (self.airspace.room_m - 1.2).clamp(Vec2::splat(2.7), Vec2::splat(5.5));
+        let room_m = (self.airspace.room_m - 1.2).clamp(Vec2::splat(2.3), Vec2::splat(5.5));
         WAY.map(|[across, out_m, up_m]| {
             let across_m = across * if across < 0.0 { room_m.x } else { room_m.y };
             let back_m = self.by_view(-2.0 - out_m, 0.62 * out_m - 0.6);

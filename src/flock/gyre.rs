@@ -298,7 +298,9 @@ impl Gyre {
             },
             zest: self.zest(lap.form),
             braid_turns: self.braid_turns,
-            girth: (birds_per_m / 7.0).sqrt().clamp(0.55, 2.0) * self.airspace.scale,
+            girth: (birds_per_m / 7.0).sqrt().clamp(0.55, 2.0)
+                * self.zest(lap.form).max(0.6)
+                * self.airspace.scale,
             spin: self.airspace.spin(),
             figure: &self.figure,
         };
@@ -312,16 +314,17 @@ impl Gyre {
         }
         let (position, scale) = (bird.flight.position, self.airspace.scale);
         let arc_m = |way_m: f32| (ARC_SLOPE * way_m).clamp(0.0, ARC_M * scale);
-        let (direction, height_m) = if let Some(crest) = self.crest_for(left) {
+        let (direction, curve_per_m, height_m) = if let Some(crest) = self.crest_for(left) {
             let way = crest.truncate() - position.truncate();
             // Each way keeps to its own side, so that two streams pass and do not meet.
             let direction = way.normalize_or(bird.flight.bearing);
             let arc_m = arc_m(way.length() - ARRIVAL_M * scale);
             // Before the crown they swoop, and behind it they rise to stay in sight. The two ways plait.
             let plait = direction.x * wave(position.x / (PLAIT_M * scale) + self.braid_turns);
-            let swoop_m = arc_m * (if position.y < 0.0 { 0.8 } else { -0.25 } + 0.4 * plait);
+            let swoop_m = arc_m * (if position.y < 0.0 { 0.8 } else { -0.05 } + 0.4 * plait);
             (
                 (direction + 0.2 * direction.perp()).normalize(),
+                0.0,
                 crest.z - swoop_m,
             )
         } else {
@@ -333,6 +336,8 @@ impl Gyre {
             let ring_m = self.route(Form::Ring).at(1.5).position.z;
             (
                 direction.normalize_or(outward),
+                self.airspace.spin() * (1.0 - 0.5 * radii_off).max(0.0)
+                    / off.length().max(self.radius_m),
                 ring_m + arc_m(off.length() - ARRIVAL_RADII * self.radius_m),
             )
         };
@@ -342,7 +347,7 @@ impl Gyre {
             velocity: level
                 .extend(HEIGHT_RESPONSE * (height_m - position.z))
                 .into(),
-            curve_per_m: 0.0,
+            curve_per_m,
             freedom: 1.0,
             flair: 0.8,
         }
@@ -353,7 +358,7 @@ impl Gyre {
     fn zest(&self, form: Form) -> f32 {
         match form {
             Form::Ring if self.form != Form::Ring => 0.3,
-            Form::Spiral => 0.65,
+            Form::Spiral => 0.55,
             _ => 1.0,
         }
     }

@@ -23,6 +23,8 @@ mod pages;
 mod route;
 mod skein;
 mod sky;
+#[cfg(any(test, feature = "bench"))]
+mod starlings;
 mod steering;
 mod table;
 mod taste;

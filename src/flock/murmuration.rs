@@ -25,12 +25,12 @@ const RIBS: usize = 48;
 const HALF_LENGTH_M: f32 = 4.2;
 const USUAL_BIRDS: f32 = 5000.0;
 /// As parts of that: half its width, half its thickness, and the depth of its folds.
-const WIDTH: f32 = 0.4;
-const THICKNESS: f32 = 0.07;
-const FOLD: f32 = 0.2;
+const WIDTH: f32 = 0.5;
+const THICKNESS: f32 = 0.05;
+const FOLD: f32 = 0.155;
 const TURN_RADIUS_M: f32 = 2.7;
 /// A turn passes from end to end while the birds fly this far.
-const TURN_PASSES_M: f32 = 3.4;
+const TURN_PASSES_M: f32 = 3.3;
 /// The sheet flies at this part of the usual cruise, which leaves its birds speed to catch up.
 const PACE: f32 = 0.86;
 /// Metres a second towards its place, for each metre from it.
@@ -72,7 +72,7 @@ impl Murmuration {
         let (airspace, scale) = (mould.airspace, mould.airspace.scale);
         let room_m = airspace.room_m.element_sum().min(24.0);
         let half_m = (HALF_LENGTH_M * (birds / USUAL_BIRDS).powf(0.25))
-            .min(0.27 * room_m)
+            .min(0.24 * room_m)
             .max(1.5);
         self.lay_route(mould, half_m);
         self.half_length_m = half_m * scale;
@@ -131,7 +131,7 @@ impl Murmuration {
         let room_m = airspace.room_m;
         let sweep_m = (room_m.element_sum() / 2.0 - 1.35 * half_m - 1.0).clamp(TURN_RADIUS_M, 6.5);
         let (back_m, height_m) = match airspace.view {
-            View::Wall => (-2.9, 10.2),
+            View::Wall => (-1.3 - 0.42 * half_m, 10.2),
             View::Table => (1.6, 7.5),
         };
         let points: [_; POINTS] = from_fn(|index| {
@@ -177,7 +177,7 @@ impl Murmuration {
                 + rib.edge_velocity * side
                 + (own - Vec3A::from(bird.flight.position)) * response,
             curve_per_m: rib.curve_per_m,
-            freedom: 0.45,
+            freedom: 0.3,
             flair: 0.0,
         }
     }
@@ -190,26 +190,25 @@ fn shape(cycles: Cycles, end: f32, view: View) -> [Vec3A; 4] {
         View::Wall => 0.85,
         View::Table => 0.0,
     };
-    let twist = Vec2::from_angle(
-        lean_rad + 0.3 * cycles.swing(15.1) + 0.75 * cycles.wave(10.3, 0.42 * end),
-    );
+    let twist =
+        Vec2::from_angle(lean_rad + 0.3 * cycles.swing(15.1) + 0.6 * cycles.wave(14.3, 0.36 * end));
     let (wide, thin) = (
         Vec3A::new(0.0, twist.x, twist.y),
         Vec3A::new(0.0, -twist.y, twist.x),
     );
     let outline = (1.0 - end * end) * 0.94 + 0.06;
-    let swell = outline * (1.0 + 0.35 * cycles.wave(-8.9, 0.6 * end));
+    let swell = outline * (1.0 + 0.35 * cycles.wave(-12.9, 0.6 * end));
     let spine = Vec3A::new(
-        end * (0.85 + 0.35 * end * end) + 0.11 * cycles.wave(6.7, 0.8 * end),
+        end * (0.85 + 0.35 * end * end) + 0.09 * cycles.wave(10.7, 0.6 * end),
         0.0,
         0.15 * end * cycles.swing(21.7),
     );
-    let fold = thin * (0.6 * cycles.wave(7.9, 0.7 * end))
-        + Vec3A::Z * (0.7 * cycles.wave(-12.7, 0.5 * end));
+    let fold = thin * (0.6 * cycles.wave(11.9, 0.6 * end))
+        + Vec3A::Z * (0.7 * cycles.wave(-16.7, 0.45 * end));
     [
         spine + fold * FOLD,
         (wide + Vec3A::X * 0.35 * cycles.wave(13.9, 0.3 * end)) * (WIDTH * swell),
-        thin * (FOLD * outline * cycles.wave(9.1, 0.35 * end)),
+        thin * (FOLD * outline * cycles.wave(12.1, 0.35 * end)),
         thin * (THICKNESS * outline),
     ]
 }

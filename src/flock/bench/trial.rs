@@ -21,7 +21,7 @@ const STEPS_BETWEEN_STROKES: usize = 15;
 pub enum Layout {
     /// Over a wide sky, on their way to twelve far stations.
     Spread,
-    /// All in one gyre of the default world.
+    /// All before one drum of the default world.
     Gathered,
 }
 
@@ -46,11 +46,18 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn new(layout: Layout, birds: usize, species: usize, threads: usize) -> Self {
-        let config = config(layout, birds, species, threads);
+    /// An empty sky, in the world of this config, whose second station calls for so many birds.
+    pub fn called(config: &str, birds: usize) -> Self {
+        let mut config = Config::with(config);
+        config.stations = vec![config.stations.swap_remove(1)];
+        (config.flock.birds, config.flock.max_birds) = (birds, 2 * birds);
+        Self::empty(&config)
+    }
+
+    fn empty(config: &Config) -> Self {
         let stations = config.stations.len();
         let mut trial = Self {
-            flock: Flock::new(&config, 1),
+            flock: Flock::new(config, 1),
             ratings: Ratings::silent(Micros::ZERO, 96.0),
             stations,
             steps: 0,
@@ -62,7 +69,12 @@ impl Trial {
             trial.ratings.time += Micros::of_step(1);
             trial.flock.lures.listen(&trial.ratings);
         }
+        trial
+    }
 
+    pub fn new(layout: Layout, birds: usize, species: usize, threads: usize) -> Self {
+        let config = config(layout, birds, species, threads);
+        let (mut trial, stations) = (Self::empty(&config), config.stations.len());
         let mut chance = chance_for("bench", 1);
         for bird in 0..birds {
             let outward = Vec2::from_angle(chance.random_range(0.0..TAU));

@@ -36,7 +36,7 @@ type Batch = [Vec3A; BATCH_BIRDS];
 /// so it is done in short loops of its own, where the misses overlap.
 pub struct Neighbours {
     /// The widest vectors that this processor has. All widths give the same result.
-    pub level: Level,
+    level: Level,
     tree: KdTree,
     /// In the order in which the birds were added.
     added_velocities: Vec<Vec3A>,

@@ -18,10 +18,11 @@ fn anywhere(chance: &mut Chance) -> Vec3 {
 
 #[test]
 fn nine_in_ten_of_the_true_seven_nearest_are_found_however_birds_lie() {
-    let shapes: [fn(Vec3) -> Vec3; 4] = [
+    let shapes: [fn(Vec3) -> Vec3; 5] = [
         |cloud| cloud * 20.0,
         |sheet| sheet * Vec3::new(30.0, 30.0, 0.01),
         |thread| thread * Vec3::new(0.01, 50.0, 0.01),
+        |straggled| straggled + Vec3::splat(900.0 * f32::from(straggled.x > 0.995)),
         |knot| (knot - 0.5) * (knot - 0.5).length().powi(5) * 100.0 + 7.0,
     ];
     let mut chance = chance_for("neighbours", 1);
@@ -71,4 +72,19 @@ fn a_bird_is_pulled_towards_its_neighbours_heading() {
     neighbours.look(Hands::ONE, 0.5);
     let [first, second] = neighbours.pulls(0);
     assert!(first.y > 0.0 && second.x > 0.0);
+}
+
+#[test]
+fn every_width_of_vector_gives_the_same_pulls() {
+    let mut chance = chance_for("neighbours", 3);
+    let positions: Vec<Vec3> = (0..500).map(|_| anywhere(&mut chance) * 4.0).collect();
+    let mut neighbours = looked_at(&positions);
+    let widest = neighbours.pulls::<500>(0);
+    neighbours.clear();
+    positions
+        .iter()
+        .for_each(|&position| neighbours.add(position, Vec3::X));
+    neighbours.level = Level::baseline();
+    neighbours.look(Hands::ONE, 0.5);
+    assert!(neighbours.pulls(0) == widest && widest != [Vec3A::ZERO; 500]);
 }

@@ -1,7 +1,6 @@
 //! How many birds come, of which species, and to whom.
 
 use super::*;
-use crate::flock::BirdState;
 use crate::model::Performer;
 
 #[test]
@@ -150,7 +149,7 @@ fn the_same_seed_gives_the_same_birds_on_any_number_of_threads() {
         let mut show = Show::new(&Config::with(&settings), seed);
         show.rate(1, 0.9);
         show.rate(2, 0.9);
-        show.run(4.0);
+        show.run(6.0);
         show.birds()
     };
     let alone = birds(1, 1);

@@ -125,8 +125,8 @@ fn in_any_world_birds_fly_gracefully_from_the_hollow_and_back_into_it() {
 
 #[test]
 fn birds_bank_into_their_turns() {
-    let mut show = Show::usual();
-    show.rate(1, 0.9);
+    let mut show = Show::new(&Config::with("flock.birds = 1200"), 1);
+    show.rate(1, 0.45);
     show.run(15.0);
     let mut turning = 0;
     for bird in show.flock.birds() {

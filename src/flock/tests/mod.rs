@@ -1,9 +1,11 @@
 //! The flock on made-up ratings. `tests/birds.rs` plays real drummers through the real program.
 
 mod counts;
+mod dance;
 mod grace;
+mod shapes;
 
-use super::{BirdView, Flock};
+use super::{BirdState, BirdView, Flock};
 use crate::config::Config;
 use crate::model::{Micros, Rating, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
 
@@ -26,11 +28,15 @@ impl Show {
     }
 
     fn strike(&mut self, station: usize, source: Source) {
+        self.strike_at(station, source, 90);
+    }
+
+    fn strike_at(&mut self, station: usize, source: Source, velocity: u8) {
         self.flock.hear(&Stroke {
             time: self.ratings.time,
             station: StationId::from_index(station),
             note: 38,
-            velocity: 90,
+            velocity,
             source,
         });
     }
@@ -58,6 +64,13 @@ impl Show {
 
     fn run(&mut self, seconds: f32) {
         self.watch(seconds, |_| {});
+    }
+
+    fn circling(&self, station: usize) -> Vec<BirdView> {
+        let is_there = |bird: &BirdView| {
+            bird.state == BirdState::Circle && bird.station == Some(StationId::from_index(station))
+        };
+        self.flock.birds().filter(is_there).collect()
     }
 
     fn birds(&self) -> Vec<BirdView> {

@@ -24,6 +24,8 @@ const SOLOIST: f32 = 0.135;
 const WALL_TILT: f32 = 0.62;
 /// Wings that have snapped down at a stroke: the place in a wingbeat, in radians, and the swing.
 const SNAPPED: (f32, f32) = (5.2, 1.15);
+/// The same for a glide, in a shallow V that shows from the side.
+const GLIDING: (f32, f32) = (2.3, 0.45);
 /// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
 const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
 /// How much of its drum's colour a bird takes on where it could be someone else's, or in a throng.
@@ -123,7 +125,7 @@ impl Kind {
         let light = (light + 0.45 * wave).min(1.0)
             * mix(0.5, 1.0, bird.regard)
             * mix(0.7, 1.0, shot.glow());
-        let worn = LIVERY * sizing.company.max(0.8 * sizing.throng);
+        let worn = LIVERY * sizing.company.max(0.58 * sizing.throng);
         let feathers = self
             .colour
             .lerp(livery(bird).lerp(UNDERSIDE, 0.1), worn)
@@ -153,15 +155,16 @@ impl Kind {
         let own = smoothstep(-0.16, 0.16, burst - plumage.resting + effort);
         let beating = mix(own, mix(0.15, 1.15, cue.beat), cue.in_step);
         let shut = f32::from(plumage.bounds) * (1.0 - beating).max(0.0) * (1.0 - 0.5 * cue.in_step);
-        let swing = plumage.stroke * mix(0.07, 1.0, beating * (1.0 - cue.glide));
         let phase = TAU * (bird.wing_turns - bird.wingbeat_hz * lag_s);
-        let (phase, swing) = if cue.wave > 0.0 {
-            let snapped = Vec2::from_angle(SNAPPED.0) * SNAPPED.1 * plumage.stroke;
-            let both = (Vec2::from_angle(phase) * swing).lerp(snapped, cue.wave);
-            (both.to_angle(), both.length())
-        } else {
-            (phase, swing)
-        };
+        let mut wings = (phase, mix(0.07, 1.0, beating));
+        for (held, share) in [(GLIDING, cue.glide), (SNAPPED, cue.wave)] {
+            if share > 0.0 {
+                let arrow = |(phase, swing): (f32, f32)| Vec2::from_angle(phase) * swing;
+                let both = arrow(wings).lerp(arrow(held), share);
+                wings = (both.to_angle(), both.length());
+            }
+        }
+        let (phase, swing) = (wings.0, wings.1 * plumage.stroke);
         Vec4::new(
             phase,
             swing,

@@ -33,6 +33,7 @@ const CROWN_DEPTH_M: f32 = 2.0;
 /// A bird in this much limelight is a soloist, and leaves its wing poses behind it.
 const SOLO_FROM: f32 = 0.25;
 const POSES_APART: usize = 3;
+const VEIL_M: f32 = 0.26;
 
 /// Which side of the trunk.
 #[derive(Clone, Copy)]
@@ -150,14 +151,27 @@ impl Birds {
             return;
         }
         if shot.detail.finery {
-            let halo = strength
-                * mix(0.16, 0.45, sighting.sizing.first_few)
-                * (1.0 + 1.5 * sighting.cue.wave);
+            let halo = strength * (0.45 * sighting.sizing.first_few + 0.25 * sighting.cue.wave);
             brush.glow(
                 head,
                 Vec2::splat(span_px * 0.95),
                 solid(trail.colour()) * halo,
             );
+        }
+        // Broad, faint wakes join up into a band of light, which shows the form between its birds.
+        // It is darker than they are, so they stand out before blossom too.
+        let veil = strength * smoothstep(0.5, 0.3, rank) * (1.0 - bird.limelight) * bird.regard;
+        if shot.detail.finery && veil > 0.0 {
+            let radius = VEIL_M * shot.scale * shot.camera.px_per_m(bird.position);
+            self.knots.clear();
+            self.knots
+                .extend(trail.points(2, shot.time).map(|(point, fresh)| Knot {
+                    at: shot.camera.project(point.at),
+                    radius: radius * (0.4 + 0.6 * fresh),
+                    ink: solid(point.colour * 0.7)
+                        * (0.5 * veil * fresh * smoothstep(0.87, 0.6, fresh)),
+                }));
+            brush.ribbon(self.knots.len(), 2.0 * radius, |index| self.knots[index]);
         }
         let width_px = span_px.min(0.04 * shot.camera.size.min_element()) * 0.024;
         let knot = |at: Vec2, colour: Vec3, fresh: f32| Knot {
