@@ -2,7 +2,7 @@
 
 mod rig;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use glam::DVec3;

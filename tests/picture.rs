@@ -134,6 +134,38 @@ fn no_drumming_makes_more_than_three_large_flashes_a_second() {
 }
 
 #[test]
+fn a_murmuration_does_not_sparkle_or_strobe() {
+    let config = std::fs::read_to_string(rig::repository("config/murmuration.toml")).unwrap();
+    let hall = Hall::new();
+    let stroke = |sixteenth: u32| {
+        (
+            f64::from(sixteenth) * 0.15,
+            38,
+            if sixteenth.is_multiple_of(4) { 127 } else { 90 },
+        )
+    };
+    hall.write("beat.mid", midi_file((0..200).map(stroke)));
+    // The reddest drum and the brightest.
+    for station in [2, 4] {
+        let frames = film(
+            &hall,
+            &config,
+            &format!("--from 20 --seconds 3 --fps 30 --size 384x216 --play {station}=beat.mid"),
+        );
+        let worst = frames
+            .windows(31)
+            .step_by(10)
+            .map(flashing_share)
+            .fold(0.0, f32::max);
+        println!(
+            "murmuration, station {station}: at worst {:.1}% of a field flashes",
+            worst * 100.0
+        );
+        assert!(worst > 0.0 && worst < 0.25, "{station}: {worst}");
+    }
+}
+
+#[test]
 fn a_stroke_lights_the_flock_in_the_next_frame_and_a_loud_one_more() {
     let hall = Hall::new();
     let ring_after = |velocity: Option<u8>| {

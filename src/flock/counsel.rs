@@ -7,7 +7,7 @@ use super::table::{Place, Table};
 use crate::model::{Chance, MAX_STATIONS, StationId};
 
 /// How long a bird circles before it asks again, while its station has room for it.
-const CIRCLE_SECONDS: std::ops::Range<f32> = 5.0..11.0;
+const CIRCLE_SECONDS: std::ops::Range<f32> = 4.0..10.0;
 const CROWDED_FROM_HASTE: f32 = 2.2;
 
 pub struct Counsel<'a> {

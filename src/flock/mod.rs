@@ -1,7 +1,6 @@
 //! The birds: an Aviary for each species, and the sky they share.
 //! Pure; imports only `model` and `config`.
 
-mod airspace;
 mod aviary;
 #[cfg(feature = "bench")]
 pub mod bench;
@@ -13,15 +12,11 @@ mod cycles;
 mod dance;
 mod flier;
 mod flight;
-mod forms;
 mod gyre;
 mod lures;
 mod manner;
-mod murmuration;
 mod neighbours;
 mod pages;
-mod route;
-mod skein;
 mod sky;
 #[cfg(any(test, feature = "bench"))]
 mod starlings;

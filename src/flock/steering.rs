@@ -18,7 +18,7 @@ const TURN_RESPONSE: f32 = 3.2;
 const FLOOR_M: f32 = 2.2;
 const FLOOR_SECONDS: f32 = 0.6;
 /// How much is made of a bird that crosses from one player to another, beside a soloist.
-const TRAVELLERS_LIMELIGHT: f32 = 0.2;
+const TRAVELLERS_LIMELIGHT: f32 = 0.13;
 /// How long a bird takes to become another player's.
 const CHANGE_SECONDS: f32 = 2.5;
 const LIMELIGHT_PER_S: f32 = 0.7;
@@ -79,12 +79,16 @@ pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: 
 #[inline]
 pub fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
     let flier = &mut bird.flier;
-    let (reach, in_step) = bird.state.station().map_or((0.0, 0.0), |station| {
-        (
-            sky.reach(station, flier.flight.position),
-            sky.gyre(station).figure().in_step,
-        )
-    });
+    let (reach, in_step) = bird
+        .state
+        .station()
+        .or(bird.former)
+        .map_or((0.0, 0.0), |station| {
+            (
+                sky.reach(station, flier.flight.position),
+                sky.gyre(station).figure().in_step,
+            )
+        });
     flier.wings.keep(step, in_step, flier.quirks.lane, reach);
     // A soloist answers a stroke at once.
     bird.reach = (reach * (1.0 - flier.limelight) * (REACHES - 1) as f32 + 0.5) as u8;

@@ -12,6 +12,7 @@ pub struct Cues {
     beats: [f32; REACHES],
     in_step: f32,
     glide: f32,
+    tightness: f32,
 }
 
 /// For one bird. Each is in 0..1.
@@ -23,6 +24,8 @@ pub struct Cue {
     pub beat: f32,
     pub in_step: f32,
     pub glide: f32,
+    /// A roll has drawn the flock in, and its birds need room.
+    pub tightness: f32,
 }
 
 impl Cues {
@@ -41,6 +44,7 @@ impl Cues {
             beats: std::array::from_fn(beat),
             in_step: dance.figure.in_step,
             glide: dance.figure.glide,
+            tightness: dance.figure.tightness,
         }
     }
 
@@ -51,6 +55,7 @@ impl Cues {
             beat: self.beats[reach],
             in_step: self.in_step,
             glide: self.glide,
+            tightness: self.tightness,
         }
     }
 }

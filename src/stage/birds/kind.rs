@@ -4,15 +4,12 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::cue::Cue;
-use super::livery::livery;
 use super::plumage::{OUTLINES, Plumage};
-use super::sizing::Sizing;
+use super::sighting::Sighting;
+use super::tint::tint;
 use crate::config::{Species, View};
-use crate::flock::BirdView;
 use crate::model::smoothstep;
 use crate::stage::curves::{mix, quirk};
-use crate::stage::light::LAMPLIGHT;
 use crate::stage::shot::Shot;
 
 /// A bird with room round it is drawn larger than life: this much when far, and when near.
@@ -26,42 +23,16 @@ const WALL_TILT: f32 = 0.62;
 const SNAPPED: (f32, f32) = (5.2, 1.15);
 /// The same for a glide, in a shallow V that shows from the side.
 const GLIDING: (f32, f32) = (2.3, 0.45);
-/// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
-const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
-/// How much of its drum's colour a bird takes on where it could be someone else's, or in a throng.
-const LIVERY: f32 = 0.86;
-
 pub struct Kind {
     outline: usize,
-    pub colour: Vec3,
+    colour: Vec3,
     wingspan_m: f32,
     wingbeat_hz: f32,
     pub rare: bool,
 }
 
-/// A bird at one moment.
-#[derive(Clone, Copy)]
-pub struct Sighting<'a> {
-    pub bird: &'a BirdView,
-    /// How long before the bird's last step this is.
-    pub lag_s: f32,
-    pub sizing: Sizing,
-    pub cue: Cue,
-}
-
 /// An instance for `bird.glsl`, and the wingspan in pixels.
 pub type Pose = ([Vec4; 4], f32);
-
-impl Sighting<'_> {
-    /// How much a stroke's wave lights it. A throng is so large that it may only roll.
-    fn flash(&self) -> f32 {
-        self.cue.wave * (1.0 - 0.85 * self.sizing.throng)
-    }
-
-    pub fn at(&self) -> Vec3 {
-        self.bird.position - self.bird.velocity * self.lag_s
-    }
-}
 
 impl Kind {
     pub fn of(species: &Species) -> Self {
@@ -101,41 +72,13 @@ impl Kind {
         let span_px = self.span_px(sighting, near, build, shot);
         let seen = |axis: Vec3| Vec2::new(axis.x, -axis.z * tilt.x - axis.y * tilt.y) * span_px;
 
-        let tint = self.tint(sighting, near, temper, shot);
         let instance = [
             (shot.camera.project(at), seen(forward)).into(),
             (seen(left), seen(up)).into(),
             self.wings(sighting, forward.z, [temper, build]),
-            tint,
+            tint(self.colour, sighting, near, temper, shot),
         ];
         (instance, span_px)
-    }
-
-    fn tint(&self, sighting: &Sighting, near: f32, temper: f32, shot: &Shot) -> Vec4 {
-        let (bird, sizing, wave) = (sighting.bird, sighting.sizing, sighting.flash());
-        // Far birds sink into the dusk. In a throng, birds that roll together make a dark band.
-        let in_a_throng = mix(1.0, 0.42, smoothstep(0.4, 0.8, bird.roll.abs()));
-        let in_the_mass =
-            mix(mix(0.74, 0.84, near), in_a_throng, sizing.throng) * mix(0.88, 1.1, temper);
-        let light = mix(
-            in_the_mass,
-            mix(0.84, 0.97, near),
-            sizing.prominence.max(bird.limelight),
-        );
-        let light = (light + 0.45 * wave).min(1.0)
-            * mix(0.5, 1.0, bird.regard)
-            * mix(0.7, 1.0, shot.glow());
-        let worn = LIVERY * sizing.company.max(0.58 * sizing.throng);
-        let feathers = self
-            .colour
-            .lerp(livery(bird).lerp(UNDERSIDE, 0.1), worn)
-            .lerp(UNDERSIDE, 0.6 * wave);
-        // Shade deepens a hue, where plain darkening would turn gold to khaki.
-        let shade = (feathers * feathers * feathers).lerp(shot.light.high, 0.72);
-        let colour = shade.lerp(feathers, light * light.sqrt());
-        LAMPLIGHT
-            .lerp(colour, bird.presence)
-            .extend(smoothstep(0.0, 0.6, bird.presence))
     }
 
     /// Phase, swing, how far shut, and outline.
@@ -191,7 +134,8 @@ impl Kind {
         let span_m = self.wingspan_m
             * mix(0.82, 1.12, build)
             * size
-            * mix(1.0, 0.76, sizing.bustle)
+            * mix(1.0, 0.74, sizing.bustle)
+            * mix(1.0, 0.8, sighting.cue.tightness)
             * afar
             * mix(0.6, 1.0, bird.regard);
         let side_px = shot.camera.size.min_element();

@@ -8,7 +8,7 @@ use crate::stage::curves::{mix, quirk};
 /// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
 /// are drawn smaller to keep sky between them. A throng has this many times the room.
 const ROOM_M2: f32 = 90.0;
-const THRONGS_ROOM: f32 = 3.2;
+const THRONGS_ROOM: f32 = 3.8;
 /// So many birds of a flock keep their full size and leave trails.
 const PROMINENT: f32 = 80.0;
 /// A rare bird is never lost in the mass.
@@ -19,7 +19,7 @@ const FIRST_FEW: f32 = 60.0;
 const THRONG: (f32, f32) = (1000.0, 2000.0);
 /// The birds of other flocks that make company, and that fill the sky.
 const COMPANY: (f32, f32) = (15.0, 60.0);
-const BUSTLE: f32 = 700.0;
+const BUSTLE: f32 = 520.0;
 const CROWDING_EASES_S: f32 = 1.2;
 
 #[derive(Clone, Copy)]

@@ -9,8 +9,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec4};
 
 use super::airspace::Airspace;
-use super::cycles::Cycles;
 use crate::config::View;
+use crate::flock::cycles::Cycles;
 
 const DIP_M: f32 = 3.9;
 /// The ring's radius with a few birds and when full, and at most as a part of the way to a neighbour.

@@ -6,8 +6,8 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::flight::LOOK_SECONDS;
 use crate::config::{Config, View};
+use crate::flock::flight::LOOK_SECONDS;
 
 /// About how far before the drums the wall's viewer stands. What is further back must be further
 /// out to be seen above the same drum.

@@ -2,13 +2,13 @@
 
 use glam::{Vec2, Vec3A};
 
-use super::course::{Course, HEIGHT_RESPONSE};
-use super::cycles::{nearest_whole, wave};
-use super::dance::Figure;
-use super::flier::Flier;
-use super::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
-use super::manner::Manner;
 use super::route::Route;
+use crate::flock::course::{Course, HEIGHT_RESPONSE};
+use crate::flock::cycles::{nearest_whole, wave};
+use crate::flock::dance::Figure;
+use crate::flock::flier::Flier;
+use crate::flock::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
+use crate::flock::manner::Manner;
 
 /// Birds circle at this part of their cruising speed, and hurry or dawdle by this much to gather.
 pub const PACE: f32 = 0.93;

@@ -9,15 +9,15 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3A};
 
-use super::course::{Course, HEIGHT_RESPONSE};
-use super::cycles::Cycles;
-use super::dance::Figure;
-use super::flier::Flier;
-use super::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
 use super::forms::Mould;
-use super::manner::Manner;
 use super::route::Route;
 use crate::config::View;
+use crate::flock::course::{Course, HEIGHT_RESPONSE};
+use crate::flock::cycles::Cycles;
+use crate::flock::dance::Figure;
+use crate::flock::flier::Flier;
+use crate::flock::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
+use crate::flock::manner::Manner;
 
 const RIBS: usize = 48;
 // Lengths are for a tree scale of 1.

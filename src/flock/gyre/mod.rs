@@ -1,0 +1,187 @@
+//! The flock before one station. As it fills it takes one form after another: a ring, a spiral,
+//! ribbons, and with thousands a murmuration. A bird takes up the new form as it next passes the
+//! drum, so one form unwinds into the next.
+
+mod airspace;
+mod approach;
+mod circling;
+mod forms;
+mod lap;
+mod murmuration;
+mod route;
+mod skein;
+
+use glam::{Vec2, Vec3A};
+use rand::RngExt;
+
+use super::cycles::Cycles;
+use super::dance::Figure;
+use super::flight::LOOK_SECONDS;
+use super::manner::Manner;
+use crate::config::Config;
+use crate::model::Chance;
+use airspace::Airspace;
+use forms::{Form, Mould};
+pub use lap::Lap;
+use murmuration::Murmuration;
+use route::Route;
+
+/// A flock is full with `flock.birds`, or with this many if that is more.
+const LEAST_FULL_FLOCK: f32 = 300.0;
+/// The fullness from which a flock takes each form, and the room that ribbons need.
+const SPIRAL_FROM: f32 = 0.37;
+const RIBBONS_FROM: f32 = 0.56;
+const RIBBONS_NEED_M: f32 = 12.0;
+const MURMURATION_FROM_BIRDS: f32 = 1500.0;
+/// A flock keeps a form down to this part of what it took to get it.
+const KEEPS_DOWN_TO: f32 = 0.85;
+const GROWTH_SECONDS: f32 = 0.8;
+/// With this many birds, a flock claims its share of the sky and has soloists.
+const FLOCK_FROM_BIRDS: f32 = 20.0;
+/// The time between one soloist and the next.
+const SOLO_SECONDS: std::ops::Range<f32> = 4.0..8.0;
+
+pub struct Gyre {
+    pub airspace: Airspace,
+    full_flock: f32,
+    /// Keeps the gyres out of step with each other.
+    head_start_s: f64,
+    birds: f32,
+    form: Form,
+    is_murmuration: bool,
+    murmuration: Murmuration,
+    routes: [Route; Form::ALL.len()],
+    /// For each species and form, how far its skeins have gone, and how much of the way they fill.
+    skeins: Vec<[Vec2; Form::ALL.len()]>,
+    ring_turns: f32,
+    braid_turns: f32,
+    middle: Vec2,
+    radius_m: f32,
+    next_solo_s: f32,
+    /// How many may leave the ring now. They go a few at a time, so a tall form fills from end to end.
+    places: f32,
+    usual_cruise_mps: f32,
+    figure: Figure,
+}
+
+impl Gyre {
+    pub fn new(
+        config: &Config,
+        station: usize,
+        usual_cruise_mps: f32,
+        chance: &mut Chance,
+    ) -> Self {
+        Self {
+            airspace: Airspace::new(config, station),
+            full_flock: (config.flock.birds as f32).max(LEAST_FULL_FLOCK),
+            head_start_s: chance.random_range(0.0..1000.0),
+            birds: 0.0,
+            form: Form::Ring,
+            is_murmuration: false,
+            murmuration: Murmuration::new(usual_cruise_mps),
+            routes: Default::default(),
+            skeins: config
+                .species
+                .iter()
+                .map(|_| Form::ALL.map(|_| chance.random::<[f32; 2]>().into()))
+                .collect(),
+            ring_turns: 0.0,
+            braid_turns: 0.0,
+            middle: Vec2::ZERO,
+            radius_m: 0.0,
+            next_solo_s: 0.0,
+            places: 0.0,
+            usual_cruise_mps,
+            figure: Figure::default(),
+        }
+    }
+
+    pub fn is_flock(&self) -> bool {
+        self.birds >= FLOCK_FROM_BIRDS
+    }
+
+    pub fn is_murmuration(&self) -> bool {
+        self.is_murmuration
+    }
+
+    /// Takes the shape that it has at `time_s`, on its way to having so many birds of each species.
+    pub fn drift(
+        &mut self,
+        time_s: f64,
+        of_species: impl Fn(usize) -> f32,
+        figure: Figure,
+        manners: &[Manner],
+    ) {
+        let birds: f32 = (0..manners.len()).map(&of_species).sum();
+        self.birds += (birds - self.birds) * LOOK_SECONDS / GROWTH_SECONDS;
+        self.birds = self.birds.max(1e-3);
+        self.next_solo_s = (self.next_solo_s - LOOK_SECONDS).max(-SOLO_SECONDS.start);
+        self.figure = figure;
+        self.choose_form();
+
+        let scale = self.airspace.scale;
+        let mould = Mould {
+            airspace: &self.airspace,
+            cycles: Cycles::at(time_s + self.head_start_s, scale),
+            fullness: (self.birds / self.full_flock).min(1.0),
+            tightness: figure.tightness,
+        };
+        (self.middle, self.radius_m) = (mould.middle(), mould.ring_radius_m() * scale);
+        self.braid_turns = mould.cycles.turns(27.1);
+        if self.is_murmuration {
+            self.murmuration.drift(&mould, self.birds, &figure);
+        }
+        let [ring, spiral, ribbons, solo] = &mut self.routes;
+        ring.lay(&mould.ring());
+        spiral.lay(&mould.spiral());
+        ribbons.lay(&mould.ribbons());
+        solo.lay(&mould.solo());
+        let laps = self.usual_cruise_mps * LOOK_SECONDS / self.route(self.form).length_m();
+        self.places =
+            (self.places + self.birds * laps / self.form.fill(1.0)).min(self.most_places());
+        self.move_skeins(|species| of_species(species) / birds.max(1e-3), manners);
+    }
+
+    fn choose_form(&mut self) {
+        let has = |measure: f32, needed: f32, has_it: bool| {
+            measure >= needed * if has_it { KEEPS_DOWN_TO } else { 1.0 }
+        };
+        let (fullness, has_ribbons) = (self.birds / self.full_flock, self.form == Form::Ribbons);
+        let room_m = self.airspace.room_m.element_sum();
+        self.is_murmuration = has(self.birds, MURMURATION_FROM_BIRDS, self.is_murmuration);
+        self.form = if has(fullness, RIBBONS_FROM, has_ribbons)
+            && has(room_m, RIBBONS_NEED_M, has_ribbons)
+        {
+            Form::Ribbons
+        } else if has(fullness, SPIRAL_FROM, self.form > Form::Ring) {
+            Form::Spiral
+        } else {
+            Form::Ring
+        };
+    }
+
+    /// Where its waves start, and how far they go.
+    pub fn source(&self) -> (Vec3A, f32) {
+        let extent_m = match (self.is_murmuration, self.form) {
+            (true, _) => 11.0,
+            (_, Form::Ring | Form::Solo) => 5.5,
+            (_, Form::Spiral) => 11.0,
+            (_, Form::Ribbons) => 21.0,
+        };
+        (
+            self.airspace
+                .ground(Vec2::Y * -2.0)
+                .extend(self.airspace.scale)
+                .into(),
+            extent_m * self.airspace.scale,
+        )
+    }
+
+    pub fn figure(&self) -> &Figure {
+        &self.figure
+    }
+
+    fn route(&self, form: Form) -> &Route {
+        &self.routes[form as usize]
+    }
+}

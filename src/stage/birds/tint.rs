@@ -1,0 +1,68 @@
+//! A bird's colour: its own, its drum's, and the light on it.
+
+use glam::{Vec3, Vec4};
+
+use super::sighting::Sighting;
+use crate::flock::BirdView;
+use crate::model::{StationId, smoothstep};
+use crate::stage::curves::mix;
+use crate::stage::emblem::Emblem;
+use crate::stage::light::LAMPLIGHT;
+use crate::stage::shot::Shot;
+
+/// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
+const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
+/// How much of its drum's colour a bird takes on where it could be someone else's, or in a throng.
+const LIVERY: f32 = 0.86;
+/// Thousands of bright specks would sparkle, so a throng is a veil: half clear, and at most this
+/// bright and this red.
+const THRONGS_OPACITY: f32 = 0.5;
+const THRONGS_BRIGHTEST: f32 = 0.73;
+const THRONGS_REDDEST: f32 = 0.84;
+const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+/// Dimming goes towards this, since a plainly darkened gold is olive.
+const DUSKY: Vec3 = Vec3::new(0.5, -0.25, 0.2);
+
+/// Its drum's, or the hollow's on the way home. It changes over as the bird crosses.
+pub fn livery(bird: &BirdView) -> Vec3 {
+    let of = |station: Option<StationId>| {
+        let colour = station.map_or(LAMPLIGHT, |station| Emblem::of(station.index()).colour);
+        colour / colour.max_element()
+    };
+    of(bird.station).lerp(of(bird.former), smoothstep(0.1, 0.8, bird.changing))
+}
+
+/// With its opacity. `near` and `temper` are in 0..1.
+pub fn tint(own: Vec3, sighting: &Sighting, near: f32, temper: f32, shot: &Shot) -> Vec4 {
+    let (bird, sizing, wave) = (sighting.bird, sighting.sizing, sighting.flash());
+    // Far birds sink into the dusk. In a throng, birds that roll together make a dark band.
+    let in_a_throng = mix(1.0, 0.5, smoothstep(0.5, 0.85, bird.roll.abs()));
+    let in_the_mass =
+        mix(mix(0.74, 0.84, near), in_a_throng, sizing.throng) * mix(0.88, 1.1, temper);
+    let light = mix(
+        in_the_mass,
+        mix(0.84, 0.97, near),
+        sizing.prominence.max(bird.limelight),
+    );
+    let light =
+        (light + 0.45 * wave).min(1.0) * mix(0.5, 1.0, bird.regard) * mix(0.7, 1.0, shot.glow());
+    let worn = LIVERY * sizing.company.max(sizing.throng);
+    let feathers = own
+        .lerp(
+            livery(bird).lerp(UNDERSIDE, 0.17 + 0.16 * sizing.throng),
+            worn,
+        )
+        .lerp(UNDERSIDE, 0.6 * wave);
+    let dimmed = (THRONGS_BRIGHTEST / feathers.dot(LUMA).max(1e-3)).min(1.0);
+    let feathers = feathers * Vec3::ONE.lerp(DUSKY, (1.0 - dimmed) * sizing.throng);
+    let feathers = feathers.min(Vec3::new(
+        mix(1.0, THRONGS_REDDEST, sizing.throng),
+        1.0,
+        1.0,
+    ));
+    let opacity = smoothstep(0.0, 0.6, bird.presence) * mix(1.0, THRONGS_OPACITY, sizing.throng);
+    // Shade deepens a hue, where plain darkening would turn gold to khaki.
+    let shade = (feathers * feathers * feathers).lerp(shot.light.high, 0.72);
+    let colour = shade.lerp(feathers, light * light.sqrt());
+    LAMPLIGHT.lerp(colour, bird.presence).extend(opacity)
+}
