@@ -46,6 +46,7 @@ pub struct Aviary {
     guests: [f32; MAX_STATIONS],
     /// How many birds the stations call for, and how many are out for them.
     called: f32,
+    won: [f32; MAX_STATIONS],
     out: usize,
     births_due: f32,
     circling: [usize; MAX_STATIONS],
@@ -69,6 +70,7 @@ impl Aviary {
             chance: chance_for(&format!("aviary {species}"), seed),
             guests: [0.0; MAX_STATIONS],
             called: 0.0,
+            won: [0.0; MAX_STATIONS],
             out: 0,
             births_due: 0.0,
             circling: [0; MAX_STATIONS],
@@ -103,7 +105,7 @@ impl Aviary {
             let guests = self.guests[station] * lure.welcome();
             won[station] = demand.won(&self.palate, station, lure).max(guests);
         }
-        self.called = won.iter().sum();
+        (self.called, self.won) = (won.iter().sum(), won);
         let stay_chance: f32 = won.iter().map(|won| (won / self.called).powi(2)).sum();
         let stay_chance = if self.called > 0.0 { stay_chance } else { 1.0 };
         for (station, lure) in lures.stations.iter().enumerate() {
@@ -112,8 +114,8 @@ impl Aviary {
             self.table.stations[station] = weight;
             let crowding = (self.circling[station] as f32 / weight.max(1e-3) - 1.0).max(0.0);
             let is_murmuration = sky.gyre(StationId::from_index(station)).is_murmuration();
-            let calm = restlessness(stay_chance, is_murmuration);
-            self.haste[station] = (calm + CROWDED_HASTE * crowding).min(MOST_HASTE);
+            let restless = restlessness(stay_chance, is_murmuration);
+            self.haste[station] = (restless + CROWDED_HASTE * crowding).min(MOST_HASTE);
         }
         let too_many = (self.out as f32 - self.called).max(0.0);
         // A newcomer's few birds never turn back on arrival.
@@ -212,9 +214,14 @@ impl Aviary {
         self.birds.len() - self.gone
     }
 
+    /// With those that have landed and await removal.
+    pub fn stored(&self) -> usize {
+        self.birds.len()
+    }
+
     /// How many birds the station's playing has won.
     pub fn won(&self, station: usize) -> f32 {
-        self.table.stations[station]
+        self.won[station]
     }
 
     pub fn circling(&self, station: usize) -> usize {

@@ -101,7 +101,10 @@ impl Bird {
             self.circle_for_s = aviary.a_while_s();
         } else {
             self.state = State::Seek(answer);
-            (self.former, self.changing) = (Some(here), 1.0);
+            // One that is sent on before it has become this player's is still the last one's.
+            if self.changing < 0.5 || answer == Place::Tree {
+                (self.former, self.changing) = (Some(here), 1.0);
+            }
         }
     }
 

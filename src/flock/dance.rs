@@ -20,7 +20,8 @@ const TOGETHER: Micros = Micros::from_millis(40);
 /// Strokes closer than this share a wave, so this many waves can be under way.
 const WAVES_APART: Micros = Micros::from_millis(90);
 const WAVES: usize = 7;
-const WAVES_A_SECOND: f32 = 2.6;
+/// As much as this many of the loudest strokes a second.
+const MOST_DIN: f32 = 2.6;
 
 /// A roll is this fast, in strokes a second, or at least `BRISK_HZ` and this much faster than usual.
 const ROLL_HZ: f32 = 10.5;
@@ -43,7 +44,7 @@ const FORGET_SECONDS: f32 = 8.0;
 const SWAY_M: Vec2 = Vec2::new(0.5, 0.75);
 const SWAY_MPS2: Vec2 = Vec2::new(3.8, 6.4);
 /// A bar shorter than this is too quick for a flock, which then swings once in two.
-const SHORTEST_SWING_SECONDS: f32 = 1.5;
+const SHORTEST_SWING_SECONDS: f32 = 1.45;
 /// What `picture.calm` leaves of it all.
 const CALM: f32 = 0.45;
 
@@ -70,6 +71,7 @@ pub struct Dance {
     /// When the last burst began, and its size.
     accent: Option<(Micros, f32)>,
     swinging: f32,
+    swings_in_two_bars: bool,
 }
 
 /// What is usual for this player.
@@ -78,7 +80,7 @@ struct Habit {
     last: Micros,
     strokes: u8,
     loud: f32,
-    /// The sum of about the last second's loudness.
+    /// The squares of loudness, summed over about the last second.
     din: f32,
     /// Gaps between strokes: of the last few, of many, and the longer ones.
     recent_s: f32,
@@ -99,7 +101,7 @@ impl Habit {
                 last: time,
                 strokes: 1,
                 loud: loudness,
-                din: loudness,
+                din: loudness * loudness,
                 recent_s: 0.3,
                 usual_s: 0.5,
                 long_s: 0.7,
@@ -131,7 +133,7 @@ impl Habit {
 
     /// Hammering would make the birds a strobe, so waves shrink as loud strokes crowd in.
     fn freshness(&self) -> f32 {
-        (WAVES_A_SECOND / self.din).min(1.0)
+        (MOST_DIN / self.din).min(1.0)
     }
 
     fn is_rolling(&self, now: Micros) -> bool {
@@ -147,6 +149,10 @@ impl Habit {
 
 impl Dance {
     pub fn hear(&mut self, stroke: &Stroke) {
+        // A stroke from a clock that ran ahead must not hold up all that follow.
+        if self.habit.silence_s(stroke.time) < -1.0 {
+            (self.habit, self.waves, self.accent) = Default::default();
+        }
         let loudness = f32::from(stroke.velocity.min(127)) / 127.0;
         let is_accent = self.habit.hear(stroke.time, loudness);
         if is_accent {
@@ -156,6 +162,8 @@ impl Dance {
             let size = smoothstep(ACCENTS_APART_SECONDS.0, ACCENTS_APART_SECONDS.1, apart_s);
             if size > 0.0 {
                 self.accent = Some((stroke.time, size));
+                // It ends a roll, whose grip must not hold the burst back.
+                (self.figure.tightness, self.habit.recent_s) = (0.0, self.habit.recent_s.max(0.2));
             }
         }
         let freshness = if is_accent {
@@ -204,7 +212,9 @@ impl Dance {
         /// From a wish to the push that answers it.
         const REACTION_SECONDS: f32 = 6.0 * STEP_SECONDS;
         let bar_s = f32::from(beat.beats_in_bar()) * 60.0 / beat.bpm() as f32;
-        let bars = (SHORTEST_SWING_SECONDS / bar_s).ceil();
+        let keeps = if self.swings_in_two_bars { 1.06 } else { 1.0 };
+        self.swings_in_two_bars = bar_s < SHORTEST_SWING_SECONDS * keeps;
+        let bars = 1.0 + f32::from(self.swings_in_two_bars);
         let rate = TAU / (bar_s * bars);
         let angle = TAU * (beat.bar_at(now) / f64::from(bars)).rem_euclid(1.0) as f32;
         let size_m = SWAY_M.min(SWAY_MPS2 / (rate * rate)) * self.swinging;

@@ -137,5 +137,7 @@ impl Flight {
 }
 
 fn within(value: Vec3A, limit: Vec3A) -> Vec3A {
-    limit.min((-limit).max(value))
+    // Unlike `min` and `max`, this costs nothing for numbers that are none.
+    let floored = Vec3A::select(value.cmpgt(-limit), value, -limit);
+    Vec3A::select(floored.cmplt(limit), floored, limit)
 }

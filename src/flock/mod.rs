@@ -43,6 +43,7 @@ use pages::Spare;
 use sky::Sky;
 use taste::Demand;
 pub use view::{BirdState, BirdView};
+pub use wings::RIPPLE_BEATS;
 use wings::Step;
 
 /// Every bird of the show.
@@ -103,7 +104,7 @@ impl Flock {
     /// Moves on by one step of the world, to `now`.
     pub fn step(&mut self, now: Micros, ratings: &Ratings) {
         self.sky
-            .dance((now, Micros::of_step(self.steps)), &ratings.beat);
+            .dance(now, Micros::of_step(self.steps), &ratings.beat);
         self.lures.listen(ratings);
         let looking = self.steps % STEPS_PER_LOOK == 0;
         if looking {
@@ -148,7 +149,8 @@ impl Flock {
     }
 
     fn hatch(&mut self) {
-        let mut room = self.demand.room_for_called.saturating_sub(self.len());
+        let stored = self.aviaries.iter().map(Aviary::stored).sum();
+        let mut room = self.demand.room_for_called.saturating_sub(stored);
         // The first in line changes, so that a full sky starves no species.
         let count = self.aviaries.len();
         for turn in 0..count {

@@ -80,8 +80,8 @@ impl Sky {
         &mut self.gyres[station.index()]
     }
 
-    /// At each step.
-    pub fn dance(&mut self, (now, age): (Micros, Micros), beat: &Beat) {
+    /// At each step. Strokes and the beat go by the show's clock, and drifting by the flock's `age`.
+    pub fn dance(&mut self, now: Micros, age: Micros, beat: &Beat) {
         for ((dance, swell), gyre) in self
             .dances
             .iter_mut()

@@ -23,7 +23,7 @@ const TRAVELLERS_LIMELIGHT: f32 = 0.13;
 const CHANGE_SECONDS: f32 = 2.5;
 const LIMELIGHT_PER_S: f32 = 0.7;
 const REGARD_PER_S: f32 = 1.6;
-const LEAVERS_REGARD: f32 = 0.75;
+const LEAVERS_REGARD: f32 = 0.85;
 
 /// Sets what the bird will try to do until its next look round.
 #[inline]

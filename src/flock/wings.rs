@@ -10,7 +10,7 @@ const CATCH_UP_HZ: f32 = 4.0;
 /// In step, no bird beats more often than this in a beat, or the pulse could not be told.
 const MOST_IN_A_BEAT: f32 = 2.0;
 /// The furthest bird of a flock is this many beats behind the nearest.
-const RIPPLE_BEATS: f32 = 0.12;
+pub const RIPPLE_BEATS: f32 = 0.12;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Wings {

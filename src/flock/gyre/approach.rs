@@ -16,7 +16,7 @@ use crate::model::smoothstep;
 /// A bird has arrived within this many radii of the ring's middle, or this near to the crest.
 const ARRIVAL_RADII: f32 = 1.35;
 const ARRIVAL_M: f32 = 2.2;
-/// Travellers arc up to a ring, and swoop down between crests, by this part of the way that is left.
+/// Travellers arc up to a ring, and between crests, by this part of the way that is left.
 const ARC_SLOPE: f32 = 0.35;
 const ARC_M: f32 = 2.6;
 const PLAIT_M: f32 = 10.0;
@@ -70,13 +70,13 @@ impl Gyre {
             // Each way keeps to its own side, so that two streams pass and do not meet.
             let direction = way.normalize_or(bird.flight.bearing);
             let arc_m = arc_m(way.length() - ARRIVAL_M * scale);
-            // Before the crown they swoop, and behind it they rise to stay in sight. The two ways plait.
+            // They arch over the crown, and the two ways plait.
             let plait = direction.x * wave(position.x / (PLAIT_M * scale) + self.braid_turns);
-            let swoop_m = arc_m * (if position.y < 0.0 { 0.8 } else { -0.05 } + 0.4 * plait);
+            let arch_m = arc_m * (if position.y < 0.0 { 0.35 } else { 0.05 } + 0.3 * plait);
             (
                 (direction + 0.2 * direction.perp()).normalize(),
                 0.0,
-                crest.z - swoop_m,
+                crest.z + arch_m,
             )
         } else {
             let off = position.truncate() - self.middle;

@@ -92,7 +92,7 @@ impl Gyre {
             Form::Ring if self.form != Form::Ring && !self.is_murmuration => 0.25,
             Form::Spiral if (18.6..23.0).contains(&lap.along) => 0.0,
             // The far side of each turn.
-            Form::Spiral => 0.78 + 0.22 * wave(lap.along / 6.0 + 0.3),
+            Form::Spiral => 0.86 + 0.14 * wave(lap.along / 6.0 + 0.3),
             _ => 1.0,
         }
     }

@@ -179,7 +179,6 @@ impl Mould<'_> {
             );
             let height_m =
                 DIP_M + (up_m - DIP_M) * self.by_view(1.0, 0.55) + 0.8 * wave(-13.7, 3.0);
-            let spread_m = spread_m;
             self.airspace
                 .point(self.airspace.ground(place), height_m, spread_m)
         })

@@ -73,7 +73,8 @@ impl Gyre {
     ) -> Self {
         Self {
             airspace: Airspace::new(config, station),
-            full_flock: (config.flock.birds as f32).max(LEAST_FULL_FLOCK),
+            full_flock: (config.flock.birds.min(config.flock.max_birds) as f32)
+                .max(LEAST_FULL_FLOCK),
             head_start_s: chance.random_range(0.0..1000.0),
             birds: 0.0,
             form: Form::Ring,

@@ -131,7 +131,7 @@ impl Murmuration {
         let room_m = airspace.room_m;
         let sweep_m = (room_m.element_sum() / 2.0 - 1.35 * half_m - 1.0).clamp(TURN_RADIUS_M, 6.5);
         let (back_m, height_m) = match airspace.view {
-            View::Wall => (-1.3 - 0.42 * half_m, 10.2),
+            View::Wall => (-1.3 - 0.42 * half_m, 11.2),
             View::Table => (1.6, 7.5),
         };
         let points: [_; POINTS] = from_fn(|index| {
@@ -187,7 +187,7 @@ impl Murmuration {
 fn shape(cycles: Cycles, end: f32, view: View) -> [Vec3A; 4] {
     // The wall sees most of a sheet that stands up, and the table of one that lies flat.
     let lean_rad = match view {
-        View::Wall => 0.85,
+        View::Wall => 0.55,
         View::Table => 0.0,
     };
     let twist =

@@ -65,7 +65,7 @@ impl Skein<'_> {
         let taper = 1.0 - (2.5 * (1.0 - self.fill)).min(0.7) * quirks.phase * quirks.phase;
         let lane_m = (strand * here.spread_m + own * (self.girth * taper))
             * (1.0 - ROLL_CLOSES * figure.tightness)
-            + (Vec2::new(quirks.lane - 0.5 * self.spin, quirks.level + 0.3))
+            + (Vec2::new(quirks.lane - 0.8 * self.spin, quirks.level + 0.3))
                 * (BURST_M * self.zest * figure.burst)
             + Vec2::new(-self.spin, 1.0) * figure.sway_m * self.zest;
 
@@ -96,8 +96,8 @@ impl Skein<'_> {
         Course {
             velocity: level.extend(climb_mps).into(),
             curve_per_m: curve_per_m / (1.0 - curve_per_m * lane_m.x).clamp(0.6, 1.6),
-            freedom: 0.8,
-            flair: 0.35 * (1.0 - figure.glide),
+            freedom: 0.8 * self.zest * self.zest,
+            flair: 0.35 * self.zest * (1.0 - figure.glide),
         }
     }
 }

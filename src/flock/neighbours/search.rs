@@ -3,7 +3,7 @@
 //! It is compiled for each width of vector, which only holds if all of it is inlined.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::kd_tree::{Fork, KdTree, WIDTH};
 
@@ -18,7 +18,7 @@ const MOST_WAITING: usize = 64;
 const TICKET_BITS: u32 = (MOST_LEAVES * WIDTH - 1) as u32;
 /// A branch is opened only if it reaches within this part of some bird's seventh distance.
 /// A leaf's birds lie close together, so most of what one would miss is opened for another.
-const REACH: f32 = 0.52;
+const REACH: f32 = 0.513;
 /// Neighbours this near cannot be bettered, which ends the search among coincident birds.
 const TOUCHING_M2: f32 = 1e-8;
 const NOBODY: f32 = f32::MAX;
@@ -168,9 +168,11 @@ impl<'a, S: Simd> Search<'a, S> {
                 offer = lanes.simd_eq(ticket).select(self.splat(NOBODY), offer);
             }
             for kept in &mut best {
-                (*kept, offer) = (kept.min(offer), kept.max(offer));
+                // Floats that are not negative sort as their bits do, and whole numbers sort faster.
+                let (one, other) = (kept.bitcast::<i32x8<S>>(), offer.bitcast::<i32x8<S>>());
+                (*kept, offer) = (one.min(other).bitcast(), one.max(other).bitcast());
             }
-            ticket += 1;
+            ticket += u32x8::splat(self.simd, 1);
         }
         self.best = best;
     }

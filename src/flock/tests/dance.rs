@@ -162,3 +162,13 @@ fn at_a_sudden_rest_the_birds_glide_until_the_next_stroke() {
     show.strike(1, Source::Midi);
     assert_eq!(glide(&show), 0.0);
 }
+
+#[test]
+fn a_stroke_from_the_future_does_not_stop_the_dance() {
+    let mut show = Show::usual();
+    show.ratings.time = Micros::from_seconds(3600.0);
+    show.strike(1, Source::Midi);
+    show.ratings.time = Micros::ZERO;
+    show.play(8, BEAT_SECONDS, |_| {});
+    assert!(show.flock.dances()[1].figure.in_step > 0.9);
+}

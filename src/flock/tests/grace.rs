@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2, Vec3};
 use rand::RngExt;
 
 use super::*;
-use crate::config::Station;
+use crate::config::{Station, View};
 use crate::flock::flight::{Flight, Wish};
 use crate::flock::table::Place;
 use crate::model::{Chance, chance_for};
@@ -62,6 +62,12 @@ fn no_wish_however_wild_makes_flight_ungraceful() {
 /// Stations may overlap each other or stand in the trunk, and species be far too fast.
 fn any_world(chance: &mut Chance) -> Config {
     let mut config = Config::with("flock = { birds = 40, max_birds = 120 }");
+    if chance.random_bool(0.6) {
+        (config.flock.birds, config.flock.max_birds) = (300, 400);
+    }
+    if chance.random_bool(0.3) {
+        config.picture.view = View::Table;
+    }
     let scale = [0.5, 0.7, 1.0, 1.0, 2.0, 5.0][chance.random_range(0..6)];
     config.tree.scale = scale;
     let reach_m = scale * [0.001, 6.0, 14.0][chance.random_range(0..3)];
@@ -95,7 +101,10 @@ fn in_any_world_birds_fly_gracefully_from_the_hollow_and_back_into_it() {
             show.rate(station, chance.random_range(0.3..1.0))
                 .style
                 .together = 1.0;
-            show.watch(3.0, &mut follow);
+            for _ in 0..10 {
+                show.strike_at(station, Source::Midi, chance.random_range(20..=127));
+                show.watch(0.3, &mut follow);
+            }
         }
         show.ratings.stations.fill(Rating::default());
         show.watch(40.0 * tree.scale.max(1.0), &mut follow);
@@ -120,6 +129,29 @@ fn in_any_world_birds_fly_gracefully_from_the_hollow_and_back_into_it() {
                 assert!(off_m < tree.scale, "seed {seed}: {faded:?}");
             }
         }
+    }
+}
+
+#[test]
+fn in_any_world_no_bird_of_a_tall_form_or_a_murmuration_meets_the_bark() {
+    for seed in 0..24 {
+        let mut chance = chance_for("great worlds", seed);
+        let mut config = any_world(&mut chance);
+        (config.flock.birds, config.flock.max_birds) = ([400, 1800][seed as usize % 2], 2500);
+        if seed < 2 {
+            // Its ribbons turn just where the trunk is.
+            config = Config::with("[[stations]]\nat = [0, -11.6]");
+        }
+        let (tree, mut show) = (config.tree, Show::new(&config, seed));
+        show.rate(0, 0.9);
+        show.watch(30.0, |flock| {
+            for faded in flock.birds().filter(|bird| bird.presence < 0.5) {
+                assert!(
+                    faded.position.distance(tree.hollow()) < tree.scale,
+                    "seed {seed}: {faded:?}"
+                );
+            }
+        });
     }
 }
 

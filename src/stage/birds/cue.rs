@@ -1,10 +1,7 @@
 //! What one station's birds are to show in this frame: its strokes, its pulse and its rests.
 
-use crate::flock::{BirdView, Dance, REACHES, zest};
+use crate::flock::{BirdView, Dance, REACHES, RIPPLE_BEATS, zest};
 use crate::stage::shot::Shot;
-
-/// The furthest bird of a flock shows the beat this much of a beat after the nearest.
-const RIPPLE_BEATS: f32 = 0.12;
 
 #[derive(Clone, Copy, Default)]
 pub struct Cues {
@@ -32,7 +29,7 @@ impl Cues {
     pub fn of(dance: &Dance, shot: &Shot) -> Self {
         let through = shot.through_beats(1.0);
         let beat = |reach: usize| {
-            let late = RIPPLE_BEATS * reach as f32 / REACHES as f32;
+            let late = RIPPLE_BEATS * reach as f32 / (REACHES - 1) as f32;
             // The wings are raised for the beat, so their deep stroke begins before it.
             let swell = (std::f32::consts::PI * (through - late + 0.1))
                 .cos()

@@ -18,7 +18,7 @@ const LIVERY: f32 = 0.86;
 /// bright and this red.
 const THRONGS_OPACITY: f32 = 0.5;
 const THRONGS_BRIGHTEST: f32 = 0.73;
-const THRONGS_REDDEST: f32 = 0.84;
+const THRONGS_REDDEST: f32 = 0.85;
 const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// Dimming goes towards this, since a plainly darkened gold is olive.
 const DUSKY: Vec3 = Vec3::new(0.5, -0.25, 0.2);
@@ -44,12 +44,13 @@ pub fn tint(own: Vec3, sighting: &Sighting, near: f32, temper: f32, shot: &Shot)
         mix(0.84, 0.97, near),
         sizing.prominence.max(bird.limelight),
     );
-    let light =
-        (light + 0.45 * wave).min(1.0) * mix(0.5, 1.0, bird.regard) * mix(0.7, 1.0, shot.glow());
+    let light = (light + 0.45 * wave + 0.2 * sighting.cue.glide * (1.0 - sizing.throng)).min(1.0)
+        * mix(0.5, 1.0, bird.regard)
+        * mix(0.7, 1.0, shot.glow());
     let worn = LIVERY * sizing.company.max(sizing.throng);
     let feathers = own
         .lerp(
-            livery(bird).lerp(UNDERSIDE, 0.17 + 0.16 * sizing.throng),
+            livery(bird).lerp(UNDERSIDE, 0.17 + 0.07 * sizing.throng),
             worn,
         )
         .lerp(UNDERSIDE, 0.6 * wave);

@@ -17,7 +17,8 @@ use crate::stage::shot::Shot;
 /// A bird in this much limelight is a soloist, and leaves its wing poses behind it.
 const SOLO_FROM: f32 = 0.25;
 const POSES_APART: usize = 3;
-const VEIL_M: f32 = 0.26;
+/// Half the width of a broad wake, at a tree scale of 1.
+const VEIL_M: f32 = 0.3;
 
 impl Birds {
     /// Halo and trail. Both cover what is behind them, so that no number of them is whiter than one.
@@ -50,7 +51,7 @@ impl Birds {
         }
         // Broad, faint wakes join up into a band of light, which shows the form between its birds.
         // It is darker than they are, so they stand out before blossom too.
-        let veil = strength * smoothstep(0.5, 0.3, rank) * (1.0 - bird.limelight) * bird.regard;
+        let veil = strength * smoothstep(0.5, 0.3, rank) * (1.0 - bird.limelight);
         if shot.detail.finery && veil > 0.0 {
             let radius = VEIL_M * shot.scale * shot.camera.px_per_m(bird.position);
             self.knots.clear();
@@ -58,8 +59,8 @@ impl Birds {
                 .extend(trail.points(2, shot.time).map(|(point, fresh)| Knot {
                     at: shot.camera.project(point.at),
                     radius: radius * (0.4 + 0.6 * fresh),
-                    ink: solid(point.colour * 0.7)
-                        * (0.5 * veil * fresh * smoothstep(0.87, 0.6, fresh)),
+                    ink: solid(point.colour * 0.8)
+                        * (0.62 * veil * fresh * smoothstep(0.87, 0.6, fresh)),
                 }));
             brush.ribbon(self.knots.len(), 2.0 * radius, |index| self.knots[index]);
         }
