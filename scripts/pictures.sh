@@ -41,7 +41,7 @@ mkdir -p docs/pictures
 
 band=(--play "1=$work/offbeat.mid" --play "2=$work/steady.mid" --play "4=$work/soft.mid")
 
-film wall "${band[@]}" --from 54 --seconds 1 --fps 1 --size 3840x2160
+film wall "${band[@]}" --from 53 --seconds 1 --fps 1 --size 3840x2160
 convert "$work/wall/frame-000000.png" -resize 1920x1080 -quality 92 -sampling-factor 1x1 docs/pictures/wall.jpg
 
 film table --config config/table.toml --play "1=$work/steady.mid" --play "3=$work/offbeat.mid" \

@@ -1,13 +1,10 @@
 #!/bin/bash
-# The reach, order and sway of flocks, for pairs of a real drummer and a real child. See docs/birds.md.
+# The reach, order and sway of flocks. See docs/birds.md.
 set -euo pipefail
-data=$(scripts/data.sh)
+WORLDTREE_DATA=$(scripts/data.sh)
+export WORLDTREE_DATA PYTHONPATH=scripts/judges
 cargo build --quiet --release
-age=5
-for drummer in funk_80 rock_135 jazz_105 reggae_78; do
-  grooves=("$data"/grooves/*"$drummer"*.mid)
-  echo "$drummer, age $age"
-  /usr/bin/python3 -B scripts/judges/judge_flight.py target/release/worldtree "${grooves[0]}" \
-    "$data/people/children/age$age-0.mid"
-  age=$((age + 1))
-done
+# Debian's own Python is the one that has its numpy.
+/usr/bin/python3 -B scripts/judges/judge_flight.py target/release/worldtree \
+  "$WORLDTREE_DATA"/grooves/*funk_80*.mid "$WORLDTREE_DATA/people/children/age7-0.mid"
+exec /usr/bin/python3 -B scripts/bench/flight.py target/release/worldtree

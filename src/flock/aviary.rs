@@ -10,6 +10,7 @@ use super::bird::{Bird, State};
 use super::counsel::Counsel;
 use super::crew::Hands;
 use super::flight::Flight;
+use super::gyre::Gyre;
 use super::lures::{GREETINGS, Lures};
 use super::neighbours::Neighbours;
 use super::pages::{PAGE_BIRDS, Pages, Spare};
@@ -113,8 +114,7 @@ impl Aviary {
             let weight = won[station].max(noticed);
             self.table.stations[station] = weight;
             let crowding = (self.circling[station] as f32 / weight.max(1e-3) - 1.0).max(0.0);
-            let is_murmuration = sky.gyre(StationId::from_index(station)).is_murmuration();
-            let restless = restlessness(stay_chance, is_murmuration);
+            let restless = restlessness(stay_chance, sky.gyre(StationId::from_index(station)));
             self.haste[station] = (restless + CROWDED_HASTE * crowding).min(MOST_HASTE);
         }
         let too_many = (self.out as f32 - self.called).max(0.0);
@@ -237,12 +237,13 @@ impl Aviary {
 /// How fast the time for circling passes, if a draw lets a bird stay with this chance. Between two
 /// players birds cross freely. Among more, each crossing takes many hops, and too many would blur
 /// the flocks. So would thousands leaving a murmuration at once.
-fn restlessness(stay_chance: f32, is_murmuration: bool) -> f32 {
+fn restlessness(stay_chance: f32, gyre: &Gyre) -> f32 {
     const LEAST: f32 = 0.04;
-    let for_two = if is_murmuration {
+    let for_two = if gyre.is_murmuration() {
         stay_chance
     } else {
         2.1 * stay_chance
     };
-    for_two.powi(5).clamp(LEAST, 1.0)
+    // A ring lets birds go every few seconds, and a tall form only once in its long lap.
+    for_two.powi(5).clamp(LEAST, 1.0) * if gyre.is_ring() { 0.45 } else { 1.0 }
 }

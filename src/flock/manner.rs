@@ -10,8 +10,6 @@ use crate::config::{Config, Outline};
 
 /// No bird that is faster than this can hold a gyre, or find the hollow, in a world of scale 1.
 const FASTEST_CRUISE_MPS: f32 = 4.6;
-/// Steps of this part of a turn keep any number of species apart.
-const GOLDEN_TURN: f32 = 0.382;
 
 pub struct Manner {
     /// Its place in the config's list.
@@ -49,7 +47,8 @@ impl Manner {
             species,
             cruise_mps: kind.cruise_mps.min(fastest_mps),
             wingbeat_hz: kind.wingbeat_hz,
-            strand: Vec2::from_angle(TAU * GOLDEN_TURN * species as f32),
+            // Counting with the bits reversed puts each species in the widest gap that is left.
+            strand: Vec2::from_angle(TAU * f32::from((species as u8).reverse_bits()) / 256.0),
             is_showy: kind.outline != Outline::Finch,
             sociability,
             bob_hz,

@@ -20,6 +20,9 @@ const WIDEST_M: [f32; 2] = [24.0, 44.0];
 /// A flock's home keeps this far from the tree's axis, and any point of its routes this far.
 const HOME_BERTH_M: f32 = 5.8;
 const ROUTE_BERTH_M: f32 = 4.1;
+/// The height of that viewer's eye, and of the top of the picture above the drums.
+const EYE_M: f32 = 9.5;
+const CEILING_M: f32 = 14.3;
 const YIELD_SECONDS: f32 = 1.5;
 
 pub struct Airspace {
@@ -130,6 +133,15 @@ impl Airspace {
         };
         let back = back.normalize() * self.scale;
         [-back.perp() * self.hand, back]
+    }
+
+    /// The greatest height at which a bird over `ground` is still in the picture.
+    pub fn ceiling_m(&self, ground: Vec2) -> f32 {
+        let back_m = match self.view {
+            View::Wall => (ground.y - self.home.y * self.scale).max(-0.5 * VIEWER_M * self.scale),
+            View::Table => 0.0,
+        };
+        CEILING_M * self.scale + (CEILING_M - EYE_M) * back_m / VIEWER_M
     }
 
     /// A route's point over `ground`, kept clear of the trunk.

@@ -76,7 +76,7 @@ impl Gyre {
             (
                 (direction + 0.2 * direction.perp()).normalize(),
                 0.0,
-                crest.z + arch_m,
+                (crest.z + arch_m).min(self.airspace.ceiling_m(position.truncate())),
             )
         } else {
             let off = position.truncate() - self.middle;

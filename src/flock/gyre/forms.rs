@@ -11,6 +11,7 @@ use glam::{Vec2, Vec4};
 use super::airspace::Airspace;
 use crate::config::View;
 use crate::flock::cycles::Cycles;
+use crate::model::smoothstep;
 
 const DIP_M: f32 = 3.9;
 /// The ring's radius with a few birds and when full, and at most as a part of the way to a neighbour.
@@ -65,7 +66,7 @@ impl Form {
         match self {
             Self::Ring => 0.92 * share,
             Self::Spiral | Self::Solo => 1.0,
-            Self::Ribbons => (0.25 + share).min(0.76),
+            Self::Ribbons => (0.15 + share).min(0.7),
         }
     }
 }
@@ -100,7 +101,11 @@ impl Mould<'_> {
             let round = round(index);
             let radius_m = radius_m * (1.0 + 0.22 * round.x * round.y * self.cycles.swing(7.1));
             let rise = RING_TILT * (round.y + 1.0 / HEXAGON) + lean * round.x;
-            self.beside_middle(round * radius_m, DIP_M + rise * radius_m, 0.32)
+            self.beside_middle(
+                round * radius_m,
+                DIP_M + rise * radius_m,
+                0.4 + 0.3 * smoothstep(0.35, 0.6, self.fullness),
+            )
         })
     }
 
@@ -147,18 +152,18 @@ impl Mould<'_> {
     pub fn ribbons(&self) -> [Vec4; 12] {
         // Across as a part of the room on that side, back, up, and the spread.
         const WAY: [[f32; 4]; 12] = [
-            [0.0, -2.4, 3.5, 0.25],
-            [0.36, -1.6, 4.4, 0.3],
-            [0.62, 2.0, 6.9, 0.5],
-            [1.0, 5.6, 9.8, 0.8],
-            [0.95, 9.6, 12.9, 1.0],
-            [0.5, 11.6, 15.0, 0.9],
-            [0.0, 11.6, 15.5, 0.7],
-            [-0.55, 10.6, 15.5, 0.9],
-            [-1.03, 7.6, 13.7, 0.9],
-            [-0.98, 3.0, 11.2, 0.6],
-            [-0.55, -0.4, 8.2, 0.45],
-            [-0.36, -2.2, 5.2, 0.3],
+            [0.0, -2.4, 3.5, 0.48],
+            [0.36, -1.6, 4.4, 0.55],
+            [0.62, 2.0, 6.9, 0.78],
+            [1.0, 5.6, 9.8, 0.95],
+            [0.95, 9.6, 12.9, 1.1],
+            [0.5, 11.6, 15.0, 0.95],
+            [0.0, 11.6, 15.5, 0.8],
+            [-0.55, 10.6, 15.5, 0.95],
+            [-1.03, 7.6, 13.7, 1.0],
+            [-0.98, 3.0, 11.2, 0.75],
+            [-0.55, -0.4, 8.2, 0.68],
+            [-0.36, -2.2, 5.2, 0.52],
         ];
         let room_m = (self.airspace.room_m - RIBBON_MARGIN_M) * (1.0 - 0.35 * self.tightness);
         let room_m = room_m.max(Vec2::splat(1.7));
@@ -196,8 +201,11 @@ impl Mould<'_> {
             [-0.7, 0.8, 4.7],
         ];
         let room_m = (self.airspace.room_m - 1.2).clamp(Vec2::splat(2.3), Vec2::splat(5.5));
+        // By the edge of the picture it swings inwards.
+        let shy_m = if room_m.y < 3.0 { 1.3 } else { 0.0 };
         WAY.map(|[across, out_m, up_m]| {
-            let across_m = across * if across < 0.0 { room_m.x } else { room_m.y };
+            let across_m = across * if across < 0.0 { room_m.x } else { room_m.y }
+                - shy_m * (out_m / 4.0).min(1.0);
             let back_m = self.by_view(-2.0 - out_m, 0.62 * out_m - 0.6);
             self.airspace
                 .point(self.airspace.ground(Vec2::new(across_m, back_m)), up_m, 0.0)

@@ -31,10 +31,12 @@ const LEAST_FULL_FLOCK: f32 = 300.0;
 /// The fullness from which a flock takes each form, and the room that ribbons need.
 const SPIRAL_FROM: f32 = 0.37;
 const RIBBONS_FROM: f32 = 0.56;
-const RIBBONS_NEED_M: f32 = 12.0;
+const RIBBONS_NEED_M: f32 = 13.0;
 const MURMURATION_FROM_BIRDS: f32 = 1500.0;
 /// A flock keeps a form down to this part of what it took to get it.
 const KEEPS_DOWN_TO: f32 = 0.85;
+/// A flock that fills this fast passes over the spiral, which would only strand a few birds.
+const LEAPING_PER_S: f32 = 0.04;
 const GROWTH_SECONDS: f32 = 0.8;
 /// With this many birds, a flock claims its share of the sky and has soloists.
 const FLOCK_FROM_BIRDS: f32 = 20.0;
@@ -101,6 +103,10 @@ impl Gyre {
         self.birds >= FLOCK_FROM_BIRDS
     }
 
+    pub fn is_ring(&self) -> bool {
+        self.form == Form::Ring
+    }
+
     pub fn is_murmuration(&self) -> bool {
         self.is_murmuration
     }
@@ -118,7 +124,7 @@ impl Gyre {
         self.birds = self.birds.max(1e-3);
         self.next_solo_s = (self.next_solo_s - LOOK_SECONDS).max(-SOLO_SECONDS.start);
         self.figure = figure;
-        self.choose_form();
+        self.choose_form((birds - self.birds) / (GROWTH_SECONDS * self.full_flock));
 
         let scale = self.airspace.scale;
         let mould = Mould {
@@ -143,7 +149,7 @@ impl Gyre {
         self.move_skeins(|species| of_species(species) / birds.max(1e-3), manners);
     }
 
-    fn choose_form(&mut self) {
+    fn choose_form(&mut self, growth_per_s: f32) {
         let has = |measure: f32, needed: f32, has_it: bool| {
             measure >= needed * if has_it { KEEPS_DOWN_TO } else { 1.0 }
         };
@@ -154,7 +160,9 @@ impl Gyre {
             && has(room_m, RIBBONS_NEED_M, has_ribbons)
         {
             Form::Ribbons
-        } else if has(fullness, SPIRAL_FROM, self.form > Form::Ring) {
+        } else if has(fullness, SPIRAL_FROM, self.form > Form::Ring)
+            && (self.form > Form::Ring || growth_per_s < LEAPING_PER_S)
+        {
             Form::Spiral
         } else {
             Form::Ring

@@ -132,7 +132,7 @@ impl Murmuration {
         let sweep_m = (room_m.element_sum() / 2.0 - 1.35 * half_m - 1.0).clamp(TURN_RADIUS_M, 6.5);
         let (back_m, height_m) = match airspace.view {
             View::Wall => (-1.3 - 0.42 * half_m, 11.2),
-            View::Table => (1.6, 7.5),
+            View::Table => (2.5, 7.5),
         };
         let points: [_; POINTS] = from_fn(|index| {
             let turns = index as f32 / POINTS as f32;

@@ -16,9 +16,9 @@ const GATHER: f32 = 0.2;
 /// They do so the most when this far from their place.
 const GATHER_M: f32 = 1.5;
 /// A skein is a flat band: half its width and half its thickness, for a girth of 1.
-const BAND_M: Vec2 = Vec2::new(0.4, 0.16);
+const BAND_M: Vec2 = Vec2::new(0.26, 0.13);
 /// Metres a second back to its lane for each metre off it.
-const LANE_RESPONSE: f32 = 1.5;
+const LANE_RESPONSE: f32 = 1.6;
 /// How fast a bird's place along the route follows the bird, per second.
 const PLACE_RESPONSE: f32 = 3.0;
 /// The turns that skeins make round each other in a lap, for each skein in it.
@@ -96,8 +96,8 @@ impl Skein<'_> {
         Course {
             velocity: level.extend(climb_mps).into(),
             curve_per_m: curve_per_m / (1.0 - curve_per_m * lane_m.x).clamp(0.6, 1.6),
-            freedom: 0.8 * self.zest * self.zest,
-            flair: 0.35 * self.zest * (1.0 - figure.glide),
+            freedom: 0.65 * self.zest * self.zest,
+            flair: 0.25 * self.zest * (1.0 - figure.glide),
         }
     }
 }

@@ -21,7 +21,7 @@ const SEPARATION_MPS: f32 = 0.5;
 /// Keeps that push finite as two birds meet, as a part of the personal space squared.
 const SOFT_CORE: f32 = 0.05;
 /// The part of the difference from its neighbours' velocity that a bird would make up.
-const ALIGNMENT: f32 = 0.35;
+const ALIGNMENT: f32 = 0.8;
 /// Metres a second towards its neighbours, for each metre from their middle.
 const COHESION_PER_S: f32 = 0.6;
 /// However the neighbours pull, the bird's own errand comes first.
