@@ -109,7 +109,7 @@ fn no_drumming_makes_more_than_three_large_flashes_a_second() {
     let hall = Hall::new();
     hall.write("all.mid", midi_file(groove.chain(hammering)));
     for (view, config, stations) in [("wall", String::new(), 4), ("table", table(), 6)] {
-        for playing in [2..=2, 2..=3, 1..=stations] {
+        for playing in [1..=1, 2..=2, 2..=3, 1..=stations] {
             let players: String = playing
                 .clone()
                 .map(|station| format!(" --play {station}=all.mid"))

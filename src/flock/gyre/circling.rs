@@ -91,6 +91,8 @@ impl Gyre {
         match lap.form {
             Form::Ring if self.form != Form::Ring && !self.is_murmuration => 0.25,
             Form::Spiral if (18.6..23.0).contains(&lap.along) => 0.0,
+            // By the drum two legs lie close and large, and would flicker.
+            Form::Ribbons if !(2.2..9.2).contains(&lap.along) => 0.72,
             // The far side of each turn.
             Form::Spiral => 0.86 + 0.14 * wave(lap.along / 6.0 + 0.3),
             _ => 1.0,

@@ -131,7 +131,7 @@ impl Murmuration {
         let room_m = airspace.room_m;
         let sweep_m = (room_m.element_sum() / 2.0 - 1.35 * half_m - 1.0).clamp(TURN_RADIUS_M, 6.5);
         let (back_m, height_m) = match airspace.view {
-            View::Wall => (-1.3 - 0.42 * half_m, 11.2),
+            View::Wall => (-1.3 - 0.42 * half_m, 10.7),
             View::Table => (2.5, 7.5),
         };
         let points: [_; POINTS] = from_fn(|index| {

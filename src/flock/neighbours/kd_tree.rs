@@ -2,11 +2,8 @@
 
 use glam::Vec4;
 
-use super::sorting::{bounds, sort};
+use super::sorting::{WIDTH, bounds, sort};
 use crate::flock::crew::Hands;
-
-/// The birds in a leaf, and the branches at a fork.
-pub const WIDTH: usize = 8;
 
 /// The boxes round a fork's branches, by axis. A missing branch's box is inside out.
 #[derive(Clone, Copy)]

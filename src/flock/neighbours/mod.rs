@@ -12,9 +12,10 @@ use fearless_simd::{Level, dispatch};
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::crew::Hands;
-use kd_tree::{KdTree, WIDTH};
+use kd_tree::KdTree;
 pub use search::NEAREST;
 use search::Search;
+use sorting::WIDTH;
 
 /// About the metres a second away from a neighbour at half a bird's personal space.
 const SEPARATION_MPS: f32 = 0.5;

@@ -5,7 +5,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 
-use super::kd_tree::{Fork, KdTree, WIDTH};
+use super::kd_tree::{Fork, KdTree};
+use super::sorting::WIDTH;
 
 /// Starlings attend to this many others, however far away they are.
 pub const NEAREST: usize = 7;

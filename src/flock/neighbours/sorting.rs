@@ -5,9 +5,10 @@
 
 use glam::Vec4;
 
-use super::kd_tree::WIDTH;
 use crate::flock::crew::Hands;
 
+/// The birds in a leaf, and the branches at a fork.
+pub const WIDTH: usize = 8;
 /// A smaller branch is not worth handing to another thread.
 const BIRDS_WORTH_SHARING: usize = 1024;
 

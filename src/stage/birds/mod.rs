@@ -3,6 +3,7 @@
 mod cue;
 mod cutouts;
 mod kind;
+mod livery;
 mod plumage;
 mod sighting;
 mod sizing;

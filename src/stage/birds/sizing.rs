@@ -7,8 +7,8 @@ use crate::stage::curves::{mix, quirk};
 
 /// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
 /// are drawn smaller to keep sky between them. A throng has this many times the room.
-const ROOM_M2: f32 = 90.0;
-const THRONGS_ROOM: f32 = 3.8;
+const ROOM_M2: f32 = 74.0;
+const THRONGS_ROOM: f32 = 4.6;
 /// So many birds of a flock keep their full size and leave trails.
 const PROMINENT: f32 = 80.0;
 /// A rare bird is never lost in the mass.
@@ -17,6 +17,8 @@ const RARE_PROMINENCE: f32 = 0.6;
 const FIRST_FEW: f32 = 60.0;
 /// From the first of these numbers to the second, a flock becomes a throng in which none stands out.
 const THRONG: (f32, f32) = (1000.0, 2000.0);
+/// Over these numbers its birds turn half clear, or a thick ribbon would flicker.
+const VEILED: (f32, f32) = (250.0, 750.0);
 /// The birds of other flocks that make company, and that fill the sky.
 const COMPANY: (f32, f32) = (15.0, 60.0);
 const BUSTLE: f32 = 520.0;
@@ -34,6 +36,8 @@ pub struct Sizing {
     pub first_few: f32,
     /// 1 among thousands.
     pub throng: f32,
+    /// 1 among many hundreds.
+    pub veiled: f32,
     /// 1 while two or more players have flocks.
     pub company: f32,
     /// 1 when the sky is full.
@@ -86,6 +90,7 @@ impl Densities {
                 * scale,
             first_few: smoothstep(FIRST_FEW, 0.0, flock.birds),
             throng,
+            veiled: smoothstep(VEILED.0, VEILED.1, flock.birds),
             company: smoothstep(COMPANY.0, COMPANY.1, self.others),
             bustle,
         }

@@ -2,11 +2,10 @@
 
 use glam::{Vec3, Vec4};
 
+use super::livery::livery;
 use super::sighting::Sighting;
-use crate::flock::BirdView;
-use crate::model::{StationId, smoothstep};
+use crate::model::smoothstep;
 use crate::stage::curves::mix;
-use crate::stage::emblem::Emblem;
 use crate::stage::light::LAMPLIGHT;
 use crate::stage::shot::Shot;
 
@@ -17,20 +16,11 @@ const LIVERY: f32 = 0.86;
 /// Thousands of bright specks would sparkle, so a throng is a veil: half clear, and at most this
 /// bright and this red.
 const THRONGS_OPACITY: f32 = 0.5;
-const THRONGS_BRIGHTEST: f32 = 0.73;
+const THRONGS_BRIGHTEST: f32 = 0.65;
 const THRONGS_REDDEST: f32 = 0.85;
 const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// Dimming goes towards this, since a plainly darkened gold is olive.
 const DUSKY: Vec3 = Vec3::new(0.5, -0.25, 0.2);
-
-/// Its drum's, or the hollow's on the way home. It changes over as the bird crosses.
-pub fn livery(bird: &BirdView) -> Vec3 {
-    let of = |station: Option<StationId>| {
-        let colour = station.map_or(LAMPLIGHT, |station| Emblem::of(station.index()).colour);
-        colour / colour.max_element()
-    };
-    of(bird.station).lerp(of(bird.former), smoothstep(0.1, 0.8, bird.changing))
-}
 
 /// With its opacity. `near` and `temper` are in 0..1.
 pub fn tint(own: Vec3, sighting: &Sighting, near: f32, temper: f32, shot: &Shot) -> Vec4 {
@@ -55,13 +45,18 @@ pub fn tint(own: Vec3, sighting: &Sighting, near: f32, temper: f32, shot: &Shot)
         )
         .lerp(UNDERSIDE, 0.6 * wave);
     let dimmed = (THRONGS_BRIGHTEST / feathers.dot(LUMA).max(1e-3)).min(1.0);
-    let feathers = feathers * Vec3::ONE.lerp(DUSKY, (1.0 - dimmed) * sizing.throng);
+    let feathers = feathers
+        * Vec3::ONE.lerp(
+            DUSKY,
+            (1.0 - dimmed) * sizing.throng.max(0.5 * sizing.veiled),
+        );
     let feathers = feathers.min(Vec3::new(
         mix(1.0, THRONGS_REDDEST, sizing.throng),
         1.0,
         1.0,
     ));
-    let opacity = smoothstep(0.0, 0.6, bird.presence) * mix(1.0, THRONGS_OPACITY, sizing.throng);
+    let opacity = smoothstep(0.0, 0.6, bird.presence)
+        * mix(1.0, THRONGS_OPACITY, sizing.veiled * (1.0 - bird.limelight));
     // Shade deepens a hue, where plain darkening would turn gold to khaki.
     let shade = (feathers * feathers * feathers).lerp(shot.light.high, 0.72);
     let colour = shade.lerp(feathers, light * light.sqrt());

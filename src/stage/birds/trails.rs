@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::tint::livery;
+use super::livery::livery;
 use crate::flock::BirdView;
 use crate::model::{Micros, STEP_SECONDS, STEPS_PER_SECOND};
 
