@@ -64,6 +64,17 @@ fn flashing_share(second: &[Frame]) -> f32 {
     fields.max().unwrap() as f32 * 9.0 / (width * height) as f32
 }
 
+/// Of a film at 30 frames a second.
+fn assert_few_flashes(frames: &[Frame], name: &str) {
+    let worst = frames
+        .windows(31)
+        .step_by(10)
+        .map(flashing_share)
+        .fold(0.0, f32::max);
+    println!("{name}: at worst {:.1}% of a field flashes", worst * 100.0);
+    assert!(worst > 0.0 && worst < 0.25, "{name}: {worst}");
+}
+
 #[test]
 fn the_flash_measure_catches_a_strobe_and_passes_a_slow_pulse() {
     let strobe = |frames_lit: usize, lit: [u8; 3]| {
@@ -119,16 +130,7 @@ fn no_drumming_makes_more_than_three_large_flashes_a_second() {
                 HAMMERING_FROM_S - 2.0
             );
             let frames = film(&hall, &config, &arguments);
-            let worst = frames
-                .windows(31)
-                .step_by(10)
-                .map(flashing_share)
-                .fold(0.0, f32::max);
-            println!(
-                "{view}, stations {playing:?}: at worst {:.1}% of a field flashes",
-                worst * 100.0
-            );
-            assert!(worst > 0.0 && worst < 0.25, "{view}, {playing:?}: {worst}");
+            assert_few_flashes(&frames, &format!("{view}, stations {playing:?}"));
         }
     }
 }
@@ -152,16 +154,7 @@ fn a_murmuration_does_not_sparkle_or_strobe() {
             &config,
             &format!("--from 20 --seconds 3 --fps 30 --size 384x216 --play {station}=beat.mid"),
         );
-        let worst = frames
-            .windows(31)
-            .step_by(10)
-            .map(flashing_share)
-            .fold(0.0, f32::max);
-        println!(
-            "murmuration, station {station}: at worst {:.1}% of a field flashes",
-            worst * 100.0
-        );
-        assert!(worst > 0.0 && worst < 0.25, "{station}: {worst}");
+        assert_few_flashes(&frames, &format!("murmuration, station {station}"));
     }
 }
 

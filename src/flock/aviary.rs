@@ -89,10 +89,7 @@ impl Aviary {
         let guests = &mut self.guests[station.index()];
         *guests = (*guests + 1.0).min(f32::from(GREETINGS));
         self.table.stations[station.index()] += 1.0;
-        let flight = sky
-            .trunk
-            .launch(sky.manners[self.species].cruise_mps, &mut self.chance);
-        self.release(flight, Place::Station(station), spare);
+        self.launch(Place::Station(station), sky, spare);
     }
 
     /// Turns the stations' lures into weights, by this species' taste.
@@ -137,12 +134,16 @@ impl Aviary {
         for _ in 0..births {
             // The first draw leaves out the tree, so that every birth is seen.
             let place = self.table.draw_a_station(&mut self.chance);
-            let flight = sky
-                .trunk
-                .launch(sky.manners[self.species].cruise_mps, &mut self.chance);
-            self.release(flight, place, spare);
+            self.launch(place, sky, spare);
         }
         births
+    }
+
+    /// Sends a new bird out of the hollow.
+    fn launch(&mut self, place: Place, sky: &Sky, spare: &mut Spare) {
+        let cruise_mps = sky.manners[self.species].cruise_mps;
+        let flight = sky.trunk.launch(cruise_mps, &mut self.chance);
+        self.release(flight, place, spare);
     }
 
     /// Puts a new bird in the air, bound for `place`.

@@ -127,17 +127,16 @@ impl Bird {
     }
 
     pub fn view(&self, species: usize, trunk: &Trunk) -> Option<BirdView> {
-        let (state, station) = match self.state {
-            State::Seek(Place::Tree) => (BirdState::Seek, None),
-            State::Seek(Place::Station(station)) => (BirdState::Seek, Some(station)),
-            State::Circle(station) => (BirdState::Circle, Some(station)),
+        let state = match self.state {
+            State::Seek(_) => BirdState::Seek,
+            State::Circle(_) => BirdState::Circle,
             State::Gone => return None,
         };
         Some(BirdView {
             id: self.id,
             species,
             state,
-            station,
+            station: self.state.station(),
             position: self.flier.flight.position,
             velocity: self.flier.flight.velocity(),
             acceleration: self.flier.flight.acceleration(),

@@ -76,13 +76,7 @@ impl Murmuration {
             .max(1.5);
         self.lay_route(mould, half_m);
         self.half_length_m = half_m * scale;
-        let m_per_point = self
-            .route
-            .at(self.along)
-            .heading
-            .truncate()
-            .length()
-            .max(0.1);
+        let m_per_point = self.route.at(self.along).m_per_point();
         self.along = (self.along + self.speed_mps * LOOK_SECONDS / m_per_point) % self.route.end();
 
         let points_per_m = self.route.end() / self.route.length_m();
@@ -96,7 +90,7 @@ impl Murmuration {
         };
         self.ribs = from_fn(|index| {
             let end = 2.0 * index as f32 / RIBS as f32 - 1.0;
-            // The end at which turns begin changes over, as the birds' place in the sheet does not.
+            // Turns begin at one end for a while, and then at the other.
             let late_m = 0.5
                 * TURN_PASSES_M
                 * scale
@@ -105,7 +99,7 @@ impl Murmuration {
             let here = self
                 .route
                 .at((self.along - late_m * points_per_m).rem_euclid(self.route.end()));
-            let per_m = here.heading.truncate().length().max(0.1).recip();
+            let per_m = here.m_per_point().recip();
             let [middle, edge, curl, face] = sheet(mould.cycles, end);
             let [next_middle, next_edge, ..] =
                 sheet(mould.cycles.later(CLIMB_LAG_SECONDS * 2.0), end);

@@ -31,6 +31,13 @@ pub struct Stretch {
     pub done: f32,
 }
 
+impl Stretch {
+    /// The level length of one point of the way here, which is safe to divide by.
+    pub fn m_per_point(&self) -> f32 {
+        self.heading.truncate().length().max(0.1)
+    }
+}
+
 impl Route {
     /// Each point is a position, and then the spread there.
     pub fn lay(&mut self, points: &[Vec4]) {

@@ -51,7 +51,7 @@ impl Skein<'_> {
     pub fn course(&self, bird: &Flier, along: &mut f32, manner: &Manner) -> Course {
         let (flight, quirks, figure) = (&bird.flight, &bird.quirks, self.figure);
         let here = self.route.at(*along);
-        let per_m = here.heading.truncate().length().max(0.1).recip();
+        let per_m = here.m_per_point().recip();
         let (onward, slope) = (here.heading.truncate() * per_m, here.heading.z * per_m);
         let curve_per_m = onward.perp_dot(here.bend.truncate()) * per_m * per_m;
 

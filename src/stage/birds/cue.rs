@@ -7,9 +7,8 @@ use crate::stage::shot::Shot;
 pub struct Cues {
     waves: [f32; REACHES],
     beats: [f32; REACHES],
-    in_step: f32,
-    glide: f32,
-    tightness: f32,
+    /// What is the same for every bird.
+    for_all: Cue,
 }
 
 /// For one bird. Each is in 0..1.
@@ -39,9 +38,12 @@ impl Cues {
         Self {
             waves: dance.waves(shot.time, shot.calm),
             beats: std::array::from_fn(beat),
-            in_step: dance.figure.in_step,
-            glide: dance.figure.glide,
-            tightness: dance.figure.tightness,
+            for_all: Cue {
+                in_step: dance.figure.in_step,
+                glide: dance.figure.glide,
+                tightness: dance.figure.tightness,
+                ..Cue::default()
+            },
         }
     }
 
@@ -50,9 +52,7 @@ impl Cues {
         Cue {
             wave: self.waves[reach],
             beat: self.beats[reach],
-            in_step: self.in_step,
-            glide: self.glide,
-            tightness: self.tightness,
+            ..self.for_all
         }
     }
 }
