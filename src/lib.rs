@@ -14,6 +14,7 @@ mod setup;
 mod show;
 mod stage;
 mod upkeep;
+mod visit;
 mod window;
 mod world;
 

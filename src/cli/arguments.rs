@@ -12,6 +12,8 @@ use crate::model::Micros;
 use crate::show::RunOptions;
 
 const DAY_SECONDS: f64 = 86_400.0;
+/// Long enough for a whole visit.
+const DEMO_SECONDS: &str = "110";
 const MAX_SIDE_PIXELS: u32 = 8192;
 
 /// A drum installation: play well, and birds fly out of the world tree to you.
@@ -65,6 +67,9 @@ pub struct Run {
     /// Play a MIDI file from time 0, as if it were a device; may be repeated
     #[arg(long, value_name = "[STATION=]FILE.mid", value_parser = path().map(play))]
     play: Vec<Play>,
+    /// Play a whole visit by itself, until a real stroke takes over
+    #[arg(long)]
+    demo: bool,
     /// Write what happens as JSON Lines; - is standard output
     #[arg(long, value_name = "FILE", value_parser = path())]
     trace: Option<PathBuf>,
@@ -77,8 +82,8 @@ pub struct Run {
 pub enum Verb {
     /// Run the show offline, as fast as it goes, with no device or display
     Simulate {
-        /// How long a show to run
-        #[arg(long, value_name = "S", value_parser = seconds)]
+        /// How long a show to run [with --demo: 110]
+        #[arg(long, value_name = "S", value_parser = seconds, required = false, required_unless_present = "demo", default_value_if("demo", "true", DEMO_SECONDS))]
         seconds: f64,
         /// Write a row for each bird at each step
         #[arg(long, value_name = "FILE.csv", value_parser = path())]
@@ -92,13 +97,13 @@ pub enum Verb {
         #[command(flatten)]
         run: Run,
     },
-    /// Run the show offline and draw it to numbered PNG frames
+    /// Run the show offline and draw it to a video or to numbered PNG frames
     Film {
-        /// How long a film to make
-        #[arg(long, value_name = "S", value_parser = seconds)]
+        /// How long a film to make [with --demo: 110]
+        #[arg(long, value_name = "S", value_parser = seconds, required = false, required_unless_present = "demo", default_value_if("demo", "true", DEMO_SECONDS))]
         seconds: f64,
-        /// The folder for the frames
-        #[arg(long, value_name = "DIR", value_parser = path())]
+        /// A video with sound, which needs ffmpeg; or a folder for the frames
+        #[arg(long, value_name = "FILE.mp4|DIR", value_parser = path())]
         out: PathBuf,
         /// Begin this far into the show
         #[arg(long, value_name = "S", default_value = "0", value_parser = seconds)]
@@ -117,6 +122,9 @@ pub enum Verb {
         /// The performance
         #[arg(value_name = "FILE.mid", value_parser = path())]
         file: PathBuf,
+        /// Judge it as an echo of this phrase, as the guide would
+        #[arg(long, value_name = "CALL.mid", value_parser = path(), conflicts_with_all = ["heuristic", "bpm"])]
+        call: Option<PathBuf>,
         /// The judge to use [default: the config's]
         #[arg(long, value_name = "NAME")]
         heuristic: Option<String>,
@@ -162,6 +170,7 @@ impl Run {
             seed: self.seed.unwrap_or(default_seed),
             start: Micros::from_seconds(self.start_day.unwrap_or(0.0) * DAY_SECONDS),
             plays: self.play,
+            is_demo: self.demo,
             trace: self.trace,
         }
     }

@@ -88,7 +88,7 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
             size,
         } => {
             let film = Film {
-                folder: out,
+                out,
                 from_seconds: from,
                 seconds,
                 frames_per_second: fps,
@@ -98,6 +98,12 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
         }
         Verb::Score {
             file,
+            call: Some(call),
+            ..
+        } => offline::score_echo(&file, &call, &settings?),
+        Verb::Score {
+            file,
+            call: None,
             heuristic,
             bpm,
         } => offline::score(&file, &settings?, heuristic, bpm),

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::mistake::{Mistake, counted, within};
 
+pub(super) const MOST_BIRDS: usize = 200_000;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FlockSettings {
@@ -149,7 +151,6 @@ impl Species {
 
 impl FlockSettings {
     pub(super) fn check(&self, species: &[Species]) -> Result<(), Mistake> {
-        const MOST_BIRDS: usize = 200_000;
         within("flock.birds", self.birds, 1..=MOST_BIRDS)?;
         within("flock.max_birds", self.max_birds, 1..=MOST_BIRDS)?;
         within("flock.threads", self.threads, 0..=64)?;

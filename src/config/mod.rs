@@ -25,6 +25,7 @@ mod tests;
 mod text;
 mod tree;
 mod upkeep;
+mod visit;
 
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +49,7 @@ pub use stations::*;
 pub use text::decode_text;
 pub use tree::*;
 pub use upkeep::*;
+pub use visit::*;
 
 /// The commented defaults, which are enough to run.
 const DEFAULTS: &str = include_str!("../../config/default.toml");
@@ -63,6 +65,8 @@ pub struct Config {
     pub midi: MidiSettings,
     pub scoring: ScoringSettings,
     pub attract: AttractSettings,
+    pub guide: GuideSettings,
+    pub finale: FinaleSettings,
     pub sound: SoundSettings,
     pub music: MusicSettings,
     pub picture: PictureSettings,
@@ -105,6 +109,7 @@ impl Config {
         self.midi.check()?;
         self.scoring.check()?;
         self.attract.check()?;
+        self.finale.check()?;
         self.sound.check()?;
         self.music.check()?;
         self.picture.check()?;

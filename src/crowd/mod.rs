@@ -21,15 +21,16 @@ mod thought;
 mod view;
 mod visit;
 mod walk;
+mod wonder;
 
 pub use event::{CrowdEvent, VisitStep};
 pub use plaza::check;
 pub use view::PersonView;
 
 use crate::config::Config;
-use crate::model::{Attendance, Micros, Performer, Ratings, Stroke};
+use crate::model::{Attendance, Finale, MAX_STATIONS, Micros, Performer, Ratings, Stroke};
 use arrivals::Arrivals;
-use state::{Commons, Person, smooth};
+use state::{Commons, Person, Spectacle, smooth};
 use thought::thinkers;
 
 /// Everyone in the plaza.
@@ -64,6 +65,17 @@ impl Crowd {
     /// Everyone at a drum or waiting for one steps back, in the next step.
     pub fn dismiss(&mut self) {
         self.commons.rota.is_dismissed = true;
+    }
+
+    /// To be told before each step.
+    pub fn behold(&mut self, finale: Option<Finale>, now: Micros) {
+        self.commons.spectacle = finale.and_then(|finale| Spectacle::of(finale, now));
+    }
+
+    /// By station: somebody has stepped up to the drum.
+    pub fn manned_drums(&self) -> [bool; MAX_STATIONS] {
+        let drums = &self.commons.usage[self.commons.plaza.prop_count()..];
+        std::array::from_fn(|drum| drums.get(drum).is_some_and(|it| !it.holds.is_empty()))
     }
 
     /// Moves on by a sixtieth of a second, and adds what happened to `events`.
@@ -111,6 +123,8 @@ impl Crowd {
                 swaying: smooth(pose.swaying),
                 applauding: smooth(pose.applauding),
                 chatting: smooth(pose.chatting),
+                gazing: smooth(pose.gazing),
+                pointing: smooth(pose.pointing),
             }
         })
     }

@@ -9,7 +9,7 @@ use super::roaming::{PAUSE_SECONDS, STUCK_SECONDS, move_on, wander_off};
 use super::state::{Act, Activity, Commons, Party, Person, Visit};
 use super::thought::THINK_SECONDS;
 use super::visit::{PropUser, carry_on};
-use super::{VisitStep, company, listening};
+use super::{VisitStep, company, listening, wonder};
 
 /// The share of strolls that end in a pause, and not in another stroll.
 const PAUSES: f64 = 0.45;
@@ -56,7 +56,9 @@ pub fn think(who: usize, people: &mut [Person], commons: &mut Commons) {
     }
     // Whoever stopped to look in a narrow place would hold up everyone behind them.
     let may_stop = person.is_free() && !commons.throng.is_taking_a_turn(who);
-    if may_stop && !matches!(person.party, Party::Follows(_)) {
+    let may_stop = may_stop && !matches!(person.party, Party::Follows(_));
+    wonder::marvel(&mut person, may_stop, commons);
+    if may_stop && commons.spectacle.is_none() {
         be_drawn(&mut person, people, commons);
     }
     let heading = commons.throng.walkers[who].heading;

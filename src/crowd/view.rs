@@ -31,4 +31,7 @@ pub struct PersonView {
     pub swaying: f32,
     pub applauding: f32,
     pub chatting: f32,
+    /// Up at the sky.
+    pub gazing: f32,
+    pub pointing: f32,
 }

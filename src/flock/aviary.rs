@@ -15,12 +15,12 @@ use super::lures::{GREETINGS, Lures};
 use super::neighbours::Neighbours;
 use super::pages::{PAGE_BIRDS, Pages, Spare};
 use super::sky::Sky;
-use super::steering::{carry, steer};
 use super::table::{Place, Table};
 use super::taste::{Demand, Palate};
 use super::view::BirdView;
+use super::ways::Ways;
 use super::wings::Step;
-use crate::config::Config;
+use crate::config::Species;
 use crate::model::{Chance, MAX_STATIONS, STEP_SECONDS, StationId, chance_for};
 
 /// The tree's least weight beside the stations', which keeps a thin stream coming and going.
@@ -37,12 +37,18 @@ const FILL_SECONDS: (f32, f32) = (2.5, 7.0);
 const CROWDED_HASTE: f32 = 4.0;
 const MOST_HASTE: f32 = 5.0;
 
+/// The Aviaries number their birds in turn, so no id is used twice.
+pub struct Ids {
+    pub next: u64,
+    pub stride: u64,
+}
+
 pub struct Aviary {
     species: usize,
     birds: Pages,
     pub palate: Palate,
-    table: Table,
-    chance: Chance,
+    pub table: Table,
+    pub chance: Chance,
     /// Birds that answered each station's first strokes, while its welcome lasts.
     guests: [f32; MAX_STATIONS],
     /// How many birds the stations call for, and how many are out for them.
@@ -51,22 +57,21 @@ pub struct Aviary {
     out: usize,
     births_due: f32,
     circling: [usize; MAX_STATIONS],
-    haste: [f32; MAX_STATIONS],
+    /// How fast the time for circling passes at each station.
+    pub haste: [f32; MAX_STATIONS],
     /// Birds that have reached the tree since the last look, and await removal.
     gone: usize,
     /// Where its birds stand in the list of neighbours, and how many were there at the last look.
     seen: std::ops::Range<usize>,
-    /// The Aviaries number their birds in turn, so no id is used twice.
-    next_id: u64,
-    id_stride: u64,
+    ids: Ids,
 }
 
 impl Aviary {
-    pub fn new(config: &Config, species: usize, seed: u64) -> Self {
+    pub fn new(kind: &Species, species: usize, most_birds: usize, ids: Ids, seed: u64) -> Self {
         Self {
             species,
-            birds: Pages::new(config.flock.max_birds),
-            palate: Palate::new(&config.species[species]),
+            birds: Pages::new(most_birds),
+            palate: Palate::new(kind),
             table: Table::default(),
             chance: chance_for(&format!("aviary {species}"), seed),
             guests: [0.0; MAX_STATIONS],
@@ -78,8 +83,7 @@ impl Aviary {
             haste: [1.0; MAX_STATIONS],
             gone: 0,
             seen: 0..0,
-            next_id: species as u64,
-            id_stride: config.species.len() as u64,
+            ids,
         }
     }
 
@@ -148,18 +152,18 @@ impl Aviary {
 
     /// Puts a new bird in the air, bound for `place`.
     pub fn release(&mut self, flight: Flight, place: Place, spare: &mut Spare) {
-        let bird = Bird::born(self.next_id, flight, place, &mut self.chance);
+        let bird = Bird::born(self.ids.next, flight, place, &mut self.chance);
         self.birds.push(bird, spare);
-        self.next_id += self.id_stride;
+        self.ids.next += self.ids.stride;
         self.out += 1;
     }
 
     /// Runs each bird's automaton, counts the birds, and shows them to their neighbours.
-    pub fn decide(&mut self, sky: &mut Sky, spare: &mut Spare, neighbours: &mut Neighbours) {
+    pub fn decide(&mut self, sky: &mut impl Ways, spare: &mut Spare, neighbours: &mut Neighbours) {
         let mut counsel = Counsel {
             table: &self.table,
             haste: &self.haste,
-            is_showy: sky.manners[self.species].is_showy,
+            is_showy: sky.manner(self.species).is_showy,
             chance: &mut self.chance,
         };
         let first = neighbours.len();
@@ -175,9 +179,7 @@ impl Aviary {
                     self.circling[station.index()] += 1;
                 }
             }
-            if let Some(station) = bird.state.station() {
-                sky.sight(station, bird.flier.flight.position);
-            }
+            sky.sight(bird);
             neighbours.add(bird.flier.flight.position, bird.flier.flight.velocity());
             true
         });
@@ -185,24 +187,34 @@ impl Aviary {
     }
 
     /// Flies every bird for one step. Given fresh `neighbours`, each first steers anew.
-    pub fn fly(&mut self, hands: Hands, sky: &Sky, neighbours: Option<&Neighbours>, step: &Step) {
-        let manner = &sky.manners[self.species];
+    pub fn fly(
+        &mut self,
+        hands: Hands,
+        sky: &impl Ways,
+        neighbours: Option<&Neighbours>,
+        step: &Step,
+    ) {
+        let manner = sky.manner(self.species);
         let gone = AtomicUsize::new(0);
         self.birds.each(hands, |first, birds| {
             if let Some(neighbours) = neighbours {
                 let pulls = neighbours.pulls::<PAGE_BIRDS>(self.seen.start + first);
                 let seen = self.seen.len().saturating_sub(first);
                 for (bird, pull) in birds.iter_mut().zip(&pulls).take(seen) {
-                    steer(bird, *pull, manner, sky);
+                    sky.steer(bird, *pull, manner);
                 }
-                birds.iter_mut().for_each(|bird| carry(bird, step, sky));
+                birds.iter_mut().for_each(|bird| sky.carry(bird, step));
             }
-            birds.iter_mut().for_each(|bird| bird.respond(sky));
+            birds
+                .iter_mut()
+                .for_each(|bird| bird.respond(sky.wave(bird)));
             birds
                 .iter_mut()
                 .for_each(|bird| bird.flier.flight.advance());
             for bird in birds {
-                bird.land(&sky.trunk);
+                if sky.has_reached_the_tree(bird) {
+                    bird.state = State::Gone;
+                }
                 if bird.state == State::Gone {
                     gone.fetch_add(1, Relaxed);
                 }
@@ -229,8 +241,8 @@ impl Aviary {
         self.circling[station]
     }
 
-    pub fn views(&self, sky: &Sky) -> impl Iterator<Item = BirdView> {
-        let view = |bird: &Bird| bird.view(self.species, &sky.trunk);
+    pub fn views(&self, sky: &impl Ways) -> impl Iterator<Item = BirdView> {
+        let view = |bird: &Bird| bird.view(self.species, sky.presence(bird));
         self.birds.iter().filter_map(view)
     }
 }

@@ -1,13 +1,13 @@
 //! A bird is a nondeterministic automaton. It stores its own flight and state, never a copy of
 //! its Aviary's table.
 
+use glam::Vec3;
+
 use super::counsel::Counsel;
 use super::flier::Flier;
 use super::flight::Flight;
 use super::gyre::Lap;
-use super::sky::Sky;
 use super::table::Place;
-use super::trunk::Trunk;
 use super::view::{BirdState, BirdView};
 use crate::model::{Chance, StationId};
 
@@ -28,6 +28,15 @@ impl State {
     }
 }
 
+/// What the automaton asks of the air.
+pub trait Places {
+    /// The lap on which a traveller finds itself, if it has arrived.
+    fn arrival(&self, station: StationId, position: Vec3, left: Lap) -> Option<Lap>;
+
+    /// Leads a circling bird on, and returns whether it can leave from where it is.
+    fn lead_on(&mut self, station: StationId, lap: &mut Lap, aviary: &mut Counsel) -> bool;
+}
+
 /// The tangent of the bank that the loudest stroke adds.
 const STROKE_BANK: f32 = 0.6;
 
@@ -38,6 +47,8 @@ pub struct Bird {
     pub state: State,
     /// It is on its way into the hollow, and no longer avoids the trunk.
     pub landing: bool,
+    /// Its way to the tree is the finale's, up into the crown.
+    pub is_crown_bound: bool,
     /// Where it is in its flock, or where it left the last one.
     pub lap: Lap,
     /// The station that it last left, and how much of the change is left, from 1 to 0.
@@ -57,6 +68,7 @@ impl Bird {
             flier: Flier::new(flight, chance),
             state: State::Seek(first),
             landing: false,
+            is_crown_bound: false,
             lap: Lap::AT_THE_DRUM,
             former: None,
             changing: 0.0,
@@ -67,24 +79,18 @@ impl Bird {
     }
 
     /// It asks its Aviary where to go on arrival, and again when it has circled for a while.
-    pub fn decide(&mut self, sky: &mut Sky, aviary: &mut Counsel) {
+    pub fn decide(&mut self, sky: &mut impl Places, aviary: &mut Counsel) {
         match self.state {
             State::Seek(Place::Station(station)) => {
-                if let Some(lap) = sky
-                    .gyre(station)
-                    .arrival(self.flier.flight.position, self.lap)
-                {
+                if let Some(lap) = sky.arrival(station, self.flier.flight.position, self.lap) {
                     self.lap = lap;
                     self.ask(station, aviary);
                 }
             }
             State::Circle(station) => {
-                let gyre = sky.gyre_mut(station);
-                gyre.lead_on(&mut self.lap, aviary.is_showy, aviary.chance);
+                let lets_go = sky.lead_on(station, &mut self.lap, aviary);
                 self.circle_for_s -= aviary.waited_s(station);
-                if self.circle_for_s <= 0.0
-                    && (aviary.is_crowded(station) || gyre.lets_go(self.lap))
-                {
+                if self.circle_for_s <= 0.0 && (aviary.is_crowded(station) || lets_go) {
                     self.ask(station, aviary);
                 }
             }
@@ -108,25 +114,13 @@ impl Bird {
         }
     }
 
-    /// It does what it wished, and banks to its player's strokes.
+    /// It does what it wished, and banks to the `wave` of its player's strokes.
     #[inline]
-    pub fn respond(&mut self, sky: &Sky) {
-        let wave = self
-            .state
-            .station()
-            .map_or(0.0, |station| sky.wave(station, self.reach));
+    pub fn respond(&mut self, wave: f32) {
         self.flier.respond(STROKE_BANK * wave);
     }
 
-    /// A bird that reaches the tree is gone. By then it has faded into the hollow.
-    #[inline]
-    pub fn land(&mut self, trunk: &Trunk) {
-        if trunk.contains(self.flier.flight.position) {
-            self.state = State::Gone;
-        }
-    }
-
-    pub fn view(&self, species: usize, trunk: &Trunk) -> Option<BirdView> {
+    pub fn view(&self, species: usize, presence: f32) -> Option<BirdView> {
         let state = match self.state {
             State::Seek(_) => BirdState::Seek,
             State::Circle(_) => BirdState::Circle,
@@ -148,8 +142,9 @@ impl Bird {
             regard: self.flier.regard,
             reach: self.reach,
             limelight: self.flier.limelight,
+            lane: self.flier.quirks.lane,
             age_s: self.flier.age_s(),
-            presence: trunk.presence(self.flier.flight.position),
+            presence,
         })
     }
 }

@@ -1,7 +1,9 @@
 //! How strongly each station lures birds: its rating, steadied, and the welcome that a
 //! newcomer gets before there is any rating.
 
-use crate::model::{Micros, Performer, Rating, Ratings, STEP_SECONDS, Stroke, Style, as_share};
+use crate::model::{
+    Micros, Performer, Rating, Ratings, STEP_SECONDS, Staging, Stroke, Style, as_share,
+};
 
 /// Merit, and the part of a full flock that it earns. Straight lines join the points.
 const EARNINGS: [(f32, f32); 6] = [
@@ -30,6 +32,9 @@ const GREETING_GAP_SECONDS: f32 = 0.2;
 /// A welcome lasts long enough for the bird to arrive and circle, then fades.
 const WELCOME_SECONDS: f32 = 5.0;
 const WELCOME_FADE_SECONDS: f32 = 2.0;
+const FULL_WELCOME_SECONDS: f32 = WELCOME_SECONDS + WELCOME_FADE_SECONDS;
+/// A good echo earns this part of a full flock, and all of them no more than the second.
+const ECHO_EARNS: (f32, f32) = (0.06, 0.45);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lure {
@@ -51,9 +56,20 @@ impl Lure {
         (self.welcome_s / WELCOME_FADE_SECONDS).min(1.0)
     }
 
+    /// A good echo raises the weight at once, as a first stroke does.
+    pub fn reward(&mut self) {
+        self.strength = (self.strength + ECHO_EARNS.0).min(ECHO_EARNS.1.max(self.strength));
+        self.welcome_s = FULL_WELCOME_SECONDS;
+    }
+
+    /// While its visitor listens to the guide, the birds wait too.
+    fn wait(&mut self) {
+        self.held_s = 0.0;
+        self.welcome_s = self.welcome_s.max(WELCOME_FADE_SECONDS + STEP_SECONDS);
+    }
+
     /// Whether this stroke is answered with a bird.
     fn greets(&mut self) -> bool {
-        const FULL_WELCOME_SECONDS: f32 = WELCOME_SECONDS + WELCOME_FADE_SECONDS;
         let quiet = self.busy_s == 0.0;
         self.busy_s = QUIET_SECONDS;
         if quiet {
@@ -150,7 +166,13 @@ impl Lures {
     }
 
     /// Follows the ratings for one step.
-    pub fn listen(&mut self, ratings: &Ratings) {
+    pub fn listen(&mut self, ratings: &Ratings, staging: Staging) {
+        if let Some(lure) = staging
+            .game_at
+            .and_then(|it| self.stations.get_mut(it.index()))
+        {
+            lure.wait();
+        }
         if ratings.time == self.rated_at {
             self.unrated_s += STEP_SECONDS;
         } else {
@@ -164,6 +186,10 @@ impl Lures {
                     lure.performer = rating.performer;
                 }
                 lure.follow(rating);
+            }
+            // The finale has the sky to itself, but for the birds that greet a newcomer.
+            if staging.finale.is_some() {
+                lure.strength = 0.0;
             }
         }
     }

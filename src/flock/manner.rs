@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::cycles::wave;
 use super::flier::Flier;
-use crate::config::{Config, Outline};
+use crate::config::{Outline, Species};
 
 /// No bird that is faster than this can hold a gyre, or find the hollow, in a world of scale 1.
 const FASTEST_CRUISE_MPS: f32 = 4.6;
@@ -28,8 +28,7 @@ pub struct Manner {
 }
 
 impl Manner {
-    pub fn new(config: &Config, species: usize) -> Self {
-        let (kind, scale) = (&config.species[species], config.tree.scale);
+    pub fn new(kind: &Species, species: usize, scale: f32) -> Self {
         let (sociability, bob_hz, bob_mps, weave_mps) = match kind.outline {
             // Long swoops and swerves.
             Outline::Swallow => (1.0, 0.42, 0.55, 0.45),

@@ -17,6 +17,7 @@ mod lures;
 mod manner;
 mod neighbours;
 mod pages;
+mod petals;
 mod sky;
 #[cfg(any(test, feature = "bench"))]
 mod starlings;
@@ -27,19 +28,23 @@ mod taste;
 mod tests;
 mod trunk;
 mod view;
+mod ways;
 mod wings;
 
 use rand::RngExt;
 
 use crate::config::Config;
-use crate::model::{Chance, MAX_STATIONS, Micros, Ratings, Stroke, chance_for};
-use aviary::Aviary;
+use crate::model::{
+    Act, Chance, MAX_STATIONS, Micros, Ratings, Staging, StationId, Stroke, chance_for,
+};
+use aviary::{Aviary, Ids};
 use crew::Crew;
 pub use dance::{Dance, REACHES, zest};
 use flight::STEPS_PER_LOOK;
-use lures::Lures;
+use lures::{GREETINGS, Lures};
 use neighbours::Neighbours;
 use pages::Spare;
+use petals::Petals;
 use sky::Sky;
 use taste::Demand;
 pub use view::{BirdState, BirdView};
@@ -49,6 +54,8 @@ use wings::Step;
 /// Every bird of the show.
 pub struct Flock {
     aviaries: Vec<Aviary>,
+    petals: Petals,
+    staging: Staging,
     lures: Lures,
     demand: Demand,
     sky: Sky,
@@ -64,10 +71,14 @@ impl Flock {
     pub fn new(config: &Config, seed: u64) -> Self {
         let mut chance = chance_for("flock", seed);
         let max_birds = config.flock.max_birds;
+        let aviary = |(species, kind)| {
+            let (next, stride) = (species as u64, config.species.len() as u64);
+            Aviary::new(kind, species, max_birds, Ids { next, stride }, seed)
+        };
         Self {
-            aviaries: (0..config.species.len())
-                .map(|species| Aviary::new(config, species, seed))
-                .collect(),
+            aviaries: config.species.iter().enumerate().map(aviary).collect(),
+            petals: Petals::new(config, seed),
+            staging: Staging::default(),
             lures: Lures::new(config.stations.len()),
             demand: Demand::new(config),
             sky: Sky::new(config, &mut chance),
@@ -82,12 +93,26 @@ impl Flock {
     /// Answers the first strokes at a quiet station with a bird each, without waiting for a step.
     pub fn hear(&mut self, stroke: &Stroke) {
         self.sky.dances[stroke.station.index()].hear(stroke);
-        if !self.lures.hear(stroke) || self.len() >= self.demand.max_birds {
+        if self.lures.hear(stroke) {
+            self.greet(stroke.station);
+        }
+    }
+
+    /// Answers a good echo with birds at once, and more to come.
+    pub fn reward(&mut self, station: StationId) {
+        if let Some(lure) = self.lures.stations.get_mut(station.index()) {
+            lure.reward();
+            (0..GREETINGS).for_each(|_| self.greet(station));
+        }
+    }
+
+    fn greet(&mut self, station: StationId) {
+        if self.called() >= self.demand.max_birds {
             return;
         }
         let species = self.demand.greeter(self.chance.random());
         if let Some(aviary) = self.aviaries.get_mut(species) {
-            aviary.greet(stroke.station, &self.sky, &mut self.spare);
+            aviary.greet(station, &self.sky, &mut self.spare);
         }
     }
 
@@ -96,26 +121,44 @@ impl Flock {
         self.lures.dismiss_crowd();
     }
 
-    /// Softens the dance, or stops softening it.
-    pub fn calm(&mut self, is_calm: bool) {
-        self.sky.is_calm = is_calm;
+    /// Empties the sky. A finale flies on, unless the world `has_moved`.
+    pub fn start_afresh(&mut self, config: &Config, seed: u64, has_moved: bool) {
+        let old = std::mem::replace(self, Self::new(config, seed));
+        if !has_moved {
+            self.petals = old.petals;
+        }
+    }
+
+    /// Takes up the settings that disturb no bird.
+    pub fn adjust(&mut self, config: &Config) {
+        self.sky.is_calm = config.picture.calm;
+        self.petals.adjust(config.finale);
+    }
+
+    /// To be told before each step.
+    pub fn stage(&mut self, staging: Staging) {
+        self.staging = staging;
+        self.sky.is_gathering = staging.act().is_some_and(|act| act < Act::Flight);
     }
 
     /// Moves on by one step of the world, to `now`.
     pub fn step(&mut self, now: Micros, ratings: &Ratings) {
         self.sky
             .dance(now, Micros::of_step(self.steps), &ratings.beat);
-        self.lures.listen(ratings);
+        self.lures.listen(ratings, self.staging);
         let looking = self.steps % STEPS_PER_LOOK == 0;
         if looking {
             self.decide();
         }
         self.hatch();
+        self.petals.heed(ratings, &self.lures);
         let birds = self.len();
         let Self {
             aviaries,
             neighbours,
             sky,
+            petals,
+            staging,
             ..
         } = self;
         self.crew.work(birds, |hands| {
@@ -127,6 +170,7 @@ impl Flock {
                 let step = Step::new(sky.manners[species].wingbeat_hz, &ratings.beat, before);
                 aviary.fly(hands, sky, looking.then_some(&*neighbours), &step);
             });
+            petals.step(now, staging.finale, (sky, &ratings.beat), looking, hands);
         });
         self.steps += 1;
     }
@@ -159,11 +203,12 @@ impl Flock {
         }
     }
 
-    /// Every bird in the air, in no lasting order.
+    /// Every bird in the air, by species, and else in no lasting order.
     pub fn birds(&self) -> impl Iterator<Item = BirdView> {
         self.aviaries
             .iter()
             .flat_map(|aviary| aviary.views(&self.sky))
+            .chain(self.petals.views(self.aviaries.len()))
     }
 
     /// How each station is being played.
@@ -173,6 +218,11 @@ impl Flock {
 
     /// How many birds are in the air.
     pub fn len(&self) -> usize {
+        self.called() + self.petals.aviary.len()
+    }
+
+    /// Those that are not the finale's.
+    fn called(&self) -> usize {
         self.aviaries.iter().map(Aviary::len).sum()
     }
 
@@ -180,7 +230,11 @@ impl Flock {
     pub fn circling(&self) -> [usize; MAX_STATIONS] {
         std::array::from_fn(|station| {
             let of = |aviary: &Aviary| aviary.circling(station);
-            self.aviaries.iter().map(of).sum()
+            self.aviaries
+                .iter()
+                .chain([&self.petals.aviary])
+                .map(of)
+                .sum()
         })
     }
 }

@@ -18,6 +18,8 @@ pub struct Sky {
     pub personal_space_m: f32,
     pub scale: f32,
     pub is_calm: bool,
+    /// A finale has begun, and the way home is into the crown.
+    pub is_gathering: bool,
     pub dances: [Dance; MAX_STATIONS],
     pub manners: Vec<Manner>,
     gyres: Vec<Gyre>,
@@ -52,7 +54,7 @@ impl Sky {
     pub fn new(config: &Config, chance: &mut Chance) -> Self {
         let scale = config.tree.scale;
         let manners: Vec<Manner> = (0..config.species.len())
-            .map(|species| Manner::new(config, species))
+            .map(|species| Manner::new(&config.species[species], species, scale))
             .collect();
         let shares = || config.species.iter().map(|species| species.share);
         let cruises = shares()
@@ -65,6 +67,7 @@ impl Sky {
             personal_space_m: PERSONAL_SPACE_M * scale.min(1.0),
             scale,
             is_calm: config.picture.calm,
+            is_gathering: false,
             dances: Default::default(),
             gyres: (0..config.stations.len()).map(gyre).collect(),
             manners,
@@ -122,7 +125,7 @@ impl Sky {
     }
 
     /// Notes where one of a station's birds is.
-    pub fn sight(&mut self, station: StationId, position: Vec3) {
+    pub fn note(&mut self, station: StationId, position: Vec3) {
         let swell = &mut self.swells[station.index()];
         swell.next_nearest_m2 = swell
             .next_nearest_m2
@@ -135,7 +138,7 @@ impl Sky {
         ((swell.source.distance(position.into()) - swell.nearest_m) * swell.per_m).clamp(0.0, 1.0)
     }
 
-    pub fn wave(&self, station: StationId, reach: u8) -> f32 {
+    pub fn swell(&self, station: StationId, reach: u8) -> f32 {
         self.swells[station.index()].sizes[usize::from(reach) % REACHES]
     }
 }

@@ -1,15 +1,22 @@
 //! Reynolds steering: seek, the pull of the neighbours (separation, alignment and cohesion),
 //! and avoiding trunk and ground. The result is a wish, which `flight` keeps graceful.
 
-use glam::{Vec2, Vec3A};
+use glam::{Vec2, Vec3, Vec3A};
 
-use super::bird::{Bird, State};
+use super::bird::{Bird, Places, State};
+use super::counsel::Counsel;
+use super::course::Course;
 use super::dance::REACHES;
+use super::flier::Flier;
 use super::flight::{LOOK_SECONDS, Wish};
+use super::gyre::Lap;
 use super::manner::Manner;
 use super::sky::Sky;
 use super::table::Place;
+use super::trunk::Trunk;
+use super::ways::Ways;
 use super::wings::Step;
+use crate::model::StationId;
 
 /// Radians a second of turn for each radian off course.
 const TURN_RESPONSE: f32 = 3.2;
@@ -25,13 +32,75 @@ const LIMELIGHT_PER_S: f32 = 0.7;
 const REGARD_PER_S: f32 = 1.6;
 const LEAVERS_REGARD: f32 = 0.85;
 
-/// Sets what the bird will try to do until its next look round.
+impl Places for Sky {
+    fn arrival(&self, station: StationId, position: Vec3, left: Lap) -> Option<Lap> {
+        self.gyre(station).arrival(position, left)
+    }
+
+    #[inline]
+    fn lead_on(&mut self, station: StationId, lap: &mut Lap, aviary: &mut Counsel) -> bool {
+        let gyre = self.gyre_mut(station);
+        gyre.lead_on(lap, aviary.is_showy, aviary.chance);
+        gyre.lets_go(*lap)
+    }
+}
+
+impl Ways for Sky {
+    fn manner(&self, species: usize) -> &Manner {
+        &self.manners[species]
+    }
+
+    #[inline]
+    fn sight(&mut self, bird: &Bird) {
+        if let Some(station) = bird.state.station() {
+            self.note(station, bird.flier.flight.position);
+        }
+    }
+
+    #[inline]
+    fn steer(&self, bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner) {
+        let course = course(bird, manner, self);
+        let is_in_crown = bird.is_crown_bound && self.trunk.is_above_fork(&bird.flier);
+        let trunk = (!bird.landing && !is_in_crown).then_some(&self.trunk);
+        follow(
+            &mut bird.flier,
+            course,
+            neighbours_pull_mps,
+            manner,
+            (trunk, self.scale),
+        );
+    }
+
+    #[inline]
+    fn carry(&self, bird: &mut Bird, step: &Step) {
+        carry(bird, step, self);
+    }
+
+    #[inline]
+    fn wave(&self, bird: &Bird) -> f32 {
+        (bird.state.station()).map_or(0.0, |station| self.swell(station, bird.reach))
+    }
+
+    #[inline]
+    fn has_reached_the_tree(&self, bird: &Bird) -> bool {
+        self.trunk.contains(bird.flier.flight.position)
+    }
+
+    fn presence(&self, bird: &Bird) -> f32 {
+        self.trunk.presence(bird.flier.flight.position)
+    }
+}
+
 #[inline]
-pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: &Sky) {
+fn course(bird: &mut Bird, manner: &Manner, sky: &Sky) -> Course {
     let flier = &mut bird.flier;
-    let course = match bird.state {
+    match bird.state {
         State::Circle(station) => sky.gyre(station).circle(flier, &mut bird.lap, manner),
         State::Seek(Place::Station(station)) => sky.gyre(station).approach(flier, bird.lap, manner),
+        State::Seek(Place::Tree) if bird.is_crown_bound || (sky.is_gathering && !bird.landing) => {
+            bird.is_crown_bound = true;
+            sky.trunk.spiral(flier, manner.cruise_mps)
+        }
         State::Seek(Place::Tree) | State::Gone => match bird.former {
             // From high up, it comes down with its flock.
             Some(station) if bird.lap.is_coming_down() => {
@@ -41,7 +110,18 @@ pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: 
                 .trunk
                 .course(flier, &mut bird.landing, manner.cruise_mps),
         },
-    };
+    }
+}
+
+/// Makes a wish of a course. It avoids the trunk if one is given, in a world of this scale.
+#[inline]
+pub fn follow(
+    flier: &mut Flier,
+    course: Course,
+    neighbours_pull_mps: Vec3A,
+    manner: &Manner,
+    (trunk, scale): (Option<&Trunk>, f32),
+) {
     let flight = &flier.flight;
 
     let mut wanted = course.velocity + neighbours_pull_mps * (manner.sociability * course.freedom);
@@ -62,11 +142,11 @@ pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: 
     };
     let mut curve_per_m =
         course.curve_per_m + TURN_RESPONSE * off_course / (speed_mps * flight.speed_mps);
-    if !bird.landing {
-        curve_per_m = sky.trunk.avoid(flier, manner.cruise_mps, curve_per_m);
+    if let Some(trunk) = trunk {
+        curve_per_m = trunk.avoid(flier, manner.cruise_mps, curve_per_m);
     }
 
-    let least_climb_mps = (FLOOR_M * sky.scale - flight.position.z) * (1.0 / FLOOR_SECONDS);
+    let least_climb_mps = (FLOOR_M * scale - flight.position.z) * (1.0 / FLOOR_SECONDS);
     let wish = Wish {
         speed_mps,
         curve_per_m,
@@ -75,9 +155,8 @@ pub fn steer(bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner, sky: 
     flier.flight.wish(wish, manner.cruise_mps);
 }
 
-/// Sets how the bird will carry itself until then: its wings, and its part in its flock's dance.
 #[inline]
-pub fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
+fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
     let flier = &mut bird.flier;
     let (reach, in_step) = bird
         .state
@@ -97,6 +176,7 @@ pub fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
         State::Circle(station) => (bird.lap.limelight(), sky.gyre(station).regard(bird.lap)),
         State::Seek(Place::Station(_)) if bird.has_circled => (TRAVELLERS_LIMELIGHT, 1.0),
         State::Seek(Place::Station(station)) => (0.0, sky.gyre(station).regard_for_newcomers()),
+        State::Seek(Place::Tree) if bird.is_crown_bound => (0.0, 1.0),
         State::Seek(Place::Tree) | State::Gone => (0.0, flier.regard.min(LEAVERS_REGARD)),
     };
     let ease = |value: &mut f32, to: f32, per_s: f32| {

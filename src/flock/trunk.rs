@@ -1,7 +1,8 @@
 //! The trunk as birds know it: out of the hollow, round the bark, and home again.
 //!
 //! A bird fades as it nears the bark and is gone when it touches, so none is ever inside the
-//! trunk or vanishes in sight. Steering sees to it that this happens only at the hollow.
+//! trunk or vanishes in sight. Steering sees to it that this happens only at the hollow, or
+//! for a finale in the heart of the crown.
 
 use glam::{Vec2, Vec3};
 use rand::RngExt;
@@ -10,7 +11,7 @@ use super::course::{Course, HEIGHT_RESPONSE};
 use super::flier::Flier;
 use super::flight::Flight;
 use crate::config::TreeSettings;
-use crate::model::Chance;
+use crate::model::{Chance, smoothstep};
 
 // Lengths are for a world of scale 1.
 /// Half the width and height of the part of the hollow's mouth that birds aim for.
@@ -45,6 +46,9 @@ const LEAD: f32 = 0.4;
 const REACTION_SECONDS: f32 = 0.22;
 /// Newborn birds fan out by up to this angle to either side.
 const FAN_RAD: f32 = 0.3;
+/// The spiral into the crown ends at about this height. Above the second there is no bark to avoid.
+const HEART_M: f32 = 10.6;
+const FORK_M: f32 = 8.0;
 
 pub struct Trunk {
     radius_m: f32,
@@ -118,6 +122,29 @@ impl Trunk {
             freedom,
             flair: freedom,
         }
+    }
+
+    /// The way home for a finale: round the crown, ever higher and closer.
+    pub fn spiral(&self, bird: &Flier, cruise_mps: f32) -> Course {
+        let position = bird.flight.position / self.scale;
+        let out_m = position.truncate().length().max(1e-3);
+        let (outward, far) = (position.truncate() / out_m, smoothstep(4.0, 13.0, out_m));
+        let height_m = HEART_M + 2.2 - 4.0 * far + (0.5 + far) * bird.quirks.level;
+        // It comes no closer while it is too low.
+        let inward = (0.45 + 0.75 * far + smoothstep(3.0, 1.5, out_m))
+            * smoothstep(FORK_M - 1.0, FORK_M + 1.0, position.z).max(smoothstep(4.0, 7.0, out_m));
+        let direction = (outward.perp() - outward * inward).normalize();
+        let climb_mps = HEIGHT_RESPONSE * (height_m - position.z) * self.scale;
+        Course {
+            velocity: (direction * 1.08 * cruise_mps).extend(climb_mps).into(),
+            curve_per_m: direction.dot(outward.perp()) / (out_m * self.scale),
+            freedom: 0.6 * far,
+            flair: 0.0,
+        }
+    }
+
+    pub fn is_above_fork(&self, bird: &Flier) -> bool {
+        bird.flight.position.z > FORK_M * self.scale
     }
 
     /// The turn nearest to `wished_per_m` that clears the trunk.

@@ -14,7 +14,7 @@ pub enum BirdState {
 pub struct BirdView {
     /// Never reused within one flock.
     pub id: u64,
-    /// Its place in the config's list of species.
+    /// Its place in the config's list of species. The finale's comes after those.
     pub species: usize,
     pub state: BirdState,
     /// Where it is bound or circling; `None` is the tree.
@@ -37,8 +37,10 @@ pub struct BirdView {
     pub limelight: f32,
     /// 1 for a bird that shows its flock's form, and less for one that would only tangle it.
     pub regard: f32,
+    /// From one edge of its skein to the other, in -1..1.
+    pub lane: f32,
     pub age_s: f32,
-    /// 0 deep in the hollow, where it is born and ends, rising smoothly to 1 in open air.
+    /// 0 in the hollow or the crown, where it is born and ends, rising smoothly to 1 in open air.
     pub presence: f32,
 }
 

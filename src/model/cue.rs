@@ -1,6 +1,6 @@
 //! What the world tells the band.
 
-use super::{Ratings, Stroke};
+use super::{Micros, Ratings, Staging, StationId, Stroke};
 
 /// Plain data, so the audio callback can take it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,30 @@ pub enum Cue {
     Ratings(Ratings),
     /// A stroke from within the world, told early so that it sounds on time.
     Stroke(Stroke),
-    /// A visitor has taken over, so the crowd's strokes that have yet to sound never do.
-    CrowdDismissed,
+    /// A visitor has taken over, so the strokes from within the world that have yet to sound never do.
+    StandInsDismissed,
+    /// At each step.
+    Staging(Staging),
+    /// Told early, like a stroke.
+    Tap(Tap),
+    /// The taps that have yet to sound never do.
+    CallEnded,
+}
+
+/// A sound that a guide makes. It is no stroke: nobody rates, records or counts it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tap {
+    pub time: Micros,
+    pub station: StationId,
+    pub velocity: u8,
+    pub kind: TapKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TapKind {
+    /// An invitation, in attract mode.
+    Peck,
+    Call,
+    /// For a good echo.
+    Chirp,
 }

@@ -53,12 +53,21 @@ pub enum Source {
     Osc,
     /// A simulated person in attract mode.
     Crowd,
+    /// The made-up visitor of `--demo`.
+    Demo,
+}
+
+impl Source {
+    /// Whether the show itself played it, for want of a visitor.
+    pub(crate) fn is_stand_in(self) -> bool {
+        matches!(self, Self::Crowd | Self::Demo)
+    }
 }
 
 /// Whose playing a stroke or a rating is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Performer {
-    /// A real person, or a file that stands in for one.
+    /// A real person, or a file or the demo that plays as one.
     #[default]
     Visitor,
     /// A simulated person in attract mode.
@@ -84,9 +93,12 @@ pub struct Stroke {
 impl Stroke {
     pub(crate) fn performer(&self) -> Performer {
         match self.source {
-            Source::Midi | Source::Key | Source::Mic | Source::File | Source::Osc => {
-                Performer::Visitor
-            }
+            Source::Midi
+            | Source::Key
+            | Source::Mic
+            | Source::File
+            | Source::Osc
+            | Source::Demo => Performer::Visitor,
             Source::Crowd => Performer::Crowd,
         }
     }

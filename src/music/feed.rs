@@ -17,7 +17,7 @@ const STROKES_PER_LANE: usize = 64;
 /// Only the world gives cues, and they must stay in order.
 const CUE_LANES: usize = 1;
 /// Some seconds of them.
-const CUES_PER_LANE: usize = 256;
+const CUES_PER_LANE: usize = 512;
 
 /// While nothing plays, the queues fill and what is sent is dropped.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use super::voices::Placement;
 use crate::config::{Config, MusicSource};
-use crate::model::{MAX_STATIONS, Performer, Source, Stroke};
+use crate::model::{MAX_STATIONS, Performer, Source, StationId, Stroke, TapKind};
 
 /// How far out the outermost drums are panned: every drum is heard from both speakers.
 const STAGE_WIDTH: f32 = 0.75;
@@ -86,9 +86,17 @@ impl Mix {
         volume * f32::from(sounds)
     }
 
+    /// A guide is heard at a drum that makes its own sound too.
+    pub(super) fn level_of_tap(&self, kind: TapKind) -> f32 {
+        match kind {
+            TapKind::Peck => self.crowd_volume,
+            TapKind::Call | TapKind::Chirp => 1.0,
+        }
+    }
+
     /// A station whose speaker the device lacks is panned like the others.
-    pub(super) fn place_of(&self, stroke: &Stroke, channels: usize) -> Placement {
-        let seat = self.seats[stroke.station.index()];
+    pub(super) fn place_of(&self, station: StationId, channels: usize) -> Placement {
+        let seat = self.seats[station.index()];
         let own = seat.channel.filter(|channel| *channel < channels);
         own.map_or(Placement::Panned(seat.pan), Placement::Channel)
     }

@@ -9,7 +9,7 @@ use super::ramp::Ramp;
 use super::turntable::Turntable;
 use super::{Bus, Mix, SLICE_FRAMES, Track};
 use crate::config::{Config, MusicSource};
-use crate::model::{Beat, Cue, Micros, Performer, Ratings, Stroke};
+use crate::model::{Act, Beat, Cue, Micros, Ratings, Staging, Stroke, Tap};
 
 /// Far more strokes than twelve drummers play in the longest buffer.
 const MOST_WAITING: usize = 256;
@@ -19,13 +19,31 @@ const STALE: Micros = Micros::from_millis(250);
 const TOO_EARLY: Micros = Micros::from_millis(5000);
 const VOLUME_SLIDE_SECONDS: f32 = 0.08;
 const CLOSING_SECONDS: f32 = 2.0;
+/// A track cannot end as the band does. It dips for a finale's breath, and fades out at its end.
+const TRACK_FADE_SECONDS: f32 = 4.0;
+const TRACK_BREATH: f32 = 0.5;
+
+#[derive(Clone, Copy)]
+enum Sound {
+    Stroke(Stroke),
+    Tap(Tap),
+}
+
+impl Sound {
+    fn time(&self) -> Micros {
+        match self {
+            Self::Stroke(stroke) => stroke.time,
+            Self::Tap(tap) => tap.time,
+        }
+    }
+}
 
 pub struct Mixer {
     mix: Mix,
     rate_hz: f64,
     channels: usize,
-    /// Strokes yet to sound, the earliest last.
-    waiting: Vec<Stroke>,
+    /// The earliest last.
+    waiting: Vec<Sound>,
     stroke_delay: Micros,
     /// Unknown until the judge first speaks.
     beat: Option<Beat>,
@@ -36,6 +54,7 @@ pub struct Mixer {
     buses: Vec<Bus>,
     band_volume: Ramp,
     track_volume: Ramp,
+    track_fade: Ramp,
     volume: Ramp,
     ceiling: Ramp,
     openness: Ramp,
@@ -66,6 +85,7 @@ impl Mixer {
             buses: vec![[0.0; SLICE_FRAMES]; channels.max(2)],
             band_volume: sliding(volume_of(MusicSource::Band, &mix)),
             track_volume: sliding(volume_of(MusicSource::Track, &mix)),
+            track_fade: Ramp::new(1.0, TRACK_FADE_SECONDS, rate),
             volume: sliding(mix.volume),
             ceiling: sliding(mix.ceiling),
             openness: Ramp::new(1.0, CLOSING_SECONDS, rate),
@@ -102,9 +122,13 @@ impl Mixer {
 
     /// Takes a stroke to sound at its time. Give it the silent ones too: the band listens.
     pub fn strike(&mut self, stroke: &Stroke) {
+        self.queue(Sound::Stroke(*stroke));
+    }
+
+    fn queue(&mut self, sound: Sound) {
         if self.waiting.len() < MOST_WAITING {
-            let place = self.waiting.partition_point(|it| it.time > stroke.time);
-            self.waiting.insert(place, *stroke);
+            let place = self.waiting.partition_point(|it| it.time() > sound.time());
+            self.waiting.insert(place, sound);
         }
     }
 
@@ -112,10 +136,22 @@ impl Mixer {
         match cue {
             Cue::Ratings(ratings) => self.follow(ratings),
             Cue::Stroke(stroke) => self.strike(stroke),
-            Cue::CrowdDismissed => self
-                .waiting
-                .retain(|stroke| stroke.performer() != Performer::Crowd),
+            Cue::StandInsDismissed => self.waiting.retain(
+                |sound| !matches!(sound, Sound::Stroke(stroke) if stroke.source.is_stand_in()),
+            ),
+            Cue::Staging(staging) => self.stage(*staging),
+            Cue::Tap(tap) => self.queue(Sound::Tap(*tap)),
+            Cue::CallEnded => self.waiting.retain(|it| !matches!(it, Sound::Tap(_))),
         }
+    }
+
+    fn stage(&mut self, staging: Staging) {
+        self.band.stage(staging);
+        self.track_fade.aim(match staging.act() {
+            None | Some(Act::Gathering | Act::Flight) => 1.0,
+            Some(Act::Breath) => TRACK_BREATH,
+            Some(Act::Settling | Act::Lull) => 0.0,
+        });
     }
 
     /// Takes the beat, and how well everyone plays. There is no music before the first call.
@@ -127,7 +163,7 @@ impl Mixer {
     /// Overwrites `interleaved` with the sound whose first frame is heard at `starts_at`.
     pub fn render(&mut self, interleaved: &mut [f32], starts_at: Micros) {
         let horizon = starts_at + TOO_EARLY;
-        self.waiting.retain(|stroke| stroke.time < horizon);
+        self.waiting.retain(|sound| sound.time() < horizon);
         let frames = interleaved.len() / self.channels;
         let mut done = 0;
         while done < frames {
@@ -145,8 +181,8 @@ impl Mixer {
 
     /// Plays what is due `frame` frames after `starts_at`, and gives the frames until the next.
     fn play_due_strokes(&mut self, starts_at: Micros, frame: usize) -> usize {
-        while let Some(stroke) = self.waiting.last().copied() {
-            let ahead = stroke.time + self.stroke_delay - starts_at;
+        while let Some(sound) = self.waiting.last().copied() {
+            let ahead = sound.time() + self.stroke_delay - starts_at;
             let due_frame = (ahead.seconds() * self.rate_hz).round() as usize;
             if due_frame > frame {
                 return due_frame - frame;
@@ -155,30 +191,41 @@ impl Mixer {
             if ahead + STALE < Micros::ZERO {
                 continue;
             }
-            if let Some(beat) = &self.beat {
-                self.band.hear(&stroke, beat);
-            }
-            let level = self.mix.level_of(&stroke);
-            if level > 0.0 {
-                let place = self.mix.place_of(&stroke, self.channels);
-                self.kit.play(&stroke, level, place);
+            match sound {
+                Sound::Stroke(stroke) => self.play(&stroke),
+                Sound::Tap(tap) => {
+                    let place = self.mix.place_of(tap.station, self.channels);
+                    self.kit.tap(&tap, self.mix.level_of_tap(tap.kind), place);
+                }
             }
         }
         usize::MAX
+    }
+
+    fn play(&mut self, stroke: &Stroke) {
+        if let Some(beat) = &self.beat {
+            self.band.hear(stroke, beat);
+        }
+        let level = self.mix.level_of(stroke);
+        if level > 0.0 {
+            let place = self.mix.place_of(stroke.station, self.channels);
+            self.kit.play(stroke, level, place);
+        }
     }
 
     fn add_music(&mut self, starts_at: Micros, frames: usize) {
         let Some(beat) = self.beat else { return };
         if !self.band_volume.is_shut() {
             let stereo = self.band.play(&beat, starts_at, frames);
-            let music = faded(stereo, &mut self.band_volume, frames);
+            let music = faded(stereo, frames, || self.band_volume.advance());
             self.spread(&music);
         }
         if let Some(turntable) = &mut self.turntable
             && !self.track_volume.is_shut()
         {
             let stereo = turntable.play(&beat, starts_at, frames);
-            let music = faded(stereo, &mut self.track_volume, frames);
+            let gain = || self.track_volume.advance() * self.track_fade.advance().powi(2);
+            let music = faded(stereo, frames, gain);
             self.spread(&music);
         }
     }
@@ -218,9 +265,13 @@ fn volume_of(source: MusicSource, mix: &Mix) -> f32 {
     mix.music_volume * f32::from(mix.music == source)
 }
 
-fn faded([mut left, mut right]: [Bus; 2], volume: &mut Ramp, frames: usize) -> [Bus; 2] {
+fn faded(
+    [mut left, mut right]: [Bus; 2],
+    frames: usize,
+    mut gain: impl FnMut() -> f32,
+) -> [Bus; 2] {
     for (left, right) in left.iter_mut().zip(&mut right).take(frames) {
-        let gain = volume.advance();
+        let gain = gain();
         *left *= gain;
         *right *= gain;
     }

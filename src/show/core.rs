@@ -5,6 +5,7 @@ use super::trace::Event;
 use crate::model::{Cue, Micros, Ratings, Stroke};
 use crate::music::Feed;
 use crate::scoring::Judge;
+use crate::visit::News;
 use crate::world::World;
 
 /// The core's surroundings. No call may wait.
@@ -22,6 +23,9 @@ pub trait Wires {
     fn heard(&mut self, stroke: &Stroke);
 
     fn trace(&mut self, time: Micros, event: Event);
+
+    /// For whoever keeps count, or runs the lights.
+    fn announce(&mut self, _news: &News) {}
 }
 
 /// What the judge is told.
@@ -41,19 +45,13 @@ impl Evidence {
 
 pub struct Core {
     pub world: World,
-    /// After hours the crowd's drumming goes unheard.
-    pub is_open: bool,
     feed: Feed,
 }
 
 impl Core {
     /// Hears what is played at the very start, and tells how things stand.
     pub fn begin(world: World, feed: Feed, wires: &mut impl Wires) -> Self {
-        let mut core = Self {
-            world,
-            is_open: true,
-            feed,
-        };
+        let mut core = Self { world, feed };
         core.listen(core.world.time(), wires);
         core.tell(wires);
         core
@@ -75,8 +73,8 @@ impl Core {
     /// Visitors come first, since they dismiss the crowd, and the verdict last.
     fn listen(&mut self, now: Micros, wires: &mut impl Wires) {
         self.hear_until(now, wires);
-        while let Some(stroke) = self.world.crowd_stroke_due(now) {
-            if self.is_open {
+        while let Some(stroke) = self.world.own_stroke_due(now) {
+            if self.world.is_open {
                 self.hear(&stroke, wires);
             }
         }
@@ -98,12 +96,17 @@ impl Core {
         for event in Event::of_step(&self.world) {
             wires.trace(self.world.time(), event);
         }
+        self.world
+            .visit
+            .news()
+            .iter()
+            .for_each(|news| wires.announce(news));
     }
 
     fn pass_on_cues(&mut self, wires: &mut impl Wires) {
         for cue in self.world.take_cues() {
             self.feed.cue(cue);
-            if matches!(cue, Cue::CrowdDismissed) {
+            if matches!(cue, Cue::StandInsDismissed) {
                 wires.tell_judge(Evidence::CrowdDismissed);
             }
         }

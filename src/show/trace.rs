@@ -6,6 +6,7 @@ use super::{Failure, Output};
 use crate::crowd::{CrowdEvent, VisitStep};
 use crate::devices::{DeviceEvent, Drops};
 use crate::model::{Micros, STEPS_PER_SECOND, Source, Stroke};
+use crate::visit::News;
 use crate::world::World;
 
 const STATUS_EVERY_STEPS: i64 = STEPS_PER_SECOND / 4;
@@ -30,6 +31,21 @@ pub enum Event {
         beat: f64,
         bar: f64,
         beats_in_bar: u8,
+        blossom: f32,
+    },
+    Call {
+        station: usize,
+        times: Vec<f64>,
+        copy: bool,
+    },
+    Answer {
+        station: usize,
+        #[serde(rename = "match")]
+        likeness: f32,
+        accepted: bool,
+    },
+    Finale {
+        step: &'static str,
     },
     Device(DeviceEvent),
     Visit {
@@ -74,7 +90,31 @@ impl Event {
             }),
             CrowdEvent::Stroke(_) => None,
         });
-        visits.chain((world.steps() % STATUS_EVERY_STEPS == 0).then(|| Self::status(world)))
+        let news = (world.visit.news().iter()).map(|news| Self::of_news(news, world.start()));
+        visits
+            .chain(news)
+            .chain((world.steps() % STATUS_EVERY_STEPS == 0).then(|| Self::status(world)))
+    }
+
+    fn of_news(news: &News, start: Micros) -> Self {
+        match news {
+            News::Call {
+                station,
+                times,
+                is_copy,
+            } => Self::Call {
+                station: station.number(),
+                times: times.iter().map(|time| (*time - start).seconds()).collect(),
+                copy: *is_copy,
+            },
+            News::Answer { station, echo } => Self::Answer {
+                station: station.number(),
+                likeness: echo.likeness,
+                accepted: echo.is_accepted(),
+            },
+            News::FinaleBegins { .. } => Self::Finale { step: "begins" },
+            News::FinaleEnds => Self::Finale { step: "ends" },
+        }
     }
 
     /// Writes it as one line of the trace.
@@ -109,6 +149,7 @@ impl Event {
             beat: (beat.count_at(world.time()) * 1000.0).round() / 1000.0,
             bar: (beat.bar_at(world.time()) * 1000.0).round() / 1000.0,
             beats_in_bar: beat.beats_in_bar(),
+            blossom: rounded(world.visit.blossom(world.time())),
         }
     }
 }

@@ -168,6 +168,7 @@ pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
             + (blown * through + Vec2::from_angle(spin) * 0.25) * shot.scale)
             .extend(from.z * (1.0 - through));
         let shown = smoothstep(0.0, 0.15, shot.blossom - 0.3 - 0.55 * quirk(petal, 7))
+            * (1.0 - shot.bareness())
             * smoothstep(0.0, 0.08, through)
             * smoothstep(1.0, 0.9, through);
         let (at, size) = (

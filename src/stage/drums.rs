@@ -8,11 +8,13 @@ use glam::{Vec2, Vec3};
 use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
 use super::curves::{mix, quirk, spline};
 use super::emblem::Emblem;
+use super::guide::{self, Footing};
 use super::impressions::Player;
 use super::light::FLAME;
 use super::shot::Shot;
 use crate::config::View;
 use crate::model::smoothstep;
+use crate::visit::GuideView;
 
 const RADIUS_M: f32 = 0.55;
 pub const HEAD_HEIGHT_M: f32 = 0.86;
@@ -173,13 +175,13 @@ impl Drum {
         brush.leaf(span_m.map(|out| middle + way * out * metre), width, inks);
     }
 
-    pub fn draw(&self, brush: &mut Brush, shot: &Shot) {
+    pub fn draw(&self, brush: &mut Brush, shot: &Shot, guide: Option<&GuideView>) {
         let (player, colour, size) = (
             self.player(shot),
             self.emblem.colour,
             Self::enlargement(shot),
         );
-        let struck = player.struck(shot.time);
+        let struck = (player.struck(shot.time)).max(guide.map_or(0.0, |guide| guide.impact));
         let head = self.at.extend(HEAD_HEIGHT_M * size);
         let (top, metre) = (shot.camera.project(head), shot.camera.px_per_m(head) * size);
         let radii = shot.camera.level_circle(head, RADIUS_M * size);
@@ -213,8 +215,34 @@ impl Drum {
             Vec2::splat(1.5 * metre),
             shine(colour, (0.16 + 0.45 * lit) * shot.glow()),
         );
-        self.draw_beat(brush, shot, top, metre);
+        // The beat makes way for the guide.
+        let is_free = guide.map_or(1.0, |guide| guide.aside * (1.0 - guide.spotlight));
+        self.draw_beat(brush, shot, top, metre * smoothstep(0.5, 1.0, is_free));
         self.draw_sparks(brush, shot, head, size);
+        if let Some(view) = guide {
+            let footing = Footing {
+                top,
+                radii,
+                metre,
+                up: self.up(shot),
+                hand: if self.at.x > 0.0 && shot.camera.view == View::Wall {
+                    -1.0
+                } else {
+                    1.0
+                },
+                colour,
+                name: self.station as u64,
+            };
+            guide::draw(brush, shot, view, &footing);
+        }
+    }
+
+    /// The way that is up for its player, in the picture.
+    fn up(&self, shot: &Shot) -> Vec2 {
+        match shot.camera.view {
+            View::Wall => Vec2::NEG_Y,
+            View::Table => self.at.normalize_or(Vec2::NEG_Y) * Vec2::new(-1.0, 1.0),
+        }
     }
 
     /// A goblet of dark wood, laced, with the emblem shining through it.
@@ -263,10 +291,12 @@ impl Drum {
                 * through.rem_euclid(1.0)
                 * (1.0 - through.rem_euclid(1.0))
                 * mix(0.4, 1.0, shot.motion());
-            let up = match shot.camera.view {
-                View::Wall => Vec2::NEG_Y,
-                View::Table => self.at.normalize_or_zero() * Vec2::new(-1.5, 1.5),
-            };
+            let up = self.up(shot)
+                * if shot.camera.view == View::Table {
+                    1.5
+                } else {
+                    1.0
+                };
             top + up * (0.05 + BOUNCE_M * height) * metre
         };
         let inks = [Vec3::ZERO.extend(0.0), shine(self.emblem.colour, 0.7)];

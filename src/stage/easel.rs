@@ -39,6 +39,8 @@ pub struct Easel {
     pub plate: Canvas,
     /// Without wind: where the plate has each `Cover`, in a channel each.
     pub mask: Option<Canvas>,
+    /// Whether the mask is that of a bare tree, once it is painted.
+    pub masks_bare_tree: Option<bool>,
     /// Without wind, on a software renderer.
     pub raster: Option<Raster>,
     pub sheets: Sheets,
@@ -59,6 +61,7 @@ impl Easel {
             cloth: Canvas::new(size)?,
             plate: Canvas::new(size)?,
             mask: (!has_wind).then(|| Canvas::new(size)).transpose()?,
+            masks_bare_tree: None,
             raster: None,
             sheets,
             picture: Canvas::new(size)?,

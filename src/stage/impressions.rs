@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::model::{
-    Attendance, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Stroke, follow_share, smoothstep,
+    Act, Attendance, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Stroke, follow_share, smoothstep,
 };
 
 /// Strokes closer than this make one mark, which bounds the light of a roll or a flood.
@@ -55,6 +55,8 @@ pub struct Impressions {
     pub players: [Player; MAX_STATIONS],
     /// How far the evening has dimmed for good playing, 0..1.
     pub hush: f32,
+    /// 1 while the blossom is in the air, and people are part of the picture again.
+    pub wonder: f32,
     /// 1 while visitors play, 0 when they have gone.
     pub company: f32,
     marks_made: u64,
@@ -88,7 +90,13 @@ impl Impressions {
         }
     }
 
-    pub fn step(&mut self, time: Micros, ratings: &Ratings, attendance: &Attendance) {
+    pub fn step(
+        &mut self,
+        time: Micros,
+        ratings: &Ratings,
+        attendance: &Attendance,
+        act: Option<Act>,
+    ) {
         for (player, rating) in self.players.iter_mut().zip(&ratings.stations) {
             let busy = player.marks(time, 1.5).count() as f32 / 5.0;
             follow_share(&mut player.merit, rating.merit, MERIT_EASING_S);
@@ -99,7 +107,12 @@ impl Impressions {
             .iter()
             .map(|player| player.merit)
             .fold(0.0, f32::max);
-        follow_share(&mut self.hush, smoothstep(0.2, 0.65, finest), HUSH_EASING_S);
+        let hush = match act {
+            None => smoothstep(0.2, 0.65, finest),
+            Some(act) => f32::from(act < Act::Settling),
+        };
+        follow_share(&mut self.hush, hush, HUSH_EASING_S);
+        follow_share(&mut self.wonder, f32::from(act >= Some(Act::Flight)), 1.0);
         let playing = attendance.has_visitor(time, IDLE_AFTER);
         let towards = if playing { 1.0 } else { -1.0 };
         self.company = (self.company + towards * STEP_SECONDS / CAPTION_FADE_S).clamp(0.0, 1.0);

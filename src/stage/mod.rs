@@ -15,6 +15,7 @@ mod foreground;
 mod frame;
 mod governor;
 mod gpu;
+mod guide;
 mod impressions;
 mod lens;
 mod lettering;
@@ -161,6 +162,7 @@ impl Stage {
             impressions: &scene.impressions,
             wakes: &scene.wakes,
             blossom: scene.blossom,
+            finale: scene.finale,
             time: exposure.time,
             beat: scene.beat,
             calm: self.settings.calm,

@@ -6,7 +6,8 @@ use super::impressions::Impressions;
 use crate::config::Config;
 use crate::crowd::PersonView;
 use crate::flock::{BirdView, Dance};
-use crate::model::{Beat, MAX_STATIONS, Micros, STEP_SECONDS, Stroke};
+use crate::model::{Beat, Finale, MAX_STATIONS, Micros, STEP_SECONDS, Stroke};
+use crate::visit::GuideView;
 use crate::world::World;
 
 /// Steps that a frame may be ahead of a world that is late, with everyone going straight on.
@@ -20,6 +21,8 @@ pub struct Scene {
     pub(super) people: Vec<PersonView>,
     pub(super) beat: Beat,
     pub(super) blossom: f32,
+    pub(super) guides: Vec<GuideView>,
+    pub(super) finale: Option<Finale>,
     stepped_to: Micros,
 }
 
@@ -58,6 +61,8 @@ impl Scene {
             people: Vec::new(),
             beat: Beat::starting(Micros::ZERO, config.music.bpm),
             blossom: 0.0,
+            guides: Vec::new(),
+            finale: None,
             stepped_to: Micros::ZERO,
         }
     }
@@ -70,8 +75,9 @@ impl Scene {
     /// After every step of the world, drawn or not.
     pub fn follow(&mut self, world: &World) {
         self.look_at_birds(world);
+        let act = world.visit.staging().act();
         self.impressions
-            .step(world.time(), &world.ratings, &world.attendance);
+            .step(world.time(), &world.ratings, &world.attendance, act);
         self.wakes.step(world.time(), &self.birds);
     }
 
@@ -84,7 +90,10 @@ impl Scene {
         self.dances = world.flock.dances();
         self.people.clear();
         self.people.extend(world.crowd.people());
-        (self.beat, self.blossom) = (world.ratings.beat, world.blossom.share());
+        (self.beat, self.blossom) = (world.ratings.beat, world.visit.flowering());
+        self.finale = world.visit.staging().finale;
+        self.guides.clear();
+        self.guides.extend(world.visit.guides());
         self.stepped_to = world.time();
     }
 
@@ -96,6 +105,7 @@ impl Scene {
             impressions: other.impressions.clone(),
             wakes: other.wakes.clone(),
             people: other.people.clone(),
+            guides: other.guides.clone(),
             ..*other
         };
     }

@@ -84,19 +84,30 @@ impl Scenery {
             .tree
             .sheets(&mut self.painter, &shot.camera, shot.detail.wind)?;
         let mut easel = Easel::new(shot.camera, sheets, shot.detail.wind)?;
-        if let Some(target) = easel.mask.as_ref().map(|mask| mask.target()) {
-            target.paint(|| {
-                target.clear(Vec4::ZERO);
-                let colours = [Cover::Tree, Cover::NearLeaves].map(Cover::colour);
-                self.tree
-                    .draw_silhouette(&mut easel.sheets, colours, shot, &target);
-                let colours = [Cover::NearLeaves, Cover::Surround].map(Cover::colour);
-                foreground::draw_in(&mut self.brush, shot, colours);
-                self.painter.flush(&mut self.brush, &target);
-            });
-        }
         easel.raster = easel.mask.as_ref().and_then(Raster::new);
         Ok(easel)
+    }
+
+    /// The mask changes only as the crown takes flight, and as it comes back.
+    fn paint_mask(&mut self, easel: &mut Easel, shot: &Shot) {
+        let is_bare = shot.bareness() >= 0.5;
+        let is_outdated = easel.masks_bare_tree.replace(is_bare) != Some(is_bare);
+        let Some(mask) = easel.mask.as_ref().filter(|_| is_outdated) else {
+            return;
+        };
+        let target = mask.target();
+        target.paint(|| {
+            target.clear(Vec4::ZERO);
+            let colours = [Cover::Tree, Cover::NearLeaves].map(Cover::colour);
+            self.tree
+                .draw_silhouette(&mut easel.sheets, colours, shot, &target);
+            let colours = [Cover::NearLeaves, Cover::Surround].map(Cover::colour);
+            foreground::draw_in(&mut self.brush, shot, colours);
+            self.painter.flush(&mut self.brush, &target);
+        });
+        if let Some(raster) = &mut easel.raster {
+            raster.take_mask(mask);
+        }
     }
 
     /// Renews the rows of cloth and plate that are due.
@@ -143,6 +154,7 @@ impl Scenery {
     }
 
     fn paint_plate(&mut self, easel: &mut Easel, shot: &Shot, rows: Range<u32>) {
+        self.paint_mask(easel, shot);
         if rows.is_empty() {
             return;
         }
@@ -195,14 +207,19 @@ impl Scenery {
             brush,
             ..
         } = self;
-        let dusk = Vec3::ONE.lerp(STEPPED_BACK, shot.impressions.hush);
+        let dusk = Vec3::ONE.lerp(
+            STEPPED_BACK,
+            shot.impressions.hush * (1.0 - shot.impressions.wonder),
+        );
         let stand = |brush: &mut Brush, things: &[(f32, Standing)]| {
             for (_, thing) in things {
                 match *thing {
                     Standing::Piece(index) => {
                         brush.shaded(dusk, |brush| furniture.pieces[index].draw(brush, shot))
                     }
-                    Standing::Drum(index) => drums[index].draw(brush, shot),
+                    Standing::Drum(index) => {
+                        drums[index].draw(brush, shot, scene.guides.get(index))
+                    }
                     Standing::Person(index) => {
                         brush.shaded(dusk, |brush| figures[index].draw(brush, shot, furniture))
                     }

@@ -9,7 +9,7 @@ use super::impressions::Impressions;
 use super::light::{FLAME, Light};
 use super::quality::Detail;
 use crate::config::View;
-use crate::model::{Beat, Micros};
+use crate::model::{Beat, Finale, Micros};
 
 /// What the calm setting leaves of decorative motion, and of glow.
 pub const CALM_MOTION: f32 = 0.3;
@@ -24,6 +24,7 @@ pub struct Shot<'a> {
     pub wakes: &'a Wakes,
     /// How far the tree is in flower, 0..1.
     pub blossom: f32,
+    pub finale: Option<Finale>,
     pub time: Micros,
     pub beat: Beat,
     pub calm: bool,
@@ -32,6 +33,11 @@ pub struct Shot<'a> {
 }
 
 impl Shot<'_> {
+    /// How much of the crown is in the air, 0..1.
+    pub fn bareness(&self) -> f32 {
+        self.finale.map_or(0.0, |finale| finale.bareness(self.time))
+    }
+
     pub fn motion(&self) -> f32 {
         if self.calm { CALM_MOTION } else { 1.0 }
     }

@@ -13,5 +13,5 @@ mod watchdog;
 pub use faults::{Alarm, Faults};
 pub use folders::*;
 pub use run_mark::RunMark;
-pub use statistics::Statistics;
+pub use statistics::{Feat, Statistics};
 pub use watchdog::Watchdog;

@@ -1,18 +1,20 @@
-//! Flock, crowd and blossom, stepped together at a fixed rate, and who has the drums.
-//! Pure; imports `model`, `config`, `flock` and `crowd`.
-
-mod blossom;
+//! Flock, crowd and visit, stepped together at a fixed rate, and who has the drums.
+//! Pure; imports `model`, `config`, `flock`, `crowd` and `visit`.
 
 use crate::config::Config;
 use crate::crowd::{Crowd, CrowdEvent};
 use crate::flock::Flock;
-use crate::model::{Attendance, Cue, Micros, Performer, Rating, Ratings, STEPS_PER_SECOND, Stroke};
-use blossom::Blossom;
+use crate::model::{
+    Act, Attendance, Cue, Micros, Performer, Rating, Ratings, STEPS_PER_SECOND, Stroke,
+};
+use crate::visit::{Demo, News, Plaza, Visit};
 
 pub struct World {
     pub flock: Flock,
     pub crowd: Crowd,
-    pub blossom: Blossom,
+    pub visit: Visit,
+    /// After hours nothing new begins, and what is played within the world goes unheard.
+    pub is_open: bool,
     pub attendance: Attendance,
     /// The latest verdict; it stays in force until the next.
     pub ratings: Ratings,
@@ -21,7 +23,9 @@ pub struct World {
     start: Micros,
     steps: i64,
     events: Vec<CrowdEvent>,
-    /// The crowd announces its strokes early, so that they can sound on time.
+    /// Until a real stroke takes over.
+    demo: Option<Demo>,
+    /// Crowd and demo announce their strokes early, so that they can sound on time.
     upcoming: Vec<Stroke>,
     /// From the crowd's first stroke until a visitor's.
     has_crowd_played: bool,
@@ -33,7 +37,9 @@ impl World {
         Self {
             flock: Flock::new(config, seed),
             crowd: Crowd::new(config, seed),
-            blossom: Blossom::default(),
+            visit: Visit::new(config, seed, start),
+            is_open: true,
+            demo: None,
             attendance: Attendance::default(),
             ratings: Ratings::silent(start, config.music.bpm),
             station_count: config.stations.len(),
@@ -47,21 +53,31 @@ impl World {
         }
     }
 
+    /// The same, with a made-up visitor who plays a whole visit.
+    pub fn with_demo(self, config: &Config) -> Self {
+        Self {
+            demo: Some(Demo::new(config, self.seed, self.start)),
+            ..self
+        }
+    }
+
     /// Starts afresh only the part that an edit touches.
     pub fn reconfigure(&mut self, old: &Config, new: &Config) {
         // Flocks take their forms for the viewer, and people keep out of the line of sight.
         let has_moved = !old.has_same_layout(new) || old.picture.view != new.picture.view;
         if has_moved || old.flock != new.flock || old.species != new.species {
-            self.flock = Flock::new(new, self.seed);
+            self.flock.start_afresh(new, self.seed, has_moved);
         }
-        self.flock.calm(new.picture.calm);
+        self.flock.adjust(new);
+        self.visit.reconfigure(new);
         if has_moved
             || old.crowd != new.crowd
             || old.plaza != new.plaza
             || old.attract.after_seconds != new.attract.after_seconds
         {
             self.crowd = Crowd::new(new, self.seed);
-            self.upcoming.clear();
+            self.upcoming
+                .retain(|stroke| stroke.performer() != Performer::Crowd);
         }
         self.station_count = new.stations.len();
     }
@@ -99,6 +115,12 @@ impl World {
             Performer::Visitor => self.dismiss_crowd(),
             Performer::Crowd => {}
         }
+        if !stroke.source.is_stand_in() && self.demo.take().is_some() {
+            self.upcoming.clear();
+            self.visit.take_over_from_demo();
+            self.cues.push(Cue::StandInsDismissed);
+        }
+        self.visit.hear(stroke);
         self.flock.hear(stroke);
         self.crowd.hear(stroke);
     }
@@ -111,7 +133,7 @@ impl World {
             self.upcoming.clear();
             self.flock.dismiss_crowd();
             self.take_ratings(self.ratings);
-            self.cues.push(Cue::CrowdDismissed);
+            self.cues.push(Cue::StandInsDismissed);
         }
     }
 
@@ -128,6 +150,7 @@ impl World {
     pub fn step(&mut self) {
         self.steps += 1;
         self.events.clear();
+        self.step_visit();
         self.crowd.step(
             self.time(),
             &self.ratings,
@@ -135,7 +158,6 @@ impl World {
             &mut self.events,
         );
         self.flock.step(self.time(), &self.ratings);
-        self.blossom.step(&self.ratings);
         for stroke in self.events.iter().filter_map(CrowdEvent::stroke) {
             self.has_crowd_played = true;
             self.upcoming.push(stroke);
@@ -144,9 +166,36 @@ impl World {
         self.cues.push(Cue::Ratings(self.ratings));
     }
 
+    fn step_visit(&mut self) {
+        let now = self.time();
+        let plaza = Plaza {
+            is_open: self.is_open,
+            attendance: self.attendance,
+            is_manned: self.crowd.manned_drums(),
+        };
+        self.visit.step(now, &self.ratings, &plaza);
+        let (staging, news) = (self.visit.staging(), self.visit.news());
+        // Whoever listens to a guide or watches the finale is still there.
+        if staging.game_at.is_some() || staging.act().is_some_and(|act| act < Act::Lull) {
+            self.attendance.hear(Performer::Visitor, now);
+        }
+        self.flock.stage(staging);
+        self.crowd.behold(staging.finale, now);
+        self.cues.push(Cue::Staging(staging));
+        for station in news.iter().filter_map(News::good_echo) {
+            self.flock.reward(station);
+        }
+        if let Some(demo) = &mut self.demo {
+            for stroke in demo.step(now, news, staging.finale, &self.ratings.beat) {
+                self.upcoming.push(stroke);
+                self.cues.push(Cue::Stroke(stroke));
+            }
+        }
+    }
+
     /// What it has to tell the band. To be taken after each stroke and each step.
     pub fn take_cues(&mut self) -> impl Iterator<Item = Cue> {
-        self.cues.drain(..)
+        self.cues.drain(..).chain(self.visit.take_cues())
     }
 
     /// What the crowd did in the last step.
@@ -154,8 +203,8 @@ impl World {
         &self.events
     }
 
-    /// The next of the crowd's strokes whose time has come by `now`.
-    pub fn crowd_stroke_due(&mut self, now: Micros) -> Option<Stroke> {
+    /// The next of the crowd's or the demo's strokes whose time has come by `now`.
+    pub fn own_stroke_due(&mut self, now: Micros) -> Option<Stroke> {
         let due = self
             .upcoming
             .iter()

@@ -8,6 +8,7 @@ use rand::RngExt;
 use super::audience::Audience;
 use super::person::Person;
 use super::rota::Rota;
+use super::spectacle::Spectacle;
 use super::usage::Usage;
 use super::visit::Visit;
 use crate::config::Config;
@@ -30,6 +31,7 @@ pub struct Commons {
     pub usage: Vec<Usage>,
     pub audience: Audience,
     pub rota: Rota,
+    pub spectacle: Option<Spectacle>,
     pub chance: Chance,
     /// Those of the present step.
     pub events: Vec<CrowdEvent>,
@@ -54,6 +56,7 @@ impl Commons {
             usage: plaza.sites.iter().map(Usage::of).collect(),
             audience: Audience::new(&plaza, config.crowd.people),
             rota: Rota::new(&config.attract),
+            spectacle: None,
             plaza,
             chance,
             events: Vec::new(),

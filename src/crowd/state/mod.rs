@@ -5,12 +5,14 @@ mod commons;
 mod person;
 mod pose;
 mod rota;
+mod spectacle;
 mod usage;
 mod visit;
 
 pub use audience::Listening;
 pub use commons::Commons;
 pub use person::{Activity, Party, Person};
-pub use pose::{Act, Pose, smooth};
+pub use pose::{Act, Awe, Pose, smooth};
+pub use spectacle::Spectacle;
 pub use usage::{Hold, Usage, Waiter};
 pub use visit::Visit;

@@ -26,10 +26,21 @@ pub enum Act {
     Vanishing,
 }
 
-/// `act` and `looking_at` are intentions; the shares follow them.
+/// What head and free hands make of the finale, whatever else a person is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Awe {
+    #[default]
+    None,
+    Gazing,
+    Pointing,
+    Applauding,
+}
+
+/// `act`, `awe` and `looking_at` are intentions; the shares follow them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pose {
     pub act: Act,
+    pub awe: Awe,
     pub looking_at: Option<Vec2>,
     pub presence: f32,
     pub seated: f32,
@@ -39,6 +50,8 @@ pub struct Pose {
     pub swaying: f32,
     pub applauding: f32,
     pub chatting: f32,
+    pub gazing: f32,
+    pub pointing: f32,
     pub head_turn: f32,
     loops_per_s: f32,
     wanted_head_turn: f32,
@@ -66,12 +79,15 @@ impl Pose {
             let change = if on { STEP_SECONDS } else { -STEP_SECONDS } / seconds;
             *share = (*share + change).clamp(0.0, 1.0);
         };
-        let act = self.act;
+        let (act, awe) = (self.act, self.awe);
         fade(&mut self.presence, act != Act::Vanishing, FADE_SECONDS);
         fade(&mut self.seated, act == Act::Sitting, SIT_SECONDS);
         fade(&mut self.gesturing, act == Act::Gesturing, HANDS_SECONDS);
         fade(&mut self.swaying, act == Act::Swaying, SWAY_SECONDS);
-        fade(&mut self.applauding, act == Act::Applauding, HANDS_SECONDS);
+        let applauds = awe == Awe::Applauding || (act == Act::Applauding && awe == Awe::None);
+        fade(&mut self.applauding, applauds, HANDS_SECONDS);
+        fade(&mut self.gazing, awe != Awe::None, FADE_SECONDS);
+        fade(&mut self.pointing, awe == Awe::Pointing, HANDS_SECONDS);
         fade(&mut self.chatting, act == Act::Talking, HANDS_SECONDS);
         if self.gesturing > 0.0 {
             self.gesture_loops += self.loops_per_s * STEP_SECONDS;

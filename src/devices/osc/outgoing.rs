@@ -54,6 +54,14 @@ impl OscSender {
         self.send("/worldtree/ratings", merits.map(OscType::Float));
     }
 
+    pub fn blossom(&self, share: f32) {
+        self.send("/worldtree/blossom", [OscType::Float(share)]);
+    }
+
+    pub fn finale(&self, begins: bool) {
+        self.send("/worldtree/finale", [OscType::Int(begins.into())]);
+    }
+
     pub fn beat(&self, count: i64, bpm: f64) {
         self.send(
             "/worldtree/beat",

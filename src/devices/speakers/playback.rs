@@ -160,7 +160,7 @@ mod tests {
         for (round, frames) in [128, 1, 170, 0, 96_000, 513, 4096].into_iter().enumerate() {
             let time = shared.clock.now();
             feed.cue(Cue::Ratings(Ratings::silent(time, 96.0)));
-            feed.cue(Cue::CrowdDismissed);
+            feed.cue(Cue::StandInsDismissed);
             for note in (0..128).cycle().take(1000) {
                 feed.strike(Stroke {
                     time,

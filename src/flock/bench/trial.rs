@@ -67,7 +67,7 @@ impl Trial {
         }
         for _ in 0..10 * STEPS_PER_SECOND {
             trial.ratings.time += Micros::of_step(1);
-            trial.flock.lures.listen(&trial.ratings);
+            trial.flock.lures.listen(&trial.ratings, Default::default());
         }
         trial
     }
@@ -134,6 +134,7 @@ fn config(layout: Layout, birds: usize, species: usize, threads: usize) -> Confi
     config.flock.birds = birds / config.stations.len();
     config.flock.max_birds = birds + birds / 10;
     config.flock.threads = threads;
+    config.finale.enabled = false;
     let kinds = config.species.iter().filter(|one| !one.rare).cycle();
     let equal = |one: &Species| Species {
         share: 1.0,

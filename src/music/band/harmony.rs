@@ -77,9 +77,14 @@ impl Harmony {
     }
 
     pub fn chord(&self, place: usize) -> Chord {
+        self.on(self.progression[place % PROGRESSION_CHORDS])
+    }
+
+    /// The chord on this degree of the present key.
+    pub fn on(&self, degree: usize) -> Chord {
         Chord {
             key: KEYS[self.key_index],
-            degree: self.progression[place % PROGRESSION_CHORDS],
+            degree,
         }
     }
 

@@ -52,6 +52,13 @@ pub fn brush() -> Tone {
     Tone::rising_in(0.001).hiss(Hiss::new(5200.0, 1.1, 1.0, 0.13).rising(0.012))
 }
 
+/// A cymbal under soft mallets, which swells for about `rise_s`.
+pub fn shimmer(rise_s: f32, ring_s: f32) -> Tone {
+    Tone::rising_in(rise_s)
+        .hiss(Hiss::new(6500.0, 0.9, 1.0, ring_s).rising(rise_s))
+        .hiss(Hiss::new(3100.0, 1.6, 0.5, ring_s).rising(rise_s))
+}
+
 pub fn chime(pitch: i32) -> Tone {
     let overtones = [(1.0, 1.0, 1.0), (1.002, 0.4, 1.0), (2.76, -0.12, 0.3)];
     Tone::rising_in(0.003).overtones(pitch_hz(pitch), 4.5, &overtones)
@@ -62,7 +69,7 @@ fn kalimba(pitch: i32) -> Tone {
     Tone::rising_in(0.0015).overtones(pitch_hz(pitch), 1.6, &overtones)
 }
 
-fn harp(pitch: i32) -> Tone {
+pub fn harp(pitch: i32) -> Tone {
     let overtones = [
         (1.0, 0.8, 1.0),
         (2.0, -0.36, 0.6),
@@ -94,7 +101,7 @@ fn flute(pitch: i32) -> Tone {
         .hiss(Hiss::new(2.0 * hz, 3.0, 0.06, 0.5).rising(0.02))
 }
 
-fn celesta(pitch: i32) -> Tone {
+pub fn celesta(pitch: i32) -> Tone {
     let overtones = [
         (1.0, 0.95, 1.0),
         (2.0, -0.2, 0.5),

@@ -1,17 +1,21 @@
 //! The band: it composes as it goes, on the judge's beat, and fills out as people play well.
 
 mod feel;
+mod finale;
 mod harmony;
 mod instruments;
 mod melody;
+mod note;
 mod players;
 
 use self::feel::Feel;
-use self::players::{Players, Tick};
+use self::finale::Score;
+use self::note::{Note, Tick};
+use self::players::Players;
 use super::room::Room;
 use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
-use crate::model::{Beat, Micros, Ratings, Stroke, chance_for};
+use crate::model::{Act, Beat, Micros, Ratings, Staging, Stroke, chance_for};
 
 /// Keeps the full band a few dB under one drummer.
 const LEVEL: f32 = 0.23;
@@ -19,12 +23,16 @@ const ROOM_RING_SECONDS: f32 = 2.8;
 const ROOM_LEVEL: f32 = 0.16;
 /// The bass plays one note at a time.
 const BASS_HANDOVER_SECONDS: f32 = 0.15;
+/// How soon all is still when the band holds its breath.
+const BREATH_SECONDS: f32 = 0.3;
 /// When the beat jumps by more than this, the band goes on from there and plays nothing it missed.
 const LOST_BEATS: f64 = 0.1;
 
 pub struct Band {
     feel: Feel,
     players: Players,
+    staging: Staging,
+    score: Score,
     /// Each voice is tagged with whether it is the bass.
     voices: Voices<bool>,
     /// The next half beat to be played, counted from the first beat.
@@ -37,6 +45,8 @@ impl Band {
         let room = Room::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
         Self {
             feel: Feel::default(),
+            staging: Staging::default(),
+            score: Score::default(),
             players: Players::new(chance_for("band", seed)),
             voices: Voices::new(room, rate_hz, chance_for("band noise", seed)),
             next_step: 0,
@@ -46,6 +56,26 @@ impl Band {
 
     pub fn follow(&mut self, ratings: &Ratings) {
         self.feel.follow(ratings);
+    }
+
+    pub fn stage(&mut self, staging: Staging) {
+        let act = staging.act();
+        if std::mem::replace(&mut self.staging, staging).act() == act {
+            return;
+        }
+        match act {
+            // The next visit gets music of its own, from nothing.
+            None => {
+                self.feel = Feel::default();
+                self.players.start_afresh();
+            }
+            Some(Act::Breath) => self.voices.damp(|_| Some(BREATH_SECONDS)),
+            Some(_) => {}
+        }
+        if let Some(act) = act {
+            let sound = &mut sounding(&mut self.voices, LEVEL * self.feel.level(), 0, self.rate_hz);
+            self.score.open(act, &self.players, sound);
+        }
     }
 
     pub fn hear(&mut self, stroke: &Stroke, beat: &Beat) {
@@ -91,47 +121,37 @@ impl Band {
     }
 
     fn play_step(&mut self, beat: &Beat, wait_frames: usize) {
+        let Staging { game_at, finale } = self.staging;
         let tick = Tick {
             step: self.written_step(beat),
             beat_s: (60.0 / beat.bpm()) as f32,
             beats_in_bar: beat.beats_in_bar(),
-            is_in: beat.is_in_at(self.next_count()),
-            energy: self.feel.energy(),
+            // A pulse would muddle a guide's phrase.
+            is_in: finale.is_some() || (game_at.is_none() && beat.is_in_at(self.next_count())),
+            energy: finale.map_or(self.feel.energy(), |_| 1.0),
         };
         let level = LEVEL * self.feel.level();
-        self.players.play(&tick, &mut |note| {
-            if note.is_bass {
-                self.voices
-                    .damp(|is_bass| is_bass.then_some(BASS_HANDOVER_SECONDS));
-            }
-            let wait_frames = wait_frames + (f64::from(note.late_s) * self.rate_hz) as usize;
-            let (tone, place) = (note.tone.at_level(level), Placement::Panned(note.pan));
-            self.voices.start(&tone, place, note.is_bass, wait_frames);
-        });
+        let sound = &mut sounding(&mut self.voices, level, wait_frames, self.rate_hz);
+        match finale {
+            Some(finale) => self.score.play(finale, &tick, &mut self.players, sound),
+            None => self.players.play(&tick, sound),
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn bars_begin_on_the_downbeat_and_only_there_as_the_metre_changes() {
-        let (mut band, mut beat) = (Band::new(48e3, 1), Beat::starting(Micros::ZERO, 60.0));
-        let mut steps = Vec::new();
-        for count in 0..24 {
-            band.next_step = 2 * count;
-            steps.push(band.written_step(&beat) / 2);
-            let now = Micros::from_millis(count * 1000 + 300);
-            match count {
-                4 => beat.change_bar(now, 2, 3),
-                14 => beat.change_bar(now, 3, 4),
-                _ => {}
-            }
+/// Gives each note a voice, `wait_frames` from now.
+fn sounding(
+    voices: &mut Voices<bool>,
+    level: f32,
+    wait_frames: usize,
+    rate_hz: f64,
+) -> impl FnMut(Note) {
+    move |note| {
+        if note.is_bass {
+            voices.damp(|is_bass| is_bass.then_some(BASS_HANDOVER_SECONDS));
         }
-        let downbeats: Vec<_> = (0..24).filter(|count| steps[*count] % 4 == 0).collect();
-        assert_eq!(downbeats, [0, 4, 8, 11, 14, 19, 23]);
-        assert!(downbeats.iter().map(|count| steps[*count] / 4).eq(0..7));
-        assert_eq!(steps[8..11], [8, 9, 11]);
+        let wait_frames = wait_frames + (f64::from(note.late_s) * rate_hz) as usize;
+        let (tone, place) = (note.tone.at_level(level), Placement::Panned(note.pan));
+        voices.start(&tone, place, note.is_bass, wait_frames);
     }
 }

@@ -7,6 +7,7 @@ use rand::RngExt;
 use super::harmony::{Chord, Harmony, PROGRESSION_CHORDS, pick};
 use super::instruments::{self, Instrument, PLUCKED, SINGING};
 use super::melody::{MOTIF_STEPS, Melody};
+use super::note::{Note, Tick};
 use crate::model::Chance;
 use crate::music::tone::Tone;
 
@@ -39,46 +40,6 @@ const BASS_LINES: [[Option<usize>; BAR_STEPS]; 5] = [
 /// Above this tempo the off-beats thin out, so that fast playing gets no frantic band.
 const EASY_BEAT_SECONDS: f32 = 0.55;
 
-/// The moment to be played.
-pub struct Tick {
-    /// Half beats since the first, as if every bar had eight.
-    pub step: i64,
-    pub beat_s: f32,
-    pub beats_in_bar: u8,
-    /// Until the band is in, it plays nothing that has a pulse.
-    pub is_in: bool,
-    pub energy: f32,
-}
-
-impl Tick {
-    fn step_in(&self, steps: usize) -> usize {
-        self.step.rem_euclid(steps as i64) as usize
-    }
-
-    /// How far a layer has come in, from 0 to 1.
-    fn presence(&self, layer: Range<f32>) -> f32 {
-        ((self.energy - layer.start) / (layer.end - layer.start)).clamp(0.0, 1.0)
-    }
-}
-
-pub struct Note {
-    pub tone: Tone,
-    pub pan: f32,
-    pub late_s: f32,
-    pub is_bass: bool,
-}
-
-impl Note {
-    fn new(tone: Tone, level: f32, pan: f32) -> Self {
-        Self {
-            tone: tone.at_level(level),
-            pan,
-            late_s: 0.0,
-            is_bass: false,
-        }
-    }
-}
-
 /// What stays the same through a section, so that the ear has something to hold.
 struct Section {
     melody: Melody,
@@ -110,7 +71,7 @@ impl Section {
 }
 
 pub struct Players {
-    harmony: Harmony,
+    pub harmony: Harmony,
     section: Section,
     /// Half beats until the pad swells again.
     until_swell: usize,
@@ -127,11 +88,23 @@ impl Players {
         }
     }
 
+    /// Another tune, on other instruments.
+    pub fn start_afresh(&mut self) {
+        self.harmony.move_on(&mut self.chance);
+        self.section = Section::new(&mut self.chance);
+    }
+
+    pub fn chord_at(&self, tick: &Tick) -> Chord {
+        self.harmony
+            .chord(tick.step_in(PROGRESSION_STEPS) / CHORD_STEPS)
+    }
+
     pub fn play(&mut self, tick: &Tick, sound: &mut impl FnMut(Note)) {
         self.turn_the_page(tick);
-        let chord = self
-            .harmony
-            .chord(tick.step_in(PROGRESSION_STEPS) / CHORD_STEPS);
+        self.play_on(self.chord_at(tick), tick, sound);
+    }
+
+    pub fn play_on(&mut self, chord: Chord, tick: &Tick, sound: &mut impl FnMut(Note)) {
         self.pad(tick, chord, sound);
         if !tick.is_in {
             return self.chime(tick, chord).into_iter().for_each(sound);
@@ -149,9 +122,7 @@ impl Players {
 
     fn turn_the_page(&mut self, tick: &Tick) {
         if tick.step_in(SECTION_STEPS) == 0 {
-            self.harmony.move_on(&mut self.chance);
-            self.section = Section::new(&mut self.chance);
-            return;
+            return self.start_afresh();
         }
         if tick.step_in(PROGRESSION_STEPS) == 0 {
             self.harmony.vary(&mut self.chance);
@@ -215,10 +186,7 @@ impl Players {
         let pitch = chord.pitch(self.section.bass_line[step]?, 36);
         let accent = if step == 0 { 0.6 } else { 0.45 };
         let tone = instruments::bass(pitch, 4.5 * tick.beat_s);
-        Some(Note {
-            is_bass: true,
-            ..Note::new(tone, level * accent * self.touch(), 0.0)
-        })
+        Some(Note::bass(tone, level * accent * self.touch()))
     }
 
     fn broken_chord(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
@@ -262,10 +230,8 @@ impl Players {
     }
 
     fn by_hand(&mut self, tone: Tone, level: f32, pan: f32) -> Note {
-        Note {
-            late_s: self.chance.random_range(0.0..0.008),
-            ..Note::new(tone, level * self.touch(), pan)
-        }
+        let late_s = self.chance.random_range(0.0..0.008);
+        Note::new(tone, level * self.touch(), pan).after(late_s)
     }
 
     /// No two notes are equally loud.

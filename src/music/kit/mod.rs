@@ -1,6 +1,7 @@
 //! The drums that strokes sound on. No two strokes are quite alike.
 
 mod drum;
+mod guide;
 mod metal;
 mod skins;
 mod wood;
@@ -12,7 +13,7 @@ use super::Bus;
 use super::room::Room;
 use super::tone::Tone;
 use super::voices::{Placement, Voices};
-use crate::model::{Chance, StationId, Stroke, chance_for};
+use crate::model::{Chance, StationId, Stroke, Tap, TapKind, chance_for};
 
 /// One drummer's hardest stroke just reaches the limiter's knee.
 const LEVEL: f32 = 0.62;
@@ -27,8 +28,11 @@ const PITCH_SPREAD: f32 = 0.004;
 const RING_SPREAD: f32 = 0.1;
 const HISS_SPREAD: f32 = 0.08;
 
+/// The drum that a voice is of, unless it is a guide's.
+type Whose = Option<(StationId, Drum)>;
+
 pub struct Kit {
-    voices: Voices<(StationId, Drum)>,
+    voices: Voices<Whose>,
     chance: Chance,
 }
 
@@ -44,13 +48,36 @@ impl Kit {
     /// Sounds the stroke on the next frame.
     pub fn play(&mut self, stroke: &Stroke, level: f32, place: Placement) {
         let drum = Drum::for_note(stroke.note);
-        self.voices
-            .damp(|(station, ringing)| drum.damps(ringing).filter(|_| station == stroke.station));
-        let force = f32::from(stroke.velocity.min(127)) / 127.0;
-        let loudness = SOFTEST + (1.0 - SOFTEST) * force.powf(VELOCITY_CURVE);
-        let tone = self.varied(drum.tone(force, stroke.station));
-        let tone = tone.at_level(LEVEL * level * loudness);
-        self.voices.start(&tone, place, (stroke.station, drum), 0);
+        self.voices.damp(|whose| {
+            whose.and_then(|(station, ringing)| {
+                drum.damps(ringing).filter(|_| station == stroke.station)
+            })
+        });
+        let tone = drum.tone(force(stroke.velocity), stroke.station);
+        self.sound(
+            tone,
+            stroke.velocity,
+            level,
+            place,
+            Some((stroke.station, drum)),
+        );
+    }
+
+    /// The same for a guide, whose voice is no visitor's drum.
+    pub fn tap(&mut self, tap: &Tap, level: f32, place: Placement) {
+        let force = force(tap.velocity);
+        let tone = match tap.kind {
+            TapKind::Peck => guide::peck(force),
+            TapKind::Call => guide::landing(force),
+            TapKind::Chirp => guide::chirp(force),
+        };
+        self.sound(tone, tap.velocity, level, place, None);
+    }
+
+    fn sound(&mut self, tone: Tone, velocity: u8, level: f32, place: Placement, tag: Whose) {
+        let loudness = SOFTEST + (1.0 - SOFTEST) * force(velocity).powf(VELOCITY_CURVE);
+        let tone = self.varied(tone).at_level(LEVEL * level * loudness);
+        self.voices.start(&tone, place, tag, 0);
     }
 
     pub fn add_to(&mut self, buses: &mut [Bus], frames: usize) {
@@ -74,4 +101,8 @@ impl Kit {
         }
         tone
     }
+}
+
+fn force(velocity: u8) -> f32 {
+    f32::from(velocity.min(127)) / 127.0
 }

@@ -170,7 +170,7 @@ fn the_crowd_drums_softly_and_stops_when_it_is_dismissed() {
             .mixer
             .take_cue(&Cue::Stroke(Stroke { source, ..stroke }));
         if is_dismissed {
-            studio.mixer.take_cue(&Cue::CrowdDismissed);
+            studio.mixer.take_cue(&Cue::StandInsDismissed);
         }
         peak(&studio.left(0.3))
     };

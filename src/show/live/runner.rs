@@ -54,7 +54,7 @@ impl Runner {
             self.wires.tracer.note(now, Event::Device(event));
         }
         if let Some(open) = self.doors.turn(now, &self.config.hours) {
-            self.core.is_open = open;
+            self.core.world.is_open = open;
             self.equipment.speakers.set_open(open);
             self.wires.tracer.note(now, Event::Hours { open });
         }

@@ -10,10 +10,10 @@ use log::Level;
 use crate::config::Config;
 use crate::devices::midi_file::Recorder;
 use crate::devices::{Clock, Worker};
-use crate::model::{Fault, Micros, Performer, Source, Stroke};
+use crate::model::{Fault, MAX_STATIONS, Micros, Source, StationId, Stroke};
 use crate::show::Settings;
 use crate::upkeep::{
-    Alarm, Faults, Statistics, log_files, logs_folder, statistics_folder, waiting_room,
+    Alarm, Faults, Feat, Statistics, log_files, logs_folder, statistics_folder, waiting_room,
 };
 
 const UNWRITTEN_NOTES: usize = 16_384;
@@ -22,6 +22,7 @@ const SAVE_STATISTICS_EVERY: Micros = Micros::from_millis(30_000);
 
 enum Note {
     Stroke { stroke: Stroke, is_counted: bool },
+    Feat(StationId, Feat),
     Edit(Box<Config>),
 }
 
@@ -44,6 +45,7 @@ impl Scribe {
             recorder: Ok(recorder),
             statistics: Statistics::new(waiting_room(&settings.file.path)),
             config: settings.config.clone(),
+            has_visitor: [false; MAX_STATIONS],
             today: today(&settings.config),
             statistics_saved_at: clock.now(),
             recording_alarm: faults.alarm(Level::Error, "The show goes on without recording"),
@@ -73,10 +75,15 @@ impl Scribe {
     }
 
     pub fn stroke(&self, stroke: Stroke) {
-        if stroke.performer() == Performer::Visitor {
+        if !stroke.source.is_stand_in() {
             let is_counted = !self.is_setting_up && stroke.source != Source::File;
             self.send(Note::Stroke { stroke, is_counted });
         }
+    }
+
+    /// It is counted if the station's last stroke was.
+    pub fn feat(&self, station: StationId, feat: Feat) {
+        self.send(Note::Feat(station, feat));
     }
 
     pub fn reconfigure(&self, config: &Config) {
@@ -108,6 +115,8 @@ struct Books {
     /// Or why the recording ended early.
     recorder: Result<Option<Recorder>, Fault>,
     statistics: Statistics,
+    /// By station: its last stroke was counted.
+    has_visitor: [bool; MAX_STATIONS],
     today: Date,
     statistics_saved_at: Micros,
     recording_alarm: Alarm,
@@ -118,11 +127,17 @@ impl Books {
     fn enter(&mut self, note: Note) {
         match note {
             Note::Stroke { stroke, is_counted } => {
+                self.has_visitor[stroke.station.index()] = is_counted;
                 if is_counted {
                     self.statistics.hear(&stroke, self.today);
                 }
                 if let Ok(Some(recorder)) = &mut self.recorder {
                     recorder.hear(stroke);
+                }
+            }
+            Note::Feat(station, feat) => {
+                if self.has_visitor[station.index()] {
+                    self.statistics.count(station, feat, self.today);
                 }
             }
             Note::Edit(new) => {

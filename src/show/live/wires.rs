@@ -12,6 +12,8 @@ use crate::model::{Micros, Ratings, Stroke};
 use crate::show::core::{Evidence, Wires};
 use crate::show::trace::Event;
 use crate::stage::Scene;
+use crate::upkeep::Feat;
+use crate::visit::News;
 
 /// The newest are left out for a window that has stopped looking.
 const MOST_UNSEEN: usize = 4096;
@@ -73,5 +75,19 @@ impl Wires for LiveWires {
 
     fn trace(&mut self, time: Micros, event: Event) {
         self.tracer.note(time, event);
+    }
+
+    fn announce(&mut self, news: &News) {
+        match *news {
+            News::Answer { station, echo } if echo.is_accepted() => {
+                self.scribe.feat(station, Feat::Echo);
+            }
+            News::FinaleBegins { station } => {
+                self.osc.finale(true);
+                station.inspect(|station| self.scribe.feat(*station, Feat::Finale));
+            }
+            News::FinaleEnds => self.osc.finale(false),
+            News::Call { .. } | News::Answer { .. } => {}
+        }
     }
 }

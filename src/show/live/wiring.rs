@@ -39,7 +39,6 @@ use crate::show::output::Destination;
 use crate::show::{Failure, Output};
 use crate::stage::Scene;
 use crate::upkeep::{RunMark, Watchdog, run_mark_file};
-use crate::world::World;
 
 const COMMANDS: usize = 64;
 const DEVICE_EVENTS: usize = 256;
@@ -59,7 +58,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     } = startup;
     let config = Arc::new(settings.config.clone());
     let (seed, start) = (options.run.seed, options.run.start);
-    let world = World::new(&config, seed, start);
+    let world = options.run.world(&config);
     let judge = settings.judge(start)?;
     let (trace, recorder) = open_outputs(&options)?;
     let clock = Clock::starting_at(start);

@@ -1,6 +1,6 @@
 //! `--birds`: a row for each bird at each step.
 
-use crate::config::Config;
+use crate::config::{Config, Species};
 use crate::flock::BirdState;
 use crate::model::{STEPS_PER_SECOND, StationId};
 use crate::show::csv_output::{CsvOutput, as_text};
@@ -20,11 +20,12 @@ impl BirdsFile {
     pub fn begin(output: Output, config: &Config) -> Result<Self, Failure> {
         Ok(Self {
             output: CsvOutput::begin(output, &COLUMNS)?,
-            species: config
+            species: (config
                 .species
                 .iter()
-                .map(|one| as_text(&one.name))
-                .collect(),
+                .chain([&Species::blossom(&config.species)]))
+            .map(|one| as_text(&one.name))
+            .collect(),
         })
     }
 

@@ -3,12 +3,14 @@
 mod birds_file;
 mod crowd_file;
 mod film;
+mod frames;
 mod progress;
 mod rehearsal;
 mod score;
 mod simulate;
 mod sound_file;
+mod video;
 
 pub use film::{Film, film};
-pub use score::score;
+pub use score::{score, score_echo};
 pub use simulate::{Exports, simulate};

@@ -42,11 +42,7 @@ impl Rehearsal {
             heard: Vec::new(),
         };
         Ok(Self {
-            core: Core::begin(
-                World::new(config, seed, start),
-                wires.feed.clone(),
-                &mut wires,
-            ),
+            core: Core::begin(options.world(config), wires.feed.clone(), &mut wires),
             wires,
             mixer: Mixer::new(
                 config,

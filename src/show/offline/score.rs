@@ -1,4 +1,4 @@
-//! `score`: one player's rating over time.
+//! `score`: one player's rating over time, or how like a call their answer is.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use crate::model::{Fault, Micros, Source, StationId, Stroke};
 use crate::scoring::{RATE_EVERY, Soloist};
 use crate::show::csv_output::CsvOutput;
 use crate::show::{Failure, Output, Settings};
+use crate::visit::Echo;
 
 /// The rows go on this long after the last stroke.
 const TAIL: Micros = Micros::from_millis(2000);
@@ -52,5 +53,27 @@ pub fn score(
             format!("{:.5}", soloist.rate(now)),
         ])?;
     }
+    output.flush()
+}
+
+/// Writes to standard output.
+pub fn score_echo(answer: &Path, call: &Path, settings: &Settings) -> Result<(), Failure> {
+    let times = |path: &Path| -> Result<Vec<Micros>, Fault> {
+        let notes = read_performance(path, &settings.config.stations)?.notes;
+        Ok(notes.iter().map(|note| note.time).collect())
+    };
+    let (strokes, taps) = (times(answer)?, times(call)?);
+    if !(1..=Echo::LONGEST_CALL).contains(&taps.len()) {
+        let cause = format!(
+            "a call has 1 to {} strokes, and this has {}",
+            Echo::LONGEST_CALL,
+            taps.len()
+        );
+        let fault = Fault::new(cause, "give --call a short phrase");
+        return Err(fault.about(call.display()).into());
+    }
+    let echo = Echo::of(&taps, &strokes);
+    let mut output = CsvOutput::begin(Output::stdout(), &["match", "accepted"])?;
+    output.row((format!("{:.2}", echo.likeness), echo.is_accepted()))?;
     output.flush()
 }

@@ -4,6 +4,7 @@ mod cue;
 mod cutouts;
 mod kind;
 mod livery;
+mod petal;
 mod plumage;
 mod sighting;
 mod sizing;
@@ -24,6 +25,7 @@ use crate::flock::{BirdView, Dance};
 use crate::model::{Fault, MAX_STATIONS, STEP_SECONDS, smoothstep};
 use cue::Cues;
 use kind::Kind;
+use petal::Petal;
 use plumage::{OUTLINES, Plumage};
 use sighting::Sighting;
 pub use wakes::Wakes;
@@ -39,6 +41,7 @@ pub enum Side {
 
 pub struct Birds {
     kinds: Vec<Kind>,
+    petal: Petal,
     fine: (Program, Mesh),
     /// With flat wings.
     plain: (Program, Mesh),
@@ -55,6 +58,7 @@ impl Birds {
     pub fn new(config: &Config) -> Result<Self, Fault> {
         Ok(Self {
             kinds: config.species.iter().map(Kind::of).collect(),
+            petal: Petal::new(config),
             fine: (Program::new(&shaders::FINE_BIRD)?, mesh(5, 9)),
             plain: (Program::new(&shaders::BIRD)?, mesh(1, 1)),
             plumage: plumage::image(128).with_mipmaps(),
@@ -73,7 +77,8 @@ impl Birds {
         let known = birds
             .iter()
             .zip(0..)
-            .filter(|(bird, _)| bird.species < self.kinds.len());
+            .filter(|(bird, _)| bird.species <= self.kinds.len());
+        self.petal.ready(shot);
         self.order.clear();
         self.order
             .extend(known.map(|(bird, index)| (camera.nearness(bird.position), index)));
@@ -103,20 +108,29 @@ impl Birds {
         for place in places {
             let (nearness, index) = self.order[place];
             let bird = &birds[index as usize];
-            let kind = &self.kinds[bird.species];
+            let lag_s = (1.0 - blend) * STEP_SECONDS;
+            let cue = bird
+                .owner()
+                .map(|station| self.cues[station.index()].to(bird));
+            let cue = cue.unwrap_or_default();
+            let sunk = match side {
+                Side::Behind => 1.0,
+                Side::Before => smoothstep(-depth_m, 0.0, nearness),
+            };
+            let Some(kind) = self.kinds.get(bird.species) else {
+                let mut instance = self.petal.pose(bird, lag_s, cue, shot);
+                instance[3].w *= sunk;
+                self.instances.push(instance);
+                continue;
+            };
             let sighting = Sighting {
                 bird,
-                lag_s: (1.0 - blend) * STEP_SECONDS,
+                lag_s,
                 sizing: shot.wakes.densities.sizing(bird, kind.rare, shot.scale),
-                cue: bird
-                    .owner()
-                    .map(|station| self.cues[station.index()].to(bird))
-                    .unwrap_or_default(),
+                cue,
             };
             let mut pose = kind.pose(&sighting, shot);
-            if let Side::Before = side {
-                pose.0[3].w *= smoothstep(-depth_m, 0.0, nearness);
-            }
+            pose.0[3].w *= sunk;
             if let Some(trail) = shot.wakes.trails.of(bird.id) {
                 self.draw_wake(&sighting, pose, trail, shot, brush);
                 self.leave_poses(bird, pose, trail, shot);

@@ -12,6 +12,8 @@ pub struct Wakes {
     wingspans_m: Vec<f32>,
     pub(super) densities: Densities,
     pub(super) trails: Trails,
+    /// The most birds that the present finale has had.
+    pub(super) petals: usize,
 }
 
 impl Wakes {
@@ -27,6 +29,14 @@ impl Wakes {
     }
 
     pub fn step(&mut self, time: Micros, birds: &[BirdView]) {
+        // The finale's come last, and have neither flocks nor trails.
+        let called = birds.partition_point(|bird| bird.species < self.wingspans_m.len());
+        let (birds, petals) = birds.split_at(called);
+        self.petals = if petals.is_empty() {
+            0
+        } else {
+            self.petals.max(petals.len())
+        };
         let wingspan_m =
             |bird: &BirdView| self.wingspans_m.get(bird.species).copied().unwrap_or(0.0);
         self.densities.follow(birds, wingspan_m);

@@ -73,12 +73,16 @@ impl Pose {
         } else {
             0.1
         } * person.gesturing;
-        let lean = stoop + 0.05 * walking + 0.6 * (seated * PI).sin() - 0.1 * seated + effort;
+        let lean = stoop + 0.05 * walking + 0.6 * (seated * PI).sin() - 0.1 * seated + effort
+            - (0.12 + 0.5 * stoop) * person.gazing;
         let spine = Vec3::new(lean.sin(), 0.13 * sway - shift, lean.cos()).normalize();
         let chest = pelvis + spine * back;
-        let gaze = Vec2::from_angle(person.head_turn).extend(0.0);
+        let gaze = Vec2::from_angle(person.head_turn)
+            .extend(person.gazing)
+            .normalize();
         let nod = person.chatting * 0.008 * idle(1.3, 24);
-        let head = chest + spine * (head_radius + 0.042) + gaze * (0.012 + nod + 0.1 * stoop);
+        let head = chest + spine * (head_radius + 0.042) + gaze * (0.012 + nod + 0.1 * stoop)
+            - Vec3::X * 0.03 * person.gazing;
 
         let side = |side: f32| {
             let phase = (stride + 0.25 + 0.25 * side).rem_euclid(1.0);
@@ -124,7 +128,11 @@ impl Pose {
                 talk,
                 person.chatting * smoothstep(-0.1, 0.6, side * idle(5.3, 28)),
             );
-            let cheer = smoothstep(0.7, 0.75, quirk(person.id, 29));
+            if side < 0.0 {
+                let aside = mix(-0.26, -0.08, quirk(person.id, 31)) + 0.04 * idle(4.0, 32);
+                hand = hand.lerp(shoulder + Vec3::new(0.16, aside, 0.32), person.pointing);
+            }
+            let cheer = smoothstep(0.7, 0.75, quirk(person.id, 29) + 0.45 * person.gazing);
             let clap = chest
                 + Vec3::new(
                     0.17,
@@ -251,6 +259,8 @@ mod tests {
             swaying: 0.0,
             applauding: 0.0,
             chatting: 0.0,
+            gazing: 0.0,
+            pointing: 0.0,
         }
     }
 

@@ -40,18 +40,18 @@ impl Raster {
     /// None where OpenGL does better.
     pub fn new(mask: &Canvas) -> Option<Self> {
         let (width, height) = (mask.size.x as usize, mask.size.y as usize);
-        (Renderer::in_use().shares_our_pixels() && width >= LANES).then(|| {
-            let mut raster = Self {
-                size: mask.size,
-                plate: vec![0; width * height],
-                mask: vec![0; width * height],
-                frame: vec![0; width * height],
-                marks: Vec::new(),
-                marks_in_band: vec![Vec::new(); height.div_ceil(BAND_ROWS)],
-            };
-            mask.read_rows(0..mask.size.y, &mut raster.mask);
-            raster
+        (Renderer::in_use().shares_our_pixels() && width >= LANES).then(|| Self {
+            size: mask.size,
+            plate: vec![0; width * height],
+            mask: vec![0; width * height],
+            frame: vec![0; width * height],
+            marks: Vec::new(),
+            marks_in_band: vec![Vec::new(); height.div_ceil(BAND_ROWS)],
         })
+    }
+
+    pub fn take_mask(&mut self, mask: &Canvas) {
+        mask.read_rows(0..mask.size.y, &mut self.mask);
     }
 
     /// Takes over rows that were repainted.

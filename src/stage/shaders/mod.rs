@@ -57,7 +57,7 @@ pub const SHADOW: Recipe = Recipe {
 pub const SHEET: Recipe = Recipe {
     source: &[include_str!("sheet.glsl")],
     per_vertex: &["corner", "glow"],
-    uniforms: 5,
+    uniforms: 6,
     images: &["sheet"],
     blend: Blend::Over,
     ..SQUARE

@@ -122,7 +122,7 @@ impl Tree {
             haze,
             light.leaf * 0.55,
             light.horizon * 0.4,
-            leaf_opacity(shot),
+            (leaf_opacity(shot), shot.bareness()),
         );
         let on_leaves = self.light_on_leaves(shot, &wind);
         sheets
@@ -131,7 +131,7 @@ impl Tree {
                 (wind.stir(pixel, 1.0), on_leaves(pixel))
             });
         let warmth = light.rim().lerp(LAMPLIGHT, 0.5) * Vec3::new(1.0, 0.86, 0.8);
-        let wood = colours(shot, 0.0, light.haze() * 0.42, warmth, 1.0);
+        let wood = colours(shot, 0.0, light.haze() * 0.42, warmth, (1.0, 0.0));
         sheets.wood.draw(&self.program, target, &wood, |pixel| {
             (wind.bend(pixel), Vec4::ZERO)
         });
@@ -155,7 +155,13 @@ impl Tree {
                 0.85
             };
         let warmth = LAMPLIGHT * Vec3::new(0.8, 0.66, 0.45);
-        let near = colours(shot, 0.03, sky, warmth, leaf_opacity(shot));
+        let near = colours(
+            shot,
+            0.03,
+            sky,
+            warmth,
+            (leaf_opacity(shot), shot.bareness()),
+        );
         let on_leaves = self.light_on_leaves(shot, &wind);
         sheets
             .near_leaves
@@ -185,13 +191,21 @@ impl Tree {
         shot: &Shot,
         target: &Target,
     ) {
-        for (sheet, colour, opacity) in [
-            (&mut sheets.far_leaves, rest, leaf_opacity(shot)),
-            (&mut sheets.wood, rest, 1.0),
-            (&mut sheets.near_leaves, near, leaf_opacity(shot)),
+        let leaves = (leaf_opacity(shot), shot.bareness().round());
+        for (sheet, colour, (opacity, flown)) in [
+            (&mut sheets.far_leaves, rest, leaves),
+            (&mut sheets.wood, rest, (1.0, 0.0)),
+            (&mut sheets.near_leaves, near, leaves),
         ] {
             let flat = colour.extend(opacity);
-            let uniforms = [flat, Vec4::ZERO, Vec4::ZERO, flat, Vec4::ZERO];
+            let uniforms = [
+                flat,
+                Vec4::ZERO,
+                Vec4::ZERO,
+                flat,
+                Vec4::ZERO,
+                Vec4::X * flown,
+            ];
             sheet.draw(&self.program, target, &uniforms, |pixel| {
                 (pixel, Vec4::ZERO)
             });
@@ -234,7 +248,13 @@ fn leaf_opacity(shot: &Shot) -> f32 {
 }
 
 /// The uniforms of `sheet.glsl`, for a layer behind so much `haze`.
-fn colours(shot: &Shot, haze: f32, sky: Vec3, warmth: Vec3, opacity: f32) -> [Vec4; 5] {
+fn colours(
+    shot: &Shot,
+    haze: f32,
+    sky: Vec3,
+    warmth: Vec3,
+    (opacity, flown): (f32, f32),
+) -> [Vec4; 6] {
     let (light, clear) = (&shot.light, 1.0 - haze);
     [
         light.shade.lerp(light.haze(), haze),
@@ -242,6 +262,7 @@ fn colours(shot: &Shot, haze: f32, sky: Vec3, warmth: Vec3, opacity: f32) -> [Ve
         warmth * clear,
         rgb(0x66245C).lerp(light.haze(), 0.15 + 1.6 * haze),
         BLOSSOM * Vec3::new(0.86, 1.2, 0.74) * clear * (0.7 + 0.3 * shot.glow()),
+        Vec3::X * flown,
     ]
     .map(|colour| colour.extend(opacity))
 }

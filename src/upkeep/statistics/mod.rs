@@ -1,4 +1,4 @@
-//! A CSV for each day: visits, playing time and strokes by station. Nothing personal.
+//! A CSV for each day: visits, playing time, strokes, echoes and finales by station. Nothing personal.
 
 mod cells;
 mod sheet;
@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 
 use crate::config::Station;
-use crate::model::{Fault, MAX_STATIONS, Micros, Stroke};
-use sheet::{Binder, Tallies};
+use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke};
+use sheet::{Binder, Tallies, Tally};
 
 /// A stroke after this much silence begins a new visit.
 const VISIT_GAP: Micros = Micros::from_millis(20_000);
@@ -21,6 +21,13 @@ const VISIT_GAP: Micros = Micros::from_millis(20_000);
 const PLAYING_GAP: Micros = Micros::from_millis(3000);
 /// Held in memory while no disk takes them.
 const MOST_UNSAVED_DAYS: usize = 1000;
+
+/// What a visitor has brought about.
+#[derive(Clone, Copy)]
+pub enum Feat {
+    Echo,
+    Finale,
+}
 
 pub struct Statistics {
     /// Takes the counts while their own folder does not, so that they outlast a restart.
@@ -44,16 +51,28 @@ impl Statistics {
         let gap = self.last_strokes[index]
             .replace(stroke.time)
             .map(|last| stroke.time - last);
-        if self.unsaved.len() > MOST_UNSAVED_DAYS {
-            self.unsaved.pop_first();
-        }
-        let tally = &mut self.unsaved.entry(today).or_default()[index];
+        let tally = self.tally(stroke.station, today);
         tally.strokes += 1;
         match gap {
             Some(gap) if gap <= PLAYING_GAP => tally.playing += gap.max(Micros::ZERO),
             Some(gap) if gap < VISIT_GAP => {}
             _ => tally.visits += 1,
         }
+    }
+
+    pub fn count(&mut self, station: StationId, feat: Feat, today: Date) {
+        let tally = self.tally(station, today);
+        match feat {
+            Feat::Echo => tally.echoes += 1,
+            Feat::Finale => tally.finales += 1,
+        }
+    }
+
+    fn tally(&mut self, station: StationId, today: Date) -> &mut Tally {
+        if self.unsaved.len() > MOST_UNSAVED_DAYS {
+            self.unsaved.pop_first();
+        }
+        &mut self.unsaved.entry(today).or_default()[station.index()]
     }
 
     /// A visit goes on, whether its pad follows the station to a new number or keeps the old.

@@ -11,7 +11,17 @@ use super::cells::{is_date, number};
 use crate::config::{decode_text, free_name_beside, move_aside, try_writing_in, write_atomically};
 use crate::model::{MAX_STATIONS, Micros};
 
-const COLUMNS: [&str; 5] = ["date", "station", "visits", "playing_seconds", "strokes"];
+const COLUMNS: [&str; 7] = [
+    "date",
+    "station",
+    "visits",
+    "playing_seconds",
+    "strokes",
+    "echoes",
+    "finales",
+];
+/// A day's file must have the first so many. The others count as 0 where they are missing or blank.
+const REQUIRED: usize = 5;
 const MAX_FILE_BYTES: u64 = 1 << 16;
 const LOCK_TRIES: u32 = 100;
 const LOCK_TRIED_EVERY: Duration = Duration::from_millis(5);
@@ -21,10 +31,14 @@ pub struct Tally {
     pub visits: u64,
     pub playing: Micros,
     pub strokes: u64,
+    pub echoes: u64,
+    pub finales: u64,
 }
 
 pub type Tallies = [Tally; MAX_STATIONS];
 type Row = Vec<String>;
+/// Where each of our columns stands.
+type Columns = [Option<usize>; COLUMNS.len()];
 
 /// A folder of days, which no other show changes meanwhile.
 pub struct Binder {
@@ -63,7 +77,7 @@ impl Binder {
                 let (path, aside) = (path.display(), aside.display());
                 log::warn!(
                     "{path} has no columns {}, so it is kept as {aside}",
-                    COLUMNS.join(", ")
+                    COLUMNS[..REQUIRED].join(", ")
                 );
                 Default::default()
             }
@@ -87,6 +101,8 @@ impl Binder {
                     (old.visits + new.visits).to_string(),
                     format!("{:.1}", (old.playing + new.playing).seconds()),
                     (old.strokes + new.strokes).to_string(),
+                    (old.echoes + new.echoes).to_string(),
+                    (old.finales + new.finales).to_string(),
                 ]
             })
         });
@@ -169,9 +185,13 @@ fn parse(text: &str, date: Date) -> Option<(Tallies, Vec<Row>)> {
             && found[index].is_none()
         {
             found[index] = Some(tally);
-            let has_notes = (0..row.len()).any(|at| !columns.contains(&at) && !row[at].is_empty());
+            let has_notes =
+                (0..row.len()).any(|at| !columns.contains(&Some(at)) && !row[at].is_empty());
             let taken = if has_notes { &columns[2..] } else { &columns };
-            taken.iter().for_each(|&at| row[at].clear());
+            let cells = row.iter_mut().enumerate();
+            cells
+                .filter(|(at, _)| taken.contains(&Some(*at)))
+                .for_each(|(_, cell)| cell.clear());
         }
     }
     let header = rows[header].clone();
@@ -186,23 +206,31 @@ fn parse(text: &str, date: Date) -> Option<(Tallies, Vec<Row>)> {
     Some((found.map(Option::unwrap_or_default), rows))
 }
 
-/// Where each of ours stands, if this is the header.
-fn columns_in(row: &Row) -> Option<[usize; 5]> {
+/// `None` unless this is the header.
+fn columns_in(row: &Row) -> Option<Columns> {
     let is_named = |cell: &String, name: &str| cell.replace(' ', "_").eq_ignore_ascii_case(name);
     let places = COLUMNS.map(|name| row.iter().position(|cell| is_named(cell, name)));
-    let places: Vec<usize> = places.into_iter().collect::<Option<_>>()?;
-    places.try_into().ok()
+    places[..REQUIRED]
+        .iter()
+        .all(Option::is_some)
+        .then_some(places)
 }
 
 /// With the station's index.
-fn counts_in(row: &Row, columns: [usize; 5], separator: u8, date: Date) -> Option<(usize, Tally)> {
-    let [day, station, visits, seconds, strokes] = columns.map(|at| row.get(at));
+fn counts_in(row: &Row, columns: Columns, separator: u8, date: Date) -> Option<(usize, Tally)> {
+    let [day, station, visits, seconds, strokes, echoes, finales] = columns.map(|at| row.get(at?));
     let count = |cell: Option<&String>| Some(number(cell?, true, separator)? as u64);
+    let optional = |cell: Option<&String>| {
+        cell.filter(|it| !it.is_empty())
+            .map_or(Some(0), |_| count(cell))
+    };
     let index = (count(station)? as usize).checked_sub(1)?;
     let tally = Tally {
         visits: count(visits)?,
         playing: Micros::from_seconds(number(seconds?, false, separator)?),
         strokes: count(strokes)?,
+        echoes: optional(echoes)?,
+        finales: optional(finales)?,
     };
     (is_date(day?, date) && index < MAX_STATIONS).then_some((index, tally))
 }

@@ -1,0 +1,162 @@
+//! The finale's birds: one more species, with an Aviary of its own. They are born in the crown, and
+//! the wheel gives each a drum to answer. At the end only the tree has any weight.
+
+mod canopy;
+mod heavens;
+mod river;
+
+use super::aviary::{Aviary, Ids};
+use super::crew::Hands;
+use super::lures::Lures;
+use super::neighbours::Neighbours;
+use super::pages::Spare;
+use super::sky::Sky;
+use super::table::Table;
+use super::view::BirdView;
+use super::ways::Ways;
+use super::wings::Step;
+use crate::config::{Config, FinaleSettings, Species};
+use crate::model::{Act, Beat, Finale, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, as_share};
+use heavens::Heavens;
+
+/// Far above any other bird's.
+const FIRST_ID: u64 = 1 << 40;
+/// How fast the time for circling passes: in flight, and when it is time to settle.
+const HASTE: (f32, f32) = (1.5, 3.5);
+/// A newcomer's weight before there is any rating, as a merit.
+const WELCOME: f32 = 0.3;
+/// The space that each keeps, for a finale of the usual size.
+const PERSONAL_SPACE_M: f32 = 0.3;
+
+pub struct Petals {
+    pub aviary: Aviary,
+    heavens: Heavens,
+    neighbours: Neighbours,
+    spare: Spare,
+    /// What the config asks for, and what memory is set aside for.
+    wanted: usize,
+    room: usize,
+    /// How much each station has been playing.
+    weights: [f32; MAX_STATIONS],
+}
+
+impl Petals {
+    pub fn new(config: &Config, seed: u64) -> Self {
+        let kind = Species::blossom(&config.species);
+        let (ids, room) = (
+            Ids {
+                next: FIRST_ID,
+                stride: 1,
+            },
+            wanted(config.finale),
+        );
+        Self {
+            aviary: Aviary::new(&kind, config.species.len(), room, ids, seed),
+            heavens: Heavens::new(config, &kind),
+            neighbours: Neighbours::new(room),
+            spare: Spare::new(room, 1),
+            wanted: room,
+            room,
+            weights: std::array::from_fn(|station| f32::from(station < config.stations.len())),
+        }
+    }
+
+    /// It applies from the next finale.
+    pub fn adjust(&mut self, settings: FinaleSettings) {
+        self.wanted = wanted(settings);
+    }
+
+    /// When all have walked away, the weights stay as they were.
+    pub fn heed(&mut self, ratings: &Ratings, lures: &Lures) {
+        let mut weights = [0.0; MAX_STATIONS];
+        for ((weight, rating), lure) in weights
+            .iter_mut()
+            .zip(&ratings.stations)
+            .zip(&lures.stations)
+        {
+            *weight = as_share(rating.merit).max(WELCOME * lure.welcome());
+        }
+        if weights.iter().any(|weight| *weight >= WELCOME) {
+            self.weights = weights;
+        }
+    }
+
+    pub fn step(
+        &mut self,
+        now: Micros,
+        finale: Option<Finale>,
+        (sky, beat): (&Sky, &Beat),
+        looking: bool,
+        hands: Hands,
+    ) {
+        let flight = finale.filter(|finale| finale.act == Act::Flight);
+        if flight.is_none() && self.aviary.stored() == 0 {
+            if finale.is_none() && self.room != self.wanted {
+                self.room = self.wanted;
+                (self.neighbours, self.spare) =
+                    (Neighbours::new(self.room), Spare::new(self.room, 1));
+            }
+            return;
+        }
+        self.heavens.dance(now, sky);
+        self.weigh(flight.is_some());
+        if looking || self.aviary.stored() == 0 {
+            self.heavens
+                .drift(flight.map(|it| (it, it.age_s(now))), sky);
+        }
+        if looking {
+            self.neighbours.clear();
+            self.aviary
+                .decide(&mut self.heavens, &mut self.spare, &mut self.neighbours);
+            self.neighbours
+                .look(hands, PERSONAL_SPACE_M * sky.scale.min(1.0));
+        }
+        if flight.is_some() {
+            self.hatch();
+        }
+        let step = Step::new(
+            self.heavens.manner(0).wingbeat_hz,
+            beat,
+            now - Micros::of_step(1),
+        );
+        self.aviary.fly(
+            hands,
+            &self.heavens,
+            looking.then_some(&self.neighbours),
+            &step,
+        );
+    }
+
+    fn weigh(&mut self, is_in_flight: bool) {
+        let (table, haste) = match is_in_flight {
+            true => (
+                Table {
+                    stations: self.weights,
+                    tree: 0.0,
+                },
+                HASTE.0,
+            ),
+            false => (Table::default(), HASTE.1),
+        };
+        (self.aviary.table, self.aviary.haste) = (table, [haste; MAX_STATIONS]);
+    }
+
+    /// They leave the crown as fast as its blossom does.
+    fn hatch(&mut self) {
+        let due = (self.room as f32 * STEP_SECONDS / Finale::RELEASE_S).ceil() as usize;
+        for _ in 0..due.min(self.room.saturating_sub(self.aviary.stored())) {
+            let place = self.aviary.table.draw_a_station(&mut self.aviary.chance);
+            let flight = self.heavens.launch(&mut self.aviary.chance);
+            self.aviary.release(flight, place, &mut self.spare);
+        }
+    }
+
+    /// `species` is their place after those of the config.
+    pub fn views(&self, species: usize) -> impl Iterator<Item = BirdView> {
+        (self.aviary.views(&self.heavens)).map(move |view| BirdView { species, ..view })
+    }
+}
+
+fn wanted(settings: FinaleSettings) -> usize {
+    settings.birds * usize::from(settings.enabled)
+}

@@ -1,0 +1,29 @@
+//! The air that an Aviary's birds fly in. The automaton is the same in any, and the ways differ.
+
+use glam::Vec3A;
+
+use super::bird::{Bird, Places};
+use super::manner::Manner;
+use super::wings::Step;
+
+pub trait Ways: Places + Sync {
+    fn manner(&self, species: usize) -> &Manner;
+
+    /// Notes where a bird is, at each look.
+    fn sight(&mut self, _bird: &Bird) {}
+
+    /// Sets what the bird will try to do until its next look round.
+    fn steer(&self, bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner);
+
+    /// Sets how it will carry itself until then: its wings, and its part in its flock's dance.
+    fn carry(&self, bird: &mut Bird, step: &Step);
+
+    /// How strongly its player's strokes move it now, in 0..1.
+    fn wave(&self, bird: &Bird) -> f32;
+
+    /// A bird that reaches the tree is gone. By then it has faded.
+    fn has_reached_the_tree(&self, bird: &Bird) -> bool;
+
+    /// As in [`BirdView`](super::BirdView).
+    fn presence(&self, bird: &Bird) -> f32;
+}

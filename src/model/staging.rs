@@ -1,0 +1,59 @@
+//! Where a visit stands, as band, birds, people and picture need to know it.
+
+use super::{Micros, StationId, smoothstep};
+
+/// Plain data, so the audio callback can take it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Staging {
+    /// Where a guide and a visitor are at call and echo.
+    pub game_at: Option<StationId>,
+    pub finale: Option<Finale>,
+}
+
+/// The parts of a finale, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Act {
+    /// The flocks spiral into the crown, and the band builds.
+    Gathering,
+    Breath,
+    /// The blossom fills the sky.
+    Flight,
+    /// It comes back as leaves, and the music ends.
+    Settling,
+    /// The finale is over, and it is someone else's turn.
+    Lull,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Finale {
+    pub act: Act,
+    pub since: Micros,
+    /// How many came before it. Each differs from the last.
+    pub number: usize,
+}
+
+impl Staging {
+    pub fn act(&self) -> Option<Act> {
+        self.finale.map(|finale| finale.act)
+    }
+}
+
+impl Finale {
+    /// How long the blossom takes to leave the tree.
+    pub const RELEASE_S: f32 = 1.8;
+    pub const SETTLING_S: f32 = 8.0;
+
+    /// The time since its present act began.
+    pub fn age_s(&self, now: Micros) -> f32 {
+        (now - self.since).seconds() as f32
+    }
+
+    /// How much of the crown is in the air, 0..1.
+    pub fn bareness(&self, now: Micros) -> f32 {
+        match self.act {
+            Act::Flight => smoothstep(0.0, Self::RELEASE_S, self.age_s(now)),
+            Act::Settling => smoothstep(Self::SETTLING_S - 1.5, 1.5, self.age_s(now)),
+            Act::Gathering | Act::Breath | Act::Lull => 0.0,
+        }
+    }
+}

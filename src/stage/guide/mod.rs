@@ -1,0 +1,110 @@
+//! A drum's guide: the bird, its perch, and the row of lights that shows a phrase.
+
+mod figure;
+mod phrase;
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3};
+
+use super::brush::{Brush, rgb, shine, solid};
+use super::curves::mix;
+use super::light::FLAME;
+use super::shot::Shot;
+use crate::config::View;
+use crate::model::smoothstep;
+use crate::visit::GuideView;
+use figure::Stance;
+
+/// From feet to crest: on the wall, and on the table. It is larger while it has the stage.
+const HEIGHT_M: [f32; 2] = [0.95, 1.15];
+const IN_SPOTLIGHT: f32 = 1.25;
+/// From the middle of the drum head: back, and up.
+const PERCH_M: Vec2 = Vec2::new(-1.2, 0.2);
+const SEAT_M: Vec2 = Vec2::new(-0.2, 0.0);
+const HOP_M: f32 = 0.95;
+
+/// The drum, in pixels.
+pub struct Footing {
+    pub top: Vec2,
+    pub radii: Vec2,
+    pub metre: f32,
+    pub up: Vec2,
+    /// 1 if the guide faces its player's right, and -1 if their left.
+    pub hand: f32,
+    pub colour: Vec3,
+    /// Differs from drum to drum.
+    pub name: u64,
+}
+
+impl Footing {
+    /// So many metres the way that the guide faces, and up.
+    fn way(&self, off_m: Vec2) -> Vec2 {
+        (self.up.perp() * self.hand * off_m.x + self.up * off_m.y) * self.metre
+    }
+}
+
+pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
+    let is_table = shot.camera.view == View::Table;
+    draw_perch(brush, shot, footing, is_table);
+    let leap = 4.0 * view.aside * (1.0 - view.aside);
+    let frolic = (2.0 * PI * view.joy).sin().abs() * mix(1.0, 0.5, view.joy);
+    let airborne = view.hop.max(0.5 * leap).max(frolic);
+    let place_m = SEAT_M.lerp(PERCH_M, view.aside) + Vec2::Y * HOP_M * airborne;
+    let height_m = HEIGHT_M[usize::from(is_table)]
+        * mix(1.0, IN_SPOTLIGHT, smoothstep(0.0, 1.0, view.spotlight));
+    let feet = footing.top + footing.way(place_m);
+
+    // The dusk gathers behind it, so that it stands out from the crowd.
+    let behind = footing.top + footing.way(Vec2::new(-0.3, 1.2));
+    let dusk = solid(shot.light.shade) * 0.9 * view.spotlight;
+    brush.glow(behind, Vec2::splat(3.6 * footing.metre), dusk);
+    if view.aside < 1.0 {
+        let shadow =
+            solid(footing.colour * 0.35) * 0.7 * (1.0 - view.aside) * (1.0 - 0.6 * airborne);
+        brush.oval(
+            footing.top + footing.way(SEAT_M),
+            footing.radii * mix(0.45, 0.25, airborne),
+            [shadow; 2],
+        );
+    }
+    phrase::draw(brush, shot, view, footing);
+    let glow = shine(
+        footing.colour.lerp(FLAME, 0.5),
+        (0.2 + 0.2 * view.spotlight) * shot.glow(),
+    );
+    brush.glow(
+        feet + footing.way(Vec2::Y * 0.5 * height_m),
+        Vec2::splat(1.1 * height_m * footing.metre),
+        glow,
+    );
+    let stance = Stance::of(view, airborne, footing.name, shot);
+    let axes = [Vec2::X, Vec2::Y].map(|axis| footing.way(axis * height_m));
+    figure::draw(brush, &stance, (feet, axes), footing.colour);
+}
+
+/// A twig that is bound to the drum.
+fn draw_perch(brush: &mut Brush, shot: &Shot, footing: &Footing, is_table: bool) {
+    let root_m = if is_table {
+        Vec2::new(-0.55, -0.1)
+    } else {
+        Vec2::new(-0.45, -0.42)
+    };
+    let twig = [
+        root_m,
+        Vec2::new(-0.8, -0.05),
+        PERCH_M + Vec2::new(0.15, -0.04),
+        PERCH_M + Vec2::new(-0.35, 0.0),
+    ];
+    let points = twig.map(|off_m| footing.top + footing.way(off_m));
+    let wood = solid(shot.light.shade.lerp(rgb(0x9A6248), 0.7));
+    for (ends, radius_m) in points.array_windows().zip([0.042, 0.035, 0.028]) {
+        brush.limb(
+            *ends,
+            [radius_m, radius_m - 0.007].map(|it| it * footing.metre),
+            [wood; 2],
+        );
+    }
+    let leaf = [points[3], points[3] + footing.way(Vec2::new(-0.22, 0.14))];
+    brush.leaf(leaf, 0.055 * footing.metre, [solid(rgb(0x5FA888)); 2]);
+}

@@ -1,0 +1,127 @@
+//! Blossom is a visit's progress. It grows with good playing, faster together, and ebbs without it.
+
+use super::clockwork::Clockwork;
+use crate::model::{
+    MAX_STATIONS, Micros, Performer, Rating, Ratings, STEP_SECONDS, StationId, Stroke, as_share,
+    smoothstep,
+};
+
+/// Merit, and the part of the crown that it opens in a second. A child who keeps a beat has about
+/// 0.44, and a fine drummer 0.75. Straight lines join the points.
+const GROWTH: [(f32, f32); 6] = [
+    (0.22, 0.0),
+    (0.3, 1.0 / 190.0),
+    (0.42, 1.0 / 118.0),
+    (0.52, 1.0 / 104.0),
+    (0.62, 1.0 / 78.0),
+    (0.9, 1.0 / 57.0),
+];
+/// What the others' playing adds to the best player's, and what locking in with them adds.
+const COMPANY: f32 = 0.35;
+const TOGETHER: f32 = 0.25;
+/// No ensemble fills the crown sooner.
+const SHORTEST_S: f32 = 38.0;
+/// A good echo opens this much, over this long.
+const ECHO: f32 = 0.09;
+const ECHO_S: f32 = 0.8;
+/// After this long with no growth it ebbs, and would be gone from a full crown in this long.
+const HOLDS_S: f32 = 6.0;
+const EBB_S: f32 = 120.0;
+/// A rating outlasts the playing, and blossom grows only this long after a stroke.
+const STILL_PLAYING: Micros = Micros::from_millis(2500);
+
+#[derive(Default)]
+struct Grower {
+    clockwork: Clockwork,
+    last_stroke: Option<Micros>,
+    grown: f32,
+}
+
+#[derive(Default)]
+pub struct Blossom {
+    growers: [Grower; MAX_STATIONS],
+    share: f32,
+    /// Won by echoes, and yet to open.
+    buds: f32,
+    /// How much playing has been missing lately.
+    wanting_s: f32,
+}
+
+impl Blossom {
+    /// How far the tree is in flower, 0..1.
+    pub fn share(&self) -> f32 {
+        self.share
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.share == 1.0
+    }
+
+    pub fn best_grower(&self) -> Option<StationId> {
+        let growers = self.growers.iter().enumerate();
+        let best = growers.max_by(|a, b| a.1.grown.total_cmp(&b.1.grown));
+        best.filter(|(_, grower)| grower.grown > 0.0)
+            .map(|(index, _)| StationId::from_index(index))
+    }
+
+    pub fn hear(&mut self, stroke: &Stroke) {
+        let grower = &mut self.growers[stroke.station.index()];
+        grower.clockwork.hear(stroke);
+        grower.last_stroke = Some(stroke.time);
+    }
+
+    pub fn reward(&mut self, station: StationId) {
+        self.buds += ECHO;
+        self.growers[station.index()].grown += ECHO;
+    }
+
+    pub fn forget_growers(&mut self) {
+        self.growers.iter_mut().for_each(|it| it.grown = 0.0);
+    }
+
+    pub fn shed(&mut self) {
+        (self.share, self.buds) = (0.0, 0.0);
+        self.forget_growers();
+    }
+
+    /// It does not ebb while a visitor `is_listening` to a guide.
+    pub fn step(&mut self, now: Micros, ratings: &Ratings, is_listening: bool) {
+        let (mut best, mut sum, mut bond) = (0.0_f32, 0.0, 0.0_f32);
+        for (grower, rating) in self.growers.iter_mut().zip(&ratings.stations) {
+            let rate = grower.rate(now, rating);
+            grower.grown += rate * STEP_SECONDS;
+            (best, sum) = (best.max(rate), sum + rate);
+            bond = bond.max(f32::from(rate > 0.0) * as_share(rating.style.together));
+        }
+        let together = TOGETHER * best * smoothstep(0.25, 0.65, bond) * f32::from(sum > best);
+        let rate = (best + COMPANY * (sum - best) + together).min(1.0 / SHORTEST_S);
+        let opening = self.buds.min(ECHO / ECHO_S * STEP_SECONDS);
+        self.buds -= opening;
+
+        // A flailer's lucky second must not put off the ebb for another six.
+        let is_kept = rate > 0.0 || is_listening;
+        let change_s = if is_kept { -2.0 } else { 1.0 } * STEP_SECONDS;
+        self.wanting_s = (self.wanting_s + change_s).clamp(0.0, HOLDS_S);
+        let ebb = f32::from(self.wanting_s == HOLDS_S) / EBB_S;
+        self.share = (self.share + opening + (rate - ebb) * STEP_SECONDS).clamp(0.0, 1.0);
+        if self.share == 0.0 {
+            self.forget_growers();
+        }
+    }
+}
+
+impl Grower {
+    fn rate(&self, now: Micros, rating: &Rating) -> f32 {
+        let is_playing = self
+            .last_stroke
+            .is_some_and(|last| now - last < STILL_PLAYING);
+        if !is_playing || self.clockwork.is_ticking || rating.performer != Performer::Visitor {
+            return 0.0;
+        }
+        let merit = as_share(rating.merit);
+        let on_line = |&[(from, low), (to, high)]: &[(f32, f32); 2]| {
+            (high - low) * ((merit - from) / (to - from)).clamp(0.0, 1.0)
+        };
+        GROWTH.array_windows().map(on_line).sum()
+    }
+}

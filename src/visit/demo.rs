@@ -1,0 +1,178 @@
+//! `--demo`: two made-up visitors who play a whole visit. One plays call and echo with the guide and
+//! then keeps a groove, the other joins in, and both hold their breath with the band.
+
+use std::collections::VecDeque;
+
+use rand::RngExt;
+
+use super::news::News;
+use super::programme::still_s;
+use crate::config::{Config, MusicSource, middle_outwards};
+use crate::model::{Act, Beat, Chance, Finale, Micros, Source, StationId, Stroke, chance_for};
+
+/// Its strokes are told this early, so that they sound on time.
+const NOTICE: Micros = Micros::from_millis(60);
+const OPENING_MS: [i64; 5] = [3000, 3330, 3660, 4320, 4980];
+const ECHOES: u8 = 2;
+const ECHO_AFTER: Micros = Micros::from_millis(1100);
+/// If the guide has not made two offers by then, the groove begins anyway. With no finale, it ends.
+const GROOVE_BY: Micros = Micros::from_millis(30_000);
+const ENDS_BY: Micros = Micros::from_millis(100_000);
+const BPM: f64 = 104.0;
+const PARTNER_FROM_BAR: usize = 6;
+/// How far a stroke may be from its place.
+const LOOSENESS_US: i64 = 9000;
+
+const KICK: u8 = 36;
+const SNARE: u8 = 38;
+const CRASH: u8 = 49;
+const HAND: u8 = 63;
+
+/// A note, and how hard it is played at each sixteenth of a bar, from 1 to 9.
+type Line = (u8, &'static [u8; 16]);
+const PLAIN: &[Line] = &[(KICK, b"8.......7......."), (SNARE, b"....7.......7...")];
+const GROOVE: &[Line] = &[
+    (KICK, b"8.....6.7.5....."),
+    (SNARE, b"....7..2....7..."),
+    (42, b"5.3.5.3.5.3.5.4."),
+];
+const FILL: &[Line] = &[
+    (KICK, b"8.....6.7......."),
+    (SNARE, b"....7.....5....."),
+    (42, b"5.3.5.3.5......."),
+    (48, b"............65.."),
+    (45, b"..............78"),
+];
+const PARTNER: &[Line] = &[(HAND, b"7..5..6...4.6..."), (61, b"....4...5.....45")];
+
+pub struct Demo {
+    player: StationId,
+    partner: Option<StationId>,
+    start: Micros,
+    sixteenth_s: f64,
+    /// When the groove's first sixteenth falls, and how many have been played.
+    groove_at: Micros,
+    sixteenths: usize,
+    echoes: u8,
+    was_still: bool,
+    is_done: bool,
+    planned: VecDeque<Stroke>,
+    chance: Chance,
+}
+
+impl Demo {
+    pub fn new(config: &Config, seed: u64, start: Micros) -> Self {
+        let mut stations = middle_outwards(&config.stations)
+            .into_iter()
+            .map(StationId::from_index);
+        let can_lead = config.music.follow && config.music.source != MusicSource::Track;
+        let mut demo = Self {
+            player: stations.next().unwrap_or(StationId::from_index(0)),
+            partner: stations.next(),
+            start,
+            sixteenth_s: 15.0 / if can_lead { BPM } else { config.music.bpm },
+            groove_at: start + Micros::from_millis(OPENING_MS[0]),
+            sixteenths: 0,
+            echoes: 0,
+            was_still: false,
+            is_done: false,
+            planned: VecDeque::new(),
+            chance: chance_for("demo", seed),
+        };
+        if config.guide.enabled {
+            demo.groove_at = start + GROOVE_BY;
+            demo.tap_out(OPENING_MS.map(|ms| start + Micros::from_millis(ms)));
+        }
+        demo
+    }
+
+    /// The strokes that are about to be played.
+    pub fn step(
+        &mut self,
+        now: Micros,
+        news: &[News],
+        finale: Option<Finale>,
+        beat: &Beat,
+    ) -> impl Iterator<Item = Stroke> {
+        news.iter().for_each(|news| self.take_up(news, now));
+        self.is_done |= finale.is_none() && now - self.start > ENDS_BY;
+        let next = self.groove_at + Micros::from_seconds(self.sixteenths as f64 * self.sixteenth_s);
+        if !self.is_done && next <= now + NOTICE + NOTICE {
+            // After a stall it goes on from the present, and plays nothing that it missed.
+            let is_missed = next < now;
+            if is_missed {
+                self.sixteenths = ((now - self.groove_at).seconds() / self.sixteenth_s) as usize;
+            } else {
+                self.play(next, finale, beat);
+            }
+            self.sixteenths += 1;
+        }
+        std::iter::from_fn(move || self.planned.pop_front_if(|it| it.time <= now + NOTICE))
+    }
+
+    fn take_up(&mut self, news: &News, now: Micros) {
+        match news {
+            News::Call {
+                times,
+                is_copy: false,
+                ..
+            } if self.sixteenths == 0 => {
+                let later = times[times.len() - 1] - times[0] + ECHO_AFTER;
+                self.tap_out(times.iter().map(|time| *time + later));
+            }
+            News::Answer { .. } if self.sixteenths == 0 => {
+                self.echoes += 1;
+                if self.echoes == ECHOES {
+                    self.groove_at = now + ECHO_AFTER;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn play(&mut self, time: Micros, finale: Option<Finale>, beat: &Beat) {
+        let (bar, place) = (self.sixteenths / 16, self.sixteenths % 16);
+        let (act, age_s) = finale.map_or((None, 0.0), |it| (Some(it.act), it.age_s(time)));
+        let bar_s = 16.0 * self.sixteenth_s as f32;
+        let is_on_beat = place % 4 == 0;
+        if act == Some(Act::Breath) && (age_s < still_s(beat) + 0.02 || !is_on_beat) {
+            self.was_still = true;
+            return;
+        }
+        self.is_done = act >= Some(Act::Settling) && age_s > bar_s - 0.1 && is_on_beat;
+        if std::mem::take(&mut self.was_still) || self.is_done {
+            self.strike(time, self.player, KICK, 120);
+            return self.strike(time, self.player, CRASH, 110);
+        }
+        let lines = match bar {
+            0 | 1 => PLAIN,
+            _ if bar % 4 == 1 => FILL,
+            _ => GROOVE,
+        };
+        let partner = self.partner.filter(|_| bar >= PARTNER_FROM_BAR);
+        for (station, lines) in [(self.player, lines)]
+            .into_iter()
+            .chain(partner.zip(Some(PARTNER)))
+        {
+            for (note, line) in lines.iter().filter(|(_, line)| line[place] != b'.') {
+                self.strike(time, station, *note, 13 * (line[place] - b'0'));
+            }
+        }
+    }
+
+    fn tap_out(&mut self, times: impl IntoIterator<Item = Micros>) {
+        for time in times {
+            self.strike(time, self.player, HAND, 100);
+        }
+    }
+
+    fn strike(&mut self, time: Micros, station: StationId, note: u8, velocity: u8) {
+        self.planned.push_back(Stroke {
+            time: time + Micros(self.chance.random_range(-LOOSENESS_US..LOOSENESS_US)),
+            station,
+            note,
+            velocity: velocity - self.chance.random_range(0..10),
+            source: Source::Demo,
+        });
+    }
+}

@@ -1,0 +1,208 @@
+//! A guide bird for each drum. Only one of them asks for attention at a time.
+
+mod antics;
+mod game;
+mod lessons;
+mod run;
+
+use std::ops::Range;
+
+use rand::RngExt;
+
+use super::news::Post;
+use crate::config::Config;
+use crate::model::{
+    Act, Attendance, Chance, Cue, Finale, MAX_STATIONS, Micros, Performer, Ratings, StationId,
+    Stroke, TapKind, chance_for,
+};
+pub use antics::GuideView;
+use game::{Game, Neighbours};
+
+/// A guide keeps off a drum for this long after a stroke, and none pecks for as long after any.
+const MAKES_WAY: Micros = Micros::from_millis(5000);
+/// From one guide's pecking until the next one's.
+const PECK_EVERY_S: Range<f64> = 1.8..3.2;
+/// Staff hear it all day, so nearly all pecking is silent.
+const HEARD_EVERY_S: Range<f64> = 25.0..45.0;
+/// When each peck comes, in milliseconds.
+const PECKINGS: [&[i64]; 3] = [&[300, 600, 900], &[300, 540, 1020], &[300, 780, 1020]];
+const PECK_VELOCITY: u8 = 85;
+
+/// What the guides see round them.
+pub struct Plaza {
+    pub is_open: bool,
+    pub attendance: Attendance,
+    /// By station: one of the crowd has stepped up to it.
+    pub is_manned: [bool; MAX_STATIONS],
+}
+
+struct Guide {
+    game: Game,
+    view: GuideView,
+    pecks: Vec<Micros>,
+}
+
+pub struct Guides {
+    guides: Vec<Guide>,
+    start: Micros,
+    /// The silence after which attract mode begins, if it does.
+    attract_after: Option<Micros>,
+    /// Who struck last, a visitor or the crowd.
+    last_stroke: Option<Stroke>,
+    /// Whose turn it is to peck, when, and when that may next be heard.
+    pecker: usize,
+    pecks_at: Micros,
+    heard_from: Micros,
+    owes_farewell: bool,
+    chance: Chance,
+}
+
+impl Guides {
+    pub fn new(config: &Config, seed: u64, start: Micros) -> Self {
+        let mut guides = Self {
+            guides: Vec::new(),
+            start,
+            attract_after: None,
+            last_stroke: None,
+            pecker: 0,
+            pecks_at: start + Micros::from_millis(500),
+            heard_from: start,
+            owes_farewell: false,
+            chance: chance_for("guides", seed),
+        };
+        guides.reconfigure(config);
+        guides
+    }
+
+    pub fn reconfigure(&mut self, config: &Config) {
+        let after_s = config.attract.after_seconds;
+        self.attract_after = (after_s > 0.0).then(|| Micros::from_seconds(after_s));
+        let count = config.stations.len() * usize::from(config.guide.enabled);
+        self.guides.truncate(count);
+        self.guides
+            .extend((self.guides.len()..count).map(|index| Guide {
+                game: Game::new(StationId::from_index(index)),
+                view: GuideView::default(),
+                pecks: Vec::new(),
+            }));
+    }
+
+    pub fn start_afresh(&mut self, post: &mut Post) {
+        for (index, guide) in self.guides.iter_mut().enumerate() {
+            guide.game.give_up(post);
+            guide.game = Game::new(StationId::from_index(index));
+        }
+    }
+
+    pub fn game_at(&self) -> Option<StationId> {
+        let index = self.guides.iter().position(|guide| guide.game.is_on());
+        index.map(StationId::from_index)
+    }
+
+    pub fn views(&self) -> impl Iterator<Item = GuideView> {
+        self.guides.iter().map(|guide| guide.view)
+    }
+
+    pub fn hear(&mut self, stroke: &Stroke, post: &mut Post) {
+        self.last_stroke = Some(*stroke);
+        if stroke.performer() != Performer::Visitor {
+            return;
+        }
+        for guide in &mut self.guides {
+            guide.game.interrupt(post);
+            if guide.pecks.last().is_some_and(|last| *last > stroke.time) {
+                guide.pecks.clear();
+                post.cues.push(Cue::CallEnded);
+            }
+        }
+        if let Some(guide) = self.guides.get_mut(stroke.station.index()) {
+            guide.game.hear(stroke);
+        }
+    }
+
+    pub fn step(
+        &mut self,
+        now: Micros,
+        ratings: &Ratings,
+        finale: Option<Finale>,
+        plaza: &Plaza,
+        post: &mut Post,
+    ) {
+        let act = finale.map(|finale| finale.act);
+        let is_upstaged = act.is_some_and(|act| act < Act::Lull);
+        self.owes_farewell = act.is_some() && plaza.is_open && (self.owes_farewell || is_upstaged);
+        for index in 0..self.guides.len() {
+            let neighbours = self.neighbours_of(index, now, ratings);
+            let game = &mut self.guides[index].game;
+            if is_upstaged || !plaza.is_open || ratings.stations[index].is_leak {
+                game.give_up(post);
+            } else {
+                game.step(now, neighbours, &mut self.chance, post);
+            }
+        }
+        if self.owes_farewell && !is_upstaged {
+            self.say_farewell(now, post);
+        }
+        let is_quiet = (self.last_stroke).is_none_or(|last| now - last.time > MAKES_WAY);
+        if now >= self.pecks_at && is_quiet && finale.is_none() && self.game_at().is_none() {
+            self.peck(now, plaza, post);
+        }
+        for (index, guide) in self.guides.iter_mut().enumerate() {
+            let is_played = guide.game.run.silence(now) < MAKES_WAY || plaza.is_manned[index];
+            guide.view.step(now, &guide.game, &guide.pecks, is_played);
+        }
+    }
+
+    fn neighbours_of(&self, own: usize, now: Micros, ratings: &Ratings) -> Neighbours {
+        let others = (self.guides.iter().zip(&ratings.stations).enumerate())
+            .filter(|(index, (_, rating))| *index != own && !rating.is_leak)
+            .map(|(_, (guide, _))| &guide.game);
+        let silences = others.clone().map(|game| game.run.silence(now));
+        Neighbours {
+            silence: silences.min().unwrap_or(Micros(i64::MAX)),
+            are_called: { others }.any(Game::is_on),
+        }
+    }
+
+    /// Once all have stopped, to whoever played last.
+    fn say_farewell(&mut self, now: Micros, post: &mut Post) {
+        if self.guides.iter().any(|guide| !guide.game.run.is_over(now)) {
+            return;
+        }
+        self.owes_farewell = false;
+        let is_free = self.game_at().is_none();
+        let games = self.guides.iter_mut().map(|guide| &mut guide.game);
+        let last = games
+            .filter(|_| is_free)
+            .min_by_key(|game| game.run.silence(now));
+        last.into_iter()
+            .for_each(|game| game.say_farewell(now, post));
+    }
+
+    fn peck(&mut self, now: Micros, plaza: &Plaza, post: &mut Post) {
+        self.pecks_at = now + Micros::from_seconds(self.chance.random_range(PECK_EVERY_S));
+        self.pecker = (self.pecker + 1) % self.guides.len().max(1);
+        let Some(guide) = self
+            .guides
+            .get_mut(self.pecker)
+            .filter(|it| it.view.aside == 0.0)
+        else {
+            return;
+        };
+        let pecking = PECKINGS[self.chance.random_range(0..PECKINGS.len())];
+        guide.pecks = pecking
+            .iter()
+            .map(|ms| now + Micros::from_millis(*ms))
+            .collect();
+        let is_deserted =
+            |after: Micros| now - self.start >= after && !plaza.attendance.has_visitor(now, after);
+        if now >= self.heard_from
+            && self.attract_after.is_some_and(is_deserted)
+            && !plaza.is_manned.contains(&true)
+        {
+            self.heard_from = now + Micros::from_seconds(self.chance.random_range(HEARD_EVERY_S));
+            let sound = |time: &Micros| guide.game.tap(*time, PECK_VELOCITY, TapKind::Peck);
+            post.cues.extend(guide.pecks.iter().map(sound));
+        }
+    }
+}
