@@ -2,7 +2,7 @@
 //! newcomer gets before there is any rating.
 
 use crate::model::{
-    Micros, Performer, Rating, Ratings, STEP_SECONDS, Staging, Stroke, Style, as_share,
+    Micros, Performer, Rating, Ratings, STEP_SECONDS, Staging, StationId, Stroke, Style, as_share,
 };
 
 /// Merit, and the part of a full flock that it earns. Straight lines join the points.
@@ -62,10 +62,12 @@ impl Lure {
         self.welcome_s = FULL_WELCOME_SECONDS;
     }
 
-    /// While its visitor listens to the guide, the birds wait too.
-    fn wait(&mut self) {
-        self.held_s = 0.0;
-        self.welcome_s = self.welcome_s.max(WELCOME_FADE_SECONDS + STEP_SECONDS);
+    /// While its visitor plays with the guide, only echoes count, and nothing fades.
+    fn wait(&mut self, rating: &Rating) {
+        let strength = self.strength;
+        self.follow(rating);
+        (self.strength, self.held_s) = (strength, 0.0);
+        self.welcome_s = self.welcome_s.max(WELCOME_FADE_SECONDS);
     }
 
     /// Whether this stroke is answered with a bird.
@@ -155,6 +157,12 @@ impl Lures {
         })
     }
 
+    pub fn hold_at(&mut self, station: StationId, most_strength: f32) {
+        if let Some(lure) = self.stations.get_mut(station.index()) {
+            lure.strength = lure.strength.min(most_strength);
+        }
+    }
+
     pub fn dismiss_crowd(&mut self) {
         for lure in self
             .stations
@@ -167,19 +175,15 @@ impl Lures {
 
     /// Follows the ratings for one step.
     pub fn listen(&mut self, ratings: &Ratings, staging: Staging) {
-        if let Some(lure) = staging
-            .game_at
-            .and_then(|it| self.stations.get_mut(it.index()))
-        {
-            lure.wait();
-        }
         if ratings.time == self.rated_at {
             self.unrated_s += STEP_SECONDS;
         } else {
             (self.rated_at, self.unrated_s) = (ratings.time, 0.0);
         }
-        for (lure, rating) in self.stations.iter_mut().zip(&ratings.stations) {
-            if self.unrated_s > STALE_SECONDS {
+        for (index, (lure, rating)) in self.stations.iter_mut().zip(&ratings.stations).enumerate() {
+            if staging.game_at.map(StationId::index) == Some(index) {
+                lure.wait(rating);
+            } else if self.unrated_s > STALE_SECONDS {
                 lure.follow(&Rating::default());
             } else {
                 if rating.performer != Performer::Visitor {

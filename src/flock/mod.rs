@@ -137,7 +137,16 @@ impl Flock {
 
     /// To be told before each step.
     pub fn stage(&mut self, staging: Staging) {
+        // The birds that are out wait with a visitor who listens, and no more come to distract them.
+        if let Some(station) = staging
+            .game_at
+            .filter(|it| Some(*it) != self.staging.game_at)
+        {
+            let strength = self.demand.strength_for(self.called());
+            self.lures.hold_at(station, strength);
+        }
         self.staging = staging;
+        self.sky.is_upstaged = staging.game_at.is_some();
         self.sky.is_gathering = staging.act().is_some_and(|act| act < Act::Flight);
     }
 
@@ -219,6 +228,11 @@ impl Flock {
     /// How many birds are in the air.
     pub fn len(&self) -> usize {
         self.called() + self.petals.aviary.len()
+    }
+
+    /// How many a finale has in all.
+    pub fn finale_birds(&self) -> usize {
+        self.petals.room
     }
 
     /// Those that are not the finale's.

@@ -20,6 +20,8 @@ pub struct Sky {
     pub is_calm: bool,
     /// A finale has begun, and the way home is into the crown.
     pub is_gathering: bool,
+    /// A guide has the visitor's attention, and the flock keeps in the background.
+    pub is_upstaged: bool,
     pub dances: [Dance; MAX_STATIONS],
     pub manners: Vec<Manner>,
     gyres: Vec<Gyre>,
@@ -68,6 +70,7 @@ impl Sky {
             scale,
             is_calm: config.picture.calm,
             is_gathering: false,
+            is_upstaged: false,
             dances: Default::default(),
             gyres: (0..config.stations.len()).map(gyre).collect(),
             manners,

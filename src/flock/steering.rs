@@ -30,6 +30,7 @@ const TRAVELLERS_LIMELIGHT: f32 = 0.13;
 const CHANGE_SECONDS: f32 = 2.5;
 const LIMELIGHT_PER_S: f32 = 0.7;
 const REGARD_PER_S: f32 = 1.6;
+const UPSTAGED_REGARD: f32 = 0.55;
 const LEAVERS_REGARD: f32 = 0.85;
 
 impl Places for Sky {
@@ -173,6 +174,7 @@ fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
     bird.reach = (reach * (1.0 - flier.limelight) * (REACHES - 1) as f32 + 0.5) as u8;
 
     let (limelight, regard) = match bird.state {
+        State::Circle(_) if sky.is_upstaged => (0.0, UPSTAGED_REGARD),
         State::Circle(station) => (bird.lap.limelight(), sky.gyre(station).regard(bird.lap)),
         State::Seek(Place::Station(_)) if bird.has_circled => (TRAVELLERS_LIMELIGHT, 1.0),
         State::Seek(Place::Station(station)) => (0.0, sky.gyre(station).regard_for_newcomers()),

@@ -85,6 +85,11 @@ impl Demand {
         }
     }
 
+    /// The lure's strength that keeps so many birds.
+    pub fn strength_for(&self, birds: usize) -> f32 {
+        birds as f32 / self.full_flock
+    }
+
     /// The species that answers a first stroke, for a `spin` in 0..1.
     pub fn greeter(&self, spin: f64) -> usize {
         roulette(self.greeters.iter().copied(), spin).unwrap_or(0)

@@ -52,7 +52,7 @@ impl Finale {
     pub fn bareness(&self, now: Micros) -> f32 {
         match self.act {
             Act::Flight => smoothstep(0.0, Self::RELEASE_S, self.age_s(now)),
-            Act::Settling => smoothstep(Self::SETTLING_S - 1.5, 1.5, self.age_s(now)),
+            Act::Settling => smoothstep(Self::SETTLING_S - 2.0, 1.0, self.age_s(now)),
             Act::Gathering | Act::Breath | Act::Lull => 0.0,
         }
     }

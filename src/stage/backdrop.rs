@@ -13,6 +13,8 @@ use crate::model::Fault;
 
 /// Like house lights, the evening dims for good playing, so that the birds shine against it.
 const HUSHED: Vec4 = Vec4::new(0.76, 0.76, 0.86, 1.0);
+/// What a finale leaves of that, so that its birds need not be bright.
+const NIGHTFALL: Vec4 = Vec4::new(0.52, 0.55, 0.7, 1.0);
 /// As in `ground.glsl`.
 const FIRST_POOL: usize = 10;
 /// The shaders' noise repeats after this many cells, which the clouds cross in `CLOUD_LAP_S`.
@@ -70,7 +72,8 @@ impl Backdrop {
 
     /// Lays the painted `cloth` on the target, as dim as the playing has made the evening.
     pub fn hang(&self, cloth: &Canvas, shot: &Shot, target: &Target) {
-        let dimmer = Vec4::ONE.lerp(HUSHED, shot.impressions.hush);
+        let dimmer = Vec4::ONE.lerp(HUSHED, shot.impressions.hush)
+            * Vec4::ONE.lerp(NIGHTFALL, shot.impressions.nightfall);
         self.hush
             .draw(target, &self.square, None, &[dimmer], &[cloth.image]);
     }

@@ -183,8 +183,12 @@ impl Drum {
         );
         let struck = (player.struck(shot.time)).max(guide.map_or(0.0, |guide| guide.impact));
         let head = self.at.extend(HEAD_HEIGHT_M * size);
-        let (top, metre) = (shot.camera.project(head), shot.camera.px_per_m(head) * size);
-        let radii = shot.camera.level_circle(head, RADIUS_M * size);
+        let Footing {
+            top, metre, radii, ..
+        } = self.footing(shot);
+        if let Some(view) = guide {
+            guide::draw_setting(brush, shot, view, &self.footing(shot));
+        }
         if shot.camera.view == View::Wall {
             self.draw_shell(brush, shot, top, radii, struck);
         }
@@ -219,21 +223,25 @@ impl Drum {
         let is_free = guide.map_or(1.0, |guide| guide.aside * (1.0 - guide.spotlight));
         self.draw_beat(brush, shot, top, metre * smoothstep(0.5, 1.0, is_free));
         self.draw_sparks(brush, shot, head, size);
-        if let Some(view) = guide {
-            let footing = Footing {
-                top,
-                radii,
-                metre,
-                up: self.up(shot),
-                hand: if self.at.x > 0.0 && shot.camera.view == View::Wall {
-                    -1.0
-                } else {
-                    1.0
-                },
-                colour,
-                name: self.station as u64,
-            };
-            guide::draw(brush, shot, view, &footing);
+    }
+
+    /// It comes after the birds, so that none hides it.
+    pub fn draw_guide(&self, brush: &mut Brush, shot: &Shot, view: &GuideView) {
+        guide::draw(brush, shot, view, &self.footing(shot));
+    }
+
+    fn footing(&self, shot: &Shot) -> Footing {
+        let size = Self::enlargement(shot);
+        let head = self.at.extend(HEAD_HEIGHT_M * size);
+        let faces_left = self.at.x > 0.0 && shot.camera.view == View::Wall;
+        Footing {
+            top: shot.camera.project(head),
+            radii: shot.camera.level_circle(head, RADIUS_M * size),
+            metre: shot.camera.px_per_m(head) * size,
+            up: self.up(shot),
+            hand: if faces_left { -1.0 } else { 1.0 },
+            colour: self.emblem.colour,
+            name: self.station as u64,
         }
     }
 

@@ -13,6 +13,7 @@ const MARKS_KEPT: usize = 28;
 const FLASH_S: f32 = 0.15;
 const MERIT_EASING_S: f32 = 0.7;
 const HUSH_EASING_S: f32 = 6.0;
+const NIGHTFALL_S: f32 = 4.0;
 /// The silence after which the caption returns.
 const IDLE_AFTER: Micros = Micros::from_millis(12_000);
 const CAPTION_FADE_S: f32 = 1.5;
@@ -55,6 +56,8 @@ pub struct Impressions {
     pub players: [Player; MAX_STATIONS],
     /// How far the evening has dimmed for good playing, 0..1.
     pub hush: f32,
+    /// How far night has fallen for a finale, 0..1.
+    pub nightfall: f32,
     /// 1 while the blossom is in the air, and people are part of the picture again.
     pub wonder: f32,
     /// 1 while visitors play, 0 when they have gone.
@@ -107,11 +110,12 @@ impl Impressions {
             .iter()
             .map(|player| player.merit)
             .fold(0.0, f32::max);
-        let hush = match act {
-            None => smoothstep(0.2, 0.65, finest),
-            Some(act) => f32::from(act < Act::Settling),
-        };
+        let hush = act.map_or(smoothstep(0.2, 0.65, finest), |act| {
+            f32::from(act < Act::Settling)
+        });
         follow_share(&mut self.hush, hush, HUSH_EASING_S);
+        let is_night = act.is_some_and(|act| act < Act::Settling);
+        follow_share(&mut self.nightfall, f32::from(is_night), NIGHTFALL_S);
         follow_share(&mut self.wonder, f32::from(act >= Some(Act::Flight)), 1.0);
         let playing = attendance.has_visitor(time, IDLE_AFTER);
         let towards = if playing { 1.0 } else { -1.0 };

@@ -78,7 +78,8 @@ impl Scene {
         let act = world.visit.staging().act();
         self.impressions
             .step(world.time(), &world.ratings, &world.attendance, act);
-        self.wakes.step(world.time(), &self.birds);
+        self.wakes
+            .step(world.time(), &self.birds, world.flock.finale_birds());
     }
 
     /// Before each frame.

@@ -266,6 +266,9 @@ impl Scenery {
             birds.pose(Side::Before, &scene.birds, blend, shot, brush);
             frame.flush(brush, before);
             frame.draw_birds(birds, shot, before);
+            for (drum, guide) in drums.iter().zip(&scene.guides) {
+                drum.draw_guide(brush, shot, guide);
+            }
             air::draw_near(brush, shot, tree);
             if shot.detail.wind {
                 foreground::draw(brush, shot);

@@ -3,19 +3,22 @@
 use super::clockwork::Clockwork;
 use crate::model::{
     MAX_STATIONS, Micros, Performer, Rating, Ratings, STEP_SECONDS, StationId, Stroke, as_share,
-    smoothstep,
+    follow_share, smoothstep,
 };
 
 /// Merit, and the part of the crown that it opens in a second. A child who keeps a beat has about
 /// 0.44, and a fine drummer 0.75. Straight lines join the points.
 const GROWTH: [(f32, f32); 6] = [
-    (0.22, 0.0),
-    (0.3, 1.0 / 190.0),
+    (0.2, 0.0),
+    (0.28, 1.0 / 150.0),
     (0.42, 1.0 / 118.0),
     (0.52, 1.0 / 104.0),
     (0.62, 1.0 / 78.0),
     (0.9, 1.0 / 57.0),
 ];
+/// A stumble counts as the merit of about this long before it, up to the second.
+const USUAL_S: f32 = 10.0;
+const STUMBLING: f32 = 0.42;
 /// What the others' playing adds to the best player's, and what locking in with them adds.
 const COMPANY: f32 = 0.35;
 const TOGETHER: f32 = 0.25;
@@ -34,6 +37,8 @@ const STILL_PLAYING: Micros = Micros::from_millis(2500);
 struct Grower {
     clockwork: Clockwork,
     last_stroke: Option<Micros>,
+    /// Carries a child through a stumble.
+    usual_merit: f32,
     grown: f32,
 }
 
@@ -88,8 +93,7 @@ impl Blossom {
     pub fn step(&mut self, now: Micros, ratings: &Ratings, is_listening: bool) {
         let (mut best, mut sum, mut bond) = (0.0_f32, 0.0, 0.0_f32);
         for (grower, rating) in self.growers.iter_mut().zip(&ratings.stations) {
-            let rate = grower.rate(now, rating);
-            grower.grown += rate * STEP_SECONDS;
+            let rate = grower.step(now, rating);
             (best, sum) = (best.max(rate), sum + rate);
             bond = bond.max(f32::from(rate > 0.0) * as_share(rating.style.together));
         }
@@ -111,17 +115,22 @@ impl Blossom {
 }
 
 impl Grower {
-    fn rate(&self, now: Micros, rating: &Rating) -> f32 {
+    /// Returns the part of the crown that it opens in a second.
+    fn step(&mut self, now: Micros, rating: &Rating) -> f32 {
         let is_playing = self
             .last_stroke
             .is_some_and(|last| now - last < STILL_PLAYING);
         if !is_playing || self.clockwork.is_ticking || rating.performer != Performer::Visitor {
+            self.usual_merit = 0.0;
             return 0.0;
         }
-        let merit = as_share(rating.merit);
+        follow_share(&mut self.usual_merit, rating.merit, USUAL_S);
+        let merit = as_share(rating.merit).max(self.usual_merit.min(STUMBLING));
         let on_line = |&[(from, low), (to, high)]: &[(f32, f32); 2]| {
             (high - low) * ((merit - from) / (to - from)).clamp(0.0, 1.0)
         };
-        GROWTH.array_windows().map(on_line).sum()
+        let rate: f32 = GROWTH.array_windows().map(on_line).sum();
+        self.grown += rate * STEP_SECONDS;
+        rate
     }
 }

@@ -22,7 +22,7 @@ use heavens::Heavens;
 /// Far above any other bird's.
 const FIRST_ID: u64 = 1 << 40;
 /// How fast the time for circling passes: in flight, and when it is time to settle.
-const HASTE: (f32, f32) = (1.5, 3.5);
+const HASTE: (f32, f32) = (1.5, 2.8);
 /// A newcomer's weight before there is any rating, as a merit.
 const WELCOME: f32 = 0.3;
 /// The space that each keeps, for a finale of the usual size.
@@ -35,7 +35,7 @@ pub struct Petals {
     spare: Spare,
     /// What the config asks for, and what memory is set aside for.
     wanted: usize,
-    room: usize,
+    pub room: usize,
     /// How much each station has been playing.
     weights: [f32; MAX_STATIONS],
 }

@@ -16,14 +16,15 @@ use crate::flock::flier::Flier;
 
 const RIBS: usize = 120;
 // Lengths are for a tree scale of 1.
-const WALL_RADII_M: Vec2 = Vec2::new(13.6, 6.2);
-const TABLE_RADII_M: Vec2 = Vec2::splat(8.0);
+const WALL_RADII_M: Vec2 = Vec2::new(14.0, 6.4);
+const TABLE_RADII_M: Vec2 = Vec2::splat(7.8);
 /// The height of the bed's middle, and how far it rises and falls.
-const BED_M: (f32, f32) = (11.1, 2.5);
+const BED_M: (f32, f32) = (11.5, 3.0);
 /// On the wall, what is further back must be higher to look it.
 const EYE: Vec2 = Vec2::new(34.0, 9.5);
 /// Half the sheet's width at its widest, and as parts of that its thickness and its curl.
-const WIDTH_M: f32 = 3.1;
+const WIDTH_M: f32 = 3.5;
+const TABLE_WIDTH_M: f32 = 4.3;
 const THICKNESS: f32 = 0.07;
 const CURL: f32 = 0.5;
 /// The sheet flows at this part of the cruise, and birds hurry or dawdle by this much into its bodies.
@@ -176,20 +177,25 @@ impl River {
         let hill = |count: f32| (TAU * (count * turns + 0.45 * time)).sin();
         let (ground, height_m, lean_rad) = match self.view {
             View::Wall => {
-                let rise = 0.85 * hill(hills) + 0.25 * hill(-1.0 - hills);
+                // The far side is the higher, so the two sides do not hide each other.
+                let rise = 0.5 * hill(hills) + 0.2 * hill(-1.0 - hills) + 0.6 * outward.y;
                 (outward * WALL_RADII_M, BED_M.0 + BED_M.1 * rise, 0.25 * TAU)
             }
             View::Table => (
-                outward * TABLE_RADII_M * (1.0 + 0.13 * hill(hills + 2.0)),
+                outward * TABLE_RADII_M * (1.0 + 0.12 * hill(2.0 * hills + 1.0)),
                 BED_M.0,
                 0.0,
             ),
         };
         let swell = 0.66 + 0.27 * wave(bodies * afloat) + 0.1 * wave(2.0 * afloat + time);
-        let width_m = WIDTH_M * swell * (1.0 - 0.45 * dance.tightness + 0.2 * dance.burst);
+        let (widest_m, twisting) = match self.view {
+            View::Wall => (WIDTH_M, 1.0),
+            View::Table => (TABLE_WIDTH_M, 0.8),
+        };
+        let width_m = widest_m * swell * (1.0 - 0.45 * dance.tightness + 0.2 * dance.burst);
         let twist = Vec2::from_angle(
             lean_rad
-                + 1.15 * wave(twists * afloat + 1.3 * time)
+                + 1.15 * twisting * wave(twists * afloat + 1.3 * time)
                 + 0.5 * wave(3.0 * afloat - 1.7 * time),
         );
         let (out, up) = (Vec3::from((outward, 0.0)), Vec3::Z);

@@ -34,7 +34,7 @@ impl Score {
             *self = Self::default();
         }
         match act {
-            Act::Gathering => sound(Note::new(instruments::shimmer(14.0, 90.0), 0.4, 0.0)),
+            Act::Gathering => sound(Note::new(instruments::shimmer(14.0, 90.0), 0.16, 0.0)),
             Act::Flight => flourish(players.harmony.on(TONIC), sound),
             Act::Breath | Act::Settling | Act::Lull => {}
         }
@@ -129,7 +129,7 @@ fn swell(chord: Chord, seconds: f32, level: f32, sound: &mut impl FnMut(Note)) {
 fn flourish(chord: Chord, sound: &mut impl FnMut(Note)) {
     sound(Note::bass(instruments::bass(chord.pitch(0, 36), 5.0), 0.9));
     sound(Note::new(instruments::shimmer(0.01, 4.0), 0.14, 0.0));
-    swell(chord, 1.2, 0.45, sound);
+    swell(chord, 1.7, 0.45, sound);
     let pitches = (48..).filter(|pitch| chord.holds(*pitch));
     for (rung, pitch) in pitches.take(11).enumerate() {
         let note = Note::new(instruments::harp(pitch), 0.42, 0.14 * rung as f32 - 0.7);

@@ -19,6 +19,7 @@ use crate::model::{Act, Beat, Micros, Ratings, Staging, Stroke, chance_for};
 
 /// Keeps the full band a few dB under one drummer.
 const LEVEL: f32 = 0.23;
+const FINALE_GAIN: f32 = 1.5;
 const ROOM_RING_SECONDS: f32 = 2.8;
 const ROOM_LEVEL: f32 = 0.16;
 /// The bass plays one note at a time.
@@ -73,7 +74,8 @@ impl Band {
             Some(_) => {}
         }
         if let Some(act) = act {
-            let sound = &mut sounding(&mut self.voices, LEVEL * self.feel.level(), 0, self.rate_hz);
+            let level = self.level();
+            let sound = &mut sounding(&mut self.voices, level, 0, self.rate_hz);
             self.score.open(act, &self.players, sound);
         }
     }
@@ -98,6 +100,11 @@ impl Band {
         let mut stereo = [[0.0; SLICE_FRAMES]; 2];
         self.voices.add_to(&mut stereo, frames);
         stereo
+    }
+
+    fn level(&self) -> f32 {
+        let is_let_go = self.staging.act() >= Some(Act::Flight);
+        LEVEL * self.feel.level() * if is_let_go { FINALE_GAIN } else { 1.0 }
     }
 
     /// The count at which the next step falls.
@@ -130,7 +137,7 @@ impl Band {
             is_in: finale.is_some() || (game_at.is_none() && beat.is_in_at(self.next_count())),
             energy: finale.map_or(self.feel.energy(), |_| 1.0),
         };
-        let level = LEVEL * self.feel.level();
+        let level = self.level();
         let sound = &mut sounding(&mut self.voices, level, wait_frames, self.rate_hz);
         match finale {
             Some(finale) => self.score.play(finale, &tick, &mut self.players, sound),

@@ -23,6 +23,6 @@ pub fn landing(force: f32) -> Tone {
 pub fn chirp(force: f32) -> Tone {
     let hz = pitch_hz(A6) * (0.45 + force);
     Tone::rising_in(0.012)
-        .partial(hz, 0.3, 0.24)
+        .partial(hz, 0.65, 0.26)
         .bent(-0.3, 0.03)
 }

@@ -120,6 +120,12 @@ impl Birds {
             let Some(kind) = self.kinds.get(bird.species) else {
                 let mut instance = self.petal.pose(bird, lag_s, cue, shot);
                 instance[3].w *= sunk;
+                if let Some(trail) = shot.wakes.trails.of(bird.id) {
+                    if shot.detail.finery && (nearness < 0.0) == matches!(side, Side::Behind) {
+                        self.petal.draw_haze(brush, bird, cue, shot);
+                    }
+                    petal::draw_trail(brush, &mut self.knots, instance, trail, shot);
+                }
                 self.instances.push(instance);
                 continue;
             };

@@ -1,30 +1,37 @@
 //! How one of the finale's birds looks. It leaves the tree as a petal and comes back as a leaf.
 //!
-//! Thousands of bright specks would sparkle, so each is half clear. The light is in their numbers.
+//! Thousands of bright specks would sparkle, so nearly all are a veil, whose light is in its folds.
+//! A few shine, and leave trails.
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::cue::Cue;
 use super::livery::livery;
+use super::trails::Trail;
 use crate::config::{Config, Species, View};
 use crate::flock::BirdView;
 use crate::model::smoothstep;
-use crate::stage::brush::rgb;
+use crate::stage::brush::{Brush, CRISP_PX, Knot, rgb, solid};
 use crate::stage::curves::{mix, quirk};
+use crate::stage::light::FLAME;
 use crate::stage::shot::Shot;
 
 /// Each finale's colours, from one edge of the sheet through its middle to the other.
 const HUES: [[u32; 3]; 4] = [
-    [0xE080D8, 0xFFA0C4, 0xFFC890],
-    [0x70C8F0, 0xB8A8F8, 0xF8A0D0],
-    [0xF890A8, 0xF8B078, 0xF0D880],
-    [0x78E0C8, 0x90C0F8, 0xD8A0F0],
+    [0xB070FF, 0xF878E0, 0xF8A0A0],
+    [0x40B8F0, 0x7098FF, 0xD080FF],
+    [0xE868E0, 0xE89888, 0xD8A848],
+    [0x38C0A0, 0x58A8F0, 0xB088FF],
 ];
-const ON_THE_TREE: Vec3 = rgb(0xF0A8D0);
-const LEAF: Vec3 = rgb(0x68B8A0);
-const OPACITY: f32 = 0.55;
+const ON_THE_TREE: Vec3 = rgb(0xE088D0);
+const LEAF: Vec3 = rgb(0x38A890);
+const VEIL_OPACITY: f32 = 0.4;
+const SHINING_SIZE: f32 = 1.3;
+const HAZE_M: f32 = 2.2;
+const HAZE_OPACITY: f32 = 0.26;
+const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// With more birds than this, each is smaller.
 const USUAL_BIRDS: f32 = 6000.0;
 
@@ -52,12 +59,12 @@ impl Petal {
         let at = bird.position - bird.velocity * lag_s;
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
         let crowding = (USUAL_BIRDS / shot.wakes.petals as f32).sqrt().min(1.0);
-        let span_m =
-            self.wingspan_m * crowding * mix(0.7, 1.1, build) * (1.0 + 0.9 * build.powi(60));
+        let shine = f32::from(shot.wakes.shines(bird));
+        let span_m = self.wingspan_m * mix(0.75, 1.1, build) * mix(crowding, SHINING_SIZE, shine);
         let span_px = span_m
             * shot.camera.px_per_m(at)
             * mix(0.5, 1.0, bird.presence)
-            * (1.0 + 0.2 * cue.wave);
+            * (1.0 + 0.5 * shine * cue.wave);
 
         // It always shows its back or its breast, since edge on it would be lost.
         let heading = match shot.camera.view {
@@ -71,26 +78,71 @@ impl Petal {
             (shot.camera.project(at), forward).into(),
             (left, forward.perp() * 0.3).into(),
             Vec4::new(phase, mix(0.7, 0.3, cue.glide), 0.0, 0.0),
-            self.tint(bird, cue, temper, shot),
+            self.tint(bird, cue, [temper, shine], shot),
         ]
     }
 
-    fn tint(&self, bird: &BirdView, cue: Cue, temper: f32, shot: &Shot) -> Vec4 {
+    /// Those that shine light up the air round them, which gives the sheet a body.
+    pub fn draw_haze(&self, brush: &mut Brush, bird: &BirdView, cue: Cue, shot: &Shot) {
+        let colour = self.tint(bird, cue, [1.0, 0.0], shot).xyz();
+        let radius = HAZE_M * shot.scale * shot.camera.px_per_m(bird.position);
+        let ink = solid(colour * colour.lerp(Vec3::ONE, 0.4))
+            * HAZE_OPACITY
+            * smoothstep(0.0, 1.0, bird.age_s)
+            * bird.presence;
+        brush.glow(shot.camera.project(bird.position), Vec2::splat(radius), ink);
+    }
+
+    fn tint(&self, bird: &BirdView, cue: Cue, [temper, shine]: [f32; 2], shot: &Shot) -> Vec4 {
         let [low, middle, high] = self.hues;
         let own = middle.lerp(if bird.lane < 0.0 { low } else { high }, bird.lane.abs());
         let grown = ON_THE_TREE.lerp(own, smoothstep(0.5, 3.0, bird.age_s));
         let feathers = match bird.station {
-            Some(_) => grown.lerp(livery(bird), 0.6 * cue.wave),
+            Some(_) => grown.lerp(
+                as_bright_as(livery(bird), grown),
+                mix(0.6, 1.0, shine) * cue.wave,
+            ),
             None => grown.lerp(LEAF, smoothstep(1.0, 0.2, bird.changing)),
         };
         let far = match shot.camera.view {
             View::Wall => smoothstep(-4.0, 6.0, bird.position.y / shot.scale),
             View::Table => 0.0,
         };
-        let light = mix(0.85, 1.0, temper) * mix(1.0, 0.85, far) * mix(0.7, 1.0, shot.glow());
-        shot.light
-            .high
-            .lerp(feathers, light)
-            .extend(OPACITY * bird.presence)
+        let light = mix(0.9, 1.0, temper) * mix(1.0, 0.9, far) * mix(0.7, 1.0, shot.glow());
+        // A strong red is the hardest on the eye when it flickers.
+        let red = feathers.x.min(feathers.yz().length());
+        let veil = (feathers.with_x(red) * light)
+            .extend(VEIL_OPACITY * mix(0.75, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
+        let tint = veil.lerp(feathers.lerp(FLAME, 0.55).extend(1.0), shine);
+        tint * Vec3::ONE.extend(bird.presence)
+    }
+}
+
+pub fn draw_trail(
+    brush: &mut Brush,
+    knots: &mut Vec<Knot>,
+    [centre, _, _, tint]: [Vec4; 4],
+    trail: &Trail,
+    shot: &Shot,
+) {
+    let width_px = 0.02 * centre.zw().length();
+    let knot = |at: Vec2, fresh: f32| Knot {
+        at,
+        radius: width_px * (0.3 + fresh),
+        ink: solid(tint.xyz()) * (0.45 * fresh * tint.w * trail.strength * shot.glow()),
+    };
+    knots.clear();
+    knots.push(knot(centre.xy(), 1.0));
+    let points = trail.points(shot.detail.trail_stride, shot.time);
+    knots.extend(points.map(|(point, fresh)| knot(shot.camera.project(point.at), fresh)));
+    brush.ribbon(knots.len(), CRISP_PX, |index| knots[index]);
+}
+
+/// A stroke changes the sheet's colour and not its light, so no drumming makes it flash.
+fn as_bright_as(colour: Vec3, other: Vec3) -> Vec3 {
+    let (has, wanted) = (colour.dot(LUMA), other.dot(LUMA));
+    match has > wanted {
+        true => colour * wanted / has,
+        false => colour.lerp(Vec3::ONE, (wanted - has) / (1.0 - has)),
     }
 }

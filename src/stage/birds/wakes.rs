@@ -5,6 +5,9 @@ use super::trails::Trails;
 use crate::config::Config;
 use crate::flock::BirdView;
 use crate::model::Micros;
+use crate::stage::curves::quirk;
+
+const SHINING_PETALS: f32 = 130.0;
 
 #[derive(Clone, Default)]
 pub struct Wakes {
@@ -12,7 +15,7 @@ pub struct Wakes {
     wingspans_m: Vec<f32>,
     pub(super) densities: Densities,
     pub(super) trails: Trails,
-    /// The most birds that the present finale has had.
+    /// How many birds a finale has.
     pub(super) petals: usize,
 }
 
@@ -28,22 +31,29 @@ impl Wakes {
         }
     }
 
-    pub fn step(&mut self, time: Micros, birds: &[BirdView]) {
-        // The finale's come last, and have neither flocks nor trails.
+    /// Whether it is one of the few of the finale's birds that stand out.
+    pub(super) fn shines(&self, bird: &BirdView) -> bool {
+        is_among_few(bird, self.petals)
+    }
+
+    pub fn step(&mut self, time: Micros, birds: &[BirdView], petals: usize) {
+        self.petals = petals;
+        // The finale's come last, and are of no flock.
         let called = birds.partition_point(|bird| bird.species < self.wingspans_m.len());
-        let (birds, petals) = birds.split_at(called);
-        self.petals = if petals.is_empty() {
-            0
-        } else {
-            self.petals.max(petals.len())
-        };
         let wingspan_m =
             |bird: &BirdView| self.wingspans_m.get(bird.species).copied().unwrap_or(0.0);
-        self.densities.follow(birds, wingspan_m);
+        self.densities.follow(&birds[..called], wingspan_m);
         let deserves = |bird: &BirdView| {
+            if bird.species == self.wingspans_m.len() {
+                return is_among_few(bird, self.petals);
+            }
             let sizing = self.densities.sizing(bird, false, 1.0);
             sizing.rank < 1.0 || (bird.limelight > 0.0 && sizing.throng == 0.0)
         };
         self.trails.step(time, birds, deserves);
     }
+}
+
+fn is_among_few(bird: &BirdView, petals: usize) -> bool {
+    quirk(bird.id, 2) * (petals as f32) < SHINING_PETALS
 }

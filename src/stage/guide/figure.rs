@@ -83,7 +83,7 @@ pub fn draw(brush: &mut Brush, stance: &Stance, (feet, axes): (Vec2, [Vec2; 2]),
     let torso = |x: f32, y: f32| body(Vec2::new(x, y));
     let plume =
         |root: Vec2, angle: f32, length: f32| [root, root + Vec2::from_angle(angle) * length];
-    let deep = colour.lerp(rgb(0x5A2A6A), 0.38);
+    let (deep, colour) = (colour.lerp(rgb(0x5A2A6A), 0.42), colour.lerp(DOWN, 0.1));
 
     // First every part a little larger and dark, which leaves one line round the whole.
     for is_line in [true, false] {
@@ -110,13 +110,18 @@ pub fn draw(brush: &mut Brush, stance: &Stance, (feet, axes): (Vec2, [Vec2; 2]),
             );
             limb(brush, [heel, toe].map(standing), [0.016, 0.01], [BEAK; 2]);
         }
-        for (fan, length) in [(2.65, 0.42), (2.35, 0.5), (2.05, 0.44)] {
-            let ends = plume(Vec2::new(-0.2, 0.38), fan - stance.tail, length);
-            feather(brush, ends.map(body), 0.06, [deep, colour]);
+        for (fan, length) in [(2.72, 0.5), (2.5, 0.62)] {
+            let ends = plume(Vec2::new(-0.18, 0.37), fan - stance.tail, length);
+            feather(brush, ends.map(body), 0.055, [deep, colour]);
         }
-        for (fan, length) in [(2.5, 0.24), (2.1, 0.29), (1.7, 0.23)] {
-            let ends = plume(Vec2::new(0.13, 0.8), fan - stance.crest, length);
-            feather(brush, ends.map(|at| head(at.x, at.y)), 0.04, [deep, colour]);
+        for (fan, length) in [(2.85, 0.3), (2.5, 0.38)] {
+            let ends = plume(Vec2::new(0.2, 0.82), fan - stance.crest, length);
+            feather(
+                brush,
+                ends.map(|at| head(at.x, at.y)),
+                0.036,
+                [colour, colour.lerp(DOWN, 0.5)],
+            );
         }
         for (from, open) in [(0.7, 0.1), (0.67, -0.1)] {
             let ends = [head(0.31, from), head(0.52, 0.675 + open * stance.gape)];
@@ -126,25 +131,31 @@ pub fn draw(brush: &mut Brush, stance: &Stance, (feet, axes): (Vec2, [Vec2; 2]),
             brush,
             [torso(-0.17, 0.39), torso(0.03, 0.39)],
             [0.13, 0.245],
-            [DOWN.lerp(deep, 0.35), DOWN],
+            [deep, colour],
         );
         limb(
             brush,
             [torso(0.06, 0.48), head(0.16, 0.69)],
             [0.21, 0.185],
-            [DOWN; 2],
+            [colour; 2],
         );
     }
-    for (fan, length, tones) in [(0.3, 0.36, [deep; 2]), (0.0, 0.46, [colour, deep])] {
+    // A pale bib, from belly to cheek.
+    let bib = [torso(0.085, 0.345), head(0.215, 0.665)];
+    brush.limb(bib, [0.17 * size, 0.122 * size], [solid(DOWN); 2]);
+    for (fan, length, tones) in [
+        (0.3, 0.34, [deep * 0.7; 2]),
+        (0.0, 0.44, [deep, deep * 0.8]),
+    ] {
         let angle = 3.45 - stance.wing + fan * (0.6 + stance.wing);
         let ends = plume(
-            Vec2::new(0.08, 0.47),
+            Vec2::new(0.04, 0.49),
             angle,
             length * (1.0 + 0.3 * stance.wing),
         );
         brush.leaf(ends.map(body), 0.1 * size, tones.map(solid));
     }
-    brush.dot(head(0.17, 0.62), 0.045 * size, solid(CHEEK) * 0.7);
+    brush.dot(head(0.185, 0.63), 0.04 * size, solid(CHEEK) * 0.7);
     let lids = [-1.0, 1.0].map(|side| head(0.22 + side * 0.035 * (1.0 - stance.eye_open), 0.725));
     brush.limb(
         lids,

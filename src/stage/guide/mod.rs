@@ -44,9 +44,16 @@ impl Footing {
     }
 }
 
+/// What is behind the drum: the perch, and a dusk that makes the guide stand out from the crowd.
+pub fn draw_setting(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
+    let behind = footing.top + footing.way(Vec2::new(-0.3, 1.2));
+    let dusk = solid(shot.light.shade) * view.spotlight;
+    brush.glow(behind, Vec2::splat(4.2 * footing.metre), dusk);
+    draw_perch(brush, shot, footing);
+}
+
 pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
     let is_table = shot.camera.view == View::Table;
-    draw_perch(brush, shot, footing, is_table);
     let leap = 4.0 * view.aside * (1.0 - view.aside);
     let frolic = (2.0 * PI * view.joy).sin().abs() * mix(1.0, 0.5, view.joy);
     let airborne = view.hop.max(0.5 * leap).max(frolic);
@@ -55,10 +62,6 @@ pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing)
         * mix(1.0, IN_SPOTLIGHT, smoothstep(0.0, 1.0, view.spotlight));
     let feet = footing.top + footing.way(place_m);
 
-    // The dusk gathers behind it, so that it stands out from the crowd.
-    let behind = footing.top + footing.way(Vec2::new(-0.3, 1.2));
-    let dusk = solid(shot.light.shade) * 0.9 * view.spotlight;
-    brush.glow(behind, Vec2::splat(3.6 * footing.metre), dusk);
     if view.aside < 1.0 {
         let shadow =
             solid(footing.colour * 0.35) * 0.7 * (1.0 - view.aside) * (1.0 - 0.6 * airborne);
@@ -68,6 +71,7 @@ pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing)
             [shadow; 2],
         );
     }
+    phrase::invite(brush, shot, view, footing);
     phrase::draw(brush, shot, view, footing);
     let glow = shine(
         footing.colour.lerp(FLAME, 0.5),
@@ -84,8 +88,8 @@ pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing)
 }
 
 /// A twig that is bound to the drum.
-fn draw_perch(brush: &mut Brush, shot: &Shot, footing: &Footing, is_table: bool) {
-    let root_m = if is_table {
+fn draw_perch(brush: &mut Brush, shot: &Shot, footing: &Footing) {
+    let root_m = if shot.camera.view == View::Table {
         Vec2::new(-0.55, -0.1)
     } else {
         Vec2::new(-0.45, -0.42)
@@ -97,7 +101,7 @@ fn draw_perch(brush: &mut Brush, shot: &Shot, footing: &Footing, is_table: bool)
         PERCH_M + Vec2::new(-0.35, 0.0),
     ];
     let points = twig.map(|off_m| footing.top + footing.way(off_m));
-    let wood = solid(shot.light.shade.lerp(rgb(0x9A6248), 0.7));
+    let wood = solid(shot.light.shade.lerp(rgb(0xB87A54), 0.85));
     for (ends, radius_m) in points.array_windows().zip([0.042, 0.035, 0.028]) {
         brush.limb(
             *ends,

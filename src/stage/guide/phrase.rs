@@ -19,19 +19,20 @@ const HALF_ROW_M: f32 = 2.6;
 const BEAD_M: f32 = 0.19;
 const PETALS: u64 = 9;
 
+/// A ring breathes round the drum that is to be struck.
+pub fn invite(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
+    let reach = 1.4 + 0.2 * swing(shot.time, 1.5, 0.0) * shot.motion();
+    ring(
+        brush,
+        footing.top,
+        footing.radii * reach,
+        0.03 * footing.metre,
+        shine(FLAME, 0.8 * view.heed),
+    );
+}
+
 pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
     let (metre, colour) = (footing.metre, footing.colour);
-    // A ring breathes round the drum that is to be struck.
-    if view.heed > 0.0 {
-        let reach = 1.45 + 0.25 * swing(shot.time, 1.5, 0.0) * shot.motion();
-        ring(
-            brush,
-            footing.top,
-            footing.radii * reach,
-            0.035 * metre,
-            shine(FLAME, 0.9 * view.heed),
-        );
-    }
     let half_s = view
         .beads
         .iter()
@@ -60,6 +61,11 @@ pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing)
         }
         brush.glow(
             at,
+            Vec2::splat(4.5 * radius),
+            solid(shot.light.shade) * 0.8 * shown,
+        );
+        brush.glow(
+            at,
             Vec2::splat(3.2 * radius),
             shine(colour, 0.7 * shown * bead.filled * shot.glow()),
         );
@@ -67,14 +73,14 @@ pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing)
         brush.dot(
             at,
             radius * bead.filled,
-            solid(colour.lerp(FLAME, 0.55)) * shown,
+            solid(colour.lerp(FLAME, 0.75)) * shown,
         );
         ring(
             brush,
             at,
             Vec2::splat(radius),
             0.16 * radius,
-            solid(colour.lerp(FLAME, 0.3)) * shown,
+            solid(colour.lerp(FLAME, 0.6)) * shown,
         );
     }
 }

@@ -78,7 +78,7 @@ impl Pose {
         let spine = Vec3::new(lean.sin(), 0.13 * sway - shift, lean.cos()).normalize();
         let chest = pelvis + spine * back;
         let gaze = Vec2::from_angle(person.head_turn)
-            .extend(person.gazing)
+            .extend(0.35 * person.gazing)
             .normalize();
         let nod = person.chatting * 0.008 * idle(1.3, 24);
         let head = chest + spine * (head_radius + 0.042) + gaze * (0.012 + nod + 0.1 * stoop)

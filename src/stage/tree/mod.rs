@@ -16,6 +16,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::brush::{Brush, rgb};
 use super::camera::Camera;
+use super::curves::mix;
 use super::gpu::{Program, Target};
 use super::light::{BLOSSOM, LAMPLIGHT};
 use super::painter::Painter;
@@ -224,17 +225,20 @@ impl Tree {
                 )
             })
             .collect();
-        let (heart, reach_m) = match shot.camera.view {
-            View::Table => (Vec2::ZERO, 7.0),
-            View::Wall => (Vec2::Y * -7.0, 13.0),
+        // Where the front stands as the first flowers open, and as the last do.
+        let (heart, reach_m, [first, last]) = match shot.camera.view {
+            View::Table => (Vec2::ZERO, 7.0, [0.68, 1.3]),
+            View::Wall => (Vec2::Y * -7.0, 13.0, [0.5, 1.38]),
         };
+        let front = mix(first, last, shot.blossom) * smoothstep(0.0, 0.03, shot.blossom)
+            + 0.5 * smoothstep(0.9, 1.0, shot.blossom);
         move |pixel| {
             let at = wind.in_tree(pixel);
             let near = |(lamp, colour): &(Vec2, Vec3)| {
                 *colour * smoothstep(reach_m * 0.45, 0.0, at.distance(*lamp))
             };
             // The blossom spreads outwards from the fork.
-            let blossom = (shot.blossom * 1.9 - 0.9 * at.distance(heart) / reach_m).clamp(0.0, 1.0);
+            let blossom = (front - 0.9 * at.distance(heart) / reach_m).clamp(0.0, 1.0);
             lamps.iter().map(near).sum::<Vec3>().extend(blossom)
         }
     }
