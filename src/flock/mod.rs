@@ -35,7 +35,8 @@ use rand::RngExt;
 
 use crate::config::Config;
 use crate::model::{
-    Act, Chance, MAX_STATIONS, Micros, Ratings, Staging, StationId, Stroke, chance_for,
+    Act, Chance, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Staging, StationId, Stroke,
+    chance_for,
 };
 use aviary::{Aviary, Ids};
 use crew::Crew;
@@ -147,7 +148,11 @@ impl Flock {
         }
         self.staging = staging;
         self.sky.is_upstaged = staging.game_at.is_some();
-        self.sky.is_gathering = staging.act().is_some_and(|act| act < Act::Flight);
+        let is_gathering = staging.act().is_some_and(|act| act < Act::Flight);
+        self.sky.gathered_s += STEP_SECONDS;
+        if !std::mem::replace(&mut self.sky.is_gathering, is_gathering) && is_gathering {
+            self.sky.gathered_s = 0.0;
+        }
     }
 
     /// Moves on by one step of the world, to `now`.

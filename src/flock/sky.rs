@@ -20,6 +20,8 @@ pub struct Sky {
     pub is_calm: bool,
     /// A finale has begun, and the way home is into the crown.
     pub is_gathering: bool,
+    /// Since the last one began.
+    pub gathered_s: f32,
     /// A guide has the visitor's attention, and the flock keeps in the background.
     pub is_upstaged: bool,
     pub dances: [Dance; MAX_STATIONS],
@@ -70,6 +72,7 @@ impl Sky {
             scale,
             is_calm: config.picture.calm,
             is_gathering: false,
+            gathered_s: f32::INFINITY,
             is_upstaged: false,
             dances: Default::default(),
             gyres: (0..config.stations.len()).map(gyre).collect(),

@@ -31,11 +31,14 @@ const CHANGE_SECONDS: f32 = 2.5;
 const LIMELIGHT_PER_S: f32 = 0.7;
 const REGARD_PER_S: f32 = 1.6;
 const UPSTAGED_REGARD: f32 = 0.55;
+const CALLED_BACK_SECONDS: f32 = 3.0;
 const LEAVERS_REGARD: f32 = 0.85;
 
 impl Places for Sky {
     fn arrival(&self, station: StationId, position: Vec3, left: Lap) -> Option<Lap> {
-        self.gyre(station).arrival(position, left)
+        // As a finale begins, every traveller asks again at once.
+        let is_called_back = self.gathered_s < CALLED_BACK_SECONDS;
+        (is_called_back.then_some(left)).or_else(|| self.gyre(station).arrival(position, left))
     }
 
     #[inline]
@@ -100,7 +103,7 @@ fn course(bird: &mut Bird, manner: &Manner, sky: &Sky) -> Course {
         State::Seek(Place::Station(station)) => sky.gyre(station).approach(flier, bird.lap, manner),
         State::Seek(Place::Tree) if bird.is_crown_bound || (sky.is_gathering && !bird.landing) => {
             bird.is_crown_bound = true;
-            sky.trunk.spiral(flier, manner.cruise_mps)
+            sky.trunk.spiral(flier, manner.cruise_mps, sky.gathered_s)
         }
         State::Seek(Place::Tree) | State::Gone => match bird.former {
             // From high up, it comes down with its flock.

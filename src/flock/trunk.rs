@@ -46,8 +46,11 @@ const LEAD: f32 = 0.4;
 const REACTION_SECONDS: f32 = 0.22;
 /// Newborn birds fan out by up to this angle to either side.
 const FAN_RAD: f32 = 0.3;
-/// The spiral into the crown ends at about this height. Above the second there is no bark to avoid.
-const HEART_M: f32 = 10.6;
+/// The heights of a finale's wreath, and of the place where it ends after about this long.
+const WREATH_M: f32 = 15.0;
+const HEART_M: f32 = 11.4;
+const WREATH_S: f32 = 5.6;
+/// Above this there is no bark to avoid.
 const FORK_M: f32 = 8.0;
 
 pub struct Trunk {
@@ -124,21 +127,32 @@ impl Trunk {
         }
     }
 
-    /// The way home for a finale: round the crown, ever higher and closer.
-    pub fn spiral(&self, bird: &Flier, cruise_mps: f32) -> Course {
-        let position = bird.flight.position / self.scale;
+    /// The way home for a finale: up to a wreath over the crown, which closes and then sinks into it.
+    pub fn spiral(&self, bird: &Flier, cruise_mps: f32, gathered_s: f32) -> Course {
+        let (position, quirks) = (bird.flight.position / self.scale, &bird.quirks);
         let out_m = position.truncate().length().max(1e-3);
-        let (outward, far) = (position.truncate() / out_m, smoothstep(4.0, 13.0, out_m));
-        let height_m = HEART_M + 2.2 - 4.0 * far + (0.5 + far) * bird.quirks.level;
-        // It comes no closer while it is too low.
-        let inward = (0.45 + 0.75 * far + smoothstep(3.0, 1.5, out_m))
-            * smoothstep(FORK_M - 1.0, FORK_M + 1.0, position.z).max(smoothstep(4.0, 7.0, out_m));
+        let outward = position.truncate() / out_m;
+        let sunk = smoothstep(-1.0, 1.0, gathered_s + 0.5 * quirks.phase - WREATH_S);
+        // It is tilted, so that the wall sees a ring and not a line.
+        let wreath_m = WREATH_M + 0.3 * position.y.clamp(-7.0, 7.0) + 0.35 * quirks.level;
+        let height_m = wreath_m + (HEART_M + quirks.level - wreath_m) * sunk;
+        let is_there = smoothstep(2.5, 1.0, (height_m - position.z).abs());
+        let round_m = (5.2 + 4.0 * smoothstep(WREATH_S, 0.0, gathered_s) + 0.5 * quirks.lane)
+            * (1.0 - sunk * is_there);
+        let inward =
+            ((0.5 + 2.0 * sunk * is_there) * (out_m - round_m)).clamp(-0.8, 1.3 + 3.0 * sunk);
+        // Each has its own pace, which spreads them round. Only a slow bird can turn into the heart.
+        let pace = if out_m < 4.0 {
+            0.7
+        } else {
+            0.95 + 0.15 * quirks.phase
+        };
         let direction = (outward.perp() - outward * inward).normalize();
         let climb_mps = HEIGHT_RESPONSE * (height_m - position.z) * self.scale;
         Course {
-            velocity: (direction * 1.08 * cruise_mps).extend(climb_mps).into(),
+            velocity: (direction * pace * cruise_mps).extend(climb_mps).into(),
             curve_per_m: direction.dot(outward.perp()) / (out_m * self.scale),
-            freedom: 0.6 * far,
+            freedom: 0.3 * (1.0 - sunk),
             flair: 0.0,
         }
     }

@@ -15,7 +15,7 @@ use crate::flock::BirdView;
 use crate::model::smoothstep;
 use crate::stage::brush::{Brush, CRISP_PX, Knot, rgb, solid};
 use crate::stage::curves::{mix, quirk};
-use crate::stage::light::FLAME;
+use crate::stage::light::{BLOSSOM, FLAME};
 use crate::stage::shot::Shot;
 
 /// Each finale's colours, from one edge of the sheet through its middle to the other.
@@ -86,10 +86,10 @@ impl Petal {
     pub fn draw_haze(&self, brush: &mut Brush, bird: &BirdView, cue: Cue, shot: &Shot) {
         let colour = self.tint(bird, cue, [1.0, 0.0], shot).xyz();
         let radius = HAZE_M * shot.scale * shot.camera.px_per_m(bird.position);
-        let ink = solid(colour * colour.lerp(Vec3::ONE, 0.4))
-            * HAZE_OPACITY
-            * smoothstep(0.0, 1.0, bird.age_s)
-            * bird.presence;
+        // As it leaves the tree, it still has the blossom's light.
+        let fresh = smoothstep(3.5, 1.0, bird.age_s);
+        let colour = (colour * colour.lerp(Vec3::ONE, 0.4)).lerp(BLOSSOM, 0.7 * fresh);
+        let ink = solid(colour) * HAZE_OPACITY * (1.0 + 0.8 * fresh) * bird.presence;
         brush.glow(shot.camera.project(bird.position), Vec2::splat(radius), ink);
     }
 
@@ -112,7 +112,7 @@ impl Petal {
         // A strong red is the hardest on the eye when it flickers.
         let red = feathers.x.min(feathers.yz().length());
         let veil = (feathers.with_x(red) * light)
-            .extend(VEIL_OPACITY * mix(0.75, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
+            .extend(VEIL_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
         let tint = veil.lerp(feathers.lerp(FLAME, 0.55).extend(1.0), shine);
         tint * Vec3::ONE.extend(bird.presence)
     }

@@ -227,8 +227,8 @@ impl Tree {
             .collect();
         // Where the front stands as the first flowers open, and as the last do.
         let (heart, reach_m, [first, last]) = match shot.camera.view {
-            View::Table => (Vec2::ZERO, 7.0, [0.68, 1.3]),
-            View::Wall => (Vec2::Y * -7.0, 13.0, [0.5, 1.38]),
+            View::Table => (Vec2::ZERO, 7.0, [0.86, 1.3]),
+            View::Wall => (Vec2::Y * -7.0, 13.0, [0.5, 1.28]),
         };
         let front = mix(first, last, shot.blossom) * smoothstep(0.0, 0.03, shot.blossom)
             + 0.5 * smoothstep(0.9, 1.0, shot.blossom);
@@ -265,7 +265,10 @@ fn colours(
         sky * clear,
         warmth * clear,
         rgb(0x66245C).lerp(light.haze(), 0.15 + 1.6 * haze),
-        BLOSSOM * Vec3::new(0.86, 1.2, 0.74) * clear * (0.7 + 0.3 * shot.glow()),
+        BLOSSOM
+            * Vec3::new(0.86, 1.2, 0.74)
+            * clear
+            * (0.7 + (0.3 + 0.3 * shot.impressions.nightfall) * shot.glow()),
         Vec3::X * flown,
     ]
     .map(|colour| colour.extend(opacity))
