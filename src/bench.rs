@@ -11,6 +11,7 @@ pub fn run(arguments: &[String]) -> bool {
     };
     match name.as_str() {
         "crowd" => crate::crowd::bench::run(arguments, cpu_ns),
+        "finale" => crate::world::bench::run(wall_ns),
         "flock" => crate::flock::bench::run(arguments, cpu_ns, wall_ns),
         "frame" => crate::show::bench::run(arguments),
         "latency" => crate::devices::speakers::bench::run(arguments),

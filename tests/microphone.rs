@@ -189,6 +189,25 @@ fn with_the_speakers_fed_into_the_microphone_the_sky_stays_empty() {
 }
 
 #[test]
+fn the_guide_s_taps_are_no_strokes_at_the_microphone_that_it_answers() {
+    for music in ["", "[music]\nsource = 'none'\n"] {
+        let hall = hall_with("", music);
+        let script = r#"
+            sox -n -r 48000 tap.wav synth 0.15 pinknoise fade l 0 0.15 0.15 norm -3 pad 0 0.3 repeat 3
+            listening; later 4; paplay -d mic tap.wav; await traced '"call"' 4; later 4; finish
+            kill $TAP; wait; loudness echo.raw"#;
+        let peak_dbfs = hall.script(PULSE, &format!("{SOUND}LOOP_GAIN=2{LOOP}{script}"));
+        assert!(
+            peak_dbfs.trim().parse::<f32>().unwrap() > -20.0,
+            "{peak_dbfs}"
+        );
+        let trace = hall.trace("trace.jsonl");
+        assert_eq!(heard_at(&trace, 3).len(), 4, "{music}");
+        assert!(trace.events("answer").is_empty());
+    }
+}
+
+#[test]
 #[ignore = "reads outside data"]
 fn a_real_drum_is_heard_over_the_band_and_a_pad_coming_back_from_the_speakers() {
     let hall = hall_with("", "");

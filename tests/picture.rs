@@ -136,6 +136,52 @@ fn no_drumming_makes_more_than_three_large_flashes_a_second() {
 }
 
 #[test]
+fn no_part_of_any_finale_sparkles_or_strobes_even_under_hammering() {
+    let hall = Hall::new();
+    let groove = |eighth: u32| {
+        (
+            f64::from(eighth) * 0.3125,
+            [36, 42, 38, 42][eighth as usize % 4],
+            110,
+        )
+    };
+    hall.write("all.mid", midi_file((0..1100).map(groove)));
+    let players = "--play 1=all.mid --play 2=all.mid --play 3=all.mid";
+    for (view, config, numbers) in [("wall", String::new(), 0..4), ("table", table(), 0..1)] {
+        hall.write("show.toml", &config);
+        let command = format!("simulate --config show.toml --seconds 340 --trace - {players}");
+        let trace = rig::Trace::of(&hall.run(&command.split(' ').collect::<Vec<_>>()));
+        for number in numbers {
+            let begins = trace.numbers("finale", "t")[2 * number];
+            // From the flight on, a second at each rate.
+            let hammering = (10..26).flat_map(|second| {
+                let rate = [4, 7, 11, 200][second as usize % 4];
+                (0..rate).map(move |hit| {
+                    (
+                        begins + f64::from(second) + f64::from(hit) / f64::from(rate),
+                        38,
+                        127,
+                    )
+                })
+            });
+            hall.write("hammer.mid", midi_file(hammering));
+            let (from, seconds) = if number == 0 {
+                (begins, 32)
+            } else {
+                (begins + 12.0, 8)
+            };
+            let arguments = format!(
+                "--from {from} --seconds {seconds} --size 384x216 {players} --play 2=hammer.mid"
+            );
+            assert_few_flashes(
+                &film(&hall, &config, &arguments),
+                &format!("{view}, finale {number}"),
+            );
+        }
+    }
+}
+
+#[test]
 fn a_murmuration_does_not_sparkle_or_strobe() {
     let config = std::fs::read_to_string(rig::repository("config/murmuration.toml")).unwrap();
     let hall = Hall::new();

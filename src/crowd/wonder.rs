@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::state::{Activity, Awe, Commons, Person, Spectacle};
 
 const NOTICES_IN_SECONDS: f32 = 1.5;
-const POINTS_EVERY_SECONDS: f32 = 3.0;
+const POINTS_EVERY_SECONDS: f32 = 4.0;
 const POINTS_FOR_SECONDS: f32 = 3.5;
 const JOINS_APPLAUSE_IN_SECONDS: f32 = 0.7;
 const TIRES_IN_SECONDS: f32 = 0.8;

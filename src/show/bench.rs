@@ -12,7 +12,7 @@ use macroquad::prelude::{
 use super::core::{Core, Evidence, Wires};
 use super::trace::Event;
 use crate::config::{Config, Quality};
-use crate::model::{Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
+use crate::model::{Act, Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
 use crate::music::Feed;
 use crate::stage::{Exposure, LADDER, Renderer, Scene, Stage};
 use crate::world::World;
@@ -21,8 +21,8 @@ use crate::world::World;
 const ROUNDS: usize = 4;
 const SOFTWARE_FRAMES: usize = 45;
 const GPU_FRAMES: usize = 300;
-/// A little of `max_birds` is kept back for newcomers, so this brings 6,000.
-const FINALE: &str = "[flock]\nbirds = 6000\nmax_birds = 6510";
+/// The rows of a finale begin within this part of its flight.
+const FULL_FLIGHT_S: std::ops::Range<f32> = 3.0..8.0;
 /// A level's first frames paint what it keeps.
 const WARM_UP_FRAMES: usize = 4;
 const GATHERING_S: i64 = 40;
@@ -82,7 +82,8 @@ impl Festival {
             stations.clone().map(move |station| Stroke {
                 time,
                 station,
-                note: 38,
+                // One note like clockwork would be a stuck pad, which grows no blossom.
+                note: [38, 42][(time.0 / 100_000 % 2) as usize],
                 velocity: 100,
                 source: Source::File,
             })
@@ -109,6 +110,20 @@ impl Festival {
     fn step(&mut self) {
         self.core.step(&mut self.drummers);
         self.drummers.scene.follow(&self.core.world);
+    }
+
+    fn play_until_full_flight(&mut self) {
+        let is_in_flight = |world: &World| {
+            let finale = world
+                .visit
+                .staging()
+                .finale
+                .filter(|it| it.act == Act::Flight);
+            finale.is_some_and(|it| FULL_FLIGHT_S.contains(&it.age_s(world.time())))
+        };
+        while !is_in_flight(&self.core.world) {
+            self.step();
+        }
     }
 
     async fn frame(&mut self, level: Quality) -> Took {
@@ -213,9 +228,9 @@ async fn measure(config_text: Option<String>) {
     let (copy, renderer) = (Peer::new(), Renderer::in_use());
     let mut finale = config_text
         .is_none()
-        .then(|| Festival::gathered(&Config::with(FINALE)));
+        .then(|| Festival::gathered(&Config::default()));
     let mut config = Config::with(&config_text.unwrap_or_default());
-    config.picture.quality = Quality::Auto;
+    (config.picture.quality, config.finale.enabled) = (Quality::Auto, false);
     let mut festival = Festival::gathered(&config);
     let auto = Row::Level(festival.stage.quality());
     let rows = [Row::Empty, Row::Copy]
@@ -230,6 +245,9 @@ async fn measure(config_text: Option<String>) {
     };
     for _ in 0..ROUNDS {
         for (row, times) in &mut table {
+            if let (Row::Finale, Some(finale)) = (*row, &mut finale) {
+                finale.play_until_full_flight();
+            }
             for frame in 0..WARM_UP_FRAMES + frames {
                 let took = match (*row, &mut finale) {
                     (Row::Copy, _) => timed(|| copy.draw()).await,
@@ -284,7 +302,7 @@ fn report(table: &[(Row, Vec<Took>)], auto: Row, finale_birds: usize) {
             Row::Empty => "nothing".to_owned(),
             Row::Copy => "one texture".to_owned(),
             Row::Level(level) => format!("{level:?}").to_lowercase(),
-            Row::Finale => format!("auto, {finale_birds} birds"),
+            Row::Finale => format!("finale, {finale_birds} birds"),
         };
         println!(
             "{name:18} {:8.1} {:8.1} {:19.1} {:10.2} {:18.2}",

@@ -207,15 +207,20 @@ impl Scenery {
             brush,
             ..
         } = self;
-        let dusk = Vec3::ONE.lerp(
-            STEPPED_BACK,
-            shot.impressions.hush * (1.0 - shot.impressions.wonder),
-        );
+        let spotlight = scene
+            .guides
+            .iter()
+            .map(|it| it.spotlight)
+            .fold(0.0, f32::max);
+        let stepped_back = |share: f32| Vec3::ONE.lerp(STEPPED_BACK, share);
+        let hush = shot.impressions.hush.max(spotlight);
+        let dusk = stepped_back(hush * (1.0 - shot.impressions.wonder));
+        let night = stepped_back(hush + 0.4 * shot.impressions.nightfall);
         let stand = |brush: &mut Brush, things: &[(f32, Standing)]| {
             for (_, thing) in things {
                 match *thing {
                     Standing::Piece(index) => {
-                        brush.shaded(dusk, |brush| furniture.pieces[index].draw(brush, shot))
+                        brush.shaded(night, |brush| furniture.pieces[index].draw(brush, shot))
                     }
                     Standing::Drum(index) => {
                         drums[index].draw(brush, shot, scene.guides.get(index))

@@ -1,6 +1,9 @@
 //! Flock, crowd and visit, stepped together at a fixed rate, and who has the drums.
 //! Pure; imports `model`, `config`, `flock`, `crowd` and `visit`.
 
+#[cfg(feature = "bench")]
+pub mod bench;
+
 use crate::config::Config;
 use crate::crowd::{Crowd, CrowdEvent};
 use crate::flock::Flock;

@@ -4,6 +4,7 @@ mod drumming;
 mod narrows;
 mod plazas;
 mod visits;
+mod wonder;
 
 use std::collections::BTreeMap;
 

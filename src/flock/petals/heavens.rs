@@ -46,7 +46,7 @@ impl Heavens {
         let (view, scale) = (config.picture.view, config.tree.scale);
         let manner = Manner::new(kind, 0, scale);
         Self {
-            river: River::new(view, scale, manner.cruise_mps),
+            river: River::new(config, manner.cruise_mps),
             manner,
             scale,
             trunk: Trunk::new(&config.tree),
@@ -85,7 +85,7 @@ impl Heavens {
             ..leader.unwrap_or_default()
         };
         self.in_step = dance.in_step;
-        self.river.flow(self.flown_s, &dance);
+        self.river.flow(self.flown_s, &dance, &sky.dances);
     }
 
     /// The flight of a newborn bird, out of the blossom and on its way round.

@@ -8,11 +8,13 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use crate::config::View;
+use crate::config::{Config, Station, View};
 use crate::flock::course::{Course, HEIGHT_RESPONSE};
 use crate::flock::cycles::wave;
-use crate::flock::dance::Figure;
+use crate::flock::dance::{Dance, Figure};
 use crate::flock::flier::Flier;
+use crate::flock::flight::LOOK_SECONDS;
+use crate::model::smoothstep;
 
 const RIBS: usize = 120;
 // Lengths are for a tree scale of 1.
@@ -25,6 +27,8 @@ const EYE: Vec2 = Vec2::new(34.0, 9.5);
 /// Half the sheet's width at its widest, and as parts of that its thickness and its curl.
 const WIDTH_M: f32 = 3.5;
 const TABLE_WIDTH_M: f32 = 4.3;
+/// It dips to a drum that is played, by this part of its rise.
+const DIP: f32 = 0.55;
 const THICKNESS: f32 = 0.07;
 const CURL: f32 = 0.5;
 /// The sheet flows at this part of the cruise, and birds hurry or dawdle by this much into its bodies.
@@ -43,6 +47,11 @@ struct Figuration {
     hills: f32,
     bodies: f32,
     twists: f32,
+    /// The ribbons into which the sheet parts, and from how far through its flight.
+    strands: f32,
+    parts_at_s: f32,
+    /// How far the wall's bed rocks from side to side, as a part of its rise.
+    rocks: f32,
 }
 
 const FIGURATIONS: [Figuration; 4] = [
@@ -51,24 +60,36 @@ const FIGURATIONS: [Figuration; 4] = [
         hills: 2.0,
         bodies: 3.0,
         twists: 1.0,
+        strands: 2.0,
+        parts_at_s: 8.5,
+        rocks: 0.45,
     },
     Figuration {
         spin: -1.0,
         hills: 1.0,
-        bodies: 3.0,
-        twists: 2.0,
+        bodies: 2.0,
+        twists: 3.0,
+        strands: 3.0,
+        parts_at_s: 2.0,
+        rocks: -0.7,
     },
     Figuration {
         spin: 1.0,
-        hills: 3.0,
+        hills: 4.0,
         bodies: 4.0,
         twists: 1.0,
+        strands: 5.0,
+        parts_at_s: 6.0,
+        rocks: -0.3,
     },
     Figuration {
         spin: -1.0,
-        hills: 2.0,
+        hills: 3.0,
         bodies: 5.0,
         twists: 2.0,
+        strands: 2.0,
+        parts_at_s: 3.0,
+        rocks: 0.6,
     },
 ];
 
@@ -100,18 +121,25 @@ pub struct River {
     /// How many laps the birds have flown, and where in its cycles this finale began.
     laps: f32,
     head_start: f32,
+    parted: f32,
+    /// The way to each from the tree, as if the bed were round, and how much it is played.
+    drums: Vec<(Vec2, f32)>,
     ribs: [Rib; RIBS + 1],
 }
 
 impl River {
-    pub fn new(view: View, scale: f32, cruise_mps: f32) -> Self {
+    pub fn new(config: &Config, cruise_mps: f32) -> Self {
+        let view = config.picture.view;
+        let drum = |station: &Station| ((station.at / radii_m(view)).normalize_or_zero(), 0.0);
         Self {
             view,
-            scale,
+            scale: config.tree.scale,
             speed_mps: PACE * cruise_mps,
             figuration: FIGURATIONS[0],
             laps: 0.0,
             head_start: 0.0,
+            parted: 0.0,
+            drums: config.stations.iter().map(drum).collect(),
             ribs: [Rib::default(); RIBS + 1],
         }
     }
@@ -125,19 +153,16 @@ impl River {
         self.figuration.spin
     }
 
-    fn radii_m(&self) -> Vec2 {
-        match self.view {
-            View::Wall => WALL_RADII_M,
-            View::Table => TABLE_RADII_M,
-        }
-    }
-
     fn laps_in(&self, seconds: f32) -> f32 {
-        seconds * self.speed_mps / (TAU * self.radii_m().length() / 2f32.sqrt() * self.scale)
+        seconds * self.speed_mps / (TAU * radii_m(self.view).length() / 2f32.sqrt() * self.scale)
     }
 
     /// Takes the shape that it has so long after the blossom took flight.
-    pub fn flow(&mut self, age_s: f32, dance: &Figure) {
+    pub fn flow(&mut self, age_s: f32, dance: &Figure, players: &[Dance]) {
+        for ((_, playing), player) in self.drums.iter_mut().zip(players) {
+            *playing += (player.figure.in_step - *playing) * LOOK_SECONDS;
+        }
+        self.parted = smoothstep(0.0, 2.5, age_s - self.figuration.parts_at_s);
         self.laps = self.laps_in(age_s);
         let ahead = self.laps_in(FORESIGHT_S);
         self.ribs = from_fn(|index| {
@@ -160,7 +185,7 @@ impl River {
     /// A place on the sheet itself, in laps: it stays the same for a bird.
     fn afloat(&self, turns: f32, laps: f32) -> f32 {
         // An ellipse is longer along its sides than round its ends.
-        let squares = self.radii_m() * self.radii_m();
+        let squares = radii_m(self.view) * radii_m(self.view);
         let flatness = (squares.x - squares.y) / squares.element_sum();
         turns - flatness * wave(2.0 * turns) / (4.0 * TAU) - laps
     }
@@ -171,18 +196,31 @@ impl River {
             hills,
             bodies,
             twists,
+            rocks,
+            ..
         } = self.figuration;
         let (afloat, time) = (self.afloat(turns, laps), laps + self.head_start);
         let outward = Vec2::from_angle(TAU * turns * spin);
+        let near =
+            |(drum, playing): &(Vec2, f32)| playing * smoothstep(0.9, 1.0, drum.dot(outward));
+        let pull = self.drums.iter().map(near).fold(0.0, f32::max);
         let hill = |count: f32| (TAU * (count * turns + 0.45 * time)).sin();
         let (ground, height_m, lean_rad) = match self.view {
             View::Wall => {
                 // The far side is the higher, so the two sides do not hide each other.
-                let rise = 0.5 * hill(hills) + 0.2 * hill(-1.0 - hills) + 0.6 * outward.y;
+                let rise = 0.5 * hill(hills)
+                    + 0.2 * hill(-1.0 - hills)
+                    + 0.6 * outward.y
+                    + rocks * outward.x * wave(1.1 * laps - 0.1)
+                    - DIP * pull;
                 (outward * WALL_RADII_M, BED_M.0 + BED_M.1 * rise, 0.25 * TAU)
             }
             View::Table => (
-                outward * TABLE_RADII_M * (1.0 + 0.12 * hill(2.0 * hills + 1.0)),
+                outward
+                    * TABLE_RADII_M
+                    * (1.0
+                        + 0.12 * hill(2.0 * hills.min(3.0) + 1.0) * wave(0.8 * laps).abs()
+                        + 0.16 * pull),
                 BED_M.0,
                 0.0,
             ),
@@ -214,7 +252,7 @@ impl River {
 
     pub fn course(&self, bird: &Flier) -> Course {
         let position = Vec3A::from(bird.flight.position);
-        let turns = (position.truncate() / self.radii_m()).to_angle() * self.spin() / TAU;
+        let turns = (position.truncate() / radii_m(self.view)).to_angle() * self.spin() / TAU;
         let place = turns.rem_euclid(1.0) * RIBS as f32;
         let index = (place as usize).min(RIBS - 1);
         let (rib, next, between) = (
@@ -224,6 +262,9 @@ impl River {
         );
         // Birds crowd at the edges, as starlings do, which gives the sheet its outline.
         let (lane, level) = (bird.quirks.lane, bird.quirks.level);
+        let strands = self.figuration.strands;
+        let strand = (((lane + 1.0) * strands / 2.0).floor() * 2.0 + 1.0) / strands - 1.0;
+        let lane = lane + (1.2 * strand - lane) * 0.68 * self.parted;
         let lane = lane * (1.25 - 0.25 * lane * lane);
         let own = rib
             .now
@@ -239,13 +280,20 @@ impl River {
                 .extend(drift.z + HEIGHT_RESPONSE * off.z)
                 .into(),
             curve_per_m: rib.curve_per_m / (1.0 + (aside_m / self.scale).powi(2)),
-            freedom: 0.25,
-            flair: 0.0,
+            freedom: 0.1,
+            flair: 0.5,
         }
     }
 
     /// Whether a bird has come out of the crown and into the flow.
     pub fn holds(&self, position: Vec3) -> bool {
-        (position.truncate() / (self.radii_m() * self.scale)).length() > 0.6
+        (position.truncate() / (radii_m(self.view) * self.scale)).length() > 0.6
+    }
+}
+
+fn radii_m(view: View) -> Vec2 {
+    match view {
+        View::Wall => WALL_RADII_M,
+        View::Table => TABLE_RADII_M,
     }
 }

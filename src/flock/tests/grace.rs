@@ -14,7 +14,10 @@ use crate::model::{Chance, chance_for};
 const RATE: f64 = STEPS_PER_SECOND as f64;
 
 /// Checks a path as someone with the five-decimal table would.
-fn assert_graceful(positions: impl Iterator<Item = Vec3>, rolls: impl Iterator<Item = f32>) {
+pub(super) fn assert_graceful(
+    positions: impl Iterator<Item = Vec3>,
+    rolls: impl Iterator<Item = f32>,
+) {
     let rates = |values: &[DVec3]| -> Vec<DVec3> {
         let rate = |[before, after]: &[DVec3; 2]| (*after - *before) * RATE;
         values.array_windows().map(rate).collect()

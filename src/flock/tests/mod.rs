@@ -2,6 +2,7 @@
 
 mod counts;
 mod dance;
+mod finale;
 mod grace;
 mod shapes;
 

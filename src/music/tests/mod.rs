@@ -4,6 +4,7 @@ mod drums;
 mod levels;
 mod music;
 mod tracks;
+mod visit;
 
 use std::ops::Range;
 use std::sync::Arc;

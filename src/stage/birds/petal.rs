@@ -29,6 +29,8 @@ const ON_THE_TREE: Vec3 = rgb(0xE088D0);
 const LEAF: Vec3 = rgb(0x38A890);
 const VEIL_OPACITY: f32 = 0.4;
 const SHINING_SIZE: f32 = 1.3;
+/// A handful of those that shine are up to this much larger again.
+const HERO_SIZE: f32 = 3.6;
 const HAZE_M: f32 = 2.2;
 const HAZE_OPACITY: f32 = 0.26;
 const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
@@ -60,11 +62,13 @@ impl Petal {
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
         let crowding = (USUAL_BIRDS / shot.wakes.petals as f32).sqrt().min(1.0);
         let shine = f32::from(shot.wakes.shines(bird));
-        let span_m = self.wingspan_m * mix(0.75, 1.1, build) * mix(crowding, SHINING_SIZE, shine);
+        let span_m = self.wingspan_m
+            * mix(0.75, 1.1, build)
+            * mix(crowding, SHINING_SIZE + HERO_SIZE * build.powi(40), shine);
         let span_px = span_m
             * shot.camera.px_per_m(at)
             * mix(0.5, 1.0, bird.presence)
-            * (1.0 + 0.5 * shine * cue.wave);
+            * (1.0 + 0.7 * shine * (1.0 - build.powi(40)) * cue.wave);
 
         // It always shows its back or its breast, since edge on it would be lost.
         let heading = match shot.camera.view {
@@ -97,10 +101,11 @@ impl Petal {
         let [low, middle, high] = self.hues;
         let own = middle.lerp(if bird.lane < 0.0 { low } else { high }, bird.lane.abs());
         let grown = ON_THE_TREE.lerp(own, smoothstep(0.5, 3.0, bird.age_s));
+        let over_her_drum = cue.in_step * smoothstep(6.0, 1.0, f32::from(bird.reach));
         let feathers = match bird.station {
             Some(_) => grown.lerp(
                 as_bright_as(livery(bird), grown),
-                mix(0.6, 1.0, shine) * cue.wave,
+                (mix(0.6, 1.0, shine) * cue.wave).max(0.8 * over_her_drum),
             ),
             None => grown.lerp(LEAF, smoothstep(1.0, 0.2, bird.changing)),
         };
@@ -125,7 +130,7 @@ pub fn draw_trail(
     trail: &Trail,
     shot: &Shot,
 ) {
-    let width_px = 0.02 * centre.zw().length();
+    let width_px = (0.02 * centre.zw().length()).min(0.001 * shot.camera.size.y);
     let knot = |at: Vec2, fresh: f32| Knot {
         at,
         radius: width_px * (0.3 + fresh),

@@ -18,9 +18,9 @@ use figure::Stance;
 
 /// From feet to crest: on the wall, and on the table. It is larger while it has the stage.
 const HEIGHT_M: [f32; 2] = [0.95, 1.15];
-const IN_SPOTLIGHT: f32 = 1.25;
+const IN_SPOTLIGHT: f32 = 1.4;
 /// From the middle of the drum head: back, and up.
-const PERCH_M: Vec2 = Vec2::new(-1.2, 0.2);
+const PERCH_M: Vec2 = Vec2::new(-1.3, 0.2);
 const SEAT_M: Vec2 = Vec2::new(-0.2, 0.0);
 const HOP_M: f32 = 0.95;
 

@@ -62,7 +62,10 @@ impl Pose {
         let bob =
             walking * 0.016 * ((2.0 * TAU * (stride - 0.25)).cos() - 1.0) - 0.014 * sway * sway;
         let shift = (1.0 - walking) * (0.012 * idle(7.0, 23) + 0.03 * sway);
-        let standing = Vec3::new(0.0, shift, leg + ANKLE - 0.002 + bob);
+        // Children bounce as they cheer.
+        let glee =
+            (1.0 - grown) * person.applauding * person.gazing * 0.03 * (idle(0.45, 34) - 1.0);
+        let standing = Vec3::new(0.0, shift, leg + ANKLE - 0.002 + bob + glee);
         let pelvis = standing.lerp(
             Vec3::new(-0.04, 0.0, SEAT_HEIGHT_M / height + 0.045),
             seated,
@@ -128,15 +131,17 @@ impl Pose {
                 talk,
                 person.chatting * smoothstep(-0.1, 0.6, side * idle(5.3, 28)),
             );
-            if side < 0.0 {
-                let aside = mix(-0.26, -0.08, quirk(person.id, 31)) + 0.04 * idle(4.0, 32);
-                hand = hand.lerp(shoulder + Vec3::new(0.16, aside, 0.32), person.pointing);
+            // With a bent elbow and nearly straight up, so that it cannot pass for a salute.
+            let waves = quirk(person.id, 33) < 0.45;
+            if side < 0.0 || waves {
+                let aside = side * (0.08 + 0.04 * idle(if waves { 0.9 } else { 4.0 }, 32));
+                hand = hand.lerp(shoulder + Vec3::new(0.06, aside, 0.26), person.pointing);
             }
-            let cheer = smoothstep(0.7, 0.75, quirk(person.id, 29) + 0.45 * person.gazing);
+            let cheer = smoothstep(0.7, 0.75, quirk(person.id, 29));
             let clap = chest
                 + Vec3::new(
                     0.17,
-                    side * (0.045 + 0.04 * idle(0.36, 30)),
+                    side * (0.07 + 0.065 * idle(0.36, 30)),
                     -0.04 + 0.3 * cheer,
                 );
             hand = hand.lerp(clap, person.applauding);

@@ -260,11 +260,16 @@ fn colours(
     (opacity, flown): (f32, f32),
 ) -> [Vec4; 6] {
     let (light, clear) = (&shot.light, 1.0 - haze);
+    // The table's floor is itself a dark pink.
+    let blossom_in_shade = match shot.camera.view {
+        View::Wall => rgb(0x66245C),
+        View::Table => rgb(0xC070A8),
+    };
     [
         light.shade.lerp(light.haze(), haze),
         sky * clear,
         warmth * clear,
-        rgb(0x66245C).lerp(light.haze(), 0.15 + 1.6 * haze),
+        blossom_in_shade.lerp(light.haze(), 0.15 + 1.6 * haze),
         BLOSSOM
             * Vec3::new(0.86, 1.2, 0.74)
             * clear

@@ -6,7 +6,9 @@ use crate::model::{Source, StationId};
 
 const DAY: Date = jiff::civil::date(2027, 3, 1);
 const TODAY: &str = "2027-03-01.csv";
+/// As the first release wrote it, and as it is now.
 const HEADER: &str = "date,station,visits,playing_seconds,strokes\n";
+const WHOLE_HEADER: &str = "date,station,visits,playing_seconds,strokes,echoes,finales\n";
 
 struct Venue(tempfile::TempDir);
 
@@ -36,7 +38,7 @@ impl Venue {
 
     fn rows(&self, name: &str) -> String {
         let text = fs::read_to_string(self.folder().join(name)).unwrap();
-        text.strip_prefix(HEADER).unwrap_or(&text).to_owned()
+        text.strip_prefix(WHOLE_HEADER).unwrap_or(&text).to_owned()
     }
 
     /// Station 2's counts after one more stroke, and what was put aside.
@@ -47,7 +49,7 @@ impl Venue {
         let aside = fs::read_to_string(venue.folder().join("2027-03-01.1.csv"));
         let counts = venue
             .rows(TODAY)
-            .replace("2027-03-01,1,0,0.0,0\n2027-03-01,2,", "");
+            .replace("2027-03-01,1,0,0.0,0,0,0\n2027-03-01,2,", "");
         (
             counts.trim_end().to_owned(),
             aside.unwrap_or_default().replace(HEADER, ""),
@@ -75,11 +77,11 @@ fn a_day_adds_up_across_a_restart_and_ends_at_midnight() {
         .unwrap();
     assert_eq!(
         venue.rows(TODAY),
-        "2027-03-01,1,0,0.0,0\n2027-03-01,2,3,5.5,8\n"
+        "2027-03-01,1,0,0.0,0,0,0\n2027-03-01,2,3,5.5,8,0,0\n"
     );
     assert_eq!(
         venue.rows("2027-03-02.csv"),
-        "2027-03-02,1,0,0.0,0\n2027-03-02,2,0,0.0,0\n"
+        "2027-03-02,1,0,0.0,0,0,0\n2027-03-02,2,0,0.0,0,0,0\n"
     );
 }
 
@@ -99,8 +101,25 @@ fn a_day_that_an_earlier_release_stored_is_added_to() {
     statistics.save(&venue.folder(), day, 4).unwrap();
     assert_eq!(
         venue.rows(name),
-        "2026-12-29,1,1,10.2,19\n2026-12-29,2,3,25.0,44\n2026-12-29,3,0,0.0,0\n2026-12-29,4,1,0.0,1\n"
+        "2026-12-29,1,1,10.2,19,0,0\n2026-12-29,2,3,25.0,44,0,0\n2026-12-29,3,0,0.0,0,0,0\n2026-12-29,4,1,0.0,1,0,0\n"
     );
+}
+
+#[test]
+fn echoes_and_finales_add_up_also_where_a_spreadsheet_has_moved_or_blanked_them() {
+    let (venue, station) = (Venue::new(), StationId::from_index(1));
+    let text =
+        "finales,date,station,visits,playing_seconds,strokes,Echoes\n2,2027-03-01,2,4,7.5,30,\n";
+    fs::write(venue.folder().join(TODAY), text).unwrap();
+    for _ in 0..2 {
+        let mut statistics = venue.played(&[]);
+        for feat in [Feat::Echo, Feat::Echo, Feat::Finale] {
+            statistics.count(station, feat, DAY);
+        }
+        venue.save(statistics);
+    }
+    assert!(venue.rows(TODAY).ends_with(",2,4,7.5,30,4,4\n"));
+    assert_eq!(venue.folder().read_dir().unwrap().count(), 1);
 }
 
 #[test]
@@ -113,7 +132,7 @@ fn a_file_that_a_spreadsheet_saved_again_is_added_to() {
     ] {
         assert_eq!(
             Venue::after_a_stroke_onto(text),
-            ("5,7.5,31".to_owned(), String::new()),
+            ("5,7.5,31,0,0".to_owned(), String::new()),
             "{text}"
         );
     }
@@ -134,23 +153,23 @@ fn rows_that_are_not_the_days_counts_replace_nothing_and_are_kept_aside() {
         ] {
             assert_eq!(
                 Venue::after_a_stroke_onto(&text),
-                ("5,7.5,31".to_owned(), foreign.to_owned())
+                ("5,7.5,31,0,0".to_owned(), foreign.to_owned())
             );
         }
     }
     let twice = Venue::after_a_stroke_onto(&format!("{HEADER}{ours}{ours}"));
-    assert_eq!(twice, ("5,7.5,31".to_owned(), ours.to_owned()));
+    assert_eq!(twice, ("5,7.5,31,0,0".to_owned(), ours.to_owned()));
     let noted = Venue::after_a_stroke_onto(&format!("{HEADER}2027-03-01,2,4,7.5,30,a class\n"));
     assert_eq!(
         noted,
         (
-            "5,7.5,31".to_owned(),
+            "5,7.5,31,0,0".to_owned(),
             "2027-03-01,2,,,,a class\n".to_owned()
         )
     );
     assert_eq!(
         Venue::after_a_stroke_onto("my notes"),
-        ("1,0.0,1".to_owned(), "my notes".to_owned())
+        ("1,0.0,1,0,0".to_owned(), "my notes".to_owned())
     );
 }
 
@@ -172,8 +191,8 @@ fn counts_outlast_a_folder_that_takes_none_over_midnight_and_a_restart() {
         for _ in 0..2 {
             statistics.save(&venue.folder(), tomorrow, 2).unwrap();
         }
-        assert!(venue.rows(TODAY).ends_with(",2,1,1.0,2\n"));
-        assert!(venue.rows("2027-03-02.csv").ends_with(",2,1,0.0,1\n"));
+        assert!(venue.rows(TODAY).ends_with(",2,1,1.0,2,0,0\n"));
+        assert!(venue.rows("2027-03-02.csv").ends_with(",2,1,0.0,1,0,0\n"));
     }
 }
 
@@ -189,7 +208,7 @@ fn two_shows_on_one_folder_lose_none_of_each_others_strokes() {
     };
     std::thread::scope(|scope| drop([scope.spawn(show), scope.spawn(show)]));
     venue.save(venue.played(&[]));
-    assert!(venue.rows(TODAY).ends_with(",2,2,0.0,80\n"));
+    assert!(venue.rows(TODAY).ends_with(",2,2,0.0,80,0,0\n"));
 }
 
 #[test]
@@ -201,6 +220,6 @@ fn a_visit_goes_on_when_its_station_gets_another_number() {
     venue.save(statistics);
     assert_eq!(
         venue.rows(TODAY),
-        "2027-03-01,1,0,1.0,1\n2027-03-01,2,1,0.0,1\n"
+        "2027-03-01,1,0,1.0,1,0,0\n2027-03-01,2,1,0.0,1,0,0\n"
     );
 }

@@ -25,6 +25,8 @@ pub struct GuideView {
     pub peck: f32,
     /// Its head is cocked, for an answer.
     pub heed: f32,
+    /// It is the visitor's turn, and she has not begun.
+    pub beckon: f32,
     /// How far through its dance for a good echo it is, or 0.
     pub joy: f32,
     /// It has the visitor's attention.
@@ -43,6 +45,8 @@ pub struct Bead {
     pub risen: f32,
     /// It is hollow while it waits for the visitor's stroke.
     pub filled: f32,
+    /// It swells as its stroke comes due.
+    pub due: f32,
 }
 
 impl GuideView {
@@ -92,6 +96,14 @@ impl GuideView {
         self.string_beads(now, game);
     }
 
+    pub(super) fn beckon(&mut self, is_her_turn: bool) {
+        slide(
+            &mut self.beckon,
+            is_her_turn,
+            if is_her_turn { 0.4 } else { 0.15 },
+        );
+    }
+
     fn string_beads(&mut self, now: Micros, game: &Game) {
         let answered = match game.turn {
             Turn::Calling { .. } => usize::MAX,
@@ -123,6 +135,18 @@ impl GuideView {
         for (index, (bead, (time, _))) in self.beads.iter_mut().zip(&game.taps).enumerate() {
             bead.place_s = ((*time - *first).seconds() - (*last - *first).seconds() / 2.0) as f32;
             slide(&mut bead.risen, *time <= now + Micros::of_step(1), 0.25);
+            let gap_s = index
+                .checked_sub(1)
+                .map(|last| (*time - game.taps[last].0).seconds());
+            let due = gap_s.map_or(0.0, |gap_s| {
+                (game.run.silence(now).seconds() / gap_s).min(1.0)
+            });
+            let is_next = index == answered;
+            bead.due = if is_next {
+                due as f32
+            } else {
+                (bead.due - STEP_SECONDS / LANDING_S).max(0.0)
+            };
             let is_filled = index < answered || !is_offer;
             slide(
                 &mut bead.filled,

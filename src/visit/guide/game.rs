@@ -24,8 +24,10 @@ const NOTICE: Micros = Micros::from_millis(120);
 const WAIT: Micros = Micros::from_millis(2200);
 const LISTEN: Micros = Micros::from_millis(4500);
 const MOST_UNANSWERED: u8 = 3;
-/// An answer that is whole and good is rewarded after this much silence, and not a full pause.
-const AT_ONCE: Micros = Micros::from_millis(550);
+/// An answer that is whole and good need not wait for a full pause: this long if it is this like the
+/// call, and else the second.
+const AT_ONCE: (Micros, Micros) = (Micros::from_millis(250), Micros::from_millis(800));
+const UNMISTAKABLE: f32 = 0.8;
 /// So many strokes more than the call's are no answer any longer, but playing.
 const MOST_EXTRA: usize = 5;
 /// From a verdict until the next offer.
@@ -225,12 +227,13 @@ impl Game {
         let (strokes, due) = (self.run.count, self.taps.len());
         // A step before the pause is whole, or a stroke just then would begin another run unjudged.
         let is_over = self.run.is_over(now + Micros::of_step(2)) || strokes > due + MOST_EXTRA;
-        if !is_over && (strokes < due || self.run.silence(now) < AT_ONCE) {
+        if !is_over && (strokes < due || self.run.silence(now) < AT_ONCE.0) {
             return;
         }
         let echo = Echo::of(&times(&self.taps), &times(&self.run.onsets));
         let is_pleased = echo.is_accepted();
-        if !is_over && !is_pleased {
+        let is_sure = echo.likeness >= UNMISTAKABLE || self.run.silence(now) >= AT_ONCE.1;
+        if !(is_over || (is_pleased && is_sure)) {
             return;
         }
         self.lessons.mark(is_pleased);

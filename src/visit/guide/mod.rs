@@ -16,7 +16,7 @@ use crate::model::{
     Stroke, TapKind, chance_for,
 };
 pub use antics::GuideView;
-use game::{Game, Neighbours};
+use game::{Game, Neighbours, Turn};
 
 /// A guide keeps off a drum for this long after a stroke, and none pecks for as long after any.
 const MAKES_WAY: Micros = Micros::from_millis(5000);
@@ -150,6 +150,10 @@ impl Guides {
         for (index, guide) in self.guides.iter_mut().enumerate() {
             let is_played = guide.game.run.silence(now) < MAKES_WAY || plaza.is_manned[index];
             guide.view.step(now, &guide.game, &guide.pecks, is_played);
+            let is_listening = matches!(guide.game.turn, Turn::Listening { .. });
+            guide
+                .view
+                .beckon(is_listening || (act == Some(Act::Breath) && is_played));
         }
     }
 

@@ -1,1 +1,146 @@
+//! Visits on made-up strokes and ratings. `tests/visit.rs` plays real people through the real program.
 
+mod blossom;
+mod echoes;
+mod finale;
+mod guide;
+
+use super::{GuideView, News, Plaza, Visit};
+use crate::config::Config;
+use crate::model::{
+    Attendance, Cue, MAX_STATIONS, Micros, Ratings, Source, StationId, Stroke, Tap, TapKind,
+};
+
+const START: Micros = Micros::from_seconds(180.0 * 86_400.0);
+
+/// A visit, and all that it has told.
+struct Gallery {
+    visit: Visit,
+    ratings: Ratings,
+    plaza: Plaza,
+    steps: i64,
+    planned: Vec<Stroke>,
+    news: Vec<(f64, News)>,
+    /// Those that sound, or are yet to.
+    taps: Vec<Tap>,
+}
+
+#[derive(Debug)]
+struct Call {
+    at_s: f64,
+    station: usize,
+    times_s: Vec<f64>,
+    is_copy: bool,
+}
+
+fn since_start(time: Micros) -> f64 {
+    (time - START).seconds()
+}
+
+impl Gallery {
+    fn new(config: &str) -> Self {
+        let config = Config::with(config);
+        Self {
+            visit: Visit::new(&config, 1, START),
+            ratings: Ratings::silent(START, config.music.bpm),
+            plaza: Plaza {
+                is_open: true,
+                attendance: Attendance::default(),
+                is_manned: [false; MAX_STATIONS],
+            },
+            steps: 0,
+            planned: Vec::new(),
+            news: Vec::new(),
+            taps: Vec::new(),
+        }
+    }
+
+    fn now(&self) -> Micros {
+        START + Micros::of_step(self.steps)
+    }
+
+    /// Plans strokes, so many seconds from now.
+    fn play(&mut self, station: usize, after_s: impl IntoIterator<Item = f64>) {
+        let now = self.now();
+        self.planned
+            .extend(after_s.into_iter().map(|after_s| Stroke {
+                time: now + Micros::from_seconds(after_s),
+                station: StationId::from_index(station),
+                note: 38,
+                velocity: 90,
+                source: Source::Midi,
+            }));
+        self.planned
+            .sort_by_key(|stroke| std::cmp::Reverse(stroke.time));
+    }
+
+    /// A beat as a hand keeps it, with this merit.
+    fn keep_a_beat(&mut self, station: usize, seconds: f64, merit: f32) {
+        let beat = |count: u32| 0.5 * f64::from(count) + 0.02 * f64::from(count * count).sin();
+        self.play(station, (1..(2.0 * seconds) as u32).map(beat));
+        self.ratings.stations[station].merit = merit;
+    }
+
+    fn step(&mut self) {
+        self.steps += 1;
+        let now = self.now();
+        while let Some(stroke) = self.planned.pop_if(|stroke| stroke.time <= now) {
+            self.plaza.attendance.hear(stroke.performer(), now);
+            self.visit.hear(&stroke);
+        }
+        self.visit.step(now, &self.ratings, &self.plaza);
+        let news = self.visit.news().iter().cloned();
+        self.news.extend(news.map(|news| (since_start(now), news)));
+        for cue in self.visit.take_cues() {
+            match cue {
+                Cue::Tap(tap) => self.taps.push(tap),
+                Cue::CallEnded => self.taps.retain(|tap| tap.time < now - Micros::of_step(1)),
+                _ => {}
+            }
+        }
+    }
+
+    fn run(&mut self, seconds: f64) {
+        (0..(seconds * 60.0) as usize).for_each(|_| self.step());
+    }
+
+    /// Returns how long that took.
+    fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) -> f64 {
+        let began = self.now();
+        while !is_done(self) {
+            assert!((self.now() - began).seconds() < 600.0);
+            self.step();
+        }
+        (self.now() - began).seconds()
+    }
+
+    fn calls(&self) -> Vec<Call> {
+        let call = |(at_s, news): &(f64, News)| match news {
+            News::Call {
+                station,
+                times,
+                is_copy,
+            } => Some(Call {
+                at_s: *at_s,
+                station: station.index(),
+                times_s: times.iter().copied().map(since_start).collect(),
+                is_copy: *is_copy,
+            }),
+            _ => None,
+        };
+        self.news.iter().filter_map(call).collect()
+    }
+
+    fn heard_s(&self, kind: TapKind) -> Vec<f64> {
+        let taps = self.taps.iter().filter(|tap| tap.kind == kind);
+        taps.map(|tap| since_start(tap.time)).collect()
+    }
+
+    fn guide(&self, station: usize) -> GuideView {
+        self.visit.guides().nth(station).unwrap()
+    }
+
+    fn blossom(&self) -> f32 {
+        self.visit.blossom(self.now())
+    }
+}

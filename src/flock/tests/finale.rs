@@ -1,0 +1,185 @@
+//! The flock's part in a visit: waiting with a guide, and the finale.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::grace::assert_graceful;
+use super::*;
+use crate::model::{Act, Finale, Staging};
+
+impl Show {
+    fn act(&mut self, act: Option<Act>, number: usize, seconds: f32, mut each: impl FnMut(&Flock)) {
+        let since = self.ratings.time;
+        let finale = act.map(|act| Finale { act, since, number });
+        for _ in 0..(seconds * 60.0) as usize {
+            self.flock.stage(Staging {
+                game_at: None,
+                finale,
+            });
+            self.watch(0.02, &mut each);
+        }
+    }
+
+    fn petals(&self) -> Vec<BirdView> {
+        self.flock
+            .birds()
+            .filter(|bird| bird.species == 5)
+            .collect()
+    }
+}
+
+fn in_flight(config: &str, number: usize) -> Show {
+    let mut show = Show::new(&Config::with(config), 1);
+    show.rate(1, 0.9);
+    show.act(Some(Act::Flight), number, 7.0, |_| {});
+    show
+}
+
+#[test]
+fn birds_wait_with_a_visitor_who_listens_and_a_good_echo_brings_more_at_once() {
+    let (mut show, station) = (Show::usual(), StationId::from_index(1));
+    for _ in 0..4 {
+        show.strike(1, Source::Midi);
+        show.run(0.5);
+    }
+    show.flock.stage(Staging {
+        game_at: Some(station),
+        finale: None,
+    });
+    show.run(25.0);
+    assert_eq!(show.circling(1).len(), 4);
+    show.flock.reward(station);
+    assert_eq!(show.flock.len(), 9);
+    show.run(12.0);
+    assert!(show.circling(1).len() > 20);
+    show.flock.stage(Staging::default());
+    show.run(30.0);
+    assert_eq!(show.flock.len(), 0);
+}
+
+#[test]
+fn in_any_world_the_flocks_end_in_the_crown_and_the_blossom_flies_gracefully_from_it_and_back() {
+    let table = include_str!("../../../config/table.toml");
+    for (number, (text, scale)) in [("", 1.0), (table, 1.0), ("", 0.5), (table, 2.0), ("", 5.0)]
+        .into_iter()
+        .enumerate()
+    {
+        let mut config = Config::with(text);
+        (config.tree.scale, config.finale.birds) = (scale, 400);
+        let (mut show, slowness) = (Show::new(&config, 1), scale.sqrt().max(1.0));
+        show.rate(1, 0.9);
+        show.run(20.0);
+        let mut paths: BTreeMap<u64, Vec<BirdView>> = BTreeMap::new();
+        let mut follow = |flock: &Flock| {
+            flock
+                .birds()
+                .for_each(|bird| paths.entry(bird.id).or_default().push(bird));
+        };
+        show.act(Some(Act::Gathering), number, 7.0, &mut follow);
+        show.act(Some(Act::Breath), number, 2.0, &mut follow);
+        show.act(Some(Act::Flight), number, 15.0, &mut follow);
+        assert_eq!(
+            (show.petals().len(), show.flock.len()),
+            (400, 400),
+            "{number}"
+        );
+        show.act(
+            Some(Act::Settling),
+            number,
+            Finale::SETTLING_S * slowness,
+            &mut follow,
+        );
+        assert_eq!(show.flock.len(), 0, "{number}");
+        for path in paths.values() {
+            assert_graceful(
+                path.iter().map(|it| it.position),
+                path.iter().map(|it| it.roll),
+            );
+            let (first, last) = (path[0], path[path.len() - 1]);
+            assert!(
+                last.presence < 0.1 && last.station.is_none(),
+                "{number}: {last:?}"
+            );
+            if first.species == 5 {
+                assert!(first.presence < 0.1 && first.station.is_some());
+                for at in [first, last].map(|end| end.position / scale) {
+                    assert!(
+                        (6.5..15.0).contains(&at.z) && at.truncate().length() < 12.0,
+                        "{number}: {at}"
+                    );
+                }
+                let out_m = path.iter().map(|it| it.position.truncate().length());
+                assert!(
+                    out_m.fold(f32::MAX, f32::min) > config.tree.trunk_radius_m(),
+                    "{number}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_blossom_fills_the_sky_as_one_body_and_the_next_finale_flies_another_way() {
+    let mut spins = Vec::new();
+    for number in 0..4 {
+        let petals = in_flight("", number).petals();
+        let positions = petals.iter().map(|bird| bird.position);
+        let span =
+            positions.clone().fold(Vec3::MIN, Vec3::max) - positions.fold(Vec3::MAX, Vec3::min);
+        assert!(
+            petals.len() == 6000 && span.x > 26.0 && span.z > 7.0,
+            "{span}"
+        );
+        let agreement = |bird: &BirdView| {
+            let near = petals
+                .iter()
+                .filter(|it| it.position.distance(bird.position) < 1.0);
+            near.clone()
+                .map(|it| it.velocity.normalize())
+                .sum::<Vec3>()
+                .length()
+                / near.count() as f32
+        };
+        assert!(petals.iter().step_by(60).map(agreement).sum::<f32>() > 95.0);
+        spins.push(petals[0].position.cross(petals[0].velocity).z > 0.0);
+    }
+    assert_eq!(spins, [true, false, true, false]);
+}
+
+#[test]
+fn the_blossom_banks_to_a_stroke_and_a_newcomer_gets_a_bird_and_a_share_of_it() {
+    let bank_after = |is_struck: bool| {
+        let mut show = in_flight("finale.birds = 500", 0);
+        (0..u8::from(is_struck)).for_each(|_| show.strike_at(1, Source::Midi, 127));
+        show.watch(0.3, |_| {});
+        show.petals()
+            .iter()
+            .map(|bird| bird.roll.abs())
+            .sum::<f32>()
+            / 500.0
+    };
+    assert!(bank_after(true) > bank_after(false) + 0.08);
+
+    let mut show = in_flight("finale.birds = 500", 0);
+    show.strike(3, Source::Midi);
+    assert_eq!(show.flock.len(), 501);
+    show.rate(3, 0.6);
+    show.run(7.0);
+    assert!(show.circling(3).len() > 80);
+}
+
+#[test]
+fn the_blossom_flies_on_through_an_edit_and_takes_flight_again_in_a_world_that_has_moved() {
+    let mut show = in_flight("finale.birds = 500", 0);
+    let (before, edited) = (
+        show.petals(),
+        Config::with("finale.birds = 300\nflock.birds = 9"),
+    );
+    show.flock.start_afresh(&edited, 1, false);
+    show.flock.adjust(&edited);
+    assert_eq!(show.petals(), before);
+    show.flock.start_afresh(&edited, 1, true);
+    show.act(Some(Act::Flight), 0, 3.0, |_| {});
+    assert_eq!(show.petals().len(), 300);
+}

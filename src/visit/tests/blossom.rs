@@ -1,0 +1,70 @@
+use rand::RngExt;
+
+use super::*;
+use crate::model::{Performer, chance_for};
+
+const PLAIN: &str = "guide.enabled = false\nfinale.enabled = false";
+
+fn seconds_to_flower(merits: &[f32], together: f32) -> f64 {
+    let mut gallery = Gallery::new(PLAIN);
+    for (station, merit) in merits.iter().enumerate() {
+        gallery.keep_a_beat(station, 200.0, *merit);
+        gallery.ratings.stations[station].style.together = together;
+    }
+    gallery.run_until(|it| it.blossom() == 1.0)
+}
+
+#[test]
+fn blossom_grows_for_a_lone_player_and_faster_for_a_better_one_and_together() {
+    let [child, drummer] = [0.44, 0.8].map(|merit| seconds_to_flower(&[merit], 0.0));
+    let [apart, locked] = [0.0, 0.9].map(|bond| seconds_to_flower(&[0.8; 2], bond));
+    assert!((50.0..95.0).contains(&drummer) && (95.0..160.0).contains(&child));
+    assert!(locked < apart && apart < 0.85 * drummer);
+    assert!(seconds_to_flower(&[1.0; 4], 1.0) > 35.0);
+}
+
+#[test]
+fn blossom_ebbs_slowly_in_silence() {
+    let mut gallery = Gallery::new(PLAIN);
+    gallery.keep_a_beat(0, 40.0, 0.8);
+    gallery.run(45.0);
+    let grown = gallery.blossom();
+    gallery.run(15.0);
+    assert!((0.75 * grown..0.9 * grown).contains(&gallery.blossom()));
+    assert!(gallery.run_until(|it| it.blossom() == 0.0) < 120.0);
+}
+
+#[test]
+fn a_pad_stuck_at_any_rate_grows_nothing_however_well_it_is_rated() {
+    let mut chance = chance_for("stuck", 1);
+    for rate_hz in [0.45, 0.7, 1.0, 2.0, 2.7, 4.0, 9.0, 16.6, 25.0, 60.0] {
+        for jitter_s in [1e-6, 0.006] {
+            let mut gallery = Gallery::new("");
+            let firings = 1..(300.0 * rate_hz) as u32;
+            gallery.play(
+                0,
+                firings
+                    .map(|it| f64::from(it) / rate_hz + chance.random_range(-jitter_s..jitter_s)),
+            );
+            gallery.ratings.stations[0].merit = 0.7;
+            gallery.run(290.0);
+            assert!(
+                gallery.blossom() < 0.05 && gallery.news.is_empty(),
+                "{rate_hz} {jitter_s}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_crowd_grows_nothing() {
+    let mut gallery = Gallery::new("");
+    gallery.keep_a_beat(0, 100.0, 0.9);
+    gallery
+        .planned
+        .iter_mut()
+        .for_each(|it| it.source = Source::Crowd);
+    gallery.ratings.stations[0].performer = Performer::Crowd;
+    gallery.run(90.0);
+    assert_eq!(gallery.blossom(), 0.0);
+}
