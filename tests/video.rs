@@ -57,4 +57,8 @@ fn without_ffmpeg_it_says_what_to_install_before_it_starts() {
     assert_eq!(refused.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&refused.stderr).contains("apt install ffmpeg"));
     assert_eq!(hall.read("film.mp4"), "an earlier film");
+    assert!(
+        hall.refusal(&["film", "--demo", "--out", "film.mov"])
+            .contains("in .mp4")
+    );
 }

@@ -52,6 +52,7 @@ fn real_drummers_pairs_and_children_each_earn_the_finale_in_their_time_and_flail
         "{figures}"
     );
     assert!(span("flailers' blossom")[1] < 0.25, "{figures}");
+    assert!(span("flailers' blossom, in bursts")[1] < 0.6, "{figures}");
 }
 
 #[test]

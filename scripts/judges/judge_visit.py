@@ -41,11 +41,22 @@ def flailing(shortest: float, longest: float) -> Take:
     return Take(strokes, 120, (4, 2))
 
 
-def visit(program: str, take: Take, players: int, seconds: int) -> tuple[float, float]:
+def in_bursts(seed: int) -> Take:
+    """Pauses make the guide call, and luck answers it."""
+    chance, t, strokes = random.Random(seed), 0.0, []
+    while t < FLAILING_SECONDS:
+        t += chance.uniform(4, 10)
+        for _ in range(chance.randint(3, 7)):
+            t += chance.uniform(0.1, 0.9)
+            strokes.append(Stroke(t, 9, 38, chance.randint(40, 120)))
+    return Take(strokes, 120, (4, 2))
+
+
+def visit(program: str, take: Take, players: int, seconds: int, settings: str = "") -> tuple[float, float]:
     """When the finale begins, or 999, and the most blossom."""
     with tempfile.TemporaryDirectory() as folder:
         config, file = Path(folder, "bare.toml"), Path(folder, "take.mid")
-        config.write_text(BARE)
+        config.write_text(BARE + settings)
         write(file, take)
         plays = [f"--play={2 + player}={file}" for player in range(players)]
         command = [program, "simulate", f"--config={config}", f"--seconds={seconds}", "--trace=-", *plays]
@@ -72,6 +83,10 @@ def main() -> None:
             figures["pairs over one"].append(pair / alone)
     for gaps in [(0.03, 0.2), (0.05, 0.5), (0.1, 0.7), (0.2, 0.9), (0.05, 1.8)]:
         figures["flailers' blossom"].append(visit(options.program, flailing(*gaps), 1, FLAILING_SECONDS)[1])
+    for seed in range(3):
+        figures["flailers' blossom, in bursts"].append(visit(options.program, in_bursts(seed), 1, FLAILING_SECONDS)[1])
+    kindest = visit(options.program, flailing(0.1, 0.7), 1, FLAILING_SECONDS, "scoring.difficulty = 0")
+    figures["flailers' blossom"].append(kindest[1])
     summaries = {
         who: {"count": len(values), "least": min(values), "median": statistics.median(values), "most": max(values)}
         for who, values in figures.items()

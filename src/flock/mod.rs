@@ -122,11 +122,16 @@ impl Flock {
         self.lures.dismiss_crowd();
     }
 
-    /// Empties the sky. A finale flies on, unless the world `has_moved`.
-    pub fn start_afresh(&mut self, config: &Config, seed: u64, has_moved: bool) {
+    /// Nor is what the demo has won.
+    pub fn dismiss_demo(&mut self) {
+        self.lures = Lures::new(self.lures.stations.len());
+    }
+
+    /// Empties the sky. A finale flies on, if it `is_same_sky`: of one size, and seen from one place.
+    pub fn start_afresh(&mut self, config: &Config, seed: u64, is_same_sky: bool) {
         let old = std::mem::replace(self, Self::new(config, seed));
-        if !has_moved {
-            self.petals = old.petals;
+        if is_same_sky {
+            self.petals.take_over(old.petals);
         }
     }
 

@@ -18,6 +18,8 @@ pub struct Style {
 pub struct Rating {
     /// 0 for silence or flailing, about 0.8 and up for a good drummer.
     pub merit: f32,
+    /// The part of the merit that it owes to a low difficulty.
+    pub lenience: f32,
     pub style: Style,
     /// Who earned it. What the crowd earns must never count for a visitor.
     pub performer: Performer,

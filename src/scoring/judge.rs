@@ -121,6 +121,7 @@ impl Judge {
             }
             seat.hand_over(self.rules, stroke.performer());
         }
+        seat.is_stand_in = stroke.source.is_stand_in();
         let played = Stroke {
             time: stroke.time - seat.latency,
             ..*stroke
@@ -135,13 +136,9 @@ impl Judge {
         }
     }
 
-    /// Forgets what the crowd has played.
-    pub fn dismiss_crowd(&mut self) {
-        for seat in self
-            .seats
-            .iter_mut()
-            .filter(|seat| seat.performer == Performer::Crowd)
-        {
+    /// Forgets what the crowd or the demo has played.
+    pub fn dismiss_stand_ins(&mut self) {
+        for seat in self.seats.iter_mut().filter(|seat| seat.is_stand_in) {
             seat.hand_over(self.rules, Performer::Visitor);
         }
     }
@@ -163,6 +160,10 @@ impl Judge {
                 && !playing.onsets.is_empty()
                 && self.leaks.suspects(StationId::from_index(index));
             stations[index].merit = if is_leak { 0.0 } else { merit };
+            stations[index].lenience = self
+                .rules
+                .at(seat.difficulty)
+                .lenience(stations[index].merit);
             stations[index].is_leak = is_leak;
             if merit > TURN_MERIT {
                 seat.fit_at = Some(now);

@@ -25,6 +25,15 @@ impl Rules {
         })
     }
 
+    /// The part of `merit` that it owes to a difficulty below the middle.
+    pub fn lenience(self, merit: f32) -> f32 {
+        (merit - merit.powf(self.power().recip())).max(0.0)
+    }
+
+    fn power(self) -> f32 {
+        STRICTEST_POWER.powf(2.0 * self.difficulty - 1.0)
+    }
+
     /// The same with a station's own difficulty, if it has one.
     pub fn at(self, difficulty: Option<f32>) -> Self {
         Self {
@@ -76,7 +85,6 @@ impl Player {
         let playing = self.history.playing(now, music);
         let merit = self.heuristic.rate(&playing);
         let merit = if merit > 0.0 { merit.min(1.0) } else { 0.0 };
-        let power = STRICTEST_POWER.powf(2.0 * rules.difficulty - 1.0);
-        (merit.powf(power), playing)
+        (merit.powf(rules.power()), playing)
     }
 }

@@ -12,6 +12,8 @@ pub struct Seat {
     pub player: Player,
     pub style: Style,
     pub performer: Performer,
+    /// Its last stroke was the crowd's or the demo's.
+    pub is_stand_in: bool,
     pub latency: Micros,
     pub difficulty: Option<f32>,
     pub pulse: Option<Pulse>,
@@ -29,6 +31,7 @@ impl Seat {
             player: Player::new(rules),
             style: Style::default(),
             performer: Performer::Visitor,
+            is_stand_in: false,
             latency: Micros::ZERO,
             difficulty: None,
             pulse: None,

@@ -31,14 +31,14 @@ pub trait Wires {
 /// What the judge is told.
 pub enum Evidence {
     Stroke(Stroke),
-    CrowdDismissed,
+    StandInsDismissed,
 }
 
 impl Evidence {
     pub fn put_before(&self, judge: &mut Judge) {
         match self {
             Self::Stroke(stroke) => judge.hear(stroke),
-            Self::CrowdDismissed => judge.dismiss_crowd(),
+            Self::StandInsDismissed => judge.dismiss_stand_ins(),
         }
     }
 }
@@ -107,7 +107,7 @@ impl Core {
         for cue in self.world.take_cues() {
             self.feed.cue(cue);
             if matches!(cue, Cue::StandInsDismissed) {
-                wires.tell_judge(Evidence::CrowdDismissed);
+                wires.tell_judge(Evidence::StandInsDismissed);
             }
         }
     }
@@ -142,7 +142,7 @@ mod tests {
         fn tell_judge(&mut self, evidence: Evidence) {
             self.told.push(match evidence {
                 Evidence::Stroke(stroke) => Some(stroke.performer()),
-                Evidence::CrowdDismissed => None,
+                Evidence::StandInsDismissed => None,
             });
         }
 

@@ -107,7 +107,7 @@ impl Event {
                 times: times.iter().map(|time| (*time - start).seconds()).collect(),
                 copy: *is_copy,
             },
-            News::Answer { station, echo } => Self::Answer {
+            News::Answer { station, echo, .. } => Self::Answer {
                 station: station.number(),
                 likeness: echo.likeness,
                 accepted: echo.is_accepted(),

@@ -1,6 +1,6 @@
 //! Blossom is a visit's progress. It grows with good playing, faster together, and ebbs without it.
 
-use super::clockwork::Clockwork;
+use super::echo::Echo;
 use crate::model::{
     MAX_STATIONS, Micros, Performer, Rating, Ratings, STEP_SECONDS, StationId, Stroke, as_share,
     follow_share, smoothstep,
@@ -24,18 +24,21 @@ const COMPANY: f32 = 0.35;
 const TOGETHER: f32 = 0.25;
 /// No ensemble fills the crown sooner.
 const SHORTEST_S: f32 = 38.0;
-/// A good echo opens this much, over this long.
-const ECHO: f32 = 0.09;
+/// A perfect echo of so many taps opens this much, over this long. Shorter ones come by luck too.
+const FULL_CALL: usize = 5;
+const ECHO: f32 = 0.11;
 const ECHO_S: f32 = 0.8;
 /// After this long with no growth it ebbs, and would be gone from a full crown in this long.
 const HOLDS_S: f32 = 6.0;
 const EBB_S: f32 = 120.0;
+/// Listening to a guide holds off the ebb for this long after the last real progress.
+const LISTENS_S: f32 = 45.0;
 /// A rating outlasts the playing, and blossom grows only this long after a stroke.
 const STILL_PLAYING: Micros = Micros::from_millis(2500);
 
 #[derive(Default)]
 struct Grower {
-    clockwork: Clockwork,
+    is_clockwork: bool,
     last_stroke: Option<Micros>,
     /// Carries a child through a stumble.
     usual_merit: f32,
@@ -46,10 +49,11 @@ struct Grower {
 pub struct Blossom {
     growers: [Grower; MAX_STATIONS],
     share: f32,
-    /// Won by echoes, and yet to open.
+    /// Yet to open, or if negative to close.
     buds: f32,
     /// How much playing has been missing lately.
     wanting_s: f32,
+    listened_s: f32,
 }
 
 impl Blossom {
@@ -69,18 +73,28 @@ impl Blossom {
             .map(|(index, _)| StationId::from_index(index))
     }
 
-    pub fn hear(&mut self, stroke: &Stroke) {
+    pub fn hear(&mut self, stroke: &Stroke, is_clockwork: bool) {
         let grower = &mut self.growers[stroke.station.index()];
-        grower.clockwork.hear(stroke);
+        grower.is_clockwork = is_clockwork;
         grower.last_stroke = Some(stroke.time);
     }
 
-    pub fn reward(&mut self, station: StationId) {
-        self.buds += ECHO;
-        self.growers[station.index()].grown += ECHO;
+    pub fn reward(&mut self, station: StationId, echo: Echo, taps: usize) {
+        let worth = (taps.min(FULL_CALL) - 2) as f32 / (FULL_CALL - 2) as f32;
+        let buds = ECHO * worth * echo.likeness;
+        self.buds += buds;
+        self.growers[station.index()].grown += buds;
+        if taps >= FULL_CALL {
+            self.listened_s = 0.0;
+        }
     }
 
-    pub fn forget_growers(&mut self) {
+    /// All of it closes again, within seconds.
+    pub fn wither(&mut self) {
+        (self.buds, self.growers) = (-self.share, Default::default());
+    }
+
+    fn forget_growers(&mut self) {
         self.growers.iter_mut().for_each(|it| it.grown = 0.0);
     }
 
@@ -99,16 +113,24 @@ impl Blossom {
         }
         let together = TOGETHER * best * smoothstep(0.25, 0.65, bond) * f32::from(sum > best);
         let rate = (best + COMPANY * (sum - best) + together).min(1.0 / SHORTEST_S);
-        let opening = self.buds.min(ECHO / ECHO_S * STEP_SECONDS);
+        let most = ECHO / ECHO_S * STEP_SECONDS;
+        let opening = self.buds.clamp(-most, most);
         self.buds -= opening;
 
+        let change_s = if rate > 0.0 {
+            -2.0
+        } else {
+            f32::from(is_listening)
+        } * STEP_SECONDS;
+        self.listened_s = (self.listened_s + change_s).clamp(0.0, LISTENS_S);
         // A flailer's lucky second must not put off the ebb for another six.
-        let is_kept = rate > 0.0 || is_listening;
+        let is_kept = rate > 0.0 || (is_listening && self.listened_s < LISTENS_S);
         let change_s = if is_kept { -2.0 } else { 1.0 } * STEP_SECONDS;
         self.wanting_s = (self.wanting_s + change_s).clamp(0.0, HOLDS_S);
         let ebb = f32::from(self.wanting_s == HOLDS_S) / EBB_S;
         self.share = (self.share + opening + (rate - ebb) * STEP_SECONDS).clamp(0.0, 1.0);
         if self.share == 0.0 {
+            (self.buds, self.listened_s) = (self.buds.max(0.0), 0.0);
             self.forget_growers();
         }
     }
@@ -120,12 +142,15 @@ impl Grower {
         let is_playing = self
             .last_stroke
             .is_some_and(|last| now - last < STILL_PLAYING);
-        if !is_playing || self.clockwork.is_ticking || rating.performer != Performer::Visitor {
+        if !is_playing || self.is_clockwork || rating.performer != Performer::Visitor {
             self.usual_merit = 0.0;
             return 0.0;
         }
-        follow_share(&mut self.usual_merit, rating.merit, USUAL_S);
-        let merit = as_share(rating.merit).max(self.usual_merit.min(STUMBLING));
+        // A low difficulty is for children, and must not lift a flailer.
+        let strict = rating.merit - rating.lenience;
+        let merit = as_share(strict + rating.lenience * smoothstep(0.2, 0.35, strict));
+        follow_share(&mut self.usual_merit, merit, USUAL_S);
+        let merit = merit.max(self.usual_merit.min(STUMBLING));
         let on_line = |&[(from, low), (to, high)]: &[(f32, f32); 2]| {
             (high - low) * ((merit - from) / (to - from)).clamp(0.0, 1.0)
         };

@@ -22,7 +22,8 @@ const EXTRA_COST: f32 = 2.5;
 const MISSING_COST: f32 = 4.0;
 const EXTRA_AT_END_COST: f32 = 2.2;
 const MISSING_AT_END_COST: f32 = 2.5;
-/// The cost is shared among the call's gaps and this many more.
+/// The cost is shared among the call's gaps and this many more; but none more for three taps, which
+/// chance would else match too often.
 const SPARE_GAPS: f32 = 1.5;
 const ACCEPTED_FROM: f32 = 0.42;
 
@@ -49,7 +50,12 @@ impl Echo {
             cost(&call, &answer, slowing.exp()) + TEMPO_COST * slowing * slowing
         });
         let least = costs.fold(f32::INFINITY, f32::min);
-        let likeness = (-least / ((call.len() - 1) as f32 + SPARE_GAPS)).exp();
+        let gaps = if call.len() > 3 {
+            (call.len() - 1) as f32 + SPARE_GAPS
+        } else {
+            2.0
+        };
+        let likeness = (-least / gaps).exp();
         Self {
             likeness: (likeness * 100.0).round() / 100.0,
         }

@@ -17,8 +17,9 @@ pub use guide::{GuideView, Plaza};
 pub use news::News;
 
 use crate::config::Config;
-use crate::model::{Act, Cue, Micros, Performer, Ratings, Staging, Stroke};
+use crate::model::{Act, Cue, MAX_STATIONS, Micros, Performer, Ratings, Staging, Stroke};
 use blossom::Blossom;
+use clockwork::Clockwork;
 use guide::Guides;
 use news::Post;
 use programme::Programme;
@@ -26,6 +27,7 @@ use programme::Programme;
 pub struct Visit {
     guides: Guides,
     blossom: Blossom,
+    clockworks: [Clockwork; MAX_STATIONS],
     programme: Programme,
     has_finale: bool,
     post: Post,
@@ -36,6 +38,7 @@ impl Visit {
         Self {
             guides: Guides::new(config, seed, start),
             blossom: Blossom::default(),
+            clockworks: Default::default(),
             programme: Programme::default(),
             has_finale: config.finale.enabled,
             post: Post::default(),
@@ -49,16 +52,22 @@ impl Visit {
     }
 
     pub fn hear(&mut self, stroke: &Stroke) {
-        self.guides.hear(stroke, &mut self.post);
         if stroke.performer() == Performer::Visitor {
-            self.blossom.hear(stroke);
+            let clockwork = &mut self.clockworks[stroke.station.index()];
+            clockwork.hear(stroke);
+            // It would keep every guide quiet for good.
+            if clockwork.is_stuck(stroke.time) {
+                return;
+            }
+            self.blossom.hear(stroke, clockwork.is_ticking());
             self.programme.hear(stroke.time);
         }
+        self.guides.hear(stroke, &mut self.post);
     }
 
-    /// A real visitor goes on from where the demo was, and what it did is not put down to them.
-    pub fn take_over_from_demo(&mut self) {
-        self.blossom.forget_growers();
+    /// What the demo has won is no visitor's to inherit. A finale that has begun goes on.
+    pub fn dismiss_demo(&mut self) {
+        self.blossom.wither();
         self.guides.start_afresh(&mut self.post);
     }
 
@@ -74,8 +83,16 @@ impl Visit {
         if self.programme.finale().is_some() {
             return;
         }
-        for station in self.post.news.iter().filter_map(News::good_echo) {
-            self.blossom.reward(station);
+        for news in &self.post.news {
+            if let News::Answer {
+                station,
+                echo,
+                taps,
+            } = *news
+                && echo.is_accepted()
+            {
+                self.blossom.reward(station, echo, taps);
+            }
         }
         self.blossom
             .step(now, ratings, self.guides.game_at().is_some());

@@ -14,6 +14,8 @@ pub enum News {
     Answer {
         station: StationId,
         echo: Echo,
+        /// Of the call.
+        taps: usize,
     },
     FinaleBegins {
         /// Whose playing grew the most blossom.
@@ -25,7 +27,7 @@ pub enum News {
 impl News {
     pub fn good_echo(&self) -> Option<StationId> {
         match self {
-            Self::Answer { station, echo } if echo.is_accepted() => Some(*station),
+            Self::Answer { station, echo, .. } if echo.is_accepted() => Some(*station),
             _ => None,
         }
     }

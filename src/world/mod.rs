@@ -69,7 +69,9 @@ impl World {
         // Flocks take their forms for the viewer, and people keep out of the line of sight.
         let has_moved = !old.has_same_layout(new) || old.picture.view != new.picture.view;
         if has_moved || old.flock != new.flock || old.species != new.species {
-            self.flock.start_afresh(new, self.seed, has_moved);
+            let is_same_sky =
+                (old.tree.scale, old.picture.view) == (new.tree.scale, new.picture.view);
+            self.flock.start_afresh(new, self.seed, is_same_sky);
         }
         self.flock.adjust(new);
         self.visit.reconfigure(new);
@@ -120,7 +122,9 @@ impl World {
         }
         if !stroke.source.is_stand_in() && self.demo.take().is_some() {
             self.upcoming.clear();
-            self.visit.take_over_from_demo();
+            self.visit.dismiss_demo();
+            self.flock.dismiss_demo();
+            self.ratings.stations.fill(Rating::default());
             self.cues.push(Cue::StandInsDismissed);
         }
         self.visit.hear(stroke);

@@ -61,6 +61,12 @@ impl Petals {
         }
     }
 
+    /// Goes on with the birds of `old`, among its own drums.
+    pub fn take_over(&mut self, mut old: Self) {
+        std::mem::swap(self, &mut old);
+        self.heavens = old.heavens;
+    }
+
     /// It applies from the next finale.
     pub fn adjust(&mut self, settings: FinaleSettings) {
         self.wanted = wanted(settings);
@@ -91,7 +97,8 @@ impl Petals {
     ) {
         let flight = finale.filter(|finale| finale.act == Act::Flight);
         if flight.is_none() && self.aviary.stored() == 0 {
-            if finale.is_none() && self.room != self.wanted {
+            // One that has begun keeps its birds, even if finales are switched off.
+            if (finale.is_none() || self.wanted > 0) && self.room != self.wanted {
                 self.room = self.wanted;
                 (self.neighbours, self.spare) =
                     (Neighbours::new(self.room), Spare::new(self.room, 1));
@@ -100,7 +107,7 @@ impl Petals {
         }
         self.heavens.dance(now, sky);
         self.weigh(flight.is_some());
-        if looking || self.aviary.stored() == 0 {
+        if looking {
             self.heavens
                 .drift(flight.map(|it| (it, it.age_s(now))), sky);
         }

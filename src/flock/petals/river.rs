@@ -21,7 +21,7 @@ const RIBS: usize = 120;
 const WALL_RADII_M: Vec2 = Vec2::new(14.0, 6.4);
 const TABLE_RADII_M: Vec2 = Vec2::splat(7.8);
 /// The height of the bed's middle, and how far it rises and falls.
-const BED_M: (f32, f32) = (11.5, 3.0);
+const BED_M: (f32, f32) = (11.3, 3.0);
 /// On the wall, what is further back must be higher to look it.
 const EYE: Vec2 = Vec2::new(34.0, 9.5);
 /// Half the sheet's width at its widest, and as parts of that its thickness and its curl.
@@ -61,8 +61,8 @@ const FIGURATIONS: [Figuration; 4] = [
         bodies: 3.0,
         twists: 1.0,
         strands: 2.0,
-        parts_at_s: 8.5,
-        rocks: 0.45,
+        parts_at_s: 9.0,
+        rocks: 0.35,
     },
     Figuration {
         spin: -1.0,
@@ -70,7 +70,7 @@ const FIGURATIONS: [Figuration; 4] = [
         bodies: 2.0,
         twists: 3.0,
         strands: 3.0,
-        parts_at_s: 2.0,
+        parts_at_s: 3.0,
         rocks: -0.7,
     },
     Figuration {
@@ -162,7 +162,8 @@ impl River {
         for ((_, playing), player) in self.drums.iter_mut().zip(players) {
             *playing += (player.figure.in_step - *playing) * LOOK_SECONDS;
         }
-        self.parted = smoothstep(0.0, 2.5, age_s - self.figuration.parts_at_s);
+        let parted_s = age_s - self.figuration.parts_at_s;
+        self.parted = smoothstep(0.0, 2.5, parted_s) * smoothstep(8.0, 5.5, parted_s);
         self.laps = self.laps_in(age_s);
         let ahead = self.laps_in(FORESIGHT_S);
         self.ribs = from_fn(|index| {
@@ -213,6 +214,8 @@ impl River {
                     + 0.6 * outward.y
                     + rocks * outward.x * wave(1.1 * laps - 0.1)
                     - DIP * pull;
+                // The top of the picture is near.
+                let rise = rise - 0.25 * rise.max(0.0).powi(2);
                 (outward * WALL_RADII_M, BED_M.0 + BED_M.1 * rise, 0.25 * TAU)
             }
             View::Table => (
@@ -264,7 +267,7 @@ impl River {
         let (lane, level) = (bird.quirks.lane, bird.quirks.level);
         let strands = self.figuration.strands;
         let strand = (((lane + 1.0) * strands / 2.0).floor() * 2.0 + 1.0) / strands - 1.0;
-        let lane = lane + (1.2 * strand - lane) * 0.68 * self.parted;
+        let lane = lane + (1.2 * strand - lane) * 0.55 * self.parted;
         let lane = lane * (1.25 - 0.25 * lane * lane);
         let own = rib
             .now

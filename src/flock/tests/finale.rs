@@ -176,10 +176,19 @@ fn the_blossom_flies_on_through_an_edit_and_takes_flight_again_in_a_world_that_h
         show.petals(),
         Config::with("finale.birds = 300\nflock.birds = 9"),
     );
-    show.flock.start_afresh(&edited, 1, false);
+    show.flock.start_afresh(&edited, 1, true);
     show.flock.adjust(&edited);
     assert_eq!(show.petals(), before);
-    show.flock.start_afresh(&edited, 1, true);
+    show.flock.start_afresh(&edited, 1, false);
+    show.act(Some(Act::Flight), 0, 3.0, |_| {});
+    assert_eq!(show.petals().len(), 300);
+}
+
+#[test]
+fn a_finale_that_is_switched_on_under_a_full_crown_has_its_birds() {
+    let mut show = Show::new(&Config::with("finale.enabled = false"), 1);
+    show.flock.adjust(&Config::with("finale.birds = 300"));
+    show.act(Some(Act::Gathering), 0, 1.0, |_| {});
     show.act(Some(Act::Flight), 0, 3.0, |_| {});
     assert_eq!(show.petals().len(), 300);
 }

@@ -82,6 +82,8 @@ fn the_band_builds_holds_its_breath_lets_go_ends_and_comes_back_after_the_lull()
             .iter()
             .all(|db| *db < before - 30.0)
     );
+    assert!(studio.act(None, 1)[0] < before - 10.0);
+    studio.rate(120.0, &[0.8]);
     assert!(studio.act(None, 12)[11] > before - 6.0);
 }
 

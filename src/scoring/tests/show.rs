@@ -100,7 +100,7 @@ fn a_visitor_inherits_nothing_from_the_crowd() {
         judge.rate(now)
     });
     let before = rated.fold(None, |_, ratings| Some(ratings)).unwrap();
-    judge.dismiss_crowd();
+    judge.dismiss_stand_ins();
     judge.hear(&stroke(15.05, 38, 90));
     judge.hear(&by_crowd(Take(vec![stroke(15.06, 38, 90)])).0[0]);
     let after = judge.rate(Micros::from_seconds(15.1));

@@ -14,7 +14,7 @@ use super::wires::LiveWires;
 use crate::config::Config;
 use crate::devices::osc::OscSender;
 use crate::devices::{Clock, DeviceEvent, Drops};
-use crate::model::{Fault, Micros, StationId};
+use crate::model::{Act, Fault, Micros, StationId};
 use crate::show::Settings;
 use crate::show::core::Core;
 use crate::show::trace::Event;
@@ -118,6 +118,16 @@ impl Runner {
         self.equipment.stop_routing();
         self.hear_all();
         self.report_drops(self.clock.now());
+        if self
+            .core
+            .world
+            .visit
+            .staging()
+            .act()
+            .is_some_and(|act| act < Act::Lull)
+        {
+            self.wires.osc.finale(false);
+        }
         log::info!("worldtree ends");
         self.wires.scribe.finish()
     }

@@ -79,7 +79,7 @@ impl Wires for LiveWires {
 
     fn announce(&mut self, news: &News) {
         match *news {
-            News::Answer { station, echo } if echo.is_accepted() => {
+            News::Answer { station, echo, .. } if echo.is_accepted() => {
                 self.scribe.feat(station, Feat::Echo);
             }
             News::FinaleBegins { station } => {

@@ -9,7 +9,7 @@ use super::rehearsal::Rehearsal;
 use super::video::{self, Video};
 use crate::devices::display::{Display, open_window};
 use crate::devices::midi_file::Playlist;
-use crate::model::Micros;
+use crate::model::{Fault, Micros};
 use crate::show::output::Destination;
 use crate::show::overlap::refuse_overlap;
 use crate::show::signals::Signals;
@@ -50,12 +50,14 @@ impl Reel {
 }
 
 pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), Failure> {
-    let is_mp4 = (film.out.extension()).is_some_and(|it| it.eq_ignore_ascii_case("mp4"));
-    let frames = if is_mp4 && !film.out.is_dir() {
-        video::find_ffmpeg()?;
-        None
-    } else {
-        Some(Frames::in_folder(&film.out, film.size)?)
+    let extension = film.out.extension().filter(|_| !film.out.is_dir());
+    let frames = match extension.unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("mp4") => video::find_ffmpeg().map(|()| None)?,
+        Some("mov" | "m4v" | "mkv" | "webm" | "avi" | "gif") => {
+            let fault = Fault::new("a video can only be MP4", "end its name in .mp4");
+            return Err(fault.about(film.out.display()).into());
+        }
+        _ => Some(Frames::in_folder(&film.out, film.size)?),
     };
     let outputs = match &frames {
         Some(frames) => frames.paths(options.trace.as_deref()),

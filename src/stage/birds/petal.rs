@@ -118,7 +118,7 @@ impl Petal {
         let red = feathers.x.min(feathers.yz().length());
         let veil = (feathers.with_x(red) * light)
             .extend(VEIL_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
-        let tint = veil.lerp(feathers.lerp(FLAME, 0.55).extend(1.0), shine);
+        let tint = veil.lerp(feathers.lerp(FLAME, 0.6).extend(1.0), shine);
         tint * Vec3::ONE.extend(bird.presence)
     }
 }

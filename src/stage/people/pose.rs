@@ -135,7 +135,7 @@ impl Pose {
             let waves = quirk(person.id, 33) < 0.45;
             if side < 0.0 || waves {
                 let aside = side * (0.08 + 0.04 * idle(if waves { 0.9 } else { 4.0 }, 32));
-                hand = hand.lerp(shoulder + Vec3::new(0.06, aside, 0.26), person.pointing);
+                hand = hand.lerp(shoulder + Vec3::new(0.07, aside, 0.305), person.pointing);
             }
             let cheer = smoothstep(0.7, 0.75, quirk(person.id, 29));
             let clap = chest

@@ -9,7 +9,7 @@
 use std::ops::RangeInclusive;
 
 use super::lessons::Lessons;
-use super::run::{Onset, Run, times};
+use super::run::{Onset, Run, length, times};
 use crate::model::{Chance, Cue, Micros, StationId, Stroke, Tap, TapKind};
 use crate::visit::echo::Echo;
 use crate::visit::news::{News, Post};
@@ -28,7 +28,7 @@ const MOST_UNANSWERED: u8 = 3;
 /// call, and else the second.
 const AT_ONCE: (Micros, Micros) = (Micros::from_millis(250), Micros::from_millis(800));
 const UNMISTAKABLE: f32 = 0.8;
-/// So many strokes more than the call's are no answer any longer, but playing.
+/// So many strokes more than the call's, or twice its length, are no answer any longer, but playing.
 const MOST_EXTRA: usize = 5;
 /// From a verdict until the next offer.
 const REST: Micros = Micros::from_millis(1500);
@@ -75,6 +75,8 @@ pub enum Turn {
 pub struct Neighbours {
     pub silence: Micros,
     pub are_called: bool,
+    /// One has played more than a stray stroke or two, and goes on.
+    pub have_struck_up: bool,
 }
 
 pub struct Game {
@@ -153,6 +155,9 @@ impl Game {
         chance: &mut Chance,
         post: &mut Post,
     ) {
+        if neighbours.have_struck_up && self.is_on() && self.turn != Turn::Answering {
+            return self.give_up(post);
+        }
         let is_over = self.run.is_over(now);
         let is_offer_due = match self.turn {
             Turn::Idle => return self.copy_a_phrase(now, neighbours, post),
@@ -226,7 +231,10 @@ impl Game {
     fn judge(&mut self, now: Micros, post: &mut Post) {
         let (strokes, due) = (self.run.count, self.taps.len());
         // A step before the pause is whole, or a stroke just then would begin another run unjudged.
-        let is_over = self.run.is_over(now + Micros::of_step(2)) || strokes > due + MOST_EXTRA;
+        let is_over = self.run.is_over(now + Micros::of_step(2))
+            || strokes > due + MOST_EXTRA
+            || (strokes > due
+                && length(&self.run.onsets) > length(&self.taps) + length(&self.taps));
         if !is_over && (strokes < due || self.run.silence(now) < AT_ONCE.0) {
             return;
         }
@@ -243,7 +251,11 @@ impl Game {
             strokes,
         };
         let station = self.station;
-        post.news.push(News::Answer { station, echo });
+        post.news.push(News::Answer {
+            station,
+            echo,
+            taps: due,
+        });
         if is_pleased {
             let chirps = [(40, 70), (170, 90), (300, 110)].map(|(after_ms, velocity)| {
                 self.tap(

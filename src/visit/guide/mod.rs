@@ -164,7 +164,8 @@ impl Guides {
         let silences = others.clone().map(|game| game.run.silence(now));
         Neighbours {
             silence: silences.min().unwrap_or(Micros(i64::MAX)),
-            are_called: { others }.any(Game::is_on),
+            are_called: others.clone().any(Game::is_on),
+            have_struck_up: { others }.any(|game| game.run.count > 2 && !game.run.is_over(now)),
         }
     }
 

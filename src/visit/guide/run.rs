@@ -1,9 +1,8 @@
 //! A visitor's strokes since their last pause.
 
 use crate::model::{Micros, Stroke};
+use crate::visit::clockwork::ONE_STROKE;
 
-/// Strokes closer than this are one: two hands, or a flam.
-const TOGETHER: Micros = Micros::from_millis(50);
 /// A pause is longer than a beat at 50 a minute, and than the run's longest gap by half.
 const PAUSE: (Micros, Micros) = (Micros::from_millis(1400), Micros::from_millis(2200));
 const KEPT: usize = 20;
@@ -28,7 +27,7 @@ impl Run {
             *self = Self::default();
         }
         match self.onsets.last_mut() {
-            Some((time, velocity)) if stroke.time - *time < TOGETHER => {
+            Some((time, velocity)) if stroke.time - *time < ONE_STROKE => {
                 *velocity = stroke.velocity.max(*velocity);
             }
             _ => {
@@ -54,4 +53,9 @@ impl Run {
 
 pub fn times(onsets: &[Onset]) -> Vec<Micros> {
     onsets.iter().map(|(time, _)| *time).collect()
+}
+
+pub fn length(onsets: &[Onset]) -> Micros {
+    let ends = onsets.first().zip(onsets.last());
+    ends.map_or(Micros::ZERO, |(first, last)| last.0 - first.0)
 }

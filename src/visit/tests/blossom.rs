@@ -37,7 +37,7 @@ fn blossom_ebbs_slowly_in_silence() {
 #[test]
 fn a_pad_stuck_at_any_rate_grows_nothing_however_well_it_is_rated() {
     let mut chance = chance_for("stuck", 1);
-    for rate_hz in [0.45, 0.7, 1.0, 2.0, 2.7, 4.0, 9.0, 16.6, 25.0, 60.0] {
+    for rate_hz in [0.45, 0.7, 1.0, 2.0, 2.7, 4.0, 9.0, 11.8, 16.6, 25.0, 60.0] {
         for jitter_s in [1e-6, 0.006] {
             let mut gallery = Gallery::new("");
             let firings = 1..(300.0 * rate_hz) as u32;
@@ -67,4 +67,50 @@ fn the_crowd_grows_nothing() {
     gallery.ratings.stations[0].performer = Performer::Crowd;
     gallery.run(90.0);
     assert_eq!(gallery.blossom(), 0.0);
+}
+
+#[test]
+fn nor_does_one_that_bounces_misses_firings_or_sends_head_and_rim() {
+    for (second_note, after_s, misses) in [
+        (38, 0.08, 0.0),
+        (38, 0.14, 0.0),
+        (40, 0.001, 0.0),
+        (38, 0.0, 0.15),
+    ] {
+        let (mut gallery, mut chance) = (Gallery::new(""), chance_for("misses", 1));
+        let firings: Vec<_> = (1..600).filter(|_| !chance.random_bool(misses)).collect();
+        gallery.play(0, firings.iter().map(|it| 0.5 * f64::from(*it) + after_s));
+        gallery
+            .planned
+            .iter_mut()
+            .for_each(|it| it.note = second_note);
+        gallery.play(0, firings.iter().map(|it| 0.5 * f64::from(*it)));
+        gallery.ratings.stations[0].merit = 0.7;
+        gallery.run(290.0);
+        assert!(gallery.blossom() < 0.05, "{second_note} {after_s} {misses}");
+    }
+}
+
+#[test]
+fn a_very_tight_drummer_on_one_pad_is_no_stuck_pad() {
+    let (mut gallery, mut chance) = (Gallery::new(PLAIN), chance_for("tight", 1));
+    gallery.play(
+        0,
+        (1..300).map(|it| 0.5 * f64::from(it) + chance.random_range(-0.009..0.009)),
+    );
+    gallery
+        .planned
+        .iter_mut()
+        .for_each(|it| it.velocity = chance.random_range(80..100));
+    gallery.ratings.stations[0].merit = 0.8;
+    assert!(gallery.run_until(|it| it.blossom() == 1.0) < 80.0);
+}
+
+#[test]
+fn what_the_demo_grew_withers_when_a_visitor_takes_over() {
+    let mut gallery = Gallery::new("");
+    gallery.keep_a_beat(0, 55.0, 0.9);
+    gallery.run(55.0);
+    gallery.visit.dismiss_demo();
+    assert!(gallery.blossom() > 0.9 && gallery.run_until(|it| it.blossom() == 0.0) < 8.0);
 }

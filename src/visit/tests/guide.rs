@@ -202,3 +202,23 @@ fn there_is_no_call_without_guides_or_after_hours() {
     closing.run(30.0);
     assert_eq!(closing.calls().len(), 1);
 }
+
+#[test]
+fn a_pad_that_has_been_stuck_for_two_minutes_keeps_no_guide_quiet() {
+    let mut gallery = Gallery::new("");
+    gallery.play(3, (0..100).map(|it| 2.0 * f64::from(it)));
+    gallery.play(1, PHRASE_S.map(|it| it + 140.0));
+    gallery.run(190.0);
+    assert_eq!(gallery.calls().len(), 4);
+}
+
+#[test]
+fn the_game_ends_when_a_neighbour_strikes_up_or_an_answer_turns_into_a_beat() {
+    for station in [1, 3] {
+        let mut gallery = after_a_phrase("");
+        gallery.run_until(|it| it.guide(1).beckon > 0.0);
+        gallery.play(station, (0..40).map(|it| 0.1 + 0.9 * f64::from(it)));
+        let took_s = gallery.run_until(|it| it.visit.staging().game_at.is_none());
+        assert!(took_s < if station == 1 { 7.0 } else { 2.0 }, "{took_s}");
+    }
+}
