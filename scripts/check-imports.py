@@ -15,7 +15,7 @@ SOURCE = Path(__file__).resolve().parent.parent / "src"
 ROWS = [
     ["model"],
     ["config"],
-    ["scoring", "flock", "crowd", "onset", "music", "patchbay"],
+    ["scoring", "flock", "crowd", "visit", "onset", "music", "patchbay"],
     ["world"],
     ["upkeep"],
     ["devices", "stage"],

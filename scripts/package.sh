@@ -40,6 +40,7 @@ Priority: optional
 Installed-Size: $(du -sk "$root" | cut -f1)
 Depends: libc6 (>= $glibc), libgcc-s1, libasound2t64 | libasound2, libgl1, libx11-6, libxi6, libxkbcommon0, tzdata
 Recommends: libgl1-mesa-dri, libasound2-plugins, alsa-utils
+Suggests: ffmpeg
 Description: drum installation for museums and festivals
  Visitors play pads, a kit, a drum at a microphone or the keyboard,
  and birds fly out of a great tree to those who play well.

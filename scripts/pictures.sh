@@ -41,15 +41,21 @@ mkdir -p docs/pictures
 
 band=(--play "1=$work/offbeat.mid" --play "2=$work/steady.mid" --play "4=$work/soft.mid")
 
-film wall "${band[@]}" --from 53 --seconds 1 --fps 1 --size 3840x2160
+film wall "${band[@]}" --from 44 --seconds 1 --fps 1 --size 3840x2160
 convert "$work/wall/frame-000000.png" -resize 1920x1080 -quality 92 -sampling-factor 1x1 docs/pictures/wall.jpg
 
 film table --config config/table.toml --play "1=$work/steady.mid" --play "3=$work/offbeat.mid" \
-  --play "5=$work/soft.mid" --from 45 --seconds 1 --fps 1 --size 1800x1800
+  --play "5=$work/soft.mid" --from 42 --seconds 1 --fps 1 --size 1800x1800
 convert "$work/table/frame-000000.png" -resize 1200x1200 -quality 90 -sampling-factor 1x1 docs/pictures/table.jpg
 
+film finale --demo --from 76.5 --seconds 1 --fps 1 --size 3840x2160
+convert "$work/finale/frame-000000.png" -resize 1920x1080 -quality 92 -sampling-factor 1x1 docs/pictures/finale.jpg
+
+film guide --demo --from 13.75 --seconds 1 --fps 1 --size 3840x2160
+convert "$work/guide/frame-000000.png" -crop 1600x1100+720+1000 -resize 50% -quality 90 -sampling-factor 1x1 docs/pictures/guide.jpg
+
 # Three shots: the first strokes, one drummer's flock, and three players together.
-for shot in 01 17 53; do
+for shot in 01 17 44; do
   film "play-$shot" "${band[@]}" --from "$shot" --seconds 2 --fps 12.5 --size 768x432
 done
 # An ordered dither stays put from frame to frame, so what does not move costs nothing.

@@ -11,8 +11,8 @@ use rig::{Hall, Trace, groove, midi_file, repository, succeeded};
 type Stroke = (f64, u8, u8);
 
 const STEPS_PER_SECOND: f64 = 60.0;
-/// Nobody strolls, or drums when the visitors stop.
-const EMPTY_PLAZA: &str = "crowd.people = 0\nattract.after_seconds = 0\n";
+/// Nobody strolls, or drums when the visitors stop, and no finale takes the flocks away.
+const EMPTY_PLAZA: &str = "crowd.people = 0\nattract.after_seconds = 0\nfinale.enabled = false\n";
 const DRUMMERS: [&str; 4] = ["funk_80", "rock_135", "jazz_105", "reggae_78"];
 
 /// A bar of sixteenths at 100 bpm, again and again: `x` is a stroke, and `X` a lower one.

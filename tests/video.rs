@@ -20,7 +20,7 @@ fn a_video_plays_anywhere_and_its_sound_is_in_step_with_its_picture() {
         ffprobe -v error -show_entries stream=codec_name,pix_fmt,width,height,duration -of csv=p=0 film.mp4
         grep -aoE 'moov|mdat' film.mp4 | head -1
         ffmpeg -v error -i film.mp4 sound.wav -vf crop=8:2:42:160,scale=1:1 -pix_fmt gray -f rawvideo drum.raw
-        worldtree onsets sound.wav | cut -c1-4"#;
+        worldtree onsets sound.wav | awk '{ printf "%.2f\n", $1 }'"#;
     let printed = hall.script(&["with-x.sh"], script);
     assert_eq!(
         printed,

@@ -32,7 +32,8 @@ fn status(trace: &Trace, field: &str, seconds: std::ops::Range<f64>) -> Vec<f64>
 #[test]
 #[ignore = "reads outside data"]
 fn real_drummers_pairs_and_children_each_earn_the_finale_in_their_time_and_flailers_never() {
-    let mut judge = Hall::new().command("python3");
+    let hall = Hall::new();
+    let mut judge = hall.command("python3");
     judge
         .arg("-B")
         .arg(rig::repository("scripts/judges/judge_visit.py"));

@@ -134,7 +134,7 @@ impl Trunk {
         let outward = position.truncate() / out_m;
         let sunk = smoothstep(-1.0, 1.0, gathered_s + 0.5 * quirks.phase - WREATH_S);
         // It is tilted, so that the wall sees a ring and not a line.
-        let wreath_m = WREATH_M + 0.3 * position.y.clamp(-7.0, 7.0) + 0.35 * quirks.level;
+        let wreath_m = WREATH_M + 0.3 * position.y.clamp(-7.0, 7.0) + 0.28 * quirks.level;
         let height_m = wreath_m + (HEART_M + quirks.level - wreath_m) * sunk;
         let is_there = smoothstep(2.5, 1.0, (height_m - position.z).abs());
         let round_m = (5.2 + 4.0 * smoothstep(WREATH_S, 0.0, gathered_s) + 0.5 * quirks.lane)

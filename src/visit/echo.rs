@@ -22,10 +22,10 @@ const EXTRA_COST: f32 = 2.5;
 const MISSING_COST: f32 = 4.0;
 const EXTRA_AT_END_COST: f32 = 2.2;
 const MISSING_AT_END_COST: f32 = 2.5;
-/// The cost is shared among the call's gaps and this many more; but none more for three taps, which
+/// The cost is shared among the call's gaps and this many more; but among fewer for three taps, which
 /// chance would else match too often.
 const SPARE_GAPS: f32 = 1.5;
-const ACCEPTED_FROM: f32 = 0.42;
+const ACCEPTED_FROM: f32 = 0.37;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Echo {
@@ -53,7 +53,7 @@ impl Echo {
         let gaps = if call.len() > 3 {
             (call.len() - 1) as f32 + SPARE_GAPS
         } else {
-            2.0
+            1.7
         };
         let likeness = (-least / gaps).exp();
         Self {

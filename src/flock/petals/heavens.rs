@@ -139,7 +139,12 @@ impl Ways for Heavens {
     fn steer(&self, bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner) {
         let flier = &mut bird.flier;
         let course = if bird.state == State::Seek(Place::Tree) {
-            let depth = 0.8 + 0.15 * flier.quirks.phase;
+            // Whichever has not found its own depth by the time that it is a leaf takes any.
+            let depth = if bird.changing > 0.0 {
+                0.8 + 0.15 * flier.quirks.phase
+            } else {
+                1.0
+            };
             bird.landing |= self.canopy.holds(flier.flight.position / self.scale, depth);
             self.homeward(flier)
         } else {

@@ -27,7 +27,7 @@ const HUES: [[u32; 3]; 4] = [
 ];
 const ON_THE_TREE: Vec3 = rgb(0xE088D0);
 const LEAF: Vec3 = rgb(0x38A890);
-const VEIL_OPACITY: f32 = 0.4;
+const VEIL_OPACITY: f32 = 0.36;
 const SHINING_SIZE: f32 = 1.3;
 /// A handful of those that shine are up to this much larger again.
 const HERO_SIZE: f32 = 3.6;
@@ -145,7 +145,8 @@ pub fn draw_trail(
 
 /// A stroke changes the sheet's colour and not its light, so no drumming makes it flash.
 fn as_bright_as(colour: Vec3, other: Vec3) -> Vec3 {
-    let (has, wanted) = (colour.dot(LUMA), other.dot(LUMA));
+    let brightness = |colour: Vec3| (colour * colour).dot(LUMA).sqrt();
+    let (has, wanted) = (brightness(colour), 0.95 * brightness(other));
     match has > wanted {
         true => colour * wanted / has,
         false => colour.lerp(Vec3::ONE, (wanted - has) / (1.0 - has)),

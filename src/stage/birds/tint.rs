@@ -4,7 +4,8 @@ use glam::{Vec3, Vec4};
 
 use super::livery::livery;
 use super::sighting::Sighting;
-use crate::model::smoothstep;
+use crate::flock::BirdView;
+use crate::model::{Act, smoothstep};
 use crate::stage::curves::mix;
 use crate::stage::light::LAMPLIGHT;
 use crate::stage::shot::Shot;
@@ -18,6 +19,8 @@ const LIVERY: f32 = 0.86;
 const THRONGS_OPACITY: f32 = 0.5;
 const THRONGS_BRIGHTEST: f32 = 0.65;
 const THRONGS_REDDEST: f32 = 0.85;
+/// So is the wreath in which all flocks meet for a finale: its mass, and those that stand out.
+const WREATHS_OPACITY: (f32, f32) = (0.42, 0.85);
 const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// Dimming goes towards this, since a plainly darkened gold is olive.
 const DUSKY: Vec3 = Vec3::new(0.5, -0.25, 0.2);
@@ -56,9 +59,23 @@ pub fn tint(own: Vec3, sighting: &Sighting, near: f32, temper: f32, shot: &Shot)
         1.0,
     ));
     let opacity = smoothstep(0.0, 0.6, bird.presence)
-        * mix(1.0, THRONGS_OPACITY, sizing.veiled * (1.0 - bird.limelight));
+        * mix(1.0, THRONGS_OPACITY, sizing.veiled * (1.0 - bird.limelight))
+        * mix(
+            1.0,
+            mix(WREATHS_OPACITY.0, WREATHS_OPACITY.1, sizing.prominence),
+            in_wreath(bird, shot) * mix(0.55, 1.0, sizing.bustle.max(sizing.throng)),
+        );
     // Shade deepens a hue, where plain darkening would turn gold to khaki.
     let shade = (feathers * feathers * feathers).lerp(shot.light.high, 0.72);
     let colour = shade.lerp(feathers, light * light.sqrt());
     LAMPLIGHT.lerp(colour, bird.presence).extend(opacity)
+}
+
+fn in_wreath(bird: &BirdView, shot: &Shot) -> f32 {
+    match shot.finale.filter(|_| bird.station.is_none()) {
+        Some(finale) if finale.act == Act::Gathering => {
+            smoothstep(0.0, 0.6, finale.age_s(shot.time)) * smoothstep(1.0, 0.8, bird.changing)
+        }
+        finale => f32::from(finale.is_some()) * smoothstep(1.0, 0.8, bird.changing),
+    }
 }

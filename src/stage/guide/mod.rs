@@ -21,7 +21,8 @@ const HEIGHT_M: [f32; 2] = [0.95, 1.15];
 const IN_SPOTLIGHT: f32 = 1.4;
 /// From the middle of the drum head: back, and up.
 const PERCH_M: Vec2 = Vec2::new(-1.3, 0.2);
-const SEAT_M: Vec2 = Vec2::new(-0.2, 0.0);
+/// On the table it keeps to the far rim, which leaves the emblem in sight.
+const SEATS_M: [Vec2; 2] = [Vec2::new(-0.2, 0.0), Vec2::new(-0.25, 0.3)];
 const HOP_M: f32 = 0.95;
 
 /// The drum, in pixels.
@@ -54,10 +55,11 @@ pub fn draw_setting(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &
 
 pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
     let is_table = shot.camera.view == View::Table;
+    let seat_m = SEATS_M[usize::from(is_table)];
     let leap = 4.0 * view.aside * (1.0 - view.aside);
     let frolic = (2.0 * PI * view.joy).sin().abs() * mix(1.0, 0.5, view.joy);
     let airborne = view.hop.max(0.5 * leap).max(frolic);
-    let place_m = SEAT_M.lerp(PERCH_M, view.aside) + Vec2::Y * HOP_M * airborne;
+    let place_m = seat_m.lerp(PERCH_M, view.aside) + Vec2::Y * HOP_M * airborne;
     let height_m = HEIGHT_M[usize::from(is_table)]
         * mix(1.0, IN_SPOTLIGHT, smoothstep(0.0, 1.0, view.spotlight));
     let feet = footing.top + footing.way(place_m);
@@ -66,7 +68,7 @@ pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing)
         let shadow =
             solid(footing.colour * 0.35) * 0.7 * (1.0 - view.aside) * (1.0 - 0.6 * airborne);
         brush.oval(
-            footing.top + footing.way(SEAT_M),
+            footing.top + footing.way(seat_m),
             footing.radii * mix(0.45, 0.25, airborne),
             [shadow; 2],
         );
