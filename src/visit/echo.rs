@@ -25,7 +25,7 @@ const MISSING_AT_END_COST: f32 = 2.5;
 /// The cost is shared among the call's gaps and this many more; but among fewer for three taps, which
 /// chance would else match too often.
 const SPARE_GAPS: f32 = 1.5;
-const ACCEPTED_FROM: f32 = 0.37;
+const ACCEPTED_FROM: f32 = 0.39;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Echo {
