@@ -391,7 +391,12 @@ fn the_table_is_round_and_seats_three_to_twelve() {
         hall.run(&["check", "--config", "table.toml"]);
     }
     for count in [3, 12] {
-        let frame = still(&hall, &config(count), "--size 400x400");
+        // With no guide on it, each drum has the beat's light.
+        let frame = still(
+            &hall,
+            &format!("guide.enabled = false\n{}", config(count)),
+            "--size 400x400",
+        );
         assert_eq!(brightest(&frame.part(0.0..0.13, 0.0..0.13)), 0);
         for (sin, cos) in places(count) {
             let [x, y] = [-sin, cos].map(|share| 0.5 + share * RING_M / DISC_M / 2.0);
