@@ -73,14 +73,23 @@ impl ConfigFile {
         let mut config = over_defaults(table).map_err(|mistake| self.blame(&mistake))?;
         config.check().map_err(|mistake| self.blame(&mistake))?;
         config.spell_plainly();
-        let whole_path = std::path::absolute(&self.path).unwrap_or_default();
-        let folder = whole_path.parent().unwrap_or(Path::new(""));
-        for path in [&mut config.music.track, &mut config.records.folder] {
+        let folder = self.folder();
+        let drums = config
+            .stations
+            .iter_mut()
+            .filter_map(|it| it.drum.path_mut());
+        for path in drums.chain([&mut config.music.track, &mut config.records.folder]) {
             if !path.as_os_str().is_empty() {
                 *path = folder.join(with_home(path));
             }
         }
         Ok(config)
+    }
+
+    /// Where its relative paths begin.
+    pub fn folder(&self) -> PathBuf {
+        let whole_path = std::path::absolute(&self.path).unwrap_or_default();
+        whole_path.parent().unwrap_or(Path::new("")).to_owned()
     }
 
     /// The mistake with its file and line.

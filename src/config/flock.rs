@@ -6,6 +6,8 @@ use super::mistake::{Mistake, counted, within};
 
 pub(super) const MOST_BIRDS: usize = 200_000;
 
+pub const MAX_SPECIES: usize = 32;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FlockSettings {
@@ -154,7 +156,7 @@ impl FlockSettings {
         within("flock.birds", self.birds, 1..=MOST_BIRDS)?;
         within("flock.max_birds", self.max_birds, 1..=MOST_BIRDS)?;
         within("flock.threads", self.threads, 0..=64)?;
-        counted("species", species.len(), 1..=32)?;
+        counted("species", species.len(), 1..=MAX_SPECIES)?;
         for (index, one) in species.iter().enumerate() {
             one.check(index, &species[..index])?;
         }

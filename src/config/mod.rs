@@ -4,6 +4,7 @@
 mod as_typed;
 mod calendar;
 mod disk;
+mod drum;
 mod file;
 mod flock;
 mod hours;
@@ -33,6 +34,7 @@ pub use calendar::DAYS;
 pub use disk::{
     destination, free_name_beside, move_aside, try_writing_in, with_home, write_atomically,
 };
+pub use drum::*;
 pub use file::ConfigFile;
 pub use flock::*;
 pub use hours::*;
@@ -55,6 +57,7 @@ pub use visit::*;
 const DEFAULTS: &str = include_str!("../../config/default.toml");
 /// The format of config file that this release reads and writes.
 const VERSION: i64 = 1;
+const USUAL_AMBIENCE: f32 = 0.5;
 
 /// Every setting in force.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +104,12 @@ impl Config {
                 .iter()
                 .map(place)
                 .eq(other.stations.iter().map(place))
+    }
+
+    /// The volume of birds and plaza. A venue that does without the band hears them only if it asks.
+    pub fn ambience(&self) -> f32 {
+        let usual = USUAL_AMBIENCE * f32::from(self.music.source == MusicSource::Band);
+        self.sound.ambience.unwrap_or(usual)
     }
 
     /// The first setting that is out of range or contradicts another.

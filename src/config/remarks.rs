@@ -30,6 +30,16 @@ impl Config {
                 "write source = \"track\", or remove the track",
             ));
         }
+        for (index, station) in self.stations.iter().enumerate() {
+            let has_only_a_mic = station.mic.is_some() && station.midi.is_empty();
+            if !station.drum.is_kit() && !station.sounds(has_only_a_mic, &self.sound) {
+                remarks.push(Mistake::new(
+                    format!("stations[{index}].drum"),
+                    "visitors do not hear it, as this station's strokes have no voice",
+                    "give the station voice = true",
+                ));
+            }
+        }
         if !self.osc.enabled && self.osc != Self::default().osc {
             remarks.push(Mistake::new(
                 "osc",

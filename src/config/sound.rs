@@ -14,6 +14,8 @@ pub struct SoundSettings {
     pub volume: f32,
     pub max_volume: f32,
     pub drums: bool,
+    /// See [`Config::ambience`](super::Config::ambience).
+    pub ambience: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +45,7 @@ impl SoundSettings {
             return Err(Mistake::new("sound.device", "the name is empty", remedy));
         }
         within("sound.buffer_frames", self.buffer_frames, 16..=4096)?;
+        within("sound.ambience", self.ambience.unwrap_or(0.0), 0.0..=1.0)?;
         within("sound.volume", self.volume, 0.0..=1.0)?;
         within("sound.max_volume", self.max_volume, 0.0..=1.0)
     }

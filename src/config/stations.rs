@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::mistake::{Mistake, counted, on_the_map, within};
-use super::{Mic, MidiRule};
+use super::{DrumChoice, Mic, MidiRule, SoundSettings};
 use crate::model::MAX_STATIONS;
 
 /// Keys with a name. Every letter and digit can be played too.
@@ -47,6 +47,8 @@ pub struct Station {
     pub mic: Option<Mic>,
     /// Whether its strokes sound. Unset: all do but a microphone's.
     pub voice: Option<bool>,
+    #[serde(default, skip_serializing_if = "DrumChoice::is_kit")]
+    pub drum: DrumChoice,
     /// Its own output channel, from 1. Unset: panned across the first two.
     pub speaker: Option<u16>,
     /// How late its strokes arrive; taken off for scoring only.
@@ -58,6 +60,11 @@ pub struct Station {
 
 impl Station {
     pub const MAX_LATENCY_MS: f32 = 300.0;
+
+    /// Whether a stroke from a microphone, or else from any other source, sounds here.
+    pub fn sounds(&self, is_from_mic: bool, sound: &SoundSettings) -> bool {
+        self.voice.unwrap_or(sound.drums && !is_from_mic)
+    }
 
     pub(super) fn spell_plainly(&mut self) {
         for key in &mut self.keys {

@@ -241,6 +241,12 @@ impl Aviary {
         self.circling[station]
     }
 
+    pub fn sample(&self, most: usize, sky: &impl Ways) -> impl Iterator<Item = (BirdView, f32)> {
+        self.birds.sample(most).filter_map(|(bird, stands_for)| {
+            Some((bird.view(self.species, sky.presence(bird))?, stands_for))
+        })
+    }
+
     pub fn views(&self, sky: &impl Ways) -> impl Iterator<Item = BirdView> {
         let view = |bird: &Bird| bird.view(self.species, sky.presence(bird));
         self.birds.iter().filter_map(view)

@@ -230,6 +230,13 @@ impl Flock {
             .chain(self.petals.views(self.aviaries.len()))
     }
 
+    /// Up to `most` birds of each species, each with how many it stands for.
+    pub fn sample(&self, most: usize) -> impl Iterator<Item = (BirdView, f32)> {
+        (self.aviaries.iter())
+            .flat_map(move |aviary| aviary.sample(most, &self.sky))
+            .chain(self.petals.sample(most, self.aviaries.len()))
+    }
+
     /// How each station is being played.
     pub fn dances(&self) -> [Dance; MAX_STATIONS] {
         self.sky.dances

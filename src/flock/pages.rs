@@ -33,6 +33,18 @@ impl Pages {
         self.0.iter().flatten()
     }
 
+    /// Up to `most` birds, evenly chosen, each with how many it stands for.
+    pub fn sample(&self, most: usize) -> impl Iterator<Item = (&Bird, f32)> {
+        let (len, taken) = (self.len(), self.len().min(most));
+        (0..taken).map(move |pick| {
+            let index = pick * len / taken;
+            (
+                &self.0[index / PAGE_BIRDS][index % PAGE_BIRDS],
+                len as f32 / taken as f32,
+            )
+        })
+    }
+
     pub fn push(&mut self, bird: Bird, spare: &mut Spare) {
         match self.0.last_mut() {
             Some(page) if page.len() < PAGE_BIRDS => page.push(bird),

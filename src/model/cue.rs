@@ -1,6 +1,6 @@
 //! What the world tells the band.
 
-use super::{Micros, Ratings, Staging, StationId, Stroke};
+use super::{Bustle, Micros, Ratings, Staging, StationId, Stroke};
 
 /// Plain data, so the audio callback can take it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +21,8 @@ pub enum Cue {
     Tap(Tap),
     /// The taps that have yet to sound never do.
     CallEnded,
+    /// Ten times a second.
+    Bustle(Bustle),
 }
 
 /// A sound that a guide makes. It is no stroke: nobody rates, records or counts it.

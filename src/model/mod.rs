@@ -3,6 +3,7 @@
 
 mod attendance;
 mod beat;
+mod bustle;
 mod chance;
 mod cue;
 mod fault;
@@ -16,6 +17,7 @@ mod time;
 
 pub use attendance::Attendance;
 pub use beat::Beat;
+pub use bustle::{Bustle, Caller};
 pub use chance::{Chance, chance_for};
 pub use cue::{Cue, Tap, TapKind};
 pub use fault::Fault;

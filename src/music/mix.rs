@@ -1,11 +1,9 @@
 //! The settings of the mix as plain data, which an audio callback can take without allocating.
 
+use super::stage::Stage;
 use super::voices::Placement;
-use crate::config::{Config, MusicSource};
+use crate::config::{BuiltInDrum, Config, MusicSource};
 use crate::model::{MAX_STATIONS, Performer, Source, StationId, Stroke, TapKind};
-
-/// How far out the outermost drums are panned: every drum is heard from both speakers.
-const STAGE_WIDTH: f32 = 0.75;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mix {
@@ -13,31 +11,33 @@ pub struct Mix {
     pub(super) ceiling: f32,
     pub(super) music: MusicSource,
     pub(super) music_volume: f32,
+    pub(super) ambience: f32,
+    pub(super) stage: Stage,
     crowd_volume: f32,
-    drums: bool,
     seats: [Seat; MAX_STATIONS],
 }
 
 /// One station's part in the mix.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Seat {
-    voice: Option<bool>,
+    drum: BuiltInDrum,
+    sounds: bool,
+    sounds_for_mic: bool,
     channel: Option<usize>,
     pan: f32,
 }
 
 impl Mix {
     pub fn of(config: &Config) -> Self {
-        let xs = config.stations.iter().map(|station| station.at.x);
-        let left = xs.clone().fold(f32::MAX, f32::min);
-        let right = xs.fold(f32::MIN, f32::max);
-        let half_span_m = ((right - left) / 2.0).max(1.0);
+        let stage = Stage::of(config);
         let mut seats = [Seat::default(); MAX_STATIONS];
         for (seat, station) in seats.iter_mut().zip(&config.stations) {
             *seat = Seat {
-                voice: station.voice,
+                drum: station.drum.built_in(),
+                sounds: station.sounds(false, &config.sound),
+                sounds_for_mic: station.sounds(true, &config.sound),
                 channel: (station.speaker).and_then(|number| usize::from(number).checked_sub(1)),
-                pan: STAGE_WIDTH * (station.at.x - left.midpoint(right)) / half_span_m,
+                pan: stage.pan_of_drum(station.at.x),
             };
         }
         Self {
@@ -47,7 +47,8 @@ impl Mix {
             music: config.music.source,
             music_volume: config.music.volume,
             crowd_volume: config.attract.volume,
-            drums: config.sound.drums,
+            ambience: config.ambience(),
+            stage,
             seats,
         }
     }
@@ -77,13 +78,21 @@ impl Mix {
 
     /// The gain of a stroke's voice: 0 when it has none.
     pub(super) fn level_of(&self, stroke: &Stroke) -> f32 {
-        let voice = self.seats[stroke.station.index()].voice;
-        let sounds = voice.unwrap_or(self.drums && stroke.source != Source::Mic);
+        let seat = self.seats[stroke.station.index()];
+        let sounds = if stroke.source == Source::Mic {
+            seat.sounds_for_mic
+        } else {
+            seat.sounds
+        };
         let volume = match stroke.performer() {
             Performer::Visitor => 1.0,
             Performer::Crowd => self.crowd_volume,
         };
         volume * f32::from(sounds)
+    }
+
+    pub(super) fn drum_of(&self, station: StationId) -> BuiltInDrum {
+        self.seats[station.index()].drum
     }
 
     /// A guide is heard at a drum that makes its own sound too.

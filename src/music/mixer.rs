@@ -1,15 +1,15 @@
 //! Puts drums and music together, each sound on the frame where its moment falls.
 
-use std::sync::Arc;
-
+use super::ambience::Ambience;
 use super::band::Band;
 use super::kit::Kit;
 use super::limiter::Limiter;
 use super::ramp::Ramp;
+use super::rider::Rider;
 use super::turntable::Turntable;
-use super::{Bus, Mix, SLICE_FRAMES, Track};
+use super::{Bus, Mix, Recordings, SLICE_FRAMES};
 use crate::config::{Config, MusicSource};
-use crate::model::{Act, Beat, Cue, Micros, Ratings, Staging, Stroke, Tap};
+use crate::model::{Act, Beat, Cue, Micros, Performer, Ratings, Staging, Stroke, Tap};
 
 /// Far more strokes than twelve drummers play in the longest buffer.
 const MOST_WAITING: usize = 256;
@@ -48,11 +48,14 @@ pub struct Mixer {
     /// Unknown until the judge first speaks.
     beat: Option<Beat>,
     kit: Kit,
+    rider: Rider,
     band: Band,
+    ambience: Ambience,
     turntable: Option<Turntable>,
     /// One for each channel, and two on a mono device.
     buses: Vec<Bus>,
     band_volume: Ramp,
+    ambience_volume: Ramp,
     track_volume: Ramp,
     track_fade: Ramp,
     volume: Ramp,
@@ -64,7 +67,7 @@ pub struct Mixer {
 impl Mixer {
     pub fn new(
         config: &Config,
-        track: Option<Arc<Track>>,
+        recordings: &Recordings,
         rate_hz: u32,
         channels: usize,
         seed: u64,
@@ -79,9 +82,15 @@ impl Mixer {
             waiting: Vec::with_capacity(MOST_WAITING),
             stroke_delay: Micros::ZERO,
             beat: None,
-            kit: Kit::new(rate, seed),
+            kit: Kit::new(recordings, rate_hz, seed),
+            rider: Rider::new(rate),
+            ambience: Ambience::new(rate, seed),
+            ambience_volume: sliding(mix.ambience),
             band: Band::new(rate, seed),
-            turntable: track.map(|track| Turntable::new(track, rate_hz)),
+            turntable: recordings
+                .track
+                .clone()
+                .map(|track| Turntable::new(track, rate_hz)),
             buses: vec![[0.0; SLICE_FRAMES]; channels.max(2)],
             band_volume: sliding(volume_of(MusicSource::Band, &mix)),
             track_volume: sliding(volume_of(MusicSource::Track, &mix)),
@@ -111,6 +120,7 @@ impl Mixer {
         self.mix = mix;
         self.band_volume.aim(volume_of(MusicSource::Band, &mix));
         self.track_volume.aim(volume_of(MusicSource::Track, &mix));
+        self.ambience_volume.aim(mix.ambience);
         self.volume.aim(mix.volume);
         self.ceiling.aim(mix.ceiling);
     }
@@ -140,6 +150,7 @@ impl Mixer {
                 |sound| !matches!(sound, Sound::Stroke(stroke) if stroke.source.is_stand_in()),
             ),
             Cue::Staging(staging) => self.stage(*staging),
+            Cue::Bustle(bustle) => self.ambience.hear(*bustle),
             Cue::Tap(tap) => self.queue(Sound::Tap(*tap)),
             Cue::CallEnded => self.waiting.retain(|it| !matches!(it, Sound::Tap(_))),
         }
@@ -147,6 +158,7 @@ impl Mixer {
 
     fn stage(&mut self, staging: Staging) {
         self.band.stage(staging);
+        self.ambience.stage(staging);
         self.track_fade.aim(match staging.act() {
             None | Some(Act::Gathering | Act::Flight) => 1.0,
             Some(Act::Breath) => TRACK_BREATH,
@@ -172,7 +184,9 @@ impl Mixer {
             let slice_at = starts_at + Micros::from_seconds(done as f64 / self.rate_hz);
             self.buses.fill([0.0; SLICE_FRAMES]);
             self.kit.add_to(&mut self.buses, slice);
+            self.rider.ride(&mut self.buses, slice);
             self.add_music(slice_at, slice);
+            self.add_ambience(slice);
             let out = &mut interleaved[done * self.channels..][..slice * self.channels];
             self.master(out);
             done += slice;
@@ -209,7 +223,11 @@ impl Mixer {
         let level = self.mix.level_of(stroke);
         if level > 0.0 {
             let place = self.mix.place_of(stroke.station, self.channels);
-            self.kit.play(stroke, level, place);
+            let voice = (self.mix.drum_of(stroke.station), self.band.chord());
+            self.kit.play(stroke, voice, level, place);
+            if stroke.performer() == Performer::Visitor {
+                self.rider.hear_stroke();
+            }
         }
     }
 
@@ -227,6 +245,16 @@ impl Mixer {
             let gain = || self.track_volume.advance() * self.track_fade.advance().powi(2);
             let music = faded(stereo, frames, gain);
             self.spread(&music);
+        }
+    }
+
+    fn add_ambience(&mut self, frames: usize) {
+        if !self.ambience_volume.is_shut() {
+            let stereo = self
+                .ambience
+                .play(&self.mix.stage, self.band.chord(), frames);
+            let sound = faded(stereo, frames, || self.ambience_volume.advance());
+            self.spread(&sound);
         }
     }
 

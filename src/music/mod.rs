@@ -1,14 +1,23 @@
-//! Everything that is heard: drum voices, the band or a curator's track, and their mix.
+//! Everything that is heard: drum voices, the band or a curator's track, birds and plaza, and their mix.
 //! Pure, and free of allocation once built. Imports only `model` and `config`.
 
+mod ambience;
 mod band;
+mod calls;
 mod feed;
+mod harmony;
 mod kit;
 mod limiter;
 mod mix;
 mod mixer;
+mod noise;
+mod own_drum;
 mod ramp;
+mod recordings;
+mod resample;
+mod rider;
 mod room;
+mod stage;
 mod tone;
 mod track;
 mod turntable;
@@ -21,6 +30,9 @@ mod tests;
 pub use feed::Feed;
 pub use mix::Mix;
 pub use mixer::Mixer;
+pub use own_drum::{OwnDrum, Take};
+pub use recordings::Recordings;
+pub use resample::resampled;
 pub use track::{Frame, Track};
 
 /// Sound is made in slices of at most this many frames.

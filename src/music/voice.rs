@@ -1,10 +1,11 @@
 //! One `Tone` as it sounds.
 
 use std::array;
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
-use wide::{f32x4, f32x8, u32x4};
+use wide::{f32x4, f32x8};
 
+use super::noise::{HIGHEST_SHARE, Noise};
 use super::tone::{MOST_PARTIALS, Partial, Tone, decay_per_frame};
 
 const LANES: usize = 8;
@@ -12,14 +13,12 @@ const LANES: usize = 8;
 const TEND_FRAMES: usize = 32;
 /// Below -100 dB a level becomes zero, long before it can turn denormal and slow.
 const INAUDIBLE: f32 = 1e-5;
-/// Nothing is made above this share of the sample rate, so nothing aliases.
-const HIGHEST_SHARE: f32 = 0.45;
 
 pub struct Voice {
     modes: [Modes; MOST_PARTIALS / LANES],
     /// How many of `modes` still ring.
     ringing: usize,
-    noise: Option<Noise>,
+    hisses: Option<Hisses>,
     /// How far the partials are from having risen: 1 at first.
     unrisen: f32,
     rise_decay: f32,
@@ -40,9 +39,9 @@ impl Voice {
         Self {
             modes,
             ringing: tone.partials().len().div_ceil(LANES),
-            noise: tone
+            hisses: tone
                 .has_hiss()
-                .then(|| Noise::new(tone, rate_hz, noise_seed)),
+                .then(|| Hisses::new(tone, rate_hz, noise_seed)),
             unrisen: 1.0,
             rise_decay: (-1.0 / (tone.rise_s * rate_hz)).exp(),
             bend: tone.bend,
@@ -61,12 +60,12 @@ impl Voice {
     /// Roughly the highest peak still to come.
     pub fn loudness(&self) -> f32 {
         let ringing = self.modes[..self.ringing].iter().map(Modes::loudness);
-        let hissing = self.noise.as_ref().map_or(0.0, Noise::loudness);
+        let hissing = self.hisses.as_ref().map_or(0.0, Hisses::loudness);
         self.gain * (ringing.sum::<f32>() + hissing)
     }
 
     pub fn is_over(&self) -> bool {
-        self.gain < INAUDIBLE || (self.ringing == 0 && self.noise.is_none())
+        self.gain < INAUDIBLE || (self.ringing == 0 && self.hisses.is_none())
     }
 
     /// Overwrites `out` with its next frames.
@@ -91,7 +90,7 @@ impl Voice {
             self.unrisen *= self.rise_decay;
             self.gain *= self.damping;
             let risen = 1.0 - self.unrisen;
-            let hiss = self.noise.as_mut().map_or(0.0, Noise::next);
+            let hiss = self.hisses.as_mut().map_or(0.0, Hisses::next);
             *sample = (sum.reduce_add() * risen * risen + hiss) * self.gain;
         }
     }
@@ -113,7 +112,7 @@ impl Voice {
                 *level = 0.0;
             }
         }
-        self.noise.take_if(|noise| !noise.tend());
+        self.hisses.take_if(|hisses| !hisses.tend());
     }
 }
 
@@ -170,15 +169,9 @@ impl Modes {
     }
 }
 
-/// Four hisses side by side: white noise through two state-variable band-pass filters.
-struct Noise {
-    xorshift: u32x4,
-    filters: [[f32x4; 2]; 2],
-    /// The filters' warped frequency, and the factor that solves their feedback.
-    warp: f32x4,
-    solve: f32x4,
-    /// What brings each filtered band to an RMS of 1.
-    makeup: f32x4,
+/// A tone's bands of noise, each under its envelope.
+struct Hisses {
+    noise: Noise,
     /// The envelope is `fall - rise`; both decay.
     fall: f32x4,
     fall_decay: f32x4,
@@ -188,26 +181,21 @@ struct Noise {
     waiting_frames: f32x4,
 }
 
-impl Noise {
+impl Hisses {
     fn new(tone: &Tone, rate_hz: f32, seed: [u32; 4]) -> Self {
-        const WHITE_POWER: f32 = 1.0 / 12.0;
         let hisses = tone.hisses;
-        let half_radians = hisses.map(|hiss| PI * (hiss.hz / rate_hz).min(HIGHEST_SHARE));
-        let (sin, cos) = f32x4::from_array(half_radians).sin_cos();
-        let warp = sin / cos;
-        let q = f32x4::from_array(hisses.map(|hiss| hiss.q));
-        // Each filter has a gain of q at its centre; together they pass this share of the noise.
-        let passed = sin * cos / q * 0.5;
+        let mut noise = Noise::new(seed);
+        noise.tune(
+            hisses.map(|hiss| hiss.hz).into(),
+            hisses.map(|hiss| hiss.q).into(),
+            rate_hz,
+        );
         let fall_decay =
             f32x4::from_array(hisses.map(|hiss| decay_per_frame(hiss.ring_s, rate_hz)));
         let rise_decay =
             f32x4::from_array(hisses.map(|hiss| (-1.0 / (hiss.rise_s * rate_hz)).exp()));
         Self {
-            xorshift: u32x4::from_array(seed.map(|lane| lane | 1)),
-            filters: Default::default(),
-            warp,
-            solve: 1.0 / (1.0 + warp * (warp + 1.0 / q)),
-            makeup: 1.0 / (q * q * (passed * WHITE_POWER).sqrt()),
+            noise,
             fall: f32x4::ZERO,
             fall_decay,
             rise: f32x4::ZERO,
@@ -218,19 +206,9 @@ impl Noise {
     }
 
     fn next(&mut self) -> f32 {
-        self.xorshift ^= self.xorshift << 13;
-        self.xorshift ^= self.xorshift >> 17;
-        self.xorshift ^= self.xorshift << 5;
-        let one_to_two = f32x4::from_bits(self.xorshift >> 9 | u32x4::splat(1_f32.to_bits()));
-        let mut band = one_to_two - 1.5;
-        for [band_state, low_state] in &mut self.filters {
-            band = (*band_state + self.warp * (band - *low_state)) * self.solve;
-            *band_state = band + band - *band_state;
-            *low_state += self.warp * (band + band);
-        }
         self.fall *= self.fall_decay;
         self.rise *= self.rise_decay;
-        (band * self.makeup * (self.fall - self.rise)).reduce_add()
+        (self.noise.next() * (self.fall - self.rise)).reduce_add()
     }
 
     fn loudness(&self) -> f32 {

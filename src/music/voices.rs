@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_4;
 
 use rand::RngExt;
 
+use super::own_drum::TakeVoice;
 use super::room::Room;
 use super::tone::Tone;
 use super::voice::Voice;
@@ -25,8 +26,26 @@ pub enum Placement {
     Channel(usize),
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "the audio callback must not make a box"
+)]
+enum AnyVoice {
+    Tone(Voice),
+    Take(TakeVoice),
+}
+
+macro_rules! either {
+    ($any:expr, $method:ident($($argument:expr),*)) => {
+        match $any {
+            AnyVoice::Tone(voice) => voice.$method($($argument),*),
+            AnyVoice::Take(voice) => voice.$method($($argument),*),
+        }
+    };
+}
+
 struct Sounding<Tag> {
-    voice: Voice,
+    voice: AnyVoice,
     tag: Tag,
     /// Channels, each with its gain.
     outputs: [(usize, f32); 2],
@@ -55,6 +74,15 @@ impl<Tag: Copy> Voices<Tag> {
 
     /// Starts `tone` that many frames into what is rendered next.
     pub fn start(&mut self, tone: &Tone, place: Placement, tag: Tag, wait_frames: usize) {
+        let voice = Voice::new(tone, self.rate_hz, self.noise.random());
+        self.add(AnyVoice::Tone(voice), place, tag, wait_frames);
+    }
+
+    pub fn start_take(&mut self, voice: TakeVoice, place: Placement, tag: Tag) {
+        self.add(AnyVoice::Take(voice), place, tag, 0);
+    }
+
+    fn add(&mut self, voice: AnyVoice, place: Placement, tag: Tag, wait_frames: usize) {
         if !self.make_room() {
             return;
         }
@@ -66,7 +94,7 @@ impl<Tag: Copy> Voices<Tag> {
             Placement::Channel(channel) => ([(channel, 1.0), (channel, 0.0)], 0.0),
         };
         self.sounding.push(Sounding {
-            voice: Voice::new(tone, self.rate_hz, self.noise.random()),
+            voice,
             tag,
             outputs,
             room_gain,
@@ -79,7 +107,7 @@ impl<Tag: Copy> Voices<Tag> {
     pub fn damp(&mut self, seconds: impl Fn(Tag) -> Option<f32>) {
         for sounding in &mut self.sounding {
             if let Some(seconds) = seconds(sounding.tag) {
-                sounding.voice.damp(seconds, self.rate_hz);
+                either!(&mut sounding.voice, damp(seconds, self.rate_hz));
             }
         }
     }
@@ -92,13 +120,14 @@ impl<Tag: Copy> Voices<Tag> {
             let first = sounding.wait_frames.min(frames);
             sounding.wait_frames -= first;
             let dry = &mut dry[first..frames];
-            sounding.voice.render(dry);
+            either!(&mut sounding.voice, render(dry));
             for (channel, gain) in sounding.outputs {
                 add(&mut buses[channel][first..], dry, gain);
             }
             add(&mut to_room[first..], dry, sounding.room_gain);
         }
-        self.sounding.retain(|sounding| !sounding.voice.is_over());
+        self.sounding
+            .retain(|sounding| !either!(&sounding.voice, is_over()));
         self.room.add_to(buses, &to_room[..frames]);
     }
 
@@ -110,11 +139,11 @@ impl<Tag: Copy> Voices<Tag> {
         if self.sounding.iter().filter(|it| !it.leaving).count() >= MOST_VOICES {
             let staying = self.sounding.iter_mut().filter(|it| !it.leaving);
             let quietest = staying
-                .map(|it| (it.voice.loudness(), it))
+                .map(|it| (either!(&it.voice, loudness()), it))
                 .min_by(|a, b| a.0.total_cmp(&b.0));
             if let Some((_, quietest)) = quietest {
                 quietest.leaving = true;
-                quietest.voice.damp(LEAVE_SECONDS, self.rate_hz);
+                either!(&mut quietest.voice, damp(LEAVE_SECONDS, self.rate_hz));
             }
         }
         true

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use egui::Ui;
 
 use super::widgets::BAD;
-use crate::config::{Config, save_changes};
+use crate::config::{Config, Mistake, save_changes};
+use crate::devices::speakers::read_drum;
 use crate::model::{Fault, Micros};
 use crate::show::Settings;
 use crate::show::live::Report;
@@ -77,7 +78,8 @@ impl Draft {
                 true => Settings::parts_agree(&self.config, &self.settings.catalogue),
                 false => Ok(()),
             };
-            let mistake = self.config.check().and_then(|()| parts_agree()).err();
+            let checked = self.config.check().and_then(|()| parts_agree());
+            let mistake = checked.and_then(|()| self.check_new_drums()).err();
             if mistake.is_none() && self.config != self.accepted {
                 self.accepted = self.config.clone();
                 self.save_at = Some(now + SAVE_AFTER);
@@ -87,6 +89,21 @@ impl Draft {
         if !is_dragging && self.save_at.is_some_and(|time| time <= now) {
             self.save();
         }
+    }
+
+    /// A file that cannot be played must not be saved. The show reads it again once it is.
+    fn check_new_drums(&self) -> Result<(), Mistake> {
+        for (index, station) in self.config.stations.iter().enumerate() {
+            let is_new = self
+                .accepted
+                .stations
+                .iter()
+                .all(|it| it.drum != station.drum);
+            if let Some(path) = station.drum.path().filter(|_| is_new) {
+                read_drum(path, index)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn save(&mut self) {

@@ -62,7 +62,7 @@ pub struct SetUp {
     pads: pads::Pads,
     microphones: microphones::MicrophonePage,
     tapping: tapping::Tapping,
-    outputs: Option<Vec<String>>,
+    sound: sound::SoundPage,
 }
 
 impl SetUp {
@@ -79,7 +79,7 @@ impl SetUp {
             pads: pads::Pads::default(),
             microphones: microphones::MicrophonePage::default(),
             tapping: tapping::Tapping::default(),
-            outputs: None,
+            sound: sound::SoundPage::default(),
         }
     }
 
@@ -171,7 +171,7 @@ impl SetUp {
             Page::Pads => self.pads.page(ui, report.now, draft),
             Page::Microphones => self.microphones.page(ui, show, report, draft),
             Page::Timing => self.tapping.page(ui, show, report, draft),
-            Page::Sound => sound::page(ui, draft, &mut self.outputs),
+            Page::Sound => self.sound.page(ui, show, report, draft),
             Page::Stations => layout::page(ui, draft),
             Page::Picture => picture::page(ui, &mut draft.picture),
             Page::Hours => hours::page(ui, &mut draft.hours),

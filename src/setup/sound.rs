@@ -1,22 +1,88 @@
-//! The sound card, and how loud everything is.
+//! The sound card, how loud everything is, and each station's drum and speaker.
 
-use egui::{DragValue, Ui};
+use std::path::{Path, PathBuf};
+
+use egui::{Button, ComboBox, DragValue, Grid, Ui};
 
 use super::widgets::{device_choice, slider};
-use crate::config::{Config, MusicSource};
+use crate::config::{BuiltInDrum, Config, DrumChoice, MusicSource};
 use crate::devices::speakers;
+use crate::model::StationId;
+use crate::show::live::{Command, Report, Show};
 
-pub fn page(ui: &mut Ui, draft: &mut Config, outputs: &mut Option<Vec<String>>) {
-    ui.horizontal(|ui| {
-        device_choice(
-            ui,
-            "output",
-            &mut draft.sound.device,
-            outputs,
-            speakers::list,
-        );
-        ui.label("Speakers");
-    });
+/// Lists are made when first needed, and again each time that they drop down.
+#[derive(Default)]
+pub struct SoundPage {
+    outputs: Option<Vec<String>>,
+    own_drums: Option<Vec<PathBuf>>,
+}
+
+impl SoundPage {
+    pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, draft: &mut Config) {
+        ui.horizontal(|ui| {
+            device_choice(
+                ui,
+                "output",
+                &mut draft.sound.device,
+                &mut self.outputs,
+                speakers::list,
+            );
+            ui.label("Speakers");
+        });
+        volumes(ui, draft);
+        ui.separator();
+        let folder = report.settings.file.folder().join("drums");
+        Grid::new("drums").show(ui, |ui| {
+            for (index, station) in draft.stations.iter_mut().enumerate() {
+                ui.label(format!("Station {}", index + 1));
+                self.drum_choice(ui, index, &mut station.drum, &folder);
+                let sounds = station.sounds(false, &draft.sound) && report.latency.is_some();
+                let hear = ui.add_enabled(sounds, Button::new("Hear"));
+                if hear
+                    .on_disabled_hover_text("It needs working speakers, and drum sounds")
+                    .clicked()
+                {
+                    show.send(Command::Hear(StationId::from_index(index)));
+                }
+                speaker_choice(ui, index, &mut station.speaker);
+                ui.end_row();
+            }
+        });
+        ui.weak(format!(
+            "Sound files, and folders of them, in {} are offered as drums.",
+            folder.display()
+        ));
+    }
+
+    fn drum_choice(&mut self, ui: &mut Ui, index: usize, chosen: &mut DrumChoice, folder: &Path) {
+        let choice = ComboBox::from_id_salt(("drum", index))
+            .width(160.0)
+            .height(320.0)
+            .truncate();
+        let shown = choice.selected_text(title(chosen)).show_ui(ui, |ui| {
+            let own = self
+                .own_drums
+                .get_or_insert_with(|| speakers::drums_in(folder));
+            let built_in = BuiltInDrum::ALL.into_iter().map(DrumChoice::BuiltIn);
+            for drum in built_in.chain(own.iter().cloned().map(DrumChoice::Own)) {
+                let title = title(&drum);
+                ui.selectable_value(chosen, drum, title);
+            }
+        });
+        if shown.response.clicked() {
+            self.own_drums = None;
+        }
+    }
+}
+
+fn title(drum: &DrumChoice) -> String {
+    match drum.path().and_then(Path::file_name) {
+        Some(name) => format!("{} (your own)", name.display()),
+        None => drum.to_string(),
+    }
+}
+
+fn volumes(ui: &mut Ui, draft: &mut Config) {
     for (volume, title) in [
         (&mut draft.sound.volume, "Volume"),
         (&mut draft.sound.max_volume, "Never louder than"),
@@ -27,6 +93,13 @@ pub fn page(ui: &mut Ui, draft: &mut Config, outputs: &mut Option<Vec<String>>) 
         ),
     ] {
         ui.add(slider(volume, 0.0..=1.0).text(title));
+    }
+    let mut ambience = draft.ambience();
+    if ui
+        .add(slider(&mut ambience, 0.0..=1.0).text("Birds and plaza"))
+        .changed()
+    {
+        draft.sound.ambience = Some(ambience);
     }
     ui.checkbox(
         &mut draft.sound.drums,
@@ -40,25 +113,19 @@ pub fn page(ui: &mut Ui, draft: &mut Config, outputs: &mut Option<Vec<String>>) 
         });
         ui.checkbox(&mut music.follow, "The beat follows the players' tempo");
     }
-    ui.separator();
-    ui.weak("With a multichannel sound card, each station can have a speaker of its own.");
-    for (index, station) in draft.stations.iter_mut().enumerate() {
-        ui.horizontal(|ui| {
-            let mut has_own = station.speaker.is_some();
-            if ui
-                .checkbox(&mut has_own, format!("Station {}", index + 1))
-                .changed()
-            {
-                station.speaker = has_own.then_some(index as u16 + 1);
-            }
-            if let Some(channel) = &mut station.speaker {
-                ui.add(
-                    DragValue::new(channel)
-                        .range(1..=64)
-                        .speed(0.05)
-                        .prefix("channel "),
-                );
-            }
-        });
+}
+
+fn speaker_choice(ui: &mut Ui, index: usize, speaker: &mut Option<u16>) {
+    let mut has_own = speaker.is_some();
+    if ui.checkbox(&mut has_own, "A speaker of its own").changed() {
+        *speaker = has_own.then_some(index as u16 + 1);
+    }
+    if let Some(channel) = speaker {
+        ui.add(
+            DragValue::new(channel)
+                .range(1..=64)
+                .speed(0.05)
+                .prefix("channel "),
+        );
     }
 }

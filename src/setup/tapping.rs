@@ -4,7 +4,7 @@ use egui::{DragValue, Grid, Ui};
 
 use super::frame_facts::FrameFacts;
 use super::widgets::{Conclusion, GOOD, slider};
-use crate::config::{Config, Station};
+use crate::config::{Config, DrumChoice, Station};
 use crate::model::{Micros, StationId};
 use crate::show::live::{Command, Metronome, Report, Show};
 
@@ -75,6 +75,7 @@ impl Tapping {
                 config.attract.volume,
             ) = (true, 0.0, 0.0);
             station.voice = station.voice.filter(|&sounds| sounds);
+            (station.drum, config.sound.ambience) = (DrumChoice::default(), Some(0.0));
         }
     }
 

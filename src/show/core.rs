@@ -165,7 +165,13 @@ mod tests {
     }
 
     fn sounds(feed: &Feed, from: Micros) -> bool {
-        let mut mixer = Mixer::new(&Config::with("music.source = 'none'"), None, 48_000, 1, 1);
+        let mut mixer = Mixer::new(
+            &Config::with("music.source = 'none'"),
+            &Default::default(),
+            48_000,
+            1,
+            1,
+        );
         let mut samples = [0.0; 9600];
         feed.deliver_to(&mut mixer);
         mixer.render(&mut samples, from);

@@ -1,9 +1,10 @@
 //! Refusing an output that would land on an input, on the show's records or on another output.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{RunOptions, Settings};
 use crate::config::destination;
+use crate::devices::speakers::drums_in;
 use crate::model::Fault;
 use crate::upkeep::{default_config_path, kept_paths};
 
@@ -19,6 +20,16 @@ pub fn refuse_overlap<'a>(
         ("the show's config".to_owned(), &usual_config),
         ("music.track".to_owned(), &settings.config.music.track),
     ];
+    let drums = || {
+        settings
+            .config
+            .stations
+            .iter()
+            .filter_map(|it| it.drum.path())
+    };
+    let layers: Vec<_> = drums().flat_map(drums_in).collect();
+    let drum_files = drums().chain(layers.iter().map(PathBuf::as_path));
+    taken.extend(drum_files.map(|path| ("a station's drum".to_owned(), path)));
     let plays = options.plays.iter();
     taken.extend(plays.map(|play| ("the file of --play".to_owned(), play.path.as_path())));
     let folders = kept_paths(&settings.config).map(|folder| destination(&folder));

@@ -1,20 +1,20 @@
-//! A config that every part has agreed to, with the track that it names.
+//! A config that every part has agreed to, with the recordings that it names.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{Config, ConfigFile, Mistake};
+use crate::config::{Config, ConfigFile, DrumChoice, Mistake, MusicSource};
 use crate::crowd;
-use crate::devices::speakers::read_track;
+use crate::devices::speakers::{read_drum, read_track};
 use crate::model::{Fault, Micros};
-use crate::music::Track;
+use crate::music::Recordings;
 use crate::scoring::{Catalogue, Judge};
 use crate::upkeep::{default_config_path, history, history_folder};
 
 #[derive(Clone)]
 pub struct Settings {
     pub config: Config,
-    pub track: Option<Arc<Track>>,
+    pub recordings: Recordings,
     pub file: ConfigFile,
     /// The heuristics that it was checked against.
     pub catalogue: Catalogue,
@@ -63,15 +63,60 @@ impl Settings {
 
     pub fn of(file: ConfigFile, catalogue: &Catalogue) -> Result<Self, Fault> {
         let config = file.config()?;
-        let track = Self::parts_agree(&config, catalogue)
-            .and_then(|()| read_track(&config.music))
+        let recordings = Self::parts_agree(&config, catalogue)
+            .and_then(|()| read_recordings(&config))
             .map_err(|mistake| file.blame(&mistake))?;
         Ok(Self {
             config,
-            track,
+            recordings,
             file,
             catalogue: catalogue.clone(),
         })
+    }
+
+    /// Settings that worked once. The show does without any recording that has gone since.
+    pub fn revived(file: ConfigFile, catalogue: &Catalogue) -> Option<Self> {
+        let mut config = file.config().ok()?;
+        Self::parts_agree(&config, catalogue).ok()?;
+        let mut recordings = Recordings::default();
+        match read_track(&config.music) {
+            Ok(track) => recordings.track = track,
+            Err(_) => config.music.source = MusicSource::None,
+        }
+        for (station, own) in config.stations.iter_mut().zip(&mut recordings.drums) {
+            match station
+                .drum
+                .path()
+                .map(|path| read_drum(path, 0))
+                .transpose()
+            {
+                Ok(drum) => *own = drum.map(Arc::new),
+                Err(_) => station.drum = DrumChoice::default(),
+            }
+        }
+        Some(Self {
+            config,
+            recordings,
+            file,
+            catalogue: catalogue.clone(),
+        })
+    }
+
+    /// Those that have been read, for settings that are being tried out.
+    pub fn recordings_for(&self, tried: &Config) -> Recordings {
+        let drum_at = |index: usize| {
+            let wanted = &tried.stations.get(index)?.drum;
+            let owner = self
+                .config
+                .stations
+                .iter()
+                .position(|it| it.drum == *wanted)?;
+            self.recordings.drums[owner].clone()
+        };
+        Recordings {
+            track: self.recordings.track.clone(),
+            drums: std::array::from_fn(drum_at),
+        }
     }
 
     /// Logs each setting that does nothing, or likely not what was meant, and counts them.
@@ -94,4 +139,22 @@ impl Settings {
         Judge::new(&self.config, &self.catalogue, start)
             .map_err(|mistake| self.file.blame(&mistake))
     }
+}
+
+fn read_recordings(config: &Config) -> Result<Recordings, Mistake> {
+    let mut recordings = Recordings {
+        track: read_track(&config.music)?,
+        ..Recordings::default()
+    };
+    for (index, station) in config.stations.iter().enumerate() {
+        let earlier = config.stations[..index]
+            .iter()
+            .position(|it| it.drum == station.drum);
+        recordings.drums[index] = match (earlier, station.drum.path()) {
+            (Some(owner), _) => recordings.drums[owner].clone(),
+            (None, Some(path)) => Some(Arc::new(read_drum(path, index)?)),
+            (None, None) => None,
+        };
+    }
+    Ok(recordings)
 }

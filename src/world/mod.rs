@@ -3,6 +3,7 @@
 
 #[cfg(feature = "bench")]
 pub mod bench;
+mod bustle;
 
 use crate::config::Config;
 use crate::crowd::{Crowd, CrowdEvent};
@@ -11,6 +12,8 @@ use crate::model::{
     Act, Attendance, Cue, Micros, Performer, Rating, Ratings, STEPS_PER_SECOND, Stroke,
 };
 use crate::visit::{Demo, News, Plaza, Visit};
+
+const STEPS_PER_BUSTLE: i64 = 6;
 
 pub struct World {
     pub flock: Flock,
@@ -171,6 +174,14 @@ impl World {
             self.cues.push(Cue::Stroke(stroke));
         }
         self.cues.push(Cue::Ratings(self.ratings));
+        if self.steps % STEPS_PER_BUSTLE == 0 {
+            let turn = (self.steps / STEPS_PER_BUSTLE) as usize;
+            self.cues.push(Cue::Bustle(bustle::bustle_of(
+                &self.flock,
+                &self.crowd,
+                turn,
+            )));
+        }
     }
 
     fn step_visit(&mut self) {

@@ -3,6 +3,8 @@
 mod inline;
 mod lists;
 
+use std::path::Path;
+
 use toml::Value;
 use toml_edit::{DocumentMut, Item, TableLike};
 
@@ -26,7 +28,8 @@ pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> 
     }
     let not_saved = |fault: Fault| fault.about("not saved");
     file.config().map_err(not_saved)?;
-    file.text = edited(&file.text, before, after).map_err(|error| {
+    let [before, after] = [before, after].map(|config| with_near_drums(config, &file.folder()));
+    file.text = edited(&file.text, &before, &after).map_err(|error| {
         not_saved(Fault::new(error, "make the change in the file itself").about(path.display()))
     })?;
     file.config().map_err(not_saved)?;
@@ -40,6 +43,22 @@ pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> 
         )
         .about(path.display())
     })
+}
+
+/// With drums named from the config's `folder`, so that they can move to another computer together.
+fn with_near_drums(config: &Config, folder: &Path) -> Config {
+    let mut config = config.clone();
+    for path in config
+        .stations
+        .iter_mut()
+        .filter_map(|it| it.drum.path_mut())
+    {
+        match path.strip_prefix(folder) {
+            Ok(near) if !near.as_os_str().is_empty() => *path = near.to_owned(),
+            _ => {}
+        }
+    }
+    config
 }
 
 fn edited(

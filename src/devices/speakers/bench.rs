@@ -94,7 +94,7 @@ fn through_alsa(clock: Clock) {
     let config = Config::with(SETTINGS);
     let speakers = Speakers::start(
         &config,
-        None,
+        Default::default(),
         1,
         clock,
         bounded(0).0,

@@ -1,4 +1,4 @@
-//! The speakers, and the reading of a curator's track.
+//! The speakers, and the reading of a venue's track and drums.
 //! Imports `music`, `upkeep`, `config` and `model`.
 //!
 //! A feed hands strokes and cues straight to the audio callback (`playback`).
@@ -6,6 +6,7 @@
 
 #[cfg(feature = "bench")]
 pub mod bench;
+mod drum_file;
 mod output;
 mod output_thread;
 mod playback;
@@ -21,6 +22,7 @@ use std::sync::{Arc, PoisonError};
 use crossbeam_channel::Sender;
 use log::Level;
 
+pub use drum_file::{drums_in, read_drum};
 pub use track_file::read_track;
 
 use self::output_thread::OutputThread;
@@ -29,7 +31,7 @@ use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
 use crate::config::Config;
 use crate::model::{Fault, Micros, PlayedBlock};
-use crate::music::{Feed, Mix, Track};
+use crate::music::{Feed, Mix, Recordings};
 use crate::upkeep::Faults;
 
 /// The show's sound, on whatever device is there. Dropping it fades out and closes the device.
@@ -42,7 +44,7 @@ impl Speakers {
     /// Returns at once. `played` gets a copy of all that is played, for the microphones.
     pub fn start(
         config: &Config,
-        track: Option<Arc<Track>>,
+        recordings: Recordings,
         seed: u64,
         clock: Clock,
         events: Sender<DeviceEvent>,
@@ -53,7 +55,8 @@ impl Speakers {
         let (config, for_thread) = (config.clone(), Arc::clone(&shared));
         let alarm = faults.alarm(Level::Warn, "The show goes on");
         let thread = Worker::spawn("speakers", move |stop| {
-            OutputThread::new(Plan { config, track }, seed, for_thread, events).run(&stop, &alarm);
+            OutputThread::new(Plan { config, recordings }, seed, for_thread, events)
+                .run(&stop, &alarm);
         });
         Self {
             shared,
@@ -66,11 +69,11 @@ impl Speakers {
         self.shared.feed.clone()
     }
 
-    /// Only another device, buffer, channel count or track opens the device again.
-    pub fn reconfigure(&self, config: &Config, track: Option<Arc<Track>>) {
+    /// Only another device, buffer, channel count or recording opens the device again.
+    pub fn reconfigure(&self, config: &Config, recordings: Recordings) {
         let config = config.clone();
         let next_plan = self.shared.next_plan.lock();
-        *next_plan.unwrap_or_else(PoisonError::into_inner) = Some(Plan { config, track });
+        *next_plan.unwrap_or_else(PoisonError::into_inner) = Some(Plan { config, recordings });
     }
 
     /// Fades to silence outside opening hours, and back.

@@ -124,7 +124,7 @@ impl OutputStream {
                 ..choice.format.config()
             };
             let (rate_hz, channels) = (format.sample_rate, usize::from(format.channels));
-            let mixer = Mixer::new(&plan.config, plan.track.clone(), rate_hz, channels, seed);
+            let mixer = Mixer::new(&plan.config, &plan.recordings, rate_hz, channels, seed);
             let open = shared.open.load(Relaxed);
             let mixer = if open { mixer } else { mixer.closed() };
             let vitals = Arc::new(Vitals::new());

@@ -113,10 +113,10 @@ impl OutputThread {
             )
         };
         let rerouted = route(&next) != route(&self.plan);
-        let needs_stream = rerouted || next.track != self.plan.track;
+        let needs_stream = rerouted || next.recordings != self.plan.recordings;
         if !needs_stream {
             // The stream plays the old copy; two would double the memory.
-            next.track = self.plan.track.take();
+            next.recordings = std::mem::take(&mut self.plan.recordings);
         }
         if rerouted {
             self.buffer = Buffer::new(next.config.sound.buffer_frames, self.now());

@@ -113,8 +113,8 @@ mod tests {
     use super::*;
     use crate::config::Config;
     use crate::devices::Clock;
-    use crate::model::{Cue, Ratings, Source, StationId, Stroke};
-    use crate::music::Track;
+    use crate::model::{Bustle, Caller, Cue, Ratings, Source, StationId, Stroke};
+    use crate::music::{OwnDrum, Recordings, Take, Track};
 
     thread_local!(static HEAP_CALLS: Cell<u64> = const { Cell::new(0) });
 
@@ -147,7 +147,14 @@ mod tests {
         let shared = Arc::new(Shared::new(Clock::starting_at(Micros::ZERO), played));
         let feed = shared.feed.clone();
         let track = Track::looped(vec![[900, -70]; 44_100], 44_100, 96.0, 0.0).map(Arc::new);
-        let mixer = Mixer::new(&Config::default(), track, 48_000, 2, 1);
+        let mut recordings = Recordings {
+            track,
+            ..Recordings::default()
+        };
+        let take = Take::of(&[0.5, -0.5, 0.0].repeat(100), 8000).unwrap();
+        recordings.drums[1] = OwnDrum::of(vec![(String::new(), take)]).map(Arc::new);
+        let mixer = Mixer::new(&Config::default(), &recordings, 48_000, 2, 1);
+        drop(recordings);
         let (mut mixes, inbox) = rtrb::RingBuffer::new(1);
         let format = cpal::StreamConfig {
             channels: 2,
@@ -161,6 +168,15 @@ mod tests {
             let time = shared.clock.now();
             feed.cue(Cue::Ratings(Ratings::silent(time, 96.0)));
             feed.cue(Cue::StandInsDismissed);
+            let caller = Some(Caller {
+                species: round,
+                x_m: 0.0,
+            });
+            feed.cue(Cue::Bustle(Bustle {
+                wings: 300.0,
+                caller,
+                ..Bustle::default()
+            }));
             for note in (0..128).cycle().take(1000) {
                 feed.strike(Stroke {
                     time,
@@ -171,7 +187,8 @@ mod tests {
                 });
             }
             let source = ["band", "track"][round % 2];
-            let config = Config::with(&format!("music.source = '{source}'"));
+            let mut config = Config::with(&format!("music.source = '{source}'"));
+            config.stations[2].drum = "marimba".to_owned().into();
             mixes.push(Mix::of(&config)).unwrap();
             let mut out = vec![0.0; 2 * frames];
             let before = HEAP_CALLS.get();

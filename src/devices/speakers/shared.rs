@@ -1,19 +1,19 @@
 //! What the show, the output thread and the audio callback share.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicI64};
-use std::sync::{Arc, Mutex};
 
 use crossbeam_channel::Sender;
 
 use crate::config::Config;
 use crate::devices::Clock;
 use crate::model::PlayedBlock;
-use crate::music::{Feed, Track};
+use crate::music::{Feed, Recordings};
 
 /// What is to be played.
 pub struct Plan {
     pub config: Config,
-    pub track: Option<Arc<Track>>,
+    pub recordings: Recordings,
 }
 
 /// What outlasts any one stream.

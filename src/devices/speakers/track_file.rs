@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use rubato::audioadapter_buffers::direct::InterleavedSlice;
-use rubato::{Fft, FixedSync, Resampler};
-
 use crate::config::{Mistake, MusicSettings, MusicSource};
 use crate::devices::audio_file::{AudioFile, Unreadable};
-use crate::music::{Frame, Track};
+use crate::music::{Frame, Track, resampled};
 
 const FULL_SCALE: f32 = -(i16::MIN as f32);
 
@@ -75,7 +72,7 @@ fn read_frames(file: &mut AudioFile, rate_hz: u32) -> Result<Vec<Frame>, Unplaya
         if block.is_none_or(|block| block.rate_hz != part_rate_hz) {
             if part_rate_hz != rate_hz {
                 let part = frames.split_off(part_begins);
-                let part = resampled(&part, part_rate_hz, rate_hz);
+                let part = at_rate(&part, part_rate_hz, rate_hz);
                 frames.extend(part.ok_or(Unplayable::Rates(rate_hz, part_rate_hz))?);
             }
             part_begins = frames.len();
@@ -94,15 +91,15 @@ fn read_frames(file: &mut AudioFile, rate_hz: u32) -> Result<Vec<Frame>, Unplaya
     }
 }
 
-fn resampled(frames: &[Frame], from_hz: u32, to_hz: u32) -> Option<Vec<Frame>> {
-    const CHUNK_FRAMES: usize = 1024;
+fn at_rate(frames: &[Frame], from_hz: u32, to_hz: u32) -> Option<Vec<Frame>> {
     let samples = frames.as_flattened().iter();
     let samples: Vec<f32> = samples.map(|&it| f32::from(it) / FULL_SCALE).collect();
-    let input = InterleavedSlice::new(&samples, 2, frames.len()).ok()?;
-    let (from_hz, to_hz) = (from_hz as usize, to_hz as usize);
-    let mut resampler = Fft::new(from_hz, to_hz, CHUNK_FRAMES, 2, FixedSync::Input).ok()?;
-    let output = resampler.process_all(&input, frames.len(), None).ok()?;
-    Some(output.take_data().chunks_exact(2).map(stereo).collect())
+    Some(
+        resampled(&samples, 2, from_hz, to_hz)?
+            .chunks_exact(2)
+            .map(stereo)
+            .collect(),
+    )
 }
 
 /// Mono goes to both sides, and so does every channel past the first two.

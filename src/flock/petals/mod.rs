@@ -159,6 +159,11 @@ impl Petals {
     }
 
     /// `species` is their place after those of the config.
+    pub fn sample(&self, most: usize, species: usize) -> impl Iterator<Item = (BirdView, f32)> {
+        let sample = self.aviary.sample(most, &self.heavens);
+        sample.map(move |(view, stands_for)| (BirdView { species, ..view }, stands_for))
+    }
+
     pub fn views(&self, species: usize) -> impl Iterator<Item = BirdView> {
         (self.aviary.views(&self.heavens)).map(move |view| BirdView { species, ..view })
     }

@@ -1,6 +1,8 @@
 //! What the band makes of the players: how much to play, how loud, and whether to swing.
 
-use crate::model::{Attendance, Beat, MAX_STATIONS, Micros, Performer, Ratings, Stroke};
+use crate::model::{
+    Attendance, Beat, MAX_STATIONS, Micros, Performer, Ratings, Stroke, smoothstep,
+};
 
 /// The energy that any visitor's playing earns: enough for the pulse, which helps a beginner.
 const SOMEBODY_THERE: f32 = 0.27;
@@ -19,6 +21,9 @@ const SOFTEST_LEVEL: f32 = 0.4;
 /// The mean is over about this many strokes.
 const VELOCITY_STROKES: f32 = 30.0;
 
+/// Strokes a second, each counted by the square of its force: where a din begins, and where it is full.
+const DIN: (f32, f32) = (3.0, 10.0);
+const DIN_SECONDS: f32 = 2.5;
 const STRAIGHT: f64 = 0.5;
 const SWUNG: f64 = 2.0 / 3.0;
 /// A stroke this near to a place in the beat counts as played there.
@@ -37,6 +42,8 @@ pub struct Feel {
     attendance: Attendance,
     /// How far the players stay under a firm stroke, as a share of it.
     softness: f32,
+    /// Taken from the strokes and not their sound, as real drums make a din too.
+    hammering: f32,
     heeded: [bool; MAX_STATIONS],
     /// How late the players are on the beat itself, which must not pass for swing.
     lag_beats: f64,
@@ -48,6 +55,10 @@ impl Feel {
     /// From 0 in an empty gallery, through about 0.8 for one good drummer, to 1 for several.
     pub fn energy(&self) -> f32 {
         self.energy as f32
+    }
+
+    pub fn din(&self) -> f32 {
+        smoothstep(DIN.0, DIN.1, self.hammering)
     }
 
     /// The gain for the band's next notes.
@@ -80,6 +91,7 @@ impl Feel {
         if stroke.performer() != Performer::Visitor {
             return;
         }
+        self.hammering += (f32::from(stroke.velocity) / 127.0).powi(2) / DIN_SECONDS;
         let softness = 1.0 - f32::from(stroke.velocity) / FIRM_VELOCITY;
         self.softness += (softness - self.softness) / VELOCITY_STROKES;
         if self.heeded[stroke.station.index()] {
@@ -88,6 +100,7 @@ impl Feel {
     }
 
     pub fn pass(&mut self, seconds: f64, now: Micros) {
+        self.hammering *= 1.0 - seconds as f32 / DIN_SECONDS;
         let somebody_there = self.attendance.has_visitor(now, STILL_THERE);
         let target = f64::from(self.earned.max(SOMEBODY_THERE * f32::from(somebody_there)));
         let rising = target > self.energy;

@@ -1,11 +1,11 @@
 //! The band's part in a finale: it builds on the dominant, holds its breath, lets go on the tonic,
 //! and ends with a cadence.
 
-use super::harmony::Chord;
 use super::instruments::{self, Instrument};
 use super::note::{Note, Tick};
 use super::players::Players;
 use crate::model::{Act, Finale};
+use crate::music::harmony::Chord;
 
 const TONIC: usize = 0;
 const SUBDOMINANT: usize = 3;

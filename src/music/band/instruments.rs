@@ -25,12 +25,14 @@ pub fn pad(pitch: i32, seconds: f32, detune: f32) -> Tone {
     Tone::rising_in(0.25 * seconds).overtones(pitch_hz(pitch), 4.0 * seconds, &overtones)
 }
 
+/// From its overtones the ear finds its pitch, on speakers that cannot play that.
 pub fn bass(pitch: i32, ring_s: f32) -> Tone {
     let overtones = [
-        (1.0, 1.0, 1.0),
-        (2.0, 0.5, 0.6),
-        (3.0, -0.2, 0.35),
-        (4.0, 0.08, 0.2),
+        (1.0, 0.85, 1.0),
+        (2.0, 0.6, 0.85),
+        (3.0, -0.42, 0.7),
+        (4.0, 0.24, 0.5),
+        (5.0, -0.1, 0.35),
     ];
     Tone::rising_in(0.004).overtones(pitch_hz(pitch), ring_s, &overtones)
 }

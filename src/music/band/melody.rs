@@ -2,8 +2,8 @@
 
 use rand::RngExt;
 
-use super::harmony::{Chord, pick};
 use crate::model::Chance;
+use crate::music::harmony::{Chord, pick};
 
 /// A motif lasts two bars, and leaves the end of them free to breathe.
 pub const MOTIF_STEPS: usize = 16;

@@ -2,7 +2,6 @@
 
 mod feel;
 mod finale;
-mod harmony;
 mod instruments;
 mod melody;
 mod note;
@@ -12,13 +11,14 @@ use self::feel::Feel;
 use self::finale::Score;
 use self::note::{Note, Tick};
 use self::players::Players;
+use super::harmony::Chord;
 use super::room::Room;
 use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
 use crate::model::{Act, Beat, Micros, Ratings, Staging, Stroke, chance_for};
 
 /// Keeps the full band a few dB under one drummer.
-const LEVEL: f32 = 0.23;
+const LEVEL: f32 = 0.42;
 const FINALE_GAIN: f32 = 1.5;
 const ROOM_RING_SECONDS: f32 = 2.8;
 const ROOM_LEVEL: f32 = 0.16;
@@ -84,6 +84,11 @@ impl Band {
         self.feel.hear(stroke, beat);
     }
 
+    /// The one that it last played.
+    pub fn chord(&self) -> Chord {
+        self.players.chord
+    }
+
     /// The next `frames`, in stereo.
     pub fn play(&mut self, beat: &Beat, starts_at: Micros, frames: usize) -> [Bus; 2] {
         self.feel.pass(frames as f64 / self.rate_hz, starts_at);
@@ -136,6 +141,7 @@ impl Band {
             // A pulse would muddle a guide's phrase.
             is_in: finale.is_some() || (game_at.is_none() && beat.is_in_at(self.next_count())),
             energy: finale.map_or(self.feel.energy(), |_| 1.0),
+            din: self.feel.din(),
         };
         let level = self.level();
         let sound = &mut sounding(&mut self.voices, level, wait_frames, self.rate_hz);

@@ -13,6 +13,8 @@ pub struct Tick {
     /// Until the band is in, it plays nothing that has a pulse.
     pub is_in: bool,
     pub energy: f32,
+    /// From 0 for any one player to 1 for a class that hammers.
+    pub din: f32,
 }
 
 impl Tick {

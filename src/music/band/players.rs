@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use rand::RngExt;
 
-use super::harmony::{Chord, Harmony, PROGRESSION_CHORDS, pick};
 use super::instruments::{self, Instrument, PLUCKED, SINGING};
 use super::melody::{MOTIF_STEPS, Melody};
 use super::note::{Note, Tick};
 use crate::model::Chance;
+use crate::music::harmony::{Chord, Harmony, PROGRESSION_CHORDS, pick};
 use crate::music::tone::Tone;
 
 const BAR_STEPS: usize = 8;
@@ -26,8 +26,11 @@ const BRUSH: Range<f32> = 0.5..0.7;
 const TUNE: Range<f32> = 0.6..0.74;
 const CHIMES: Range<f32> = 0.86..0.98;
 /// What is left of the pad in an empty gallery, where a chime also sounds now and then.
-const EMPTY_PAD: f32 = 0.18;
+const EMPTY_PAD: f32 = 0.44;
 const EMPTY_CHIME_EVERY_SECONDS: f32 = 17.0;
+
+/// How much louder the pad is in a din, when it has to stand for the whole band.
+const PAD_IN_DIN: f32 = 0.9;
 
 /// Bass lines of one bar: for each half beat, steps of the scale above the root.
 const BASS_LINES: [[Option<usize>; BAR_STEPS]; 5] = [
@@ -72,6 +75,7 @@ impl Section {
 
 pub struct Players {
     pub harmony: Harmony,
+    pub chord: Chord,
     section: Section,
     /// Half beats until the pad swells again.
     until_swell: usize,
@@ -80,8 +84,10 @@ pub struct Players {
 
 impl Players {
     pub fn new(mut chance: Chance) -> Self {
+        let harmony = Harmony::new(&mut chance);
         Self {
-            harmony: Harmony::new(&mut chance),
+            chord: harmony.chord(0),
+            harmony,
             section: Section::new(&mut chance),
             until_swell: 0,
             chance,
@@ -105,6 +111,7 @@ impl Players {
     }
 
     pub fn play_on(&mut self, chord: Chord, tick: &Tick, sound: &mut impl FnMut(Note)) {
+        self.chord = chord;
         self.pad(tick, chord, sound);
         if !tick.is_in {
             return self.chime(tick, chord).into_iter().for_each(sound);
@@ -144,7 +151,10 @@ impl Players {
         // Longer than a bar that is drawn out.
         self.until_swell = BAR_STEPS + 4;
         let bar_s = f32::from(tick.beats_in_bar) * tick.beat_s;
-        let level = 0.36 * (EMPTY_PAD + (1.0 - EMPTY_PAD) * tick.presence(PAD));
+        let presence = tick.presence(PAD).max(tick.din);
+        let company = tick.presence(BROKEN_CHORDS) * f32::from(tick.is_in);
+        let lift = 1.0 + PAD_IN_DIN * tick.din * (1.0 - company);
+        let level = 0.36 * lift * (EMPTY_PAD + (1.0 - EMPTY_PAD) * presence);
         // The two bars of a chord voice it differently, so no note swells against itself.
         let voicing = if tick.step_in(CHORD_STEPS) < BAR_STEPS {
             [(0, 48), (4, 55), (2, 60)]
@@ -208,7 +218,7 @@ impl Players {
     /// High above an ensemble, in the tune's rests; and far away when nobody plays.
     fn chime(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
         let (likelihood, level) = if tick.presence(PULSE) == 0.0 || !tick.is_in {
-            (tick.beat_s / 2.0 / EMPTY_CHIME_EVERY_SECONDS, 0.04)
+            (tick.beat_s / 2.0 / EMPTY_CHIME_EVERY_SECONDS, 0.06)
         } else {
             let in_rest = tick.step_in(MOTIF_STEPS) >= 12;
             (
@@ -267,6 +277,7 @@ mod tests {
                         beats_in_bar: 4,
                         is_in: true,
                         energy,
+                        din: 0.0,
                     },
                     &mut |note| {
                         if let Some(lowest) = note.tone.partials().first() {

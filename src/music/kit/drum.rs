@@ -1,6 +1,7 @@
-//! Which drum a note means: General MIDI, and what Roland and Alesis kits add to it.
+//! Which drum a stroke is on. A kit's notes are General MIDI's, and what Roland and Alesis add.
 
 use super::{metal, skins, wood};
+use crate::config::BuiltInDrum;
 use crate::model::StationId;
 use crate::music::tone::{Tone, pitch_hz};
 
@@ -34,6 +35,11 @@ pub enum Drum {
     Tongue(u8),
     Block(u8),
     Bell(u8),
+    Djembe,
+    Taiko,
+    Frame,
+    /// With the MIDI note of its bar.
+    Marimba(i32),
     /// How far it is open, from 0 to 1.
     Hat(f32),
     HatFoot,
@@ -48,7 +54,22 @@ pub enum Drum {
 }
 
 impl Drum {
-    pub fn for_note(note: u8) -> Self {
+    /// `next_bar` is asked only of a marimba.
+    pub fn of(chosen: BuiltInDrum, note: u8, next_bar: impl FnOnce() -> i32) -> Self {
+        match chosen {
+            BuiltInDrum::Kit => Self::for_note(note),
+            BuiltInDrum::Djembe => Self::Djembe,
+            BuiltInDrum::Taiko => Self::Taiko,
+            BuiltInDrum::FrameDrum => Self::Frame,
+            BuiltInDrum::Marimba => Self::Marimba(next_bar()),
+            BuiltInDrum::Conga => Self::Hand(D3 + 2),
+            BuiltInDrum::Snare => Self::Snare,
+            BuiltInDrum::Woodblock => Self::Block(D5 + 1),
+            BuiltInDrum::Cowbell => Self::Bell(D5),
+        }
+    }
+
+    fn for_note(note: u8) -> Self {
         match note {
             35 | 36 => Self::Kick,
             37 => Self::CrossStick,
@@ -107,6 +128,10 @@ impl Drum {
             Self::Rimshot => skins::rimshot(snare_hz, force),
             Self::Tom(rung) => skins::tom(tuned(rung), force),
             Self::Hand(rung) => skins::hand_drum(tuned(rung), force),
+            Self::Djembe => skins::djembe(tuned(D4), force),
+            Self::Taiko => skins::taiko(tuned(E2), force),
+            Self::Frame => skins::frame_drum(tuned(D3), force),
+            Self::Marimba(pitch) => wood::marimba(pitch_hz(pitch), force),
             Self::Clap => skins::clap(force),
             Self::CrossStick => wood::cross_stick(force),
             Self::Tongue(rung) => wood::tongue_drum(tuned(rung), force),
@@ -132,7 +157,10 @@ impl Drum {
             (Self::HatFoot, Self::Hat(_)) | (Self::Triangle(_), Self::Triangle(_)) => {
                 Some(CHOKE_SECONDS)
             }
-            (Self::Kick | Self::Tom(_) | Self::Hand(_) | Self::Tongue(_), _) if self == ringing => {
+            (Self::Djembe | Self::Taiko | Self::Frame | Self::Marimba(_), _)
+            | (Self::Kick | Self::Tom(_) | Self::Hand(_) | Self::Tongue(_), _)
+                if self == ringing =>
+            {
                 Some(RESTRIKE_SECONDS)
             }
             _ => None,

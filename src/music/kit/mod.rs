@@ -2,6 +2,7 @@
 
 mod drum;
 mod guide;
+mod mallet;
 mod metal;
 mod skins;
 mod wood;
@@ -9,13 +10,17 @@ mod wood;
 use rand::RngExt;
 
 use self::drum::Drum;
-use super::Bus;
+use self::mallet::Mallet;
+use super::harmony::Chord;
+use super::own_drum::Sampler;
 use super::room::Room;
 use super::tone::Tone;
 use super::voices::{Placement, Voices};
-use crate::model::{Chance, StationId, Stroke, Tap, TapKind, chance_for};
+use super::{Bus, Recordings};
+use crate::config::BuiltInDrum;
+use crate::model::{Chance, MAX_STATIONS, StationId, Stroke, Tap, TapKind, chance_for};
 
-/// One drummer's hardest stroke just reaches the limiter's knee.
+/// Before the rider, one drummer's hardest stroke just reaches the limiter's knee.
 const LEVEL: f32 = 0.62;
 /// The softest stroke is about 30 dB under the hardest, and can still be heard.
 const SOFTEST: f32 = 0.03;
@@ -28,26 +33,47 @@ const PITCH_SPREAD: f32 = 0.004;
 const RING_SPREAD: f32 = 0.1;
 const HISS_SPREAD: f32 = 0.08;
 
-/// The drum that a voice is of, unless it is a guide's.
+/// The drum that a voice is of, unless it is a guide's or a recording.
 type Whose = Option<(StationId, Drum)>;
 
 pub struct Kit {
     voices: Voices<Whose>,
+    /// By station.
+    samplers: [Option<Sampler>; MAX_STATIONS],
+    mallets: [Mallet; MAX_STATIONS],
     chance: Chance,
 }
 
 impl Kit {
-    pub fn new(rate_hz: f32, seed: u64) -> Self {
+    pub fn new(recordings: &Recordings, rate_hz: u32, seed: u64) -> Self {
+        let samplers = (recordings.drums.each_ref())
+            .map(|own| own.as_ref().map(|drum| Sampler::new(drum, rate_hz)));
+        let rate_hz = rate_hz as f32;
         let room = Room::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
         Self {
             voices: Voices::new(room, rate_hz, chance_for("kit noise", seed)),
+            samplers,
+            mallets: Default::default(),
             chance: chance_for("kit", seed),
         }
     }
 
-    /// Sounds the stroke on the next frame.
-    pub fn play(&mut self, stroke: &Stroke, level: f32, place: Placement) {
-        let drum = Drum::for_note(stroke.note);
+    /// Sounds the stroke on the next frame: on the station's own drum if it has one, or else on `chosen`.
+    pub fn play(
+        &mut self,
+        stroke: &Stroke,
+        (chosen, chord): (BuiltInDrum, Chord),
+        level: f32,
+        place: Placement,
+    ) {
+        let station = stroke.station.index();
+        if let Some(sampler) = &mut self.samplers[station] {
+            let level = level * loudness(stroke.velocity);
+            let voice = sampler.strike(force(stroke.velocity), level, &mut self.chance);
+            return self.voices.start_take(voice, place, None);
+        }
+        let next_bar = || self.mallets[station].next_bar(chord, &mut self.chance);
+        let drum = Drum::of(chosen, stroke.note, next_bar);
         self.voices.damp(|whose| {
             whose.and_then(|(station, ringing)| {
                 drum.damps(ringing).filter(|_| station == stroke.station)
@@ -75,8 +101,7 @@ impl Kit {
     }
 
     fn sound(&mut self, tone: Tone, velocity: u8, level: f32, place: Placement, tag: Whose) {
-        let loudness = SOFTEST + (1.0 - SOFTEST) * force(velocity).powf(VELOCITY_CURVE);
-        let tone = self.varied(tone).at_level(LEVEL * level * loudness);
+        let tone = self.varied(tone).at_level(level * loudness(velocity));
         self.voices.start(&tone, place, tag, 0);
     }
 
@@ -105,4 +130,8 @@ impl Kit {
 
 fn force(velocity: u8) -> f32 {
     f32::from(velocity.min(127)) / 127.0
+}
+
+fn loudness(velocity: u8) -> f32 {
+    LEVEL * (SOFTEST + (1.0 - SOFTEST) * force(velocity).powf(VELOCITY_CURVE))
 }

@@ -18,12 +18,17 @@ fn membrane(first_level: f32, falloff: f32, first_share: f32) -> [Overtone; 7] {
 pub fn kick(force: f32) -> Tone {
     const HZ: f32 = 55.0;
     Tone::rising_in(0.0004)
-        .partial(HZ, 0.9, 0.42)
+        .partial(HZ, 0.84, 0.42)
         // The knock is what small speakers can play.
         .overtones(
             HZ,
             0.42,
-            &[(2.0, 0.3, 0.5), (3.1, -0.3, 0.3), (5.3, 0.2, 0.18)],
+            &[
+                (2.0, 0.26, 0.5),
+                (3.1, -0.42, 0.5),
+                (4.2, 0.2, 0.4),
+                (5.3, 0.22, 0.3),
+            ],
         )
         .bent(0.7 + 1.1 * force, 0.014)
         .hiss(Hiss::new(
@@ -37,8 +42,8 @@ pub fn kick(force: f32) -> Tone {
 
 pub fn snare(hz: f32, force: f32) -> Tone {
     Tone::rising_in(0.0002)
-        .partial(hz, 0.62, 0.2)
-        .overtones(hz, 0.2, &membrane(0.2 + 0.12 * force, 0.72, 1.1))
+        .partial(hz, 0.6, 0.28)
+        .overtones(hz, 0.26, &membrane(0.2 + 0.12 * force, 0.72, 1.1))
         .bent(0.1 + 0.25 * force, 0.012)
         .hiss(Hiss::new(
             1800.0 + 900.0 * force,
@@ -47,7 +52,7 @@ pub fn snare(hz: f32, force: f32) -> Tone {
             0.035,
         ))
         // The wires answer a moment after the stick.
-        .hiss(Hiss::new(3400.0 + 1000.0 * force, 0.55, 0.17, 0.2 + 0.1 * force).rising(0.002))
+        .hiss(Hiss::new(3400.0 + 1000.0 * force, 0.55, 0.17, 0.24 + 0.1 * force).rising(0.002))
         .hiss(Hiss::new(8500.0, 0.9, 0.03 + 0.05 * force, 0.2).rising(0.002))
 }
 
@@ -99,6 +104,68 @@ pub fn hand_drum(hz: f32, force: f32) -> Tone {
             0.03 + 0.16 * force * force,
             0.04,
         ))
+}
+
+/// One pad must give all three of its strokes: the open tone, the goblet's bass under it, and a slap
+/// when it is hit hard.
+pub fn djembe(hz: f32, force: f32) -> Tone {
+    let slap = force * force;
+    Tone::rising_in(0.0003)
+        .partial(hz, 0.56 - 0.1 * slap, 0.4)
+        .overtones(
+            hz,
+            0.4,
+            &membrane(0.17 + 0.12 * slap, 0.62 + 0.25 * slap, 0.7),
+        )
+        .partial(hz / 4.0, 0.2 + 0.14 * force, 0.5)
+        .bent(0.02 + 0.06 * force, 0.012)
+        .hiss(Hiss::new(
+            1500.0 + 1900.0 * force,
+            0.7,
+            0.025 + 0.15 * slap,
+            0.06,
+        ))
+}
+
+/// A thick hide on a great barrel, under heavy sticks. Its overtones carry it on small speakers.
+pub fn taiko(hz: f32, force: f32) -> Tone {
+    let barrel = [
+        (1.52, -0.16, 0.6),
+        (2.0, 0.34, 0.6),
+        (2.66, -0.29, 0.52),
+        (3.4, 0.2, 0.4),
+        (4.6, -0.05 - 0.08 * force, 0.2),
+    ];
+    Tone::rising_in(0.0004)
+        .partial(hz, 0.5, 1.15)
+        .overtones(hz, 1.15, &barrel)
+        .bent(0.06 + 0.2 * force, 0.03)
+        .hiss(Hiss::new(
+            1100.0 + 1300.0 * force,
+            0.8,
+            0.04 + 0.1 * force,
+            0.03,
+        ))
+        .hiss(Hiss::new(330.0, 0.9, 0.1, 0.35))
+}
+
+/// A wide, thin skin with no shell to favour one mode, so that all of them ring on, over a faint buzz.
+pub fn frame_drum(hz: f32, force: f32) -> Tone {
+    Tone::rising_in(0.0004)
+        .partial(hz, 0.46, 0.7)
+        .overtones(
+            hz,
+            0.7,
+            &membrane(0.26 + 0.08 * force, 0.68 + 0.14 * force, 1.25),
+        )
+        .bent(0.03 + 0.1 * force, 0.05)
+        .hiss(Hiss::new(
+            1000.0 + 1400.0 * force,
+            0.7,
+            0.03 + 0.07 * force,
+            0.03,
+        ))
+        .hiss(Hiss::new(3800.0, 0.9, 0.004 + 0.022 * force, 0.45).rising(0.006))
 }
 
 /// Several hands, not quite together.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use realfft::RealFftPlanner;
 
-use super::{Mixer, Track};
+use super::{Mixer, Recordings, Track};
 use crate::config::Config;
 use crate::model::{Micros, Ratings, Source, StationId, Stroke};
 
@@ -34,9 +34,21 @@ impl Studio {
     }
 
     fn with(config: &str, track: Option<Track>, rate_hz: u32, channels: usize) -> Self {
-        let (config, track) = (Config::with(config), track.map(Arc::new));
+        let track = track.map(Arc::new);
+        Self::playing(
+            config,
+            &Recordings {
+                track,
+                ..Recordings::default()
+            },
+            rate_hz,
+            channels,
+        )
+    }
+
+    fn playing(config: &str, recordings: &Recordings, rate_hz: u32, channels: usize) -> Self {
         Self {
-            mixer: Mixer::new(&config, track, rate_hz, channels, 1),
+            mixer: Mixer::new(&Config::with(config), recordings, rate_hz, channels, 1),
             rate_hz,
             channels,
             start: DAY_180,

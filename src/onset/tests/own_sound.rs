@@ -15,7 +15,7 @@ const ECHO_DBFS: f32 = STROKE_DBFS - 15.0;
 
 /// The band grows to its fullest while four pads are played. Gives its mono mix and its left speaker.
 fn show() -> (Sound, Sound) {
-    let mut mixer = Mixer::new(&Config::default(), None, RATE_HZ, 2, 1);
+    let mut mixer = Mixer::new(&Config::default(), &Default::default(), RATE_HZ, 2, 1);
     let mut chance = chance_for("pads", 0);
     let mut stereo = vec![0.0; 2 * (SECONDS * f64::from(RATE_HZ)) as usize];
     let step_seconds = 15.0 / BPM;

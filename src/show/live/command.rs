@@ -14,6 +14,8 @@ pub enum Command {
     /// and are no visitor.
     SetUp(bool),
     Calibrate(StationId),
+    /// Plays a few strokes on a station's drum, from soft to hard. They are only heard.
+    Hear(StationId),
     /// Starts a click, or stops it.
     Click(Option<Metronome>),
 }

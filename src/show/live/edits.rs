@@ -14,7 +14,7 @@ use crate::show::Settings;
 use crate::upkeep::{Faults, history};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
-/// A refused file may only have named a track whose disk came late.
+/// A refused file may only have named a recording whose disk came late.
 const RETRY_EVERY: Duration = Duration::from_secs(10);
 
 pub fn watch(

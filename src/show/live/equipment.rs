@@ -91,7 +91,7 @@ impl Equipment {
             router.reconfigure(new);
         }
         self.midi.reconfigure(new);
-        self.speakers.reconfigure(new, settings.track.clone());
+        self.speakers.reconfigure(new, settings.recordings_for(new));
         if !(old.stations.iter().map(|s| &s.mic)).eq(new.stations.iter().map(|s| &s.mic)) {
             self.microphones = None;
             self.listed

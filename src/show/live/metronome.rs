@@ -1,4 +1,4 @@
-//! A click to tap along with.
+//! What a technician is played: a click to tap along with, and a drum to judge.
 
 use crate::model::{Micros, Source, StationId, Stroke};
 
@@ -25,4 +25,24 @@ impl Metronome {
             source: Source::Key,
         })
     }
+}
+
+/// Strokes from soft to hard, which on a kit go round its drums.
+pub(super) fn audition(station: StationId, now: Micros) -> impl Iterator<Item = Stroke> {
+    const STROKES: [(i64, u8, u8); 5] = [
+        (0, 42, 35),
+        (300, 36, 60),
+        (600, 48, 80),
+        (750, 45, 100),
+        (1050, 38, 125),
+    ];
+    STROKES
+        .into_iter()
+        .map(move |(after_ms, note, velocity)| Stroke {
+            time: now + NOTICE + Micros::from_millis(after_ms),
+            station,
+            note,
+            velocity,
+            source: Source::Key,
+        })
 }

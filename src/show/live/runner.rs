@@ -8,7 +8,7 @@ use super::command::Command;
 use super::desks::Desks;
 use super::doors::Doors;
 use super::equipment::Equipment;
-use super::metronome::Metronome;
+use super::metronome::{Metronome, audition};
 use super::report::{Glimpse, Report};
 use super::wires::LiveWires;
 use crate::config::Config;
@@ -166,6 +166,10 @@ impl Runner {
                     self.wires.scribe.is_setting_up = is_open;
                 }
                 Command::Calibrate(station) => self.equipment.calibrate(station),
+                Command::Hear(station) => {
+                    let feed = self.equipment.speakers.feed();
+                    audition(station, self.clock.now()).for_each(|stroke| feed.strike(stroke));
+                }
                 Command::Click(metronome) => self.metronome = metronome,
             }
         }

@@ -3,7 +3,6 @@
 use log::Level;
 
 use super::options::LiveOptions;
-use crate::config::{ConfigFile, MusicSource};
 use crate::devices::midi_file::Playlist;
 use crate::model::Fault;
 use crate::scoring::Catalogue;
@@ -58,25 +57,10 @@ fn settings_at_start(
     match Settings::load(given, catalogue) {
         Ok(settings) => Ok((settings, None)),
         Err(fault) => match history::last_good(&Settings::path(given))
-            .and_then(|file| revived(file, catalogue))
+            .and_then(|file| Settings::revived(file, catalogue))
         {
             Some(settings) => Ok((settings, Some(fault))),
             None => Err(fault),
         },
     }
-}
-
-/// Settings that worked once. If their track has gone since, the show runs without it.
-fn revived(file: ConfigFile, catalogue: &Catalogue) -> Option<Settings> {
-    Settings::of(file.clone(), catalogue).ok().or_else(|| {
-        let mut config = file.config().ok()?;
-        config.music.source = MusicSource::None;
-        Settings::parts_agree(&config, catalogue).ok()?;
-        Some(Settings {
-            config,
-            track: None,
-            file,
-            catalogue: catalogue.clone(),
-        })
-    })
 }

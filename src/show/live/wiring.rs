@@ -84,7 +84,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     let doors = Doors::at(&config.hours);
     let speakers = Speakers::start(
         &config,
-        settings.track.clone(),
+        settings.recordings.clone(),
         seed,
         clock,
         events.clone(),

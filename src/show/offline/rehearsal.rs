@@ -46,7 +46,7 @@ impl Rehearsal {
             wires,
             mixer: Mixer::new(
                 config,
-                settings.track.clone(),
+                &settings.recordings,
                 SOUND_RATE_HZ,
                 SOUND_CHANNELS,
                 seed,

@@ -1,0 +1,165 @@
+//! The world as it is heard: wings, calls, the evening, and the crowd. It has no sharp attack, so
+//! that it neither competes with a drum nor sets off a microphone.
+
+mod evening;
+mod people;
+mod wash;
+mod wings;
+
+use rand::RngExt;
+
+use self::evening::Evening;
+use self::people::{Applause, Murmur};
+use self::wash::{Band, TEND_FRAMES, Wash, follow};
+use self::wings::Wings;
+use super::harmony::Chord;
+use super::room::Room;
+use super::stage::Stage;
+use super::voices::{Placement, Voices};
+use super::{Bus, SLICE_FRAMES};
+use crate::model::{Act, Bustle, Chance, Staging, chance_for};
+
+const ROOM_RING_SECONDS: f32 = 1.8;
+const ROOM_LEVEL: f32 = 0.2;
+/// The usual wait for the next call, in a nearly empty sky and in a full one.
+const CALL_EVERY_SECONDS: (f32, f32) = (7.0, 2.2);
+const FULL_SKY_WINGS: f32 = 150.0;
+/// A finale is applauded in an empty plaza too.
+const FINALE_CLAPPERS: f32 = 20.0;
+/// What is left while a guide and a visitor listen to each other.
+const LISTENING_LEVEL: f32 = 0.6;
+
+pub struct Ambience {
+    /// Unknown until the world first speaks.
+    bustle: Option<Bustle>,
+    staging: Staging,
+    level: f32,
+    wings: Wings,
+    evening: Evening,
+    murmur: Murmur,
+    applause: Applause,
+    washes: [Wash; 7],
+    until_tending: usize,
+    calls: Voices<()>,
+    until_call_s: f32,
+    /// Which species called last.
+    last_caller: usize,
+    chance: Chance,
+    rate_hz: f32,
+}
+
+impl Ambience {
+    pub fn new(rate_hz: f32, seed: u64) -> Self {
+        let mut chance = chance_for("ambience", seed);
+        let room = Room::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
+        Self {
+            bustle: None,
+            staging: Staging::default(),
+            level: 0.0,
+            wings: Wings::default(),
+            evening: Evening::default(),
+            murmur: Murmur::default(),
+            applause: Applause::default(),
+            washes: std::array::from_fn(|_| Wash::new(rate_hz, &mut chance)),
+            until_tending: 0,
+            calls: Voices::new(room, rate_hz, chance_for("call noise", seed)),
+            until_call_s: 1.5,
+            last_caller: usize::MAX,
+            chance,
+            rate_hz,
+        }
+    }
+
+    pub fn hear(&mut self, bustle: Bustle) {
+        self.bustle = Some(bustle);
+    }
+
+    pub fn stage(&mut self, staging: Staging) {
+        self.staging = staging;
+    }
+
+    /// The next `frames`, in stereo.
+    pub fn play(&mut self, stage: &Stage, chord: Chord, frames: usize) -> [Bus; 2] {
+        let mut stereo = [[0.0; SLICE_FRAMES]; 2];
+        let Some(bustle) = self.bustle else {
+            return stereo;
+        };
+        let mut done = 0;
+        while done < frames {
+            if self.until_tending == 0 {
+                self.until_tending = TEND_FRAMES;
+                let seconds = TEND_FRAMES as f32 / self.rate_hz;
+                self.tend_washes(&bustle, stage, seconds);
+                self.tend_calls(&bustle, stage, chord, seconds);
+            }
+            let run = self.until_tending.min(frames - done);
+            for wash in &mut self.washes {
+                wash.add_to(&mut stereo, done..done + run);
+            }
+            (done, self.until_tending) = (done + run, self.until_tending - run);
+        }
+        self.calls.add_to(&mut stereo, frames);
+        stereo
+    }
+
+    fn tend_washes(&mut self, bustle: &Bustle, stage: &Stage, seconds: f32) {
+        let (act, chance) = (self.staging.act(), &mut self.chance);
+        let (level, lag_s) = match (act, self.staging.game_at) {
+            (Some(Act::Breath), _) => (0.0, 0.15),
+            (_, Some(_)) => (LISTENING_LEVEL, 0.6),
+            (_, None) => (1.0, 0.6),
+        };
+        follow(&mut self.level, level, seconds, lag_s);
+        let clappers = match act {
+            Some(Act::Settling) => bustle.clappers.max(FINALE_CLAPPERS),
+            _ => bustle.clappers,
+        };
+        let place = (
+            stage.pan_of(bustle.wings_x_m),
+            stage.width_of(bustle.wings_spread_m),
+        );
+        let bands = (self
+            .wings
+            .next(bustle.wings, place, seconds, chance)
+            .into_iter())
+        .chain([self.evening.next(seconds, chance)])
+        .chain(self.murmur.next(bustle.talkers, seconds, chance))
+        .chain(self.applause.next(clappers, seconds, chance));
+        for (wash, bands) in self.washes.iter_mut().zip(bands) {
+            wash.aim(bands.map(|band| Band {
+                level: band.level * self.level,
+                ..band
+            }));
+        }
+    }
+
+    fn tend_calls(&mut self, bustle: &Bustle, stage: &Stage, chord: Chord, seconds: f32) {
+        let is_hushed = self.staging.game_at.is_some()
+            || matches!(self.staging.act(), Some(Act::Gathering | Act::Breath));
+        let Some(caller) = bustle.caller.filter(|_| !is_hushed) else {
+            return;
+        };
+        self.until_call_s -= seconds;
+        // The species that called last gives the others a moment to answer.
+        if self.until_call_s > -f32::from(caller.species == self.last_caller) {
+            return;
+        }
+        let (seldom_s, often_s) = CALL_EVERY_SECONDS;
+        let fullness = (bustle.wings / FULL_SKY_WINGS).sqrt().min(1.0);
+        self.until_call_s =
+            (seldom_s + (often_s - seldom_s) * fullness) * self.chance.random_range(0.5..1.5);
+        self.last_caller = caller.species;
+        let place = Placement::Panned(stage.pan_of(caller.x_m));
+        let level = self.level * self.chance.random_range(0.6..1.0);
+        stage
+            .throat_of(caller.species)
+            .call(chord, &mut self.chance, |tone, late_s| {
+                self.calls.start(
+                    &tone.at_level(level),
+                    place,
+                    (),
+                    (late_s * self.rate_hz) as usize,
+                );
+            });
+    }
+}
