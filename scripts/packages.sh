@@ -4,8 +4,8 @@
 set -euo pipefail
 
 declare -A groups=(
-  [show]="build-essential pkg-config libasound2-dev libasound2-plugins libgl1 libglx-mesa0
-    libgl1-mesa-dri libx11-6 libxi6 libxkbcommon0 libxcursor1 tzdata"
+  [show]="build-essential pkg-config libasound2-dev libasound2-plugins libpipewire-0.3-dev libclang-dev
+    libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libxi6 libxkbcommon0 libxcursor1 tzdata"
   [tests]="python3 python3-numpy procps xvfb xauth openbox xdotool x11-utils x11-xserver-utils imagemagick alsa-utils
     pulseaudio pulseaudio-utils sox libsox-fmt-mp3 ffmpeg liblo-tools glslang-tools"
   [benches]="python3-venv jackd2 libjack-jackd2-dev aubio-tools"

@@ -157,3 +157,30 @@ fn a_pad_that_no_rule_names_is_a_fault_until_it_has_one_or_is_ignored() {
         "{printed}"
     );
 }
+
+#[test]
+fn ports_whose_names_are_cut_to_the_same_are_told_apart_and_a_module_on_two_cables_plays_once() {
+    let printed = in_the_guest(
+        r#"
+        rm $G/configs/c.1/midi.0; echo 2 > $G/functions/midi.0/in_ports; echo 2 > $G/functions/midi.0/out_ports
+        ln -s $G/functions/midi.0 $G/configs/c.1/; echo 'DrumPad with a name of many letters' > $G/strings/0x409/product
+        modprobe snd-virmidi index=3 midi_devs=1; plug
+        cp light.toml ruled.toml
+        echo "stations = [{ at = [-9, -6], midi = { port = '[port 2]' } }, { at = [9, -6], midi = { port = '[port 1]' } }]" >> ruled.toml
+        show --no-window --config ruled.toml; await traced DrumPad 2
+        amidi -p hw:5,0,0 -S '99 26 64'; await traced '"stroke"' 1
+        amidi -p hw:5,0,1 -S '99 27 64'; await traced '"stroke"' 2; finish; cat trace.jsonl
+        show --no-window --config light.toml; await traced DrumPad 2; await traced Virtual
+        aconnect "$(aconnect -i | sed -n 's/^client \([0-9]*\).*Virtual.*/\1/p')":0 f_midi:0
+        for velocity in 40 50 60; do amidi -p hw:3,0 -S "99 28 $velocity"; later 1; done; finish; cat trace.jsonl
+        "#,
+    );
+    let expected = [
+        [2, 38, 100],
+        [1, 39, 100],
+        [2, 40, 64],
+        [2, 40, 80],
+        [2, 40, 96],
+    ];
+    assert_eq!(Trace::of(&printed).strokes(), expected, "{printed}");
+}

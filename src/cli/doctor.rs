@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::config::{Config, try_writing_in};
 use crate::devices::display::{Display, no_open_gl, open_window};
 use crate::devices::midi::{Ignored, Scanner};
-use crate::devices::{microphones, speakers};
+use crate::devices::{microphones, priority_refusal, speakers};
 use crate::model::{Fault, Micros};
 use crate::patchbay::is_for_instrument;
 use crate::show::{Failure, Output, Settings};
@@ -67,6 +67,7 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
     {
         report("microphone", microphones::sound_check(mic))?;
     }
+    report("priority", Ok(priority()))?;
     report("permissions", records(&config))?;
     if let Some(path) = config_path.and_then(|path| std::path::absolute(path).ok()) {
         let folder = path.parent().unwrap_or(&path);
@@ -98,6 +99,14 @@ fn config_source(path: &Path) -> String {
             path.display()
         )
     }
+}
+
+/// No failure, because the show does run.
+fn priority() -> String {
+    priority_refusal().map_or_else(
+        || "the drums go before all else".to_owned(),
+        |fault| format!("NOT GRANTED: {fault}"),
+    )
 }
 
 fn hours(config: &Config) -> String {

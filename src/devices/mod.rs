@@ -14,6 +14,8 @@ pub mod microphones;
 pub mod midi;
 pub mod midi_file;
 pub mod osc;
+#[cfg(all(target_os = "linux", not(feature = "jack")))]
+mod plug;
 mod presence;
 mod priority;
 mod retry;
@@ -26,5 +28,5 @@ pub use hush::hush_drivers;
 pub use inlet::{Drops, Inlet};
 pub use latest::Latest;
 pub use presence::{DeviceEvent, DeviceKind};
-pub use priority::Priority;
+pub use priority::{Priority, priority_refusal, step_back};
 pub use worker::{StopSignal, Worker};

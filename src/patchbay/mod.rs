@@ -1,6 +1,7 @@
 //! Turns hits into strokes: whose each is, how hard, and whether it counts.
 //! Pure, so that live playing and files take the same path. Imports only `model` and `config`.
 
+mod doubles;
 mod input;
 mod noise;
 mod rules;
@@ -12,6 +13,7 @@ mod tests;
 
 use crate::config::{Config, MidiSettings, Station};
 use crate::model::{Fault, Leaks, MAX_STATIONS, Micros, StationId, Stroke};
+use doubles::Doubles;
 pub use input::{Hit, Input, Instrument};
 pub use rules::{has_rules, is_for_instrument, name_contains, response_of, station_of};
 use seating::Seating;
@@ -27,6 +29,7 @@ pub enum Rejection {
     NoStation,
     UnderFloor,
     Crosstalk,
+    SecondCable,
     Stuck,
 }
 
@@ -35,6 +38,7 @@ pub struct Patchbay {
     settings: MidiSettings,
     seating: Seating,
     strays: Strays,
+    doubles: Doubles,
     stuck: StuckSensors,
     leaks: Leaks,
     /// The time and raw velocity of each station's hardest recent hit.
@@ -49,6 +53,7 @@ impl Patchbay {
             settings: config.midi.clone(),
             seating: Seating::with_reserved(reserved),
             strays: Strays::default(),
+            doubles: Doubles::default(),
             stuck: StuckSensors::default(),
             leaks: Leaks::default(),
             shocks: [None; MAX_STATIONS],
@@ -85,14 +90,16 @@ impl Patchbay {
     pub fn pass_time(&mut self, now: Micros) {
         self.stuck.forget_quiet(now);
         self.strays.forget_quiet(now);
+        self.doubles.forget_quiet(now);
     }
 
-    /// One for each sensor that is muted, and each pad that has no station.
+    /// One for each sensor that is muted, each pad that has no station, and each module on two cables.
     pub fn faults(&self) -> Vec<Fault> {
         self.stuck
             .faults()
             .into_iter()
             .chain(self.strays.faults())
+            .chain(self.doubles.faults())
             .collect()
     }
 
@@ -102,14 +109,7 @@ impl Patchbay {
         if hit.velocity < floor {
             return Err(Rejection::UnderFloor);
         }
-        let station = match hit.instrument.station {
-            Some(station) => station,
-            None if has_rules(&self.stations) => {
-                let station = station_of(&self.stations, hit).ok_or(Rejection::NoStation);
-                station.inspect_err(|_| self.strays.note(hit))?
-            }
-            None => self.seating.station_of(&hit.instrument, &self.stations),
-        };
+        let station = self.station_for(hit)?;
         let shaped = 127.0 * (f32::from(hit.velocity) / 127.0).powf(curve);
         Ok(Stroke {
             time: hit.time,
@@ -118,6 +118,23 @@ impl Patchbay {
             velocity: (shaped.round() as u8).max(1),
             source: hit.instrument.source,
         })
+    }
+
+    fn station_for(&mut self, hit: &Hit) -> Result<StationId, Rejection> {
+        if let Some(station) = hit.instrument.station {
+            return Ok(station);
+        }
+        let ruled = station_of(&self.stations, hit);
+        if ruled.is_none() && has_rules(&self.stations) {
+            self.strays.note(hit);
+            return Err(Rejection::NoStation);
+        }
+        if self.doubles.repeats(hit) {
+            return Err(Rejection::SecondCable);
+        }
+        let hit = self.doubles.by_first_cable(hit);
+        let ruled = station_of(&self.stations, &hit).or(ruled);
+        Ok(ruled.unwrap_or_else(|| self.seating.station_of(&hit.instrument, &self.stations)))
     }
 
     fn is_crosstalk(&mut self, hit: &Hit, station: StationId) -> bool {

@@ -188,3 +188,54 @@ fn open_inputs_that_fire_at_random_are_muted_after_two_minutes_and_a_real_pad_is
         assert_eq!(bay.faults(), []);
     }
 }
+
+fn on_port(key: usize, millis: i64, velocity: u8) -> Input {
+    let Input::Hit(mut hit) = hit(key, millis, 38, velocity) else {
+        unreachable!()
+    };
+    Arc::make_mut(&mut hit.instrument).name = format!("port {key}");
+    Input::Hit(hit)
+}
+
+#[test]
+fn a_module_on_two_cables_plays_one_station_once_whichever_is_quicker_until_one_is_pulled() {
+    let ruled = "stations = [{ at = [-9, -6], midi = { port = '1' } }, { at = [9, -6], midi = { port = '0' } }]";
+    for config in ["", ruled] {
+        let bay = &mut patchbay(config);
+        for stroke in 0..30 {
+            let (at, velocity, first) = (
+                300 * stroke,
+                60 + stroke as u8,
+                usize::from(stroke % 3 == 2),
+            );
+            assert_eq!(station(bay, on_port(first, at, velocity)), Ok(2));
+            assert_eq!(
+                station(bay, on_port(1 - first, at + 3, velocity)),
+                Err(Rejection::SecondCable)
+            );
+        }
+        assert!(matches!(&bay.faults()[..], [fault] if fault.to_string().contains("two cables")));
+        assert!((40..45).all(|stroke| station(bay, on_port(1, 300 * stroke, 90)).is_ok()));
+    }
+}
+
+#[test]
+fn two_players_in_unison_lose_no_stroke_and_a_cable_with_no_rule_silences_nothing() {
+    let (bay, mut chance) = (&mut patchbay(""), chance_for("unison", 1));
+    // Pads with one velocity, and players as tight as the best are.
+    for stroke in 0..200 {
+        let (first, apart) = (
+            stroke as usize % 2,
+            if stroke == 0 {
+                40
+            } else {
+                chance.random_range(0..25)
+            },
+        );
+        assert!(station(bay, on_port(first, 400 * stroke, 127)).is_ok());
+        assert!(station(bay, on_port(1 - first, 400 * stroke + apart, 127)).is_ok());
+    }
+    let bay = &mut patchbay("stations = [{ at = [0, -6], midi = { port = '1' } }]");
+    assert_eq!(station(bay, on_port(0, 0, 90)), Err(Rejection::NoStation));
+    assert_eq!(station(bay, on_port(1, 2, 90)), Ok(1));
+}

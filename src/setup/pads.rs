@@ -165,6 +165,7 @@ fn pad_row(ui: &mut Ui, now: Micros, draft: &mut Config, pad: &Pad) {
         Err(Rejection::NoStation) => ui.colored_label(BAD, "not learned"),
         Err(Rejection::UnderFloor) => ui.label("under floor"),
         Err(Rejection::Crosstalk) => ui.label("crosstalk"),
+        Err(Rejection::SecondCable) => ui.colored_label(BAD, "second cable"),
         Err(Rejection::Stuck) => ui.colored_label(BAD, "stuck, muted"),
     };
     let responses = &mut draft.midi.pads;

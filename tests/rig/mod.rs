@@ -119,6 +119,9 @@ impl Hall {
             // A small screen, because the software renderer is slow.
             .env("SIZE", "1024x768")
             .env_remove("DISPLAY")
+            .env_remove("XDG_RUNTIME_DIR")
+            .env_remove("PULSE_SERVER")
+            .env_remove("PIPEWIRE_RUNTIME_DIR")
             .env_remove("NOTIFY_SOCKET");
         command
     }

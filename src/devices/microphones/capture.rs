@@ -12,7 +12,7 @@ use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::capture_clock::CaptureClock;
 use crate::devices::Clock;
-use crate::devices::sound_card::{Card, Direction, Troubles, explain};
+use crate::devices::sound_card::{Card, Direction, Troubles, explain, nearest_buffer};
 use crate::model::{Fault, Micros};
 
 const BLOCK_FRAMES: usize = 128;
@@ -39,46 +39,28 @@ impl Block {
 
 /// A running stream, which stops when dropped.
 pub struct Capture {
-    _stream: cpal::Stream,
+    stream: cpal::Stream,
     pub blocks: Consumer<Block>,
     pub troubles: Arc<Troubles>,
 }
 
+impl Capture {
+    /// In each callback, where the device tells.
+    pub fn frames(&self) -> Option<u32> {
+        self.stream.buffer_size().ok()
+    }
+}
+
 /// A device, and the format in which it would be opened.
 pub struct InputDevice {
-    card: Card,
+    pub card: Card,
     format: SupportedStreamConfig,
 }
 
 impl InputDevice {
-    /// Takes the device's own format, widened towards `highest_channel` if that has too few.
     pub fn find(wanted: &str, highest_channel: u16) -> Result<Self, Fault> {
         let card = Card::find(wanted, Direction::Input)?;
-        let mut format = card
-            .device
-            .default_input_config()
-            .map_err(|error| explain(&error))?;
-        if format.channels() < highest_channel {
-            let offers = card
-                .device
-                .supported_input_configs()
-                .map_err(|error| explain(&error))?;
-            let at_this_rate =
-                offers.filter_map(|offer| offer.try_with_sample_rate(format.sample_rate()));
-            let wider = at_this_rate
-                .filter(|offer| !offer.sample_format().is_dsd())
-                .min_by_key(|offer| {
-                    let missing = highest_channel.saturating_sub(offer.channels());
-                    let coarse = offer.sample_format().sample_size() < 2;
-                    (
-                        missing,
-                        offer.channels(),
-                        offer.sample_format() != format.sample_format(),
-                        coarse,
-                    )
-                });
-            format = wider.unwrap_or(format);
-        }
+        let format = card.format(highest_channel)?;
         Ok(Self { card, format })
     }
 
@@ -106,12 +88,11 @@ impl InputDevice {
     }
 
     /// Streams `channels`, which count from 1, and wakes the calling thread for each callback.
-    /// A device that refuses `period` chooses its own.
-    pub fn open(&self, channels: &[u16], period: Duration, clock: Clock) -> Result<Capture, Fault> {
-        let frames = (period.as_secs_f32() * self.rate_hz() as f32) as u32;
+    /// A device that refuses so many `frames` chooses its own.
+    pub fn open(&self, channels: &[u16], frames: u32, clock: Clock) -> Result<Capture, Fault> {
         self.open_with(
             channels,
-            BufferSize::Fixed(frames.next_power_of_two()),
+            BufferSize::Fixed(nearest_buffer(&self.format, frames)),
             clock,
         )
         .or_else(|_| self.open_with(channels, BufferSize::Default, clock))
@@ -130,7 +111,10 @@ impl InputDevice {
         let mut callback = Callback {
             offsets: channels
                 .iter()
-                .map(|channel| usize::from(channel - 1))
+                .map(|channel| {
+                    self.card
+                        .slot_of(usize::from(channel - 1), self.channels().into())
+                })
                 .collect(),
             stride: self.channels().into(),
             rate_hz: self.rate_hz(),
@@ -142,23 +126,25 @@ impl InputDevice {
             input_thread: thread::current(),
         };
         let seen = Arc::clone(&troubles);
-        let stream = self.card.device.build_input_stream_raw(
-            StreamConfig {
-                buffer_size,
-                ..self.format.config()
-            },
-            self.format.sample_format(),
-            move |data, info| {
-                let stamp = info.timestamp();
-                let age = stamp.callback.saturating_duration_since(stamp.capture);
-                callback.take(data, clock.now() - Micros::from_seconds(age.as_secs_f64()));
-            },
-            move |error| seen.note(&error),
-            Some(OPENING_TIME),
-        )?;
+        let stream = self.card.build(|device| {
+            device.build_input_stream_raw(
+                StreamConfig {
+                    buffer_size,
+                    ..self.format.config()
+                },
+                self.format.sample_format(),
+                move |data, info| {
+                    let stamp = info.timestamp();
+                    let age = stamp.callback.saturating_duration_since(stamp.capture);
+                    callback.take(data, clock.now() - Micros::from_seconds(age.as_secs_f64()));
+                },
+                move |error| seen.note(&error),
+                Some(OPENING_TIME),
+            )
+        })?;
         stream.play()?;
         Ok(Capture {
-            _stream: stream,
+            stream,
             blocks,
             troubles,
         })
@@ -194,12 +180,10 @@ impl Callback {
             SampleFormat::I16 => self.split::<i16>(data.as_slice(), starts_at),
             SampleFormat::I24 => self.split::<cpal::I24>(data.as_slice(), starts_at),
             SampleFormat::I32 => self.split::<i32>(data.as_slice(), starts_at),
-            SampleFormat::I64 => self.split::<i64>(data.as_slice(), starts_at),
             SampleFormat::U8 => self.split::<u8>(data.as_slice(), starts_at),
             SampleFormat::U16 => self.split::<u16>(data.as_slice(), starts_at),
             SampleFormat::U24 => self.split::<cpal::U24>(data.as_slice(), starts_at),
             SampleFormat::U32 => self.split::<u32>(data.as_slice(), starts_at),
-            SampleFormat::U64 => self.split::<u64>(data.as_slice(), starts_at),
             SampleFormat::F32 => self.split::<f32>(data.as_slice(), starts_at),
             SampleFormat::F64 => self.split::<f64>(data.as_slice(), starts_at),
             // DSD is not made of samples. The input thread reports that no sound arrives.

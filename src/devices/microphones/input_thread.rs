@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::TryRecvError;
 
-use super::capture::{Block, InputDevice};
+use super::capture::{Block, Capture, InputDevice};
 use super::meter::Meter;
 use super::shared::Shared;
 use crate::config::Mic;
 use crate::devices::buffer::Buffer;
 use crate::devices::presence::Presence;
 use crate::devices::retry::keep_trying;
-use crate::devices::{DeviceKind, StopSignal};
+use crate::devices::sound_card::{Lookout, Period};
+use crate::devices::{DeviceKind, Priority, StopSignal};
 use crate::model::{Fault, StationId, Stroke};
 use crate::upkeep::Alarm;
 
@@ -23,9 +24,8 @@ const TICK: Duration = Duration::from_millis(50);
 const STALL: Duration = Duration::from_secs(1);
 /// An idle sound server may take this long over the first callback.
 pub const FIRST_SOUND: Duration = Duration::from_secs(4);
-/// The smallest buffer, at 48 kHz. At any rate it is this long, rounded up to a power of two.
-const SMALLEST_FRAMES: u32 = 256;
-const SHORTEST_PERIOD: Duration = Duration::from_millis(4);
+/// The smallest buffer, at 48 kHz. At any rate it is as long, rounded up to a power of two.
+const SMALLEST_FRAMES: u32 = 128;
 
 struct Channel {
     station: StationId,
@@ -38,6 +38,7 @@ pub struct InputThread {
     channels: Vec<Channel>,
     shared: Arc<Shared>,
     buffer: Buffer,
+    period: Period,
     is_calibrating: bool,
     /// For what the meters find.
     sound_alarm: Alarm,
@@ -61,6 +62,7 @@ impl InputThread {
             channels: mics.iter().map(channel).collect(),
             presence: Presence::new(DeviceKind::Microphone, shared.events.clone()),
             buffer: Buffer::new(SMALLEST_FRAMES, shared.clock.now()),
+            period: Period::new(),
             is_calibrating: false,
             sound_alarm,
             shared,
@@ -87,36 +89,47 @@ impl InputThread {
             .iter()
             .map(|&index| self.channels[index].number)
             .collect();
-        let period = SHORTEST_PERIOD * (self.buffer.frames() / SMALLEST_FRAMES);
-        let mut capture = input.open(&numbers, period, self.shared.clock)?;
-
-        let mut dead_at = Instant::now() + FIRST_SOUND;
-        let mut overruns = 0;
-        while stop.end().try_recv() == Err(TryRecvError::Empty) {
-            thread::park_timeout(TICK);
-            let waiting = capture.blocks.slots();
-            let blocks = (0..waiting).filter_map(|_| capture.blocks.pop().ok());
-            self.pass_on(blocks, &carried, input.rate_hz());
-            if waiting > 0 {
-                dead_at = Instant::now() + STALL;
-                self.connect(&input, &missing, alarm);
-            } else if capture.troubles.is_gone()
-                || capture.troubles.is_storm()
-                || (Instant::now() > dead_at && capture.blocks.is_empty())
-            {
-                return Err(Fault::new(
-                    "no sound arrives",
-                    "check that it is plugged in and the sound server runs",
-                ));
-            }
-            if waiting > 0 {
-                let before = std::mem::replace(&mut overruns, capture.troubles.xruns());
-                if self.resizes_buffer(overruns != before) {
+        let frames = (self.buffer.frames() * input.rate_hz())
+            .div_ceil(48_000)
+            .next_power_of_two();
+        let has_grown = self.buffer.frames() > SMALLEST_FRAMES;
+        let period = self
+            .period
+            .agree(&input.card, frames * u32::from(has_grown), frames);
+        let mut capture = input.open(&numbers, period.frames, self.shared.clock)?;
+        let mut lookout = Lookout::new();
+        Priority::Strokes.during(|| {
+            let mut dead_at = Instant::now() + FIRST_SOUND;
+            let mut overruns = 0;
+            while stop.end().try_recv() == Err(TryRecvError::Empty) {
+                thread::park_timeout(TICK);
+                if period.is_outdated() || lookout.sees_a_server_for(&input.card) {
                     break;
                 }
+                let waiting = capture.blocks.slots();
+                let blocks = (0..waiting).filter_map(|_| capture.blocks.pop().ok());
+                self.pass_on(blocks, &carried, input.rate_hz());
+                if waiting > 0 {
+                    dead_at = Instant::now() + STALL;
+                    self.connect((&input, &capture), &missing, alarm);
+                } else if capture.troubles.is_gone()
+                    || capture.troubles.is_storm()
+                    || (Instant::now() > dead_at && capture.blocks.is_empty())
+                {
+                    return Err(Fault::new(
+                        "no sound arrives",
+                        "check that it is plugged in and the sound server runs",
+                    ));
+                }
+                if waiting > 0 {
+                    let before = std::mem::replace(&mut overruns, capture.troubles.xruns());
+                    if self.resizes_buffer(overruns != before) {
+                        break;
+                    }
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     fn resizes_buffer(&mut self, overran: bool) -> bool {
@@ -209,13 +222,18 @@ impl InputThread {
         }
     }
 
-    fn connect(&mut self, input: &InputDevice, missing: &[Fault], alarm: &Alarm) {
+    fn connect(
+        &mut self,
+        (input, capture): (&InputDevice, &Capture),
+        missing: &[Fault],
+        alarm: &Alarm,
+    ) {
         if self.presence.found(input.name()) {
-            log::info!(
-                "listening to microphone {:?} at {} Hz",
-                input.name(),
-                input.rate_hz()
-            );
+            let (card, rate_hz) = (&input.card, input.rate_hz());
+            let frames = capture
+                .frames()
+                .map_or_else(String::new, |it| format!(", {it} frames"));
+            log::info!("listening to microphone {card} at {rate_hz} Hz{frames}");
             alarm.set(missing.to_vec());
         }
     }

@@ -115,7 +115,7 @@ pub fn probe(mic: &Mic) -> Result<String, Fault> {
     input.carries(mic.channel)?;
     Ok(format!(
         "{}, channel {} of {}, {} Hz",
-        input.name(),
+        input.card,
         mic.channel,
         input.channels(),
         input.rate_hz()
@@ -124,12 +124,13 @@ pub fn probe(mic: &Mic) -> Result<String, Fault> {
 
 /// The same, if some sound comes in on it. Takes a moment.
 pub fn sound_check(mic: &Mic) -> Result<String, Fault> {
+    const FRAMES: u32 = 1024;
     const PERIOD: Duration = Duration::from_millis(20);
     const LISTENING_SECONDS: f32 = 2.0;
     let name = format!("microphone {:?}, channel {},", mic.device, mic.channel);
     let description = probe(mic)?;
     let input = InputDevice::find(&mic.device, mic.channel)?;
-    let mut capture = input.open(&[mic.channel], PERIOD, Clock::starting_at(Micros::ZERO))?;
+    let mut capture = input.open(&[mic.channel], FRAMES, Clock::starting_at(Micros::ZERO))?;
     let (deadline, mut heard_seconds) = (Instant::now() + 2 * FIRST_SOUND, 0.0);
     while heard_seconds < LISTENING_SECONDS && Instant::now() < deadline {
         match capture.blocks.pop() {

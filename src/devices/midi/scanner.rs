@@ -28,13 +28,14 @@ impl Scanner {
         let describe = |port: &MidiInputPort| {
             let id = port.id();
             let name = self.input.port_name(port).ok()?;
-            Some(self.system.describe(Port {
+            Some(Port {
                 id,
                 name,
                 ..Port::default()
-            }))
+            })
         };
-        self.input.ports().iter().filter_map(describe).collect()
+        self.system
+            .describe(self.input.ports().iter().filter_map(describe).collect())
     }
 
     /// After a quick replug a port can look the same while our connection to it is dead.

@@ -10,8 +10,8 @@ impl System {
         Ok(Self)
     }
 
-    pub fn describe(&self, port: Port) -> Port {
-        port
+    pub fn describe(&self, ports: Vec<Port>) -> Vec<Port> {
+        ports
     }
 
     /// Here an unplug shows only as a port that leaves the list.

@@ -1,11 +1,11 @@
 //! What the ALSA sequencer knows and midir does not pass on.
 
-use std::path::{Path, PathBuf};
-
 use alsa::seq::{Addr, PortSubscribeIter, QuerySubsType, Seq};
 
 use super::ports::{Port, client_name};
+use crate::devices::plug::Plug;
 use crate::model::Fault;
+use crate::patchbay::name_contains;
 
 pub struct System(Seq);
 
@@ -20,19 +20,17 @@ impl System {
         })
     }
 
-    /// Drops the address from the name, and adds the USB socket and serial number.
-    pub fn describe(&self, mut port: Port) -> Port {
-        if let Some(name) = port.name.strip_suffix(&port.id) {
-            port.name = name.trim_end().to_owned();
+    /// Drops the address from each name, and adds the USB socket and serial number.
+    pub fn describe(&self, mut ports: Vec<Port>) -> Vec<Port> {
+        for port in &mut ports {
+            if let Some(name) = port.name.strip_suffix(&port.id) {
+                port.name = name.trim_end().to_owned();
+            }
+            if let Some(plug) = self.plug_of(port).filter(|plug| plug.is_usb) {
+                (port.socket, port.serial) = (Some(plug.socket), plug.serial);
+            }
         }
-        if let Some(usb) = self.usb_folder(&port) {
-            port.socket = usb
-                .file_name()
-                .map(|name| name.to_string_lossy().into_owned());
-            let serial = std::fs::read_to_string(usb.join("serial")).unwrap_or_default();
-            port.serial = Some(serial.trim().to_owned()).filter(|serial| !serial.is_empty());
-        }
-        port
+        number_siblings(&ports)
     }
 
     pub fn still_feeds_us(&self, port: &Port) -> bool {
@@ -47,13 +45,31 @@ impl System {
         })
     }
 
-    fn usb_folder(&self, port: &Port) -> Option<PathBuf> {
+    fn plug_of(&self, port: &Port) -> Option<Plug> {
         let client = self.0.get_any_client_info(address(port)?.client).ok()?;
-        let card = client.get_card().ok()?;
-        let device = std::fs::canonicalize(format!("/sys/class/sound/card{card}/device")).ok()?;
-        let is_usb_device = |folder: &&Path| folder.join("idVendor").exists();
-        device.ancestors().find(is_usb_device).map(Path::to_owned)
+        Some(Plug::of_card(client.get_card().ok()?))
     }
+}
+
+/// The kernel cuts a port's name at 31 letters, so the ports of one interface can share it. A rule
+/// matches part of a name, so one that is part of its sibling's is numbered too.
+fn number_siblings(ports: &[Port]) -> Vec<Port> {
+    let numbered = |port: &Port| {
+        let own = address(port)?;
+        let is_confused_with = |other: &Port| {
+            address(other).is_some_and(|it| it.client == own.client && it.port != own.port)
+                && name_contains(&other.name, &port.name)
+        };
+        let name = format!("{} [port {}]", port.name, own.port + 1);
+        ports.iter().any(is_confused_with).then(|| Port {
+            name,
+            ..port.clone()
+        })
+    };
+    ports
+        .iter()
+        .map(|port| numbered(port).unwrap_or_else(|| port.clone()))
+        .collect()
 }
 
 fn address(port: &Port) -> Option<Addr> {

@@ -1,155 +1,165 @@
 //! Finds sound cards by name, for playing or for listening.
 
-use std::process::Command;
+use std::fmt::{self, Display};
+use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait};
-use cpal::{Device, ErrorKind, Host};
+use cpal::{Device, Host};
 
+use super::names::{card_meant, card_renamed, is_exactly, is_worth_offering, rank};
+use super::route::{Direction, Route, Way, no_answer};
+use super::system;
+use crate::devices::Priority;
 use crate::model::Fault;
 
 /// The name that stands for the system's own choice.
 const DEFAULT: &str = "default";
-/// ALSA lists one card under many names. These reach it best, in this order.
-const BEST_ROUTES: [&str; 4] = ["plughw:", "hw:", "sysdefault:", "default:"];
-
-/// ALSA's converters, and its other routes to a card that is listed anyway.
-const PLUMBING: [&str; 15] = [
-    "a52]",
-    "dmix:",
-    "dsnoop:",
-    "front:",
-    "hw:",
-    "iec958:",
-    "jack]",
-    "lavrate]",
-    "oss]",
-    "samplerate]",
-    "speex",
-    "surround",
-    "upmix]",
-    "usbstream",
-    "vdownmix]",
-];
-
-/// Which way the sound goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Input,
-    Output,
-}
+const LOOK_FOR_SERVER_EVERY: Duration = Duration::from_secs(2);
 
 /// A device that may or may not open.
 pub struct Card {
-    pub device: Device,
     /// As `names` lists it.
     pub name: String,
+    pub(super) direction: Direction,
+    pub(super) route: Route,
 }
 
 impl Card {
     /// The best match for `wanted`: "default", an ALSA name, or part of a listed name.
     pub fn find(wanted: &str, direction: Direction) -> Result<Self, Fault> {
-        let host = host()?;
-        if wanted.eq_ignore_ascii_case(DEFAULT) {
-            let device = match direction {
-                Direction::Input => host.default_input_device(),
-                Direction::Output => host.default_output_device(),
-            };
-            let device = device.ok_or_else(|| explain(&ErrorKind::DeviceNotAvailable.into()))?;
-            let name = DEFAULT.to_owned();
-            return Ok(Self { device, name });
-        }
-        all(&host, direction)
-            .filter_map(|card| Some((rank(&card.name, wanted)?, card)))
-            .min_by_key(|(rank, _)| *rank)
-            .map(|(_, card)| card)
-            .ok_or_else(|| {
-                Fault::new(
-                    "no device has that name",
-                    "plug it in, or take a name from `worldtree devices`",
-                )
-            })
-    }
-
-    /// Whether it is ALSA's route straight to the hardware, with no plugin or server between.
-    pub fn is_direct(&self) -> bool {
-        self.name.contains("[plughw:") || self.name.contains("[hw:")
-    }
-
-    /// How many outputs lie behind it, where ALSA's converter or a sound server would take any
-    /// number of channels and drop or fold those that the card lacks. Ask before it is opened.
-    pub fn real_outputs(&self) -> Option<usize> {
-        if let Some((_, route)) = self.name.split_once("[plug") {
-            let bare = Self::find(route.trim_end_matches(']'), Direction::Output).ok()?;
-            let offers = bare.device.supported_output_configs().ok()?;
-            return offers.map(|offer| offer.channels().into()).max();
-        }
-        let is_served = ["[pulse]", "[pipewire]", "[default]"]
-            .iter()
-            .any(|it| self.name.ends_with(it));
-        (cfg!(all(target_os = "linux", not(feature = "jack")))
-            && (is_served || self.name == DEFAULT))
-            .then(outputs_of_the_sound_server)?
+        // A connection to PulseAudio brings the thread that will play.
+        let (name, route) =
+            Priority::Sound.during(|| match wanted.trim().eq_ignore_ascii_case(DEFAULT) {
+                true => Ok((DEFAULT.to_owned(), default_route(direction)?)),
+                false => named_route(wanted, direction),
+            })?;
+        Ok(Self {
+            name,
+            direction,
+            route,
+        })
     }
 
     /// The names worth offering; `find` knows more. Opens no device.
     pub fn names(direction: Direction) -> Vec<String> {
-        let Ok(host) = host() else {
-            return Vec::new();
-        };
-        worth_offering(all(&host, direction).map(|card| card.name).collect())
+        let cards = system::cards(direction);
+        let others = system::host().map_or_else(|_| Vec::new(), |host| listed(&host, direction));
+        let others = others.into_iter().map(|(name, _)| name);
+        let of_cards = cards.iter().map(|card| card.name_among(&cards));
+        of_cards
+            .chain(others.filter(|name| is_worth_offering(name)))
+            .collect()
     }
-}
 
-/// PulseAudio and PipeWire both answer `pactl`, which lists a sink with such as `s16le 2ch`.
-fn outputs_of_the_sound_server() -> Option<usize> {
-    let ask = |question: &[&str]| {
-        let mut pactl = Command::new("timeout");
-        let answer = pactl.args(["2", "pactl"]).args(question).output().ok()?;
-        String::from_utf8(answer.stdout).ok()
-    };
-    let (default, sinks) = (
-        ask(&["get-default-sink"])?,
-        ask(&["list", "short", "sinks"])?,
-    );
-    let is_default = |line: &&str| line.split('\t').nth(1) == Some(default.trim());
-    let mut words = sinks.lines().find(is_default)?.split_whitespace();
-    words.find_map(|word| word.strip_suffix("ch")?.parse().ok())
-}
-
-pub fn explain(error: &cpal::Error) -> Fault {
-    match error.kind() {
-        ErrorKind::DeviceBusy => Fault::new("the device is busy", "close the program that uses it"),
-        ErrorKind::PermissionDenied => {
-            Fault::new("access was denied", "add this user to the `audio` group")
+    /// Builds a stream, whose threads inherit real-time priority. Not on one of ALSA's plugins: there
+    /// cpal can poll in a busy loop, which would starve the very thread that it waits for.
+    pub fn build<T>(&self, build: impl FnOnce(&Device) -> T) -> T {
+        match self.route.way {
+            Way::Other => build(&self.route.device),
+            _ => Priority::Sound.during(|| build(&self.route.device)),
         }
-        ErrorKind::DeviceNotAvailable => Fault::new(
-            "no sound card answers",
-            "plug one in, or start the sound server",
-        ),
-        _ => Fault::new(
-            format!(
-                "the device does not open ({})",
-                error.to_string().trim_end_matches('.')
-            ),
-            "check that it is plugged in and the sound server runs",
-        ),
+    }
+
+    /// Where in a frame of so many `channels` the hardware's `channel` goes. Both count from 0.
+    pub fn slot_of(&self, channel: usize, channels: usize) -> usize {
+        let slots = &self.route.slots;
+        if slots.len() == channels {
+            slots[channel]
+        } else {
+            channel
+        }
+    }
+
+    /// The periods by which sound is later than cpal reports. It serves PipeWire from a thread that
+    /// is woken after the server has mixed, so each block waits for the next cycle.
+    pub fn unreported_periods(&self) -> u32 {
+        (self.route.way == Way::PipeWire).into()
+    }
+
+    pub fn is_served(&self) -> bool {
+        self.route.way.server().is_some()
     }
 }
 
-/// Made anew for each search, so that ALSA reads its configuration again.
-/// `cpal::default_host` would panic when that configuration is broken.
-fn host() -> Result<Host, Fault> {
-    let id = cpal::available_hosts()
-        .into_iter()
-        .find(|id| id.name().eq_ignore_ascii_case("jack") == cfg!(feature = "jack"));
-    let id =
-        id.ok_or_else(|| Fault::new("this system has no sound", "install its audio drivers"))?;
-    cpal::host_from_id(id).map_err(|error| explain(&error))
+impl Display for Card {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:?}", self.name)?;
+        if let Some(server) = self.route.way.server() {
+            write!(out, " through {server}")?;
+        }
+        if self.route.is_detour {
+            write!(out, ", which holds the card")?;
+        }
+        Ok(())
+    }
 }
 
-fn all(host: &Host, direction: Direction) -> impl Iterator<Item = Card> {
-    let devices = host.devices().into_iter().flatten();
-    devices.filter_map(move |device| {
+/// Notices a sound server that starts after the show.
+pub struct Lookout {
+    looked_at: Instant,
+}
+
+impl Lookout {
+    pub fn new() -> Self {
+        Self {
+            looked_at: Instant::now(),
+        }
+    }
+
+    pub fn sees_a_server_for(&mut self, card: &Card) -> bool {
+        if card.name != DEFAULT
+            || card.is_served()
+            || self.looked_at.elapsed() < LOOK_FOR_SERVER_EVERY
+        {
+            return false;
+        }
+        self.looked_at = Instant::now();
+        matches!(system::served_default(card.direction), Ok(Some(_)))
+    }
+}
+
+fn default_route(direction: Direction) -> Result<Route, Fault> {
+    if let Some(route) = system::served_default(direction)? {
+        return Ok(route);
+    }
+    let host = system::host()?;
+    let device = match direction {
+        Direction::Input => host.default_input_device(),
+        Direction::Output => host.default_output_device(),
+    };
+    system::route_to(device.ok_or_else(no_answer)?, direction)
+}
+
+fn named_route(wanted: &str, direction: Direction) -> Result<(String, Route), Fault> {
+    let (listed, cards) = (
+        listed(&system::host()?, direction),
+        system::cards(direction),
+    );
+    let exactly = |wanted: &str| listed.iter().find(|(name, _)| is_exactly(name, wanted));
+    let of_a_card = || {
+        let card = card_meant(&cards, wanted).or_else(|| card_renamed(&cards, wanted))?;
+        Some((card.name_among(&cards), exactly(&card.route)?.1.clone()))
+    };
+    let in_part = || {
+        let ranked = listed
+            .iter()
+            .filter_map(|entry| Some((rank(&entry.0, wanted)?, entry)));
+        ranked
+            .min_by_key(|(rank, _)| *rank)
+            .map(|(_, entry)| entry.clone())
+    };
+    let (name, device) = (exactly(wanted).cloned().or_else(of_a_card).or_else(in_part))
+        .ok_or_else(|| {
+            Fault::new(
+                "no device has that name",
+                "plug it in where it was, or take a name from `worldtree devices`",
+            )
+        })?;
+    Ok((name, system::route_to(device, direction)?))
+}
+
+fn listed(host: &Host, direction: Direction) -> Vec<(String, Device)> {
+    let named = |device: Device| {
         let fits = match direction {
             Direction::Input => device.supports_input(),
             Direction::Output => device.supports_output(),
@@ -163,69 +173,11 @@ fn all(host: &Host, direction: Direction) -> impl Iterator<Item = Card> {
             }
             _ => description.name().to_owned(),
         };
-        Some(Card { device, name })
-    })
-}
-
-fn worth_offering(mut names: Vec<String>) -> Vec<String> {
-    names.retain(|name| !PLUMBING.iter().any(|it| name.contains(&format!("[{it}"))));
-    // A card's number can change at a replug, so its name is the better one to have.
-    let numbered = |name: &str| {
-        let (_, card) = name.split_once("[plughw:CARD=")?;
-        Some(card.split([',', ']']).next()?.parse::<u32>().is_ok())
+        Some((name, device))
     };
-    if names.iter().any(|name| numbered(name) == Some(false)) {
-        names.retain(|name| numbered(name) != Some(true));
-    }
-    names
-}
-
-/// How well a listed name fits the wanted one: lower is better.
-fn rank(name: &str, wanted: &str) -> Option<usize> {
-    let (name, wanted) = (name.to_lowercase(), wanted.to_lowercase());
-    if name == wanted || name.ends_with(&format!("[{wanted}]")) {
-        return Some(0);
-    }
-    let route = BEST_ROUTES
-        .iter()
-        .position(|route| name.contains(&format!("[{route}")));
-    name.contains(&wanted)
-        .then(|| 1 + route.unwrap_or(BEST_ROUTES.len()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{rank, worth_offering};
-
-    #[test]
-    fn each_card_is_offered_once_and_alsas_converters_not_at_all() {
-        let offered =
-            |names: &[&str]| worth_offering(names.iter().map(|it| it.to_string()).collect());
-        let (server, named) = ("PulseAudio [pulse]", "USB [plughw:CARD=USB,DEV=0]");
-        let (converter, numbered) = ("Rate Converter [speexrate]", "USB [plughw:CARD=1,DEV=0]");
-        let raw = "USB [hw:CARD=USB,DEV=0]";
-        assert_eq!(
-            offered(&[converter, server, raw, named, numbered]),
-            [server, named]
-        );
-        assert_eq!(offered(&[raw, numbered]), [numbered]);
-    }
-
-    #[test]
-    fn part_of_a_name_finds_the_best_route_to_that_card_and_a_whole_one_is_obeyed() {
-        let names = [
-            "HDA Intel, Analog [plughw:CARD=PCH,DEV=0]",
-            "Scarlett 18i20, USB Audio [surround51:CARD=USB,DEV=0]",
-            "Scarlett 18i20, USB Audio [hw:CARD=USB,DEV=0]",
-            "Scarlett 18i20, USB Audio [plughw:CARD=USB,DEV=0]",
-        ];
-        let best = |wanted| {
-            let ranked = (0..names.len()).filter_map(|i| Some((rank(names[i], wanted)?, i)));
-            ranked.min().map(|(_, index)| index)
-        };
-        assert_eq!(best("scarlett"), Some(3));
-        assert_eq!(best("hw:CARD=USB,DEV=0"), Some(2));
-        assert_eq!(best(names[1]), Some(1));
-        assert_eq!(best("Behringer"), None);
-    }
+    host.devices()
+        .into_iter()
+        .flatten()
+        .filter_map(named)
+        .collect()
 }

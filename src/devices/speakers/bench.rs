@@ -1,8 +1,10 @@
 //! From a stroke to its first sample, as a recorder finds it. Run by `scripts/bench/latency.sh`.
 //!
 //! `midi [PID]` plays a pad on JACK, to the show with that process id or else to a bare click.
-//! `alsa` has no pad, and calls a bare click and then the speakers from a timer.
+//! Behind a sound server, `click` is the bare click, `pad` plays a running show over OSC, and `mic`
+//! plays a drum into its microphone and waits for word of the stroke.
 
+use std::net::UdpSocket;
 use std::process::{self, Command};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -13,22 +15,22 @@ use cpal::traits::{DeviceTrait, StreamTrait};
 use cpal::{BufferSize, Stream, StreamConfig};
 use crossbeam_channel::{Receiver, bounded};
 use rand::RngExt;
+use rosc::{OscMessage, OscPacket, OscType};
 
-use super::Speakers;
-use crate::config::Config;
-use crate::devices::Clock;
 use crate::devices::sound_card::{Card, Direction};
-use crate::model::{Cue, Micros, Ratings, Source, StationId, Stroke, chance_for};
-use crate::upkeep::Faults;
+use crate::devices::{Clock, Priority};
+use crate::model::{Micros, chance_for};
 
 const STROKES: usize = 100;
 /// Long enough for a cross-stick to die away, and in no step with the buffer.
-const GAPS_US: std::ops::Range<u64> = 250_000..350_000;
+const GAPS_US: std::ops::Range<u64> = 180_000..260_000;
 const CROSS_STICK: u8 = 37;
 const SETTLING: Duration = Duration::from_secs(3);
 /// The band plays, so that it takes its share of the callback, but under this level.
 const AUDIBLE: f32 = 0.002;
-const SETTINGS: &str = include_str!("../../../scripts/bench/latency.toml");
+/// As in `latency.toml`.
+const SHOW_LISTENS_AT: &str = "127.0.0.1:19000";
+const SHOW_SENDS_TO: &str = "127.0.0.1:19001";
 const RATE_HZ: u32 = 48_000;
 const FORMAT: StreamConfig = StreamConfig {
     channels: 2,
@@ -38,11 +40,15 @@ const FORMAT: StreamConfig = StreamConfig {
 
 pub fn run(args: &[String]) {
     let clock = Clock::starting_at(Micros::ZERO);
+    // The stopwatch must not wait for the picture. Its threads inherit this.
+    Priority::Strokes.claim();
     match args.split_first() {
         #[cfg(unix)]
         Some((path, show)) if path == "midi" => through_midi(clock, show.first()),
-        Some((path, [])) if path == "alsa" => through_alsa(clock),
-        _ => eprintln!("usage: latency midi [PID] | latency alsa"),
+        Some((path, [])) if path == "click" => click_on_server(clock),
+        Some((path, [])) if path == "pad" => pad_on_server(clock),
+        Some((path, [])) if path == "mic" => microphone_on_server(clock),
+        _ => eprintln!("usage: latency midi [PID] | click | pad | mic"),
     }
 }
 
@@ -53,7 +59,7 @@ fn through_midi(clock: Clock, show: Option<&String>) {
     let pad = midir::MidiOutput::new("pad").expect("JACK runs");
     let mut pad = pad.create_virtual("out").expect("a MIDI port");
     let struck = Arc::new(AtomicBool::new(false));
-    let _click = show.is_none().then(|| bare_click(Arc::clone(&struck)));
+    let _click = show.is_none().then(|| bare_click(Arc::clone(&struck), 1));
     // The show's MIDI callback runs in the same JACK cycle as this one.
     let (arrived, arrivals) = bounded(STROKES);
     let on_midi = move |_, _: &[u8], (): &mut ()| {
@@ -72,51 +78,63 @@ fn through_midi(clock: Clock, show: Option<&String>) {
     assert!(connected.expect("jack_connect is installed").success());
     drum(|| pad.send(&[0x99, CROSS_STICK, 127]).expect("the pad"));
     let name = show.map_or("bare click", |_| "worldtree");
-    report(name, &arrivals, &recorder.onsets());
+    report(
+        name,
+        &Vec::from_iter(arrivals.try_iter()),
+        &recorder.onsets(),
+    );
 }
 
-fn through_alsa(clock: Clock) {
-    let measure = |name, strike: &dyn Fn(Micros)| {
-        let recorder = Recorder::start(clock);
-        let (arrived, arrivals) = bounded(STROKES);
-        drum(|| {
-            let now = clock.now();
-            strike(now);
-            let _ = arrived.try_send(now);
-        });
-        report(name, &arrivals, &recorder.onsets());
-    };
-    let struck = Arc::new(AtomicBool::new(false));
-    let click = bare_click(Arc::clone(&struck));
-    measure("bare click", &|_| struck.store(true, Relaxed));
-    drop(click);
-
-    let config = Config::with(SETTINGS);
-    let speakers = Speakers::start(
-        &config,
-        Default::default(),
-        1,
-        clock,
-        bounded(0).0,
-        bounded(0).0,
-        &Faults::default(),
-    );
-    let mut ratings = Ratings::silent(Micros::ZERO, config.music.bpm);
-    ratings.stations[0].merit = 1.0;
-    measure("worldtree", &|time| {
-        speakers.feed().cue(Cue::Ratings(ratings));
-        speakers.feed().strike(Stroke {
-            time,
-            station: StationId::from_index(0),
-            note: CROSS_STICK,
-            velocity: 127,
-            source: Source::Midi,
-        });
+fn time_strokes(name: &str, clock: Clock, strike: impl Fn()) {
+    let (recorder, mut struck_at) = (Recorder::start(clock), Vec::new());
+    drum(|| {
+        struck_at.push(clock.now());
+        strike();
     });
-    match speakers.latency() {
-        Some(latency) => println!("  worldtree's own estimate: {:.2} ms", millis(latency)),
-        None => println!("  worldtree had lost the device at the end"),
-    }
+    report(name, &struck_at, &recorder.onsets());
+}
+
+fn click_on_server(clock: Clock) {
+    let struck = Arc::new(AtomicBool::new(false));
+    let _click = bare_click(Arc::clone(&struck), 1);
+    time_strokes("bare click", clock, || struck.store(true, Relaxed));
+}
+
+fn pad_on_server(clock: Clock) {
+    let hit = OscPacket::Message(OscMessage {
+        addr: "/worldtree/hit".to_owned(),
+        args: [1, CROSS_STICK.into(), 127].map(OscType::Int).into(),
+    });
+    let hit = rosc::encoder::encode(&hit).expect("a plain message");
+    let socket = UdpSocket::bind("127.0.0.1:0").expect("a free port");
+    time_strokes("speakers", clock, || {
+        drop(socket.send_to(&hit, SHOW_LISTENS_AT))
+    });
+}
+
+fn microphone_on_server(clock: Clock) {
+    const RING_FRAMES: usize = RATE_HZ as usize / 20;
+    let socket = UdpSocket::bind(SHOW_SENDS_TO).expect("a free port");
+    let (told, announcements) = bounded(10 * STROKES);
+    std::thread::spawn(move || {
+        let mut packet = [0; 256];
+        while socket.recv(&mut packet).is_ok() {
+            if packet.starts_with(b"/worldtree/stroke") {
+                let _ = told.try_send(clock.now());
+            }
+        }
+    });
+    let struck = Arc::new(AtomicBool::new(false));
+    let (_drum, recorder) = (
+        bare_click(Arc::clone(&struck), RING_FRAMES),
+        Recorder::start(clock),
+    );
+    drum(|| struck.store(true, Relaxed));
+    report(
+        "microphone",
+        &recorder.onsets(),
+        &Vec::from_iter(announcements.try_iter()),
+    );
 }
 
 fn drum(mut strike: impl FnMut()) {
@@ -128,14 +146,21 @@ fn drum(mut strike: impl FnMut()) {
     }
 }
 
-/// The floor: a click on the first frame of the next callback, and nothing else.
-fn bare_click(struck: Arc<AtomicBool>) -> Stream {
+/// The floor: a sound of so many frames from the first of the next callback, and nothing else.
+fn bare_click(struck: Arc<AtomicBool>, frames: usize) -> Stream {
+    let (mut left, mut chance) = (0, chance_for("click", 1));
     let click = move |out: &mut [f32], _: &_| {
-        out.fill(0.0);
-        out[0] = f32::from(struck.swap(false, Relaxed));
+        if struck.swap(false, Relaxed) {
+            left = frames;
+        }
+        for frame in out.chunks_mut(2) {
+            let level = 0.5 * (left as f32 / frames as f32).powi(3);
+            frame.fill(if chance.random() { level } else { -level });
+            left = left.saturating_sub(1);
+        }
     };
     let card = Card::find("default", Direction::Output).expect("speakers");
-    let stream = card.device.build_output_stream(FORMAT, click, drop, None);
+    let stream = card.build(|device| device.build_output_stream(FORMAT, click, drop, None));
     let stream = stream.expect("speakers");
     stream.play().expect("speakers");
     stream
@@ -166,16 +191,15 @@ impl Recorder {
         let record = move |block: &[f32], _: &_| {
             let mut left = block.iter().step_by(2);
             let end = first + left.len();
-            // JACK hands over a block as its time begins; a sound server, once it has passed.
-            let now_frame = if cfg!(feature = "jack") { first } else { end };
+            // A server hands over a block as it has mixed it, which is when its time begins.
             let _ = recorded.try_send(Block {
-                origin: clock.now() - span(now_frame),
+                origin: clock.now() - span(first),
                 audible: left.position(|it| it.abs() > AUDIBLE).map(|it| first + it),
             });
             first = end;
         };
         let card = Card::find("default", Direction::Input).expect("a recorder");
-        let stream = card.device.build_input_stream(FORMAT, record, drop, None);
+        let stream = card.build(|device| device.build_input_stream(FORMAT, record, drop, None));
         let stream = stream.expect("a recorder");
         stream.play().expect("a recorder");
         Self { blocks, stream }
@@ -198,12 +222,12 @@ impl Recorder {
     }
 }
 
-fn report(name: &str, arrivals: &Receiver<Micros>, onsets: &[Micros]) {
+fn report(name: &str, arrivals: &[Micros], onsets: &[Micros]) {
     let delay = |arrival| {
         let mut delays = onsets.iter().map(|onset| millis(*onset - arrival));
-        delays.find(|delay| (-20.0..200.0).contains(delay))
+        delays.find(|delay| (-20.0..150.0).contains(delay))
     };
-    let mut delays: Vec<f64> = arrivals.try_iter().filter_map(delay).collect();
+    let mut delays: Vec<f64> = arrivals.iter().copied().filter_map(delay).collect();
     assert!(!delays.is_empty(), "{name}: no stroke was heard");
     delays.sort_by(f64::total_cmp);
     let heard = delays.len();

@@ -6,68 +6,30 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use cpal::traits::{DeviceTrait, StreamTrait};
 use cpal::{
-    BufferSize, FromSample, SampleFormat, SizedSample, Stream, StreamConfig, SupportedBufferSize,
+    BufferSize, Device, FromSample, SampleFormat, SizedSample, Stream, StreamConfig,
     SupportedStreamConfig,
 };
 
 use super::playback::Playback;
 use super::shared::{Plan, Shared};
 use super::vitals::Vitals;
-use crate::devices::sound_card::{Card, Direction, explain};
+use crate::devices::sound_card::{Agreed, Card, Direction, Period, explain, nearest_buffer};
 use crate::model::{Fault, Micros};
 use crate::music::{Mix, Mixer};
 
-type Build = fn(&Card, StreamConfig, Playback, Arc<Vitals>) -> Result<Stream, cpal::Error>;
-
-/// The sample formats that we can write, the best first.
-const FORMATS: [(SampleFormat, Build); 10] = [
-    (SampleFormat::F32, build::<f32>),
-    (SampleFormat::I32, build::<i32>),
-    (SampleFormat::I24, build::<cpal::I24>),
-    (SampleFormat::I16, build::<i16>),
-    (SampleFormat::F64, build::<f64>),
-    (SampleFormat::U32, build::<u32>),
-    (SampleFormat::U24, build::<cpal::U24>),
-    (SampleFormat::U16, build::<u16>),
-    (SampleFormat::I8, build::<i8>),
-    (SampleFormat::U8, build::<u8>),
-];
 const MOST_MIXES: usize = 4;
 
 /// A device, and the format in which to play on it.
 pub struct Choice {
     pub card: Card,
     pub format: SupportedStreamConfig,
-    build: Build,
 }
 
 impl Choice {
-    /// The device's own rate, with the fewest channels that are enough, or else all it has.
     pub fn new(device: &str, channels_wanted: usize) -> Result<Self, Fault> {
         let card = Card::find(device, Direction::Output)?;
-        let real_channels = (channels_wanted > 2).then(|| card.real_outputs()).flatten();
-        let channels_wanted = channels_wanted.min(real_channels.unwrap_or(usize::MAX));
-        let usual = card.device.default_output_config();
-        let rate_hz = usual.map_err(|error| explain(&error))?.sample_rate();
-        let offers = card.device.supported_output_configs();
-        let offers = offers.map_err(|error| explain(&error))?;
-        let ranked = offers.filter_map(|offer| {
-            let rank = FORMATS
-                .iter()
-                .position(|it| it.0 == offer.sample_format())?;
-            Some((offer.try_with_sample_rate(rate_hz)?, rank))
-        });
-        let best = ranked.min_by_key(|(offer, rank)| {
-            let channels = usize::from(offer.channels());
-            (channels_wanted.saturating_sub(channels), channels, *rank)
-        });
-        let (format, rank) = best
-            .ok_or_else(|| Fault::new("it takes no usual sample format", "use another device"))?;
-        Ok(Self {
-            card,
-            format,
-            build: FORMATS[rank].1,
-        })
+        let format = card.format(channels_wanted as u16)?;
+        Ok(Self { card, format })
     }
 
     pub fn has_channels_for(&self, mix: &Mix) -> Result<(), Fault> {
@@ -81,21 +43,13 @@ impl Choice {
         let remedy = "choose a lower channel, or name a device with more in sound.device";
         Err(Fault::new(cause, remedy).about(format!("speakers {:?}", self.card.name)))
     }
-
-    /// The nearest buffer that the device offers.
-    pub fn nearest_buffer(&self, frames: u32) -> u32 {
-        match *self.format.buffer_size() {
-            SupportedBufferSize::Range { min, max } => frames.min(max).max(min),
-            SupportedBufferSize::Unknown => frames,
-        }
-    }
 }
 
 impl Display for Choice {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (name, format) = (&self.card.name, &self.format);
+        let (card, format) = (&self.card, &self.format);
         let (channels, rate_hz) = (format.channels(), format.sample_rate());
-        write!(out, "{name:?}, {channels} channels at {rate_hz} Hz")
+        write!(out, "{card}, {channels} channels at {rate_hz} Hz")
     }
 }
 
@@ -106,18 +60,21 @@ pub struct OutputStream {
     pub buffer_frames: u32,
     mixes: rtrb::Producer<Mix>,
     _stream: Stream,
+    pub period: Agreed,
 }
 
 impl OutputStream {
     /// Asks for `buffer_frames`, then for twice as many, then for the device's own choice.
     pub fn open(
         plan: &Plan,
-        buffer_frames: u32,
+        (period, buffer_frames): (&Period, u32),
         seed: u64,
         shared: &Arc<Shared>,
     ) -> Result<Self, Fault> {
         let channels_wanted = Mix::of(&plan.config).channels_wanted();
         let choice = Choice::new(&plan.config.sound.device, channels_wanted)?;
+        let period = period.agree(&choice.card, buffer_frames, buffer_frames);
+        let buffer_frames = period.frames;
         let start = |buffer_size| {
             let format = StreamConfig {
                 buffer_size,
@@ -129,13 +86,17 @@ impl OutputStream {
             let mixer = if open { mixer } else { mixer.closed() };
             let vitals = Arc::new(Vitals::new());
             let (mixes, inbox) = rtrb::RingBuffer::new(MOST_MIXES);
-            let playback = Playback::new(mixer, format, shared.clone(), vitals.clone(), inbox);
-            let stream = (choice.build)(&choice.card, format, playback, vitals.clone())?;
+            let playback = Playback::new(mixer, format, shared.clone(), vitals.clone(), inbox)
+                .on(&choice.card);
+            let build = builder(choice.format.sample_format());
+            let stream = choice
+                .card
+                .build(|device| build(device, format, playback, vitals.clone()))?;
             shared.feed.clear();
             stream.play()?;
             Ok::<_, cpal::Error>((stream, vitals, mixes))
         };
-        let fixed = |frames| BufferSize::Fixed(choice.nearest_buffer(frames));
+        let fixed = |frames| BufferSize::Fixed(nearest_buffer(&choice.format, frames));
         let (stream, vitals, mixes) = start(fixed(buffer_frames))
             .or_else(|_| start(fixed(2 * buffer_frames)))
             .or_else(|_| start(BufferSize::Default))
@@ -146,6 +107,7 @@ impl OutputStream {
             buffer_frames: stream.buffer_size().unwrap_or(buffer_frames),
             mixes,
             _stream: stream,
+            period,
         })
     }
 
@@ -155,8 +117,25 @@ impl OutputStream {
     }
 }
 
+type Build = fn(&Device, StreamConfig, Playback, Arc<Vitals>) -> Result<Stream, cpal::Error>;
+
+fn builder(format: SampleFormat) -> Build {
+    match format {
+        SampleFormat::I32 => build::<i32>,
+        SampleFormat::I24 => build::<cpal::I24>,
+        SampleFormat::I16 => build::<i16>,
+        SampleFormat::F64 => build::<f64>,
+        SampleFormat::U32 => build::<u32>,
+        SampleFormat::U24 => build::<cpal::U24>,
+        SampleFormat::U16 => build::<u16>,
+        SampleFormat::I8 => build::<i8>,
+        SampleFormat::U8 => build::<u8>,
+        _ => build::<f32>,
+    }
+}
+
 fn build<T: SizedSample + FromSample<f32>>(
-    card: &Card,
+    device: &Device,
     format: StreamConfig,
     mut playback: Playback,
     vitals: Arc<Vitals>,
@@ -167,5 +146,5 @@ fn build<T: SizedSample + FromSample<f32>>(
         playback.fill(out, Micros::from_seconds(reported.as_secs_f64()));
     };
     let note = move |error| vitals.troubles.note(&error);
-    card.device.build_output_stream(format, fill, note, None)
+    device.build_output_stream(format, fill, note, None)
 }

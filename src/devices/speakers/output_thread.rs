@@ -13,6 +13,7 @@ use super::stream_check::{StreamCheck, Verdict};
 use crate::devices::buffer::Buffer;
 use crate::devices::presence::Presence;
 use crate::devices::retry::keep_trying;
+use crate::devices::sound_card::{Lookout, Period, nearest_buffer};
 use crate::devices::{DeviceEvent, DeviceKind, StopSignal};
 use crate::model::{Fault, Micros};
 use crate::music::Mix;
@@ -32,6 +33,7 @@ pub struct OutputThread {
     shared: Arc<Shared>,
     presence: Presence,
     buffer: Buffer,
+    period: Period,
     /// Until then the device is not tried, as it kept no time.
     shunned_until: Micros,
 }
@@ -41,7 +43,7 @@ struct Running {
     stream_check: StreamCheck,
     /// The settings that the callback has.
     mix: Mix,
-    hurried: bool,
+    lookout: Lookout,
     described: bool,
 }
 
@@ -55,6 +57,7 @@ impl OutputThread {
             shared,
             presence: Presence::new(DeviceKind::Speakers, events),
             shunned_until: now,
+            period: Period::new(),
         }
     }
 
@@ -129,12 +132,17 @@ impl OutputThread {
     fn open(&mut self) -> Result<Running, Fault> {
         // After an outage the band plays something new.
         self.seed = self.seed.wrapping_add(1);
-        let output = OutputStream::open(&self.plan, self.buffer.frames(), self.seed, &self.shared)?;
+        let output = OutputStream::open(
+            &self.plan,
+            (&self.period, self.buffer.frames()),
+            self.seed,
+            &self.shared,
+        )?;
         Ok(Running {
             stream_check: StreamCheck::new(output.choice.format.sample_rate(), self.now()),
             output,
             mix: Mix::of(&self.plan.config),
-            hurried: false,
+            lookout: Lookout::new(),
             described: false,
         })
     }
@@ -162,12 +170,6 @@ impl OutputThread {
         };
         let latency = Micros(running.output.vitals.latency_us.load(Relaxed));
         self.shared.latency_us.store(latency.0, Relaxed);
-        // On a sound server's plugin cpal polls in a busy loop, which at real-time priority
-        // would starve the very thread that it waits for, and all else.
-        let is_direct = running.output.choice.card.is_direct();
-        if is_direct && !std::mem::replace(&mut running.hurried, true) {
-            running.output.vitals.may_hurry.store(true, Relaxed);
-        }
         if settled && !std::mem::replace(&mut running.described, true) {
             describe(&running.output, latency);
         }
@@ -175,7 +177,10 @@ impl OutputThread {
             alarm.follow(running.output.choice.has_channels_for(&mix));
         }
         self.presence.found(&running.output.choice.card.name);
-        Ok(self.resizes_buffer(&running.output.choice, glitched, now))
+        let OutputStream { choice, period, .. } = &running.output;
+        Ok(self.resizes_buffer(choice, glitched, now)
+            || period.is_outdated()
+            || running.lookout.sees_a_server_for(&choice.card))
     }
 
     fn resizes_buffer(&mut self, choice: &Choice, glitched: bool, now: Micros) -> bool {
@@ -183,8 +188,8 @@ impl OutputThread {
         self.buffer
             .review(glitched, !self.shared.has_visitor.load(Relaxed), now);
         // Under JACK the server decides.
-        let frames = choice.nearest_buffer(self.buffer.frames());
-        let resized = frames != choice.nearest_buffer(before);
+        let frames = nearest_buffer(&choice.format, self.buffer.frames());
+        let resized = frames != nearest_buffer(&choice.format, before);
         if resized && frames > before {
             log::warn!("the speakers cannot hold {before} frames; trying {frames}");
         }
@@ -203,10 +208,13 @@ fn describe(output: &OutputStream, latency: Micros) {
     let (choice, frames) = (&output.choice, output.buffer_frames);
     let millis = latency.seconds() * 1000.0;
     log::info!("speakers {choice}, {frames} frames: a stroke sounds after {millis:.1} ms");
+    let remedy = match choice.card.is_served() {
+        true => "name the sound card itself in sound.device, or lower sound.buffer_frames",
+        false => "lower sound.buffer_frames",
+    };
     if latency > FELT_LATENCY {
         log::warn!(
-            "a stroke sounds after {millis:.1} ms, and drummers feel more than 10 ms; \
-             name the sound card itself in sound.device, or lower sound.buffer_frames"
+            "a stroke sounds after {millis:.1} ms, and drummers feel more than 10 ms; {remedy}"
         );
     }
 }

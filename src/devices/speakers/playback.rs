@@ -8,7 +8,7 @@ use cpal::{FromSample, Sample};
 use super::playback_clock::PlaybackClock;
 use super::shared::Shared;
 use super::vitals::Vitals;
-use crate::devices::Priority;
+use crate::devices::sound_card::Card;
 use crate::model::{Micros, PlayedBlock};
 use crate::music::{Mix, Mixer};
 
@@ -18,6 +18,9 @@ const PIECE_FRAMES: usize = 512;
 pub struct Playback {
     mixer: Mixer,
     channels: usize,
+    /// Where in the device's frame each channel goes.
+    slots: Vec<usize>,
+    unreported_periods: usize,
     playback_clock: PlaybackClock,
     shared: Arc<Shared>,
     vitals: Arc<Vitals>,
@@ -40,6 +43,8 @@ impl Playback {
         Self {
             mixer,
             channels,
+            slots: (0..channels).collect(),
+            unreported_periods: 0,
             playback_clock: PlaybackClock::new(format.sample_rate),
             shared,
             vitals,
@@ -55,13 +60,22 @@ impl Playback {
         }
     }
 
+    /// The same, with this card's habits.
+    pub fn on(self, card: &Card) -> Self {
+        Self {
+            slots: (0..self.channels)
+                .map(|it| card.slot_of(it, self.channels))
+                .collect(),
+            unreported_periods: card.unreported_periods() as usize,
+            ..self
+        }
+    }
+
     /// Fills `out`, which the device will start to play `reported` from now.
     pub fn fill<T: Sample + FromSample<f32>>(&mut self, out: &mut [T], reported: Micros) {
         let now = self.shared.clock.now();
         let frames = out.len() / self.channels;
-        if self.vitals.may_hurry.swap(false, Relaxed) {
-            Priority::Sound.claim();
-        }
+        let reported = reported + self.playback_clock.span(self.unreported_periods * frames);
         let underruns = self.vitals.troubles.xruns();
         if std::mem::replace(&mut self.underruns_seen, underruns) != underruns {
             self.playback_clock.restart();
@@ -78,8 +92,13 @@ impl Playback {
             let heard_at = timing.heard_at + self.playback_clock.span(index * PIECE_FRAMES);
             let piece = &mut self.piece[..out.len()];
             self.mixer.render(piece, heard_at);
-            for (out, sample) in out.iter_mut().zip(piece) {
-                *out = T::from_sample(*sample);
+            for (out, frame) in out
+                .chunks_exact_mut(self.channels)
+                .zip(piece.chunks(self.channels))
+            {
+                for (slot, sample) in self.slots.iter().zip(frame) {
+                    out[*slot] = T::from_sample(*sample);
+                }
             }
             self.tell_microphones(out.len(), heard_at);
         }

@@ -1,6 +1,6 @@
 //! What a stream's callbacks and the output thread tell each other.
 
-use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 
 use crate::devices::sound_card::Troubles;
 use crate::model::Micros;
@@ -12,8 +12,6 @@ pub struct Vitals {
     /// When the first frame was played, going by the most punctual callback since this was taken.
     origin_us: AtomicI64,
     pub latency_us: AtomicI64,
-    /// Set by the output thread once the device is known to let the audio thread sleep.
-    pub may_hurry: AtomicBool,
 }
 
 impl Vitals {

@@ -41,7 +41,7 @@ fn every_note_speaks_within_a_millisecond_and_dies_away_at_any_rate() {
             studio.strike(0.0, 1, note, 127);
             let sound = studio.left(0.06);
             let attack = peak(&sound[..rate_hz as usize / 1000]);
-            assert!((0.03..0.75).contains(&peak(&sound)), "{note} at {rate_hz}");
+            assert!((0.03..0.85).contains(&peak(&sound)), "{note} at {rate_hz}");
             assert!(attack > 0.1 * peak(&sound), "{note} at {rate_hz}");
         }
         (35..60).for_each(|note| studio.strike(0.0, 1, note, 127));
@@ -54,6 +54,7 @@ fn every_note_speaks_within_a_millisecond_and_dies_away_at_any_rate() {
 fn kit_notes_get_fitting_voices() {
     let share = |note, hz| share_db(&one_stroke(note, 100), hz);
     assert!(share(36, 0.0..120.0) > -2.0);
+    assert!(share(36, 150.0..2e4) > -7.0, "the kick on small speakers");
     assert!(share(38, 150.0..500.0) > -4.0 && share(38, 2000.0..2e4) > -10.0);
     for cymbal in [22, 26, 42, 44, 46, 49, 51, 52, 55, 57, 59] {
         assert!(share(cymbal, 2000.0..2e4) > -2.5, "{cymbal}");

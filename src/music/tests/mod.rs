@@ -1,8 +1,11 @@
 //! The mixer, heard whole.
 
+mod ambience;
+mod chosen_drums;
 mod drums;
 mod levels;
 mod music;
+mod riding;
 mod tracks;
 mod visit;
 
@@ -11,6 +14,7 @@ use std::sync::Arc;
 
 use realfft::RealFftPlanner;
 
+use super::tone::pitch_hz;
 use super::{Mixer, Recordings, Track};
 use crate::config::Config;
 use crate::model::{Micros, Ratings, Source, StationId, Stroke};
@@ -139,4 +143,19 @@ fn share_db(sound: &[f32], hz: Range<f32>) -> f32 {
 fn roughness(sound: &[f32]) -> f32 {
     let difference = |it: &[f32]| it[0] - 4.0 * it[1] + 6.0 * it[2] - 4.0 * it[3] + it[4];
     peak(&sound.windows(5).map(difference).collect::<Vec<_>>())
+}
+
+/// The MIDI note, of these, round which there is most power.
+fn loudest_note(sound: &[f32], notes: Range<i32>) -> i32 {
+    let fft = RealFftPlanner::<f32>::new().plan_fft_forward(sound.len());
+    let mut spectrum = fft.make_output_vec();
+    fft.process(&mut sound.to_vec(), &mut spectrum).unwrap();
+    let bin = |hz: f32| (hz * sound.len() as f32 / RATE_HZ as f32) as usize;
+    let power = |note: i32| {
+        let near = &spectrum[bin(pitch_hz(note) / 1.029)..=bin(pitch_hz(note) * 1.029)];
+        near.iter().map(|it| it.norm_sqr()).sum::<f32>()
+    };
+    notes
+        .max_by(|a, b| power(*a).total_cmp(&power(*b)))
+        .unwrap()
 }

@@ -13,7 +13,7 @@ fn settled(bpm: f64, merits: &[f32], seconds: f64) -> Vec<f32> {
 fn layers_enter_as_people_play_well() {
     let [empty, beginner, drummer] = [0.0, 0.28, 0.85].map(|merit| settled(96.0, &[merit], 10.0));
     assert!(
-        (-62.0..-50.0).contains(&rms_db(&empty)),
+        (-46.0..-40.0).contains(&rms_db(&empty)),
         "{}",
         rms_db(&empty)
     );

@@ -4,6 +4,7 @@ use log::Level;
 
 use super::options::LiveOptions;
 use crate::devices::midi_file::Playlist;
+use crate::devices::priority_refusal;
 use crate::model::Fault;
 use crate::scoring::Catalogue;
 use crate::show::Settings;
@@ -33,6 +34,9 @@ impl Startup {
         log_files::begin(logs_folder(&settings.config), &faults);
         log::info!("worldtree {} starts", env!("CARGO_PKG_VERSION"));
         settings.remark();
+        if let Some(refusal) = priority_refusal() {
+            log::warn!("{refusal}");
+        }
         let playlist = Playlist::load(&options.run.plays, &settings.config)?;
         let edit_alarm = faults.alarm(Level::Error, "The last good settings stay");
         edit_alarm.set(bad_edit.iter().cloned().collect());

@@ -1,0 +1,107 @@
+//! Linux's scheduler, and the limits on asking it.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use crate::model::Fault;
+
+const THIS_THREAD: libc::pid_t = 0;
+/// The highest that the show asks for.
+const NEEDED: i32 = 10;
+const DRAWING_NICENESS: i32 = 10;
+const REMEDY: &str = "add this user to the group `audio`, see that /etc/security/limits.d has the line \
+    `@audio - rtprio 20`, and reboot";
+
+/// Returns whether it did. JACK's threads keep what their server gave them.
+pub fn raise(level: i32) -> bool {
+    // SAFETY: it takes no pointer.
+    let policy = unsafe { libc::sched_getscheduler(THIS_THREAD) };
+    policy == libc::SCHED_OTHER && schedule(libc::SCHED_FIFO, level)
+}
+
+pub fn lower() {
+    schedule(libc::SCHED_OTHER, 0);
+}
+
+fn schedule(policy: libc::c_int, level: i32) -> bool {
+    // SAFETY: `sched_param` is plain numbers, and the kernel only reads it.
+    unsafe {
+        let mut wish: libc::sched_param = std::mem::zeroed();
+        wish.sched_priority = level;
+        libc::sched_setscheduler(THIS_THREAD, policy, &wish) == 0
+    }
+}
+
+/// Lets all else go before the calling thread and those that it starts. That takes no right, so it
+/// also helps a sound server that has no priority of its own.
+pub fn step_back() {
+    // SAFETY: it takes no pointer. On Linux it applies to one thread.
+    unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, DRAWING_NICENESS) };
+}
+
+/// Why the show does not get real-time priority: started as this process was, or as this user's service.
+pub fn priority_refusal() -> Option<Fault> {
+    let trial = std::thread::Builder::new().spawn(|| schedule(libc::SCHED_FIFO, NEEDED));
+    if !trial.is_ok_and(|thread| thread.join().unwrap_or(false)) {
+        return Some(Fault::new(
+            "real-time priority is refused, so a busy computer delays the drums",
+            REMEDY,
+        ));
+    }
+    // SAFETY: it takes no pointer, and cannot fail.
+    let user = unsafe { libc::getuid() };
+    let limit =
+        managers_limit(Path::new("/proc"), user).filter(|limit| user != 0 && *limit < NEEDED)?;
+    let cause = format!(
+        "this user's systemd allows a real-time priority of only {limit}, and no service of it can have more"
+    );
+    Some(Fault::new(cause, REMEDY))
+}
+
+fn managers_limit(processes: &Path, user: u32) -> Option<i32> {
+    let is_manager = |folder: &Path| {
+        folder.metadata().is_ok_and(|it| it.uid() == user)
+            && fs::read(folder.join("cmdline")).is_ok_and(|line| {
+                let mut words = line.split(|byte| *byte == 0);
+                words.next().is_some_and(|it| it.ends_with(b"systemd"))
+                    && words.any(|it| it == b"--user")
+            })
+    };
+    let manager = fs::read_dir(processes)
+        .ok()?
+        .flatten()
+        .map(|it| it.path())
+        .find(|it| is_manager(it))?;
+    let limits = fs::read_to_string(manager.join("limits")).ok()?;
+    let soft_and_hard = limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max realtime priority"))?;
+    soft_and_hard.split_whitespace().nth(1)?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_of_a_service_is_the_hard_one_of_this_users_manager() {
+        let processes = tempfile::tempdir().unwrap();
+        let user = processes.path().metadata().unwrap().uid();
+        let add = |id: &str, command: &str, hard: &str| {
+            let folder = processes.path().join(id);
+            fs::create_dir(&folder).unwrap();
+            fs::write(folder.join("cmdline"), command).unwrap();
+            fs::write(
+                folder.join("limits"),
+                format!("Max realtime priority     0     {hard}\n"),
+            )
+            .unwrap();
+        };
+        add("1", "/lib/systemd/systemd\0--system\0", "99");
+        assert_eq!(managers_limit(processes.path(), user), None);
+        add("800", "/lib/systemd/systemd\0--user\0", "5");
+        assert_eq!(managers_limit(processes.path(), user), Some(5));
+        assert_eq!(managers_limit(processes.path(), user + 1), None);
+    }
+}

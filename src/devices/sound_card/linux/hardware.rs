@@ -1,0 +1,105 @@
+//! The cards themselves. `plughw:` claims any channels and any rate, so its `hw:` twin is asked.
+
+use alsa::pcm::{HwParams, PCM};
+use alsa::{Ctl, ValueOr};
+
+use crate::devices::plug::Plug;
+use crate::devices::sound_card::names::Socketed;
+use crate::devices::sound_card::route::Direction;
+
+/// Most cards, and all that the show reads, are at the first.
+const USUAL_RATES_HZ: [u32; 2] = [48_000, 44_100];
+const MOST_CHANNELS: u16 = 64;
+
+/// One direction of one of a card's devices, by ALSA's present numbers.
+#[derive(Clone, Copy)]
+pub struct Pcm {
+    pub card: i32,
+    pub device: u32,
+    pub direction: Direction,
+}
+
+impl Pcm {
+    /// From such as `CARD=USB,DEV=0`.
+    pub fn named(arguments: &str, direction: Direction) -> Option<Self> {
+        let value = |key: &str| arguments.split(',').find_map(|it| it.strip_prefix(key));
+        let card = alsa::Card::from_str(&std::ffi::CString::new(value("CARD=")?).ok()?).ok()?;
+        Some(Self {
+            card: card.get_index(),
+            device: value("DEV=").unwrap_or("0").parse().ok()?,
+            direction,
+        })
+    }
+
+    /// The numbers of channels that it takes, at the rate that suits it best.
+    pub fn abilities(self) -> alsa::Result<(Vec<u16>, u32)> {
+        let pcm = self.open()?;
+        let params = HwParams::any(&pcm)?;
+        let usual = USUAL_RATES_HZ
+            .into_iter()
+            .find(|it| params.test_rate(*it).is_ok());
+        let rate_hz = params.set_rate_near(usual.unwrap_or(USUAL_RATES_HZ[0]), ValueOr::Nearest)?;
+        let counts = (1..=MOST_CHANNELS).filter(|it| params.test_channels((*it).into()).is_ok());
+        Ok((counts.collect(), rate_hz))
+    }
+
+    fn open(self) -> alsa::Result<PCM> {
+        PCM::new(
+            &format!("hw:{},{}", self.card, self.device),
+            stream_of(self.direction),
+            true,
+        )
+    }
+}
+
+fn stream_of(direction: Direction) -> alsa::Direction {
+    match direction {
+        Direction::Input => alsa::Direction::Capture,
+        Direction::Output => alsa::Direction::Playback,
+    }
+}
+
+/// For a plugin such as `default` with no sound server: any number up to those of its one card.
+/// Empty if that is not known.
+pub fn channels_behind(plugin: &str, direction: Direction) -> Vec<u16> {
+    let behind = || {
+        let pcm = PCM::new(plugin, stream_of(direction), true).ok()?;
+        let mut chain = alsa::Output::buffer_open().ok()?;
+        pcm.dump(&mut chain).ok()?;
+        let info = pcm
+            .info()
+            .ok()
+            .filter(|_| !chain.to_string().contains("Multi PCM"))?;
+        (info.get_card() >= 0).then(|| Pcm {
+            card: info.get_card(),
+            device: info.get_device(),
+            direction,
+        })
+    };
+    let most = behind().and_then(|pcm| pcm.abilities().ok()?.0.pop());
+    // A plugin would fold two inputs into one.
+    most.map_or_else(Vec::new, |most| (most.min(2)..=most).collect())
+}
+
+pub fn cards(direction: Direction) -> Vec<Socketed> {
+    let mut all = Vec::new();
+    for card in alsa::card::Iter::new().flatten() {
+        let (Ok(control), Ok(name)) = (Ctl::from_card(&card, false), card.get_name()) else {
+            continue;
+        };
+        let (number, plug) = (card.get_index(), Plug::of_card(card.get_index()));
+        for device in alsa::ctl::DeviceIter::new(&control).map(i32::unsigned_abs) {
+            let Ok(info) = control.pcm_info(device, 0, stream_of(direction)) else {
+                continue;
+            };
+            all.push(Socketed {
+                description: format!("{name}, {}", info.get_name().unwrap_or_default()),
+                device,
+                socket: plug.socket.clone(),
+                serial: plug.serial.clone(),
+                route: format!("plughw:CARD={number},DEV={device}"),
+            });
+        }
+    }
+    all
+}

@@ -1,0 +1,87 @@
+//! The ways that sound can take between the show and a card.
+
+use cpal::{Device, ErrorKind};
+
+use crate::model::Fault;
+
+/// Which way the sound goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Input,
+    Output,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    any(not(target_os = "linux"), feature = "jack"),
+    expect(dead_code, reason = "only ALSA has all these")
+)]
+pub enum Way {
+    /// Straight to ALSA's card of this number.
+    Card(i32),
+    PipeWire,
+    PulseAudio,
+    /// One of ALSA's plugins, JACK, or another operating system.
+    Other,
+}
+
+impl Way {
+    pub fn server(self) -> Option<&'static str> {
+        match self {
+            Self::PipeWire => Some("PipeWire"),
+            Self::PulseAudio => Some("PulseAudio"),
+            Self::Card(_) | Self::Other => None,
+        }
+    }
+}
+
+/// A device, and what is known of the hardware behind it. A converter or a server takes any number of
+/// channels, and drops or folds those that the hardware lacks.
+pub struct Route {
+    pub device: Device,
+    pub way: Way,
+    /// The numbers of channels that the hardware takes, rising. Empty if that is not known.
+    pub channel_counts: Vec<u16>,
+    pub rate_hz: Option<u32>,
+    /// Where in a frame each of the hardware's channels goes. Empty if they are in order.
+    pub slots: Vec<usize>,
+    /// The card was named, but the sound server holds it.
+    pub is_detour: bool,
+}
+
+impl Route {
+    pub fn to(device: Device, way: Way) -> Self {
+        Self {
+            device,
+            way,
+            channel_counts: Vec::new(),
+            rate_hz: None,
+            slots: Vec::new(),
+            is_detour: false,
+        }
+    }
+}
+
+pub fn explain(error: &cpal::Error) -> Fault {
+    match error.kind() {
+        ErrorKind::DeviceBusy => Fault::new("the device is busy", "close the program that uses it"),
+        ErrorKind::PermissionDenied => {
+            Fault::new("access was denied", "add this user to the `audio` group")
+        }
+        ErrorKind::DeviceNotAvailable | ErrorKind::HostUnavailable => no_answer(),
+        _ => Fault::new(
+            format!(
+                "the device does not open ({})",
+                error.to_string().trim_end_matches('.')
+            ),
+            "check that it is plugged in and the sound server runs",
+        ),
+    }
+}
+
+pub fn no_answer() -> Fault {
+    Fault::new(
+        "no sound card answers",
+        "plug one in, or start the sound server",
+    )
+}

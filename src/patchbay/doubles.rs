@@ -1,0 +1,160 @@
+//! A module that is wired twice, by USB and through an interface's DIN socket, sends each note on two ports.
+//!
+//! Two people on pads without velocity also send like notes at once, but only now and then. So a port
+//! is taken for a second cable only while every hit on it has had a twin.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::input::{Hit, Instrument};
+use crate::model::{Fault, Micros, Source};
+
+/// A DIN cable takes a millisecond for each note, and an interface a few more.
+const TWIN_WITHIN: Micros = Micros::from_millis(12);
+const MOST_RECENT: usize = 32;
+/// A port that has played by itself must then have this many twins running.
+const CONVINCING: u32 = 12;
+const REPORTED_AFTER: u32 = 8;
+const REPORTED_FOR: Micros = Micros::from_millis(600_000);
+
+#[derive(Default)]
+pub struct Doubles {
+    /// Hits that have no twin yet, the latest last.
+    recent: VecDeque<Hit>,
+    /// One for each instrument, whose keys are few and reused.
+    ports: Vec<Record>,
+    pairs: Vec<Pair>,
+}
+
+struct Record {
+    key: usize,
+    has_played_alone: bool,
+    /// Hits running that had a twin, whichever came first.
+    twins: u32,
+    /// The port that it is a second cable of.
+    leader: Option<Arc<Instrument>>,
+}
+
+struct Pair {
+    first: Arc<Instrument>,
+    second: Arc<Instrument>,
+    at: Micros,
+}
+
+impl Doubles {
+    /// Whether the hit has just come by the other cable.
+    pub fn repeats(&mut self, hit: &Hit) -> bool {
+        if hit.instrument.source != Source::Midi {
+            return false;
+        }
+        while let Some(old) = self
+            .recent
+            .pop_front_if(|it| hit.time - it.time > TWIN_WITHIN)
+        {
+            let record = self.record_of(&old.instrument);
+            (record.has_played_alone, record.twins, record.leader) = (true, 0, None);
+        }
+        // Two devices of one model are two players.
+        let is_twin = |other: &Hit| {
+            other.instrument.name != hit.instrument.name
+                && (other.channel, other.note, other.velocity)
+                    == (hit.channel, hit.note, hit.velocity)
+        };
+        let Some(twin) = self
+            .recent
+            .iter()
+            .position(is_twin)
+            .and_then(|it| self.recent.remove(it))
+        else {
+            self.recent
+                .drain(..self.recent.len().saturating_sub(MOST_RECENT - 1));
+            self.recent.push_back(hit.clone());
+            return false;
+        };
+        let first = self.record_of(&twin.instrument);
+        first.twins = first.twins.saturating_add(1);
+        let first_leads = first.leader.is_none();
+        let second = self.record_of(&hit.instrument);
+        second.twins = second.twins.saturating_add(1);
+        if second.has_played_alone && second.twins < CONVINCING {
+            return false;
+        }
+        if first_leads {
+            second.leader = Some(Arc::clone(&twin.instrument));
+        }
+        if second.twins >= REPORTED_AFTER {
+            self.report(&twin.instrument, hit);
+        }
+        true
+    }
+
+    /// The hit as if from the first cable, so that the station is the same whichever is quicker.
+    pub fn by_first_cable(&self, hit: &Hit) -> Hit {
+        let is_its = |record: &&Record| {
+            hit.instrument.source == Source::Midi && record.key == hit.instrument.key
+        };
+        let leader = self
+            .ports
+            .iter()
+            .find(is_its)
+            .and_then(|it| it.leader.as_ref());
+        Hit {
+            instrument: Arc::clone(leader.unwrap_or(&hit.instrument)),
+            ..*hit
+        }
+    }
+
+    pub fn forget_quiet(&mut self, now: Micros) {
+        self.pairs.retain(|pair| now - pair.at < REPORTED_FOR);
+    }
+
+    pub fn faults(&self) -> impl Iterator<Item = Fault> {
+        self.pairs.iter().map(Pair::fault)
+    }
+
+    fn record_of(&mut self, instrument: &Instrument) -> &mut Record {
+        let key = instrument.key;
+        let place = self
+            .ports
+            .iter()
+            .position(|it| it.key == key)
+            .unwrap_or_else(|| {
+                self.ports.push(Record {
+                    key,
+                    has_played_alone: false,
+                    twins: 0,
+                    leader: None,
+                });
+                self.ports.len() - 1
+            });
+        &mut self.ports[place]
+    }
+
+    fn report(&mut self, first: &Arc<Instrument>, hit: &Hit) {
+        let keys = [first.key, hit.instrument.key];
+        let is_it =
+            |pair: &&mut Pair| keys.contains(&pair.first.key) && keys.contains(&pair.second.key);
+        match self.pairs.iter_mut().find(is_it) {
+            Some(pair) => pair.at = hit.time,
+            None => {
+                let pair = Pair {
+                    first: Arc::clone(first),
+                    second: Arc::clone(&hit.instrument),
+                    at: hit.time,
+                };
+                log::warn!("{}", pair.fault());
+                self.pairs.push(pair);
+            }
+        }
+    }
+}
+
+impl Pair {
+    fn fault(&self) -> Fault {
+        Fault::new(
+            format!("it repeats every note of {:?}, as one module on two cables does, so each note counts once", self.first.name),
+            "pull out one of the cables, or name one port in midi.ignore",
+        )
+        .about(format!("MIDI device {:?}", self.second.name))
+    }
+}
