@@ -35,7 +35,7 @@ fn heard(hall: &Hall, drum: &str) -> [(usize, usize); 2] {
             .count();
         (
             sound.iter().position(|it| it.abs() > 300).unwrap() / 48,
-            (rises + 1) / 2,
+            rises.div_ceil(2),
         )
     })
 }

@@ -28,5 +28,5 @@ pub use hush::hush_drivers;
 pub use inlet::{Drops, Inlet};
 pub use latest::Latest;
 pub use presence::{DeviceEvent, DeviceKind};
-pub use priority::{Priority, priority_refusal, step_back};
+pub use priority::{Priority, Turns, make_painters_yield, priority_refusal};
 pub use worker::{StopSignal, Worker};

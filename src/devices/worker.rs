@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
+use super::priority::Turns;
+
 /// A thread stuck in a driver or on a dead disk must not keep the show from ending.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -37,6 +39,8 @@ impl Worker {
         let thread = Builder::new()
             .name(name.to_owned())
             .spawn(move || {
+                // Not the long ones of the window, which may have started it.
+                Turns::Usual.take();
                 let has_died = catch_unwind(AssertUnwindSafe(|| work(StopSignal(stop)))).is_err();
                 HAS_ANY_DIED.fetch_or(has_died, Ordering::Relaxed);
             })

@@ -172,6 +172,11 @@ impl Mixer {
         self.band.follow(ratings);
     }
 
+    #[cfg(test)]
+    pub(super) fn chord(&self) -> super::harmony::Chord {
+        self.band.chord()
+    }
+
     /// Overwrites `interleaved` with the sound whose first frame is heard at `starts_at`.
     pub fn render(&mut self, interleaved: &mut [f32], starts_at: Micros) {
         let horizon = starts_at + TOO_EARLY;

@@ -11,12 +11,13 @@ use macroquad::window::next_frame;
 use crate::config::Config;
 use crate::devices::display::{Display, before_the_display_ends_us, open_window};
 use crate::devices::keyboard::{Keyboard, Tap};
+use crate::devices::{Turns, make_painters_yield};
 use crate::model::{Fault, Micros};
 use crate::patchbay::Patchbay;
 use crate::setup::{FrameFacts, Overlay, SetUp};
 use crate::show::Failure;
 use crate::show::live::{self, Routed, Show, Startup};
-use crate::stage::{Scene, Stage};
+use crate::stage::{Renderer, Scene, Stage};
 use crate::upkeep::Alarm;
 
 const WINDOWED_SIZE: [i32; 2] = [1280, 720];
@@ -27,6 +28,8 @@ const SHORTEST_FRAME: Micros = Micros::from_millis(3);
 const FRAMES_REMEMBERED: usize = 16;
 
 pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
+    // A software renderer's threads inherit this, and would else keep every core from the sound.
+    Turns::Long.take();
     let display = Rc::new(display);
     // A kiosk fills the screen in its first frame: born fullscreen, a window may escape the
     // window manager's choice of monitor.
@@ -71,6 +74,9 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 is_quitting: false,
                 frame_starts: VecDeque::new(),
             };
+            if Renderer::in_use().is_software() {
+                make_painters_yield();
+            }
             let ending = window.show.ending.clone();
             before_the_display_ends_us(move || {
                 if let Err(fault) = ending.bring_about() {

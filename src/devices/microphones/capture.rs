@@ -111,10 +111,7 @@ impl InputDevice {
         let mut callback = Callback {
             offsets: channels
                 .iter()
-                .map(|channel| {
-                    self.card
-                        .slot_of(usize::from(channel - 1), self.channels().into())
-                })
+                .map(|channel| usize::from(channel - 1))
                 .collect(),
             stride: self.channels().into(),
             rate_hz: self.rate_hz(),

@@ -3,13 +3,13 @@
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::Duration;
 
 use crate::model::Fault;
 
 const THIS_THREAD: libc::pid_t = 0;
 /// The highest that the show asks for.
 const NEEDED: i32 = 10;
-const DRAWING_NICENESS: i32 = 10;
 const REMEDY: &str = "add this user to the group `audio`, see that /etc/security/limits.d has the line \
     `@audio - rtprio 20`, and reboot";
 
@@ -33,11 +33,40 @@ fn schedule(policy: libc::c_int, level: i32) -> bool {
     }
 }
 
-/// Lets all else go before the calling thread and those that it starts. That takes no right, so it
-/// also helps a sound server that has no priority of its own.
-pub fn step_back() {
-    // SAFETY: it takes no pointer. On Linux it applies to one thread.
-    unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, DRAWING_NICENESS) };
+/// Zero is the kernel's own length. Kernels before 6.12 ignore it.
+pub fn ask_for_turns_of(length: Duration) {
+    // SAFETY: `sched_attr` is plain numbers, and the kernel keeps within the size that it is told.
+    unsafe {
+        let (mut wish, size): (libc::sched_attr, _) =
+            (std::mem::zeroed(), size_of::<libc::sched_attr>());
+        let is_read =
+            libc::syscall(libc::SYS_sched_getattr, THIS_THREAD, &raw mut wish, size, 0) == 0;
+        if is_read && wish.sched_policy == libc::SCHED_OTHER as u32 {
+            wish.sched_runtime = length.as_nanos() as u64;
+            libc::syscall(libc::SYS_sched_setattr, THIS_THREAD, &raw const wish, 0);
+        }
+    }
+}
+
+/// Lets other work go a little before the calling thread, the unnamed ones that it started, and Mesa's.
+/// Any lower, and a busy computer would freeze the picture.
+pub fn make_painters_yield() {
+    const NICENESS: i32 = 5;
+    let name_of = |thread: &Path| fs::read(thread.join("comm")).unwrap_or_default();
+    let own = name_of(Path::new("/proc/thread-self"));
+    for thread in fs::read_dir("/proc/self/task")
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let name = name_of(&thread.path());
+        if (name == own || name.starts_with(b"llvmpipe"))
+            && let Ok(id) = thread.file_name().to_string_lossy().parse()
+        {
+            // SAFETY: it takes no pointer. On Linux it applies to one thread.
+            unsafe { libc::setpriority(libc::PRIO_PROCESS, id, NICENESS) };
+        }
+    }
 }
 
 /// Why the show does not get real-time priority: started as this process was, or as this user's service.

@@ -4,7 +4,9 @@
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 mod system;
 
-pub use system::{priority_refusal, step_back};
+use std::time::Duration;
+
+pub use system::{make_painters_yield, priority_refusal};
 
 /// Real-time priorities: above all ordinary work, and below the kernel's interrupt threads.
 #[derive(Clone, Copy)]
@@ -16,16 +18,39 @@ pub enum Priority {
 impl Priority {
     /// Raises the calling thread for good, given the right to. It never blocks.
     pub fn claim(self) {
+        Turns::Short.take();
         system::raise(self as i32);
     }
 
     /// Raises it for the time of `work`. The threads that this starts stay raised.
     pub fn during<T>(self, work: impl FnOnce() -> T) -> T {
+        Turns::Short.take();
         let was_raised = system::raise(self as i32);
         let outcome = work();
         if was_raised {
             system::lower();
         }
+        Turns::Usual.take();
         outcome
+    }
+}
+
+/// How long a thread runs before the next has its turn. One with shorter turns may interrupt it, but
+/// gets no more of the processor. That takes no right, so it also helps a sound server with no priority.
+#[derive(Clone, Copy)]
+pub enum Turns {
+    Short,
+    Usual,
+    Long,
+}
+
+impl Turns {
+    /// For the calling thread, and those that it starts.
+    pub fn take(self) {
+        system::ask_for_turns_of(Duration::from_micros(match self {
+            Self::Short => 300,
+            Self::Usual => 0,
+            Self::Long => 20_000,
+        }));
     }
 }

@@ -8,7 +8,9 @@ pub fn raise(_level: i32) -> bool {
 
 pub fn lower() {}
 
-pub fn step_back() {}
+pub fn ask_for_turns_of(_length: std::time::Duration) {}
+
+pub fn make_painters_yield() {}
 
 pub fn priority_refusal() -> Option<Fault> {
     None

@@ -27,12 +27,10 @@ pub struct Card {
 impl Card {
     /// The best match for `wanted`: "default", an ALSA name, or part of a listed name.
     pub fn find(wanted: &str, direction: Direction) -> Result<Self, Fault> {
-        // A connection to PulseAudio brings the thread that will play.
-        let (name, route) =
-            Priority::Sound.during(|| match wanted.trim().eq_ignore_ascii_case(DEFAULT) {
-                true => Ok((DEFAULT.to_owned(), default_route(direction)?)),
-                false => named_route(wanted, direction),
-            })?;
+        let (name, route) = match wanted.trim().eq_ignore_ascii_case(DEFAULT) {
+            true => (DEFAULT.to_owned(), default_route(direction)?),
+            false => named_route(wanted, direction)?,
+        };
         Ok(Self {
             name,
             direction,
@@ -60,20 +58,10 @@ impl Card {
         }
     }
 
-    /// Where in a frame of so many `channels` the hardware's `channel` goes. Both count from 0.
-    pub fn slot_of(&self, channel: usize, channels: usize) -> usize {
-        let slots = &self.route.slots;
-        if slots.len() == channels {
-            slots[channel]
-        } else {
-            channel
-        }
-    }
-
-    /// The periods by which sound is later than cpal reports. It serves PipeWire from a thread that
-    /// is woken after the server has mixed, so each block waits for the next cycle.
-    pub fn unreported_periods(&self) -> u32 {
-        (self.route.way == Way::PipeWire).into()
+    /// cpal serves PipeWire from a thread that is woken after the server has mixed, so each block waits
+    /// for the next cycle, and cpal does not report that.
+    pub fn is_a_cycle_late(&self) -> bool {
+        self.route.way == Way::PipeWire
     }
 
     pub fn is_served(&self) -> bool {

@@ -43,8 +43,6 @@ pub struct Route {
     /// The numbers of channels that the hardware takes, rising. Empty if that is not known.
     pub channel_counts: Vec<u16>,
     pub rate_hz: Option<u32>,
-    /// Where in a frame each of the hardware's channels goes. Empty if they are in order.
-    pub slots: Vec<usize>,
     /// The card was named, but the sound server holds it.
     pub is_detour: bool,
 }
@@ -56,7 +54,7 @@ impl Route {
             way,
             channel_counts: Vec::new(),
             rate_hz: None,
-            slots: Vec::new(),
+
             is_detour: false,
         }
     }

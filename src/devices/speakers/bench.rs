@@ -70,7 +70,7 @@ fn through_midi(clock: Clock, show: Option<&String>) {
     let port = midi.find_port_by_id("pad:out").expect("the pad");
     let _midi = midi.connect(&port, "in", on_midi, ()).expect("the pad");
 
-    let recorder = Recorder::start(clock);
+    let recorder = Recorder::start(clock, false);
     let own = process::id().to_string();
     let from = format!("cpal_client_{}_out:out_0", show.unwrap_or(&own));
     let to = format!("cpal_client_{own}_in:in_0");
@@ -86,7 +86,7 @@ fn through_midi(clock: Clock, show: Option<&String>) {
 }
 
 fn time_strokes(name: &str, clock: Clock, strike: impl Fn()) {
-    let (recorder, mut struck_at) = (Recorder::start(clock), Vec::new());
+    let (recorder, mut struck_at) = (Recorder::start(clock, false), Vec::new());
     drum(|| {
         struck_at.push(clock.now());
         strike();
@@ -127,7 +127,7 @@ fn microphone_on_server(clock: Clock) {
     let struck = Arc::new(AtomicBool::new(false));
     let (_drum, recorder) = (
         bare_click(Arc::clone(&struck), RING_FRAMES),
-        Recorder::start(clock),
+        Recorder::start(clock, true),
     );
     drum(|| struck.store(true, Relaxed));
     report(
@@ -185,21 +185,28 @@ impl Recorder {
     const PUNCTUAL_OF: usize = 20;
     const QUIET_FRAMES: usize = RATE_HZ as usize / 25;
 
-    fn start(clock: Clock) -> Self {
+    /// A server hands over what it has mixed as its time begins, but a microphone's block is
+    /// `in_the_past`.
+    fn start(clock: Clock, in_the_past: bool) -> Self {
         let (recorded, blocks) = bounded(Self::MOST_BLOCKS);
         let mut first = 0;
         let record = move |block: &[f32], _: &_| {
             let mut left = block.iter().step_by(2);
             let end = first + left.len();
-            // A server hands over a block as it has mixed it, which is when its time begins.
             let _ = recorded.try_send(Block {
-                origin: clock.now() - span(first),
+                origin: clock.now() - span(if in_the_past { end } else { first }),
                 audible: left.position(|it| it.abs() > AUDIBLE).map(|it| first + it),
             });
             first = end;
         };
+        // A server runs at the shortest period asked for, which must be the show's.
+        let frames = if cfg!(feature = "jack") { 128 } else { 1024 };
+        let format = StreamConfig {
+            buffer_size: BufferSize::Fixed(frames),
+            ..FORMAT
+        };
         let card = Card::find("default", Direction::Input).expect("a recorder");
-        let stream = card.build(|device| device.build_input_stream(FORMAT, record, drop, None));
+        let stream = card.build(|device| device.build_input_stream(format, record, drop, None));
         let stream = stream.expect("a recorder");
         stream.play().expect("a recorder");
         Self { blocks, stream }

@@ -18,9 +18,7 @@ const PIECE_FRAMES: usize = 512;
 pub struct Playback {
     mixer: Mixer,
     channels: usize,
-    /// Where in the device's frame each channel goes.
-    slots: Vec<usize>,
-    unreported_periods: usize,
+    is_a_cycle_late: bool,
     playback_clock: PlaybackClock,
     shared: Arc<Shared>,
     vitals: Arc<Vitals>,
@@ -43,8 +41,7 @@ impl Playback {
         Self {
             mixer,
             channels,
-            slots: (0..channels).collect(),
-            unreported_periods: 0,
+            is_a_cycle_late: false,
             playback_clock: PlaybackClock::new(format.sample_rate),
             shared,
             vitals,
@@ -63,10 +60,7 @@ impl Playback {
     /// The same, with this card's habits.
     pub fn on(self, card: &Card) -> Self {
         Self {
-            slots: (0..self.channels)
-                .map(|it| card.slot_of(it, self.channels))
-                .collect(),
-            unreported_periods: card.unreported_periods() as usize,
+            is_a_cycle_late: card.is_a_cycle_late(),
             ..self
         }
     }
@@ -75,7 +69,13 @@ impl Playback {
     pub fn fill<T: Sample + FromSample<f32>>(&mut self, out: &mut [T], reported: Micros) {
         let now = self.shared.clock.now();
         let frames = out.len() / self.channels;
-        let reported = reported + self.playback_clock.span(self.unreported_periods * frames);
+        let cycle = self.playback_clock.span(frames);
+        // A sink that reports no delay of its own still takes a cycle to pass a block on.
+        let reported = if self.is_a_cycle_late {
+            reported.max(cycle) + cycle
+        } else {
+            reported
+        };
         let underruns = self.vitals.troubles.xruns();
         if std::mem::replace(&mut self.underruns_seen, underruns) != underruns {
             self.playback_clock.restart();
@@ -92,13 +92,8 @@ impl Playback {
             let heard_at = timing.heard_at + self.playback_clock.span(index * PIECE_FRAMES);
             let piece = &mut self.piece[..out.len()];
             self.mixer.render(piece, heard_at);
-            for (out, frame) in out
-                .chunks_exact_mut(self.channels)
-                .zip(piece.chunks(self.channels))
-            {
-                for (slot, sample) in self.slots.iter().zip(frame) {
-                    out[*slot] = T::from_sample(*sample);
-                }
+            for (out, sample) in out.iter_mut().zip(piece) {
+                *out = T::from_sample(*sample);
             }
             self.tell_microphones(out.len(), heard_at);
         }

@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use cpal::platform::CustomDevice;
 use cpal::traits::HostTrait;
-use cpal::{DeviceId, Host, HostId};
+use cpal::{DeviceId, Host};
 use parking_lot::Mutex;
 
 use super::hardware::Pcm;
-use super::pulse::{self, Answer, End};
+use super::pulse::{End, PulseDevice, Survey};
 use crate::devices::sound_card::route::{Direction, Route, Way};
 use crate::model::Fault;
 
@@ -25,7 +26,7 @@ static SEEN: Mutex<Seen> = Mutex::new(Seen::Never);
 
 /// `None` if there is no server.
 pub fn served_default(direction: Direction) -> Result<Option<Route>, Fault> {
-    let route = Server::find(direction).and_then(|server| server.default_route());
+    let route = Server::find(direction).default_route();
     let mut seen = SEEN.lock();
     match (&route, &*seen) {
         (Some(_), _) => *seen = Seen::Running,
@@ -42,95 +43,105 @@ pub fn served_default(direction: Direction) -> Result<Option<Route>, Fault> {
 }
 
 pub fn route_to_card(pcm: Pcm) -> Option<Route> {
-    let server = Server::find(pcm.direction)?;
+    let server = Server::find(pcm.direction);
     let is_it = |end: &&End| {
-        end.card == Some(pcm.card)
-            && end.device.is_none_or(|it| it == pcm.device)
+        end.card.map(i32::from) == Some(pcm.card)
+            && end.device.is_none_or(|it| u32::from(it) == pcm.device)
             && end.monitored.is_none()
     };
-    let route = server.route_to(server.ends().iter().find(is_it)?)?;
+    let route = server.route_to(server.ends().iter().find(is_it)?, false)?;
     Some(Route {
         is_detour: true,
         ..route
     })
 }
 
+/// With neither part, there is none.
 struct Server {
-    host: Host,
-    way: Way,
     direction: Direction,
-    /// PipeWire can run without the part that answers.
-    answer: Option<Answer>,
+    pipewire: Option<Host>,
+    /// PipeWire can run without the part that answers this.
+    survey: Option<Survey>,
 }
 
 impl Server {
-    fn find(direction: Direction) -> Option<Self> {
-        let answer = pulse::ask(direction);
+    fn find(direction: Direction) -> Self {
+        let survey = Survey::take(direction);
         // Beside a real PulseAudio, PipeWire carries only video.
-        let pipewire = answer
+        let pipewire = survey
             .as_ref()
             .is_none_or(|it| it.is_pipewire)
             .then(pipewire)
             .flatten();
-        let (host, way) = match pipewire {
-            Some(host) => (host, Way::PipeWire),
-            None => (
-                answer
-                    .as_ref()
-                    .and_then(|_| cpal::host_from_id(HostId::PulseAudio).ok())?,
-                Way::PulseAudio,
-            ),
-        };
-        Some(Self {
-            host,
-            way,
+        Self {
             direction,
-            answer,
-        })
+            pipewire,
+            survey,
+        }
     }
 
     fn ends(&self) -> &[End] {
-        self.answer.as_ref().map_or(&[], |answer| &answer.ends)
+        self.survey.as_ref().map_or(&[], |survey| &survey.ends)
     }
 
     /// PulseAudio's own variables choose another, as they do for every program.
     fn default_route(&self) -> Option<Route> {
-        let (variable, device) = match self.direction {
-            Direction::Input => ("PULSE_SOURCE", self.host.default_input_device()),
-            Direction::Output => ("PULSE_SINK", self.host.default_output_device()),
+        let variable = match self.direction {
+            Direction::Input => "PULSE_SOURCE",
+            Direction::Output => "PULSE_SINK",
         };
-        let named = |name: &str| self.ends().iter().find(|end| end.name == name);
-        if let Some(end) = std::env::var(variable).ok().and_then(|name| named(&name)) {
-            return self.route_to(end);
+        let named = |name: &[u8]| self.ends().iter().find(|end| end.name.as_bytes() == name);
+        if let Some(end) = std::env::var(variable)
+            .ok()
+            .and_then(|name| named(name.as_bytes()))
+        {
+            return self.route_to(end, false);
         }
-        let end = self
-            .answer
+        match self
+            .survey
             .as_ref()
-            .and_then(|answer| named(&answer.default));
-        Some(self.described(Route::to(device?, self.way), end))
+            .and_then(|survey| named(survey.default.as_bytes()))
+        {
+            Some(end) => self.route_to(end, true),
+            None => self.pipewires_default(),
+        }
     }
 
-    fn route_to(&self, end: &End) -> Option<Route> {
-        // To PipeWire a monitor is its sink.
-        let name = end
-            .monitored
-            .as_ref()
-            .filter(|_| self.way == Way::PipeWire)
-            .unwrap_or(&end.name);
-        let device = self
-            .host
-            .device_by_id(&DeviceId::new(self.host.id(), name))?;
-        Some(self.described(Route::to(device, self.way), Some(end)))
-    }
-
-    fn described(&self, mut route: Route, end: Option<&End>) -> Route {
-        if let Some(end) = end {
-            route.channel_counts = vec![end.positions.len() as u16];
-            if self.way == Way::PulseAudio {
-                route.slots = end.slots();
+    fn route_to(&self, end: &End, is_default: bool) -> Option<Route> {
+        let route = match &self.pipewire {
+            Some(_) if is_default => self.pipewires_default()?,
+            Some(host) => {
+                // To PipeWire a monitor is its sink.
+                let name = end
+                    .monitored
+                    .as_ref()
+                    .unwrap_or(&end.name)
+                    .to_string_lossy();
+                Route::to(
+                    host.device_by_id(&DeviceId::new(host.id(), name))?,
+                    Way::PipeWire,
+                )
             }
-        }
-        route
+            None => {
+                let device = PulseDevice {
+                    end: end.clone(),
+                    is_default,
+                };
+                Route::to(CustomDevice::from_device(device).into(), Way::PulseAudio)
+            }
+        };
+        Some(Route {
+            channel_counts: vec![end.map.num_channels().into()],
+            ..route
+        })
+    }
+
+    fn pipewires_default(&self) -> Option<Route> {
+        let device = match self.direction {
+            Direction::Input => self.pipewire.as_ref()?.default_input_device(),
+            Direction::Output => self.pipewire.as_ref()?.default_output_device(),
+        };
+        Some(Route::to(device?, Way::PipeWire))
     }
 }
 
@@ -141,7 +152,7 @@ fn pipewire() -> Option<Host> {
         .into_iter()
         .filter_map(std::env::var_os);
     folders.find(|folder| std::path::Path::new(folder).join("pipewire-0").exists())?;
-    cpal::host_from_id(HostId::PipeWire).ok()
+    cpal::host_from_id(cpal::HostId::PipeWire).ok()
 }
 
 #[cfg(not(feature = "pipewire"))]
