@@ -9,7 +9,7 @@ const HELPERS: &str = r#"
     cd /tmp; export HOME=/tmp
     settings() { printf '%s\n' 'crowd.people = 0' 'music.source = "none"' "$@" > show.toml; }
     say() { sed 's/^/said /'; }
-    examine() { worldtree doctor --config show.toml | grep -E 'audio out|microphone' | say; }
+    examine() { worldtree doctor --config show.toml | grep -E '^[a-zA-Z]+ +(audio out|microphone)' | say; }
     has_period() { grep -q "period_size: $2" /proc/asound/$1/sub0/hw_params; }
 "#;
 

@@ -9,9 +9,10 @@ const HELPERS: &str = r#"
     connected() { [ "$(grep "\"connected\":true,\"kind\":\"$1\"" trace.jsonl | wc -l)" -ge $2 ]; }
     listen() { parec -d spk.monitor --raw --format=s16le --latency-msec=20 --no-remap --channels=$1 | head -c $((88200 * $1)) > heard.raw; }
     loudest() { listen $1; python3 -c "
-import numpy
-peaks = abs(numpy.fromfile('heard.raw', 'int16').reshape(-1, $1).astype(int)).max(0)
-print('channel', peaks.argmax() + 1 if peaks.max() > 3000 else None)"; }
+import array
+sound = array.array('h', open('heard.raw', 'rb').read())
+peaks = [max(sound[channel::$1]) for channel in range($1)]
+print('channel', peaks.index(max(peaks)) + 1 if max(peaks) > 3000 else None)"; }
     hears() { local before=$(count '"source":"mic"'); paplay -d mic hits.wav; await traced '"source":"mic"' $((before + 2)); }
     held() { echo "$(ls /proc/$SHOW/task | wc -l) threads, $(ls /proc/$SHOW/fd | wc -l) files"; }
     sox -n -r 48000 hits.wav synth 0.2 whitenoise fade l 0 0.2 0.2 gain -6 pad 0.3 0.1 repeat 2

@@ -169,3 +169,22 @@ fn neither_a_refused_value_nor_a_missing_file_costs_any_other_setting() {
     assert_eq!(saved["stations"][0]["at"][0].as_float(), Some(-10.5));
     assert_eq!(saved["picture"]["calm"].as_bool(), Some(true));
 }
+
+#[test]
+fn drums_are_chosen_and_heard_and_one_that_cannot_be_played_is_not_saved() {
+    let hall = Hall::new();
+    let saved = saved_by(
+        &hall,
+        r#"
+        mkdir drums; sox -n drums/gong.wav synth 0.3 sine 3000; echo junk > drums/spoilt.wav
+        set_up; page $SOUND; click 200 349; click 160 395; await grep -q djembe hall.toml
+        click 200 328; click 160 563; later 2; click 200 328; click 160 542; await grep -q gong hall.toml
+        parec -d spk.monitor --raw --format=s16le --rate=48000 --channels=1 --latency-msec=50 > heard.s16 & recorder=$!
+        is_heard() { click 309 328; later 2; sox -r 48000 heard.s16 -n sinc 2900-3100 stat 2>&1 | grep -q 'Maximum amp.* 0\.[1-9]'; }
+        await is_heard; kill $recorder; finish
+        "#,
+    );
+    assert_eq!(saved["stations"][1]["drum"].as_str(), Some("djembe"));
+    assert!(hall.read("hall.toml").contains("drum = \"drums/gong.wav\""));
+    assert!(hall.trace("trace.jsonl").strokes().is_empty());
+}

@@ -1,5 +1,5 @@
 #!/bin/bash
-# From a stroke to its sound and to its ripple, beside a bare click. See docs/sound.md.
+# From a stroke to its sound and to its ripple, beside a bare click. See docs/speakers.md.
 # latency.sh [jack|pipewire|pulse]... Needs an otherwise idle computer.
 set -euo pipefail
 rigs=scripts/rigs

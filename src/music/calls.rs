@@ -8,7 +8,7 @@ use crate::model::Chance;
 use crate::music::harmony::Chord;
 use crate::music::tone::{Hiss, Tone, pitch_hz};
 
-const LEVEL: f32 = 0.035;
+const LEVEL: f32 = 0.05;
 /// The pitch of a bird with wings a metre wide. Half the size is an octave higher.
 const METRE_PITCH: f32 = 81.0;
 
@@ -45,7 +45,11 @@ impl Throat {
             Outline::Swallow => {
                 for note in 0..chance.random_range(3..7) {
                     let tone = whistle(hz(chance.random_range(0..3), 0), 0.03, 0.3);
-                    sing(tone.bent(-0.2, 0.018), swelling(note), 0.105 * note as f32);
+                    sing(
+                        tone.bent(-0.2, 0.018),
+                        1.4 * swelling(note),
+                        0.105 * note as f32,
+                    );
                 }
             }
             // A trill that steps down.
@@ -54,7 +58,7 @@ impl Throat {
                     let tone = whistle(hz(2 - note / 3, 2), 0.025, 0.22);
                     sing(
                         tone.bent(0.12, 0.012),
-                        0.8 * swelling(note),
+                        1.4 * swelling(note),
                         0.075 * note as f32,
                     );
                 }
@@ -62,7 +66,7 @@ impl Throat {
             // Two hoarse notes, far below its size.
             Outline::Egret => {
                 for note in 0..2 {
-                    sing(croak(hz(1 - note, 24)), 0.8, 0.45 * note as f32);
+                    sing(croak(hz(1 - note, 24)), 1.5, 0.45 * note as f32);
                 }
             }
             // A long cry that sinks onto its note, and two short ones.

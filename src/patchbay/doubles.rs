@@ -1,7 +1,7 @@
 //! A module that is wired twice, by USB and through an interface's DIN socket, sends each note on two ports.
 //!
-//! Two people on pads without velocity also send like notes at once, but only now and then. So a port
-//! is taken for a second cable only while every hit on it has had a twin.
+//! Two people on pads without velocity also send like notes at nearly one time. So a twin proves much only
+//! if its velocity is new, and else a little if it is closer than people can stay.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,12 +9,16 @@ use std::sync::Arc;
 use super::input::{Hit, Instrument};
 use crate::model::{Fault, Micros, Source};
 
-/// A DIN cable takes a millisecond for each note, and an interface a few more.
-const TWIN_WITHIN: Micros = Micros::from_millis(12);
+/// A DIN cable takes a millisecond for each note, an interface a few more, and a busy computer the rest.
+const TWIN_WITHIN: Micros = Micros::from_millis(30);
+const CLOSE: Micros = Micros::from_millis(5);
+/// A port that has never played by itself is taken for a second cable at once, if it is this close.
+const NEAR: Micros = Micros::from_millis(15);
 const MOST_RECENT: usize = 32;
-/// A port that has played by itself must then have this many twins running.
+/// In close twins running. One with a new velocity counts for several.
 const CONVINCING: u32 = 12;
-const REPORTED_AFTER: u32 = 8;
+const NEW_VELOCITY: u32 = 6;
+const REPORTED_AFTER: u32 = 2 * CONVINCING;
 const REPORTED_FOR: Micros = Micros::from_millis(600_000);
 
 #[derive(Default)]
@@ -29,8 +33,9 @@ pub struct Doubles {
 struct Record {
     key: usize,
     has_played_alone: bool,
-    /// Hits running that had a twin, whichever came first.
-    twins: u32,
+    /// From the hits running that had a twin, whichever came first.
+    proof: u32,
+    velocity: Option<u8>,
     /// The port that it is a second cable of.
     leader: Option<Arc<Instrument>>,
 }
@@ -52,7 +57,8 @@ impl Doubles {
             .pop_front_if(|it| hit.time - it.time > TWIN_WITHIN)
         {
             let record = self.record_of(&old.instrument);
-            (record.has_played_alone, record.twins, record.leader) = (true, 0, None);
+            (record.has_played_alone, record.proof, record.leader) = (true, 0, None);
+            record.velocity = Some(old.velocity);
         }
         // Two devices of one model are two players.
         let is_twin = |other: &Hit| {
@@ -71,18 +77,19 @@ impl Doubles {
             self.recent.push_back(hit.clone());
             return false;
         };
+        let apart = (hit.time - twin.time).max(twin.time - hit.time);
         let first = self.record_of(&twin.instrument);
-        first.twins = first.twins.saturating_add(1);
+        first.weigh(hit.velocity, apart);
         let first_leads = first.leader.is_none();
         let second = self.record_of(&hit.instrument);
-        second.twins = second.twins.saturating_add(1);
-        if second.has_played_alone && second.twins < CONVINCING {
+        second.weigh(hit.velocity, apart);
+        if second.proof < CONVINCING && (second.has_played_alone || apart > NEAR) {
             return false;
         }
         if first_leads {
             second.leader = Some(Arc::clone(&twin.instrument));
         }
-        if second.twins >= REPORTED_AFTER {
+        if second.proof >= REPORTED_AFTER {
             self.report(&twin.instrument, hit);
         }
         true
@@ -122,7 +129,8 @@ impl Doubles {
                 self.ports.push(Record {
                     key,
                     has_played_alone: false,
-                    twins: 0,
+                    proof: 0,
+                    velocity: None,
                     leader: None,
                 });
                 self.ports.len() - 1
@@ -146,6 +154,20 @@ impl Doubles {
                 self.pairs.push(pair);
             }
         }
+    }
+}
+
+impl Record {
+    fn weigh(&mut self, velocity: u8, apart: Micros) {
+        let is_new = self
+            .velocity
+            .replace(velocity)
+            .is_some_and(|last| last != velocity);
+        self.proof = match (is_new, apart <= CLOSE || self.proof >= CONVINCING) {
+            (true, _) => self.proof.saturating_add(NEW_VELOCITY),
+            (false, true) => self.proof.saturating_add(1),
+            (false, false) => 0,
+        };
     }
 }
 

@@ -18,16 +18,16 @@ fn membrane(first_level: f32, falloff: f32, first_share: f32) -> [Overtone; 7] {
 pub fn kick(force: f32) -> Tone {
     const HZ: f32 = 55.0;
     Tone::rising_in(0.0004)
-        .partial(HZ, 0.84, 0.42)
+        .partial(HZ, 0.8, 0.42)
         // The knock is what small speakers can play.
         .overtones(
             HZ,
             0.42,
             &[
-                (2.0, 0.26, 0.5),
-                (3.1, -0.42, 0.5),
-                (4.2, 0.2, 0.4),
-                (5.3, 0.22, 0.3),
+                (2.0, 0.19, 0.5),
+                (3.1, 0.5, 0.75),
+                (4.2, -0.26, 0.55),
+                (5.3, 0.16, 0.35),
             ],
         )
         .bent(0.7 + 1.1 * force, 0.014)
@@ -130,14 +130,14 @@ pub fn djembe(hz: f32, force: f32) -> Tone {
 /// A thick hide on a great barrel, under heavy sticks. Its overtones carry it on small speakers.
 pub fn taiko(hz: f32, force: f32) -> Tone {
     let barrel = [
-        (1.52, -0.16, 0.6),
-        (2.0, 0.34, 0.6),
-        (2.66, -0.29, 0.52),
-        (3.4, 0.2, 0.4),
+        (1.52, -0.13, 0.6),
+        (2.0, 0.34, 0.7),
+        (2.66, -0.3, 0.6),
+        (3.4, 0.2, 0.45),
         (4.6, -0.05 - 0.08 * force, 0.2),
     ];
     Tone::rising_in(0.0004)
-        .partial(hz, 0.5, 1.15)
+        .partial(hz, 0.42, 1.15)
         .overtones(hz, 1.15, &barrel)
         .bent(0.06 + 0.2 * force, 0.03)
         .hiss(Hiss::new(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::music::resample::resampled;
 
 /// The stroke begins where it first passes this share of its peak, and ends where it last passes that.
-const BEGINS_AT: f32 = 0.04;
+const BEGINS_AT: f32 = 0.1;
 const ENDS_AT: f32 = 0.000_5;
 /// It fades in over this long before its beginning, and out over this long.
 const LEAD_S: f32 = 0.000_5;

@@ -101,7 +101,9 @@ fn each_species_has_a_call_of_its_own_on_a_note_of_the_bands_chord() {
         )
         .swap_remove(0);
         let note = loudest_note(&sound, 55..105);
-        assert!(peak(&sound) > 1.3 * peak(&bed), "{species}");
+        let on_the_note =
+            |sound| rms_db(sound) + share_db(sound, pitch_hz(note) / 1.03..pitch_hz(note) * 1.03);
+        assert!(on_the_note(&sound) > on_the_note(&bed) + 6.0, "{species}");
         // An egret's croak is loudest at an overtone.
         assert!(chord.holds(note) || species == 2, "{species}: {note}");
         loudest_notes.push(note);

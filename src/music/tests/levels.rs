@@ -28,8 +28,12 @@ fn whatever_is_played_stays_under_the_cap_with_no_flat_tops() {
 #[test]
 fn the_limiter_lets_go_after_a_blast() {
     let after = |blast: u8| {
-        let mut studio = Studio::new(NO_MUSIC);
-        (0..4).for_each(|station| (36..41).for_each(|it| studio.strike(0.0, station, it, blast)));
+        // The crowd's, since a visitor's would move the rider too.
+        let mut studio = Studio::new(&format!("attract.volume = 1\n{NO_MUSIC}"));
+        for (station, note) in (0..4).flat_map(|it| (36..41).map(move |note| (it, note))) {
+            let (stroke, source) = (studio.stroke(0.0, station, note, blast), Source::Crowd);
+            studio.mixer.strike(&Stroke { source, ..stroke });
+        }
         studio.left(1.5);
         studio.strike(0.0, 0, 45, 100);
         rms_db(&studio.left(0.1))

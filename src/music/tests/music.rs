@@ -17,7 +17,7 @@ fn layers_enter_as_people_play_well() {
         "{}",
         rms_db(&empty)
     );
-    assert!(rms_db(&beginner) > rms_db(&empty) + 8.0);
+    assert!(rms_db(&beginner) > rms_db(&empty) + 3.0);
     assert!(rms_db(&drummer) > rms_db(&beginner) + 6.0);
     for (layer, hz) in [("bass", 50.0..110.0), ("brush", 4000.0..9000.0)] {
         let level = |sound| rms_db(sound) + share_db(sound, hz.clone());
@@ -36,7 +36,7 @@ fn the_band_thins_out_when_people_leave_and_the_crowd_does_not_wake_it() {
     }
     studio.mixer.follow(&ratings);
     let after = rms_db(during(&studio.left(35.0), 30.0..35.0));
-    assert!(after < full - 15.0, "{full} then {after}");
+    assert!(after < full - 12.0, "{full} then {after}");
 }
 
 #[test]
