@@ -4,10 +4,11 @@ mod rig;
 
 use rig::{Hall, midi_file};
 
-/// `loudest FILE CHANNELS` prints the channel, from 1, with the highest peak.
+/// `loudest CHANNELS` prints the channel, from 1, with the highest peak.
 const HELPERS: &str = r#"
+    MAP=front-left,front-right,rear-left,rear-right,front-center,lfe
     connected() { [ "$(grep "\"connected\":true,\"kind\":\"$1\"" trace.jsonl | wc -l)" -ge $2 ]; }
-    listen() { parec -d spk.monitor --raw --format=s16le --latency-msec=20 --no-remap --channels=$1 | head -c $((88200 * $1)) > heard.raw; }
+    listen() { parec -d spk.monitor --raw --format=s16le --latency-msec=20 --channels=$1 --channel-map=$(cut -d, -f-$1 <<< $MAP) | head -c $((88200 * $1)) > heard.raw; }
     loudest() { listen $1; python3 -c "
 import array
 sound = array.array('h', open('heard.raw', 'rb').read())
@@ -75,8 +76,7 @@ fn a_pipewire_that_starts_after_the_show_is_found() {
 
 #[test]
 fn a_speaker_is_the_cards_own_channel_on_both_servers_and_one_that_it_lacks_fails_the_doctor() {
-    let six_on_pulse = "pactl unload-module module-null-sink; pactl load-module module-null-sink sink_name=spk channels=6 \
-        channel_map=front-left,front-right,rear-left,rear-right,front-center,lfe >/dev/null";
+    let six_on_pulse = "pactl unload-module module-null-sink; pactl load-module module-null-sink sink_name=spk channels=6 channel_map=$MAP >/dev/null";
     let script = r#"
         show --no-window --config show.toml --play 1=taps.mid; await connected speakers 1; later 1; loudest 6; finish
         sed -i 's/speaker = 3/speaker = 7/; s/mic = {}/mic = { channel = 7 }/' show.toml

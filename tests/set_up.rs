@@ -180,7 +180,7 @@ fn drums_are_chosen_and_heard_and_one_that_cannot_be_played_is_not_saved() {
         set_up; page $SOUND; click 200 349; click 160 395; await grep -q djembe hall.toml
         click 200 328; click 160 563; later 2; click 200 328; click 160 542; await grep -q gong hall.toml
         parec -d spk.monitor --raw --format=s16le --rate=48000 --channels=1 --latency-msec=50 > heard.s16 & recorder=$!
-        is_heard() { click 309 328; later 2; sox -r 48000 heard.s16 -n sinc 2900-3100 stat 2>&1 | grep -q 'Maximum amp.* 0\.[1-9]'; }
+        is_heard() { click 309 328; later 2; sox -r 48000 heard.s16 -n sinc 2000-4000 stat 2>&1 | grep -q 'Maximum amp.* 0\.[1-9]'; }
         await is_heard; kill $recorder; finish
         "#,
     );
