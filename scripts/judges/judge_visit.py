@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import tempfile
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 from people import PARTS, Performance, performances
@@ -27,7 +28,7 @@ def kept_up(performance: Performance) -> Take:
         length = times[-1] // bar * bar
         once = [stroke for stroke in take.strokes if stroke.t < length - 0.04]
     else:
-        length = times[-1] - times[0] + statistics.median(b - a for a, b in zip(times, times[1:]))
+        length = times[-1] - times[0] + statistics.median(b - a for a, b in pairwise(times))
         once = take.strokes
     laps = range(int(SECONDS / length) + 1)
     return take._replace(strokes=[stroke._replace(t=stroke.t + lap * length) for lap in laps for stroke in once])

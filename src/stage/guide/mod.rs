@@ -1,11 +1,12 @@
 //! A drum's guide: the bird, its perch, and the row of lights that shows a phrase.
 
 mod figure;
+mod footing;
 mod phrase;
 
 use std::f32::consts::PI;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::brush::{Brush, rgb, shine, solid};
 use super::curves::mix;
@@ -15,6 +16,7 @@ use crate::config::View;
 use crate::model::smoothstep;
 use crate::visit::GuideView;
 use figure::Stance;
+pub use footing::Footing;
 
 /// From feet to crest: on the wall, and on the table. It is larger while it has the stage.
 const HEIGHT_M: [f32; 2] = [0.95, 1.15];
@@ -24,26 +26,6 @@ const PERCH_M: Vec2 = Vec2::new(-1.3, 0.2);
 /// On the table it keeps to the far rim, which leaves the emblem in sight.
 const SEATS_M: [Vec2; 2] = [Vec2::new(-0.2, 0.0), Vec2::new(-0.25, 0.3)];
 const HOP_M: f32 = 0.95;
-
-/// The drum, in pixels.
-pub struct Footing {
-    pub top: Vec2,
-    pub radii: Vec2,
-    pub metre: f32,
-    pub up: Vec2,
-    /// 1 if the guide faces its player's right, and -1 if their left.
-    pub hand: f32,
-    pub colour: Vec3,
-    /// Differs from drum to drum.
-    pub name: u64,
-}
-
-impl Footing {
-    /// So many metres the way that the guide faces, and up.
-    fn way(&self, off_m: Vec2) -> Vec2 {
-        (self.up.perp() * self.hand * off_m.x + self.up * off_m.y) * self.metre
-    }
-}
 
 /// What is behind the drum: the perch, and a dusk that makes the guide stand out from the crowd.
 pub fn draw_setting(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
-use super::Footing;
+use super::footing::Footing;
 use crate::model::smoothstep;
 use crate::stage::brush::{Brush, CRISP_PX, Ink, Knot, shine, solid};
 use crate::stage::curves::{lap, mix, quirk};
