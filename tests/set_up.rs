@@ -186,5 +186,12 @@ fn drums_are_chosen_and_heard_and_one_that_cannot_be_played_is_not_saved() {
     );
     assert_eq!(saved["stations"][1]["drum"].as_str(), Some("djembe"));
     assert!(hall.read("hall.toml").contains("drum = \"drums/gong.wav\""));
-    assert!(hall.trace("trace.jsonl").strokes().is_empty());
+    let trace = hall.trace("trace.jsonl");
+    assert!(trace.strokes().is_empty());
+    assert!(
+        trace
+            .events("config")
+            .iter()
+            .all(|it| it["applied"] == true)
+    );
 }

@@ -50,7 +50,9 @@ impl BuiltInDrum {
     /// In any case, with or without the word "drum", and however words are joined.
     fn named(typed: &str) -> Option<Self> {
         let plain = |name: &str| {
-            let letters = name.to_lowercase().replace([' ', '-', '_'], "");
+            let letters = name
+                .to_lowercase()
+                .replace(|it: char| it.is_whitespace() || it == '-' || it == '_', "");
             letters.replace("drum", "")
         };
         (Self::ALL.into_iter()).find(|drum| plain(drum.name()) == plain(typed))
@@ -135,7 +137,13 @@ mod tests {
     #[test]
     fn a_name_is_read_however_it_is_spelt_and_a_folder_of_that_name_stays_a_folder() {
         let read = |typed: &str| DrumChoice::from(typed.to_owned());
-        for typed in ["frame drum", "Frame_Drum", "frame-drum", " frame"] {
+        for typed in [
+            "frame drum",
+            "Frame_Drum",
+            "frame-drum",
+            " frame",
+            "frame\u{a0}drum",
+        ] {
             assert_eq!(read(typed), DrumChoice::BuiltIn(BuiltInDrum::FrameDrum));
         }
         assert!(read("").is_kit() && read("Drum kit").is_kit());
