@@ -37,13 +37,15 @@ impl Listener {
             .find_port_by_id(&port.id)
             .ok_or_else(|| refusal("it has gone"))?;
         let (mut allowance, mut stamps) = (Allowance::default(), Stamps::default());
-        let played = Arc::clone(&instrument);
+        let (played, mut has_claimed) = (Arc::clone(&instrument), false);
         let on_message = move |stamp: u64, message: &[u8], _: &mut ()| {
             let Some((channel, note, velocity)) = note_on(message) else {
                 return;
             };
             let now = clock.now();
-            Priority::Strokes.claim();
+            if !std::mem::replace(&mut has_claimed, true) {
+                Priority::Strokes.claim();
+            }
             if !allowance.admits(now) {
                 return inlet.count_drop();
             }

@@ -42,11 +42,10 @@ impl Socketed {
     /// The loosest name that tells it from `all` the others, so that a lone card works in any socket
     /// and two of one model never swap.
     pub fn name_among(&self, all: &[Self]) -> String {
-        let namesakes = || {
-            all.iter()
-                .filter(|it| it.description == self.description && *it != self)
+        let is_twin = |it: &&Self| {
+            (&it.description, it.device) == (&self.description, self.device) && *it != self
         };
-        let twins = || namesakes().filter(|it| it.device == self.device);
+        let twins = || all.iter().filter(is_twin);
         let has_own_serial = self.serial.is_some() && twins().all(|it| it.serial != self.serial);
         let [plain, by_socket, by_serial] = self.names();
         match twins().next() {

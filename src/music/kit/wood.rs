@@ -43,7 +43,7 @@ pub fn tongue_drum(hz: f32, force: f32) -> Tone {
 
 /// Rosewood over a tube. A bar is carved so that its overtones lie two octaves, and a tenth more, above it.
 pub fn marimba(hz: f32, force: f32) -> Tone {
-    let ring_s = 1.0 * (262.0 / hz).sqrt();
+    let ring_s = (262.0 / hz).sqrt();
     let overtones = [(4.0, -0.08 - 0.22 * force, 0.3), (10.08, 0.1 * force, 0.1)];
     Tone::rising_in(0.0003)
         .partial(hz, 0.52, ring_s)
