@@ -115,6 +115,17 @@ fn a_recording_gives_the_same_strokes_in_any_format() {
 }
 
 #[test]
+#[ignore = "reads outside data"]
+fn each_fault_of_a_room_or_an_interface_leaves_the_right_count() {
+    let hall = Hall::new();
+    for (name, count) in [("hall-echo", 4), ("quiet-drums-offset", 16), ("opposite-phase", 16), ("pops", 0), ("whine", 0), ("first-at-0", 4)] {
+        let file = data(&format!("faults/{name}.flac"));
+        let printed = hall.run(&["onsets", file.to_str().unwrap()]);
+        assert_eq!(printed.lines().count(), count, "{name}: {printed}");
+    }
+}
+
+#[test]
 fn a_file_that_is_no_recording_is_refused_by_name() {
     let hall = Hall::new();
     hall.write("notes.wav", "not sound");

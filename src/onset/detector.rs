@@ -4,54 +4,66 @@
 
 use super::decibels;
 use super::echo::Echo;
-use super::rise::{Floor, History, Rise};
+use super::hall::Hall;
+use super::opening::{self, Opening};
+use super::probation::Probation;
+use super::rise::{Floor, Gauge, History, Rise};
 use super::soundscape::Soundscape;
 use super::spectrum::{Bands, Frame, HOP_SECONDS};
-use super::timbre::{Timbre, Timbres};
+use super::timbre::{Timbre, Timbres, vowel_power};
+use super::tuning::Tuning;
+use super::waveform::Waveform;
 use crate::model::Micros;
 
 /// Rises. This one is worth watching,
-const STIRRING_DB: f32 = 0.9;
-/// this one is a stroke, for a sound of `ORDINARY_STRANGENESS`,
-const STROKE_DB: f32 = 1.0;
+const STIRRING_DB: f32 = 0.95;
+/// this one is sudden,
+const SUDDEN_DB: f32 = 1.15;
+/// and this one's timbre is remembered even if it made no stroke.
+const STRIKING_DB: f32 = 5.9;
+/// No stroke rises by less than this, however familiar.
+const LEAST_STROKE_DB: f32 = 0.7;
+/// A sound this strange has an oddness of 1.
 const ORDINARY_STRANGENESS: f32 = 0.1;
-/// and this one is sudden, and its timbre is remembered, whatever made it.
-const SUDDEN_DB: f32 = 2.0;
+/// The rise that is needed goes with oddness to this power.
+const ODDNESS_EXPONENT: f32 = 0.38;
+/// Voices cast their full doubt on a sound this odd, and less on one that has been heard before.
+const SUSPECT_ODDNESS: f32 = 2.7;
+const SUSPECT_ODDNESS_AMONG_STICKS: f32 = 8.5;
 /// A rise must last this long, which also lets its loudness show.
 const CONFIRMING_FRAMES: u32 = 2;
-/// A drum's attack is over by then. What rises for longer is swelling.
+/// A drum's attack is over by then. What rises for longer is swelling,
 const ATTACK_FRAMES: u32 = 3;
+/// and even a cymbal has bloomed by then.
+const BLOOMING_FRAMES: u32 = 11;
 /// Two attacks closer than about 35 ms are one stroke.
 const RESTING_FRAMES: u32 = 12;
-/// Fills the window and the history, so that the start of a stream is no attack.
+/// A snare's wires flare up after that, so the next rise must be this much larger,
+const FLARE_SHARE: f32 = 0.55;
+/// fading over this many frames.
+const FLARE_FRAMES: f32 = 8.0;
+/// Fills the window and the history, so that the start of a stream is no rise.
 const SETTLING_FRAMES: u32 = 12;
 /// The echo's bound is generous, and a sum of bands that seldom peak together.
 const CRACKLE_UNDER_ECHO_DB: f32 = 5.0;
+/// A stroke that lands on a wall's echo must have this much more power.
+const OVER_AN_ECHO: f32 = 1.5;
+/// An attack this odd may be a whine, if this many neighbouring bands have this share of it.
+const WHINE_ODDNESS: f32 = 1.5;
+const WHINE_BANDS: usize = 6;
+const WHINE_SHARE: f32 = 0.87;
+/// It is none if it falls to this share of its power.
+const WHINE_FADED: f32 = 0.6;
 
-/// Among drums a ghost note counts. Among voices only what stands out of them does.
-const AMONG_DRUMS: Floor = Floor {
-    of_its_own_db: -33.0,
-    of_all_bands_db: -24.0,
-};
+/// Floors against all bands. Among drums a familiar ghost note counts,
+const FAMILIAR_FLOOR_DB: f32 = -23.0;
+/// a sound of ordinary strangeness has this floor, and a stranger one must be louder.
+const ORDINARY_FLOOR_DB: f32 = -18.5;
+/// Among voices only what stands out of them counts.
 const AMONG_VOICES: Floor = Floor {
-    of_its_own_db: 3.0,
-    of_all_bands_db: 3.0,
+    of_its_own_db: 4.3,
+    of_all_bands_db: 5.0,
 };
-/// A sound of ordinary strangeness has this floor, and a stranger one must be louder.
-const ORDINARY_FLOOR_DB: f32 = -18.0;
-
-/// `oddness` is 1 for a sound of ordinary strangeness, and `doubt` is the soundscape's.
-fn floor_for(oddness: f32, doubt: f32) -> Floor {
-    let between = |low: f32, high: f32| low + doubt * (high - low);
-    let for_timbre_db = ORDINARY_FLOOR_DB + decibels::of_amplitude(oddness);
-    Floor {
-        of_its_own_db: between(AMONG_DRUMS.of_its_own_db, AMONG_VOICES.of_its_own_db),
-        of_all_bands_db: between(
-            for_timbre_db.max(AMONG_DRUMS.of_all_bands_db),
-            AMONG_VOICES.of_all_bands_db,
-        ),
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Attack {
@@ -60,6 +72,24 @@ pub struct Attack {
     pub level_dbfs: f32,
     /// It stands above the most that the speakers can have made.
     pub certain: bool,
+    /// Where it was recognised in the waveform.
+    place: i64,
+}
+
+/// What a frame is judged beside.
+pub struct Setting<'a, Gate> {
+    pub waveform: &'a Waveform,
+    pub echo: &'a Echo,
+    /// Gives the level under which an attack is somebody else's.
+    pub gate_dbfs: Gate,
+}
+
+impl<Gate: Fn() -> f32> Setting<'_, Gate> {
+    fn admits(&self, level_dbfs: f32, echo: &Bands) -> bool {
+        // A speaker that crackles or rattles moves its sound to other bands, but adds none.
+        level_dbfs >= decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB
+            && level_dbfs >= (self.gate_dbfs)()
+    }
 }
 
 /// A run of frames that all rose.
@@ -67,82 +97,134 @@ pub struct Attack {
 struct Stirring {
     frames: u32,
     announced: bool,
+    /// It was taken for an echo, or put on probation.
+    doubted: bool,
+    echo_crest: Option<f32>,
+    /// It was a pop, which must not be taken for the room's usual sound.
+    clicked: bool,
     steepest: Option<(f32, Timbre)>,
+    vowel_power: f32,
 }
 
 pub struct Detector {
+    tuning: Tuning,
     bands_in_reach: usize,
+    gauge: Gauge,
     history: History,
     peaks: [f32; ATTACK_FRAMES as usize],
     soundscape: Soundscape,
+    /// The same, before the stirring.
+    calm: Soundscape,
     timbres: Timbres,
+    hall: Hall,
     stirring: Stirring,
+    opening: Option<Opening>,
+    probation: Option<Probation<(Attack, Option<Timbre>)>>,
     settling_frames: u32,
-    resting_frames: u32,
+    frames_since_stroke: u32,
 }
 
 impl Detector {
-    pub fn new(bands_in_reach: usize) -> Self {
+    pub fn new(bands_in_reach: usize, tuning: Tuning) -> Self {
         Self {
+            tuning,
             bands_in_reach,
+            gauge: Gauge::new(bands_in_reach, &tuning),
             history: History::default(),
             peaks: [0.0; ATTACK_FRAMES as usize],
-            soundscape: Soundscape::new(),
+            soundscape: Soundscape::new(), calm: Soundscape::new(),
             timbres: Timbres::default(),
+            hall: Hall::default(),
             stirring: Stirring::default(),
+            opening: Some(Opening::default()),
+            probation: None,
             settling_frames: SETTLING_FRAMES,
-            resting_frames: 0,
+            frames_since_stroke: u32::MAX,
         }
     }
 
     /// Samples were lost here, and the join will click.
     pub fn skip_a_gap(&mut self) {
+        (self.opening, self.probation) = (None, None);
         self.settling_frames = SETTLING_FRAMES;
     }
 
-    /// Takes the next frame. An attack under `gate_dbfs` is somebody else's.
-    pub fn hear(
-        &mut self,
-        frame: &Frame,
-        echo: &Echo,
-        gate_dbfs: impl FnOnce() -> f32,
-    ) -> Option<Attack> {
+    pub fn hear(&mut self, frame: &Frame, setting: &Setting<impl Fn() -> f32>) -> Option<Attack> {
         self.history.remember(&frame.power);
         self.peaks.rotate_right(1);
         self.peaks[0] = frame.peak;
-        let rise = self.history.rise().above(&echo.likely);
+        self.frames_since_stroke = self.frames_since_stroke.saturating_add(1);
+        let rise = self.history.rise();
         let rise_db = if self.settling_frames > 0 {
+            self.settle(frame, setting);
             0.0
         } else {
-            rise.decibels(self.usual(), AMONG_DRUMS)
+            self.gauge.decibels(&rise, &setting.echo.likely, &self.floor(FAMILIAR_FLOOR_DB, 0.0))
         };
-        self.settling_frames = self.settling_frames.saturating_sub(1);
-        self.resting_frames = self.resting_frames.saturating_sub(1);
 
-        let attack = if rise_db > STIRRING_DB {
-            let ripe = self.stir(&rise, rise_db);
-            ripe.and_then(|timbre| self.judge(frame.ends_at, &rise, &timbre, echo, gate_dbfs))
-        } else {
+        let mut attack = self.end_probation(&rise.now);
+        if rise_db <= STIRRING_DB {
             self.come_to_rest();
-            None
-        };
-        if attack.is_some() {
-            self.stirring.announced = true;
-            self.resting_frames = RESTING_FRAMES + 1;
+        } else if let Some(timbre) = self.stir(&rise.above(&setting.echo.likely), rise_db).filter(|_| attack.is_none()) {
+            attack = self.judge(frame, &rise, timbre, setting);
         }
+        if let Some(attack) = attack {
+            self.hall.struck(attack.place);
+            let age_seconds = (frame.ends_at - attack.time).seconds() as f32;
+            self.frames_since_stroke =
+                ((age_seconds / HOP_SECONDS) as u32).saturating_sub(ATTACK_FRAMES);
+            self.probation = None;
+        }
+        self.timbres.hear(&rise.now);
         let attacking = rise_db > SUDDEN_DB && self.stirring.frames <= ATTACK_FRAMES;
         self.soundscape.hear(&frame.power, attacking);
         attack
     }
 
-    fn usual(&self) -> &[f32] {
-        &self.soundscape.usual()[..self.bands_in_reach]
+    fn settle(&mut self, frame: &Frame, setting: &Setting<impl Fn() -> f32>) {
+        self.settling_frames -= 1;
+        self.opening.iter_mut().for_each(|it| it.hear(frame));
+        let Some(opening) = self.opening.take_if(|_| self.settling_frames == 0) else {
+            return;
+        };
+        let attack = Attack {
+            time: opening.time,
+            level_dbfs: decibels::of_amplitude(opening.peak),
+            certain: false,
+            place: frame.place,
+        };
+        if opening::is_a_click(setting.waveform.between(0, frame.place)) {
+            self.soundscape = Soundscape::new();
+        } else if setting.admits(attack.level_dbfs, &setting.echo.likely) {
+            let (bands, faded) = (opening::STEADY_BANDS, opening::FADED);
+            self.probation = Some(Probation::of((attack, None), bands, &opening.loudest, faded));
+        }
+    }
+
+    fn end_probation(&mut self, power: &Bands) -> Option<Attack> {
+        let (attack, timbre) = Probation::watch(&mut self.probation, power)?;
+        timbre.into_iter().for_each(|it| self.timbres.remember(it));
+        if self.stirring.doubted {
+            (self.stirring.announced, self.stirring.steepest) = (true, None);
+        }
+        Some(attack)
+    }
+
+    /// `doubt` goes from 0 among drums to 1 among voices.
+    fn floor(&self, of_all_bands_db: f32, doubt: f32) -> Bands {
+        let between = |low: f32, high: f32| low + doubt * (high - low);
+        let floor = Floor {
+            of_its_own_db: between(self.tuning.floor_db, AMONG_VOICES.of_its_own_db),
+            of_all_bands_db: between(of_all_bands_db, AMONG_VOICES.of_all_bands_db),
+        };
+        floor.under(self.soundscape.usual(), self.bands_in_reach)
     }
 
     /// Gives the rise's timbre, if it may be announced now.
     fn stir(&mut self, rise: &Rise, rise_db: f32) -> Option<Timbre> {
-        let timbre = Timbre::of(&rise.now, &rise.before, self.soundscape.usual());
+        let timbre = Timbre::of(&rise.fresh(), self.soundscape.usual());
         let stirring = &mut self.stirring;
+        if stirring.frames == 0 { self.calm.clone_from(&self.soundscape); }
         stirring.frames = stirring.frames.saturating_add(1);
         if stirring
             .steepest
@@ -150,45 +232,84 @@ impl Detector {
         {
             stirring.steepest = Some((rise_db, timbre));
         }
+        if stirring.frames <= BLOOMING_FRAMES {
+            stirring.vowel_power = stirring.vowel_power.max(vowel_power(&rise.now));
+        }
         let ripe = stirring.frames >= CONFIRMING_FRAMES && !stirring.announced;
-        (ripe && self.resting_frames == 0).then_some(timbre)
+        (ripe && self.frames_since_stroke > RESTING_FRAMES).then_some(timbre)
+    }
+
+    /// The floor for a sound this odd, and the rise that it needs above that.
+    fn demands(&self, oddness: f32) -> (Bands, f32) {
+        let suspect = if self.soundscape.has_sticks() {
+            SUSPECT_ODDNESS_AMONG_STICKS
+        } else {
+            SUSPECT_ODDNESS
+        };
+        let doubt = self.soundscape.doubt() * (oddness / suspect).powi(2).min(1.0);
+        let floor_db = (ORDINARY_FLOOR_DB + decibels::of_amplitude(oddness)).max(FAMILIAR_FLOOR_DB);
+        let needed_db =
+            (self.tuning.stroke_db * oddness.powf(ODDNESS_EXPONENT)).max(LEAST_STROKE_DB);
+        let rested_frames = (self.frames_since_stroke - RESTING_FRAMES) as f32;
+        let flare = FLARE_SHARE * (-rested_frames / FLARE_FRAMES).exp();
+        (self.floor(floor_db, doubt), needed_db * (1.0 + flare))
     }
 
     fn judge(
-        &self,
-        now: Micros,
+        &mut self,
+        frame: &Frame,
         rise: &Rise,
-        timbre: &Timbre,
-        echo: &Echo,
-        gate_dbfs: impl FnOnce() -> f32,
+        timbre: Timbre,
+        setting: &Setting<impl Fn() -> f32>,
     ) -> Option<Attack> {
-        let oddness = self.timbres.strangeness(timbre) / ORDINARY_STRANGENESS;
-        let floor = floor_for(oddness, self.soundscape.doubt());
-        let needed_db = (STROKE_DB * oddness.cbrt()).max(STIRRING_DB);
+        if setting.waveform.has_only_clicked(frame.place) && !rise.is_a_boom() { self.stirring.clicked = true; return None; }
+        let trusting = self.soundscape.has_drums_alone();
+let oddness = self.timbres.strangeness(&timbre, trusting) / ORDINARY_STRANGENESS;
+        let (floor, needed_db) = self.demands(oddness);
         let level_dbfs = decibels::of_amplitude(self.peaks.into_iter().fold(0.0, f32::max));
         let passes = |echo: &Bands| {
-            // A speaker that crackles or rattles moves its sound to other bands, but adds none.
-            level_dbfs >= decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB
-                && rise.above(echo).decibels(self.usual(), floor) > needed_db
+            self.gauge.decibels(rise, echo, &floor) > needed_db
+                && setting.admits(level_dbfs, echo)
         };
+        if !passes(&setting.echo.likely) {
+            return None;
+        }
         let age_seconds = self.stirring.frames.min(ATTACK_FRAMES) as f32 * HOP_SECONDS;
-        (passes(&echo.likely) && level_dbfs >= gate_dbfs()).then(|| Attack {
-            time: now - Micros::from_seconds(age_seconds.into()),
+        let attack = Attack {
+            time: frame.ends_at - Micros::from_seconds(age_seconds.into()),
             level_dbfs,
-            certain: passes(&echo.at_most),
-        })
+            certain: passes(&setting.echo.at_most),
+            place: frame.place,
+        };
+        let fresh = rise.fresh();
+        let crest = setting.waveform.crest(frame.place);
+let is_same_echo = (self.stirring.echo_crest).is_some_and(|echo| crest < echo * OVER_AN_ECHO);
+        if is_same_echo || self.hall.explains(setting.waveform, frame.place) {
+            self.stirring.echo_crest.get_or_insert(crest);
+            self.stirring.doubted = true;
+        } else if oddness <= WHINE_ODDNESS || !is_narrow(&fresh) {
+            self.stirring.announced = true;
+        } else if !self.stirring.doubted && self.probation.is_none() {
+            self.stirring.doubted = true;
+            let held = (attack, Some(timbre));
+            self.probation = Some(Probation::of(held, fresh, &rise.now, WHINE_FADED));
+        }
+        self.stirring.announced.then_some(attack)
     }
 
     fn come_to_rest(&mut self) {
-        let Stirring {
-            announced,
-            steepest,
-            ..
-        } = std::mem::take(&mut self.stirring);
-        if let Some((rise_db, timbre)) = steepest
-            && (announced || rise_db > SUDDEN_DB)
+        let stirring = std::mem::take(&mut self.stirring);
+        if stirring.clicked && !stirring.announced { self.soundscape.clone_from(&self.calm); } else if let Some((rise_db, timbre)) = stirring.steepest
+            && (stirring.announced || (rise_db > STRIKING_DB && !stirring.doubted))
         {
-            self.timbres.remember(timbre);
+            self.timbres.offer(timbre, stirring.vowel_power);
         }
     }
+}
+
+fn is_narrow(power: &Bands) -> bool {
+    let least = WHINE_SHARE * power.iter().sum::<f32>();
+    power
+        .windows(WHINE_BANDS)
+        .any(|bands| bands.iter().sum::<f32>() > least)
 }

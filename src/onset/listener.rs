@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use super::bleed::Bleed;
 use super::calibration::{Calibration, CalibrationProgress};
-use super::detector::{Attack, Detector};
+use super::detector::{Attack, Detector, Setting};
 use super::echo::{EchoPath, OwnSound};
 use super::spectrum::{Frame, Spectrum};
+use super::tuning::Tuning;
 use super::velocity::Velocities;
 use crate::config::Mic;
 use crate::model::{Micros, PlayedBlock, Source, StationId, Stroke};
@@ -14,7 +15,7 @@ use crate::model::{Micros, PlayedBlock, Source, StationId, Stroke};
 /// A microphone plays one note, like a single pad: General MIDI's snare.
 const NOTE: u8 = 38;
 /// The gate before any calibration, which keeps the ticks of an empty building out.
-const UNCALIBRATED_GATE_DBFS: f32 = -60.0;
+pub(super) const UNCALIBRATED_GATE_DBFS: f32 = -60.0;
 /// How far the timestamps of two sound cards may disagree.
 const CARD_SKEW: Micros = Micros::from_millis(8);
 /// A frame waits for a slower microphone until this many are waiting: about 35 ms.
@@ -135,7 +136,7 @@ impl Listener {
         let stream = stream.get_or_insert_with(|| {
             let spectrum = Spectrum::new(rate_hz);
             Stream {
-                detector: Detector::new(spectrum.bands_in_reach()),
+                detector: Detector::new(spectrum.bands_in_reach(), Tuning::CHOSEN),
                 spectrum,
                 waiting: VecDeque::new(),
                 heard_until: starts_at,
@@ -219,7 +220,16 @@ impl Listener {
             let echo = ear.echo.hear(&frame, &self.own_sound);
             let gate_dbfs =
                 || own_gate_dbfs.max(self.bleed.gate_dbfs(index, frame.ends_at + self.skew));
-            let attack = stream.detector.hear(&frame, &echo, gate_dbfs);
+            let waveform = stream.spectrum.waveform();
+            let setting = Setting {
+                waveform,
+                echo: &echo,
+                gate_dbfs,
+            };
+            let attack = (stream.detector.hear(&frame, &setting)).filter(|_| {
+                !ear.echo
+                    .finds_speakers_louder(&frame, waveform, &self.own_sound)
+            });
             if let Some(Attack {
                 time, level_dbfs, ..
             }) = attack

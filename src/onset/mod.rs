@@ -2,20 +2,27 @@
 //! Imports only `model` and `config`.
 //!
 //! `spectrum` cuts each microphone into frames, and `detector` finds the attacks in them, helped
-//! by `rise`, `soundscape` and `timbre`. `listener` joins the microphones and tells each detector what to
-//! discount: the speakers (`echo`), the next drum (`bleed`) and the room (`calibration`).
+//! by `rise`, `soundscape`, `timbre` and `hall`. `listener` joins the microphones and tells each detector
+//! what to discount: the speakers (`echo`), the next drum (`bleed`) and the room (`calibration`).
 
+#[cfg(feature = "bench")]
+pub mod bench;
 mod bleed;
 mod calibration;
 mod decibels;
 mod detector;
 mod echo;
+mod hall;
 mod listener;
+mod opening;
+mod probation;
 mod rise;
 mod soundscape;
 mod spectrum;
 mod timbre;
+mod tuning;
 mod velocity;
+mod waveform;
 
 #[cfg(test)]
 mod tests;

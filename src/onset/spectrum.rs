@@ -7,6 +7,7 @@ use std::sync::Arc;
 use realfft::num_complex::Complex;
 use realfft::{RealFftPlanner, RealToComplex};
 
+use super::waveform::Waveform;
 use crate::model::Micros;
 
 pub const BANDS: usize = 32;
@@ -26,7 +27,7 @@ const RUMBLE_HZ: f32 = 15.0;
 const LARGEST_SAMPLE: f32 = 16.0;
 
 pub fn louder(a: &Bands, b: &Bands) -> Bands {
-    std::array::from_fn(|band| a[band].max(b[band]))
+    std::array::from_fn(|band| if a[band] > b[band] { a[band] } else { b[band] })
 }
 
 /// One hop of sound.
@@ -36,6 +37,8 @@ pub struct Frame {
     pub power: Bands,
     /// The largest sample of the hop.
     pub peak: f32,
+    /// Where it ends in the waveform.
+    pub place: i64,
 }
 
 /// Turns one channel's samples into frames.
@@ -48,7 +51,9 @@ pub struct Spectrum {
     shares: Vec<(usize, Vec<f32>)>,
     recent: Vec<f32>,
     filled: usize,
-    rumble: f32,
+    /// It starts at the least of the first samples, so that an offset is no thump.
+    rumble: Option<f32>,
+    waveform: Waveform,
     windowed: Vec<f32>,
     bins: Vec<Complex<f32>>,
     scratch: Vec<Complex<f32>>,
@@ -69,7 +74,8 @@ impl Spectrum {
             shares: band_shares(rate_hz as f32 / length as f32, length / 2),
             recent: vec![0.0; length],
             filled: length - hop,
-            rumble: 0.0,
+            rumble: None,
+            waveform: Waveform::new(rate_hz),
             windowed: fft.make_input_vec(),
             bins: fft.make_output_vec(),
             scratch: fft.make_scratch_vec(),
@@ -81,6 +87,10 @@ impl Spectrum {
         self.rate_hz
     }
 
+    pub fn waveform(&self) -> &Waveform {
+        &self.waveform
+    }
+
     /// How many of the bands this sample rate can carry.
     pub fn bands_in_reach(&self) -> usize {
         let in_reach = self.shares.iter().filter(|(_, shares)| !shares.is_empty());
@@ -90,18 +100,28 @@ impl Spectrum {
     /// Takes `samples`, of which the first was heard at `starts_at`, and gives the frames they complete.
     pub fn cut(&mut self, samples: &[f32], starts_at: Micros, mut each: impl FnMut(Frame)) {
         let pull = (TAU * RUMBLE_HZ / self.rate_hz as f32).min(1.0);
+        let sound = |sample: f32| {
+            if sample.abs() <= LARGEST_SAMPLE {
+                sample
+            } else {
+                0.0
+            }
+        };
         let mut taken = 0;
         while taken < samples.len() {
-            let mut rumble = self.rumble;
+            let mut rumble = self.rumble.unwrap_or_else(|| {
+let first = samples.iter().take(8).map(|it| sound(*it));
+first.min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0) });
             let room = &mut self.recent[self.filled..];
             let count = room.len().min(samples.len() - taken);
-            for (slot, &sample) in room.iter_mut().zip(&samples[taken..]) {
-                let sound = sample.abs() <= LARGEST_SAMPLE;
-                let sample = if sound { sample } else { 0.0 };
-                *slot = sample - rumble;
-                rumble = rumble * (1.0 - pull) + sample * pull;
-            }
-            self.rumble = if rumble.abs() < 1e-9 { 0.0 } else { rumble };
+            let pairs = room.iter_mut().zip(&samples[taken..]);
+self.waveform.extend(pairs.map(|(slot, &sample)| {
+let sample = sound(sample);
+*slot = sample - rumble;
+rumble = rumble * (1.0 - pull) + sample * pull;
+*slot
+}));
+self.rumble = Some(if rumble.abs() < 1e-9 { 0.0 } else { rumble });
             self.filled += count;
             taken += count;
             if self.filled == self.recent.len() {
@@ -125,13 +145,16 @@ impl Spectrum {
             bins.map(|(bin, share)| bin.norm_sqr() * share).sum()
         });
         self.filled -= self.hop;
-        let newest = self.recent[self.filled..].iter();
-        let peak = newest.fold(0.0, |peak, sample| sample.abs().max(peak));
+        let newest = &self.recent[self.filled..];
+        let peak = newest
+            .iter()
+            .fold(0, |peak, sample| sample.abs().to_bits().max(peak));
         self.recent.copy_within(self.hop.., 0);
         Frame {
             ends_at,
             power,
-            peak,
+            peak: f32::from_bits(peak),
+            place: self.waveform.end(),
         }
     }
 }

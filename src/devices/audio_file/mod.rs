@@ -1,6 +1,7 @@
 //! Reads a sound file to its end, a block at a time, or says why it cannot.
 
 mod container;
+mod mono;
 mod part;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::FormatReader;
 
+pub use mono::Mono;
 use part::{Block, Part};
 pub use unreadable::Unreadable;
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::config::Mic;
-use crate::devices::audio_file::{AudioFile, Unreadable};
+use crate::devices::audio_file::{AudioFile, Mono, Unreadable};
 use crate::model::{Fault, Micros, StationId};
 use crate::onset::Listener;
 
@@ -14,13 +14,11 @@ pub fn onsets_in_file(path: &Path, mut found: impl FnMut(f64, f64)) -> Result<()
     let mut file = AudioFile::open(path).map_err(refuse)?;
     let station = StationId::from_index(0);
     let mut listener = Listener::new(&[(station, Mic::default())]);
-    let (mut mono, mut seconds_read) = (Vec::new(), 0.0);
+    let (mut mixer, mut seconds_read) = (Mono::default(), 0.0);
     while let Some(block) = file.next_block().map_err(refuse)? {
-        let mix = |frame: &[f32]| frame.iter().sum::<f32>() / block.channels as f32;
-        mono.clear();
-        mono.extend(block.samples.chunks_exact(block.channels).map(mix));
+        let mono = mixer.mix(&block.samples, block.channels);
         let starts_at = Micros::from_seconds(seconds_read);
-        listener.hear(station, block.rate_hz, starts_at, &mono, |heard| {
+        listener.hear(station, block.rate_hz, starts_at, mono, |heard| {
             found(heard.stroke.time.seconds(), heard.announced.seconds());
         });
         seconds_read += mono.len() as f64 / f64::from(block.rate_hz);

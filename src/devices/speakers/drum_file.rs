@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::config::{BuiltInDrum, Mistake};
-use crate::devices::audio_file::{AudioFile, Unreadable};
+use crate::devices::audio_file::{AudioFile, Mono, Unreadable};
 use crate::music::{OwnDrum, Take};
 
 const LONGEST_FILE_S: u32 = 30;
@@ -136,25 +136,16 @@ fn read_take(path: &Path) -> Result<Take, Unplayable> {
     if file.promised_frames() > Some(most_frames as u64) {
         return Err(Unplayable::TooLong);
     }
-    let (mut mixed, mut first) = (Vec::new(), Vec::new());
+    let mut samples = Vec::new();
+    let mut mono = Mono::default();
     while let Some(block) = file.next_block()? {
         if block.rate_hz != rate_hz {
             return Err(Unplayable::Joined);
         }
-        for frame in block.samples.chunks_exact(block.channels) {
-            mixed.push(frame.iter().sum::<f32>() / frame.len() as f32);
-            first.push(frame[0]);
-        }
-        if mixed.len() > most_frames {
+        samples.extend(mono.mix(&block.samples, block.channels));
+        if samples.len() > most_frames {
             return Err(Unplayable::TooLong);
         }
     }
-    // Microphones above and below a skin cancel each other.
-    let energy = |sound: &[f32]| sound.iter().map(|it| it * it).sum::<f32>();
-    let mono = if energy(&first) > 5.0 * energy(&mixed) {
-        first
-    } else {
-        mixed
-    };
-    Take::of(&mono, rate_hz).ok_or(Unplayable::Silent)
+    Take::of(&samples, rate_hz).ok_or(Unplayable::Silent)
 }

@@ -4,7 +4,7 @@ use crate::model::Micros;
 use crate::onset::spectrum::{BANDS, Bands, louder};
 
 /// A sound is kept as the loudest of each band in cells of this length.
-const CELL: Micros = Micros::from_millis(10);
+pub const CELL: Micros = Micros::from_millis(10);
 const KEPT_CELLS: usize = 256;
 pub const SILENCE: Bands = [0.0; BANDS];
 

@@ -7,11 +7,14 @@
 //!
 //! A drummer loosens that bound, and it would hide their soft strokes. So while some strokes pass
 //! it, which no echo can, the rest need only pass the `ceiling` that was learned without them.
+//!
+//! An amplifier that comes on breaks the bound. `likeness` proves it, and all is learned anew.
 
 mod ceiling;
 mod cells;
 mod drummer;
 mod lessons;
+mod likeness;
 mod own_sound;
 mod path;
 

@@ -3,6 +3,7 @@
 use super::cells::{Cells, SILENCE, cell_of};
 use crate::model::{Micros, PlayedBlock};
 use crate::onset::spectrum::{Bands, Spectrum, louder};
+use crate::onset::waveform::points_in;
 
 /// A larger step in the speakers' timestamps is a break, which may have moved the echo.
 const BREAK: Micros = Micros::from_millis(20);
@@ -103,6 +104,15 @@ impl OwnSound {
         self.telling
             .get(cell)
             .filter(|_| cell + UNSURE_CELLS < cell_of(until))
+    }
+
+    /// The waveform of what was played from `start` to `end`.
+    pub fn waveform(&self, start: Micros, end: Micros) -> &[f32] {
+        let (Some(spectrum), Some((_, until))) = (&self.spectrum, self.running) else {
+            return &[];
+        };
+        let place = |time: Micros| spectrum.waveform().end() + points_in((time - until).0 / 1000);
+        spectrum.waveform().between(place(start), place(end))
     }
 
     /// The loudest of each band in the last few seconds.

@@ -1,13 +1,17 @@
 //! The way from the speakers to one microphone.
 
+use std::collections::VecDeque;
+
 use super::ceiling::Ceiling;
-use super::cells::{Cells, SILENCE, cell_of};
+use super::cells::{CELL, Cells, SILENCE, cell_of};
 use super::drummer::Drummer;
 use super::lessons::{Lessons, UNKNOWN_GAIN};
+use super::likeness::copied_share;
 use super::own_sound::{AUDIBLE_POWER, OwnSound, UNSURE_CELLS};
 use crate::model::Micros;
 use crate::onset::decibels;
 use crate::onset::spectrum::{BANDS, Bands, Frame, louder};
+use crate::onset::waveform::{Waveform, points_in};
 
 /// A sound card's timestamps can be wrong either way, so delays start below zero.
 const EARLIEST_CELLS: i64 = -10;
@@ -28,6 +32,14 @@ const BACKGROUND_SHARE: f32 = 0.9;
 const BACKGROUND_CLIMB: f32 = 1.02;
 /// A lesson that ends this long after any drum's last stroke is free of it.
 const RINGING_CELLS: i64 = 150;
+/// The last of the microphone's sound that is searched for a copy of the speakers', in frames,
+const COMPARED_FRAMES: usize = 40;
+/// and in milliseconds.
+const COMPARED_MS: i64 = 120;
+/// The bands that a waveform shows, from 1 to 5 kHz.
+const WAVEFORM_BANDS: std::ops::Range<usize> = 10..23;
+/// Chance explains less of it than this.
+const COPIED_SHARE: f32 = 0.3;
 
 /// The power that the speakers may have put into a frame.
 #[derive(Clone, Copy, Default)]
@@ -53,6 +65,8 @@ pub struct EchoPath {
     drummer: Drummer,
     /// When any microphone last heard a stroke.
     drummed_anywhere: i64,
+    /// The power that the last frames held in `WAVEFORM_BANDS`, and its bound, newest first.
+    lately: VecDeque<(f32, f32)>,
 }
 
 impl EchoPath {
@@ -70,6 +84,7 @@ impl EchoPath {
             ceiling_gains: [UNKNOWN_GAIN; BANDS],
             drummer: Drummer::NOBODY,
             drummed_anywhere: i64::MIN,
+            lately: VecDeque::new(),
         }
     }
 
@@ -89,6 +104,7 @@ impl EchoPath {
             self.last_break = cell;
         }
         if !own.has_sounded_since(cell - DELAYS as i64 - LEARNING_LAG_CELLS) {
+            self.lately.clear();
             return Echo::default();
         }
         self.heard.add(cell, &frame.power);
@@ -103,7 +119,38 @@ impl EchoPath {
         } else {
             at_most
         };
+        let shown = |power: &Bands| power[WAVEFORM_BANDS].iter().sum();
+        self.lately.truncate(COMPARED_FRAMES - 1);
+        self.lately
+            .push_front((shown(&frame.power), shown(&likely)));
         Echo { likely, at_most }
+    }
+
+    /// Whether the sound up to `frame` holds more of the speakers than was thought possible.
+    /// If so, the room is taken to be as loud as at the start, until it is learned again.
+    pub fn finds_speakers_louder(
+        &mut self,
+        frame: &Frame,
+        waveform: &Waveform,
+        own: &OwnSound,
+    ) -> bool {
+        let (heard, bound) =
+            (self.lately.iter()).fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        if heard <= bound {
+            return false;
+        }
+        let at_delay = |cells: i64| frame.ends_at - Micros(CELL.0 * cells);
+        let earliest = at_delay(EARLIEST_CELLS + DELAYS as i64) - Micros::from_millis(COMPARED_MS);
+        let played = own.waveform(earliest, at_delay(EARLIEST_CELLS));
+        let share = copied_share(waveform.before(frame.place, points_in(COMPARED_MS)), played);
+                let is_louder = share.is_some_and(|share| share > COPIED_SHARE && share * heard > bound);
+        if is_louder {
+            *self = Self {
+                last_break: self.last_break,
+                ..Self::new()
+            };
+        }
+        is_louder
     }
 
     fn echo_under(&self, ceiling: &Bands, own: &OwnSound) -> Bands {

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod own_sound;
+mod rooms;
 mod sounds;
 mod strokes;
 

@@ -41,7 +41,7 @@ impl Sound {
 
     /// A hand drum: a short slap over the ringing modes of a round skin.
     pub fn drum(mut self, times: &[f64], peak_dbfs: f32) -> Self {
-        let mut chance = chance_for("slap", times.len() as u64);
+        let mut chance = chance_for("slap", times.iter().sum::<f64>().to_bits());
         for &time in times {
             self.add(time, 0.4, |t| {
                 let modes = [1.0, 1.59, 2.14, 2.65].map(|ratio| (TAU * 190.0 * ratio * t).sin());
@@ -102,6 +102,25 @@ impl Sound {
             });
         }
         self
+    }
+
+    /// A steady tone, switched on and off at any phase.
+    pub fn whine(mut self, at: f64, hz: f32, peak_dbfs: f32) -> Self {
+        self.add(at, 0.5, |t| amplitude(peak_dbfs) * (TAU * hz * t + hz).sin());
+        self
+    }
+
+    /// Between two bare walls, of which each dulls the sound a little.
+    pub fn with_flutter(&self, delay_seconds: f32, first_db: f32) -> Self {
+        let delay = (delay_seconds * self.rate_hz as f32) as usize;
+        let (mut sound, mut echo) = (self.clone(), self.clone().louder(first_db));
+        for _ in 0..8 {
+            let dulled = echo.samples.windows(3).map(|it| 0.25 * (it[0] + it[2]) + 0.5 * it[1]);
+            echo.samples = std::iter::repeat_n(0.0, delay).chain(dulled).collect();
+            sound = sound.and(&echo);
+            echo = echo.louder(-3.0);
+        }
+        sound
     }
 
     pub fn and(mut self, other: &Self) -> Self {
