@@ -38,7 +38,7 @@ Maintainer: The worldtree maintainers
 Section: sound
 Priority: optional
 Installed-Size: $(du -sk "$root" | cut -f1)
-Depends: libc6 (>= $glibc), libgcc-s1, libasound2t64 | libasound2, libpipewire-0.3-0t64 | libpipewire-0.3-0, libgl1, libx11-6, libxi6, libxkbcommon0, tzdata
+Depends: libc6 (>= $glibc), libgcc-s1, libasound2t64 | libasound2, libpipewire-0.3-0t64 | libpipewire-0.3-0, libgl1, libx11-6, libxi6, libxkbcommon0, libudev1, tzdata
 Recommends: libgl1-mesa-dri, libasound2-plugins, alsa-utils
 Suggests: ffmpeg
 Description: drum installation for museums and festivals

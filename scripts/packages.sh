@@ -4,12 +4,13 @@
 set -euo pipefail
 
 declare -A groups=(
-  [show]="build-essential pkg-config libasound2-dev libasound2-plugins libpipewire-0.3-dev libclang-dev
+  [show]="build-essential pkg-config libasound2-dev libasound2-plugins libpipewire-0.3-dev libclang-dev libudev-dev
     libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libxi6 libxkbcommon0 libxcursor1 tzdata"
   [tests]="python3 python3-numpy procps xvfb xauth openbox xdotool x11-utils x11-xserver-utils imagemagick alsa-utils
-    pulseaudio pulseaudio-utils sox libsox-fmt-mp3 ffmpeg liblo-tools glslang-tools"
+    pulseaudio pulseaudio-utils sox libsox-fmt-mp3 ffmpeg liblo-tools glslang-tools
+    x11-xkb-utils xserver-xorg-core xserver-xorg-video-dummy udev fonts-dejavu-core"
   [benches]="python3-venv jackd2 libjack-jackd2-dev aubio-tools"
-  [kits]="hydrogen-data hydrogen-drumkits"
+  [kits]="hydrogen-data hydrogen-drumkits fluidsynth avldrums.lv2-soundfont musescore-general-soundfont-small"
   [lint]="python3-venv shellcheck libjack-jackd2-dev"
 )
 

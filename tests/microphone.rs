@@ -69,6 +69,8 @@ fn real_drums_are_heard_quickly_through_babble_and_at_low_gain() {
     let figure = |part: &str, name: &str| report[part][name].as_f64().unwrap();
     assert!(figure("clean", "F50") >= 0.975, "{report:#}");
     assert!(figure("babble", "F50") >= 0.955, "{report:#}");
+    assert!(figure("voice", "F50") >= 0.94, "{report:#}");
+    assert!(figure("hall", "F50") >= 0.94, "{report:#}");
     assert!(figure("clean", "median_delay_ms") <= 10.0, "{report:#}");
     assert!(
         figure("noise/babble_restaurant", "per_minute") <= 10.0,
@@ -118,7 +120,14 @@ fn a_recording_gives_the_same_strokes_in_any_format() {
 #[ignore = "reads outside data"]
 fn each_fault_of_a_room_or_an_interface_leaves_the_right_count() {
     let hall = Hall::new();
-    for (name, count) in [("hall-echo", 4), ("quiet-drums-offset", 16), ("opposite-phase", 16), ("pops", 0), ("whine", 0), ("first-at-0", 4)] {
+    for (name, count) in [
+        ("hall-echo", 4),
+        ("quiet-drums-offset", 16),
+        ("opposite-phase", 16),
+        ("pops", 0),
+        ("whine", 0),
+        ("first-at-0", 4),
+    ] {
         let file = data(&format!("faults/{name}.flac"));
         let printed = hall.run(&["onsets", file.to_str().unwrap()]);
         assert_eq!(printed.lines().count(), count, "{name}: {printed}");

@@ -9,13 +9,17 @@ const LIGHT_SHOW: &str = "crowd.people = 0\nflock.birds = 20\nsound.device = 'no
 
 /// Runs `script` in the guest, after the USB pad's rig, and returns what it printed.
 fn in_the_guest(script: &str) -> String {
+    in_the_guest_with("guest-usb-pad.sh", script)
+}
+
+fn in_the_guest_with(device: &str, script: &str) -> String {
     let hall = Hall::new();
-    let pad = std::fs::read_to_string(repository("scripts/rigs/guest-usb-pad.sh")).unwrap();
+    let device = std::fs::read_to_string(repository("scripts/rigs").join(device)).unwrap();
     let light = format!("cd /tmp; export HOME=/tmp; cat > light.toml <<'END'\n{LIGHT_SHOW}END\n");
-    hall.write("guest.sh", [&pad, &light, PRELUDE, script].concat());
+    hall.write("guest.sh", [&device, &light, PRELUDE, script].concat());
     let mut rig = hall.command("bash");
     rig.arg(repository("scripts/rigs/vm-midi.sh"))
-        .args(["guest.sh", PROGRAM])
+        .args(["guest.sh", PROGRAM, "/bin/udevadm"])
         .env("VM_TIMEOUT", "400");
     succeeded(rig.output().unwrap())
 }
@@ -185,4 +189,49 @@ fn ports_whose_names_are_cut_to_the_same_are_told_apart_and_a_module_on_two_cabl
         strokes[2..],
         [80, 96, 112].map(|velocity| [station, 41, velocity])
     );
+}
+
+#[test]
+fn a_game_drum_is_hot_plugged_and_listed_and_two_pads_at_once_are_two_strokes() {
+    let printed = in_the_guest_with(
+        "guest-usb-gamepad.sh",
+        r#"
+        here() { await traced '"connected":true,"kind":"gamepad"' $1; }
+        show --no-window --config light.toml
+        plug_kit; here 1; worldtree devices; worldtree doctor --config light.toml || true
+        press 0x404; press 0x00c; await traced '"source":"gamepad"' 3
+        unplug_kit; plug_kit; here 2; press 0x400; await traced '"source":"gamepad"' 4
+        echo 'stations = [{ at = [0, -6] }, { at = [7, -6], midi = [{ port = "gamedrum", notes = [36] }] }]' >> light.toml
+        await traced '"applied":true'; later 1; press 0x011; await traced '"source":"gamepad"' 5
+        later 1; finish; cat trace.jsonl
+        "#,
+    );
+    let notes = [[2, 38], [2, 38], [2, 42], [2, 43], [2, 36]];
+    assert_eq!(
+        Trace::of(&printed).strokes(),
+        notes.map(|[station, note]| [station, note, 100])
+    );
+    let has = |parts: [&str; 2]| {
+        printed
+            .lines()
+            .any(|line| parts.iter().all(|it| line.contains(it)))
+    };
+    assert!(
+        has(["\"GameDrum\", socket \"2-1\"", "one player"]) && has(["ok    gamepads", "GameDrum"]),
+        "{printed}"
+    );
+}
+
+#[test]
+fn strokes_that_overrun_the_sequencer_count_as_dropped() {
+    let printed = in_the_guest(
+        r#"
+        modprobe snd-virmidi index=3 midi_devs=1
+        show --no-window --config light.toml; await traced 'Virtual'
+        kill -STOP $SHOW; amidi -p hw:3,0 -S "99 $(yes '26 40' | head -600 | xargs)"; kill -CONT $SHOW
+        await traced '"dropped"'; finish; cat trace.jsonl
+        "#,
+    );
+    let trace = Trace::of(&printed);
+    assert!(trace.strokes().len() < 600 && trace.numbers("dropped", "strokes")[0] >= 1.0);
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Score an onset detector against a folder of labelled recordings.
 
-  judge_onsets.py SET 'detector --flag {wav}' [--only clean,babble,noise] [--snr 10]
+  judge_onsets.py SET 'detector --flag {wav}' [--only clean,babble,voice,hall,noise] [--snr 10]
            [--gain DB] [--per-file] [--json]
 
 The command gets a mono 44.1 kHz 16-bit WAV in place of {wav} and prints one
@@ -10,8 +10,9 @@ the detector announced it (which adds a delay figure to the report).
 
 SET holds NAME.flac|wav, NAME.onsets, optionally NAME.skins (the onsets that
 include a drum head, not just a cymbal) and noise/. Clips named noise/babble*
-are looped under the drums; every noise clip is also played alone.
-Python's standard library only; FLAC input needs sox, ffmpeg or flac on PATH.
+or noise/speech* are looped under the drums; every noise clip is also played alone.
+Python's standard library only; FLAC input needs sox, ffmpeg or flac on PATH,
+and the hall needs sox.
 """
 import argparse
 import itertools
@@ -33,6 +34,9 @@ from typing import TypeAlias
 RATE = 44100
 WINDOWS_MS = (50, 25)
 WARM_UP_S = 0.45  # triggers before this are ignored; no label is earlier than 0.5 s
+CONDITIONS = ("clean", "babble", "voice", "hall")
+# The delay of a flutter between two walls, in ms, and the gain of its first echo.
+HALLS = ((70, 0.18), (113, 0.25), (160, 0.14), (91, 0.2))
 
 Samples: TypeAlias = "array[int]"
 # An onset's time, and when it was announced if the detector tells.
@@ -81,6 +85,30 @@ def mix(drums: Samples, noise: Samples, snr_db: float) -> Samples:
     """Loop noise under drums; SNR is the ratio of whole-clip RMS levels."""
     k = rms(drums) / rms(noise) * 10 ** (-snr_db / 20)
     return to_pcm(d + k * n for d, n in zip(drums, itertools.cycle(noise)))
+
+
+def in_a_hall(drums: Samples, number: int, scratch: str) -> Samples:
+    """Add seven dulled echoes, each 3 dB under the last, and some reverberation."""
+    delay_ms, gain = HALLS[number % len(HALLS)]
+    dry, wet, both = (Path(scratch) / f"{name}.wav" for name in ("dry", "wet", "both"))
+    write_audio(dry, drums)
+    later = [str(it) for n in range(1, 7) for it in (delay_ms * n, 0.7**n)]
+    sox = ["sox", "-R", "-V1"]
+    subprocess.run([*sox, "-v", str(gain), dry, wet, "lowpass", "-1", "4000", "echo", "1", "1", *later,
+                    "reverb", "30", "pad", str(delay_ms / 1000)], check=True)
+    subprocess.run([*sox, "-m", "-v", "1", dry, "-v", "1", wet, both], check=True)
+    return read_audio(both, scratch)[:len(drums)]
+
+
+def under(condition: str, drums: Samples, number: int, noises: dict[str, Samples], snr_db: float,
+          scratch: str) -> Samples:
+    if condition in ("clean", "hall"):
+        return drums if condition == "clean" else in_a_hall(drums, number, scratch)
+    start = "babble" if condition == "babble" else "speech"
+    clips = [clip for name, clip in noises.items() if name.startswith(start)]
+    if not clips:
+        sys.exit(f"the set has no noise/{start}*; leave {condition} out with --only")
+    return mix(drums, clips[number % len(clips)], snr_db)
 
 
 def read_times(path: Path) -> list[float]:
@@ -174,15 +202,15 @@ def main() -> None:
     ap = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     ap.add_argument("set", type=Path)
     ap.add_argument("command")
-    ap.add_argument("--only", default="clean,babble,noise")
-    ap.add_argument("--snr", type=float, default=10, help="drums over babble, dB")
+    ap.add_argument("--only", default="clean,babble,voice,hall,noise")
+    ap.add_argument("--snr", type=float, default=10, help="drums over babble or voice, dB")
     ap.add_argument("--gain", type=float, default=0, help="dB applied to all audio")
     ap.add_argument("--per-file", action="store_true")
     ap.add_argument("--json", action="store_true")
     args = ap.parse_args()
     wanted = set(args.only.split(","))
-    if wanted - {"clean", "babble", "noise"}:
-        ap.error("--only takes clean, babble and noise")
+    if wanted - {*CONDITIONS, "noise"}:
+        ap.error("--only takes clean, babble, voice, hall and noise")
     if "{wav}" not in args.command:
         ap.error("the command must contain {wav}")
     files = audio_files(args.set)
@@ -203,17 +231,12 @@ def main() -> None:
             return rows
 
         noises = {p.stem: read_audio(p, scratch) for p in audio_files(args.set / "noise")}
-        babbles = [x for name, x in noises.items() if name.startswith("babble")]
-        if "babble" in wanted and not babbles or "noise" in wanted and not noises:
-            ap.error("the set lacks those noise clips; use --only clean")
-        for condition in ("clean", "babble"):
+        for condition in CONDITIONS:
             if condition not in wanted:
                 continue
             clips: list[Clip] = []
             for n, path in enumerate(files):
-                samples = read_audio(path, scratch)
-                if condition == "babble":
-                    samples = mix(samples, babbles[n % len(babbles)], args.snr)
+                samples = under(condition, read_audio(path, scratch), n, noises, args.snr, scratch)
                 clips.append((read_times(path.with_suffix(".onsets")),
                               read_times(path.with_suffix(".skins")), detect(samples)))
                 if args.per_file:

@@ -18,7 +18,7 @@ const MAX_SIDE_PIXELS: u32 = 8192;
 
 /// A drum installation: play well, and birds fly out of the world tree to you.
 ///
-/// Without a command, this runs the show. Play a MIDI kit, or the keys A S, D F, H J, K L.
+/// Without a command, this runs the show. Play a MIDI kit or a game drum, click a drum, or type A S, D F, H J, K L.
 /// F11 switches fullscreen, Ctrl+Alt+Shift+S opens the set-up screen, and Esc quits.
 #[derive(Parser)]
 #[command(name = "worldtree", version)]
@@ -46,6 +46,9 @@ pub struct Live {
     /// Fullscreen, and no visitor's key quits or opens anything
     #[arg(long, conflicts_with = "windowed")]
     pub kiosk: bool,
+    /// Start with the set-up screen open
+    #[arg(long, conflicts_with = "no_window")]
+    pub setup: bool,
     /// Listen for a drum on the default microphone, unless the config names one
     #[arg(long)]
     pub mic: bool,
@@ -138,7 +141,7 @@ pub enum Verb {
         #[arg(value_parser = path())]
         file: PathBuf,
     },
-    /// List MIDI ports and audio devices, and the station that each would feed
+    /// List MIDI ports, gamepads and audio devices, and the station that each would feed
     Devices,
     /// Check the config and print the settings in force
     Check,

@@ -1,8 +1,9 @@
 //! `devices`: what is plugged in, and what the show would do with it.
 
 use crate::config::{Config, MidiRule};
-use crate::devices::midi::{Ignored, Port, Scanner};
-use crate::devices::{microphones, speakers};
+use crate::devices::midi::Scanner;
+use crate::devices::ports::{Ignored, Port};
+use crate::devices::{gamepads, microphones, speakers};
 use crate::patchbay::{has_rules, is_for_instrument};
 use crate::show::{Failure, Output};
 
@@ -14,6 +15,13 @@ pub fn list(config: &Config, output: &mut Output) -> Result<(), Failure> {
         |ports| ports.iter().map(describe).collect(),
     );
     section(output, "MIDI ports", lines)?;
+
+    let (ports, faults) = gamepads::survey();
+    let lines = ports
+        .iter()
+        .map(describe)
+        .chain(faults.iter().map(ToString::to_string));
+    section(output, "Gamepads", lines.collect())?;
 
     let mut lines: Vec<_> = speakers::list()
         .iter()

@@ -5,10 +5,10 @@ use std::process::Command;
 
 use crate::config::{Config, try_writing_in};
 use crate::devices::display::{Display, no_open_gl, open_window};
-use crate::devices::midi::{Ignored, Scanner};
-use crate::devices::{microphones, priority_refusal, speakers};
+use crate::devices::midi::Scanner;
+use crate::devices::ports::{Ignored, Port, missing_pads};
+use crate::devices::{gamepads, microphones, priority_refusal, speakers};
 use crate::model::{Fault, Micros};
-use crate::patchbay::is_for_instrument;
 use crate::show::{Failure, Output, Settings};
 use crate::stage::{Exposure, Renderer, Scene, Stage};
 use crate::upkeep::logging::one_line;
@@ -58,7 +58,19 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
             .map_err(no_display)
             .and_then(|_display| open_gl_apart()),
     )?;
-    report("MIDI", midi(&config))?;
+    let (midi, (pads, pad_faults)) = (Scanner::open().map(|it| it.ports()), gamepads::survey());
+    let all = [midi.as_deref().unwrap_or_default(), &pads].concat();
+    report("MIDI", midi.and_then(|ports| drums(&config, &ports)))?;
+    report(
+        "gamepads",
+        pad_faults
+            .first()
+            .cloned()
+            .map_or_else(|| drums(&config, &pads), Err),
+    )?;
+    for fault in missing_pads(&config.stations, &all) {
+        report("pads", Err(fault))?;
+    }
     report("audio out", speakers::probe(&config))?;
     for mic in config
         .stations
@@ -166,34 +178,18 @@ fn open_gl() -> Finding {
     })
 }
 
-fn midi(config: &Config) -> Finding {
-    let mut ports = Scanner::open()?.ports();
+fn drums(config: &Config, ports: &[Port]) -> Finding {
     let ignored = Ignored::by(config);
-    ports.retain(|port| !ignored.covers(&port.name));
-    if let Some(stray) = ignored.strays(&ports).first() {
+    if let Some(stray) = ignored.strays(ports).first() {
         return Err(stray.fault_of_a_stray());
     }
-    for (index, station) in config.stations.iter().enumerate() {
-        let is_here = |rule| {
-            ports
-                .iter()
-                .any(|port| is_for_instrument(rule, &port.as_instrument(0)))
-        };
-        if !station.midi.is_empty() && !station.midi.iter().any(is_here) {
-            return Err(Fault::new(
-                format!("the pads of station {} are missing", index + 1),
-                "switch them on, plug them into the socket they had, or learn them again in the set-up screen",
-            ));
-        }
-    }
-    let names: Vec<_> = ports
-        .iter()
-        .map(|port| format!("{:?}", port.name))
-        .collect();
-    if names.is_empty() {
-        return Ok("no drum is plugged in, so only keyboard and microphones play".to_owned());
-    }
-    Ok(names.join(", "))
+    let heard = ports.iter().filter(|port| !ignored.covers(&port.name));
+    let names: Vec<_> = heard.map(|port| format!("{:?}", port.name)).collect();
+    Ok(if names.is_empty() {
+        "no drum is plugged in".to_owned()
+    } else {
+        names.join(", ")
+    })
 }
 
 fn records(config: &Config) -> Finding {

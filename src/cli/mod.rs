@@ -150,6 +150,7 @@ fn live_options(live: Live, config_path: Option<&Path>) -> LiveOptions {
             mic: live.mic,
         },
         has_window: !live.no_window,
+        opens_set_up: live.setup,
         quit_after: live.quit_after.map(Micros::from_seconds),
         record: live.record,
     }

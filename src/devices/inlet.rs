@@ -7,6 +7,7 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use serde::Serialize;
 
 use crate::patchbay::Input;
+use crate::upkeep::logging::midi_overruns;
 
 /// Room for the bursts of many flooding devices at once.
 const QUEUE_LENGTH: usize = 16_384;
@@ -56,7 +57,8 @@ impl Inlet {
 
     pub fn drops(&self) -> Drops {
         Drops {
-            strokes: self.dropped.load(Ordering::Relaxed),
+            // How many an overrun took is not known, so each counts as one.
+            strokes: self.dropped.load(Ordering::Relaxed) + midi_overruns(),
             osc_packets: self.malformed.load(Ordering::Relaxed),
         }
     }

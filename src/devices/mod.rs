@@ -1,4 +1,4 @@
-//! Thin shells round MIDI, sound cards, the keyboard, files and the network.
+//! Thin shells round MIDI, gamepads, sound cards, the window, files and the network.
 //! Imports the pure parts and `upkeep`.
 
 mod allowance;
@@ -6,19 +6,22 @@ mod audio_file;
 mod buffer;
 mod clock;
 pub mod display;
+pub mod gamepads;
+pub mod hands;
 mod hush;
 mod inlet;
-pub mod keyboard;
 mod latest;
 pub mod microphones;
 pub mod midi;
 pub mod midi_file;
 pub mod osc;
-#[cfg(all(target_os = "linux", not(feature = "jack")))]
+#[cfg(target_os = "linux")]
 mod plug;
+pub mod ports;
 mod presence;
 mod priority;
 mod retry;
+mod roster;
 mod sound_card;
 pub mod speakers;
 mod worker;

@@ -1,4 +1,4 @@
-//! Where one of ALSA's cards is plugged in. MIDI devices are cards too.
+//! Where a device is plugged in.
 
 use std::path::Path;
 
@@ -10,9 +10,15 @@ pub struct Plug {
 }
 
 impl Plug {
+    /// MIDI devices are cards too.
+    #[cfg(not(feature = "jack"))]
     pub fn of_card(number: i32) -> Self {
-        let device = std::fs::canonicalize(format!("/sys/class/sound/card{number}/device"))
-            .unwrap_or_default();
+        Self::of(Path::new(&format!("/sys/class/sound/card{number}")))
+    }
+
+    /// `entry` is its folder under `/sys/class`.
+    pub fn of(entry: &Path) -> Self {
+        let device = entry.join("device").canonicalize().unwrap_or_default();
         let usb = device
             .ancestors()
             .find(|folder| folder.is_absolute() && folder.join("idVendor").exists());

@@ -7,6 +7,7 @@ use serde::Serialize;
 #[serde(rename_all = "lowercase")]
 pub enum DeviceKind {
     Midi,
+    Gamepad,
     Speakers,
     Microphone,
 }
@@ -20,8 +21,8 @@ pub struct DeviceEvent {
 }
 
 impl DeviceEvent {
-    pub fn is_working_midi(&self) -> bool {
-        self.kind == DeviceKind::Midi && self.connected
+    pub fn is_working_drum(&self) -> bool {
+        matches!(self.kind, DeviceKind::Midi | DeviceKind::Gamepad) && self.connected
     }
 }
 

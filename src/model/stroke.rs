@@ -55,6 +55,10 @@ pub enum Source {
     Crowd,
     /// The made-up visitor of `--demo`.
     Demo,
+    /// A click or a touch on a drum in the picture.
+    Touch,
+    /// A game drum, or a button that appears as a gamepad.
+    Gamepad,
 }
 
 impl Source {
@@ -95,6 +99,8 @@ impl Stroke {
         match self.source {
             Source::Midi
             | Source::Key
+            | Source::Touch
+            | Source::Gamepad
             | Source::Mic
             | Source::File
             | Source::Osc

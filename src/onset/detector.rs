@@ -132,7 +132,8 @@ impl Detector {
             gauge: Gauge::new(bands_in_reach, &tuning),
             history: History::default(),
             peaks: [0.0; ATTACK_FRAMES as usize],
-            soundscape: Soundscape::new(), calm: Soundscape::new(),
+            soundscape: Soundscape::new(),
+            calm: Soundscape::new(),
             timbres: Timbres::default(),
             hall: Hall::default(),
             stirring: Stirring::default(),
@@ -159,13 +160,20 @@ impl Detector {
             self.settle(frame, setting);
             0.0
         } else {
-            self.gauge.decibels(&rise, &setting.echo.likely, &self.floor(FAMILIAR_FLOOR_DB, 0.0))
+            self.gauge.decibels(
+                &rise,
+                &setting.echo.likely,
+                &self.floor(FAMILIAR_FLOOR_DB, 0.0),
+            )
         };
 
         let mut attack = self.end_probation(&rise.now);
         if rise_db <= STIRRING_DB {
             self.come_to_rest();
-        } else if let Some(timbre) = self.stir(&rise.above(&setting.echo.likely), rise_db).filter(|_| attack.is_none()) {
+        } else if let Some(timbre) = self
+            .stir(&rise.above(&setting.echo.likely), rise_db)
+            .filter(|_| attack.is_none())
+        {
             attack = self.judge(frame, &rise, timbre, setting);
         }
         if let Some(attack) = attack {
@@ -197,7 +205,12 @@ impl Detector {
             self.soundscape = Soundscape::new();
         } else if setting.admits(attack.level_dbfs, &setting.echo.likely) {
             let (bands, faded) = (opening::STEADY_BANDS, opening::FADED);
-            self.probation = Some(Probation::of((attack, None), bands, &opening.loudest, faded));
+            self.probation = Some(Probation::of(
+                (attack, None),
+                bands,
+                &opening.loudest,
+                faded,
+            ));
         }
     }
 
@@ -224,7 +237,9 @@ impl Detector {
     fn stir(&mut self, rise: &Rise, rise_db: f32) -> Option<Timbre> {
         let timbre = Timbre::of(&rise.fresh(), self.soundscape.usual());
         let stirring = &mut self.stirring;
-        if stirring.frames == 0 { self.calm.clone_from(&self.soundscape); }
+        if stirring.frames == 0 {
+            self.calm.clone_from(&self.soundscape);
+        }
         stirring.frames = stirring.frames.saturating_add(1);
         if stirring
             .steepest
@@ -262,14 +277,16 @@ impl Detector {
         timbre: Timbre,
         setting: &Setting<impl Fn() -> f32>,
     ) -> Option<Attack> {
-        if setting.waveform.has_only_clicked(frame.place) && !rise.is_a_boom() { self.stirring.clicked = true; return None; }
+        if setting.waveform.has_only_clicked(frame.place) && !rise.is_a_boom() {
+            self.stirring.clicked = true;
+            return None;
+        }
         let trusting = self.soundscape.has_drums_alone();
-let oddness = self.timbres.strangeness(&timbre, trusting) / ORDINARY_STRANGENESS;
+        let oddness = self.timbres.strangeness(&timbre, trusting) / ORDINARY_STRANGENESS;
         let (floor, needed_db) = self.demands(oddness);
         let level_dbfs = decibels::of_amplitude(self.peaks.into_iter().fold(0.0, f32::max));
         let passes = |echo: &Bands| {
-            self.gauge.decibels(rise, echo, &floor) > needed_db
-                && setting.admits(level_dbfs, echo)
+            self.gauge.decibels(rise, echo, &floor) > needed_db && setting.admits(level_dbfs, echo)
         };
         if !passes(&setting.echo.likely) {
             return None;
@@ -283,7 +300,8 @@ let oddness = self.timbres.strangeness(&timbre, trusting) / ORDINARY_STRANGENESS
         };
         let fresh = rise.fresh();
         let crest = setting.waveform.crest(frame.place);
-let is_same_echo = (self.stirring.echo_crest).is_some_and(|echo| crest < echo * OVER_AN_ECHO);
+        let is_same_echo =
+            (self.stirring.echo_crest).is_some_and(|echo| crest < echo * OVER_AN_ECHO);
         if is_same_echo || self.hall.explains(setting.waveform, frame.place) {
             self.stirring.echo_crest.get_or_insert(crest);
             self.stirring.doubted = true;
@@ -299,7 +317,9 @@ let is_same_echo = (self.stirring.echo_crest).is_some_and(|echo| crest < echo * 
 
     fn come_to_rest(&mut self) {
         let stirring = std::mem::take(&mut self.stirring);
-        if stirring.clicked && !stirring.announced { self.soundscape.clone_from(&self.calm); } else if let Some((rise_db, timbre)) = stirring.steepest
+        if stirring.clicked && !stirring.announced {
+            self.soundscape.clone_from(&self.calm);
+        } else if let Some((rise_db, timbre)) = stirring.steepest
             && (stirring.announced || (rise_db > STRIKING_DB && !stirring.doubted))
         {
             self.timbres.offer(timbre, stirring.vowel_power);

@@ -53,8 +53,8 @@ impl Hall {
         let is_its_echo = |&stroke: &i64| {
             let loudness = energy(sound.before(stroke + points_in(3), points_in(12)));
             let seconds = (now - stroke) as f32 / points_in(1000) as f32;
-let most = loudness * LOUDEST_SHARE * decibels::to_power(-DECAY_DB * seconds);
-let repeat = (most > heard).then(|| likest(sound, stroke, now));
+            let most = loudness * LOUDEST_SHARE * decibels::to_power(-DECAY_DB * seconds);
+            let repeat = (most > heard).then(|| likest(sound, stroke, now));
             repeat.flatten().is_some_and(|repeat| {
                 repeat.energy > fresh * COPIED_SHARE
                     && (self.others_confirm(sound, stroke, &repeat, now))
@@ -99,7 +99,7 @@ fn likest(sound: &Waveform, stroke: i64, now: i64) -> Option<Repeat> {
     let heard = sound.before(now, COMPARED);
     let least = energy(heard) / LOUDEST_SHARE;
     let mut sent = energy(sound.before(stroke + ANNOUNCED_WITHIN.start, COMPARED));
-let mut repeat_of = |end: i64| {
+    let mut repeat_of = |end: i64| {
         let slid = sound.before(end + 1, COMPARED + 1);
         sent += slid[COMPARED as usize].powi(2) - slid[0].powi(2);
         let shared = dot(&slid[1..], heard);

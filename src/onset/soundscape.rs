@@ -107,7 +107,9 @@ impl Soundscape {
     }
 
     /// Whether strokes lead so far that nobody can be talking.
-    pub fn has_drums_alone(&self) -> bool { self.whole.lead_db().min(self.upper.lead_db()) > ALONE_LEAD_DB }
+    pub fn has_drums_alone(&self) -> bool {
+        self.whole.lead_db().min(self.upper.lead_db()) > ALONE_LEAD_DB
+    }
 
     pub fn has_sticks(&self) -> bool {
         self.top.lead_db() > STICKS_LEAD_DB

@@ -110,18 +110,21 @@ impl Spectrum {
         let mut taken = 0;
         while taken < samples.len() {
             let mut rumble = self.rumble.unwrap_or_else(|| {
-let first = samples.iter().take(8).map(|it| sound(*it));
-first.min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0) });
+                let first = samples.iter().take(8).map(|it| sound(*it));
+                first
+                    .min_by(|a, b| a.abs().total_cmp(&b.abs()))
+                    .unwrap_or(0.0)
+            });
             let room = &mut self.recent[self.filled..];
             let count = room.len().min(samples.len() - taken);
             let pairs = room.iter_mut().zip(&samples[taken..]);
-self.waveform.extend(pairs.map(|(slot, &sample)| {
-let sample = sound(sample);
-*slot = sample - rumble;
-rumble = rumble * (1.0 - pull) + sample * pull;
-*slot
-}));
-self.rumble = Some(if rumble.abs() < 1e-9 { 0.0 } else { rumble });
+            self.waveform.extend(pairs.map(|(slot, &sample)| {
+                let sample = sound(sample);
+                *slot = sample - rumble;
+                rumble = rumble * (1.0 - pull) + sample * pull;
+                *slot
+            }));
+            self.rumble = Some(if rumble.abs() < 1e-9 { 0.0 } else { rumble });
             self.filled += count;
             taken += count;
             if self.filled == self.recent.len() {

@@ -71,7 +71,11 @@ impl Timbres {
             nearest[0] = dot(&timbre.0, &known.0).max(nearest[0]);
             nearest.sort_by(f32::total_cmp);
         }
-        let count = if trusting { self.known.len().clamp(1, nearest.len()) } else { nearest.len() };
-(1.0 - nearest.iter().sum::<f32>() / count as f32).max(0.0)
+        let count = if trusting {
+            self.known.len().clamp(1, nearest.len())
+        } else {
+            nearest.len()
+        };
+        (1.0 - nearest.iter().sum::<f32>() / count as f32).max(0.0)
     }
 }

@@ -116,7 +116,7 @@ impl Waveform {
         const RINGING: f32 = 3000.0;
         let power = |points: &[f32]| energy(points) / points.len() as f32;
         let peak = self.crest(place);
-let before = power(self.before(place - points_in(14), points_in(6)));
+        let before = power(self.before(place - points_in(14), points_in(6)));
         let after = power(self.before(place, points_in(2)));
         after * CREST < peak && after < 3.0 * before + peak / RINGING
     }

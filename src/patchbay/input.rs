@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::model::{Micros, Source, StationId, Stroke};
 
-/// A MIDI device, or a file that stands in for one.
+/// A MIDI device or a gamepad, or a file that stands in for one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instrument {
     /// Stays the same through a replug. Unique among those of one `source`.

@@ -1,7 +1,7 @@
 //! Turning "these pads were hit for this station" into rules that outlast a reboot.
 
 use crate::config::{MidiRule, Station};
-use crate::devices::midi::Port;
+use crate::devices::ports::Port;
 use crate::model::StationId;
 use crate::patchbay::{Hit, Instrument, is_for_instrument, station_of};
 

@@ -168,7 +168,7 @@ impl SetUp {
         let draft = &mut self.draft.config;
         match self.page {
             Page::Status => self.status.page(ui, report, frame),
-            Page::Pads => self.pads.page(ui, report.now, draft),
+            Page::Pads => self.pads.page(ui, report, draft),
             Page::Microphones => self.microphones.page(ui, show, report, draft),
             Page::Timing => self.tapping.page(ui, show, report, draft),
             Page::Sound => self.sound.page(ui, show, report, draft),

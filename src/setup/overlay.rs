@@ -44,6 +44,15 @@ impl Overlay {
         self.egui.draw(gl());
     }
 
+    /// Whether this pixel is on the screen, and not on the picture beside it.
+    pub fn covers(&self, pixel: glam::Vec2) -> bool {
+        let context = self.egui.egui_ctx();
+        let point = pixel / context.pixels_per_point();
+        context
+            .layer_id_at(point.to_array().into())
+            .is_some_and(|it| it.order != egui::Order::Background)
+    }
+
     /// Input would pile up in the frames that do not draw egui.
     pub fn rest(&self) {
         repeat_all_miniquad_input(&mut Unheard, self.subscriber);

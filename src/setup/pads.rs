@@ -7,10 +7,11 @@ use super::learning::{learn, pad_rule};
 use super::status::Peak;
 use super::widgets::{BAD, GOOD, meter, slider};
 use crate::config::{Config, PadResponse};
-use crate::devices::midi::{Ignored, Port, Scanner};
+use crate::devices::midi::Scanner;
+use crate::devices::ports::{Ignored, Port};
 use crate::model::{Micros, StationId};
-use crate::patchbay::Hit;
-use crate::patchbay::{Rejection, response_of};
+use crate::patchbay::{Hit, Rejection, response_of};
+use crate::show::live::Report;
 
 const LOOK_EVERY: Micros = Micros::from_millis(2000);
 const MAX_LISTED: usize = 96;
@@ -61,12 +62,12 @@ impl Pads {
         }
     }
 
-    pub fn page(&mut self, ui: &mut Ui, now: Micros, draft: &mut Config) {
+    pub fn page(&mut self, ui: &mut Ui, report: &Report, draft: &mut Config) {
         match self.learning.filter(|&index| index < draft.stations.len()) {
-            Some(index) => self.learn(ui, draft, index),
+            Some(index) => self.learn(ui, report, draft, index),
             None => self.stations(ui, draft),
         }
-        self.strays(ui, now, draft);
+        self.strays(ui, report, draft);
         ui.separator();
         ui.add(slider(&mut draft.midi.crosstalk, 0.0..=0.9).text("Crosstalk rejection"));
         ui.weak("Raise it if one station still sets off its neighbour after ten strokes. Try 0.4.");
@@ -76,7 +77,7 @@ impl Pads {
         );
         Grid::new("pads").striped(true).show(ui, |ui| {
             for pad in &self.seen {
-                pad_row(ui, now, draft, pad);
+                pad_row(ui, report, draft, pad);
                 ui.end_row();
             }
         });
@@ -86,9 +87,10 @@ impl Pads {
         self.learning = None;
     }
 
-    fn strays(&mut self, ui: &mut Ui, now: Micros, draft: &mut Config) {
+    fn strays(&mut self, ui: &mut Ui, report: &Report, draft: &mut Config) {
+        let now = report.now;
         self.ports.take_if(|(then, _)| now - *then > LOOK_EVERY);
-        let (_, ports) = self.ports.get_or_insert_with(|| (now, plugged_in()));
+        let (_, ports) = self.ports.get_or_insert_with(|| (now, plugged_in(report)));
         for port in Ignored::by(draft).strays(ports) {
             ui.horizontal(|ui| {
                 ui.colored_label(BAD, format!("{} has no station", port.name));
@@ -123,7 +125,7 @@ impl Pads {
         );
     }
 
-    fn learn(&mut self, ui: &mut Ui, draft: &mut Config, index: usize) {
+    fn learn(&mut self, ui: &mut Ui, report: &Report, draft: &mut Config, index: usize) {
         let hardest = self.seen.iter().map(|pad| pad.hardest).max().unwrap_or(0);
         let was_hit = |pad: &&Pad| f32::from(pad.hardest) > SHAKEN_SHARE * f32::from(hardest);
         let hit: Vec<_> = self.seen.iter().filter(was_hit).collect();
@@ -133,7 +135,7 @@ impl Pads {
                 .clicked()
             {
                 let hits: Vec<_> = hit.iter().map(|pad| pad.last.clone()).collect();
-                learn(&mut draft.stations, index, &hits, &plugged_in());
+                learn(&mut draft.stations, index, &hits, &plugged_in(report));
                 self.learning = None;
             }
             if ui.button("Cancel").clicked() {
@@ -148,17 +150,16 @@ impl Pads {
     }
 }
 
-fn plugged_in() -> Vec<Port> {
-    Scanner::open()
-        .map(|scanner| scanner.ports())
-        .unwrap_or_default()
+fn plugged_in(report: &Report) -> Vec<Port> {
+    let midi = Scanner::open().map(|scanner| scanner.ports());
+    [midi.unwrap_or_default(), report.gamepads.clone()].concat()
 }
 
-fn pad_row(ui: &mut Ui, now: Micros, draft: &mut Config, pad: &Pad) {
+fn pad_row(ui: &mut Ui, report: &Report, draft: &mut Config, pad: &Pad) {
     let hit = &pad.last;
     ui.add_sized([150.0, 18.0], Label::new(&hit.instrument.name).truncate());
     ui.label(format!("note {}", hit.note));
-    meter(ui, Peak::new(hit.time, hit.velocity).level(now));
+    meter(ui, Peak::new(hit.time, hit.velocity).level(report.now));
     ui.label(hit.velocity.to_string());
     match pad.outcome {
         Ok(station) => ui.colored_label(GOOD, format!("station {}", station.number())),
@@ -180,7 +181,7 @@ fn pad_row(ui: &mut Ui, now: Micros, draft: &mut Config, pad: &Pad) {
             .prefix("curve "),
     );
     if (floor, curve) != before {
-        let pad = pad_rule(hit, &plugged_in());
+        let pad = pad_rule(hit, &plugged_in(report));
         responses.retain(|response| response.pad != pad);
         // In front, because of rules that are as exact the first wins.
         responses.insert(0, PadResponse { pad, floor, curve });

@@ -74,8 +74,8 @@ impl Status {
             "Dropped: {strokes} strokes in floods, {osc_packets} malformed OSC packets"
         ));
         ui.separator();
-        if !report.devices.iter().any(DeviceEvent::is_working_midi) {
-            ui.label("No MIDI device is plugged in");
+        if !report.devices.iter().any(DeviceEvent::is_working_drum) {
+            ui.label("No MIDI device or game drum is plugged in");
         }
         for DeviceEvent {
             kind,
@@ -85,6 +85,7 @@ impl Status {
         {
             let kind = match kind {
                 DeviceKind::Midi => "MIDI",
+                DeviceKind::Gamepad => "Gamepad",
                 DeviceKind::Speakers => "Speakers",
                 DeviceKind::Microphone => "Microphone",
             };

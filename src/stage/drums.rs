@@ -6,6 +6,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
+use super::camera::Camera;
 use super::curves::{mix, quirk, spline};
 use super::emblem::Emblem;
 use super::guide::{self, Footing};
@@ -18,6 +19,8 @@ use crate::visit::GuideView;
 
 const RADIUS_M: f32 = 0.55;
 pub const HEAD_HEIGHT_M: f32 = 0.86;
+/// A small or unsteady hand gets the ring on the floor too.
+const TOUCH_REACH_M: f32 = 1.3;
 const RIPPLE_S: f32 = 1.15;
 const RIPPLE_SPREAD_M: f32 = 1.7;
 const SPARK_S: f32 = 0.9;
@@ -44,8 +47,18 @@ impl Drum {
     }
 
     /// A larger world has larger drums, though not in proportion: people still have to play them.
-    fn enlargement(shot: &Shot) -> f32 {
-        shot.scale.max(1.0).powf(0.35)
+    fn enlargement(scale: f32) -> f32 {
+        scale.max(1.0).powf(0.35)
+    }
+
+    /// If a finger at this pixel plays it: how far off it is, and whether it is on the skin.
+    pub fn touched(&self, camera: &Camera, scale: f32, pixel: Vec2) -> Option<(f32, bool)> {
+        let size = Self::enlargement(scale);
+        let head = self.at.extend(HEAD_HEIGHT_M * size);
+        let (top, foot) = (camera.project(head), camera.project(self.at.extend(0.0)));
+        let off_m = |from: Vec2| pixel.distance(from) / (camera.px_per_m(head) * size);
+        let nearest_m = off_m(pixel.clamp(top.min(foot), top.max(foot)));
+        (nearest_m < TOUCH_REACH_M).then_some((nearest_m, off_m(top) < RADIUS_M))
     }
 
     /// The emblem's outline on a level plane, pointing at the tree on the table.
@@ -179,7 +192,7 @@ impl Drum {
         let (player, colour, size) = (
             self.player(shot),
             self.emblem.colour,
-            Self::enlargement(shot),
+            Self::enlargement(shot.scale),
         );
         let struck = (player.struck(shot.time)).max(guide.map_or(0.0, |guide| guide.impact));
         let head = self.at.extend(HEAD_HEIGHT_M * size);
@@ -231,7 +244,7 @@ impl Drum {
     }
 
     fn footing(&self, shot: &Shot) -> Footing {
-        let size = Self::enlargement(shot);
+        let size = Self::enlargement(shot.scale);
         let head = self.at.extend(HEAD_HEIGHT_M * size);
         let faces_left = self.at.x > 0.0 && shot.camera.view == View::Wall;
         Footing {

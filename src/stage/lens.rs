@@ -1,6 +1,6 @@
 //! The last steps of a frame: bloom, the pond of a tall picture, the fade, and the keystone.
 
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 
 use super::curves::turn;
 use super::gpu::{Canvas, Copier, Mesh, Program, Target};
@@ -155,6 +155,13 @@ fn in_perspective(corners: [Vec2; 4]) -> [Vec4; 4] {
     std::array::from_fn(|index| (corners[index] * 2.0 - 1.0).extend(0.0).extend(1.0) * area(index))
 }
 
+/// The point of the picture that is shown at `at`. Both are shares of their sides.
+pub fn undo_keystone(corners: [Vec2; 4], at: Vec2) -> Vec2 {
+    let [a, b, _, d] = in_perspective(corners).map(|it| Vec3::new(it.x, it.y, it.w));
+    let point = Mat3::from_cols(b - a, d - a, a).inverse() * (at * 2.0 - 1.0).extend(1.0);
+    point.truncate() / point.z
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -162,6 +169,10 @@ mod tests {
     #[test]
     fn the_middle_of_a_keystoned_picture_is_where_its_diagonals_cross() {
         let corners = [[0.25, 0.0], [0.75, 0.0], [1.0, 1.0], [0.0, 1.0]].map(Vec2::from);
+        assert!(
+            undo_keystone(corners, Vec2::new(0.5, 1.0 / 3.0)).distance(Vec2::splat(0.5)) < 1e-5
+        );
+        assert!(undo_keystone(corners, corners[1]).distance(Vec2::X) < 1e-5);
         let [a, b, c, d] = in_perspective(corners);
         for middle in [a + c, b + d] {
             let share = Vec2::new(middle.x, middle.y) / middle.w / 2.0 + 0.5;

@@ -1,8 +1,6 @@
 //! The only words in the picture: each drum's keys, and the curator's caption.
 
-use fontdue::layout::{CoordinateSystem, HorizontalAlign, Layout, LayoutSettings, TextStyle};
-use fontdue::{Font, FontSettings};
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::brush::{Ink, solid};
 use super::drums::Drum;
@@ -11,13 +9,12 @@ use super::gpu::{Image, Mesh, Program, Renderer, Target};
 use super::light::FLAME;
 use super::shaders;
 use super::shot::Shot;
-use crate::config::{Config, View};
+use super::type_case::{LINE_EMS, TypeCase};
+use crate::config::{Config, Station, View};
 use crate::model::{Fault, smoothstep};
 
-const FONT: &[u8] = include_bytes!("../../assets/Andika-Regular.ttf");
 /// Words are set once at this size, or what the driver's largest image allows, and scaled.
 const EM_PX: f32 = 96.0;
-const LINE_EMS: f32 = 30.0;
 
 struct Label {
     image: Image,
@@ -25,7 +22,7 @@ struct Label {
 }
 
 pub struct Lettering {
-    font: Font,
+    type_case: TypeCase,
     program: Program,
     square: Mesh,
     keys: Vec<Option<Label>>,
@@ -35,90 +32,48 @@ pub struct Lettering {
 impl Lettering {
     pub fn new(config: &Config) -> Result<Self, Fault> {
         let mut lettering = Self {
-            font: Font::from_bytes(
-                FONT,
-                FontSettings {
-                    scale: EM_PX,
-                    load_substitutions: false,
-                    ..FontSettings::default()
-                },
-            )
-            .map_err(|error| {
-                Fault::new(
-                    format!("the built-in font is damaged ({error})"),
-                    "install worldtree again",
-                )
-            })?,
+            type_case: TypeCase::new(),
             program: Program::new(&shaders::LABEL)?,
             square: Mesh::square(),
             keys: Vec::new(),
             caption: None,
         };
-        lettering.keys = config
-            .stations
-            .iter()
-            .map(|station| lettering.set(&station.keys.join("   ")))
-            .collect();
+        lettering.set_keys(&config.stations, str::to_owned);
         lettering.set_caption(&config.picture.caption);
         Ok(lettering)
     }
 
+    /// A letter that no font has gives way to the key's name, which such keyboards show too.
+    pub fn set_keys(&mut self, stations: &[Station], printed_on: impl Fn(&str) -> String) {
+        // The mark keeps Hebrew and Arabic keys in the order of the hands.
+        const LEFT_TO_RIGHT: char = '\u{200E}';
+        let mut label = |station: &Station| {
+            let caps = station.keys.iter().map(|name| {
+                let printed =
+                    Some(printed_on(name)).filter(|it| self.type_case.missing(it).is_none());
+                format!("{LEFT_TO_RIGHT}{}", printed.as_ref().unwrap_or(name))
+            });
+            let text = caps.collect::<Vec<_>>().join("   ");
+            self.set(&text)
+        };
+        self.keys = stations.iter().map(&mut label).collect();
+    }
+
     pub fn set_caption(&mut self, caption: &str) {
-        if let Some(missing) = caption
-            .chars()
-            .find(|letter| !letter.is_whitespace() && !self.font.has_glyph(*letter))
-        {
+        if let Some(missing) = self.type_case.missing(caption) {
             log::warn!(
-                "picture.caption: the font has no {missing:?}; it covers Latin and Cyrillic scripts"
+                "picture.caption: no font has {missing:?}; install fonts-noto-core or fonts-noto-cjk"
             );
         }
         self.caption = self.set(caption);
     }
 
-    fn set(&self, text: &str) -> Option<Label> {
-        const MARGIN_PX: f32 = 16.0;
-        const TALLEST_EMS: f32 = 21.0;
-        let em_px = EM_PX.min(Renderer::in_use().largest_side_px as f32 / (LINE_EMS + 3.0));
-        let mut layout = Layout::new(CoordinateSystem::PositiveYDown);
-        layout.reset(&LayoutSettings {
-            max_width: Some(LINE_EMS * em_px),
-            horizontal_align: HorizontalAlign::Center,
-            line_height: 0.8,
-            ..LayoutSettings::default()
-        });
-        layout.append(&[&self.font], &TextStyle::new(text.trim(), em_px, 0));
-        let glyphs = || {
-            layout.glyphs().iter().filter(|glyph| {
-                glyph.width > 0 && glyph.y < TALLEST_EMS * em_px && !glyph.parent.is_whitespace()
-            })
-        };
-        let least = glyphs()
-            .map(|glyph| Vec2::new(glyph.x, glyph.y))
-            .reduce(Vec2::min)?
-            - MARGIN_PX;
-        let most = glyphs()
-            .map(|glyph| Vec2::new(glyph.x + glyph.width as f32, glyph.y + glyph.height as f32))
-            .reduce(Vec2::max)?;
-        let size = (most + MARGIN_PX - least).ceil().as_uvec2();
-        let mut rgba = vec![0; size.element_product() as usize * 4];
-        for glyph in glyphs() {
-            let corner = (Vec2::new(glyph.x, glyph.y) - least).as_uvec2();
-            for (index, cover) in self
-                .font
-                .rasterize_config(glyph.key)
-                .1
-                .into_iter()
-                .enumerate()
-            {
-                let at =
-                    corner + UVec2::new((index % glyph.width) as u32, (index / glyph.width) as u32);
-                let alpha = &mut rgba[(at.y * size.x + at.x) as usize * 4 + 3];
-                *alpha = cover.max(*alpha);
-            }
-        }
+    fn set(&mut self, text: &str) -> Option<Label> {
+        let em_px = EM_PX.min(Renderer::in_use().largest_side_px as f32 / (LINE_EMS + 5.0));
+        let print = self.type_case.print(text, em_px)?;
         Some(Label {
-            image: Image::new(size, &rgba).with_mipmaps(),
-            size_ems: size.as_vec2() / em_px,
+            image: Image::new(print.size, &print.rgba).with_mipmaps(),
+            size_ems: print.size.as_vec2() / em_px,
         })
     }
 

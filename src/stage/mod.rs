@@ -31,11 +31,12 @@ mod shaders;
 mod shot;
 mod sweep;
 mod tree;
+mod type_case;
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
-use crate::config::{Config, PictureSettings, Quality};
-use crate::model::{Fault, Micros};
+use crate::config::{Config, PictureSettings, Quality, Station};
+use crate::model::{Fault, Micros, StationId};
 use camera::Framing;
 use curtain::Curtain;
 use easel::{Easel, Fitting};
@@ -95,6 +96,22 @@ impl Stage {
             self.scenery.lettering.set_caption(&settings.caption);
         }
         self.settings.clone_from(settings);
+    }
+
+    pub fn label_keys(&mut self, stations: &[Station], printed_on: impl Fn(&str) -> String) {
+        self.scenery.lettering.set_keys(stations, printed_on);
+    }
+
+    /// The drum that was last drawn at this pixel, and whether the pixel is on its skin.
+    pub fn drum_at(&self, pixel: Vec2) -> Option<(StationId, bool)> {
+        let ((size, _), fitting) = self.fitting.as_ref()?;
+        let camera = fitting.easel.as_ref()?.camera;
+        let at = lens::undo_keystone(self.settings.keystone, pixel / size.as_vec2()) * camera.size;
+        let drums = self.scenery.drums.iter().enumerate();
+        let touches =
+            drums.filter_map(|(index, drum)| Some((index, drum.touched(&camera, self.scale, at)?)));
+        let (index, (_, is_on_skin)) = touches.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+        Some((StationId::from_index(index), is_on_skin))
     }
 
     /// The level at which the window is drawn: never `Auto`.

@@ -47,7 +47,7 @@ pub struct Scenery {
     backdrop: Backdrop,
     tree: Tree,
     furniture: Furniture,
-    drums: Vec<Drum>,
+    pub drums: Vec<Drum>,
     painter: Painter,
     copier: Copier,
     brush: Brush,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,13 @@ const WINDOW: Duration = Duration::from_secs(60);
 static MESSAGES: Messages = Messages {
     rations: Mutex::new(BTreeMap::new()),
 };
+
+static MIDI_OVERRUNS: AtomicU64 = AtomicU64::new(0);
+
+/// How often the sequencer has lost strokes, which midir tells only to the log.
+pub fn midi_overruns() -> u64 {
+    MIDI_OVERRUNS.load(Ordering::Relaxed)
+}
 
 struct Messages {
     rations: Mutex<BTreeMap<(&'static str, u32), Ration>>,
@@ -36,6 +44,9 @@ impl Log for Messages {
     }
 
     fn log(&self, record: &Record) {
+        if tells_of_an_overrun(record) {
+            MIDI_OVERRUNS.fetch_add(1, Ordering::Relaxed);
+        }
         if !self.enabled(record.metadata()) {
             return;
         }
@@ -62,6 +73,13 @@ impl Log for Messages {
     }
 
     fn flush(&self) {}
+}
+
+/// The kernel says so once. If midir only peeks at that moment, it then finds no event.
+fn tells_of_an_overrun(record: &Record) -> bool {
+    let text = record.args().as_str().unwrap_or_default();
+    record.target().starts_with("midir")
+        && (text.contains("overrun") || text.contains("no input event"))
 }
 
 /// So that a device's name cannot forge a line or steer a terminal.

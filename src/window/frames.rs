@@ -1,18 +1,18 @@
-//! The frame loop: keys in, picture out.
+//! The frame loop: keys and touches in, picture out.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use log::Level;
-use macroquad::input::{KeyCode, is_quit_requested, prevent_quit, show_mouse};
+use macroquad::input::{is_quit_requested, prevent_quit, show_mouse};
 use macroquad::window::next_frame;
 
 use crate::config::Config;
 use crate::devices::display::{Display, before_the_display_ends_us, open_window};
-use crate::devices::keyboard::{Keyboard, Tap};
+use crate::devices::hands::{Hands, Tap, stroke_on};
 use crate::devices::{Turns, make_painters_yield};
-use crate::model::{Fault, Micros};
+use crate::model::{Fault, Micros, Source};
 use crate::patchbay::Patchbay;
 use crate::setup::{FrameFacts, Overlay, SetUp};
 use crate::show::Failure;
@@ -46,7 +46,14 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 alarm.raise_for_good(Fault::new(cause, "switch that off in the system"));
             }
             prevent_quit();
-            let keyboard = Keyboard::attach();
+            let (hands, fault) = Hands::attach(&display);
+            if let Some(fault) = fault {
+                startup
+                    .faults
+                    .alarm(Level::Warn, "The show goes on")
+                    .raise_for_good(fault);
+            }
+            let opens_set_up = startup.options.opens_set_up;
             let config = Arc::new(startup.settings.config.clone());
             let mut window = Window {
                 stage: Stage::new(&config)?,
@@ -62,10 +69,10 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                         .alarm(Level::Error, "The change holds until the next start"),
                 ),
                 show: live::start(startup)?,
-                keys: Patchbay::new(&config, &[]),
+                patchbay: Patchbay::new(&config, &[]),
                 config,
                 display,
-                keyboard,
+                hands,
                 overlay: Overlay::attach(),
                 set_up: None,
                 is_fullscreen,
@@ -74,6 +81,10 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 is_quitting: false,
                 frame_starts: VecDeque::new(),
             };
+            window.label_keys();
+            if opens_set_up {
+                window.toggle_set_up();
+            }
             if Renderer::in_use().is_software() {
                 make_painters_yield();
             }
@@ -111,8 +122,8 @@ struct Window {
     /// A save that failed stays a fault after the set-up screen has closed.
     save_alarm: Rc<Alarm>,
     scene: Scene,
-    keys: Patchbay,
-    keyboard: Keyboard,
+    patchbay: Patchbay,
+    hands: Hands,
     overlay: Overlay,
     set_up: Option<SetUp>,
     is_fullscreen: bool,
@@ -135,9 +146,7 @@ impl Window {
         self.frame_starts.truncate(FRAMES_REMEMBERED);
         self.frame_starts.push_front(start);
 
-        for tap in self.keyboard.taps() {
-            self.obey(tap, start);
-        }
+        self.heed_hands(start);
         self.is_quitting |= is_quit_requested() && !self.config.kiosk.enabled;
         let glimpse = self.show.glimpse(&mut self.scene);
         self.take_up(glimpse.config);
@@ -175,29 +184,51 @@ impl Window {
         if Arc::ptr_eq(&old, &self.config) {
             return;
         }
-        self.keys.reconfigure(&self.config);
+        self.patchbay.reconfigure(&self.config);
         if !Stage::is_outdated_by(&old, &self.config) {
             return self.stage.adjust(&self.config.picture);
         }
         let stage = Stage::new(&self.config);
         self.stage_alarm
             .follow(stage.map(|stage| self.stage = stage));
+        self.label_keys();
     }
 
-    fn obey(&mut self, tap: Tap, now: Micros) {
+    fn label_keys(&mut self) {
+        self.stage
+            .label_keys(&self.config.stations, |name| self.hands.printed_on(name));
+    }
+
+    fn heed_hands(&mut self, now: Micros) {
+        let deeds = self.hands.deeds();
+        if deeds.has_new_layout {
+            self.label_keys();
+        }
+        for tap in &deeds.taps {
+            self.obey(tap, now);
+        }
+        for touch in deeds.touches {
+            if self.set_up.is_some() && self.overlay.covers(touch) {
+                continue;
+            }
+            if let Some((station, is_on_skin)) = self.stage.drum_at(touch) {
+                let stroke = stroke_on(station, usize::from(!is_on_skin), Source::Touch, now);
+                self.show.play_by_hand(&mut self.patchbay, stroke);
+            }
+        }
+    }
+
+    fn obey(&mut self, tap: &Tap, now: Micros) {
         let is_for_staff = !self.config.kiosk.enabled;
         let is_typing = self.set_up.as_ref().is_some_and(SetUp::is_typing);
-        match tap.key {
-            KeyCode::S if tap.held.ctrl && tap.held.alt && tap.held.shift => self.toggle_set_up(),
-            KeyCode::Escape if self.set_up.is_some() => self.toggle_set_up(),
-            KeyCode::Escape if is_for_staff => self.is_quitting = true,
-            KeyCode::F11 if is_for_staff => self.set_fullscreen(!self.is_fullscreen),
-            _ if is_typing => {}
-            _ => {
-                if let Some(stroke) = tap.stroke(&self.config.stations, now) {
-                    self.show.play_key(&mut self.keys, stroke);
-                }
-            }
+        if (tap.is("S") && tap.is_chord) || (tap.is("Escape") && self.set_up.is_some()) {
+            self.toggle_set_up();
+        } else if tap.is("Escape") && is_for_staff {
+            self.is_quitting = true;
+        } else if tap.is("F11") && is_for_staff {
+            self.set_fullscreen(!self.is_fullscreen);
+        } else if !is_typing && let Some(stroke) = tap.stroke(&self.config.stations, now) {
+            self.show.play_by_hand(&mut self.patchbay, stroke);
         }
     }
 
@@ -206,6 +237,7 @@ impl Window {
             Some(set_up) => set_up.close(&self.show),
             None => self.set_up = Some(SetUp::open(&self.show, Rc::clone(&self.save_alarm))),
         }
+        self.hands.hear_all_fingers(self.set_up.is_none());
     }
 
     fn dress_window(&mut self) {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use midir::{Ignore, MidiInput, MidiInputConnection};
 
-use super::ports::{Port, client_name};
+use super::client::client_name;
 use crate::devices::allowance::Allowance;
+use crate::devices::ports::Port;
 use crate::devices::{Clock, Inlet, Priority};
 use crate::model::{Fault, Micros};
 use crate::patchbay::{Hit, Input, Instrument};

@@ -1,8 +1,7 @@
 //! MIDI devices through midir: every port is listened to, whenever it appears.
 
+mod client;
 mod listener;
-mod ports;
-mod roster;
 mod scanner;
 #[cfg_attr(
     all(target_os = "linux", not(feature = "jack")),
@@ -14,10 +13,10 @@ mod watcher;
 use crossbeam_channel::Sender;
 use log::Level;
 
+use super::ports::Ignored;
 use super::{Clock, DeviceEvent, Inlet, Latest, Worker};
 use crate::config::Config;
 use crate::upkeep::Faults;
-pub use ports::{Ignored, Port};
 pub use scanner::Scanner;
 use watcher::Watcher;
 

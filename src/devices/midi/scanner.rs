@@ -2,8 +2,8 @@
 
 use midir::{MidiInput, MidiInputPort};
 
-use super::ports::Port;
 use super::system::System;
+use crate::devices::ports::Port;
 use crate::model::Fault;
 
 /// A connection to the MIDI system, for listing only.

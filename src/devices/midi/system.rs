@@ -1,6 +1,6 @@
 //! MIDI systems that tell no more than midir does: Windows, macOS and JACK.
 
-use super::ports::Port;
+use crate::devices::ports::Port;
 use crate::model::Fault;
 
 pub struct System;

@@ -2,8 +2,9 @@
 
 use alsa::seq::{Addr, PortSubscribeIter, QuerySubsType, Seq};
 
-use super::ports::{Port, client_name};
+use super::client::client_name;
 use crate::devices::plug::Plug;
+use crate::devices::ports::Port;
 use crate::model::Fault;
 use crate::patchbay::name_contains;
 

@@ -5,10 +5,10 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::listener::Listener;
-use super::ports::{Ignored, Port};
-use super::roster::Roster;
 use super::scanner::Scanner;
+use crate::devices::ports::{Ignored, Port};
 use crate::devices::retry::keep_trying;
+use crate::devices::roster::Roster;
 use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, StopSignal};
 use crate::model::Fault;
 use crate::upkeep::Alarm;
@@ -100,13 +100,11 @@ impl Watcher {
     }
 
     fn announce(&self, listener: &Listener, connected: bool) {
-        let name = self.roster.label(&listener.instrument);
-        let state = if connected { "connected" } else { "is gone" };
-        log::info!("MIDI device {name:?} {state}");
-        drop(self.events.try_send(DeviceEvent {
-            kind: DeviceKind::Midi,
-            name,
+        self.roster.announce(
+            &listener.instrument,
+            DeviceKind::Midi,
             connected,
-        }));
+            &self.events,
+        );
     }
 }

@@ -50,11 +50,19 @@ pub fn copied_share(heard: &[f32], played: &[f32]) -> Option<f32> {
             .map(|it| it[heard.len()] - it[0])
     };
     let least = SOFTEST_SHARE * sent().reduce(f64::max)?;
-    let explained = sent().zip(shared).map(|(sent, shared)| shared * shared / sent.max(least) as f32);
+    let explained = sent()
+        .zip(shared)
+        .map(|(sent, shared)| shared * shared / sent.max(least) as f32);
     let explained: Vec<f32> = explained.collect();
-    let (at, best) = explained.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
+    let (at, best) = explained
+        .iter()
+        .enumerate()
+        .max_by(|a, b| a.1.total_cmp(b.1))?;
     // A drum that rings at one of the music's notes matches at many delays, and a copy at one.
-    let rivals = explained.iter().enumerate().filter(|(other, _)| RIVALS.contains(&(other.abs_diff(at) as i64)));
+    let rivals = explained
+        .iter()
+        .enumerate()
+        .filter(|(other, _)| RIVALS.contains(&(other.abs_diff(at) as i64)));
     let rival = rivals.fold(0.0, |most, (_, it)| it.max(most));
     (*best > 2.0 * rival).then(|| best / energy(heard))
 }

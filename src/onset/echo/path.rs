@@ -143,7 +143,7 @@ impl EchoPath {
         let earliest = at_delay(EARLIEST_CELLS + DELAYS as i64) - Micros::from_millis(COMPARED_MS);
         let played = own.waveform(earliest, at_delay(EARLIEST_CELLS));
         let share = copied_share(waveform.before(frame.place, points_in(COMPARED_MS)), played);
-                let is_louder = share.is_some_and(|share| share > COPIED_SHARE && share * heard > bound);
+        let is_louder = share.is_some_and(|share| share > COPIED_SHARE && share * heard > bound);
         if is_louder {
             *self = Self {
                 last_break: self.last_break,

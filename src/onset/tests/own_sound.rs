@@ -92,14 +92,24 @@ fn an_amplifier_that_is_switched_on_or_turned_up_late_plays_one_stroke_at_most()
     let (played, speaker) = show();
     for (delay, reverberation, before) in [(0.03, 0.6, 0.0), (0.25, 1.5, 0.0), (0.01, 0.4, 0.1)] {
         let mut speaker = speaker.clone();
-        speaker.samples[..15 * RATE_HZ as usize].iter_mut().for_each(|sample| *sample *= before);
-        let echo = speaker.across_a_room(delay, reverberation).peaking_at(ECHO_DBFS);
+        speaker.samples[..15 * RATE_HZ as usize]
+            .iter_mut()
+            .for_each(|sample| *sample *= before);
+        let echo = speaker
+            .across_a_room(delay, reverberation)
+            .peaking_at(ECHO_DBFS);
         let times = beats(20.0, 60.0 / BPM, 30);
         let heard = hear_beside(&played, &echo.drum(&times, STROKE_DBFS));
-        let (real, false_times): (Vec<f64>, Vec<f64>) =
-            (heard.iter().map(seconds)).partition(|it| times.iter().any(|time| (it - time).abs() < 0.01));
-        println!("{} of 30 heard, and false strokes at {false_times:.1?}", real.len());
-        assert!(real.len() >= 29 && false_times.len() <= 1, "{real:.1?} {false_times:.1?}");
+        let (real, false_times): (Vec<f64>, Vec<f64>) = (heard.iter().map(seconds))
+            .partition(|it| times.iter().any(|time| (it - time).abs() < 0.01));
+        println!(
+            "{} of 30 heard, and false strokes at {false_times:.1?}",
+            real.len()
+        );
+        assert!(
+            real.len() >= 29 && false_times.len() <= 1,
+            "{real:.1?} {false_times:.1?}"
+        );
     }
 }
 

@@ -106,7 +106,9 @@ impl Sound {
 
     /// A steady tone, switched on and off at any phase.
     pub fn whine(mut self, at: f64, hz: f32, peak_dbfs: f32) -> Self {
-        self.add(at, 0.5, |t| amplitude(peak_dbfs) * (TAU * hz * t + hz).sin());
+        self.add(at, 0.5, |t| {
+            amplitude(peak_dbfs) * (TAU * hz * t + hz).sin()
+        });
         self
     }
 
@@ -115,7 +117,10 @@ impl Sound {
         let delay = (delay_seconds * self.rate_hz as f32) as usize;
         let (mut sound, mut echo) = (self.clone(), self.clone().louder(first_db));
         for _ in 0..8 {
-            let dulled = echo.samples.windows(3).map(|it| 0.25 * (it[0] + it[2]) + 0.5 * it[1]);
+            let dulled = echo
+                .samples
+                .windows(3)
+                .map(|it| 0.25 * (it[0] + it[2]) + 0.5 * it[1]);
             echo.samples = std::iter::repeat_n(0.0, delay).chain(dulled).collect();
             sound = sound.and(&echo);
             echo = echo.louder(-3.0);

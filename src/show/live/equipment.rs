@@ -7,6 +7,7 @@ use crossbeam_channel::{Receiver, Sender};
 use super::report::MicReport;
 use super::router::Router;
 use crate::config::Config;
+use crate::devices::gamepads::Gamepads;
 use crate::devices::microphones::Microphones;
 use crate::devices::midi::MidiPorts;
 use crate::devices::osc::OscListener;
@@ -54,6 +55,7 @@ impl Sockets {
 pub struct Equipment {
     pub speakers: Speakers,
     midi: MidiPorts,
+    pub gamepads: Gamepads,
     microphones: Option<Microphones>,
     osc: Option<OscListener>,
     router: Option<Router>,
@@ -64,7 +66,7 @@ pub struct Equipment {
 }
 
 impl Equipment {
-    /// Plugs in MIDI, microphones and OSC.
+    /// Plugs in MIDI, gamepads, microphones and OSC.
     pub fn start(
         config: &Config,
         speakers: Speakers,
@@ -75,6 +77,13 @@ impl Equipment {
         let (inlet, told) = (sockets.inlet.clone(), sockets.events.clone());
         Self {
             speakers,
+            gamepads: Gamepads::start(
+                config,
+                sockets.clock,
+                inlet.clone(),
+                told.clone(),
+                &sockets.faults,
+            ),
             midi: MidiPorts::start(config, sockets.clock, inlet, told, &sockets.faults),
             microphones: Some(sockets.microphones(config)),
             osc: Some(sockets.osc(config)),
@@ -91,6 +100,7 @@ impl Equipment {
             router.reconfigure(new);
         }
         self.midi.reconfigure(new);
+        self.gamepads.reconfigure(new);
         self.speakers.reconfigure(new, settings.recordings_for(new));
         if !(old.stations.iter().map(|s| &s.mic)).eq(new.stations.iter().map(|s| &s.mic)) {
             self.microphones = None;

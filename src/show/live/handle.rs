@@ -45,9 +45,9 @@ impl Show {
         }
     }
 
-    /// Keys are routed on the caller's thread, so that they show in the same frame.
-    pub fn play_key(&self, keys: &mut Patchbay, stroke: Stroke) {
-        self.outlets.route(keys, Input::Stroke(stroke));
+    /// Keys and touches are routed on the caller's thread, so that they show in the same frame.
+    pub fn play_by_hand(&self, patchbay: &mut Patchbay, stroke: Stroke) {
+        self.outlets.route(patchbay, Input::Stroke(stroke));
     }
 
     pub fn glimpse(&self, scene: &mut Scene) -> Glimpse {

@@ -11,6 +11,7 @@ pub struct LiveOptions {
     pub config_path: Option<PathBuf>,
     pub overrides: Overrides,
     pub has_window: bool,
+    pub opens_set_up: bool,
     pub quit_after: Option<Micros>,
     pub record: Option<PathBuf>,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::router::Routed;
 use crate::config::Config;
 use crate::devices::microphones::CalibrationProgress;
+use crate::devices::ports::Port;
 use crate::devices::{DeviceEvent, Drops};
 use crate::model::{Fault, Micros};
 use crate::show::Settings;
@@ -29,6 +30,7 @@ pub struct Report {
     pub faults: Vec<Fault>,
     /// The last news of each device.
     pub devices: Vec<DeviceEvent>,
+    pub gamepads: Vec<Port>,
     /// From stroke to sound, if the speakers work.
     pub latency: Option<Micros>,
     pub drops: Drops,

@@ -85,7 +85,7 @@ impl Runner {
                 time,
                 // A step is taken only once all its strokes have been played.
                 bodies_at: time - Micros::of_step(1),
-                show_keys: !self.equipment.devices().any(DeviceEvent::is_working_midi),
+                show_keys: !self.equipment.devices().any(DeviceEvent::is_working_drum),
                 open: self.doors.are_open(),
             },
             config: Arc::clone(&self.config),
@@ -104,6 +104,7 @@ impl Runner {
             config: Arc::clone(&self.config),
             faults: self.faults.present(),
             devices: self.equipment.devices().cloned().collect(),
+            gamepads: self.equipment.gamepads.ports(),
             latency: self.equipment.speakers.latency(),
             drops: self.wires.inlet.drops(),
             merits: ratings.iter().map(|rating| rating.merit).collect(),

@@ -1,8 +1,8 @@
 //! Every thread and channel of the live show.
 //!
 //! ```text
-//! MIDI, microphones, OSC ─ inlet ─> router ─┬─ strokes ──────────────> speakers
-//!                                   keys ───┤                   cues ─────┘
+//! pads, microphones, OSC ─ inlet ─> router ─┬─ strokes ──────────────> speakers
+//!                            keys, touch ───┤                   cues ─────┘
 //!                                           └─> runner: the core ─┬─> scribe, tracer, OSC out
 //! config file, set-up screen ─ commands ──────────┘    ↑↓         └─> a scene for the window
 //!                                                    scorer

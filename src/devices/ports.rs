@@ -1,10 +1,10 @@
-//! MIDI ports, which of them are no drums, and which the rules leave out.
+//! MIDI ports and gamepads, which of them are no drums, and which the rules leave out.
 
-use crate::config::{Config, MidiRule};
+use crate::config::{Config, MidiRule, Station};
 use crate::model::{Fault, Source};
 use crate::patchbay::{Instrument, is_for_instrument, name_contains};
 
-/// One MIDI port, as the system lists it now.
+/// One MIDI port or gamepad, as the system lists it now.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Port {
     /// The system's address for it, which a replug may change or reuse.
@@ -12,13 +12,18 @@ pub struct Port {
     pub name: String,
     pub socket: Option<String>,
     pub serial: Option<String>,
+    pub is_gamepad: bool,
 }
 
 impl Port {
     pub fn as_instrument(&self, key: usize) -> Instrument {
         Instrument {
             key,
-            source: Source::Midi,
+            source: if self.is_gamepad {
+                Source::Gamepad
+            } else {
+                Source::Midi
+            },
             name: self.name.clone(),
             socket: self.socket.clone(),
             serial: self.serial.clone(),
@@ -31,7 +36,15 @@ impl Port {
             "it matches no station's midi rule, so it is silent",
             "learn it in the set-up screen under Pads, or ignore it there (midi.ignore)",
         )
-        .about(format!("MIDI device {:?}", self.name))
+        .about(format!("{} {:?}", self.kind(), self.name))
+    }
+
+    pub fn kind(&self) -> &'static str {
+        if self.is_gamepad {
+            "gamepad"
+        } else {
+            "MIDI device"
+        }
     }
 }
 
@@ -86,7 +99,22 @@ impl Ignored {
     }
 }
 
-/// Tells this show's connections from those of another on the same computer.
-pub(super) fn client_name() -> String {
-    format!("worldtree {}", std::process::id())
+/// A fault for each station that has rules, and no port that they match.
+pub fn missing_pads(stations: &[Station], ports: &[Port]) -> Vec<Fault> {
+    let is_here = |rule| {
+        ports
+            .iter()
+            .any(|port| is_for_instrument(rule, &port.as_instrument(0)))
+    };
+    let missing = stations
+        .iter()
+        .zip(1..)
+        .filter(|(it, _)| !it.midi.is_empty() && !it.midi.iter().any(is_here));
+    let fault = |(_, number): (_, usize)| {
+        Fault::new(
+            format!("the pads of station {number} are missing"),
+            "switch them on, plug them into the socket they had, or learn them again in the set-up screen",
+        )
+    };
+    missing.map(fault).collect()
 }

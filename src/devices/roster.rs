@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use crossbeam_channel::Sender;
+
 use super::ports::Port;
+use super::presence::{DeviceEvent, DeviceKind};
 use crate::patchbay::Instrument;
 
 /// Past this many, a new device takes the place of one that is gone.
@@ -43,8 +46,28 @@ impl Roster {
         ports.iter().zip(keys).map(enrol).collect()
     }
 
+    /// Tells the log and the show that it has come or gone.
+    pub fn announce(
+        &self,
+        instrument: &Instrument,
+        kind: DeviceKind,
+        connected: bool,
+        events: &Sender<DeviceEvent>,
+    ) {
+        let (name, called) = (self.label(instrument), self.0[instrument.key].kind());
+        log::info!(
+            "{called} {name:?} {}",
+            if connected { "connected" } else { "is gone" }
+        );
+        drop(events.try_send(DeviceEvent {
+            kind,
+            name,
+            connected,
+        }));
+    }
+
     /// Its name, numbered from the second of one model on.
-    pub fn label(&self, instrument: &Instrument) -> String {
+    fn label(&self, instrument: &Instrument) -> String {
         let earlier = self.0[..instrument.key].iter();
         match earlier
             .filter(|known| known.name == instrument.name)
@@ -84,7 +107,7 @@ mod tests {
             id: id.to_owned(),
             name: "Pad".to_owned(),
             socket: Some(socket.to_owned()),
-            serial: None,
+            ..Port::default()
         }
     }
 

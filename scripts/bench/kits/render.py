@@ -1,7 +1,8 @@
-"""kits.py FOLDER DRAW: plays real performances on sampled kits, as a set for judge_onsets.py."""
+"""render.py FOLDER DRAW|rides|fonts: plays real performances on sampled kits, as a set for judge_onsets.py."""
 
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,12 @@ Gimme A Hand 1.0: CajonT BongoL Clave BongoH Cowbell
 circAfrique v4: Djembe2?Bass Djembe4?Slap Djembe2?Slap Djembe4?Tone Kenkeni1?Head?Mute
 The Black Pearl 1.0: PearlKick PearlSnareRim PearlSideStick PearlTom2 PaisteBell
 """.strip().splitlines()
+# The kits among those that have a real ride cymbal.
+WITH_RIDES = [0, 1, 2, 3, 4, 9, 10, 11, 19, 20, 21]
+RIDE = 51
+# Other makers' samples, each with the channel of its drums. No constant was chosen on them.
+FONTS = [("sf2/Black_Pearl_4_LV2.sf2", 0), ("sf2/Red_Zeppelin_4_LV2.sf2", 0), ("sf3/MuseScore_General_Lite.sf3", 9)]
+GENERAL_MIDI = {22: 42, 26: 46, 40: 38, 43: 41, 48: 47, 50: 47, 52: 49, 55: 49, 58: 41, 59: 51}
 
 
 def read(path: Path) -> Sound:
@@ -81,26 +88,46 @@ def layers(folder: Path, name: str) -> list[Sound]:
     return [sample[max(0, np.argmax(abs(sample) > 0.05) - 20) :] for sample in scaled]
 
 
-def perform(strokes: list[Any], drums: list[list[Sound]]) -> tuple[Sound, list[float]]:
+def perform(strokes: list[Any], drums: list[list[Sound]]) -> Sound:
     sound = np.zeros(int((LENGTH_S + LEAD_IN_S) * RATE))
-    labels: list[float] = []
     for stroke in strokes:
-        time = LEAD_IN_S + stroke.t
-        if time > LENGTH_S or stroke.velocity < SOFTEST_VELOCITY or stroke.note == PEDAL_HAT:
-            continue
         drum = next((i for i, notes in enumerate(NOTES) if stroke.note in notes), len(NOTES))
-        rest = sound[int(time * RATE) :]
+        rest = sound[int(stroke.t * RATE) :]
         sample = drums[drum][stroke.velocity * len(drums[drum]) // 128][: len(rest)]
         rest[: len(sample)] += sample * LEVELS[drum] * (stroke.velocity / 127) ** 1.5
-        if not labels or time - labels[-1] > MERGED_S:
-            labels.append(time)
-    return sound[: int((labels[-1] + LEAD_IN_S) * RATE)], labels
+    return sound
+
+
+def excerpt(groove: Path) -> list[Any]:
+    strokes = [it._replace(t=LEAD_IN_S + it.t) for it in takes.read(groove).strokes]
+    return [it for it in strokes if it.t <= LENGTH_S and it.velocity >= SOFTEST_VELOCITY and it.note != PEDAL_HAT]
+
+
+def synthesise(strokes: list[Any], font: str, channel: int, out: Path) -> Sound:
+    notes = [it._replace(channel=channel, note=GENERAL_MIDI.get(it.note, it.note)) for it in strokes]
+    take, wav = out / "take.mid", out / "take.wav"
+    takes.write(take, takes.Take(notes, 120, (4, 2)))
+    subprocess.run(["fluidsynth", "-niq", "-C0", "-r", str(RATE), "-F", wav, f"/usr/share/sounds/{font}", take],
+                   check=True, stdin=subprocess.DEVNULL, capture_output=True)
+    sound = read(wav)
+    wav.unlink()
+    return sound
+
+
+def save(stem: Path, sound: Sound, strokes: list[Any]) -> None:
+    labels: list[float] = []
+    for stroke in strokes:
+        if not labels or stroke.t - labels[-1] > MERGED_S:
+            labels.append(stroke.t)
+    write(stem.with_suffix(".wav"), sound[: int((labels[-1] + LEAD_IN_S) * RATE)], -30)
+    stem.with_suffix(".onsets").write_text("".join(f"{time:.4f}\n" for time in labels))
 
 
 def main() -> None:
     out, noises = Path(sys.argv[1]), DATA / "onsets/noise"
     (out / "noise").mkdir(parents=True, exist_ok=True)
-    shutil.copy(noises / "babble_restaurant.flac", out / "noise")
+    shutil.copyfile(noises / "babble_restaurant.flac", out / "noise/babble_restaurant.flac")
+    shutil.copyfile(noises / "speech_198.flac", out / "noise/speech_198.flac")
     # A second babble, of voices alone: one reader at ten pitches.
     speech = read(noises / "speech_198.flac")
     pitched = [np.roll(signal.resample_poly(speech, up, 20), up * RATE) for up in range(17, 27)]
@@ -108,14 +135,22 @@ def main() -> None:
     write(out / "noise/babble_voices.wav", in_a_room(voices, 0.8, 1.0), -40)
 
     grooves = sorted(DATA.glob("grooves/*.mid"))
-    for index, kit in enumerate(KITS):
-        folder, names = kit.split(": ")
+    jazz, draw = [it for it in grooves if "jazz" in it.name], sys.argv[2]
+    if draw == "fonts":
+        for index, groove in enumerate(jazz + grooves[1::7]):
+            strokes = excerpt(groove)
+            save(out / f"{index:02}", synthesise(strokes, *FONTS[index % len(FONTS)], out), strokes)
+        return
+    for index in WITH_RIDES if draw == "rides" else range(len(KITS)):
+        folder, names = KITS[index].split(": ")
         drums = [layers(SAMPLES / folder, name) for name in names.split()]
-        groove = grooves[(5 * index + int(sys.argv[2])) % len(grooves)]
-        sound, labels = perform(takes.read(groove).strokes, drums)
-        stem = f"{index:02}_{''.join(filter(str.isalnum, names.split()[1]))}"
-        write(out / f"{stem}.wav", in_a_room(sound, 0.4, 0.25), -30)
-        (out / f"{stem}.onsets").write_text("".join(f"{time:.4f}\n" for time in labels))
+        if draw == "rides":
+            strokes = [it._replace(note=RIDE) if it.note in NOTES[2] else it for it in excerpt(jazz[index % len(jazz)])]
+            sound = in_a_room(perform(strokes, drums), 0.6, 0.4)
+        else:
+            strokes = excerpt(grooves[(5 * index + int(draw)) % len(grooves)])
+            sound = in_a_room(perform(strokes, drums), 0.4, 0.25)
+        save(out / f"{index:02}_{''.join(filter(str.isalnum, names.split()[1]))}", sound, strokes)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,34 @@
+//! Windows and macOS, where macroquad does all that can be done.
+
+use crate::model::Fault;
+
+pub struct Display;
+
+impl Display {
+    pub fn connect() -> Result<Self, Fault> {
+        Ok(Self)
+    }
+
+    pub(super) fn first_title(&self) -> String {
+        super::names::TITLE.to_owned()
+    }
+
+    pub fn describe(&self) -> String {
+        "the desktop".to_owned()
+    }
+
+    pub fn has_window_manager(&self) -> bool {
+        true
+    }
+
+    pub fn set_fullscreen(&self, fullscreen: bool) {
+        macroquad::window::set_fullscreen(fullscreen);
+    }
+
+    /// macroquad holds the screen saver off on Windows.
+    pub fn keep_lit(&self) -> Result<(), Box<dyn std::error::Error>> {
+        cfg!(windows)
+            .then_some(())
+            .ok_or_else(|| "not possible on this system".into())
+    }
+}

@@ -1,0 +1,169 @@
+//! The X server, on a connection of our own.
+
+use std::cell::Cell;
+use std::error::Error;
+
+use x11rb::connection::Connection;
+use x11rb::protocol::screensaver::ConnectionExt as _;
+use x11rb::protocol::xproto::{
+    AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, PropMode, ScreenSaver, Window,
+};
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+
+use super::names::{TITLE, WINDOW_CLASS};
+use crate::model::Fault;
+
+/// Keep it while the window is open: a bare X server resets when its last client leaves.
+pub struct Display {
+    connection: RustConnection,
+    screen: usize,
+    window: Cell<Option<Window>>,
+}
+
+impl Display {
+    pub fn connect() -> Result<Self, Fault> {
+        let (connection, screen) = x11rb::connect(None).map_err(|error| {
+            let name = std::env::var("DISPLAY").unwrap_or_default();
+            let remedy =
+                "start from a desktop session or under xvfb-run, or run the show with --no-window";
+            Fault::new(error, remedy).about(format!("no display (DISPLAY is {name:?})"))
+        })?;
+        Ok(Self {
+            connection,
+            screen,
+            window: Cell::new(None),
+        })
+    }
+
+    /// macroquad does not tell which window is ours, so it is born with a title that no other has.
+    pub(super) fn first_title(&self) -> String {
+        format!("{TITLE} {:x}", self.connection.setup().resource_id_base)
+    }
+
+    /// Finds the open window, and gives it its lasting title.
+    pub fn window(&self) -> Result<Window, Box<dyn Error>> {
+        if let Some(window) = self.window.get() {
+            return Ok(window);
+        }
+        let (x, title) = (&self.connection, self.first_title());
+        // A window manager may be moving it into a frame just now.
+        let found = (0..5).find_map(|_| self.titled(self.root(), &title, 4));
+        let window = found.ok_or("cannot tell which window is ours")?;
+        for name in [
+            "WM_NAME",
+            "WM_ICON_NAME",
+            "_NET_WM_NAME",
+            "_NET_WM_ICON_NAME",
+        ] {
+            let kind = self.atom(if name.starts_with("WM") {
+                "STRING"
+            } else {
+                "UTF8_STRING"
+            })?;
+            x.change_property8(
+                PropMode::REPLACE,
+                window,
+                self.atom(name)?,
+                kind,
+                TITLE.as_bytes(),
+            )?
+            .check()?;
+        }
+        self.window.set(Some(window));
+        Ok(window)
+    }
+
+    fn titled(&self, parent: Window, title: &str, depth: usize) -> Option<Window> {
+        let children = self
+            .connection
+            .query_tree(parent)
+            .ok()?
+            .reply()
+            .ok()?
+            .children;
+        let has = |window: Window, name: AtomEnum, text: &str| {
+            let asked = self
+                .connection
+                .get_property(false, window, name, AtomEnum::ANY, 0, 64);
+            let value = asked.ok().and_then(|it| it.reply().ok());
+            value.is_some_and(|it| {
+                it.value
+                    .split(|byte| *byte == 0)
+                    .any(|part| part == text.as_bytes())
+            })
+        };
+        children.into_iter().rev().find_map(|child| {
+            if has(child, AtomEnum::WM_NAME, title) && has(child, AtomEnum::WM_CLASS, WINDOW_CLASS)
+            {
+                return Some(child);
+            }
+            self.titled(child, title, depth.checked_sub(1)?)
+        })
+    }
+
+    fn root(&self) -> Window {
+        self.connection.setup().roots[self.screen].root
+    }
+
+    fn atom(&self, name: &str) -> Result<u32, Box<dyn Error>> {
+        Ok(self
+            .connection
+            .intern_atom(false, name.as_bytes())?
+            .reply()?
+            .atom)
+    }
+
+    pub fn describe(&self) -> String {
+        let screen = &self.connection.setup().roots[self.screen];
+        format!(
+            "X11, {}x{}",
+            screen.width_in_pixels, screen.height_in_pixels
+        )
+    }
+
+    pub fn has_window_manager(&self) -> bool {
+        let asked = self.connection.get_window_attributes(self.root()).ok();
+        let attributes = asked.and_then(|asked| asked.reply().ok());
+        attributes.is_some_and(|root| {
+            root.all_event_masks
+                .contains(EventMask::SUBSTRUCTURE_REDIRECT)
+        })
+    }
+
+    /// Asks the window manager. macroquad's own way maps the window anew, which moves it
+    /// to the first monitor, so that is only the fallback.
+    pub fn set_fullscreen(&self, fullscreen: bool) {
+        if self.ask_for_fullscreen(fullscreen).is_err() {
+            macroquad::window::set_fullscreen(fullscreen);
+        }
+    }
+
+    fn ask_for_fullscreen(&self, fullscreen: bool) -> Result<(), Box<dyn Error>> {
+        if !self.has_window_manager() {
+            return Err("no window manager".into());
+        }
+        let wish = [
+            fullscreen.into(),
+            self.atom("_NET_WM_STATE_FULLSCREEN")?,
+            0,
+            1,
+            0,
+        ];
+        let message =
+            ClientMessageEvent::new(32, self.window()?, self.atom("_NET_WM_STATE")?, wish);
+        let to_the_manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        Ok(self
+            .connection
+            .send_event(false, self.root(), to_the_manager, message)?
+            .check()?)
+    }
+
+    /// Holds off screen saver and power saving. The server lets go when we do, even in a crash.
+    pub fn keep_lit(&self) -> Result<(), Box<dyn Error>> {
+        self.connection
+            .force_screen_saver(ScreenSaver::RESET)?
+            .check()?;
+        Ok(self.connection.screensaver_suspend(1)?.check()?)
+    }
+}

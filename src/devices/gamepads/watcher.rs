@@ -1,0 +1,220 @@
+//! The thread that reads every gamepad.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use crossbeam_channel::{Receiver, Sender};
+use gilrs::ev::filter::{Filter, axis_dpad_to_button};
+use gilrs::{EventType, GamepadId, Gilrs};
+use parking_lot::Mutex;
+
+use super::buttons::{Buttons, slot_of};
+use super::{library, system};
+use crate::devices::allowance::Allowance;
+use crate::devices::ports::{Ignored, Port};
+use crate::devices::retry::keep_trying;
+use crate::devices::roster::Roster;
+use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, StopSignal};
+use crate::model::{Fault, Micros};
+use crate::patchbay::{Hit, Input, Instrument};
+use crate::upkeep::Alarm;
+
+const WAIT: Duration = Duration::from_millis(50);
+/// Longer than udev takes to tell gilrs of a gamepad.
+const LOOK_EVERY: Duration = Duration::from_millis(1000);
+/// A gamepad that was pulled out wakes gilrs without end, until udev says so.
+const REST: Duration = Duration::from_millis(1);
+/// Buttons this close came in one report.
+const ONE_INSTANT: Duration = Duration::from_millis(2);
+/// A press that seems older than this shows that the wall clock has jumped.
+const OLDEST: Duration = Duration::from_millis(100);
+const MOST_AT_ONCE: usize = 256;
+/// General MIDI's for drums.
+const CHANNEL: u8 = 10;
+/// Linux does not pass on how hard a game drum was hit.
+const VELOCITY: u8 = 100;
+
+pub struct Pad {
+    id: GamepadId,
+    port: Port,
+    instrument: Arc<Instrument>,
+    buttons: Buttons,
+    allowance: Allowance,
+}
+
+struct Press {
+    id: GamepadId,
+    time: SystemTime,
+    slot: usize,
+}
+
+pub struct Watcher {
+    pub clock: Clock,
+    pub inlet: Inlet,
+    pub events: Sender<DeviceEvent>,
+    pub edited: Receiver<Ignored>,
+    pub ignored: Ignored,
+    pub ports: Arc<Mutex<Vec<Port>>>,
+    pub roster: Roster,
+    pub pads: Vec<Pad>,
+    /// Nodes on which gilrs and the system disagree, and at how many looks running.
+    pub missed: Vec<(String, u8)>,
+}
+
+impl Watcher {
+    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
+        keep_trying(stop, alarm, || {
+            let mut gilrs = library::open()?;
+            self.reconcile(&gilrs);
+            let (mut looked_at, mut pause) = (Instant::now(), Duration::ZERO);
+            while stop.continues_after(pause) {
+                pause = if self.listen(&mut gilrs) {
+                    Duration::ZERO
+                } else {
+                    REST
+                };
+                if let Ok(ignored) = self.edited.try_recv() {
+                    self.ignored = ignored;
+                    self.reconcile(&gilrs);
+                }
+                if looked_at.elapsed() >= LOOK_EVERY {
+                    looked_at = Instant::now();
+                    let Some(faults) = self.look() else { break };
+                    alarm.set(faults);
+                }
+            }
+            self.let_go(|_| true);
+            Ok(())
+        });
+    }
+
+    /// Waits for events and passes on their strokes. Returns whether there were any.
+    fn listen(&mut self, gilrs: &mut Gilrs) -> bool {
+        let (mut presses, mut has_heard) = (Vec::new(), false);
+        for _ in 0..MOST_AT_ONCE {
+            let next = if has_heard {
+                gilrs.next_event()
+            } else {
+                gilrs.next_event_blocking(Some(WAIT))
+            };
+            let Some(event) = next.filter_ev(&axis_dpad_to_button, gilrs) else {
+                break;
+            };
+            gilrs.update(&event);
+            has_heard = true;
+            match event.event {
+                EventType::ButtonPressed(button, code) => presses.push(Press {
+                    id: event.id,
+                    time: event.time,
+                    slot: slot_of(&gilrs.gamepad(event.id), button, code.into_u32()),
+                }),
+                EventType::Connected | EventType::Disconnected => self.reconcile(gilrs),
+                _ => {}
+            }
+        }
+        let is_one_report = |a: &Press, b: &Press| {
+            a.id == b.id
+                && b.time
+                    .duration_since(a.time)
+                    .is_ok_and(|gap| gap < ONE_INSTANT)
+        };
+        presses
+            .chunk_by(is_one_report)
+            .for_each(|report| self.play(report));
+        has_heard
+    }
+
+    fn play(&mut self, report: &[Press]) {
+        let Some(pad) = self.pads.iter_mut().find(|pad| pad.id == report[0].id) else {
+            return;
+        };
+        let (now, age) = (
+            self.clock.now(),
+            report[0].time.elapsed().ok().filter(|age| *age < OLDEST),
+        );
+        let time = now - Micros::from_seconds(age.unwrap_or_default().as_secs_f64());
+        let slots: Vec<_> = report.iter().map(|press| press.slot).collect();
+        for note in pad.buttons.notes(&slots) {
+            if !pad.allowance.admits(now) {
+                self.inlet.count_drop();
+                continue;
+            }
+            let instrument = Arc::clone(&pad.instrument);
+            self.inlet.offer(Input::Hit(Hit {
+                time,
+                instrument,
+                channel: CHANNEL,
+                note,
+                velocity: VELOCITY,
+            }));
+        }
+    }
+
+    fn reconcile(&mut self, gilrs: &Gilrs) {
+        let mut found = library::ports_of(gilrs);
+        *self.ports.lock() = found.iter().map(|(_, port)| port.clone()).collect();
+        found.retain(|(_, port)| !self.ignored.covers(&port.name));
+        self.let_go(|pad| found.iter().all(|(id, _)| *id != pad.id));
+        found.retain(|(id, _)| self.pads.iter().all(|pad| pad.id != *id));
+
+        let in_use: Vec<_> = self.pads.iter().map(|pad| pad.instrument.key).collect();
+        let ports: Vec<_> = found.iter().map(|(_, port)| port.clone()).collect();
+        for ((id, port), instrument) in found
+            .into_iter()
+            .zip(self.roster.recognise(&ports, &in_use))
+        {
+            self.roster
+                .announce(&instrument, DeviceKind::Gamepad, true, &self.events);
+            let buttons = Buttons::of_maker(gilrs.gamepad(id).vendor_id());
+            self.pads.push(Pad {
+                id,
+                port,
+                instrument,
+                buttons,
+                allowance: Allowance::default(),
+            });
+        }
+    }
+
+    fn let_go(&mut self, is_lost: impl Fn(&Pad) -> bool) {
+        for pad in self.pads.extract_if(.., |pad| is_lost(pad)) {
+            self.roster
+                .announce(&pad.instrument, DeviceKind::Gamepad, false, &self.events);
+        }
+    }
+
+    /// The faults, or `None` if gilrs must be opened anew: of two changes at once it can miss one.
+    fn look(&mut self) -> Option<Vec<Fault>> {
+        let ports = self.ports.lock().clone();
+        let unread = system::unread(&ports);
+        let gone = self
+            .pads
+            .iter()
+            .map(|pad| &pad.port)
+            .filter(|port| system::is_gone(port));
+        let nodes = gone
+            .map(|port| &port.id)
+            .chain(unread.iter().map(|(node, _)| node));
+        let looks_at = |node: &String| {
+            self.missed
+                .iter()
+                .find(|it| it.0 == *node)
+                .map_or(0, |it| it.1)
+        };
+        let lasting = unread.iter().filter(|(node, _)| looks_at(node) >= 2);
+        let mut faults: Vec<_> = lasting.map(|(_, fault)| fault.clone()).collect();
+        faults.extend(
+            self.ignored
+                .strays(&ports)
+                .into_iter()
+                .map(Port::fault_of_a_stray),
+        );
+        self.missed = nodes
+            .map(|node| (node.clone(), looks_at(node).saturating_add(1)))
+            .collect();
+        self.missed
+            .iter()
+            .all(|(_, looks)| *looks != 2)
+            .then_some(faults)
+    }
+}

@@ -1,0 +1,36 @@
+//! What hands did in one frame, as macroquad tells it.
+
+use glam::Vec2;
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+
+use super::keys::Tap;
+
+/// What was done since the last frame.
+#[derive(Default)]
+pub struct Deeds {
+    /// Without auto-repeat.
+    pub taps: Vec<Tap>,
+    /// Where a button or a finger came down, in pixels.
+    pub touches: Vec<Vec2>,
+    pub has_new_layout: bool,
+}
+
+impl EventHandler for Deeds {
+    fn update(&mut self) {}
+
+    fn draw(&mut self) {}
+
+    fn key_down_event(&mut self, key: KeyCode, held: KeyMods, is_repeat: bool) {
+        let name = format!("{key:?}");
+        if !is_repeat {
+            self.taps.push(Tap {
+                names: vec![name.strip_prefix("Key").unwrap_or(&name).to_owned()],
+                is_chord: held.ctrl && held.alt && held.shift,
+            });
+        }
+    }
+
+    fn mouse_button_down_event(&mut self, _button: MouseButton, x: f32, y: f32) {
+        self.touches.push(Vec2::new(x, y));
+    }
+}
