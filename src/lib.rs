@@ -9,12 +9,14 @@ mod model;
 mod music;
 mod onset;
 mod patchbay;
+mod report;
 mod scoring;
 mod setup;
 mod show;
 mod stage;
 mod upkeep;
 mod visit;
+mod web;
 mod window;
 mod world;
 

@@ -13,7 +13,7 @@ import judge_onsets as judge
 
 DETECTOR = os.environ.get("PARTS", "cargo bench --quiet --features bench --bench parts --")
 # How much each condition counts in the choice, and what a false stroke a minute in noise costs.
-WEIGHTS = {"clean": 1.0, "babble": 1.0, "voice": 0.4, "hall": 0.2}
+WEIGHTS = {"clean": 1.0, "babble": 1.0, "voice": 0.2, "hall": 0.1}
 FALSE_STROKE_COST = 0.0005
 
 

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use jiff::civil::Date;
 
-use crate::config::with_home;
+use crate::config::{date_in, with_home};
 use crate::devices::midi_file::Play;
 use crate::model::Micros;
 use crate::show::RunOptions;
@@ -141,6 +142,18 @@ pub enum Verb {
         #[arg(value_parser = path())]
         file: PathBuf,
     },
+    /// Write the visitor figures as one printable HTML file
+    Report {
+        /// The file to write; - is standard output
+        #[arg(long, value_name = "FILE.html", value_parser = path())]
+        out: PathBuf,
+        /// The first day, such as 2027-03-01
+        #[arg(long, value_name = "DATE", value_parser = date)]
+        from: Option<Date>,
+        /// The last day
+        #[arg(long, value_name = "DATE", value_parser = date)]
+        to: Option<Date>,
+    },
     /// List MIDI ports, gamepads and audio devices, and the station that each would feed
     Devices,
     /// Check the config and print the settings in force
@@ -196,6 +209,10 @@ fn play(path: PathBuf) -> Play {
         station: None,
         path,
     })
+}
+
+fn date(text: &str) -> Result<Date, String> {
+    date_in(text).ok_or_else(|| "write year, month and day, such as 2027-03-01".to_owned())
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

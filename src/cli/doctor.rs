@@ -12,7 +12,10 @@ use crate::model::{Fault, Micros};
 use crate::show::{Failure, Output, Settings};
 use crate::stage::{Exposure, Renderer, Scene, Stage};
 use crate::upkeep::logging::one_line;
-use crate::upkeep::{history_folder, log_files, logs_folder, records_folder, statistics_folder};
+use crate::upkeep::{
+    Overrules, health, history_folder, log_files, logs_folder, overrules_file, records_folder,
+    statistics_folder,
+};
 
 /// No failure, because the show does run.
 const IN_SOFTWARE: &str = "NO GRAPHICS CARD is in use, so the picture is plainer and jerky, and \
@@ -23,9 +26,14 @@ const IN_SOFTWARE: &str = "NO GRAPHICS CARD is in use, so the picture is plainer
 type Finding = Result<String, Fault>;
 
 pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result<(), Failure> {
-    let mut failures = 0;
+    let mut failures = Vec::new();
     let mut report = |subject: &str, finding: Finding| {
-        failures += usize::from(finding.is_err());
+        if let Err(fault) = &finding {
+            if failures.contains(fault) {
+                return Ok(());
+            }
+            failures.push(fault.clone());
+        }
         let verdict = if finding.is_ok() { "ok" } else { "FAIL" };
         let text = one_line(&finding.unwrap_or_else(|fault| fault.to_string()));
         output.line(format_args!("{verdict:<5} {subject:<12} {text}"))?;
@@ -42,7 +50,7 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
         "config",
         settings.map(|settings| config_source(&settings.file.path)),
     )?;
-    report("hours", Ok(hours(&config)))?;
+    report("hours", Ok(hours(&config, config_path.as_deref())))?;
     let display = Display::connect();
     report(
         "display",
@@ -75,12 +83,30 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
     for mic in config
         .stations
         .iter()
-        .filter_map(|station| station.mic.as_ref())
+        .filter_map(|station| station.mic_in_play())
     {
         report("microphone", microphones::sound_check(mic))?;
     }
     report("priority", Ok(priority()))?;
     report("permissions", records(&config))?;
+    let today = config
+        .hours
+        .zone()
+        .to_datetime(jiff::Timestamp::now())
+        .date();
+    let unplayed = health::unplayed(&config, today)
+        .into_iter()
+        .map(|(_, fault)| fault);
+    let live = config_path
+        .iter()
+        .flat_map(|path| health::of_the_running_show(path, &config));
+    for fault in health::full_disk(&config)
+        .into_iter()
+        .chain(unplayed)
+        .chain(live)
+    {
+        report("health", Err(fault))?;
+    }
     if let Some(path) = config_path.and_then(|path| std::path::absolute(path).ok()) {
         let folder = path.parent().unwrap_or(&path);
         report(
@@ -92,10 +118,10 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
             writable(&history_folder(&path), "earlier settings", try_writing_in),
         )?;
     }
-    match failures {
+    match failures.len() {
         0 => Ok(()),
-        _ => Err(Fault::new(
-            format!("{failures} of the checks failed"),
+        count => Err(Fault::new(
+            format!("{count} of the checks failed"),
             "each FAIL line says what to do",
         )
         .into()),
@@ -121,10 +147,16 @@ fn priority() -> String {
     )
 }
 
-fn hours(config: &Config) -> String {
+fn hours(config: &Config, path: Option<&Path>) -> String {
     let now = jiff::Timestamp::now();
     let clock = config.hours.zone().to_datetime(now).strftime("%A %H:%M");
-    if config.hours.is_open(now) {
+    let mut overrules = path
+        .map(|it| Overrules::read(&overrules_file(it)))
+        .unwrap_or_default();
+    overrules.reschedule(&config.hours, now);
+    if let Some(words) = overrules.in_words(&config.hours, now) {
+        format!("the clock says {clock}. By the staff: {words}")
+    } else if config.hours.is_open(now) {
         format!("the clock says {clock}: open")
     } else {
         format!("the clock says {clock}: CLOSED, so the show is dark and silent")

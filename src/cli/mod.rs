@@ -118,9 +118,14 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
             .map_err(Failure::from)
             .and(written)
         }
+        Verb::Report { out, from, to } => offline::report(&settings?, &out, [from, to]),
         Verb::Devices => devices::list(&settings?.config, &mut output),
         Verb::Check => {
-            let text = toml::to_string(&settings?.config).map_err(|error| {
+            let mut config = settings?.config;
+            if !std::mem::take(&mut config.web.password).is_none() {
+                output.line("# web.password is set, and left out here")?;
+            }
+            let text = toml::to_string(&config).map_err(|error| {
                 Fault::new(
                     format!("the settings cannot be printed: {error}"),
                     "keep the config in a folder with a plain name",

@@ -11,6 +11,7 @@ use super::as_typed::{AsTyped, with_plain_keys};
 use super::line_numbers::{line_at, line_of_key};
 use super::shape::shape_mistake;
 use super::text::{decode_text, without_typography};
+use super::web::may_end_in_the_password;
 use super::{Config, Mistake, VERSION, default_table, with_home};
 use crate::model::Fault;
 
@@ -132,6 +133,10 @@ impl ConfigFile {
         } else {
             "write `key = value`, with text in \"quotes\", a point in decimals and every bracket closed"
         };
+        let lines_so_far: Vec<_> = self.text.lines().take(number).collect();
+        if may_end_in_the_password(&lines_so_far.join("\n")) {
+            return Fault::new(cause, remedy).about(place);
+        }
         let excerpt: String = line.trim().chars().take(60).collect();
         Fault::new(format!("{excerpt:?}: {cause}"), remedy).about(place)
     }

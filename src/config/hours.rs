@@ -1,11 +1,12 @@
 //! Opening hours, by the clock on the wall.
 
-use jiff::Timestamp;
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::calendar::{
-    DAY_NAMES, DAYS, MINUTES_IN_A_DAY, NOON, days_in, minute_of_day, time_of_day,
+    DAY_NAMES, DAYS, MINUTES_IN_A_DAY, NOON, date_in, days_in, minute_of_day, time_of_day,
 };
 use super::mistake::{Mistake, counted};
 
@@ -14,8 +15,22 @@ use super::mistake::{Mistake, counted};
 pub struct Hours {
     /// Empty: always open.
     pub open: Vec<OpenPeriod>,
+    pub exceptions: Vec<Exception>,
     pub time_zone: String,
 }
+
+/// Other hours than usual, for a date or for each up to `last_date`. With no times, it is closed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exception {
+    pub date: String,
+    pub last_date: Option<String>,
+    pub from: Option<String>,
+    pub to: Option<String>,
+}
+
+/// What staff overrule ends at this minute of the night, where the hours do not change.
+const QUIETEST_MINUTE: u32 = 4 * 60;
 
 /// One stretch of opening. If `to` is not after `from`, it ends on the next day.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,13 +49,63 @@ impl Hours {
     }
 
     pub fn is_open(&self, moment: Timestamp) -> bool {
-        if self.open.is_empty() {
-            return true;
-        }
+        let (today, minute) = self.wall_clock(moment);
+        let is_open_at =
+            |day: Date, minute: u32| self.stretches_of(day).iter().any(|it| it.contains(&minute));
+        is_open_at(today, minute)
+            || today
+                .yesterday()
+                .is_ok_and(|day| is_open_at(day, minute + MINUTES_IN_A_DAY))
+    }
+
+    /// When a mute, sleep or wake ends: as the hours next change, or at 04:00 if that is over a day off.
+    pub fn end_of_an_overrule(&self, now: Timestamp) -> Timestamp {
+        let whole_minute = now
+            - SignedDuration::from_secs(now.as_second().rem_euclid(60))
+            - SignedDuration::from_nanos(now.subsec_nanosecond().into());
+        let minutes = |count: u32| {
+            (1..=i64::from(count)).map(|it| whole_minute + SignedDuration::from_mins(it))
+        };
+        let is_open = self.is_open(now);
+        // A change of the clocks may skip 04:00, or make the day longer.
+        let is_past = |moment: Timestamp| self.wall_clock(moment).1 >= QUIETEST_MINUTE;
+        minutes(MINUTES_IN_A_DAY)
+            .find(|it| self.is_open(*it) != is_open)
+            .or_else(|| {
+                minutes(2 * MINUTES_IN_A_DAY)
+                    .find(|it| is_past(*it) && !is_past(*it - SignedDuration::from_mins(1)))
+            })
+            .unwrap_or(now)
+    }
+
+    fn wall_clock(&self, moment: Timestamp) -> (Date, u32) {
         let local = self.zone().to_datetime(moment);
-        let day = local.weekday().to_monday_zero_offset() as usize;
-        let minute = local.hour() as u32 * 60 + local.minute() as u32;
-        self.open.iter().any(|opening| opening.covers(day, minute))
+        (
+            local.date(),
+            local.hour() as u32 * 60 + local.minute() as u32,
+        )
+    }
+
+    /// The openings that begin on this day, in minutes from its start.
+    fn stretches_of(&self, day: Date) -> Vec<std::ops::Range<u32>> {
+        let stretch = |from: &str, to: &str| {
+            let (from, to) = (minute_of_day(from)?, minute_of_day(to)?);
+            Some(from..to + if to <= from { MINUTES_IN_A_DAY } else { 0 })
+        };
+        let exceptions: Vec<_> = self.exceptions.iter().filter(|it| it.covers(day)).collect();
+        if !exceptions.is_empty() {
+            return exceptions
+                .iter()
+                .filter_map(|it| stretch(it.from.as_ref()?, it.to.as_ref()?))
+                .collect();
+        }
+        let weekday = day.weekday().to_monday_zero_offset() as usize;
+        let usual = self.open.iter().filter(|it| it.begins_on(weekday));
+        let always = self.open.is_empty().then_some(0..MINUTES_IN_A_DAY);
+        usual
+            .filter_map(|it| stretch(&it.from, &it.to))
+            .chain(always)
+            .collect()
     }
 
     pub(super) fn check(&self) -> Result<(), Mistake> {
@@ -58,27 +123,28 @@ impl Hours {
                 let mut mistake = Mistake::unknown(format!("{key}.days"), "day", day, &DAY_NAMES);
                 mistake.remedy += ", or such as \"mon-fri\" or \"weekdays\"";
                 if day.contains(|letter: char| letter.is_ascii_digit()) {
-                    mistake.cause +=
-                        ", as hours go by days of the week and not by dates or numbers";
+                    mistake.cause += ", as hours go by days of the week and not by dates or numbers; dates go in hours.exceptions";
                 }
                 return Err(mistake);
             }
-            for (end, text) in [("from", &opening.from), ("to", &opening.to)] {
-                if minute_of_day(text).is_none() {
-                    return Err(Mistake::new(
-                        format!("{key}.{end}"),
-                        format!("{text:?} is no time of day"),
-                        "write it from \"00:00\" to \"24:00\", or such as \"6pm\"",
-                    ));
-                }
-            }
+            check_times(&key, &opening.from, &opening.to)?;
         }
-        Ok(())
+        counted("hours.exceptions", self.exceptions.len(), 0..=400)?;
+        let mut numbered = self.exceptions.iter().enumerate();
+        numbered.try_for_each(|(index, it)| it.check(&format!("hours.exceptions[{index}]")))
     }
 
     pub(super) fn spell_plainly(&mut self) {
         if let Ok(zone) = TimeZone::get(&self.time_zone) {
             self.time_zone = zone.iana_name().unwrap_or(&self.time_zone).to_owned();
+        }
+        for exception in &mut self.exceptions {
+            for time in [&mut exception.from, &mut exception.to]
+                .into_iter()
+                .flatten()
+            {
+                *time = minute_of_day(time).map(time_of_day).unwrap_or_default();
+            }
         }
         for opening in &mut self.open {
             let days = opening.days.iter().filter_map(|text| days_in(text));
@@ -105,24 +171,115 @@ impl OpenPeriod {
     pub fn ends_next_day(&self) -> bool {
         minute_of_day(&self.to) <= minute_of_day(&self.from)
     }
+}
 
-    /// The end that was likely meant, if it runs so far into the next day that it may have been
-    /// read off a 12-hour clock.
-    pub(super) fn likely_end(&self) -> Option<String> {
-        let (from, to) = (minute_of_day(&self.from)?, minute_of_day(&self.to)?);
-        let is_suspect =
-            (1..=from).contains(&to) && (from + 1..MINUTES_IN_A_DAY).contains(&(to + NOON));
-        is_suspect.then(|| time_of_day(to + NOON))
+/// The end that was likely meant, if it runs so far into the next day that it may have been
+/// read off a 12-hour clock.
+pub(super) fn likely_end(from: &str, to: &str) -> Option<String> {
+    let (from, to) = (minute_of_day(from)?, minute_of_day(to)?);
+    let is_suspect =
+        (1..=from).contains(&to) && (from + 1..MINUTES_IN_A_DAY).contains(&(to + NOON));
+    is_suspect.then(|| time_of_day(to + NOON))
+}
+
+impl Exception {
+    fn covers(&self, day: Date) -> bool {
+        let last = self.last_date.as_ref().unwrap_or(&self.date);
+        date_in(&self.date).is_some_and(|first| first <= day) && date_in(last) >= Some(day)
     }
 
-    fn covers(&self, day: usize, minute: u32) -> bool {
-        let (Some(from), Some(to)) = (minute_of_day(&self.from), minute_of_day(&self.to)) else {
-            return false;
+    fn check(&self, key: &str) -> Result<(), Mistake> {
+        let date = |name: &str, text: &str| {
+            date_in(text).ok_or_else(|| {
+                Mistake::new(
+                    format!("{key}.{name}"),
+                    format!("{text:?} is no date"),
+                    "write year, month and day, such as \"2027-12-25\"",
+                )
+            })
         };
-        if !self.ends_next_day() {
-            return self.begins_on(day) && (from..to).contains(&minute);
+        let first = date("date", &self.date)?;
+        if let Some(last) = &self.last_date
+            && date("last_date", last)? < first
+        {
+            return Err(Mistake::new(
+                format!("{key}.last_date"),
+                "it is before the first date",
+                "swap the two",
+            ));
         }
-        let yesterday = (day + 6) % 7;
-        (self.begins_on(day) && minute >= from) || (self.begins_on(yesterday) && minute < to)
+        match (&self.from, &self.to) {
+            (Some(from), Some(to)) => check_times(key, from, to),
+            (None, None) => Ok(()),
+            _ => Err(Mistake::new(
+                key,
+                "it has only one of from and to",
+                "give both, or neither for a closed day",
+            )),
+        }
+    }
+}
+
+fn check_times(key: &str, from: &str, to: &str) -> Result<(), Mistake> {
+    match [("from", from), ("to", to)]
+        .into_iter()
+        .find(|(_, text)| minute_of_day(text).is_none())
+    {
+        Some((end, text)) => Err(Mistake::new(
+            format!("{key}.{end}"),
+            format!("{text:?} is no time of day"),
+            "write it from \"00:00\" to \"24:00\", or such as \"6pm\"",
+        )),
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::config::Config;
+
+    const WEEK: &str = "open = [{ days = 'tue-sun', from = '10:00', to = '18:00' }]";
+
+    fn hours(text: &str) -> super::Hours {
+        let config = Config::with(&format!("[hours]\ntime_zone = 'Europe/Oslo'\n{text}"));
+        config.check().unwrap();
+        config.hours
+    }
+
+    fn at(local: &str) -> jiff::Timestamp {
+        let clock: jiff::civil::DateTime = local.parse().unwrap();
+        hours("").zone().to_timestamp(clock).unwrap()
+    }
+
+    #[test]
+    fn an_exception_replaces_its_days_hours_and_no_others() {
+        let exceptions = "exceptions = [{ date = 2027-12-24, last_date = '2027-12-26' }, { date = '2027/12/31', from = '8pm', to = '1am' }]";
+        for usual in [WEEK, ""] {
+            let hours = hours(&format!("{usual}\n{exceptions}"));
+            let moments = [
+                "23 12:00", "24 12:00", "26 12:00", "28 12:00", "31 12:00", "31 21:00",
+            ];
+            let open = moments.map(|it| hours.is_open(at(&format!("2027-12-{it}"))));
+            assert_eq!(open, [true, false, false, true, false, true]);
+            assert!(hours.is_open(at("2028-01-01 00:30")));
+        }
+    }
+
+    #[test]
+    fn an_overrule_ends_as_the_hours_change_or_else_at_four() {
+        for (text, now, end) in [
+            (WEEK, "2027-03-02 11:20:30", "2027-03-02 18:00"),
+            (WEEK, "2027-03-02 19:00", "2027-03-03 10:00"),
+            (WEEK, "2027-03-07 19:00", "2027-03-08 04:00"),
+            ("", "2027-03-02 03:59", "2027-03-02 04:00"),
+            ("", "2027-10-30 04:00", "2027-10-31 04:00"),
+            (
+                "exceptions = [{ date = 2027-12-24 }]",
+                "2027-03-02 12:00",
+                "2027-03-03 04:00",
+            ),
+        ] {
+            assert_eq!(hours(text).end_of_an_overrule(at(now)), at(end), "{now}");
+        }
     }
 }

@@ -27,10 +27,11 @@ mod text;
 mod tree;
 mod upkeep;
 mod visit;
+mod web;
 
 use serde::{Deserialize, Serialize};
 
-pub use calendar::DAYS;
+pub use calendar::{DAYS, date_in};
 pub use disk::{
     destination, free_name_beside, move_aside, try_writing_in, with_home, write_atomically,
 };
@@ -52,6 +53,7 @@ pub use text::decode_text;
 pub use tree::*;
 pub use upkeep::*;
 pub use visit::*;
+pub use web::*;
 
 /// The commented defaults, which are enough to run.
 const DEFAULTS: &str = include_str!("../../config/default.toml");
@@ -76,6 +78,7 @@ pub struct Config {
     pub kiosk: KioskSettings,
     pub hours: Hours,
     pub osc: OscSettings,
+    pub web: WebSettings,
     pub records: RecordSettings,
     pub tree: TreeSettings,
     pub flock: FlockSettings,
@@ -123,7 +126,8 @@ impl Config {
         self.music.check()?;
         self.picture.check()?;
         self.hours.check()?;
-        self.osc.check()?;
+        self.osc.check(self.stations.len())?;
+        self.web.check()?;
         self.tree.check()?;
         self.flock.check(&self.species)?;
         self.crowd.check()?;

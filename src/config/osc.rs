@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use serde::{Deserialize, Serialize};
 
-use super::mistake::{Mistake, counted};
+use super::mistake::{Mistake, counted, within};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -12,6 +12,74 @@ pub struct OscSettings {
     pub enabled: bool,
     pub listen: String,
     pub send_to: Vec<String>,
+    pub map: Vec<OscMapping>,
+}
+
+/// Something that happens in the show, and has one value.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OscEvent {
+    Stroke,
+    Rating,
+    Beat,
+    Tempo,
+    Blossom,
+    Finale,
+    Open,
+    Faults,
+}
+
+/// An event, as a desk wants to hear of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OscMapping {
+    pub event: OscEvent,
+    pub address: String,
+    /// Unset: any station's stroke, or the best rating.
+    pub station: Option<usize>,
+    /// What 0 and 1 become.
+    #[serde(default = "unit_range")]
+    pub range: [f32; 2],
+    /// Sent as an integer.
+    #[serde(default)]
+    pub whole: bool,
+}
+
+fn unit_range() -> [f32; 2] {
+    [0.0, 1.0]
+}
+
+impl OscMapping {
+    fn check(&self, key: &str, station_count: usize) -> Result<(), Mistake> {
+        let is_allowed = |letter: char| letter.is_ascii_graphic() && letter != '#';
+        let address = &self.address;
+        if !address.starts_with('/')
+            || address.len() > 200
+            || !address.chars().all(is_allowed)
+            || address.starts_with("/worldtree/")
+        {
+            return Err(Mistake::new(
+                format!("{key}.address"),
+                format!("{address:?} is no address of a desk's"),
+                "write one such as \"/eos/sub/1\", with no space, and not under /worldtree/",
+            ));
+        }
+        if self.station.is_some() && !matches!(self.event, OscEvent::Stroke | OscEvent::Rating) {
+            return Err(Mistake::new(
+                format!("{key}.station"),
+                "only a stroke or a rating has a station",
+                "remove it",
+            ));
+        }
+        within(
+            format!("{key}.station"),
+            self.station.unwrap_or(1),
+            1..=station_count,
+        )?;
+        self.range
+            .iter()
+            .try_for_each(|end| within(format!("{key}.range"), *end, -1e6..=1e6))
+    }
 }
 
 impl OscSettings {
@@ -26,7 +94,11 @@ impl OscSettings {
             .collect()
     }
 
-    pub(super) fn check(&self) -> Result<(), Mistake> {
+    pub(super) fn check(&self, station_count: usize) -> Result<(), Mistake> {
+        counted("osc.map", self.map.len(), 0..=128)?;
+        for (index, mapping) in self.map.iter().enumerate() {
+            mapping.check(&format!("osc.map[{index}]"), station_count)?;
+        }
         counted("osc.send_to", self.send_to.len(), 0..=16)?;
         let listen = (!self.listen.is_empty()).then_some(("osc.listen", &self.listen));
         let send_to = self.send_to.iter().map(|text| ("osc.send_to", text));
@@ -34,18 +106,22 @@ impl OscSettings {
             .chain(listen)
             .find(|(_, text)| address(text).is_none())
         {
-            Some((key, text)) => Err(Mistake::new(
-                key,
-                format!("{text:?} is no address"),
-                "write an IP address and a port, such as \"127.0.0.1:9000\"",
-            )),
+            Some((key, text)) => Err(no_address(key, text, 9000)),
             None => Ok(()),
         }
     }
 }
 
+pub(super) fn no_address(key: &str, text: &str, usual_port: u16) -> Mistake {
+    Mistake::new(
+        key,
+        format!("{text:?} is no address"),
+        format!("write an IP address and a port, such as \"127.0.0.1:{usual_port}\""),
+    )
+}
+
 /// Host names are not looked up, because a look-up can hang for many seconds.
-fn address(text: &str) -> Option<SocketAddr> {
+pub(super) fn address(text: &str) -> Option<SocketAddr> {
     let text = text.trim().to_lowercase();
     match text
         .strip_prefix("localhost:")

@@ -1,5 +1,6 @@
 //! Settings that are allowed, but do nothing or likely not what was meant.
 
+use super::hours::likely_end;
 use super::{Config, Mistake, MusicSource};
 
 impl Config {
@@ -13,11 +14,24 @@ impl Config {
                 "raise max_birds, or lower birds",
             ));
         }
-        for (index, opening) in self.hours.open.iter().enumerate() {
-            let (from, to) = (&opening.from, &opening.to);
-            remarks.extend(opening.likely_end().map(|end| {
+        let usual = self
+            .hours
+            .open
+            .iter()
+            .enumerate()
+            .map(|(index, it)| ("open", index, &it.from, &it.to));
+        let dated = self
+            .hours
+            .exceptions
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| {
+                Some(("exceptions", index, it.from.as_ref()?, it.to.as_ref()?))
+            });
+        for (list, index, from, to) in usual.chain(dated) {
+            remarks.extend(likely_end(from, to).map(|end| {
                 Mistake::new(
-                    format!("hours.open[{index}].to"),
+                    format!("hours.{list}[{index}].to"),
                     format!("{from} to {to} runs overnight, into the next day"),
                     format!("to close on the same day, write \"{end}\""),
                 )
@@ -45,6 +59,13 @@ impl Config {
                 "osc",
                 "its addresses are not used, as OSC is off",
                 "write enabled = true under [osc]",
+            ));
+        }
+        if !self.web.enabled && self.web != Self::default().web {
+            remarks.push(Mistake::new(
+                "web",
+                "its settings are not used, as the staff page is off",
+                "write enabled = true under [web]",
             ));
         }
         let mut names = self

@@ -39,6 +39,12 @@ pub(super) fn shape_mistake(key: &str, message: &str) -> Mistake {
         }
         _ => "it as docs/config.md shows",
     };
+    // It would quote the value.
+    let found = if key == "web" || key == "web.password" {
+        "it is of the wrong kind"
+    } else {
+        found
+    };
     Mistake::new(key, found, format!("write {wanted}"))
 }
 

@@ -56,10 +56,17 @@ pub struct Station {
     pub latency_ms: f32,
     /// Unset: `scoring.difficulty`.
     pub difficulty: Option<f32>,
+    /// It is broken, and waits for its repair.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub out_of_play: bool,
 }
 
 impl Station {
     pub const MAX_LATENCY_MS: f32 = 300.0;
+
+    pub fn mic_in_play(&self) -> Option<&Mic> {
+        self.mic.as_ref().filter(|_| !self.out_of_play)
+    }
 
     /// Whether a stroke from a microphone, or else from any other source, sounds here.
     pub fn sounds(&self, is_from_mic: bool, sound: &SoundSettings) -> bool {
@@ -77,10 +84,12 @@ impl Station {
 }
 
 /// Station indices, from the middle of the row outwards; of two as near, the left one first.
+/// Those out of play come last.
 pub fn middle_outwards(stations: &[Station]) -> Vec<usize> {
     let middle = stations.iter().map(|s| s.at).sum::<Vec2>() / stations.len() as f32;
     let mut order: Vec<usize> = (0..stations.len()).collect();
-    order.sort_by_key(|&index| (stations[index].at.distance(middle) * 10.0).round() as i32);
+    let off = |station: &Station| (station.at.distance(middle) * 10.0).round() as i32;
+    order.sort_by_key(|&index| (stations[index].out_of_play, off(&stations[index])));
     order
 }
 

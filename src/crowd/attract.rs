@@ -60,8 +60,12 @@ fn open_and_close_lines(people: &[Person], commons: &mut Commons) {
     if rota.open.iter().map(to_come).sum::<usize>() <= 1 {
         let sites = &commons.plaza.sites;
         let drums = || {
-            let playable =
-                |&site: &usize| sites[site].drum.is_some() && !sites[site].line.is_empty();
+            let playable = |&site: &usize| {
+                sites[site]
+                    .drum
+                    .is_some_and(|it| !rota.out_of_play[it.index()])
+                    && !sites[site].line.is_empty()
+            };
             (0..sites.len())
                 .filter(playable)
                 .filter(|site| !rota.open.contains(site))

@@ -43,6 +43,17 @@ pub struct Crowd {
 }
 
 impl Crowd {
+    /// People keep off the drums that are out of play.
+    pub fn adjust(&mut self, config: &Config) {
+        let is_out = |index| {
+            config
+                .stations
+                .get(index)
+                .is_some_and(|it: &crate::config::Station| it.out_of_play)
+        };
+        self.commons.rota.out_of_play = std::array::from_fn(is_out);
+    }
+
     /// A plaza that is already populated.
     pub fn new(config: &Config, seed: u64) -> Self {
         let mut commons = Commons::new(config, seed);

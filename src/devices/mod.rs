@@ -31,5 +31,6 @@ pub use hush::hush_drivers;
 pub use inlet::{Drops, Inlet};
 pub use latest::Latest;
 pub use presence::{DeviceEvent, DeviceKind};
-pub use priority::{Priority, Turns, make_painters_yield, priority_refusal};
+pub use priority::{Priority, Turns, make_painters_yield, priority_refusal, yield_to_all};
+pub use retry::keep_trying;
 pub use worker::{StopSignal, Worker};

@@ -99,22 +99,35 @@ impl Ignored {
     }
 }
 
-/// A fault for each station that has rules, and no port that they match.
+/// A fault for each device that a station's rules name, and that is not among the `ports`.
 pub fn missing_pads(stations: &[Station], ports: &[Port]) -> Vec<Fault> {
-    let is_here = |rule| {
+    let is_here = |rule: &MidiRule| {
         ports
             .iter()
             .any(|port| is_for_instrument(rule, &port.as_instrument(0)))
     };
-    let missing = stations
-        .iter()
-        .zip(1..)
-        .filter(|(it, _)| !it.midi.is_empty() && !it.midi.iter().any(is_here));
-    let fault = |(_, number): (_, usize)| {
-        Fault::new(
-            format!("the pads of station {number} are missing"),
-            "switch them on, plug them into the socket they had, or learn them again in the set-up screen",
-        )
-    };
-    missing.map(fault).collect()
+    let mut faults = Vec::new();
+    for (station, number) in stations.iter().zip(1..).filter(|(it, _)| !it.out_of_play) {
+        for rule in station.midi.iter().filter(|rule| !is_here(rule)) {
+            let marks = [
+                ("", &rule.port),
+                ("in socket ", &rule.socket),
+                ("with serial ", &rule.serial),
+            ];
+            let marks = marks
+                .into_iter()
+                .filter_map(|(label, text)| Some(format!(" {label}{:?}", text.as_ref()?)));
+            let fault = Fault::new(
+                format!(
+                    "the pads{} of station {number} are missing",
+                    marks.collect::<String>()
+                ),
+                "switch them on, plug them into the socket they had, or learn them again in the set-up screen",
+            );
+            if !faults.contains(&fault) {
+                faults.push(fault);
+            }
+        }
+    }
+    faults
 }

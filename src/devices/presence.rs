@@ -21,8 +21,12 @@ pub struct DeviceEvent {
 }
 
 impl DeviceEvent {
+    pub fn is_drum(&self) -> bool {
+        matches!(self.kind, DeviceKind::Midi | DeviceKind::Gamepad)
+    }
+
     pub fn is_working_drum(&self) -> bool {
-        matches!(self.kind, DeviceKind::Midi | DeviceKind::Gamepad) && self.connected
+        self.is_drum() && self.connected
     }
 }
 

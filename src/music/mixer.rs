@@ -61,6 +61,8 @@ pub struct Mixer {
     volume: Ramp,
     ceiling: Ramp,
     openness: Ramp,
+    /// Falls to 0 in a mute.
+    audibility: Ramp,
     limiter: Limiter,
 }
 
@@ -98,6 +100,7 @@ impl Mixer {
             volume: sliding(mix.volume),
             ceiling: sliding(mix.ceiling),
             openness: Ramp::new(1.0, CLOSING_SECONDS, rate),
+            audibility: sliding(1.0),
             limiter: Limiter::new(rate),
         }
     }
@@ -108,6 +111,18 @@ impl Mixer {
             openness: Ramp::new(0.0, CLOSING_SECONDS, self.rate_hz as f32),
             ..self
         }
+    }
+
+    /// The same mixer, silent from its first frame until `set_muted`.
+    pub fn muted(self) -> Self {
+        Self {
+            audibility: Ramp::new(0.0, VOLUME_SLIDE_SECONDS, self.rate_hz as f32),
+            ..self
+        }
+    }
+
+    pub fn set_muted(&mut self, is_muted: bool) {
+        self.audibility.aim(f32::from(!is_muted));
     }
 
     /// Fades everything out, or in again.
@@ -286,7 +301,8 @@ impl Mixer {
             if let [mono] = out {
                 *mono = (*mono + self.buses[1][frame]) * std::f32::consts::FRAC_1_SQRT_2;
             }
-            let volume = self.volume.advance() * self.openness.advance().powi(2);
+            let volume =
+                self.volume.advance() * self.audibility.advance() * self.openness.advance().powi(2);
             let peak = out.iter().fold(0.0, |peak, it| it.abs().max(peak));
             let gain = volume * self.limiter.gain(peak * volume, self.ceiling.advance());
             out.iter_mut().for_each(|sample| *sample *= gain);

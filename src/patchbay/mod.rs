@@ -31,6 +31,7 @@ pub enum Rejection {
     Crosstalk,
     SecondCable,
     Stuck,
+    OutOfPlay,
 }
 
 pub struct Patchbay {
@@ -75,7 +76,14 @@ impl Patchbay {
         if stroke.station.index() >= self.stations.len() {
             return Err(Rejection::NoStation);
         }
-        if self.stuck.mutes(sensor, &stroke) {
+        if self.stations[stroke.station.index()].out_of_play {
+            return Err(Rejection::OutOfPlay);
+        }
+        let device = match input {
+            Input::Hit(hit) => Some(&hit.instrument),
+            Input::Stroke(_) => None,
+        };
+        if self.stuck.mutes(sensor, &stroke, device) {
             return Err(Rejection::Stuck);
         }
         let is_leak = self.leaks.hear(&stroke);

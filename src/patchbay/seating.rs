@@ -36,12 +36,20 @@ impl Seating {
             .map(StationId::from_index);
         let is_free = |station: &StationId| {
             stations[station.index()].mic.is_none()
+                && !stations[station.index()].out_of_play
                 && !self.reserved.contains(station)
                 && self.seats.iter().all(|(_, taken)| taken != station)
         };
         // With more players than stations, the newcomer shares the one that is longest quiet.
         let station = (order.clone().find(is_free))
-            .or_else(|| order.min_by_key(|station| self.last_played[station.index()]))
+            .or_else(|| {
+                order.min_by_key(|it| {
+                    (
+                        stations[it.index()].out_of_play,
+                        self.last_played[it.index()],
+                    )
+                })
+            })
             .unwrap_or(StationId::from_index(0));
         log::info!("{:?} plays station {}", instrument.name, station.number());
         self.seats.push((player, station));

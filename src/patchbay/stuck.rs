@@ -1,8 +1,9 @@
 //! Muting a sensor that fires as no person can: like a clock, too fast or at random, for two minutes.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::input::Hit;
+use super::input::{Hit, Instrument};
 use super::noise::{MUTE_AFTER, Noise};
 use crate::model::{Fault, Micros, Stroke};
 
@@ -56,6 +57,7 @@ impl Sensor {
 
 /// One sensor's firing since its last pause.
 struct Run {
+    instrument: Option<Arc<Instrument>>,
     last: Stroke,
     last_gap: Micros,
     suspect_since: Micros,
@@ -75,9 +77,15 @@ pub struct StuckSensors {
 }
 
 impl StuckSensors {
-    pub fn mutes(&mut self, sensor: Sensor, stroke: &Stroke) -> bool {
+    pub fn mutes(
+        &mut self,
+        sensor: Sensor,
+        stroke: &Stroke,
+        instrument: Option<&Arc<Instrument>>,
+    ) -> bool {
         self.forget_quiet(stroke.time);
-        let run = self.runs.entry(sensor).or_insert(Run {
+        let run = self.runs.entry(sensor).or_insert_with(|| Run {
+            instrument: instrument.cloned(),
             last: *stroke,
             last_gap: Micros::ZERO,
             suspect_since: stroke.time,
@@ -178,7 +186,11 @@ impl Run {
         let cause = format!(
             "note {note} at station {station} has fired like a stuck sensor for two minutes and is muted until it stops"
         );
-        Fault::new(cause, "check the pad and its cable")
+        let fault = Fault::new(cause, "check the pad and its cable");
+        match &self.instrument {
+            Some(it) => fault.about(format!("{:?}", it.name)),
+            None => fault,
+        }
     }
 
     fn set_muted(&mut self, muted: bool) {

@@ -48,6 +48,15 @@ impl Draft {
     }
 
     pub fn take_edits_of_the_file(&mut self, report: &Report) {
+        // The volume is a control, which the show saves by itself.
+        for config in [
+            &mut self.config,
+            &mut self.accepted,
+            &mut self.saved,
+            &mut self.checked.0,
+        ] {
+            config.sound.volume = report.config.sound.volume;
+        }
         let before = std::mem::replace(&mut self.settings, Arc::clone(&report.settings));
         // A change that is about to be saved comes back with the file's own edits.
         if !Arc::ptr_eq(&before, &self.settings)

@@ -11,6 +11,7 @@ mod overlay;
 mod pads;
 mod picture;
 mod sound;
+mod staff;
 mod status;
 mod tapping;
 mod widgets;
@@ -40,9 +41,10 @@ enum Page {
     Stations,
     Picture,
     Hours,
+    Staff,
 }
 
-const PAGES: [(Page, &str); 8] = [
+const PAGES: [(Page, &str); 9] = [
     (Page::Status, "Status"),
     (Page::Pads, "Pads"),
     (Page::Microphones, "Microphones"),
@@ -51,6 +53,7 @@ const PAGES: [(Page, &str); 8] = [
     (Page::Stations, "Stations"),
     (Page::Picture, "Picture"),
     (Page::Hours, "Hours"),
+    (Page::Staff, "Staff"),
 ];
 
 pub struct SetUp {
@@ -63,6 +66,7 @@ pub struct SetUp {
     microphones: microphones::MicrophonePage,
     tapping: tapping::Tapping,
     sound: sound::SoundPage,
+    staff: staff::StaffPage,
 }
 
 impl SetUp {
@@ -80,6 +84,7 @@ impl SetUp {
             microphones: microphones::MicrophonePage::default(),
             tapping: tapping::Tapping::default(),
             sound: sound::SoundPage::default(),
+            staff: staff::StaffPage::default(),
         }
     }
 
@@ -137,6 +142,9 @@ impl SetUp {
                 area.show(ui, |ui| self.page(ui, show, &report, frame));
                 ui.separator();
                 self.draft.footer(ui);
+                if let Some(overruled) = &report.overruled {
+                    ui.colored_label(egui::Color32::YELLOW, format!("{overruled}. See Staff"));
+                }
                 if self.page != Page::Status && !report.faults.is_empty() {
                     ui.colored_label(BAD, "Something is wrong. See Status");
                 }
@@ -174,6 +182,7 @@ impl SetUp {
             Page::Sound => self.sound.page(ui, show, report, draft),
             Page::Stations => layout::page(ui, draft),
             Page::Picture => picture::page(ui, &mut draft.picture),
+            Page::Staff => self.staff.page(ui, show, report, draft),
             Page::Hours => hours::page(ui, &mut draft.hours),
         }
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, ComboBox, DragValue, Grid, Ui};
 
+use super::staff;
 use super::widgets::{device_choice, slider};
 use crate::config::{BuiltInDrum, Config, DrumChoice, MusicSource};
 use crate::devices::speakers;
@@ -29,6 +30,7 @@ impl SoundPage {
             );
             ui.label("Speakers");
         });
+        staff::volume(ui, show, report);
         volumes(ui, draft);
         ui.separator();
         let folder = report.settings.file.folder().join("drums");
@@ -84,7 +86,6 @@ fn title(drum: &DrumChoice) -> String {
 
 fn volumes(ui: &mut Ui, draft: &mut Config) {
     for (volume, title) in [
-        (&mut draft.sound.volume, "Volume"),
         (&mut draft.sound.max_volume, "Never louder than"),
         (&mut draft.music.volume, "Music"),
         (

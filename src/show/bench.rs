@@ -128,7 +128,7 @@ impl Festival {
 
     async fn frame(&mut self, level: Quality) -> Took {
         self.config.picture.quality = level;
-        self.stage.adjust(&self.config.picture);
+        self.stage.adjust(&self.config);
         let step_start = Instant::now();
         self.step();
         self.drummers.scene.look_at(&self.core.world);

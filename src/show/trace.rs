@@ -63,6 +63,11 @@ pub enum Event {
     Hours {
         open: bool,
     },
+    /// Staff have muted the show or overruled its hours, or that has ended.
+    Overruled {
+        muted: bool,
+        open: Option<bool>,
+    },
     /// The config file changed; `error` says why the edit was not taken.
     Config {
         applied: bool,

@@ -29,6 +29,8 @@ const PETALS: usize = 14;
 
 pub struct Drum {
     pub at: Vec2,
+    /// It stands covered, with no guide and no keys.
+    pub is_out_of_play: bool,
     station: usize,
     emblem: Emblem,
 }
@@ -37,6 +39,7 @@ impl Drum {
     pub fn new(station: usize, at: Vec2) -> Self {
         Self {
             at,
+            is_out_of_play: false,
             station,
             emblem: Emblem::of(station),
         }
@@ -102,6 +105,9 @@ impl Drum {
 
     /// Its light on the floor, which changes only slowly.
     pub fn draw_pool(&self, brush: &mut Brush, shot: &Shot) {
+        if self.is_out_of_play {
+            return;
+        }
         let (player, foot) = (self.player(shot), self.at.extend(0.0));
         let pool = 0.26 + 0.22 * player.energy + 0.12 * player.merit;
         brush.glow(
@@ -113,6 +119,9 @@ impl Drum {
 
     /// What moves on the floor round it.
     pub fn draw_ground(&self, brush: &mut Brush, shot: &Shot) {
+        if self.is_out_of_play {
+            return;
+        }
         let (player, colour, size) = (self.player(shot), self.emblem.colour, Self::spread(shot));
         let metre = shot.camera.px_per_m(self.at.extend(0.0)) * size;
 
@@ -188,7 +197,25 @@ impl Drum {
         brush.leaf(span_m.map(|out| middle + way * out * metre), width, inks);
     }
 
+    /// Under a dust sheet.
+    fn draw_covered(&self, brush: &mut Brush, shot: &Shot) {
+        let (Footing { top, radii, .. }, foot) =
+            (self.footing(shot), shot.camera.project(self.at.extend(0.0)));
+        let cloth = |light: f32| solid(shot.light.shade.lerp(rgb(0x8A7C98), light));
+        for down in (0..=24).rev().map(|slice| slice as f32 / 24.0) {
+            brush.oval(
+                top.lerp(foot, down),
+                radii * (1.05 + 0.12 * down * down),
+                [cloth(0.5 - 0.3 * down); 2],
+            );
+        }
+        brush.oval(top, radii, [cloth(0.65); 2]);
+    }
+
     pub fn draw(&self, brush: &mut Brush, shot: &Shot, guide: Option<&GuideView>) {
+        if self.is_out_of_play {
+            return self.draw_covered(brush, shot);
+        }
         let (player, colour, size) = (
             self.player(shot),
             self.emblem.colour,
@@ -240,6 +267,9 @@ impl Drum {
 
     /// It comes after the birds, so that none hides it.
     pub fn draw_guide(&self, brush: &mut Brush, shot: &Shot, view: &GuideView) {
+        if self.is_out_of_play {
+            return;
+        }
         guide::draw(brush, shot, view, &self.footing(shot));
     }
 

@@ -24,6 +24,10 @@ const COLOURS: [u32; MAX_STATIONS] = [
     0xFF8FC0, // pink
 ];
 
+pub fn station_rgb(index: usize) -> u32 {
+    COLOURS[index]
+}
+
 #[derive(Clone, Copy)]
 enum Shape {
     Circle,

@@ -79,7 +79,9 @@ impl Lettering {
 
     pub fn draw_keys(&self, shot: &Shot, drums: &[Drum], target: &Target) {
         for (station, (label, drum)) in self.keys.iter().zip(drums).enumerate() {
-            let Some(label) = label else { continue };
+            let Some(label) = label.as_ref().filter(|_| !drum.is_out_of_play) else {
+                continue;
+            };
             let outward = if shot.camera.view == View::Wall {
                 Vec2::NEG_Y
             } else {

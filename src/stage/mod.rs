@@ -20,6 +20,7 @@ mod impressions;
 mod lens;
 mod lettering;
 mod light;
+mod mute_sign;
 mod painter;
 mod people;
 mod props;
@@ -40,6 +41,7 @@ use crate::model::{Fault, Micros, StationId};
 use camera::Framing;
 use curtain::Curtain;
 use easel::{Easel, Fitting};
+pub use emblem::station_rgb;
 use governor::Governor;
 pub use gpu::Renderer;
 use gpu::{Canvas, Target};
@@ -68,7 +70,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(config: &Config) -> Result<Self, Fault> {
-        Ok(Self {
+        let mut stage = Self {
             settings: config.picture.clone(),
             framing: Framing::of(config),
             scale: config.tree.scale,
@@ -78,7 +80,9 @@ impl Stage {
             print: None,
             curtain: Curtain::default(),
             governor: Governor::new(Renderer::in_use().is_software()),
-        })
+        };
+        stage.adjust(config);
+        Ok(stage)
     }
 
     /// Whether an edit needs a new stage and a new scene. `adjust` takes up any other.
@@ -91,7 +95,11 @@ impl Stage {
             && (&old.species, &old.flock) == (&new.species, &new.flock))
     }
 
-    pub fn adjust(&mut self, settings: &PictureSettings) {
+    pub fn adjust(&mut self, config: &Config) {
+        let settings = &config.picture;
+        for (drum, station) in self.scenery.drums.iter_mut().zip(&config.stations) {
+            drum.is_out_of_play = station.out_of_play;
+        }
         if settings.caption != self.settings.caption {
             self.scenery.lettering.set_caption(&settings.caption);
         }

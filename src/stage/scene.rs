@@ -36,6 +36,7 @@ pub struct Exposure {
     pub show_keys: bool,
     /// `false` fades the picture to black.
     pub open: bool,
+    pub is_muted: bool,
 }
 
 impl Exposure {
@@ -46,6 +47,7 @@ impl Exposure {
             bodies_at: time,
             show_keys: false,
             open: true,
+            is_muted: false,
         }
     }
 }

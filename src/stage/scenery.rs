@@ -18,6 +18,7 @@ use super::frame::Frame;
 use super::gpu::{Copier, Target};
 use super::lettering::Lettering;
 use super::light::Light;
+use super::mute_sign;
 use super::painter::Painter;
 use super::people::Figure;
 use super::props::Furniture;
@@ -280,6 +281,9 @@ impl Scenery {
             }
             if bordered {
                 foreground::draw_border(brush, shot);
+            }
+            if exposure.is_muted {
+                mute_sign::draw(brush, shot);
             }
             frame.flush(brush, before);
             frame.finish();

@@ -10,6 +10,7 @@ use crate::model::chance_for;
 
 const LAST_GOOD: &str = "last-good";
 const HISTORY: &str = "earlier-settings";
+const STATE: &str = "state";
 const UNSAVED: &str = "unsaved-statistics";
 
 /// The file that is read without `--config`, and that the set-up screen then saves to.
@@ -17,7 +18,7 @@ pub fn default_config_path() -> PathBuf {
     own_folder(ProjectDirs::config_dir).join("config.toml")
 }
 
-/// Holds `logs` and `statistics`.
+/// Holds `logs`, `statistics` and `details`.
 pub fn records_folder(config: &Config) -> PathBuf {
     if config.records.folder.as_os_str().is_empty() {
         data_folder()
@@ -32,6 +33,27 @@ pub fn logs_folder(config: &Config) -> PathBuf {
 
 pub fn statistics_folder(config: &Config) -> PathBuf {
     records_folder(config).join("statistics")
+}
+
+/// For what the report needs beside the days' counts.
+pub fn details_folder(config: &Config) -> PathBuf {
+    records_folder(config).join("details")
+}
+
+/// Holds the mute, sleep or wake of the show with this config.
+pub fn overrules_file(path: &Path) -> PathBuf {
+    state_file(path, "overrules")
+}
+
+/// Holds the faults of the show with this config, while it runs.
+pub fn faults_file(path: &Path) -> PathBuf {
+    state_file(path, "faults")
+}
+
+fn state_file(path: &Path, name: &str) -> PathBuf {
+    data_folder()
+        .join(STATE)
+        .join(format!("{}-{name}.json", tag_of(&by_any_route(path))))
 }
 
 /// For the earlier settings of the config file at `path`.
@@ -60,16 +82,18 @@ pub fn run_mark_file(config: &Config) -> PathBuf {
 }
 
 /// Every file and folder that is the show's own.
-pub fn kept_paths(config: &Config) -> [PathBuf; 6] {
-    let [last_good, history, unsaved] =
-        [LAST_GOOD, HISTORY, UNSAVED].map(|it| data_folder().join(it));
+pub fn kept_paths(config: &Config) -> [PathBuf; 8] {
+    let [last_good, history, unsaved, state] =
+        [LAST_GOOD, HISTORY, UNSAVED, STATE].map(|it| data_folder().join(it));
     [
         logs_folder(config),
         statistics_folder(config),
+        details_folder(config),
         run_mark_file(config),
         last_good,
         history,
         unsaved,
+        state,
     ]
 }
 

@@ -3,15 +3,18 @@
 
 mod faults;
 mod folders;
+pub mod health;
 pub mod history;
 pub mod log_files;
 pub mod logging;
+mod overrules;
 mod run_mark;
 mod statistics;
 mod watchdog;
 
 pub use faults::{Alarm, Faults};
 pub use folders::*;
+pub use overrules::Overrules;
 pub use run_mark::RunMark;
-pub use statistics::{Feat, Statistics};
+pub use statistics::{Details, Feat, LENGTHS_S, Ledger, Statistics, Tally, read_day};
 pub use watchdog::Watchdog;

@@ -34,6 +34,11 @@ impl RunMark {
         Some(Self { path, locked: file })
     }
 
+    /// Whether a show that keeps its mark at `path` is running.
+    pub fn is_held(path: &std::path::Path) -> bool {
+        File::open(path).is_ok_and(|mark| !is_alone(&mark))
+    }
+
     /// The last show to end takes it away.
     pub fn clear(self) {
         self.locked.unlock().ok();

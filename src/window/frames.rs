@@ -8,6 +8,7 @@ use log::Level;
 use macroquad::input::{is_quit_requested, prevent_quit, show_mouse};
 use macroquad::window::next_frame;
 
+use super::pace::Pace;
 use crate::config::Config;
 use crate::devices::display::{Display, before_the_display_ends_us, open_window};
 use crate::devices::hands::{Hands, Tap, stroke_on};
@@ -63,6 +64,8 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                     Level::Warn,
                     "The picture is drawn as large as it can be, and stretched",
                 ),
+                pace: Pace::default(),
+                pace_alarm: startup.faults.alarm(Level::Warn, "The show goes on"),
                 save_alarm: Rc::new(
                     startup
                         .faults
@@ -119,6 +122,8 @@ struct Window {
     stage: Stage,
     stage_alarm: Alarm,
     size_alarm: Alarm,
+    pace: Pace,
+    pace_alarm: Alarm,
     /// A save that failed stays a fault after the set-up screen has closed.
     save_alarm: Rc<Alarm>,
     scene: Scene,
@@ -154,6 +159,10 @@ impl Window {
         self.size_alarm
             .follow(self.stage.draw(&self.scene, &glimpse.exposure, frame_time));
 
+        if glimpse.exposure.open {
+            self.pace.observe(frame_time);
+            self.pace_alarm.set(self.pace.fault().into_iter().collect());
+        }
         let frame = FrameFacts {
             took: frame_time,
             quality: self.stage.quality(),
@@ -186,7 +195,7 @@ impl Window {
         }
         self.patchbay.reconfigure(&self.config);
         if !Stage::is_outdated_by(&old, &self.config) {
-            return self.stage.adjust(&self.config.picture);
+            return self.stage.adjust(&self.config);
         }
         let stage = Stage::new(&self.config);
         self.stage_alarm

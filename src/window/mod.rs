@@ -1,6 +1,7 @@
 //! The live show in a window. Imports everything but `cli`.
 
 mod frames;
+mod pace;
 
 use std::time::{Duration, Instant};
 

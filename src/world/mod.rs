@@ -40,9 +40,11 @@ pub struct World {
 
 impl World {
     pub fn new(config: &Config, seed: u64, start: Micros) -> Self {
+        let mut crowd = Crowd::new(config, seed);
+        crowd.adjust(config);
         Self {
             flock: Flock::new(config, seed),
-            crowd: Crowd::new(config, seed),
+            crowd,
             visit: Visit::new(config, seed, start),
             is_open: true,
             demo: None,
@@ -87,6 +89,7 @@ impl World {
             self.upcoming
                 .retain(|stroke| stroke.performer() != Performer::Crowd);
         }
+        self.crowd.adjust(new);
         self.station_count = new.stations.len();
     }
 

@@ -60,6 +60,9 @@ WITH_RIDES = [0, 1, 2, 3, 4, 9, 10, 11, 19, 20, 21]
 RIDE = 51
 # Other makers' samples, each with the channel of its drums. No constant was chosen on them.
 FONTS = [("sf2/Black_Pearl_4_LV2.sf2", 0), ("sf2/Red_Zeppelin_4_LV2.sf2", 0), ("sf3/MuseScore_General_Lite.sf3", 9)]
+# Words in KTuberling's languages, each by another speaker: those to choose constants on, and those set aside.
+WORDS = Path("/usr/share/ktuberling/sounds")
+VOICES = {"rides": "de en es fi fr it nl pt ro sv uk", "fonts": "ca da el lt ru"}
 GENERAL_MIDI = {22: 42, 26: 46, 40: 38, 43: 41, 48: 47, 50: 47, 52: 49, 55: 49, 58: 41, 59: 51}
 
 
@@ -114,6 +117,15 @@ def synthesise(strokes: list[Any], font: str, channel: int, out: Path) -> Sound:
     return sound
 
 
+def talk(language: str) -> Sound:
+    words = []
+    for word in map(read, sorted((WORDS / language).iterdir())[:30]):
+        spoken = np.flatnonzero(abs(word) > 0.02 * abs(word).max())
+        words.append(word[max(0, spoken[0] - 2000) : spoken[-1] + 3000] / word[spoken[0] : spoken[-1]].std())
+    sound = in_a_room(np.concatenate(words)[: 20 * RATE], 0.5, 0.3)
+    return sound + 0.003 * np.random.default_rng(1).standard_normal(len(sound))
+
+
 def save(stem: Path, sound: Sound, strokes: list[Any]) -> None:
     labels: list[float] = []
     for stroke in strokes:
@@ -136,6 +148,8 @@ def main() -> None:
 
     grooves = sorted(DATA.glob("grooves/*.mid"))
     jazz, draw = [it for it in grooves if "jazz" in it.name], sys.argv[2]
+    for language in VOICES.get(draw, "").split():
+        write(out / f"noise/speech_{language}.wav", talk(language), -40)
     if draw == "fonts":
         for index, groove in enumerate(jazz + grooves[1::7]):
             strokes = excerpt(groove)

@@ -17,6 +17,9 @@ use lists::{patch_list, settle_comments};
 /// Writes what differs between `before` and `after` into the file, and leaves the rest alone.
 /// If the file has gone or been emptied since it was `last_good`, that is put back with the change.
 pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> Result<(), Fault> {
+    // The set-up screen and the staff's controls save from two threads.
+    static SAVING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+    let _alone = SAVING.lock();
     let path = &last_good.path;
     let present = path.exists().then(|| ConfigFile::read(path)).transpose()?;
     let mut file = match present {

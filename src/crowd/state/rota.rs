@@ -13,6 +13,8 @@ pub struct Turn {
 
 #[derive(Clone, Debug)]
 pub struct Rota {
+    /// By station.
+    pub out_of_play: [bool; crate::model::MAX_STATIONS],
     pub after: Option<Micros>,
     pub first_step: Option<Micros>,
     pub is_dismissed: bool,
@@ -29,6 +31,7 @@ impl Rota {
     pub fn new(settings: &AttractSettings) -> Self {
         let after_s = settings.after_seconds;
         Self {
+            out_of_play: Default::default(),
             after: (after_s > 0.0).then(|| Micros::from_seconds(after_s)),
             first_step: None,
             is_dismissed: false,

@@ -75,7 +75,14 @@ impl InputThread {
             self.fall_deaf();
             outcome.map_err(|fault| {
                 self.presence.lost();
-                fault.about(format!("microphone {:?}", self.wanted))
+                let stations: Vec<_> = self
+                    .channels
+                    .iter()
+                    .map(|it| format!("station {}", it.station.number()))
+                    .collect();
+                fault
+                    .about(format!("microphone {:?}", self.wanted))
+                    .about(stations.join(", "))
             })
         });
     }

@@ -47,7 +47,7 @@ impl Microphones {
         let stations = config.stations.iter().take(MAX_STATIONS).enumerate();
         let mut mics: Vec<(StationId, Mic)> = stations
             .filter_map(|(index, station)| {
-                Some((StationId::from_index(index), station.mic.clone()?))
+                Some((StationId::from_index(index), station.mic_in_play()?.clone()))
             })
             .collect();
         let shared = Arc::new(Shared {

@@ -10,10 +10,13 @@ mod scanner;
 mod system;
 mod watcher;
 
+use std::sync::Arc;
+
 use crossbeam_channel::Sender;
 use log::Level;
+use parking_lot::Mutex;
 
-use super::ports::Ignored;
+use super::ports::{Ignored, Port};
 use super::{Clock, DeviceEvent, Inlet, Latest, Worker};
 use crate::config::Config;
 use crate::upkeep::Faults;
@@ -23,6 +26,7 @@ use watcher::Watcher;
 /// Keeps every MIDI port connected until it is dropped.
 pub struct MidiPorts {
     edits: Latest<Ignored>,
+    ports: Arc<Mutex<Vec<Port>>>,
     _watcher: Worker,
 }
 
@@ -37,13 +41,21 @@ impl MidiPorts {
         let (edits, edited) = Latest::channel();
         let ignored = Ignored::by(config);
         let alarm = faults.alarm(Level::Warn, "The keyboard still plays");
+        let ports = Arc::default();
+        let listed = Arc::clone(&ports);
         let watcher = Worker::spawn("midi", move |stop| {
-            Watcher::new(clock, inlet, events, edited, ignored).run(&stop, &alarm);
+            Watcher::new(clock, inlet, events, edited, ignored).run(&stop, &alarm, &listed);
         });
         Self {
             edits,
+            ports,
             _watcher: watcher,
         }
+    }
+
+    /// All that are plugged in.
+    pub fn ports(&self) -> Vec<Port> {
+        self.ports.lock().clone()
     }
 
     pub fn reconfigure(&self, config: &Config) {

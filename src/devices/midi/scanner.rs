@@ -24,6 +24,11 @@ impl Scanner {
         Ok(Self { input, system })
     }
 
+    pub fn is_unloaded() -> bool {
+        cfg!(all(target_os = "linux", not(feature = "jack")))
+            && !std::path::Path::new("/dev/snd/seq").exists()
+    }
+
     pub fn ports(&self) -> Vec<Port> {
         let describe = |port: &MidiInputPort| {
             let id = port.id();

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender};
+use parking_lot::Mutex;
 
 use super::listener::Listener;
 use super::scanner::Scanner;
@@ -46,11 +47,24 @@ impl Watcher {
         }
     }
 
-    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
+    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm, listed: &Mutex<Vec<Port>>) {
+        let mut has_told = false;
         keep_trying(stop, alarm, || {
-            let scanner = Scanner::open()?;
+            let scanner = match Scanner::open() {
+                // Linux loads it with the first MIDI device, so none is plugged in.
+                Err(fault) if Scanner::is_unloaded() => {
+                    if !std::mem::replace(&mut has_told, true) {
+                        log::warn!("{fault}. The keyboard still plays");
+                    }
+                    stop.continues_after(2 * LOOK_EVERY);
+                    return Ok(());
+                }
+                opened => opened?,
+            };
             loop {
-                alarm.set(self.reconcile(&scanner));
+                let ports = scanner.ports();
+                listed.lock().clone_from(&ports);
+                alarm.set(self.reconcile(&scanner, ports));
                 if !stop.continues_after(LOOK_EVERY) || Scanner::GOES_STALE {
                     return Ok(());
                 }
@@ -59,11 +73,10 @@ impl Watcher {
     }
 
     /// Returns a fault for each port that is not heard.
-    fn reconcile(&mut self, scanner: &Scanner) -> Vec<Fault> {
+    fn reconcile(&mut self, scanner: &Scanner, mut ports: Vec<Port>) -> Vec<Fault> {
         if let Ok(ignored) = self.edited.try_recv() {
             self.ignored = ignored;
         }
-        let mut ports = scanner.ports();
         ports.retain(|port| !self.ignored.covers(&port.name));
         let strays = self.ignored.strays(&ports).into_iter();
         let mut faults: Vec<_> = strays.map(Port::fault_of_a_stray).collect();

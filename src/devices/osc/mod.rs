@@ -1,6 +1,7 @@
-//! OSC over UDP: ratings, strokes and the beat go out, and strokes come in.
+//! OSC over UDP: ratings, strokes and the beat go out, and strokes and controls come in.
 
 mod incoming;
+mod messages;
 mod outgoing;
 
 pub use incoming::OscListener;

@@ -5,13 +5,14 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use log::Level;
 use rosc::{OscMessage, OscPacket, OscType};
 
-use crate::config::OscSettings;
+use crate::config::{OscEvent, OscMapping, OscSettings};
 use crate::model::{Fault, Ratings, Stroke};
 use crate::upkeep::{Alarm, Faults};
 
 /// Sends without waiting; a desk that is off misses the packets.
 pub struct OscSender {
     desks: Vec<(UdpSocket, SocketAddr)>,
+    map: Vec<OscMapping>,
     _alarm: Alarm,
 }
 
@@ -35,6 +36,7 @@ impl OscSender {
         alarm.set(unreachable);
         Self {
             desks,
+            map: settings.map.clone(),
             _alarm: alarm,
         }
     }
@@ -47,19 +49,29 @@ impl OscSender {
             stroke.velocity.into(),
         ];
         self.send("/worldtree/stroke", values.map(OscType::Int));
+        let is_at = |station: Option<usize>| station.is_none_or(|it| it == stroke.station.number());
+        self.send_mapped(OscEvent::Stroke, |station| {
+            is_at(station).then(|| f32::from(stroke.velocity) / 127.0)
+        });
     }
 
     pub fn ratings(&self, ratings: &Ratings, station_count: usize) {
         let merits = ratings.stations[..station_count].iter().map(|r| r.merit);
-        self.send("/worldtree/ratings", merits.map(OscType::Float));
+        self.send("/worldtree/ratings", merits.clone().map(OscType::Float));
+        self.send_mapped(OscEvent::Rating, |station| match station {
+            Some(number) => merits.clone().nth(number - 1),
+            None => merits.clone().reduce(f32::max),
+        });
     }
 
     pub fn blossom(&self, share: f32) {
         self.send("/worldtree/blossom", [OscType::Float(share)]);
+        self.send_mapped(OscEvent::Blossom, |_| Some(share));
     }
 
     pub fn finale(&self, begins: bool) {
         self.send("/worldtree/finale", [OscType::Int(begins.into())]);
+        self.send_mapped(OscEvent::Finale, |_| Some(begins.into()));
     }
 
     pub fn beat(&self, count: i64, bpm: f64) {
@@ -67,6 +79,35 @@ impl OscSender {
             "/worldtree/beat",
             [OscType::Int(count as i32), OscType::Float(bpm as f32)],
         );
+        self.send_mapped(OscEvent::Beat, |_| Some(1.0));
+        self.send_mapped(OscEvent::Tempo, |_| Some(bpm as f32));
+    }
+
+    pub fn health(&self, is_open: bool, fault_count: usize) {
+        self.send(
+            "/worldtree/health",
+            [is_open.into(), fault_count as i32].map(OscType::Int),
+        );
+        self.send_mapped(OscEvent::Open, |_| Some(is_open.into()));
+        self.send_mapped(OscEvent::Faults, |_| Some(fault_count as f32));
+    }
+
+    /// `value_at` is given each mapping's station.
+    fn send_mapped(&self, event: OscEvent, value_at: impl Fn(Option<usize>) -> Option<f32>) {
+        for mapping in self.map.iter().filter(|it| it.event == event) {
+            let (Some(value), [low, high]) = (value_at(mapping.station), mapping.range) else {
+                continue;
+            };
+            let value = low + value * (high - low);
+            self.send(
+                &mapping.address,
+                [if mapping.whole {
+                    OscType::Int(value.round() as i32)
+                } else {
+                    OscType::Float(value)
+                }],
+            );
+        }
     }
 
     fn send(&self, address: &str, values: impl IntoIterator<Item = OscType>) {

@@ -8,6 +8,15 @@ use std::time::Duration;
 
 pub use system::{make_painters_yield, priority_refusal};
 
+/// The calling thread, and those that it starts, then run only on what all others leave.
+pub fn yield_to_all() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: it takes plain numbers. On Linux, 0 is the calling thread.
+    unsafe {
+        libc::setpriority(libc::PRIO_PROCESS, 0, 19);
+    }
+}
+
 /// Real-time priorities: above all ordinary work, and below the kernel's interrupt threads.
 #[derive(Clone, Copy)]
 pub enum Priority {

@@ -81,6 +81,10 @@ impl Speakers {
         self.shared.open.store(open, Relaxed);
     }
 
+    pub fn set_muted(&self, is_muted: bool) {
+        self.shared.is_muted.store(is_muted, Relaxed);
+    }
+
     /// A buffer does not shrink under a visitor.
     pub fn set_has_visitor(&self, has_visitor: bool) {
         self.shared.has_visitor.store(has_visitor, Relaxed);

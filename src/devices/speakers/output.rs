@@ -84,6 +84,11 @@ impl OutputStream {
             let mixer = Mixer::new(&plan.config, &plan.recordings, rate_hz, channels, seed);
             let open = shared.open.load(Relaxed);
             let mixer = if open { mixer } else { mixer.closed() };
+            let mixer = if shared.is_muted.load(Relaxed) {
+                mixer.muted()
+            } else {
+                mixer
+            };
             let vitals = Arc::new(Vitals::new());
             let (mixes, inbox) = rtrb::RingBuffer::new(MOST_MIXES);
             let playback = Playback::new(mixer, format, shared.clone(), vitals.clone(), inbox)

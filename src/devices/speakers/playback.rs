@@ -85,6 +85,7 @@ impl Playback {
             self.mixer.remix(mix);
         }
         self.mixer.set_open(self.shared.open.load(Relaxed));
+        self.mixer.set_muted(self.shared.is_muted.load(Relaxed));
         self.mixer.delay_strokes(timing.stroke_delay);
         self.shared.feed.deliver_to(&mut self.mixer);
 

@@ -22,6 +22,7 @@ pub struct Shared {
     pub feed: Feed,
     pub played: Sender<PlayedBlock>,
     pub open: AtomicBool,
+    pub is_muted: AtomicBool,
     pub has_visitor: AtomicBool,
     /// Zero while no device works.
     pub latency_us: AtomicI64,
@@ -36,6 +37,7 @@ impl Shared {
             feed: Feed::default(),
             played,
             open: AtomicBool::new(true),
+            is_muted: AtomicBool::new(false),
             has_visitor: AtomicBool::new(false),
             latency_us: AtomicI64::new(0),
             next_plan: Mutex::new(None),

@@ -1,11 +1,14 @@
 //! The one way to make the running show do something, from any thread.
 
+use crossbeam_channel::Sender;
+
 use super::metronome::Metronome;
 use crate::config::Config;
-use crate::model::{Fault, StationId};
+use crate::model::{Control, Fault, StationId};
 use crate::show::Settings;
 
 pub enum Command {
+    Control(Control),
     /// The config file has changed, for better or worse.
     TakeEdit(Result<Box<Settings>, Fault>),
     /// Puts checked settings in force until the file next changes. Saves nothing.
@@ -18,4 +21,12 @@ pub enum Command {
     Hear(StationId),
     /// Starts a click, or stops it.
     Click(Option<Metronome>),
+}
+
+impl Command {
+    pub(super) fn send_to(self, commands: &Sender<Self>) {
+        if commands.try_send(self).is_err() {
+            log::warn!("commands come faster than the show can obey, so one is left out");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Whether the show is open now.
+//! Whether the show is open now, and heard: by the hours, unless staff have overruled them.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,22 +7,32 @@ use jiff::Timestamp;
 
 use crate::config::Hours;
 use crate::model::Micros;
+use crate::upkeep::Overrules;
 
 const LOOK_EVERY: Micros = Micros::from_millis(250);
 
 pub struct Doors {
-    /// Whatever the hours say.
+    /// Whatever the hours and the staff say.
     pub is_held_open: bool,
+    pub overrules: Overrules,
+    /// By the hours alone.
+    pub are_due_open: bool,
     is_open: Arc<AtomicBool>,
     looked_at: Option<Micros>,
+    was_told_open: bool,
 }
 
 impl Doors {
-    pub fn at(hours: &Hours) -> Self {
+    pub fn at(hours: &Hours, mut overrules: Overrules) -> Self {
+        let now = Timestamp::now();
+        overrules.reschedule(hours, now);
         Self {
             is_held_open: false,
-            is_open: Arc::new(hours.is_open(Timestamp::now()).into()),
+            overrules,
+            are_due_open: hours.is_open(now),
+            is_open: Arc::new(overrules.open.unwrap_or(hours.is_open(now)).into()),
             looked_at: None,
+            was_told_open: true,
         }
     }
 
@@ -35,15 +45,28 @@ impl Doors {
         Arc::clone(&self.is_open)
     }
 
+    pub fn overrule(&mut self, hours: &Hours, change: impl FnOnce(&mut Overrules)) {
+        self.overrules.change(hours, Timestamp::now(), change);
+        self.looked_at = None;
+    }
+
+    pub fn overrules_in_words(&self, hours: &Hours) -> Option<String> {
+        self.overrules.in_words(hours, Timestamp::now())
+    }
+
     /// Follows the hours, and returns the new state if that is news.
     pub fn turn(&mut self, now: Micros, hours: &Hours) -> Option<bool> {
         if self.looked_at.is_some_and(|then| now - then < LOOK_EVERY) {
             return None;
         }
-        let is_first_look = self.looked_at.replace(now).is_none();
-        let open = self.is_held_open || hours.is_open(Timestamp::now());
-        let was_open = self.is_open.swap(open, Ordering::Relaxed) || is_first_look;
-        (open != was_open).then(|| {
+        let moment = Timestamp::now();
+        (self.looked_at, self.are_due_open) = (Some(now), hours.is_open(moment));
+        if self.overrules.until().is_some() {
+            self.overrules.expire(hours, moment);
+        }
+        let open = self.is_held_open || self.overrules.open.unwrap_or(self.are_due_open);
+        self.is_open.store(open, Ordering::Relaxed);
+        (open != std::mem::replace(&mut self.was_told_open, open)).then(|| {
             log::info!(
                 "{}",
                 if open {

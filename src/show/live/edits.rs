@@ -65,3 +65,8 @@ pub fn watch(
         }
     })
 }
+
+/// The same, for staff who did not make the edit.
+pub fn rejected(fault: Fault) -> Fault {
+    fault.about("an edit of the config was rejected")
+}

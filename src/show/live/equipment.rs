@@ -4,32 +4,40 @@ use std::collections::BTreeMap;
 
 use crossbeam_channel::{Receiver, Sender};
 
+use super::command::Command;
 use super::report::MicReport;
 use super::router::Router;
-use crate::config::Config;
+use crate::config::{Config, Station};
 use crate::devices::gamepads::Gamepads;
 use crate::devices::microphones::Microphones;
 use crate::devices::midi::MidiPorts;
 use crate::devices::osc::OscListener;
+use crate::devices::ports::{Ignored, missing_pads};
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet};
-use crate::model::{Attendance, Micros, PlayedBlock, StationId};
-use crate::patchbay::Input;
+use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, Worker};
+use crate::model::{Attendance, Control, Fault, Micros, PlayedBlock, StationId};
+use crate::patchbay::{Input, has_rules};
 use crate::show::Settings;
 use crate::upkeep::Faults;
+use crate::web::{self, Noticeboard};
 
 /// Past this many, the devices that are gone are forgotten.
 const MOST_LISTED: usize = 64;
 /// Opening a sound card again leaves a gap, so that waits until nobody has played for this long.
 const NOBODY_PLAYS: Micros = Micros::from_millis(20_000);
 
-/// What a source of strokes is plugged into, at the start or after an edit.
+/// With no rule to say that it belongs, a device that has gone is missed for this long.
+const MISSED_FOR: Micros = Micros::from_millis(12 * 3_600_000);
+
+/// What a source of strokes or controls is plugged into, at the start or after an edit.
 pub struct Sockets {
     pub clock: Clock,
     pub inlet: Inlet,
     pub events: Sender<DeviceEvent>,
     pub played: Receiver<PlayedBlock>,
     pub faults: Faults,
+    pub commands: Sender<Command>,
+    pub board: Noticeboard,
 }
 
 impl Sockets {
@@ -47,7 +55,22 @@ impl Sockets {
     }
 
     fn osc(&self, config: &Config) -> OscListener {
-        OscListener::start(config, self.clock, self.inlet.clone(), &self.faults)
+        OscListener::start(
+            config,
+            self.clock,
+            self.inlet.clone(),
+            self.obeyer(),
+            &self.faults,
+        )
+    }
+
+    fn web(&self, config: &Config) -> Option<Worker> {
+        web::start(&config.web, self.board.clone(), self.obeyer(), &self.faults)
+    }
+
+    fn obeyer(&self) -> impl Fn(Control) + Send + Sync + use<> {
+        let commands = self.commands.clone();
+        move |control| Command::Control(control).send_to(&commands)
     }
 }
 
@@ -58,15 +81,16 @@ pub struct Equipment {
     pub gamepads: Gamepads,
     microphones: Option<Microphones>,
     osc: Option<OscListener>,
+    web: Option<Worker>,
     router: Option<Router>,
     sockets: Sockets,
     events: Receiver<DeviceEvent>,
-    /// The last news of each device that was ever seen.
-    listed: BTreeMap<(DeviceKind, String), DeviceEvent>,
+    /// The last news of each device that was ever seen, and when it came.
+    listed: BTreeMap<(DeviceKind, String), (DeviceEvent, Micros)>,
 }
 
 impl Equipment {
-    /// Plugs in MIDI, gamepads, microphones and OSC.
+    /// Plugs in MIDI, gamepads, microphones, OSC and the staff page.
     pub fn start(
         config: &Config,
         speakers: Speakers,
@@ -87,6 +111,7 @@ impl Equipment {
             midi: MidiPorts::start(config, sockets.clock, inlet, told, &sockets.faults),
             microphones: Some(sockets.microphones(config)),
             osc: Some(sockets.osc(config)),
+            web: sockets.web(config),
             router: Some(router),
             sockets,
             events,
@@ -102,11 +127,17 @@ impl Equipment {
         self.midi.reconfigure(new);
         self.gamepads.reconfigure(new);
         self.speakers.reconfigure(new, settings.recordings_for(new));
-        if !(old.stations.iter().map(|s| &s.mic)).eq(new.stations.iter().map(|s| &s.mic)) {
+        if !(old.stations.iter().map(Station::mic_in_play))
+            .eq(new.stations.iter().map(Station::mic_in_play))
+        {
             self.microphones = None;
             self.listed
                 .retain(|(kind, _), _| *kind != DeviceKind::Microphone);
             self.microphones = Some(self.sockets.microphones(new));
+        }
+        if old.web != new.web {
+            self.web = None;
+            self.web = self.sockets.web(new);
         }
         if old.osc != new.osc || old.stations.len() != new.stations.len() {
             self.osc = None;
@@ -131,15 +162,46 @@ impl Equipment {
     pub fn news(&mut self) -> Option<DeviceEvent> {
         let event = self.events.try_recv().ok()?;
         if self.listed.len() >= MOST_LISTED {
-            self.listed.retain(|_, device| device.connected);
+            self.listed.retain(|_, (device, _)| device.connected);
         }
-        self.listed
-            .insert((event.kind, event.name.clone()), event.clone());
+        self.listed.insert(
+            (event.kind, event.name.clone()),
+            (event.clone(), self.sockets.clock.now()),
+        );
         Some(event)
     }
 
     pub fn devices(&self) -> impl Iterator<Item = &DeviceEvent> {
-        self.listed.values()
+        self.listed.values().map(|(device, _)| device)
+    }
+
+    pub fn missing_pads(&self, config: &Config, now: Micros) -> Vec<Fault> {
+        if has_rules(&config.stations) {
+            return missing_pads(
+                &config.stations,
+                &[self.midi.ports(), self.gamepads.ports()].concat(),
+            );
+        }
+        let (ignored, mut resting) = (
+            Ignored::by(config),
+            config.stations.iter().filter(|it| it.out_of_play),
+        );
+        let gone = self.listed.values().filter(|(device, at)| {
+            device.is_drum()
+                && !device.connected
+                && now - *at < MISSED_FOR
+                && !ignored.covers(&device.name)
+        });
+        // Each station that is out of play accounts for one.
+        let missed = gone.filter(|_| resting.next().is_none());
+        missed
+            .map(|(device, _)| {
+                Fault::new(
+                    format!("the drum {:?} has been unplugged", device.name),
+                    "push its plugs back in, or take its station out of play",
+                )
+            })
+            .collect()
     }
 
     pub fn calibrate(&self, station: StationId) {

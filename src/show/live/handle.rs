@@ -40,9 +40,7 @@ pub struct Show {
 
 impl Show {
     pub fn send(&self, command: Command) {
-        if self.commands.try_send(command).is_err() {
-            log::warn!("commands come faster than the show can obey, so one is left out");
-        }
+        command.send_to(&self.commands);
     }
 
     /// Keys and touches are routed on the caller's thread, so that they show in the same frame.

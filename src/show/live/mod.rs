@@ -2,12 +2,16 @@
 //! clock, on a thread of its own. Everyone else holds a [`Show`]: they send it a [`Command`], and
 //! ask it for a glimpse or a [`Report`].
 
+mod amendments;
+mod books;
+mod clerk;
 mod command;
 mod desks;
 mod doors;
 mod edits;
 mod ending;
 mod equipment;
+mod front_desk;
 mod handle;
 mod metronome;
 mod options;

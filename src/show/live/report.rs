@@ -28,6 +28,11 @@ pub struct Report {
     /// In force: the settings, or what is being tried out.
     pub config: Arc<Config>,
     pub faults: Vec<Fault>,
+    pub is_muted: bool,
+    /// Once the set-up screen has closed.
+    pub is_awake: bool,
+    /// A mute, sleep or wake, and when it ends.
+    pub overruled: Option<String>,
     /// The last news of each device.
     pub devices: Vec<DeviceEvent>,
     pub gamepads: Vec<Port>,

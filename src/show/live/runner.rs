@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use crossbeam_channel::Receiver;
 
+use super::amendments::amend;
 use super::command::Command;
 use super::desks::Desks;
 use super::doors::Doors;
+use super::edits::rejected;
 use super::equipment::Equipment;
+use super::front_desk::FrontDesk;
 use super::metronome::{Metronome, audition};
 use super::report::{Glimpse, Report};
 use super::wires::LiveWires;
 use crate::config::Config;
 use crate::devices::osc::OscSender;
 use crate::devices::{Clock, DeviceEvent, Drops};
-use crate::model::{Act, Fault, Micros, StationId};
+use crate::model::{Act, Control, Fault, Micros, StationId};
 use crate::show::Settings;
 use crate::show::core::Core;
 use crate::show::trace::Event;
@@ -40,6 +43,7 @@ pub struct Runner {
     pub faults: Faults,
     pub bad_edit: Alarm,
     pub doors: Doors,
+    pub front_desk: FrontDesk,
     pub desks: Desks,
     pub metronome: Option<Metronome>,
     pub reported_drops: (Micros, Drops),
@@ -68,6 +72,7 @@ impl Runner {
         if now - self.reported_drops.0 >= REPORT_DROPS_EVERY {
             self.report_drops(now);
         }
+        self.attend_to_staff(now);
         let next_beat = self.desks.tell(&self.wires.osc, &self.core, now);
         self.core.world.next_time().min(next_beat)
     }
@@ -87,6 +92,7 @@ impl Runner {
                 bodies_at: time - Micros::of_step(1),
                 show_keys: !self.equipment.devices().any(DeviceEvent::is_working_drum),
                 open: self.doors.are_open(),
+                is_muted: self.doors.overrules.muted,
             },
             config: Arc::clone(&self.config),
             routed: std::mem::take(&mut self.wires.unseen),
@@ -103,6 +109,9 @@ impl Runner {
             settings: Arc::clone(&self.settings),
             config: Arc::clone(&self.config),
             faults: self.faults.present(),
+            is_muted: self.doors.overrules.muted,
+            is_awake: self.doors.overrules.open.unwrap_or(self.doors.are_due_open),
+            overruled: self.doors.overrules_in_words(&self.config.hours),
             devices: self.equipment.devices().cloned().collect(),
             gamepads: self.equipment.gamepads.ports(),
             latency: self.equipment.speakers.latency(),
@@ -116,6 +125,9 @@ impl Runner {
 
     /// Stops the router first, so that every stroke that was played is also written down.
     pub fn finish(&mut self) -> Result<(), Fault> {
+        self.obey_commands();
+        self.attend_to_staff(self.clock.now());
+        self.front_desk.clerk.finish();
         self.equipment.stop_routing();
         self.hear_all();
         self.report_drops(self.clock.now());
@@ -131,6 +143,52 @@ impl Runner {
         }
         log::info!("worldtree ends");
         self.wires.scribe.finish()
+    }
+
+    fn attend_to_staff(&mut self, now: Micros) {
+        self.equipment
+            .speakers
+            .set_muted(self.doors.overrules.muted);
+        if self.front_desk.is_round_due(now) {
+            self.front_desk
+                .pads_alarm
+                .set(self.equipment.missing_pads(&self.config, now));
+            let (is_open, fault_count) = (self.doors.are_open(), self.faults.present().len());
+            self.wires.osc.health(is_open, fault_count);
+            if is_open {
+                self.wires.scribe.open_second(
+                    fault_count > 0 || self.config.stations.iter().any(|it| it.out_of_play),
+                );
+            }
+        }
+        self.front_desk
+            .tell(&self.doors, &self.config, &self.wires, now);
+    }
+
+    fn obey(&mut self, control: Control) {
+        match control {
+            Control::Mute(muted) => self
+                .doors
+                .overrule(&self.config.hours, |it| it.muted = muted),
+            Control::Open(open) => self
+                .doors
+                .overrule(&self.config.hours, |it| it.open = Some(open)),
+            Control::Volume(_) | Control::InPlay(..) => {
+                self.front_desk.amendments.add(control, self.clock.now());
+                self.front_desk.clerk.save(control, &self.settings.file);
+                let mut new = Config::clone(&self.config);
+                amend(&mut new, control);
+                self.apply(new);
+            }
+        }
+    }
+
+    /// With what staff have set meanwhile.
+    fn amended(&mut self, mut new: Config) -> Config {
+        self.front_desk
+            .amendments
+            .lay_over(&mut new, &self.settings.config, self.clock.now());
+        new
     }
 
     fn hear_all(&mut self) {
@@ -160,7 +218,11 @@ impl Runner {
         for command in waiting {
             match command {
                 Command::TakeEdit(edit) => self.take_edit(edit),
-                Command::TryOut(config) => self.apply(*config),
+                Command::Control(control) => self.obey(control),
+                Command::TryOut(config) => {
+                    let new = self.amended(*config);
+                    self.apply(new);
+                }
                 Command::SetUp(is_open) => {
                     self.hear_all();
                     self.doors.is_held_open = is_open;
@@ -182,10 +244,12 @@ impl Runner {
             Ok(settings) => {
                 log::info!("{}: the edit applies", settings.file.path.display());
                 self.bad_edit.clear();
+                let new = self.amended(settings.config.clone());
+                self.front_desk.amendments.settle(&settings.config);
                 self.settings = settings.into();
-                self.apply(self.settings.config.clone());
+                self.apply(new);
             }
-            Err(fault) => self.bad_edit.raise(fault),
+            Err(fault) => self.bad_edit.raise(rejected(fault)),
         }
         let applied = error.is_none();
         self.wires
@@ -201,6 +265,11 @@ impl Runner {
         self.equipment.reconfigure(&old, new, &self.settings);
         wires.scorer.reconfigure(new);
         wires.scribe.reconfigure(new);
+        if old.hours != new.hours {
+            self.doors
+                .overrules
+                .reschedule(&new.hours, jiff::Timestamp::now());
+        }
         if old.osc != new.osc {
             wires.osc = OscSender::open(&new.osc, &self.faults);
         }

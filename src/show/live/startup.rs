@@ -2,6 +2,7 @@
 
 use log::Level;
 
+use super::edits::rejected;
 use super::options::LiveOptions;
 use crate::devices::midi_file::Playlist;
 use crate::devices::priority_refusal;
@@ -39,7 +40,7 @@ impl Startup {
         }
         let playlist = Playlist::load(&options.run.plays, &settings.config)?;
         let edit_alarm = faults.alarm(Level::Error, "The last good settings stay");
-        edit_alarm.set(bad_edit.iter().cloned().collect());
+        edit_alarm.set(bad_edit.iter().cloned().map(rejected).collect());
         Ok(Self {
             options,
             settings,

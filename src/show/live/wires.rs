@@ -8,7 +8,7 @@ use super::scribe::Scribe;
 use super::tracer::Tracer;
 use crate::devices::Inlet;
 use crate::devices::osc::OscSender;
-use crate::model::{Micros, Ratings, Stroke};
+use crate::model::{MAX_STATIONS, Micros, Ratings, Stroke};
 use crate::show::core::{Evidence, Wires};
 use crate::show::trace::Event;
 use crate::stage::Scene;
@@ -33,6 +33,8 @@ pub struct LiveWires {
     /// With no window, there is none.
     pub scene: Option<Scene>,
     pub unseen: Vec<Routed>,
+    /// By station, since the start.
+    pub real_strokes: [u64; MAX_STATIONS],
 }
 
 impl LiveWires {
@@ -66,6 +68,7 @@ impl Wires for LiveWires {
     }
 
     fn heard(&mut self, stroke: &Stroke) {
+        self.real_strokes[stroke.station.index()] += u64::from(!stroke.source.is_stand_in());
         self.scribe.stroke(*stroke);
         self.osc.stroke(stroke);
         if let Some(scene) = &mut self.scene {

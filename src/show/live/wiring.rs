@@ -4,7 +4,7 @@
 //! pads, microphones, OSC ─ inlet ─> router ─┬─ strokes ──────────────> speakers
 //!                            keys, touch ───┤                   cues ─────┘
 //!                                           └─> runner: the core ─┬─> scribe, tracer, OSC out
-//! config file, set-up screen ─ commands ──────────┘    ↑↓         └─> a scene for the window
+//! config, set-up, OSC, HTTP ── commands ──────────┘    ↑↓         └─> a scene for the window
 //!                                                    scorer
 //! ```
 
@@ -20,6 +20,7 @@ use super::doors::Doors;
 use super::edits;
 use super::ending::Ending;
 use super::equipment::{Equipment, Sockets};
+use super::front_desk::FrontDesk;
 use super::handle::Show;
 use super::options::LiveOptions;
 use super::router::{Outlets, Router};
@@ -38,9 +39,11 @@ use crate::show::core::Core;
 use crate::show::output::Destination;
 use crate::show::{Failure, Output};
 use crate::stage::Scene;
-use crate::upkeep::{RunMark, Watchdog, run_mark_file};
+use crate::upkeep::{Overrules, RunMark, Watchdog, overrules_file, run_mark_file};
+use crate::web::Noticeboard;
 
-const COMMANDS: usize = 64;
+/// More than one packet of OSC holds.
+const COMMANDS: usize = 256;
 const DEVICE_EVENTS: usize = 256;
 /// Some seconds of sound, even at the highest rate.
 const PLAYED_BLOCKS: usize = 2048;
@@ -81,7 +84,10 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         &faults,
     );
 
-    let doors = Doors::at(&config.hours);
+    let doors = Doors::at(
+        &config.hours,
+        Overrules::read(&overrules_file(&settings.file.path)),
+    );
     let speakers = Speakers::start(
         &config,
         settings.recordings.clone(),
@@ -92,6 +98,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         &faults,
     );
     speakers.set_open(doors.are_open());
+    speakers.set_muted(doors.overrules.muted);
     let outlets = Outlets {
         feed: speakers.feed(),
         core: core_strokes,
@@ -109,6 +116,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         inlet: inlet.clone(),
         scene: options.has_window.then(|| Scene::new(&config, seed)),
         unseen: Vec::new(),
+        real_strokes: Default::default(),
     };
     let core = Core::begin(world, speakers.feed(), &mut wires);
     let router = Router::start(
@@ -119,7 +127,11 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         outlets.clone(),
         &faults,
     );
+    let board = Noticeboard::default();
+    let front_desk = FrontDesk::open(&settings, board.clone(), start, &faults);
     let sockets = Sockets {
+        commands: commands.clone(),
+        board,
         clock,
         inlet,
         events,
@@ -139,6 +151,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         faults,
         bad_edit: edit_alarm,
         doors,
+        front_desk,
         desks: Desks::default(),
         metronome: None,
         reported_drops: (start, Drops::default()),

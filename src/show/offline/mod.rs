@@ -6,11 +6,13 @@ mod film;
 mod frames;
 mod progress;
 mod rehearsal;
+mod report;
 mod score;
 mod simulate;
 mod sound_file;
 mod video;
 
 pub use film::{Film, film};
+pub use report::report;
 pub use score::{score, score_echo};
 pub use simulate::{Exports, simulate};

@@ -1,6 +1,7 @@
 //! A CSV for each day: visits, playing time, strokes, echoes and finales by station. Nothing personal.
 
 mod cells;
+mod details;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -13,10 +14,11 @@ use jiff::civil::Date;
 
 use crate::config::Station;
 use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke};
-use sheet::{Binder, Tallies, Tally};
+use details::VISIT_GAP;
+pub use details::{Details, LENGTHS_S, Ledger};
+use sheet::{Binder, Tallies};
+pub use sheet::{Tally, read_day};
 
-/// A stroke after this much silence begins a new visit.
-const VISIT_GAP: Micros = Micros::from_millis(20_000);
 /// A longer pause is not playing time.
 const PLAYING_GAP: Micros = Micros::from_millis(3000);
 /// Held in memory while no disk takes them.
@@ -58,6 +60,15 @@ impl Statistics {
             Some(gap) if gap < VISIT_GAP => {}
             _ => tally.visits += 1,
         }
+    }
+
+    /// By station, those that no file holds yet.
+    pub fn unsaved_visits(&self, today: Date) -> [u64; MAX_STATIONS] {
+        self.unsaved
+            .get(&today)
+            .copied()
+            .unwrap_or_default()
+            .map(|it| it.visits)
     }
 
     pub fn count(&mut self, station: StationId, feat: Feat, today: Date) {

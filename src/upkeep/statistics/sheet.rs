@@ -146,6 +146,32 @@ fn write(path: &Path, rows: impl IntoIterator<Item = Row>) -> io::Result<()> {
     write_atomically(path, sheet.get_ref())
 }
 
+/// One day's file, as the report reads it.
+pub struct Day {
+    pub tallies: Tallies,
+    /// Notes, totals, or rows that do not read.
+    pub other_rows: usize,
+}
+
+/// Or why it cannot be read.
+pub fn read_day(path: &Path, date: Date) -> Result<Day, String> {
+    if path.metadata().map_err(|error| error.to_string())?.len() == 0 {
+        return Err("it is empty".to_owned());
+    }
+    let (tallies, others) = read(path, date)
+        .map_err(|error| error.to_string())?
+        .ok_or_else(|| {
+            format!(
+                "it is no CSV file of up to 64 KiB with the columns {}",
+                COLUMNS[..REQUIRED].join(", ")
+            )
+        })?;
+    Ok(Day {
+        tallies,
+        other_rows: others.len().saturating_sub(1),
+    })
+}
+
 /// The day's counts and all else that the file says, or `None` if it is not such a file.
 fn read(path: &Path, date: Date) -> io::Result<Option<(Tallies, Vec<Row>)>> {
     let file = match path.metadata() {

@@ -40,6 +40,7 @@ struct Guide {
     game: Game,
     view: GuideView,
     pecks: Vec<Micros>,
+    is_out_of_play: bool,
 }
 
 pub struct Guides {
@@ -84,7 +85,11 @@ impl Guides {
                 game: Game::new(StationId::from_index(index)),
                 view: GuideView::default(),
                 pecks: Vec::new(),
+                is_out_of_play: false,
             }));
+        for (guide, station) in self.guides.iter_mut().zip(&config.stations) {
+            guide.is_out_of_play = station.out_of_play;
+        }
     }
 
     pub fn start_afresh(&mut self, post: &mut Post) {
@@ -190,7 +195,7 @@ impl Guides {
         let Some(guide) = self
             .guides
             .get_mut(self.pecker)
-            .filter(|it| it.view.aside == 0.0)
+            .filter(|it| it.view.aside == 0.0 && !it.is_out_of_play)
         else {
             return;
         };

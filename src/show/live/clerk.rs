@@ -1,0 +1,117 @@
+//! The thread that saves what staff have set, and leaves the list of faults for `doctor`.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use log::Level;
+use parking_lot::Mutex;
+
+use super::amendments::{amend, are_rivals};
+use crate::config::{ConfigFile, save_changes};
+use crate::devices::Worker;
+use crate::model::{Control, Fault};
+use crate::upkeep::{Faults, Overrules, health, overrules_file};
+
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// A fader is saved once it rests.
+const SAVE_AFTER: Duration = Duration::from_millis(500);
+const RETRY_AFTER: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+struct Tray {
+    overrules: Option<Overrules>,
+    controls: Vec<Control>,
+    /// The config as it last worked, and when to save into it.
+    due: Option<(ConfigFile, Instant)>,
+}
+
+pub struct Clerk {
+    tray: Arc<Mutex<Tray>>,
+    thread: Option<Worker>,
+}
+
+impl Clerk {
+    pub fn start(config_path: &Path, faults: &Faults) -> Self {
+        let tray = Arc::<Mutex<Tray>>::default();
+        let (path, inbox, faults) = (config_path.to_owned(), Arc::clone(&tray), faults.clone());
+        let [overrules_alarm, config_alarm] =
+            [(); 2].map(|()| faults.alarm(Level::Error, "The change holds until the next start"));
+        let thread = Worker::spawn("clerk", move |stop| {
+            let (mut published, mut goes_on) = (None, true);
+            while goes_on {
+                goes_on = stop.continues_after(LOOK_EVERY);
+                let overrules = inbox.lock().overrules.take();
+                overrules.inspect(|it| overrules_alarm.follow(it.write(&overrules_file(&path))));
+                save_if_due(&inbox, !goes_on)
+                    .into_iter()
+                    .for_each(|it| config_alarm.follow(it));
+                let present = if goes_on {
+                    faults.present()
+                } else {
+                    Vec::new()
+                };
+                if published.as_ref() != Some(&present) {
+                    health::publish(&path, published.insert(present));
+                }
+            }
+        });
+        Self {
+            tray,
+            thread: Some(thread),
+        }
+    }
+
+    pub fn keep(&self, overrules: Overrules) {
+        self.tray.lock().overrules = Some(overrules);
+    }
+
+    pub fn save(&self, control: Control, last_good: &ConfigFile) {
+        let mut tray = self.tray.lock();
+        tray.controls.retain(|other| !are_rivals(*other, control));
+        tray.controls.push(control);
+        tray.due = Some((last_good.clone(), Instant::now() + SAVE_AFTER));
+    }
+
+    /// Saves what is waiting.
+    pub fn finish(&mut self) {
+        self.thread = None;
+    }
+}
+
+fn save_if_due(tray: &Mutex<Tray>, is_last_chance: bool) -> Option<Result<(), Fault>> {
+    let (last_good, _) = tray
+        .lock()
+        .due
+        .take_if(|(_, at)| is_last_chance || *at <= Instant::now())?;
+    let controls = tray.lock().controls.clone();
+    // The file may be newer than what the show has read.
+    let present = ConfigFile::read(&last_good.path)
+        .ok()
+        .filter(|it| !it.is_blank());
+    let before = present
+        .as_ref()
+        .unwrap_or(&last_good)
+        .config()
+        .map_err(|fault| fault.about("not saved"));
+    let saved = before.and_then(|before| {
+        let mut after = before.clone();
+        controls
+            .iter()
+            .for_each(|control| amend(&mut after, *control));
+        if after == before {
+            Ok(())
+        } else {
+            save_changes(&last_good, &before, &after)
+        }
+    });
+    let mut tray = tray.lock();
+    match saved {
+        Ok(()) => tray.controls.retain(|control| !controls.contains(control)),
+        Err(_) => drop(
+            tray.due
+                .get_or_insert((last_good, Instant::now() + RETRY_AFTER)),
+        ),
+    }
+    Some(saved)
+}

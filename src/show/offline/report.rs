@@ -1,0 +1,35 @@
+//! `report`: the visitor figures, written to a file.
+
+use std::path::Path;
+
+use jiff::civil::Date;
+
+use crate::model::{Fault, Micros};
+use crate::report::{gather, page};
+use crate::show::output::Destination;
+use crate::show::overlap::refuse_overlap;
+use crate::show::{Failure, RunOptions, Settings};
+
+pub fn report(settings: &Settings, out: &Path, dates: [Option<Date>; 2]) -> Result<(), Failure> {
+    if let [Some(from), Some(to)] = dates
+        && from > to
+    {
+        return Err(Fault::new(format!("--from {from} is after --to {to}"), "swap the two").into());
+    }
+    let no_run = RunOptions {
+        seed: 0,
+        start: Micros::ZERO,
+        plays: Vec::new(),
+        is_demo: false,
+        trace: None,
+    };
+    refuse_overlap(settings, &no_run, [("--out", Some(out))])?;
+    let destination = Destination::claim(out)?;
+    let figures = gather(&settings.config, dates);
+    for (path, cause) in &figures.unread {
+        log::warn!("{}: {cause}; the report goes without that", path.display());
+    }
+    let mut output = destination.overwrite()?;
+    output.line(page(&figures))?;
+    output.flush()
+}

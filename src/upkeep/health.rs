@@ -1,0 +1,96 @@
+//! Faults that no device reports, for the show and for `doctor` alike.
+
+use std::path::Path;
+
+use jiff::civil::Date;
+
+use super::folders::{faults_file, records_folder, run_mark_file, statistics_folder};
+use super::run_mark::RunMark;
+use super::statistics::{Tally, read_day};
+use crate::config::{Config, Station, write_atomically};
+use crate::model::Fault;
+
+/// Months of logs and statistics, and the desktop's own needs.
+const LEAST_FREE_MB: u64 = 50;
+/// A day was busy with this many visits for each of the other stations,
+const BUSY_VISITS_EACH: u64 = 6;
+/// and this many in all.
+const BUSY_VISITS: u64 = 15;
+
+pub fn full_disk(config: &Config) -> Option<Fault> {
+    let folder = records_folder(config);
+    let free = folder
+        .ancestors()
+        .find_map(|it| fs4::available_space(it).ok())?;
+    (free < LEAST_FREE_MB << 20).then(|| {
+        Fault::new(
+            format!("the disk is full, with under {LEAST_FREE_MB} MB left"),
+            "free some space",
+        )
+        .about(folder.display())
+    })
+}
+
+/// The stations that nobody has played on a busy day: today, or else yesterday and not since.
+pub fn unplayed(config: &Config, today: Date) -> Vec<(usize, Fault)> {
+    let visits_on = |date: Option<Date>| {
+        let day = date.and_then(|date| {
+            read_day(&statistics_folder(config).join(format!("{date}.csv")), date).ok()
+        });
+        day.map(|day| day.tallies)
+            .unwrap_or_default()
+            .map(|tally: Tally| tally.visits)
+    };
+    let days = [
+        ("today", visits_on(Some(today))),
+        ("since yesterday morning", visits_on(today.yesterday().ok())),
+    ];
+    let in_play = || {
+        config
+            .stations
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !it.out_of_play)
+    };
+    let busy = BUSY_VISITS.max(BUSY_VISITS_EACH * in_play().skip(1).count() as u64);
+    let fault_of = |(index, station): (usize, &Station)| {
+        let mut idle_days = days.iter().take_while(|(_, visits)| visits[index] == 0);
+        let (when, _) = idle_days.find(|(_, visits)| visits.iter().sum::<u64>() >= busy)?;
+        let device = station
+            .midi
+            .iter()
+            .find_map(|rule| rule.port.as_ref())
+            .or(station.mic.as_ref().map(|mic| &mic.device));
+        let device = device
+            .map(|name| format!(" ({name:?})"))
+            .unwrap_or_default();
+        let cause = format!(
+            "station {}{device} has not been played {when}, while the others were busy",
+            index + 1
+        );
+        Some((
+            index,
+            Fault::new(
+                cause,
+                "hit it, and if it is dead check its cable or take it out of play",
+            ),
+        ))
+    };
+    in_play().filter_map(fault_of).collect()
+}
+
+/// Leaves the show's list where `doctor` finds it. Where it cannot, `doctor` finds the cause.
+pub fn publish(config_path: &Path, faults: &[Fault]) {
+    drop(write_atomically(
+        &faults_file(config_path),
+        serde_json::json!(faults).to_string().as_bytes(),
+    ));
+}
+
+/// The list of the show with this config, if it runs.
+pub fn of_the_running_show(config_path: &Path, config: &Config) -> Vec<Fault> {
+    let published = std::fs::read(faults_file(config_path))
+        .ok()
+        .filter(|_| RunMark::is_held(&run_mark_file(config)));
+    serde_json::from_slice(&published.unwrap_or_default()).unwrap_or_default()
+}

@@ -1,0 +1,301 @@
+//! What each request gets.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hyper::header::{self, HeaderValue};
+use hyper::http::request::Parts;
+use hyper::{Method, StatusCode};
+use tokio::sync::Semaphore;
+use tokio::time::sleep;
+
+use super::guard::{self, Ration};
+use super::status::{Noticeboard, Status};
+use crate::config::{Password, date_in};
+use crate::model::{Control, Fault, StationId};
+use crate::report;
+
+type Response = hyper::Response<String>;
+/// A status, and a sentence for the caller.
+struct Refusal(StatusCode, &'static str);
+
+const HTML: &str = "text/html; charset=utf-8";
+const FILES: [(&str, &str, &str); 3] = [
+    ("/", HTML, include_str!("page/index.html")),
+    (
+        "/staff.css",
+        "text/css; charset=utf-8",
+        include_str!("page/staff.css"),
+    ),
+    (
+        "/staff.js",
+        "text/javascript; charset=utf-8",
+        include_str!("page/staff.js"),
+    ),
+];
+const CONTROLS: [&str; 6] = ["/mute", "/unmute", "/sleep", "/wake", "/volume", "/station"];
+const POLICY: &str =
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'";
+/// No route reads a body, but some senders add a small one.
+const MOST_BODY_BYTES: u64 = 1024;
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+/// How many looks a request waits for its turn to guess, and a control to take effect.
+const GUESS_LOOKS: u32 = 100;
+const CONTROL_LOOKS: u32 = 40;
+const TOO_MANY: Refusal = Refusal(
+    StatusCode::TOO_MANY_REQUESTS,
+    "Too many requests. Wait a moment",
+);
+
+pub struct Site {
+    password: Password,
+    board: Noticeboard,
+    obey: Box<dyn Fn(Control) + Send + Sync>,
+    requests: Ration,
+    guesses: Ration,
+    reporting: Arc<Semaphore>,
+}
+
+impl Site {
+    pub fn new(
+        password: Password,
+        board: Noticeboard,
+        obey: Box<dyn Fn(Control) + Send + Sync>,
+    ) -> Self {
+        Self {
+            password,
+            board,
+            obey,
+            requests: Ration::new(200, Duration::from_millis(10)),
+            guesses: Ration::new(5, Duration::from_secs(1)),
+            reporting: Arc::new(Semaphore::new(1)),
+        }
+    }
+
+    pub async fn answer(&self, request: Parts, caller: IpAddr) -> Response {
+        self.route(&request, caller)
+            .await
+            .unwrap_or_else(|Refusal(status, sentence)| {
+                let mut response = respond(
+                    status,
+                    "text/plain; charset=utf-8",
+                    format!("{sentence}.\n"),
+                );
+                let (name, value) = match status {
+                    StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
+                    _ => (header::CONNECTION, "close"),
+                };
+                response
+                    .headers_mut()
+                    .insert(name, HeaderValue::from_static(value));
+                response
+            })
+    }
+
+    async fn route(&self, request: &Parts, caller: IpAddr) -> Result<Response, Refusal> {
+        let (path, headers) = (request.uri.path(), &request.headers);
+        self.requests
+            .try_out(caller, Instant::now(), || true)
+            .ok_or(TOO_MANY)?;
+        let length = headers
+            .get(header::CONTENT_LENGTH)
+            .and_then(|it| it.to_str().ok()?.parse().ok());
+        if length > Some(MOST_BODY_BYTES) {
+            return Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, "Send no body"));
+        }
+        if self.password.is_none() && guard::has_a_foreign_name(headers) {
+            return Err(Refusal(
+                StatusCode::FORBIDDEN,
+                "With no password, use localhost or 127.0.0.1",
+            ));
+        }
+        if CONTROLS.contains(&path) {
+            return self.control(request, caller).await;
+        }
+        if ![Method::GET, Method::HEAD].contains(&request.method) {
+            return Err(Refusal(StatusCode::NOT_FOUND, "There is no such control"));
+        }
+        match path {
+            "/health" => self.health(),
+            "/status" => {
+                self.admit(request, caller).await?;
+                Ok(json(StatusCode::OK, &self.status()?))
+            }
+            "/report" => self.report(request, caller).await,
+            _ => {
+                let file = FILES.iter().find(|file| file.0 == path);
+                let (_, kind, text) =
+                    file.ok_or(Refusal(StatusCode::NOT_FOUND, "There is no such page"))?;
+                Ok(respond(StatusCode::OK, kind, (*text).to_owned()))
+            }
+        }
+    }
+
+    fn status(&self) -> Result<Status, Refusal> {
+        self.board.read().ok_or(Refusal(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "The show is starting",
+        ))
+    }
+
+    fn health(&self) -> Result<Response, Refusal> {
+        #[derive(serde::Serialize)]
+        struct Health {
+            open: bool,
+            muted: bool,
+            volume: f32,
+            faults: Vec<String>,
+        }
+        let Status {
+            open,
+            muted,
+            volume,
+            faults,
+            ..
+        } = self.status()?;
+        let code = if faults.is_empty() {
+            StatusCode::OK
+        } else {
+            StatusCode::SERVICE_UNAVAILABLE
+        };
+        Ok(json(
+            code,
+            &Health {
+                open,
+                muted,
+                volume,
+                faults: faults.iter().map(Fault::to_string).collect(),
+            },
+        ))
+    }
+
+    /// The right password waits its turn too, or a quick answer would give it away.
+    async fn admit(&self, request: &Parts, caller: IpAddr) -> Result<(), Refusal> {
+        if guard::is_from_another_site(&request.headers) {
+            return Err(Refusal(
+                StatusCode::FORBIDDEN,
+                "Another web site may not do this",
+            ));
+        }
+        if self.password.is_none() {
+            return Ok(());
+        }
+        let guess = guard::guess_in(&request.headers)
+            .ok_or(Refusal(StatusCode::UNAUTHORIZED, "This needs the password"))?;
+        for _ in 0..GUESS_LOOKS {
+            match self.guesses.try_out(caller, Instant::now(), || {
+                guard::is_wrong(guess, &self.password)
+            }) {
+                Some(false) => return Ok(()),
+                Some(true) => {
+                    return Err(Refusal(StatusCode::UNAUTHORIZED, "That password is wrong"));
+                }
+                None => sleep(LOOK_EVERY).await,
+            }
+        }
+        Err(TOO_MANY)
+    }
+
+    async fn control(&self, request: &Parts, caller: IpAddr) -> Result<Response, Refusal> {
+        if request.method != Method::POST {
+            return Err(Refusal(StatusCode::METHOD_NOT_ALLOWED, "Use POST"));
+        }
+        self.admit(request, caller).await?;
+        let control = control_of(request, self.status()?.stations.len())?;
+        (self.obey)(control);
+        for _ in 0..CONTROL_LOOKS {
+            if self.status()?.shows(control) {
+                break;
+            }
+            sleep(LOOK_EVERY).await;
+        }
+        Ok(json(StatusCode::OK, &self.status()?))
+    }
+
+    async fn report(&self, request: &Parts, caller: IpAddr) -> Result<Response, Refusal> {
+        self.admit(request, caller).await?;
+        let date = |name| {
+            let text = parameter(request, name).filter(|it| !it.is_empty());
+            text.map(|it| {
+                date_in(&it).ok_or(Refusal(
+                    StatusCode::BAD_REQUEST,
+                    "Write dates like 2027-03-01",
+                ))
+            })
+            .transpose()
+        };
+        let (dates, config) = ([date("from")?, date("to")?], self.status()?.config);
+        let turn = Arc::clone(&self.reporting)
+            .try_acquire_owned()
+            .map_err(|_| TOO_MANY)?;
+        let page = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            report::page(&report::gather(&config, dates))
+        });
+        let page = page.await.map_err(|_| {
+            Refusal(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "The report failed; the log says why",
+            )
+        })?;
+        Ok(respond(StatusCode::OK, HTML, page))
+    }
+}
+
+fn control_of(request: &Parts, station_count: usize) -> Result<Control, Refusal> {
+    Ok(match request.uri.path() {
+        "/volume" => {
+            let to = parameter(request, "to")
+                .and_then(|it| it.parse().ok())
+                .filter(|it| (0.0..=1.0).contains(it));
+            Control::Volume(to.ok_or(Refusal(
+                StatusCode::BAD_REQUEST,
+                "Give a volume from 0 to 1, as in /volume?to=0.5",
+            ))?)
+        }
+        "/station" => {
+            let station = parameter(request, "number")
+                .and_then(|it| StationId::from_number(it.parse().ok()?, station_count));
+            let both = station.zip(parameter(request, "in_play").and_then(|it| it.parse().ok()));
+            let (station, in_play) = both.ok_or(Refusal(
+                StatusCode::BAD_REQUEST,
+                "Name a station, as in /station?number=2&in_play=false",
+            ))?;
+            Control::InPlay(station, in_play)
+        }
+        path @ ("/sleep" | "/wake") => Control::Open(path == "/wake"),
+        path => Control::Mute(path == "/mute"),
+    })
+}
+
+fn parameter(request: &Parts, name: &str) -> Option<String> {
+    let mut pairs = form_urlencoded::parse(request.uri.query()?.as_bytes());
+    pairs
+        .find(|(key, _)| key == name)
+        .map(|(_, value)| value.into_owned())
+}
+
+fn json(status: StatusCode, value: &impl serde::Serialize) -> Response {
+    respond(
+        status,
+        "application/json",
+        serde_json::to_string(value).unwrap_or_default(),
+    )
+}
+
+fn respond(status: StatusCode, kind: &'static str, body: String) -> Response {
+    let mut response = Response::new(body);
+    *response.status_mut() = status;
+    for (name, value) in [
+        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
