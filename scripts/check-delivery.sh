@@ -1,14 +1,16 @@
 #!/bin/bash
 # Installs the committed project in each of the three ways, and runs the show outside the checkout.
+# With --build-only, it only builds what they share.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-scripts/packages.sh show tests
 
 # What is checked is what each delivery holds, so they share one quick, unoptimised build.
 export CARGO_TARGET_DIR=$checkout/target/delivery CARGO_PROFILE_DEV_OPT_LEVEL=0
+[ "${1:-}" != --build-only ] || { cargo build --quiet --locked; exit; }
+scripts/packages.sh show tests
 export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data
 
 runs_the_show() {

@@ -49,7 +49,9 @@ fn a_mute_is_true_silence_within_a_second_and_outlasts_a_crash_with_the_volume_a
         kill -9 $SHOW; start; await traced speakers; sounds && exit 1
         osc mute i 0; await sounds
         osc sleep f 1; osc sleep f 0; await healthy '"open":false'; finish; start; curl $url/health > asleep
-        post /wake; curl $url/health > awake; post '/volume?to=1.5'; post '/volume?to=nan'; finish
+        post /wake; curl $url/health > awake; post '/volume?to=1.5'; post '/volume?to=nan'
+        cp hall.toml good; echo broken >> hall.toml; osc volume f 0.1; await healthy 'not saved'
+        sed 's/= 0.25/= 0.6/' good > hall.toml; await healthy '"volume":0.6'; finish; grep -q 'volume = 0.6' hall.toml
         "#,
     );
     assert_eq!(printed, "200 200 200 400 400 ");

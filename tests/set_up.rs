@@ -7,7 +7,7 @@ use rig::{Hall, SCREEN, midi_file};
 const OPEN: &str = r#"
 set_up() { open --kiosk --config hall.toml "$@"; xdotool key ctrl+alt+shift+s; later 2; }
 page() { click $1 100; }
-STATUS=88 PADS=133 MICROPHONES=198 TIMING=271 SOUND=321 STATIONS=377 PICTURE=435 HOURS=488
+STATUS=88 PADS=133 MICROPHONES=198 TIMING=271 SOUND=321 STATIONS=377 PICTURE=435 HOURS=488 STAFF=532
 "#;
 const START: &str = "# Hall 3\n[picture]\nquality = \"lowest\" # an old computer\n";
 
@@ -194,4 +194,19 @@ fn drums_are_chosen_and_heard_and_one_that_cannot_be_played_is_not_saved() {
             .iter()
             .all(|it| it["applied"] == true)
     );
+}
+
+#[test]
+fn the_show_is_muted_and_given_a_password_from_the_screen() {
+    let hall = Hall::new();
+    let saved = saved_by(
+        &hall,
+        r#"
+        set_up; page $STAFF; click 100 130; await traced '"muted":true'
+        click 140 202; xdotool type secret; later 1; grep -q secre hall.toml && exit 1
+        xdotool key Return; await grep -q secret hall.toml
+        click 150 251; await grep -q out_of_play hall.toml; finish
+        "#,
+    );
+    assert_eq!(saved["stations"][0]["out_of_play"].as_bool(), Some(true));
 }

@@ -94,16 +94,18 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
         .zone()
         .to_datetime(jiff::Timestamp::now())
         .date();
-    let unplayed = health::unplayed(&config, today)
-        .into_iter()
-        .map(|(_, fault)| fault);
     let live = config_path
-        .iter()
-        .flat_map(|path| health::of_the_running_show(path, &config));
+        .as_ref()
+        .and_then(|path| health::of_the_running_show(path, &config));
+    let unplayed = || {
+        health::unplayed(&config, today)
+            .into_iter()
+            .map(|(_, fault)| fault)
+            .collect()
+    };
     for fault in health::full_disk(&config)
         .into_iter()
-        .chain(unplayed)
-        .chain(live)
+        .chain(live.unwrap_or_else(unplayed))
     {
         report("health", Err(fault))?;
     }

@@ -50,7 +50,8 @@ pub fn page(figures: &Figures) -> String {
                     p { "There are no figures for these dates." }
                 }
                 main {
-                    @if span.is_some() { (visits(figures)) (hours_and_lengths(figures)) (stations(figures)) (outages(figures)) }
+                    @if span.is_some() { (visits(figures)) (hours_and_lengths(figures)) (stations(figures)) }
+                    @if span.is_some() || !figures.details.is_empty() { (outages(figures)) }
                     (unread(figures))
                 }
             }
@@ -185,10 +186,16 @@ fn outages(figures: &Figures) -> Markup {
         details.down_seconds,
     ]
     .map(|it| figure(it / 3600.0));
+    // With no opening hours, it is not known.
+    let down = if details.down_seconds > 0.0 {
+        format!(", and was not running for {down} hours")
+    } else {
+        String::new()
+    };
     let note = match figures.details.len() {
         0 => "It is not known for these days.".to_owned(),
         _ => format!(
-            "Minutes by day. Of {due} hours of opening, the show had a fault or a station out of play for {faulty} hours, and was not running for {down} hours."
+            "Minutes by day. Of {due} hours of opening, the show had a fault or a station out of play for {faulty} hours{down}."
         ),
     };
     let minutes = figures

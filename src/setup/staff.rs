@@ -20,6 +20,8 @@ pub fn volume(ui: &mut Ui, show: &Show, report: &Report) {
 
 #[derive(Default)]
 pub struct StaffPage {
+    /// Half a password must not come into force.
+    typed: Option<String>,
     /// Where it listens, and what staff type for that.
     address: Option<(std::net::SocketAddr, String)>,
 }
@@ -62,12 +64,18 @@ impl StaffPage {
     fn web(&mut self, ui: &mut Ui, report: &Report, web: &mut WebSettings) {
         ui.checkbox(&mut web.enabled, "Serve the staff page");
         ui.horizontal(|ui| {
-            ui.add(
-                TextEdit::singleline(&mut web.password.0)
+            let mut typed = self.typed.take().unwrap_or_else(|| web.password.0.clone());
+            let field = ui.add(
+                TextEdit::singleline(&mut typed)
                     .password(true)
                     .desired_width(160.0),
             );
-            ui.label("Password");
+            if field.lost_focus() {
+                web.password.0 = typed;
+            } else if field.has_focus() {
+                self.typed = Some(typed);
+            }
+            ui.label("Password, then Enter");
         });
         let Some(address) = web.address() else { return };
         let mut is_shared = !address.ip().is_loopback();

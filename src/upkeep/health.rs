@@ -55,7 +55,18 @@ pub fn unplayed(config: &Config, today: Date) -> Vec<(usize, Fault)> {
     let busy = BUSY_VISITS.max(BUSY_VISITS_EACH * in_play().skip(1).count() as u64);
     let fault_of = |(index, station): (usize, &Station)| {
         let mut idle_days = days.iter().take_while(|(_, visits)| visits[index] == 0);
-        let (when, _) = idle_days.find(|(_, visits)| visits.iter().sum::<u64>() >= busy)?;
+        let (when, visits) = idle_days.find(|(_, visits)| visits.iter().sum::<u64>() >= busy)?;
+        // With one kit among four stations, three have no drum to mend.
+        let is_the_only_one = in_play().all(|(other, _)| other == index || visits[other] > 0);
+        let mut week =
+            std::iter::successors(today.yesterday().ok(), |day| day.yesterday().ok()).take(7);
+        if station.midi.is_empty()
+            && station.mic.is_none()
+            && !is_the_only_one
+            && week.all(|day| visits_on(Some(day))[index] == 0)
+        {
+            return None;
+        }
         let device = station
             .midi
             .iter()
@@ -88,9 +99,45 @@ pub fn publish(config_path: &Path, faults: &[Fault]) {
 }
 
 /// The list of the show with this config, if it runs.
-pub fn of_the_running_show(config_path: &Path, config: &Config) -> Vec<Fault> {
+pub fn of_the_running_show(config_path: &Path, config: &Config) -> Option<Vec<Fault>> {
     let published = std::fs::read(faults_file(config_path))
         .ok()
         .filter(|_| RunMark::is_held(&run_mark_file(config)));
-    serde_json::from_slice(&published.unwrap_or_default()).unwrap_or_default()
+    serde_json::from_slice(&published?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_station_is_unplayed_only_on_a_busy_day_and_if_it_has_a_drum() {
+        let (folder, mut config) = (tempfile::tempdir().unwrap(), Config::default());
+        config.records.folder = folder.path().to_owned();
+        let blamed_on = |day: i8, visits: [u32; 4]| {
+            let date = jiff::civil::date(2027, 3, day);
+            let rows = visits
+                .iter()
+                .zip(1..)
+                .map(|(visits, station)| format!("{date},{station},{visits},9,9\n"));
+            let text = format!(
+                "date,station,visits,playing_seconds,strokes\n{}",
+                rows.collect::<String>()
+            );
+            write_atomically(
+                &statistics_folder(&config).join(format!("{date}.csv")),
+                text.as_bytes(),
+            )
+            .unwrap();
+            unplayed(&config, date)
+                .iter()
+                .map(|it| it.0 + 1)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(blamed_on(1, [0, 90, 0, 0]), [0; 0]);
+        assert_eq!(blamed_on(10, [0, 2, 3, 1]), [0; 0]);
+        assert_eq!(blamed_on(11, [0, 20, 30, 10]), [1]);
+        assert_eq!(blamed_on(12, [0, 0, 0, 0]), [1]);
+        assert_eq!(blamed_on(13, [5, 90, 0, 0]), [3, 4]);
+    }
 }

@@ -20,6 +20,12 @@ pub fn remember(file: &ConfigFile) -> Result<(), Fault> {
     let (folder, copies) = (history_folder(&file.path), last_good_files(&file.path));
     let keep = || {
         let last = last_good(&file.path);
+        if !file.is_blank() || last.is_some() {
+            [&*folder]
+                .into_iter()
+                .chain(copies[0].parent())
+                .try_for_each(make_private)?;
+        }
         // It may have outlived the history, or be older than it.
         if let Some(last) = last.as_ref().filter(|_| dates_in(&folder).is_empty()) {
             let saved = copies[0].metadata().or(copies[1].metadata())?.modified()?;
@@ -52,6 +58,18 @@ pub fn last_good(path: &Path) -> Option<ConfigFile> {
     let mut file = copies.find_map(|copy| ConfigFile::read(&copy).ok().filter(is_whole))?;
     file.path = path.to_owned();
     Some(file)
+}
+
+/// The copies may hold the staff page's password.
+fn make_private(folder: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    #[cfg(unix)]
+    // Some disks have no permissions to set.
+    drop(std::fs::set_permissions(
+        folder,
+        std::os::unix::fs::PermissionsExt::from_mode(0o700),
+    ));
+    Ok(())
 }
 
 fn file_of(folder: &Path, date: DateTime) -> PathBuf {

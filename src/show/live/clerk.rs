@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use log::Level;
 use parking_lot::Mutex;
 
-use super::amendments::{amend, are_rivals};
-use crate::config::{ConfigFile, save_changes};
+use super::amendments::{amend, are_rivals, as_in};
+use crate::config::{Config, ConfigFile, save_changes};
 use crate::devices::Worker;
 use crate::model::{Control, Fault};
 use crate::upkeep::{Faults, Overrules, health, overrules_file};
@@ -22,6 +22,7 @@ const RETRY_AFTER: Duration = Duration::from_secs(5);
 struct Tray {
     overrules: Option<Overrules>,
     controls: Vec<Control>,
+    has_failed: bool,
     /// The config as it last worked, and when to save into it.
     due: Option<(ConfigFile, Instant)>,
 }
@@ -70,7 +71,26 @@ impl Clerk {
         let mut tray = self.tray.lock();
         tray.controls.retain(|other| !are_rivals(*other, control));
         tray.controls.push(control);
+        tray.has_failed = false;
         tray.due = Some((last_good.clone(), Instant::now() + SAVE_AFTER));
+    }
+
+    /// The file has been edited. That outranks a control that could not be saved before it.
+    pub fn note_edit(&self, old: &Config, new: &Config, file: &ConfigFile) {
+        let tray = &mut *self.tray.lock();
+        tray.controls
+            .retain(|it| !tray.has_failed || as_in(old, *it) == as_in(new, *it));
+        tray.due.iter_mut().for_each(|due| due.0 = file.clone());
+    }
+
+    /// The same settings, with the controls that the file does not show yet.
+    pub fn amended(&self, mut config: Config) -> Config {
+        self.tray
+            .lock()
+            .controls
+            .iter()
+            .for_each(|control| amend(&mut config, *control));
+        config
     }
 
     /// Saves what is waiting.
@@ -89,6 +109,13 @@ fn save_if_due(tray: &Mutex<Tray>, is_last_chance: bool) -> Option<Result<(), Fa
     let present = ConfigFile::read(&last_good.path)
         .ok()
         .filter(|it| !it.is_blank());
+    let is_unread_edit = present.as_ref().is_some_and(|it| it.text != last_good.text);
+    if is_unread_edit && tray.lock().has_failed {
+        tray.lock()
+            .due
+            .get_or_insert((last_good, Instant::now() + SAVE_AFTER));
+        return None;
+    }
     let before = present
         .as_ref()
         .unwrap_or(&last_good)
@@ -106,6 +133,7 @@ fn save_if_due(tray: &Mutex<Tray>, is_last_chance: bool) -> Option<Result<(), Fa
         }
     });
     let mut tray = tray.lock();
+    tray.has_failed = saved.is_err();
     match saved {
         Ok(()) => tray.controls.retain(|control| !controls.contains(control)),
         Err(_) => drop(

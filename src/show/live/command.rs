@@ -11,7 +11,7 @@ pub enum Command {
     Control(Control),
     /// The config file has changed, for better or worse.
     TakeEdit(Result<Box<Settings>, Fault>),
-    /// Puts checked settings in force until the file next changes. Saves nothing.
+    /// Puts checked settings in force until the file next changes. Saves nothing, and leaves the volume.
     TryOut(Box<Config>),
     /// Whether a technician is at the set-up screen. They need sound and picture after hours too,
     /// and are no visitor.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use log::Level;
 
-use super::amendments::Amendments;
 use super::clerk::Clerk;
 use super::doors::Doors;
 use super::wires::LiveWires;
@@ -21,7 +20,6 @@ const POST_EVERY: Micros = Micros::from_millis(50);
 
 pub struct FrontDesk {
     pub clerk: Clerk,
-    pub amendments: Amendments,
     pub pads_alarm: Alarm,
     board: Noticeboard,
     faults: Faults,
@@ -34,7 +32,7 @@ impl FrontDesk {
     pub fn open(settings: &Settings, board: Noticeboard, start: Micros, faults: &Faults) -> Self {
         Self {
             clerk: Clerk::start(&settings.file.path, faults),
-            amendments: Amendments::default(),
+
             pads_alarm: faults.alarm(Level::Warn, "The other drums still play"),
             board,
             faults: faults.clone(),

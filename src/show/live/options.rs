@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::config::{Config, Mic, middle_outwards};
+use crate::config::{Config, Mic, Station, middle_outwards};
 use crate::model::Micros;
 use crate::show::RunOptions;
 
@@ -30,7 +30,12 @@ impl Overrides {
         config.kiosk.enabled = self.kiosk || (config.kiosk.enabled && !is_windowed);
         config.picture.fullscreen = self.fullscreen.unwrap_or(config.picture.fullscreen);
         if self.mic && config.stations.iter().all(|station| station.mic.is_none()) {
-            let order = middle_outwards(&config.stations);
+            // It stays with its drum when that is taken out of play.
+            let place = |it: &Station| Station {
+                at: it.at,
+                ..Station::default()
+            };
+            let order = middle_outwards(&config.stations.iter().map(place).collect::<Vec<_>>());
             let free = order
                 .iter()
                 .find(|&&index| config.stations[index].midi.is_empty());

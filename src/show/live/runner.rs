@@ -174,21 +174,12 @@ impl Runner {
                 .doors
                 .overrule(&self.config.hours, |it| it.open = Some(open)),
             Control::Volume(_) | Control::InPlay(..) => {
-                self.front_desk.amendments.add(control, self.clock.now());
                 self.front_desk.clerk.save(control, &self.settings.file);
                 let mut new = Config::clone(&self.config);
                 amend(&mut new, control);
                 self.apply(new);
             }
         }
-    }
-
-    /// With what staff have set meanwhile.
-    fn amended(&mut self, mut new: Config) -> Config {
-        self.front_desk
-            .amendments
-            .lay_over(&mut new, &self.settings.config, self.clock.now());
-        new
     }
 
     fn hear_all(&mut self) {
@@ -219,9 +210,9 @@ impl Runner {
             match command {
                 Command::TakeEdit(edit) => self.take_edit(edit),
                 Command::Control(control) => self.obey(control),
-                Command::TryOut(config) => {
-                    let new = self.amended(*config);
-                    self.apply(new);
+                Command::TryOut(mut config) => {
+                    config.sound.volume = self.config.sound.volume;
+                    self.apply(self.front_desk.clerk.amended(*config));
                 }
                 Command::SetUp(is_open) => {
                     self.hear_all();
@@ -244,8 +235,9 @@ impl Runner {
             Ok(settings) => {
                 log::info!("{}: the edit applies", settings.file.path.display());
                 self.bad_edit.clear();
-                let new = self.amended(settings.config.clone());
-                self.front_desk.amendments.settle(&settings.config);
+                let clerk = &self.front_desk.clerk;
+                clerk.note_edit(&self.settings.config, &settings.config, &settings.file);
+                let new = clerk.amended(settings.config.clone());
                 self.settings = settings.into();
                 self.apply(new);
             }

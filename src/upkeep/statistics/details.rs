@@ -80,12 +80,18 @@ impl Ledger {
     /// Counts the opening hours that have passed since a show last ran, up to a month of them.
     pub fn beginning(folder: &Path, hours: &Hours, now: Timestamp) -> Self {
         let (mut ledger, zone) = (Self::default(), hours.zone());
-        let days = std::iter::successors(Some(zone.to_datetime(now).date()), |day| {
-            day.yesterday().ok()
+        let files = folder.read_dir().into_iter().flatten().flatten();
+        let days = files.filter_map(|it| {
+            it.file_name()
+                .to_str()?
+                .strip_suffix(".json")?
+                .parse::<Date>()
+                .ok()
         });
-        let last = days
-            .take(31)
-            .find_map(|day| Details::read(folder, day).ok()?);
+        let newest = days
+            .filter(|day| *day <= zone.to_datetime(now).date())
+            .max();
+        let last = newest.and_then(|day| Details::read(folder, day).ok()?);
         let seen_at = last.and_then(|it| Timestamp::from_second(it.seen_at).ok());
         // With no hours, a show is due whenever it is switched on.
         let gap = seen_at
