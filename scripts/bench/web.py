@@ -1,4 +1,4 @@
-"""web.py PROGRAM: times strokes and frames in turns with and without a flood of requests."""
+"""web.py PROGRAM: times strokes and frames while a flood of requests hits the show, and while it hits a peer."""
 
 import contextlib
 import json
@@ -44,6 +44,14 @@ def flood(port: int, count: Any) -> None:
             held[-1].send(random.choice(REQUESTS))
 
 
+def sink(listener: socket.socket) -> None:
+    """The least that a server can do, at the staff page's pace. The flood itself takes a core's time."""
+    os.nice(19)
+    while True:
+        listener.accept()[0].close()
+        time.sleep(0.002)
+
+
 def round_trips_ms(desk: socket.socket, port: int) -> list[float]:
     trips = []
     for _ in range(STROKES):
@@ -58,6 +66,8 @@ def round_trips_ms(desk: socket.socket, port: int) -> list[float]:
 
 def main() -> None:
     web, osc, count = free_port(), free_port(), multiprocessing.RawValue("l", 0)
+    peer = socket.create_server((HOST, 0), backlog=128)
+    multiprocessing.Process(target=sink, args=(peer,), daemon=True).start()
     desk = socket.socket(type=socket.SOCK_DGRAM)
     desk.bind((HOST, 0))
     desk.settimeout(60)
@@ -72,9 +82,8 @@ def main() -> None:
         trips: list[float] = []
         try:
             time.sleep(5)
-            for _ in range(ROUNDS):
-                trips += round_trips_ms(desk, osc)
-                caller = multiprocessing.Process(target=flood, args=(web, count), daemon=True)
+            for port in [peer.getsockname()[1], web] * ROUNDS:
+                caller = multiprocessing.Process(target=flood, args=(port, count), daemon=True)
                 caller.start()
                 trips += round_trips_ms(desk, osc)
                 caller.kill()
@@ -86,10 +95,10 @@ def main() -> None:
         ripples = [it["latency_ms"] for it in events if it["event"] == "ripple"]
     print(f"{count.value} connections; {len(ripples)} of {len(trips)} strokes were drawn")
     for title, times in [("OSC stroke in to out", trips), ("stroke to its frame", ripples)]:
-        calm, flooded = (statistics.quantiles([it for n, it in enumerate(times) if n // STROKES % 2 == turn], n=20)
+        spared, flooded = (statistics.quantiles([it for n, it in enumerate(times) if n // STROKES % 2 == turn], n=20)
                          for turn in (0, 1))
         for name, at in [("median", 9), ("95th centile", 18)]:
-            print(f"{title}, {name}: {calm[at]:.2f} ms calm, {flooded[at]:.2f} flooded, ratio {flooded[at] / calm[at]:.2f}")
+            print(f"{title}, {name}: {spared[at]:.2f} ms at the peer, {flooded[at]:.2f} at the show, ratio {flooded[at] / spared[at]:.2f}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Strokes and frames while the staff page is flooded, beside the same with no caller. See docs/front-desk.md.
+# Strokes and frames while the staff page is flooded, beside the same flood at a bare socket. See docs/front-desk.md.
 set -euo pipefail
 if [ -z "${WORLDTREE:-}" ]; then
   cargo build --release --locked
