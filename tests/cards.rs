@@ -86,7 +86,13 @@ fn speakers_and_microphone_of_one_card_share_a_period_and_both_have_real_time_pr
         cat /proc/$SHOW/task/*/stat | awk '$41 == 1 { print $2 }' | sort | say; finish"#;
     assert_said(
         &in_the_guest(script, &[]),
-        &["cpal_alsa_in", "cpal_alsa_out", "microphone", "router"],
+        &[
+            "cpal_alsa_in",
+            "cpal_alsa_out",
+            "gamepads",
+            "microphone",
+            "router",
+        ],
     );
 }
 

@@ -13,7 +13,7 @@ use log::Level;
 use parking_lot::Mutex;
 
 use super::ports::{Ignored, Port};
-use super::{Clock, DeviceEvent, Inlet, Latest, Priority, Worker};
+use super::{Clock, DeviceEvent, Inlet, Latest, Worker};
 use crate::config::Config;
 use crate::upkeep::Faults;
 pub use library::survey;
@@ -48,10 +48,7 @@ impl Gamepads {
             missed: Vec::new(),
         };
         let alarm = faults.alarm(Level::Warn, "The other drums still play");
-        let watcher = Worker::spawn("gamepads", move |stop| {
-            Priority::Strokes.claim();
-            watcher.run(&stop, &alarm);
-        });
+        let watcher = Worker::spawn("gamepads", move |stop| watcher.run(&stop, &alarm));
         Self {
             edits,
             ports,

@@ -14,7 +14,7 @@ use crate::devices::allowance::Allowance;
 use crate::devices::ports::{Ignored, Port};
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, StopSignal};
+use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, Priority, StopSignal};
 use crate::model::{Fault, Micros};
 use crate::patchbay::{Hit, Input, Instrument};
 use crate::upkeep::Alarm;
@@ -66,26 +66,32 @@ impl Watcher {
         keep_trying(stop, alarm, || {
             let mut gilrs = library::open()?;
             self.reconcile(&gilrs);
-            let (mut looked_at, mut pause) = (Instant::now(), Duration::ZERO);
-            while stop.continues_after(pause) {
-                pause = if self.listen(&mut gilrs) {
-                    Duration::ZERO
-                } else {
-                    REST
-                };
-                if let Ok(ignored) = self.edited.try_recv() {
-                    self.ignored = ignored;
-                    self.reconcile(&gilrs);
-                }
-                if looked_at.elapsed() >= LOOK_EVERY {
-                    looked_at = Instant::now();
-                    let Some(faults) = self.look() else { break };
-                    alarm.set(faults);
-                }
-            }
+            // Not before, or gilrs's own thread would be raised too.
+            Priority::Strokes.during(|| self.watch(&mut gilrs, stop, alarm));
             self.let_go(|_| true);
             Ok(())
         });
+    }
+
+    /// Until the stop, or until gilrs must be opened anew.
+    fn watch(&mut self, gilrs: &mut Gilrs, stop: &StopSignal, alarm: &Alarm) {
+        let (mut looked_at, mut pause) = (Instant::now(), Duration::ZERO);
+        while stop.continues_after(pause) {
+            pause = if self.listen(gilrs) {
+                Duration::ZERO
+            } else {
+                REST
+            };
+            if let Ok(ignored) = self.edited.try_recv() {
+                self.ignored = ignored;
+                self.reconcile(gilrs);
+            }
+            if looked_at.elapsed() >= LOOK_EVERY {
+                looked_at = Instant::now();
+                let Some(faults) = self.look() else { break };
+                alarm.set(faults);
+            }
+        }
     }
 
     /// Waits for events and passes on their strokes. Returns whether there were any.
