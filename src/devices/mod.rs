@@ -17,6 +17,7 @@ pub mod midi_file;
 pub mod osc;
 #[cfg(target_os = "linux")]
 mod plug;
+mod port_watch;
 pub mod ports;
 mod presence;
 mod priority;
@@ -30,6 +31,7 @@ pub use clock::Clock;
 pub use hush::hush_drivers;
 pub use inlet::{Drops, Inlet};
 pub use latest::Latest;
+pub use port_watch::PortWatch;
 pub use presence::{DeviceEvent, DeviceKind};
 pub use priority::{Priority, Turns, make_painters_yield, priority_refusal, yield_to_all};
 pub use retry::keep_trying;

@@ -7,13 +7,11 @@ use super::learning::{learn, pad_rule};
 use super::status::Peak;
 use super::widgets::{BAD, GOOD, meter, slider};
 use crate::config::{Config, PadResponse};
-use crate::devices::midi::Scanner;
-use crate::devices::ports::{Ignored, Port};
-use crate::model::{Micros, StationId};
+use crate::devices::ports::Ignored;
+use crate::model::StationId;
 use crate::patchbay::{Hit, Rejection, response_of};
 use crate::show::live::Report;
 
-const LOOK_EVERY: Micros = Micros::from_millis(2000);
 const MAX_LISTED: usize = 96;
 /// While learning, a pad that stays under this share of the hardest hit was only shaken.
 const SHAKEN_SHARE: f32 = 0.4;
@@ -29,8 +27,6 @@ struct Pad {
 pub struct Pads {
     seen: Vec<Pad>,
     learning: Option<usize>,
-    /// What was plugged in, and when that was looked at.
-    ports: Option<(Micros, Vec<Port>)>,
 }
 
 impl Pads {
@@ -87,11 +83,8 @@ impl Pads {
         self.learning = None;
     }
 
-    fn strays(&mut self, ui: &mut Ui, report: &Report, draft: &mut Config) {
-        let now = report.now;
-        self.ports.take_if(|(then, _)| now - *then > LOOK_EVERY);
-        let (_, ports) = self.ports.get_or_insert_with(|| (now, plugged_in(report)));
-        for port in Ignored::by(draft).strays(ports) {
+    fn strays(&self, ui: &mut Ui, report: &Report, draft: &mut Config) {
+        for port in Ignored::by(draft).strays(&report.ports) {
             ui.horizontal(|ui| {
                 ui.colored_label(BAD, format!("{} has no station", port.name));
                 let is_new = !draft.midi.ignore.contains(&port.name);
@@ -135,7 +128,7 @@ impl Pads {
                 .clicked()
             {
                 let hits: Vec<_> = hit.iter().map(|pad| pad.last.clone()).collect();
-                learn(&mut draft.stations, index, &hits, &plugged_in(report));
+                learn(&mut draft.stations, index, &hits, &report.ports);
                 self.learning = None;
             }
             if ui.button("Cancel").clicked() {
@@ -148,11 +141,6 @@ impl Pads {
             );
         });
     }
-}
-
-fn plugged_in(report: &Report) -> Vec<Port> {
-    let midi = Scanner::open().map(|scanner| scanner.ports());
-    [midi.unwrap_or_default(), report.gamepads.clone()].concat()
 }
 
 fn pad_row(ui: &mut Ui, report: &Report, draft: &mut Config, pad: &Pad) {
@@ -182,7 +170,7 @@ fn pad_row(ui: &mut Ui, report: &Report, draft: &mut Config, pad: &Pad) {
             .prefix("curve "),
     );
     if (floor, curve) != before {
-        let pad = pad_rule(hit, &plugged_in(report));
+        let pad = pad_rule(hit, &report.ports);
         responses.retain(|response| response.pad != pad);
         // In front, because of rules that are as exact the first wins.
         responses.insert(0, PadResponse { pad, floor, curve });

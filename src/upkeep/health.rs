@@ -6,9 +6,9 @@ use jiff::civil::Date;
 
 use super::folders::{faults_file, records_folder, run_mark_file, statistics_folder};
 use super::run_mark::RunMark;
-use super::statistics::{Tally, read_day};
+use super::statistics::read_day;
 use crate::config::{Config, Station, write_atomically};
-use crate::model::Fault;
+use crate::model::{Fault, MAX_STATIONS};
 
 /// Months of logs and statistics, and the desktop's own needs.
 const LEAST_FREE_MB: u64 = 50;
@@ -31,19 +31,21 @@ pub fn full_disk(config: &Config) -> Option<Fault> {
     })
 }
 
+/// By station, as far as that day's file has them.
+pub fn visits_on(config: &Config, date: Date) -> [u64; MAX_STATIONS] {
+    let day = read_day(&statistics_folder(config).join(format!("{date}.csv")), date);
+    day.map(|day| day.tallies.map(|it| it.visits))
+        .unwrap_or_default()
+}
+
 /// The stations that nobody has played on a busy day: today, or else yesterday and not since.
 pub fn unplayed(config: &Config, today: Date) -> Vec<(usize, Fault)> {
-    let visits_on = |date: Option<Date>| {
-        let day = date.and_then(|date| {
-            read_day(&statistics_folder(config).join(format!("{date}.csv")), date).ok()
-        });
-        day.map(|day| day.tallies)
-            .unwrap_or_default()
-            .map(|tally: Tally| tally.visits)
-    };
     let days = [
-        ("today", visits_on(Some(today))),
-        ("since yesterday morning", visits_on(today.yesterday().ok())),
+        ("today", visits_on(config, today)),
+        (
+            "since yesterday morning",
+            visits_on(config, today.yesterday().unwrap_or(today)),
+        ),
     ];
     let in_play = || {
         config
@@ -63,7 +65,7 @@ pub fn unplayed(config: &Config, today: Date) -> Vec<(usize, Fault)> {
         if station.midi.is_empty()
             && station.mic.is_none()
             && !is_the_only_one
-            && week.all(|day| visits_on(Some(day))[index] == 0)
+            && week.all(|day| visits_on(config, day)[index] == 0)
         {
             return None;
         }

@@ -30,7 +30,8 @@ pub fn ports_of(gilrs: &Gilrs) -> Vec<(GamepadId, Port)> {
     ports.collect()
 }
 
-/// The gamepads that can be read, and a fault for each that cannot.
+/// The gamepads that can be read, and a fault for each that cannot. It leaves a thread behind, so
+/// the show does not ask.
 pub fn survey() -> (Vec<Port>, Vec<Fault>) {
     match open() {
         Ok(gilrs) => {

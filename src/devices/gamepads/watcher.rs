@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::Sender;
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{EventType, GamepadId, Gilrs};
-use parking_lot::Mutex;
 
 use super::buttons::{Buttons, slot_of};
 use super::{library, system};
 use crate::devices::allowance::Allowance;
-use crate::devices::ports::{Ignored, Port};
+use crate::devices::port_watch::PortLists;
+use crate::devices::ports::Port;
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
 use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, Priority, StopSignal};
@@ -34,7 +34,7 @@ const CHANNEL: u8 = 10;
 /// Linux does not pass on how hard a game drum was hit.
 const VELOCITY: u8 = 100;
 
-pub struct Pad {
+struct Pad {
     id: GamepadId,
     port: Port,
     instrument: Arc<Instrument>,
@@ -49,19 +49,29 @@ struct Press {
 }
 
 pub struct Watcher {
-    pub clock: Clock,
-    pub inlet: Inlet,
-    pub events: Sender<DeviceEvent>,
-    pub edited: Receiver<Ignored>,
-    pub ignored: Ignored,
-    pub ports: Arc<Mutex<Vec<Port>>>,
-    pub roster: Roster,
-    pub pads: Vec<Pad>,
+    clock: Clock,
+    inlet: Inlet,
+    events: Sender<DeviceEvent>,
+    lists: PortLists,
+    roster: Roster,
+    pads: Vec<Pad>,
     /// Nodes on which gilrs and the system disagree, and at how many looks running.
-    pub missed: Vec<(String, u8)>,
+    missed: Vec<(String, u8)>,
 }
 
 impl Watcher {
+    pub fn new(clock: Clock, inlet: Inlet, events: Sender<DeviceEvent>, lists: PortLists) -> Self {
+        Self {
+            clock,
+            inlet,
+            events,
+            lists,
+            roster: Roster::default(),
+            pads: Vec::new(),
+            missed: Vec::new(),
+        }
+    }
+
     pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
         keep_trying(stop, alarm, || {
             let mut gilrs = library::open()?;
@@ -82,8 +92,8 @@ impl Watcher {
             } else {
                 REST
             };
-            if let Ok(ignored) = self.edited.try_recv() {
-                self.ignored = ignored;
+            if let Ok(ignored) = self.lists.edited.try_recv() {
+                self.lists.ignored = ignored;
                 self.reconcile(gilrs);
             }
             if looked_at.elapsed() >= LOOK_EVERY {
@@ -158,8 +168,8 @@ impl Watcher {
 
     fn reconcile(&mut self, gilrs: &Gilrs) {
         let mut found = library::ports_of(gilrs);
-        *self.ports.lock() = found.iter().map(|(_, port)| port.clone()).collect();
-        found.retain(|(_, port)| !self.ignored.covers(&port.name));
+        *self.lists.found.lock() = found.iter().map(|(_, port)| port.clone()).collect();
+        found.retain(|(_, port)| !self.lists.ignored.covers(&port.name));
         self.let_go(|pad| found.iter().all(|(id, _)| *id != pad.id));
         found.retain(|(id, _)| self.pads.iter().all(|pad| pad.id != *id));
 
@@ -191,7 +201,7 @@ impl Watcher {
 
     /// The faults, or `None` if gilrs must be opened anew: of two changes at once it can miss one.
     fn look(&mut self) -> Option<Vec<Fault>> {
-        let ports = self.ports.lock().clone();
+        let ports = self.lists.found.lock().clone();
         let unread = system::unread(&ports);
         let gone = self
             .pads
@@ -210,7 +220,8 @@ impl Watcher {
         let lasting = unread.iter().filter(|(node, _)| looks_at(node) >= 2);
         let mut faults: Vec<_> = lasting.map(|(_, fault)| fault.clone()).collect();
         faults.extend(
-            self.ignored
+            self.lists
+                .ignored
                 .strays(&ports)
                 .into_iter()
                 .map(Port::fault_of_a_stray),

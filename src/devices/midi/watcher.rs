@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender};
-use parking_lot::Mutex;
+use crossbeam_channel::Sender;
 
 use super::listener::Listener;
 use super::scanner::Scanner;
-use crate::devices::ports::{Ignored, Port};
+use crate::devices::port_watch::PortLists;
+use crate::devices::ports::Port;
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
 use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, StopSignal};
@@ -22,32 +22,24 @@ pub struct Watcher {
     clock: Clock,
     inlet: Inlet,
     events: Sender<DeviceEvent>,
-    edited: Receiver<Ignored>,
-    ignored: Ignored,
+    lists: PortLists,
     roster: Roster,
     listeners: Vec<Listener>,
 }
 
 impl Watcher {
-    pub fn new(
-        clock: Clock,
-        inlet: Inlet,
-        events: Sender<DeviceEvent>,
-        edited: Receiver<Ignored>,
-        ignored: Ignored,
-    ) -> Self {
+    pub fn new(clock: Clock, inlet: Inlet, events: Sender<DeviceEvent>, lists: PortLists) -> Self {
         Self {
             clock,
             inlet,
             events,
-            edited,
-            ignored,
+            lists,
             roster: Roster::default(),
             listeners: Vec::new(),
         }
     }
 
-    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm, listed: &Mutex<Vec<Port>>) {
+    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
         let mut has_told = false;
         keep_trying(stop, alarm, || {
             let scanner = match Scanner::open() {
@@ -62,9 +54,7 @@ impl Watcher {
                 opened => opened?,
             };
             loop {
-                let ports = scanner.ports();
-                listed.lock().clone_from(&ports);
-                alarm.set(self.reconcile(&scanner, ports));
+                alarm.set(self.reconcile(&scanner));
                 if !stop.continues_after(LOOK_EVERY) || Scanner::GOES_STALE {
                     return Ok(());
                 }
@@ -73,12 +63,14 @@ impl Watcher {
     }
 
     /// Returns a fault for each port that is not heard.
-    fn reconcile(&mut self, scanner: &Scanner, mut ports: Vec<Port>) -> Vec<Fault> {
-        if let Ok(ignored) = self.edited.try_recv() {
-            self.ignored = ignored;
+    fn reconcile(&mut self, scanner: &Scanner) -> Vec<Fault> {
+        if let Ok(ignored) = self.lists.edited.try_recv() {
+            self.lists.ignored = ignored;
         }
-        ports.retain(|port| !self.ignored.covers(&port.name));
-        let strays = self.ignored.strays(&ports).into_iter();
+        let mut ports = scanner.ports();
+        self.lists.found.lock().clone_from(&ports);
+        ports.retain(|port| !self.lists.ignored.covers(&port.name));
+        let strays = self.lists.ignored.strays(&ports).into_iter();
         let mut faults: Vec<_> = strays.map(Port::fault_of_a_stray).collect();
         let is_alive = |listener: &Listener| {
             ports

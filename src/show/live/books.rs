@@ -13,7 +13,7 @@ use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke};
 use crate::show::Settings;
 use crate::upkeep::{
     Alarm, Faults, Feat, Ledger, Statistics, details_folder, health, log_files, logs_folder,
-    read_day, statistics_folder, waiting_room,
+    statistics_folder, waiting_room,
 };
 
 const SAVE_STATISTICS_EVERY: Micros = Micros::from_millis(30_000);
@@ -164,10 +164,7 @@ impl Books {
             .ledger
             .save(&details_folder(&self.config), self.today, Timestamp::now());
         self.statistics_alarm.follow(saved.and(details));
-        let day = read_day(&folder.join(format!("{}.csv", self.today)), self.today);
-        self.saved_visits = day
-            .map(|day| day.tallies.map(|it| it.visits))
-            .unwrap_or_default();
+        self.saved_visits = health::visits_on(&self.config, self.today);
         self.unplayed = health::unplayed(&self.config, self.today);
         self.disk_alarm
             .set(health::full_disk(&self.config).into_iter().collect());

@@ -8,13 +8,11 @@ use super::command::Command;
 use super::report::MicReport;
 use super::router::Router;
 use crate::config::{Config, Station};
-use crate::devices::gamepads::Gamepads;
 use crate::devices::microphones::Microphones;
-use crate::devices::midi::MidiPorts;
 use crate::devices::osc::OscListener;
-use crate::devices::ports::{Ignored, missing_pads};
+use crate::devices::ports::{Ignored, Port, missing_pads};
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, Worker};
+use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, PortWatch, Worker, gamepads, midi};
 use crate::model::{Attendance, Control, Fault, Micros, PlayedBlock, StationId};
 use crate::patchbay::{Input, has_rules};
 use crate::show::Settings;
@@ -77,8 +75,8 @@ impl Sockets {
 /// An old device must let go of its card or port before the new one starts, hence the options.
 pub struct Equipment {
     pub speakers: Speakers,
-    midi: MidiPorts,
-    pub gamepads: Gamepads,
+    midi: PortWatch,
+    gamepads: PortWatch,
     microphones: Option<Microphones>,
     osc: Option<OscListener>,
     web: Option<Worker>,
@@ -101,14 +99,14 @@ impl Equipment {
         let (inlet, told) = (sockets.inlet.clone(), sockets.events.clone());
         Self {
             speakers,
-            gamepads: Gamepads::start(
+            gamepads: gamepads::watch(
                 config,
                 sockets.clock,
                 inlet.clone(),
                 told.clone(),
                 &sockets.faults,
             ),
-            midi: MidiPorts::start(config, sockets.clock, inlet, told, &sockets.faults),
+            midi: midi::watch(config, sockets.clock, inlet, told, &sockets.faults),
             microphones: Some(sockets.microphones(config)),
             osc: Some(sockets.osc(config)),
             web: sockets.web(config),
@@ -175,12 +173,13 @@ impl Equipment {
         self.listed.values().map(|(device, _)| device)
     }
 
+    pub fn ports(&self) -> Vec<Port> {
+        [self.midi.ports(), self.gamepads.ports()].concat()
+    }
+
     pub fn missing_pads(&self, config: &Config, now: Micros) -> Vec<Fault> {
         if has_rules(&config.stations) {
-            return missing_pads(
-                &config.stations,
-                &[self.midi.ports(), self.gamepads.ports()].concat(),
-            );
+            return missing_pads(&config.stations, &self.ports());
         }
         let (ignored, mut resting) = (
             Ignored::by(config),

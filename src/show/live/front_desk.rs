@@ -32,7 +32,6 @@ impl FrontDesk {
     pub fn open(settings: &Settings, board: Noticeboard, start: Micros, faults: &Faults) -> Self {
         Self {
             clerk: Clerk::start(&settings.file.path, faults),
-
             pads_alarm: faults.alarm(Level::Warn, "The other drums still play"),
             board,
             faults: faults.clone(),

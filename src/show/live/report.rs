@@ -35,7 +35,8 @@ pub struct Report {
     pub overruled: Option<String>,
     /// The last news of each device.
     pub devices: Vec<DeviceEvent>,
-    pub gamepads: Vec<Port>,
+    /// The MIDI ports and gamepads that are plugged in.
+    pub ports: Vec<Port>,
     /// From stroke to sound, if the speakers work.
     pub latency: Option<Micros>,
     pub drops: Drops,

@@ -113,7 +113,7 @@ impl Runner {
             is_awake: self.doors.overrules.open.unwrap_or(self.doors.are_due_open),
             overruled: self.doors.overrules_in_words(&self.config.hours),
             devices: self.equipment.devices().cloned().collect(),
-            gamepads: self.equipment.gamepads.ports(),
+            ports: self.equipment.ports(),
             latency: self.equipment.speakers.latency(),
             drops: self.wires.inlet.drops(),
             merits: ratings.iter().map(|rating| rating.merit).collect(),
