@@ -1,46 +1,74 @@
 #!/bin/bash
 # package.sh [PROGRAM]: builds the Debian package into target/ and prints its path.
 # PROGRAM is a binary to pack in place of a fresh release build.
+# Its maintainer is you, if DEBFULLNAME and DEBEMAIL are set. The project has no address.
 set -euo pipefail
 program=${1:+$(realpath "$1")}
 cd "$(dirname "$0")/.."
 target=${CARGO_TARGET_DIR:-target}
+scripts/packages.sh show package
 if [ -z "$program" ]; then
-  scripts/packages.sh show
   cargo build --release --locked
   program=$target/release/worldtree
 fi
 
+scripts/notices.sh --check
+
+umask 022
 root=$(mktemp -d)
 trap 'rm -rf "$root"' EXIT
 chmod 755 "$root"
 docs=$root/usr/share/doc/worldtree
 install -Ds "$program" "$root/usr/bin/worldtree"
-install -Dm644 -t "$root/usr/lib/systemd/user" packaging/worldtree.service
-install -Dm644 -t "$root/usr/share/applications" packaging/worldtree.desktop
+install -D packaging/kiosk.sh "$root/usr/bin/worldtree-kiosk"
+install -D -t "$root/usr/share/worldtree" packaging/session.sh
 install -Dm644 -t "$root/usr/share/worldtree" config/*.toml packaging/openbox.xml
+install -Dm644 -t "$root/usr/lib/systemd/user" packaging/worldtree.service packaging/worldtree-session.target
+install -Dm644 -t "$root/usr/share/applications" packaging/worldtree.desktop
+install -Dm644 packaging/session.desktop "$root/usr/share/xsessions/worldtree.desktop"
 install -Dm644 packaging/realtime.conf "$root/etc/security/limits.d/worldtree.conf"
 install -Dm644 -t "$docs" README.md install.md CHANGELOG.md
 install -Dm644 -t "$docs/docs" docs/*.md
 install -Dm644 -t "$docs/docs/pictures" docs/pictures/*
-cat LICENSE-MIT LICENSE-APACHE assets/OFL.txt >"$docs/copyright"
+ln -s ../../worldtree "$docs/config"
+{
+  printf 'World Tree is under the MIT licence, or at your choice /usr/share/common-licenses/Apache-2.0.\n'
+  printf 'The notices of the libraries and fonts in it are in notices.txt, beside this file.\n\n'
+  cat LICENSE-MIT
+  printf '\nThe Andika font:\n\n'
+  tr -d '\r' <assets/OFL.txt
+} >"$docs/copyright"
+install -m644 packaging/notices.txt "$docs"
+mkdir -p "$root/usr/share/man/man1"
+for page in "worldtree:drum installation for museums and festivals" "worldtree-kiosk:start World Tree at boot"; do
+  PATH=$root/usr/bin:$PATH help2man --no-info --name "${page#*:}" "${page%:*}" | gzip -9n >"$root/usr/share/man/man1/${page%:*}.1.gz"
+done
 
 version=$("$program" --version | cut -d' ' -f2)
+maintainer="${DEBFULLNAME:-The worldtree maintainers} <${DEBEMAIL:-}>"
+gzip -9n >"$docs/changelog.gz" <<END
+worldtree ($version) unstable; urgency=medium
+
+  * The changes, and what to do when you upgrade, are in CHANGELOG.md.
+
+ -- $maintainer  $(date -R -r CHANGELOG.md)
+END
 glibc=$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)
 architecture=$(dpkg --print-architecture)
-mkdir "$root/DEBIAN"
+install -D packaging/prerm.sh "$root/DEBIAN/prerm"
+(cd "$root" && find usr -type f -exec md5sum {} + >DEBIAN/md5sums)
 echo /etc/security/limits.d/worldtree.conf >"$root/DEBIAN/conffiles"
 cat >"$root/DEBIAN/control" <<END
 Package: worldtree
 Version: $version
 Architecture: $architecture
-Maintainer: The worldtree maintainers
+Maintainer: ${maintainer% <>}
 Section: sound
 Priority: optional
 Installed-Size: $(du -sk "$root" | cut -f1)
 Depends: libc6 (>= $glibc), libgcc-s1, libasound2t64 | libasound2, libpipewire-0.3-0t64 | libpipewire-0.3-0, libgl1, libx11-6, libxi6, libxkbcommon0, libudev1, tzdata
-Recommends: libgl1-mesa-dri, libasound2-plugins, alsa-utils
-Suggests: ffmpeg
+Recommends: libgl1-mesa-dri, libasound2-plugins, alsa-utils, openbox, x11-xserver-utils, fonts-noto-core, fonts-noto-cjk
+Suggests: ffmpeg, lightdm
 Description: drum installation for museums and festivals
  Visitors play pads, a kit, a drum at a microphone or the keyboard,
  and birds fly out of a great tree to those who play well.

@@ -1,6 +1,6 @@
 #!/bin/bash
 # packages.sh GROUP...: installs the Debian packages that are missing.
-# Groups: show (to build and run), tests, benches, kits, lint.
+# Groups: show (to build and run), tests, benches, kits, package, lint.
 set -euo pipefail
 
 declare -A groups=(
@@ -8,11 +8,12 @@ declare -A groups=(
     libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libxi6 libxkbcommon0 libxcursor1 tzdata"
   [tests]="python3 python3-numpy procps xvfb xauth openbox xdotool x11-utils x11-xserver-utils imagemagick alsa-utils
     pulseaudio pulseaudio-utils sox libsox-fmt-mp3 ffmpeg liblo-tools glslang-tools
-    x11-xkb-utils xserver-xorg-core xserver-xorg-video-dummy udev fonts-dejavu-core
+    x11-xkb-utils xserver-xorg-core xserver-xorg-video-dummy udev fonts-noto-core fonts-noto-cjk
     curl chromium chromium-driver python3-selenium"
   [benches]="python3-venv jackd2 libjack-jackd2-dev aubio-tools"
   [kits]="hydrogen-data hydrogen-drumkits fluidsynth avldrums.lv2-soundfont musescore-general-soundfont-small ktuberling-data"
-  [lint]="python3-venv shellcheck node-typescript libjack-jackd2-dev"
+  [package]="help2man"
+  [lint]="lintian python3-venv shellcheck node-typescript libjack-jackd2-dev"
 )
 
 wanted=()

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::config::{Config, try_writing_in};
-use crate::devices::display::{Display, no_open_gl, open_window};
+use crate::devices::display::{Display, missing_monitor, no_open_gl, open_window};
 use crate::devices::midi::Scanner;
 use crate::devices::ports::{Ignored, Port, missing_pads};
 use crate::devices::{gamepads, microphones, priority_refusal, speakers};
@@ -29,7 +29,11 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
     let mut failures = Vec::new();
     let mut report = |subject: &str, finding: Finding| {
         if let Err(fault) = &finding {
-            if failures.contains(fault) {
+            // The running show tells some of the same, with no file or line.
+            if failures
+                .iter()
+                .any(|it: &Fault| it == fault || (subject == "health" && it.cause == fault.cause))
+            {
                 return Ok(());
             }
             failures.push(fault.clone());
@@ -46,18 +50,23 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
     let config = settings
         .as_ref()
         .map_or_else(|_| Config::default(), |s| s.config.clone());
+    let missing_fonts = settings.as_ref().map(Settings::missing_fonts);
+    let missing_fonts = missing_fonts.unwrap_or_default();
     report(
         "config",
         settings.map(|settings| config_source(&settings.file.path)),
     )?;
+    for fault in missing_fonts {
+        report("fonts", Err(fault))?;
+    }
     report("hours", Ok(hours(&config, config_path.as_deref())))?;
     let display = Display::connect();
     report(
         "display",
         display
             .as_ref()
-            .map(Display::describe)
-            .map_err(Fault::clone),
+            .map_err(Fault::clone)
+            .and_then(|it| screens(it, &config)),
     )?;
     let no_display = |_| Fault::new("not tried", "mend the display first");
     report(
@@ -128,6 +137,17 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
         )
         .into()),
     }
+}
+
+fn screens(display: &Display, config: &Config) -> Finding {
+    let outputs = display.outputs();
+    if let Some(fault) = missing_monitor(&outputs, &config.picture.monitor) {
+        return Err(fault);
+    }
+    let connected = outputs.iter().filter(|it| it.is_connected);
+    Ok(connected.fold(display.describe(), |text, it| {
+        format!("{text}; monitor {it}")
+    }))
 }
 
 fn config_source(path: &Path) -> String {

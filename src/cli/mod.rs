@@ -121,7 +121,11 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
         Verb::Report { out, from, to } => offline::report(&settings?, &out, [from, to]),
         Verb::Devices => devices::list(&settings?.config, &mut output),
         Verb::Check => {
-            let mut config = settings?.config;
+            let settings = settings?;
+            if let Some(fault) = settings.missing_fonts().into_iter().next() {
+                return Err(fault.into());
+            }
+            let mut config = settings.config;
             if !std::mem::take(&mut config.web.password).is_none() {
                 output.line("# web.password is set, and left out here")?;
             }

@@ -75,14 +75,8 @@ impl ConfigFile {
         config.check().map_err(|mistake| self.blame(&mistake))?;
         config.spell_plainly();
         let folder = self.folder();
-        let drums = config
-            .stations
-            .iter_mut()
-            .filter_map(|it| it.drum.path_mut());
-        for path in drums.chain([&mut config.music.track, &mut config.records.folder]) {
-            if !path.as_os_str().is_empty() {
-                *path = folder.join(with_home(path));
-            }
+        for path in config.paths_mut() {
+            *path = folder.join(with_home(path));
         }
         Ok(config)
     }
@@ -150,7 +144,7 @@ impl Config {
     }
 }
 
-fn over_defaults(user: Table) -> Result<Config, Mistake> {
+pub(super) fn over_defaults(user: Table) -> Result<Config, Mistake> {
     let mut user = with_plain_keys(user, "")?;
     // First, because a newer file's unknown keys would hide the real cause.
     if let Some(version) =

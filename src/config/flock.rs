@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mistake::{Mistake, counted, within};
 
-pub(super) const MOST_BIRDS: usize = 200_000;
+pub const MOST_BIRDS: usize = 200_000;
 
 pub const MAX_SPECIES: usize = 32;
 

@@ -8,6 +8,7 @@ mod drum;
 mod file;
 mod flock;
 mod hours;
+mod layout;
 mod line_numbers;
 mod mic;
 mod midi;
@@ -29,6 +30,8 @@ mod upkeep;
 mod visit;
 mod web;
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 pub use calendar::{DAYS, date_in};
@@ -39,13 +42,14 @@ pub use drum::*;
 pub use file::ConfigFile;
 pub use flock::*;
 pub use hours::*;
+pub use layout::to_centimetres;
 pub use mic::*;
 pub use midi::*;
 pub use mistake::Mistake;
 pub use osc::*;
 pub use picture::*;
 pub use plaza::*;
-pub use save::save_changes;
+pub use save::{restore, save_changes};
 pub use scoring::*;
 pub use sound::*;
 pub use stations::*;
@@ -109,6 +113,19 @@ impl Config {
                 .eq(other.stations.iter().map(place))
     }
 
+    /// Every file and folder that it names.
+    fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let drums = self.stations.iter_mut().filter_map(|it| it.drum.path_mut());
+        let others = [
+            &mut self.music.track,
+            &mut self.picture.logo,
+            &mut self.records.folder,
+        ];
+        drums
+            .chain(others)
+            .filter(|path| !path.as_os_str().is_empty())
+    }
+
     /// The volume of birds and plaza. A venue that does without the band hears them only if it asks.
     pub fn ambience(&self) -> f32 {
         let usual = USUAL_AMBIENCE * f32::from(self.music.source == MusicSource::Band);
@@ -135,7 +152,7 @@ impl Config {
     }
 
     /// Gives each checked day, time, colour and key the one spelling that we write.
-    fn spell_plainly(&mut self) {
+    pub fn spell_plainly(&mut self) {
         self.hours.spell_plainly();
         self.species.iter_mut().for_each(Species::spell_plainly);
         self.stations.iter_mut().for_each(Station::spell_plainly);

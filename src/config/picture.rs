@@ -1,9 +1,12 @@
 //! What the screen shows, and how.
 
-use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 
-use super::mistake::{Mistake, within};
+use glam::Vec2;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::mistake::{Mistake, counted, on_the_map, within};
+use crate::model::MAX_STATIONS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,46 +32,80 @@ pub struct PictureSettings {
     pub fullscreen: bool,
     pub quality: Quality,
     pub calm: bool,
-    pub caption: String,
+    /// The name of an output. Empty: any.
+    pub monitor: String,
+    /// Shown in turn.
+    #[serde(serialize_with = "one_or_a_list")]
+    pub caption: Vec<String>,
+    /// Already joined to the folder of the user's file. Empty: none.
+    pub logo: PathBuf,
+    /// The places on the floor that the camera frames. Empty: those of the stations.
+    pub frame_on: Vec<Vec2>,
     /// Top left, top right, bottom right, bottom left, in fractions of the window.
     pub keystone: [Vec2; 4],
+}
+
+fn one_or_a_list<S: Serializer>(texts: &[String], out: S) -> Result<S::Ok, S::Error> {
+    match texts {
+        [] | [_] => texts.concat().serialize(out),
+        _ => texts.serialize(out),
+    }
+}
+
+/// Whether the corners go anticlockwise, which suits back projection. `None` if they cross or fold.
+pub fn is_mirrored(corners: [Vec2; 4]) -> Option<bool> {
+    const LEAST_TURN: f32 = 0.01;
+    let turns = [0, 1, 2, 3].map(|index| {
+        let [a, b, c] = [0, 1, 2].map(|step| corners[(index + step) % 4]);
+        (b - a).perp_dot(c - b)
+    });
+    let way = turns[0].signum();
+    (turns.iter().all(|turn| turn * way > LEAST_TURN)).then_some(way < 0.0)
 }
 
 impl PictureSettings {
     /// The keystone that changes nothing.
     pub const WHOLE_WINDOW: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+    pub const MOST_CAPTIONS: usize = 8;
+    pub const LONGEST_CAPTION: usize = 200;
 
     pub(super) fn check(&self) -> Result<(), Mistake> {
-        const LONGEST_CAPTION: usize = 200;
-        let letters = self.caption.chars().count();
-        if letters > LONGEST_CAPTION {
-            return Err(Mistake::new(
-                "picture.caption",
-                format!("it has {letters} characters"),
-                format!("shorten it to {LONGEST_CAPTION}"),
-            ));
+        counted(
+            "picture.caption",
+            self.caption.len(),
+            0..=Self::MOST_CAPTIONS,
+        )?;
+        for (index, caption) in self.caption.iter().enumerate() {
+            let letters = caption.chars().count();
+            if letters > Self::LONGEST_CAPTION {
+                return Err(Mistake::new(
+                    self.key_of_caption(index),
+                    format!("it has {letters} characters"),
+                    format!("shorten it to {}", Self::LONGEST_CAPTION),
+                ));
+            }
+        }
+        counted("picture.frame_on", self.frame_on.len(), 0..=MAX_STATIONS)?;
+        for (index, place) in self.frame_on.iter().enumerate() {
+            on_the_map(format!("picture.frame_on[{index}]"), *place)?;
         }
         for (index, corner) in self.keystone.iter().enumerate() {
             for share in corner.to_array() {
                 within(format!("picture.keystone[{index}]"), share, -0.5..=1.5)?;
             }
         }
-        // Turning the same way at every corner, either way: a mirrored picture suits back projection.
-        const LEAST_TURN: f32 = 0.01;
-        let turns = [0, 1, 2, 3].map(|index| {
-            let [a, b, c] = [0, 1, 2].map(|step| self.keystone[(index + step) % 4]);
-            (b - a).perp_dot(c - b)
-        });
-        if turns.iter().all(|turn| *turn > LEAST_TURN)
-            || turns.iter().all(|turn| *turn < -LEAST_TURN)
-        {
-            return Ok(());
-        }
-        Err(Mistake::new(
+        is_mirrored(self.keystone).map(drop).ok_or_else(|| Mistake::new(
             "picture.keystone",
             "the corners cross, fold inwards or leave almost no picture",
             "list them in order round the picture, starting from [[0, 0], [1, 0], [1, 1], [0, 1]]",
         ))
+    }
+
+    pub fn key_of_caption(&self, index: usize) -> String {
+        match self.caption.len() {
+            1 => "picture.caption".to_owned(),
+            _ => format!("picture.caption[{index}]"),
+        }
     }
 }
 

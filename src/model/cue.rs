@@ -23,6 +23,8 @@ pub enum Cue {
     CallEnded,
     /// Ten times a second.
     Bustle(Bustle),
+    /// For a technician: a tone on this channel alone, counted from 0.
+    TestTone(usize),
 }
 
 /// A sound that a guide makes. It is no stroke: nobody rates, records or counts it.

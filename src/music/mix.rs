@@ -72,7 +72,7 @@ impl Mix {
     }
 
     /// Whether the music plays on this channel: every player must hear it.
-    pub(super) fn has_music_on(&self, channel: usize) -> bool {
+    pub fn has_music_on(&self, channel: usize) -> bool {
         channel < 2 || self.own_channels().any(|own| own == channel)
     }
 

@@ -6,6 +6,7 @@ use super::kit::Kit;
 use super::limiter::Limiter;
 use super::ramp::Ramp;
 use super::rider::Rider;
+use super::test_tone::TestTone;
 use super::turntable::Turntable;
 use super::{Bus, Mix, Recordings, SLICE_FRAMES};
 use crate::config::{Config, MusicSource};
@@ -52,6 +53,7 @@ pub struct Mixer {
     band: Band,
     ambience: Ambience,
     turntable: Option<Turntable>,
+    test_tone: Option<TestTone>,
     /// One for each channel, and two on a mono device.
     buses: Vec<Bus>,
     band_volume: Ramp,
@@ -93,6 +95,7 @@ impl Mixer {
                 .track
                 .clone()
                 .map(|track| Turntable::new(track, rate_hz)),
+            test_tone: None,
             buses: vec![[0.0; SLICE_FRAMES]; channels.max(2)],
             band_volume: sliding(volume_of(MusicSource::Band, &mix)),
             track_volume: sliding(volume_of(MusicSource::Track, &mix)),
@@ -167,6 +170,7 @@ impl Mixer {
             Cue::Staging(staging) => self.stage(*staging),
             Cue::Bustle(bustle) => self.ambience.hear(*bustle),
             Cue::Tap(tap) => self.queue(Sound::Tap(*tap)),
+            Cue::TestTone(channel) => self.test_tone = Some(TestTone::on(*channel)),
             Cue::CallEnded => self.waiting.retain(|it| !matches!(it, Sound::Tap(_))),
         }
     }
@@ -207,6 +211,8 @@ impl Mixer {
             self.rider.ride(&mut self.buses, slice);
             self.add_music(slice_at, slice);
             self.add_ambience(slice);
+            self.test_tone
+                .take_if(|tone| tone.add_to(&mut self.buses, slice, self.rate_hz as f32));
             let out = &mut interleaved[done * self.channels..][..slice * self.channels];
             self.master(out);
             done += slice;

@@ -18,6 +18,7 @@ mod resample;
 mod rider;
 mod room;
 mod stage;
+mod test_tone;
 mod tone;
 mod track;
 mod turntable;

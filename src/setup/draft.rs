@@ -1,16 +1,15 @@
 //! The settings as the pages have them: checked, tried out at once, and saved a moment later.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use egui::Ui;
-
-use super::widgets::BAD;
-use crate::config::{Config, Mistake, save_changes};
-use crate::devices::speakers::read_drum;
+use super::steps::{Steps, Way};
+use crate::config::{Config, ConfigFile, Mistake, restore, save_changes};
+use crate::devices::speakers::{read_drum, read_track};
 use crate::model::{Fault, Micros};
 use crate::show::Settings;
-use crate::show::live::Report;
+use crate::stage::{Stage, read_logo};
 use crate::upkeep::Alarm;
 
 /// Longer than the config watcher takes, so that one save is read back before the next.
@@ -21,98 +20,120 @@ pub struct Draft {
     pub config: Config,
     /// The last that passed its checks.
     pub accepted: Config,
+    /// Why the last change was taken back.
+    pub refusal: Option<Mistake>,
+    pub save_fault: Option<Fault>,
     /// What the file holds.
     saved: Config,
-    /// The last that was checked, and what was wrong with it.
-    checked: (Config, Option<Fault>),
     /// The file as the show last read it.
     settings: Arc<Settings>,
+    /// The file's next change is only our own coming back, and so is no step to undo.
+    awaits_own_save: bool,
+    steps: Steps,
     save_at: Option<Micros>,
-    save_fault: Option<Fault>,
     save_alarm: Rc<Alarm>,
 }
 
 impl Draft {
-    pub fn of(report: &Report, save_alarm: Rc<Alarm>) -> Self {
-        let config = || Config::clone(&report.config);
+    pub fn of(in_force: &Config, settings: &Arc<Settings>, save_alarm: Rc<Alarm>) -> Self {
         Self {
-            config: config(),
-            accepted: config(),
-            saved: report.settings.config.clone(),
-            checked: (config(), None),
-            settings: Arc::clone(&report.settings),
-            save_at: None,
+            config: in_force.clone(),
+            accepted: in_force.clone(),
+            refusal: None,
             save_fault: None,
+            saved: settings.config.clone(),
+            settings: Arc::clone(settings),
+            awaits_own_save: false,
+            steps: Steps::default(),
+            save_at: None,
             save_alarm,
         }
     }
 
-    pub fn take_edits_of_the_file(&mut self, report: &Report) {
-        // The volume is a control, which the show saves by itself.
-        for config in [
-            &mut self.config,
-            &mut self.accepted,
-            &mut self.saved,
-            &mut self.checked.0,
-        ] {
-            config.sound.volume = report.config.sound.volume;
-        }
-        let before = std::mem::replace(&mut self.settings, Arc::clone(&report.settings));
+    /// Takes up edits of the file, and the volume: that is a control, which the show saves by itself.
+    pub fn follow(&mut self, settings: &Arc<Settings>, volume: f32) {
+        let before = self.accepted.clone();
+        let is_new = !Arc::ptr_eq(
+            &std::mem::replace(&mut self.settings, Arc::clone(settings)),
+            settings,
+        );
+        let is_own = is_new && std::mem::take(&mut self.awaits_own_save);
         // A change that is about to be saved comes back with the file's own edits.
-        if !Arc::ptr_eq(&before, &self.settings)
-            && self.save_at.is_none()
-            && self.settings.config != self.saved
-        {
-            self.saved = self.settings.config.clone();
-            self.config = self.saved.clone();
-            self.accepted = self.saved.clone();
+        if is_new && self.save_at.is_none() && settings.config != self.saved {
+            self.saved = settings.config.clone();
+            (self.config, self.accepted) = (self.saved.clone(), self.saved.clone());
+        }
+        for config in [&mut self.config, &mut self.accepted, &mut self.saved] {
+            config.sound.volume = volume;
+        }
+        if self.accepted != before && !is_own {
+            self.steps.note_change(before, None);
         }
     }
 
-    /// A refused value goes back to the last one that passed, so that it holds up no other.
-    /// The footer still says why.
-    pub fn drop_what_was_refused(&mut self) {
-        if self.checked.1.is_some() && self.config == self.checked.0 {
-            self.config = self.accepted.clone();
-            self.checked.0 = self.accepted.clone();
-        }
-    }
-
-    /// Accepts what has changed, if it passes, and saves it when its time has come.
-    pub fn settle(&mut self, now: Micros, is_dragging: bool) {
-        // A moved drum rebuilds the plaza, which waits until it is let go.
-        let has_moved = !self.config.has_same_layout(&self.accepted);
-        if self.config != self.checked.0 && !(is_dragging && has_moved) {
-            let parts_agree = || match has_moved {
-                true => Settings::parts_agree(&self.config, &self.settings.catalogue),
-                false => Ok(()),
-            };
-            let checked = self.config.check().and_then(|()| parts_agree());
-            let mistake = checked.and_then(|()| self.check_new_drums()).err();
-            if mistake.is_none() && self.config != self.accepted {
-                self.accepted = self.config.clone();
-                self.save_at = Some(now + SAVE_AFTER);
+    /// Accepts what has changed or takes it back, and saves when the time has come. While the
+    /// technician `is_holding` something, a change that would stall the picture waits.
+    /// Returns whether a change was refused.
+    pub fn settle(&mut self, now: Micros, gesture: u64, is_holding: bool) -> bool {
+        let mut is_refused = false;
+        if self.config != self.accepted && !(is_holding && self.would_stall()) {
+            match self.accept(now) {
+                Some(before) => self.steps.note_change(before, Some(gesture)),
+                None => is_refused = true,
             }
-            self.checked = (self.config.clone(), mistake.as_ref().map(Fault::from));
         }
-        if !is_dragging && self.save_at.is_some_and(|time| time <= now) {
+        if !is_holding && self.save_at.is_some_and(|time| time <= now) {
             self.save();
         }
+        is_refused
     }
 
-    /// A file that cannot be played must not be saved. The show reads it again once it is.
-    fn check_new_drums(&self) -> Result<(), Mistake> {
-        for (index, station) in self.config.stations.iter().enumerate() {
-            let is_new = self
-                .accepted
-                .stations
-                .iter()
-                .all(|it| it.drum != station.drum);
-            if let Some(path) = station.drum.path().filter(|_| is_new) {
-                read_drum(path, index)?;
+    pub fn can_step(&self, way: Way) -> bool {
+        self.steps.lead(way, &self.accepted)
+    }
+
+    pub fn step(&mut self, way: Way, now: Micros) {
+        if let Some(config) = self.steps.take(way, &self.accepted) {
+            self.config = config;
+            if let Some(before) = self.accept(now) {
+                self.steps.note_step(way, before);
             }
         }
-        Ok(())
+    }
+
+    /// Writes `earlier` over the file, which the show then reads like any edit. Returns where the
+    /// present file was kept, if it had to be.
+    pub fn go_back_to(&mut self, earlier: &ConfigFile) -> Result<Option<PathBuf>, Fault> {
+        let found = Settings::of(earlier.clone(), &self.settings.catalogue)?;
+        let kept = restore(earlier, &self.settings.file)?;
+        (self.save_at, self.refusal, self.awaits_own_save) = (None, None, false);
+        self.note_saving(None);
+        if found.file.text == self.settings.file.text {
+            self.config = self.saved.clone();
+            let before = std::mem::replace(&mut self.accepted, self.saved.clone());
+            self.steps.note_change(before, None);
+        }
+        Ok(kept)
+    }
+
+    /// Replaces a file that has a mistake with what is on the screen.
+    pub fn mend_the_file(&mut self) -> Result<Option<PathBuf>, Fault> {
+        let last_good = &self.settings.file;
+        let kept = restore(last_good, last_good)?;
+        let as_written = last_good.config()?;
+        // The show may be doing without a recording that has gone.
+        self.saved.music.source = as_written.music.source;
+        for (station, written) in self.saved.stations.iter_mut().zip(as_written.stations) {
+            station.drum = written.drum;
+        }
+        self.saved.picture.logo = as_written.picture.logo;
+        self.note_saving(None);
+        self.save();
+        Ok(kept)
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.save_at.is_some()
     }
 
     pub fn save(&mut self) {
@@ -120,21 +141,167 @@ impl Draft {
         if self.saved == self.accepted {
             return;
         }
-        self.save_fault = save_changes(&self.settings.file, &self.saved, &self.accepted).err();
-        self.save_alarm
-            .set(self.save_fault.iter().cloned().collect());
+        self.note_saving(save_changes(&self.settings.file, &self.saved, &self.accepted).err());
         if self.save_fault.is_none() {
-            self.saved = self.accepted.clone();
+            (self.saved, self.awaits_own_save) = (self.accepted.clone(), true);
         }
     }
 
-    pub fn footer(&self, ui: &mut Ui) {
-        let path = self.settings.file.path.display();
-        match (&self.checked.1, &self.save_fault) {
-            (Some(fault), _) => ui.colored_label(BAD, format!("Not applied. {fault}")),
-            (_, Some(fault)) => ui.colored_label(BAD, fault.to_string()),
-            _ if self.save_at.is_some() => ui.label("Saving…"),
-            _ => ui.weak(format!("Changes apply at once and are saved to {path}")),
-        };
+    fn note_saving(&mut self, fault: Option<Fault>) {
+        self.save_alarm.set(fault.iter().cloned().collect());
+        self.save_fault = fault;
+    }
+
+    /// Returns what was accepted before, or `None` if the change is refused.
+    fn accept(&mut self, now: Micros) -> Option<Config> {
+        self.refusal = self.check().err();
+        if self.refusal.is_some() {
+            self.config = self.accepted.clone();
+            return None;
+        }
+        self.config.spell_plainly();
+        self.saved.sound.volume = self.config.sound.volume;
+        self.save_at = Some(now + SAVE_AFTER);
+        Some(std::mem::replace(&mut self.accepted, self.config.clone()))
+    }
+
+    fn would_stall(&self) -> bool {
+        self.is_world_new() || self.is_track_new()
+    }
+
+    fn is_world_new(&self) -> bool {
+        let (old, new) = (&self.accepted, &self.config);
+        Stage::is_outdated_by(old, new)
+            || (&old.crowd, old.attract.after_seconds) != (&new.crowd, new.attract.after_seconds)
+    }
+
+    fn is_track_new(&self) -> bool {
+        let [old, new] = [&self.accepted.music, &self.config.music]
+            .map(|it| (it.source, &it.track, it.bpm, it.first_beat_seconds));
+        old != new
+    }
+
+    /// A file that cannot be used must not be saved. The show reads it again once it is.
+    fn check(&self) -> Result<(), Mistake> {
+        let (old, new) = (&self.accepted, &self.config);
+        new.check()?;
+        if self.is_world_new() {
+            Settings::parts_agree(new, &self.settings.catalogue)?;
+        }
+        if self.is_track_new() {
+            read_track(&new.music)?;
+        }
+        if old.picture.logo != new.picture.logo {
+            read_logo(&new.picture.logo)?;
+        }
+        for (index, station) in new.stations.iter().enumerate() {
+            let is_new = old.stations.iter().all(|it| it.drum != station.drum);
+            if let Some(path) = station.drum.path().filter(|_| is_new) {
+                read_drum(path, index)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::View;
+    use crate::scoring::Catalogue;
+    use crate::upkeep::Faults;
+
+    const START: &str = "# Hall 3\n[crowd]\npeople = 5\n";
+
+    struct Desk {
+        draft: Draft,
+        folder: tempfile::TempDir,
+    }
+
+    impl Desk {
+        fn new() -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::write(folder.path().join("hall.toml"), START).unwrap();
+            let settings = Self::settings(&folder);
+            let alarm = Rc::new(Faults::default().quiet_alarm());
+            Self {
+                draft: Draft::of(&settings.config, &settings, alarm),
+                folder,
+            }
+        }
+
+        fn settings(folder: &tempfile::TempDir) -> Arc<Settings> {
+            let file = ConfigFile::read(&folder.path().join("hall.toml")).unwrap();
+            Arc::new(Settings::of(file, &Catalogue::with(&[]).unwrap()).unwrap())
+        }
+
+        fn change(&mut self, gesture: u64, change: impl FnOnce(&mut Config)) {
+            change(&mut self.draft.config);
+            self.draft.settle(Micros::ZERO, gesture, false);
+        }
+
+        /// What the file says, once it is saved and the show has read it.
+        fn read_back(&mut self) -> Config {
+            self.draft.save();
+            let settings = Self::settings(&self.folder);
+            self.draft.follow(&settings, 0.8);
+            settings.config.clone()
+        }
+
+        fn step(&mut self, way: Way) -> Config {
+            self.draft.step(way, Micros::ZERO);
+            self.read_back()
+        }
+
+        fn text_of(&self, name: &str) -> String {
+            std::fs::read_to_string(self.folder.path().join(name)).unwrap()
+        }
+    }
+
+    #[test]
+    fn each_gesture_is_one_step_that_the_file_takes_back_and_forth() {
+        let mut desk = Desk::new();
+        let first = desk.read_back();
+        desk.change(1, |it| it.picture.caption = vec!["Sp".to_owned()]);
+        desk.change(1, |it| {
+            it.picture.caption = vec!["Spiel".to_owned(), "Play".to_owned()]
+        });
+        let second = desk.read_back();
+        desk.change(2, |it| it.lay_out(View::Table));
+        let third = desk.read_back();
+        assert_eq!(third.stations[0].at.to_array(), [0.0, -10.5]);
+        desk.change(3, |it| it.stations[0].at = it.stations[1].at);
+        assert_eq!(desk.draft.refusal.as_ref().unwrap().key, "stations[1].at");
+        assert_eq!(
+            [desk.step(Way::Back), desk.step(Way::Back)],
+            [second.clone(), first]
+        );
+        assert!(!desk.draft.can_step(Way::Back));
+        assert_eq!(
+            [desk.step(Way::Forward), desk.step(Way::Forward)],
+            [second, third]
+        );
+    }
+
+    #[test]
+    fn a_broken_file_is_kept_aside_and_gives_way_to_the_screen_or_to_earlier_settings() {
+        let mut desk = Desk::new();
+        let path = desk.folder.path().join("hall.toml");
+        std::fs::write(&path, "people = = 7").unwrap();
+        desk.change(1, |it| it.picture.calm = true);
+        desk.draft.save();
+        assert!(desk.draft.save_fault.is_some());
+        desk.draft.mend_the_file().unwrap();
+        let mended = desk.read_back();
+        assert!(mended.picture.calm && mended.crowd.people == 5 && desk.draft.save_fault.is_none());
+
+        std::fs::write(&path, "[crowd").unwrap();
+        desk.draft
+            .go_back_to(&ConfigFile::from_bytes(&path, START.as_bytes()))
+            .unwrap();
+        assert!(!desk.read_back().picture.calm);
+        let texts = ["hall.1.toml", "hall.2.toml", "hall.toml"].map(|name| desk.text_of(name));
+        assert_eq!(texts, ["people = = 7", "[crowd", START]);
+        assert_eq!(desk.step(Way::Back), mended);
     }
 }

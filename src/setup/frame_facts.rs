@@ -1,8 +1,10 @@
 //! What the window knows of the present frame.
 
 use crate::config::Quality;
+use crate::devices::display::Monitors;
 use crate::model::{Micros, Stroke};
 use crate::show::live::Routed;
+use crate::stage::Sight;
 
 pub struct FrameFacts<'a> {
     /// How long the last one took.
@@ -10,6 +12,9 @@ pub struct FrameFacts<'a> {
     pub quality: Quality,
     /// What was played since the last one.
     pub routed: &'a [Routed],
+    /// Where the drums are seen.
+    pub sight: Option<Sight>,
+    pub monitors: &'a Monitors,
 }
 
 impl FrameFacts<'_> {

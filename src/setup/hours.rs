@@ -1,8 +1,9 @@
 //! Opening hours.
 
-use egui::{ComboBox, Ui};
+use egui::Ui;
 use jiff::Timestamp;
 
+use super::fields::Field;
 use crate::config::{DAYS, Exception, Hours, OpenPeriod};
 
 pub fn page(ui: &mut Ui, hours: &mut Hours) {
@@ -16,10 +17,15 @@ pub fn page(ui: &mut Ui, hours: &mut Hours) {
         "The computer's clock says {}, so the show is {state}.",
         now.strftime("%A %H:%M")
     ));
+    ui.horizontal(|ui| {
+        ui.label("Time zone");
+        Field::new("zone", 200.0)
+            .hint("the computer's own")
+            .edit(ui, &mut hours.time_zone);
+    });
+    ui.separator();
     ui.weak("Outside these hours the show is dark and silent. With none, it is always open.");
-    hours
-        .open
-        .retain_mut(|opening| ui.horizontal(|ui| row(ui, opening)).inner);
+    rows(ui, &mut hours.open, row);
     if ui.button("Add opening hours").clicked() {
         hours.open.push(OpenPeriod {
             days: Vec::new(),
@@ -29,9 +35,7 @@ pub fn page(ui: &mut Ui, hours: &mut Hours) {
     }
     ui.separator();
     ui.weak("Holidays and late openings replace the usual hours of their dates.");
-    hours
-        .exceptions
-        .retain_mut(|exception| ui.horizontal(|ui| dated_row(ui, exception)).inner);
+    rows(ui, &mut hours.exceptions, dated_row);
     if ui.button("Add a date").clicked() {
         hours.exceptions.push(Exception {
             date: now.date().tomorrow().unwrap_or(now.date()).to_string(),
@@ -42,8 +46,21 @@ pub fn page(ui: &mut Ui, hours: &mut Hours) {
     }
 }
 
-/// Returns whether the row stays.
-fn row(ui: &mut Ui, opening: &mut OpenPeriod) -> bool {
+fn rows<T>(ui: &mut Ui, list: &mut Vec<T>, row: fn(&mut Ui, &mut T)) {
+    let mut number = 0;
+    list.retain_mut(|entry| {
+        number += 1;
+        let shown = ui.push_id((std::any::type_name::<T>(), number), |ui| {
+            ui.horizontal(|ui| {
+                row(ui, entry);
+                !ui.button("Remove").clicked()
+            })
+        });
+        shown.inner.inner
+    });
+}
+
+fn row(ui: &mut Ui, opening: &mut OpenPeriod) {
     let mut is_open: [bool; 7] = std::array::from_fn(|day| opening.begins_on(day));
     let mut has_changed = false;
     for (is_open, name) in is_open.iter_mut().zip(DAYS) {
@@ -61,23 +78,15 @@ fn row(ui: &mut Ui, opening: &mut OpenPeriod) -> bool {
     if opening.ends_next_day() {
         ui.label("next day");
     }
-    !ui.button("Remove").clicked()
 }
 
-/// Returns whether the row stays.
-fn dated_row(ui: &mut Ui, exception: &mut Exception) -> bool {
-    ui.add(egui::TextEdit::singleline(&mut exception.date).desired_width(80.0));
-    let mut last = exception.last_date.clone().unwrap_or_default();
-    if ui
-        .add(
-            egui::TextEdit::singleline(&mut last)
-                .hint_text(egui::RichText::new("last date").color(egui::Color32::GRAY))
-                .desired_width(80.0),
-        )
-        .changed()
-    {
-        exception.last_date = Some(last).filter(|it| !it.is_empty());
-    }
+fn dated_row(ui: &mut Ui, exception: &mut Exception) {
+    Field::new(ui.id().with("date"), 80.0).edit(ui, &mut exception.date);
+    let mut last = exception.last_date.take().unwrap_or_default();
+    Field::new(ui.id().with("last date"), 80.0)
+        .hint("last date")
+        .edit(ui, &mut last);
+    exception.last_date = Some(last).filter(|it| !it.is_empty());
     let mut is_closed = exception.from.is_none();
     if ui.checkbox(&mut is_closed, "Closed").changed() {
         [exception.from, exception.to] =
@@ -86,18 +95,11 @@ fn dated_row(ui: &mut Ui, exception: &mut Exception) -> bool {
     if let (Some(from), Some(to)) = (&mut exception.from, &mut exception.to) {
         times(ui, from, to);
     }
-    !ui.button("Remove").clicked()
 }
 
 fn times(ui: &mut Ui, from: &mut String, to: &mut String) {
     for (title, time) in [("from", from), ("to", to)] {
         ui.label(title);
-        let choice = ComboBox::from_id_salt(ui.next_auto_id()).width(56.0);
-        choice.selected_text(time.clone()).show_ui(ui, |ui| {
-            for minute in (0..24 * 60).step_by(15) {
-                let text = format!("{:02}:{:02}", minute / 60, minute % 60);
-                ui.selectable_value(time, text.clone(), text);
-            }
-        });
+        Field::new(ui.id().with(title), 42.0).edit(ui, time);
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Grid, Ui};
 
-use super::widgets::{BAD, Conclusion, GOOD, device_choice, meter};
+use super::widgets::{BAD, Conclusion, GOOD, device_choice, meter, station_name};
 use crate::config::{Config, Mic};
 use crate::devices::microphones::{self, CalibrationProgress};
 use crate::model::StationId;
@@ -92,7 +92,7 @@ impl MicrophonePage {
             for (index, settings) in draft.stations.iter_mut().enumerate() {
                 let mut has_one = settings.mic.is_some();
                 if ui
-                    .checkbox(&mut has_one, format!("Station {}", index + 1))
+                    .checkbox(&mut has_one, station_name("Station", index))
                     .changed()
                 {
                     match settings.mic.take() {

@@ -1,72 +1,56 @@
 //! The technician's screen. Each page edits a draft of the config, which is tried out at once
 //! and saved a moment later. It reads the show's `Report` and sends it `Command`s, and nothing else.
 
+mod attention;
 mod draft;
+mod earlier;
+mod fields;
+mod files;
 mod frame_facts;
+mod handles;
 mod hours;
-mod layout;
 mod learning;
+mod life;
 mod microphones;
+mod music;
 mod overlay;
 mod pads;
+mod pages;
+mod panel;
 mod picture;
+mod refusals;
 mod sound;
 mod staff;
+mod stations;
 mod status;
+mod steps;
 mod tapping;
 mod widgets;
+mod words;
 
 use std::rc::Rc;
 
-use egui::{Context, Ui};
+use egui::{Context, Key, Modifiers};
 
-use crate::model::Micros;
+use crate::config::Station;
+use crate::model::Control;
 use crate::show::live::{Command, Report, Show};
 use crate::upkeep::Alarm;
+use attention::Attention;
 use draft::Draft;
 pub use frame_facts::FrameFacts;
 pub use overlay::Overlay;
-use widgets::BAD;
-
-/// A screen that was left open must not stay open for visitors.
-const CLOSE_WHEN_UNTOUCHED: Micros = Micros::from_millis(600_000);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Page {
-    Status,
-    Pads,
-    Microphones,
-    Timing,
-    Sound,
-    Stations,
-    Picture,
-    Hours,
-    Staff,
-}
-
-const PAGES: [(Page, &str); 9] = [
-    (Page::Status, "Status"),
-    (Page::Pads, "Pads"),
-    (Page::Microphones, "Microphones"),
-    (Page::Timing, "Timing"),
-    (Page::Sound, "Sound"),
-    (Page::Stations, "Stations"),
-    (Page::Picture, "Picture"),
-    (Page::Hours, "Hours"),
-    (Page::Staff, "Staff"),
-];
+use pages::Pages;
+use panel::{Panel, Wishes};
+use steps::Way;
 
 pub struct SetUp {
-    page: Page,
+    pages: Pages,
     draft: Draft,
-    touched_at: Micros,
-    is_typing: bool,
-    status: status::Status,
-    pads: pads::Pads,
-    microphones: microphones::MicrophonePage,
-    tapping: tapping::Tapping,
-    sound: sound::SoundPage,
-    staff: staff::StaffPage,
+    attention: Attention,
+    /// Presses of Esc that have yet to be obeyed, one in each frame.
+    escapes: u8,
+    is_closing: bool,
 }
 
 impl SetUp {
@@ -75,115 +59,130 @@ impl SetUp {
         show.send(Command::SetUp(true));
         let report = show.report();
         Self {
-            page: Page::Status,
-            draft: Draft::of(&report, save_alarm),
-            touched_at: report.now,
-            is_typing: false,
-            status: status::Status::default(),
-            pads: pads::Pads::default(),
-            microphones: microphones::MicrophonePage::default(),
-            tapping: tapping::Tapping::default(),
-            sound: sound::SoundPage::default(),
-            staff: staff::StaffPage::default(),
+            pages: Pages::default(),
+            draft: Draft::of(&report.config, &report.settings, save_alarm),
+            attention: Attention::from(report.now),
+            escapes: 0,
+            is_closing: false,
         }
     }
 
     pub fn close(mut self, show: &Show) {
         log::info!("the set-up screen is closed");
         show.send(Command::SetUp(false));
-        show.send(Command::Click(None));
+        self.pages.stop_all(show);
         let report = show.report();
-        self.draft.take_edits_of_the_file(&report);
+        self.draft
+            .follow(&report.settings, report.config.sound.volume);
+        self.draft.settle(report.now, self.attention.gesture, false);
         self.draft.save();
-        if *report.config != self.draft.accepted {
-            show.send(Command::TryOut(Box::new(self.draft.accepted)));
-        }
+        self.try_out(show, &report);
     }
 
     /// Whether keys are going into a text field, and so play no drum.
     pub fn is_typing(&self) -> bool {
-        self.is_typing
+        self.attention.is_typing
+    }
+
+    /// As they stand on the screen, where one may be in mid-drag.
+    pub fn stations(&self) -> &[Station] {
+        &self.draft.config.stations
+    }
+
+    /// Backs out of one thing, and last of all out of the screen.
+    pub fn escape(&mut self) {
+        self.escapes = self.escapes.saturating_add(1);
+    }
+
+    /// After one more frame, in which a field hands in its text.
+    pub fn ask_to_close(&mut self) {
+        self.is_closing = true;
     }
 
     /// Draws the screen and acts on it. Returns whether it should close.
     pub fn frame(&mut self, context: &Context, show: &Show, frame: &FrameFacts) -> bool {
         let report = show.report();
-        let now = report.now;
-        self.draft.take_edits_of_the_file(&report);
-        let is_still_choosing = context.input(|input| {
-            (self.is_typing || input.pointer.any_down()) && !input.pointer.any_pressed()
-        });
-        if !is_still_choosing {
-            self.draft.drop_what_was_refused();
-        }
-        let station_count = self.draft.config.stations.len();
-        self.status.listen(frame);
-        self.pads.listen(frame);
-        self.microphones.listen(&report, &mut self.draft.config);
-        self.tapping
+        let (now, station_count) = (report.now, self.draft.accepted.stations.len());
+        self.draft
+            .follow(&report.settings, report.config.sound.volume);
+        self.pages
             .listen(show, &report, frame, &mut self.draft.config);
+        self.back_out(context, &report);
+        let wishes = Wishes {
+            step: self.step_by_keys(context),
+            close: false,
+        };
+        let (pages, draft) = (&mut self.pages, &mut self.draft);
+        let wishes = Panel {
+            pages,
+            draft,
+            show,
+            report: &report,
+            frame,
+            wishes,
+        }
+        .show(context);
 
-        let mut is_done = false;
-        let window = egui::Window::new("World Tree set-up").default_pos([60.0, 50.0]);
-        window
-            .default_width(640.0)
-            .resizable(false)
-            .show(context, |ui| {
-                ui.horizontal(|ui| {
-                    for (page, title) in PAGES {
-                        ui.selectable_value(&mut self.page, page, title);
-                    }
-                    is_done = ui.button("Close").clicked();
-                });
-                ui.separator();
-                let area = egui::ScrollArea::vertical()
-                    .max_height(480.0)
-                    .min_scrolled_height(480.0);
-                area.show(ui, |ui| self.page(ui, show, &report, frame));
-                ui.separator();
-                self.draft.footer(ui);
-                if let Some(overruled) = &report.overruled {
-                    ui.colored_label(egui::Color32::YELLOW, format!("{overruled}. See Staff"));
-                }
-                if self.page != Page::Status && !report.faults.is_empty() {
-                    ui.colored_label(BAD, "Something is wrong. See Status");
-                }
-            });
-        if self.page == Page::Picture {
-            picture::keystone_handles(context, &mut self.draft.config.picture);
+        let attention = &mut self.attention;
+        attention.observe(context, now);
+        let is_holding = attention.is_holding && wishes.step.is_none();
+        if self.draft.settle(now, attention.gesture, is_holding) {
+            attention.blame_the_widget_in_hand();
         }
-        self.is_typing = context.wants_keyboard_input();
-        let is_dragging = context.input(|input| input.pointer.any_down());
-        if context.input(|input| input.pointer.is_moving() || input.pointer.any_down()) {
-            self.touched_at = now;
+        if let Some(way) = wishes.step {
+            self.draft.step(way, now);
         }
-        if self.draft.config.stations.len() != station_count {
-            // What was under way knows its station by a number that may now be another's.
-            self.pads.stop_learning();
-            self.microphones.stop_calibrating();
-            self.tapping.end(show);
+        attention.mark(
+            context,
+            self.draft
+                .refusal
+                .as_ref()
+                .map(refusals::in_words)
+                .as_deref(),
+        );
+        if self.draft.accepted.stations.len() != station_count {
+            self.pages.stop_all(show);
         }
-        self.draft.settle(now, is_dragging);
-        let mut wanted = self.draft.accepted.clone();
-        self.tapping.make_room_for_clicks(&mut wanted);
-        if wanted != *report.config {
-            show.send(Command::TryOut(Box::new(wanted)));
-        }
-        is_done || now - self.touched_at > CLOSE_WHEN_UNTOUCHED
+        self.try_out(show, &report);
+        self.is_closing || wishes.close
     }
 
-    fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, frame: &FrameFacts) {
-        let draft = &mut self.draft.config;
-        match self.page {
-            Page::Status => self.status.page(ui, report, frame),
-            Page::Pads => self.pads.page(ui, report, draft),
-            Page::Microphones => self.microphones.page(ui, show, report, draft),
-            Page::Timing => self.tapping.page(ui, show, report, draft),
-            Page::Sound => self.sound.page(ui, show, report, draft),
-            Page::Stations => layout::page(ui, draft),
-            Page::Picture => picture::page(ui, &mut draft.picture),
-            Page::Staff => self.staff.page(ui, show, report, draft),
-            Page::Hours => hours::page(ui, &mut draft.hours),
+    fn back_out(&mut self, context: &Context, report: &Report) {
+        if let Some(left) = self.escapes.checked_sub(1) {
+            self.escapes = left;
+            self.is_closing |=
+                !self.attention.back_out(context) && !std::mem::take(&mut self.pages.is_placing);
+        }
+        self.is_closing |= self.attention.has_left(report.now);
+        if self.is_closing {
+            context.memory_mut(|it| {
+                it.stop_text_input();
+                it.close_popup();
+            });
+        }
+    }
+
+    /// In a text field, the same keys undo the typing.
+    fn step_by_keys(&self, context: &Context) -> Option<Way> {
+        let shortcuts = [
+            (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Way::Forward),
+            (Modifiers::COMMAND, Key::Y, Way::Forward),
+            (Modifiers::COMMAND, Key::Z, Way::Back),
+        ];
+        let mut pressed = shortcuts.into_iter().filter(|(held, key, _)| {
+            !self.is_typing() && context.input_mut(|it| it.consume_key(*held, *key))
+        });
+        pressed.next().map(|(.., way)| way)
+    }
+
+    fn try_out(&self, show: &Show, report: &Report) {
+        let mut wanted = self.draft.accepted.clone();
+        if wanted.sound.volume != report.config.sound.volume {
+            show.send(Command::Control(Control::Volume(wanted.sound.volume)));
+        }
+        self.pages.tapping.make_room_for_clicks(&mut wanted);
+        if wanted != *report.config {
+            show.send(Command::TryOut(Box::new(wanted)));
         }
     }
 }

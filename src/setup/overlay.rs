@@ -6,8 +6,10 @@ use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_inp
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 use macroquad::window::get_internal_gl;
 
+use crate::devices::hands::Typed;
+
 /// The screen is laid out for this many points, and scaled to the window.
-const DESIGN_SIZE: [f32; 2] = [760.0, 720.0];
+const DESIGN_SIZE: [f32; 2] = [860.0, 720.0];
 /// What miniquad reports for one line of scrolling.
 const WHEEL_PER_LINE: f32 = if cfg!(target_os = "linux") { 1.0 } else { 90.0 };
 
@@ -31,17 +33,30 @@ impl Overlay {
         }
     }
 
-    pub fn draw(&mut self, mut build: impl FnMut(&Context)) {
+    pub fn draw(&mut self, typed: &[Typed], mut build: impl FnMut(&Context)) {
         let (width, height) = macroquad::miniquad::window::screen_size();
         let scale = (width / DESIGN_SIZE[0]).min(height / DESIGN_SIZE[1]);
         // In steps, because each new scale fills the font atlas again.
         let scale = ((scale * 4.0).floor() / 4.0).max(0.75);
         self.egui.egui_ctx().set_pixels_per_point(scale);
         repeat_all_miniquad_input(self, self.subscriber);
+        typed.iter().for_each(|it| self.type_in(*it));
         // SAFETY: this is the window's thread, and `run` only hands the context on, unused.
         let gl = || unsafe { get_internal_gl() }.quad_context;
         self.egui.run(gl(), |_, context| build(context));
         self.egui.draw(gl());
+    }
+
+    fn type_in(&mut self, typed: Typed) {
+        match typed {
+            // The screen hears of it apart, and decides what it backs out of.
+            Typed::Key(KeyCode::Escape, _) => {}
+            Typed::Key(key, held) => {
+                self.egui.key_down_event(key, held);
+                self.egui.key_up_event(key, KeyMods::default());
+            }
+            Typed::Letter(letter) => self.egui.char_event(letter),
+        }
     }
 
     /// Whether this pixel is on the screen, and not on the picture beside it.
@@ -50,7 +65,7 @@ impl Overlay {
         let point = pixel / context.pixels_per_point();
         context
             .layer_id_at(point.to_array().into())
-            .is_some_and(|it| it.order != egui::Order::Background)
+            .is_some_and(|it| it != egui::LayerId::background())
     }
 
     /// Input would pile up in the frames that do not draw egui.
@@ -80,31 +95,6 @@ impl EventHandler for Overlay {
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
         self.egui.mouse_button_up_event(button, x, y);
     }
-
-    fn char_event(&mut self, character: char, held: KeyMods, _is_repeat: bool) {
-        // egui-miniquad learns the modifiers only from keys, and X11 sends the character first.
-        self.egui.key_up_event(KeyCode::Unknown, held);
-        self.egui.char_event(character);
-    }
-
-    fn key_down_event(&mut self, key: KeyCode, held: KeyMods, _is_repeat: bool) {
-        self.egui.key_down_event(key, held_after(held, key, true));
-    }
-
-    fn key_up_event(&mut self, key: KeyCode, held: KeyMods) {
-        self.egui.key_up_event(key, held_after(held, key, false));
-    }
-}
-
-/// X11 gives the modifiers as they were before the event, so a released Ctrl would stay held.
-fn held_after(mut held: KeyMods, key: KeyCode, is_down: bool) -> KeyMods {
-    match key {
-        KeyCode::LeftControl | KeyCode::RightControl => held.ctrl = is_down,
-        KeyCode::LeftShift | KeyCode::RightShift => held.shift = is_down,
-        KeyCode::LeftAlt | KeyCode::RightAlt => held.alt = is_down,
-        _ => {}
-    }
-    held
 }
 
 struct Unheard;

@@ -5,7 +5,7 @@ use egui::{DragValue, Grid, Label, Ui};
 use super::frame_facts::FrameFacts;
 use super::learning::{learn, pad_rule};
 use super::status::Peak;
-use super::widgets::{BAD, GOOD, meter, slider};
+use super::widgets::{BAD, GOOD, meter, slider, station_name};
 use crate::config::{Config, PadResponse};
 use crate::devices::ports::Ignored;
 use crate::model::StationId;
@@ -98,7 +98,7 @@ impl Pads {
     fn stations(&mut self, ui: &mut Ui, draft: &mut Config) {
         Grid::new("learned").show(ui, |ui| {
             for (index, station) in draft.stations.iter_mut().enumerate() {
-                if ui.button(format!("Learn station {}", index + 1)).clicked() {
+                if ui.button(station_name("Learn station", index)).clicked() {
                     self.learning = Some(index);
                     self.seen.iter_mut().for_each(|pad| pad.hardest = 0);
                 }
@@ -150,7 +150,7 @@ fn pad_row(ui: &mut Ui, report: &Report, draft: &mut Config, pad: &Pad) {
     meter(ui, Peak::new(hit.time, hit.velocity).level(report.now));
     ui.label(hit.velocity.to_string());
     match pad.outcome {
-        Ok(station) => ui.colored_label(GOOD, format!("station {}", station.number())),
+        Ok(station) => ui.label(station_name("station", station.index())),
         Err(Rejection::NoStation) => ui.colored_label(BAD, "not learned"),
         Err(Rejection::UnderFloor) => ui.label("under floor"),
         Err(Rejection::Crosstalk) => ui.label("crosstalk"),

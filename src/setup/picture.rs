@@ -1,24 +1,32 @@
-//! The view, its quality, and the four corners of a projector's picture.
+//! The monitor, the picture's quality, and its four corners.
 
-use egui::{Color32, Context, Id, Order, Sense, Stroke, Ui};
-use glam::Vec2;
+use egui::{Button, ComboBox, Ui};
 
-use super::widgets::GOOD;
-use crate::config::{Config, PictureSettings, Quality, View};
+use super::frame_facts::FrameFacts;
+use crate::config::{PictureSettings, Quality, is_mirrored};
 
-const HANDLE_RADIUS: f32 = 22.0;
-const INWARDS: [egui::Vec2; 4] = [
-    egui::vec2(1.0, 1.0),
-    egui::vec2(-1.0, 1.0),
-    egui::vec2(-1.0, -1.0),
-    egui::vec2(1.0, -1.0),
-];
-
-pub fn page(ui: &mut Ui, picture: &mut PictureSettings) {
+pub fn page(ui: &mut Ui, frame: &FrameFacts, picture: &mut PictureSettings) {
     ui.horizontal(|ui| {
-        ui.label("View");
-        ui.radio_value(&mut picture.view, View::Wall, "Wall");
-        ui.radio_value(&mut picture.view, View::Table, "Table, from above");
+        ui.label("Monitor");
+        let chosen = if picture.monitor.is_empty() {
+            "Any"
+        } else {
+            &picture.monitor
+        };
+        ComboBox::from_id_salt("monitor")
+            .width(200.0)
+            .selected_text(chosen)
+            .show_ui(ui, |ui| {
+                ui.selectable_value(&mut picture.monitor, String::new(), "Any");
+                for output in frame.monitors.connected() {
+                    ui.selectable_value(
+                        &mut picture.monitor,
+                        output.name.clone(),
+                        output.to_string(),
+                    );
+                }
+            });
+        ui.weak("The show moves there at once. Ctrl+Z brings it back.");
     });
     ui.horizontal(|ui| {
         ui.label("Quality");
@@ -33,45 +41,27 @@ pub fn page(ui: &mut Ui, picture: &mut PictureSettings) {
         }
     });
     ui.checkbox(&mut picture.calm, "Calm: less motion and glow");
-    ui.horizontal(|ui| {
-        ui.label("Words to show while nobody plays");
-        ui.text_edit_singleline(&mut picture.caption);
-    });
     ui.separator();
-    ui.label(
-        "Keystone: drag the four rings in the corners until the picture is square on the wall.",
-    );
-    if ui.button("Reset the corners").clicked() {
-        picture.keystone = Config::default().picture.keystone;
-    }
-}
-
-pub fn keystone_handles(context: &Context, picture: &mut PictureSettings) {
-    let screen = context.screen_rect();
-    for (index, corner) in picture.keystone.iter_mut().enumerate() {
-        // Each ring sits just inside its corner, so that it is whole on the screen.
-        let inset = INWARDS[index] * HANDLE_RADIUS;
-        let centre = screen.lerp_inside(egui::vec2(corner.x, corner.y)) + inset;
-        let area = egui::Area::new(Id::new(("corner", index))).order(Order::Foreground);
-        let area = area
-            .constrain(false)
-            .fixed_pos(centre - egui::Vec2::splat(HANDLE_RADIUS));
-        area.show(context, |ui| {
-            let (_, response) =
-                ui.allocate_exact_size(egui::Vec2::splat(2.0 * HANDLE_RADIUS), Sense::drag());
-            ui.painter().circle(
-                centre,
-                HANDLE_RADIUS - 2.0,
-                Color32::from_black_alpha(120),
-                Stroke::new(3.0, GOOD),
-            );
-            if let Some(pointer) = response
-                .interact_pointer_pos()
-                .filter(|_| response.dragged())
-            {
-                let place = screen.clamp(pointer - inset).to_vec2() / screen.size();
-                *corner = (Vec2::new(place.x, place.y) * 10_000.0).round() / 10_000.0;
-            }
-        });
-    }
+    ui.label("Keystone: drag the four rings in the corners until the picture is square. Arrow keys move them finely.");
+    ui.horizontal(|ui| {
+        let mirrored = |[a, b, c, d]: [glam::Vec2; 4]| [b, a, d, c];
+        let mut is_mirror = is_mirrored(picture.keystone) == Some(true);
+        let whole = if is_mirror {
+            mirrored(PictureSettings::WHOLE_WINDOW)
+        } else {
+            PictureSettings::WHOLE_WINDOW
+        };
+        if ui
+            .add_enabled(picture.keystone != whole, Button::new("Reset the corners"))
+            .clicked()
+        {
+            picture.keystone = whole;
+        }
+        if ui
+            .checkbox(&mut is_mirror, "Mirror it, for back projection")
+            .changed()
+        {
+            picture.keystone = mirrored(picture.keystone);
+        }
+    });
 }

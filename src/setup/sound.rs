@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, ComboBox, DragValue, Grid, Ui};
 
-use super::staff;
-use super::widgets::{device_choice, slider};
-use crate::config::{BuiltInDrum, Config, DrumChoice, MusicSource};
+use super::widgets::{device_choice, slider, station_name};
+use crate::config::{BuiltInDrum, Config, DrumChoice};
 use crate::devices::speakers;
 use crate::model::StationId;
+use crate::music::Mix;
 use crate::show::live::{Command, Report, Show};
 
 /// Lists are made when first needed, and again each time that they drop down.
@@ -30,13 +30,13 @@ impl SoundPage {
             );
             ui.label("Speakers");
         });
-        staff::volume(ui, show, report);
+        ui.horizontal_wrapped(|ui| test_tones(ui, show, report));
         volumes(ui, draft);
         ui.separator();
         let folder = report.settings.file.folder().join("drums");
         Grid::new("drums").show(ui, |ui| {
             for (index, station) in draft.stations.iter_mut().enumerate() {
-                ui.label(format!("Station {}", index + 1));
+                ui.label(station_name("Station", index));
                 self.drum_choice(ui, index, &mut station.drum, &folder);
                 let sounds = station.sounds(false, &draft.sound) && report.latency.is_some();
                 let hear = ui.add_enabled(sounds, Button::new("Hear"));
@@ -85,16 +85,8 @@ fn title(drum: &DrumChoice) -> String {
 }
 
 fn volumes(ui: &mut Ui, draft: &mut Config) {
-    for (volume, title) in [
-        (&mut draft.sound.max_volume, "Never louder than"),
-        (&mut draft.music.volume, "Music"),
-        (
-            &mut draft.attract.volume,
-            "The crowd's drumming, when nobody plays",
-        ),
-    ] {
-        ui.add(slider(volume, 0.0..=1.0).text(title));
-    }
+    ui.add(slider(&mut draft.sound.volume, 0.0..=1.0).text("Volume"));
+    ui.add(slider(&mut draft.sound.max_volume, 0.0..=1.0).text("Never louder than"));
     let mut ambience = draft.ambience();
     if ui
         .add(slider(&mut ambience, 0.0..=1.0).text("Birds and plaza"))
@@ -106,13 +98,25 @@ fn volumes(ui: &mut Ui, draft: &mut Config) {
         &mut draft.sound.drums,
         "Drum sounds (off for kits that make their own)",
     );
-    let music = &mut draft.music;
-    if music.source != MusicSource::Track {
-        ui.horizontal(|ui| {
-            ui.radio_value(&mut music.source, MusicSource::Band, "The band plays");
-            ui.radio_value(&mut music.source, MusicSource::None, "No music");
-        });
-        ui.checkbox(&mut music.follow, "The beat follows the players' tempo");
+}
+
+fn test_tones(ui: &mut Ui, show: &Show, report: &Report) {
+    ui.label("Test tone");
+    let mix = Mix::of(&report.config);
+    for channel in (0..mix.channels_wanted()).filter(|it| mix.has_music_on(*it)) {
+        let title = ["Left", "Right"]
+            .get(channel)
+            .map_or_else(|| format!("Channel {}", channel + 1), |&it| it.to_owned());
+        let button = ui.add_enabled(
+            report.latency.is_some() && !report.is_muted,
+            Button::new(title),
+        );
+        if button
+            .on_disabled_hover_text("It needs working speakers that are not muted")
+            .clicked()
+        {
+            show.send(Command::TestTone(channel));
+        }
     }
 }
 

@@ -1,27 +1,16 @@
-//! The staff's controls, and their web page.
+//! The staff's controls, their web page, and OSC.
 
-use egui::{TextEdit, Ui};
+use egui::Ui;
 
-use super::widgets::{GOOD, slider};
-use crate::config::{Config, WebSettings};
+use super::fields::Field;
+use super::widgets::{GOOD, slider, station_name};
+use crate::config::{Config, OscSettings, WebSettings};
 use crate::model::Control;
 use crate::show::live::{Command, Report, Show};
 use crate::web::address_for_staff;
 
-pub fn volume(ui: &mut Ui, show: &Show, report: &Report) {
-    let mut volume = report.config.sound.volume;
-    if ui
-        .add(slider(&mut volume, 0.0..=1.0).text("Volume"))
-        .changed()
-    {
-        show.send(Command::Control(Control::Volume(volume)));
-    }
-}
-
 #[derive(Default)]
 pub struct StaffPage {
-    /// Half a password must not come into force.
-    typed: Option<String>,
     /// Where it listens, and what staff type for that.
     address: Option<(std::net::SocketAddr, String)>,
 }
@@ -48,32 +37,29 @@ impl StaffPage {
             }
             ui.weak("The show stays awake while this screen is open.");
         });
-        volume(ui, show, report);
+        ui.add(slider(&mut draft.sound.volume, 0.0..=1.0).text("Volume"));
         ui.separator();
         self.web(ui, report, &mut draft.web);
         ui.separator();
         ui.horizontal_wrapped(|ui| {
             ui.label("Out of play:");
-            for (station, number) in draft.stations.iter_mut().zip(1..) {
-                ui.checkbox(&mut station.out_of_play, format!("{number}"));
+            for (index, station) in draft.stations.iter_mut().enumerate() {
+                ui.checkbox(&mut station.out_of_play, station_name("Station", index));
             }
         });
         ui.weak("A broken station is covered and not heard, and keeps its settings.");
+        ui.separator();
+        ui.horizontal(|ui| osc(ui, &mut draft.osc));
     }
 
     fn web(&mut self, ui: &mut Ui, report: &Report, web: &mut WebSettings) {
         ui.checkbox(&mut web.enabled, "Serve the staff page");
         ui.horizontal(|ui| {
-            let mut typed = self.typed.take().unwrap_or_else(|| web.password.0.clone());
-            let field = ui.add(
-                TextEdit::singleline(&mut typed)
-                    .password(true)
-                    .desired_width(160.0),
-            );
-            if field.lost_focus() {
+            if let Some(typed) = Field::new("password", 160.0)
+                .secret()
+                .entry(ui, &web.password.0)
+            {
                 web.password.0 = typed;
-            } else if field.has_focus() {
-                self.typed = Some(typed);
             }
             ui.label("Password, then Enter");
         });
@@ -103,4 +89,18 @@ impl StaffPage {
             ui.colored_label(GOOD, format!("Open {text} in a browser"));
         }
     }
+}
+
+fn osc(ui: &mut Ui, osc: &mut OscSettings) {
+    ui.checkbox(&mut osc.enabled, "OSC, for a lighting desk.");
+    ui.add_enabled_ui(osc.enabled, |ui| {
+        ui.label("Listen on");
+        Field::new("listen", 130.0)
+            .hint("nothing")
+            .edit(ui, &mut osc.listen);
+        ui.label("and send to");
+        Field::new("send to", 170.0)
+            .hint("nobody")
+            .edit_list(ui, &mut osc.send_to);
+    });
 }

@@ -3,13 +3,16 @@
 use egui::{Grid, Ui};
 
 use super::frame_facts::FrameFacts;
-use super::widgets::{BAD, GOOD, meter};
+use super::widgets::{BAD, GOOD, meter, station_name};
 use crate::devices::{DeviceEvent, DeviceKind, Drops};
 use crate::model::{MAX_STATIONS, Micros};
 use crate::show::live::Report;
 
 /// Players notice a longer way from stroke to sound.
 const FELT_LATENCY: Micros = Micros::from_millis(10);
+
+/// Under a 50 Hz display's rate, with room for a stray frame.
+const SMOOTH_RATE: f64 = 45.0;
 
 /// The last hit on something, as a level that falls.
 #[derive(Clone, Copy, Default)]
@@ -52,9 +55,13 @@ impl Status {
         }
         let rate = 1.0 / self.frame_seconds.unwrap_or(1.0).max(0.001);
         let quality = format!("{:?}", frame.quality).to_lowercase();
-        ui.label(format!(
-            "Picture: {rate:.0} frames a second, at {quality} quality"
-        ));
+        let picture = format!("Picture: {rate:.0} frames a second, at {quality} quality");
+        if rate < SMOOTH_RATE {
+            let remedy = "Choose Auto under Picture, fewer birds and people under Life, or check the graphics driver";
+            ui.colored_label(BAD, format!("{picture}, which is slow. {remedy}"));
+        } else {
+            ui.colored_label(GOOD, picture);
+        }
         match report.latency {
             Some(latency) => {
                 let colour = if latency > FELT_LATENCY { BAD } else { GOOD };
@@ -103,7 +110,7 @@ impl Status {
             }
             ui.end_row();
             for (index, station) in report.config.stations.iter().enumerate() {
-                ui.label(format!("Station {}", index + 1));
+                ui.label(station_name("Station", index));
                 meter(ui, self.peaks[index].level(report.now));
                 meter(ui, report.merits[index]);
                 if let Some(level) = report.microphones.get(index).and_then(|mic| mic.level) {

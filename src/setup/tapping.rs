@@ -3,7 +3,7 @@
 use egui::{DragValue, Grid, Ui};
 
 use super::frame_facts::FrameFacts;
-use super::widgets::{Conclusion, GOOD, slider};
+use super::widgets::{Conclusion, GOOD, slider, station_name};
 use crate::config::{Config, DrumChoice, Station};
 use crate::model::{Micros, StationId};
 use crate::show::live::{Command, Metronome, Report, Show};
@@ -89,7 +89,7 @@ impl Tapping {
         Grid::new("latency").show(ui, |ui| {
             for (index, station) in draft.stations.iter_mut().enumerate() {
                 if ui
-                    .button(format!("Tap along on station {}", index + 1))
+                    .button(station_name("Tap along on station", index))
                     .clicked()
                 {
                     self.begin(show, report, StationId::from_index(index));
@@ -100,6 +100,13 @@ impl Tapping {
                         .range(range)
                         .suffix(" ms late"),
                 );
+                let mut has_own = station.difficulty.is_some();
+                if ui.checkbox(&mut has_own, "Its own difficulty").changed() {
+                    station.difficulty = has_own.then_some(draft.scoring.difficulty);
+                }
+                if let Some(difficulty) = &mut station.difficulty {
+                    ui.add(slider(difficulty, 0.0..=1.0));
+                }
                 ui.end_row();
             }
         });

@@ -1,6 +1,8 @@
 //! What the pages share.
 
-use egui::{Color32, Ui};
+use egui::{Color32, RichText, Ui};
+
+use crate::stage::station_rgb;
 
 pub const GOOD: Color32 = Color32::from_rgb(120, 220, 150);
 pub const BAD: Color32 = Color32::from_rgb(255, 140, 120);
@@ -18,6 +20,16 @@ impl Conclusion {
             Self::Bad(text) => ui.colored_label(BAD, text),
         }
     }
+}
+
+pub fn station_colour(index: usize) -> Color32 {
+    let [_, red, green, blue] = station_rgb(index).to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+/// These words and the station's number, in its drum's colour.
+pub fn station_name(words: &str, index: usize) -> RichText {
+    RichText::new(format!("{words} {}", index + 1)).color(station_colour(index))
 }
 
 pub fn meter(ui: &mut Ui, level: f32) {

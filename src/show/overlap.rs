@@ -19,6 +19,7 @@ pub fn refuse_overlap<'a>(
         ("the config".to_owned(), settings.file.path.as_path()),
         ("the show's config".to_owned(), &usual_config),
         ("music.track".to_owned(), &settings.config.music.track),
+        ("picture.logo".to_owned(), &settings.config.picture.logo),
     ];
     let drums = || {
         settings

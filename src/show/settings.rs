@@ -1,4 +1,4 @@
-//! A config that every part has agreed to, with the recordings that it names.
+//! A config that every part has agreed to, with the recordings and the logo that it names.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,12 +9,14 @@ use crate::devices::speakers::{read_drum, read_track};
 use crate::model::{Fault, Micros};
 use crate::music::Recordings;
 use crate::scoring::{Catalogue, Judge};
+use crate::stage::{Print, TypeCase, read_logo};
 use crate::upkeep::{default_config_path, history, history_folder};
 
 #[derive(Clone)]
 pub struct Settings {
     pub config: Config,
     pub recordings: Recordings,
+    pub logo: Option<Arc<Print>>,
     pub file: ConfigFile,
     /// The heuristics that it was checked against.
     pub catalogue: Catalogue,
@@ -62,44 +64,75 @@ impl Settings {
     }
 
     pub fn of(file: ConfigFile, catalogue: &Catalogue) -> Result<Self, Fault> {
-        let config = file.config()?;
-        let recordings = Self::parts_agree(&config, catalogue)
-            .and_then(|()| read_recordings(&config))
-            .map_err(|mistake| file.blame(&mistake))?;
-        Ok(Self {
-            config,
-            recordings,
-            file,
-            catalogue: catalogue.clone(),
-        })
+        match Self::with_what_can_be_read(file, catalogue)? {
+            (settings, None) => Ok(settings),
+            (settings, Some(mistake)) => Err(settings.file.blame(&mistake)),
+        }
     }
 
-    /// Settings that worked once. The show does without any recording that has gone since.
+    /// Settings that worked once. The show does without any file that has gone since.
     pub fn revived(file: ConfigFile, catalogue: &Catalogue) -> Option<Self> {
-        let mut config = file.config().ok()?;
-        Self::parts_agree(&config, catalogue).ok()?;
-        let mut recordings = Recordings::default();
+        Some(Self::with_what_can_be_read(file, catalogue).ok()?.0)
+    }
+
+    /// And why the first of the other files cannot.
+    fn with_what_can_be_read(
+        file: ConfigFile,
+        catalogue: &Catalogue,
+    ) -> Result<(Self, Option<Mistake>), Fault> {
+        let mut config = file.config()?;
+        Self::parts_agree(&config, catalogue).map_err(|mistake| file.blame(&mistake))?;
+        let (mut recordings, mut logo, mut mistakes) = (Recordings::default(), None, Vec::new());
         match read_track(&config.music) {
             Ok(track) => recordings.track = track,
-            Err(_) => config.music.source = MusicSource::None,
-        }
-        for (station, own) in config.stations.iter_mut().zip(&mut recordings.drums) {
-            match station
-                .drum
-                .path()
-                .map(|path| read_drum(path, 0))
-                .transpose()
-            {
-                Ok(drum) => *own = drum.map(Arc::new),
-                Err(_) => station.drum = DrumChoice::default(),
+            Err(mistake) => {
+                mistakes.push(mistake);
+                config.music.source = MusicSource::None;
             }
         }
-        Some(Self {
-            config,
-            recordings,
-            file,
-            catalogue: catalogue.clone(),
-        })
+        for index in 0..config.stations.len() {
+            let drum = &config.stations[index].drum;
+            let earlier = config.stations[..index]
+                .iter()
+                .position(|it| it.drum == *drum);
+            match (earlier, drum.path()) {
+                (Some(owner), _) => recordings.drums[index] = recordings.drums[owner].clone(),
+                (None, None) => {}
+                (None, Some(path)) => match read_drum(path, index) {
+                    Ok(drum) => recordings.drums[index] = Some(Arc::new(drum)),
+                    Err(mistake) => {
+                        mistakes.push(mistake);
+                        config.stations[index].drum = DrumChoice::default();
+                    }
+                },
+            }
+        }
+        match read_logo(&config.picture.logo) {
+            Ok(print) => logo = print.map(Arc::new),
+            Err(mistake) => {
+                mistakes.push(mistake);
+                config.picture.logo.clear();
+            }
+        }
+        let catalogue = catalogue.clone();
+        Ok((
+            Self {
+                config,
+                recordings,
+                logo,
+                file,
+                catalogue,
+            },
+            mistakes.into_iter().next(),
+        ))
+    }
+
+    /// The captions that this computer has no font for. The show leaves them out.
+    pub fn missing_fonts(&self) -> Vec<Fault> {
+        let (picture, mut type_case) = (&self.config.picture, TypeCase::default());
+        let lacks =
+            (0..picture.caption.len()).filter_map(|index| type_case.lack_in(picture, index));
+        lacks.map(|lack| self.file.blame(&lack)).collect()
     }
 
     /// Those that have been read, for settings that are being tried out.
@@ -139,22 +172,4 @@ impl Settings {
         Judge::new(&self.config, &self.catalogue, start)
             .map_err(|mistake| self.file.blame(&mistake))
     }
-}
-
-fn read_recordings(config: &Config) -> Result<Recordings, Mistake> {
-    let mut recordings = Recordings {
-        track: read_track(&config.music)?,
-        ..Recordings::default()
-    };
-    for (index, station) in config.stations.iter().enumerate() {
-        let earlier = config.stations[..index]
-            .iter()
-            .position(|it| it.drum == station.drum);
-        recordings.drums[index] = match (earlier, station.drum.path()) {
-            (Some(owner), _) => recordings.drums[owner].clone(),
-            (None, Some(path)) => Some(Arc::new(read_drum(path, index)?)),
-            (None, None) => None,
-        };
-    }
-    Ok(recordings)
 }

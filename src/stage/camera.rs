@@ -31,7 +31,8 @@ pub struct Framing {
 impl Framing {
     pub fn of(config: &Config) -> Self {
         let (view, scale) = (config.picture.view, config.tree.scale);
-        let drums = || config.stations.iter().map(|station| station.at);
+        let framed = config.framed_places();
+        let drums = || framed.iter().copied();
         if view == View::Table {
             let radius =
                 drums().map(Vec2::length).fold(6.0 * scale, f32::max) + TABLE_RIM_M * scale;
@@ -109,6 +110,20 @@ impl Camera {
             View::Table => Vec2::new(point.x, -point.y),
         };
         self.origin + off * self.px_per_m(point)
+    }
+
+    /// The place on the floor that has `pixel` at this height over it. On the wall, no place is
+    /// further away than `farthest_y`.
+    pub fn place_under(&self, pixel: Vec2, height_m: f32, farthest_y: f32) -> Vec2 {
+        let off = (pixel - self.origin) / self.focal;
+        match self.view {
+            View::Wall => {
+                let depth =
+                    ((self.eye.z - height_m) / off.y.max(1e-6)).min(farthest_y - self.eye.y);
+                Vec2::new(off.x * depth, self.eye.y + depth)
+            }
+            View::Table => Vec2::new(off.x, -off.y),
+        }
     }
 
     pub fn px_per_m(&self, point: Vec3) -> f32 {

@@ -54,10 +54,14 @@ impl Drum {
         scale.max(1.0).powf(0.35)
     }
 
+    pub fn head_height_m(scale: f32) -> f32 {
+        HEAD_HEIGHT_M * Self::enlargement(scale)
+    }
+
     /// If a finger at this pixel plays it: how far off it is, and whether it is on the skin.
     pub fn touched(&self, camera: &Camera, scale: f32, pixel: Vec2) -> Option<(f32, bool)> {
         let size = Self::enlargement(scale);
-        let head = self.at.extend(HEAD_HEIGHT_M * size);
+        let head = self.at.extend(Self::head_height_m(scale));
         let (top, foot) = (camera.project(head), camera.project(self.at.extend(0.0)));
         let off_m = |from: Vec2| pixel.distance(from) / (camera.px_per_m(head) * size);
         let nearest_m = off_m(pixel.clamp(top.min(foot), top.max(foot)));

@@ -155,10 +155,20 @@ fn in_perspective(corners: [Vec2; 4]) -> [Vec4; 4] {
     std::array::from_fn(|index| (corners[index] * 2.0 - 1.0).extend(0.0).extend(1.0) * area(index))
 }
 
-/// The point of the picture that is shown at `at`. Both are shares of their sides.
-pub fn undo_keystone(corners: [Vec2; 4], at: Vec2) -> Vec2 {
+fn keystone(corners: [Vec2; 4]) -> Mat3 {
     let [a, b, _, d] = in_perspective(corners).map(|it| Vec3::new(it.x, it.y, it.w));
-    let point = Mat3::from_cols(b - a, d - a, a).inverse() * (at * 2.0 - 1.0).extend(1.0);
+    Mat3::from_cols(b - a, d - a, a)
+}
+
+/// Where the picture's point `at` is shown. Both are shares of their sides.
+pub fn do_keystone(corners: [Vec2; 4], at: Vec2) -> Vec2 {
+    let point = keystone(corners) * at.extend(1.0);
+    point.truncate() / point.z / 2.0 + 0.5
+}
+
+/// The point of the picture that is shown at `at`.
+pub fn undo_keystone(corners: [Vec2; 4], at: Vec2) -> Vec2 {
+    let point = keystone(corners).inverse() * (at * 2.0 - 1.0).extend(1.0);
     point.truncate() / point.z
 }
 

@@ -1,4 +1,7 @@
-//! The only words in the picture: each drum's keys, and the curator's caption.
+//! The only words in the picture: each drum's keys, and the venue's captions and logo.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 
@@ -7,18 +10,33 @@ use super::drums::Drum;
 use super::emblem::Emblem;
 use super::gpu::{Image, Mesh, Program, Renderer, Target};
 use super::light::FLAME;
+use super::print::Print;
 use super::shaders;
 use super::shot::Shot;
 use super::type_case::{LINE_EMS, TypeCase};
-use crate::config::{Config, Station, View};
-use crate::model::{Fault, smoothstep};
+use crate::config::{PictureSettings, Station, View};
+use crate::model::{Fault, Micros, smoothstep};
 
 /// Words are set once at this size, or what the driver's largest image allows, and scaled.
 const EM_PX: f32 = 96.0;
 
+/// Each of several captions has this long, fades included, or more if one is slow to read.
+const TURN: Micros = Micros::from_millis(7000);
+const READING_A_LETTER: Micros = Micros::from_millis(80);
+const TURN_FADE_S: f32 = 0.6;
+
 struct Label {
     image: Image,
     size_ems: Vec2,
+}
+
+impl Label {
+    fn of(print: &Print, em_px: f32) -> Self {
+        Self {
+            image: Image::new(print.size, print.pixels.as_flattened()).with_mipmaps(),
+            size_ems: print.size.as_vec2() / em_px,
+        }
+    }
 }
 
 pub struct Lettering {
@@ -26,20 +44,26 @@ pub struct Lettering {
     program: Program,
     square: Mesh,
     keys: Vec<Option<Label>>,
-    caption: Option<Label>,
+    captions: Vec<Label>,
+    turn: Micros,
+    /// Why captions are left out.
+    pub lacks: Vec<Fault>,
+    logo: Option<(Arc<Print>, Label)>,
 }
 
 impl Lettering {
-    pub fn new(config: &Config) -> Result<Self, Fault> {
+    pub fn new(picture: &PictureSettings) -> Result<Self, Fault> {
         let mut lettering = Self {
-            type_case: TypeCase::new(),
+            type_case: TypeCase::default(),
             program: Program::new(&shaders::LABEL)?,
             square: Mesh::square(),
             keys: Vec::new(),
-            caption: None,
+            captions: Vec::new(),
+            turn: TURN,
+            lacks: Vec::new(),
+            logo: None,
         };
-        lettering.set_keys(&config.stations, str::to_owned);
-        lettering.set_caption(&config.picture.caption);
+        lettering.set_captions(picture);
         Ok(lettering)
     }
 
@@ -59,22 +83,69 @@ impl Lettering {
         self.keys = stations.iter().map(&mut label).collect();
     }
 
-    pub fn set_caption(&mut self, caption: &str) {
-        if let Some(missing) = self.type_case.missing(caption) {
-            log::warn!(
-                "picture.caption: no font has {missing:?}; install fonts-noto-core or fonts-noto-cjk"
-            );
+    pub fn set_captions(&mut self, picture: &PictureSettings) {
+        (self.captions, self.lacks, self.turn) = (Vec::new(), Vec::new(), TURN);
+        for (index, caption) in picture.caption.iter().enumerate() {
+            if let Some(lack) = self.type_case.lack_in(picture, index) {
+                self.lacks.push(Fault::from(&lack));
+            } else if let Some(label) = self.set(caption) {
+                self.captions.push(label);
+                self.turn = self
+                    .turn
+                    .max(Micros(READING_A_LETTER.0 * caption.chars().count() as i64));
+            }
         }
-        self.caption = self.set(caption);
+    }
+
+    pub fn set_logo(&mut self, logo: Option<&Arc<Print>>) {
+        if logo.map(Arc::as_ptr) != self.logo.as_ref().map(|(print, _)| Arc::as_ptr(print)) {
+            self.logo = logo.map(|print| (Arc::clone(print), Label::of(print, 1.0)));
+        }
     }
 
     fn set(&mut self, text: &str) -> Option<Label> {
         let em_px = EM_PX.min(Renderer::in_use().largest_side_px as f32 / (LINE_EMS + 5.0));
-        let print = self.type_case.print(text, em_px)?;
-        Some(Label {
-            image: Image::new(print.size, &print.rgba).with_mipmaps(),
-            size_ems: print.size.as_vec2() / em_px,
-        })
+        Some(Label::of(&self.type_case.print(text, em_px)?, em_px))
+    }
+
+    /// The caption whose turn it is, and how far it has faded in.
+    fn caption_at(&self, time: Micros) -> Option<(&Label, f32)> {
+        let turns = time.0.div_euclid(self.turn.0) as usize;
+        let into = Micros(time.0.rem_euclid(self.turn.0));
+        let from_a_change = if turns == 0 {
+            self.turn - into
+        } else {
+            into.min(self.turn - into)
+        };
+        match &self.captions[..] {
+            [] => None,
+            [only] => Some((only, 1.0)),
+            all => Some((
+                &all[turns % all.len()],
+                smoothstep(0.0, TURN_FADE_S, from_a_change.seconds() as f32),
+            )),
+        }
+    }
+
+    /// In the wall's top left corner. A table has none, so there it faces outwards at the rim.
+    pub fn draw_logo(&self, shot: &Shot, drums: &[Drum], target: &Target) {
+        let Some((_, label)) = &self.logo else { return };
+        let (size, side) = (shot.camera.size, shot.camera.size.min_element());
+        let fit = |room: Vec2| (room * side / label.size_ems).min_element();
+        let (middle, down) = match shot.camera.view {
+            View::Wall => {
+                let scale = fit(Vec2::new(0.26, 0.12));
+                (0.035 * side + label.size_ems * scale / 2.0, Vec2::Y * scale)
+            }
+            View::Table => {
+                let down = clearest_way(drums) * Vec2::new(1.0, -1.0);
+                (
+                    size / 2.0 + down * 0.425 * side,
+                    down * fit(Vec2::new(0.15, 0.08)),
+                )
+            }
+        };
+        self.press(target, label, middle, down, Vec4::ONE);
     }
 
     pub fn draw_keys(&self, shot: &Shot, drums: &[Drum], target: &Target) {
@@ -109,12 +180,10 @@ impl Lettering {
 
     /// It gives way as soon as a visitor plays. The table shows it to both sides.
     pub fn draw_caption(&self, shot: &Shot, keys_shown: bool, target: &Target) {
-        let (Some(label), shown) = (
-            &self.caption,
-            smoothstep(1.0, 0.0, shot.impressions.company),
-        ) else {
+        let Some((label, faded_in)) = self.caption_at(shot.time) else {
             return;
         };
+        let shown = faded_in * smoothstep(1.0, 0.0, shot.impressions.company);
         if shown == 0.0 {
             return;
         }
@@ -167,18 +236,32 @@ impl Lettering {
         down: Vec2,
         ink: Ink,
     ) {
-        let sides: Vec4 = (
+        let shadow = solid(shot.light.shade) * ink.w * 0.85;
+        self.press(target, label, middle + down * 0.05, down, shadow);
+        self.press(target, label, middle, down, ink);
+    }
+
+    fn press(&self, target: &Target, label: &Label, middle: Vec2, down: Vec2, ink: Ink) {
+        let sides = (
             -down.perp() * label.size_ems.x / 2.0,
             down * label.size_ems.y / 2.0,
-        )
-            .into();
-        for (nudge, ink) in [
-            (down * 0.05, solid(shot.light.shade) * ink.w * 0.85),
-            (Vec2::ZERO, ink),
-        ] {
-            let uniforms = [(middle + nudge, Vec2::ZERO).into(), sides, ink];
-            self.program
-                .draw(target, &self.square, None, &uniforms, &[label.image.0]);
-        }
+        );
+        let uniforms = [(middle, Vec2::ZERO).into(), sides.into(), ink];
+        self.program
+            .draw(target, &self.square, None, &uniforms, &[label.image.0]);
     }
+}
+
+/// The direction from the tree that is furthest from any drum's. Of equals, the lowest in the picture.
+fn clearest_way(drums: &[Drum]) -> Vec2 {
+    const WAYS: usize = 48;
+    let crowding = |way: &Vec2| {
+        let nearest = drums
+            .iter()
+            .map(|drum| drum.at.normalize_or_zero().dot(*way));
+        nearest.fold(-1.0, f32::max) + 0.01 * way.y
+    };
+    let ways = (0..WAYS).map(|step| Vec2::from_angle(TAU * step as f32 / WAYS as f32));
+    ways.min_by(|a, b| crowding(a).total_cmp(&crowding(b)))
+        .unwrap_or(Vec2::NEG_Y)
 }

@@ -20,19 +20,25 @@ mod impressions;
 mod lens;
 mod lettering;
 mod light;
+mod logo;
 mod mute_sign;
 mod painter;
 mod people;
+mod print;
 mod props;
 mod quality;
 mod raster;
 mod scene;
 mod scenery;
+mod scripts;
 mod shaders;
 mod shot;
+mod sight;
 mod sweep;
 mod tree;
 mod type_case;
+
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4};
 
@@ -47,12 +53,16 @@ pub use gpu::Renderer;
 use gpu::{Canvas, Target};
 use lens::{Lens, Projection};
 use light::Light;
+pub use logo::read_logo;
+pub use print::Print;
 use quality::Detail;
 #[cfg(feature = "bench")]
 pub use quality::LADDER;
 pub use scene::{Exposure, Scene};
 use scenery::Scenery;
 use shot::Shot;
+pub use sight::Sight;
+pub use type_case::TypeCase;
 
 /// Must be made, used and dropped on the window's thread, while the window is open.
 pub struct Stage {
@@ -91,6 +101,7 @@ impl Stage {
             (old.stations.iter().map(|s| &s.keys)).eq(new.stations.iter().map(|s| &s.keys));
         !(old.has_same_layout(new)
             && has_same_keys
+            && old.framed_places() == new.framed_places()
             && (old.picture.view, &old.plaza) == (new.picture.view, &new.plaza)
             && (&old.species, &old.flock) == (&new.species, &new.flock))
     }
@@ -101,7 +112,7 @@ impl Stage {
             drum.is_out_of_play = station.out_of_play;
         }
         if settings.caption != self.settings.caption {
-            self.scenery.lettering.set_caption(&settings.caption);
+            self.scenery.lettering.set_captions(settings);
         }
         self.settings.clone_from(settings);
     }
@@ -110,11 +121,37 @@ impl Stage {
         self.scenery.lettering.set_keys(stations, printed_on);
     }
 
+    pub fn show_logo(&mut self, logo: Option<&Arc<Print>>) {
+        self.scenery.lettering.set_logo(logo);
+    }
+
+    /// Why captions are left out.
+    pub fn missing_fonts(&self) -> Vec<Fault> {
+        self.scenery.lettering.lacks.clone()
+    }
+
+    /// Draws the drums where these stations stand. Roots, birds and people follow with a new stage.
+    pub fn carry_drums(&mut self, stations: &[Station]) {
+        if stations.len() == self.scenery.drums.len() {
+            for (drum, station) in self.scenery.drums.iter_mut().zip(stations) {
+                drum.at = station.at;
+            }
+        }
+    }
+
+    /// That of the last frame.
+    pub fn sight(&self) -> Option<Sight> {
+        Some(Sight {
+            camera: self.fitting.as_ref()?.1.easel.as_ref()?.camera,
+            keystone: self.settings.keystone,
+            scale: self.scale,
+        })
+    }
+
     /// The drum that was last drawn at this pixel, and whether the pixel is on its skin.
     pub fn drum_at(&self, pixel: Vec2) -> Option<(StationId, bool)> {
-        let ((size, _), fitting) = self.fitting.as_ref()?;
-        let camera = fitting.easel.as_ref()?.camera;
-        let at = lens::undo_keystone(self.settings.keystone, pixel / size.as_vec2()) * camera.size;
+        let (((size, _), _), sight) = (self.fitting.as_ref()?, self.sight()?);
+        let (camera, at) = (sight.camera, sight.pixel_of_picture(pixel / size.as_vec2()));
         let drums = self.scenery.drums.iter().enumerate();
         let touches =
             drums.filter_map(|(index, drum)| Some((index, drum.touched(&camera, self.scale, at)?)));

@@ -66,7 +66,7 @@ impl Scenery {
             .map(|(index, station)| Drum::new(index, station.at));
         Ok(Self {
             birds: Birds::new(config)?,
-            lettering: Lettering::new(config)?,
+            lettering: Lettering::new(&config.picture)?,
             backdrop: Backdrop::new(config, &furniture)?,
             tree: Tree::new(config)?,
             furniture,
@@ -291,6 +291,7 @@ impl Scenery {
             if exposure.show_keys {
                 self.lettering.draw_keys(shot, drums, target);
             }
+            self.lettering.draw_logo(shot, drums, target);
             self.lettering
                 .draw_caption(shot, exposure.show_keys, target);
         });

@@ -3,75 +3,139 @@
 use cosmic_text::{
     Align, Attrs, Buffer, Color, Family, FontSystem, Metrics, Shaping, SwashCache, fontdb,
 };
-use glam::{IVec2, UVec2};
+use glam::IVec2;
+
+use super::print::Print;
+use super::scripts::{han_locale, lack_of, with_word_breaks};
+use crate::config::{Mistake, PictureSettings};
 
 const FONT: &[u8] = include_bytes!("../../assets/Andika-Regular.ttf");
 const FAMILY: &str = "Andika";
 pub const LINE_EMS: f32 = 30.0;
-const LINE_HEIGHT_EMS: f32 = 1.35;
-const TALLEST_EMS: f32 = 21.0;
-const MARGIN_PX: i32 = 16;
+const LINE_HEIGHT_EMS: f32 = 1.45;
+const TALLEST_EMS: f32 = 23.0;
+const MARGIN_EMS: f32 = 1.0 / 6.0;
+const TRIAL_EM_PX: f32 = 16.0;
 
-/// Words as an image that has only alpha.
-pub struct Print {
-    pub size: UVec2,
-    pub rgba: Vec<u8>,
+/// A file of one or more fonts, and which of them is meant.
+pub struct Face {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub index: u32,
 }
 
 pub struct TypeCase {
     fonts: FontSystem,
     /// Reading them all takes a moment, so it waits for a letter that needs it.
     has_system_fonts: bool,
+    language: String,
+}
+
+impl Default for TypeCase {
+    fn default() -> Self {
+        let mut fonts = fontdb::Database::new();
+        fonts.load_font_source(fontdb::Source::Binary(std::sync::Arc::new(FONT)));
+        Self {
+            fonts: FontSystem::new_with_locale_and_db(String::new(), fonts),
+            has_system_fonts: false,
+            language: sys_locale::get_locale().unwrap_or_default(),
+        }
+    }
 }
 
 impl TypeCase {
-    pub fn new() -> Self {
-        Self {
-            fonts: font_system(fontdb::Database::new()),
-            has_system_fonts: false,
-        }
-    }
-
     /// The first letter of `text` that no font has.
     pub fn missing(&mut self, text: &str) -> Option<char> {
-        let buffer = self.shape(text, 16.0);
-        first_missing(&buffer)
+        first_missing(&self.shape(text, TRIAL_EM_PX))
     }
 
-    /// `None` if there is nothing to see.
+    /// Why this caption cannot be shown.
+    pub fn lack_in(&mut self, picture: &PictureSettings, index: usize) -> Option<Mistake> {
+        let (cause, remedy) = lack_of(self.missing(&picture.caption[index])?);
+        Some(Mistake::new(picture.key_of_caption(index), cause, remedy))
+    }
+
+    /// Those that `text` is set in, but for the `known` ones.
+    pub fn faces_of(&mut self, text: &str, known: &[String]) -> Vec<Face> {
+        let buffer = self.shape(text, TRIAL_EM_PX);
+        let mut used: Vec<_> = buffer
+            .layout_runs()
+            .flat_map(|line| line.glyphs)
+            .map(|it| it.font_id)
+            .collect();
+        used.sort_unstable();
+        used.dedup();
+        let fonts = self.fonts.db();
+        let face = |id| {
+            let name =
+                Some(fonts.face(id)?.post_script_name.clone()).filter(|it| !known.contains(it))?;
+            fonts.with_face_data(id, |bytes, index| Face {
+                name,
+                bytes: bytes.to_vec(),
+                index,
+            })
+        };
+        used.into_iter().filter_map(face).collect()
+    }
+
+    /// In white, but for emoji. `None` if there is nothing to see.
     pub fn print(&mut self, text: &str, em_px: f32) -> Option<Print> {
-        let (mut buffer, mut dots) = (self.shape(text, em_px), Vec::new());
+        let (mut buffer, mut dots) = (self.balanced(text, em_px), Vec::new());
         let white = Color::rgb(255, 255, 255);
         buffer.draw(
             &mut self.fonts,
             &mut SwashCache::new(),
             white,
             |x, y, _, _, ink| {
-                dots.extend((ink.a() > 0).then_some((IVec2::new(x, y), ink.a())));
+                dots.extend((ink.a() > 0).then(|| (IVec2::new(x, y), Print::ink(ink.as_rgba()))));
             },
         );
         // Marks can be piled on a letter without end.
         let bounds =
             (IVec2::new(LINE_EMS as i32 + 1, TALLEST_EMS as i32 + 1).as_vec2() * em_px).as_ivec2();
         dots.retain(|(at, _)| at.min_element() >= -(em_px as i32) && at.cmplt(bounds).all());
-        let places = || dots.iter().map(|(at, _)| *at);
-        let least = places().reduce(IVec2::min)? - MARGIN_PX;
-        let size = (places().reduce(IVec2::max)? + 1 + MARGIN_PX - least).as_uvec2();
-        let mut rgba = vec![0; size.element_product() as usize * 4];
-        for (at, cover) in &dots {
+        let (places, margin) = (
+            || dots.iter().map(|(at, _)| *at),
+            (MARGIN_EMS * em_px) as i32,
+        );
+        let least = places().reduce(IVec2::min)? - margin;
+        let size = (places().reduce(IVec2::max)? + 1 + margin - least).as_uvec2();
+        let mut pixels = vec![[0_u8; 4]; size.element_product() as usize];
+        for (at, ink) in &dots {
             let at = (*at - least).as_uvec2();
-            let alpha = &mut rgba[(at.y * size.x + at.x) as usize * 4 + 3];
-            *alpha = (*cover).max(*alpha);
+            // Joined letters share the pixels where they meet.
+            let pixel = &mut pixels[(at.y * size.x + at.x) as usize];
+            *pixel = std::array::from_fn(|channel| pixel[channel].saturating_add(ink[channel]));
         }
-        Some(Print { size, rgba })
+        Some(Print { size, pixels })
+    }
+
+    /// With lines of about one length, so that no word is left alone on the last.
+    fn balanced(&mut self, text: &str, em_px: f32) -> Buffer {
+        let mut buffer = self.shape(text, em_px);
+        let lines = buffer.layout_runs().count();
+        let mut lines_at = |ems: f32| {
+            buffer.set_size(Some(ems * em_px), None);
+            buffer.shape_until_scroll(&mut self.fonts, false);
+            buffer.layout_runs().count()
+        };
+        let mut widths = (LINE_EMS as usize / 2..LINE_EMS as usize).map(|ems| ems as f32);
+        let narrowest = widths.find(|ems| lines_at(*ems) == lines);
+        lines_at(narrowest.unwrap_or(LINE_EMS));
+        buffer
     }
 
     fn shape(&mut self, text: &str, em_px: f32) -> Buffer {
+        let locale = han_locale(text, &self.language);
+        if self.has_system_fonts && self.fonts.locale() != locale {
+            self.fonts =
+                FontSystem::new_with_locale_and_db(locale.to_owned(), self.fonts.db().clone());
+        }
         let mut buffer = Buffer::new_empty(Metrics::relative(em_px, LINE_HEIGHT_EMS));
-        buffer.set_size(Some(LINE_EMS * em_px), Some(TALLEST_EMS * em_px));
+        buffer.set_size(Some(LINE_EMS * em_px), None);
         let attributes = Attrs::new().family(Family::Name(FAMILY));
         buffer.set_text(
-            text.trim(),
+            &with_word_breaks(text.trim()),
             &attributes,
             Shaping::Advanced,
             Some(Align::Center),
@@ -79,18 +143,11 @@ impl TypeCase {
         buffer.shape_until_scroll(&mut self.fonts, false);
         if first_missing(&buffer).is_some() && !std::mem::replace(&mut self.has_system_fonts, true)
         {
-            let mut all = fontdb::Database::new();
-            all.load_system_fonts();
-            self.fonts = font_system(all);
+            self.fonts.db_mut().load_system_fonts();
             return self.shape(text, em_px);
         }
         buffer
     }
-}
-
-fn font_system(mut fonts: fontdb::Database) -> FontSystem {
-    fonts.load_font_source(fontdb::Source::Binary(std::sync::Arc::new(FONT)));
-    FontSystem::new_with_locale_and_db("en".to_owned(), fonts)
 }
 
 fn first_missing(buffer: &Buffer) -> Option<char> {
@@ -99,4 +156,81 @@ fn first_missing(buffer: &Buffer) -> Option<char> {
         let mut letters = boxes.flat_map(|glyph| line.text[glyph.start..glyph.end].chars());
         letters.find(|letter| !letter.is_whitespace())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use cosmic_text::LayoutGlyph;
+
+    use super::*;
+
+    fn glyphs(text: &str) -> Vec<LayoutGlyph> {
+        let buffer = TypeCase::default().shape(text, 16.0);
+        assert_eq!(first_missing(&buffer), None, "{text}");
+        let mut glyphs: Vec<_> = buffer
+            .layout_runs()
+            .flat_map(|line| line.glyphs)
+            .cloned()
+            .collect();
+        glyphs.sort_by(|a, b| a.x.total_cmp(&b.x));
+        glyphs
+    }
+
+    fn lines(text: &str) -> Vec<String> {
+        let buffer = TypeCase::default().balanced(text, 16.0);
+        let words = buffer.layout_runs().map(|line| {
+            let begins = line.glyphs.iter().map(|it| it.start).min().unwrap();
+            line.text[begins..line.glyphs.iter().map(|it| it.end).max().unwrap()]
+                .replace('\u{200B}', "")
+        });
+        words.collect()
+    }
+
+    #[test]
+    fn letters_join_run_from_the_right_and_change_places_as_their_scripts_ask() {
+        let alone = glyphs("ع")[0].glyph_id;
+        let mut joined: Vec<_> = glyphs("ععع")
+            .iter()
+            .map(|it| it.glyph_id)
+            .chain([alone])
+            .collect();
+        joined.sort_unstable();
+        joined.dedup();
+        assert_eq!(joined.len(), 4);
+        let starts: Vec<_> = glyphs("אב 12").iter().map(|it| it.start).collect();
+        assert_eq!(starts, [5, 6, 4, 2, 0]);
+        assert_eq!(glyphs("कि")[1].glyph_id, glyphs("क")[0].glyph_id);
+    }
+
+    #[test]
+    fn lines_break_between_thai_words_and_never_before_a_japanese_stop() {
+        for lead in 0..8 {
+            let thai = lines(&format!(
+                "{}{}",
+                "i".repeat(2 * lead),
+                "โรงเรียนประเทศ".repeat(7)
+            ));
+            assert!(thai.len() > 1, "{thai:?}");
+            assert!(
+                thai[1..].iter().all(|line| ["โรง", "เรียน", "ประเทศ"]
+                    .iter()
+                    .any(|word| line.starts_with(word))),
+                "{thai:?}"
+            );
+            let japanese = lines(&format!("{}{}", "あ".repeat(lead), "たたこう。".repeat(9)));
+            assert!(japanese.len() > 1 && !japanese.iter().any(|line| line.starts_with('。')));
+        }
+    }
+
+    #[test]
+    fn a_shared_character_takes_its_japanese_form_beside_kana_only() {
+        let mut case = TypeCase {
+            language: "en-GB".to_owned(),
+            ..TypeCase::default()
+        };
+        let mut font_of =
+            |text| Vec::from_iter(case.faces_of(text, &[]).into_iter().map(|it| it.name));
+        assert_eq!(font_of("直す"), ["NotoSansCJKjp-Regular"]);
+        assert_eq!(font_of("一直"), ["NotoSansCJKsc-Regular"]);
+    }
 }

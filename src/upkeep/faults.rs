@@ -82,6 +82,14 @@ impl Alarm {
         self.set(vec![fault]);
     }
 
+    pub fn is_raised(&self) -> bool {
+        let board = self.faults.0.lock();
+        board
+            .by_alarm
+            .get(&self.number)
+            .is_some_and(|it| !it.is_empty())
+    }
+
     pub fn clear(&self) {
         self.set(Vec::new());
     }

@@ -60,6 +60,21 @@ pub fn last_good(path: &Path) -> Option<ConfigFile> {
     Some(file)
 }
 
+/// Each version with the time at which it began to apply, newest first, as if it stood at `path`.
+pub fn earlier(path: &Path) -> Vec<(DateTime, ConfigFile)> {
+    let folder = history_folder(path);
+    let read = |date| {
+        let mut file = ConfigFile::read(&file_of(&folder, date)).ok()?;
+        file.path = path.to_owned();
+        Some((date, file))
+    };
+    dates_in(&folder)
+        .into_iter()
+        .rev()
+        .filter_map(read)
+        .collect()
+}
+
 /// The copies may hold the staff page's password.
 fn make_private(folder: &Path) -> io::Result<()> {
     std::fs::create_dir_all(folder)?;

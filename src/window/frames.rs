@@ -10,8 +10,8 @@ use macroquad::window::next_frame;
 
 use super::pace::Pace;
 use crate::config::Config;
-use crate::devices::display::{Display, before_the_display_ends_us, open_window};
-use crate::devices::hands::{Hands, Tap, stroke_on};
+use crate::devices::display::{Display, Monitors, Wish, before_the_display_ends_us, open_window};
+use crate::devices::hands::{Hands, Tap, Typed, stroke_on};
 use crate::devices::{Turns, make_painters_yield};
 use crate::model::{Fault, Micros, Source};
 use crate::patchbay::Patchbay;
@@ -31,13 +31,13 @@ const FRAMES_REMEMBERED: usize = 16;
 pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
     // A software renderer's threads inherit this, and would else keep every core from the sound.
     Turns::Long.take();
-    let display = Rc::new(display);
+    let display = Arc::new(display);
     // A kiosk fills the screen in its first frame: born fullscreen, a window may escape the
     // window manager's choice of monitor.
     let config = &startup.settings.config;
     let is_fullscreen = wants_fullscreen(config) && !config.kiosk.enabled;
     open_window(
-        &Rc::clone(&display),
+        &Arc::clone(&display),
         WINDOWED_SIZE,
         is_fullscreen,
         async move {
@@ -64,6 +64,8 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                     Level::Warn,
                     "The picture is drawn as large as it can be, and stretched",
                 ),
+                font_alarm: startup.faults.alarm(Level::Warn, "The caption is left out"),
+                monitors: Monitors::watch(Arc::clone(&display), &startup.faults),
                 pace: Pace::default(),
                 pace_alarm: startup.faults.alarm(Level::Warn, "The show goes on"),
                 save_alarm: Rc::new(
@@ -85,8 +87,9 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 frame_starts: VecDeque::new(),
             };
             window.label_keys();
+            window.font_alarm.set(window.stage.missing_fonts());
             if opens_set_up {
-                window.toggle_set_up();
+                window.open_set_up();
             }
             if Renderer::in_use().is_software() {
                 make_painters_yield();
@@ -102,9 +105,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 next_frame().await;
                 window.trace_ripples(&routed);
             }
-            if let Some(set_up) = window.set_up.take() {
-                set_up.close(&window.show);
-            }
+            window.close_set_up();
             Ok(window.show.finish()?)
         },
     )
@@ -116,12 +117,14 @@ fn wants_fullscreen(config: &Config) -> bool {
 
 struct Window {
     show: Show,
-    display: Rc<Display>,
+    display: Arc<Display>,
+    monitors: Monitors,
     /// What the stage and the keys are set up for.
     config: Arc<Config>,
     stage: Stage,
     stage_alarm: Alarm,
     size_alarm: Alarm,
+    font_alarm: Alarm,
     pace: Pace,
     pace_alarm: Alarm,
     /// A save that failed stays a fault after the set-up screen has closed.
@@ -151,10 +154,16 @@ impl Window {
         self.frame_starts.truncate(FRAMES_REMEMBERED);
         self.frame_starts.push_front(start);
 
-        self.heed_hands(start);
+        let typed = self.heed_hands(start);
         self.is_quitting |= is_quit_requested() && !self.config.kiosk.enabled;
         let glimpse = self.show.glimpse(&mut self.scene);
         self.take_up(glimpse.config);
+        self.stage.show_logo(glimpse.logo.as_ref());
+        self.stage.carry_drums(
+            self.set_up
+                .as_ref()
+                .map_or(&self.config.stations, SetUp::stations),
+        );
         self.dress_window();
         self.size_alarm
             .follow(self.stage.draw(&self.scene, &glimpse.exposure, frame_time));
@@ -167,16 +176,18 @@ impl Window {
             took: frame_time,
             quality: self.stage.quality(),
             routed: &glimpse.routed,
+            sight: self.stage.sight(),
+            monitors: &self.monitors,
         };
         let mut is_done = false;
         match &mut self.set_up {
-            Some(set_up) => self
-                .overlay
-                .draw(|context| is_done |= set_up.frame(context, &self.show, &frame)),
+            Some(set_up) => self.overlay.draw(&typed, |context| {
+                is_done |= set_up.frame(context, &self.show, &frame)
+            }),
             None => self.overlay.rest(),
         }
         if is_done {
-            self.toggle_set_up();
+            self.close_set_up();
         }
         let shortest = if glimpse.exposure.open {
             SHORTEST_FRAME
@@ -194,13 +205,15 @@ impl Window {
             return;
         }
         self.patchbay.reconfigure(&self.config);
-        if !Stage::is_outdated_by(&old, &self.config) {
-            return self.stage.adjust(&self.config);
+        if Stage::is_outdated_by(&old, &self.config) {
+            let stage = Stage::new(&self.config);
+            self.stage_alarm
+                .follow(stage.map(|stage| self.stage = stage));
+            self.label_keys();
+        } else {
+            self.stage.adjust(&self.config);
         }
-        let stage = Stage::new(&self.config);
-        self.stage_alarm
-            .follow(stage.map(|stage| self.stage = stage));
-        self.label_keys();
+        self.font_alarm.set(self.stage.missing_fonts());
     }
 
     fn label_keys(&mut self) {
@@ -208,7 +221,8 @@ impl Window {
             .label_keys(&self.config.stations, |name| self.hands.printed_on(name));
     }
 
-    fn heed_hands(&mut self, now: Micros) {
+    /// Returns what was typed for the set-up screen.
+    fn heed_hands(&mut self, now: Micros) -> Vec<Typed> {
         let deeds = self.hands.deeds();
         if deeds.has_new_layout {
             self.label_keys();
@@ -225,13 +239,19 @@ impl Window {
                 self.show.play_by_hand(&mut self.patchbay, stroke);
             }
         }
+        deeds.typed
     }
 
     fn obey(&mut self, tap: &Tap, now: Micros) {
         let is_for_staff = !self.config.kiosk.enabled;
         let is_typing = self.set_up.as_ref().is_some_and(SetUp::is_typing);
-        if (tap.is("S") && tap.is_chord) || (tap.is("Escape") && self.set_up.is_some()) {
-            self.toggle_set_up();
+        if tap.is("S") && tap.is_chord {
+            match &mut self.set_up {
+                Some(set_up) => set_up.ask_to_close(),
+                None => self.open_set_up(),
+            }
+        } else if let Some(set_up) = self.set_up.as_mut().filter(|_| tap.is("Escape")) {
+            set_up.escape();
         } else if tap.is("Escape") && is_for_staff {
             self.is_quitting = true;
         } else if tap.is("F11") && is_for_staff {
@@ -241,12 +261,16 @@ impl Window {
         }
     }
 
-    fn toggle_set_up(&mut self) {
-        match self.set_up.take() {
-            Some(set_up) => set_up.close(&self.show),
-            None => self.set_up = Some(SetUp::open(&self.show, Rc::clone(&self.save_alarm))),
+    fn open_set_up(&mut self) {
+        self.set_up = Some(SetUp::open(&self.show, Rc::clone(&self.save_alarm)));
+        self.hands.hear_all_fingers(false);
+    }
+
+    fn close_set_up(&mut self) {
+        if let Some(set_up) = self.set_up.take() {
+            set_up.close(&self.show);
+            self.hands.hear_all_fingers(true);
         }
-        self.hands.hear_all_fingers(self.set_up.is_none());
     }
 
     fn dress_window(&mut self) {
@@ -254,6 +278,11 @@ impl Window {
         if std::mem::replace(&mut self.wanted_fullscreen, wanted) != wanted {
             self.set_fullscreen(wanted);
         }
+        self.monitors.ask_for(Wish {
+            monitor: self.config.picture.monitor.clone(),
+            is_kiosk: self.config.kiosk.enabled,
+            is_fullscreen: self.is_fullscreen,
+        });
         let needs_cursor = !self.is_fullscreen || self.set_up.is_some();
         if self.is_cursor_shown.replace(needs_cursor) != Some(needs_cursor) {
             show_mouse(needs_cursor);

@@ -3,59 +3,82 @@
 mod inline;
 mod lists;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::Value;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::line_numbers::as_spelt_in;
-use super::{Config, ConfigFile, VERSION, write_atomically};
+use super::{Config, ConfigFile, VERSION, free_name_beside, write_atomically};
 use crate::model::Fault;
 use inline::inline;
 use lists::{patch_list, settle_comments};
 
+/// The set-up screen and the staff's controls save from two threads.
+static SAVING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+
 /// Writes what differs between `before` and `after` into the file, and leaves the rest alone.
 /// If the file has gone or been emptied since it was `last_good`, that is put back with the change.
 pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> Result<(), Fault> {
-    // The set-up screen and the staff's controls save from two threads.
-    static SAVING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
     let _alone = SAVING.lock();
     let path = &last_good.path;
     let present = path.exists().then(|| ConfigFile::read(path)).transpose()?;
-    let mut file = match present {
+    let mut file = with_version(match present {
         Some(file) if !file.is_blank() => file,
         _ => last_good.clone(),
-    };
-    if file.is_blank() {
-        file.text = format!("version = {VERSION}\n{}", file.text);
-    }
+    });
     let not_saved = |fault: Fault| fault.about("not saved");
     file.config().map_err(not_saved)?;
-    let [before, after] = [before, after].map(|config| with_near_drums(config, &file.folder()));
+    let [before, after] = [before, after].map(|config| with_near_paths(config, &file.folder()));
     file.text = edited(&file.text, &before, &after).map_err(|error| {
         not_saved(Fault::new(error, "make the change in the file itself").about(path.display()))
     })?;
     file.config().map_err(not_saved)?;
-    if file.has_windows_line_ends {
-        file.text = file.text.replace('\n', "\r\n");
-    }
-    write_atomically(path, file.text.as_bytes()).map_err(|error| {
-        Fault::new(
-            format!("not saved: {error}"),
-            "free some disk space or check the permissions",
-        )
-        .about(path.display())
-    })
+    write(&file)
 }
 
-/// With drums named from the config's `folder`, so that they can move to another computer together.
-fn with_near_drums(config: &Config, folder: &Path) -> Config {
+/// Puts `earlier` in the place of the present file. Unless that is `last_good`, of which there is
+/// a copy, it is kept beside it, under the name that is returned.
+pub fn restore(earlier: &ConfigFile, last_good: &ConfigFile) -> Result<Option<PathBuf>, Fault> {
+    let _alone = SAVING.lock();
+    let path = &earlier.path;
+    let is_dispensable = |present: ConfigFile| present.is_blank() || present.text == last_good.text;
+    let mut kept = None;
+    if path.is_file() && !ConfigFile::read(path).is_ok_and(is_dispensable) {
+        let name = free_name_beside(path, "toml")
+            .and_then(|name| std::fs::copy(path, &name).map(|_| name));
+        kept = Some(name.map_err(|error| not_written(path, &error))?);
+    }
+    write(&with_version(earlier.clone())).map(|()| kept)
+}
+
+/// A blank file would be taken for a damaged one.
+fn with_version(mut file: ConfigFile) -> ConfigFile {
+    if file.is_blank() {
+        file.text = format!("version = {VERSION}\n{}", file.text);
+    }
+    file
+}
+
+fn write(file: &ConfigFile) -> Result<(), Fault> {
+    let line_end = if file.has_windows_line_ends {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    write_atomically(&file.path, file.text.replace('\n', line_end).as_bytes())
+        .map_err(|error| not_written(&file.path, &error))
+}
+
+fn not_written(path: &Path, error: &std::io::Error) -> Fault {
+    let remedy = "free some disk space or check the permissions";
+    Fault::new(format!("not saved: {error}"), remedy).about(path.display())
+}
+
+/// With files named from the config's `folder`, so that they can move to another computer together.
+fn with_near_paths(config: &Config, folder: &Path) -> Config {
     let mut config = config.clone();
-    for path in config
-        .stations
-        .iter_mut()
-        .filter_map(|it| it.drum.path_mut())
-    {
+    for path in config.paths_mut() {
         match path.strip_prefix(folder) {
             Ok(near) if !near.as_os_str().is_empty() => *path = near.to_owned(),
             _ => {}

@@ -213,7 +213,7 @@ fn a_setting_that_does_nothing_or_runs_overnight_by_mistake_gets_a_remark() {
 fn files_as_editors_save_them_read_like_clean_ones() {
     let clean = "# Café\n[picture]\ncaption = \"Spiel für uns\"\n";
     let expected = read(clean.as_bytes()).unwrap();
-    assert_eq!(expected.picture.caption, "Spiel für uns");
+    assert_eq!(expected.picture.caption, ["Spiel für uns"]);
     let marked = format!("\u{feff}{clean}");
     let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
@@ -244,7 +244,7 @@ fn short_captions_in_windows_1252_read_as_they_were_typed() {
     ] {
         let text = format!("picture.caption = '{caption}'");
         let config = read(&encoding_rs::WINDOWS_1252.encode(&text).0).unwrap();
-        assert_eq!(config.picture.caption, caption);
+        assert_eq!(config.picture.caption, [caption]);
     }
 }
 

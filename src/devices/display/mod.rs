@@ -1,6 +1,10 @@
-//! The screen: opening a window without a panic, and keeping the screen lit.
+//! The screen: opening a window without a panic, keeping the screen lit, and following its monitors.
 
+mod monitors;
 mod names;
+mod outputs;
+#[cfg(target_os = "linux")]
+mod randr;
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
 mod system;
 
@@ -11,7 +15,9 @@ use std::rc::Rc;
 use macroquad::miniquad::conf::{Conf, Platform};
 
 use crate::model::Fault;
+pub use monitors::Monitors;
 use names::WINDOW_CLASS;
+pub use outputs::{Wish, missing_monitor};
 pub use system::Display;
 
 pub fn no_open_gl() -> Fault {

@@ -1,5 +1,6 @@
 //! Windows and macOS, where macroquad does all that can be done.
 
+use super::outputs::{Area, Output};
 use crate::model::Fault;
 
 pub struct Display;
@@ -16,6 +17,17 @@ impl Display {
     pub fn describe(&self) -> String {
         "the desktop".to_owned()
     }
+
+    /// The desktop looks after them.
+    pub fn outputs(&self) -> Vec<Output> {
+        Vec::new()
+    }
+
+    pub(super) fn window_area(&self) -> Option<Area> {
+        None
+    }
+
+    pub(super) fn fill(&self, _area: Area) {}
 
     pub fn has_window_manager(&self) -> bool {
         true

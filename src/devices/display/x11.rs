@@ -1,24 +1,28 @@
 //! The X server, on a connection of our own.
 
-use std::cell::Cell;
 use std::error::Error;
+use std::sync::OnceLock;
 
+use glam::IVec2;
 use x11rb::connection::Connection;
 use x11rb::protocol::screensaver::ConnectionExt as _;
 use x11rb::protocol::xproto::{
-    AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, PropMode, ScreenSaver, Window,
+    AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _, EventMask, PropMode,
+    ScreenSaver, Window,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::names::{TITLE, WINDOW_CLASS};
+use super::outputs::{Area, Output};
+use super::randr;
 use crate::model::Fault;
 
 /// Keep it while the window is open: a bare X server resets when its last client leaves.
 pub struct Display {
     connection: RustConnection,
     screen: usize,
-    window: Cell<Option<Window>>,
+    window: OnceLock<Window>,
 }
 
 impl Display {
@@ -32,7 +36,7 @@ impl Display {
         Ok(Self {
             connection,
             screen,
-            window: Cell::new(None),
+            window: OnceLock::new(),
         })
     }
 
@@ -44,7 +48,7 @@ impl Display {
     /// Finds the open window, and gives it its lasting title.
     pub fn window(&self) -> Result<Window, Box<dyn Error>> {
         if let Some(window) = self.window.get() {
-            return Ok(window);
+            return Ok(*window);
         }
         let (x, title) = (&self.connection, self.first_title());
         // A window manager may be moving it into a frame just now.
@@ -70,8 +74,7 @@ impl Display {
             )?
             .check()?;
         }
-        self.window.set(Some(window));
-        Ok(window)
+        Ok(*self.window.get_or_init(|| window))
     }
 
     fn titled(&self, parent: Window, title: &str, depth: usize) -> Option<Window> {
@@ -120,6 +123,45 @@ impl Display {
             "X11, {}x{}",
             screen.width_in_pixels, screen.height_in_pixels
         )
+    }
+
+    pub fn outputs(&self) -> Vec<Output> {
+        randr::outputs(&self.connection, self.root()).unwrap_or_default()
+    }
+
+    pub(super) fn window_area(&self) -> Option<Area> {
+        let (x, window) = (&self.connection, *self.window.get()?);
+        let size = x.get_geometry(window).ok()?.reply().ok()?;
+        let corner = x
+            .translate_coordinates(window, self.root(), 0, 0)
+            .ok()?
+            .reply()
+            .ok()?;
+        Some(Area {
+            corner: IVec2::new(corner.dst_x.into(), corner.dst_y.into()),
+            size: IVec2::new(size.width.into(), size.height.into()),
+        })
+    }
+
+    /// Most window managers move no window while it is fullscreen.
+    pub(super) fn fill(&self, Area { corner, size }: Area) {
+        let place = ConfigureWindowAux::new()
+            .x(corner.x)
+            .y(corner.y)
+            .width(size.x as u32)
+            .height(size.y as u32);
+        let is_managed = self.ask_for_fullscreen(false).is_ok();
+        let moved = self
+            .window()
+            .and_then(|it| Ok(self.connection.configure_window(it, &place)?.check()?));
+        let filled = if is_managed {
+            self.ask_for_fullscreen(true)
+        } else {
+            Ok(())
+        };
+        if let Err(error) = moved.and(filled) {
+            log::warn!("cannot move the window to its monitor: {error}");
+        }
     }
 
     pub fn has_window_manager(&self) -> bool {

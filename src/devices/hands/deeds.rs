@@ -5,11 +5,19 @@ use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 
 use super::keys::Tap;
 
+/// What a key does to the set-up screen. It repeats while the key is held.
+#[derive(Clone, Copy)]
+pub enum Typed {
+    Key(KeyCode, KeyMods),
+    Letter(char),
+}
+
 /// What was done since the last frame.
 #[derive(Default)]
 pub struct Deeds {
     /// Without auto-repeat.
     pub taps: Vec<Tap>,
+    pub typed: Vec<Typed>,
     /// Where a button or a finger came down, in pixels.
     pub touches: Vec<Vec2>,
     pub has_new_layout: bool,
@@ -20,7 +28,13 @@ impl EventHandler for Deeds {
 
     fn draw(&mut self) {}
 
+    fn char_event(&mut self, letter: char, held: KeyMods, _is_repeat: bool) {
+        self.typed
+            .extend((!held.ctrl && !held.logo).then_some(Typed::Letter(letter)));
+    }
+
     fn key_down_event(&mut self, key: KeyCode, held: KeyMods, is_repeat: bool) {
+        self.typed.push(Typed::Key(key, held));
         let name = format!("{key:?}");
         if !is_repeat {
             self.taps.push(Tap {

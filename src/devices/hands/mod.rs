@@ -1,17 +1,22 @@
 //! Keys, clicks and touches in the window.
 
+#[cfg(target_os = "linux")]
+mod compose;
 mod deeds;
 mod keys;
 #[cfg(target_os = "linux")]
 mod layout;
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
 mod system;
+#[cfg(target_os = "linux")]
+mod typing;
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 
 use super::display::Display;
 use crate::model::Fault;
 use deeds::Deeds;
+pub use deeds::Typed;
 pub use keys::{Tap, stroke_on};
 use system::System;
 
@@ -50,6 +55,7 @@ impl Hands {
         macroquad::input::clear_input_queue();
         if let Some(system) = &mut self.system {
             deeds.taps.clear();
+            deeds.typed.clear();
             system.read(&mut deeds);
         }
         deeds

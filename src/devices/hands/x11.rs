@@ -1,5 +1,5 @@
 //! Keys and fingers straight from the X server. miniquad names only unshifted ASCII, misses a
-//! release while the focus is away, and sees one finger.
+//! release while the focus is away, drops dead keys, and sees one finger.
 
 use std::error::Error;
 
@@ -16,6 +16,7 @@ use x11rb::rust_connection::RustConnection;
 use super::deeds::Deeds;
 use super::keys::Tap;
 use super::layout::Layout;
+use super::typing::Typing;
 use crate::devices::display::Display;
 
 /// Ctrl, Alt and Shift, each with its left and right key codes. Where two of them switch layouts,
@@ -32,6 +33,7 @@ pub struct System {
     connection: RustConnection,
     window: Window,
     layout: Layout,
+    typing: Typing,
     held: [bool; 256],
 }
 
@@ -69,6 +71,7 @@ impl System {
             .check()?;
         let system = Self {
             layout: layout_of(&x)?,
+            typing: Typing::on(&x)?,
             connection: x,
             window,
             held: [false; 256],
@@ -87,7 +90,9 @@ impl System {
             match event {
                 Event::KeyPress(press) => {
                     self.renew_layout(std::mem::take(&mut is_outdated), deeds);
-                    deeds.taps.extend(self.press(&press));
+                    let names = self.layout.names_of(press.detail);
+                    self.typing.press(&press, &names, &mut deeds.typed);
+                    deeds.taps.extend(self.tap(&press, names));
                 }
                 Event::KeyRelease(release) => self.held[usize::from(release.detail)] = false,
                 // Sent with the focus. Its first bit is key code 8.
@@ -126,13 +131,13 @@ impl System {
         self.layout.printed_on(name)
     }
 
-    fn press(&mut self, press: &KeyPressEvent) -> Option<Tap> {
+    fn tap(&mut self, press: &KeyPressEvent, names: Vec<String>) -> Option<Tap> {
         let is_repeat = std::mem::replace(&mut self.held[usize::from(press.detail)], true);
         let is_down = |(mask, codes): &(KeyButMask, [usize; 2])| {
             press.state.contains(*mask) || codes.iter().any(|code| self.held[*code])
         };
         (!is_repeat).then(|| Tap {
-            names: self.layout.names_of(press.detail),
+            names,
             is_chord: CHORD.iter().all(is_down),
         })
     }
@@ -140,6 +145,7 @@ impl System {
     fn renew_layout(&mut self, is_outdated: bool, deeds: &mut Deeds) {
         if is_outdated && let Ok(layout) = layout_of(&self.connection) {
             (self.layout, deeds.has_new_layout) = (layout, true);
+            self.typing.renew(&self.connection);
         }
     }
 }

@@ -110,7 +110,7 @@ fn files_of(path: &Path) -> Result<Vec<PathBuf>, Unplayable> {
 }
 
 /// Without hidden files, such as the `._` twin that a Mac gives each file on a stick.
-fn shown_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+pub fn shown_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in folder.read_dir()? {
         let entry = entry?;
@@ -122,7 +122,7 @@ fn shown_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn is_sound(path: &Path) -> bool {
+pub fn is_sound(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
     SOUND_ENDINGS
         .iter()

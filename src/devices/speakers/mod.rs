@@ -22,7 +22,7 @@ use std::sync::{Arc, PoisonError};
 use crossbeam_channel::Sender;
 use log::Level;
 
-pub use drum_file::{drums_in, read_drum};
+pub use drum_file::{drums_in, is_sound, read_drum, shown_in};
 pub use track_file::read_track;
 
 use self::output_thread::OutputThread;

@@ -30,7 +30,7 @@ pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> 
     let mistake = |cause: Unplayable| {
         let remedy = match &cause {
             Unplayable::Unreadable(cause) => cause.remedy(path),
-            _ => "name another file, or set music.source = \"band\"".to_owned(),
+            _ => "choose another file, or the band".to_owned(),
         };
         Mistake::new(
             "music.track",

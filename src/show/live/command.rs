@@ -19,6 +19,8 @@ pub enum Command {
     Calibrate(StationId),
     /// Plays a few strokes on a station's drum, from soft to hard. They are only heard.
     Hear(StationId),
+    /// Sounds a tone on one channel of the speakers, counted from 0.
+    TestTone(usize),
     /// Starts a click, or stops it.
     Click(Option<Metronome>),
 }

@@ -59,6 +59,8 @@ impl Doors {
         if self.looked_at.is_some_and(|then| now - then < LOOK_EVERY) {
             return None;
         }
+        // Or a new time zone would take five minutes to reach us.
+        jiff::tz::reset_system_time_zone_cache();
         let moment = Timestamp::now();
         (self.looked_at, self.are_due_open) = (Some(now), hours.is_open(moment));
         if self.overrules.until().is_some() {

@@ -9,13 +9,14 @@ use crate::devices::ports::Port;
 use crate::devices::{DeviceEvent, Drops};
 use crate::model::{Fault, Micros};
 use crate::show::Settings;
-use crate::stage::Exposure;
+use crate::stage::{Exposure, Print};
 
 /// What a frame needs beside the scene.
 pub struct Glimpse {
     pub exposure: Exposure,
     /// In force. An edit gives a new one.
     pub config: Arc<Config>,
+    pub logo: Option<Arc<Print>>,
     /// What was played since the last glimpse.
     pub routed: Vec<Routed>,
 }
@@ -27,6 +28,8 @@ pub struct Report {
     pub settings: Arc<Settings>,
     /// In force: the settings, or what is being tried out.
     pub config: Arc<Config>,
+    /// The file has a mistake in it, so `settings` are its last good ones.
+    pub is_file_refused: bool,
     pub faults: Vec<Fault>,
     pub is_muted: bool,
     /// Once the set-up screen has closed.

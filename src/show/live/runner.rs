@@ -17,7 +17,7 @@ use super::wires::LiveWires;
 use crate::config::Config;
 use crate::devices::osc::OscSender;
 use crate::devices::{Clock, DeviceEvent, Drops};
-use crate::model::{Act, Control, Fault, Micros, StationId};
+use crate::model::{Act, Control, Cue, Fault, Micros, StationId};
 use crate::show::Settings;
 use crate::show::core::Core;
 use crate::show::trace::Event;
@@ -95,6 +95,7 @@ impl Runner {
                 is_muted: self.doors.overrules.muted,
             },
             config: Arc::clone(&self.config),
+            logo: self.settings.logo.clone(),
             routed: std::mem::take(&mut self.wires.unseen),
         }
     }
@@ -108,6 +109,7 @@ impl Runner {
             now: self.clock.now(),
             settings: Arc::clone(&self.settings),
             config: Arc::clone(&self.config),
+            is_file_refused: self.bad_edit.is_raised(),
             faults: self.faults.present(),
             is_muted: self.doors.overrules.muted,
             is_awake: self.doors.overrules.open.unwrap_or(self.doors.are_due_open),
@@ -223,6 +225,9 @@ impl Runner {
                 Command::Hear(station) => {
                     let feed = self.equipment.speakers.feed();
                     audition(station, self.clock.now()).for_each(|stroke| feed.strike(stroke));
+                }
+                Command::TestTone(channel) => {
+                    self.equipment.speakers.feed().cue(Cue::TestTone(channel))
                 }
                 Command::Click(metronome) => self.metronome = metronome,
             }

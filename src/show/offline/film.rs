@@ -73,6 +73,10 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
     let (seed, start) = (options.seed, options.start);
     open_window(&display, WINDOW_SIZE, false, async move {
         let mut stage = Stage::new(&settings.config)?;
+        stage.show_logo(settings.logo.as_ref());
+        for fault in stage.missing_fonts() {
+            log::warn!("{fault}. The caption is left out");
+        }
         let mut scene = Scene::new(&settings.config, seed);
         // A size that the driver refuses must not cost the earlier film.
         stage.photograph(&scene, &Exposure::at(start), film.size)?;

@@ -1,4 +1,4 @@
-// A line of lettering. u[0]: its middle. u[1]: half its two sides. u[2]: its ink.
+// Lettering, or a logo. u[0]: its middle. u[1]: half its two sides. u[2]: its ink.
 passed vec2 place;
 
 #ifdef VERTEX
@@ -10,5 +10,5 @@ void main() {
 }
 #else
 uniform sampler2D label;
-void main() { colour = u[2] * texture(label, place, -0.5).a; }
+void main() { colour = u[2] * texture(label, place, -0.5); }
 #endif

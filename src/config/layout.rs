@@ -1,0 +1,198 @@
+//! Arranging the stations: in a row before a wall, or in a ring round a table.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::file::over_defaults;
+use super::{Config, Station, View};
+
+const TABLE: &str = include_str!("../../config/table.toml");
+const RING_RADIUS_M: f32 = 10.5;
+const ROW_Y_M: f32 = -6.0;
+const ROW_GAP_M: f32 = 7.0;
+/// What the default plaza has room for.
+const LONGEST_ROW_M: f32 = 33.0;
+/// Neighbouring keys, for stations that are added.
+const KEY_PAIRS: [&str; 13] = [
+    "AS", "DF", "HJ", "KL", "QW", "ER", "UI", "OP", "ZX", "CV", "NM", "TY", "12",
+];
+
+/// As it is saved.
+pub fn to_centimetres(place: Vec2) -> Vec2 {
+    (place * 100.0).round() / 100.0 + 0.0
+}
+
+/// `angle` goes clockwise from the bottom of the picture.
+fn on_ring(angle: f32, radius_m: f32) -> Vec2 {
+    -Vec2::new(angle.sin(), angle.cos()) * radius_m
+}
+
+fn angle_of(station: &Station) -> f32 {
+    (-station.at.x).atan2(-station.at.y)
+}
+
+impl Config {
+    fn usual_for(view: View) -> Self {
+        match view {
+            View::Wall => Self::default(),
+            View::Table => over_defaults(TABLE.parse().expect("it is tested to parse"))
+                .expect("it is tested to load"),
+        }
+    }
+
+    /// Takes this view with its plaza. Each station keeps all but its place.
+    pub fn lay_out(&mut self, view: View) {
+        let (scale, usual) = (self.tree.scale, Self::usual_for(view));
+        if self.crowd == Self::usual_for(self.picture.view).crowd {
+            self.crowd = usual.crowd;
+        }
+        (self.picture.view, self.plaza) = (view, usual.plaza);
+        self.picture.frame_on.clear();
+        let props = self.plaza.props.iter_mut().map(|prop| &mut prop.at);
+        for place in props
+            .chain(&mut self.plaza.outline)
+            .chain(&mut self.plaza.gates)
+        {
+            *place = to_centimetres(*place * scale);
+        }
+        let half = (ROW_GAP_M * (self.stations.len() - 1) as f32).min(LONGEST_ROW_M) / 2.0;
+        match view {
+            View::Wall => self.stand_in_a_row([-half, half].map(|x| Vec2::new(x, ROW_Y_M) * scale)),
+            View::Table => self.stand_in_a_ring(0.0, RING_RADIUS_M * scale),
+        }
+    }
+
+    /// Makes the camera stay as it is, wherever the stations go.
+    pub fn hold_the_camera(&mut self) {
+        self.picture.frame_on = self.framed_places();
+    }
+
+    pub fn framed_places(&self) -> Vec<Vec2> {
+        match &self.picture.frame_on[..] {
+            [] => self.stations.iter().map(|station| station.at).collect(),
+            places => places.to_vec(),
+        }
+    }
+
+    /// Between the outermost two of a row, or round the ring from the first.
+    pub fn space_evenly(&mut self) {
+        self.hold_the_camera();
+        let mut places: Vec<_> = self.stations.iter().map(|station| station.at).collect();
+        let radius_m = places.iter().map(|at| at.length()).sum::<f32>() / places.len() as f32;
+        places.sort_by(|a, b| a.x.total_cmp(&b.x));
+        match self.picture.view {
+            View::Wall => self.stand_in_a_row([places[0], places[places.len() - 1]]),
+            View::Table => self.stand_in_a_ring(angle_of(&self.stations[0]), radius_m),
+        }
+    }
+
+    /// In the widest gap, with keys that no other has.
+    pub fn add_station(&mut self) {
+        let stations = &self.stations;
+        let gap_after = |index: usize| {
+            let (here, next) = (&stations[index], stations.get(index + 1));
+            match (self.picture.view, next) {
+                (View::Wall, Some(next)) => (here.at.distance(next.at), here.at.midpoint(next.at)),
+                (View::Wall, None) => (0.0, here.at + Vec2::X * ROW_GAP_M.copysign(-here.at.x)),
+                (View::Table, _) => {
+                    let angle = TAU
+                        - (angle_of(here) - angle_of(next.unwrap_or(&stations[0]))).rem_euclid(TAU);
+                    (
+                        angle,
+                        on_ring(angle_of(here) + angle / 2.0, here.at.length()),
+                    )
+                }
+            }
+        };
+        let gaps = (0..stations.len()).map(gap_after).enumerate();
+        let Some((index, (_, at))) = gaps.max_by(|a, b| a.1.0.total_cmp(&b.1.0)) else {
+            return;
+        };
+        let is_free = |key: &String| !stations.iter().any(|it| it.keys.contains(key));
+        let mut pairs = KEY_PAIRS
+            .iter()
+            .map(|pair| Vec::from_iter(pair.chars().map(String::from)));
+        let keys = pairs
+            .find(|pair| pair.iter().all(is_free))
+            .unwrap_or_default();
+        let is_on_the_left =
+            self.picture.view == View::Wall && stations.len() == 1 && at.x < stations[0].at.x;
+        let station = Station {
+            at: to_centimetres(at),
+            keys,
+            ..Station::default()
+        };
+        self.stations
+            .insert(index + usize::from(!is_on_the_left), station);
+    }
+
+    fn stand_in_a_row(&mut self, [first, last]: [Vec2; 2]) {
+        let gaps = (self.stations.len() - 1).max(1) as f32;
+        for (index, station) in self.stations.iter_mut().enumerate() {
+            station.at = to_centimetres(first.lerp(last, index as f32 / gaps));
+        }
+    }
+
+    fn stand_in_a_ring(&mut self, first_angle: f32, radius_m: f32) {
+        let step = TAU / self.stations.len() as f32;
+        for (index, station) in self.stations.iter_mut().enumerate() {
+            station.at = to_centimetres(on_ring(first_angle + step * index as f32, radius_m));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn places(config: &Config) -> Vec<[f32; 2]> {
+        config.stations.iter().map(|it| it.at.to_array()).collect()
+    }
+
+    #[test]
+    fn a_table_keeps_the_pads_and_the_wall_comes_back_as_it_was() {
+        let wall = Config::with(include_str!("../../config/four-pads.toml"));
+        let mut config = wall.clone();
+        config.lay_out(View::Table);
+        assert_eq!(
+            places(&config),
+            [[0.0, -10.5], [-10.5, 0.0], [0.0, 10.5], [10.5, 0.0]]
+        );
+        assert_eq!(config.plaza, Config::with(TABLE).plaza);
+        assert_eq!(config.stations[2].midi, wall.stations[2].midi);
+        config.lay_out(View::Wall);
+        assert_eq!(config, wall);
+    }
+
+    #[test]
+    fn any_number_of_stations_can_be_added_and_laid_out_in_a_plaza_that_works() {
+        for (view, scale) in [(View::Wall, 1.0), (View::Table, 1.0), (View::Table, 2.5)] {
+            let mut config = Config::default();
+            config.tree.scale = scale;
+            config.stations.truncate(1);
+            config.lay_out(view);
+            while config.stations.len() < crate::model::MAX_STATIONS {
+                config.add_station();
+                assert_eq!(config.check(), Ok(()));
+                config.lay_out(view);
+                assert_eq!(config.check().and(crate::crowd::check(&config)), Ok(()));
+            }
+            assert!(config.stations.iter().all(|it| it.keys.len() == 2));
+        }
+    }
+
+    #[test]
+    fn spacing_evenly_keeps_the_ends_of_a_row_the_first_of_a_ring_and_the_camera() {
+        let mut config =
+            Config::with("stations = [{ at = [-9, -6] }, { at = [-7, -3] }, { at = [5, -8] }]");
+        let framed = config.framed_places();
+        config.space_evenly();
+        assert_eq!(places(&config), [[-9.0, -6.0], [-2.0, -7.0], [5.0, -8.0]]);
+        assert_eq!(config.framed_places(), framed);
+        let mut config =
+            Config::with("picture.view = 'table'\nstations = [{ at = [6, 8] }, { at = [0, 10] }]");
+        config.space_evenly();
+        assert_eq!(places(&config), [[6.0, 8.0], [-6.0, -8.0]]);
+    }
+}

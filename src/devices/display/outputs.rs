@@ -1,0 +1,267 @@
+//! The computer's monitor outputs: which should be switched on, and which should have the show.
+
+use std::fmt::{self, Display};
+
+use glam::IVec2;
+
+use crate::model::Fault;
+
+/// A part of the screen, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    pub corner: IVec2,
+    pub size: IVec2,
+}
+
+impl Area {
+    fn holds_the_middle_of(self, other: Self) -> bool {
+        let middle = other.corner + other.size / 2 - self.corner;
+        middle.cmpge(IVec2::ZERO).all() && middle.cmplt(self.size).all()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Output {
+    pub name: String,
+    pub is_connected: bool,
+    /// What it shows, if it is switched on. It stays on when its monitor is unplugged.
+    pub area: Option<Area>,
+    /// Of those that its monitor can show.
+    pub best_size: Option<IVec2>,
+}
+
+impl Output {
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name.trim())
+    }
+
+    fn is_a_laptops_own(&self) -> bool {
+        ["eDP", "LVDS", "DSI"]
+            .iter()
+            .any(|kind| self.name.starts_with(kind))
+    }
+
+    fn lit_area(&self) -> Option<Area> {
+        self.area.filter(|_| self.is_connected)
+    }
+}
+
+impl Display for Output {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.area {
+            Some(Area { size, .. }) => write!(out, "{} ({}x{})", self.name, size.x, size.y),
+            None => write!(out, "{} (off)", self.name),
+        }
+    }
+}
+
+/// What the settings ask of the monitors.
+#[derive(Clone, Default, PartialEq)]
+pub struct Wish {
+    /// Empty: any.
+    pub monitor: String,
+    /// There is then no desktop to switch monitors on.
+    pub is_kiosk: bool,
+    pub is_fullscreen: bool,
+}
+
+/// A system that tells of no outputs at all misses none.
+pub fn missing_monitor(outputs: &[Output], name: &str) -> Option<Fault> {
+    const REMEDY: &str = "switch it on and check its cable";
+    let connected = || outputs.iter().filter(|it| it.is_connected);
+    let names: Vec<_> = connected().map(|it| it.name.as_str()).collect();
+    if outputs.is_empty() || connected().any(|it| name.trim().is_empty() || it.is_called(name)) {
+        None
+    } else if names.is_empty() {
+        Some(Fault::new("no projector or screen is connected", REMEDY))
+    } else {
+        Some(Fault::new(
+            format!(
+                "no projector or screen is connected to {name:?}, only to {}",
+                names.join(", ")
+            ),
+            format!("{REMEDY}, or choose another under Picture on the set-up screen"),
+        ))
+    }
+}
+
+/// Follows the outputs from one look to the next.
+#[derive(Default)]
+pub struct Planner {
+    /// Each as it was when last connected.
+    known: Vec<Output>,
+    /// With none named, where the show has been. It returns there after a night in standby.
+    home: Option<String>,
+}
+
+impl Planner {
+    /// What to tell `xrandr`, if an output needs switching on. One at a time.
+    pub fn switch_on(&mut self, outputs: &[Output], wish: &Wish) -> Option<Vec<String>> {
+        let connected = || outputs.iter().filter(|it| it.is_connected);
+        let others = |output: &Output| {
+            Vec::from_iter(connected().filter(|it| it.name != output.name && it.area.is_some()))
+        };
+        let is_needy = |output: &&Output| {
+            let is_named = output.is_called(&wish.monitor);
+            let is_wanted = is_named
+                || (wish.is_kiosk && (!output.is_a_laptops_own() || connected().count() == 1));
+            let before = self.known.iter().find(|it| it.name == output.name);
+            let has_another_monitor = before.is_some_and(|it| it.best_size != output.best_size);
+            // A window can fill only one of two that show different parts of the same place.
+            let is_entangled = |area: Area| {
+                let mut areas = others(output).into_iter().filter_map(|it| it.area);
+                areas.any(|it| {
+                    it != area && (it.holds_the_middle_of(area) || area.holds_the_middle_of(it))
+                })
+            };
+            is_wanted
+                && output
+                    .area
+                    .is_none_or(|area| has_another_monitor || (is_named && is_entangled(area)))
+        };
+        let needy = connected()
+            .filter(|it| it.best_size.is_some())
+            .find(is_needy);
+        for output in connected().filter(|it| needy.is_none_or(|needy| needy == *it)) {
+            self.known.retain(|it| it.name != output.name);
+            self.known.push(output.clone());
+        }
+        let needy = needy?;
+        let rightmost = others(needy)
+            .into_iter()
+            .max_by_key(|it| it.area.map(|area| area.corner.x + area.size.x));
+        let mut words = vec!["--output", &needy.name, "--auto"];
+        words.extend(rightmost.map_or(["--pos", "0x0"], |it| ["--right-of", &it.name]));
+        for gone in outputs
+            .iter()
+            .filter(|it| !it.is_connected && it.area.is_some())
+        {
+            words.extend(["--output", &gone.name, "--off"]);
+        }
+        Some(words.into_iter().map(str::to_owned).collect())
+    }
+
+    /// Where the window should go, if it is on the wrong monitor.
+    pub fn move_to(&mut self, outputs: &[Output], wish: &Wish, window: Area) -> Option<Area> {
+        let has_window =
+            |output: &Output| output.area.is_some_and(|it| it.holds_the_middle_of(window));
+        let lit = outputs.iter().filter(|it| it.lit_area().is_some());
+        let best = lit.rev().max_by_key(|it| {
+            let is_home = self.home.as_ref() == Some(&it.name);
+            (
+                it.is_called(&wish.monitor),
+                !it.is_a_laptops_own(),
+                is_home,
+                has_window(it),
+            )
+        })?;
+        if !best.is_a_laptops_own() {
+            self.home.get_or_insert_with(|| best.name.clone());
+        }
+        let is_ours_to_say = wish.is_fullscreen && (wish.is_kiosk || best.is_called(&wish.monitor));
+        best.area.filter(|_| is_ours_to_say && !has_window(best))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HD: IVec2 = IVec2::new(1920, 1080);
+
+    fn area(x: i32) -> Area {
+        Area {
+            corner: IVec2::new(x, 0),
+            size: HD,
+        }
+    }
+
+    fn output(name: &str, is_connected: bool, x: Option<i32>) -> Output {
+        Output {
+            name: name.to_owned(),
+            is_connected,
+            area: x.map(area),
+            best_size: Some(HD),
+        }
+    }
+
+    fn kiosk(monitor: &str) -> Wish {
+        Wish {
+            monitor: monitor.to_owned(),
+            is_kiosk: true,
+            is_fullscreen: true,
+        }
+    }
+
+    #[test]
+    fn a_kiosk_switches_on_a_late_or_changed_projector_and_a_desktop_only_a_named_one() {
+        let mut planner = Planner::default();
+        let mut told = |outputs: &[Output], wish: Wish| {
+            planner
+                .switch_on(outputs, &wish)
+                .unwrap_or_default()
+                .join(" ")
+        };
+        let late = [output("DP-1", false, Some(0)), output("HDMI-1", true, None)];
+        assert_eq!(
+            told(&late, kiosk("")),
+            "--output HDMI-1 --auto --pos 0x0 --output DP-1 --off"
+        );
+        assert_eq!(told(&late, Wish::default()), "");
+        let mut beside = [output("eDP-1", true, Some(0)), output("HDMI-1", true, None)];
+        let named = Wish {
+            is_kiosk: false,
+            ..kiosk("hdmi-1")
+        };
+        assert_eq!(
+            told(&beside, named),
+            "--output HDMI-1 --auto --right-of eDP-1"
+        );
+        beside[1].area = Some(area(1920));
+        assert_eq!(told(&beside, kiosk("")), "");
+        beside[1].best_size = Some(HD * 2);
+        assert_eq!(
+            told(&beside, kiosk("")),
+            "--output HDMI-1 --auto --right-of eDP-1"
+        );
+        assert_eq!(told(&beside, kiosk("")), "");
+    }
+
+    #[test]
+    fn the_show_goes_to_the_named_monitor_or_off_a_laptop_and_returns_after_standby() {
+        let mut planner = Planner::default();
+        let mut outputs = [
+            output("eDP-1", true, Some(0)),
+            output("DP-1", true, Some(1920)),
+            output("HDMI-1", true, Some(3840)),
+        ];
+        assert_eq!(planner.move_to(&outputs, &kiosk(""), area(3840)), None);
+        outputs[2].is_connected = false;
+        assert_eq!(
+            planner.move_to(&outputs, &kiosk(""), area(3840)),
+            Some(area(1920))
+        );
+        outputs[2].is_connected = true;
+        assert_eq!(
+            planner.move_to(&outputs, &kiosk(""), area(1920)),
+            Some(area(3840))
+        );
+        assert_eq!(
+            planner.move_to(&outputs, &kiosk("eDP-1"), area(3840)),
+            Some(area(0))
+        );
+        assert_eq!(
+            Planner::default().move_to(&outputs, &kiosk(""), area(0)),
+            Some(area(1920))
+        );
+        assert_eq!(planner.move_to(&outputs, &Wish::default(), area(0)), None);
+    }
+
+    #[test]
+    fn a_monitor_is_missing_if_none_is_connected_or_not_the_named_one() {
+        let outputs = [output("DP-1", false, Some(0)), output("HDMI-1", true, None)];
+        let is_missing = |count: usize, name| missing_monitor(&outputs[..count], name).is_some();
+        assert!(is_missing(1, "") && is_missing(2, "DP-1"));
+        assert!(!is_missing(2, "") && !is_missing(2, "hdmi-1") && !is_missing(0, "DP-1"));
+    }
+}

@@ -1,0 +1,43 @@
+//! The outputs of an X screen.
+
+use std::error::Error;
+
+use glam::IVec2;
+use x11rb::protocol::randr::{Connection, ConnectionExt as _};
+use x11rb::protocol::xproto::Window;
+use x11rb::rust_connection::RustConnection;
+
+use super::outputs::{Area, Output};
+
+/// As the server last heard of them: probing them anew can stall the picture.
+pub fn outputs(x: &RustConnection, root: Window) -> Result<Vec<Output>, Box<dyn Error>> {
+    let screen = x.randr_get_screen_resources_current(root)?.reply()?;
+    let size_of = |id: &u32| {
+        let mode = screen.modes.iter().find(|mode| mode.id == *id)?;
+        Some(IVec2::new(mode.width.into(), mode.height.into()))
+    };
+    let mut outputs = Vec::new();
+    for id in &screen.outputs {
+        let output = x
+            .randr_get_output_info(*id, screen.config_timestamp)?
+            .reply()?;
+        let mut area = None;
+        if output.crtc != x11rb::NONE {
+            let shown = x
+                .randr_get_crtc_info(output.crtc, screen.config_timestamp)?
+                .reply()?;
+            area = (shown.mode != x11rb::NONE).then(|| Area {
+                corner: IVec2::new(shown.x.into(), shown.y.into()),
+                size: IVec2::new(shown.width.into(), shown.height.into()),
+            });
+        }
+        outputs.push(Output {
+            name: String::from_utf8_lossy(&output.name).into_owned(),
+            is_connected: output.connection == Connection::CONNECTED
+                || (output.connection == Connection::UNKNOWN && area.is_some()),
+            area,
+            best_size: output.modes.first().and_then(size_of),
+        });
+    }
+    Ok(outputs)
+}

@@ -1,0 +1,155 @@
+//! The list of earlier settings, each with what going back to it would change.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Button, Grid, Label, Ui};
+
+use super::draft::Draft;
+use super::widgets::{BAD, Conclusion};
+use crate::config::{Config, ConfigFile};
+use crate::model::Fault;
+use crate::show::Settings;
+use crate::show::live::Report;
+use crate::upkeep::history;
+
+struct Version {
+    title: String,
+    file: ConfigFile,
+    config: Config,
+}
+
+#[derive(Default)]
+pub struct EarlierPage {
+    /// With the settings that were the newest when they were listed.
+    listed: Option<(Arc<Settings>, Vec<Version>)>,
+    conclusion: Option<Conclusion>,
+}
+
+impl EarlierPage {
+    pub fn page(&mut self, ui: &mut Ui, report: &Report, draft: &mut Draft) {
+        ui.label(
+            "Settings are kept from each time that they changed. Going back can be undone too.",
+        );
+        self.listed
+            .take_if(|(newest, _)| !Arc::ptr_eq(newest, &report.settings));
+        let (_, versions) = self
+            .listed
+            .get_or_insert_with(|| (Arc::clone(&report.settings), versions_of(&report.settings)));
+        let mut outcome = None;
+        Grid::new("earlier").striped(true).show(ui, |ui| {
+            for version in versions {
+                let changes = differences(&version.config, &draft.accepted).join(", ");
+                let button = Button::new("Go back");
+                if ui
+                    .add_enabled(!changes.is_empty() || report.is_file_refused, button)
+                    .clicked()
+                {
+                    outcome = Some(draft.go_back_to(&version.file));
+                }
+                ui.label(&version.title);
+                ui.horizontal(|ui| {
+                    ui.set_width(380.0);
+                    let text = if changes.is_empty() {
+                        "as now".to_owned()
+                    } else {
+                        format!("changes {changes}")
+                    };
+                    ui.add(Label::new(text).truncate());
+                });
+                ui.end_row();
+            }
+        });
+        outcome.into_iter().for_each(|it| self.conclude(it));
+    }
+
+    /// For the foot of every page: a broken file with the way out, and what came of going back.
+    pub fn foot(&mut self, ui: &mut Ui, report: &Report, draft: &mut Draft) {
+        if report.is_file_refused {
+            ui.colored_label(BAD, "The settings file is damaged or has a mistake, so the show runs on the last good settings. Go back under Earlier, or:");
+            if ui.button("Save these settings in its place").clicked() {
+                self.conclude(draft.mend_the_file());
+            }
+        }
+        self.conclusion.iter().for_each(|it| drop(it.show(ui)));
+    }
+
+    fn conclude(&mut self, outcome: Result<Option<PathBuf>, Fault>) {
+        self.conclusion = match outcome {
+            Ok(kept) => kept.map(|path| {
+                Conclusion::Good(format!("The file as it was is kept as {}", path.display()))
+            }),
+            Err(fault) => Some(Conclusion::Bad(format!(
+                "Those settings cannot be put back: {}",
+                fault.cause
+            ))),
+        };
+    }
+}
+
+fn versions_of(settings: &Settings) -> Vec<Version> {
+    let path = &settings.file.path;
+    let dated = history::earlier(path)
+        .into_iter()
+        .map(|(date, file)| (date.strftime("%a %-d %b %Y, %H:%M:%S").to_string(), file));
+    let installed = ("As installed".to_owned(), ConfigFile::from_bytes(path, b""));
+    let version = |(title, file): (String, ConfigFile)| {
+        Some(Version {
+            config: file.config().ok()?,
+            title,
+            file,
+        })
+    };
+    dated.chain([installed]).filter_map(version).collect()
+}
+
+/// By the screen's names. What a flag may have set, such as the kiosk, is left out.
+fn differences(a: &Config, b: &Config) -> Vec<&'static str> {
+    macro_rules! differ {
+        ($($($field:ident).+),+) => { $(a.$($field).+ != b.$($field).+)||+ };
+    }
+    macro_rules! stations_differ {
+        ($($field:ident),+) => { a.stations.iter().zip(&b.stations).any(|(a, b)| $(a.$field != b.$field)||+) };
+    }
+    let moved = a.stations.len() != b.stations.len() || stations_differ!(at, keys);
+    let parts = [
+        (
+            "stations",
+            moved || differ!(picture.view, picture.frame_on, plaza),
+        ),
+        ("pads", stations_differ!(midi) || differ!(midi)),
+        ("microphones", stations_differ!(mic)),
+        (
+            "timing",
+            stations_differ!(latency_ms, difficulty) || differ!(scoring),
+        ),
+        (
+            "sound",
+            stations_differ!(drum, voice, speaker) || differ!(sound),
+        ),
+        ("music", differ!(music)),
+        (
+            "picture",
+            differ!(
+                picture.monitor,
+                picture.quality,
+                picture.calm,
+                picture.keystone
+            ),
+        ),
+        ("words", differ!(picture.caption, picture.logo)),
+        (
+            "life",
+            differ!(flock, species, crowd, attract, guide, finale, tree),
+        ),
+        ("hours", differ!(hours)),
+        (
+            "staff",
+            stations_differ!(out_of_play) || differ!(web, osc, records),
+        ),
+    ];
+    parts
+        .into_iter()
+        .filter_map(|(name, differs)| differs.then_some(name))
+        .collect()
+}

@@ -1,0 +1,88 @@
+//! Choosing one of the venue's files: from the usual folders, or by its path.
+
+use std::path::{Path, PathBuf};
+
+use directories::UserDirs;
+use egui::{ComboBox, Ui};
+
+use super::fields::Field;
+use crate::config::with_home;
+use crate::devices::speakers::shown_in;
+
+const MOST_LISTED: usize = 200;
+
+/// The list is made when it drops down.
+#[derive(Default)]
+pub struct FileChoice(Option<Vec<PathBuf>>);
+
+impl FileChoice {
+    /// `folder` is the config's. Returns whether another file, or none, has been chosen.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        chosen: &mut PathBuf,
+        folder: &Path,
+        is_of_the_kind: fn(&Path) -> bool,
+    ) -> bool {
+        let before = chosen.clone();
+        ui.horizontal(|ui| {
+            ui.label(name);
+            let choice = ComboBox::from_id_salt(name)
+                .width(200.0)
+                .height(320.0)
+                .truncate();
+            let shown = choice.selected_text(title(chosen)).show_ui(ui, |ui| {
+                let files = self
+                    .0
+                    .get_or_insert_with(|| files_near(folder, is_of_the_kind));
+                for file in [&PathBuf::new()].into_iter().chain(&*files) {
+                    ui.selectable_value(chosen, file.clone(), title(file));
+                }
+            });
+            if shown.response.clicked() {
+                self.0 = None;
+            }
+            let field = Field::new(name, 320.0).hint("or type its path");
+            match field
+                .entry(ui, &chosen.to_string_lossy())
+                .as_deref()
+                .map(str::trim)
+            {
+                Some("") => chosen.clear(),
+                Some(typed) => *chosen = folder.join(with_home(Path::new(typed))),
+                None => {}
+            }
+        });
+        ui.weak(format!(
+            "Files are offered from Desktop, Downloads, Music, Pictures and {}.",
+            folder.display()
+        ));
+        *chosen != before
+    }
+}
+
+fn title(file: &Path) -> String {
+    file.file_name()
+        .map_or("None".into(), |name| name.to_string_lossy().into_owned())
+}
+
+fn files_near(folder: &Path, is_of_the_kind: fn(&Path) -> bool) -> Vec<PathBuf> {
+    let user = UserDirs::new();
+    let usual = user.iter().flat_map(|it| {
+        [
+            it.desktop_dir(),
+            it.download_dir(),
+            it.audio_dir(),
+            it.picture_dir(),
+        ]
+    });
+    let files = [folder]
+        .into_iter()
+        .chain(usual.flatten())
+        .flat_map(|it| shown_in(it).unwrap_or_default());
+    files
+        .filter(|it| is_of_the_kind(it) && it.is_file())
+        .take(MOST_LISTED)
+        .collect()
+}

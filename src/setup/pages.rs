@@ -1,0 +1,126 @@
+//! The pages, in the order in which a technician needs them.
+
+use egui::{Context, Ui};
+
+use super::draft::Draft;
+use super::earlier::EarlierPage;
+use super::frame_facts::FrameFacts;
+use super::microphones::MicrophonePage;
+use super::music::MusicPage;
+use super::pads::Pads;
+use super::sound::SoundPage;
+use super::staff::StaffPage;
+use super::status::Status;
+use super::tapping::Tapping;
+use super::words::WordsPage;
+use super::{handles, hours, life, picture, stations};
+use crate::config::Config;
+use crate::show::live::{Report, Show};
+
+/// Each is titled by its name.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Status,
+    Picture,
+    Stations,
+    Pads,
+    Microphones,
+    Sound,
+    Timing,
+    Music,
+    Life,
+    Words,
+    Hours,
+    Staff,
+    Earlier,
+}
+
+impl Page {
+    pub const ALL: [Self; 13] = {
+        use Page::*;
+        [
+            Status,
+            Picture,
+            Stations,
+            Pads,
+            Microphones,
+            Sound,
+            Timing,
+            Music,
+            Life,
+            Words,
+            Hours,
+            Staff,
+            Earlier,
+        ]
+    };
+}
+
+#[derive(Default)]
+pub struct Pages {
+    pub open: Page,
+    /// The panel has stepped aside, for the drums to be placed.
+    pub is_placing: bool,
+    pub earlier: EarlierPage,
+    pub tapping: Tapping,
+    status: Status,
+    pads: Pads,
+    microphones: MicrophonePage,
+    sound: SoundPage,
+    music: MusicPage,
+    words: WordsPage,
+    staff: StaffPage,
+}
+
+impl Pages {
+    /// Whichever is open.
+    pub fn listen(&mut self, show: &Show, report: &Report, frame: &FrameFacts, draft: &mut Config) {
+        self.status.listen(frame);
+        self.pads.listen(frame);
+        self.microphones.listen(report, draft);
+        self.tapping.listen(show, report, frame, draft);
+    }
+
+    /// What is under way knows its station by a number, which may become another's.
+    pub fn stop_all(&mut self, show: &Show) {
+        self.pads.stop_learning();
+        self.microphones.stop_calibrating();
+        self.tapping.end(show);
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        show: &Show,
+        report: &Report,
+        frame: &FrameFacts,
+        draft: &mut Draft,
+    ) {
+        let config = &mut draft.config;
+        match self.open {
+            Page::Status => self.status.page(ui, report, frame),
+            Page::Picture => picture::page(ui, frame, &mut config.picture),
+            Page::Stations => self.is_placing = stations::page(ui, config),
+            Page::Pads => self.pads.page(ui, report, config),
+            Page::Microphones => self.microphones.page(ui, show, report, config),
+            Page::Sound => self.sound.page(ui, show, report, config),
+            Page::Timing => self.tapping.page(ui, show, report, config),
+            Page::Music => self.music.page(ui, report, &mut config.music),
+            Page::Life => life::page(ui, config),
+            Page::Words => self.words.page(ui, report, &mut config.picture),
+            Page::Hours => hours::page(ui, &mut config.hours),
+            Page::Staff => self.staff.page(ui, show, report, config),
+            Page::Earlier => self.earlier.page(ui, report, draft),
+        }
+    }
+
+    /// The part of the open page that lies on the picture.
+    pub fn show_handles(&self, context: &Context, frame: &FrameFacts, draft: &mut Config) {
+        match (self.open, &frame.sight) {
+            (Page::Picture, _) => handles::corners(context, &mut draft.picture.keystone),
+            (Page::Stations, Some(sight)) => handles::drums(context, sight, draft),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! What Undo and Redo go back to.
+
+use std::collections::VecDeque;
+
+use crate::config::Config;
+
+const MOST_STEPS: usize = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Back,
+    Forward,
+}
+
+#[derive(Default)]
+pub struct Steps {
+    /// By `Way`, the nearest last.
+    stacks: [VecDeque<Config>; 2],
+    last_gesture: Option<u64>,
+}
+
+impl Steps {
+    /// All that one gesture changes is one step. A change from elsewhere has none.
+    pub fn note_change(&mut self, before: Config, gesture: Option<u64>) {
+        if std::mem::replace(&mut self.last_gesture, gesture) != gesture || gesture.is_none() {
+            self.push(Way::Back, before);
+        }
+        self.stacks[Way::Forward as usize].clear();
+    }
+
+    pub fn lead(&self, way: Way, present: &Config) -> bool {
+        self.stacks[way as usize].iter().any(|it| it != present)
+    }
+
+    /// The nearest that differs from the present.
+    pub fn take(&mut self, way: Way, present: &Config) -> Option<Config> {
+        self.last_gesture = None;
+        std::iter::from_fn(|| self.stacks[way as usize].pop_back()).find(|it| it != present)
+    }
+
+    /// A step that way has been taken from `before`.
+    pub fn note_step(&mut self, way: Way, before: Config) {
+        self.push(
+            if way == Way::Back {
+                Way::Forward
+            } else {
+                Way::Back
+            },
+            before,
+        );
+    }
+
+    fn push(&mut self, way: Way, config: Config) {
+        let stack = &mut self.stacks[way as usize];
+        stack.push_back(config);
+        stack.drain(..stack.len().saturating_sub(MOST_STEPS));
+    }
+}

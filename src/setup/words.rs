@@ -1,0 +1,125 @@
+//! The venue's captions and logo.
+
+use std::path::Path;
+
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+use egui::{
+    ColorImage, Context, FontData, FontFamily, Id, TextEdit, TextureHandle, TextureOptions, Ui,
+};
+
+use super::fields::hint;
+use super::files::FileChoice;
+use super::refusals::in_words;
+use super::widgets::BAD;
+use crate::config::PictureSettings;
+use crate::show::live::Report;
+use crate::stage::TypeCase;
+
+const PROOF_EM: f32 = 17.0;
+
+/// A caption as the picture will have it. egui itself neither joins letters nor runs from the right.
+struct Proof {
+    text: String,
+    image: Result<Option<TextureHandle>, String>,
+}
+
+#[derive(Default)]
+pub struct WordsPage {
+    type_case: TypeCase,
+    proofs: Vec<Proof>,
+    lent_fonts: Vec<String>,
+    logo: FileChoice,
+}
+
+impl WordsPage {
+    pub fn page(&mut self, ui: &mut Ui, report: &Report, picture: &mut PictureSettings) {
+        let is_png = |path: &Path| {
+            path.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("png"))
+        };
+        self.logo.show(
+            ui,
+            "Logo",
+            &mut picture.logo,
+            &report.settings.file.folder(),
+            is_png,
+        );
+        ui.separator();
+        ui.label("Captions show while nobody plays. Several take turns, as for two languages.");
+        let id = |index: usize| Id::new(("caption", index));
+        for index in 0..(picture.caption.len() + 1).min(PictureSettings::MOST_CAPTIONS) {
+            let mut text = picture.caption.get(index).cloned().unwrap_or_default();
+            let field = TextEdit::singleline(&mut text)
+                .id(id(index))
+                .char_limit(PictureSettings::LONGEST_CAPTION);
+            if ui
+                .add(
+                    field
+                        .desired_width(f32::INFINITY)
+                        .hint_text(hint("Add a caption")),
+                )
+                .changed()
+            {
+                picture
+                    .caption
+                    .resize(picture.caption.len().max(index + 1), String::new());
+                picture.caption[index] = text;
+            }
+            if index < picture.caption.len() {
+                self.proof(ui, picture, index);
+            }
+        }
+        // An emptied one goes, but not from under the fingers.
+        let focus = ui.memory(|it| it.focused());
+        if !(0..=picture.caption.len()).any(|index| focus == Some(id(index))) {
+            picture.caption.retain(|text| !text.is_empty());
+        }
+    }
+
+    fn proof(&mut self, ui: &mut Ui, picture: &PictureSettings, index: usize) {
+        let text = &picture.caption[index];
+        if self.proofs.get(index).is_none_or(|it| it.text != *text) {
+            self.lend_fonts(ui.ctx(), text);
+            let lack = self.type_case.lack_in(picture, index);
+            let image =
+                lack.map_or_else(|| Ok(self.set(ui.ctx(), text)), |lack| Err(in_words(&lack)));
+            self.proofs.truncate(index);
+            self.proofs.push(Proof {
+                text: text.clone(),
+                image,
+            });
+        }
+        match &self.proofs[index].image {
+            Ok(Some(image)) => {
+                drop(ui.image((image.id(), image.size_vec2() / ui.pixels_per_point())))
+            }
+            Ok(None) => {}
+            Err(lack) => drop(ui.colored_label(BAD, lack)),
+        }
+    }
+
+    fn set(&mut self, context: &Context, text: &str) -> Option<TextureHandle> {
+        let print = self
+            .type_case
+            .print(text, PROOF_EM * context.pixels_per_point())?;
+        let size = print.size.to_array().map(|side| side as usize);
+        let image = ColorImage::from_rgba_premultiplied(size, print.pixels.as_flattened());
+        Some(context.load_texture("caption", image, TextureOptions::LINEAR))
+    }
+
+    /// So that the field shows letters, and not boxes.
+    fn lend_fonts(&mut self, context: &Context, text: &str) {
+        for face in self.type_case.faces_of(text, &self.lent_fonts) {
+            let data = FontData {
+                index: face.index,
+                ..FontData::from_owned(face.bytes)
+            };
+            let family = InsertFontFamily {
+                family: FontFamily::Proportional,
+                priority: FontPriority::Lowest,
+            };
+            context.add_font(FontInsert::new(&face.name, data, vec![family]));
+            self.lent_fonts.push(face.name);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! A small image in memory: words that have been set, or a logo.
+
+use glam::UVec2;
+
+pub struct Print {
+    pub size: UVec2,
+    /// Top row first. Colours are multiplied by their alpha, so that scaling leaves no fringe.
+    pub pixels: Vec<[u8; 4]>,
+}
+
+impl Print {
+    pub(super) fn ink([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+        [red, green, blue, u8::MAX].map(|it| (u16::from(it) * u16::from(alpha) / 255) as u8)
+    }
+
+    pub(super) fn halved(&self) -> Self {
+        let size = (self.size + 1) / 2;
+        let mean = |index: u32| {
+            let corner = UVec2::new(index % size.x, index / size.x) * 2;
+            let four = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|step| {
+                let at = (corner + step).min(self.size - 1);
+                self.pixels[(at.y * self.size.x + at.x) as usize]
+            });
+            [0, 1, 2, 3].map(|channel| {
+                (four.iter().map(|it| u16::from(it[channel])).sum::<u16>() / 4) as u8
+            })
+        };
+        Self {
+            size,
+            pixels: (0..size.element_product()).map(mean).collect(),
+        }
+    }
+}
