@@ -1,8 +1,9 @@
 #!/bin/bash
-# Installed as worldtree-kiosk. All that it sets is in two files, which `off` removes.
+# Installed as worldtree-kiosk. All that it sets is in three files, which `off` removes.
 set -euo pipefail
 login=/etc/lightdm/lightdm.conf.d/worldtree.conf
 keys=/etc/systemd/logind.conf.d/worldtree.conf
+order=/etc/systemd/system/user@.service.d/worldtree.conf
 
 usage() {
   cat <<END
@@ -22,6 +23,10 @@ END
 refuse() {
   echo "worldtree-kiosk: $*" >&2
   exit 1
+}
+
+write() {
+  { echo "# Written by worldtree-kiosk on, and removed by worldtree-kiosk off."; cat; } | install -D -m 644 /dev/stdin "$1"
 }
 
 is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
@@ -44,19 +49,22 @@ switch_on() {
   [ -z "$overruling" ] ||
     refuse "/etc/lightdm/lightdm.conf: line ${overruling/:/: } would overrule the kiosk; put a # before it, and try again"
 
-  install -D -m 644 /dev/stdin $login <<END
-# Written by \`worldtree-kiosk on\`, and removed by \`worldtree-kiosk off\`.
+  write $login <<END
 [Seat:*]
 autologin-user=$user
 autologin-user-timeout=0
 autologin-session=worldtree
-# LightDM logs in only as it starts, so a display that crashed would leave its login screen.
-session-cleanup-script=systemctl --no-block --job-mode=fail try-restart lightdm.service
+# LightDM logs in only as it starts, so a display that crashed would leave its login screen for good.
+greeter-setup-script=/usr/bin/systemd-run --quiet --on-active=20 --timer-property=AccuracySec=1 systemctl try-restart lightdm
 END
-  install -D -m 644 /dev/stdin $keys <<END
-# Written by \`worldtree-kiosk on\`, and removed by \`worldtree-kiosk off\`.
+  write $keys <<END
 [Login]
 $(printf '%s=ignore\n' Handle{Power,Reboot,Suspend,Hibernate}Key{,LongPress} HandleLidSwitch{,ExternalPower,Docked} IdleAction)
+END
+  write $order <<END
+# So that at a shutdown the show ends while its display is still there.
+[Unit]
+After=lightdm.service
 END
   echo "After \`sudo reboot\`, this computer starts the show by itself, as $user. To undo it: sudo worldtree-kiosk off"
 }
@@ -70,6 +78,6 @@ esac
 if [ "$1" = on ]; then
   switch_on "${2:-${SUDO_USER:-root}}"
 else
-  rm -f $login $keys
+  rm -f $login $keys $order
   echo "After \`sudo reboot\`, this computer has its ordinary desktop."
 fi

@@ -6,7 +6,6 @@
 xset s off -dpms
 systemctl --user import-environment DISPLAY XAUTHORITY
 
-# The login manager ends the session before the display, so the show can end in good order.
 trap 'systemctl --user stop worldtree.service worldtree-session.target graphical-session.target' EXIT
 trap exit TERM HUP INT
 openbox --sm-disable --config-file /usr/share/worldtree/openbox.xml &

@@ -404,20 +404,3 @@ fn the_table_is_round_and_seats_three_to_twelve() {
         }
     }
 }
-
-#[test]
-fn the_caption_gives_way_to_a_visitor() {
-    let hall = Hall::new();
-    hall.write("one.mid", midi_file([(1.0, 38, 100)]));
-    let arguments = "--from 0.5 --seconds 4 --fps 0.5 --size 480x270 --play one.mid";
-    let (plain, captioned) = (
-        film(&hall, NOBODY, arguments),
-        film(
-            &hall,
-            &format!("{NOBODY}[picture]\ncaption = \"Slå på tromma! Ударь в барабан!\""),
-            arguments,
-        ),
-    );
-    assert!(difference(&plain[0].pixels, &captioned[0].pixels) > 0.05);
-    assert!(plain[1] == captioned[1]);
-}

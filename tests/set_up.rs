@@ -2,12 +2,17 @@
 
 mod rig;
 
+use rig::film::Frame;
 use rig::{Hall, SCREEN, midi_file};
 
 const OPEN: &str = r#"
-set_up() { open --kiosk --config hall.toml "$@"; xdotool key ctrl+alt+shift+s; later 2; }
-page() { click $1 100; }
-STATUS=88 PADS=133 MICROPHONES=198 TIMING=271 SOUND=321 STATIONS=377 PICTURE=435 HOURS=488 STAFF=532
+set_up() { open --kiosk --config hall.toml "$@" 2> messages; xdotool key ctrl+alt+shift+s; later 2; }
+page() { click 100 $((100 + 21 * $1)); }
+keys() { xdotool key "$@"; later 1; }
+enter() { xdotool key ctrl+a; xdotool type -- "$1"; keys Return; }
+saved() { await grep -q -- "$1" hall.toml; }
+is_open() { ! grep -q 'screen is closed' messages; }
+STATUS=0 PICTURE=1 STATIONS=2 PADS=3 MICROPHONES=4 SOUND=5 TIMING=6 MUSIC=7 LIFE=8 WORDS=9 HOURS=10 STAFF=11 EARLIER=12
 "#;
 const START: &str = "# Hall 3\n[picture]\nquality = \"lowest\" # an old computer\n";
 
@@ -41,11 +46,11 @@ fn volume_stations_keystone_and_hours_are_set_with_the_mouse_and_saved() {
         &Hall::new(),
         r#"
         set_up
-        page $SOUND; drag 147 151 95 151
-        page $STATIONS; drag 229 407 172 407
-        page $PICTURE; click 76 172; drag 1002 746 900 669
-        page $HOURS; click 120 164
-        await grep -q 09:00 hall.toml; xdotool key Escape; later 1; finish
+        page $SOUND; drag 245 142 193 142
+        page $STATIONS; drag 146 661 76 661
+        page $PICTURE; click 174 142; drag 1002 746 900 669; keys shift+Up
+        page $HOURS; click 220 176; click 650 164; enter 5:30pm
+        saved 17:30; keys Escape; finish
         "#,
     );
     let number = |value: &toml::Value| value.as_float().unwrap();
@@ -54,7 +59,7 @@ fn volume_stations_keystone_and_hours_are_set_with_the_mouse_and_saved() {
         "{saved}"
     );
     assert!(
-        (number(&saved["stations"][0]["at"][0]) + 14.5).abs() <= 0.25,
+        (number(&saved["stations"][0]["at"][0]) + 12.5).abs() <= 0.05,
         "{saved}"
     );
     assert_eq!(saved["picture"]["calm"].as_bool(), Some(true));
@@ -62,21 +67,34 @@ fn volume_stations_keystone_and_hours_are_set_with_the_mouse_and_saved() {
         (number(&saved["picture"]["keystone"][2][0]) - 0.9).abs() < 0.005,
         "{saved}"
     );
-    assert_eq!(saved["hours"]["open"][0]["to"].as_str(), Some("18:00"));
+    assert!(
+        (number(&saved["picture"]["keystone"][2][1]) - 0.874).abs() < 0.005,
+        "{saved}"
+    );
+    assert_eq!(saved["picture"]["frame_on"][0][0].as_float(), Some(-10.5));
+    assert_eq!(saved["hours"]["open"][0]["to"].as_str(), Some("17:30"));
 }
 
 #[test]
-fn shortcuts_in_a_text_field_lose_no_letter_and_add_none() {
+fn a_text_field_takes_shortcuts_and_dead_keys_and_only_it_keeps_keys_from_the_drums() {
+    let hall = Hall::new();
     let saved = saved_by(
-        &Hall::new(),
+        &hall,
         r#"
-        set_up; page $PICTURE; click 400 193
+        setxkbmap de; set_up; page $WORDS; keys Tab a; click 400 163
         xdotool type old; xdotool keydown ctrl key a keyup ctrl; xdotool type drum
-        xdotool key ctrl+a ctrl+c End; later 1; xdotool key ctrl+v; later 1; xdotool type .
-        await grep -q 'caption = .*[.]' hall.toml; finish
+        keys ctrl+a ctrl+c End; keys ctrl+v; keys dead_acute e dead_grave A at Tab; xdotool type dash
+        saved dash; keys Escape; is_open; keys l; finish
         "#,
     );
-    assert_eq!(saved["picture"]["caption"].as_str(), Some("drumdrum."));
+    assert_eq!(
+        saved["picture"]["caption"].to_string(),
+        r#"["drumdruméÀ@", "dash"]"#
+    );
+    assert_eq!(
+        hall.trace("trace.jsonl").strokes(),
+        [[1, 36, 100], [4, 48, 100]]
+    );
 }
 
 #[test]
@@ -87,9 +105,9 @@ fn a_pad_is_learned_for_another_station_and_its_latency_is_found_by_tapping() {
         &hall,
         r#"
         set_up --play pad.mid; traced '"station":2,"note"'
-        page $PADS; click 111 130; later 2; click 86 130; await traced '"station":1,"note"'
+        page $PADS; click 209 100; later 2; click 184 100; await traced '"station":1,"note"'
         await grep -q pad.mid hall.toml; sed -i '0,/latency_ms = 0.0/s//latency_ms = 0.5/' hall.toml; later 2
-        page $TIMING; click 130 177
+        page $TIMING; click 228 147
         is_measured() { ! grep -q 'latency_ms = 0.5' hall.toml; }; await is_measured; finish
         "#,
     );
@@ -110,8 +128,8 @@ fn a_microphone_is_switched_on_and_calibrated() {
         &Hall::new(),
         r#"
         sox -n -r 48000 hit.wav synth 0.2 whitenoise fade l 0 0.2 0.2 gain -6 pad 0 0.4 repeat 19
-        set_up; page $MICROPHONES; click 74 151; await traced '"connected":true,"kind":"microphone"'
-        later 2; click 565 151; later 10; paplay -d mic hit.wav
+        set_up; page $MICROPHONES; click 172 121; await traced '"connected":true,"kind":"microphone"'
+        later 2; click 663 121; later 10; paplay -d mic hit.wav
         await grep -q gate_dbfs hall.toml; finish
         "#,
     );
@@ -142,9 +160,9 @@ fn only_the_chosen_station_goes_and_a_nudged_microphone_keeps_its_calibration() 
         &hall,
         r#"
         cat stations >> hall.toml; set_up
-        page $STATIONS; click 110 130; await grep -q -- '-5.0' hall.toml; click 231 514
-        page $MICROPHONES; drag 382 130 402 130; await grep -q 'channel = 2' hall.toml; drag 382 130 342 130
-        page $STATIONS; xdotool mousemove 231 514; later 1; xdotool click --repeat 2 --delay 200 1
+        page $STATIONS; click 205 121; saved -5.0; click 730 210
+        page $MICROPHONES; drag 480 100 500 100; saved 'channel = 2'; drag 480 100 440 100
+        page $STATIONS; xdotool mousemove 730 210; later 1; xdotool click --repeat 2 --delay 200 1
         later 1; xdotool key Escape; later 1; finish
         "#,
     );
@@ -158,30 +176,39 @@ fn only_the_chosen_station_goes_and_a_nudged_microphone_keeps_its_calibration() 
 
 #[test]
 fn neither_a_refused_value_nor_a_missing_file_costs_any_other_setting() {
+    let hall = Hall::new();
     let saved = saved_by(
-        &Hall::new(),
+        &hall,
         r#"
         set_up; rm hall.toml; await traced '"applied":false'
-        page $STATIONS; drag 229 407 327 407
-        page $PICTURE; click 76 172; xdotool key Escape; later 1; finish
+        page $STATIONS; drag 146 661 380 661; import -window root png24:refused.png
+        page $PICTURE; click 174 142; xdotool key Escape; later 1; finish
         "#,
     );
     assert_eq!(saved["stations"][0]["at"][0].as_float(), Some(-10.5));
+    let round_the_drum = Frame::read(&hall.path("refused.png")).part(0.1..0.19, 0.8..0.92);
+    assert!(
+        round_the_drum
+            .iter()
+            .filter(|it| **it == [255, 140, 120])
+            .count()
+            > 100
+    );
     assert_eq!(saved["picture"]["calm"].as_bool(), Some(true));
 }
 
 #[test]
-fn drums_are_chosen_and_heard_and_one_that_cannot_be_played_is_not_saved() {
+fn drums_and_a_test_tone_are_heard_and_a_drum_that_cannot_be_played_is_not_saved() {
     let hall = Hall::new();
     let saved = saved_by(
         &hall,
         r#"
         mkdir drums; sox -n drums/gong.wav synth 0.3 sine 3000; echo junk > drums/spoilt.wav
-        set_up; page $SOUND; click 200 349; click 160 395; await grep -q djembe hall.toml
-        click 200 328; click 160 563; later 2; click 200 328; click 160 542; await grep -q gong hall.toml
+        set_up; page $SOUND; click 298 235; keys Escape; is_open; click 298 256; click 258 302; saved djembe
+        click 298 235; click 258 470; later 2; click 298 235; click 258 449; saved gong
         parec -d spk.monitor --raw --format=s16le --rate=48000 --channels=1 --latency-msec=50 > heard.s16 & recorder=$!
-        is_heard() { click 309 328; later 2; sox -r 48000 heard.s16 -n sinc 2000-4000 stat 2>&1 | grep -q 'Maximum amp.* 0\.[1-9]'; }
-        await is_heard; kill $recorder; finish
+        is_heard() { click $1 $2; later 2; sox -r 48000 heard.s16 -n sinc $3 stat 2>&1 | grep -q 'Maximum amp.* 0\.[1-9]'; }
+        await is_heard 407 235 2000-4000; await is_heard 240 121 '-t 20 640-680'; kill $recorder; finish
         "#,
     );
     assert_eq!(saved["stations"][1]["drum"].as_str(), Some("djembe"));
@@ -202,11 +229,48 @@ fn the_show_is_muted_and_given_a_password_from_the_screen() {
     let saved = saved_by(
         &hall,
         r#"
-        set_up; page $STAFF; click 100 130; await traced '"muted":true'
-        click 140 202; xdotool type secret; later 1; grep -q secre hall.toml && exit 1
+        set_up; page $STAFF; click 198 100; await traced '"muted":true'
+        click 238 172; xdotool type secret; later 1; grep -q secre hall.toml && exit 1
         xdotool key Return; await grep -q secret hall.toml
-        click 150 251; await grep -q out_of_play hall.toml; finish
+        click 248 221; await grep -q out_of_play hall.toml; finish
         "#,
     );
     assert_eq!(saved["stations"][0]["out_of_play"].as_bool(), Some(true));
+}
+
+#[test]
+fn a_table_is_laid_out_and_undone_and_a_broken_file_gives_way_to_earlier_settings() {
+    let hall = Hall::new();
+    let saved = saved_by(
+        &hall,
+        r#"
+        set_up; page $LIFE; click 172 261; saved 'enabled = false'
+        page $STATIONS; click 221 100; saved '"table"'; cp hall.toml table.toml; later 2
+        keys ctrl+z; saved '"wall"'; later 2; echo 'calm = = true' >> hall.toml; await traced '"applied":false'
+        page $EARLIER; click 192 139; await cmp -s hall.toml table.toml; later 1; finish
+        "#,
+    );
+    assert_eq!(saved["guide"]["enabled"].as_bool(), Some(false));
+    assert_eq!(saved["stations"][1]["at"].to_string(), "[-10.5, 0.0]");
+    assert_eq!(saved["stations"][1]["keys"].to_string(), r#"["D", "F"]"#);
+    assert!(hall.read("hall.1.toml").ends_with("calm = = true\n"));
+}
+
+#[test]
+fn a_track_and_a_logo_are_chosen_and_saved_by_their_near_names() {
+    let hall = Hall::new();
+    let saved = saved_by(
+        &hall,
+        r#"
+        sox -n tune.wav synth 4 sine 200; convert -size 30x20 xc:lime crest.png; echo junk > torn.png
+        set_up; page $MUSIC; click 300 193; click 260 239; saved tune.wav
+        page $WORDS; click 550 100; enter torn.png; click 550 100; enter crest.png; saved crest; finish
+        "#,
+    );
+    let text = hall.read("hall.toml");
+    assert!(
+        text.contains("track = \"tune.wav\"") && text.contains("logo = \"crest.png\""),
+        "{text}"
+    );
+    assert_eq!(saved["music"]["source"].as_str(), Some("track"));
 }

@@ -216,3 +216,19 @@ fn a_flood_from_one_sensor_is_counted_and_starves_no_other() {
     );
     assert!(trace.numbers("dropped", "strokes").last() > Some(&1000.0));
 }
+
+#[test]
+fn the_hours_follow_a_new_time_zone_at_once() {
+    let hall = Hall::new();
+    hall.script(
+        &[],
+        r#"
+        hour() { date -u -d "$1" +%H:00; }
+        echo "hours.open = [{ from = '$(hour '-1 hour')', to = '$(hour '+2 hours')' }]" > hall.toml
+        cp /usr/share/zoneinfo/Etc/UTC zone; export TZ=:$PWD/zone
+        show --no-window --config hall.toml; later 1; traced '"open":false' && exit 1
+        cp /usr/share/zoneinfo/Etc/GMT+9 next; mv next zone; await traced '"open":false'; finish
+        "#,
+    );
+    assert_eq!(hall.trace("trace.jsonl").events("hours").len(), 1);
+}

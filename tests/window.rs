@@ -115,18 +115,28 @@ fn a_kiosk_waits_for_a_display_that_comes_up_late() {
 }
 
 #[test]
-fn the_shipped_rule_chooses_the_second_monitor_even_if_the_window_manager_starts_late() {
+fn a_kiosk_switches_on_a_late_projector_goes_to_the_named_one_and_misses_one_that_is_gone() {
+    let hall = Hall::new();
     let rule = rig::repository("packaging/openbox.xml");
     let script = format!(
         r#"
-        xrandr --setmonitor left 512/200x768/300+0+0 screen >&2; xrandr --setmonitor right 512/200x768/300+512+0 none >&2
-        sed 's|<monitor>.*</monitor>|<monitor>2</monitor>|' {rule:?} > rc.xml
+        is_at() {{ xwininfo -id "$(window)" | grep -q "Absolute upper-left X: *$1$"; }}
+        is_lit() {{ xrandr | grep -q "^$1 connected.*+"; }}
+        xrandr --output DUMMY0 --mode 640x480 --addmode DUMMY1 640x480 --output DUMMY1 --mode 640x480
+        xrandr --output DUMMY1 --off; xrandr | grep -q '^DUMMY1 connected'
         openbox --exit; sleep 1
-        (sleep 2; exec openbox --sm-disable --config-file rc.xml) > /dev/null 2>&1 &
-        open --kiosk; await has_size 512x768; xwininfo -id "$(window)" | awk '/Absolute upper-left X/ {{ print $4 }}'; finish
+        (sleep 2; exec openbox --sm-disable --config-file {rule:?}) > /dev/null 2>&1 &
+        echo 'picture.monitor = "HDMI-9"' > hall.toml
+        open --kiosk --config hall.toml 2> messages; await has_size 640x480; await is_lit DUMMY1; is_at 0
+        await grep -q 'no projector or screen is connected to "HDMI-9", only to DUMMY0, DUMMY1' messages
+        echo 'picture.monitor = "dummy1"' > hall.toml; await is_at 640
+        xrandr --output DUMMY1 --off; await is_lit DUMMY1; await is_at 640
+        await has_size "$(xrandr | grep -oP '^DUMMY1 connected \K[0-9x]+')"
+        xdotool key a; await traced '"stroke"'; finish
         "#
     );
-    assert_eq!(numbers(&on_screen(&Hall::new(), &script)), [512.0]);
+    hall.script(&["with-xorg.sh"], &[SCREEN, &script].concat());
+    assert_eq!(hall.trace("trace.jsonl").strokes(), [[1, 36, 100]]);
 }
 
 #[test]

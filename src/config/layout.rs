@@ -49,12 +49,16 @@ impl Config {
         }
         (self.picture.view, self.plaza) = (view, usual.plaza);
         self.picture.frame_on.clear();
-        let props = self.plaza.props.iter_mut().map(|prop| &mut prop.at);
-        for place in props
-            .chain(&mut self.plaza.outline)
-            .chain(&mut self.plaza.gates)
-        {
-            *place = to_centimetres(*place * scale);
+        // The table's kiosk stands at its right, and is turned to between two drums.
+        let step = TAU / self.stations.len() as f32;
+        let turn = f32::from(view == View::Table) * ((0.75 * TAU).rem_euclid(step) - step / 2.0);
+        let turned = |place: Vec2| to_centimetres(Vec2::from_angle(turn).rotate(place) * scale);
+        for prop in &mut self.plaza.props {
+            (prop.at, prop.facing_deg) =
+                (turned(prop.at), prop.facing_deg + turn.to_degrees().round());
+        }
+        for place in self.plaza.outline.iter_mut().chain(&mut self.plaza.gates) {
+            *place = turned(*place);
         }
         let half = (ROW_GAP_M * (self.stations.len() - 1) as f32).min(LONGEST_ROW_M) / 2.0;
         match view {
@@ -159,7 +163,14 @@ mod tests {
             places(&config),
             [[0.0, -10.5], [-10.5, 0.0], [0.0, 10.5], [10.5, 0.0]]
         );
-        assert_eq!(config.plaza, Config::with(TABLE).plaza);
+        assert!(
+            config
+                .plaza
+                .outline
+                .iter()
+                .all(|it| (it.length() - 13.4).abs() < 0.02)
+        );
+        assert_eq!(config.plaza.props[1].at.abs().to_array(), [5.23, 5.23]);
         assert_eq!(config.stations[2].midi, wall.stations[2].midi);
         config.lay_out(View::Wall);
         assert_eq!(config, wall);

@@ -91,16 +91,19 @@ impl Ring {
             ui.painter().circle(
                 centre,
                 RADIUS - 2.0,
-                Color32::from_black_alpha(70),
+                Color32::from_black_alpha(40),
                 Stroke::new(3.0, self.colour),
             );
             if let Some(number) = self.number {
+                let badge = centre + egui::Vec2::splat(0.55 * RADIUS);
+                ui.painter()
+                    .circle_filled(badge, 0.45 * RADIUS, self.colour);
                 ui.painter().text(
-                    centre,
+                    badge,
                     Align2::CENTER_CENTER,
                     number,
-                    FontId::proportional(18.0),
-                    Color32::WHITE,
+                    FontId::proportional(15.0),
+                    Color32::BLACK,
                 );
             }
             response

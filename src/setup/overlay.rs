@@ -1,6 +1,6 @@
 //! egui over the picture, kept out of visitors' reach while the screen is closed.
 
-use egui::{Color32, Context, ThemePreference};
+use egui::{Color32, Context, Stroke, ThemePreference};
 use egui_miniquad::EguiMq;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
@@ -26,7 +26,12 @@ impl Overlay {
         let context = egui.egui_ctx();
         context.set_theme(ThemePreference::Dark);
         // egui's greys are lost on a projector in a lit room.
-        context.style_mut(|style| style.visuals.override_text_color = Some(Color32::WHITE));
+        context.style_mut(|style| {
+            style.visuals.override_text_color = Some(Color32::WHITE);
+            style.visuals.widgets.noninteractive.weak_bg_fill = Color32::from_gray(85);
+            style.visuals.widgets.inactive.fg_stroke = Stroke::new(1.5, Color32::WHITE);
+            style.interaction.selectable_labels = false;
+        });
         Self {
             egui,
             subscriber: register_input_subscriber(),

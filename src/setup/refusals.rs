@@ -60,7 +60,7 @@ mod tests {
     fn no_refusal_that_the_screen_can_meet_speaks_of_the_file() {
         for text in [
             "stations = [{ at = [0, -6] }, { at = [1, -6] }]",
-            "stations = [{ at = [-19, 0] }]",
+            "stations = [{ at = [0, -6] }]\nplaza.gates = [0, 0]",
             "stations = [{ at = [0, -6], keys = ['AS'] }]",
             "stations = [{ at = [0, -6], keys = ['A'] }, { at = [5, -6], keys = ['A'] }]",
             "stations = [{ at = [0, -6], mic = {} }, { at = [5, -6], mic = {} }]",

@@ -24,6 +24,11 @@ const EM_PX: f32 = 96.0;
 const TURN: Micros = Micros::from_millis(7000);
 const READING_A_LETTER: Micros = Micros::from_millis(80);
 const TURN_FADE_S: f32 = 0.6;
+const CROWN_TOP_M: f32 = 14.0;
+/// Shares of the wall's shorter side. A caption keeps clear of the logo in a sky that is lower than the last.
+const LOGO_ROOM: Vec2 = Vec2::new(0.26, 0.12);
+const LOGO_MARGIN: f32 = 0.035;
+const LOGO_CLEAR: f32 = 0.32;
 
 struct Label {
     image: Image,
@@ -31,6 +36,11 @@ struct Label {
 }
 
 impl Label {
+    /// The em at which it just fills `room`.
+    fn fitted(&self, room: Vec2) -> f32 {
+        (room / self.size_ems).min_element()
+    }
+
     fn of(print: &Print, em_px: f32) -> Self {
         Self {
             image: Image::new(print.size, print.pixels.as_flattened()).with_mipmaps(),
@@ -131,17 +141,19 @@ impl Lettering {
     pub fn draw_logo(&self, shot: &Shot, drums: &[Drum], target: &Target) {
         let Some((_, label)) = &self.logo else { return };
         let (size, side) = (shot.camera.size, shot.camera.size.min_element());
-        let fit = |room: Vec2| (room * side / label.size_ems).min_element();
         let (middle, down) = match shot.camera.view {
             View::Wall => {
-                let scale = fit(Vec2::new(0.26, 0.12));
-                (0.035 * side + label.size_ems * scale / 2.0, Vec2::Y * scale)
+                let scale = label.fitted(LOGO_ROOM * side);
+                (
+                    LOGO_MARGIN * side + label.size_ems * scale / 2.0,
+                    Vec2::Y * scale,
+                )
             }
             View::Table => {
                 let down = clearest_way(drums) * Vec2::new(1.0, -1.0);
                 (
                     size / 2.0 + down * 0.425 * side,
-                    down * fit(Vec2::new(0.15, 0.08)),
+                    down * label.fitted(Vec2::new(0.15, 0.08) * side),
                 )
             }
         };
@@ -179,7 +191,7 @@ impl Lettering {
     }
 
     /// It gives way as soon as a visitor plays. The table shows it to both sides.
-    pub fn draw_caption(&self, shot: &Shot, keys_shown: bool, target: &Target) {
+    pub fn draw_caption(&self, shot: &Shot, target: &Target) {
         let Some((label, faded_in)) = self.caption_at(shot.time) else {
             return;
         };
@@ -190,28 +202,24 @@ impl Lettering {
         let (size, ink) = (shot.camera.size, solid(FLAME) * shown);
         match shot.camera.view {
             View::Wall => {
-                let em_px = (size.min_element() * 0.036)
-                    .min(size.x * 0.9 / label.size_ems.x)
-                    .min(size.y * 0.2 / label.size_ems.y);
-                let height = label.size_ems.y * em_px;
-                let at_height =
-                    |height_m: f32| shot.camera.project(Vec3::Z * height_m * shot.scale).y;
-                // In the sky if there is room, else at the foot if there is, else across the crown.
-                let y = if at_height(17.0) > 2.0 * height {
-                    at_height(17.0) - height
-                } else if !keys_shown && label.size_ems.y < 2.0 {
-                    size.y * shot.camera.bank - 0.75 * em_px
-                } else {
-                    at_height(11.5)
+                let crown = shot.camera.project(Vec3::Z * CROWN_TOP_M * shot.scale).y;
+                let side = size.min_element();
+                let margin = match &self.logo {
+                    Some((_, logo)) if crown < side * LOGO_CLEAR => {
+                        logo.fitted(LOGO_ROOM * side) * logo.size_ems.x + 1.5 * LOGO_MARGIN * side
+                    }
+                    _ => 0.05 * size.x,
                 };
-                let middle = Vec2::new(size.x / 2.0, y);
+                let room = Vec2::new(size.x - 2.0 * margin, size.y * 0.2);
+                let em_px = label.fitted(room).min(side * 0.036);
+                // Over the crown, or across it if the sky is too low.
+                let half = (label.size_ems.y + 0.5) * em_px / 2.0;
+                let middle = Vec2::new(size.x / 2.0, (crown - half).max(half));
                 self.stamp(target, shot, label, middle, Vec2::Y * em_px, ink);
             }
             View::Table => {
                 let disc = size.min_element();
-                let em_px = (disc * 0.028)
-                    .min(disc * 0.46 / label.size_ems.x)
-                    .min(disc * 0.1 / label.size_ems.y);
+                let em_px = label.fitted(Vec2::new(0.46, 0.1) * disc).min(disc * 0.028);
                 for down in [Vec2::Y, Vec2::NEG_Y] {
                     self.stamp(
                         target,

@@ -292,8 +292,7 @@ impl Scenery {
                 self.lettering.draw_keys(shot, drums, target);
             }
             self.lettering.draw_logo(shot, drums, target);
-            self.lettering
-                .draw_caption(shot, exposure.show_keys, target);
+            self.lettering.draw_caption(shot, target);
         });
     }
 

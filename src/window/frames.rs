@@ -100,10 +100,14 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                     log::error!("{fault}");
                 }
             });
-            while !window.is_quitting && window.show.goes_on() {
+            // The watchdog starts after the first frame, which a driver may take long over.
+            loop {
                 let routed = window.frame();
                 next_frame().await;
                 window.trace_ripples(&routed);
+                if window.is_quitting || !window.show.goes_on() {
+                    break;
+                }
             }
             window.close_set_up();
             Ok(window.show.finish()?)

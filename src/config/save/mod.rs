@@ -100,7 +100,8 @@ fn edited(
         if before.get(section) != Some(new)
             && !document.contains_key(&as_spelt_in(document.as_table(), section))
         {
-            document[section] = new_section(new);
+            // As it was, since it is patched like the others.
+            document[section] = new_section(before.get(section).unwrap_or(new));
         }
     }
     patch_table(document.as_table_mut(), &before, &after);

@@ -208,3 +208,38 @@ fn a_change_to_a_file_that_has_gone_or_been_emptied_puts_all_of_it_back() {
         );
     }
 }
+
+#[test]
+fn any_run_of_layouts_reads_back_as_it_was_saved() {
+    use rand::RngExt;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("hall.toml");
+    let mut chance = crate::model::chance_for("layouts", 1);
+    for start in [
+        "version = 1",
+        DEFAULTS,
+        include_str!("../../../config/table.toml"),
+    ]
+    .repeat(4)
+    {
+        std::fs::write(&path, start).unwrap();
+        let mut file = ConfigFile::read(&path).unwrap();
+        for _ in 0..10 {
+            let before = file.config().unwrap();
+            let mut after = before.clone();
+            match chance.random_range(0..6) {
+                0 => after.lay_out(View::Table),
+                1 => after.lay_out(View::Wall),
+                2 => after.space_evenly(),
+                3 => after.add_station(),
+                4 => drop(after.stations.remove(0)),
+                _ => after.picture.keystone.reverse(),
+            }
+            if after.check().is_ok() {
+                save_changes(&file, &before, &after).unwrap();
+                file = ConfigFile::read(&path).unwrap();
+                assert_eq!(file.config().unwrap(), after, "{}", file.text);
+            }
+        }
+    }
+}
