@@ -1,6 +1,5 @@
 #!/bin/bash
 # Installs the committed project in each of the three ways, and runs the show outside the checkout.
-# With --build-only, it only builds what they share.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
@@ -9,8 +8,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 # What is checked is what each delivery holds, so they share one quick, unoptimised build.
 export CARGO_TARGET_DIR=$checkout/target/delivery CARGO_PROFILE_DEV_OPT_LEVEL=0
-[ "${1:-}" != --build-only ] || { cargo build --quiet --locked; exit; }
-scripts/packages.sh show tests
+scripts/packages.sh show tests package lint
 export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data
 
 runs_the_show() {
@@ -30,6 +28,10 @@ tar -xf "$CARGO_TARGET_DIR"/package/worldtree-*.crate -C "$scratch" --touch
 cargo install --quiet --debug --locked --path "$scratch"/worldtree-* --root "$scratch/from-crate"
 runs_the_show "$scratch/from-crate/bin/worldtree"
 
-dpkg-deb --extract "$(scripts/package.sh "$scratch/from-crate/bin/worldtree")" "$scratch/from-deb"
+package=$(env -u DEBFULLNAME -u DEBEMAIL scripts/package.sh "$scratch/from-crate/bin/worldtree")
+# These two say that the maintainer has no address, and there is none to give.
+lintian --allow-root --fail-on error,warning --suppress-tags malformed-contact,bogus-mail-host-in-debian-changelog "$package"
+dpkg-deb --extract "$package" "$scratch/from-deb"
 test -f "$scratch/from-deb/usr/lib/systemd/user/worldtree.service"
+grep -q 'Used by: symphonia ' "$scratch/from-deb/usr/share/doc/worldtree/packaging/notices.txt"
 runs_the_show "$scratch/from-deb/usr/bin/worldtree" --config from-deb/usr/share/worldtree/table.toml

@@ -33,12 +33,12 @@ install -Dm644 -t "$docs/docs/pictures" docs/pictures/*
 ln -s ../../worldtree "$docs/config"
 {
   printf 'World Tree is under the MIT licence, or at your choice /usr/share/common-licenses/Apache-2.0.\n'
-  printf 'The notices of the libraries and fonts in it are in notices.txt, beside this file.\n\n'
+  printf 'The notices of the libraries and fonts in it are in packaging/notices.txt, beside this file.\n\n'
   cat LICENSE-MIT
   printf '\nThe Andika font:\n\n'
   tr -d '\r' <assets/OFL.txt
 } >"$docs/copyright"
-install -m644 packaging/notices.txt "$docs"
+install -Dm644 -t "$docs/packaging" packaging/notices.txt
 mkdir -p "$root/usr/share/man/man1"
 for page in "worldtree:drum installation for museums and festivals" "worldtree-kiosk:start World Tree at boot"; do
   PATH=$root/usr/bin:$PATH help2man --no-info --name "${page#*:}" "${page%:*}" | gzip -9n >"$root/usr/share/man/man1/${page%:*}.1.gz"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Remakes the pictures in docs/pictures with `film`. Needs ImageMagick and a display (xvfb-run will do).
+# Remakes the pictures in docs/pictures with `film`. Needs the tests' packages and a display (xvfb-run will do).
 set -euo pipefail
 cd "$(dirname "$0")/.."
 if [ -z "${WORLDTREE:-}" ]; then
@@ -63,3 +63,23 @@ mogrify -ordered-dither o4x4,36 "$work"/play-*/*.png
 convert "$work"/play-*/frame-0000?0.png -append +dither -colors 255 -unique-colors "$work/palette.png"
 convert -delay 8 "$work"/play-*/*.png +dither -remap "$work/palette.png" -fuzz 4% \
   -layers OptimizeTransparency docs/pictures/play.gif
+
+# From above the crown, a caption in each of six scripts.
+cat >"$work/words.toml" <<'END'
+picture.caption = [
+  "اضرب الطبل، وستطير الطيور إليك من الشجرة الكبيرة. العب مع صديق لتزهر الشجرة أسرع!",
+  "הכו בתוף, והציפורים יעופו אליכם מן העץ הגדול. נגנו עם חבר, והעץ יפרח מהר יותר!",
+  "ตีกลองแล้วนกจะบินออกมาจากต้นไม้ใหญ่เพื่อมาหาคุณ เล่นกับเพื่อนแล้วต้นไม้จะออกดอกเร็วขึ้น",
+  "ढोल बजाइए, और पक्षी वृक्ष से उड़कर आपके पास आएँगे। मित्र के साथ बजाइए, वृक्ष जल्दी खिलेगा!",
+  "敲一敲鼓，鸟儿就会从大树里飞到你身边。和朋友一起敲，大树会更快地开花！",
+  "太鼓をたたくと、大きな木から鳥が飛んできます。友だちとたたけば、もっと早く花が咲きます。",
+]
+END
+film words --config "$work/words.toml" --from 3.5 --seconds 42 --fps 0.14 --size 1920x1080
+montage "$work"/words/*.png -crop 1200x170+360+0 +repage -tile 2x -geometry 600x85+2+2 -quality 92 docs/pictures/captions.jpg
+
+# shellcheck disable=SC2016 # The inner shell expands it.
+XDG_CONFIG_HOME=$work XDG_DATA_HOME=$work SIZE=1920x1080 scripts/rigs/with-x.sh scripts/rigs/with-pulse.sh bash -c '
+  "$0" --setup --fullscreen --quit-after 12 & sleep 5
+  for place in "150 213" "275 880"; do xdotool mousemove $place sleep 0.5 click 1 sleep 1; done
+  xdotool mousemove 1500 300 sleep 1; import -window root -resize 1280x720 -quality 90 docs/pictures/set-up.jpg; wait' "$WORLDTREE"

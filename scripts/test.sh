@@ -10,7 +10,7 @@ alone=(--bins)
 for file in tests/*.rs; do
   name=$(basename "$file" .rs)
   case $name in
-    birds | mix | picture | scoring | visit | words) together+=(--test "$name") ;;
+    birds | mix | picture | scoring | set_up | visit | words) together+=(--test "$name") ;;
     *) alone+=(--test "$name") ;;
   esac
 done

@@ -122,15 +122,15 @@ fn a_kiosk_switches_on_a_late_projector_goes_to_the_named_one_and_misses_one_tha
         r#"
         is_at() {{ xwininfo -id "$(window)" | grep -q "Absolute upper-left X: *$1$"; }}
         is_lit() {{ xrandr | grep -q "^$1 connected.*+"; }}
-        xrandr --output DUMMY0 --mode 640x480 --addmode DUMMY1 640x480 --output DUMMY1 --mode 640x480
+        xrandr --addmode DUMMY1 800x600; xrandr --output DUMMY0 --mode 800x600 --output DUMMY1 --mode 800x600
         xrandr --output DUMMY1 --off; xrandr | grep -q '^DUMMY1 connected'
         openbox --exit; sleep 1
         (sleep 2; exec openbox --sm-disable --config-file {rule:?}) > /dev/null 2>&1 &
         echo 'picture.monitor = "HDMI-9"' > hall.toml
-        open --kiosk --config hall.toml 2> messages; await has_size 640x480; await is_lit DUMMY1; is_at 0
+        open --kiosk --config hall.toml 2> messages; await has_size 800x600; await is_lit DUMMY1; is_at 0
         await grep -q 'no projector or screen is connected to "HDMI-9", only to DUMMY0, DUMMY1' messages
-        echo 'picture.monitor = "dummy1"' > hall.toml; await is_at 640
-        xrandr --output DUMMY1 --off; await is_lit DUMMY1; await is_at 640
+        echo 'picture.monitor = "dummy1"' > hall.toml; await is_at 800
+        xrandr --output DUMMY1 --off; await is_lit DUMMY1; await is_at 800
         await has_size "$(xrandr | grep -oP '^DUMMY1 connected \K[0-9x]+')"
         xdotool key a; await traced '"stroke"'; finish
         "#

@@ -1,6 +1,6 @@
 //! `devices`: what is plugged in, and what the show would do with it.
 
-use crate::config::{Config, MidiRule};
+use crate::config::{Config, MidiRule, middle_outwards};
 use crate::devices::midi::Scanner;
 use crate::devices::ports::{Ignored, Port};
 use crate::devices::{gamepads, microphones, speakers};
@@ -81,7 +81,7 @@ fn destination(config: &Config, port: &Port) -> String {
         return "ignored (midi.ignore)".to_owned();
     }
     if !has_rules(&config.stations) {
-        let mut order = crate::config::middle_outwards(&config.stations);
+        let mut order = middle_outwards(&config.stations);
         order.sort_by_key(|&index| config.stations[index].mic.is_some());
         let numbers: Vec<_> = order.iter().map(|index| (index + 1).to_string()).collect();
         return format!(

@@ -61,9 +61,13 @@ impl Config {
             *place = turned(*place);
         }
         let half = (ROW_GAP_M * (self.stations.len() - 1) as f32).min(LONGEST_ROW_M) / 2.0;
+        let stations = Vec::from_iter(&mut self.stations);
         match view {
-            View::Wall => self.stand_in_a_row([-half, half].map(|x| Vec2::new(x, ROW_Y_M) * scale)),
-            View::Table => self.stand_in_a_ring(0.0, RING_RADIUS_M * scale),
+            View::Wall => stand_in_a_row(
+                stations,
+                [-half, half].map(|x| Vec2::new(x, ROW_Y_M) * scale),
+            ),
+            View::Table => stand_in_a_ring(stations, 0.0, RING_RADIUS_M * scale),
         }
     }
 
@@ -79,16 +83,21 @@ impl Config {
         }
     }
 
-    /// Between the outermost two of a row, or round the ring from the first.
+    /// Between the outermost two of a row, or round the ring from the first. None passes another.
     pub fn space_evenly(&mut self) {
         self.hold_the_camera();
-        let mut places: Vec<_> = self.stations.iter().map(|station| station.at).collect();
-        let radius_m = places.iter().map(|at| at.length()).sum::<f32>() / places.len() as f32;
-        places.sort_by(|a, b| a.x.total_cmp(&b.x));
-        match self.picture.view {
-            View::Wall => self.stand_in_a_row([places[0], places[places.len() - 1]]),
-            View::Table => self.stand_in_a_ring(angle_of(&self.stations[0]), radius_m),
+        let first = angle_of(&self.stations[0]);
+        let mut stations = Vec::from_iter(&mut self.stations);
+        if self.picture.view == View::Wall {
+            stations.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
+            let ends = [stations[0].at, stations[stations.len() - 1].at];
+            return stand_in_a_row(stations, ends);
         }
+        let round = |station: &Station| (angle_of(station) - first).rem_euclid(TAU);
+        stations.sort_by(|a, b| round(a).total_cmp(&round(b)));
+        let radius_m =
+            stations.iter().map(|it| it.at.length()).sum::<f32>() / stations.len() as f32;
+        stand_in_a_ring(stations, first, radius_m);
     }
 
     /// In the widest gap, with keys that no other has.
@@ -127,22 +136,36 @@ impl Config {
             keys,
             ..Station::default()
         };
-        self.stations
-            .insert(index + usize::from(!is_on_the_left), station);
+        let index = index + usize::from(!is_on_the_left);
+        self.stations.insert(index, station);
+        let numbers = self.osc.map.iter_mut().filter_map(|it| it.station.as_mut());
+        numbers
+            .filter(|number| **number > index)
+            .for_each(|number| *number += 1);
     }
 
-    fn stand_in_a_row(&mut self, [first, last]: [Vec2; 2]) {
-        let gaps = (self.stations.len() - 1).max(1) as f32;
-        for (index, station) in self.stations.iter_mut().enumerate() {
-            station.at = to_centimetres(first.lerp(last, index as f32 / gaps));
-        }
+    /// A lighting desk goes on hearing the same drums, by their new numbers.
+    pub fn remove_station(&mut self, index: usize) {
+        self.stations.remove(index);
+        self.osc.map.retain(|it| it.station != Some(index + 1));
+        let numbers = self.osc.map.iter_mut().filter_map(|it| it.station.as_mut());
+        numbers
+            .filter(|number| **number > index)
+            .for_each(|number| *number -= 1);
     }
+}
 
-    fn stand_in_a_ring(&mut self, first_angle: f32, radius_m: f32) {
-        let step = TAU / self.stations.len() as f32;
-        for (index, station) in self.stations.iter_mut().enumerate() {
-            station.at = to_centimetres(on_ring(first_angle + step * index as f32, radius_m));
-        }
+fn stand_in_a_row(stations: Vec<&mut Station>, [first, last]: [Vec2; 2]) {
+    let gaps = (stations.len() - 1).max(1) as f32;
+    for (index, station) in stations.into_iter().enumerate() {
+        station.at = to_centimetres(first.lerp(last, index as f32 / gaps));
+    }
+}
+
+fn stand_in_a_ring(stations: Vec<&mut Station>, first_angle: f32, radius_m: f32) {
+    let step = TAU / stations.len() as f32;
+    for (index, station) in stations.into_iter().enumerate() {
+        station.at = to_centimetres(on_ring(first_angle + step * index as f32, radius_m));
     }
 }
 
@@ -194,12 +217,26 @@ mod tests {
     }
 
     #[test]
+    fn a_desk_hears_the_same_drums_when_stations_come_and_go() {
+        let rule = |number| format!("{{ event = 'stroke', address = '/a', station = {number} }}");
+        let mut config = Config::with(&format!("osc.map = [{}]", [1, 2, 4].map(rule).join(",")));
+        config.add_station();
+        config.remove_station(1);
+        let heard = config
+            .osc
+            .map
+            .iter()
+            .map(|it| config.stations[it.station.unwrap() - 1].at.x);
+        assert_eq!(heard.collect::<Vec<_>>(), [-10.5, 10.5]);
+    }
+
+    #[test]
     fn spacing_evenly_keeps_the_ends_of_a_row_the_first_of_a_ring_and_the_camera() {
         let mut config =
-            Config::with("stations = [{ at = [-9, -6] }, { at = [-7, -3] }, { at = [5, -8] }]");
+            Config::with("stations = [{ at = [-7, -3] }, { at = [-9, -6] }, { at = [5, -8] }]");
         let framed = config.framed_places();
         config.space_evenly();
-        assert_eq!(places(&config), [[-9.0, -6.0], [-2.0, -7.0], [5.0, -8.0]]);
+        assert_eq!(places(&config), [[-2.0, -7.0], [-9.0, -6.0], [5.0, -8.0]]);
         assert_eq!(config.framed_places(), framed);
         let mut config =
             Config::with("picture.view = 'table'\nstations = [{ at = [6, 8] }, { at = [0, 10] }]");

@@ -27,7 +27,7 @@ pub use event::{CrowdEvent, VisitStep};
 pub use plaza::check;
 pub use view::PersonView;
 
-use crate::config::Config;
+use crate::config::{Config, Station};
 use crate::model::{Attendance, Finale, MAX_STATIONS, Micros, Performer, Ratings, Stroke};
 use arrivals::Arrivals;
 use state::{Commons, Person, Spectacle, smooth};
@@ -49,7 +49,7 @@ impl Crowd {
             config
                 .stations
                 .get(index)
-                .is_some_and(|it: &crate::config::Station| it.out_of_play)
+                .is_some_and(|it: &Station| it.out_of_play)
         };
         self.commons.rota.out_of_play = std::array::from_fn(is_out);
     }

@@ -49,8 +49,11 @@ impl Attention {
     pub fn observe(&mut self, context: &Context, now: Micros) {
         let (focus, has_drop_down) = context.memory(|it| (it.focused(), it.any_popup_open()));
         let pointer = context.input(|it| it.pointer.clone());
-        // With nothing in focus, keys are a visitor's drumming.
-        let is_key = |event: &Event| matches!(event, Event::Key { .. } | Event::Text(_));
+        // Letters that go into no field are a visitor's drumming.
+        let is_key = |event: &Event| {
+            matches!(event, Event::Key { .. })
+                || (self.is_typing && matches!(event, Event::Text(_)))
+        };
         let is_keyed =
             focus.or(self.focus).is_some() && context.input(|it| it.events.iter().any(is_key));
         let is_pushed = !self.is_typing

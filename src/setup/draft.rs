@@ -12,8 +12,10 @@ use crate::show::Settings;
 use crate::stage::{Stage, read_logo};
 use crate::upkeep::Alarm;
 
-/// Longer than the config watcher takes, so that one save is read back before the next.
 const SAVE_AFTER: Micros = Micros::from_millis(800);
+const RETRY_AFTER: Micros = Micros::from_millis(5000);
+/// All that a fader does elsewhere is one step.
+const FADER: u64 = u64::MAX;
 
 pub struct Draft {
     /// What the pages edit.
@@ -27,6 +29,8 @@ pub struct Draft {
     saved: Config,
     /// The file as the show last read it.
     settings: Arc<Settings>,
+    /// They are new, and the draft has yet to take them up.
+    has_news: bool,
     /// The file's next change is only our own coming back, and so is no step to undo.
     awaits_own_save: bool,
     steps: Steps,
@@ -43,6 +47,7 @@ impl Draft {
             save_fault: None,
             saved: settings.config.clone(),
             settings: Arc::clone(settings),
+            has_news: false,
             awaits_own_save: false,
             steps: Steps::default(),
             save_at: None,
@@ -52,23 +57,33 @@ impl Draft {
 
     /// Takes up edits of the file, and the volume: that is a control, which the show saves by itself.
     pub fn follow(&mut self, settings: &Arc<Settings>, volume: f32) {
-        let before = self.accepted.clone();
-        let is_new = !Arc::ptr_eq(
-            &std::mem::replace(&mut self.settings, Arc::clone(settings)),
-            settings,
-        );
-        let is_own = is_new && std::mem::take(&mut self.awaits_own_save);
-        // A change that is about to be saved comes back with the file's own edits.
-        if is_new && self.save_at.is_none() && settings.config != self.saved {
-            self.saved = settings.config.clone();
-            (self.config, self.accepted) = (self.saved.clone(), self.saved.clone());
+        self.has_news |= !Arc::ptr_eq(&self.settings, settings);
+        self.settings = Arc::clone(settings);
+        // A change that is about to be saved comes back with the file's own edits. So does one
+        // that was saved while the show was still reading the one before.
+        let is_present =
+            || ConfigFile::read(&settings.file.path).is_ok_and(|it| it.text == settings.file.text);
+        if self.save_at.is_none() && std::mem::take(&mut self.has_news) && is_present() {
+            let is_own = std::mem::take(&mut self.awaits_own_save);
+            if settings.config != self.saved {
+                let before = self.take_up_the_file();
+                if !is_own && before != self.accepted {
+                    self.steps.note_change(before, None);
+                }
+            }
+        }
+        if self.accepted.sound.volume != volume {
+            self.steps.note_change(self.accepted.clone(), Some(FADER));
         }
         for config in [&mut self.config, &mut self.accepted, &mut self.saved] {
             config.sound.volume = volume;
         }
-        if self.accepted != before && !is_own {
-            self.steps.note_change(before, None);
-        }
+    }
+
+    /// Returns what was accepted before.
+    fn take_up_the_file(&mut self) -> Config {
+        (self.saved, self.config) = (self.settings.config.clone(), self.settings.config.clone());
+        std::mem::replace(&mut self.accepted, self.saved.clone())
     }
 
     /// Accepts what has changed or takes it back, and saves when the time has come. While the
@@ -84,6 +99,7 @@ impl Draft {
         }
         if !is_holding && self.save_at.is_some_and(|time| time <= now) {
             self.save();
+            self.save_at = self.save_fault.is_some().then_some(now + RETRY_AFTER);
         }
         is_refused
     }
@@ -94,9 +110,11 @@ impl Draft {
 
     pub fn step(&mut self, way: Way, now: Micros) {
         if let Some(config) = self.steps.take(way, &self.accepted) {
-            self.config = config;
-            if let Some(before) = self.accept(now) {
-                self.steps.note_step(way, before);
+            self.config = config.clone();
+            match self.accept(now) {
+                Some(before) => self.steps.note_step(way, before),
+                // Its logo or track may be back at the next try.
+                None => self.steps.push(way, config),
             }
         }
     }
@@ -104,15 +122,12 @@ impl Draft {
     /// Writes `earlier` over the file, which the show then reads like any edit. Returns where the
     /// present file was kept, if it had to be.
     pub fn go_back_to(&mut self, earlier: &ConfigFile) -> Result<Option<PathBuf>, Fault> {
-        let found = Settings::of(earlier.clone(), &self.settings.catalogue)?;
+        Settings::of(earlier.clone(), &self.settings.catalogue)?;
         let kept = restore(earlier, &self.settings.file)?;
-        (self.save_at, self.refusal, self.awaits_own_save) = (None, None, false);
+        (self.save_at, self.refusal, self.awaits_own_save) = (None, None, true);
         self.note_saving(None);
-        if found.file.text == self.settings.file.text {
-            self.config = self.saved.clone();
-            let before = std::mem::replace(&mut self.accepted, self.saved.clone());
-            self.steps.note_change(before, None);
-        }
+        let before = self.take_up_the_file();
+        self.steps.note_change(before, None);
         Ok(kept)
     }
 
@@ -121,13 +136,13 @@ impl Draft {
         let last_good = &self.settings.file;
         let kept = restore(last_good, last_good)?;
         let as_written = last_good.config()?;
-        // The show may be doing without a recording that has gone.
+        self.saved = self.settings.config.clone();
+        // The show may be doing without a file that has gone.
         self.saved.music.source = as_written.music.source;
         for (station, written) in self.saved.stations.iter_mut().zip(as_written.stations) {
             station.drum = written.drum;
         }
         self.saved.picture.logo = as_written.picture.logo;
-        self.note_saving(None);
         self.save();
         Ok(kept)
     }
@@ -139,7 +154,7 @@ impl Draft {
     pub fn save(&mut self) {
         self.save_at = None;
         if self.saved == self.accepted {
-            return;
+            return self.note_saving(None);
         }
         self.note_saving(save_changes(&self.settings.file, &self.saved, &self.accepted).err());
         if self.save_fault.is_none() {
@@ -281,6 +296,28 @@ mod tests {
             [desk.step(Way::Forward), desk.step(Way::Forward)],
             [second, third]
         );
+    }
+
+    #[test]
+    fn a_late_reading_rolls_nothing_back_and_an_edit_during_a_change_is_not_lost() {
+        let mut desk = Desk::new();
+        desk.change(1, |it| it.picture.calm = true);
+        desk.draft.save();
+        let late = Desk::settings(&desk.folder);
+        desk.change(2, |it| it.crowd.people = 6);
+        desk.draft.save();
+        desk.draft.follow(&late, 0.8);
+        assert_eq!(desk.draft.accepted.crowd.people, 6);
+
+        desk.change(3, |it| it.guide.enabled = false);
+        let edited = desk.text_of("hall.toml").replace("= 6", "= 7");
+        std::fs::write(desk.folder.path().join("hall.toml"), edited).unwrap();
+        let edit = Desk::settings(&desk.folder);
+        desk.draft.follow(&edit, 0.8);
+        desk.draft.step(Way::Back, Micros::ZERO);
+        desk.draft.save();
+        desk.draft.follow(&edit, 0.8);
+        assert_eq!(desk.draft.accepted, edit.config);
     }
 
     #[test]

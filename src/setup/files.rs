@@ -81,8 +81,9 @@ fn files_near(folder: &Path, is_of_the_kind: fn(&Path) -> bool) -> Vec<PathBuf> 
         .into_iter()
         .chain(usual.flatten())
         .flat_map(|it| shown_in(it).unwrap_or_default());
+    // A name that is not Unicode could not be saved.
     files
-        .filter(|it| is_of_the_kind(it) && it.is_file())
+        .filter(|it| is_of_the_kind(it) && it.is_file() && it.to_str().is_some())
         .take(MOST_LISTED)
         .collect()
 }

@@ -12,16 +12,19 @@ pub fn page(ui: &mut Ui, draft: &mut Config) {
     let flock = &mut draft.flock;
     if ui
         .add(birds(&mut flock.birds, "Birds for one fine drummer"))
-        .changed()
+        .drag_stopped()
     {
         flock.max_birds = flock.max_birds.max(flock.birds);
     }
-    if ui
-        .add(birds(&mut flock.max_birds, "Birds in the air at most"))
-        .changed()
-    {
-        flock.birds = flock.birds.min(flock.max_birds);
-    }
+    let note = if flock.birds > flock.max_birds {
+        ", which is fewer than the above"
+    } else {
+        ""
+    };
+    ui.add(birds(
+        &mut flock.max_birds,
+        &format!("Birds in the air at most{note}"),
+    ));
     ui.add(slider(&mut draft.crowd.people, 0..=MOST_PEOPLE).text("People in the plaza"));
     ui.weak("After raising these, play well for a minute and see under Status that the picture keeps up.");
     ui.separator();

@@ -23,7 +23,6 @@ impl MusicPage {
         ui.add(slider(&mut music.volume, 0.0..=1.0).text("Music volume"));
         ui.add(
             slider(&mut music.bpm, 30.0..=300.0)
-                .max_decimals(2)
                 .text("Beats a minute: the track's, or the band's at rest"),
         );
         let follow = egui::Checkbox::new(&mut music.follow, "The beat follows the players' tempo");

@@ -1,5 +1,7 @@
 //! egui over the picture, kept out of visitors' reach while the screen is closed.
 
+use std::collections::VecDeque;
+
 use egui::{Color32, Context, Stroke, ThemePreference};
 use egui_miniquad::EguiMq;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
@@ -13,7 +15,10 @@ const DESIGN_SIZE: [f32; 2] = [860.0, 720.0];
 /// What miniquad reports for one line of scrolling.
 const WHEEL_PER_LINE: f32 = if cfg!(target_os = "linux") { 1.0 } else { 90.0 };
 
+const MOST_WAITING: usize = 256;
+
 pub struct Overlay {
+    waiting: VecDeque<Typed>,
     egui: EguiMq,
     subscriber: usize,
 }
@@ -33,6 +38,7 @@ impl Overlay {
             style.interaction.selectable_labels = false;
         });
         Self {
+            waiting: VecDeque::new(),
             egui,
             subscriber: register_input_subscriber(),
         }
@@ -45,7 +51,18 @@ impl Overlay {
         let scale = ((scale * 4.0).floor() / 4.0).max(0.75);
         self.egui.egui_ctx().set_pixels_per_point(scale);
         repeat_all_miniquad_input(self, self.subscriber);
-        typed.iter().for_each(|it| self.type_in(*it));
+        self.waiting
+            .extend(typed.iter().take(MOST_WAITING - self.waiting.len()));
+        // egui gives all of a frame's letters to one field, so a key that leaves one has a frame to itself.
+        let leaves = |typed: &Typed| matches!(typed, Typed::Key(KeyCode::Tab | KeyCode::Enter, _));
+        let count = self
+            .waiting
+            .iter()
+            .position(leaves)
+            .map_or(self.waiting.len(), |at| at.max(1));
+        for typed in self.waiting.drain(..count).collect::<Vec<_>>() {
+            self.type_in(typed);
+        }
         // SAFETY: this is the window's thread, and `run` only hands the context on, unused.
         let gl = || unsafe { get_internal_gl() }.quad_context;
         self.egui.run(gl(), |_, context| build(context));
@@ -74,7 +91,8 @@ impl Overlay {
     }
 
     /// Input would pile up in the frames that do not draw egui.
-    pub fn rest(&self) {
+    pub fn rest(&mut self) {
+        self.waiting.clear();
         repeat_all_miniquad_input(&mut Unheard, self.subscriber);
     }
 }

@@ -17,7 +17,6 @@ const PAGE_WIDTH: f32 = 650.0;
 const TALLEST_PAGE: f32 = 480.0;
 
 /// What its own buttons ask for.
-#[derive(Default)]
 pub struct Wishes {
     pub step: Option<Way>,
     pub close: bool,

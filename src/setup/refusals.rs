@@ -32,10 +32,6 @@ pub fn in_words(Mistake { key, cause, remedy }: &Mistake) -> String {
             "type such as Europe/Oslo, or leave it empty for the computer's own",
         ),
         ["web", "listen"] => (&**cause, "keep a password, or first untick the phones"),
-        ["osc", "map", ..] => (
-            "a lighting desk is sent this station's strokes",
-            "take it out of the desk's list in the settings file first",
-        ),
         _ => (&**cause, &**remedy),
     };
     format!("{}. {}.", capitalised(cause), capitalised(remedy))
@@ -72,7 +68,7 @@ mod tests {
             "hours.time_zone = 'Oslo'",
             "web = { enabled = true, listen = '0.0.0.0:9080' }",
             "web.password = ' a'",
-            "osc = { enabled = true, listen = '9000' }",
+            "osc = { enabled = true, listen = 'desk' }",
         ] {
             let config = Config::with(text);
             let words = in_words(

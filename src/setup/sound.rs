@@ -66,7 +66,12 @@ impl SoundPage {
                 .own_drums
                 .get_or_insert_with(|| speakers::drums_in(folder));
             let built_in = BuiltInDrum::ALL.into_iter().map(DrumChoice::BuiltIn);
-            for drum in built_in.chain(own.iter().cloned().map(DrumChoice::Own)) {
+            for drum in built_in.chain(
+                own.iter()
+                    .filter(|it| it.to_str().is_some())
+                    .cloned()
+                    .map(DrumChoice::Own),
+            ) {
                 let title = title(&drum);
                 ui.selectable_value(chosen, drum, title);
             }

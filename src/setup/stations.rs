@@ -6,6 +6,7 @@ use super::fields::Field;
 use super::widgets::station_name;
 use crate::config::{Config, Station, View};
 use crate::model::MAX_STATIONS;
+use crate::patchbay::has_rules;
 
 const DOUBLE_CLICK_S: f64 = 1.0;
 
@@ -36,7 +37,7 @@ pub fn page(ui: &mut Ui, draft: &mut Config) -> bool {
     ui.separator();
     Grid::new("stations")
         .striped(true)
-        .show(ui, |ui| rows(ui, &mut draft.stations));
+        .show(ui, |ui| rows(ui, draft));
     steps_aside.inner
 }
 
@@ -59,12 +60,13 @@ pub fn placing_buttons(ui: &mut Ui, draft: &mut Config) {
     }
 }
 
-fn rows(ui: &mut Ui, stations: &mut Vec<Station>) {
+fn rows(ui: &mut Ui, draft: &mut Config) {
+    let stations = &mut draft.stations;
     for title in ["", "Keys", "Pads", "Calibration"] {
         ui.weak(title);
     }
     ui.end_row();
-    let (count, is_any_learned) = (stations.len(), crate::patchbay::has_rules(stations));
+    let (count, is_any_learned) = (stations.len(), has_rules(stations));
     let mut removed = None;
     for (index, station) in stations.iter_mut().enumerate() {
         ui.label(station_name("Station", index));
@@ -92,7 +94,7 @@ fn rows(ui: &mut Ui, stations: &mut Vec<Station>) {
         removed.filter(|_| removed_at.is_none_or(|then| now - then > DOUBLE_CLICK_S))
     {
         ui.data_mut(|data| data.insert_temp(id, now));
-        stations.remove(index);
+        draft.remove_station(index);
     }
 }
 

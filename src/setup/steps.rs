@@ -50,7 +50,7 @@ impl Steps {
         );
     }
 
-    fn push(&mut self, way: Way, config: Config) {
+    pub fn push(&mut self, way: Way, config: Config) {
         let stack = &mut self.stacks[way as usize];
         stack.push_back(config);
         stack.drain(..stack.len().saturating_sub(MOST_STEPS));

@@ -70,5 +70,15 @@ pub fn slider<'a, T: egui::emath::Numeric>(
     value: &'a mut T,
     range: std::ops::RangeInclusive<T>,
 ) -> egui::Slider<'a> {
-    egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits)
+    let least = if *value < *range.start() {
+        *value
+    } else {
+        *range.start()
+    };
+    let most = if *value > *range.end() {
+        *value
+    } else {
+        *range.end()
+    };
+    egui::Slider::new(value, least..=most).clamping(egui::SliderClamping::Edits)
 }

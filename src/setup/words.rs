@@ -46,20 +46,20 @@ impl WordsPage {
         );
         ui.separator();
         ui.label("Captions show while nobody plays. Several take turns, as for two languages.");
-        let id = |index: usize| Id::new(("caption", index));
+        let (mut has_left_one, mut is_in_one) = (false, false);
         for index in 0..(picture.caption.len() + 1).min(PictureSettings::MOST_CAPTIONS) {
             let mut text = picture.caption.get(index).cloned().unwrap_or_default();
             let field = TextEdit::singleline(&mut text)
-                .id(id(index))
+                .id(Id::new(("caption", index)))
                 .char_limit(PictureSettings::LONGEST_CAPTION);
-            if ui
-                .add(
-                    field
-                        .desired_width(f32::INFINITY)
-                        .hint_text(hint("Add a caption")),
-                )
-                .changed()
-            {
+            let field = ui.add(
+                field
+                    .desired_width(f32::INFINITY)
+                    .hint_text(hint("Add a caption")),
+            );
+            has_left_one |= field.lost_focus();
+            is_in_one |= field.has_focus();
+            if field.changed() {
                 picture
                     .caption
                     .resize(picture.caption.len().max(index + 1), String::new());
@@ -70,8 +70,7 @@ impl WordsPage {
             }
         }
         // An emptied one goes, but not from under the fingers.
-        let focus = ui.memory(|it| it.focused());
-        if !(0..=picture.caption.len()).any(|index| focus == Some(id(index))) {
+        if has_left_one && !is_in_one {
             picture.caption.retain(|text| !text.is_empty());
         }
     }

@@ -43,6 +43,8 @@ pub fn han_locale(text: &str, language: &str) -> &'static str {
     match language {
         _ if has(Script::Hiragana) || has(Script::Katakana) => "ja",
         _ if has(Script::Hangul) => "ko",
+        "ja" | "ja-JP" => "ja",
+        "ko" | "ko-KR" => "ko",
         "zh-TW" => "zh-TW",
         "zh-HK" => "zh-HK",
         _ => "zh-CN",
@@ -58,8 +60,15 @@ pub fn with_word_breaks(text: &str) -> String {
             Script::Thai | Script::Lao | Script::Khmer | Script::Myanmar
         )
     };
+    // cosmic-text panics at these between two directions.
+    let text = text.replace(
+        [
+            '\u{1C}', '\u{1D}', '\u{1E}', '\u{85}', '\u{2028}', '\u{2029}',
+        ],
+        "\n",
+    );
     let (mut marked, mut begins) = (String::new(), 0);
-    for end in LineSegmenter::new_lstm(Default::default()).segment_str(text) {
+    for end in LineSegmenter::new_lstm(Default::default()).segment_str(&text) {
         marked += &text[std::mem::replace(&mut begins, end)..end];
         marked.extend((marked.ends_with(is_unspaced) && end < text.len()).then_some(UNSEEN_SPACE));
     }

@@ -223,6 +223,14 @@ mod tests {
     }
 
     #[test]
+    fn no_sign_between_two_directions_is_a_panic() {
+        let mut case = TypeCase::default();
+        for sign in ('\0'..'\u{A1}').chain('\u{2000}'..'\u{2070}') {
+            assert!(case.print(&format!("a{sign}ب{sign}b"), 8.0).is_some());
+        }
+    }
+
+    #[test]
     fn a_shared_character_takes_its_japanese_form_beside_kana_only() {
         let mut case = TypeCase {
             language: "en-GB".to_owned(),

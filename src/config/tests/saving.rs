@@ -232,7 +232,7 @@ fn any_run_of_layouts_reads_back_as_it_was_saved() {
                 1 => after.lay_out(View::Wall),
                 2 => after.space_evenly(),
                 3 => after.add_station(),
-                4 => drop(after.stations.remove(0)),
+                4 => after.remove_station(0),
                 _ => after.picture.keystone.reverse(),
             }
             if after.check().is_ok() {

@@ -2,7 +2,7 @@
 
 use crate::config::AttractSettings;
 use crate::crowd::rhythm::Rhythm;
-use crate::model::{Chance, Micros, StationId};
+use crate::model::{Chance, MAX_STATIONS, Micros, StationId};
 
 #[derive(Clone, Debug)]
 pub struct Turn {
@@ -14,7 +14,7 @@ pub struct Turn {
 #[derive(Clone, Debug)]
 pub struct Rota {
     /// By station.
-    pub out_of_play: [bool; crate::model::MAX_STATIONS],
+    pub out_of_play: [bool; MAX_STATIONS],
     pub after: Option<Micros>,
     pub first_step: Option<Micros>,
     pub is_dismissed: bool,

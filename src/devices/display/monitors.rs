@@ -14,7 +14,7 @@ use crate::model::Fault;
 use crate::upkeep::Faults;
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
-/// Each try may blank the picture for a moment.
+/// Each try may blank the picture for a moment, so each that fails doubles this.
 const RETRY_AFTER: Duration = Duration::from_secs(10);
 
 pub struct Monitors {
@@ -32,7 +32,8 @@ impl Monitors {
         let (wished, seen) = (Arc::clone(&wish), Arc::clone(&outputs));
         let [missing, dark] = [(); 2].map(|()| faults.alarm(Level::Warn, "The show goes on"));
         let thread = Worker::spawn("monitors", move |stop| {
-            let (mut planner, mut last_switch, mut last_move) = (Planner::default(), None, None);
+            let (mut planner, mut switches, mut moves) =
+                (Planner::default(), Tries(Vec::new()), Tries(Vec::new()));
             while stop.continues_after(LOOK_EVERY) {
                 let (wish, outputs) = (wished.lock().clone(), display.outputs());
                 missing.set(
@@ -40,15 +41,15 @@ impl Monitors {
                         .into_iter()
                         .collect(),
                 );
-                let switch = planner.switch_on(&outputs, &wish);
-                if switch.is_none() {
+                let needed = planner.switch_on(&outputs, &wish);
+                if needed.is_empty() {
                     dark.clear();
                 }
-                if let Some(words) = when_due(switch, &mut last_switch) {
+                if let Some(words) = switches.due(needed) {
                     dark.follow(xrandr(&words));
                 } else if let Some(window) = display.window_area()
                     && let Some(area) =
-                        when_due(planner.move_to(&outputs, &wish, window), &mut last_move)
+                        moves.due(Vec::from_iter(planner.move_to(&outputs, &wish, window)))
                 {
                     display.fill(area);
                 }
@@ -76,12 +77,26 @@ impl Monitors {
     }
 }
 
-/// The deed, unless the same has just been tried in vain.
-fn when_due<T: Clone + PartialEq>(deed: Option<T>, last: &mut Option<(T, Instant)>) -> Option<T> {
-    last.take_if(|(tried, at)| Some(&*tried) != deed.as_ref() || at.elapsed() > RETRY_AFTER);
-    let deed = deed.filter(|_| last.is_none())?;
-    *last = Some((deed.clone(), Instant::now()));
-    Some(deed)
+/// What has been tried and is still needed: when last, and how long the next try waits.
+struct Tries<T>(Vec<(T, Instant, Duration)>);
+
+impl<T: Clone + PartialEq> Tries<T> {
+    fn due(&mut self, needed: Vec<T>) -> Option<T> {
+        self.0.retain(|(deed, ..)| needed.contains(deed));
+        if let Some(new) = needed
+            .into_iter()
+            .find(|it| self.0.iter().all(|(deed, ..)| deed != it))
+        {
+            self.0.push((new.clone(), Instant::now(), RETRY_AFTER));
+            return Some(new);
+        }
+        let (deed, tried_at, wait) = self
+            .0
+            .iter_mut()
+            .find(|(_, at, wait)| at.elapsed() > *wait)?;
+        (*tried_at, *wait) = (Instant::now(), *wait * 2);
+        Some(deed.clone())
+    }
 }
 
 fn xrandr(words: &[String]) -> Result<(), Fault> {

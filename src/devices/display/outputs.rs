@@ -40,10 +40,6 @@ impl Output {
             .iter()
             .any(|kind| self.name.starts_with(kind))
     }
-
-    fn lit_area(&self) -> Option<Area> {
-        self.area.filter(|_| self.is_connected)
-    }
 }
 
 impl Display for Output {
@@ -92,11 +88,14 @@ pub struct Planner {
     known: Vec<Output>,
     /// With none named, where the show has been. It returns there after a night in standby.
     home: Option<String>,
+    /// Where it was before a name took it away. It returns there if the name is taken back.
+    taken_from: Option<String>,
 }
 
 impl Planner {
-    /// What to tell `xrandr`, if an output needs switching on. One at a time.
-    pub fn switch_on(&mut self, outputs: &[Output], wish: &Wish) -> Option<Vec<String>> {
+    /// What to tell `xrandr` for each output that needs switching on, the named one first. Any
+    /// that is done outdates the others.
+    pub fn switch_on(&mut self, outputs: &[Output], wish: &Wish) -> Vec<Vec<String>> {
         let connected = || outputs.iter().filter(|it| it.is_connected);
         let others = |output: &Output| {
             Vec::from_iter(connected().filter(|it| it.name != output.name && it.area.is_some()))
@@ -119,37 +118,47 @@ impl Planner {
                     .area
                     .is_none_or(|area| has_another_monitor || (is_named && is_entangled(area)))
         };
-        let needy = connected()
-            .filter(|it| it.best_size.is_some())
-            .find(is_needy);
-        for output in connected().filter(|it| needy.is_none_or(|needy| needy == *it)) {
-            self.known.retain(|it| it.name != output.name);
-            self.known.push(output.clone());
-        }
-        let needy = needy?;
-        let rightmost = others(needy)
-            .into_iter()
-            .max_by_key(|it| it.area.map(|area| area.corner.x + area.size.x));
-        let mut words = vec!["--output", &needy.name, "--auto"];
-        words.extend(rightmost.map_or(["--pos", "0x0"], |it| ["--right-of", &it.name]));
-        for gone in outputs
-            .iter()
-            .filter(|it| !it.is_connected && it.area.is_some())
-        {
-            words.extend(["--output", &gone.name, "--off"]);
-        }
-        Some(words.into_iter().map(str::to_owned).collect())
+        let mut needy = Vec::from_iter(
+            connected()
+                .filter(|it| it.best_size.is_some())
+                .filter(is_needy),
+        );
+        needy.sort_by_key(|it| !it.is_called(&wish.monitor));
+        self.known
+            .retain(|known| connected().all(|it| it.name != known.name));
+        self.known.extend(connected().cloned());
+        let words_for = |needy: &Output| {
+            let rightmost = others(needy)
+                .into_iter()
+                .max_by_key(|it| it.area.map(|area| area.corner.x + area.size.x));
+            let mut words = vec!["--output", &needy.name, "--auto"];
+            words.extend(rightmost.map_or(["--pos", "0x0"], |it| ["--right-of", &it.name]));
+            for gone in outputs
+                .iter()
+                .filter(|it| !it.is_connected && it.area.is_some())
+            {
+                words.extend(["--output", &gone.name, "--off"]);
+            }
+            words.into_iter().map(str::to_owned).collect()
+        };
+        needy.into_iter().map(words_for).collect()
     }
 
     /// Where the window should go, if it is on the wrong monitor.
     pub fn move_to(&mut self, outputs: &[Output], wish: &Wish, window: Area) -> Option<Area> {
         let has_window =
             |output: &Output| output.area.is_some_and(|it| it.holds_the_middle_of(window));
-        let lit = outputs.iter().filter(|it| it.lit_area().is_some());
-        let best = lit.rev().max_by_key(|it| {
-            let is_home = self.home.as_ref() == Some(&it.name);
+        let lit = || {
+            outputs
+                .iter()
+                .filter(|it| it.is_connected && it.area.is_some())
+        };
+        let best = lit().rev().max_by_key(|it| {
+            let [was_left, is_home] =
+                [&self.taken_from, &self.home].map(|name| name.as_ref() == Some(&it.name));
             (
                 it.is_called(&wish.monitor),
+                was_left,
                 !it.is_a_laptops_own(),
                 is_home,
                 has_window(it),
@@ -158,8 +167,15 @@ impl Planner {
         if !best.is_a_laptops_own() {
             self.home.get_or_insert_with(|| best.name.clone());
         }
-        let is_ours_to_say = wish.is_fullscreen && (wish.is_kiosk || best.is_called(&wish.monitor));
-        best.area.filter(|_| is_ours_to_say && !has_window(best))
+        if !best.is_called(&wish.monitor) {
+            self.taken_from.take_if(|_| has_window(best));
+        } else if self.taken_from.is_none() && !has_window(best) {
+            self.taken_from = lit().find(|it| has_window(it)).map(|it| it.name.clone());
+        }
+        let is_ours_to_say =
+            wish.is_kiosk || best.is_called(&wish.monitor) || self.taken_from.is_some();
+        best.area
+            .filter(|_| wish.is_fullscreen && is_ours_to_say && !has_window(best))
     }
 }
 
@@ -196,12 +212,8 @@ mod tests {
     #[test]
     fn a_kiosk_switches_on_a_late_or_changed_projector_and_a_desktop_only_a_named_one() {
         let mut planner = Planner::default();
-        let mut told = |outputs: &[Output], wish: Wish| {
-            planner
-                .switch_on(outputs, &wish)
-                .unwrap_or_default()
-                .join(" ")
-        };
+        let mut told =
+            |outputs: &[Output], wish: Wish| planner.switch_on(outputs, &wish).concat().join(" ");
         let late = [output("DP-1", false, Some(0)), output("HDMI-1", true, None)];
         assert_eq!(
             told(&late, kiosk("")),
@@ -254,7 +266,14 @@ mod tests {
             Planner::default().move_to(&outputs, &kiosk(""), area(0)),
             Some(area(1920))
         );
-        assert_eq!(planner.move_to(&outputs, &Wish::default(), area(0)), None);
+        let desktop = |name| Wish {
+            is_kiosk: false,
+            ..kiosk(name)
+        };
+        let mut planner = Planner::default();
+        let visits = [("", 0), ("DP-1", 0), ("", 1920), ("", 0), ("", 3840)];
+        let moves = visits.map(|(name, x)| planner.move_to(&outputs, &desktop(name), area(x)));
+        assert_eq!(moves, [None, Some(area(1920)), Some(area(0)), None, None]);
     }
 
     #[test]
