@@ -54,6 +54,13 @@ convert "$work/finale/frame-000000.png" -resize 1920x1080 -quality 92 -sampling-
 film guide --demo --from 13.75 --seconds 1 --fps 1 --size 3840x2160
 convert "$work/guide/frame-000000.png" -crop 1600x1100+720+1000 -resize 50% -quality 90 -sampling-factor 1x1 docs/pictures/guide.jpg
 
+# The moments are those of the trace's `visit` events.
+film line --from 153 --seconds 6 --fps 1 --size 2560x1440
+film bench --from 149.5 --seconds 3 --fps 2 --size 2560x1440
+montage "$work"/line/*.png -crop 930x255+200+930 +repage -tile 2x -geometry 620x170+2+2 "$work/line.png"
+montage "$work"/bench/*.png -crop 280x210+1530+960 +repage -tile 6x -geometry 204x153+2+2 "$work/bench.png"
+convert "$work/line.png" "$work/bench.png" -append -quality 90 docs/pictures/line-and-bench.jpg
+
 # Three shots: the first strokes, one drummer's flock, and three players together.
 for shot in 01 17 44; do
   film "play-$shot" "${band[@]}" --from "$shot" --seconds 2 --fps 12.5 --size 768x432
@@ -80,6 +87,6 @@ montage "$work"/words/*.png -crop 1200x170+360+0 +repage -tile 2x -geometry 600x
 
 # shellcheck disable=SC2016 # The inner shell expands it.
 XDG_CONFIG_HOME=$work XDG_DATA_HOME=$work SIZE=1920x1080 scripts/rigs/with-x.sh scripts/rigs/with-pulse.sh bash -c '
-  "$0" --setup --fullscreen --quit-after 12 & sleep 5
-  for place in "150 213" "275 880"; do xdotool mousemove $place sleep 0.5 click 1 sleep 1; done
-  xdotool mousemove 1500 300 sleep 1; import -window root -resize 1280x720 -quality 90 docs/pictures/set-up.jpg; wait' "$WORLDTREE"
+  (cd "$XDG_DATA_HOME" && touch config.toml && exec "$0" --config config.toml --setup --quit-after 14) & sleep 6
+  xdotool mousemove 150 213 sleep 1 click 1 sleep 1 mousemove 1500 300 sleep 1
+  import -window root -resize 1280x720 -quality 90 docs/pictures/set-up.jpg; wait' "$(realpath "$WORLDTREE")"
