@@ -246,7 +246,7 @@ fn a_table_is_laid_out_and_undone_and_a_broken_file_gives_way_to_earlier_setting
         r#"
         set_up; page $LIFE; click 172 261; saved 'enabled = false'
         page $STATIONS; click 221 100; saved '"table"'; cp hall.toml table.toml; later 2
-        keys ctrl+z; saved '"wall"'; later 2; echo 'calm = = true' >> hall.toml; await traced '"applied":false'
+        keys Escape; keys ctrl+alt+shift+s; keys ctrl+z; saved '"wall"'; later 2; echo 'calm = = true' >> hall.toml; await traced '"applied":false'
         page $EARLIER; click 192 139; await cmp -s hall.toml table.toml; later 1; finish
         "#,
     );

@@ -39,7 +39,13 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn of(in_force: &Config, settings: &Arc<Settings>, save_alarm: Rc<Alarm>) -> Self {
+    pub fn of(
+        in_force: &Config,
+        settings: &Arc<Settings>,
+        save_alarm: Rc<Alarm>,
+        mut steps: Steps,
+    ) -> Self {
+        steps.resume(in_force);
         Self {
             config: in_force.clone(),
             accepted: in_force.clone(),
@@ -49,7 +55,7 @@ impl Draft {
             settings: Arc::clone(settings),
             has_news: false,
             awaits_own_save: false,
-            steps: Steps::default(),
+            steps,
             save_at: None,
             save_alarm,
         }
@@ -102,6 +108,11 @@ impl Draft {
             self.save_at = self.save_fault.is_some().then_some(now + RETRY_AFTER);
         }
         is_refused
+    }
+
+    pub fn into_steps(mut self) -> Steps {
+        self.steps.pause(self.accepted);
+        self.steps
     }
 
     pub fn can_step(&self, way: Way) -> bool {
@@ -240,7 +251,7 @@ mod tests {
             let settings = Self::settings(&folder);
             let alarm = Rc::new(Faults::default().quiet_alarm());
             Self {
-                draft: Draft::of(&settings.config, &settings, alarm),
+                draft: Draft::of(&settings.config, &settings, alarm, Steps::default()),
                 folder,
             }
         }

@@ -1,4 +1,4 @@
-//! The list of earlier settings, each with what going back to it would change.
+//! The list of earlier settings, each with what was new in it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -38,11 +38,13 @@ impl EarlierPage {
             .get_or_insert_with(|| (Arc::clone(&report.settings), versions_of(&report.settings)));
         let mut outcome = None;
         Grid::new("earlier").striped(true).show(ui, |ui| {
-            for version in versions {
+            for (index, version) in versions.iter().enumerate() {
                 let changes = differences(&version.config, &draft.accepted).join(", ");
                 let button = Button::new("Go back");
-                if ui
-                    .add_enabled(!changes.is_empty() || report.is_file_refused, button)
+                let button = ui.add_enabled(!changes.is_empty() || report.is_file_refused, button);
+                let button = button.on_hover_text(format!("This changes: {changes}"));
+                if button
+                    .on_disabled_hover_text("These are the present settings")
                     .clicked()
                 {
                     outcome = Some(draft.go_back_to(&version.file));
@@ -50,11 +52,10 @@ impl EarlierPage {
                 ui.label(&version.title);
                 ui.horizontal(|ui| {
                     ui.set_width(380.0);
-                    let text = if changes.is_empty() {
-                        "as now".to_owned()
-                    } else {
-                        format!("changes {changes}")
-                    };
+                    let text = summary(
+                        &version.config,
+                        versions.get(index + 1).map(|it| &it.config),
+                    );
                     ui.add(Label::new(text).truncate());
                 });
                 ui.end_row();
@@ -66,7 +67,7 @@ impl EarlierPage {
     /// For the foot of every page: a broken file with the way out, and what came of going back.
     pub fn foot(&mut self, ui: &mut Ui, report: &Report, draft: &mut Draft) {
         if report.is_file_refused {
-            ui.colored_label(BAD, "The settings file is damaged or has a mistake, so the show runs on the last good settings. Go back under Earlier, or:");
+            ui.colored_label(BAD, "The settings file is missing, damaged or has a mistake, so the show runs on the last good settings. Go back under Earlier, or:");
             if ui.button("Save these settings in its place").clicked() {
                 self.conclude(draft.mend_the_file());
             }
@@ -101,6 +102,17 @@ fn versions_of(settings: &Settings) -> Vec<Version> {
         })
     };
     dated.chain([installed]).filter_map(version).collect()
+}
+
+fn summary(config: &Config, before: Option<&Config>) -> String {
+    let layout = format!("{:?} for {}", config.picture.view, config.stations.len());
+    match before
+        .map(|it| differences(config, it))
+        .filter(|it| !it.is_empty())
+    {
+        Some(news) => format!("{layout}, after a change of {}", news.join(", ")),
+        None => layout,
+    }
 }
 
 /// By the screen's names. What a flag may have set, such as the kiosk, is left out.

@@ -1,5 +1,6 @@
 //! Choosing one of the venue's files: from the usual folders, or by its path.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use directories::UserDirs;
@@ -68,18 +69,22 @@ fn title(file: &Path) -> String {
 }
 
 fn files_near(folder: &Path, is_of_the_kind: fn(&Path) -> bool) -> Vec<PathBuf> {
-    let user = UserDirs::new();
-    let usual = user.iter().flat_map(|it| {
-        [
-            it.desktop_dir(),
-            it.download_dir(),
-            it.audio_dir(),
-            it.picture_dir(),
-        ]
-    });
-    let files = [folder]
-        .into_iter()
-        .chain(usual.flatten())
+    let mut folders = BTreeSet::from(
+        ["~/Desktop", "~/Downloads", "~/Music", "~/Pictures"].map(|it| with_home(it.as_ref())),
+    );
+    // They may have names in the user's language.
+    if let Some(user) = UserDirs::new() {
+        let own = [
+            user.desktop_dir(),
+            user.download_dir(),
+            user.audio_dir(),
+            user.picture_dir(),
+        ];
+        folders.extend(own.into_iter().flatten().map(Path::to_owned));
+    }
+    folders.insert(folder.to_owned());
+    let files = folders
+        .iter()
         .flat_map(|it| shown_in(it).unwrap_or_default());
     // A name that is not Unicode could not be saved.
     files

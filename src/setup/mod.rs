@@ -42,6 +42,7 @@ pub use frame_facts::FrameFacts;
 pub use overlay::Overlay;
 use pages::Pages;
 use panel::{Panel, Wishes};
+pub use steps::Steps;
 use steps::Way;
 
 pub struct SetUp {
@@ -54,20 +55,20 @@ pub struct SetUp {
 }
 
 impl SetUp {
-    pub fn open(show: &Show, save_alarm: Rc<Alarm>) -> Self {
+    pub fn open(show: &Show, save_alarm: Rc<Alarm>, steps: Steps) -> Self {
         log::info!("the set-up screen is open");
         show.send(Command::SetUp(true));
         let report = show.report();
         Self {
             pages: Pages::default(),
-            draft: Draft::of(&report.config, &report.settings, save_alarm),
+            draft: Draft::of(&report.config, &report.settings, save_alarm, steps),
             attention: Attention::from(report.now),
             escapes: 0,
             is_closing: false,
         }
     }
 
-    pub fn close(mut self, show: &Show) {
+    pub fn close(mut self, show: &Show) -> Steps {
         log::info!("the set-up screen is closed");
         show.send(Command::SetUp(false));
         self.pages.stop_all(show);
@@ -77,6 +78,7 @@ impl SetUp {
         self.draft.settle(report.now, self.attention.gesture, false);
         self.draft.save();
         self.try_out(show, &report);
+        self.draft.into_steps()
     }
 
     /// Whether keys are going into a text field, and so play no drum.

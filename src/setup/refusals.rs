@@ -22,14 +22,14 @@ pub fn in_words(Mistake { key, cause, remedy }: &Mistake) -> String {
         ),
         ["crowd", "people"] => (&**cause, "choose fewer"),
         ["music", "source"] => ("there is no track yet", "choose its file first"),
-        ["hours", .., "from" | "to"] => (&**cause, "type such as 9:30, 18:00 or 6pm"),
+        ["hours", .., "from" | "to"] => (&**cause, "type a time like 9:30, 18:00 or 6pm"),
         ["hours", .., "last_date"] if cause.contains("before") => (
             "the last date would be before the first",
             "change or empty the last date",
         ),
         ["hours", "time_zone"] => (
             &**cause,
-            "type such as Europe/Oslo, or leave it empty for the computer's own",
+            "type a name like Europe/Oslo, or leave it empty for the computer's own",
         ),
         ["web", "listen"] => (&**cause, "keep a password, or first untick the phones"),
         _ => (&**cause, &**remedy),

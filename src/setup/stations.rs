@@ -42,7 +42,7 @@ pub fn page(ui: &mut Ui, draft: &mut Config) -> bool {
 }
 
 pub const HOW_TO_PLACE: &str =
-    "Drag each numbered ring until its drum is over the real one. Arrow keys move it finely.";
+    "Drag each numbered ring until its drum is over the real one. Arrow keys then move it finely.";
 
 pub fn placing_buttons(ui: &mut Ui, draft: &mut Config) {
     if ui
@@ -109,7 +109,7 @@ fn pads_of(station: &Station, is_any_learned: bool) -> String {
     });
     match (station.midi.is_empty(), is_any_learned) {
         (true, true) => "none".to_owned(),
-        (true, false) => "a free device".to_owned(),
+        (true, false) => "not learned: any device".to_owned(),
         (false, _) => learned.collect::<Vec<_>>().join(", "),
     }
 }

@@ -57,19 +57,27 @@ impl Status {
         let quality = format!("{:?}", frame.quality).to_lowercase();
         let picture = format!("Picture: {rate:.0} frames a second, at {quality} quality");
         if rate < SMOOTH_RATE {
-            let remedy = "Choose Auto under Picture, fewer birds and people under Life, or check the graphics driver";
+            let remedy = "Try a lower quality, fewer birds and people under Life, or another graphics driver";
             ui.colored_label(BAD, format!("{picture}, which is slow. {remedy}"));
         } else {
             ui.colored_label(GOOD, picture);
         }
         match report.latency {
             Some(latency) => {
-                let colour = if latency > FELT_LATENCY { BAD } else { GOOD };
-                let millis = latency.seconds() * 1000.0;
-                ui.colored_label(
-                    colour,
-                    format!("Sound: {millis:.1} ms from stroke to speaker"),
-                )
+                let sound = format!(
+                    "Sound: {:.1} ms from stroke to speaker",
+                    latency.seconds() * 1000.0
+                );
+                if latency > FELT_LATENCY {
+                    ui.colored_label(
+                        BAD,
+                        format!(
+                            "{sound}, which is late. Choose the audio interface by name under Sound"
+                        ),
+                    )
+                } else {
+                    ui.colored_label(GOOD, sound)
+                }
             }
             None => ui.colored_label(BAD, "Sound: no working output. Choose one under Sound"),
         };

@@ -1,4 +1,4 @@
-//! What Undo and Redo go back to.
+//! What Undo and Redo go back to. It outlasts the closing of the screen.
 
 use std::collections::VecDeque;
 
@@ -17,6 +17,8 @@ pub struct Steps {
     /// By `Way`, the nearest last.
     stacks: [VecDeque<Config>; 2],
     last_gesture: Option<u64>,
+    /// The settings when the screen was last closed.
+    left_at: Option<Config>,
 }
 
 impl Steps {
@@ -26,6 +28,17 @@ impl Steps {
             self.push(Way::Back, before);
         }
         self.stacks[Way::Forward as usize].clear();
+    }
+
+    pub fn pause(&mut self, present: Config) {
+        (self.left_at, self.last_gesture) = (Some(present), None);
+    }
+
+    /// All that has changed since the pause is one step.
+    pub fn resume(&mut self, present: &Config) {
+        if let Some(before) = self.left_at.take().filter(|it| it != present) {
+            self.note_change(before, None);
+        }
     }
 
     pub fn lead(&self, way: Way, present: &Config) -> bool {

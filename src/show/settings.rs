@@ -53,7 +53,7 @@ impl Settings {
             (true, false) => "the config is empty, and it held settings before",
         };
         let remedy = format!(
-            "copy one back from {}, or to start afresh write `version = 1` in it",
+            "go back under Earlier on the set-up screen, copy one back from {}, or to start afresh write `version = 1` in it",
             history_folder(&file.path).display()
         );
         Err(Fault::new(cause, remedy).about(file.path.display()))

@@ -15,7 +15,7 @@ use crate::devices::hands::{Hands, Tap, Typed, stroke_on};
 use crate::devices::{Turns, make_painters_yield};
 use crate::model::{Fault, Micros, Source};
 use crate::patchbay::Patchbay;
-use crate::setup::{FrameFacts, Overlay, SetUp};
+use crate::setup::{FrameFacts, Overlay, SetUp, Steps};
 use crate::show::Failure;
 use crate::show::live::{self, Routed, Show, Startup};
 use crate::stage::{Renderer, Scene, Stage};
@@ -80,6 +80,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 hands,
                 overlay: Overlay::attach(),
                 set_up: None,
+                steps: Steps::default(),
                 is_fullscreen,
                 wanted_fullscreen: is_fullscreen,
                 is_cursor_shown: None,
@@ -138,6 +139,8 @@ struct Window {
     hands: Hands,
     overlay: Overlay,
     set_up: Option<SetUp>,
+    /// Its undo, while it is closed.
+    steps: Steps,
     is_fullscreen: bool,
     /// By the settings, which F11 may have overruled since.
     wanted_fullscreen: bool,
@@ -266,13 +269,17 @@ impl Window {
     }
 
     fn open_set_up(&mut self) {
-        self.set_up = Some(SetUp::open(&self.show, Rc::clone(&self.save_alarm)));
+        self.set_up = Some(SetUp::open(
+            &self.show,
+            Rc::clone(&self.save_alarm),
+            std::mem::take(&mut self.steps),
+        ));
         self.hands.hear_all_fingers(false);
     }
 
     fn close_set_up(&mut self) {
         if let Some(set_up) = self.set_up.take() {
-            set_up.close(&self.show);
+            self.steps = set_up.close(&self.show);
             self.hands.hear_all_fingers(true);
         }
     }
