@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use super::Mistake;
 
 /// Lists of lists, with how deep they go. One point or one polygon may stand for the whole.
-const NESTED_LISTS: [(&str, usize); 2] = [("gates", 2), ("obstacles", 3)];
+const NESTED_LISTS: [(&str, usize); 3] = [("gates", 2), ("frame_on", 2), ("obstacles", 3)];
 
 /// Puts every key in lower case, as all of ours are. `place` is where the value stands.
 pub(super) fn with_plain_keys(table: Table, place: &str) -> Result<Table, Mistake> {
