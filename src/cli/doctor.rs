@@ -29,11 +29,7 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
     let mut failures = Vec::new();
     let mut report = |subject: &str, finding: Finding| {
         if let Err(fault) = &finding {
-            // The running show tells some of the same, with no file or line.
-            if failures
-                .iter()
-                .any(|it: &Fault| it == fault || (subject == "health" && it.cause == fault.cause))
-            {
+            if failures.contains(fault) {
                 return Ok(());
             }
             failures.push(fault.clone());
