@@ -69,22 +69,21 @@ impl World {
         }
     }
 
+    /// Whether this edit starts the birds or the people afresh, which takes a moment.
+    pub fn is_restarted_by(old: &Config, new: &Config) -> bool {
+        restarts_flock(old, new) || restarts_crowd(old, new)
+    }
+
     /// Starts afresh only the part that an edit touches.
     pub fn reconfigure(&mut self, old: &Config, new: &Config) {
-        // Flocks take their forms for the viewer, and people keep out of the line of sight.
-        let has_moved = !old.has_same_layout(new) || old.picture.view != new.picture.view;
-        if has_moved || old.flock != new.flock || old.species != new.species {
+        if restarts_flock(old, new) {
             let is_same_sky =
                 (old.tree.scale, old.picture.view) == (new.tree.scale, new.picture.view);
             self.flock.start_afresh(new, self.seed, is_same_sky);
         }
         self.flock.adjust(new);
         self.visit.reconfigure(new);
-        if has_moved
-            || old.crowd != new.crowd
-            || old.plaza != new.plaza
-            || old.attract.after_seconds != new.attract.after_seconds
-        {
+        if restarts_crowd(old, new) {
             self.crowd = Crowd::new(new, self.seed);
             self.upcoming
                 .retain(|stroke| stroke.performer() != Performer::Crowd);
@@ -234,6 +233,22 @@ impl World {
         let (index, _) = due.min_by_key(|(_, stroke)| stroke.time)?;
         Some(self.upcoming.remove(index))
     }
+}
+
+/// Flocks take their forms for the viewer, and people keep out of the line of sight.
+fn has_moved(old: &Config, new: &Config) -> bool {
+    !old.has_same_layout(new) || old.picture.view != new.picture.view
+}
+
+fn restarts_flock(old: &Config, new: &Config) -> bool {
+    has_moved(old, new) || old.flock != new.flock || old.species != new.species
+}
+
+fn restarts_crowd(old: &Config, new: &Config) -> bool {
+    has_moved(old, new)
+        || old.crowd != new.crowd
+        || old.plaza != new.plaza
+        || old.attract.after_seconds != new.attract.after_seconds
 }
 
 #[cfg(test)]
