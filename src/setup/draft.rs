@@ -11,6 +11,7 @@ use crate::model::{Fault, Micros};
 use crate::show::Settings;
 use crate::stage::{Stage, read_logo};
 use crate::upkeep::Alarm;
+use crate::world::World;
 
 const SAVE_AFTER: Micros = Micros::from_millis(800);
 const RETRY_AFTER: Micros = Micros::from_millis(5000);
@@ -146,14 +147,7 @@ impl Draft {
     pub fn mend_the_file(&mut self) -> Result<Option<PathBuf>, Fault> {
         let last_good = &self.settings.file;
         let kept = restore(last_good, last_good)?;
-        let as_written = last_good.config()?;
-        self.saved = self.settings.config.clone();
-        // The show may be doing without a file that has gone.
-        self.saved.music.source = as_written.music.source;
-        for (station, written) in self.saved.stations.iter_mut().zip(as_written.stations) {
-            station.drum = written.drum;
-        }
-        self.saved.picture.logo = as_written.picture.logo;
+        self.saved = self.settings.config_with_lost_files()?;
         self.save();
         Ok(kept)
     }
@@ -197,8 +191,7 @@ impl Draft {
 
     fn is_world_new(&self) -> bool {
         let (old, new) = (&self.accepted, &self.config);
-        Stage::is_outdated_by(old, new)
-            || (&old.crowd, old.attract.after_seconds) != (&new.crowd, new.attract.after_seconds)
+        Stage::is_outdated_by(old, new) || World::is_restarted_by(old, new)
     }
 
     fn is_track_new(&self) -> bool {

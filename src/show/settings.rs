@@ -127,6 +127,17 @@ impl Settings {
         ))
     }
 
+    /// The config, still naming the files that a revived show does without.
+    pub fn config_with_lost_files(&self) -> Result<Config, Fault> {
+        let (mut config, as_written) = (self.config.clone(), self.file.config()?);
+        config.music.source = as_written.music.source;
+        for (station, written) in config.stations.iter_mut().zip(as_written.stations) {
+            station.drum = written.drum;
+        }
+        config.picture.logo = as_written.picture.logo;
+        Ok(config)
+    }
+
     /// The captions that this computer has no font for. The show leaves them out.
     pub fn missing_fonts(&self) -> Vec<Fault> {
         let (picture, mut type_case) = (&self.config.picture, TypeCase::default());
