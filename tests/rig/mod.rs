@@ -5,6 +5,7 @@
 #![allow(dead_code)]
 
 pub mod film;
+pub mod flashes;
 
 use std::net::UdpSocket;
 use std::path::{Path, PathBuf};
