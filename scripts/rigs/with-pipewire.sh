@@ -40,4 +40,5 @@ pw-metadata | grep -q "default.audio.sink" || { cat "$d/log" >&2; exit 99; }
 END
 chmod +x "$d/restart-pipewire"; touch "$d/pids"; PATH=$d:$PATH
 restart-pipewire || exit 99
-"$@"
+# A desktop that has only ever run PipeWire may have no PulseAudio cookie.
+HOME=$d "$@"

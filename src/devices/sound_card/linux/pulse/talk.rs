@@ -12,6 +12,8 @@ use pulseaudio::protocol::{
 
 /// For a server that hangs.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// A local user's cookie may be missing or wrong, but a server refuses one of another length.
+const COOKIE_BYTES: usize = 256;
 
 pub struct Talk {
     pub socket: BufReader<UnixStream>,
@@ -28,11 +30,13 @@ impl Talk {
             version: protocol::MAX_VERSION,
         };
         let cookie = pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok());
+        let mut cookie = cookie.unwrap_or_default();
+        cookie.resize(COOKIE_BYTES, 0);
         let welcome: AuthReply = talk.ask(Command::Auth(AuthParams {
             version: talk.version,
             supports_shm: false,
             supports_memfd: false,
-            cookie: cookie.unwrap_or_default(),
+            cookie,
         }))?;
         talk.version = talk.version.min(welcome.version);
         talk.ask::<SetClientNameReply>(Command::SetClientName(named(Prop::ApplicationName)))?;
