@@ -4,12 +4,10 @@ use egui::{Grid, Ui};
 
 use super::frame_facts::FrameFacts;
 use super::widgets::{BAD, GOOD, meter, station_name};
+use crate::devices::speakers::FELT_LATENCY;
 use crate::devices::{DeviceEvent, DeviceKind, Drops};
 use crate::model::{MAX_STATIONS, Micros};
 use crate::show::live::Report;
-
-/// Players notice a longer way from stroke to sound.
-const FELT_LATENCY: Micros = Micros::from_millis(10);
 
 /// Under a 50 Hz display's rate, with room for a stray frame.
 const SMOOTH_RATE: f64 = 45.0;

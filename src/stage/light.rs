@@ -14,6 +14,8 @@ const FIRST_LIGHT: f32 = 0.085;
 pub const LAMPLIGHT: Vec3 = rgb(0xFFB262);
 pub const FLAME: Vec3 = rgb(0xFFEDC4);
 pub const BLOSSOM: Vec3 = rgb(0xFFA9C6);
+/// How bright each of red, green and blue looks.
+pub const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
 /// Zenith, high sky, low sky, horizon, sun, shade, and the sky's light on leaves.
 const HOURS: [[u32; 7]; 5] = [

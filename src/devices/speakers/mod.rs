@@ -23,6 +23,7 @@ use crossbeam_channel::Sender;
 use log::Level;
 
 pub use drum_file::{drums_in, is_sound, read_drum, shown_in};
+pub use output_thread::FELT_LATENCY;
 pub use track_file::read_track;
 
 use self::output_thread::OutputThread;

@@ -25,7 +25,7 @@ const RETRY_RUNAWAY: Micros = Micros::from_millis(60_000);
 /// Long enough for the mixer's volume to slide to nothing and be played.
 const FADE_OUT: Duration = Duration::from_millis(120);
 /// Drummers rate a steady delay up to this like none.
-const FELT_LATENCY: Micros = Micros::from_millis(10);
+pub const FELT_LATENCY: Micros = Micros::from_millis(10);
 
 pub struct OutputThread {
     plan: Plan,

@@ -15,7 +15,7 @@ use crate::flock::BirdView;
 use crate::model::smoothstep;
 use crate::stage::brush::{Brush, CRISP_PX, Knot, rgb, solid};
 use crate::stage::curves::{mix, quirk};
-use crate::stage::light::{BLOSSOM, FLAME};
+use crate::stage::light::{BLOSSOM, FLAME, LUMA};
 use crate::stage::shot::Shot;
 
 /// Each finale's colours, from one edge of the sheet through its middle to the other.
@@ -33,7 +33,6 @@ const SHINING_SIZE: f32 = 1.3;
 const HERO_SIZE: f32 = 3.6;
 const HAZE_M: f32 = 2.2;
 const HAZE_OPACITY: f32 = 0.26;
-const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// With more birds than this, each is smaller.
 const USUAL_BIRDS: f32 = 6000.0;
 

@@ -7,7 +7,7 @@ use super::sighting::Sighting;
 use crate::flock::BirdView;
 use crate::model::{Act, smoothstep};
 use crate::stage::curves::mix;
-use crate::stage::light::LAMPLIGHT;
+use crate::stage::light::{LAMPLIGHT, LUMA};
 use crate::stage::shot::Shot;
 
 /// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
@@ -21,7 +21,6 @@ const THRONGS_BRIGHTEST: f32 = 0.65;
 const THRONGS_REDDEST: f32 = 0.85;
 /// So is the wreath in which all flocks meet for a finale: its mass, and those that stand out.
 const WREATHS_OPACITY: (f32, f32) = (0.42, 0.85);
-const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// Dimming goes towards this, since a plainly darkened gold is olive.
 const DUSKY: Vec3 = Vec3::new(0.5, -0.25, 0.2);
 

@@ -8,7 +8,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::sheet::Binder;
+use super::sheet::{Binder, MAX_FILE_BYTES, MOST_UNSAVED_DAYS};
 use crate::config::{Hours, move_aside, write_atomically};
 use crate::model::{Fault, MAX_STATIONS, Micros, Stroke};
 
@@ -16,8 +16,6 @@ use crate::model::{Fault, MAX_STATIONS, Micros, Stroke};
 pub const VISIT_GAP: Micros = Micros::from_millis(20_000);
 /// The lengths that part one class of visit from the next.
 pub const LENGTHS_S: [u32; 5] = [10, 30, 60, 120, 300];
-const MOST_UNSAVED_DAYS: usize = 1000;
-const MAX_FILE_BYTES: u64 = 1 << 16;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

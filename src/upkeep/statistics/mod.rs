@@ -16,13 +16,11 @@ use crate::config::Station;
 use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke};
 use details::VISIT_GAP;
 pub use details::{Details, LENGTHS_S, Ledger};
-use sheet::{Binder, Tallies};
+use sheet::{Binder, MOST_UNSAVED_DAYS, Tallies};
 pub use sheet::{Tally, read_day};
 
 /// A longer pause is not playing time.
 const PLAYING_GAP: Micros = Micros::from_millis(3000);
-/// Held in memory while no disk takes them.
-const MOST_UNSAVED_DAYS: usize = 1000;
 
 /// What a visitor has brought about.
 #[derive(Clone, Copy)]

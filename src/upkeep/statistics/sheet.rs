@@ -22,7 +22,9 @@ const COLUMNS: [&str; 7] = [
 ];
 /// A day's file must have the first so many. The others count as 0 where they are missing or blank.
 const REQUIRED: usize = 5;
-const MAX_FILE_BYTES: u64 = 1 << 16;
+pub const MAX_FILE_BYTES: u64 = 1 << 16;
+/// Held in memory while no disk takes them.
+pub const MOST_UNSAVED_DAYS: usize = 1000;
 const LOCK_TRIES: u32 = 100;
 const LOCK_TRIED_EVERY: Duration = Duration::from_millis(5);
 
