@@ -1,5 +1,5 @@
 #!/bin/bash
-# Remakes the pictures in docs/pictures with `film`. Needs the tests' packages and a display (xvfb-run will do).
+# Remakes the pictures in docs/pictures. Needs the tests' packages and a display (xvfb-run will do).
 set -euo pipefail
 cd "$(dirname "$0")/.."
 if [ -z "${WORLDTREE:-}" ]; then
