@@ -15,6 +15,8 @@ pub struct Mix {
     pub(super) stage: Stage,
     crowd_volume: f32,
     seats: [Seat; MAX_STATIONS],
+    /// A bit for each. A loop that searched the seats instead would take LLVM many minutes to optimise.
+    own_channels: u64,
 }
 
 /// One station's part in the mix.
@@ -40,6 +42,7 @@ impl Mix {
                 pan: stage.pan_of_drum(station.at.x),
             };
         }
+        let own_channels = seats.iter().filter_map(|seat| seat.channel).map(bit_of);
         Self {
             // A low cap turns everything down, and does not only squash it.
             volume: config.sound.volume.min(config.sound.max_volume),
@@ -49,6 +52,7 @@ impl Mix {
             crowd_volume: config.attract.volume,
             ambience: config.ambience(),
             stage,
+            own_channels: own_channels.fold(0, |all, own| all | own),
             seats,
         }
     }
@@ -68,12 +72,12 @@ impl Mix {
 
     /// Counted from 1, or 0 if no station has its own.
     pub fn highest_speaker(&self) -> usize {
-        self.own_channels().map(|it| it + 1).fold(0, usize::max)
+        (u64::BITS - self.own_channels.leading_zeros()) as usize
     }
 
     /// Whether the music plays on this channel: every player must hear it.
     pub fn has_music_on(&self, channel: usize) -> bool {
-        channel < 2 || self.own_channels().any(|own| own == channel)
+        channel < 2 || self.own_channels & bit_of(channel) != 0
     }
 
     /// The gain of a stroke's voice: 0 when it has none.
@@ -109,8 +113,27 @@ impl Mix {
         let own = seat.channel.filter(|channel| *channel < channels);
         own.map_or(Placement::Panned(seat.pan), Placement::Channel)
     }
+}
 
-    fn own_channels(&self) -> impl Iterator<Item = usize> {
-        self.seats.iter().filter_map(|seat| seat.channel)
+/// A card may have more channels than the 64 that a station can name.
+fn bit_of(channel: usize) -> u64 {
+    1u64.unbounded_shl(channel as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn music_plays_on_the_first_pair_and_on_each_stations_own_speaker() {
+        let mut config = Config::default();
+        assert_eq!(Mix::of(&config).highest_speaker(), 0);
+        assert_eq!(Mix::of(&config).channels_wanted(), 2);
+        config.stations[0].speaker = Some(64);
+        config.stations[2].speaker = Some(5);
+        let mix = Mix::of(&config);
+        let heard: Vec<_> = (0..200).filter(|it| mix.has_music_on(*it)).collect();
+        assert_eq!(heard, [0, 1, 4, 63]);
+        assert_eq!(mix.channels_wanted(), 64);
     }
 }
