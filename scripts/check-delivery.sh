@@ -33,5 +33,10 @@ package=$(env -u DEBFULLNAME -u DEBEMAIL scripts/package.sh "$scratch/from-crate
 lintian --allow-root --fail-on error,warning --suppress-tags malformed-contact,bogus-mail-host-in-debian-changelog "$package"
 dpkg-deb --extract "$package" "$scratch/from-deb"
 test -f "$scratch/from-deb/usr/lib/systemd/user/worldtree.service"
-grep -q 'Used by: symphonia ' "$scratch/from-deb/usr/share/doc/worldtree/packaging/notices.txt"
+manual=$scratch/from-deb/usr/share/doc/worldtree
+grep -q 'Used by: symphonia ' "$manual/packaging/notices.txt"
+ln -s /usr/share/common-licenses "$scratch/from-deb/usr/share"
+grep -roP --include '*.md' '\]\(\K(?!https?:)[^)#]+' "$manual" | while IFS=: read -r page link; do
+  [ -e "$(dirname "$page")/$link" ] || { echo "${page#"$manual"/} links to $link, which the package lacks"; exit 1; }
+done
 runs_the_show "$scratch/from-deb/usr/bin/worldtree" --config from-deb/usr/share/worldtree/table.toml

@@ -39,6 +39,12 @@ ln -s ../../worldtree "$docs/config"
   tr -d '\r' <assets/OFL.txt
 } >"$docs/copyright"
 install -Dm644 -t "$docs/packaging" packaging/notices.txt
+# What the manual links to.
+install -Dm644 -t "$docs/examples" examples/*.rs
+mkdir "$docs/assets"
+ln -s ../copyright "$docs/assets/OFL.txt"
+ln -s copyright "$docs/LICENSE-MIT"
+ln -s ../../common-licenses/Apache-2.0 "$docs/LICENSE-APACHE"
 mkdir -p "$root/usr/share/man/man1"
 for page in "worldtree:drum installation for museums and festivals" "worldtree-kiosk:start World Tree at boot"; do
   PATH=$root/usr/bin:$PATH help2man --no-info --name "${page#*:}" "${page%:*}" | gzip -9n >"$root/usr/share/man/man1/${page%:*}.1.gz"
