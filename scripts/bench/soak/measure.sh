@@ -21,7 +21,7 @@ measure() {
 }
 
 # verdict NAME SOURCE: compares the last quarter with the second, after the warm-up.
-# A leak raises both the least and the most heap; a huge page that comes and goes moves only one.
+# A leak raises the least of a figure. A huge page, or a file caught while it is read, raises only the most.
 verdict() {
   sleep 2
   kill "$SHOW"
@@ -29,13 +29,18 @@ verdict() {
   echo "soak $1, heap at every fifth loss:$(awk 'NR % 5 == 0 { printf " %d", $1 }' samples)"
   awk -v name="$1" -v sent="$SENT" -v heard="$(count "\"source\":\"$2\"")" -v losses="$LOSSES" \
     -v lost="$(count '"connected":false')" -v seconds="$(($(date +%s) - BEGUN))" '
-    { quarter = int(4 * (NR - 1) / losses); for (i = 1; i <= 3; i++) if ($i > most[quarter, i]) most[quarter, i] = $i }
-    !(quarter in least) || $1 < least[quarter] { least[quarter] = $1 }
+    {
+      quarter = int(4 * (NR - 1) / losses)
+      for (i = 1; i <= 3; i++) {
+        if ($i > most[quarter, i]) most[quarter, i] = $i
+        if (!((quarter, i) in least) || $i < least[quarter, i]) least[quarter, i] = $i
+      }
+    }
     END {
       printf "soak %s: %d s, %d device losses, %d of %d strokes, heap %d to %d KiB, threads %d to %d, files %d to %d\n",
-        name, seconds, lost, heard, sent, most[1, 1], most[3, 1], most[1, 2], most[3, 2], most[1, 3], most[3, 3]
-      grew = most[3, 1] > 1.02 * most[1, 1] && least[3] > 1.02 * least[1]
-      exit heard != sent || lost < losses || grew || most[3, 2] > most[1, 2] || most[3, 3] > most[1, 3]
+        name, seconds, lost, heard, sent, most[1, 1], most[3, 1], least[1, 2], least[3, 2], least[1, 3], least[3, 3]
+      grew = most[3, 1] > 1.02 * most[1, 1] && least[3, 1] > 1.02 * least[1, 1]
+      exit heard != sent || lost < losses || grew || least[3, 2] > least[1, 2] || least[3, 3] > least[1, 3]
     }' samples
 }
 
