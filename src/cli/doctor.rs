@@ -94,11 +94,7 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
     }
     report("priority", Ok(priority()))?;
     report("permissions", records(&config))?;
-    let today = config
-        .hours
-        .zone()
-        .to_datetime(jiff::Timestamp::now())
-        .date();
+    let today = config.hours.local(jiff::Timestamp::now()).date();
     let live = config_path
         .as_ref()
         .and_then(|path| health::of_the_running_show(path, &config));
@@ -110,6 +106,8 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
     };
     for fault in health::full_disk(&config)
         .into_iter()
+        .chain(health::wrong_clock(today))
+        .chain((config.stations.iter().all(|it| it.out_of_play)).then(health::nothing_in_play))
         .chain(live.unwrap_or_else(unplayed))
     {
         report("health", Err(fault))?;

@@ -32,6 +32,11 @@ pub fn with_home(path: &Path) -> PathBuf {
 
 /// Replaces a file so that a kill or a full disk leaves the old one or the new one.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    stage_write(path, bytes)?.commit()
+}
+
+/// The first half of [`write_atomically`]: the disk has taken the bytes, and the old file still stands.
+pub fn stage_write(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
     // A link's target is replaced, not the link.
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     if let Some(folder) = path.parent() {
@@ -39,7 +44,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let mut file = AtomicWriteFile::open(path)?;
     file.write_all(bytes)?;
-    file.commit()
+    Ok(file)
 }
 
 /// Makes the folder if need be, and sees that it can be listed and takes a new file.

@@ -1,8 +1,9 @@
 //! A user's config file: read, laid over the defaults, and blamed by line.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Deserialize;
 use toml::{Table, Value};
@@ -17,6 +18,7 @@ use crate::model::Fault;
 
 /// Hundreds of times the size of a real config.
 const MAX_BYTES: u64 = 1 << 20;
+const PIPE_PATIENCE: Duration = Duration::from_secs(3);
 
 /// The text of one config file, with plain line ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,16 +30,19 @@ pub struct ConfigFile {
 
 impl ConfigFile {
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        let mut bytes = Vec::new();
         let refuse = |cause: &str, remedy: &str| Fault::new(cause, remedy).about(path.display());
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| {
-                refuse(
-                    &format!("cannot read the config: {error}"),
-                    "check the path and its permissions",
-                )
-            })?;
+        let read = read_within(path, PIPE_PATIENCE).ok_or_else(|| {
+            refuse(
+                "this is a pipe or a device, and no config comes out of it",
+                "name an ordinary file",
+            )
+        })?;
+        let bytes = read.map_err(|error| {
+            refuse(
+                &format!("cannot read the config: {error}"),
+                "check the path and its permissions",
+            )
+        })?;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(refuse(
                 "a config may be 1 MiB at most",
@@ -117,7 +122,18 @@ impl ConfigFile {
             };
             return Fault::new(cause, remedy).about(place);
         }
-        let cause = error.message().trim_end();
+        // The parser guesses from the first letter that `table` is a slip for `true`.
+        let value = line
+            .split_once('=')
+            .map_or("", |(_, value)| value.trim_start());
+        let is_bare_text = value.starts_with(char::is_alphabetic)
+            && ["boolean", "float", "must be quoted"]
+                .iter()
+                .any(|it| error.message().contains(it));
+        let cause = match is_bare_text {
+            true => "the value is text with no quotes round it",
+            false => error.message().trim_end(),
+        };
         let remedy = if cause.contains("duplicate") {
             "keep only one of the two"
         } else if cause.contains("recurs") {
@@ -134,6 +150,26 @@ impl ConfigFile {
         let excerpt: String = line.trim().chars().take(60).collect();
         Fault::new(format!("{excerpt:?}: {cause}"), remedy).about(place)
     }
+}
+
+/// `None` if it is no ordinary file, and has not ended in time. Even opening a pipe can wait for ever.
+fn read_within(path: &Path, patience: Duration) -> Option<io::Result<Vec<u8>>> {
+    let (is_ordinary, path) = (path.is_file() || !path.exists(), path.to_owned());
+    let read = move || {
+        let mut bytes = Vec::new();
+        let file = File::open(path)?;
+        file.take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map(|_| bytes)
+    };
+    if is_ordinary {
+        return Some(read());
+    }
+    let (sender, outcome) = std::sync::mpsc::sync_channel(1);
+    std::thread::Builder::new()
+        .spawn(move || sender.send(read()))
+        .ok()?;
+    outcome.recv_timeout(patience).ok()
 }
 
 #[cfg(any(test, feature = "bench"))]

@@ -1,6 +1,6 @@
 //! Opening hours, by the clock on the wall.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,11 @@ impl Hours {
         TimeZone::get(&self.time_zone).unwrap_or_else(|_| TimeZone::system())
     }
 
+    /// What the clock on the venue's wall says at that moment.
+    pub fn local(&self, moment: Timestamp) -> DateTime {
+        self.zone().to_datetime(moment)
+    }
+
     pub fn is_open(&self, moment: Timestamp) -> bool {
         let (today, minute) = self.wall_clock(moment);
         let is_open_at =
@@ -79,7 +84,7 @@ impl Hours {
     }
 
     fn wall_clock(&self, moment: Timestamp) -> (Date, u32) {
-        let local = self.zone().to_datetime(moment);
+        let local = self.local(moment);
         (
             local.date(),
             local.hour() as u32 * 60 + local.minute() as u32,
@@ -87,7 +92,7 @@ impl Hours {
     }
 
     /// The openings that begin on this day, in minutes from its start.
-    fn stretches_of(&self, day: Date) -> Vec<std::ops::Range<u32>> {
+    pub fn stretches_of(&self, day: Date) -> Vec<std::ops::Range<u32>> {
         let stretch = |from: &str, to: &str| {
             let (from, to) = (minute_of_day(from)?, minute_of_day(to)?);
             Some(from..to + if to <= from { MINUTES_IN_A_DAY } else { 0 })

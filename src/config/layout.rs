@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::file::over_defaults;
 use super::{Config, Station, View};
+use crate::model::MAX_STATIONS;
 
 const TABLE: &str = include_str!("../../config/table.toml");
 const RING_RADIUS_M: f32 = 10.5;
@@ -131,12 +132,18 @@ impl Config {
             .unwrap_or_default();
         let is_on_the_left =
             self.picture.view == View::Wall && stations.len() == 1 && at.x < stations[0].at.x;
+        // After the highest, so that it does not take over the figures of one that was removed.
+        let ids = self.listed_ids();
+        let next = ids.iter().max().map(|highest| highest + 1);
+        let mut free = next.into_iter().chain(1..=MAX_STATIONS);
         let station = Station {
+            id: free.find(|id| *id <= MAX_STATIONS && !ids.contains(id)),
             at: to_centimetres(at),
             keys,
             ..Station::default()
         };
         let index = index + usize::from(!is_on_the_left);
+        self.state_ids();
         self.stations.insert(index, station);
         let numbers = self.osc.map.iter_mut().filter_map(|it| it.station.as_mut());
         numbers
@@ -146,6 +153,7 @@ impl Config {
 
     /// A lighting desk goes on hearing the same drums, by their new numbers.
     pub fn remove_station(&mut self, index: usize) {
+        self.state_ids();
         self.stations.remove(index);
         self.osc.map.retain(|it| it.station != Some(index + 1));
         let numbers = self.osc.map.iter_mut().filter_map(|it| it.station.as_mut());
@@ -206,7 +214,7 @@ mod tests {
             config.tree.scale = scale;
             config.stations.truncate(1);
             config.lay_out(view);
-            while config.stations.len() < crate::model::MAX_STATIONS {
+            while config.stations.len() < MAX_STATIONS {
                 config.add_station();
                 assert_eq!(config.check(), Ok(()));
                 config.lay_out(view);

@@ -5,6 +5,7 @@ mod as_typed;
 mod calendar;
 mod disk;
 mod drum;
+mod drum_ids;
 mod file;
 mod flock;
 mod hours;
@@ -36,9 +37,11 @@ use serde::{Deserialize, Serialize};
 
 pub use calendar::{DAYS, date_in};
 pub use disk::{
-    destination, free_name_beside, move_aside, try_writing_in, with_home, write_atomically,
+    destination, free_name_beside, move_aside, stage_write, try_writing_in, with_home,
+    write_atomically,
 };
 pub use drum::*;
+pub use drum_ids::DrumIds;
 pub use file::ConfigFile;
 pub use flock::*;
 pub use hours::*;
@@ -114,7 +117,7 @@ impl Config {
     }
 
     /// Every file and folder that it names.
-    fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let drums = self.stations.iter_mut().filter_map(|it| it.drum.path_mut());
         let others = [
             &mut self.music.track,

@@ -39,6 +39,8 @@ const MIN_APART_M: f32 = 1.2;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Station {
+    /// See [`DrumIds`](super::DrumIds).
+    pub id: Option<usize>,
     pub at: Vec2,
     #[serde(default)]
     pub keys: Vec<String>,
@@ -104,6 +106,19 @@ pub(super) fn check_stations(stations: &[Station]) -> Result<(), Mistake> {
                 format!("{key}.at"),
                 format!("it stands on station {}", other + 1),
                 format!("keep drums {MIN_APART_M} m apart, or 6 m to give each flock clear air"),
+            ));
+        }
+        within(
+            format!("{key}.id"),
+            station.id.unwrap_or(1),
+            1..=MAX_STATIONS,
+        )?;
+        let has_its_id = |other: &Station| other.id.is_some() && other.id == station.id;
+        if let Some(other) = stations[..index].iter().position(has_its_id) {
+            return Err(Mistake::new(
+                format!("{key}.id"),
+                format!("station {} has the same id", other + 1),
+                "remove this line, and the drum gets an id of its own",
             ));
         }
         let latency = -Station::MAX_LATENCY_MS..=Station::MAX_LATENCY_MS;

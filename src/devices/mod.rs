@@ -8,6 +8,7 @@ mod clock;
 pub mod display;
 pub mod gamepads;
 pub mod hands;
+mod heartbeat;
 mod hush;
 mod inlet;
 mod latest;
@@ -28,6 +29,7 @@ pub mod speakers;
 mod worker;
 
 pub use clock::Clock;
+pub use heartbeat::Heartbeat;
 pub use hush::hush_drivers;
 pub use inlet::{Drops, Inlet};
 pub use latest::Latest;

@@ -27,7 +27,7 @@ pub struct PortWatch {
 
 impl PortWatch {
     pub(super) fn spawn(
-        name: &str,
+        name: &'static str,
         config: &Config,
         watch: impl FnOnce(PortLists, StopSignal) + Send + 'static,
     ) -> Self {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
+use super::heartbeat::Heartbeat;
 use super::priority::Turns;
 
 /// A thread stuck in a driver or on a dead disk must not keep the show from ending.
@@ -20,8 +21,8 @@ pub struct Worker {
     thread: Option<JoinHandle<()>>,
 }
 
-/// The thread's view of whether it is still wanted.
-pub struct StopSignal(Receiver<()>);
+/// The thread's view of whether it is still wanted. Each look at it is also a sign of life.
+pub struct StopSignal(Receiver<()>, Heartbeat);
 
 impl Worker {
     /// Whether a panic has ended one, which only a restart of the show can mend.
@@ -34,14 +35,15 @@ impl Worker {
         self.thread.as_ref().is_none_or(JoinHandle::is_finished)
     }
 
-    pub fn spawn(name: &str, work: impl FnOnce(StopSignal) + Send + 'static) -> Self {
+    pub fn spawn(name: &'static str, work: impl FnOnce(StopSignal) + Send + 'static) -> Self {
         let (running, stop) = bounded(0);
         let thread = Builder::new()
             .name(name.to_owned())
             .spawn(move || {
                 // Not the long ones of the window, which may have started it.
                 Turns::Usual.take();
-                let has_died = catch_unwind(AssertUnwindSafe(|| work(StopSignal(stop)))).is_err();
+                let stop = StopSignal(stop, Heartbeat::of(name));
+                let has_died = catch_unwind(AssertUnwindSafe(|| work(stop))).is_err();
                 HAS_ANY_DIED.fetch_or(has_died, Ordering::Relaxed);
             })
             .inspect_err(|error| log::error!("cannot start the {name} thread: {error}"));
@@ -71,11 +73,12 @@ impl Drop for Worker {
 impl StopSignal {
     /// Rests for `pause`, and says whether to go on.
     pub fn continues_after(&self, pause: Duration) -> bool {
-        self.0.recv_timeout(pause) == Err(RecvTimeoutError::Timeout)
+        self.end().recv_timeout(pause) == Err(RecvTimeoutError::Timeout)
     }
 
     /// Disconnects at the signal, for use in `select!`.
     pub fn end(&self) -> &Receiver<()> {
+        self.1.beat();
         &self.0
     }
 }

@@ -28,5 +28,5 @@ pub use played::PlayedBlock;
 pub use ratings::{Rating, Ratings, Style};
 pub use share::{as_share, follow_share, smoothstep};
 pub use staging::{Act, Finale, Staging};
-pub use stroke::{MAX_STATIONS, Performer, Source, StationId, Stroke};
+pub use stroke::{MAX_STATIONS, Performer, Source, StationId, Stroke, StuckRun};
 pub use time::{Micros, STEP_SECONDS, STEPS_PER_SECOND};

@@ -109,3 +109,10 @@ impl Stroke {
         }
     }
 }
+
+/// The strokes of a sensor that has turned out to be stuck: all like `last` that came from `since` on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StuckRun {
+    pub since: Micros,
+    pub last: Stroke,
+}

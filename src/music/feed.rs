@@ -4,8 +4,9 @@
 //! and the audio thread may be the very one that interrupted that sender. So each queue is a few
 //! one-to-one rings, and a sender takes the first that is free.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::Mixer;
@@ -57,7 +58,7 @@ impl Feed {
     }
 }
 
-/// The locks are only ever tried.
+/// The locks are only ever tried, and a panic does not poison them.
 struct Queue<T> {
     entrances: Vec<Mutex<Producer<T>>>,
     exits: Mutex<Vec<Consumer<T>>>,
@@ -75,13 +76,13 @@ impl<T: Copy> Queue<T> {
 
     /// Drops the item when no lane has room.
     fn send(&self, item: T) {
-        let mut free = self.entrances.iter().filter_map(|it| it.try_lock().ok());
+        let mut free = self.entrances.iter().filter_map(|it| it.try_lock());
         free.any(|mut lane| lane.push(item).is_ok());
     }
 
     /// Takes only what is there already, so that a flood cannot hold the callback up.
     fn take(&self, mut each: impl FnMut(T)) {
-        let Ok(mut exits) = self.exits.try_lock() else {
+        let Some(mut exits) = self.exits.try_lock() else {
             return;
         };
         for exit in exits.iter_mut() {
@@ -94,6 +95,18 @@ impl<T: Copy> Queue<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn strokes_still_reach_the_next_mixer_after_one_has_panicked() {
+        let queue = Queue::new(STROKE_LANES, STROKES_PER_LANE);
+        queue.send(1);
+        let panicking = std::panic::AssertUnwindSafe(|| queue.take(|_| panic!("in the mixer")));
+        std::panic::catch_unwind(panicking).unwrap_err();
+        queue.send(2);
+        let mut taken = Vec::new();
+        queue.take(|stroke| taken.push(stroke));
+        assert_eq!(taken, [2]);
+    }
 
     #[test]
     fn players_on_threads_of_their_own_lose_no_stroke_and_a_flood_is_bounded() {

@@ -1,7 +1,8 @@
 //! A module that is wired twice, by USB and through an interface's DIN socket, sends each note on two ports.
 //!
 //! Two people on pads without velocity also send like notes at nearly one time. So a twin proves much only
-//! if its velocity is new, and else a little if it is closer than people can stay.
+//! if its velocity is new, and else a little if it is closer than people can stay. In a class such
+//! twins come by chance many times a minute, so it takes a run of them between the same two ports.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -12,13 +13,13 @@ use crate::model::{Fault, Micros, Source};
 /// A DIN cable takes a millisecond for each note, an interface a few more, and a busy computer the rest.
 const TWIN_WITHIN: Micros = Micros::from_millis(30);
 const CLOSE: Micros = Micros::from_millis(5);
-/// A port that has never played by itself is taken for a second cable at once, if it is this close.
+/// Two ports that have never played by themselves are taken for one module at once, if they are this close.
 const NEAR: Micros = Micros::from_millis(15);
 const MOST_RECENT: usize = 32;
 /// In close twins running. One with a new velocity counts for several.
-const CONVINCING: u32 = 12;
-const NEW_VELOCITY: u32 = 6;
-const REPORTED_AFTER: u32 = 2 * CONVINCING;
+const CONVINCING: u32 = 20;
+const NEW_VELOCITY: u32 = 4;
+const REPORTED_AFTER: u32 = CONVINCING + NEW_VELOCITY;
 const REPORTED_FOR: Micros = Micros::from_millis(600_000);
 
 #[derive(Default)]
@@ -35,6 +36,8 @@ struct Record {
     has_played_alone: bool,
     /// From the hits running that had a twin, whichever came first.
     proof: u32,
+    /// The key of the port that those twins came from.
+    partner: Option<usize>,
     velocity: Option<u8>,
     /// The port that it is a second cable of.
     leader: Option<Arc<Instrument>>,
@@ -66,12 +69,10 @@ impl Doubles {
                 && (other.channel, other.note, other.velocity)
                     == (hit.channel, hit.note, hit.velocity)
         };
-        let Some(twin) = self
-            .recent
-            .iter()
-            .position(is_twin)
-            .and_then(|it| self.recent.remove(it))
-        else {
+        let partner = self.record_of(&hit.instrument).partner;
+        let twins = (self.recent.iter().enumerate()).filter(|(_, other)| is_twin(other));
+        let likeliest = twins.min_by_key(|(_, other)| Some(other.instrument.key) != partner);
+        let Some(twin) = (likeliest.map(|(at, _)| at)).and_then(|at| self.recent.remove(at)) else {
             self.recent
                 .drain(..self.recent.len().saturating_sub(MOST_RECENT - 1));
             self.recent.push_back(hit.clone());
@@ -79,11 +80,12 @@ impl Doubles {
         };
         let apart = (hit.time - twin.time).max(twin.time - hit.time);
         let first = self.record_of(&twin.instrument);
-        first.weigh(hit.velocity, apart);
-        let first_leads = first.leader.is_none();
+        first.weigh(hit, apart);
+        let (first_leads, is_first_new) = (first.leader.is_none(), !first.has_played_alone);
         let second = self.record_of(&hit.instrument);
-        second.weigh(hit.velocity, apart);
-        if second.proof < CONVINCING && (second.has_played_alone || apart > NEAR) {
+        second.weigh(&twin, apart);
+        let are_both_new = is_first_new && !second.has_played_alone;
+        if second.proof < CONVINCING && !(are_both_new && apart <= NEAR) {
             return false;
         }
         if first_leads {
@@ -130,6 +132,7 @@ impl Doubles {
                     key,
                     has_played_alone: false,
                     proof: 0,
+                    partner: None,
                     velocity: None,
                     leader: None,
                 });
@@ -158,7 +161,11 @@ impl Doubles {
 }
 
 impl Record {
-    fn weigh(&mut self, velocity: u8, apart: Micros) {
+    fn weigh(&mut self, twin: &Hit, apart: Micros) {
+        let (key, velocity) = (twin.instrument.key, twin.velocity);
+        if self.partner.replace(key).is_some_and(|last| last != key) {
+            (self.proof, self.has_played_alone) = (0, true);
+        }
         let is_new = self
             .velocity
             .replace(velocity)

@@ -35,3 +35,12 @@ pub enum Input {
     /// From a source that knows its station.
     Stroke(Stroke),
 }
+
+impl Input {
+    pub fn time(&self) -> Micros {
+        match self {
+            Self::Hit(hit) => hit.time,
+            Self::Stroke(stroke) => stroke.time,
+        }
+    }
+}

@@ -12,13 +12,13 @@ mod stuck;
 mod tests;
 
 use crate::config::{Config, MidiSettings, Station};
-use crate::model::{Fault, Leaks, MAX_STATIONS, Micros, StationId, Stroke};
+use crate::model::{Fault, Leaks, MAX_STATIONS, Micros, StationId, Stroke, StuckRun};
 use doubles::Doubles;
 pub use input::{Hit, Input, Instrument};
 pub use rules::{has_rules, is_for_instrument, name_contains, response_of, station_of};
 use seating::Seating;
 use strays::Strays;
-use stuck::{Sensor, StuckSensors};
+use stuck::StuckSensors;
 
 /// A shaken neighbour answers within a few milliseconds.
 const CROSSTALK_WINDOW: Micros = Micros::from_millis(15);
@@ -42,6 +42,8 @@ pub struct Patchbay {
     doubles: Doubles,
     stuck: StuckSensors,
     leaks: Leaks,
+    /// By station: the log has been told that it is shaken.
+    is_leak_logged: [bool; MAX_STATIONS],
     /// The time and raw velocity of each station's hardest recent hit.
     shocks: [Option<(Micros, u8)>; MAX_STATIONS],
 }
@@ -57,6 +59,7 @@ impl Patchbay {
             doubles: Doubles::default(),
             stuck: StuckSensors::default(),
             leaks: Leaks::default(),
+            is_leak_logged: [false; MAX_STATIONS],
             shocks: [None; MAX_STATIONS],
         }
     }
@@ -69,9 +72,9 @@ impl Patchbay {
     }
 
     pub fn route(&mut self, input: &Input) -> Result<Stroke, Rejection> {
-        let (stroke, sensor) = match input {
-            Input::Hit(hit) => (self.stroke_of(hit)?, Sensor::of_hit(hit)),
-            Input::Stroke(stroke) => (*stroke, Sensor::of_stroke(stroke)),
+        let (stroke, instrument) = match input {
+            Input::Hit(hit) => (self.stroke_of(hit)?, Some(&hit.instrument)),
+            Input::Stroke(stroke) => (*stroke, None),
         };
         if stroke.station.index() >= self.stations.len() {
             return Err(Rejection::NoStation);
@@ -79,19 +82,25 @@ impl Patchbay {
         if self.stations[stroke.station.index()].out_of_play {
             return Err(Rejection::OutOfPlay);
         }
-        let device = match input {
-            Input::Hit(hit) => Some(&hit.instrument),
-            Input::Stroke(_) => None,
-        };
-        if self.stuck.mutes(sensor, &stroke, device) {
+        if self.stuck.mutes(&stroke, instrument) {
             return Err(Rejection::Stuck);
         }
-        let is_leak = self.leaks.hear(&stroke);
+        let is_leak = self.is_leak(&stroke);
         if matches!(input, Input::Hit(hit) if self.is_crosstalk(hit, stroke.station)) || is_leak {
             return Err(Rejection::Crosstalk);
         }
         self.seating.note_playing(&stroke);
         Ok(stroke)
+    }
+
+    /// Nobody plays for long at a show that is dark and silent, so a stuck sensor is known sooner.
+    pub fn set_open(&mut self, is_open: bool, now: Micros) {
+        self.stuck.set_open(is_open, now);
+    }
+
+    /// The sensor that the last input has got muted, if any.
+    pub fn take_newly_muted(&mut self) -> Option<StuckRun> {
+        self.stuck.take_newly_muted()
     }
 
     /// Lets muted sensors back in, and forgets stray pads, once they have fallen quiet.
@@ -143,6 +152,20 @@ impl Patchbay {
         let hit = self.doubles.by_first_cable(hit);
         let ruled = station_of(&self.stations, &hit).or(ruled);
         Ok(ruled.unwrap_or_else(|| self.seating.station_of(&hit.instrument, &self.stations)))
+    }
+
+    fn is_leak(&mut self, stroke: &Stroke) -> bool {
+        let Some(neighbour) = self.leaks.hear(stroke) else {
+            return false;
+        };
+        if !std::mem::replace(&mut self.is_leak_logged[stroke.station.index()], true) {
+            log::info!(
+                "station {} only repeats station {} more softly, as when their stand shakes, so those strokes are left out",
+                stroke.station.number(),
+                neighbour.number()
+            );
+        }
+        true
     }
 
     fn is_crosstalk(&mut self, hit: &Hit, station: StationId) -> bool {

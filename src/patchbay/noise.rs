@@ -1,12 +1,10 @@
-//! An open input, which fires at random. A person's gaps gather round a pace, or round the note
-//! values of a rhythm. Random ones follow an exponential curve.
+//! Whether a sensor fires at random, as an open input does, and a group of people too. One person's
+//! gaps gather round a pace, or round the note values of a rhythm. Random ones follow an exponential curve.
 
 use std::collections::VecDeque;
 
 use crate::model::Micros;
 
-/// A sensor is muted once it has fired as no person can for this long.
-pub const MUTE_AFTER: Micros = Micros::from_millis(120_000);
 const MOST_GAPS: usize = 256;
 /// Fewer gaps tell nothing.
 const FEWEST_GAPS: usize = 16;
@@ -19,10 +17,10 @@ const WEIGHED_EVERY: Micros = Micros::from_millis(5000);
 /// An input may be deaf for this long after it has fired.
 const LONGEST_DEAFNESS_S: f64 = 0.04;
 /// Random firing all but never pauses for so many of its mean gaps.
-const PAUSE_GAPS: f64 = 14.0;
+const PAUSE_GAPS: f64 = 18.0;
 const LONGEST_MEAN_GAP_S: f64 = 4.0;
 
-/// The firing of one sensor, or of all those of a device.
+/// The firing of one sensor.
 pub struct Noise {
     /// In seconds, the latest first.
     gaps: VecDeque<f64>,
@@ -42,7 +40,7 @@ impl Noise {
         }
     }
 
-    pub fn fire(&mut self, now: Micros) {
+    pub fn fire(&mut self, now: Micros, is_muted: bool) {
         self.gaps.truncate(MOST_GAPS - 1);
         self.gaps.push_front(
             (now - std::mem::replace(&mut self.latest, now))
@@ -51,14 +49,12 @@ impl Noise {
         );
         if now - self.weighed_at >= WEIGHED_EVERY {
             self.weighed_at = now;
-            self.since = self.may_be_random().then(|| self.since.unwrap_or(now));
+            self.since = (self.may_be_random(is_muted)).then(|| self.since.unwrap_or(now));
         }
     }
 
-    /// For how long it has fired at random.
-    pub fn lasted(&self) -> Micros {
-        let since = self.since.filter(|_| self.gaps.len() >= FEWEST_GAPS);
-        since.map_or(Micros::ZERO, |since| self.latest - since)
+    pub fn random_since(&self) -> Option<Micros> {
+        self.since.filter(|_| self.gaps.len() >= FEWEST_GAPS)
     }
 
     /// The silence that shows that it has stopped.
@@ -74,7 +70,7 @@ impl Noise {
         Micros::from_seconds(PAUSE_GAPS * mean_s.min(LONGEST_MEAN_GAP_S))
     }
 
-    fn may_be_random(&self) -> bool {
+    fn may_be_random(&self, is_muted: bool) -> bool {
         let mut gaps = Vec::from(self.gaps.clone());
         if gaps.len() < FEWEST_GAPS {
             return true;
@@ -82,7 +78,7 @@ impl Noise {
         gaps.sort_by(f64::total_cmp);
         let (count, deaf_s) = (gaps.len() as f64, gaps[0].min(LONGEST_DEAFNESS_S));
         let scale_s = self.mean_s() - deaf_s;
-        let slack = if self.lasted() >= MUTE_AFTER {
+        let slack = if is_muted {
             BEYOND_CHANCE_ONCE_KNOWN
         } else {
             BEYOND_CHANCE

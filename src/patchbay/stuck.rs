@@ -1,12 +1,20 @@
-//! Muting a sensor that fires as no person can: like a clock, too fast or at random, for two minutes.
+//! Muting a sensor that fires as no hands can, or for longer than anybody stays.
+//!
+//! Children who share a drum add up to the fast, random gaps of an open input. Only time tells the
+//! two apart, and to silence a person is the worse error.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::input::{Hit, Instrument};
-use super::noise::{MUTE_AFTER, Noise};
-use crate::model::{Fault, Micros, Stroke};
+use super::input::Instrument;
+use super::noise::Noise;
+use crate::model::{Fault, Micros, Stroke, StuckRun};
 
+/// For firing like a clock, or faster than a whole class can.
+const MUTE_INHUMAN_AFTER: Micros = Micros::from_seconds(120.0);
+/// For firing that a group of people could keep up for a while: while the show is open, and closed.
+const MUTE_RESTLESS_AFTER: Micros = Micros::from_seconds(2.0 * 3600.0);
+const MUTE_CLOSED_AFTER: Micros = Micros::from_seconds(600.0);
 /// A pause this long ends the suspicion, and the muting.
 const PAUSE: Micros = Micros::from_millis(1500);
 /// The firing is weighed a stretch at a time.
@@ -19,40 +27,18 @@ const CLOCKWORK_HZ: f64 = 2.9;
 /// So is clockwork on which other pads of the device land exactly, at a pace of their own.
 const SAME_MOMENT: Micros = Micros::from_millis(2);
 const SEQUENCED_SHARE: f64 = 0.2;
-/// Nobody keeps this up on one pad, however unevenly.
+/// One person cannot keep this up on one pad.
 const CHATTER_HZ: f64 = 15.0;
+/// All the hands that can reach one pad stay under this.
+const INHUMAN_HZ: f64 = 120.0;
 
-/// One pad of one device, or one note of another source at one station.
+/// One note at one station, from one device or other source.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Sensor {
-    source: u8,
-    owner: usize,
-    channel: Option<u8>,
+struct Sensor {
+    /// Its source, and its instrument's key or else its station.
+    device: (u8, usize),
+    station: usize,
     note: u8,
-}
-
-impl Sensor {
-    fn device(self) -> (u8, usize) {
-        (self.source, self.owner)
-    }
-
-    pub fn of_hit(hit: &Hit) -> Self {
-        Self {
-            source: hit.instrument.source as u8,
-            owner: hit.instrument.key,
-            channel: Some(hit.channel),
-            note: hit.note,
-        }
-    }
-
-    pub fn of_stroke(stroke: &Stroke) -> Self {
-        Self {
-            source: stroke.source as u8,
-            owner: stroke.station.index(),
-            channel: None,
-            note: stroke.note,
-        }
-    }
 }
 
 /// One sensor's firing since its last pause.
@@ -60,91 +46,106 @@ struct Run {
     instrument: Option<Arc<Instrument>>,
     last: Stroke,
     last_gap: Micros,
-    suspect_since: Micros,
-    stretch_start: Micros,
+    stretch: Stretch,
+    /// Since when every stretch has been so, the unfinished one aside.
+    inhuman_since: Micros,
+    chatter_since: Micros,
+    noise: Noise,
+    /// How it has fired, once it is muted.
+    muted_for: Option<&'static str>,
+}
+
+#[derive(Default)]
+struct Stretch {
+    start: Micros,
     gaps: u32,
     same_gaps: u32,
     accompanied: u32,
-    noise: Noise,
-    muted: bool,
 }
 
 #[derive(Default)]
 pub struct StuckSensors {
     runs: BTreeMap<Sensor, Run>,
-    /// One drum of a kit can pass for random, but not the whole kit.
-    devices: BTreeMap<(u8, usize), Noise>,
+    closed_since: Option<Micros>,
+    newly_muted: Option<StuckRun>,
 }
 
 impl StuckSensors {
-    pub fn mutes(
-        &mut self,
-        sensor: Sensor,
-        stroke: &Stroke,
-        instrument: Option<&Arc<Instrument>>,
-    ) -> bool {
+    pub fn set_open(&mut self, is_open: bool, now: Micros) {
+        self.closed_since = (!is_open).then(|| self.closed_since.unwrap_or(now));
+    }
+
+    pub fn mutes(&mut self, stroke: &Stroke, instrument: Option<&Arc<Instrument>>) -> bool {
         self.forget_quiet(stroke.time);
-        let run = self.runs.entry(sensor).or_insert_with(|| Run {
-            instrument: instrument.cloned(),
-            last: *stroke,
-            last_gap: Micros::ZERO,
-            suspect_since: stroke.time,
-            stretch_start: stroke.time,
-            gaps: 0,
-            same_gaps: 0,
-            accompanied: 0,
-            noise: Noise::new(stroke.time),
-            muted: false,
-        });
+        let station = stroke.station.index();
+        let sensor = Sensor {
+            device: (stroke.source as u8, instrument.map_or(station, |it| it.key)),
+            station,
+            note: stroke.note,
+        };
+        let run = (self.runs.entry(sensor)).or_insert_with(|| Run::new(stroke, instrument));
         run.extend(stroke);
-        let device = self
-            .devices
-            .entry(sensor.device())
-            .or_insert_with(|| Noise::new(stroke.time));
-        device.fire(stroke.time);
-        let is_noise =
-            run.noise.lasted() >= MUTE_AFTER && (run.muted || device.lasted() >= MUTE_AFTER);
-        run.set_muted(is_noise || stroke.time - run.suspect_since >= MUTE_AFTER);
-        let (is_muted, gap) = (run.muted, run.last_gap);
+        let verdict = run.verdict(self.closed_since);
+        if let (None, Some((since, _))) = (run.muted_for, verdict) {
+            self.newly_muted = Some(StuckRun {
+                since,
+                last: *stroke,
+            });
+        }
+        run.set_muted(verdict.map(|(_, how)| how));
+        let gap = run.last_gap;
         self.note_accompaniment(sensor, stroke.time, gap);
-        is_muted
+        verdict.is_some()
+    }
+
+    pub fn take_newly_muted(&mut self) -> Option<StuckRun> {
+        self.newly_muted.take()
     }
 
     fn note_accompaniment(&mut self, sensor: Sensor, time: Micros, gap: Micros) {
         let mut is_accompanied = false;
         for (other, run) in &mut self.runs {
-            if other.device() == sensor.device()
+            if other.device == sensor.device
                 && time - run.last.time <= SAME_MOMENT
                 && (gap - run.last_gap).0.abs() > SAME_GAP.0
             {
-                run.accompanied += 1;
+                run.stretch.accompanied += 1;
                 is_accompanied = true;
             }
         }
         self.runs
             .entry(sensor)
-            .and_modify(|run| run.accompanied += u32::from(is_accompanied));
+            .and_modify(|run| run.stretch.accompanied += u32::from(is_accompanied));
     }
 
     pub fn faults(&self) -> Vec<Fault> {
-        self.runs
-            .values()
-            .filter(|run| run.muted)
-            .map(Run::fault)
-            .collect()
+        self.runs.values().filter_map(Run::fault).collect()
     }
 
     pub fn forget_quiet(&mut self, now: Micros) {
         for (_, mut run) in self.runs.extract_if(.., |_, run| run.has_stopped(now)) {
-            run.set_muted(false);
+            run.set_muted(None);
         }
-        let runs = &self.runs;
-        self.devices
-            .retain(|device, _| runs.keys().any(|sensor| sensor.device() == *device));
     }
 }
 
 impl Run {
+    fn new(stroke: &Stroke, instrument: Option<&Arc<Instrument>>) -> Self {
+        Self {
+            instrument: instrument.cloned(),
+            last: *stroke,
+            last_gap: Micros::ZERO,
+            stretch: Stretch {
+                start: stroke.time,
+                ..Stretch::default()
+            },
+            inhuman_since: stroke.time,
+            chatter_since: stroke.time,
+            noise: Noise::new(stroke.time),
+            muted_for: None,
+        }
+    }
+
     /// Asked of every sensor at every stroke, so the cheap test comes first.
     fn has_stopped(&self, now: Micros) -> bool {
         let silence = now - self.last.time;
@@ -152,56 +153,73 @@ impl Run {
     }
 
     fn extend(&mut self, stroke: &Stroke) {
-        let gap = stroke.time - self.last.time;
+        let (now, gap) = (stroke.time, stroke.time - self.last.time);
         if gap >= PAUSE {
-            self.suspect_since = stroke.time;
+            (self.inhuman_since, self.chatter_since) = (now, now);
         }
-        self.noise.fire(stroke.time);
-        self.gaps += 1;
-        self.same_gaps += u32::from((gap - self.last_gap).0.abs() <= SAME_GAP.0);
+        self.noise.fire(now, self.muted_for.is_some());
+        // Keys and touches within one frame share its time.
+        let is_same = gap > Micros::ZERO && (gap - self.last_gap).0.abs() <= SAME_GAP.0;
+        self.stretch.gaps += 1;
+        self.stretch.same_gaps += u32::from(is_same);
         (self.last, self.last_gap) = (*stroke, gap);
-        let stretch = stroke.time - self.stretch_start;
-        if stretch < STRETCH {
+        if now - self.stretch.start < STRETCH {
             return;
         }
-        let rate_hz = f64::from(self.gaps) / stretch.seconds();
-        let share = |count: u32| f64::from(count) / f64::from(self.gaps);
-        let is_clockwork =
-            share(self.same_gaps) >= CLOCKWORK_SHARE && share(self.accompanied) < SEQUENCED_SHARE;
-        if rate_hz
-            < if is_clockwork {
-                CLOCKWORK_HZ
-            } else {
-                CHATTER_HZ
-            }
-        {
-            self.suspect_since = stroke.time;
+        let stretch = std::mem::take(&mut self.stretch);
+        self.stretch.start = now;
+        let rate_hz = f64::from(stretch.gaps) / (now - stretch.start).seconds();
+        let share = |count: u32| f64::from(count) / f64::from(stretch.gaps);
+        let is_clockwork = rate_hz >= CLOCKWORK_HZ
+            && share(stretch.same_gaps) >= CLOCKWORK_SHARE
+            && share(stretch.accompanied) < SEQUENCED_SHARE;
+        if !is_clockwork && rate_hz < INHUMAN_HZ {
+            self.inhuman_since = now;
         }
-        self.stretch_start = stroke.time;
-        (self.gaps, self.same_gaps, self.accompanied) = (0, 0, 0);
+        if rate_hz < CHATTER_HZ {
+            self.chatter_since = now;
+        }
     }
 
-    fn fault(&self) -> Fault {
-        let (note, station) = (self.last.note, self.last.station.number());
+    /// If it is no person's playing: since when, and how it has fired.
+    fn verdict(&self, closed_since: Option<Micros>) -> Option<(Micros, &'static str)> {
+        let lasted = |since: Micros| self.last.time - since;
+        let restless_since =
+            (self.noise.random_since()).map_or(self.chatter_since, |it| it.min(self.chatter_since));
+        let while_closed = closed_since.map(|closed| lasted(closed.max(restless_since)));
+        if lasted(self.inhuman_since) >= MUTE_INHUMAN_AFTER {
+            Some((self.inhuman_since, "for two minutes"))
+        } else if lasted(restless_since) >= MUTE_RESTLESS_AFTER {
+            Some((restless_since, "for two hours"))
+        } else {
+            // What was found out at night stays muted in the morning.
+            let is_known = self.muted_for.is_some() && lasted(restless_since) >= MUTE_CLOSED_AFTER;
+            (is_known || while_closed >= Some(MUTE_CLOSED_AFTER))
+                .then_some((restless_since, "while the show was closed"))
+        }
+    }
+
+    fn fault(&self) -> Option<Fault> {
+        let (note, station, how) = (self.last.note, self.last.station.number(), self.muted_for?);
         let cause = format!(
-            "note {note} at station {station} has fired like a stuck sensor for two minutes and is muted until it stops"
+            "note {note} at station {station} has fired like a stuck sensor {how} and is muted until it stops"
         );
         let fault = Fault::new(cause, "check the pad and its cable");
-        match &self.instrument {
+        Some(match &self.instrument {
             Some(it) => fault.about(format!("{:?}", it.name)),
             None => fault,
-        }
+        })
     }
 
-    fn set_muted(&mut self, muted: bool) {
+    fn set_muted(&mut self, how: Option<&'static str>) {
         let (note, station) = (self.last.note, self.last.station.number());
-        match (self.muted, muted) {
-            (false, true) => log::warn!("{}", self.fault()),
-            (true, false) => {
-                log::info!("note {note} at station {station} has stopped and is heard again")
-            }
-            _ => {}
+        if self.muted_for.is_some() == how.is_some() {
+            return;
         }
-        self.muted = muted;
+        self.muted_for = how;
+        match self.fault() {
+            Some(fault) => log::warn!("{fault}"),
+            None => log::info!("note {note} at station {station} has stopped and is heard again"),
+        }
     }
 }

@@ -82,7 +82,7 @@ fn a_shaken_neighbour_is_rejected_but_flams_and_playing_together_are_not() {
 fn first_muted_millis(bay: &mut Patchbay, mut gap: impl FnMut() -> i64) -> Option<i64> {
     let times = std::iter::successors(Some(0), |time| Some(time + gap()));
     times
-        .take_while(|&time| time < 300_000)
+        .take_while(|&time| time < 7_300_000)
         .find(|&time| bay.route(&hit(0, time, 38, 90)).is_err())
 }
 
@@ -103,13 +103,15 @@ fn a_stuck_pad_is_muted_after_two_minutes_until_it_stops() {
 }
 
 #[test]
-fn uneven_chatter_is_muted_but_a_tireless_drummer_is_not() {
+fn what_no_hands_can_do_is_muted_in_two_minutes_and_chatter_only_after_two_hours() {
     let mut chance = chance_for("test", 1);
-    assert!(first_muted_millis(&mut patchbay(""), || chance.random_range(10..70)).is_some());
-    assert_eq!(
-        first_muted_millis(&mut patchbay(""), || chance.random_range(117..133)),
-        None
-    );
+    let mut muted_after_minutes = |gaps_ms: std::ops::Range<i64>| {
+        let muted = first_muted_millis(&mut patchbay(""), || chance.random_range(gaps_ms.clone()));
+        muted.map(|millis| millis / 60_000)
+    };
+    assert_eq!(muted_after_minutes(0..14), Some(2));
+    assert_eq!(muted_after_minutes(10..70), Some(120));
+    assert_eq!(muted_after_minutes(117..133), None, "a tireless drummer");
 }
 
 #[test]
@@ -163,29 +165,90 @@ fn a_leak_is_learnt_with_no_setting_and_a_soft_child_in_unison_keeps_her_strokes
     }
 }
 
+/// Hits of `notes` open inputs that fire at random, `hz` times a second in all.
+fn open_inputs(notes: u8, hz: f64) -> impl Iterator<Item = Input> {
+    let (mut chance, mut millis) = (chance_for("open", notes.into()), 0.0);
+    std::iter::repeat_with(move || {
+        millis -= (1.0 - chance.random::<f64>()).ln() * 1000.0 / hz;
+        let note = 50 + chance.random_range(0..notes);
+        hit(0, millis as i64, note, chance.random_range(1..128))
+    })
+}
+
 #[test]
-fn open_inputs_that_fire_at_random_are_muted_after_two_minutes_and_a_real_pad_is_not() {
-    for (notes, hz) in [(8, 40.0), (3, 12.0), (16, 24.0), (1, 5.0), (8, 4.0)] {
-        let (bay, mut chance) = (&mut patchbay(""), chance_for("open", notes.into()));
-        let (mut millis, mut last_passed) = (0.0, 0.0);
-        while millis < 200_000.0 {
-            millis -= (1.0 - chance.random::<f64>()).ln() * 1000.0 / hz;
-            let (note, velocity) = (
-                50 + chance.random_range(0..notes),
-                chance.random_range(1..128),
-            );
-            if bay.route(&hit(0, millis as i64, note, velocity)).is_ok() {
-                last_passed = millis;
+fn open_inputs_are_muted_after_two_hours_or_ten_minutes_after_closing_and_a_real_pad_is_not() {
+    for (notes, hz) in [
+        (8, 40.0),
+        (3, 12.0),
+        (16, 24.0),
+        (1, 5.0),
+        (8, 4.0),
+        (1, 0.25),
+    ] {
+        for (closed_s, muted_at_s) in [(0.0..0.0, 7200.0), (300.0..1200.0, 900.0)] {
+            let (bay, mut last_passed_s, mut verdicts) = (&mut patchbay(""), 0.0, Vec::new());
+            let end = Micros::from_seconds(muted_at_s + 600.0);
+            for input in open_inputs(notes, hz).take_while(|it| it.time() < end) {
+                bay.set_open(!closed_s.contains(&input.time().seconds()), input.time());
+                if bay.route(&input).is_ok() {
+                    last_passed_s = input.time().seconds();
+                }
+                verdicts.extend(bay.take_newly_muted());
             }
+            assert!(
+                (muted_at_s - 20.0..muted_at_s + 30.0).contains(&last_passed_s),
+                "{notes} notes: {last_passed_s}"
+            );
+            assert_eq!(
+                [bay.faults().len(), verdicts.len()],
+                [usize::from(notes); 2]
+            );
+            assert!(verdicts.iter().all(|it| it.since.seconds() < 20.0));
+            assert!(bay.route(&hit(0, end.0 / 1000, 38, 90)).is_ok());
+            bay.pass_time(end + Micros::from_seconds(80.0));
+            assert_eq!(bay.faults(), []);
         }
-        assert!(
-            (119_000.0..135_000.0).contains(&last_passed),
-            "{notes} notes: {last_passed}"
+    }
+}
+
+/// How many strokes are dropped when so many children hammer on each drum, each on a port of its own.
+fn lost_by_a_class(drums: usize, children: usize, minutes: i64, has_velocity: bool) -> usize {
+    let (mut chance, mut hits) = (chance_for("class", drums as u64), Vec::new());
+    for child in 0..drums * children {
+        let (pace_ms, strength) = (
+            chance.random_range(170.0..700.0),
+            chance.random_range(20..110),
         );
-        assert_eq!(bay.faults().len(), usize::from(notes));
-        assert!(bay.route(&hit(0, millis as i64, 38, 90)).is_ok());
-        bay.pass_time(Micros::from_millis(millis as i64 + 60_000));
-        assert_eq!(bay.faults(), []);
+        let mut millis: f64 = chance.random_range(0.0..3000.0);
+        while millis < (minutes * 60_000) as f64 {
+            let velocity = if has_velocity {
+                strength + chance.random_range(0..18)
+            } else {
+                127
+            };
+            hits.push(on_port(child % drums, millis as i64, velocity));
+            millis += pace_ms * chance.random_range(0.8..1.2);
+        }
+    }
+    hits.sort_by_key(Input::time);
+    let stations = (0..drums).map(|it| format!("{{ at = [{}, -6] }}", 3 * it));
+    let bay = &mut patchbay(&format!(
+        "stations = [{}]",
+        Vec::from_iter(stations).join(",")
+    ));
+    hits.iter().filter(|hit| bay.route(hit).is_err()).count() + bay.faults().len()
+}
+
+#[test]
+fn a_whole_class_is_heard_for_an_hour() {
+    assert_eq!(lost_by_a_class(4, 6, 60, true), 0);
+    assert_eq!(lost_by_a_class(1, 12, 60, true), 0);
+    for (children, has_velocity) in [(1, true), (3, true), (3, false)] {
+        assert_eq!(
+            lost_by_a_class(12, children, 15, has_velocity),
+            0,
+            "{children} at each"
+        );
     }
 }
 

@@ -5,7 +5,6 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::chart::{Bar, bars, chart, figure};
 use super::figures::Figures;
-use crate::model::MAX_STATIONS;
 use crate::upkeep::{LENGTHS_S, Tally};
 
 const WIDE: f64 = 720.0;
@@ -14,7 +13,7 @@ const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 type Measure = fn(&Tally) -> f64;
 const VISITS: Measure = |it| it.visits as f64;
-const HOURS: Measure = |it| it.playing.seconds() / 3600.0;
+const HOURS: Measure = |it| it.playing_ms as f64 / 3_600_000.0;
 const FINALES: Measure = |it| it.finales as f64;
 const MEASURES: [(&str, Measure); 5] = [
     ("Visits", VISITS),
@@ -25,11 +24,8 @@ const MEASURES: [(&str, Measure); 5] = [
 ];
 
 pub fn page(figures: &Figures) -> String {
-    let span = figures
-        .days
-        .keys()
-        .next()
-        .zip(figures.days.keys().next_back());
+    let open: Vec<_> = figures.open_days().map(|(date, _)| date).collect();
+    let (span, total) = (open.first().zip(open.last()), figures.sum().total());
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -42,8 +38,8 @@ pub fn page(figures: &Figures) -> String {
             body {
                 h1 { "World Tree: visitors" }
                 @if let Some((first, last)) = span {
-                    p { (long(*first)) " to " (long(*last)) ". Days with figures: " (figures.days.len()) "." }
-                    dl { @for (name, measure) in MEASURES { div { dt { (name) } dd { (figure(figures.total(measure))) } } } }
+                    p { (long(*first)) " to " (long(*last)) ". Open days with figures: " (open.len()) "." }
+                    dl { @for (name, measure) in MEASURES { div { dt { (name) } dd { (figure(measure(&total))) } } } }
                 } @else if figures.dates == (Date::MIN..=Date::MAX) {
                     p { "There are no figures yet. The show counts its visitors while it runs." }
                 } @else {
@@ -51,7 +47,9 @@ pub fn page(figures: &Figures) -> String {
                 }
                 main {
                     @if span.is_some() { (visits(figures)) (hours_and_lengths(figures)) (stations(figures)) }
-                    @if span.is_some() || !figures.details.is_empty() { (outages(figures)) }
+                    @if !figures.days.is_empty() { (outages(figures)) }
+                    (strays(figures))
+                    (waiting(figures))
                     (unread(figures))
                 }
             }
@@ -85,10 +83,7 @@ fn by_day(values: impl Iterator<Item = (Date, f64)>) -> Vec<Bar> {
 }
 
 fn daily(figures: &Figures, measure: Measure) -> impl Iterator<Item = (Date, f64)> {
-    figures
-        .days
-        .iter()
-        .map(move |(date, day)| (*date, day.iter().map(measure).sum()))
+    (figures.open_days()).map(move |(date, total)| (date, measure(&total)))
 }
 
 fn visits(figures: &Figures) -> Markup {
@@ -103,15 +98,15 @@ fn visits(figures: &Figures) -> Markup {
     let note = "A visit is one turn at one drum. It ends after 20 seconds of silence there.";
     html! {
         (section("Visits by day", note, WIDE, &by_day(daily(figures, VISITS))))
-        (section("Visits by weekday", "The average of the days with figures.", NARROW, &bars(weekdays)))
+        (section("Visits by weekday", "The average of the open days with figures.", NARROW, &bars(weekdays)))
     }
 }
 
 fn hours_and_lengths(figures: &Figures) -> Markup {
-    let details = figures.all_details();
+    let details = figures.sum();
     let is_busy = |hour: &usize| details.visits_by_hour[*hour] > 0;
     let busy = (0..24).find(is_busy).unwrap_or(0)..=(0..24).rfind(is_busy).unwrap_or(0);
-    let hours = busy.map(|hour| (format!("{hour:02}"), details.visits_by_hour[hour].into()));
+    let hours = busy.map(|hour| (format!("{hour:02}"), details.visits_by_hour[hour] as f64));
     let starts = [0].into_iter().chain(LENGTHS_S);
     let class = |(from, to): (u32, u32)| {
         if to <= 60 {
@@ -124,53 +119,55 @@ fn hours_and_lengths(figures: &Figures) -> Markup {
         .zip(LENGTHS_S)
         .map(class)
         .chain(["longer".to_owned()]);
-    let known = figures
-        .days
-        .keys()
-        .filter(|date| figures.details.contains_key(date))
+    let known = (figures.open_days())
+        .filter(|(date, _)| figures.days[date].has_details())
         .count();
-    let cover = if known < figures.days.len() {
+    let cover = if known < figures.open_days().count() {
         format!(" Known for {known} of the days.")
     } else {
         String::new()
     };
-    let mean_s = 3600.0 * figures.total(HOURS) / figures.total(VISITS).max(1.0);
+    let mean_s = 3600.0 * HOURS(&details.total()) / VISITS(&details.total()).max(1.0);
     let lengths = format!(
         "From first stroke to last.{cover} The average visit has {} s of playing.",
         figure(mean_s)
     );
     html! {
         (section("Busy hours", &format!("Visits, by the hour in which they began.{cover}"), NARROW, &bars(hours)))
-        (section("Length of visit", &lengths, NARROW, &bars(classes.zip(details.visits_by_length.map(f64::from)))))
+        (section("Length of visit", &lengths, NARROW, &bars(classes.zip(details.visits_by_length.map(|it| it as f64)))))
     }
 }
 
 fn stations(figures: &Figures) -> Markup {
-    let at = |index: usize, measure: Measure| {
-        figures
-            .days
-            .values()
-            .map(|day| measure(&day[index]))
-            .sum::<f64>()
+    let (sum, count) = (figures.sum(), figures.ids.len());
+    let present =
+        (figures.ids.iter().zip(1..)).map(|(id, number)| (number.to_string(), sum.tally(*id)));
+    let gone = (sum.stations.iter())
+        .filter(|(id, it)| !figures.ids.contains(id) && **it != Tally::default());
+    let name = |id: usize| {
+        if id > count {
+            id.to_string()
+        } else {
+            format!("was {id}")
+        }
     };
-    let played = (0..MAX_STATIONS).rfind(|index| {
-        MEASURES
-            .iter()
-            .any(|(_, measure)| at(*index, *measure) > 0.0)
-    });
-    let indices = 0..played.map_or(0, |last| last + 1).max(figures.station_count);
-    let visits = bars(
-        indices
-            .clone()
-            .map(|index| ((index + 1).to_string(), at(index, VISITS))),
-    );
+    let drums: Vec<_> = present
+        .chain(gone.map(|(id, it)| (name(*id), *it)))
+        .collect();
+    let visits = bars(drums.iter().map(|(name, it)| (name.clone(), VISITS(it))));
+    let note = match drums.len() > count {
+        true => {
+            "Visits, with the stations from left to right, and then those that have been removed."
+        }
+        false => "Visits, with the stations from left to right.",
+    };
     html! {
-        (section("Use of each station", "Visits, with the stations from left to right.", NARROW, &visits))
+        (section("Use of each station", note, NARROW, &visits))
         section.wide {
             table {
                 tr { th { "Station" } @for (name, _) in MEASURES { th { (name) } } }
-                @for index in indices {
-                    tr { th { (index + 1) } @for (_, measure) in MEASURES { td { (figure(at(index, measure))) } } }
+                @for (name, tally) in &drums {
+                    tr { th { (name) } @for (_, measure) in MEASURES { td { (figure(measure(tally))) } } }
                 }
             }
         }
@@ -179,30 +176,60 @@ fn stations(figures: &Figures) -> Markup {
 }
 
 fn outages(figures: &Figures) -> Markup {
-    let details = figures.all_details();
+    let (sum, known) = (figures.sum(), || {
+        figures.days.iter().filter(|(_, day)| day.has_details())
+    });
     let [due, faulty, down] = [
-        details.open_seconds + details.down_seconds,
-        details.faulty_seconds,
-        details.down_seconds,
+        sum.open_seconds + sum.down_seconds,
+        sum.faulty_seconds,
+        sum.down_seconds,
     ]
     .map(|it| figure(it / 3600.0));
-    // With no opening hours, it is not known.
-    let down = if details.down_seconds > 0.0 {
-        format!(", and was not running for {down} hours")
-    } else {
-        String::new()
-    };
-    let note = match figures.details.len() {
-        0 => "It is not known for these days.".to_owned(),
-        _ => format!(
-            "Minutes by day. Of {due} hours of opening, the show had a fault or a station out of play for {faulty} hours{down}."
-        ),
-    };
-    let minutes = figures
-        .details
-        .iter()
-        .map(|(date, day)| (*date, (day.faulty_seconds + day.down_seconds) / 60.0));
-    html! { section.wide.trouble { (section("Time out of order", &note, WIDE, &by_day(minutes))) } }
+    let mut note = format!(
+        "Minutes by day. Of {due} hours of opening, the show had a fault or a station out of play for {faulty} hours"
+    );
+    if sum.down_seconds > 0.0 {
+        note += &format!(", and was not running for {down} hours");
+    }
+    if let unknown @ 1.. = figures.days_not_known() {
+        note += &format!(
+            ". It is not known for {unknown} of the days, on which the show left no record"
+        );
+    }
+    if figures.hours.open.is_empty() {
+        note += ". How long it was switched off when it should have run is not known, as it has no opening hours";
+    }
+    if known().next().is_none() {
+        note = "It is not known for these days".to_owned();
+    }
+    let minutes =
+        known().map(|(date, day)| (*date, (day.faulty_seconds + day.down_seconds) / 60.0));
+    html! { section.wide.trouble { (section("Time out of order", &(note + "."), WIDE, &by_day(minutes))) } }
+}
+
+fn waiting(figures: &Figures) -> Markup {
+    html! {
+        @if figures.has_waiting {
+            section.wide { p {
+                "Some of these counts are not in the days' files yet, as their folder would not take them. "
+                "They wait in the folder unsaved-statistics, and move as soon as it does."
+            } }
+        }
+    }
+}
+
+fn strays(figures: &Figures) -> Markup {
+    html! {
+        @if !figures.strays.is_empty() {
+            section.wide {
+                h2 { "Days on which the computer's clock seems to have been wrong" }
+                p { "They lie far from all the others. Their visits are in the totals, but in no chart of days or hours." }
+                ul { @for (date, day) in &figures.strays {
+                    li { b { (date) ".csv" } ": " (day.total().visits) " visits." }
+                } }
+            }
+        }
+    }
 }
 
 fn unread(figures: &Figures) -> Markup {

@@ -147,7 +147,7 @@ impl Draft {
     pub fn mend_the_file(&mut self) -> Result<Option<PathBuf>, Fault> {
         let last_good = &self.settings.file;
         let kept = restore(last_good, last_good)?;
-        self.saved = self.settings.config_with_lost_files()?;
+        self.saved = self.settings.config.clone();
         self.save();
         Ok(kept)
     }

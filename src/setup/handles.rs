@@ -20,7 +20,7 @@ pub fn drums(context: &Context, sight: &Sight, draft: &mut Config) {
         let point = sight.point_of_drum(draft.stations[index].at);
         let ring = Ring {
             id: Id::new(("drum", index)),
-            colour: station_colour(index),
+            colour: station_colour(draft.drum_ids(), index),
             number: Some(index + 1),
             inset: Vec2::ZERO,
         };

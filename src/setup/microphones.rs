@@ -89,10 +89,11 @@ impl MicrophonePage {
             self.calibrated.push(mic.clone());
         }
         Grid::new("microphones").show(ui, |ui| {
+            let ids = draft.drum_ids();
             for (index, settings) in draft.stations.iter_mut().enumerate() {
                 let mut has_one = settings.mic.is_some();
                 if ui
-                    .checkbox(&mut has_one, station_name("Station", index))
+                    .checkbox(&mut has_one, station_name("Station", ids, index))
                     .changed()
                 {
                     match settings.mic.take() {

@@ -97,8 +97,12 @@ impl Pads {
 
     fn stations(&mut self, ui: &mut Ui, draft: &mut Config) {
         Grid::new("learned").show(ui, |ui| {
+            let ids = draft.drum_ids();
             for (index, station) in draft.stations.iter_mut().enumerate() {
-                if ui.button(station_name("Learn station", index)).clicked() {
+                if ui
+                    .button(station_name("Learn station", ids, index))
+                    .clicked()
+                {
                     self.learning = Some(index);
                     self.seen.iter_mut().for_each(|pad| pad.hardest = 0);
                 }
@@ -150,7 +154,7 @@ fn pad_row(ui: &mut Ui, report: &Report, draft: &mut Config, pad: &Pad) {
     meter(ui, Peak::new(hit.time, hit.velocity).level(report.now));
     ui.label(hit.velocity.to_string());
     match pad.outcome {
-        Ok(station) => ui.label(station_name("station", station.index())),
+        Ok(station) => ui.label(station_name("station", draft.drum_ids(), station.index())),
         Err(Rejection::NoStation) => ui.colored_label(BAD, "not learned"),
         Err(Rejection::UnderFloor) => ui.label("under floor"),
         Err(Rejection::Crosstalk) => ui.label("crosstalk"),

@@ -35,8 +35,9 @@ impl SoundPage {
         ui.separator();
         let folder = report.settings.file.folder().join("drums");
         Grid::new("drums").show(ui, |ui| {
+            let ids = draft.drum_ids();
             for (index, station) in draft.stations.iter_mut().enumerate() {
-                ui.label(station_name("Station", index));
+                ui.label(station_name("Station", ids, index));
                 self.drum_choice(ui, index, &mut station.drum, &folder);
                 let sounds = station.sounds(false, &draft.sound) && report.latency.is_some();
                 let hear = ui.add_enabled(sounds, Button::new("Hear"));

@@ -43,8 +43,12 @@ impl StaffPage {
         ui.separator();
         ui.horizontal_wrapped(|ui| {
             ui.label("Out of play:");
+            let ids = draft.drum_ids();
             for (index, station) in draft.stations.iter_mut().enumerate() {
-                ui.checkbox(&mut station.out_of_play, station_name("Station", index));
+                ui.checkbox(
+                    &mut station.out_of_play,
+                    station_name("Station", ids, index),
+                );
             }
         });
         ui.weak("A broken station is covered and not heard, and keeps its settings.");

@@ -61,7 +61,7 @@ pub fn placing_buttons(ui: &mut Ui, draft: &mut Config) {
 }
 
 fn rows(ui: &mut Ui, draft: &mut Config) {
-    let stations = &mut draft.stations;
+    let (ids, stations) = (draft.drum_ids(), &mut draft.stations);
     for title in ["", "Keys", "Pads", "Calibration"] {
         ui.weak(title);
     }
@@ -69,7 +69,7 @@ fn rows(ui: &mut Ui, draft: &mut Config) {
     let (count, is_any_learned) = (stations.len(), has_rules(stations));
     let mut removed = None;
     for (index, station) in stations.iter_mut().enumerate() {
-        ui.label(station_name("Station", index));
+        ui.label(station_name("Station", ids, index));
         ui.horizontal(|ui| {
             ui.set_width(78.0);
             Field::new(("keys", index), 70.0)

@@ -116,7 +116,7 @@ impl Status {
             }
             ui.end_row();
             for (index, station) in report.config.stations.iter().enumerate() {
-                ui.label(station_name("Station", index));
+                ui.label(station_name("Station", report.config.drum_ids(), index));
                 meter(ui, self.peaks[index].level(report.now));
                 meter(ui, report.merits[index]);
                 if let Some(level) = report.microphones.get(index).and_then(|mic| mic.level) {

@@ -87,9 +87,10 @@ impl Tapping {
         ui.separator();
         ui.weak("If a drum reaches the computer late, tap along so that it is judged fairly.");
         Grid::new("latency").show(ui, |ui| {
+            let ids = draft.drum_ids();
             for (index, station) in draft.stations.iter_mut().enumerate() {
                 if ui
-                    .button(station_name("Tap along on station", index))
+                    .button(station_name("Tap along on station", ids, index))
                     .clicked()
                 {
                     self.begin(show, report, StationId::from_index(index));

@@ -2,6 +2,7 @@
 
 use egui::{Color32, RichText, Ui};
 
+use crate::config::DrumIds;
 use crate::stage::station_rgb;
 
 pub const GOOD: Color32 = Color32::from_rgb(120, 220, 150);
@@ -22,14 +23,14 @@ impl Conclusion {
     }
 }
 
-pub fn station_colour(index: usize) -> Color32 {
-    let [_, red, green, blue] = station_rgb(index).to_be_bytes();
+pub fn station_colour(ids: DrumIds, index: usize) -> Color32 {
+    let [_, red, green, blue] = station_rgb(ids, index).to_be_bytes();
     Color32::from_rgb(red, green, blue)
 }
 
 /// These words and the station's number, in its drum's colour.
-pub fn station_name(words: &str, index: usize) -> RichText {
-    RichText::new(format!("{words} {}", index + 1)).color(station_colour(index))
+pub fn station_name(words: &str, ids: DrumIds, index: usize) -> RichText {
+    RichText::new(format!("{words} {}", index + 1)).color(station_colour(ids, index))
 }
 
 pub fn meter(ui: &mut Ui, level: f32) {

@@ -4,8 +4,11 @@ use std::fs::{File, TryLockError};
 use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
+
 use super::Failure;
-use crate::config::move_aside;
+use super::output_kind::OutputKind;
+use crate::config::{move_aside, stage_write};
 use crate::model::Fault;
 
 /// An output that is known to be writable and ours alone, and is still as it was.
@@ -26,8 +29,62 @@ impl Drop for Unused {
     }
 }
 
+/// The earlier results that a run is replacing. Each stays whole until [`Replacements::commit`].
+#[derive(Default)]
+pub struct Replacements(Vec<(Claim, AtomicWriteFile)>);
+
+impl Replacements {
+    /// With no earlier result the file itself is written, so that it can be read as it grows.
+    pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<Claim, Failure> {
+        let claim = Claim::of_kind(path, kind, false)?;
+        let is_read_as_it_grows = ![OutputKind::Report, OutputKind::Video].contains(&kind);
+        if claim.is_stream || (is_read_as_it_grows && !claim.has_content()) {
+            return Ok(claim);
+        }
+        let failure = |error| Failure::of_writing(path, &error);
+        let staged = match stage_write(path, b"") {
+            // The file may be ours, and its folder not.
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Ok(claim),
+            staged => staged.map_err(failure)?,
+        };
+        let stand_in = Claim {
+            path: path.to_owned(),
+            file: staged.try_clone().map_err(failure)?,
+            is_stream: false,
+            unused: Unused(None),
+        };
+        self.0.push((claim, staged));
+        Ok(stand_in)
+    }
+
+    pub fn commit(self) -> Result<(), Failure> {
+        self.0.into_iter().try_for_each(|(mut claim, staged)| {
+            (staged.commit()).map_err(|error| Failure::of_writing(&claim.path, &error))?;
+            claim.unused.0 = None;
+            Ok(())
+        })
+    }
+}
+
 impl Claim {
-    pub fn new(path: &Path) -> Result<Self, Failure> {
+    /// For [`Claim::keep_earlier`].
+    pub fn beside_earlier(path: &Path, kind: OutputKind) -> Result<Self, Failure> {
+        Self::of_kind(path, kind, true)
+    }
+
+    fn of_kind(path: &Path, kind: OutputKind, is_kept: bool) -> Result<Self, Failure> {
+        let claim = Self::new(path)?;
+        if claim.has_content() {
+            kind.may_take(path, is_kept)?;
+        }
+        Ok(claim)
+    }
+
+    fn has_content(&self) -> bool {
+        !self.is_stream && self.file.metadata().is_ok_and(|it| it.len() > 0)
+    }
+
+    fn new(path: &Path) -> Result<Self, Failure> {
         if path == Path::new("-") {
             let fault = Fault::new("standard output cannot take this", "name a file");
             return Err(fault.about("-").into());
@@ -75,9 +132,10 @@ impl Claim {
     /// with the same command must not wipe what it wrote before.
     pub fn keep_earlier(self, extension: &str) -> Result<File, Failure> {
         let move_it = || -> io::Result<Option<PathBuf>> {
-            let is_worth_keeping = !self.is_stream && self.file.metadata()?.len() > 0;
             // A link stays, and its target moves.
-            let moved = is_worth_keeping.then(|| move_aside(&self.path.canonicalize()?, extension));
+            let moved = self
+                .has_content()
+                .then(|| move_aside(&self.path.canonicalize()?, extension));
             moved.transpose()
         };
         match move_it().map_err(|error| Failure::of_writing(&self.path, &error))? {

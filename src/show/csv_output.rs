@@ -51,14 +51,18 @@ pub fn as_text(cell: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::show::claim::Claim;
     use crate::show::output::Destination;
+    use crate::show::output_kind::OutputKind;
 
     #[test]
     fn a_species_name_stays_one_cell_of_text_in_a_spreadsheet() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let output = Destination::claim(file.path())
-            .and_then(Destination::overwrite)
-            .unwrap();
+        let output = Destination::at(file.path(), |it| {
+            Claim::beside_earlier(it, OutputKind::Birds)
+        })
+        .and_then(Destination::overwrite)
+        .unwrap();
         let mut output = CsvOutput::begin(output, &["species"]).unwrap();
         for name in ["swallow", "=cmd()", "tit, \"blue\"", "tit;=1"] {
             output.row([as_text(name)]).unwrap();

@@ -11,6 +11,7 @@ pub mod live;
 pub mod offline;
 mod options;
 mod output;
+mod output_kind;
 mod overlap;
 mod settings;
 mod signals;

@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::Failure;
-use super::claim::Claim;
+use super::claim::{Claim, Replacements};
+use super::output_kind::OutputKind;
 
 /// An output that has not been touched yet.
 pub enum Destination {
@@ -14,11 +15,23 @@ pub enum Destination {
 
 impl Destination {
     /// `-` is standard output.
-    pub fn claim(path: &Path) -> Result<Self, Failure> {
+    pub fn at(
+        path: &Path,
+        claim: impl FnOnce(&Path) -> Result<Claim, Failure>,
+    ) -> Result<Self, Failure> {
         if path == Path::new("-") {
             return Ok(Self::Stdout);
         }
-        Claim::new(path).map(Self::File)
+        claim(path).map(Self::File)
+    }
+
+    /// Where an output that was asked for will replace an earlier one.
+    pub fn replacing(
+        path: Option<&Path>,
+        kind: OutputKind,
+        replacements: &mut Replacements,
+    ) -> Result<Option<Self>, Failure> {
+        (path.map(|path| Self::at(path, |it| replacements.claim(it, kind)))).transpose()
     }
 
     pub fn overwrite(self) -> Result<Output, Failure> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{Config, ConfigFile, DrumChoice, Mistake, MusicSource};
+use crate::config::{Config, ConfigFile, Mistake, save_changes};
 use crate::crowd;
 use crate::devices::speakers::{read_drum, read_track};
 use crate::model::{Fault, Micros};
@@ -18,6 +18,8 @@ pub struct Settings {
     pub recordings: Recordings,
     pub logo: Option<Arc<Print>>,
     pub file: ConfigFile,
+    /// The track, drums and logo that cannot be read, and why. The show does without them.
+    pub lost: Vec<(PathBuf, Fault)>,
     /// The heuristics that it was checked against.
     pub catalogue: Catalogue,
 }
@@ -25,6 +27,11 @@ pub struct Settings {
 impl Settings {
     /// From the file given, or else the user's own, which need never have existed.
     pub fn load(given: Option<&Path>, catalogue: &Catalogue) -> Result<Self, Fault> {
+        Self::load_for_the_show(given, catalogue)?.whole()
+    }
+
+    /// Like [`Settings::load`], but what the config names may be lost.
+    pub fn load_for_the_show(given: Option<&Path>, catalogue: &Catalogue) -> Result<Self, Fault> {
         let path = Self::path(given);
         let last_good = history::last_good(&path);
         let file = match path.try_exists() {
@@ -37,7 +44,7 @@ impl Settings {
     }
 
     /// A file that has gone or been emptied since it was `last_good` is a mistake, not a wish for
-    /// the defaults.
+    /// the defaults. So is a lost file that it did not name then.
     pub fn after(
         last_good: Option<&ConfigFile>,
         file: ConfigFile,
@@ -45,7 +52,15 @@ impl Settings {
     ) -> Result<Self, Fault> {
         let had_settings = |good: &ConfigFile| good.config() != Ok(Config::default());
         if !file.is_blank() || !last_good.is_some_and(had_settings) {
-            return Self::of(file, catalogue);
+            let mut settings = Self::with_what_can_be_read(file, catalogue)?;
+            if let Some(mut before) = last_good.and_then(|it| it.config().ok()) {
+                settings.config.keep_ids_of(&before);
+                let known: Vec<_> = before.paths_mut().map(|it| it.clone()).collect();
+                if let Some((_, fault)) = settings.lost.iter().find(|it| !known.contains(&it.0)) {
+                    return Err(fault.clone());
+                }
+            }
+            return Ok(settings);
         }
         let cause = match (file.path.exists(), file.text.contains('\0')) {
             (false, _) => "the config is missing, and it held settings before",
@@ -64,78 +79,58 @@ impl Settings {
     }
 
     pub fn of(file: ConfigFile, catalogue: &Catalogue) -> Result<Self, Fault> {
-        match Self::with_what_can_be_read(file, catalogue)? {
-            (settings, None) => Ok(settings),
-            (settings, Some(mistake)) => Err(settings.file.blame(&mistake)),
+        Self::with_what_can_be_read(file, catalogue)?.whole()
+    }
+
+    fn whole(self) -> Result<Self, Fault> {
+        match self.lost.first() {
+            Some((_, fault)) => Err(fault.clone()),
+            None => Ok(self),
         }
     }
 
-    /// Settings that worked once. The show does without any file that has gone since.
-    pub fn revived(file: ConfigFile, catalogue: &Catalogue) -> Option<Self> {
-        Some(Self::with_what_can_be_read(file, catalogue).ok()?.0)
-    }
-
-    /// And why the first of the other files cannot.
-    fn with_what_can_be_read(
-        file: ConfigFile,
-        catalogue: &Catalogue,
-    ) -> Result<(Self, Option<Mistake>), Fault> {
-        let mut config = file.config()?;
+    pub fn with_what_can_be_read(file: ConfigFile, catalogue: &Catalogue) -> Result<Self, Fault> {
+        let config = file.config()?;
         Self::parts_agree(&config, catalogue).map_err(|mistake| file.blame(&mistake))?;
-        let (mut recordings, mut logo, mut mistakes) = (Recordings::default(), None, Vec::new());
-        match read_track(&config.music) {
-            Ok(track) => recordings.track = track,
-            Err(mistake) => {
-                mistakes.push(mistake);
-                config.music.source = MusicSource::None;
-            }
+        let (mut recordings, mut lost) = (Recordings::default(), Vec::new());
+        let mut lose = |path: &Path, mistake| lost.push((path.to_owned(), file.blame(&mistake)));
+        let track = read_track(&config.music).map_err(|it| lose(&config.music.track, it));
+        recordings.track = track.unwrap_or_default();
+        for (index, station) in config.stations.iter().enumerate() {
+            let earlier = (config.stations[..index].iter()).position(|it| it.drum == station.drum);
+            recordings.drums[index] = match (earlier, station.drum.path()) {
+                (Some(owner), _) => recordings.drums[owner].clone(),
+                (None, None) => None,
+                (None, Some(path)) => {
+                    (read_drum(path, index).map_err(|it| lose(path, it)).ok()).map(Arc::new)
+                }
+            };
         }
-        for index in 0..config.stations.len() {
-            let drum = &config.stations[index].drum;
-            let earlier = config.stations[..index]
-                .iter()
-                .position(|it| it.drum == *drum);
-            match (earlier, drum.path()) {
-                (Some(owner), _) => recordings.drums[index] = recordings.drums[owner].clone(),
-                (None, None) => {}
-                (None, Some(path)) => match read_drum(path, index) {
-                    Ok(drum) => recordings.drums[index] = Some(Arc::new(drum)),
-                    Err(mistake) => {
-                        mistakes.push(mistake);
-                        config.stations[index].drum = DrumChoice::default();
-                    }
-                },
-            }
-        }
-        match read_logo(&config.picture.logo) {
-            Ok(print) => logo = print.map(Arc::new),
-            Err(mistake) => {
-                mistakes.push(mistake);
-                config.picture.logo.clear();
-            }
-        }
-        let catalogue = catalogue.clone();
-        Ok((
-            Self {
-                config,
-                recordings,
-                logo,
-                file,
-                catalogue,
-            },
-            mistakes.into_iter().next(),
-        ))
+        let logo = read_logo(&config.picture.logo).map_err(|it| lose(&config.picture.logo, it));
+        Ok(Self {
+            logo: logo.unwrap_or_default().map(Arc::new),
+            config,
+            recordings,
+            file,
+            lost,
+            catalogue: catalogue.clone(),
+        })
     }
 
-    /// The config, still naming the files that a revived show does without.
-    pub fn config_with_lost_files(&self) -> Result<Config, Fault> {
-        let (mut config, as_written) = (self.config.clone(), self.file.config()?);
-        config.music.source = as_written.music.source;
-        for (station, written) in config.stations.iter_mut().zip(as_written.stations) {
-            station.drum = written.drum;
+    /// Writes down the ids that the drums have kept through an edit which did not state them.
+    pub fn save_ids(&self) -> Result<(), Fault> {
+        let written = self.file.config()?;
+        let mut with_ids = written.clone();
+        for (station, kept) in with_ids.stations.iter_mut().zip(&self.config.stations) {
+            station.id = kept.id;
         }
-        config.picture.logo = as_written.picture.logo;
-        Ok(config)
+        if with_ids == written {
+            return Ok(());
+        }
+        log::info!(
+            "each station gets an id in the config, so that it keeps its colour and figures"
+        );
+        save_changes(&self.file, &written, &with_ids)
     }
 
     /// The captions that this computer has no font for. The show leaves them out.

@@ -8,38 +8,53 @@ use signal_hook::flag;
 
 use crate::model::Fault;
 
-#[derive(Clone)]
-pub struct Signals(Arc<AtomicBool>);
+#[derive(Clone, Default)]
+pub struct Signals {
+    has_come: Arc<AtomicBool>,
+    are_fatal: Arc<AtomicBool>,
+}
 
 impl Signals {
     /// From now on they no longer end the process by themselves.
     pub fn catch() -> Result<Self, Fault> {
-        Self::with(flag::register)
+        Self::default().registered()
     }
 
-    /// The same, but a second one does, for a run that hangs on a pipe.
+    /// Catches the first. A second one ends the process, for a run that hangs on a pipe.
     pub fn catch_one() -> Result<Self, Fault> {
-        Self::with(|signal, has_come| {
-            flag::register_conditional_default(signal, Arc::clone(&has_come))?;
-            flag::register(signal, has_come)
-        })
+        let has_come = Arc::<AtomicBool>::default();
+        let are_fatal = Arc::clone(&has_come);
+        Self {
+            has_come,
+            are_fatal,
+        }
+        .registered()
     }
 
     pub fn has_one_come(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.has_come.load(Ordering::Relaxed)
     }
 
-    fn with<T>(register: fn(i32, Arc<AtomicBool>) -> std::io::Result<T>) -> Result<Self, Fault> {
-        let has_come = Arc::<AtomicBool>::default();
+    /// For work that may wait for ever, as opening a pipe does, while there is nothing to save.
+    pub fn fatal_during<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.are_fatal.store(true, Ordering::Relaxed);
+        let outcome = work();
+        self.are_fatal.store(false, Ordering::Relaxed);
+        outcome
+    }
+
+    fn registered(self) -> Result<Self, Fault> {
         for signal in [SIGTERM, SIGINT].into_iter().chain(hang_up()) {
-            register(signal, Arc::clone(&has_come)).map_err(|error| {
-                Fault::new(
-                    format!("cannot catch signal {signal}: {error}"),
-                    "start worldtree outside its sandbox",
-                )
-            })?;
+            flag::register_conditional_default(signal, Arc::clone(&self.are_fatal))
+                .and_then(|_| flag::register(signal, Arc::clone(&self.has_come)))
+                .map_err(|error| {
+                    Fault::new(
+                        format!("cannot catch signal {signal}: {error}"),
+                        "start worldtree outside its sandbox",
+                    )
+                })?;
         }
-        Ok(Self(has_come))
+        Ok(self)
     }
 }
 

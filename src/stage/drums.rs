@@ -36,12 +36,12 @@ pub struct Drum {
 }
 
 impl Drum {
-    pub fn new(station: usize, at: Vec2) -> Self {
+    pub fn new(station: usize, at: Vec2, emblem: Emblem) -> Self {
         Self {
             at,
             is_out_of_play: false,
             station,
-            emblem: Emblem::of(station),
+            emblem,
         }
     }
 

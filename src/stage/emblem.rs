@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::{Vec2, Vec3};
 
 use super::brush::rgb;
+use crate::config::DrumIds;
 use crate::model::MAX_STATIONS;
 
 /// For colour-blind visitors too, the first four stay apart, and each of the others stays apart from
@@ -24,8 +25,9 @@ const COLOURS: [u32; MAX_STATIONS] = [
     0xFF8FC0, // pink
 ];
 
-pub fn station_rgb(index: usize) -> u32 {
-    COLOURS[index]
+/// `index` is the station's place in the list.
+pub fn station_rgb(ids: DrumIds, index: usize) -> u32 {
+    COLOURS[ids.at(index) - 1]
 }
 
 #[derive(Clone, Copy)]
@@ -61,10 +63,10 @@ pub struct Emblem {
 }
 
 impl Emblem {
-    pub fn of(station: usize) -> Self {
+    pub fn of(ids: DrumIds, index: usize) -> Self {
         Self {
-            colour: rgb(COLOURS[station]),
-            shape: SHAPES[station],
+            colour: rgb(station_rgb(ids, index)),
+            shape: SHAPES[ids.at(index) - 1],
         }
     }
 
@@ -106,7 +108,7 @@ mod tests {
     /// In Oklab, where about 0.02 can just be seen.
     fn seen(station: usize, eye: [[f32; 3]; 3]) -> Vec3 {
         let rows = |rows| Mat3::from_cols_array_2d(&rows).transpose();
-        let linear = ((Emblem::of(station).colour + 0.055) / 1.055).powf(2.4);
+        let linear = ((Emblem::of(DrumIds::default(), station).colour + 0.055) / 1.055).powf(2.4);
         let cones = rows([
             [0.412, 0.536, 0.051],
             [0.212, 0.681, 0.107],
@@ -136,8 +138,9 @@ mod tests {
     fn no_two_stations_share_a_shape() {
         for (one, other) in pairs() {
             let apart = |step: u8| {
-                let [a, b] =
-                    [one, other].map(|station| Emblem::of(station).outline(f32::from(step) / 72.0));
+                let [a, b] = [one, other].map(|station| {
+                    Emblem::of(DrumIds::default(), station).outline(f32::from(step) / 72.0)
+                });
                 a.distance(b)
             };
             assert!(

@@ -178,7 +178,7 @@ impl Lettering {
                 1.4
             };
             let em_px = (0.46 * metre).min(4.5 * metre / label.size_ems.x);
-            let ink = solid(Emblem::of(station).colour.lerp(FLAME, 0.55));
+            let ink = solid(Emblem::of(shot.ids, station).colour.lerp(FLAME, 0.55));
             self.stamp(
                 target,
                 shot,

@@ -42,7 +42,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use crate::config::{Config, PictureSettings, Quality, Station};
+use crate::config::{Config, DrumIds, PictureSettings, Quality, Station};
 use crate::model::{Fault, Micros, StationId};
 use camera::Framing;
 use curtain::Curtain;
@@ -69,6 +69,7 @@ pub struct Stage {
     settings: PictureSettings,
     framing: Framing,
     scale: f32,
+    ids: DrumIds,
     scenery: Scenery,
     lens: Lens,
     /// With the size and the wind that it was made for.
@@ -84,6 +85,7 @@ impl Stage {
             settings: config.picture.clone(),
             framing: Framing::of(config),
             scale: config.tree.scale,
+            ids: config.drum_ids(),
             scenery: Scenery::new(config)?,
             lens: Lens::new()?,
             fitting: None,
@@ -101,6 +103,7 @@ impl Stage {
             (old.stations.iter().map(|s| &s.keys)).eq(new.stations.iter().map(|s| &s.keys));
         !(old.has_same_layout(new)
             && has_same_keys
+            && old.drum_ids() == new.drum_ids()
             && old.framed_places() == new.framed_places()
             && (old.picture.view, &old.plaza) == (new.picture.view, &new.plaza)
             && (&old.species, &old.flock) == (&new.species, &new.flock))
@@ -221,6 +224,7 @@ impl Stage {
             camera,
             light: Light::at(exposure.time),
             detail: Detail::of(quality),
+            ids: self.ids,
             impressions: &scene.impressions,
             wakes: &scene.wakes,
             blossom: scene.blossom,

@@ -14,6 +14,7 @@ use super::birds::{Birds, Side};
 use super::brush::Brush;
 use super::drums::{Drum, HEAD_HEIGHT_M};
 use super::easel::{Cover, Easel};
+use super::emblem::Emblem;
 use super::frame::Frame;
 use super::gpu::{Copier, Target};
 use super::lettering::Lettering;
@@ -59,11 +60,9 @@ pub struct Scenery {
 impl Scenery {
     pub fn new(config: &Config) -> Result<Self, Fault> {
         let furniture = Furniture::new(config);
-        let drums = config
-            .stations
-            .iter()
-            .enumerate()
-            .map(|(index, station)| Drum::new(index, station.at));
+        let drums = config.stations.iter().enumerate().map(|(index, station)| {
+            Drum::new(index, station.at, Emblem::of(config.drum_ids(), index))
+        });
         Ok(Self {
             birds: Birds::new(config)?,
             lettering: Lettering::new(&config.picture)?,

@@ -8,7 +8,7 @@ use super::camera::{Camera, SKY_UNIT};
 use super::impressions::Impressions;
 use super::light::{FLAME, Light};
 use super::quality::Detail;
-use crate::config::View;
+use crate::config::{DrumIds, View};
 use crate::model::{Beat, Finale, Micros};
 
 /// What the calm setting leaves of decorative motion, and of glow.
@@ -20,6 +20,7 @@ pub struct Shot<'a> {
     pub camera: Camera,
     pub light: Light,
     pub detail: Detail,
+    pub ids: DrumIds,
     pub impressions: &'a Impressions,
     pub wakes: &'a Wakes,
     /// How far the tree is in flower, 0..1.

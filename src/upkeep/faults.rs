@@ -3,11 +3,15 @@
 use std::collections::BTreeMap;
 use std::panic::Location;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use log::{Level, Record};
 use parking_lot::Mutex;
 
 use crate::model::Fault;
+
+/// A part that takes longer than this over its first check is stuck.
+const LONGEST_FIRST_CHECK: Duration = Duration::from_secs(20);
 
 /// Any thread may use it but an audio or MIDI callback.
 #[derive(Clone, Default)]
@@ -17,6 +21,8 @@ pub struct Faults(Arc<Mutex<Board>>);
 struct Board {
     alarms_made: u64,
     by_alarm: BTreeMap<u64, Vec<Fault>>,
+    /// The alarms that have yet to be set for the first time: what each is about, and since when.
+    unchecked: BTreeMap<u64, (&'static str, Instant)>,
 }
 
 /// One part's place in the list. Its faults go with it.
@@ -31,7 +37,21 @@ pub struct Alarm {
 
 impl Faults {
     pub fn present(&self) -> Vec<Fault> {
-        self.0.lock().by_alarm.values().flatten().cloned().collect()
+        let board = self.0.lock();
+        let overdue = (board.unchecked.values())
+            .filter(|(_, since)| since.elapsed() >= LONGEST_FIRST_CHECK)
+            .map(|(part, _)| {
+                let cause = format!("the check of {part} does not finish");
+                Fault::new(cause, "switch the computer off and on, and keep the log")
+            });
+        let found = board.by_alarm.values().flatten().cloned();
+        found.chain(overdue).collect()
+    }
+
+    /// Whether a part is still at its first check, so that an empty list does not yet mean well.
+    pub fn is_checking(&self) -> bool {
+        let board = self.0.lock();
+        (board.unchecked.values()).any(|(_, since)| since.elapsed() < LONGEST_FIRST_CHECK)
     }
 
     /// For a part that logs its faults in its own way.
@@ -55,14 +75,18 @@ impl Faults {
 }
 
 impl Alarm {
+    /// The show is not called well until this has been set, raised or cleared once.
+    pub fn unchecked(self, part: &'static str) -> Self {
+        (self.faults.0.lock().unchecked).insert(self.number, (part, Instant::now()));
+        self
+    }
+
     /// Replaces this part's faults, and logs those that are new.
     pub fn set(&self, present: Vec<Fault>) {
-        let before = self
-            .faults
-            .0
-            .lock()
-            .by_alarm
-            .insert(self.number, present.clone());
+        let mut board = self.faults.0.lock();
+        board.unchecked.remove(&self.number);
+        let before = board.by_alarm.insert(self.number, present.clone());
+        drop(board);
         let before = before.unwrap_or_default();
         let is_news = |fault: &&Fault| self.level <= log::max_level() && !before.contains(fault);
         for fault in present.iter().filter(is_news) {
@@ -108,7 +132,9 @@ impl Alarm {
 
 impl Drop for Alarm {
     fn drop(&mut self) {
-        self.faults.0.lock().by_alarm.remove(&self.number);
+        let mut board = self.faults.0.lock();
+        board.by_alarm.remove(&self.number);
+        board.unchecked.remove(&self.number);
     }
 }
 

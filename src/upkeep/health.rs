@@ -4,18 +4,19 @@ use std::path::Path;
 
 use jiff::civil::Date;
 
-use super::folders::{faults_file, records_folder, run_mark_file, statistics_folder};
+use super::folders::{faults_file, records_folder, run_mark_file};
 use super::run_mark::RunMark;
 use super::statistics::read_day;
 use crate::config::{Config, Station, write_atomically};
-use crate::model::{Fault, MAX_STATIONS};
+use crate::model::Fault;
 
 /// Months of logs and statistics, and the desktop's own needs.
 const LEAST_FREE_MB: u64 = 50;
 /// A day was busy with this many visits for each of the other stations,
-const BUSY_VISITS_EACH: u64 = 6;
+const BUSY_VISITS_EACH: i64 = 6;
 /// and this many in all.
-const BUSY_VISITS: u64 = 15;
+const BUSY_VISITS: i64 = 15;
+pub const FIRST_YEAR: i16 = 2026;
 
 pub fn full_disk(config: &Config) -> Option<Fault> {
     let folder = records_folder(config);
@@ -31,11 +32,31 @@ pub fn full_disk(config: &Config) -> Option<Fault> {
     })
 }
 
-/// By station, as far as that day's file has them.
-pub fn visits_on(config: &Config, date: Date) -> [u64; MAX_STATIONS] {
-    let day = read_day(&statistics_folder(config).join(format!("{date}.csv")), date);
-    day.map(|day| day.tallies.map(|it| it.visits))
-        .unwrap_or_default()
+pub fn nothing_in_play() -> Fault {
+    Fault::new(
+        "every station is out of play, so nobody can play",
+        "put the drums that work back in play",
+    )
+}
+
+/// No computer's clock is right before the program was written.
+pub fn wrong_clock(today: Date) -> Option<Fault> {
+    (today.year() < FIRST_YEAR).then(|| {
+        Fault::new(
+            format!(
+                "the computer's clock says {}, so opening hours and statistics go wrong",
+                today.year()
+            ),
+            "set the clock as install.md says, and replace the computer's battery",
+        )
+    })
+}
+
+/// By the station's place in the list.
+fn visits_on(config: &Config, date: Date) -> Vec<i64> {
+    let day = read_day(config, date);
+    let ids = config.listed_ids().into_iter();
+    ids.map(|id| day.tally(id).visits).collect()
 }
 
 /// The stations that nobody has played on a busy day: today, or else yesterday and not since.
@@ -54,10 +75,10 @@ pub fn unplayed(config: &Config, today: Date) -> Vec<(usize, Fault)> {
             .enumerate()
             .filter(|(_, it)| !it.out_of_play)
     };
-    let busy = BUSY_VISITS.max(BUSY_VISITS_EACH * in_play().skip(1).count() as u64);
+    let busy = BUSY_VISITS.max(BUSY_VISITS_EACH * in_play().skip(1).count() as i64);
     let fault_of = |(index, station): (usize, &Station)| {
         let mut idle_days = days.iter().take_while(|(_, visits)| visits[index] == 0);
-        let (when, visits) = idle_days.find(|(_, visits)| visits.iter().sum::<u64>() >= busy)?;
+        let (when, visits) = idle_days.find(|(_, visits)| visits.iter().sum::<i64>() >= busy)?;
         // With one kit among four stations, three have no drum to mend.
         let is_the_only_one = in_play().all(|(other, _)| other == index || visits[other] > 0);
         let mut week =
@@ -111,6 +132,7 @@ pub fn of_the_running_show(config_path: &Path, config: &Config) -> Option<Vec<Fa
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::upkeep::statistics_folder;
 
     #[test]
     fn a_station_is_unplayed_only_on_a_busy_day_and_if_it_has_a_drum() {

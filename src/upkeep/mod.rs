@@ -16,5 +16,7 @@ pub use faults::{Alarm, Faults};
 pub use folders::*;
 pub use overrules::Overrules;
 pub use run_mark::RunMark;
-pub use statistics::{Details, Feat, LENGTHS_S, Ledger, Statistics, Tally, read_day};
+pub use statistics::{
+    Condition, Day, Days, Feat, LENGTHS_S, Remark, Statistics, Tally, has_waiting, read_days,
+};
 pub use watchdog::Watchdog;

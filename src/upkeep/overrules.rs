@@ -8,6 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::config::{Hours, write_atomically};
 use crate::model::Fault;
 
+/// No overrule is longer.
+const LONGEST_S: i64 = 26 * 3600;
+/// No show is switched off for longer, so a clock that says it was is wrong.
+const LONGEST_ABSENCE_S: i64 = 5 * 365 * 86_400;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overrules {
     pub muted: bool,
@@ -17,6 +22,9 @@ pub struct Overrules {
     until: i64,
     /// What the hours said when it began.
     was_due_open: bool,
+    /// `muted` and `open`, once the clock has passed `until`. They return if it is put right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lapsed: Option<(bool, Option<bool>)>,
 }
 
 impl Overrules {
@@ -40,8 +48,8 @@ impl Overrules {
             .filter(|_| self.muted || self.open.is_some())
     }
 
-    pub fn in_words(&self, hours: &Hours, now: Timestamp) -> Option<String> {
-        let [until, now] = [self.until()?, now].map(|it| hours.zone().to_datetime(it));
+    pub fn in_words(&self, hours: &Hours, now_moment: Timestamp) -> Option<String> {
+        let [until, now] = [self.until()?, now_moment].map(|it| hours.local(it));
         let state = match (self.open, self.muted) {
             (None, _) => "Muted",
             (Some(true), false) => "Kept awake",
@@ -49,6 +57,11 @@ impl Overrules {
             (Some(false), false) => "Asleep",
             (Some(false), true) => "Asleep and muted",
         };
+        if self.doubts(now_moment) {
+            return Some(format!(
+                "{state} for some hours more, as the clock is wrong"
+            ));
+        }
         let day = if until.date() == now.date() {
             ""
         } else {
@@ -59,30 +72,41 @@ impl Overrules {
 
     pub fn change(&mut self, hours: &Hours, now: Timestamp, change: impl FnOnce(&mut Self)) {
         self.expire(hours, now);
-        if self.until().is_none() {
-            (self.until, self.was_due_open) = (
-                hours.end_of_an_overrule(now).as_second(),
-                hours.is_open(now),
-            );
+        if self.until().is_none() || self.doubts(now) {
+            self.begin(hours, now);
         }
         change(self);
         self.open.take_if(|open| *open == self.was_due_open);
     }
 
-    pub fn expire(&mut self, hours: &Hours, now: Timestamp) {
-        /// No overrule is longer, unless the clock has been put back.
-        const LONGEST_S: i64 = 26 * 3600;
+    fn begin(&mut self, hours: &Hours, now: Timestamp) {
+        self.until = hours.end_of_an_overrule(now).as_second();
+        (self.was_due_open, self.lapsed) = (hours.is_open(now), None);
+    }
+
+    /// Whether one is in force that the clock cannot be right for. The clock then ends nothing.
+    pub fn doubts(&self, now: Timestamp) -> bool {
         let left_s = self.until.saturating_sub(now.as_second());
-        if !(1..LONGEST_S).contains(&left_s) || hours.is_open(now) != self.was_due_open {
-            *self = Self::default();
+        self.until().is_some() && !(-LONGEST_ABSENCE_S..LONGEST_S).contains(&left_s)
+    }
+
+    pub fn expire(&mut self, hours: &Hours, now: Timestamp) {
+        let left_s = self.until.saturating_sub(now.as_second());
+        if (1..LONGEST_S).contains(&left_s) {
+            (self.muted, self.open) = self.lapsed.take().unwrap_or((self.muted, self.open));
+            if hours.is_open(now) != self.was_due_open {
+                *self = Self::default();
+            }
+        } else if self.until().is_some() && !self.doubts(now) {
+            self.lapsed = Some((std::mem::take(&mut self.muted), self.open.take()));
         }
     }
 
     /// The hours have been edited, and may next change at another time.
     pub fn reschedule(&mut self, hours: &Hours, now: Timestamp) {
         self.expire(hours, now);
-        if self.until().is_some() {
-            self.until = hours.end_of_an_overrule(now).as_second();
+        if self.until().is_some() && !self.doubts(now) {
+            self.begin(hours, now);
         }
     }
 }
@@ -108,7 +132,7 @@ mod tests {
             ("02T17:59", true),
             ("02T18:00", false),
             ("03T11:00", false),
-            ("01T11:00", false),
+            ("01T11:00", true),
         ] {
             let mut read = Overrules::read(&folder.path().join("state"));
             read.expire(&hours, at(restart));
@@ -117,6 +141,17 @@ mod tests {
                 (holds, holds.then_some(false)),
                 "{restart}"
             );
+        }
+        for (wrong, holds) in [
+            ("1970-01-01", true),
+            ("2099-01-01", true),
+            ("2027-03-20", false),
+        ] {
+            let mut read = overrules;
+            read.reschedule(&hours, format!("{wrong}T20:00Z").parse().unwrap());
+            assert_eq!(read.muted, holds, "{wrong}");
+            read.expire(&hours, at("02T12:00"));
+            assert_eq!(read, overrules, "{wrong}");
         }
     }
 }

@@ -40,9 +40,10 @@ const POLICY: &str =
 /// No route reads a body, but some senders add a small one.
 const MOST_BODY_BYTES: u64 = 1024;
 const LOOK_EVERY: Duration = Duration::from_millis(20);
-/// How many looks a request waits for its turn to guess, and a control to take effect.
+/// How many looks a request waits for its turn to guess, a control to take effect, and `/health` for the devices.
 const GUESS_LOOKS: u32 = 100;
 const CONTROL_LOOKS: u32 = 40;
+const CHECK_LOOKS: u32 = 75;
 const TOO_MANY: Refusal = Refusal(
     StatusCode::TOO_MANY_REQUESTS,
     "Too many requests. Wait a moment",
@@ -117,10 +118,10 @@ impl Site {
             return Err(Refusal(StatusCode::NOT_FOUND, "There is no such control"));
         }
         match path {
-            "/health" => self.health(),
+            "/health" => self.health().await,
             "/status" => {
                 self.admit(request, caller).await?;
-                Ok(json(StatusCode::OK, &self.status()?))
+                Ok(json(StatusCode::OK, &self.checked_status().await?))
             }
             "/report" => self.report(request, caller).await,
             _ => {
@@ -139,7 +140,18 @@ impl Site {
         ))
     }
 
-    fn health(&self) -> Result<Response, Refusal> {
+    /// A caller who comes while the devices are being tried waits a little for the verdict.
+    async fn checked_status(&self) -> Result<Status, Refusal> {
+        for _ in 0..CHECK_LOOKS {
+            if self.board.read().is_some_and(|it| !it.is_checking) {
+                break;
+            }
+            sleep(LOOK_EVERY).await;
+        }
+        self.status()
+    }
+
+    async fn health(&self) -> Result<Response, Refusal> {
         #[derive(serde::Serialize)]
         struct Health {
             open: bool,
@@ -153,7 +165,7 @@ impl Site {
             volume,
             faults,
             ..
-        } = self.status()?;
+        } = self.checked_status().await?;
         let code = if faults.is_empty() {
             StatusCode::OK
         } else {
@@ -225,13 +237,13 @@ impl Site {
             })
             .transpose()
         };
-        let (dates, config) = ([date("from")?, date("to")?], self.status()?.config);
+        let (dates, status) = ([date("from")?, date("to")?], self.status()?);
         let turn = Arc::clone(&self.reporting)
             .try_acquire_owned()
             .map_err(|_| TOO_MANY)?;
         let page = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            report::page(&report::gather(&config, dates))
+            report::page(&report::gather(&status.config, &status.config_path, dates))
         });
         let page = page.await.map_err(|_| {
             Refusal(

@@ -1,5 +1,6 @@
 //! How things stand, as the show last told the staff page.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -21,10 +22,15 @@ pub struct Status {
     pub due_open: bool,
     /// A mute, sleep or wake, and when it ends.
     pub overruled: Option<String>,
+    /// Some device has yet to be tried, so `faults` may be too few.
+    #[serde(skip)]
+    pub is_checking: bool,
     pub faults: Vec<Fault>,
     pub stations: Vec<StationStatus>,
     #[serde(skip)]
     pub config: Arc<Config>,
+    #[serde(skip)]
+    pub config_path: Arc<Path>,
 }
 
 #[derive(Clone, Serialize)]
@@ -69,6 +75,9 @@ impl Noticeboard {
                 "the show does not answer",
                 "switch the computer off and on",
             ));
+        } else if status.is_checking && status.faults.is_empty() {
+            let cause = "the show is still trying its devices";
+            status.faults.push(Fault::new(cause, "wait a moment"));
         }
         Some(status)
     }

@@ -73,6 +73,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                         .faults
                         .alarm(Level::Error, "The change holds until the next start"),
                 ),
+                stuck_alarm: startup.faults.quiet_alarm(),
                 show: live::start(startup)?,
                 patchbay: Patchbay::new(&config, &[]),
                 config,
@@ -136,6 +137,7 @@ struct Window {
     save_alarm: Rc<Alarm>,
     scene: Scene,
     patchbay: Patchbay,
+    stuck_alarm: Alarm,
     hands: Hands,
     overlay: Overlay,
     set_up: Option<SetUp>,
@@ -162,6 +164,8 @@ impl Window {
         self.frame_starts.push_front(start);
 
         let typed = self.heed_hands(start);
+        self.patchbay.pass_time(start);
+        self.stuck_alarm.set(self.patchbay.faults());
         self.is_quitting |= is_quit_requested() && !self.config.kiosk.enabled;
         let glimpse = self.show.glimpse(&mut self.scene);
         self.take_up(glimpse.config);

@@ -31,6 +31,7 @@ impl Monitors {
         );
         let (wished, seen) = (Arc::clone(&wish), Arc::clone(&outputs));
         let [missing, dark] = [(); 2].map(|()| faults.alarm(Level::Warn, "The show goes on"));
+        let missing = missing.unchecked("the monitors");
         let thread = Worker::spawn("monitors", move |stop| {
             let (mut planner, mut switches, mut moves) =
                 (Planner::default(), Tries(Vec::new()), Tries(Vec::new()));

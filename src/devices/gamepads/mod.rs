@@ -22,7 +22,9 @@ pub fn watch(
     events: Sender<DeviceEvent>,
     faults: &Faults,
 ) -> PortWatch {
-    let alarm = faults.alarm(Level::Warn, "The other drums still play");
+    let alarm = faults
+        .alarm(Level::Warn, "The other drums still play")
+        .unchecked("the gamepads");
     PortWatch::spawn("gamepads", config, move |lists, stop| {
         Watcher::new(clock, inlet, events, lists).run(&stop, &alarm);
     })

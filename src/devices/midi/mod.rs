@@ -26,7 +26,9 @@ pub fn watch(
     events: Sender<DeviceEvent>,
     faults: &Faults,
 ) -> PortWatch {
-    let alarm = faults.alarm(Level::Warn, "The keyboard still plays");
+    let alarm = faults
+        .alarm(Level::Warn, "The keyboard still plays")
+        .unchecked("MIDI");
     PortWatch::spawn("midi", config, move |lists, stop| {
         Watcher::new(clock, inlet, events, lists).run(&stop, &alarm);
     })

@@ -48,6 +48,7 @@ impl Watcher {
                     if !std::mem::replace(&mut has_told, true) {
                         log::warn!("{fault}. The keyboard still plays");
                     }
+                    alarm.clear();
                     stop.continues_after(2 * LOOK_EVERY);
                     return Ok(());
                 }

@@ -54,7 +54,9 @@ impl Speakers {
     ) -> Self {
         let shared = Arc::new(Shared::new(clock, played));
         let (config, for_thread) = (config.clone(), Arc::clone(&shared));
-        let alarm = faults.alarm(Level::Warn, "The show goes on");
+        let alarm = faults
+            .alarm(Level::Warn, "The show goes on")
+            .unchecked("the speakers");
         let thread = Worker::spawn("speakers", move |stop| {
             OutputThread::new(Plan { config, recordings }, seed, for_thread, events)
                 .run(&stop, &alarm);

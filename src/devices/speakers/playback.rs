@@ -1,5 +1,6 @@
 //! The audio callback. It never blocks, allocates or frees.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -67,6 +68,16 @@ impl Playback {
 
     /// Fills `out`, which the device will start to play `reported` from now.
     pub fn fill<T: Sample + FromSample<f32>>(&mut self, out: &mut [T], reported: Micros) {
+        // A panic must not reach the driver. The stream is given up, and the next has a new mixer.
+        if self.vitals.troubles.is_gone()
+            || catch_unwind(AssertUnwindSafe(|| self.mix_into(out, reported))).is_err()
+        {
+            out.fill(T::EQUILIBRIUM);
+            (self.vitals.troubles).note(&cpal::ErrorKind::StreamInvalidated.into());
+        }
+    }
+
+    fn mix_into<T: Sample + FromSample<f32>>(&mut self, out: &mut [T], reported: Micros) {
         let now = self.shared.clock.now();
         let frames = out.len() / self.channels;
         let cycle = self.playback_clock.span(frames);
@@ -155,6 +166,26 @@ mod tests {
 
     #[global_allocator]
     static ALLOCATOR: Counting = Counting;
+
+    #[test]
+    fn a_panic_in_the_mixer_gives_silence_and_ends_the_stream() {
+        let shared = Shared::new(
+            Clock::starting_at(Micros::ZERO),
+            crossbeam_channel::bounded(1).0,
+        );
+        let mixer = Mixer::new(&Config::default(), &Recordings::default(), 48_000, 2, 1);
+        let format = cpal::StreamConfig {
+            channels: 2,
+            sample_rate: 48_000,
+            buffer_size: cpal::BufferSize::Default,
+        };
+        let (vitals, inbox) = (Arc::<Vitals>::default(), rtrb::RingBuffer::new(1).1);
+        let mut playback = Playback::new(mixer, format, shared.into(), vitals.clone(), inbox);
+        playback.piece.clear();
+        let mut out = [0.5_f32; 256];
+        playback.fill(&mut out, Micros::ZERO);
+        assert!(out == [0.0; 256] && vitals.troubles.is_gone());
+    }
 
     #[test]
     fn callbacks_of_any_size_never_touch_the_heap_and_tell_the_microphones_all_they_play() {

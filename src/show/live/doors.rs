@@ -10,6 +10,8 @@ use crate::model::Micros;
 use crate::upkeep::Overrules;
 
 const LOOK_EVERY: Micros = Micros::from_millis(250);
+/// A mute, sleep or wake still ends by itself under a clock that stays wrong.
+const LONGEST_IN_DOUBT: Micros = Micros::from_seconds(4.0 * 3600.0);
 
 pub struct Doors {
     /// Whatever the hours and the staff say.
@@ -19,6 +21,7 @@ pub struct Doors {
     pub are_due_open: bool,
     is_open: Arc<AtomicBool>,
     looked_at: Option<Micros>,
+    doubted_since: Option<Micros>,
     was_told_open: bool,
 }
 
@@ -32,6 +35,7 @@ impl Doors {
             are_due_open: hours.is_open(now),
             is_open: Arc::new(overrules.open.unwrap_or(hours.is_open(now)).into()),
             looked_at: None,
+            doubted_since: None,
             was_told_open: true,
         }
     }
@@ -63,8 +67,14 @@ impl Doors {
         jiff::tz::reset_system_time_zone_cache();
         let moment = Timestamp::now();
         (self.looked_at, self.are_due_open) = (Some(now), hours.is_open(moment));
-        if self.overrules.until().is_some() {
-            self.overrules.expire(hours, moment);
+        self.overrules.expire(hours, moment);
+        let is_doubted = self.overrules.doubts(moment);
+        self.doubted_since = is_doubted.then(|| self.doubted_since.unwrap_or(now));
+        if self
+            .doubted_since
+            .is_some_and(|since| now - since > LONGEST_IN_DOUBT)
+        {
+            self.overrules = Overrules::default();
         }
         let open = self.is_held_open || self.overrules.open.unwrap_or(self.are_due_open);
         self.is_open.store(open, Ordering::Relaxed);

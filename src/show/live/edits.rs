@@ -14,7 +14,7 @@ use crate::show::Settings;
 use crate::upkeep::{Faults, history};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
-/// A refused file may only have named a recording whose disk came late.
+/// A file that the config names may be on a disk that comes late.
 const RETRY_EVERY: Duration = Duration::from_secs(10);
 
 pub fn watch(
@@ -33,27 +33,35 @@ pub fn watch(
     let mut last_good = settings.file.clone();
     let mut taken = Some(Ok(last_good.clone()));
     let alarm = faults.alarm(Level::Warn, "The show goes on");
-    let remember = move |file: &ConfigFile| alarm.follow(history::remember(file));
-    remember(&last_good);
+    let lost_alarm = faults.alarm(Level::Error, "The show does without that file");
+    let take_up = move |settings: &Settings| {
+        lost_alarm.set(settings.lost.iter().map(|it| it.1.clone()).collect());
+        alarm.follow(history::remember(&settings.file).and(settings.save_ids()));
+        settings.lost.clone()
+    };
+    let mut lost = take_up(settings);
     Worker::spawn("config", move |stop| {
         let (mut seen, mut tried_at) = (None, Instant::now());
         while stop.continues_after(LOOK_EVERY) {
             let before = std::mem::replace(&mut seen, read());
-            let is_due = seen != taken || (refusal.is_some() && tried_at.elapsed() >= RETRY_EVERY);
+            let may_be_mended = || refusal.is_some() || lost.iter().any(|it| it.0.exists());
+            let is_due = seen != taken || (tried_at.elapsed() >= RETRY_EVERY && may_be_mended());
             // The same twice running, so that a file is not taken while it is being replaced.
             let Some(file) = before.filter(|file| is_due && Some(file) == seen.as_ref()) else {
                 continue;
             };
             let mut edit =
                 file.and_then(|file| Settings::after(Some(&last_good), file, &catalogue));
-            if let Ok(settings) = &mut edit {
-                last_good = settings.file.clone();
-                remember(&last_good);
-                settings.remark();
-                overrides.apply(&mut settings.config);
-            }
             let fault = edit.as_ref().err().cloned();
-            let is_news = fault.is_none() || fault != refusal;
+            let mut is_news = fault != refusal;
+            if let Ok(settings) = &mut edit {
+                is_news |= seen != taken || settings.lost != lost;
+                if is_news {
+                    (last_good, lost) = (settings.file.clone(), take_up(settings));
+                    settings.remark();
+                    overrides.apply(&mut settings.config);
+                }
+            }
             // An edit that finds no room is tried again at the next look.
             if !is_news
                 || commands
@@ -66,7 +74,7 @@ pub fn watch(
     })
 }
 
-/// The same, for staff who did not make the edit.
+/// The mistake in an edit, worded for staff who did not make it.
 pub fn rejected(fault: Fault) -> Fault {
     fault.about("an edit of the config was rejected")
 }

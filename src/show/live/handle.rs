@@ -12,7 +12,7 @@ use super::report::{Glimpse, Report};
 use super::router::Outlets;
 use super::runner::Runner;
 use super::tracer::Tracer;
-use crate::devices::{Clock, Worker};
+use crate::devices::{Clock, Heartbeat, Worker};
 use crate::model::{Fault, Micros, Stroke};
 use crate::patchbay::{Input, Patchbay};
 use crate::show::signals::Signals;
@@ -34,6 +34,7 @@ pub struct Show {
     pub(super) tracer: Tracer,
     pub(super) dead_thread: Alarm,
     pub(super) watchdog: Watchdog,
+    pub(super) heartbeat: Heartbeat,
     pub(super) signals: Signals,
     pub(super) ends_at: Option<Micros>,
 }
@@ -76,6 +77,7 @@ impl Show {
     /// Whether it should go on. Asking feeds the watchdog, if all threads live.
     pub fn goes_on(&mut self) -> bool {
         let now = self.clock.now();
+        self.heartbeat.beat();
         if self.ending.has_runner_stopped() {
             return false;
         }

@@ -8,7 +8,7 @@ use crossbeam_channel::{Receiver, Sender, select};
 use crate::config::Config;
 use crate::devices::midi_file::Playlist;
 use crate::devices::{Clock, Inlet, Latest, Priority, Worker};
-use crate::model::{Micros, Stroke};
+use crate::model::{Micros, Stroke, StuckRun};
 use crate::music::Feed;
 use crate::patchbay::{Hit, Input};
 use crate::patchbay::{Patchbay, Rejection};
@@ -21,6 +21,8 @@ pub struct Routed {
     /// As the pad sent it, for the set-up screen.
     pub hit: Option<Hit>,
     pub outcome: Result<Stroke, Rejection>,
+    /// This input has shown that its sensor is stuck.
+    pub newly_muted: Option<StuckRun>,
 }
 
 /// Where a stroke goes: to the mixer first, and then to the core.
@@ -35,8 +37,10 @@ pub struct Outlets {
 
 impl Outlets {
     pub fn route(&self, patchbay: &mut Patchbay, input: Input) {
-        let outcome = patchbay.route(&input);
-        if !self.is_open.load(Ordering::Relaxed) {
+        let is_open = self.is_open.load(Ordering::Relaxed);
+        patchbay.set_open(is_open, input.time());
+        let (outcome, newly_muted) = (patchbay.route(&input), patchbay.take_newly_muted());
+        if !is_open && newly_muted.is_none() {
             return;
         }
         if let Ok(stroke) = outcome {
@@ -46,7 +50,15 @@ impl Outlets {
             Input::Hit(hit) => Some(hit),
             Input::Stroke(_) => None,
         };
-        if self.core.try_send(Routed { hit, outcome }).is_err() {
+        if self
+            .core
+            .try_send(Routed {
+                hit,
+                outcome,
+                newly_muted,
+            })
+            .is_err()
+        {
             self.inlet.count_drop();
         }
     }

@@ -22,7 +22,7 @@ use crate::show::Settings;
 use crate::show::core::Core;
 use crate::show::trace::Event;
 use crate::stage::{Exposure, Scene, Stage};
-use crate::upkeep::{Alarm, Faults};
+use crate::upkeep::{Alarm, Condition, Faults};
 
 /// The longest that one turn may spend on catching up, while a frame may be waiting.
 const STEPPING_BUDGET: Micros = Micros::from_millis(15);
@@ -152,16 +152,21 @@ impl Runner {
             .speakers
             .set_muted(self.doors.overrules.muted);
         if self.front_desk.is_round_due(now) {
-            self.front_desk
-                .pads_alarm
-                .set(self.equipment.missing_pads(&self.config, now));
+            let missing_pads = self.equipment.missing_pads(&self.config, now);
+            self.front_desk.inspect(&self.config, missing_pads);
+            let is_checking = self.faults.is_checking();
             let (is_open, fault_count) = (self.doors.are_open(), self.faults.present().len());
-            self.wires.osc.health(is_open, fault_count);
-            if is_open {
-                self.wires.scribe.open_second(
-                    fault_count > 0 || self.config.stations.iter().any(|it| it.out_of_play),
-                );
+            if fault_count > 0 || !is_checking {
+                self.wires.osc.health(is_open, fault_count);
             }
+            let is_whole =
+                fault_count == 0 && self.config.stations.iter().all(|it| !it.out_of_play);
+            let condition = match (is_open, is_whole) {
+                (false, _) => Condition::Closed,
+                (true, true) => Condition::Well,
+                (true, false) => Condition::OutOfOrder,
+            };
+            self.wires.scribe.tick(now, condition);
         }
         self.front_desk
             .tell(&self.doors, &self.config, &self.wires, now);
@@ -263,9 +268,7 @@ impl Runner {
         wires.scorer.reconfigure(new);
         wires.scribe.reconfigure(new);
         if old.hours != new.hours {
-            self.doors
-                .overrules
-                .reschedule(&new.hours, jiff::Timestamp::now());
+            (self.doors.overrules).reschedule(&new.hours, jiff::Timestamp::now());
         }
         if old.osc != new.osc {
             wires.osc = OscSender::open(&new.osc, &self.faults);

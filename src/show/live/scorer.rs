@@ -10,6 +10,7 @@ use crate::model::{Micros, Ratings};
 use crate::scoring::{Judge, RATE_EVERY};
 use crate::show::core::Evidence;
 
+pub const THREAD: &str = "scoring";
 const UNRATED_STROKES: usize = 16_384;
 
 pub struct Scorer {
@@ -24,7 +25,7 @@ impl Scorer {
         let (evidence, unrated) = bounded(UNRATED_STROKES);
         let (edits, edited) = Latest::<Config>::channel();
         let (verdicts, ratings) = Latest::channel();
-        let thread = Worker::spawn("scoring", move |stop| {
+        let thread = Worker::spawn(THREAD, move |stop| {
             let mut rest = Duration::ZERO;
             while stop.continues_after(rest) {
                 if let Ok(config) = edited.try_recv() {

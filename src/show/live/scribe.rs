@@ -9,9 +9,9 @@ use super::books::{Books, Note, Visits};
 use crate::config::Config;
 use crate::devices::midi_file::Recorder;
 use crate::devices::{Clock, Worker};
-use crate::model::{Fault, Source, StationId, Stroke};
+use crate::model::{Fault, Micros, Source, StationId, Stroke, StuckRun};
 use crate::show::Settings;
-use crate::upkeep::{Faults, Feat};
+use crate::upkeep::{Condition, Faults, Feat};
 
 const UNWRITTEN_NOTES: usize = 16_384;
 const WRITE_EVERY: Duration = Duration::from_millis(250);
@@ -69,21 +69,30 @@ impl Scribe {
         self.send(Note::Feat(station, feat));
     }
 
-    pub fn open_second(&self, is_faulty: bool) {
-        if !self.is_setting_up {
-            self.send(Note::OpenSecond { is_faulty });
-        }
+    /// Takes the sensor's strokes out of the figures again.
+    pub fn strike_off(&self, run: StuckRun) {
+        self.send(Note::Stuck(run));
     }
 
-    pub fn visits_today(&self, station: usize) -> u64 {
-        self.visits[station].load(Ordering::Relaxed)
+    /// Once a second.
+    pub fn tick(&self, now: Micros, condition: Condition) {
+        let condition = if self.is_setting_up {
+            Condition::Closed
+        } else {
+            condition
+        };
+        self.send(Note::Tick(now, jiff::Timestamp::now(), condition));
+    }
+
+    pub fn visits_today(&self, id: usize) -> u64 {
+        self.visits[id - 1].load(Ordering::Relaxed)
     }
 
     pub fn reconfigure(&self, config: &Config) {
         self.send(Note::Edit(Box::new(config.clone())));
     }
 
-    /// Closes the files. Fails if the recording is not whole.
+    /// Closes the files. Fails if counts are lost, or the recording is not whole.
     pub fn finish(&mut self) -> Result<(), Fault> {
         const PATIENCE: Duration = Duration::from_secs(8);
         self.thread = None;

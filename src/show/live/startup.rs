@@ -4,6 +4,7 @@ use log::Level;
 
 use super::edits::rejected;
 use super::options::LiveOptions;
+use crate::config::Config;
 use crate::devices::midi_file::Playlist;
 use crate::devices::priority_refusal;
 use crate::model::Fault;
@@ -26,12 +27,13 @@ pub struct Startup {
 
 impl Startup {
     pub fn new(options: LiveOptions, catalogue: &Catalogue) -> Result<Self, Fault> {
-        let signals = Signals::catch()?;
-        let (mut settings, bad_edit) = settings_at_start(&options, catalogue)?;
+        let faults = Faults::default();
+        // With no window to say it in, the refusal must be in the log.
+        let (mut settings, bad_edit) = settings_at_start(&options, catalogue)
+            .inspect_err(|_| log_files::begin(logs_folder(&Config::default()), &faults))?;
         options.overrides.apply(&mut settings.config);
         let record = ("--record", options.record.as_deref());
         refuse_overlap(&settings, &options.run, [record])?;
-        let faults = Faults::default();
         log_files::begin(logs_folder(&settings.config), &faults);
         log::info!("worldtree {} starts", env!("CARGO_PKG_VERSION"));
         settings.remark();
@@ -48,7 +50,8 @@ impl Startup {
             edit_alarm,
             playlist,
             faults,
-            signals,
+            // Only now, since reading a pipe can take for ever.
+            signals: Signals::catch()?,
         })
     }
 }
@@ -59,10 +62,10 @@ fn settings_at_start(
     catalogue: &Catalogue,
 ) -> Result<(Settings, Option<Fault>), Fault> {
     let given = options.config_path.as_deref();
-    match Settings::load(given, catalogue) {
+    match Settings::load_for_the_show(given, catalogue) {
         Ok(settings) => Ok((settings, None)),
         Err(fault) => match history::last_good(&Settings::path(given))
-            .and_then(|file| Settings::revived(file, catalogue))
+            .and_then(|file| Settings::with_what_can_be_read(file, catalogue).ok())
         {
             Some(settings) => Ok((settings, Some(fault))),
             None => Err(fault),

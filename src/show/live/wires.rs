@@ -50,6 +50,7 @@ impl Wires for LiveWires {
             self.admitted = self.admitted.checked_sub(1)?;
             let routed = self.routed.try_recv().ok()?;
             self.early = routed.outcome.ok();
+            routed.newly_muted.inspect(|it| self.scribe.strike_off(*it));
             if self.scene.is_some() && self.unseen.len() < MOST_UNSEEN {
                 self.unseen.push(routed);
             }

@@ -8,6 +8,7 @@
 //!                                                    scorer
 //! ```
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,10 +34,11 @@ use super::wires::LiveWires;
 use crate::devices::midi_file::Recorder;
 use crate::devices::osc::OscSender;
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, Drops, Inlet, Worker};
+use crate::devices::{Clock, Drops, Heartbeat, Inlet, Worker};
 use crate::show::claim::Claim;
 use crate::show::core::Core;
 use crate::show::output::Destination;
+use crate::show::output_kind::OutputKind;
 use crate::show::{Failure, Output};
 use crate::stage::Scene;
 use crate::upkeep::{Overrules, RunMark, Watchdog, overrules_file, run_mark_file};
@@ -63,7 +65,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     let (seed, start) = (options.run.seed, options.run.start);
     let world = options.run.world(&config);
     let judge = settings.judge(start)?;
-    let (trace, recorder) = open_outputs(&options)?;
+    let (trace, recorder) = signals.fatal_during(|| open_outputs(&options))?;
     let clock = Clock::starting_at(start);
     let (tracer, trace_thread) = Tracer::start(trace, start, &faults);
     let scribe = Scribe::start(&settings, recorder, clock, &faults);
@@ -181,6 +183,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         outlets,
         tracer,
         watchdog: Watchdog::default(),
+        heartbeat: Heartbeat::of("picture"),
         signals,
         ends_at: options.quit_after.map(|after| start + after),
         dead_thread,
@@ -189,9 +192,12 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
 
 /// Neither is touched until both are known to work.
 fn open_outputs(options: &LiveOptions) -> Result<(Option<Output>, Option<Recorder>), Failure> {
-    let trace = options.run.trace.as_deref().map(Destination::claim);
+    let claim_trace = |path: &Path| Claim::beside_earlier(path, OutputKind::Trace);
+    let trace = (options.run.trace.as_deref()).map(|it| Destination::at(it, claim_trace));
     let trace = trace.transpose()?;
-    let record = options.record.as_deref().map(Claim::new).transpose()?;
+    let record =
+        (options.record.as_deref()).map(|it| Claim::beside_earlier(it, OutputKind::Recording));
+    let record = record.transpose()?;
     let recorder = record.map(|claim| {
         let path = claim.path().to_owned();
         let file = match Recorder::is_blank(&path) {

@@ -10,7 +10,9 @@ use super::video::{self, Video};
 use crate::devices::display::{Display, open_window};
 use crate::devices::midi_file::Playlist;
 use crate::model::{Fault, Micros};
+use crate::show::claim::Replacements;
 use crate::show::output::Destination;
+use crate::show::output_kind::OutputKind;
 use crate::show::overlap::refuse_overlap;
 use crate::show::signals::Signals;
 use crate::show::{Failure, RunOptions, Settings};
@@ -81,7 +83,7 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
         // A size that the driver refuses must not cost the earlier film.
         stage.photograph(&scene, &Exposure::at(start), film.size)?;
         let mut reel = match frames {
-            Some(frames) => frames.try_writing().map(|()| Reel::Frames(frames))?,
+            Some(frames) => Reel::Frames(frames.begin()?),
             None => Reel::Video(Video::begin(
                 &film.out,
                 film.size,
@@ -89,12 +91,10 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
                 film.from_seconds,
             )?),
         };
-        let trace = options.trace.as_deref().map(Destination::claim);
-        let trace = trace.transpose()?;
+        let mut replacements = Replacements::default();
+        let trace = options.trace.as_deref();
+        let trace = Destination::replacing(trace, OutputKind::Trace, &mut replacements)?;
         let signals = Signals::catch_one()?;
-        if let Reel::Frames(frames) = &reel {
-            frames.remove_earlier()?;
-        }
         let mut rehearsal = Rehearsal::begin(&settings, &options, playlist, trace)?;
         let count = ((film.seconds * film.frames_per_second - 1e-6).ceil() as u64).max(1);
         let mut progress = Progress::new(count);
@@ -127,9 +127,12 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
             reel.step(&mut rehearsal)?;
         }
         rehearsal.finish()?;
-        if let Reel::Video(video) = reel {
-            video.finish()?;
+        let is_whole = !signals.has_one_come();
+        match reel {
+            Reel::Frames(frames) => frames.finish(is_whole)?,
+            Reel::Video(video) => video.finish(is_whole)?,
         }
+        replacements.commit()?;
         Ok(progress.conclude()?)
     })
 }

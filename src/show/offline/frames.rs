@@ -4,12 +4,16 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::config::try_writing_in;
+use tempfile::TempDir;
+
+use crate::config::{free_name_beside, try_writing_in};
 use crate::show::Failure;
 
 pub struct Frames {
     folder: PathBuf,
     earlier: Vec<PathBuf>,
+    /// Holds the new frames while there are earlier ones.
+    staging: Option<TempDir>,
     size: [u32; 2],
     written: u64,
 }
@@ -20,6 +24,7 @@ impl Frames {
         Ok(Self {
             folder: folder.to_owned(),
             earlier: frames_in(folder).map_err(|error| Failure::of_writing(folder, &error))?,
+            staging: None,
             size,
             written: 0,
         })
@@ -35,17 +40,41 @@ impl Frames {
         known.chain(namesake).collect()
     }
 
-    pub fn try_writing(&self) -> Result<(), Failure> {
-        try_writing_in(&self.folder).map_err(|error| Failure::of_writing(&self.folder, &error))
+    pub fn begin(mut self) -> Result<Self, Failure> {
+        let failure = |error| Failure::of_writing(&self.folder, &error);
+        try_writing_in(&self.folder).map_err(failure)?;
+        let staging =
+            (!self.earlier.is_empty()).then(|| TempDir::with_prefix_in(".frames-", &self.folder));
+        self.staging = staging.transpose().map_err(failure)?;
+        Ok(self)
     }
 
-    pub fn remove_earlier(&self) -> Result<(), Failure> {
-        let removed = self.earlier.iter().try_for_each(std::fs::remove_file);
-        removed.map_err(|error| Failure::of_writing(&self.folder, &error))
+    /// A film that is not whole replaces no earlier one, and gets a folder of its own.
+    pub fn finish(self, is_whole: bool) -> Result<(), Failure> {
+        let Some(staging) = self.staging.filter(|_| self.written > 0) else {
+            return Ok(());
+        };
+        let move_in = || {
+            let mut folder = self.folder.clone();
+            if is_whole {
+                self.earlier.iter().try_for_each(std::fs::remove_file)?;
+            } else {
+                folder = free_name_beside(&folder.join("stopped"), "frames")?;
+                std::fs::create_dir(&folder)?;
+                log::info!(
+                    "the earlier frames stay, and what was filmed is in {}",
+                    folder.display()
+                );
+            }
+            let mut names = (0..self.written).map(name_of_frame);
+            names.try_for_each(|it| std::fs::rename(staging.path().join(&it), folder.join(&it)))
+        };
+        move_in().map_err(|error| Failure::of_writing(&self.folder, &error))
     }
 
     pub fn add(&mut self, rgba: &[u8]) -> Result<(), Failure> {
-        let path = self.folder.join(name_of_frame(self.written));
+        let folder = self.staging.as_ref().map_or(&*self.folder, TempDir::path);
+        let path = folder.join(name_of_frame(self.written));
         self.written += 1;
         save_png(&path, self.size, rgba).map_err(|error| Failure::of_writing(&path, &error))
     }

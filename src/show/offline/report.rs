@@ -6,7 +6,9 @@ use jiff::civil::Date;
 
 use crate::model::{Fault, Micros};
 use crate::report::{gather, page};
+use crate::show::claim::Replacements;
 use crate::show::output::Destination;
+use crate::show::output_kind::OutputKind;
 use crate::show::overlap::refuse_overlap;
 use crate::show::{Failure, RunOptions, Settings};
 
@@ -24,12 +26,14 @@ pub fn report(settings: &Settings, out: &Path, dates: [Option<Date>; 2]) -> Resu
         trace: None,
     };
     refuse_overlap(settings, &no_run, [("--out", Some(out))])?;
-    let destination = Destination::claim(out)?;
-    let figures = gather(&settings.config, dates);
+    let mut replacements = Replacements::default();
+    let destination = Destination::at(out, |it| replacements.claim(it, OutputKind::Report))?;
+    let figures = gather(&settings.config, &settings.file.path, dates);
     for (path, cause) in &figures.unread {
-        log::warn!("{}: {cause}; the report goes without that", path.display());
+        log::warn!("{}: {cause}", path.display());
     }
     let mut output = destination.overwrite()?;
     output.line(page(&figures))?;
-    output.flush()
+    output.flush()?;
+    replacements.commit()
 }

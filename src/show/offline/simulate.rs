@@ -1,6 +1,6 @@
 //! `simulate`: the show offline, written to files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::birds_file::BirdsFile;
 use super::crowd_file::CrowdFile;
@@ -9,8 +9,9 @@ use super::rehearsal::Rehearsal;
 use super::sound_file::SoundFile;
 use crate::devices::midi_file::Playlist;
 use crate::model::STEPS_PER_SECOND;
-use crate::show::claim::Claim;
+use crate::show::claim::Replacements;
 use crate::show::output::Destination;
+use crate::show::output_kind::OutputKind;
 use crate::show::overlap::refuse_overlap;
 use crate::show::signals::Signals;
 use crate::show::{Failure, RunOptions, Settings};
@@ -35,13 +36,15 @@ pub fn simulate(
     let outputs = [("--birds", birds), ("--crowd", crowd), ("--sound", sound)];
     refuse_overlap(settings, options, outputs)?;
     let playlist = Playlist::load(&options.plays, &settings.config)?;
-    let claim = |path: Option<&Path>| path.map(Destination::claim).transpose();
+    let mut replacements = Replacements::default();
+    let mut claim = |path, kind| Destination::replacing(path, kind, &mut replacements);
     let (trace, birds, crowd) = (
-        claim(options.trace.as_deref())?,
-        claim(birds)?,
-        claim(crowd)?,
+        claim(options.trace.as_deref(), OutputKind::Trace)?,
+        claim(birds, OutputKind::Birds)?,
+        claim(crowd, OutputKind::Crowd)?,
     );
-    let sound = sound.map(Claim::new).transpose()?;
+    let sound = sound.map(|it| replacements.claim(it, OutputKind::Sound));
+    let sound = sound.transpose()?;
     let signals = Signals::catch_one()?;
 
     // First, as only now does a pipe refuse it.
@@ -78,5 +81,6 @@ pub fn simulate(
     crowd.map_or(Ok(()), CrowdFile::finish)?;
     sound.map_or(Ok(()), SoundFile::finish)?;
     rehearsal.finish()?;
+    replacements.commit()?;
     Ok(progress.conclude()?)
 }

@@ -11,18 +11,23 @@ use std::process::{Child, Command, Stdio};
 use tempfile::TempDir;
 
 use super::rehearsal::{SOUND_CHANNELS, SOUND_RATE_HZ};
+use crate::config::free_name_beside;
 use crate::model::Fault;
 use crate::show::Failure;
-use crate::show::claim::Claim;
+use crate::show::claim::{Claim, Replacements};
+use crate::show::output_kind::OutputKind;
 
 /// What browsers and phones play: H.264 in 4:2:0, with even sides and the colours of HD.
-const PICTURE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p \
-    -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 \
+/// From ffmpeg 7.1 only a filter can name the colours.
+const PICTURE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,\
+    setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
     -c:v libx264 -preset fast -crf 19 picture.mp4";
 const JOINED: &str = "-c:v copy -c:a aac -b:a 192k -af apad -movflags +faststart film.mp4";
 
 pub struct Video {
     claim: Claim,
+    replacement: Replacements,
+    has_earlier: bool,
     encoder: Encoder,
     sound: BufWriter<File>,
     /// Samples that come before the first frame.
@@ -59,13 +64,17 @@ impl Video {
         frames_per_second: f64,
         from_seconds: f64,
     ) -> Result<Self, Failure> {
-        let claim = Claim::new(path)?;
+        let has_earlier = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+        let mut replacement = Replacements::default();
+        let claim = replacement.claim(path, OutputKind::Video)?;
         let scratch = TempDir::with_prefix("worldtree-").map_err(scratch_failure)?;
         let sound = File::create(scratch.path().join("sound")).map_err(scratch_failure)?;
         let input =
             format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -r {frames_per_second} -i -");
         Ok(Self {
             claim,
+            replacement,
+            has_earlier,
             encoder: Encoder::start(&format!("{input} {PICTURE}"), scratch.path())?,
             sound: BufWriter::new(sound),
             unwanted: (from_seconds * f64::from(SOUND_RATE_HZ)).round() as usize * SOUND_CHANNELS,
@@ -98,8 +107,8 @@ impl Video {
         }
     }
 
-    /// With no frame, there is no film.
-    pub fn finish(mut self) -> Result<(), Failure> {
+    /// With no frame, there is no film. One that is not whole replaces no earlier one.
+    pub fn finish(mut self, is_whole: bool) -> Result<(), Failure> {
         if self.frames == 0 {
             return Ok(());
         }
@@ -117,11 +126,19 @@ impl Video {
         )?
         .finish()?;
         let mut film = File::open(self.scratch.path().join("film.mp4")).map_err(scratch_failure)?;
-        let path = self.claim.path().to_owned();
-        let copied = io::copy(&mut film, &mut self.claim.overwrite()?);
-        copied
-            .map(drop)
-            .map_err(|error| Failure::of_writing(&path, &error))
+        let mut path = self.claim.path().to_owned();
+        if self.has_earlier && !is_whole {
+            path = free_name_beside(&path, "mp4").map_err(|it| Failure::of_writing(&path, &it))?;
+            log::info!(
+                "the earlier film stays, and what was filmed is {}",
+                path.display()
+            );
+            self.replacement = Replacements::default();
+            self.claim = self.replacement.claim(&path, OutputKind::Video)?;
+        }
+        io::copy(&mut film, &mut self.claim.overwrite()?)
+            .map_err(|error| Failure::of_writing(&path, &error))?;
+        self.replacement.commit()
     }
 }
 

@@ -103,7 +103,7 @@ impl Petal {
         let over_her_drum = cue.in_step * smoothstep(6.0, 1.0, f32::from(bird.reach));
         let feathers = match bird.station {
             Some(_) => grown.lerp(
-                as_bright_as(livery(bird), grown),
+                as_bright_as(livery(bird, shot.ids), grown),
                 (mix(0.6, 1.0, shine) * cue.wave).max(0.8 * over_her_drum),
             ),
             None => grown.lerp(LEAF, smoothstep(1.0, 0.2, bird.changing)),

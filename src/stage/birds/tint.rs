@@ -42,7 +42,7 @@ pub fn tint(own: Vec3, sighting: &Sighting, near: f32, temper: f32, shot: &Shot)
     let worn = LIVERY * sizing.company.max(sizing.throng);
     let feathers = own
         .lerp(
-            livery(bird).lerp(UNDERSIDE, 0.17 + 0.07 * sizing.throng),
+            livery(bird, shot.ids).lerp(UNDERSIDE, 0.17 + 0.07 * sizing.throng),
             worn,
         )
         .lerp(UNDERSIDE, 0.6 * wave);

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::livery::livery;
+use crate::config::DrumIds;
 use crate::flock::BirdView;
 use crate::model::{Micros, STEP_SECONDS, STEPS_PER_SECOND};
 
@@ -68,7 +69,13 @@ impl Trails {
         self.0.binary_search_by_key(&bird, |trail| trail.bird)
     }
 
-    pub fn step(&mut self, time: Micros, birds: &[BirdView], deserves: impl Fn(&BirdView) -> bool) {
+    pub fn step(
+        &mut self,
+        time: Micros,
+        birds: &[BirdView],
+        ids: DrumIds,
+        deserves: impl Fn(&BirdView) -> bool,
+    ) {
         if step_of(time) % STEPS_APART != 0 {
             return;
         }
@@ -77,7 +84,7 @@ impl Trails {
             let back_s = 2.0 * STEP_SECONDS;
             let point = Point {
                 at: bird.position - bird.velocity * back_s,
-                colour: livery(bird),
+                colour: livery(bird, ids),
                 wing_turns: bird.wing_turns - bird.wingbeat_hz * back_s,
             };
             let index = match self.find(bird.id) {

@@ -2,7 +2,7 @@
 
 use super::sizing::Densities;
 use super::trails::Trails;
-use crate::config::Config;
+use crate::config::{Config, DrumIds};
 use crate::flock::BirdView;
 use crate::model::Micros;
 use crate::stage::curves::quirk;
@@ -13,6 +13,7 @@ const SHINING_PETALS: f32 = 130.0;
 pub struct Wakes {
     /// By species.
     wingspans_m: Vec<f32>,
+    ids: DrumIds,
     pub(super) densities: Densities,
     pub(super) trails: Trails,
     /// How many birds a finale has.
@@ -27,6 +28,7 @@ impl Wakes {
                 .iter()
                 .map(|species| species.wingspan_m)
                 .collect(),
+            ids: config.drum_ids(),
             ..Self::default()
         }
     }
@@ -50,7 +52,7 @@ impl Wakes {
             let sizing = self.densities.sizing(bird, false, 1.0);
             sizing.rank < 1.0 || (bird.limelight > 0.0 && sizing.throng == 0.0)
         };
-        self.trails.step(time, birds, deserves);
+        self.trails.step(time, birds, self.ids, deserves);
     }
 }
 

@@ -150,7 +150,7 @@ impl Furniture {
             .sum();
         let drums = self.drums.iter().zip(&shot.impressions.players).enumerate();
         let drums = drums.map(|(station, (drum, player))| {
-            Emblem::of(station).colour * (0.5 + 0.5 * player.energy) * falling(*drum, 3.2)
+            Emblem::of(shot.ids, station).colour * (0.5 + 0.5 * player.energy) * falling(*drum, 3.2)
         });
         (LAMPLIGHT * lamps * 0.75 + drums.sum::<Vec3>()).min(Vec3::splat(0.8))
     }

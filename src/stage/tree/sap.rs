@@ -86,7 +86,7 @@ impl Vein {
             Self {
                 root: root.collect(),
                 routes: tips.iter().take(ROUTES).map(route).collect(),
-                colour: Emblem::of(index).colour,
+                colour: Emblem::of(config.drum_ids(), index).colour,
             }
         };
         config

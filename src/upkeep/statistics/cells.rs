@@ -10,8 +10,40 @@ const DAY_ZERO: Date = date(1899, 12, 30);
 /// More than any day holds.
 const LARGEST: f64 = 1e9;
 
-/// Whether the cell is a way of writing this day.
-pub fn is_date(cell: &str, day: Date) -> bool {
+/// What a row's date says, from the surest sign that the row is the file's own to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DateCell {
+    TheDay,
+    /// It has the day's number, and a month in a language that is not read.
+    Unread,
+    /// Or a spreadsheet's `###` or `#VALUE!`.
+    Blank,
+    /// Another day, or a word such as "Total".
+    Foreign,
+}
+
+/// The file's name gives its `day`, so a cell need only not contradict it.
+pub fn date_cell(cell: &str, day: Date) -> DateCell {
+    let (dates, year) = (readings_of(cell, day), day.year().unsigned_abs());
+    let numbers = cell.split(|it: char| !it.is_ascii_digit());
+    let numbers: Vec<u16> = numbers.filter_map(|it| it.parse().ok()).collect();
+    let ours = [day.day() as u16, day.month() as u16, year, year % 100, 0];
+    if dates.contains(&day) {
+        DateCell::TheDay
+    } else if cell.is_empty() || cell.starts_with('#') {
+        DateCell::Blank
+    } else if dates.is_empty()
+        && numbers.contains(&ours[0])
+        && numbers.iter().all(|it| ours.contains(it))
+    {
+        DateCell::Unread
+    } else {
+        DateCell::Foreign
+    }
+}
+
+/// The dates that the cell can be a way of writing. With no year, it has that of `day`.
+fn readings_of(cell: &str, day: Date) -> Vec<Date> {
     let cell = cell.replace("T00:", " 00:");
     let cell = cell.replace(
         &day.strftime("%B").to_string(),
@@ -27,8 +59,13 @@ pub fn is_date(cell: &str, day: Date) -> bool {
         .take(3)
         .collect::<Vec<_>>()
         .join(" ");
-    let is_written_as = |format: &&str| Date::strptime(format, &words).is_ok_and(|it| it == day);
-    DATE_FORMATS.iter().any(is_written_as) || cell.parse() == Ok((day - DAY_ZERO).get_days())
+    let written = DATE_FORMATS.map(|format| Date::strptime(format, &words).ok());
+    let is_serial = cell.parse() == Ok((day - DAY_ZERO).get_days());
+    (written
+        .into_iter()
+        .flatten()
+        .chain(is_serial.then_some(day)))
+    .collect()
 }
 
 /// `1.000` is one or a thousand, so it is read only where the file's `separator` tells which.
@@ -77,10 +114,41 @@ mod tests {
             "2027-03-01 00:00:00",
             "2027-03-01T00:00:00Z",
         ] {
-            assert!(is_date(cell, date(2027, 3, 1)), "{cell}");
-            assert!(!is_date(cell, date(2027, 3, 2)), "{cell}");
+            assert_eq!(
+                date_cell(cell, date(2027, 3, 1)),
+                DateCell::TheDay,
+                "{cell}"
+            );
+            assert_eq!(
+                date_cell(cell, date(2027, 3, 2)),
+                DateCell::Foreign,
+                "{cell}"
+            );
         }
-        assert!(!is_date("Total", date(2027, 3, 1)));
+        for cell in [
+            "01. Mrz 27",
+            "1 mars 2027",
+            "2027年3月1日",
+            "1 de marzo de 2027",
+        ] {
+            assert_eq!(
+                date_cell(cell, date(2027, 3, 1)),
+                DateCell::Unread,
+                "{cell}"
+            );
+            assert_eq!(
+                date_cell(cell, date(2027, 3, 2)),
+                DateCell::Foreign,
+                "{cell}"
+            );
+        }
+        for cell in ["Total", "1 Feb 2027", "01. Mrz 26"] {
+            assert_eq!(
+                date_cell(cell, date(2027, 3, 1)),
+                DateCell::Foreign,
+                "{cell}"
+            );
+        }
     }
 
     #[test]

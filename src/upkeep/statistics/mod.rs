@@ -1,26 +1,36 @@
-//! A CSV for each day: visits, playing time, strokes, echoes and finales by station. Nothing personal.
+//! The visitor figures: visits, playing time, strokes, echoes and finales by drum and day, and the
+//! time out of order. Nothing personal.
 
 mod cells;
-mod details;
+mod day;
+mod lock;
+mod outages;
 mod sheet;
+mod store;
 #[cfg(test)]
 mod tests;
+mod visits;
+mod waiting_room;
 
-use std::collections::BTreeMap;
-use std::io;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use jiff::civil::Date;
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime};
 
-use crate::config::Station;
-use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke};
-use details::VISIT_GAP;
-pub use details::{Details, LENGTHS_S, Ledger};
-use sheet::{Binder, MOST_UNSAVED_DAYS, Tallies};
-pub use sheet::{Tally, read_day};
+use crate::config::Config;
+use crate::model::{Fault, Micros, Stroke, StuckRun};
+pub use day::{Day, Days, LENGTHS_S, Tally};
+pub use store::Remark;
+use store::Store;
+use visits::{PLAYING_GAP, Visits};
+use waiting_room::WaitingRoom;
 
-/// A longer pause is not playing time.
-const PLAYING_GAP: Micros = Micros::from_millis(3000);
+/// Held in memory while no disk takes them.
+const MOST_UNSAVED_DAYS: usize = 1000;
+const SAVE_EVERY: Micros = Micros::from_millis(30_000);
+/// Ticks come once a second. Further apart, the show stood still or the clock was set.
+const LONGEST_TICK_S: i64 = 5;
 
 /// What a visitor has brought about.
 #[derive(Clone, Copy)]
@@ -29,104 +39,161 @@ pub enum Feat {
     Finale,
 }
 
+/// How the show has been for the last second.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Condition {
+    /// Or at the set-up screen.
+    Closed,
+    Well,
+    OutOfOrder,
+}
+
+/// The stored days among `dates`, with what waits for them in `waiting_room`.
+pub fn read_days(
+    config: &Config,
+    waiting_room: &Path,
+    dates: RangeInclusive<Date>,
+    remarks: &mut Vec<Remark>,
+) -> Days {
+    let read = || Store::of(config).read_all(&dates, remarks);
+    WaitingRoom(waiting_room.to_owned()).added_to(read, |date| dates.contains(&date))
+}
+
+pub fn has_waiting(waiting_room: &Path, dates: &RangeInclusive<Date>) -> bool {
+    let room = WaitingRoom(waiting_room.to_owned());
+    !room
+        .added_to(Days::new, |date| dates.contains(&date))
+        .is_empty()
+}
+
+/// One day as `records.folder` has it.
+pub fn read_day(config: &Config, date: Date) -> Day {
+    (Store::of(config).read(date, &mut Vec::new())).unwrap_or_default()
+}
+
 pub struct Statistics {
-    /// Takes the counts while their own folder does not, so that they outlast a restart.
-    waiting_room: PathBuf,
+    waiting_room: WaitingRoom,
     /// Only what no file holds yet, so a restart or a second show adds to the day.
-    unsaved: BTreeMap<Date, Tallies>,
-    last_strokes: [Option<Micros>; MAX_STATIONS],
+    unsaved: Days,
+    /// The day of the last save, as it then stood in the files.
+    saved: Days,
+    saved_at: Micros,
+    visits: Visits,
+    last_tick: Option<(Micros, i64)>,
 }
 
 impl Statistics {
     pub fn new(waiting_room: PathBuf) -> Self {
         Self {
-            waiting_room,
-            unsaved: BTreeMap::new(),
-            last_strokes: [None; MAX_STATIONS],
+            waiting_room: WaitingRoom(waiting_room),
+            unsaved: Days::new(),
+            saved: Days::new(),
+            saved_at: Micros(i64::MIN),
+            visits: Visits::default(),
+            last_tick: None,
         }
     }
 
-    pub fn hear(&mut self, stroke: &Stroke, today: Date) {
-        let index = stroke.station.index();
-        let gap = self.last_strokes[index]
-            .replace(stroke.time)
-            .map(|last| stroke.time - last);
-        let tally = self.tally(stroke.station, today);
-        tally.strokes += 1;
-        match gap {
-            Some(gap) if gap <= PLAYING_GAP => tally.playing += gap.max(Micros::ZERO),
-            Some(gap) if gap < VISIT_GAP => {}
-            _ => tally.visits += 1,
-        }
+    /// `id` is that of the stroke's drum.
+    pub fn hear(&mut self, stroke: &Stroke, id: usize, clock: DateTime) {
+        self.visits.count(stroke, id, clock, &mut self.unsaved);
     }
 
-    /// By station, those that no file holds yet.
-    pub fn unsaved_visits(&self, today: Date) -> [u64; MAX_STATIONS] {
-        self.unsaved
-            .get(&today)
-            .copied()
-            .unwrap_or_default()
-            .map(|it| it.visits)
+    pub fn strike_off(&mut self, run: &StuckRun, id: usize) {
+        self.visits.strike_off(run, id, &mut self.unsaved);
     }
 
-    pub fn count(&mut self, station: StationId, feat: Feat, today: Date) {
-        let tally = self.tally(station, today);
+    pub fn count(&mut self, id: usize, feat: Feat, today: Date) {
+        let day = self.unsaved.entry(today).or_default();
+        let tally = day.stations.entry(id).or_default();
         match feat {
             Feat::Echo => tally.echoes += 1,
             Feat::Finale => tally.finales += 1,
         }
     }
 
-    fn tally(&mut self, station: StationId, today: Date) -> &mut Tally {
-        if self.unsaved.len() > MOST_UNSAVED_DAYS {
-            self.unsaved.pop_first();
+    /// The show runs at this moment of both clocks. Call it at the start, and then once a second.
+    pub fn tick(&mut self, config: &Config, now: Micros, moment: Timestamp, condition: Condition) {
+        let (today, second) = (config.hours.local(moment).date(), moment.as_second());
+        let last = self.last_tick.replace((now, second));
+        if last.is_none_or(|(_, then)| (second - then).abs() > LONGEST_TICK_S) {
+            let stood_still = last.map_or(Micros::ZERO, |(then, _)| now - then);
+            self.count_outage(config, today, second, stood_still);
         }
-        &mut self.unsaved.entry(today).or_default()[station.index()]
+        let day = self.unsaved.entry(today).or_default();
+        day.seen_at = second;
+        day.open_seconds += f64::from(condition != Condition::Closed);
+        day.faulty_seconds += f64::from(condition == Condition::OutOfOrder);
     }
 
-    /// A visit goes on, whether its pad follows the station to a new number or keeps the old.
-    pub fn renumber(&mut self, old: &[Station], new: &[Station]) {
-        let before = self.last_strokes;
-        for (last, station) in self.last_strokes.iter_mut().zip(new) {
-            if let Some(was) = old.iter().position(|it| it.at == station.at) {
-                *last = before[was].max(*last);
-            }
+    fn count_outage(&mut self, config: &Config, today: Date, now: i64, stood_still: Micros) {
+        let dates = outages::dates_around(today);
+        let mut known = read_days(config, &self.waiting_room.0, dates.clone(), &mut Vec::new());
+        for (date, change) in self.unsaved.range(dates) {
+            known.entry(*date).or_default().add(change);
         }
+        outages::take_back_those_around(now, &known, &mut self.unsaved);
+        // With no hours, a show is due only while it is switched on.
+        let from = match config.hours.open.is_empty() {
+            true => Some(now - stood_still.seconds() as i64).filter(|it| now - it > LONGEST_TICK_S),
+            false => outages::last_seen(&known, today, now),
+        };
+        if let Some(from) = from {
+            outages::count(from, now, &config.hours, &mut self.unsaved);
+        }
+    }
+
+    pub fn visits_on(&self, date: Date, id: usize) -> i64 {
+        let days = [&self.saved, &self.unsaved].map(|days| days.get(&date));
+        days.iter().flatten().map(|day| day.tally(id).visits).sum()
+    }
+
+    /// Venues cut the mains, so a visit is saved at its first pause and not only once it has ended.
+    pub fn is_save_due(&self, now: Micros) -> bool {
+        let mut last_strokes = self.visits.last_strokes_since(self.saved_at);
+        now - self.saved_at >= SAVE_EVERY || last_strokes.any(|time| now - time >= PLAYING_GAP)
     }
 
     /// After a failure nothing is lost: the next save that works has it all.
-    pub fn save(&mut self, folder: &Path, today: Date, station_count: usize) -> Result<(), Fault> {
-        let saved = self.save_into(folder, today, station_count);
-        if saved.is_err() && !self.unsaved.is_empty() {
-            let waiting = Binder::open(&self.waiting_room);
-            drop(waiting.and_then(|waiting| self.empty_into(&waiting, 0)));
+    pub fn save(&mut self, config: &Config, now: Micros, today: Date) -> Result<(), Fault> {
+        let (store, mut outcome) = (Store::of(config), Ok(()));
+        // One day's file that cannot be written does not hold up the others.
+        self.unsaved.retain(|date, change| {
+            let added = store.add(*date, change, None);
+            added.map_err(|error| outcome = Err(error)).is_err()
+        });
+        if outcome.is_ok() {
+            outcome = self.waiting_room.empty_into(&store);
+        } else if self.waiting_room.admit(&self.unsaved).is_ok() {
+            self.unsaved.clear();
         }
-        saved.map_err(|error| {
+        while self.unsaved.len() > MOST_UNSAVED_DAYS {
+            self.unsaved.pop_first();
+        }
+        let read = || Days::from([(today, read_day(config, today))]);
+        self.saved = self.waiting_room.added_to(read, |date| date == today);
+        self.saved_at = now;
+        outcome.map_err(|error| {
             let cause = format!("cannot save the statistics: {error}");
-            Fault::new(cause, "check free space and permissions").about(folder.display())
+            Fault::new(cause, "check free space and permissions").about(store.sheets.display())
         })
     }
 
-    fn save_into(&mut self, folder: &Path, today: Date, station_count: usize) -> io::Result<()> {
-        let binder = Binder::open(folder)?;
-        // An idle day has its file too.
-        if !binder.has(today) {
-            binder.add(today, &Tallies::default(), station_count)?;
-        }
-        let emptied = self.empty_into(&binder, station_count);
-        if self.waiting_room.is_dir() {
-            Binder::open(&self.waiting_room)?.move_into(&binder, station_count)?;
-        }
-        emptied
-    }
-
-    /// One day's file that cannot be written does not hold up the others.
-    fn empty_into(&mut self, binder: &Binder, station_count: usize) -> io::Result<()> {
-        let mut outcome = Ok(());
-        self.unsaved.retain(|&date, tallies| {
-            let added = binder.add(date, tallies, station_count);
-            added.map_err(|error| outcome = Err(error)).is_err()
+    /// Fails with the counts that no file has taken, so that they can be typed in.
+    pub fn close(self, config: &Config) -> Result<(), Fault> {
+        let rows = self.unsaved.iter().flat_map(|(date, day)| {
+            let counted = day.stations.iter().filter(|(_, it)| it.strokes > 0);
+            counted.map(|(id, tally)| sheet::row_of(*date, *id, tally).join(","))
         });
-        outcome
+        let rows: Vec<_> = rows.collect();
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let cause = format!(
+            "no disk took these counts, which are lost: {}",
+            rows.join(" ")
+        );
+        let remedy = "free some space, and add them to the day's file";
+        Err(Fault::new(cause, remedy).about(Store::of(config).sheets.display()))
     }
 }

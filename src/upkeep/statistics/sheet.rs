@@ -1,15 +1,14 @@
 //! The days' files, which a curator may have opened, changed and saved again.
 
-use std::fs::{File, TryLockError};
 use std::io;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
 use jiff::civil::Date;
 
-use super::cells::{is_date, number};
-use crate::config::{decode_text, free_name_beside, move_aside, try_writing_in, write_atomically};
-use crate::model::{MAX_STATIONS, Micros};
+use super::cells::{DateCell, date_cell, number};
+use super::day::{Tallies, Tally};
+use crate::config::decode_text;
+use crate::model::MAX_STATIONS;
 
 const COLUMNS: [&str; 7] = [
     "date",
@@ -23,162 +22,67 @@ const COLUMNS: [&str; 7] = [
 /// A day's file must have the first so many. The others count as 0 where they are missing or blank.
 const REQUIRED: usize = 5;
 pub const MAX_FILE_BYTES: u64 = 1 << 16;
-/// Held in memory while no disk takes them.
-pub const MOST_UNSAVED_DAYS: usize = 1000;
-const LOCK_TRIES: u32 = 100;
-const LOCK_TRIED_EVERY: Duration = Duration::from_millis(5);
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Tally {
-    pub visits: u64,
-    pub playing: Micros,
-    pub strokes: u64,
-    pub echoes: u64,
-    pub finales: u64,
-}
-
-pub type Tallies = [Tally; MAX_STATIONS];
 type Row = Vec<String>;
 /// Where each of our columns stands.
 type Columns = [Option<usize>; COLUMNS.len()];
 
-/// A folder of days, which no other show changes meanwhile.
-pub struct Binder {
-    folder: PathBuf,
-    _locked: Option<File>,
+#[derive(Clone, Default)]
+pub struct Sheet {
+    pub tallies: Tallies,
+    /// Notes, totals, and rows with a cell that does not read, under the header. Often none.
+    pub other_rows: Vec<Row>,
 }
 
-impl Binder {
-    pub fn open(folder: &Path) -> io::Result<Self> {
-        std::fs::create_dir_all(folder)?;
-        // Windows opens no folder.
-        let locked = File::open(folder).ok();
-        for _ in 0..LOCK_TRIES {
-            let Some(Err(TryLockError::WouldBlock)) = locked.as_ref().map(File::try_lock) else {
-                return Ok(Self {
-                    folder: folder.to_owned(),
-                    _locked: locked,
-                });
-            };
-            std::thread::sleep(LOCK_TRIED_EVERY);
-        }
-        Err(io::Error::other("another show keeps the folder busy"))
-    }
-
-    pub fn has(&self, date: Date) -> bool {
-        self.path_of(date).exists()
-    }
-
-    /// What the file holds beside the day's counts is kept in another, and never saved over.
-    pub fn add(&self, date: Date, more: &Tallies, station_count: usize) -> io::Result<()> {
-        let path = self.path_of(date);
-        let (stored, others) = match read(&path, date)? {
-            Some(sheet) => sheet,
-            None => {
-                let aside = move_aside(&path, "csv")?;
-                let (path, aside) = (path.display(), aside.display());
-                log::warn!(
-                    "{path} has no columns {}, so it is kept as {aside}",
-                    COLUMNS[..REQUIRED].join(", ")
-                );
-                Default::default()
-            }
-        };
-        if !others.is_empty() {
-            let aside = free_name_beside(&path, "csv")?;
-            write(&aside, others)?;
-            log::warn!(
-                "{} held notes, or rows that are not one station's counts for that day; they are kept in {}",
-                path.display(),
-                aside.display()
-            );
-        }
-        let totals = stored.iter().zip(more).enumerate();
-        let rows = totals.filter_map(|(index, (old, new))| {
-            let is_listed = index < station_count || [*old, *new] != [Tally::default(); 2];
-            is_listed.then(|| {
-                vec![
-                    date.to_string(),
-                    (index + 1).to_string(),
-                    (old.visits + new.visits).to_string(),
-                    format!("{:.1}", (old.playing + new.playing).seconds()),
-                    (old.strokes + new.strokes).to_string(),
-                    (old.echoes + new.echoes).to_string(),
-                    (old.finales + new.finales).to_string(),
-                ]
-            })
-        });
-        write(
-            &path,
-            [COLUMNS.map(String::from).to_vec()].into_iter().chain(rows),
-        )
-    }
-
-    pub fn move_into(self, other: &Self, station_count: usize) -> io::Result<()> {
-        for entry in self.folder.read_dir()? {
-            let path = entry?.path();
-            let date = path
-                .file_stem()
-                .and_then(|name| name.to_str()?.parse().ok());
-            if let Some(date) = date
-                && let Some((tallies, _)) = read(&path, date)?
-            {
-                // If it could not be removed afterwards, it would be counted again and again.
-                try_writing_in(&self.folder)?;
-                other.add(date, &tallies, station_count)?;
-                std::fs::remove_file(path)?;
-            }
-        }
-        std::fs::remove_dir(&self.folder).ok();
-        Ok(())
-    }
-
-    fn path_of(&self, date: Date) -> PathBuf {
-        self.folder.join(format!("{date}.csv"))
-    }
+/// One station's row.
+struct Counts {
+    date: DateCell,
+    id: usize,
+    /// A cell that does not read counts as 0.
+    tally: Tally,
+    is_whole: bool,
 }
 
-fn write(path: &Path, rows: impl IntoIterator<Item = Row>) -> io::Result<()> {
+pub fn not_a_sheet() -> String {
+    let columns = COLUMNS[..REQUIRED].join(", ");
+    format!("no CSV file of up to 64 KiB with the columns {columns}")
+}
+
+pub fn row_of(date: Date, id: usize, tally: &Tally) -> Row {
+    vec![
+        date.to_string(),
+        id.to_string(),
+        tally.visits.to_string(),
+        format!("{:.1}", tally.playing_ms as f64 / 1000.0),
+        tally.strokes.to_string(),
+        tally.echoes.to_string(),
+        tally.finales.to_string(),
+    ]
+}
+
+/// With a row for each drum that is `listed` or has been played.
+pub fn text_of(date: Date, tallies: &Tallies, listed: &[usize]) -> io::Result<Vec<u8>> {
+    let rows = (1..=MAX_STATIONS).filter_map(|id| {
+        let tally = tallies.get(&id).copied().unwrap_or_default();
+        (listed.contains(&id) || tally != Tally::default()).then(|| row_of(date, id, &tally))
+    });
+    csv_of([COLUMNS.map(String::from).to_vec()].into_iter().chain(rows))
+}
+
+pub fn csv_of(rows: impl IntoIterator<Item = Row>) -> io::Result<Vec<u8>> {
     let mut sheet = csv::WriterBuilder::new()
         .flexible(true)
         .from_writer(Vec::new());
     rows.into_iter()
         .try_for_each(|row| sheet.write_record(row))?;
-    sheet.flush()?;
-    write_atomically(path, sheet.get_ref())
+    sheet.into_inner().map_err(|error| error.into_error())
 }
 
-/// One day's file, as the report reads it.
-pub struct Day {
-    pub tallies: Tallies,
-    /// Notes, totals, or rows that do not read.
-    pub other_rows: usize,
-}
-
-/// Or why it cannot be read.
-pub fn read_day(path: &Path, date: Date) -> Result<Day, String> {
-    if path.metadata().map_err(|error| error.to_string())?.len() == 0 {
-        return Err("it is empty".to_owned());
-    }
-    let (tallies, others) = read(path, date)
-        .map_err(|error| error.to_string())?
-        .ok_or_else(|| {
-            format!(
-                "it is no CSV file of up to 64 KiB with the columns {}",
-                COLUMNS[..REQUIRED].join(", ")
-            )
-        })?;
-    Ok(Day {
-        tallies,
-        other_rows: others.len().saturating_sub(1),
-    })
-}
-
-/// The day's counts and all else that the file says, or `None` if it is not such a file.
-fn read(path: &Path, date: Date) -> io::Result<Option<(Tallies, Vec<Row>)>> {
+/// `None` if it is not such a file. A missing one is empty.
+pub fn read(path: &Path, date: Date) -> io::Result<Option<Sheet>> {
     let file = match path.metadata() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            return Ok(Some(Default::default()));
+            return Ok(Some(Sheet::default()));
         }
         other => other?,
     };
@@ -188,9 +92,9 @@ fn read(path: &Path, date: Date) -> io::Result<Option<(Tallies, Vec<Row>)>> {
     Ok(parse(&decode_text(&std::fs::read(path)?), date))
 }
 
-fn parse(text: &str, date: Date) -> Option<(Tallies, Vec<Row>)> {
+fn parse(text: &str, date: Date) -> Option<Sheet> {
     if text.trim().is_empty() {
-        return Some(Default::default());
+        return Some(Sheet::default());
     }
     let (mut rows, header, columns, separator) =
         [b',', b';', b'\t'].into_iter().find_map(|separator| {
@@ -206,21 +110,26 @@ fn parse(text: &str, date: Date) -> Option<(Tallies, Vec<Row>)> {
                 numbered.find_map(|(index, row)| Some((index, columns_in(row)?)))?;
             Some((rows, header, columns, separator))
         })?;
-    let mut found = [None; MAX_STATIONS];
-    for row in &mut rows[header + 1..] {
+    let mut counted: Vec<_> = (rows[header + 1..].iter_mut())
+        .filter_map(|row| Some((counts_in(row, columns, separator, date)?, row)))
+        .collect();
+    counted.sort_by_key(|(counts, _)| counts.date);
+    let mut tallies = Tallies::new();
+    for (counts, row) in counted {
+        let strokes: i64 = tallies.values().map(|it| it.strokes).sum();
+        let is_a_total =
+            counts.date == DateCell::Blank && strokes > 0 && counts.tally.strokes == strokes;
         // A station's second row may be a copy, so it is not added.
-        if let Some((index, tally)) = counts_in(row, columns, separator, date)
-            && found[index].is_none()
-        {
-            found[index] = Some(tally);
-            let has_notes =
-                (0..row.len()).any(|at| !columns.contains(&Some(at)) && !row[at].is_empty());
-            let taken = if has_notes { &columns[2..] } else { &columns };
-            let cells = row.iter_mut().enumerate();
-            cells
-                .filter(|(at, _)| taken.contains(&Some(*at)))
-                .for_each(|(_, cell)| cell.clear());
+        if counts.date == DateCell::Foreign || is_a_total || tallies.contains_key(&counts.id) {
+            continue;
         }
+        tallies.insert(counts.id, counts.tally);
+        let has_notes =
+            (0..row.len()).any(|at| !columns.contains(&Some(at)) && !row[at].is_empty());
+        let taken = if has_notes { &columns[2..] } else { &columns };
+        (row.iter_mut().enumerate())
+            .filter(|(at, _)| counts.is_whole && taken.contains(&Some(*at)))
+            .for_each(|(_, cell)| cell.clear());
     }
     let header = rows[header].clone();
     let says_something = |row: &Row| {
@@ -231,7 +140,10 @@ fn parse(text: &str, date: Date) -> Option<(Tallies, Vec<Row>)> {
     if !rows.is_empty() {
         rows.insert(0, header);
     }
-    Some((found.map(Option::unwrap_or_default), rows))
+    Some(Sheet {
+        tallies,
+        other_rows: rows,
+    })
 }
 
 /// `None` unless this is the header.
@@ -244,21 +156,29 @@ fn columns_in(row: &Row) -> Option<Columns> {
         .then_some(places)
 }
 
-/// With the station's index.
-fn counts_in(row: &Row, columns: Columns, separator: u8, date: Date) -> Option<(usize, Tally)> {
-    let [day, station, visits, seconds, strokes, echoes, finales] = columns.map(|at| row.get(at?));
-    let count = |cell: Option<&String>| Some(number(cell?, true, separator)? as u64);
-    let optional = |cell: Option<&String>| {
-        cell.filter(|it| !it.is_empty())
-            .map_or(Some(0), |_| count(cell))
+/// `None` if the row names no station.
+fn counts_in(row: &Row, columns: Columns, separator: u8, date: Date) -> Option<Counts> {
+    let [day, station, visits, seconds, strokes, echoes, finales] =
+        columns.map(|at| at.and_then(|at| row.get(at)).map_or("", String::as_str));
+    let count = |cell: &str| number(cell, true, separator);
+    let optional = |cell: &str| {
+        if cell.is_empty() {
+            Some(0.0)
+        } else {
+            count(cell)
+        }
     };
-    let index = (count(station)? as usize).checked_sub(1)?;
-    let tally = Tally {
-        visits: count(visits)?,
-        playing: Micros::from_seconds(number(seconds?, false, separator)?),
-        strokes: count(strokes)?,
-        echoes: optional(echoes)?,
-        finales: optional(finales)?,
-    };
-    (is_date(day?, date) && index < MAX_STATIONS).then_some((index, tally))
+    let cells = [
+        count(visits),
+        number(seconds, false, separator).map(|it| it * 1000.0),
+        count(strokes),
+        optional(echoes),
+        optional(finales),
+    ];
+    Some(Counts {
+        date: date_cell(day, date),
+        id: Some(count(station)? as usize).filter(|id| (1..=MAX_STATIONS).contains(id))?,
+        tally: Tally::of(cells.map(|it| it.unwrap_or(0.0).round() as i64)),
+        is_whole: cells.iter().all(Option::is_some),
+    })
 }

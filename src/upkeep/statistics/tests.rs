@@ -1,7 +1,6 @@
 use std::fs;
 
 use super::*;
-use crate::config::Config;
 use crate::model::{Source, StationId};
 
 const DAY: Date = jiff::civil::date(2027, 3, 1);
@@ -10,30 +9,77 @@ const TODAY: &str = "2027-03-01.csv";
 const HEADER: &str = "date,station,visits,playing_seconds,strokes\n";
 const WHOLE_HEADER: &str = "date,station,visits,playing_seconds,strokes,echoes,finales\n";
 
-struct Venue(tempfile::TempDir);
+struct Venue {
+    config: Config,
+    home: tempfile::TempDir,
+}
 
 impl Venue {
+    /// With two stations, open from 10:00 to 18:00.
     fn new() -> Self {
-        let venue = Self(tempfile::tempdir().unwrap());
+        let home = tempfile::tempdir().unwrap();
+        let mut config = Config::with(
+            "hours = { time_zone = 'UTC', open = [{ from = '10:00', to = '18:00' }] }",
+        );
+        config.stations.truncate(2);
+        config.records.folder = home.path().to_owned();
+        let venue = Self { config, home };
         fs::create_dir(venue.folder()).unwrap();
         venue
     }
 
     fn folder(&self) -> PathBuf {
-        self.0.path().join("statistics")
+        self.home.path().join("statistics")
+    }
+
+    fn waiting_room(&self) -> PathBuf {
+        self.home.path().join("waiting")
+    }
+
+    /// The same, with a folder that takes nothing.
+    fn broken(&self) -> Config {
+        let mut config = self.config.clone();
+        config.records.folder = "/dev/null/records".into();
+        config
     }
 
     /// A show in which station 2 was played at these times.
     fn played(&self, seconds: &[f64]) -> Statistics {
-        let mut statistics = Statistics::new(self.0.path().join("waiting"));
-        seconds
-            .iter()
-            .for_each(|&time| statistics.hear(&stroke(time, 2), DAY));
+        let mut statistics = Statistics::new(self.waiting_room());
+        (seconds.iter()).for_each(|&time| statistics.hear(&stroke(time, 38), 2, noon(DAY)));
         statistics
     }
 
     fn save(&self, mut statistics: Statistics) {
-        statistics.save(&self.folder(), DAY, 2).unwrap();
+        statistics.save(&self.config, Micros::ZERO, DAY).unwrap();
+    }
+
+    /// A run of the show that ticks at each of these times of the wall clock, a second apart.
+    fn run(&self, moments: &[&str]) {
+        let mut statistics = self.played(&[]);
+        for (second, moment) in moments.iter().enumerate() {
+            let (now, moment) = (Micros::from_seconds(second as f64), format!("{moment}Z"));
+            statistics.tick(
+                &self.config,
+                now,
+                moment.parse().unwrap(),
+                Condition::Closed,
+            );
+        }
+        self.save(statistics);
+    }
+
+    /// All days together, as the report reads them.
+    fn sum(&self) -> Day {
+        let mut sum = Day::default();
+        let days = read_days(
+            &self.config,
+            &self.waiting_room(),
+            Date::MIN..=Date::MAX,
+            &mut Vec::new(),
+        );
+        days.values().for_each(|day| sum.add(day));
+        sum
     }
 
     fn rows(&self, name: &str) -> String {
@@ -57,11 +103,15 @@ impl Venue {
     }
 }
 
-fn stroke(seconds: f64, station: usize) -> Stroke {
+fn noon(day: Date) -> DateTime {
+    day.at(12, 0, 0, 0)
+}
+
+fn stroke(seconds: f64, note: u8) -> Stroke {
     Stroke {
         time: Micros::from_seconds(seconds),
-        station: StationId::from_index(station - 1),
-        note: 38,
+        station: StationId::from_index(1),
+        note,
         velocity: 90,
         source: Source::Midi,
     }
@@ -71,10 +121,8 @@ fn stroke(seconds: f64, station: usize) -> Stroke {
 fn a_day_adds_up_across_a_restart_and_ends_at_midnight() {
     let venue = Venue::new();
     venue.save(venue.played(&[0.0, 1.0, 2.5, 10.0, 11.0, 60.0]));
-    let mut restarted = venue.played(&[0.0, 2.0]);
-    restarted
-        .save(&venue.folder(), DAY.tomorrow().unwrap(), 2)
-        .unwrap();
+    venue.save(venue.played(&[0.0, 2.0]));
+    venue.run(&["2027-03-02T00:00"]);
     assert_eq!(
         venue.rows(TODAY),
         "2027-03-01,1,0,0.0,0,0,0\n2027-03-01,2,3,5.5,8,0,0\n"
@@ -96,25 +144,25 @@ fn a_day_that_an_earlier_release_stored_is_added_to() {
     fs::write(venue.folder().join(name), stored).unwrap();
     let mut statistics = venue.played(&[]);
     for time in [0.0, 1.0] {
-        statistics.hear(&stroke(time, 2), day);
+        statistics.hear(&stroke(time, 38), 2, noon(day));
     }
-    statistics.save(&venue.folder(), day, 4).unwrap();
+    venue.save(statistics);
     assert_eq!(
         venue.rows(name),
-        "2026-12-29,1,1,10.2,19,0,0\n2026-12-29,2,3,25.0,44,0,0\n2026-12-29,3,0,0.0,0,0,0\n2026-12-29,4,1,0.0,1,0,0\n"
+        "2026-12-29,1,1,10.2,19,0,0\n2026-12-29,2,3,25.0,44,0,0\n2026-12-29,4,1,0.0,1,0,0\n"
     );
 }
 
 #[test]
 fn echoes_and_finales_add_up_also_where_a_spreadsheet_has_moved_or_blanked_them() {
-    let (venue, station) = (Venue::new(), StationId::from_index(1));
+    let venue = Venue::new();
     let text =
         "finales,date,station,visits,playing_seconds,strokes,Echoes\n2,2027-03-01,2,4,7.5,30,\n";
     fs::write(venue.folder().join(TODAY), text).unwrap();
     for _ in 0..2 {
         let mut statistics = venue.played(&[]);
         for feat in [Feat::Echo, Feat::Echo, Feat::Finale] {
-            statistics.count(station, feat, DAY);
+            statistics.count(2, feat, DAY);
         }
         venue.save(statistics);
     }
@@ -123,11 +171,34 @@ fn echoes_and_finales_add_up_also_where_a_spreadsheet_has_moved_or_blanked_them(
 }
 
 #[test]
+fn a_spreadsheet_that_saves_what_it_opened_an_hour_ago_erases_nothing() {
+    let venue = Venue::new();
+    venue.save(venue.played(&[0.0; 10]));
+    let (path, opened) = (
+        venue.folder().join(TODAY),
+        fs::read(venue.folder().join(TODAY)).unwrap(),
+    );
+    venue.save(venue.played(&[0.0; 100]));
+    fs::write(&path, &opened).unwrap();
+    assert_eq!(venue.sum().tally(2).strokes, 110);
+    venue.save(venue.played(&[0.0; 5]));
+    assert!(venue.rows(TODAY).ends_with(",2,3,0.0,115,0,0\n"));
+    fs::remove_file(path).unwrap();
+    assert_eq!(
+        venue.sum(),
+        Day::default(),
+        "a day that the curator deletes is gone"
+    );
+}
+
+#[test]
 fn a_file_that_a_spreadsheet_saved_again_is_added_to() {
     for text in [
         "\u{feff}date;station;visits;playing_seconds;strokes\r\n01.03.2027;2;4;7,5;30\r\n;;;;\r\n",
         "sep=;\nDate;Station;Visits;Playing seconds;Strokes;\n3/1/27;2.0;4.0;7.50;30.0;\n",
         "strokes\tdate\tstation\tvisits\tplaying_seconds\n30\t46447\t2\t4\t7.5",
+        "date;station;visits;playing_seconds;strokes\n01. Mrz 27;2;4;7,5;30\n",
+        &format!("{HEADER}########,2,4,7.5,30"),
         &format!("\n{HEADER}\"March 1, 2027\",\"2\",\"4\",\"7,5\",\"30\"\r"),
     ] {
         assert_eq!(
@@ -144,7 +215,6 @@ fn rows_that_are_not_the_days_counts_replace_nothing_and_are_kept_aside() {
     for foreign in [
         "2027-02-28,2,9,99.0,999\n",
         "Total,10,4,7.5,30\n",
-        "2027-03-01,1,4,NaN,30\n",
         "Hall 3\n",
     ] {
         for text in [
@@ -157,6 +227,8 @@ fn rows_that_are_not_the_days_counts_replace_nothing_and_are_kept_aside() {
             );
         }
     }
+    let sum = Venue::after_a_stroke_onto(&format!("{HEADER}{ours},3,4,7.5,30\n"));
+    assert_eq!(sum, ("5,7.5,31,0,0".to_owned(), ",3,4,7.5,30\n".to_owned()));
     let twice = Venue::after_a_stroke_onto(&format!("{HEADER}{ours}{ours}"));
     assert_eq!(twice, ("5,7.5,31,0,0".to_owned(), ours.to_owned()));
     let noted = Venue::after_a_stroke_onto(&format!("{HEADER}2027-03-01,2,4,7.5,30,a class\n"));
@@ -174,25 +246,72 @@ fn rows_that_are_not_the_days_counts_replace_nothing_and_are_kept_aside() {
 }
 
 #[test]
+fn one_bad_cell_costs_only_itself() {
+    let row = "2027-03-01,2,4,#VALUE!,30\n";
+    assert_eq!(
+        Venue::after_a_stroke_onto(&format!("{HEADER}{row}")),
+        ("5,0.0,31,0,0".to_owned(), row.to_owned())
+    );
+}
+
+#[test]
 fn counts_outlast_a_folder_that_takes_none_over_midnight_and_a_restart() {
-    let (tomorrow, broken) = (DAY.tomorrow().unwrap(), Path::new("/dev/null/statistics"));
+    let tomorrow = DAY.tomorrow().unwrap();
     for has_waiting_room in [true, false] {
         let venue = Venue::new();
         let mut statistics = venue.played(&[0.0, 1.0]);
         if !has_waiting_room {
-            statistics.waiting_room = broken.to_owned();
+            statistics.waiting_room.0 = "/dev/null/waiting".into();
         }
-        statistics.save(broken, DAY, 2).unwrap_err();
-        statistics.hear(&stroke(100.0, 2), tomorrow);
-        statistics.save(broken, tomorrow, 2).unwrap_err();
+        statistics
+            .save(&venue.broken(), Micros::ZERO, DAY)
+            .unwrap_err();
+        statistics.hear(&stroke(100.0, 38), 2, noon(tomorrow));
+        statistics
+            .save(&venue.broken(), Micros::ZERO, tomorrow)
+            .unwrap_err();
+        assert_eq!(statistics.visits_on(tomorrow, 2), 1);
         if has_waiting_room {
+            assert_eq!(venue.sum().tally(2).strokes, 3, "the report has what waits");
+            assert_eq!(statistics.close(&venue.config), Ok(()));
             statistics = venue.played(&[]);
         }
         for _ in 0..2 {
-            statistics.save(&venue.folder(), tomorrow, 2).unwrap();
+            statistics
+                .save(&venue.config, Micros::ZERO, tomorrow)
+                .unwrap();
         }
         assert!(venue.rows(TODAY).ends_with(",2,1,1.0,2,0,0\n"));
         assert!(venue.rows("2027-03-02.csv").ends_with(",2,1,0.0,1,0,0\n"));
+        assert_eq!(venue.sum().visits_by_hour[12], 2);
+    }
+}
+
+#[test]
+fn counts_that_waited_are_counted_once_wherever_a_kill_falls() {
+    let venue = Venue::new();
+    let mut statistics = venue.played(&[0.0, 1.0]);
+    statistics
+        .save(&venue.broken(), Micros::ZERO, DAY)
+        .unwrap_err();
+    let csv = venue.waiting_room().join(TODAY);
+    fs::write(&csv, format!("{WHOLE_HEADER}2027-03-01,2,1,5.0,40,0,0\n")).unwrap();
+    let kept = venue.home.path().join("kept");
+    fs::hard_link(&csv, &kept).unwrap();
+    // A store that refuses leaves the batch as it is offered.
+    let (room, file) = (
+        WaitingRoom(venue.waiting_room()),
+        venue.waiting_room().join("waiting.json"),
+    );
+    fs::remove_file(&csv).unwrap();
+    room.empty_into(&Store::of(&venue.broken())).unwrap_err();
+    let offered = fs::read(&file).unwrap();
+    for _ in 0..2 {
+        fs::write(&file, &offered).unwrap();
+        fs::hard_link(&kept, &csv).unwrap();
+        assert_eq!(venue.sum().tally(2).strokes, 42);
+        venue.save(venue.played(&[]));
+        assert!(venue.rows(TODAY).ends_with(",2,2,6.0,42,0,0\n"));
     }
 }
 
@@ -202,8 +321,8 @@ fn two_shows_on_one_folder_lose_none_of_each_others_strokes() {
     let show = || {
         let mut statistics = venue.played(&[]);
         for _ in 0..40 {
-            statistics.hear(&stroke(0.0, 2), DAY);
-            statistics.save(&venue.folder(), DAY, 2).ok();
+            statistics.hear(&stroke(0.0, 38), 2, noon(DAY));
+            statistics.save(&venue.config, Micros::ZERO, DAY).ok();
         }
     };
     std::thread::scope(|scope| drop([scope.spawn(show), scope.spawn(show)]));
@@ -212,14 +331,83 @@ fn two_shows_on_one_folder_lose_none_of_each_others_strokes() {
 }
 
 #[test]
-fn a_visit_goes_on_when_its_station_gets_another_number() {
-    let (venue, old) = (Venue::new(), Config::default().stations);
-    let mut statistics = venue.played(&[0.0]);
-    statistics.renumber(&old, &old[1..]);
-    statistics.hear(&stroke(1.0, 1), DAY);
+fn a_visit_is_saved_at_its_first_pause_with_its_hour_and_length() {
+    let venue = Venue::new();
+    let mut statistics = venue.played(&[]);
+    statistics.save(&venue.config, Micros::ZERO, DAY).unwrap();
+    for (seconds, hour) in [(1.0, 11), (16.0, 11), (34.0, 12), (61.0, 12)] {
+        statistics.hear(&stroke(seconds, 38), 2, DAY.at(hour, 0, 0, 0));
+        let [playing, paused] = [1.0, 3.0].map(|it| Micros::from_seconds(seconds + it));
+        assert!(!statistics.is_save_due(playing) && statistics.is_save_due(paused));
+        statistics.save(&venue.config, paused, DAY).unwrap();
+    }
+    assert_eq!(venue.sum().visits_by_hour[10..14], [0, 1, 1, 0]);
+    assert_eq!(venue.sum().visits_by_length, [1, 0, 1, 0, 0, 0]);
+}
+
+#[test]
+fn a_stuck_sensor_leaves_the_figures_and_the_visitors_at_its_station_stay() {
+    let (venue, clean) = (Venue::new(), Venue::new());
+    let (mut statistics, mut visitors) = (venue.played(&[]), clean.played(&[]));
+    for second in 0..7200 {
+        let time = f64::from(second);
+        let is_played = second % 600 < 15;
+        for stroke in [
+            Some(stroke(time + 0.3, 50)),
+            is_played.then(|| stroke(time + 0.5, 38)),
+        ]
+        .iter()
+        .flatten()
+        {
+            statistics.hear(stroke, 2, noon(DAY));
+            if stroke.note == 38 {
+                visitors.hear(stroke, 2, noon(DAY));
+            }
+        }
+    }
+    statistics.save(&venue.config, Micros::ZERO, DAY).unwrap();
+    let opened = fs::read(venue.folder().join(TODAY)).unwrap();
+    let (since, last) = (Micros::ZERO, stroke(7200.0, 50));
+    statistics.strike_off(&StuckRun { since, last }, 2);
     venue.save(statistics);
+    clean.save(visitors);
+    assert!(venue.rows(TODAY).ends_with(",2,12,168.0,180,0,0\n"));
+    fs::write(venue.folder().join(TODAY), opened).unwrap();
+    let (got, right) = (venue.sum(), clean.sum());
     assert_eq!(
-        venue.rows(TODAY),
-        "2027-03-01,1,0,1.0,1,0,0\n2027-03-01,2,1,0.0,1,0,0\n"
+        (got.stations, got.visits_by_hour, got.visits_by_length),
+        (right.stations, right.visits_by_hour, right.visits_by_length)
     );
+}
+
+#[test]
+fn opening_hours_with_no_show_are_time_down_and_a_wrong_clock_invents_none() {
+    let hours_down = |runs: &[&[&str]]| {
+        let venue = Venue::new();
+        runs.iter().for_each(|run| venue.run(run));
+        venue.sum().down_seconds / 3600.0
+    };
+    let (evening, morning): (&[&str], &[&str]) = (&["2027-03-01T17:30"], &["2027-03-02T10:15"]);
+    assert_eq!(hours_down(&[evening, morning]), 0.75);
+    for wrong in [
+        "1970-01-01T12:00",
+        "2027-02-20T12:00",
+        "2027-03-12T12:00",
+        "2099-01-01T12:00",
+    ] {
+        assert_eq!(hours_down(&[evening, &[wrong], morning]), 0.75, "{wrong}");
+        assert_eq!(
+            hours_down(&[evening, &[wrong, morning[0]]]),
+            0.75,
+            "{wrong}"
+        );
+    }
+    let stale = ["2027-03-01T18:00:20", "2027-03-05T09:00"];
+    assert_eq!(hours_down(&[&["2027-03-01T18:00:05"], &stale]), 24.0);
+    let frozen = [
+        "2027-03-01T11:00:00",
+        "2027-03-01T11:00:01",
+        "2027-03-01T11:30:01",
+    ];
+    assert_eq!(hours_down(&[&frozen]), 0.5);
 }

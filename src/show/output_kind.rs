@@ -1,0 +1,82 @@
+//! Telling an earlier result, which an output may replace, from any other file.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::model::Fault;
+
+const HEAD_BYTES: u64 = 400;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum OutputKind {
+    Trace,
+    Birds,
+    Crowd,
+    Sound,
+    Recording,
+    Video,
+    Report,
+}
+
+use OutputKind::*;
+
+impl OutputKind {
+    fn of_content(head: &[u8]) -> Option<Self> {
+        let has = |at: usize, mark: &str| {
+            head.get(at..)
+                .is_some_and(|it| it.starts_with(mark.as_bytes()))
+        };
+        let kinds = [
+            (Trace, has(0, "{\"t\":")),
+            (Birds, has(0, "time_s,id,")),
+            (Crowd, has(0, "# framerate")),
+            (Sound, has(0, "RIFF") && has(8, "WAVE")),
+            (Recording, has(0, "MThd")),
+            (Video, has(4, "ftyp")),
+            (
+                Report,
+                String::from_utf8_lossy(head).contains("<title>World Tree"),
+            ),
+        ];
+        kinds.into_iter().find(|(_, is_it)| *is_it).map(|it| it.0)
+    }
+
+    /// What it is called, and the endings of a name that can mean nothing else.
+    fn words(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Trace => ("a trace", &["jsonl", "ndjson"]),
+            Birds => ("an export of birds", &[]),
+            Crowd => ("an export of the crowd", &[]),
+            Sound => ("a WAV file", &["wav"]),
+            Recording => ("a MIDI file", &["mid", "midi"]),
+            Video => ("an MP4 video", &["mp4"]),
+            Report => ("a report", &["html", "htm"]),
+        }
+    }
+
+    /// Refuses a file of another kind. One that `is_kept` beside the output need only not be
+    /// known as something else, by its content or its name.
+    pub fn may_take(self, path: &Path, is_kept: bool) -> Result<(), Fault> {
+        let mut head = Vec::new();
+        let is_read = File::open(path).and_then(|it| it.take(HEAD_BYTES).read_to_end(&mut head));
+        let ((name, endings), found) = (self.words(), Self::of_content(&head));
+        let has_its_name = path.extension().map_or(is_kept, |ending| {
+            endings.iter().any(|it| ending.eq_ignore_ascii_case(it))
+        });
+        // A power cut can leave zeros.
+        let is_blank = is_read.is_ok() && head.iter().all(|byte| *byte == 0);
+        if found.map_or(is_blank || has_its_name, |it| it == self) {
+            return Ok(());
+        }
+        let cause = match found {
+            Some(other) => format!("this is {}, which {name} must not replace", other.words().0),
+            None => format!("this is not {name}, so it is not replaced by one"),
+        };
+        Err(Fault::new(
+            cause,
+            "give the output another name, or remove the file first",
+        )
+        .about(path.display()))
+    }
+}
