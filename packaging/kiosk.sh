@@ -49,6 +49,9 @@ switch_on() {
   [ -z "$overruling" ] ||
     refuse "/etc/lightdm/lightdm.conf: line ${overruling/:/: } would overrule the kiosk; put a # before it, and try again"
 
+  # Without the desktop, the show itself must give the monitors their mode and rotation.
+  runuser -u "$user" -- env DISPLAY="${DISPLAY:-:0}" worldtree doctor --remember-monitors >/dev/null 2>&1 || true
+
   write $login <<END
 [Seat:*]
 autologin-user=$user
@@ -67,6 +70,7 @@ END
 After=lightdm.service
 END
   echo "After \`sudo reboot\`, this computer starts the show by itself, as $user. To undo it: sudo worldtree-kiosk off"
+  echo "The set-up screen will ask for a PIN. Unless you have chosen one, read it with: cat ~$user/.local/share/worldtree/kiosk-pin"
 }
 
 case "$#:${1:-}" in

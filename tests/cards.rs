@@ -120,3 +120,20 @@ fn a_card_that_the_sound_server_holds_is_played_through_it_and_any_other_holder_
     ];
     assert_said(&in_the_guest(script, &programs), &expected);
 }
+
+#[test]
+fn two_spellings_of_one_card_share_it_and_a_mixer_that_is_turned_down_is_a_fault() {
+    let script = r#"
+        modprobe snd-dummy pcm_substreams=1
+        settings 'stations = [{ at = [0, -6], mic = { device = "dummy" } },' \
+            '{ at = [7, -6], mic = { device = "hw:CARD=Dummy,DEV=0", channel = 2 } }]' \
+            'sound = { device = "dummy", buffer_frames = 2048 }'
+        show --no-window --config show.toml 2> log
+        await grep -q "station 1's.*is silent" log; await grep -q "station 2's.*is silent" log
+        grep -c 'listening to' log | say; grep -c 'busy\|another name\|Master' log | say
+        amixer -q -D hw:0 set Master 0%; await grep -q Master log; grep Master log | say; finish"#;
+    assert_said(
+        &in_the_guest(script, &["/usr/bin/amixer".to_owned()]),
+        &["1", "0", "Master control is muted…amixer -c 0"],
+    );
+}

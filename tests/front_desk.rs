@@ -199,3 +199,38 @@ fn the_page_works_in_a_browser_on_a_phone_and_by_keyboard() {
     );
     assert_eq!(at_the_desk(&Hall::new(), &[], &script), "done\n");
 }
+
+#[test]
+fn health_is_never_green_before_the_devices_are_tried_with_nothing_in_play_or_with_scoring_frozen()
+{
+    let hall = Hall::new();
+    // Only a parent may be sure of the right to stop one thread of a process.
+    hall.write("freeze.py", r#"
+import ctypes, glob, os, signal, subprocess, sys, time
+show = subprocess.Popen(sys.argv[1:])
+signal.signal(signal.SIGTERM, lambda *_: (show.kill(), sys.exit()))
+while not os.path.exists("freeze"):
+    time.sleep(0.1)
+for path in glob.glob(f"/proc/{show.pid}/task/*"):
+    if open(path + "/comm").read() == "scoring\n":
+        for seize_or_interrupt in 0x4206, 0x4207:
+            assert ctypes.CDLL(None).ptrace(seize_or_interrupt, int(os.path.basename(path)), None, None) == 0
+signal.pause()
+"#);
+    let printed = at_the_desk(
+        &hall,
+        &["with-pulse.sh"],
+        r#"
+        code() { curl -o /dev/null -w '%{http_code}\n' $url/health; }
+        write 'stations = [{ at = [0, -6], midi = [{ port = "TD-17" }] }]'
+        worldtree --no-window --config hall.toml 2> log & SHOW=$!
+        until healthy TD-17; do code || true; done | grep -c 200 || true; finish
+        write 'stations = [{ at = [0, -6] }]'
+        python3 freeze.py worldtree --no-window --config hall.toml 2> log & parent=$!; trap 'kill $parent' EXIT
+        await healthy '"faults":\[\]'; post '/station?number=1&in_play=false'; await healthy 'every station'
+        post '/station?number=1&in_play=true'; await healthy '"faults":\[\]'
+        touch freeze; await healthy 'scoring) has frozen'; code
+        "#,
+    );
+    assert_eq!(printed, "0\n200 200 503\n");
+}

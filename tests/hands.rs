@@ -68,9 +68,11 @@ fn clicks_and_several_fingers_play_the_drums_of_wall_and_table_through_the_keyst
         finger up 1 390 650; finger up 3 880 650; finger up 4 635 650
         become keystoned 1; tap 145 650; finger down 5 867 448; finger up 5 867 448; played 6
         become table 2; tap 512 384; tap 512 663; tap 791 384; played 8
+        xrandr --addmode DUMMY1 800x600; xrandr --output DUMMY1 --mode 800x600 --right-of DUMMY0
+        later 2; finger down 6 791 384; finger up 6 791 384; played 9
         later 1; finish
         "#;
     hall.script(&["with-xorg.sh"], &[SCREEN, script].concat());
-    assert_eq!(stations(&hall, "touch"), [1, 2, 3, 4, 3, 4, 2, 3]);
-    assert!(!hall.read("messages").contains("set-up"));
+    assert_eq!(stations(&hall, "touch"), [1, 2, 3, 4, 3, 4, 2, 3, 3]);
+    assert!(!hall.read("messages").contains("set-up screen is open"));
 }

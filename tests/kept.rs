@@ -73,7 +73,7 @@ fn only_visitors_are_counted_and_their_visit_goes_on_through_an_edit() {
     let hall = Hall::new();
     hall.write("a.mid", midi_file([(0.1, 38, 90)]));
     let script = r#"
-        settings 'picture.quality = "lowest"'; open --kiosk --config hall.toml --play 2=a.mid
+        settings 'picture.quality = "lowest"'; open --config hall.toml --play 2=a.mid
         hit 1; settings 'picture.quality = "lowest"' 'stations = [{ at = [0, -6], keys = "A" }, { at = [6, -6] }]'
         await traced '"applied":true'; hit 1
         xdotool key ctrl+alt+shift+s a a Escape; await traced '"source":"key"' 2
@@ -157,4 +157,88 @@ fn a_hang_up_ends_the_show_cleanly_unless_it_runs_under_nohup() {
         grep -c 'worldtree ends' data/worldtree/logs/*
     "#;
     assert_eq!(Hall::new().script(&[], script), "2\n");
+}
+
+#[test]
+fn a_visit_outlasts_a_cut_of_the_mains_and_a_disk_that_is_full_and_a_loss_is_an_error() {
+    let script = r#"
+        mkdir data; mount -t tmpfs -o size=1m none data; settings
+        strokes() { worldtree report --config hall.toml --out - | grep -oP 'Strokes</dt><dd>\K\d+'; }
+        show --no-window --config hall.toml; hit 1; later 4; kill -9 $SHOW; wait $SHOW || true; strokes
+        cat /dev/zero > data/filler || true
+        for _ in 1 2; do show --no-window --config hall.toml; hit 1; finish; done; strokes
+        rm data/filler; show --no-window --config hall.toml; finish; counts data/worldtree | head -1
+        rm -r data/worldtree/unsaved-statistics; cat /dev/zero > data/filler || true
+        show --no-window --config hall.toml 2> log; hit 1; kill $SHOW; wait $SHOW || echo $?; SHOW=
+        grep -c 'which are lost: .*,1,1,0.0,1,0,0' log
+    "#;
+    assert_eq!(
+        with_a_visitor(&Hall::new(), &["with-mounts.sh"], script),
+        "1\n3\n1,3,3\n1\n1\n"
+    );
+}
+
+#[test]
+fn a_stale_clock_and_a_freeze_are_time_down_and_a_dead_clock_drops_no_mute() {
+    let hall = Hall::new();
+    let script = r#"
+        settings 'hours = { time_zone = "UTC", open = [{ from = "10:00", to = "18:00" }] }'
+        set_clock() { echo "$(($(date -ud "$1" +%s) - $(date +%s)))" | sed 's/^[0-9]/+&/' > next; mv next clock; }
+        begin() { set_clock "$1"; FAKETIME_TIMESTAMP_FILE=$PWD/clock FAKETIME_NO_CACHE=1 DONT_FAKE_MONOTONIC=1 \
+          LD_PRELOAD=$(ls /usr/lib/*/faketime/libfaketimeMT.so.1) show --no-window --config hall.toml; later 2; }
+        down() { cat data/worldtree/details/*.json | grep -oP 'down_seconds":\K\d+' | awk '{ s += $1 } END { print s }'; }
+        begin '2026-11-02 18:00:05'; finish; begin '2026-11-02 18:00:20'; set_clock '2026-11-06 09:00'; later 2; finish; down
+        begin '2026-11-06 10:00'; oscsend 127.0.0.1 $PORT /worldtree/mute; await traced '"muted":true'
+        kill -STOP $SHOW; set_clock '2026-11-06 11:00'; kill -CONT $SHOW; later 2; finish; down
+        begin '1970-01-01 12:00'; traced '"muted":true'; grep -q 'clock says 1970' data/worldtree/state/*-faults.json; finish
+        begin '2026-11-06 11:00:10'; traced '"muted":true'; finish; down
+        worldtree report --config hall.toml --out report.html
+    "#;
+    let printed = with_a_visitor(&hall, &[], script);
+    let minutes = printed
+        .lines()
+        .map(|it| (it.parse::<f64>().unwrap() / 60.0).round());
+    assert_eq!(Vec::from_iter(minutes), [1440.0, 1500.0, 1500.0]);
+    let page = hall.read("report.html");
+    assert!(
+        page.contains("not running for 25 hours") && page.contains("<b>1970-01-01.csv</b>"),
+        "{page}"
+    );
+}
+
+#[test]
+fn a_drum_keeps_its_figures_when_its_neighbour_is_taken_out_of_the_file() {
+    let hall = Hall::new();
+    let script = r#"
+        settings 'stations = [{ at = [-7, -6] }, { at = [0, -6] }, { at = [7, -6] }]'
+        show --no-window --config hall.toml; hit 2; hit 3; hit 3
+        settings 'stations = [{ at = [-7, -6] }, { at = [7, -6] }]'; await grep -q 'id = 3' hall.toml; hit 2; finish
+        show --no-window --config hall.toml; hit 2; finish; counts data/worldtree
+        worldtree report --config hall.toml --out report.html
+    "#;
+    assert_eq!(with_a_visitor(&hall, &[], script), "1,0,0\n2,1,1\n3,2,4\n");
+    let page = hall.read("report.html");
+    assert!(
+        page.contains("<title>2: 2</title>") && page.contains("<title>was 2: 1</title>"),
+        "{page}"
+    );
+}
+
+#[test]
+fn a_first_start_does_without_a_logo_or_track_that_has_moved_and_takes_it_when_it_is_back() {
+    let hall = Hall::new();
+    hall.write(
+        "hall.toml",
+        "picture.logo = 'logo.png'\nmusic.track = 'song.wav'\ncrowd.people = 3",
+    );
+    let script = r#"
+        names() { grep -q $1 data/worldtree/state/*-faults.json; }
+        open --setup --config hall.toml; await names logo.png; await names song.wav
+        sed -i 's/= 3/= 5/' hall.toml; await traced '"people":5'; names logo.png
+        convert -size 8x8 xc:red logo.png; is_back() { ! names logo.png; }; await is_back; names song.wav; finish
+        echo 'crowd = = 3' > broken.toml; worldtree --config broken.toml && exit 1
+        grep -c 'broken.toml: line 1' data/worldtree/logs/*
+    "#;
+    assert_eq!(with_a_visitor(&hall, &["with-x.sh"], script), "1\n");
+    assert!(!hall.read("trace.jsonl").contains("\"applied\":false"));
 }

@@ -17,9 +17,13 @@ fn in_the_guest_with(device: &str, script: &str) -> String {
     let device = std::fs::read_to_string(repository("scripts/rigs").join(device)).unwrap();
     let light = format!("cd /tmp; export HOME=/tmp; cat > light.toml <<'END'\n{LIGHT_SHOW}END\n");
     hall.write("guest.sh", [&device, &light, PRELUDE, script].concat());
+    hall.script(
+        &[],
+        "cc -Wall -Wextra -Werror -o uinput-pad $RIGS/uinput-pad.c",
+    );
     let mut rig = hall.command("bash");
     rig.arg(repository("scripts/rigs/vm-midi.sh"))
-        .args(["guest.sh", PROGRAM, "/bin/udevadm"])
+        .args(["guest.sh", PROGRAM, "/bin/udevadm", "./uinput-pad"])
         .env("VM_TIMEOUT", "400");
     succeeded(rig.output().unwrap())
 }
@@ -105,7 +109,7 @@ fn a_pad_plugged_in_late_and_replugged_at_once_plays_again_at_its_old_station() 
             .unwrap()
     };
     assert!(
-        listed("DrumPad").contains("socket \"1-1\": one player"),
+        listed("DrumPad").contains("socket \"platform-dummy_hcd.0-usb-0:1\": one player"),
         "{printed}"
     );
     assert!(listed("Midi Through").contains("ignored"));
@@ -217,7 +221,10 @@ fn a_game_drum_is_hot_plugged_and_listed_and_two_pads_at_once_are_two_strokes() 
             .any(|line| parts.iter().all(|it| line.contains(it)))
     };
     assert!(
-        has(["\"GameDrum\", socket \"2-1\"", "one player"]) && has(["ok    gamepads", "GameDrum"]),
+        has([
+            "\"GameDrum\", socket \"platform-dummy_hcd.1-usb-0:1\"",
+            "one player"
+        ]) && has(["ok    gamepads", "GameDrum"]),
         "{printed}"
     );
 }
@@ -234,4 +241,55 @@ fn strokes_that_overrun_the_sequencer_count_as_dropped() {
     );
     let trace = Trace::of(&printed);
     assert!(trace.strokes().len() < 600 && trace.numbers("dropped", "strokes")[0] >= 1.0);
+}
+
+#[test]
+fn a_socket_outlasts_another_order_of_the_usb_controllers() {
+    let printed = in_the_guest(
+        r#"
+        plug; socket=$(worldtree devices | sed -n 's/.*DrumPad.*socket "\([^"]*\)".*/\1/p')
+        unplug; rmmod dummy_hcd; modprobe vhci-hcd; modprobe dummy_hcd; plug; [ ! -e /sys/bus/usb/devices/1-1 ]
+        for stored in "$socket" 1-1; do
+          cp light.toml ruled.toml
+          echo "stations = [{ at = [0, -6] }, { at = [7, -6], midi = [{ socket = '$stored' }] }]" >> ruled.toml
+          show --no-window --config ruled.toml; await traced DrumPad; hit '99 26 64'; await traced '"stroke"'
+          finish; cat trace.jsonl
+        done
+        "#,
+    );
+    assert_eq!(Trace::of(&printed).strokes(), [[2, 38, 100]; 2]);
+}
+
+#[test]
+fn xbox_kits_play_each_hit_once_with_its_force_and_a_lamp_is_no_drum() {
+    let printed = in_the_guest_with(
+        "guest-usb-gamepad.sh",
+        r#"
+        modprobe uinput; mkfifo reports; keys='130 131 133 134 136 137 13a 13b 13c 13d 13e 2c0 2c1 2c2 2c3'
+        echo 'stations = [{ at = [0, -6], midi = [{ port = "Kit" }] }]' >> light.toml
+        sleep 300 | uinput-pad 26ce 01a2 'ASRock LED Controller' $keys &
+        sleep 300 | uinput-pad 1234 0001 'Another Lamp' $keys &
+        strike() { echo "$@" >&3; sleep .2; echo "$@" | sed 's/:[0-9a-f]*\( \|$\)/:0 /g' >&3; sleep .2; }
+        for kit in '1bad 0003' '045e 02a1'; do
+          uinput-pad $kit Kit $keys < reports & exec 3> reports
+          show --no-window --config light.toml 2>> log; await traced '"Kit"'
+          hat=; [ "$kit" != '045e 02a1' ] || hat=3:11:ffff
+          strike 1:131:1 1:13e:1 3:0:4000; strike 1:133:1 1:13e:1; strike 1:134:1 1:137:1 1:2c2:1 $hat 3:1:1
+          strike 1:13d:1; await traced '"stroke"' 4; later 3; cat .local/share/worldtree/state/*-faults.json; echo
+          worldtree doctor --config light.toml | grep gamepads; finish; exec 3>&-; cat trace.jsonl
+        done
+        "#,
+    );
+    let kit = [[1, 38, 73], [1, 45, 127], [1, 42, 20], [1, 36, 100]];
+    assert_eq!(Trace::of(&printed).strokes(), [kit, kit].concat());
+    let faults = printed.lines().filter(|it| it.starts_with("[{"));
+    assert_eq!(
+        faults.filter(|it| !it.contains("Lamp")).count(),
+        2,
+        "{printed}"
+    );
+    assert!(
+        printed.matches("ok    gamepads").count() == 2 && !printed.contains("ASRock"),
+        "{printed}"
+    );
 }

@@ -12,7 +12,7 @@ fn furnished() -> Hall {
     let hall = Hall::new();
     hall.write("take.mid", midi_file([(0.1, 38, 90), (0.6, 38, 90)]));
     hall.write("hall.toml", "crowd.people = 0\nmusic.track = 'song.wav'");
-    hall.write("earlier", "an earlier result");
+    hall.write("earlier", "{\"t\":0.0}");
     hall.run(&["simulate", "--seconds", "2", "--sound", "song.wav"]);
     hall
 }
@@ -141,8 +141,9 @@ fn a_run_that_is_stopped_or_killed_leaves_sound_that_plays() {
 #[test]
 fn a_restart_keeps_the_trace_of_the_run_that_crashed_and_whatever_stood_at_its_recording() {
     let hall = furnished();
+    hall.write("notes", "an earlier result");
     let script = r#"
-        show --no-window --play take.mid --record earlier; await traced '"stroke"' 2
+        show --no-window --play take.mid --record notes; await traced '"stroke"' 2
         kill -9 $SHOW; wait $SHOW || true; SHOW=
         worldtree --no-window --quit-after 0.1 --trace trace.jsonl
         echo before > appended; worldtree simulate --seconds 0 --trace /dev/stdout >> appended
@@ -151,7 +152,7 @@ fn a_restart_keeps_the_trace_of_the_run_that_crashed_and_whatever_stood_at_its_r
     assert_eq!(hall.read("trace.1.jsonl").matches("\"stroke\"").count(), 2);
     assert!(hall.trace("trace.jsonl").strokes().is_empty());
     assert!(hall.read("appended").starts_with("before\n{"));
-    assert_eq!(hall.read("earlier.1.mid"), "an earlier result");
+    assert_eq!(hall.read("notes.1.mid"), "an earlier result");
 }
 
 #[test]
@@ -186,4 +187,58 @@ fn a_film_replaces_all_frames_of_the_one_before_and_nothing_else() {
         Hall::new().script(&["with-x.sh"], script),
         "6\nframe-000000.png\nframe-000001.png\nframe-best.png\nnotes.txt\n"
     );
+}
+
+#[test]
+fn an_output_replaces_an_earlier_one_of_its_kind_and_no_other_file() {
+    let hall = furnished();
+    hall.write("visitors.csv", "date,visits\n");
+    let outputs = "--trace a --birds b --crowd c --sound d";
+    hall.script(
+        &[],
+        &format!("for _ in 1 2; do worldtree {SIMULATE} {outputs}; worldtree report --out e; done"),
+    );
+    let before = files_of(&hall);
+    for command in [
+        format!("{SIMULATE} --trace take.mid"),
+        format!("{SIMULATE} --birds visitors.csv"),
+        format!("{SIMULATE} --crowd b"),
+        format!("{SIMULATE} --sound e"),
+        format!("{LIVE} --trace take.mid"),
+        format!("{LIVE} --record song.wav"),
+        "report --out hall.toml".to_owned(),
+    ] {
+        let message = hall.refusal(&command.split(' ').collect::<Vec<_>>());
+        assert!(
+            message.contains("another name") && files_of(&hall) == before,
+            "{command}: {message}"
+        );
+    }
+}
+
+#[test]
+fn on_a_full_disk_every_earlier_output_stays_whole() {
+    let script = r#"
+        mkdir disk; mount -t tmpfs -o size=1m none disk
+        runs=('report --out disk/a.html' 'film --size 64x36 --seconds 0.2 --out disk/a.mp4'
+          'film --size 64x36 --seconds 0.1 --out disk/frames' 'simulate --seconds 1 --sound disk/a.wav')
+        sums() { find disk -type f ! -name filler | sort | xargs md5sum; }
+        for run in "${runs[@]}"; do worldtree $run; done; sums > before
+        cat /dev/zero > disk/filler || true
+        for run in "${runs[@]}"; do worldtree $run 2>&1 | grep -c 'No space'; done; sums | cmp before
+    "#;
+    assert_eq!(
+        Hall::new().script(&["with-x.sh", "with-mounts.sh"], script),
+        "1\n".repeat(4)
+    );
+}
+
+#[test]
+fn a_pipe_that_nothing_feeds_or_reads_hangs_no_start_for_good() {
+    let script = r#"
+        mkfifo pipe; worldtree --no-window --config pipe 2>&1 | grep -c 'pipe: this is a pipe'
+        worldtree check --config <(echo 'crowd.people = 7') | grep -c 'people = 7'
+        for flag in --config --play --trace; do timeout -k 20 1 worldtree --no-window $flag pipe || echo $?; done
+    "#;
+    assert_eq!(Hall::new().script(&[], script), "1\n1\n124\n124\n124\n");
 }

@@ -65,3 +65,41 @@ fn stored_and_resaved_days_are_summed_and_each_file_that_does_not_read_is_named(
             .contains("which the show keeps")
     );
 }
+
+#[test]
+fn closed_days_lower_no_average_a_dead_clock_stretches_nothing_and_a_gap_is_not_called_well() {
+    let hall = Hall::new();
+    let day = |date: &str, visits: u32, open_seconds: u32| {
+        let sheet = format!("date,station,visits,playing_seconds,strokes\n{date},1,{visits},0,0\n");
+        let details = format!(r#"{{"open_seconds":{open_seconds},"seen_at":1}}"#);
+        for (file, text) in [
+            (format!("statistics/{date}.csv"), sheet),
+            (format!("details/{date}.json"), details),
+        ] {
+            let path = hall.path("data/worldtree").join(file);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+    };
+    // Mondays: a busy one, two closed ones, and an open one to which nobody came.
+    for (date, visits, open_seconds) in [
+        ("2026-11-02", 90, 9000),
+        ("2026-11-09", 0, 0),
+        ("2026-11-16", 0, 0),
+        ("2026-11-23", 0, 9000),
+        ("1970-01-01", 3, 9000),
+    ] {
+        day(date, visits, open_seconds);
+    }
+    let page = report(&hall, &[]);
+    for part in [
+        "2 November 2026 to 23 November 2026",
+        "<dt>Visits</dt><dd>93</dd>",
+        "<title>Mon: 45</title>",
+        "<title>Thu: 0</title>",
+        "<b>1970-01-01.csv</b>: 3 visits",
+        "not known for 18 of the days",
+    ] {
+        assert!(page.contains(part), "{part} in {page}");
+    }
+}

@@ -2,6 +2,8 @@
 
 mod rig;
 
+use std::path::PathBuf;
+
 use rig::{Hall, Trace, data, midi_file, repository, succeeded};
 use serde_json::Value;
 
@@ -172,6 +174,53 @@ fn no_real_drummer_is_muted() {
     );
     let printed = hall.script(&[], &script);
     assert!(!printed.contains("muted"), "{printed}");
+}
+
+#[test]
+#[ignore = "reads outside data"]
+fn twelve_real_drummers_at_once_lose_no_stroke() {
+    let hall = Hall::new();
+    let stations = (0..12).map(|it| format!("{{ at = [{}, -6] }}", 2 * it - 11));
+    hall.write(
+        "show.toml",
+        format!(
+            "stations = [{}]\n{BARE_SHOW}",
+            Vec::from_iter(stations).join(",")
+        ),
+    );
+    let mut files: Vec<_> = (data("grooves")
+        .read_dir()
+        .unwrap()
+        .map(|it| it.unwrap().path()))
+    .filter(|it| it.extension().is_some_and(|it| it == "mid"))
+    .collect();
+    files.sort();
+    let heard = |files: &[PathBuf]| {
+        let plays = files
+            .iter()
+            .zip(1..)
+            .map(|(file, station)| format!("--play={station}={}", file.display()));
+        let mut simulate = hall.command(rig::PROGRAM);
+        simulate
+            .args([
+                "simulate",
+                "--config=show.toml",
+                "--seconds=30",
+                "--trace=-",
+            ])
+            .args(plays);
+        Trace::of(&rig::succeeded(simulate.output().unwrap()))
+            .strokes()
+            .len()
+    };
+    let alone: Vec<_> = files.chunks(1).map(heard).collect();
+    for first in (0..=files.len() - 12).step_by(5) {
+        assert_eq!(
+            heard(&files[first..first + 12]),
+            alone[first..first + 12].iter().sum::<usize>(),
+            "from {first}"
+        );
+    }
 }
 
 #[test]

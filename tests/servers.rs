@@ -109,3 +109,66 @@ fn a_refusal_of_priority_is_logged_and_told_by_the_doctor_and_the_show_plays_on(
         "1\nchannel 1\n1\n"
     );
 }
+
+/// `faults` prints the running show's, and `plays_on` waits until its stream is on that sink.
+const WATCHING: &str = r#"
+    faults() { cat data/worldtree/state/*-faults.json; }
+    has_fault() { faults | grep -q -- "$1"; }
+    is_well() { ! faults | grep -q 'speakers\|gone'; }
+    index_of() { pactl list short $1 | awk -v name=$2 '$2 == name { print $1 }'; }
+    is_on() { [ "$(pactl list short $1 | cut -f2)" = "$(index_of $2 $3)" ]; }
+    plays_on() { await is_on sink-inputs sinks $1; }
+    plug() { USB=$(pactl load-module module-null-sink sink_name=usb); }
+"#;
+
+#[test]
+fn after_a_glitch_speakers_and_microphone_return_to_their_card_and_meanwhile_it_is_a_fault() {
+    let script = r#"
+        plug; pactl set-default-sink usb; pactl set-default-source usb.monitor
+        for named in '' usb; do
+          PULSE_SINK=$named show --no-window --config show.toml --play 1=taps.mid 2>> log
+          plays_on usb; await is_on source-outputs sources usb.monitor; await is_well
+          pactl unload-module $USB; await has_fault 'has gone[^}]*speakers'; await has_fault 'has gone[^}]*microphone'
+          later 2; pactl list short source-outputs | wc -l; pactl list short sink-inputs | wc -l
+          plug; plays_on usb; await is_on source-outputs sources usb.monitor; await is_well
+          [ -n "$named" ] || { pactl set-default-sink mic; plays_on mic; }
+          finish; pactl set-default-source usb.monitor
+        done"#;
+    for rig in ["with-pulse.sh", "with-pipewire.sh"] {
+        let printed = tapping_hall(1).script(&[rig], &[HELPERS, WATCHING, script].concat());
+        assert_eq!(printed, "0\n1\n0\n0\n", "{rig}");
+    }
+}
+
+#[test]
+fn an_output_that_is_muted_turned_down_or_a_dummy_is_a_fault_until_it_is_mended() {
+    let script = r#"
+        pactl set-sink-mute spk 1; worldtree doctor --config show.toml | grep -c '^FAIL  audio out.*muted'
+        show --no-window --config show.toml 2> log; await has_fault 'set-sink-mute spk 0'
+        pactl set-sink-mute spk 0; await is_well
+        pactl set-sink-volume spk 0; await has_fault 'turned right down'; pactl set-sink-volume spk 100%; await is_well
+        stream=$(pactl list short sink-inputs | cut -f1)
+        pactl set-sink-input-mute $stream 1; await has_fault 'the show is muted'
+        pactl set-sink-input-mute $stream 0; await is_well; finish
+        if [ -n "$PULSE_PID" ]; then pactl unload-module module-null-sink; else pw-cli destroy spk; pw-cli destroy mic; fi > /dev/null
+        has_dummy() { pactl info | grep -q 'Default Sink: auto_null'; }; await has_dummy
+        show --no-window --config show.toml 2> log; await has_fault 'dummy[^}]*speakers'
+        plug; plays_on usb; await is_well; finish"#;
+    for rig in ["with-pulse.sh", "with-pipewire.sh"] {
+        let printed = tapping_hall(1).script(&[rig], &[HELPERS, WATCHING, script].concat());
+        assert_eq!(printed, "1\n", "{rig}");
+    }
+}
+
+#[test]
+fn the_audio_threads_keep_their_priority_beside_pipewires_own_module_for_it() {
+    let script = r#"
+        show --no-window --config show.toml 2> log; await connected speakers 1; await connected microphone 1
+        grep -q module-rt /proc/$SHOW/maps
+        chrt -f 10 true && want=FF || want=TS
+        ps -L -o comm=,cls= -p $SHOW | grep '^pw_' | sort -u | sed "s/ *$want$/ as granted/"; finish"#;
+    assert_eq!(
+        tapping_hall(1).script(&["with-pipewire.sh"], &[HELPERS, script].concat()),
+        "pw_in as granted\npw_out as granted\n"
+    );
+}

@@ -6,7 +6,8 @@ use rig::film::Frame;
 use rig::{Hall, SCREEN, midi_file};
 
 const OPEN: &str = r#"
-set_up() { open --kiosk --config hall.toml "$@" 2> messages; xdotool key ctrl+alt+shift+s; later 2; }
+set_up() { open --kiosk --config hall.toml "$@" 2> messages; unlock; }
+unlock() { keys ctrl+alt+shift+s; xdotool type "$(cat data/worldtree/kiosk-pin)"; keys Return; later 1; }
 page() { click 100 $((100 + 21 * $1)); }
 keys() { xdotool key "$@"; later 1; }
 enter() { xdotool key ctrl+a; xdotool type -- "$1"; keys Return; }
@@ -167,7 +168,8 @@ fn only_the_chosen_station_goes_and_a_nudged_microphone_keeps_its_calibration() 
         "#,
     );
     let text = hall.read("hall.toml");
-    let left = THREE_STATIONS.replace("# middle\n[[stations]]\nat = [0, -6]\n\n", "");
+    let left =
+        THREE_STATIONS.replace("\n# middle\n[[stations]]\nat = [0, -6]\n", "id = 1\n") + "id = 3\n";
     assert_eq!(
         text.replace(' ', ""),
         format!("{START}{left}").replace(' ', "")
@@ -246,7 +248,7 @@ fn a_table_is_laid_out_and_undone_and_a_broken_file_gives_way_to_earlier_setting
         r#"
         set_up; page $LIFE; click 172 261; saved 'enabled = false'
         page $STATIONS; click 221 100; saved '"table"'; cp hall.toml table.toml; later 2
-        keys Escape; keys ctrl+alt+shift+s; keys ctrl+z; saved '"wall"'; later 2; echo 'calm = = true' >> hall.toml; await traced '"applied":false'
+        keys Escape; unlock; keys ctrl+z; saved '"wall"'; later 2; echo 'calm = = true' >> hall.toml; await traced '"applied":false'
         page $EARLIER; click 192 139; await cmp -s hall.toml table.toml; later 1; finish
         "#,
     );
@@ -273,4 +275,36 @@ fn a_track_and_a_logo_are_chosen_and_saved_by_their_near_names() {
         "{text}"
     );
     assert_eq!(saved["music"]["source"].as_str(), Some("track"));
+}
+
+#[test]
+fn a_kiosk_asks_for_its_pin_slows_guesses_and_tells_it_to_nobody() {
+    let hall = Hall::new();
+    let printed = hall.script(&["with-x.sh"], &[SCREEN, OPEN, r#"
+        echo 'kiosk.pin = "asdf2468"' > hall.toml; open --kiosk --config hall.toml 2> messages
+        guess() { xdotool type $1; xdotool key Return; }
+        opened() { later 1; grep -c 'screen is open' messages || true; }
+        keys ctrl+alt+shift+s; for wrong in 1111 2222 3333; do guess $wrong; done; guess asdf2468; opened
+        keys Escape; keys l; later 1; keys ctrl+alt+shift+s; guess asdf2468; opened; finish
+        worldtree check --config hall.toml >> messages; cat trace.jsonl data/worldtree/logs/* >> messages
+        echo 'kiosk.pin = 02468' > slip.toml; worldtree check --config slip.toml 2>> messages || true
+    "#].concat());
+    assert_eq!(printed, "0\n1\n");
+    assert_eq!(hall.trace("trace.jsonl").strokes(), [[4, 48, 100]]);
+    assert!(!hall.read("messages").contains("2468\""));
+}
+
+#[test]
+fn a_date_is_saved_only_once_it_has_been_typed_and_reads() {
+    let saved = saved_by(
+        &Hall::new(),
+        r#"
+        set_up; page $HOURS; click 200 222; later 2; enter 1/2/2031; later 2; grep -q exceptions hall.toml && exit 1
+        click 300 222; enter '24. Dec'; saved '24 Dec'; finish
+        "#,
+    );
+    assert_eq!(
+        saved["hours"]["exceptions"].to_string(),
+        r#"[{ date = "24 Dec" }]"#
+    );
 }

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
@@ -68,6 +69,8 @@ try:
     browser.find_element("css selector", "#drums input").click()
     until("drums.children[0].className == 'out'")
 
+    days = Path("data/worldtree/statistics")
+    WebDriverWait(browser, 30, 0.05).until(lambda _: any(",3,1," in day.read_text() for day in days.glob("2*.csv")))
     browser.find_element("id", "report").click()
     shows("Visits by day")
     browser.back()

@@ -66,3 +66,28 @@ fn a_recording_of_version_1_keeps_every_stroke_with_its_station_and_time() {
         then.numbers("stroke", "t")
     );
 }
+
+#[test]
+fn waiting_counts_details_a_mute_and_earlier_settings_are_all_found_again() {
+    let hall = Hall::new();
+    // The files are named after the config's path, and the mute ends with its day.
+    let script = format!(
+        r#"mount -t tmpfs none /mnt; cp -r {}/. /mnt
+        export XDG_DATA_HOME=/mnt/data TZ=UTC; records=/mnt/data/worldtree
+        for _ in 1 2; do
+          FAKETIME='@2027-01-02 13:30:00' DONT_FAKE_MONOTONIC=1 LD_PRELOAD=$(ls /usr/lib/*/faketime/libfaketimeMT.so.1) \
+            show --no-window --config /mnt/hall.toml; await traced '"muted":true'; finish
+        done
+        head -3 $records/statistics/2027-01-02.csv | tail -2; cp $records/details/2027-01-02.json details.json
+        grep -h people $records/earlier-settings/*/*; ls $records/earlier-settings | wc -l"#,
+        repository("tests/stored/ec0571f").display()
+    );
+    assert_eq!(
+        hall.script(&["with-mounts.sh"], &script),
+        "2027-01-02,1,1,2.0,5,0,0\n2027-01-02,2,1,1.0,3,0,0\ncrowd.people = 3\ncrowd.people = 4\n1\n"
+    );
+    let details: serde_json::Value = serde_json::from_str(&hall.read("details.json")).unwrap();
+    assert_eq!(details["visits_by_hour"][13], 2);
+    assert_eq!(details["visits_by_length"][0], 2);
+    assert!(details["faulty_seconds"].as_f64() >= Some(8.0), "{details}");
+}

@@ -17,14 +17,14 @@ fn a_video_plays_anywhere_and_its_sound_is_in_step_with_its_picture() {
     let script = r#"
         worldtree film --config show.toml --play 1=hit.mid --from 2.51 --seconds 2 --fps 25 --size 321x181 '--out=-my film.MP4'
         mv ./-my* film.mp4
-        ffprobe -v error -show_entries stream=codec_name,pix_fmt,width,height,duration -of csv=p=0 film.mp4
+        ffprobe -v error -show_entries stream=codec_name,pix_fmt,color_space,color_transfer,color_primaries,width,height,duration -of csv=p=0 film.mp4
         grep -aoE 'moov|mdat' film.mp4 | head -1
         ffmpeg -v error -i film.mp4 sound.wav -vf crop=8:2:42:160,scale=1:1 -pix_fmt gray -f rawvideo drum.raw
         worldtree onsets sound.wav | awk '{ printf "%.2f\n", $1 }'"#;
     let printed = hall.script(&["with-x.sh"], script);
     assert_eq!(
         printed,
-        "h264,322,182,yuv420p,2.000000\naac,2.000000\nmoov\n1.00\n"
+        "h264,322,182,yuv420p,bt709,iec61966-2-1,bt709,2.000000\naac,2.000000\nmoov\n1.00\n"
     );
     let drum = std::fs::read(hall.path("drum.raw")).unwrap();
     let rise = |frame: &usize| i32::from(drum[*frame]) - i32::from(drum[frame - 1]);
@@ -32,15 +32,20 @@ fn a_video_plays_anywhere_and_its_sound_is_in_step_with_its_picture() {
 }
 
 #[test]
-fn a_video_that_is_stopped_holds_what_was_drawn_and_leaves_no_scratch_files() {
+fn a_video_that_is_stopped_holds_what_was_drawn_and_replaces_no_whole_one() {
     let script = r#"
         mkdir scratch; set -m
-        TMPDIR=$PWD/scratch worldtree film --seconds 9000 --size 64x36 --trace trace.jsonl --out film.mp4 2> log & film=$!
-        await traced status 8; kill -INT -- -$film; wait $film || echo $?
-        ffprobe -v error -show_entries stream=codec_name -of csv=p=0 film.mp4; ls scratch; grep -o 'stopped at' log"#;
+        stopped() {
+          rm -f trace.jsonl
+          TMPDIR=$PWD/scratch worldtree film --seconds 9000 --size 64x36 --trace trace.jsonl --out $1 2> log & film=$!
+          await traced status 8; kill -INT -- -$film; wait $film || echo $?
+        }
+        stopped film.mp4; cp film.mp4 first; stopped film.mp4; cmp film.mp4 first
+        ffprobe -v error -show_entries stream=codec_name -of csv=p=0 film.1.mp4; ls scratch; grep -o 'stopped at' log
+        worldtree film --seconds 0.1 --fps 10 --size 64x36 --out frames; stopped frames; ls -A frames"#;
     assert_eq!(
         Hall::new().script(&["with-x.sh"], script),
-        "1\nh264\naac\nstopped at\n"
+        "1\n1\nh264\naac\nstopped at\n1\nframe-000000.png\nstopped.1.frames\n"
     );
 }
 

@@ -95,7 +95,7 @@ fn no_visitors_key_ends_a_kiosk_or_opens_anything_and_its_screen_stays_lit() {
         on_screen(&hall, script);
         assert_eq!(looks.join().unwrap(), [false, true]);
     });
-    assert!(!hall.read("messages").contains("set-up"));
+    assert!(!hall.read("messages").contains("set-up screen is open"));
 }
 
 #[test]
@@ -217,4 +217,47 @@ fn a_film_shows_the_same_moment_at_30_60_and_144_frames_a_second() {
         Trace::of(&hall.read("30.jsonl")).0,
         Trace::of(&hall.read("144.jsonl")).0
     );
+}
+
+#[test]
+fn a_kiosk_gives_the_monitor_the_mode_that_it_had_on_the_desktop_before_a_reboot() {
+    let hall = Hall::new();
+    let desktop = "xrandr --output DUMMY0 --mode 800x600; open; later 1; finish";
+    let kiosk =
+        "xrandr | grep -c '^DUMMY0.* 1024x768+'; open --kiosk; await has_size 800x600; finish";
+    let printed = [desktop, kiosk].map(|it| hall.script(&["with-xorg.sh"], &[SCREEN, it].concat()));
+    assert_eq!(printed[1], "1\n");
+}
+
+#[test]
+fn where_x11_cannot_hold_the_screen_saver_off_the_desktop_is_asked_also_if_it_starts_late() {
+    let hall = Hall::new();
+    let script = r#"
+        dbus-monitor > calls & monitor=$!
+        open 2> messages; await grep -q 'keep the screen from blanking' messages
+        for round in 1 2; do
+          dbus-test-tool echo --name=org.freedesktop.ScreenSaver & service=$!
+          is_asked() { [ "$(grep -c member=Inhibit calls)" = $round ]; }; await is_asked; kill $service
+        done
+        cat data/worldtree/state/*-faults.json; finish; kill $monitor
+    "#;
+    hall.write("inner.sh", [rig::PRELUDE, SCREEN, script].concat());
+    let faults = hall.script(
+        &[],
+        "WITHOUT=MIT-SCREEN-SAVER bash $RIGS/with-x.sh dbus-run-session bash inner.sh",
+    );
+    assert!(
+        faults.starts_with('[') && !faults.contains("blank"),
+        "{faults}"
+    );
+}
+
+#[test]
+fn no_fence_of_the_software_renderer_is_freed_under_its_worker() {
+    let script = r#"
+        slowly() { LP_NUM_THREADS=2 bash $RIGS/with-slow-mesa.sh worldtree "$@"; }
+        slowly --demo --setup --quit-after 6 2>&1; slowly film --demo --seconds 1 --size 160x90 --out frames 2>&1
+    "#;
+    let printed = on_screen(&Hall::new(), script);
+    assert!(!printed.contains("freed"), "{printed}");
 }

@@ -29,7 +29,7 @@ add_mod() { # copy a module and whatever it depends on
   for d in $(grep -aoP '(?<=\x00depends=)[^\x00]*' "$f" | tr , ' '); do add_mod "$d"; done
 }
 m=$r/lib/modules/$(ls "$C/k/lib/modules"); mkdir -p "$m"
-for x in snd-seq-dummy snd-seq-midi snd-virmidi snd-aloop snd-dummy snd-usb-audio dummy_hcd usb_f_midi usb_f_hid usbhid hid-generic evdev; do add_mod "$x"; done
+for x in snd-seq-dummy snd-seq-midi snd-virmidi snd-aloop snd-dummy snd-usb-audio dummy_hcd usb_f_midi usb_f_hid usbhid hid-generic evdev uinput vhci-hcd; do add_mod "$x"; done
 cat > "$r/init" <<'I'
 #!/bin/busybox sh
 /bin/busybox --install -s /bin

@@ -1,5 +1,5 @@
 #!/bin/bash
-# with-pipewire.sh CMD...: private PipeWire + WirePlumber, unpacked and not installed. No hardware, D-Bus or real time.
+# with-pipewire.sh CMD...: private PipeWire + WirePlumber, unpacked and not installed. No hardware or D-Bus, and the server has no real time.
 # Default sink "spk"; default source is the monitor of "mic". ALSA's `default` goes through pipewire-alsa,
 # and PulseAudio's clients through pipewire-pulse, as on a desktop.
 # Feed the microphone: pw-play --target mic x.wav.  Record: pw-record --target spk -P stream.capture.sink=true x.wav.
@@ -18,8 +18,11 @@ export PATH=$C/usr/bin:$PATH LD_LIBRARY_PATH=$L${LD_LIBRARY_PATH:+:$LD_LIBRARY_P
   ALSA_CONFIG_PATH=$d/asound.conf PULSE_RUNTIME_PATH=$d/pulse PULSE_SERVER=unix:$d/pulse/native
 cp -r "$C/usr/share/pipewire" "$d/pw"; cp -r "$C/usr/share/wireplumber" "$d/wp"
 sed -i 's/^context.properties = {/&\n support.dbus = false/; s/libpipewire-module-\(rt\|portal\|x11-bell\)$/&-off/' "$d"/pw/*.conf "$d/wp/wireplumber.conf"
+# From PipeWire 1.4 every client loads module-rt.
+mkdir "$d/pw/client.conf.d"
+echo 'context.modules = [{ name = libpipewire-module-rt args = { nice.level = 0 } flags = [ifexists nofail] }]' > "$d/pw/client.conf.d/rt.conf"
 sed -i '/bluetooth.lua/d' "$d/wp/wireplumber.conf"
-printf 'load_module("metadata")\nload_module("default-nodes")\n' > "$d/wp/main.lua.d/90-enable-all.lua"
+printf 'load_module("metadata")\nload_module("default-nodes")\nload_script("fallback-sink.lua")\nload_script("restore-stream.lua", { properties = {}, rules = {} })\nload_script("suspend-node.lua")\n' > "$d/wp/main.lua.d/90-enable-all.lua"
 mkdir "$d/pw/pipewire.conf.d"
 sink() { echo "{ factory=adapter args={ factory.name=support.null-audio-sink node.name=$1 media.class=Audio/Sink audio.position=[$2] monitor.channel-volumes=true } }"; }
 echo "context.objects = [ $(sink spk "${SPK_CHANNELS:-FL FR}") $(sink mic "FL FR") ]" > "$d/pw/pipewire.conf.d/null.conf"

@@ -148,10 +148,10 @@ pub enum Verb {
         #[arg(long, value_name = "FILE.html", value_parser = path())]
         out: PathBuf,
         /// The first day, such as 2027-03-01
-        #[arg(long, value_name = "DATE", value_parser = date)]
+        #[arg(long, value_name = "DATE", value_parser = date_in)]
         from: Option<Date>,
         /// The last day
-        #[arg(long, value_name = "DATE", value_parser = date)]
+        #[arg(long, value_name = "DATE", value_parser = date_in)]
         to: Option<Date>,
     },
     /// List MIDI ports, gamepads and audio devices, and the station that each would feed
@@ -163,6 +163,9 @@ pub enum Verb {
         /// Try OpenGL only
         #[arg(long, hide = true)]
         open_gl: bool,
+        /// Only writes down the mode and rotation of each monitor.
+        #[arg(long, hide = true)]
+        remember_monitors: bool,
     },
 }
 
@@ -209,10 +212,6 @@ fn play(path: PathBuf) -> Play {
         station: None,
         path,
     })
-}
-
-fn date(text: &str) -> Result<Date, String> {
-    date_in(text).ok_or_else(|| "write year, month and day, such as 2027-03-01".to_owned())
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

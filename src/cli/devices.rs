@@ -16,11 +16,11 @@ pub fn list(config: &Config, output: &mut Output) -> Result<(), Failure> {
     );
     section(output, "MIDI ports", lines)?;
 
-    let (ports, faults) = gamepads::survey();
+    let (ports, faults) = gamepads::survey(&Ignored::by(config));
     let lines = ports
         .iter()
         .map(describe)
-        .chain(faults.iter().map(ToString::to_string));
+        .chain(faults.iter().map(|(fault, _)| fault.to_string()));
     section(output, "Gamepads", lines.collect())?;
 
     let mut lines: Vec<_> = speakers::list()
@@ -69,7 +69,10 @@ fn section(output: &mut Output, title: &str, lines: Vec<String>) -> Result<(), F
 }
 
 fn identity(port: &Port) -> String {
-    let labelled = [("socket", &port.socket), ("serial", &port.serial)];
+    let labelled = [
+        ("socket", &port.socket.as_ref().map(ToString::to_string)),
+        ("serial", &port.serial),
+    ];
     let known = labelled
         .into_iter()
         .filter_map(|(label, text)| Some(format!(", {label} {:?}", text.as_ref()?)));

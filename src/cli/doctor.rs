@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::config::{Config, try_writing_in};
-use crate::devices::display::{Display, missing_monitor, no_open_gl, open_window};
+use crate::devices::display::{Display, missing_monitor, no_open_gl, open_window, remember_modes};
 use crate::devices::midi::Scanner;
 use crate::devices::ports::{Ignored, Port, missing_pads};
 use crate::devices::{gamepads, microphones, priority_refusal, speakers};
@@ -71,14 +71,17 @@ pub fn examine(settings: Result<Settings, Fault>, output: &mut Output) -> Result
             .map_err(no_display)
             .and_then(|_display| open_gl_apart()),
     )?;
-    let (midi, (pads, pad_faults)) = (Scanner::open().map(|it| it.ports()), gamepads::survey());
+    let (midi, (pads, pad_faults)) = (
+        Scanner::open().map(|it| it.ports()),
+        gamepads::survey(&Ignored::by(&config)),
+    );
     let all = [midi.as_deref().unwrap_or_default(), &pads].concat();
     report("MIDI", midi.and_then(|ports| drums(&config, &ports)))?;
     report(
         "gamepads",
         pad_faults
-            .first()
-            .cloned()
+            .into_iter()
+            .find_map(|(fault, is_one)| is_one.then_some(fault))
             .map_or_else(|| drums(&config, &pads), Err),
     )?;
     for fault in missing_pads(&config.stations, &all) {
@@ -197,6 +200,12 @@ fn open_gl_apart() -> Finding {
     finding.unwrap_or_else(|| Err(no_open_gl()))
 }
 
+/// For `worldtree-kiosk on`, which runs on the desktop whose monitors the kiosk is to keep.
+pub fn remember_monitors() -> Result<(), Failure> {
+    remember_modes(&Display::connect()?.outputs());
+    Ok(())
+}
+
 /// The other end of `open_gl_apart`.
 pub fn try_open_gl(output: &mut Output) -> Result<(), Failure> {
     output.line(serde_json::json!(open_gl()))
@@ -228,7 +237,8 @@ fn open_gl() -> Finding {
 
 fn drums(config: &Config, ports: &[Port]) -> Finding {
     let ignored = Ignored::by(config);
-    if let Some(stray) = ignored.strays(ports).first() {
+    // Much that is no drum passes for a gamepad, so one is a fault only once it is played.
+    if let Some(stray) = ignored.strays(ports).iter().find(|it| !it.is_gamepad) {
         return Err(stray.fault_of_a_stray());
     }
     let heard = ports.iter().filter(|port| !ignored.covers(&port.name));

@@ -126,8 +126,13 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
                 return Err(fault.into());
             }
             let mut config = settings.config;
-            if !std::mem::take(&mut config.web.password).is_none() {
-                output.line("# web.password is set, and left out here")?;
+            for (key, secret) in [
+                ("web.password", &mut config.web.password),
+                ("kiosk.pin", &mut config.kiosk.pin),
+            ] {
+                if !std::mem::take(secret).is_none() {
+                    output.line(format_args!("# {key} is set, and left out here"))?;
+                }
             }
             let text = toml::to_string(&config).map_err(|error| {
                 Fault::new(
@@ -141,8 +146,12 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
                 _ => log::info!("the settings work, but see above"),
             })
         }
-        Verb::Doctor { open_gl: true } => doctor::try_open_gl(&mut output),
-        Verb::Doctor { open_gl: false } => doctor::examine(settings, &mut output),
+        Verb::Doctor { open_gl: true, .. } => doctor::try_open_gl(&mut output),
+        Verb::Doctor {
+            remember_monitors: true,
+            ..
+        } => doctor::remember_monitors(),
+        Verb::Doctor { .. } => doctor::examine(settings, &mut output),
     };
     output.flush().and(outcome)
 }

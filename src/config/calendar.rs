@@ -13,12 +13,6 @@ pub const DAY_NAMES: [&str; 7] = [
 pub const MINUTES_IN_A_DAY: u32 = 24 * 60;
 pub const NOON: u32 = 12 * 60;
 
-/// Year first, as `2027-12-25` or `2027/12/25`. Any other order could be read two ways.
-pub fn date_in(text: &str) -> Option<jiff::civil::Date> {
-    let date = jiff::civil::Date::strptime("%Y-%m-%d", text.trim().replace(['/', '.'], "-"));
-    date.ok().filter(|date| date.year() >= 2000)
-}
-
 /// The days, from Monday at 0, in such as `Sat`, `mon-fri`, `weekends` or `tue, thu`.
 pub fn days_in(text: &str) -> Option<Vec<usize>> {
     let text = text.to_lowercase().replace(" and ", ",");
@@ -39,7 +33,7 @@ pub fn days_in(text: &str) -> Option<Vec<usize>> {
     Some(stretches.into_iter().flatten().collect())
 }
 
-fn day_named(name: &str) -> Option<usize> {
+pub fn day_named(name: &str) -> Option<usize> {
     let name = name.trim().trim_end_matches('.');
     let singular = name.strip_suffix('s').unwrap_or(name);
     let is_it = |day: &&str| singular.len() >= 2 && day.starts_with(singular);

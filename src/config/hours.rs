@@ -1,13 +1,16 @@
 //! Opening hours, by the clock on the wall.
 
+use std::collections::BTreeMap;
+
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::calendar::{
-    DAY_NAMES, DAYS, MINUTES_IN_A_DAY, NOON, date_in, days_in, minute_of_day, time_of_day,
+    DAY_NAMES, DAYS, MINUTES_IN_A_DAY, NOON, days_in, minute_of_day, time_of_day,
 };
+use super::dates::TypedDate;
 use super::mistake::{Mistake, counted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,13 +57,21 @@ impl Hours {
     }
 
     pub fn is_open(&self, moment: Timestamp) -> bool {
-        let (today, minute) = self.wall_clock(moment);
-        let is_open_at =
-            |day: Date, minute: u32| self.stretches_of(day).iter().any(|it| it.contains(&minute));
-        is_open_at(today, minute)
-            || today
-                .yesterday()
-                .is_ok_and(|day| is_open_at(day, minute + MINUTES_IN_A_DAY))
+        self.timetable()(moment)
+    }
+
+    /// [`Hours::is_open`] for many moments, which works out each day's hours only once.
+    pub fn timetable(&self) -> impl FnMut(Timestamp) -> bool {
+        let mut days = BTreeMap::new();
+        move |moment| {
+            let (today, minute) = self.wall_clock(moment);
+            let mut is_open_at = |day: Date, minute: u32| {
+                let stretches = days.entry(day).or_insert_with(|| self.stretches_of(day));
+                stretches.iter().any(|it| it.contains(&minute))
+            };
+            is_open_at(today, minute)
+                || (today.yesterday()).is_ok_and(|day| is_open_at(day, minute + MINUTES_IN_A_DAY))
+        }
     }
 
     /// When a mute, sleep or wake ends: as the hours next change, or at 04:00 if that is over a day off.
@@ -71,11 +82,12 @@ impl Hours {
         let minutes = |count: u32| {
             (1..=i64::from(count)).map(|it| whole_minute + SignedDuration::from_mins(it))
         };
-        let is_open = self.is_open(now);
+        let mut is_open_at = self.timetable();
+        let is_open = is_open_at(now);
         // A change of the clocks may skip 04:00, or make the day longer.
         let is_past = |moment: Timestamp| self.wall_clock(moment).1 >= QUIETEST_MINUTE;
         minutes(MINUTES_IN_A_DAY)
-            .find(|it| self.is_open(*it) != is_open)
+            .find(|it| is_open_at(*it) != is_open)
             .or_else(|| {
                 minutes(2 * MINUTES_IN_A_DAY)
                     .find(|it| is_past(*it) && !is_past(*it - SignedDuration::from_mins(1)))
@@ -97,7 +109,11 @@ impl Hours {
             let (from, to) = (minute_of_day(from)?, minute_of_day(to)?);
             Some(from..to + if to <= from { MINUTES_IN_A_DAY } else { 0 })
         };
-        let exceptions: Vec<_> = self.exceptions.iter().filter(|it| it.covers(day)).collect();
+        let mut exceptions: Vec<_> = self.exceptions.iter().filter(|it| it.covers(day)).collect();
+        // One year's plan outranks every year's.
+        if !exceptions.iter().all(|it| it.is_yearly()) {
+            exceptions.retain(|it| !it.is_yearly());
+        }
         if !exceptions.is_empty() {
             return exceptions
                 .iter()
@@ -144,6 +160,14 @@ impl Hours {
             self.time_zone = zone.iana_name().unwrap_or(&self.time_zone).to_owned();
         }
         for exception in &mut self.exceptions {
+            for date in [&mut exception.date]
+                .into_iter()
+                .chain(&mut exception.last_date)
+            {
+                *date = TypedDate::read(date)
+                    .map(|it| it.to_string())
+                    .unwrap_or_default();
+            }
             for time in [&mut exception.from, &mut exception.to]
                 .into_iter()
                 .flatten()
@@ -188,30 +212,37 @@ pub(super) fn likely_end(from: &str, to: &str) -> Option<String> {
 }
 
 impl Exception {
+    pub fn is_yearly(&self) -> bool {
+        TypedDate::read(&self.date).is_ok_and(|it| it.year.is_none())
+    }
+
     fn covers(&self, day: Date) -> bool {
-        let last = self.last_date.as_ref().unwrap_or(&self.date);
-        date_in(&self.date).is_some_and(|first| first <= day) && date_in(last) >= Some(day)
+        TypedDate::read(&self.date).is_ok_and(|first| {
+            let last = self.last_date.as_deref().map_or(Ok(first), TypedDate::read);
+            last.is_ok_and(|last| first.covers(last, day))
+        })
     }
 
     fn check(&self, key: &str) -> Result<(), Mistake> {
-        let date = |name: &str, text: &str| {
-            date_in(text).ok_or_else(|| {
-                Mistake::new(
-                    format!("{key}.{name}"),
-                    format!("{text:?} is no date"),
-                    "write year, month and day, such as \"2027-12-25\"",
-                )
-            })
+        let mistake =
+            |name: &str, (cause, remedy)| Mistake::new(format!("{key}.{name}"), cause, remedy);
+        let first = TypedDate::read(&self.date).map_err(|it| mistake("date", it))?;
+        let last = self.last_date.as_deref().map_or(Ok(first), TypedDate::read);
+        let last = last.map_err(|it| mistake("last_date", it))?;
+        let refuse = |cause, remedy| Err(Mistake::new(format!("{key}.last_date"), cause, remedy));
+        if first.year.is_none() && last.year.is_some() {
+            return refuse(
+                "it has a year, and the first date has none",
+                "give both a year, or neither",
+            );
+        }
+        // With no year it may be in the next, but hardly in the same month of that.
+        let is_swapped = match last.year {
+            Some(_) => last < first,
+            None => last.in_year.0 == first.in_year.0 && last.in_year < first.in_year,
         };
-        let first = date("date", &self.date)?;
-        if let Some(last) = &self.last_date
-            && date("last_date", last)? < first
-        {
-            return Err(Mistake::new(
-                format!("{key}.last_date"),
-                "it is before the first date",
-                "swap the two",
-            ));
+        if is_swapped {
+            return refuse("it is before the first date", "swap the two");
         }
         match (&self.from, &self.to) {
             (Some(from), Some(to)) => check_times(key, from, to),
@@ -268,6 +299,23 @@ mod tests {
             assert_eq!(open, [true, false, false, true, false, true]);
             assert!(hours.is_open(at("2028-01-01 00:30")));
         }
+    }
+
+    #[test]
+    fn a_date_with_no_year_comes_every_year_unless_one_year_has_its_own() {
+        let hours = hours(
+            "exceptions = [{ date = '24 Dec', last_date = '1.1.' }, { date = '31.12.2028', from = '10:00', to = '14:00' }]",
+        );
+        let days = [
+            "2027-12-23",
+            "2027-12-24",
+            "2031-01-01",
+            "2031-01-02",
+            "2027-12-31",
+            "2028-12-31",
+        ];
+        let open = days.map(|it| hours.is_open(at(&format!("{it} 12:00"))));
+        assert_eq!(open, [true, false, false, true, false, true]);
     }
 
     #[test]

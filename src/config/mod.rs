@@ -3,6 +3,7 @@
 
 mod as_typed;
 mod calendar;
+mod dates;
 mod disk;
 mod drum;
 mod drum_ids;
@@ -35,7 +36,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-pub use calendar::{DAYS, date_in};
+pub use calendar::{DAYS, time_of_day};
+pub use dates::date_in;
 pub use disk::{
     destination, free_name_beside, move_aside, stage_write, try_writing_in, with_home,
     write_atomically,
@@ -145,6 +147,7 @@ impl Config {
         self.sound.check()?;
         self.music.check()?;
         self.picture.check()?;
+        self.kiosk.check()?;
         self.hours.check()?;
         self.osc.check(self.stations.len())?;
         self.web.check()?;

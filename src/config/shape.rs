@@ -40,7 +40,7 @@ pub(super) fn shape_mistake(key: &str, message: &str) -> Mistake {
         _ => "it as docs/config.md shows",
     };
     // It would quote the value.
-    let found = if key == "web" || key == "web.password" {
+    let found = if ["web", "web.password", "kiosk", "kiosk.pin"].contains(&key) {
         "it is of the wrong kind"
     } else {
         found

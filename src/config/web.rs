@@ -4,6 +4,7 @@ use std::fmt;
 use std::net::SocketAddr;
 
 use serde::{Deserialize, Serialize};
+use subtle::ConstantTimeEq;
 
 use super::mistake::Mistake;
 use super::osc::{address, no_address};
@@ -27,6 +28,11 @@ pub struct Password(pub String);
 impl Password {
     pub fn is_none(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// It takes as long however much of the guess is right.
+    pub fn is(&self, guess: &[u8]) -> bool {
+        guess.ct_eq(self.0.as_bytes()).into()
     }
 }
 
@@ -69,15 +75,18 @@ impl WebSettings {
     }
 }
 
-/// Whether the last line of `text` may hold the password, however badly it was typed.
+/// Whether the last line of `text` may hold the password or the PIN, however badly it was typed.
 pub(super) fn may_end_in_the_password(text: &str) -> bool {
     let text = text.to_lowercase();
     let mut lines = text.lines().rev().map(str::trim).peekable();
-    let is_named = lines
-        .peek()
-        .is_some_and(|line| line.contains("passw") || line.starts_with("web"));
+    let is_named = lines.peek().is_some_and(|line| {
+        line.contains("passw")
+            || ["web", "kiosk", "pin"]
+                .iter()
+                .any(|it| line.starts_with(it))
+    });
     is_named
         || lines
             .find(|line| line.starts_with('['))
-            .is_some_and(|header| header.contains("web"))
+            .is_some_and(|header| header.contains("web") || header.contains("kiosk"))
 }

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use crate::patchbay::Socket;
+
 pub struct Plug {
-    /// Such as `1-2.3`, or the bus address of a card that is built in.
-    pub socket: String,
+    /// A card that is built in has its bus address.
+    pub socket: Socket,
     pub serial: Option<String>,
     pub is_usb: bool,
 }
@@ -30,8 +32,21 @@ impl Plug {
                 .to_string_lossy()
                 .into_owned()
         };
+        let on_usb = |usb: &Path| {
+            let root_hub = usb
+                .ancestors()
+                .take_while(|it| it.join("idVendor").exists())
+                .last()?;
+            let controller = root_hub.parent()?;
+            let bus = controller.join("subsystem").read_link().ok()?;
+            Some(Socket::on_usb(
+                &format!("{}-{}", name(&bus), name(controller)),
+                &name(usb),
+            ))
+        };
         Self {
-            socket: name(usb.unwrap_or(&device)),
+            socket: (usb.and_then(on_usb))
+                .unwrap_or_else(|| Socket::at(name(usb.unwrap_or(&device)))),
             serial: serial
                 .map(|it| it.trim().to_owned())
                 .filter(|it| !it.is_empty()),

@@ -2,7 +2,7 @@
 
 use crate::config::{Config, MidiRule, Station};
 use crate::model::{Fault, Source};
-use crate::patchbay::{Instrument, is_for_instrument, name_contains};
+use crate::patchbay::{Instrument, Socket, is_for_instrument, name_contains};
 
 /// One MIDI port or gamepad, as the system lists it now.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,7 +10,7 @@ pub struct Port {
     /// The system's address for it, which a replug may change or reuse.
     pub id: String,
     pub name: String,
-    pub socket: Option<String>,
+    pub socket: Option<Socket>,
     pub serial: Option<String>,
     pub is_gamepad: bool,
 }
@@ -101,10 +101,18 @@ impl Ignored {
 
 /// A fault for each device that a station's rules name, and that is not among the `ports`.
 pub fn missing_pads(stations: &[Station], ports: &[Port]) -> Vec<Fault> {
+    let sockets =
+        || (stations.iter().flat_map(|it| &it.midi)).filter_map(|it| it.socket.as_deref());
+    // A pad stands in for one on another bus only if no other rule may mean it.
+    let is_in_doubt = |socket: &Socket, wanted: &str| {
+        !socket.is_called(wanted) && sockets().any(|other| other != wanted && socket.may_be(other))
+    };
     let is_here = |rule: &MidiRule| {
-        ports
-            .iter()
-            .any(|port| is_for_instrument(rule, &port.as_instrument(0)))
+        ports.iter().any(|port| {
+            let sockets = port.socket.as_ref().zip(rule.socket.as_deref());
+            is_for_instrument(rule, &port.as_instrument(0))
+                && !sockets.is_some_and(|(socket, wanted)| is_in_doubt(socket, wanted))
+        })
     };
     let mut faults = Vec::new();
     for (station, number) in stations.iter().zip(1..).filter(|(it, _)| !it.out_of_play) {

@@ -106,7 +106,7 @@ mod tests {
         Port {
             id: id.to_owned(),
             name: "Pad".to_owned(),
-            socket: Some(socket.to_owned()),
+            socket: Some(crate::patchbay::Socket::at(socket.to_owned())),
             ..Port::default()
         }
     }

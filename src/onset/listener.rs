@@ -113,6 +113,11 @@ impl Listener {
         }
     }
 
+    /// Names that differ may turn out to be one card, whose channels keep in step.
+    pub fn set_on_one_card(&mut self, is_one_card: bool) {
+        self.skew = if is_one_card { Micros::ZERO } else { CARD_SKEW };
+    }
+
     /// Takes what the speakers play, no later than the microphones hear it.
     pub fn played(&mut self, block: &PlayedBlock) {
         self.own_sound.play(block);

@@ -13,8 +13,10 @@ use crate::model::{Fault, Micros, Source};
 /// A DIN cable takes a millisecond for each note, an interface a few more, and a busy computer the rest.
 const TWIN_WITHIN: Micros = Micros::from_millis(30);
 const CLOSE: Micros = Micros::from_millis(5);
-/// Two ports that have never played by themselves are taken for one module at once, if they are this close.
+/// Two ports that have never played by themselves are taken for one module at once, if they are this
+/// close and nobody else has played for this long.
 const NEAR: Micros = Micros::from_millis(15);
+const NOBODY_ELSE: Micros = Micros::from_millis(2000);
 const MOST_RECENT: usize = 32;
 /// In close twins running. One with a new velocity counts for several.
 const CONVINCING: u32 = 20;
@@ -29,6 +31,8 @@ pub struct Doubles {
     /// One for each instrument, whose keys are few and reused.
     ports: Vec<Record>,
     pairs: Vec<Pair>,
+    /// Of the last hit that had no twin.
+    alone_at: Option<Micros>,
 }
 
 struct Record {
@@ -59,6 +63,7 @@ impl Doubles {
             .recent
             .pop_front_if(|it| hit.time - it.time > TWIN_WITHIN)
         {
+            self.alone_at = Some(old.time);
             let record = self.record_of(&old.instrument);
             (record.has_played_alone, record.proof, record.leader) = (true, 0, None);
             record.velocity = Some(old.velocity);
@@ -79,13 +84,16 @@ impl Doubles {
             return false;
         };
         let apart = (hit.time - twin.time).max(twin.time - hit.time);
+        let keys = [hit.instrument.key, twin.instrument.key];
+        let is_quiet = self.alone_at.is_none_or(|it| hit.time - it > NOBODY_ELSE)
+            && (self.recent.iter()).all(|it| keys.contains(&it.instrument.key));
         let first = self.record_of(&twin.instrument);
         first.weigh(hit, apart);
         let (first_leads, is_first_new) = (first.leader.is_none(), !first.has_played_alone);
         let second = self.record_of(&hit.instrument);
         second.weigh(&twin, apart);
         let are_both_new = is_first_new && !second.has_played_alone;
-        if second.proof < CONVINCING && !(are_both_new && apart <= NEAR) {
+        if second.proof < CONVINCING && !(are_both_new && is_quiet && apart <= NEAR) {
             return false;
         }
         if first_leads {

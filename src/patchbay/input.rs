@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::socket::Socket;
 use crate::model::{Micros, Source, StationId, Stroke};
 
 /// A MIDI device or a gamepad, or a file that stands in for one.
@@ -12,7 +13,7 @@ pub struct Instrument {
     pub source: Source,
     /// Without the numbers that change from one plugging to the next.
     pub name: String,
-    pub socket: Option<String>,
+    pub socket: Option<Socket>,
     pub serial: Option<String>,
     /// Set for a file that was given its station on the command line.
     pub station: Option<StationId>,

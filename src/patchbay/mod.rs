@@ -6,6 +6,7 @@ mod input;
 mod noise;
 mod rules;
 mod seating;
+mod socket;
 mod strays;
 mod stuck;
 #[cfg(test)]
@@ -17,6 +18,7 @@ use doubles::Doubles;
 pub use input::{Hit, Input, Instrument};
 pub use rules::{has_rules, is_for_instrument, name_contains, response_of, station_of};
 use seating::Seating;
+pub use socket::Socket;
 use strays::Strays;
 use stuck::StuckSensors;
 

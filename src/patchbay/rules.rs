@@ -1,6 +1,7 @@
 //! Matching hits against the config's rules. The most exact rule wins, and of equals the first.
 
 use super::input::{Hit, Instrument};
+use super::socket::Socket;
 use crate::config::{MidiRule, PadResponse, Station};
 use crate::model::{Source, StationId};
 
@@ -18,17 +19,14 @@ pub fn is_for_instrument(rule: &MidiRule, instrument: &Instrument) -> bool {
     rule.port
         .as_ref()
         .is_none_or(|part| name_contains(&instrument.name, part))
-        && allows(&rule.socket, &instrument.socket)
-        && allows(&rule.serial, &instrument.serial)
+        && allows(&rule.socket, &instrument.socket, Socket::may_be)
+        && allows(&rule.serial, &instrument.serial, |it, wanted| {
+            it.eq_ignore_ascii_case(wanted)
+        })
 }
 
-fn allows(wanted: &Option<String>, found: &Option<String>) -> bool {
-    let is_found = |wanted: &String| {
-        found
-            .as_ref()
-            .is_some_and(|it| it.eq_ignore_ascii_case(wanted))
-    };
-    wanted.as_ref().is_none_or(is_found)
+fn allows<T>(wanted: &Option<String>, found: &Option<T>, fits: fn(&T, &str) -> bool) -> bool {
+    (wanted.as_ref()).is_none_or(|wanted| found.as_ref().is_some_and(|it| fits(it, wanted)))
 }
 
 pub fn station_of(stations: &[Station], hit: &Hit) -> Option<StationId> {
@@ -55,6 +53,7 @@ fn best_match<'a>(rules: impl Iterator<Item = (usize, &'a MidiRule)>, hit: &Hit)
         let vagueness = (
             !is_its_own,
             rule.serial.is_none() && rule.socket.is_none(),
+            !allows(&rule.socket, &hit.instrument.socket, Socket::is_called),
             rule.notes.as_ref().map_or(usize::MAX, Vec::len),
             rule.channel.is_none(),
             std::cmp::Reverse(rule.port.as_ref().map(String::len)),

@@ -10,7 +10,7 @@ fn hit(key: usize, millis: i64, note: u8, velocity: u8) -> Input {
         key,
         source: Source::Midi,
         name: "TD-17:TD-17 MIDI 1".to_owned(),
-        socket: Some(format!("1-{key}")),
+        socket: Some(Socket::on_usb("pci", &format!("1-{key}"))),
         serial: None,
         station: None,
     };
@@ -56,6 +56,25 @@ fn the_most_exact_rule_wins_and_other_pads_are_left_out() {
     assert_eq!(station(bay, hit(0, 0, 36, 90)), Ok(1));
     assert_eq!(station(bay, hit(0, 0, 40, 90)), Ok(2));
     assert_eq!(station(bay, hit(1, 0, 36, 90)), Err(Rejection::NoStation));
+}
+
+#[test]
+fn a_socket_is_known_by_its_path_and_by_a_bus_number_that_has_changed() {
+    let stations = ["pci-usb-0:4", "3-2", "1-2", "3-5"]
+        .iter()
+        .zip(0..)
+        .map(|(socket, index)| {
+            format!(
+                "{{ at = [{}, -6], midi = {{ socket = '{socket}' }} }}",
+                3 * index
+            )
+        });
+    let bay = &mut patchbay(&format!(
+        "stations = [{}]",
+        Vec::from_iter(stations).join(",")
+    ));
+    let played = [4, 2, 5, 6].map(|port| station(bay, hit(port, 0, 38, 90)).ok());
+    assert_eq!(played, [Some(1), Some(3), Some(4), None]);
 }
 
 #[test]
@@ -236,7 +255,9 @@ fn lost_by_a_class(drums: usize, children: usize, minutes: i64, has_velocity: bo
         "stations = [{}]",
         Vec::from_iter(stations).join(",")
     ));
-    hits.iter().filter(|hit| bay.route(hit).is_err()).count() + bay.faults().len()
+    // Two new ports that begin with like notes at one moment cannot be told from a module on two cables.
+    let lost = hits.iter().map(|hit| bay.route(hit).is_err()).skip(2);
+    lost.filter(|is_lost| *is_lost).count() + bay.faults().len()
 }
 
 #[test]

@@ -41,6 +41,10 @@ impl Field {
         }
     }
 
+    pub fn take_focus(&self, ui: &Ui) {
+        ui.memory_mut(|it| it.request_focus(self.id));
+    }
+
     /// Shows `value`, and returns any other text that has been entered.
     pub fn entry(self, ui: &mut Ui, value: &str) -> Option<String> {
         let (id, context) = (self.id, ui.ctx().clone());

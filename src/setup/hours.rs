@@ -1,10 +1,12 @@
 //! Opening hours.
 
-use egui::Ui;
-use jiff::Timestamp;
+use egui::{Grid, Ui};
+use jiff::civil::Date;
+use jiff::{Timestamp, ToSpan};
 
 use super::fields::Field;
-use crate::config::{DAYS, Exception, Hours, OpenPeriod};
+use super::widgets::{BAD, GOOD};
+use crate::config::{DAYS, Exception, Hours, OpenPeriod, time_of_day};
 
 pub fn page(ui: &mut Ui, hours: &mut Hours) {
     let now = hours.zone().to_datetime(Timestamp::now());
@@ -15,7 +17,7 @@ pub fn page(ui: &mut Ui, hours: &mut Hours) {
     };
     ui.label(format!(
         "The computer's clock says {}, so the show is {state}.",
-        now.strftime("%A %H:%M")
+        now.strftime("%a %-d %b %Y, %H:%M")
     ));
     ui.horizontal(|ui| {
         ui.label("Time zone");
@@ -36,14 +38,57 @@ pub fn page(ui: &mut Ui, hours: &mut Hours) {
     ui.separator();
     ui.weak("Holidays and late openings replace the usual hours of their dates.");
     rows(ui, &mut hours.exceptions, dated_row);
-    if ui.button("Add a date").clicked() {
-        hours.exceptions.push(Exception {
-            date: now.date().tomorrow().unwrap_or(now.date()).to_string(),
+    new_date(ui, &mut hours.exceptions);
+    ui.separator();
+    fortnight(ui, hours, now.date());
+}
+
+/// Nothing is added until a date has been typed that reads.
+fn new_date(ui: &mut Ui, exceptions: &mut Vec<Exception>) {
+    let (field, count) = (Field::new("new date", 110.0), exceptions.len());
+    // How many dates there were when the button was pressed.
+    let pressed = ui.id().with("adding");
+    ui.horizontal(|ui| {
+        if ui.button("Add a date").clicked() {
+            ui.data_mut(|it| it.insert_temp(pressed, count));
+            field.take_focus(ui);
+        }
+        if ui.data(|it| it.get_temp(pressed)) != Some(count) {
+            return ui.data_mut(|it| it.remove::<usize>(pressed));
+        }
+        let typed = field.hint("the date").entry(ui, "");
+        ui.weak("Such as 24.12.2027, or 24 Dec for every year. Then Enter.");
+        exceptions.extend(typed.map(|date| Exception {
+            date,
             last_date: None,
             from: None,
             to: None,
-        });
-    }
+        }));
+    });
+}
+
+fn fortnight(ui: &mut Ui, hours: &Hours, today: Date) {
+    ui.weak("The next two weeks");
+    Grid::new("fortnight").min_col_width(84.0).show(ui, |ui| {
+        for (day, place) in today.series(1.day()).zip(1..=14) {
+            let stretches = hours.stretches_of(day);
+            let words = stretches.iter().map(|it| match it.len() {
+                1440 if it.start == 0 => "all day".to_owned(),
+                _ => format!("{}–{}", time_of_day(it.start), time_of_day(it.end % 1440)),
+            });
+            let (colour, words) = match Vec::from_iter(words).join("\n") {
+                none if none.is_empty() => (BAD, "closed".to_owned()),
+                words => (GOOD, words),
+            };
+            ui.vertical(|ui| {
+                ui.label(day.strftime("%a %-d %b").to_string());
+                ui.colored_label(colour, words);
+            });
+            if place == 7 {
+                ui.end_row();
+            }
+        }
+    });
 }
 
 fn rows<T>(ui: &mut Ui, list: &mut Vec<T>, row: fn(&mut Ui, &mut T)) {
@@ -94,6 +139,9 @@ fn dated_row(ui: &mut Ui, exception: &mut Exception) {
     }
     if let (Some(from), Some(to)) = (&mut exception.from, &mut exception.to) {
         times(ui, from, to);
+    }
+    if exception.is_yearly() {
+        ui.label("every year");
     }
 }
 

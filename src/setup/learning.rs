@@ -3,7 +3,7 @@
 use crate::config::{MidiRule, Station};
 use crate::devices::ports::Port;
 use crate::model::StationId;
-use crate::patchbay::{Hit, Instrument, is_for_instrument, station_of};
+use crate::patchbay::{Hit, Instrument, Socket, is_for_instrument, station_of};
 
 /// The loosest rule that tells a device from the others that are plugged in, so that a lone
 /// kit works in any socket and four of one model never swap.
@@ -25,9 +25,7 @@ fn device_rule(instrument: &Instrument, plugged_in: &[Port]) -> MidiRule {
             .serial
             .clone()
             .filter(|_| has_namesake && has_own_serial),
-        socket: instrument
-            .socket
-            .clone()
+        socket: (instrument.socket.as_ref().map(Socket::to_string))
             .filter(|_| has_namesake && !has_own_serial),
         ..MidiRule::default()
     }
@@ -43,7 +41,23 @@ pub fn pad_rule(hit: &Hit, plugged_in: &[Port]) -> MidiRule {
 
 /// Makes the pads that were hit play this station, whatever rules were written before.
 pub fn learn(stations: &mut [Station], index: usize, hits: &[Hit], plugged_in: &[Port]) {
-    let pads: Vec<_> = hits.iter().map(|hit| pad_rule(hit, plugged_in)).collect();
+    let pad_of = |hit: &Hit| {
+        let rule = pad_rule(hit, plugged_in);
+        // An MPE controller sends each note on the next channel.
+        let wanders = |a: &Hit| {
+            let is_same_pad = |b: &&Hit| (&b.instrument, b.note) == (&a.instrument, a.note);
+            a.instrument == hit.instrument
+                && hits
+                    .iter()
+                    .filter(is_same_pad)
+                    .any(|b| b.channel != a.channel)
+        };
+        MidiRule {
+            channel: rule.channel.filter(|_| !hits.iter().any(wanders)),
+            ..rule
+        }
+    };
+    let pads: Vec<_> = hits.iter().map(pad_of).collect();
     assign(stations, index, &pads);
     for (hit, pad) in hits.iter().zip(pads) {
         // A rule that serves another device too must keep the note for that one.
@@ -66,7 +80,7 @@ pub fn learn(stations: &mut [Station], index: usize, hits: &[Hit], plugged_in: &
         // One note outranks more, and a serial or socket outranks a name.
         let pinned = MidiRule {
             serial: hit.instrument.serial.clone(),
-            socket: hit.instrument.socket.clone(),
+            socket: hit.instrument.socket.as_ref().map(Socket::to_string),
             ..pad.clone()
         };
         for rule in [pad, pinned] {
@@ -118,8 +132,10 @@ fn assign(stations: &mut [Station], index: usize, pads: &[MidiRule]) {
             .any(|station| station.midi.contains(&device));
         let rules = &mut stations[index].midi;
         match rules.iter_mut().find(|rule| is_on_channel(rule)) {
-            Some(rule) => rule.notes.get_or_insert_default().extend(notes),
-            None => rules.push(pad.clone()),
+            Some(rule) if rule.notes.is_some() => {
+                rule.notes.iter_mut().for_each(|it| it.extend(notes))
+            }
+            _ => rules.push(pad.clone()),
         }
         if !is_owned {
             rules.push(device);
@@ -140,7 +156,7 @@ mod tests {
     fn port(socket: usize, serial: Option<&str>) -> Port {
         Port {
             name: "Pad".to_owned(),
-            socket: Some(format!("1-{socket}")),
+            socket: Some(Socket::at(format!("1-{socket}"))),
             serial: serial.map(str::to_owned),
             ..Port::default()
         }
@@ -244,6 +260,21 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_pad_that_changes_channel_with_each_note_is_learned_on_all_of_them() {
+        let (ports, mut config) = ([port(1, None)], Config::default());
+        let on = |channel, note| Hit {
+            channel,
+            ..hit(&ports[0], note)
+        };
+        learn(&mut config.stations, 0, &[on(2, 60), on(3, 60)], &ports);
+        learn(&mut config.stations, 1, &[on(4, 62), on(5, 62)], &ports);
+        assert_eq!(
+            [60, 62].map(|note| after_a_reboot(&config, on(9, note))),
+            [1, 2]
+        );
     }
 
     #[test]

@@ -18,6 +18,7 @@ mod pads;
 mod pages;
 mod panel;
 mod picture;
+mod pin_prompt;
 mod refusals;
 mod sound;
 mod staff;
@@ -42,6 +43,7 @@ pub use frame_facts::FrameFacts;
 pub use overlay::Overlay;
 use pages::Pages;
 use panel::{Panel, Wishes};
+pub use pin_prompt::PinPrompt;
 pub use steps::Steps;
 use steps::Way;
 

@@ -54,6 +54,13 @@ impl StaffPage {
         ui.weak("A broken station is covered and not heard, and keeps its settings.");
         ui.separator();
         ui.horizontal(|ui| osc(ui, &mut draft.osc));
+        ui.separator();
+        ui.horizontal(|ui| {
+            Field::new("pin", 100.0)
+                .secret()
+                .edit(ui, &mut draft.kiosk.pin.0);
+            ui.label("PIN for this screen in a kiosk, then Enter. With none, the kiosk makes one.");
+        });
     }
 
     fn web(&mut self, ui: &mut Ui, report: &Report, web: &mut WebSettings) {

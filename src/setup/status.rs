@@ -90,24 +90,19 @@ impl Status {
         if !report.devices.iter().any(DeviceEvent::is_working_drum) {
             ui.label("No MIDI device or game drum is plugged in");
         }
-        for DeviceEvent {
-            kind,
-            name,
-            connected,
-        } in &report.devices
-        {
-            let kind = match kind {
+        for device in &report.devices {
+            let kind = match device.kind {
                 DeviceKind::Midi => "MIDI",
                 DeviceKind::Gamepad => "Gamepad",
                 DeviceKind::Speakers => "Speakers",
                 DeviceKind::Microphone => "Microphone",
             };
-            let (colour, state) = if *connected {
-                (GOOD, "working")
-            } else {
-                (BAD, "missing")
+            let (colour, state) = match (device.connected, report.silent_devices.contains(device)) {
+                (false, _) => (BAD, "missing"),
+                (true, true) => (BAD, "silent"),
+                (true, false) => (GOOD, "working"),
             };
-            ui.colored_label(colour, format!("{kind} {name}: {state}"));
+            ui.colored_label(colour, format!("{kind} {}: {state}", device.name));
         }
         ui.separator();
         Grid::new("stations").show(ui, |ui| {

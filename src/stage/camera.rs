@@ -18,9 +18,45 @@ const POND_FROM: f32 = 0.45;
 /// The floor round the table's drums, at a tree scale of 1.
 const TABLE_RIM_M: f32 = 3.0;
 
-/// What has to be in the picture, whatever its shape.
-#[derive(Clone, Copy)]
+/// How the camera frames the scene: as `picture.frame_on` holds it, while that shows every drum.
 pub struct Framing {
+    held: Frame,
+    /// For the held places and the drums.
+    widened: Frame,
+    drums: Vec<Vec2>,
+    head_height_m: f32,
+}
+
+impl Framing {
+    pub fn of(config: &Config, head_height_m: f32) -> Self {
+        let drums: Vec<_> = config.stations.iter().map(|it| it.at).collect();
+        Self {
+            held: Frame::round(&config.framed_places(), config),
+            widened: Frame::round(&[config.framed_places(), drums.clone()].concat(), config),
+            drums,
+            head_height_m,
+        }
+    }
+
+    pub fn camera(&self, size: Vec2) -> Camera {
+        let held = self.held.camera(size);
+        let shows = |at: &Vec2| {
+            let pixel = held.project(at.extend(self.head_height_m)) / size;
+            let is_inside = match held.view {
+                View::Wall => at.y > held.eye.y && pixel.y <= held.bank,
+                View::Table => at.length() <= held.disc_radius_m(),
+            };
+            is_inside && (0.0..=1.0).contains(&pixel.x)
+        };
+        match self.drums.iter().all(shows) {
+            true => held,
+            false => self.widened.camera(size),
+        }
+    }
+}
+
+/// What has to be in the picture, whatever its shape.
+struct Frame {
     view: View,
     eye: Vec3,
     /// The corners of what must be seen, in units of the focal length.
@@ -28,10 +64,9 @@ pub struct Framing {
     most: Vec2,
 }
 
-impl Framing {
-    pub fn of(config: &Config) -> Self {
+impl Frame {
+    fn round(framed: &[Vec2], config: &Config) -> Self {
         let (view, scale) = (config.picture.view, config.tree.scale);
-        let framed = config.framed_places();
         let drums = || framed.iter().copied();
         if view == View::Table {
             let radius =
@@ -63,7 +98,7 @@ impl Framing {
         }
     }
 
-    pub fn camera(&self, size: Vec2) -> Camera {
+    fn camera(&self, size: Vec2) -> Camera {
         let needed = self.most - self.least;
         let focal = (size / needed).min_element();
         let spare = size - needed * focal;
@@ -195,7 +230,7 @@ mod tests {
                 [3840.0, 1080.0],
                 [90.0, 700.0],
             ] {
-                let camera = Framing::of(&config).camera(size.into());
+                let camera = Framing::of(&config, 0.86).camera(size.into());
                 for station in &config.stations {
                     for height in [0.0, 9.5 * config.tree.scale] {
                         assert!(

@@ -3,9 +3,10 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use glam::UVec2;
-use png::{ColorType, Decoder, DecodingError, Transformations};
+use glam::{UVec2, Vec3};
+use png::{BitDepth, ColorType, Decoder, DecodingError, Info, Transformations};
 
+use super::light::LUMA;
 use super::print::Print;
 use crate::config::Mistake;
 
@@ -13,6 +14,11 @@ const LONGEST_SIDE_PX: u32 = 4096;
 const MOST_MIB: u64 = 16;
 /// More than a corner of any screen shows, and what every driver holds.
 const KEPT_SIDE_PX: u32 = 1024;
+/// Ink with less light than this has a contrast of under 3 to 1 on the evening sky, and with more
+/// than that on the plate.
+const DARK: f32 = 0.16;
+const PALE: f32 = 0.5;
+const PLATE: [u8; 3] = [240, 234, 224];
 const SAVE_AGAIN: &str = "save the logo again as a PNG file";
 
 /// `None` for an empty path.
@@ -50,7 +56,7 @@ pub fn read_logo(path: &Path) -> Result<Option<Print>, Mistake> {
         ));
     }
     let mut decoder = Decoder::new(Cursor::new(std::fs::read(path).map_err(unreadable)?));
-    decoder.set_transformations(Transformations::normalize_to_color8() | Transformations::ALPHA);
+    decoder.set_transformations(Transformations::EXPAND | Transformations::ALPHA);
     let size = UVec2::from(decoder.read_header_info().map_err(damaged)?.size());
     if size.max_element() > LONGEST_SIDE_PX {
         let remedy = format!("scale it down to {LONGEST_SIDE_PX} a side or less");
@@ -59,11 +65,19 @@ pub fn read_logo(path: &Path) -> Result<Option<Print>, Mistake> {
             &remedy,
         ));
     }
-    let mut print = decode(decoder).map_err(damaged)?;
+    let print = fitted(decode(decoder).map_err(damaged)?.trimmed());
+    Ok(Some(if is_lost_at_dusk(&print) {
+        fitted(on_a_plate(&print))
+    } else {
+        print
+    }))
+}
+
+fn fitted(mut print: Print) -> Print {
     while print.size.max_element() > KEPT_SIDE_PX {
         print = print.halved();
     }
-    Ok(Some(print))
+    print
 }
 
 fn decode(decoder: Decoder<Cursor<Vec<u8>>>) -> Result<Print, DecodingError> {
@@ -76,23 +90,114 @@ fn decode(decoder: Decoder<Cursor<Vec<u8>>>) -> Result<Print, DecodingError> {
     ];
     let frame = reader.next_frame(&mut bytes)?;
     reader.finish()?;
-    let samples = frame.color_type.samples();
-    let pixels = bytes[..frame.buffer_size()]
-        .chunks_exact(samples)
-        .map(|it| match frame.color_type {
-            ColorType::GrayscaleAlpha => Print::ink([it[0], it[0], it[0], it[1]]),
-            _ => Print::ink([it[0], it[1], it[2], it[3]]),
-        });
+    let (info, samples) = (reader.info(), frame.color_type.samples());
+    let sample_bytes = if frame.bit_depth == BitDepth::Sixteen {
+        2
+    } else {
+        1
+    };
+    let curve = curve_to_srgb(info);
+    let pixels = bytes[..frame.buffer_size()].chunks_exact(samples * sample_bytes);
+    let mut pixels: Vec<[u8; 4]> = pixels
+        .map(|it| {
+            let colour = |channel: usize| {
+                let at = channel.min(samples - 2) * sample_bytes;
+                curve[usize::from(u16::from_be_bytes([it[at], it[at + sample_bytes - 1]]))]
+            };
+            [
+                colour(0),
+                colour(1),
+                colour(2),
+                it[(samples - 1) * sample_bytes],
+            ]
+        })
+        .collect();
+    if let Some(profile) =
+        (info.icc_profile.as_ref()).filter(|_| frame.color_type == ColorType::Rgba)
+        && let Some(profile) = qcms::Profile::new_from_slice(profile, false)
+        && let Some(to_srgb) = qcms::Transform::new(
+            &profile,
+            &qcms::Profile::new_sRGB(),
+            qcms::DataType::RGBA8,
+            qcms::Intent::Perceptual,
+        )
+    {
+        to_srgb.apply(pixels.as_flattened_mut());
+    }
     Ok(Print {
         size: UVec2::new(frame.width, frame.height),
-        pixels: pixels.collect(),
+        pixels: pixels.into_iter().map(Print::ink).collect(),
     })
+}
+
+/// For each 16-bit sample. As in a browser, a profile outranks a gamma, and one near 2.2 means sRGB.
+fn curve_to_srgb(info: &Info) -> Vec<u8> {
+    let gamma = (info.gama_chunk.map(|it| it.into_value()))
+        .filter(|it| *it > 0.0 && (it * 2.2 - 1.0).abs() > 0.05)
+        .filter(|_| info.srgb.is_none() && info.icc_profile.is_none());
+    let level = |sample: u16| {
+        let Some(gamma) = gamma else {
+            return (sample >> 8) as u8;
+        };
+        let light = (f32::from(sample) / f32::from(u16::MAX)).powf(gamma.recip());
+        let encoded = if light < 0.003_130_8 {
+            12.92 * light
+        } else {
+            1.055 * light.powf(1.0 / 2.4) - 0.055
+        };
+        (255.0 * encoded).round() as u8
+    };
+    (0..=u16::MAX).map(level).collect()
+}
+
+/// Whether much of its outline is dark, as with a logo that was made for white paper.
+fn is_lost_at_dusk(print: &Print) -> bool {
+    let (mut outline, mut dark, mut pale) = (0, 0, 0);
+    for pair in print
+        .pixels
+        .chunks(print.size.x as usize)
+        .flat_map(<[_]>::array_windows)
+    {
+        let [a, b] = *pair;
+        if (a[3] < 128) != (b[3] < 128) {
+            let [red, green, blue, alpha] = if a[3] < 128 { b } else { a }.map(f32::from);
+            let light = (Vec3::new(red, green, blue) / alpha).powf(2.2).dot(LUMA);
+            (outline, dark, pale) = (
+                outline + 1,
+                dark + u32::from(light < DARK),
+                pale + u32::from(light > PALE),
+            );
+        }
+    }
+    4 * dark > outline && dark > pale
+}
+
+/// On a pale card with round corners, which keeps the venue's own colours.
+fn on_a_plate(print: &Print) -> Print {
+    let margin = (print.size.min_element() / 4).max(2);
+    let size = print.size + 2 * margin;
+    let pixel = |index: u32| {
+        let at = UVec2::new(index % size.x, index / size.x);
+        let inner = at.clamp(UVec2::splat(margin), size - margin - 1);
+        let cover = (margin as f32 - at.as_vec2().distance(inner.as_vec2())).clamp(0.0, 1.0);
+        let plate = Print::ink([PLATE[0], PLATE[1], PLATE[2], (255.0 * cover) as u8]);
+        let ink = if at == inner {
+            print.at(at - margin)
+        } else {
+            [0; 4]
+        };
+        std::array::from_fn(|it| {
+            ink[it].saturating_add((u16::from(plate[it]) * u16::from(255 - ink[3]) / 255) as u8)
+        })
+    };
+    Print {
+        size,
+        pixels: (0..size.element_product()).map(pixel).collect(),
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use png::BitDepth;
-
     use super::*;
 
     fn png(size: [u32; 2], (colour, depth): (ColorType, BitDepth), pixel: &[u8]) -> Vec<u8> {
@@ -129,6 +234,39 @@ mod tests {
             let print = read(&png([2049, 3], kind, pixel)).unwrap();
             assert_eq!((print.size.to_array(), print.pixels[512]), ([513, 1], ink));
         }
+    }
+
+    #[test]
+    fn clear_margins_go_dark_ink_gets_a_plate_and_a_gamma_is_obeyed() {
+        let stripes = |ink: [u8; 4], gamma: Option<f32>| {
+            let mut bytes = Vec::new();
+            let mut encoder = png::Encoder::new(&mut bytes, 100, 100);
+            encoder.set_color(ColorType::Rgba);
+            gamma.inspect(|it| encoder.set_source_gamma(png::ScaledFloat::new(*it)));
+            let is_inked =
+                |x: u32, y: u32| (30..70).contains(&x) && (40..60).contains(&y) && x % 10 != 5;
+            let pixels = (0..10_000).flat_map(|at| {
+                if is_inked(at % 100, at / 100) {
+                    ink
+                } else {
+                    [0; 4]
+                }
+            });
+            encoder
+                .write_header()
+                .unwrap()
+                .write_image_data(&Vec::from_iter(pixels))
+                .unwrap();
+            read(&bytes).unwrap()
+        };
+        let linear = stripes([147, 48, 11, 255], Some(1.0));
+        assert_eq!(
+            (linear.size.to_array(), linear.pixels[0]),
+            ([40, 20], [200, 120, 59, 255])
+        );
+        let black = stripes([0, 0, 0, 255], None);
+        let seen = [[0, 0], [9, 9], [10, 9]].map(|it| black.at(it.into()));
+        assert_eq!(seen, [[0; 4], [0, 0, 0, 255], [240, 234, 224, 255]]);
     }
 
     #[test]

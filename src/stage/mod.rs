@@ -83,7 +83,7 @@ impl Stage {
     pub fn new(config: &Config) -> Result<Self, Fault> {
         let mut stage = Self {
             settings: config.picture.clone(),
-            framing: Framing::of(config),
+            framing: Framing::of(config, drums::Drum::head_height_m(config.tree.scale)),
             scale: config.tree.scale,
             ids: config.drum_ids(),
             scenery: Scenery::new(config)?,

@@ -18,7 +18,7 @@ pub fn lack_of(letter: char) -> (String, String) {
                 "leave it out".to_owned(),
             );
         }
-        (Script::Common, 0x2600..=0x27BF | 0x1F000..=0x1FAFF) => {
+        (Script::Common, 0x2600..=0x27BF | 0x1F000..=0x1FAFF) | (_, 0x20E3) => {
             ("Noto Color Emoji".to_owned(), "fonts-noto-color-emoji")
         }
         (
@@ -67,6 +67,8 @@ pub fn with_word_breaks(text: &str) -> String {
         ],
         "\n",
     );
+    // cosmic-text breaks a word at a soft hyphen, and shows none.
+    let text = text.replace('\u{AD}', "");
     let (mut marked, mut begins) = (String::new(), 0);
     for end in LineSegmenter::new_lstm(Default::default()).segment_str(&text) {
         marked += &text[std::mem::replace(&mut begins, end)..end];

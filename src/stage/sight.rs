@@ -70,7 +70,8 @@ mod tests {
 
     fn sight(config: &Config) -> Sight {
         Sight {
-            camera: Framing::of(config).camera(Vec2::new(1920.0, 1080.0)),
+            camera: Framing::of(config, Drum::head_height_m(config.tree.scale))
+                .camera(Vec2::new(1920.0, 1080.0)),
             keystone: [[0.1, 0.0], [0.95, 0.05], [1.0, 1.0], [0.0, 0.9]].map(Vec2::from),
             scale: config.tree.scale,
         }
@@ -98,6 +99,22 @@ mod tests {
             let after = seen(&config);
             assert!(after[0].distance(wanted) < 1e-4, "{after:?}");
             assert_eq!(after[1..], before[1..]);
+        }
+    }
+
+    #[test]
+    fn a_held_camera_leaves_no_drum_out_of_the_picture() {
+        for view in [View::Wall, View::Table] {
+            for place in [[-40.0, -6.0], [3.0, -25.0], [0.0, -90.0]].map(Vec2::from) {
+                let mut config = Config::default();
+                config.lay_out(view);
+                config.hold_the_camera();
+                config.stations[0].at = place;
+                assert!(
+                    sight(&config).camera.sees(place.extend(0.86), 0.0),
+                    "{place}"
+                );
+            }
         }
     }
 

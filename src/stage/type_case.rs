@@ -1,9 +1,10 @@
 //! Sets words in any script: in the built-in font, and where that has no letter, in the system's.
 
 use cosmic_text::{
-    Align, Attrs, Buffer, Color, Family, FontSystem, Metrics, Shaping, SwashCache, fontdb,
+    Align, Attrs, Buffer, Color, Family, FontSystem, Metrics, Shaping, SwashCache, Wrap, fontdb,
 };
 use glam::IVec2;
+use icu_segmenter::GraphemeClusterSegmenter;
 
 use super::print::Print;
 use super::scripts::{han_locale, lack_of, with_word_breaks};
@@ -16,6 +17,9 @@ const LINE_HEIGHT_EMS: f32 = 1.45;
 const TALLEST_EMS: f32 = 23.0;
 const MARGIN_EMS: f32 = 1.0 / 6.0;
 const TRIAL_EM_PX: f32 = 16.0;
+/// The marks that make an emoji of a digit or a sign. Only an emoji font draws a keycap whole.
+const KEYCAP: char = '\u{20E3}';
+const AS_EMOJI: char = '\u{FE0F}';
 
 /// A file of one or more fonts, and which of them is meant.
 pub struct Face {
@@ -46,7 +50,15 @@ impl Default for TypeCase {
 impl TypeCase {
     /// The first letter of `text` that no font has.
     pub fn missing(&mut self, text: &str) -> Option<char> {
-        first_missing(&self.shape(text, TRIAL_EM_PX))
+        let missing = first_missing(&self.shape(text, TRIAL_EM_PX));
+        missing.or((text.contains(KEYCAP) && self.emoji_family().is_none()).then_some(KEYCAP))
+    }
+
+    fn emoji_family(&self) -> Option<String> {
+        let mut families = self.fonts.db().faces().flat_map(|face| &face.families);
+        families
+            .find(|(name, _)| name.contains("Emoji"))
+            .map(|(name, _)| name.clone())
     }
 
     /// Why this caption cannot be shown.
@@ -114,14 +126,18 @@ impl TypeCase {
     fn balanced(&mut self, text: &str, em_px: f32) -> Buffer {
         let mut buffer = self.shape(text, em_px);
         let lines = buffer.layout_runs().count();
-        let mut lines_at = |ems: f32| {
+        let mut fits = |ems: f32, wrap: Wrap| {
+            buffer.set_wrap(wrap);
             buffer.set_size(Some(ems * em_px), None);
             buffer.shape_until_scroll(&mut self.fonts, false);
-            buffer.layout_runs().count()
+            buffer.layout_runs().count() == lines
+                && buffer.layout_runs().all(|it| it.line_w <= ems * em_px)
         };
+        // Only a word that is longer than any line is cut.
         let mut widths = (LINE_EMS as usize / 2..LINE_EMS as usize).map(|ems| ems as f32);
-        let narrowest = widths.find(|ems| lines_at(*ems) == lines);
-        lines_at(narrowest.unwrap_or(LINE_EMS));
+        if !widths.any(|ems| fits(ems, Wrap::Word)) {
+            fits(LINE_EMS, Wrap::WordOrGlyph);
+        }
         buffer
     }
 
@@ -133,16 +149,25 @@ impl TypeCase {
         }
         let mut buffer = Buffer::new_empty(Metrics::relative(em_px, LINE_HEIGHT_EMS));
         buffer.set_size(Some(LINE_EMS * em_px), None);
-        let attributes = Attrs::new().family(Family::Name(FAMILY));
-        buffer.set_text(
-            &with_word_breaks(text.trim()),
-            &attributes,
+        let (marked, emoji_family) = (with_word_breaks(text.trim()), self.emoji_family());
+        let attributes = |family| Attrs::new().family(Family::Name(family));
+        let ends: Vec<_> = GraphemeClusterSegmenter::new()
+            .segment_str(&marked)
+            .collect();
+        let spans = ends.array_windows().map(|[from, to]| {
+            let letter = &marked[*from..*to];
+            let family = (emoji_family.as_deref()).filter(|_| letter.contains([KEYCAP, AS_EMOJI]));
+            (letter, attributes(family.unwrap_or(FAMILY)))
+        });
+        buffer.set_rich_text(
+            spans,
+            &attributes(FAMILY),
             Shaping::Advanced,
             Some(Align::Center),
         );
         buffer.shape_until_scroll(&mut self.fonts, false);
-        if first_missing(&buffer).is_some() && !std::mem::replace(&mut self.has_system_fonts, true)
-        {
+        let needs_more = first_missing(&buffer).is_some() || text.contains([KEYCAP, AS_EMOJI]);
+        if needs_more && !std::mem::replace(&mut self.has_system_fonts, true) {
             self.fonts.db_mut().load_system_fonts();
             return self.shape(text, em_px);
         }
@@ -220,6 +245,35 @@ mod tests {
             let japanese = lines(&format!("{}{}", "あ".repeat(lead), "たたこう。".repeat(9)));
             assert!(japanese.len() > 1 && !japanese.iter().any(|line| line.starts_with('。')));
         }
+    }
+
+    #[test]
+    fn no_word_is_broken_at_a_soft_hyphen_or_for_the_sake_of_even_lines() {
+        let word = "Klang\u{AD}wunder\u{AD}welt\u{AD}aus\u{AD}stel\u{AD}lungs\u{AD}er\u{AD}öffnungs\u{AD}fest";
+        for lead in 0..12 {
+            let set = lines(&format!("{}{word} im Garten", "und so ".repeat(lead)));
+            assert!(
+                set.iter()
+                    .any(|line| line.contains(&word.replace('\u{AD}', ""))),
+                "{set:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_keycap_is_one_emoji_or_else_is_named_as_missing() {
+        let mut case = TypeCase::default();
+        assert_eq!(case.missing("1\u{FE0F}\u{20E3}"), None);
+        let faces = case.faces_of("1\u{FE0F}\u{20E3}", &[]);
+        assert_eq!(
+            Vec::from_iter(faces.iter().map(|it| &it.name)),
+            ["NotoColorEmoji"]
+        );
+        let is_emoji = |face: &&fontdb::FaceInfo| face.post_script_name.contains("Emoji");
+        for id in Vec::from_iter(case.fonts.db().faces().filter(is_emoji).map(|it| it.id)) {
+            case.fonts.db_mut().remove_face(id);
+        }
+        assert_eq!(case.missing("2\u{FE0F}\u{20E3}"), Some(KEYCAP));
     }
 
     #[test]

@@ -50,6 +50,15 @@ pub fn faults_file(path: &Path) -> PathBuf {
     state_file(path, "faults")
 }
 
+pub fn kiosk_pin_file() -> PathBuf {
+    data_folder().join("kiosk-pin")
+}
+
+/// Holds the mode and rotation that each monitor last had on a desktop.
+pub fn monitors_file() -> PathBuf {
+    data_folder().join(STATE).join("monitors.json")
+}
+
 fn state_file(path: &Path, name: &str) -> PathBuf {
     data_folder()
         .join(STATE)
@@ -82,7 +91,7 @@ pub fn run_mark_file(config: &Config) -> PathBuf {
 }
 
 /// Every file and folder that is the show's own.
-pub fn kept_paths(config: &Config) -> [PathBuf; 8] {
+pub fn kept_paths(config: &Config) -> [PathBuf; 9] {
     let [last_good, history, unsaved, state] =
         [LAST_GOOD, HISTORY, UNSAVED, STATE].map(|it| data_folder().join(it));
     [
@@ -90,6 +99,7 @@ pub fn kept_paths(config: &Config) -> [PathBuf; 8] {
         statistics_folder(config),
         details_folder(config),
         run_mark_file(config),
+        kiosk_pin_file(),
         last_good,
         history,
         unsaved,

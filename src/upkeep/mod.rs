@@ -5,6 +5,7 @@ mod faults;
 mod folders;
 pub mod health;
 pub mod history;
+mod kiosk_pin;
 pub mod log_files;
 pub mod logging;
 mod overrules;
@@ -14,6 +15,7 @@ mod watchdog;
 
 pub use faults::{Alarm, Faults};
 pub use folders::*;
+pub use kiosk_pin::own_pin;
 pub use overrules::Overrules;
 pub use run_mark::RunMark;
 pub use statistics::{

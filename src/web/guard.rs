@@ -7,9 +7,6 @@ use std::time::{Duration, Instant};
 use hyper::header::{AUTHORIZATION, HOST, HeaderMap, ORIGIN};
 use hyper::http::uri::Authority;
 use parking_lot::Mutex;
-use subtle::ConstantTimeEq;
-
-use crate::config::Password;
 
 /// Past this many, newcomers share one ration.
 const MOST_CALLERS: usize = 64;
@@ -77,10 +74,6 @@ pub fn guess_in(headers: &HeaderMap) -> Option<&[u8]> {
     scheme
         .eq_ignore_ascii_case(b"bearer ")
         .then(|| rest.trim_ascii_start())
-}
-
-pub fn is_wrong(guess: &[u8], password: &Password) -> bool {
-    bool::from(guess.ct_ne(password.0.as_bytes()))
 }
 
 #[cfg(test)]

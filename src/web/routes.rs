@@ -196,9 +196,10 @@ impl Site {
         let guess = guard::guess_in(&request.headers)
             .ok_or(Refusal(StatusCode::UNAUTHORIZED, "This needs the password"))?;
         for _ in 0..GUESS_LOOKS {
-            match self.guesses.try_out(caller, Instant::now(), || {
-                guard::is_wrong(guess, &self.password)
-            }) {
+            match self
+                .guesses
+                .try_out(caller, Instant::now(), || !self.password.is(guess))
+            {
                 Some(false) => return Ok(()),
                 Some(true) => {
                     return Err(Refusal(StatusCode::UNAUTHORIZED, "That password is wrong"));
@@ -230,7 +231,7 @@ impl Site {
         let date = |name| {
             let text = parameter(request, name).filter(|it| !it.is_empty());
             text.map(|it| {
-                date_in(&it).ok_or(Refusal(
+                date_in(&it).ok().ok_or(Refusal(
                     StatusCode::BAD_REQUEST,
                     "Write dates like 2027-03-01",
                 ))

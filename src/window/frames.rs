@@ -9,17 +9,17 @@ use macroquad::input::{is_quit_requested, prevent_quit, show_mouse};
 use macroquad::window::next_frame;
 
 use super::pace::Pace;
-use crate::config::Config;
+use crate::config::{Config, Password};
 use crate::devices::display::{Display, Monitors, Wish, before_the_display_ends_us, open_window};
 use crate::devices::hands::{Hands, Tap, Typed, stroke_on};
 use crate::devices::{Turns, make_painters_yield};
-use crate::model::{Fault, Micros, Source};
+use crate::model::{Micros, Source};
 use crate::patchbay::Patchbay;
-use crate::setup::{FrameFacts, Overlay, SetUp, Steps};
+use crate::setup::{FrameFacts, Overlay, PinPrompt, SetUp, Steps};
 use crate::show::Failure;
 use crate::show::live::{self, Routed, Show, Startup};
 use crate::stage::{Renderer, Scene, Stage};
-use crate::upkeep::Alarm;
+use crate::upkeep::{Alarm, own_pin};
 
 const WINDOWED_SIZE: [i32; 2] = [1280, 720];
 /// After hours there is nothing to see, so the computer may rest.
@@ -41,11 +41,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
         WINDOWED_SIZE,
         is_fullscreen,
         async move {
-            if let Err(error) = display.keep_lit() {
-                let cause = format!("cannot keep the screen from blanking: {error}");
-                let alarm = startup.faults.alarm(Level::Warn, "The show goes on");
-                alarm.raise_for_good(Fault::new(cause, "switch that off in the system"));
-            }
+            let _lit = display.keep_lit();
             prevent_quit();
             let (hands, fault) = Hands::attach(&display);
             if let Some(fault) = fault {
@@ -73,6 +69,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                         .faults
                         .alarm(Level::Error, "The change holds until the next start"),
                 ),
+                pin_alarm: startup.faults.alarm(Level::Warn, "The show goes on"),
                 stuck_alarm: startup.faults.quiet_alarm(),
                 show: live::start(startup)?,
                 patchbay: Patchbay::new(&config, &[]),
@@ -81,6 +78,8 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 hands,
                 overlay: Overlay::attach(),
                 set_up: None,
+                pin: None,
+                pin_prompt: PinPrompt::default(),
                 steps: Steps::default(),
                 is_fullscreen,
                 wanted_fullscreen: is_fullscreen,
@@ -89,6 +88,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 frame_starts: VecDeque::new(),
             };
             window.label_keys();
+            window.find_pin();
             window.font_alarm.set(window.stage.missing_fonts());
             if opens_set_up {
                 window.open_set_up();
@@ -141,6 +141,10 @@ struct Window {
     hands: Hands,
     overlay: Overlay,
     set_up: Option<SetUp>,
+    pin_prompt: PinPrompt,
+    /// A kiosk's, if it has one.
+    pin: Option<Password>,
+    pin_alarm: Alarm,
     /// Its undo, while it is closed.
     steps: Steps,
     is_fullscreen: bool,
@@ -190,12 +194,18 @@ impl Window {
             sight: self.stage.sight(),
             monitors: &self.monitors,
         };
-        let mut is_done = false;
+        let (mut is_done, mut is_unlocked) = (false, false);
         match &mut self.set_up {
             Some(set_up) => self.overlay.draw(&typed, |context| {
                 is_done |= set_up.frame(context, &self.show, &frame)
             }),
+            None if self.pin_prompt.is_shown() => self.overlay.draw(&typed, |context| {
+                is_unlocked |= self.pin_prompt.frame(context, self.pin.as_ref(), start)
+            }),
             None => self.overlay.rest(),
+        }
+        if is_unlocked {
+            self.open_set_up();
         }
         if is_done {
             self.close_set_up();
@@ -216,6 +226,9 @@ impl Window {
             return;
         }
         self.patchbay.reconfigure(&self.config);
+        if old.kiosk != self.config.kiosk {
+            self.find_pin();
+        }
         if Stage::is_outdated_by(&old, &self.config) {
             let stage = Stage::new(&self.config);
             self.stage_alarm
@@ -225,6 +238,16 @@ impl Window {
             self.stage.adjust(&self.config);
         }
         self.font_alarm.set(self.stage.missing_fonts());
+    }
+
+    fn find_pin(&mut self) {
+        let kiosk = &self.config.kiosk;
+        let pin = match kiosk.enabled && kiosk.pin.is_none() {
+            true => own_pin(),
+            false => Ok(kiosk.pin.clone()),
+        };
+        self.pin = pin.clone().ok().filter(|it| !it.is_none());
+        self.pin_alarm.follow(pin.map(drop));
     }
 
     fn label_keys(&mut self) {
@@ -255,12 +278,20 @@ impl Window {
 
     fn obey(&mut self, tap: &Tap, now: Micros) {
         let is_for_staff = !self.config.kiosk.enabled;
-        let is_typing = self.set_up.as_ref().is_some_and(SetUp::is_typing);
+        let is_typing =
+            self.pin_prompt.is_shown() || self.set_up.as_ref().is_some_and(SetUp::is_typing);
         if tap.is("S") && tap.is_chord {
             match &mut self.set_up {
                 Some(set_up) => set_up.ask_to_close(),
-                None => self.open_set_up(),
+                None if is_for_staff => self.open_set_up(),
+                None if self.pin_prompt.is_shown() => self.pin_prompt.hide(),
+                None => {
+                    self.find_pin();
+                    self.pin_prompt.show(now);
+                }
             }
+        } else if tap.is("Escape") && self.pin_prompt.is_shown() {
+            self.pin_prompt.hide();
         } else if let Some(set_up) = self.set_up.as_mut().filter(|_| tap.is("Escape")) {
             set_up.escape();
         } else if tap.is("Escape") && is_for_staff {

@@ -119,6 +119,7 @@ impl Hall {
             .env("ALSA_CONFIG_PATH", "/dev/null")
             // A small screen, because the software renderer is slow.
             .env("SIZE", "1024x768")
+            .env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/dev/null")
             .env_remove("DISPLAY")
             .env_remove("XDG_RUNTIME_DIR")
             .env_remove("PULSE_SERVER")

@@ -43,6 +43,10 @@ fn every_mistake_is_named_by_file_line_key_and_remedy() {
             ["line 2", "picture.view", "`table`"],
         ),
         (
+            "[picture]\nview = table",
+            ["line 2", "view", "text with no quotes round it"],
+        ),
+        (
             "[sound]\n\nvolume = 7",
             ["line 3", "sound.volume", "from 0 to 1"],
         ),

@@ -31,13 +31,36 @@ const FOREIGN: [(&[u8], &str); 14] = [
     (b"\x30\x26\xb2\x75", "Windows Media (WMA)"),
 ];
 
-pub fn open(path: &Path) -> Result<Box<dyn FormatReader>, Unreadable> {
+/// symphonia refuses a FLAC file with a higher rate.
+const HIGHEST_FLAC_HZ: u32 = 655_350;
+/// Where a FLAC file has the 20 bits of its rate.
+const FLAC_RATE_AT: usize = 18;
+
+/// The reader, and how many times faster the sound is than it believes.
+pub fn open(path: &Path) -> Result<(Box<dyn FormatReader>, u32), Unreadable> {
     // Opening a pipe would wait for ever.
     if !path.metadata()?.is_file() {
         return Err(Unreadable::NotAFile);
     }
     let mut head = Vec::new();
-    File::open(path)?.take(64).read_to_end(&mut head)?;
+    let mut file = File::open(path)?;
+    (&mut file).take(128).read_to_end(&mut head)?;
+    if head.starts_with(b"fLaC")
+        && let Some(bits) = head
+            .get_mut(FLAC_RATE_AT..)
+            .and_then(|it| it.first_chunk_mut())
+        && let (word, rate_hz) = (u32::from_be_bytes(*bits), u32::from_be_bytes(*bits) >> 12)
+        && rate_hz > HIGHEST_FLAC_HZ
+    {
+        // No frame can state such a rate, so only the header need tell of half of it.
+        *bits = ((rate_hz / 2) << 12 | word & 0xFFF).to_be_bytes();
+        let reader = probe(ReadOnlySource::new(Cursor::new(head).chain(file)));
+        return Ok((reader.map_err(Unreadable::Header)?, 2));
+    }
+    Ok((open_by_its_head(path, &head)?, 1))
+}
+
+fn open_by_its_head(path: &Path, head: &[u8]) -> Result<Box<dyn FormatReader>, Unreadable> {
     if let Some((_, name)) = FOREIGN.iter().find(|(mark, _)| head.starts_with(mark)) {
         return Err(Unreadable::Foreign(name));
     }
@@ -49,6 +72,16 @@ pub fn open(path: &Path) -> Result<Box<dyn FormatReader>, Unreadable> {
     }
     let mut file = File::open(path)?;
     if head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE") {
+        // Vorbis in a WAV file is a whole Ogg file in its data chunk.
+        let is_ogg = |it: &[u8]| it.starts_with(b"data") && it.ends_with(b"OggS");
+        if let Some(chunk) = head.windows(12).position(is_ogg) {
+            file.seek(SeekFrom::Start(chunk as u64 + 8))?;
+            if !has_whole_pages(file.try_clone()?) {
+                return Err(Unreadable::BadPage);
+            }
+            file.seek(SeekFrom::Start(chunk as u64 + 8))?;
+            return probe(ReadOnlySource::new(file)).map_err(Unreadable::Header);
+        }
         // Recorders get the outer size wrong, and nothing needs it: this one means unknown.
         file.seek(SeekFrom::Start(8))?;
         let without_size = Cursor::new(b"RIFF\xff\xff\xff\xff").chain(file);

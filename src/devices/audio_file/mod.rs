@@ -45,10 +45,10 @@ impl AudioFile {
     /// Finds the format from the content, whatever the file is called.
     pub fn open(path: &Path) -> Result<Self, Unreadable> {
         without_panic(|| {
-            let mut reader = container::open(path)?;
+            let (mut reader, speed) = container::open(path)?;
             Ok(Self {
                 path: path.to_owned(),
-                part: Part::first_of(&*reader, path)?,
+                part: Part::first_of(&mut *reader, path, speed)?,
                 bytes_known: container::picture_bytes(&mut *reader),
                 reader: Some(reader),
                 block: Block::default(),
@@ -96,7 +96,7 @@ impl AudioFile {
                 return Ok(false);
             };
             if self.part.has_ended {
-                self.part = Part::first_of(&**reader, &self.path)?;
+                self.part = Part::first_of(&mut **reader, &self.path, 1)?;
                 self.bytes_known += container::picture_bytes(&mut **reader);
             }
             let next = reader.next_packet();
@@ -108,7 +108,7 @@ impl AudioFile {
                 Ok(Some(_)) => continue,
                 Ok(None) => return Ok(false),
                 Err(Error::ResetRequired) => {
-                    let next = Part::first_of(&**reader, &self.path)?;
+                    let next = Part::first_of(&mut **reader, &self.path, 1)?;
                     self.check_length_of_part()?;
                     self.part = next;
                     continue;

@@ -1,5 +1,6 @@
 //! Decodes the stretch of a file that one header describes, and holds it to that header.
 
+use std::ops::Range;
 use std::path::Path;
 
 use symphonia::core::codecs::audio::well_known::{
@@ -35,16 +36,25 @@ pub struct Part {
     codec: AudioCodecParameters,
     decoder: Box<dyn AudioDecoder>,
     pub rate_hz: u32,
+    speed: u32,
     pub promised_frames: Option<u64>,
     /// The silence that an MP3's encoder added at the end.
     padding_frames: u32,
+    /// Of an AAC stream, without the silence that its encoder added.
+    sounding_frames: Range<u64>,
     frames_read: u64,
     /// An MP3 has come to its stated length, and another may follow.
     pub has_ended: bool,
 }
 
 impl Part {
-    pub fn first_of(reader: &dyn FormatReader, path: &Path) -> Result<Self, Unreadable> {
+    /// The sound is `speed` times as fast as the reader believes.
+    pub fn first_of(
+        reader: &mut dyn FormatReader,
+        path: &Path,
+        speed: u32,
+    ) -> Result<Self, Unreadable> {
+        let sounding_frames = apples_sounding_frames(reader);
         let track = reader.default_track(TrackType::Audio);
         let track = track.ok_or(Unreadable::NoSound)?;
         let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
@@ -52,7 +62,7 @@ impl Part {
         let decoder = decoder_for(codec).map_err(|error| Unreadable::of_codec(codec, error))?;
         // An m4a leaves its channels for the decoder to find.
         let found = decoder.codec_params();
-        let rate_hz = found.sample_rate.unwrap_or(0);
+        let rate_hz = found.sample_rate.unwrap_or(0) * speed;
         let channels = found.channels.as_ref().map_or(1, |all| all.count());
         if !RATES_HZ.contains(&rate_hz) {
             return Err(Unreadable::Rate(rate_hz));
@@ -69,9 +79,11 @@ impl Part {
             codec: codec.clone(),
             decoder,
             rate_hz,
+            speed,
             promised_frames: (track.num_frames)
                 .filter(|frames| (1..unknown_length).contains(frames)),
             padding_frames: track.padding.unwrap_or(0),
+            sounding_frames: sounding_frames.unwrap_or(AAC_PRIMING_FRAMES..u64::MAX),
             frames_read: 0,
             has_ended: false,
         })
@@ -124,16 +136,16 @@ impl Part {
         }
         let sound = self.decoder.last_decoded();
         sound.copy_to_vec_interleaved(&mut block.samples);
-        (block.channels, block.rate_hz) = (sound.num_planes(), sound.spec().rate());
+        (block.channels, block.rate_hz) = (sound.num_planes(), sound.spec().rate() * self.speed);
         let first_frame = self.frames_read;
         self.frames_read += sound.frames() as u64;
         if self.codec.codec == CODEC_ID_AAC {
-            let end = self.promised_frames.unwrap_or(u64::MAX);
+            let end = (self.promised_frames.unwrap_or(u64::MAX)).min(self.sounding_frames.end);
             let samples_until = |frame: u64| {
                 (frame.clamp(first_frame, self.frames_read) - first_frame) as usize * block.channels
             };
             let (first, last) = (
-                samples_until(AAC_PRIMING_FRAMES.min(end)),
+                samples_until(self.sounding_frames.start.min(end)),
                 samples_until(end),
             );
             block.samples.truncate(last);
@@ -141,6 +153,20 @@ impl Part {
         }
         Ok(())
     }
+}
+
+/// Apple's encoder puts more silence first. Its tag has that, the padding and the length, in hexadecimal.
+fn apples_sounding_frames(reader: &mut dyn FormatReader) -> Option<Range<u64>> {
+    let metadata = reader.metadata();
+    let mut tags = metadata.current()?.media.tags.iter();
+    let text = tags
+        .find(|it| it.raw.key.ends_with("iTunSMPB"))?
+        .raw
+        .value
+        .to_string();
+    let number = |at| u64::from_str_radix(text.split_whitespace().nth(at)?, 16).ok();
+    let (first, length) = (number(1)?, number(3)?);
+    (length > 0).then(|| first..first.saturating_add(length))
 }
 
 fn decoder_for(codec: &AudioCodecParameters) -> Result<Box<dyn AudioDecoder>, Error> {

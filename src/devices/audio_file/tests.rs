@@ -85,6 +85,68 @@ fn a_header_that_is_absent_or_wrong_loses_no_sound() {
 }
 
 #[test]
+fn an_m4a_from_apples_encoder_begins_and_ends_where_its_tag_says() {
+    let atom = |name: &str, body: &[u8]| {
+        [
+            &(body.len() as u32 + 8).to_be_bytes(),
+            name.as_bytes(),
+            body,
+        ]
+        .concat()
+    };
+    let parts = [
+        atom("mean", b"\0\0\0\0com.apple.iTunes"),
+        atom("name", b"\0\0\0\0iTunSMPB"),
+        atom(
+            "data",
+            b"\0\0\0\x01\0\0\0\0 00000000 00000840 000001CA 00000000000204CC",
+        ),
+    ];
+    let (studio, tag) = (Studio::new(), atom("----", &parts.concat()));
+    // ffmpeg cannot write that tag, so it takes the place of a comment of its size.
+    let mut bytes = studio.encode(&format!(
+        "-metadata comment={} a.m4a",
+        "x".repeat(tag.len() - 24)
+    ));
+    let (_, plain_ends) = studio.read(&bytes).unwrap();
+    let comment = bytes.windows(4).rposition(|it| it == b"\xA9cmt").unwrap() - 4;
+    bytes[comment..][..tag.len()].copy_from_slice(&tag);
+    let (seconds, ends) = studio.read(&bytes).unwrap();
+    assert!((seconds - 3.0).abs() < 1e-6, "{seconds}");
+    assert!(((plain_ends[0] - ends[0]) * 44_100.0 - (2112.0 - 1024.0)).abs() < 0.5);
+}
+
+#[test]
+fn vorbis_inside_a_wav_file_reads_like_the_ogg_that_it_is() {
+    let studio = Studio::new();
+    let ogg = studio.encode("a.ogg");
+    let mut header = studio.encode("-t 0 -bitexact a.wav");
+    header[20..22].copy_from_slice(b"Og");
+    assert_eq!(
+        studio.read(&[&header[..], &ogg].concat()),
+        studio.read(&ogg)
+    );
+}
+
+#[test]
+fn a_flac_of_768_khz_reads_whole() {
+    let studio = Studio::new();
+    studio.encode("-ar 768000 a.wav");
+    // ffmpeg cannot encode that rate.
+    let mut sox = Command::new("sox");
+    sox.args(["a.wav", "a.flac"]).current_dir(&studio.0);
+    assert!(sox.status().unwrap().success());
+    let whole = fs::read(studio.0.path().join("a.flac")).unwrap();
+    let (seconds, ends) = studio.read(&whole).unwrap();
+    assert!(
+        (seconds - 4.0).abs() < 0.001 && (ends[0] - 0.5).abs() < 0.03,
+        "{seconds} {ends:?}"
+    );
+    let cut = studio.read(&whole[..whole.len() * 3 / 4]).unwrap_err();
+    assert!(cut.contains("cut short"), "{cut}");
+}
+
+#[test]
 fn joined_files_read_whole_though_rate_and_channels_change() {
     let studio = Studio::new();
     for format in ["mp3", "ogg"] {

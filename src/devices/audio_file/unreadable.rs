@@ -75,7 +75,10 @@ impl Unreadable {
             Self::Io(_) | Self::NotAFile => "check the path and its permissions".to_owned(),
             Self::Unknown => format!("if it holds sound, convert it with `{convert}`"),
             Self::Foreign("MIDI") => "export it as sound, or give it to --play".to_owned(),
-            Self::Foreign(_) | Self::Encoding(_) => format!("convert it with `{convert}`"),
+            Self::Foreign(_) => format!("convert it with `{convert}`"),
+            Self::Encoding(_) => {
+                format!("export it again as plain WAV or FLAC, or try `{convert}`")
+            }
             Self::Rate(_) | Self::Channels(_) => "export it again, in stereo at 48 kHz".to_owned(),
             _ => format!("copy or export it again, or keep what is left with `{convert}`"),
         }

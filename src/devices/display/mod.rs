@@ -1,12 +1,19 @@
 //! The screen: opening a window without a panic, keeping the screen lit, and following its monitors.
 
+#[cfg(target_os = "linux")]
+mod mesa_fence;
 mod monitors;
 mod names;
 mod outputs;
 #[cfg(target_os = "linux")]
 mod randr;
+mod remembered;
+#[cfg(target_os = "linux")]
+mod screen_saver;
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
 mod system;
+#[cfg(target_os = "linux")]
+mod touch_screens;
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,6 +25,7 @@ use crate::model::Fault;
 pub use monitors::Monitors;
 use names::WINDOW_CLASS;
 pub use outputs::{Wish, missing_monitor};
+pub use remembered::remember_modes;
 pub use system::Display;
 
 pub fn no_open_gl() -> Fault {

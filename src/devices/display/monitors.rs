@@ -8,6 +8,7 @@ use log::Level;
 use parking_lot::Mutex;
 
 use super::outputs::{Output, Planner, Wish, missing_monitor};
+use super::remembered::Remembered;
 use super::system::Display;
 use crate::devices::Worker;
 use crate::model::Fault;
@@ -18,7 +19,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 const RETRY_AFTER: Duration = Duration::from_secs(10);
 
 pub struct Monitors {
-    wish: Arc<Mutex<Wish>>,
+    wish: Arc<Mutex<Option<Wish>>>,
     outputs: Arc<Mutex<Vec<Output>>>,
     _thread: Worker,
 }
@@ -26,7 +27,7 @@ pub struct Monitors {
 impl Monitors {
     pub fn watch(display: Arc<Display>, faults: &Faults) -> Self {
         let (wish, outputs) = (
-            Arc::<Mutex<Wish>>::default(),
+            Arc::<Mutex<Option<Wish>>>::default(),
             Arc::<Mutex<Vec<Output>>>::default(),
         );
         let (wished, seen) = (Arc::clone(&wish), Arc::clone(&outputs));
@@ -35,14 +36,22 @@ impl Monitors {
         let thread = Worker::spawn("monitors", move |stop| {
             let (mut planner, mut switches, mut moves) =
                 (Planner::default(), Tries(Vec::new()), Tries(Vec::new()));
+            let mut remembered = Remembered::read();
             while stop.continues_after(LOOK_EVERY) {
-                let (wish, outputs) = (wished.lock().clone(), display.outputs());
+                let Some(wish) = wished.lock().clone() else {
+                    continue;
+                };
+                let outputs = display.outputs();
                 missing.set(
                     missing_monitor(&outputs, &wish.monitor)
                         .into_iter()
                         .collect(),
                 );
-                let needed = planner.switch_on(&outputs, &wish);
+                let mut needed = planner.switch_on(&outputs, &wish);
+                match wish.is_kiosk {
+                    true => needed.extend(remembered.restore(&outputs)),
+                    false => remembered.keep(&outputs),
+                }
                 if needed.is_empty() {
                     dark.clear();
                 }
@@ -54,8 +63,15 @@ impl Monitors {
                 {
                     display.fill(area);
                 }
+                let window = display.window_area().filter(|_| wish.is_fullscreen);
+                display.aim_touches(
+                    outputs
+                        .iter()
+                        .find(|it| window.is_some_and(|area| it.shows(area))),
+                );
                 *seen.lock() = outputs;
             }
+            display.aim_touches(None);
         });
         Self {
             wish,
@@ -65,7 +81,7 @@ impl Monitors {
     }
 
     pub fn ask_for(&self, wish: Wish) {
-        *self.wish.lock() = wish;
+        *self.wish.lock() = Some(wish);
     }
 
     pub fn connected(&self) -> Vec<Output> {
@@ -104,7 +120,7 @@ fn xrandr(words: &[String]) -> Result<(), Fault> {
     let command = format!("xrandr {}", words.join(" "));
     let failure = |cause: &str, remedy| {
         Fault::new(
-            format!("a monitor stays dark, as `{command}` failed: {cause}"),
+            format!("a monitor is not as it should be, as `{command}` failed: {cause}"),
             remedy,
         )
     };
@@ -124,6 +140,6 @@ fn xrandr(words: &[String]) -> Result<(), Fault> {
             "unplug any other monitor, or restart the computer",
         ));
     }
-    log::info!("a monitor is switched on: {command}");
+    log::info!("a monitor is set up: {command}");
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use glam::IVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::model::Fault;
 
@@ -28,11 +29,28 @@ pub struct Output {
     pub area: Option<Area>,
     /// Of those that its monitor can show.
     pub best_size: Option<IVec2>,
+    pub mode_names: Vec<String>,
+    /// If it is switched on.
+    pub mode: Option<Mode>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mode {
+    pub name: String,
+    pub hz: u32,
+    /// To the left.
+    pub quarter_turns: usize,
+    /// 1 for x, and 2 for y.
+    pub mirrors: usize,
 }
 
 impl Output {
     pub fn is_called(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name.trim())
+    }
+
+    pub fn shows(&self, window: Area) -> bool {
+        self.area.is_some_and(|it| it.holds_the_middle_of(window))
     }
 
     fn is_a_laptops_own(&self) -> bool {
@@ -146,8 +164,7 @@ impl Planner {
 
     /// Where the window should go, if it is on the wrong monitor.
     pub fn move_to(&mut self, outputs: &[Output], wish: &Wish, window: Area) -> Option<Area> {
-        let has_window =
-            |output: &Output| output.area.is_some_and(|it| it.holds_the_middle_of(window));
+        let has_window = |output: &Output| output.shows(window);
         let lit = || {
             outputs
                 .iter()
@@ -198,6 +215,7 @@ mod tests {
             is_connected,
             area: x.map(area),
             best_size: Some(HD),
+            ..Output::default()
         }
     }
 

@@ -1,6 +1,7 @@
 //! Windows and macOS, where macroquad does all that can be done.
 
 use super::outputs::{Area, Output};
+use crate::devices::Worker;
 use crate::model::Fault;
 
 pub struct Display;
@@ -38,9 +39,12 @@ impl Display {
     }
 
     /// macroquad holds the screen saver off on Windows.
-    pub fn keep_lit(&self) -> Result<(), Box<dyn std::error::Error>> {
-        cfg!(windows)
-            .then_some(())
-            .ok_or_else(|| "not possible on this system".into())
+    pub fn keep_lit(&self) -> Option<Worker> {
+        if !cfg!(windows) {
+            log::warn!("the screen may blank; switch that off in the system's settings");
+        }
+        None
     }
+
+    pub(super) fn aim_touches(&self, _monitor: Option<&Output>) {}
 }

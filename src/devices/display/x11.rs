@@ -15,7 +15,8 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::names::{TITLE, WINDOW_CLASS};
 use super::outputs::{Area, Output};
-use super::randr;
+use super::{randr, screen_saver, touch_screens};
+use crate::devices::Worker;
 use crate::model::Fault;
 
 /// Keep it while the window is open: a bare X server resets when its last client leaves.
@@ -201,11 +202,18 @@ impl Display {
             .check()?)
     }
 
-    /// Holds off screen saver and power saving. The server lets go when we do, even in a crash.
-    pub fn keep_lit(&self) -> Result<(), Box<dyn Error>> {
-        self.connection
-            .force_screen_saver(ScreenSaver::RESET)?
-            .check()?;
-        Ok(self.connection.screensaver_suspend(1)?.check()?)
+    /// Holds off screen saver and power saving, for as long as the display and the worker are kept.
+    pub fn keep_lit(&self) -> Option<Worker> {
+        let suspend = || -> Result<(), Box<dyn Error>> {
+            (self.connection.force_screen_saver(ScreenSaver::RESET)?).check()?;
+            Ok(self.connection.screensaver_suspend(1)?.check()?)
+        };
+        Some(screen_saver::inhibit(suspend().is_ok()))
+    }
+
+    /// Makes the touch screens mean this monitor. With `None` they mean all monitors again.
+    pub(super) fn aim_touches(&self, monitor: Option<&Output>) {
+        // A device may be unplugged meanwhile, and the next look tries again.
+        drop(touch_screens::aim(&self.connection, self.root(), monitor));
     }
 }

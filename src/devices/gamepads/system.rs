@@ -1,7 +1,7 @@
 //! Windows and macOS tell no more of a gamepad than gilrs does.
 
+use super::unread::Unread;
 use crate::devices::ports::Port;
-use crate::model::Fault;
 
 pub fn describe(_gamepad: &gilrs::Gamepad, port: Port) -> Port {
     port
@@ -11,6 +11,6 @@ pub fn is_gone(_port: &Port) -> bool {
     false
 }
 
-pub fn unread(_read: &[Port]) -> Vec<(String, Fault)> {
+pub fn unread(_read: &[Port]) -> Vec<Unread> {
     Vec::new()
 }

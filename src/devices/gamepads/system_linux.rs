@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use gilrs::{Gamepad, LinuxGamepadExt};
 
+use super::unread::{NO_JOYSTICKS, Unread};
 use crate::devices::plug::Plug;
 use crate::devices::ports::Port;
 use crate::model::Fault;
@@ -23,8 +24,8 @@ pub fn is_gone(port: &Port) -> bool {
     !Path::new(&port.id).exists()
 }
 
-/// The joysticks that udev lists and that are not among those `read`, each by its node.
-pub fn unread(read: &[Port]) -> Vec<(String, Fault)> {
+/// The joysticks that udev lists and that are not among those `read`.
+pub fn unread(read: &[Port]) -> Vec<Unread> {
     let links = read_dir("/dev/input/by-path")
         .into_iter()
         .flatten()
@@ -36,24 +37,35 @@ pub fn unread(read: &[Port]) -> Vec<(String, Fault)> {
     });
     let nodes = joysticks.filter_map(|link| link.path().canonicalize().ok());
     let unread = nodes.filter(|node| read.iter().all(|port| Path::new(&port.id) != node));
-    unread
-        .map(|node| (node.to_string_lossy().into_owned(), fault_of(&node)))
-        .collect()
+    unread.filter_map(|node| examine(&node)).collect()
 }
 
-fn fault_of(node: &Path) -> Fault {
-    let name = read_to_string(entry_of(node).join("device/name")).unwrap_or_default();
-    let fault = match File::options().read(true).write(true).open(node) {
+fn examine(node: &Path) -> Option<Unread> {
+    let fact = |path: &str| read_to_string(entry_of(node).join(path)).unwrap_or_default();
+    let id = |path: &str| u16::from_str_radix(fact(path).trim(), 16).unwrap_or(0);
+    if NO_JOYSTICKS.contains(&(id("device/id/vendor"), id("device/id/product"))) {
+        return None;
+    }
+    let (name, opened) = (
+        fact("device/name").trim().to_owned(),
+        File::options().read(true).write(true).open(node),
+    );
+    let fault = match &opened {
         Err(error) => Fault::new(
             format!("it does not open: {error}"),
-            "add this user to the group `input`, and log in again",
+            "add this user to the group `input`, and log in again, or name it in midi.ignore",
         ),
         Ok(_) => Fault::new(
             "it cannot be read, as it lacks a button or two axes",
-            "switch it to its gamepad or keyboard mode",
+            "if it is a drum, switch it to its gamepad or keyboard mode",
         ),
     };
-    fault.about(format!("gamepad {:?}", name.trim()))
+    Some(Unread {
+        node: node.to_string_lossy().into_owned(),
+        fault: fault.about(format!("gamepad {name:?}")),
+        name,
+        may_be_a_drum: opened.is_err(),
+    })
 }
 
 fn entry_of(node: &Path) -> PathBuf {

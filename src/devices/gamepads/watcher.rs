@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use crossbeam_channel::Sender;
+use gilrs::ev::Code;
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{EventType, GamepadId, Gilrs};
 
-use super::buttons::{Buttons, slot_of};
+use super::buttons::{Buttons, Change};
+use super::layout::Model;
 use super::{library, system};
 use crate::devices::allowance::Allowance;
 use crate::devices::port_watch::PortLists;
@@ -31,8 +33,6 @@ const OLDEST: Duration = Duration::from_millis(100);
 const MOST_AT_ONCE: usize = 256;
 /// General MIDI's for drums.
 const CHANNEL: u8 = 10;
-/// Linux does not pass on how hard a game drum was hit.
-const VELOCITY: u8 = 100;
 
 struct Pad {
     id: GamepadId,
@@ -42,10 +42,10 @@ struct Pad {
     allowance: Allowance,
 }
 
-struct Press {
+struct Event {
     id: GamepadId,
     time: SystemTime,
-    slot: usize,
+    change: Change,
 }
 
 pub struct Watcher {
@@ -106,7 +106,7 @@ impl Watcher {
 
     /// Waits for events and passes on their strokes. Returns whether there were any.
     fn listen(&mut self, gilrs: &mut Gilrs) -> bool {
-        let (mut presses, mut has_heard) = (Vec::new(), false);
+        let (mut events, mut has_heard) = (Vec::new(), false);
         for _ in 0..MOST_AT_ONCE {
             let next = if has_heard {
                 gilrs.next_event()
@@ -118,29 +118,36 @@ impl Watcher {
             };
             gilrs.update(&event);
             has_heard = true;
-            match event.event {
-                EventType::ButtonPressed(button, code) => presses.push(Press {
-                    id: event.id,
-                    time: event.time,
-                    slot: slot_of(&gilrs.gamepad(event.id), button, code.into_u32()),
-                }),
-                EventType::Connected | EventType::Disconnected => self.reconcile(gilrs),
-                _ => {}
-            }
+            let (id, time, gamepad) = (event.id, event.time, gilrs.gamepad(event.id));
+            let slot_of =
+                |button, code: Code| Model::of(&gamepad).slot_of(&gamepad, button, code.into_u32());
+            let change = match event.event {
+                EventType::ButtonPressed(button, code) => Some(Change::Down(slot_of(button, code))),
+                EventType::ButtonReleased(button, code) => Some(Change::Up(slot_of(button, code))),
+                EventType::AxisChanged(_, value, code) => (Model::of(&gamepad)
+                    .force_of(code.into_u32(), value))
+                .map(|(colour, force)| Change::Force(colour, force)),
+                EventType::Connected | EventType::Disconnected => {
+                    self.reconcile(gilrs);
+                    None
+                }
+                _ => None,
+            };
+            events.extend(change.map(|change| Event { id, time, change }));
         }
-        let is_one_report = |a: &Press, b: &Press| {
+        let is_one_report = |a: &Event, b: &Event| {
             a.id == b.id
                 && b.time
                     .duration_since(a.time)
                     .is_ok_and(|gap| gap < ONE_INSTANT)
         };
-        presses
+        events
             .chunk_by(is_one_report)
             .for_each(|report| self.play(report));
         has_heard
     }
 
-    fn play(&mut self, report: &[Press]) {
+    fn play(&mut self, report: &[Event]) {
         let Some(pad) = self.pads.iter_mut().find(|pad| pad.id == report[0].id) else {
             return;
         };
@@ -149,8 +156,8 @@ impl Watcher {
             report[0].time.elapsed().ok().filter(|age| *age < OLDEST),
         );
         let time = now - Micros::from_seconds(age.unwrap_or_default().as_secs_f64());
-        let slots: Vec<_> = report.iter().map(|press| press.slot).collect();
-        for note in pad.buttons.notes(&slots) {
+        let changes: Vec<_> = report.iter().map(|event| event.change).collect();
+        for (note, velocity) in pad.buttons.strokes(&changes, time) {
             if !pad.allowance.admits(now) {
                 self.inlet.count_drop();
                 continue;
@@ -161,7 +168,7 @@ impl Watcher {
                 instrument,
                 channel: CHANNEL,
                 note,
-                velocity: VELOCITY,
+                velocity,
             }));
         }
     }
@@ -181,7 +188,7 @@ impl Watcher {
         {
             self.roster
                 .announce(&instrument, DeviceKind::Gamepad, true, &self.events);
-            let buttons = Buttons::of_maker(gilrs.gamepad(id).vendor_id());
+            let buttons = Buttons::of(Model::of(&gilrs.gamepad(id)));
             self.pads.push(Pad {
                 id,
                 port,
@@ -210,22 +217,24 @@ impl Watcher {
             .filter(|port| system::is_gone(port));
         let nodes = gone
             .map(|port| &port.id)
-            .chain(unread.iter().map(|(node, _)| node));
+            .chain(unread.iter().map(|it| &it.node));
         let looks_at = |node: &String| {
             self.missed
                 .iter()
                 .find(|it| it.0 == *node)
                 .map_or(0, |it| it.1)
         };
-        let lasting = unread.iter().filter(|(node, _)| looks_at(node) >= 2);
-        let mut faults: Vec<_> = lasting.map(|(_, fault)| fault.clone()).collect();
-        faults.extend(
-            self.lists
-                .ignored
-                .strays(&ports)
-                .into_iter()
-                .map(Port::fault_of_a_stray),
-        );
+        let lasting = unread
+            .iter()
+            .filter(|it| looks_at(&it.node) >= 2 && !self.lists.ignored.covers(&it.name));
+        let mut faults = Vec::new();
+        for joystick in lasting {
+            match joystick.may_be_a_drum {
+                true => faults.push(joystick.fault.clone()),
+                false if looks_at(&joystick.node) == 2 => log::info!("{}", joystick.fault),
+                false => {}
+            }
+        }
         self.missed = nodes
             .map(|node| (node.clone(), looks_at(node).saturating_add(1)))
             .collect();

@@ -59,7 +59,10 @@ pub struct InputDevice {
 
 impl InputDevice {
     pub fn find(wanted: &str, highest_channel: u16) -> Result<Self, Fault> {
-        let card = Card::find(wanted, Direction::Input)?;
+        Self::on(Card::find(wanted, Direction::Input)?, highest_channel)
+    }
+
+    pub fn on(card: Card, highest_channel: u16) -> Result<Self, Fault> {
         let format = card.format(highest_channel)?;
         Ok(Self { card, format })
     }

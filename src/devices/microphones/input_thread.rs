@@ -1,4 +1,5 @@
-//! One sound card's thread: opens it, listens until it fails, and opens it again.
+//! The thread for one name of a sound card: opens it, listens until it fails, and opens it again.
+//! Of several names for one card, the first thread to find it listens for them all.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,13 +9,13 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::TryRecvError;
 
 use super::capture::{Block, Capture, InputDevice};
-use super::meter::Meter;
+use super::meter::{Complaint, Meter};
 use super::shared::Shared;
 use crate::config::Mic;
 use crate::devices::buffer::Buffer;
 use crate::devices::presence::Presence;
 use crate::devices::retry::keep_trying;
-use crate::devices::sound_card::{Lookout, Period};
+use crate::devices::sound_card::{Card, Direction, Lookout, Period};
 use crate::devices::{DeviceKind, Priority, StopSignal};
 use crate::model::{Fault, StationId, Stroke};
 use crate::upkeep::Alarm;
@@ -34,11 +35,13 @@ struct Channel {
 }
 
 pub struct InputThread {
-    wanted: String,
+    /// The first that has this name.
+    wanted: Mic,
     channels: Vec<Channel>,
     shared: Arc<Shared>,
     buffer: Buffer,
     period: Period,
+    has_claim: bool,
     is_calibrating: bool,
     /// For what the meters find.
     sound_alarm: Alarm,
@@ -46,23 +49,14 @@ pub struct InputThread {
 }
 
 impl InputThread {
-    pub fn new(
-        wanted: String,
-        mics: &[(StationId, Mic)],
-        shared: Arc<Shared>,
-        sound_alarm: Alarm,
-    ) -> Self {
-        let channel = |(station, mic): &(StationId, Mic)| Channel {
-            station: *station,
-            number: mic.channel,
-            meter: Meter::default(),
-        };
+    pub fn new(wanted: Mic, shared: Arc<Shared>, sound_alarm: Alarm) -> Self {
         Self {
             wanted,
-            channels: mics.iter().map(channel).collect(),
+            channels: Vec::new(),
             presence: Presence::new(DeviceKind::Microphone, shared.events.clone()),
             buffer: Buffer::new(SMALLEST_FRAMES, shared.clock.now()),
             period: Period::new(),
+            has_claim: false,
             is_calibrating: false,
             sound_alarm,
             shared,
@@ -71,26 +65,94 @@ impl InputThread {
 
     pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
         keep_trying(stop, alarm, || {
-            let outcome = self.open_and_listen(stop, alarm);
-            self.fall_deaf();
+            let outcome = match self.claim_card() {
+                Ok(Some(card)) => self.listen(card, stop, alarm),
+                Ok(None) => {
+                    self.presence.lost();
+                    [alarm, &self.sound_alarm].iter().for_each(|it| it.clear());
+                    stop.continues_after(TICK);
+                    return Ok(());
+                }
+                Err(fault) => Err(fault),
+            };
+            let stations = self.release_card().join(", ");
             outcome.map_err(|fault| {
                 self.presence.lost();
-                let stations: Vec<_> = self
-                    .channels
-                    .iter()
-                    .map(|it| format!("station {}", it.station.number()))
-                    .collect();
+                let fault =
+                    (fault.about(format!("microphone {:?}", self.wanted.device))).about(stations);
+                // Before the other alarm is cleared, so that there is no moment with neither.
+                alarm.raise(fault.clone());
+                self.sound_alarm.clear();
                 fault
-                    .about(format!("microphone {:?}", self.wanted))
-                    .about(stations.join(", "))
             })
         });
     }
 
-    /// Ends well when the show stops, or when the stream should be opened with another buffer.
-    fn open_and_listen(&mut self, stop: &StopSignal, alarm: &Alarm) -> Result<(), Fault> {
+    /// Takes on every station whose microphone is on this card, however it is spelt there.
+    /// `None` if another thread has them.
+    fn claim_card(&mut self) -> Result<Option<Card>, Fault> {
+        let (shared, wanted) = (&self.shared, &self.wanted);
+        let mut claimed = shared.claimed.lock();
+        let free = shared.mics.iter().filter(|(it, _)| !claimed.contains(it));
+        let (mut own, others): (Vec<_>, Vec<_>) =
+            free.partition(|it| it.1.shares_device_with(wanted));
+        if own.is_empty() {
+            return Ok(None);
+        }
+        let mut card = Card::find(&wanted.device, Direction::Input);
+        if let Ok(card) = &mut card {
+            for other in others {
+                let found = Card::find(&other.1.device, Direction::Input);
+                if let Some(same) = found.ok().filter(|it| it.is_same_as(card)) {
+                    own.push(other);
+                    // A card's own name reaches all of its channels.
+                    if card.is_default() {
+                        *card = same;
+                    }
+                }
+            }
+        }
+        let mut before = std::mem::take(&mut self.channels);
+        for (station, mic) in own {
+            let known = before.iter_mut().find(|it| it.station == *station);
+            self.channels.push(Channel {
+                station: *station,
+                number: mic.channel,
+                meter: known
+                    .map(|it| std::mem::take(&mut it.meter))
+                    .unwrap_or_default(),
+            });
+            claimed.extend(card.is_ok().then_some(station));
+        }
+        self.has_claim = card.is_ok();
+        card.map(Some)
+    }
+
+    /// Returns the names of the stations that are now deaf.
+    fn release_card(&mut self) -> Vec<String> {
+        let stations: Vec<_> = self.channels.iter().map(|it| it.station).collect();
+        if std::mem::take(&mut self.has_claim) {
+            let mut hearing = self.shared.hearing();
+            for station in &stations {
+                hearing.listener.lose(*station);
+                hearing.levels[station.index()] = None;
+                hearing.silent_inputs[station.index()] = None;
+            }
+            drop(hearing);
+            self.shared
+                .claimed
+                .lock()
+                .retain(|it| !stations.contains(it));
+        }
+        (stations.iter().map(|it| format!("station {}", it.number()))).collect()
+    }
+
+    /// Ends well when the show stops, or when the stream should be opened anew.
+    fn listen(&mut self, card: Card, stop: &StopSignal, alarm: &Alarm) -> Result<(), Fault> {
         let highest = self.channels.iter().map(|channel| channel.number).max();
-        let input = InputDevice::find(&self.wanted, highest.unwrap_or(1))?;
+        let input = InputDevice::on(card, highest.unwrap_or(1))?;
+        let has_all = self.channels.len() == self.shared.mics.len();
+        self.shared.hearing().listener.set_on_one_card(has_all);
         let (carried, missing) = self.carried_by(&input)?;
         let numbers: Vec<u16> = carried
             .iter()
@@ -104,18 +166,19 @@ impl InputThread {
             .period
             .agree(&input.card, frames * u32::from(has_grown), frames);
         let mut capture = input.open(&numbers, period.frames, self.shared.clock)?;
-        let mut lookout = Lookout::new();
+        let lookout = Lookout::on(&input.card);
         Priority::Strokes.during(|| {
             let mut dead_at = Instant::now() + FIRST_SOUND;
             let mut overruns = 0;
             while stop.end().try_recv() == Err(TryRecvError::Empty) {
                 thread::park_timeout(TICK);
-                if period.is_outdated() || lookout.sees_a_server_for(&input.card) {
+                let review = lookout.review().unwrap_or_default();
+                if period.is_outdated() || review.is_outdated {
                     break;
                 }
                 let waiting = capture.blocks.slots();
                 let blocks = (0..waiting).filter_map(|_| capture.blocks.pop().ok());
-                self.pass_on(blocks, &carried, input.rate_hz());
+                self.pass_on(blocks, &carried, &input, review.fault);
                 if waiting > 0 {
                     dead_at = Instant::now() + STALL;
                     self.connect((&input, &capture), &missing, alarm);
@@ -146,7 +209,7 @@ impl InputThread {
         if self.buffer.frames() > before {
             log::warn!(
                 "microphone {:?} loses sound, so its buffer is doubled; close other programs",
-                self.wanted
+                self.wanted.device
             );
         }
         resized
@@ -159,7 +222,17 @@ impl InputThread {
         input.carries(lowest.unwrap_or(1))?;
         let (mut carried, mut missing) = (Vec::new(), Vec::new());
         for (index, channel) in self.channels.iter().enumerate() {
-            match input.carries(channel.number) {
+            let owner = self.channels[..index]
+                .iter()
+                .find(|it| it.number == channel.number);
+            let taken = owner.map(|owner| {
+                let cause = format!(
+                    "station {} already listens to that input",
+                    owner.station.number()
+                );
+                Fault::new(cause, "choose another channel or device")
+            });
+            match taken.map_or_else(|| input.carries(channel.number), Err) {
                 Ok(()) => carried.push(index),
                 Err(fault) => missing.push(fault.about(self.name_at(channel.station))),
             }
@@ -171,12 +244,20 @@ impl InputThread {
         format!(
             "station {}'s microphone {:?}",
             station.number(),
-            self.wanted
+            self.wanted.device
         )
     }
 
-    /// Gives the listener what was played and what was heard, and the show its strokes.
-    fn pass_on(&mut self, blocks: impl Iterator<Item = Block>, carried: &[usize], rate_hz: u32) {
+    /// Gives the listener what was played and what was heard, and the show its strokes. The sound
+    /// server may know the `cause` of a silence.
+    fn pass_on(
+        &mut self,
+        blocks: impl Iterator<Item = Block>,
+        carried: &[usize],
+        input: &InputDevice,
+        cause: Option<Fault>,
+    ) {
+        let rate_hz = input.rate_hz();
         let mut strokes: Vec<Stroke> = Vec::new();
         let mut complaints = Vec::new();
         let mut hearing = self.shared.hearing();
@@ -201,6 +282,8 @@ impl InputThread {
                     .map(|complaint| (*station, complaint)),
             );
             hearing.levels[station.index()] = Some(meter.level());
+            let is_silent = meter.complaint() == Some(Complaint::Silent);
+            hearing.silent_inputs[station.index()] = is_silent.then(|| input.name().to_owned());
         }
         self.is_calibrating = hearing.listener.is_calibrating();
         drop(hearing);
@@ -209,23 +292,17 @@ impl InputThread {
             log::warn!("{}", complaint.about(&self.name_at(station)));
         }
         let fault = |channel: &Channel| {
-            Some(
-                channel
-                    .meter
-                    .complaint()?
-                    .about(&self.name_at(channel.station)),
-            )
+            let name = || self.name_at(channel.station);
+            let known = cause.clone().map(|it| it.about(name()));
+            known.or_else(|| Some(channel.meter.complaint()?.about(&name())))
         };
-        self.sound_alarm
-            .set(self.channels.iter().filter_map(fault).collect());
-    }
-
-    fn fall_deaf(&self) {
-        self.sound_alarm.clear();
-        let mut hearing = self.shared.hearing();
-        for channel in &self.channels {
-            hearing.listener.lose(channel.station);
-            hearing.levels[channel.station.index()] = None;
+        let faults: Vec<_> = self.channels.iter().filter_map(fault).collect();
+        if !faults.is_empty()
+            || carried
+                .iter()
+                .all(|it| self.channels[*it].meter.has_heard())
+        {
+            self.sound_alarm.set(faults);
         }
     }
 

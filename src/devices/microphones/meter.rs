@@ -44,6 +44,7 @@ pub fn is_silent(samples: &[f32]) -> bool {
 #[derive(Default)]
 pub struct Meter {
     level: f32,
+    has_heard: bool,
     silent_seconds: f32,
     clipped_blocks: f32,
     clipped_at: Option<f64>,
@@ -56,6 +57,11 @@ impl Meter {
     /// The recent peak, from 0 to 1.
     pub fn level(&self) -> f32 {
         self.level
+    }
+
+    /// Whether anything but silence has come in.
+    pub fn has_heard(&self) -> bool {
+        self.has_heard
     }
 
     /// What is wrong with it just now.
@@ -77,6 +83,7 @@ impl Meter {
         let fallen = self.level * (-seconds / FALL_SECONDS).exp();
         self.level = peak.max(fallen - f32::EPSILON).min(1.0);
 
+        self.has_heard |= !is_silent(samples);
         let was_silent = self.silent_seconds >= SILENT_SECONDS;
         self.silent_seconds = if is_silent(samples) {
             self.silent_seconds + seconds

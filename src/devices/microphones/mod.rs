@@ -56,22 +56,19 @@ impl Microphones {
             events,
             on_stroke: Box::new(on_stroke),
             has_visitor: AtomicBool::new(false),
+            mics: mics.clone(),
+            claimed: Default::default(),
             hearing: Mutex::new(Hearing {
                 listener: Listener::new(&mics),
                 levels: [None; MAX_STATIONS],
+                silent_inputs: Default::default(),
             }),
         });
         let mut threads = Vec::new();
         while let Some((_, first)) = mics.first().cloned() {
-            let on_this_card: Vec<_> = mics
-                .extract_if(.., |(_, mic)| mic.shares_device_with(&first))
-                .collect();
-            let input_thread = InputThread::new(
-                first.device,
-                &on_this_card,
-                Arc::clone(&shared),
-                faults.quiet_alarm(),
-            );
+            mics.retain(|(_, mic)| !mic.shares_device_with(&first));
+            let sound_alarm = faults.quiet_alarm().unchecked("a microphone");
+            let input_thread = InputThread::new(first, Arc::clone(&shared), sound_alarm);
             let alarm = faults.alarm(Level::Warn, "The show goes on");
             threads.push(Worker::spawn("microphone", move |stop| {
                 input_thread.run(&stop, &alarm)
@@ -91,6 +88,11 @@ impl Microphones {
     /// The recent peak, from 0 to 1, or `None` if the station has no working microphone.
     pub fn level(&self, station: StationId) -> Option<f32> {
         self.shared.hearing().levels[station.index()]
+    }
+
+    /// Whether the input of this name runs, but delivers only silence to a station.
+    pub fn is_silent(&self, name: &str) -> bool {
+        (self.shared.hearing().silent_inputs.iter()).any(|it| it.as_deref() == Some(name))
     }
 
     /// Starts a calibration, or starts it again.
@@ -113,6 +115,7 @@ pub fn list() -> Vec<String> {
 pub fn probe(mic: &Mic) -> Result<String, Fault> {
     let input = InputDevice::find(&mic.device, mic.channel)?;
     input.carries(mic.channel)?;
+    input.card.check()?;
     Ok(format!(
         "{}, channel {} of {}, {} Hz",
         input.card,

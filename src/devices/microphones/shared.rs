@@ -5,8 +5,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crossbeam_channel::{Receiver, Sender};
 
+use crate::config::Mic;
 use crate::devices::{Clock, DeviceEvent};
-use crate::model::{MAX_STATIONS, PlayedBlock, Stroke};
+use crate::model::{MAX_STATIONS, PlayedBlock, StationId, Stroke};
 use crate::onset::Listener;
 
 pub struct Shared {
@@ -15,12 +16,17 @@ pub struct Shared {
     pub events: Sender<DeviceEvent>,
     pub on_stroke: Box<dyn Fn(Stroke) + Send + Sync>,
     pub has_visitor: AtomicBool,
+    pub mics: Vec<(StationId, Mic)>,
+    /// The stations whose card a thread has open. It is held while a thread looks for its card.
+    pub claimed: parking_lot::Mutex<Vec<StationId>>,
     pub hearing: Mutex<Hearing>,
 }
 
 pub struct Hearing {
     pub listener: Listener,
     pub levels: [Option<f32>; MAX_STATIONS],
+    /// By station: the input that delivers only silence there.
+    pub silent_inputs: [Option<String>; MAX_STATIONS],
 }
 
 impl Shared {

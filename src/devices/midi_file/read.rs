@@ -61,12 +61,34 @@ pub fn read_performance(path: &Path, stations: &[Station]) -> Result<Performance
 
 fn keep_the_drums(performance: &mut Performance, stations: &[Station]) {
     let is_drum = |note: &NoteOn| note.channel == DRUM_CHANNEL;
-    if performance.is_recording || !performance.notes.iter().any(is_drum) {
+    if performance.is_recording
+        || !performance.notes.iter().any(is_drum)
+        || rotates_channels(&performance.notes)
+    {
         return;
     }
     let rules = stations.iter().flat_map(|station| &station.midi);
     let named: BTreeSet<u8> = rules.filter_map(|rule| rule.channel).collect();
     (performance.notes).retain(|note| is_drum(note) || named.contains(&note.channel));
+}
+
+/// An MPE controller gives each note the next channel, so that channel 10 means nothing. In an
+/// arrangement each instrument keeps to its own notes, or plays more or less than the others.
+fn rotates_channels(notes: &[NoteOn]) -> bool {
+    const FEWEST_CHANNELS: usize = 5;
+    let is_rotation = |run: &&[NoteOn]| {
+        let mut numbered = run.iter().enumerate();
+        numbered.all(|(at, note)| run[..at].iter().all(|it| it.channel != note.channel))
+    };
+    let runs = notes.windows(FEWEST_CHANNELS);
+    let pitches_of = |is_drum: bool| -> BTreeSet<u8> {
+        let own = notes
+            .iter()
+            .filter(|it| (it.channel == DRUM_CHANNEL) == is_drum);
+        own.map(|it| it.note).collect()
+    };
+    10 * runs.clone().filter(is_rotation).count() > 9 * runs.len()
+        && !pitches_of(true).is_disjoint(&pitches_of(false))
 }
 
 pub(super) fn read_all_notes(path: &Path) -> Result<Performance, Fault> {

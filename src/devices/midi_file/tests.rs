@@ -105,6 +105,19 @@ fn of_a_whole_song_only_the_drums_play_and_the_channels_that_a_rule_names() {
 }
 
 #[test]
+fn a_controller_that_gives_each_note_the_next_channel_plays_them_all() {
+    let notes = |pitch: fn(u8) -> u8| -> Vec<u8> {
+        let each = (0..60).map(|it| [9, 0x91 + it % 15, pitch(it), 90]);
+        each.flatten().collect()
+    };
+    let of_one_kit = channels_played(&notes(|it| 36 + 2 * (it % 2)), "");
+    assert_eq!(of_one_kit.unwrap().len(), 60);
+    // Fifteen instruments that take turns, each on its own note, are still a song.
+    let of_a_band = channels_played(&notes(|it| 30 + it % 15), "");
+    assert_eq!(of_a_band, Ok(vec![10; 4]));
+}
+
+#[test]
 fn a_flood_of_strokes_is_refused_but_not_one_of_notes_that_are_left_out() {
     let flood = |status| [&[0, status, 38, 90].repeat(1001), THREE_BEATS].concat();
     assert!(

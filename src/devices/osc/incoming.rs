@@ -1,5 +1,6 @@
 //! The thread that hears other sensors, and show control.
 
+use std::collections::VecDeque;
 use std::net::{SocketAddr, UdpSocket};
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ use crate::patchbay::Input;
 use crate::upkeep::Faults;
 
 const WAKE_EVERY: Duration = Duration::from_millis(100);
+/// A message that keeps coming is logged once, while it is among so many.
+const MOST_LOGGED: usize = 256;
 
 pub struct OscListener {
     _thread: Option<Worker>,
@@ -66,13 +69,13 @@ fn receive(
 ) {
     let mut allowances = [Allowance::default(); MAX_STATIONS];
     let mut controls = Allowance::default();
-    let mut packet = [0; MAX_PACKET_BYTES + 1];
+    let (mut packet, mut logged) = (vec![0; MAX_PACKET_BYTES], VecDeque::new());
     while stop.continues_after(Duration::ZERO) {
         let Ok(length) = socket.recv(&mut packet) else {
             continue;
         };
         let (wishes, time) = (wishes_in(&packet[..length], station_count), clock.now());
-        if wishes.contains(&Wish::Foreign) {
+        if wishes.iter().any(|it| matches!(it, Wish::Dropped(..))) {
             inlet.count_malformed();
         }
         for wish in wishes {
@@ -92,7 +95,12 @@ fn receive(
                 }
                 Wish::Stroke { .. } => inlet.count_drop(),
                 Wish::Control(control) if controls.admits(time) => obey(control),
-                Wish::Control(_) | Wish::Nothing | Wish::Foreign => {}
+                Wish::Dropped(ref address, reason) if !logged.contains(&wish) => {
+                    log::warn!("the OSC message {address:?} is dropped: {reason}");
+                    logged.truncate(MOST_LOGGED - 1);
+                    logged.push_front(wish);
+                }
+                Wish::Control(_) | Wish::Nothing | Wish::Dropped(..) => {}
             }
         }
     }

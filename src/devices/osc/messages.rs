@@ -1,15 +1,21 @@
 //! What a packet asks for.
 
+use rosc::address::{Matcher, OscAddress};
 use rosc::{OscMessage, OscPacket, OscType};
 
 use crate::model::{Control, StationId};
 
 const DEFAULT_NOTE: u8 = 38;
 const DEFAULT_VELOCITY: u8 = 100;
-/// Also bounds how deeply bundles can nest.
-pub const MAX_PACKET_BYTES: usize = 2048;
+/// All that UDP carries.
+pub const MAX_PACKET_BYTES: usize = 65_535;
 const BUNDLE: &[u8] = b"#bundle\0";
 const TIME_TAG_BYTES: usize = 8;
+const PREFIX: &str = "/worldtree/";
+const CONTROLS: [&str; 4] = ["mute", "volume", "sleep", "wake"];
+/// Far longer than any that can mean one of our addresses.
+const LONGEST_ADDRESS: usize = 100;
+const NOT_OURS: &str = "worldtree has no such address";
 
 #[derive(Debug, PartialEq)]
 pub enum Wish {
@@ -21,80 +27,146 @@ pub enum Wish {
     Control(Control),
     /// A button was let go.
     Nothing,
-    /// It is malformed, or meant for another program.
-    Foreign,
+    /// It is malformed, or meant for another program: its address, and the reason.
+    Dropped(String, &'static str),
 }
 
-/// One for each message. Bundles are split here, as rosc refuses all of one for a single message.
+/// In the order of the messages. Bundles are split here, as rosc refuses all of one for a single message.
 pub fn wishes_in(packet: &[u8], station_count: usize) -> Vec<Wish> {
-    if packet.len() > MAX_PACKET_BYTES {
-        return vec![Wish::Foreign];
-    }
-    let Some(bundle) = packet.strip_prefix(BUNDLE) else {
-        let wish = match rosc::decoder::decode_udp(packet) {
-            Ok((_, OscPacket::Message(message))) => wish_of(&message, station_count),
-            _ => None,
+    let (mut unread, mut wishes) = (vec![packet], Vec::new());
+    while let Some(element) = unread.pop() {
+        let Some(bundle) = element.strip_prefix(BUNDLE) else {
+            wishes.extend(wishes_of(element, station_count));
+            continue;
         };
-        return vec![wish.unwrap_or(Wish::Foreign)];
-    };
-    let (mut rest, mut wishes) = (bundle.get(TIME_TAG_BYTES..).unwrap_or_default(), Vec::new());
-    while let Some((size, after)) = rest.split_first_chunk()
-        && let Some((element, after)) = after.split_at_checked(u32::from_be_bytes(*size) as usize)
-    {
-        wishes.extend(wishes_in(element, station_count));
-        rest = after;
-    }
-    if !rest.is_empty() || wishes.is_empty() {
-        wishes.push(Wish::Foreign);
+        let (mut rest, first) = (
+            bundle.get(TIME_TAG_BYTES..).unwrap_or_default(),
+            unread.len(),
+        );
+        while let Some((size, after)) = rest.split_first_chunk()
+            && let Some((element, after)) =
+                after.split_at_checked(u32::from_be_bytes(*size) as usize)
+        {
+            unread.push(element);
+            rest = after;
+        }
+        unread[first..].reverse();
+        if !rest.is_empty() || unread.len() == first {
+            wishes.push(Wish::Dropped(
+                "#bundle".to_owned(),
+                "it is empty or cut short",
+            ));
+        }
     }
     wishes
 }
 
-fn wish_of(message: &OscMessage, station_count: usize) -> Option<Wish> {
-    let values: Vec<f64> = message.args.iter().map(number).collect::<Option<_>>()?;
+fn wishes_of(bytes: &[u8], station_count: usize) -> Vec<Wish> {
+    let dropped = |reason| {
+        let address = bytes.split(|byte| *byte == 0).next().unwrap_or_default();
+        let address = String::from_utf8_lossy(&address[..address.len().min(LONGEST_ADDRESS)]);
+        Wish::Dropped(address.into_owned(), reason)
+    };
+    let Ok((_, OscPacket::Message(message))) = rosc::decoder::decode_udp(bytes) else {
+        return vec![dropped("it is no OSC message")];
+    };
+    match names_meant(&message.addr, station_count) {
+        Ok(names) => (names.iter())
+            .map(|name| wish_of(name, &message, station_count).unwrap_or_else(dropped))
+            .collect(),
+        Err(reason) => vec![dropped(reason)],
+    }
+}
+
+/// Our addresses, without their prefix, that this one is or matches as a pattern. A pattern that
+/// sweeps up a control among others is meant for another program, and must not silence the show.
+fn names_meant(address: &str, station_count: usize) -> Result<Vec<String>, &'static str> {
+    if !address.contains(['*', '?', '[', '{']) {
+        return Ok(vec![
+            address.strip_prefix(PREFIX).ok_or(NOT_OURS)?.to_owned(),
+        ]);
+    }
+    let matcher = (address.len() <= LONGEST_ADDRESS).then(|| Matcher::new(address).ok());
+    let matcher = matcher.flatten().ok_or("its pattern does not read")?;
+    let taps = (1..=station_count).map(|number| format!("tap/{number}"));
+    let names = (CONTROLS.into_iter().chain(["hit"]).map(str::to_owned)).chain(taps);
+    let is_meant = |name: &String| {
+        OscAddress::new(format!("{PREFIX}{name}")).is_ok_and(|it| matcher.match_address(&it))
+    };
+    match Vec::from_iter(names.filter(is_meant)) {
+        meant if meant.is_empty() => Err(NOT_OURS),
+        meant if meant.len() > 1 && CONTROLS.contains(&&*meant[0]) => {
+            Err("its pattern matches several controls")
+        }
+        meant => Ok(meant),
+    }
+}
+
+fn wish_of(name: &str, message: &OscMessage, station_count: usize) -> Result<Wish, &'static str> {
+    // An impulse or a nil only says "now".
+    let arguments = (message.args.iter()).filter(|it| !matches!(it, OscType::Inf | OscType::Nil));
+    let values = arguments.clone().map(number).collect::<Option<Vec<_>>>();
     let stroke = |station: usize, note, velocity| {
-        let station = StationId::from_number(station, station_count)?;
-        Some(Wish::Stroke {
-            station,
-            note,
-            velocity,
+        let station =
+            StationId::from_number(station, station_count).ok_or("there is no such station")?;
+        Ok(match velocity {
+            0 => Wish::Nothing,
+            _ => Wish::Stroke {
+                station,
+                note,
+                velocity,
+            },
         })
     };
-    let name = message.addr.strip_prefix("/worldtree/")?;
+    let tapped = name.strip_prefix("tap/").and_then(|it| it.parse().ok());
+    if name != "hit" && tapped.is_none() && !CONTROLS.contains(&name) {
+        return Err(NOT_OURS);
+    }
+    let values = values.ok_or("it takes numbers only")?;
     if name == "hit" {
+        let is_float = matches!(
+            arguments.clone().nth(2),
+            Some(OscType::Float(_) | OscType::Double(_))
+        );
         let whole = |it: &f64| (0.0..=127.0).contains(it).then(|| it.round() as u8);
-        return match values.iter().map(whole).collect::<Option<Vec<_>>>()?[..] {
-            [station] => stroke(station.into(), DEFAULT_NOTE, DEFAULT_VELOCITY),
-            [station, note] => stroke(station.into(), note, DEFAULT_VELOCITY),
-            [station, note, velocity @ 1..=127] => stroke(station.into(), note, velocity),
-            _ => None,
+        return match values
+            .iter()
+            .map(whole)
+            .collect::<Option<Vec<_>>>()
+            .as_deref()
+        {
+            Some(&[station]) => stroke(station.into(), DEFAULT_NOTE, DEFAULT_VELOCITY),
+            Some(&[station, note]) => stroke(station.into(), note, DEFAULT_VELOCITY),
+            Some(&[station, note, _]) if is_float && values[2] <= 1.0 => {
+                stroke(station.into(), note, velocity_of(values[2]))
+            }
+            Some(&[station, note, velocity]) => stroke(station.into(), note, velocity),
+            _ => Err("it takes a station, and may have a note and a velocity of up to 127"),
         };
     }
     let share = match values[..] {
         [] => None,
         [share] if (0.0..=1.0).contains(&share) => Some(share),
-        _ => return None,
+        _ => return Err("it takes one number from 0 to 1"),
     };
-    let control = match (name, share) {
-        ("mute", _) => Control::Mute(share.is_none_or(|it| it >= 0.5)),
-        ("volume", Some(share)) => Control::Volume(share as f32),
-        ("sleep" | "wake", Some(0.0)) => return Some(Wish::Nothing),
-        ("sleep" | "wake", _) => Control::Open(name == "wake"),
-        _ => {
-            let velocity = share.map_or(DEFAULT_VELOCITY, |it| (it * 127.0).round().max(1.0) as u8);
-            let tap = stroke(
-                name.strip_prefix("tap/")?.parse().ok()?,
-                DEFAULT_NOTE,
-                velocity,
-            )?;
-            return Some(if share == Some(0.0) {
-                Wish::Nothing
-            } else {
-                tap
-            });
-        }
-    };
-    Some(Wish::Control(control))
+    Ok(match (name, share, tapped) {
+        (_, _, Some(station)) => stroke(
+            station,
+            DEFAULT_NOTE,
+            share.map_or(DEFAULT_VELOCITY, velocity_of),
+        )?,
+        ("mute", ..) => Wish::Control(Control::Mute(share.is_none_or(|it| it >= 0.5))),
+        ("volume", ..) => Wish::Control(Control::Volume(
+            share.ok_or("it needs a number from 0 to 1")? as f32,
+        )),
+        (_, Some(0.0), _) => Wish::Nothing,
+        _ => Wish::Control(Control::Open(name == "wake")),
+    })
+}
+
+/// Only 0 itself is a release.
+fn velocity_of(share: f64) -> u8 {
+    ((share * 127.0).round() as u8).max(u8::from(share > 0.0))
 }
 
 /// Many senders have only floats, and some buttons only true and false.
@@ -122,6 +194,10 @@ mod tests {
         velocity: 64,
     };
 
+    fn dropped(address: &str, reason: &'static str) -> Wish {
+        Wish::Dropped(address.to_owned(), reason)
+    }
+
     fn bundled(elements: &[&[u8]]) -> Vec<u8> {
         let sized = elements
             .iter()
@@ -140,7 +216,10 @@ mod tests {
             packet = bundled(&[&packet]);
         }
         assert_eq!(wishes_in(&packet, 4), [ITS_STROKE]);
-        assert_eq!(wishes_in(PACKET, 2), [Wish::Foreign]);
+        assert_eq!(
+            wishes_in(PACKET, 2),
+            [dropped("/worldtree/hit", "there is no such station")]
+        );
     }
 
     #[test]
@@ -153,8 +232,48 @@ mod tests {
         ]);
         assert_eq!(
             wishes_in(&packet, 4),
-            [Wish::Foreign, ITS_STROKE, Wish::Foreign, ITS_STROKE]
+            [
+                dropped("/accxyz", NOT_OURS),
+                ITS_STROKE,
+                dropped("/odd", "it is no OSC message"),
+                ITS_STROKE
+            ]
         );
+    }
+
+    #[test]
+    fn impulses_float_velocities_and_patterns_play() {
+        let played = |address: &str, args: Vec<OscType>| {
+            let message = OscMessage {
+                addr: address.to_owned(),
+                args,
+            };
+            let packet = rosc::encoder::encode(&OscPacket::Message(message)).unwrap();
+            let words = wishes_in(&packet, 3).into_iter().map(|wish| match wish {
+                Wish::Stroke {
+                    station, velocity, ..
+                } => format!("{}:{velocity}", station.number()),
+                Wish::Dropped(..) => "dropped".to_owned(),
+                other => format!("{other:?}"),
+            });
+            words.collect::<Vec<_>>().join(" ")
+        };
+        use OscType::{Float, Inf, Int, Nil};
+        for (address, args, wishes) in [
+            ("/worldtree/tap/2", vec![Inf], "2:100"),
+            ("/worldtree/tap/2", vec![Nil], "2:100"),
+            ("/worldtree/hit", vec![Int(2), Int(38), Float(0.8)], "2:102"),
+            ("/worldtree/hit", vec![Int(2), Int(38), Float(80.0)], "2:80"),
+            ("/worldtree/hit", vec![Int(2), Int(38), Int(1)], "2:1"),
+            ("/worldtree/hit", vec![Int(2), Int(38), Int(0)], "Nothing"),
+            ("/worldtree/tap/*", vec![Float(1.0)], "1:127 2:127 3:127"),
+            ("/*/tap/[2-9]", vec![], "2:100 3:100"),
+            ("/worldtree/tap/{1,3}", vec![], "1:100 3:100"),
+            ("/worldtree/*", vec![Int(1)], "dropped"),
+            ("/worldtree/tap/[", vec![], "dropped"),
+        ] {
+            assert_eq!(played(address, args), wishes, "{address}");
+        }
     }
 
     proptest! {
@@ -162,6 +281,8 @@ mod tests {
 
         #[test]
         fn any_packet_gives_playable_strokes_or_none(place in 0..PACKET.len(), byte: u8, raw: Vec<u8>) {
+            let pattern = raw.iter().map(|it| char::from(b"/*?[]{},!-1t"[usize::from(it % 12)]));
+            drop(names_meant(&format!("/worldtree/{}", String::from_iter(pattern.take(12))), 4));
             let mut damaged = PACKET.to_vec();
             damaged[place] = byte;
             for packet in [&damaged[..], &PACKET[..place], &[BUNDLE, &raw].concat(), &raw] {

@@ -24,12 +24,13 @@ pub fn lower() {
     schedule(libc::SCHED_OTHER, 0);
 }
 
+/// Through glibc, which keeps a record of its own. PipeWire's `module-rt` restores that record.
 fn schedule(policy: libc::c_int, level: i32) -> bool {
     // SAFETY: `sched_param` is plain numbers, and the kernel only reads it.
     unsafe {
         let mut wish: libc::sched_param = std::mem::zeroed();
         wish.sched_priority = level;
-        libc::sched_setscheduler(THIS_THREAD, policy, &wish) == 0
+        libc::pthread_setschedparam(libc::pthread_self(), policy, &wish) == 0
     }
 }
 

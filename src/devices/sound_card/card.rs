@@ -1,20 +1,22 @@
 //! Finds sound cards by name, for playing or for listening.
 
 use std::fmt::{self, Display};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use cpal::traits::{DeviceTrait, HostTrait};
 use cpal::{Device, Host};
+use parking_lot::Mutex;
 
 use super::names::{card_meant, card_renamed, is_exactly, is_worth_offering, rank};
-use super::route::{Direction, Route, Way, no_answer};
+use super::route::{Direction, Review, Route, Way, no_answer};
 use super::system;
-use crate::devices::Priority;
+use crate::devices::{Priority, Worker};
 use crate::model::Fault;
 
 /// The name that stands for the system's own choice.
 const DEFAULT: &str = "default";
-const LOOK_FOR_SERVER_EVERY: Duration = Duration::from_secs(2);
+const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 /// A device that may or may not open.
 pub struct Card {
@@ -64,6 +66,27 @@ impl Card {
         self.route.way == Way::PipeWire
     }
 
+    pub fn is_default(&self) -> bool {
+        self.name == DEFAULT
+    }
+
+    /// Whether both lead to one device, however they are spelt.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let (own, others) = (&self.route, &other.route);
+        self.name == other.name
+            || (own.hardware.is_some() && own.hardware == others.hardware)
+            || (own.end_index.is_some() && own.end_index == others.end_index)
+    }
+
+    /// Why it would be silent.
+    pub fn check(&self) -> Result<(), Fault> {
+        self.reviewer().review().fault.map_or(Ok(()), Err)
+    }
+
+    fn reviewer(&self) -> system::Reviewer {
+        system::Reviewer::of(&self.route, self.direction, self.is_default())
+    }
+
     pub fn is_served(&self) -> bool {
         self.route.way.server().is_some()
     }
@@ -82,27 +105,33 @@ impl Display for Card {
     }
 }
 
-/// Notices a sound server that starts after the show.
+/// Follows what lies beyond a running stream: the server's choices, and the mixer. It has a thread
+/// of its own, as a server may take long to answer.
 pub struct Lookout {
-    looked_at: Instant,
+    review: Arc<Mutex<Option<Review>>>,
+    _thread: Worker,
 }
 
 impl Lookout {
-    pub fn new() -> Self {
+    pub fn on(card: &Card) -> Self {
+        let (review, mut reviewer) = (Arc::<Mutex<_>>::default(), card.reviewer());
+        let posted = Arc::clone(&review);
+        let thread = Worker::spawn("sound server", move |stop| {
+            let mut pause = Duration::ZERO;
+            while stop.continues_after(pause) {
+                let review = reviewer.review();
+                (*posted.lock(), pause) = (Some(review), LOOK_EVERY);
+            }
+        });
         Self {
-            looked_at: Instant::now(),
+            review,
+            _thread: thread,
         }
     }
 
-    pub fn sees_a_server_for(&mut self, card: &Card) -> bool {
-        if card.name != DEFAULT
-            || card.is_served()
-            || self.looked_at.elapsed() < LOOK_FOR_SERVER_EVERY
-        {
-            return false;
-        }
-        self.looked_at = Instant::now();
-        matches!(system::served_default(card.direction), Ok(Some(_)))
+    /// `None` until the first look is done.
+    pub fn review(&self) -> Option<Review> {
+        self.review.lock().clone()
     }
 }
 

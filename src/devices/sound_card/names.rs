@@ -1,5 +1,7 @@
 //! What devices are called, and which of them a typed name means.
 
+use crate::patchbay::Socket;
+
 /// ALSA lists one card under many names. These reach it best, in this order.
 const BEST_ROUTES: [&str; 4] = ["plughw:", "hw:", "sysdefault:", "default:"];
 /// ALSA's converters, and its routes to a card that is listed anyway.
@@ -32,7 +34,7 @@ pub struct Socketed {
     pub description: String,
     /// On its card.
     pub device: u32,
-    pub socket: String,
+    pub socket: Socket,
     pub serial: Option<String>,
     /// ALSA's name for it, for now.
     pub route: String,
@@ -47,7 +49,7 @@ impl Socketed {
         };
         let twins = || all.iter().filter(is_twin);
         let has_own_serial = self.serial.is_some() && twins().all(|it| it.serial != self.serial);
-        let [plain, by_socket, by_serial] = self.names();
+        let [plain, by_socket, by_serial] = self.names(&self.socket.to_string());
         match twins().next() {
             None => plain,
             Some(_) if has_own_serial => by_serial,
@@ -55,9 +57,9 @@ impl Socketed {
         }
     }
 
-    fn names(&self) -> [String; 3] {
+    fn names(&self, socket: &str) -> [String; 3] {
         let device = (self.device > 0).then(|| format!("device {}", self.device));
-        let socket = format!("socket {}", self.socket);
+        let socket = format!("socket {socket}");
         let serial = self.serial.as_ref().map(|it| format!("serial {it}"));
         [None, Some(socket), serial].map(|mark| {
             let marks: Vec<String> = mark.into_iter().chain(device.clone()).collect();
@@ -73,8 +75,18 @@ impl Socketed {
 /// first socket.
 pub fn card_meant<'a>(cards: &'a [Socketed], wanted: &str) -> Option<&'a Socketed> {
     let wanted = wanted.trim().to_lowercase();
+    let socket = (wanted.split_once("socket ")).and_then(|(_, rest)| rest.split([',', ']']).next());
     let fit = |card: &'a Socketed| {
-        let names = card.names().map(|name| name.to_lowercase());
+        // The bus in a stored socket may have another number now. That is believed of one twin
+        // only while the others are there too, and could not be meant.
+        let is_twin =
+            |it: &&Socketed| (&it.description, it.device) == (&card.description, card.device);
+        let twins = || cards.iter().filter(is_twin);
+        let renumbered = socket.filter(|socket| {
+            twins().count() > 1 && twins().all(|it| it.socket.may_be(socket) == (it == card))
+        });
+        let names = (card.socket.names().chain(renumbered)).flat_map(|it| card.names(it));
+        let names: Vec<_> = names.map(|name| name.to_lowercase()).collect();
         let is_whole =
             names.contains(&wanted) || names.iter().any(|it| it.ends_with(&format!("{wanted}]")));
         let is_part = names.iter().any(|name| name.contains(&wanted));
@@ -124,7 +136,7 @@ mod tests {
     fn card(socket: &str, serial: Option<&str>) -> Socketed {
         Socketed {
             description: "Scarlett, USB Audio".to_owned(),
-            socket: socket.to_owned(),
+            socket: Socket::on_usb("pci", socket),
             serial: serial.map(str::to_owned),
             ..Socketed::default()
         }
@@ -141,8 +153,13 @@ mod tests {
                 assert_eq!(card_meant(&rebooted[index..=index], &name), None, "{name}");
             }
             for cards in [&cards, &rebooted] {
-                assert_eq!(card_meant(cards, "scarlett").unwrap().socket, "1-1");
-                assert_eq!(card_meant(cards, "socket 1-1.2").unwrap().socket, "1-1.2");
+                assert_eq!(
+                    card_meant(cards, "scarlett").unwrap().socket.to_string(),
+                    "pci-usb-0:1"
+                );
+                for stored in ["socket 1-1.2", "Scarlett, USB Audio [socket 3-1.2]"] {
+                    assert!(card_meant(cards, stored).unwrap().socket.is_called("1-1.2"));
+                }
             }
         }
     }

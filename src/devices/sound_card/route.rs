@@ -45,6 +45,19 @@ pub struct Route {
     pub rate_hz: Option<u32>,
     /// The card was named, but the sound server holds it.
     pub is_detour: bool,
+    /// ALSA's numbers for the card and its device, where they are known.
+    pub hardware: Option<(i32, u32)>,
+    /// The server's index of the sink or source. One that is plugged in again has another.
+    pub end_index: Option<u32>,
+}
+
+/// What has become of a route since it was opened.
+#[derive(Clone, Default)]
+pub struct Review {
+    /// Its name now leads elsewhere, or nowhere.
+    pub is_outdated: bool,
+    /// Why visitors hear nothing, or the wrong speakers, though the stream runs.
+    pub fault: Option<Fault>,
 }
 
 impl Route {
@@ -54,8 +67,9 @@ impl Route {
             way,
             channel_counts: Vec::new(),
             rate_hz: None,
-
             is_detour: false,
+            hardware: None,
+            end_index: None,
         }
     }
 }

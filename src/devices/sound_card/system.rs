@@ -3,7 +3,7 @@
 use cpal::{Device, Host};
 
 use super::names::Socketed;
-use super::route::{Direction, Route, Way, explain};
+use super::route::{Direction, Review, Route, Way, explain};
 use crate::model::Fault;
 
 pub fn host() -> Result<Host, Fault> {
@@ -25,4 +25,17 @@ pub fn served_default(_: Direction) -> Result<Option<Route>, Fault> {
 
 pub fn route_to(device: Device, _: Direction) -> Result<Route, Fault> {
     Ok(Route::to(device, Way::Other))
+}
+
+/// Nothing is known here of what lies beyond a stream.
+pub struct Reviewer;
+
+impl Reviewer {
+    pub fn of(_: &Route, _: Direction, _is_default: bool) -> Self {
+        Self
+    }
+
+    pub fn review(&mut self) -> Review {
+        Review::default()
+    }
 }

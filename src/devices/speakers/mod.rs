@@ -93,6 +93,10 @@ impl Speakers {
         self.shared.has_visitor.store(has_visitor, Relaxed);
     }
 
+    pub fn is_unheard(&self) -> bool {
+        self.shared.is_unheard.load(Relaxed)
+    }
+
     /// From a stroke's arrival to its sound, as far as the device tells. `None` without one.
     pub fn latency(&self) -> Option<Micros> {
         Some(Micros(self.shared.latency_us.load(Relaxed))).filter(|latency| latency.0 > 0)
@@ -108,6 +112,7 @@ pub fn list() -> Vec<String> {
 pub fn probe(config: &Config) -> Result<String, Fault> {
     let (device, mix) = (&config.sound.device, Mix::of(config));
     let choice = output::Choice::new(device, mix.channels_wanted())
+        .and_then(|choice| choice.card.check().map(|()| choice))
         .map_err(|fault| fault.about(format!("speakers {device:?}")))?;
     choice.has_channels_for(&mix).map(|()| choice.to_string())
 }

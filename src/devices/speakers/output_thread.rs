@@ -92,10 +92,14 @@ impl OutputThread {
     fn lose(&mut self, fault: Fault) -> Fault {
         self.shared.latency_us.store(0, Relaxed);
         self.presence.lost();
-        fault.about(format!(
+        fault.about(self.subject())
+    }
+
+    fn subject(&self) -> String {
+        format!(
             "no sound from the speakers {:?}",
             self.plan.config.sound.device
-        ))
+        )
     }
 
     fn now(&self) -> Micros {
@@ -140,9 +144,9 @@ impl OutputThread {
         )?;
         Ok(Running {
             stream_check: StreamCheck::new(output.choice.format.sample_rate(), self.now()),
+            lookout: Lookout::on(&output.choice.card),
             output,
             mix: Mix::of(&self.plan.config),
-            lookout: Lookout::new(),
             described: false,
         })
     }
@@ -173,14 +177,21 @@ impl OutputThread {
         if settled && !std::mem::replace(&mut running.described, true) {
             describe(&running.output, latency);
         }
-        if settled {
-            alarm.follow(running.output.choice.has_channels_for(&mix));
+        let review = running.lookout.review();
+        if let Some(review) = review
+            .clone()
+            .filter(|it| !it.is_outdated && (settled || it.fault.is_some()))
+        {
+            let silence = review.fault.map(|it| it.about(self.subject()));
+            self.shared.is_unheard.store(silence.is_some(), Relaxed);
+            let channels = running.output.choice.has_channels_for(&mix).err();
+            alarm.set(silence.into_iter().chain(channels).collect());
         }
         self.presence.found(&running.output.choice.card.name);
         let OutputStream { choice, period, .. } = &running.output;
         Ok(self.resizes_buffer(choice, glitched, now)
             || period.is_outdated()
-            || running.lookout.sees_a_server_for(&choice.card))
+            || review.is_some_and(|it| it.is_outdated))
     }
 
     fn resizes_buffer(&mut self, choice: &Choice, glitched: bool, now: Micros) -> bool {

@@ -24,6 +24,8 @@ pub struct Shared {
     pub open: AtomicBool,
     pub is_muted: AtomicBool,
     pub has_visitor: AtomicBool,
+    /// The stream runs, but into a muted, dummy or stand-in output.
+    pub is_unheard: AtomicBool,
     /// Zero while no device works.
     pub latency_us: AtomicI64,
     /// Never touched by the audio callback.
@@ -39,6 +41,7 @@ impl Shared {
             open: AtomicBool::new(true),
             is_muted: AtomicBool::new(false),
             has_visitor: AtomicBool::new(false),
+            is_unheard: AtomicBool::new(false),
             latency_us: AtomicI64::new(0),
             next_plan: Mutex::new(None),
         }

@@ -69,7 +69,8 @@ impl Kit {
         let station = stroke.station.index();
         if let Some(sampler) = &mut self.samplers[station] {
             let level = level * loudness(stroke.velocity);
-            let voice = sampler.strike(force(stroke.velocity), level, &mut self.chance);
+            let voice =
+                sampler.strike(stroke.note, force(stroke.velocity), level, &mut self.chance);
             return self.voices.start_take(voice, place, None);
         }
         let next_bar = || self.mallets[station].next_bar(chord, &mut self.chance);

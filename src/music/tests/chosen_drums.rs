@@ -116,6 +116,11 @@ fn layers_go_from_soft_to_hard_by_their_words_their_loudness_or_their_numbers() 
         [("Hard", 84, 0.5), ("medium", 72, 0.5), ("soft", 60, 0.5)],
         [("a", 84, 0.8), ("b", 60, 0.1), ("c", 72, 0.3)],
         [("v10", 84, 0.5), ("v2", 60, 0.6), ("v9", 72, 0.5)],
+        [
+            ("Tom_rr1_vl3", 84, 0.5),
+            ("Tom_rr2_vl1", 60, 0.5),
+            ("Tom_rr3_vl2", 72, 0.5),
+        ],
     ] {
         let mut studio = studio_of(&takes, (48_000, 48_000));
         let sounds = [15, 64, 120].map(|velocity| stroke(&mut studio, 38, velocity));
@@ -129,6 +134,34 @@ fn layers_go_from_soft_to_hard_by_their_words_their_loudness_or_their_numbers() 
                 .map(|it| rms_db(&it))
                 .is_sorted_by(|a, b| a + 4.0 < *b)
         );
+    }
+}
+
+#[test]
+fn round_robins_all_take_turns_and_a_folder_with_a_whole_kit_plays_as_one() {
+    let takes = [
+        ("Snare_rr1", 60, 0.3),
+        ("Snare_rr2", 66, 0.6),
+        ("Snare_rr3", 72, 0.5),
+    ];
+    let mut studio = studio_of(&takes, (48_000, 48_000));
+    let notes = [(); 12].map(|()| loudest_note(&stroke(&mut studio, 38, 120), 50..90));
+    assert!(
+        [60, 66, 72].iter().all(|it| notes.contains(it)),
+        "{notes:?}"
+    );
+    let takes = [
+        ("Kick", 55, 0.9),
+        ("Snare", 60, 0.5),
+        ("HatClosed", 84, 0.1),
+        ("Tom2", 66, 0.5),
+        ("Tom1", 72, 0.5),
+    ];
+    let mut studio = studio_of(&takes, (48_000, 48_000));
+    for velocity in [40, 120] {
+        let notes = [36, 38, 46, 48, 43, 99]
+            .map(|it| loudest_note(&stroke(&mut studio, it, velocity), 50..90));
+        assert_eq!(notes, [55, 60, 84, 72, 66, 60]);
     }
 }
 

@@ -173,6 +173,16 @@ impl Equipment {
         self.listed.values().map(|(device, _)| device)
     }
 
+    /// The speakers and microphones that are there, and yet carry no sound.
+    pub fn silent_devices(&self) -> Vec<DeviceEvent> {
+        let is_silent = |device: &&DeviceEvent| match device.kind {
+            DeviceKind::Speakers => self.speakers.is_unheard(),
+            DeviceKind::Microphone => self.microphones.iter().any(|it| it.is_silent(&device.name)),
+            DeviceKind::Midi | DeviceKind::Gamepad => false,
+        };
+        self.devices().filter(is_silent).cloned().collect()
+    }
+
     pub fn ports(&self) -> Vec<Port> {
         [self.midi.ports(), self.gamepads.ports()].concat()
     }

@@ -38,6 +38,8 @@ pub struct Report {
     pub overruled: Option<String>,
     /// The last news of each device.
     pub devices: Vec<DeviceEvent>,
+    /// Those of them that carry no sound.
+    pub silent_devices: Vec<DeviceEvent>,
     /// The MIDI ports and gamepads that are plugged in.
     pub ports: Vec<Port>,
     /// From stroke to sound, if the speakers work.

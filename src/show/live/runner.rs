@@ -115,6 +115,7 @@ impl Runner {
             is_awake: self.doors.overrules.open.unwrap_or(self.doors.are_due_open),
             overruled: self.doors.overrules_in_words(&self.config.hours),
             devices: self.equipment.devices().cloned().collect(),
+            silent_devices: self.equipment.silent_devices(),
             ports: self.equipment.ports(),
             latency: self.equipment.speakers.latency(),
             drops: self.wires.inlet.drops(),

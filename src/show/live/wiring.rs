@@ -44,8 +44,8 @@ use crate::stage::Scene;
 use crate::upkeep::{Overrules, RunMark, Watchdog, overrules_file, run_mark_file};
 use crate::web::Noticeboard;
 
-/// More than one packet of OSC holds.
-const COMMANDS: usize = 256;
+/// More than a burst that OSC admits.
+const COMMANDS: usize = 1024;
 const DEVICE_EVENTS: usize = 256;
 /// Some seconds of sound, even at the highest rate.
 const PLAYED_BLOCKS: usize = 2048;

@@ -42,12 +42,12 @@ pub fn count(from: i64, to: i64, hours: &Hours, changes: &mut Days) {
     if to - from > LONGEST_DAYS * 86_400 {
         return;
     }
-    let (zone, mut outage) = (hours.zone(), Days::new());
+    let (mut is_open, mut outage) = (hours.timetable(), Days::new());
     for minute in (from - from.rem_euclid(60)..to).step_by(60) {
         if let Ok(moment) = Timestamp::from_second(minute)
-            && hours.is_open(moment)
+            && is_open(moment)
         {
-            let day = outage.entry(zone.to_datetime(moment).date()).or_default();
+            let day = outage.entry(hours.local(moment).date()).or_default();
             day.down_seconds += (to.min(minute + 60) - from.max(minute)) as f64;
         }
     }

@@ -1,5 +1,6 @@
 //! The cards themselves. `plughw:` claims any channels and any rate, so its `hw:` twin is asked.
 
+use alsa::mixer::{MilliBel, Mixer, Selem, SelemChannelId, SelemId};
 use alsa::pcm::{HwParams, PCM};
 use alsa::{Ctl, ValueOr};
 
@@ -31,6 +32,26 @@ impl Pcm {
         })
     }
 
+    /// The one that a plugin leads to, such as `default` with no sound server.
+    pub fn behind(plugin: &str, direction: Direction) -> Option<Self> {
+        let pcm = PCM::new(plugin, stream_of(direction), true).ok()?;
+        let mut chain = alsa::Output::buffer_open().ok()?;
+        pcm.dump(&mut chain).ok()?;
+        let info = (pcm.info().ok()).filter(|_| !chain.to_string().contains("Multi PCM"))?;
+        (info.get_card() >= 0).then(|| Self {
+            card: info.get_card(),
+            device: info.get_device(),
+            direction,
+        })
+    }
+
+    /// Any number up to its own. Empty if that is not known.
+    pub fn channels_through_a_plugin(self) -> Vec<u16> {
+        let most = self.abilities().ok().and_then(|mut it| it.0.pop());
+        // A plugin would fold two inputs into one.
+        most.map_or_else(Vec::new, |most| (most.min(2)..=most).collect())
+    }
+
     /// The numbers of channels that it takes, at the rate that suits it best.
     pub fn abilities(self) -> alsa::Result<(Vec<u16>, u32)> {
         let pcm = self.open()?;
@@ -59,26 +80,29 @@ fn stream_of(direction: Direction) -> alsa::Direction {
     }
 }
 
-/// For a plugin such as `default` with no sound server: any number up to those of its one card.
-/// Empty if that is not known.
-pub fn channels_behind(plugin: &str, direction: Direction) -> Vec<u16> {
-    let behind = || {
-        let pcm = PCM::new(plugin, stream_of(direction), true).ok()?;
-        let mut chain = alsa::Output::buffer_open().ok()?;
-        pcm.dump(&mut chain).ok()?;
-        let info = pcm
-            .info()
-            .ok()
-            .filter(|_| !chain.to_string().contains("Multi PCM"))?;
-        (info.get_card() >= 0).then(|| Pcm {
-            card: info.get_card(),
-            device: info.get_device(),
-            direction,
-        })
+/// The name of the card's own control that is off or right down, if one is.
+pub fn silencing_control(card: i32) -> Option<&'static str> {
+    const FAINT: MilliBel = MilliBel(-4000);
+    let mixer = Mixer::new(&format!("hw:{card}"), true).ok()?;
+    let silences = |control: &Selem, channel: SelemChannelId| {
+        let is_off = control.has_playback_switch() && control.get_playback_switch(channel) == Ok(0);
+        let is_down = control.has_playback_volume()
+            && control.get_playback_volume(channel) == Ok(control.get_playback_volume_range().0)
+            && control
+                .get_playback_vol_db(channel)
+                .is_ok_and(|it| it <= FAINT);
+        is_off || is_down
     };
-    let most = behind().and_then(|pcm| pcm.abilities().ok()?.0.pop());
-    // A plugin would fold two inputs into one.
-    most.map_or_else(Vec::new, |most| (most.min(2)..=most).collect())
+    ["Master", "PCM"].into_iter().find(|name| {
+        mixer
+            .find_selem(&SelemId::new(name, 0))
+            .is_some_and(|control| {
+                let mut channels = (SelemChannelId::all().iter().copied())
+                    .filter(|it| control.has_playback_channel(*it))
+                    .peekable();
+                channels.peek().is_some() && channels.all(|it| silences(&control, it))
+            })
+    })
 }
 
 pub fn cards(direction: Direction) -> Vec<Socketed> {

@@ -51,7 +51,8 @@ impl Holder {
             );
         };
         if *id == std::process::id() {
-            let remedy = "give every microphone on this card the same `device`";
+            let remedy =
+                "name the card itself, as `worldtree devices` does, for every microphone on it";
             return Fault::new("the show has the card open under another name", remedy);
         }
         let remedy = match self.may_be_a_server() {

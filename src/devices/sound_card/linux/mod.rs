@@ -1,8 +1,10 @@
 //! Sound on Linux: a card directly through ALSA, or the desktop's server in its own protocol.
 
+mod default_end;
 mod hardware;
 mod holder;
 mod pulse;
+mod reviewer;
 mod server;
 
 use cpal::traits::DeviceTrait;
@@ -11,6 +13,7 @@ use cpal::{Device, Host, HostId};
 use self::hardware::Pcm;
 pub use self::hardware::cards;
 use self::holder::Holder;
+pub use self::reviewer::Reviewer;
 pub use self::server::served_default;
 use super::route::{Direction, Route, Way, explain};
 use crate::model::Fault;
@@ -30,15 +33,22 @@ pub fn route_to(device: Device, direction: Direction) -> Result<Route, Fault> {
         ("pulse" | "pipewire", _) if arguments.is_empty() => {
             Ok(served_default(direction)?.unwrap_or(Route::to(device, Way::Other)))
         }
-        _ => Ok(Route {
-            channel_counts: hardware::channels_behind(id.id(), direction),
-            ..Route::to(device, Way::Other)
-        }),
+        _ => {
+            let pcm = Pcm::behind(id.id(), direction);
+            Ok(Route {
+                channel_counts: pcm.map_or_else(Vec::new, Pcm::channels_through_a_plugin),
+                hardware: pcm.map(|it| (it.card, it.device)),
+                ..Route::to(device, Way::Other)
+            })
+        }
     }
 }
 
 fn direct(device: Device, pcm: Pcm) -> Result<Route, Fault> {
-    let route = Route::to(device, Way::Card(pcm.card));
+    let route = Route {
+        hardware: Some((pcm.card, pcm.device)),
+        ..Route::to(device, Way::Card(pcm.card))
+    };
     match pcm.abilities() {
         Ok((channel_counts, rate_hz)) => Ok(Route {
             channel_counts,

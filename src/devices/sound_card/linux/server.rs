@@ -1,5 +1,6 @@
 //! Finds the desktop's sound server, and the way through it to a card.
 
+use std::ffi::CString;
 use std::time::{Duration, Instant};
 
 use cpal::platform::CustomDevice;
@@ -7,8 +8,9 @@ use cpal::traits::HostTrait;
 use cpal::{DeviceId, Host};
 use parking_lot::Mutex;
 
+use super::default_end::{DefaultEnd, gone};
 use super::hardware::Pcm;
-use super::pulse::{End, PulseDevice, Survey};
+use super::pulse::{End, PulseDevice, Survey, Talk};
 use crate::devices::sound_card::route::{Direction, Route, Way};
 use crate::model::Fault;
 
@@ -23,10 +25,12 @@ enum Seen {
 }
 
 static SEEN: Mutex<Seen> = Mutex::new(Seen::Never);
+/// By direction.
+static DEFAULT_ENDS: Mutex<[DefaultEnd; 2]> = Mutex::new([DefaultEnd::new(), DefaultEnd::new()]);
 
 /// `None` if there is no server.
 pub fn served_default(direction: Direction) -> Result<Option<Route>, Fault> {
-    let route = Server::find(direction).default_route();
+    let route = Server::find(direction).default_route()?;
     let mut seen = SEEN.lock();
     match (&route, &*seen) {
         (Some(_), _) => *seen = Seen::Running,
@@ -42,6 +46,27 @@ pub fn served_default(direction: Direction) -> Result<Option<Route>, Fault> {
     }
 }
 
+/// The end that "default" means, and a fault if it only stands in for that. No other input stands in
+/// for a microphone. PulseAudio's own variables choose another end, as they do for every program.
+pub fn default_end(
+    survey: &Survey,
+    direction: Direction,
+) -> Result<(Option<&End>, Option<Fault>), Fault> {
+    let variable = match direction {
+        Direction::Input => "PULSE_SOURCE",
+        Direction::Output => "PULSE_SINK",
+    };
+    if let Some(name) = std::env::var(variable).ok().filter(|it| !it.is_empty()) {
+        let end = survey.named(name.as_bytes());
+        let missing = || gone(&CString::new(name.clone()).unwrap_or_default()).about(variable);
+        return Ok((Some(end.ok_or_else(missing)?), None));
+    }
+    match DEFAULT_ENDS.lock()[direction as usize].follow(survey) {
+        (_, Some(fault)) if direction == Direction::Input => Err(fault),
+        found => Ok(found),
+    }
+}
+
 pub fn route_to_card(pcm: Pcm) -> Option<Route> {
     let server = Server::find(pcm.direction);
     let is_it = |end: &&End| {
@@ -49,14 +74,14 @@ pub fn route_to_card(pcm: Pcm) -> Option<Route> {
             && end.device.is_none_or(|it| u32::from(it) == pcm.device)
             && end.monitored.is_none()
     };
-    let route = server.route_to(server.ends().iter().find(is_it)?, false)?;
+    let route = server.route_to(server.ends().iter().find(is_it)?)?;
     Some(Route {
         is_detour: true,
         ..route
     })
 }
 
-/// With neither part, there is none.
+/// No server runs if both `pipewire` and `survey` are `None`.
 struct Server {
     direction: Direction,
     pipewire: Option<Host>,
@@ -66,7 +91,7 @@ struct Server {
 
 impl Server {
     fn find(direction: Direction) -> Self {
-        let survey = Survey::take(direction);
+        let survey = (Talk::begin().ok()).and_then(|mut it| Survey::take(&mut it, direction));
         // Beside a real PulseAudio, PipeWire carries only video.
         let pipewire = survey
             .as_ref()
@@ -84,32 +109,20 @@ impl Server {
         self.survey.as_ref().map_or(&[], |survey| &survey.ends)
     }
 
-    /// PulseAudio's own variables choose another, as they do for every program.
-    fn default_route(&self) -> Option<Route> {
-        let variable = match self.direction {
-            Direction::Input => "PULSE_SOURCE",
-            Direction::Output => "PULSE_SINK",
-        };
-        let named = |name: &[u8]| self.ends().iter().find(|end| end.name.as_bytes() == name);
-        if let Some(end) = std::env::var(variable)
-            .ok()
-            .and_then(|name| named(name.as_bytes()))
-        {
-            return self.route_to(end, false);
-        }
-        match self
+    fn default_route(&self) -> Result<Option<Route>, Fault> {
+        let end = self
             .survey
             .as_ref()
-            .and_then(|survey| named(survey.default.as_bytes()))
-        {
-            Some(end) => self.route_to(end, true),
-            None => self.pipewires_default(),
-        }
+            .map(|it| default_end(it, self.direction));
+        Ok(match end.transpose()? {
+            Some((Some(end), _)) => self.route_to(end),
+            _ => self.pipewires_default(),
+        })
     }
 
-    fn route_to(&self, end: &End, is_default: bool) -> Option<Route> {
+    /// The stream stays on that end, and dies with it.
+    fn route_to(&self, end: &End) -> Option<Route> {
         let route = match &self.pipewire {
-            Some(_) if is_default => self.pipewires_default()?,
             Some(host) => {
                 // To PipeWire a monitor is its sink.
                 let name = end
@@ -117,21 +130,24 @@ impl Server {
                     .as_ref()
                     .unwrap_or(&end.name)
                     .to_string_lossy();
-                Route::to(
-                    host.device_by_id(&DeviceId::new(host.id(), name))?,
-                    Way::PipeWire,
-                )
+                let is_default = self
+                    .survey
+                    .as_ref()
+                    .is_some_and(|it| it.default == end.name);
+                (host.device_by_id(&DeviceId::new(host.id(), name)))
+                    .map(|device| Route::to(device, Way::PipeWire))
+                    .or_else(|| self.pipewires_default().filter(|_| is_default))?
             }
             None => {
-                let device = PulseDevice {
-                    end: end.clone(),
-                    is_default,
-                };
+                let device = PulseDevice { end: end.clone() };
                 Route::to(CustomDevice::from_device(device).into(), Way::PulseAudio)
             }
         };
         Some(Route {
             channel_counts: vec![end.map.num_channels().into()],
+            hardware: (end.card.filter(|_| end.monitored.is_none()))
+                .map(|card| (card.into(), end.device.unwrap_or(0).into())),
+            end_index: Some(end.index),
             ..route
         })
     }

@@ -34,8 +34,6 @@ const NOW: Duration = Duration::from_secs(100);
 #[derive(Clone, Debug)]
 pub struct PulseDevice {
     pub end: End,
-    /// The server may then move the stream when its user chooses another default.
-    pub is_default: bool,
 }
 
 impl PulseDevice {
@@ -64,13 +62,11 @@ impl PulseDevice {
             map,
             StreamFlags {
                 adjust_latency: true,
+                // Naming the sink alone lets the server move the stream for good when that goes.
+                no_move: true,
                 ..StreamFlags::default()
             },
         )
-    }
-
-    fn target(&self) -> Option<std::ffi::CString> {
-        (!self.is_default).then(|| self.end.name.clone())
     }
 }
 
@@ -154,7 +150,7 @@ impl DeviceTrait for PulseDevice {
                 sample_spec,
                 channel_map,
                 flags,
-                source_name: self.target(),
+                source_name: Some(self.end.name.clone()),
                 buffer_attr: BufferAttr {
                     fragment_size: bytes,
                     ..BufferAttr::default()
@@ -195,7 +191,7 @@ impl DeviceTrait for PulseDevice {
                 sample_spec,
                 channel_map,
                 flags,
-                sink_name: self.target(),
+                sink_name: Some(self.end.name.clone()),
                 // The card gets half of what is left after two requests, so those are short.
                 buffer_attr: BufferAttr {
                     target_length: bytes + bytes / frames * SERVERS_FRAMES.max(frames / 2),

@@ -10,3 +10,4 @@ mod talk;
 
 pub use device::PulseDevice;
 pub use survey::{End, Survey};
+pub use talk::Talk;

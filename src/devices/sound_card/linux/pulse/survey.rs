@@ -2,7 +2,10 @@
 
 use std::ffi::{CStr, CString};
 
-use pulseaudio::protocol::{ChannelMap, Command, Props, ServerInfo, SinkInfoList, SourceInfoList};
+use pulseaudio::protocol::{
+    ChannelMap, ChannelVolume, Command, Prop, Props, ServerInfo, SinkInfoList, SinkInputInfoList,
+    SourceInfoList, Volume,
+};
 
 use super::talk::Talk;
 use crate::devices::sound_card::route::Direction;
@@ -11,11 +14,14 @@ pub struct Survey {
     pub is_pipewire: bool,
     pub default: CString,
     pub ends: Vec<End>,
+    /// The show's own stream is muted in the server's mixer, which remembers that.
+    pub is_show_muted: bool,
 }
 
 /// A sink or a source.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct End {
+    pub index: u32,
     pub name: CString,
     pub card: Option<u16>,
     pub device: Option<u16>,
@@ -23,65 +29,78 @@ pub struct End {
     pub monitored: Option<CString>,
     pub map: ChannelMap,
     pub rate_hz: u32,
+    /// Or turned right down.
+    pub is_muted: bool,
+}
+
+impl End {
+    /// What both servers put up while they have no card.
+    pub fn is_dummy(&self) -> bool {
+        self.name.as_bytes().starts_with(b"auto_null")
+    }
+}
+
+/// Sinks and sources have the same fields, in types of their own.
+macro_rules! end_of {
+    ($info:ident, $monitored:expr) => {
+        End {
+            index: $info.index,
+            card: number(&$info.props, c"alsa.card"),
+            device: number(&$info.props, c"alsa.device"),
+            monitored: $monitored,
+            map: $info.channel_map,
+            rate_hz: $info.sample_spec.sample_rate,
+            is_muted: $info.muted || is_down(&$info.cvolume),
+            name: $info.name,
+        }
+    };
 }
 
 impl Survey {
-    pub fn take(direction: Direction) -> Option<Self> {
-        let mut talk = Talk::begin().ok()?;
+    pub fn take(talk: &mut Talk, direction: Direction) -> Option<Self> {
+        // First, so that a default which has just gone is also missing from the list.
         let server: ServerInfo = talk.ask(Command::GetServerInfo).ok()?;
-        let end = |name, props: &Props, map, rate_hz, monitored| End {
-            name,
-            card: number(props, c"alsa.card"),
-            device: number(props, c"alsa.device"),
-            monitored,
-            map,
-            rate_hz,
-        };
-        let (default, ends) = match direction {
+        let (default, ends, streams) = match direction {
             Direction::Output => {
-                let sinks = talk
-                    .ask::<SinkInfoList>(Command::GetSinkInfoList)
-                    .ok()?
-                    .into_iter();
-                let ends = sinks.map(|it| {
-                    end(
-                        it.name,
-                        &it.props,
-                        it.channel_map,
-                        it.sample_spec.sample_rate,
-                        None,
-                    )
-                });
-                (server.default_sink_name, ends.collect())
+                let sinks: SinkInfoList = talk.ask(Command::GetSinkInfoList).ok()?;
+                let ends = sinks.into_iter().map(|it| end_of!(it, None));
+                let streams = talk.ask::<SinkInputInfoList>(Command::GetSinkInputInfoList);
+                (server.default_sink_name, ends.collect(), streams.ok())
             }
             Direction::Input => {
-                let sources = talk
-                    .ask::<SourceInfoList>(Command::GetSourceInfoList)
-                    .ok()?
-                    .into_iter();
-                let ends = sources.map(|it| {
-                    end(
-                        it.name,
-                        &it.props,
-                        it.channel_map,
-                        it.sample_spec.sample_rate,
-                        it.monitor_of_sink_name,
-                    )
-                });
-                (server.default_source_name, ends.collect())
+                let sources: SourceInfoList = talk.ask(Command::GetSourceInfoList).ok()?;
+                let ends = sources
+                    .into_iter()
+                    .map(|it| end_of!(it, it.monitor_of_sink_name));
+                (server.default_source_name, ends.collect(), None)
             }
         };
+        // On PipeWire only the name that cpal gives a stream tells its process.
+        let name = format!("cpal-playback-{}", std::process::id());
+        let mut own = streams.into_iter().flatten().filter(|it| {
+            number(&it.props, Prop::ApplicationProcessId.to_c_str()) == Some(std::process::id())
+                || it.name.as_bytes() == name.as_bytes()
+        });
         Some(Self {
             is_pipewire: server
                 .server_name
                 .is_some_and(|name| name.to_string_lossy().contains("PipeWire")),
             default: default.unwrap_or_default(),
             ends,
+            is_show_muted: own.any(|it| it.muted || (it.has_volume && is_down(&it.cvolume))),
         })
+    }
+
+    pub fn named(&self, name: &[u8]) -> Option<&End> {
+        self.ends.iter().find(|end| end.name.as_bytes() == name)
     }
 }
 
-fn number(props: &Props, key: &CStr) -> Option<u16> {
+fn is_down(volume: &ChannelVolume) -> bool {
+    !volume.channels().is_empty() && volume.channels().iter().all(|it| *it == Volume::MUTED)
+}
+
+fn number<T: std::str::FromStr>(props: &Props, key: &CStr) -> Option<T> {
     let text = CStr::from_bytes_until_nul(props.get_bytes(key)?).ok()?;
     text.to_str().ok()?.parse().ok()
 }

@@ -53,5 +53,7 @@ impl Talk {
 pub fn named(key: Prop) -> Props {
     let mut props = Props::new();
     props.set(key, CString::from(c"World Tree"));
+    let process = CString::new(std::process::id().to_string());
+    props.set(Prop::ApplicationProcessId, process.unwrap_or_default());
     props
 }

@@ -1,0 +1,129 @@
+//! The mode and rotation that each monitor had on the desktop. Only the desktop's own daemon applies
+//! those, and a kiosk runs without it.
+
+use std::collections::BTreeMap;
+
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
+
+use super::outputs::{Mode, Output};
+use crate::config::write_atomically;
+use crate::upkeep::monitors_file;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Monitor {
+    /// Tells it from another model on the same output.
+    best_size: Option<IVec2>,
+    mode: Mode,
+}
+
+/// By the name of the output.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Remembered(BTreeMap<String, Monitor>);
+
+/// Writes down how the monitors are now, for a kiosk.
+pub fn remember_modes(outputs: &[Output]) {
+    Remembered::read().keep(outputs);
+}
+
+impl Remembered {
+    /// A file that is missing or damaged leaves the monitors as they are.
+    pub fn read() -> Self {
+        let bytes = monitors_file()
+            .is_file()
+            .then(|| std::fs::read(monitors_file()).ok());
+        serde_json::from_slice(&bytes.flatten().unwrap_or_default()).unwrap_or_default()
+    }
+
+    pub fn keep(&mut self, outputs: &[Output]) {
+        if self.note(outputs)
+            && let Err(error) = write_atomically(
+                &monitors_file(),
+                serde_json::json!(self).to_string().as_bytes(),
+            )
+        {
+            log::warn!("a kiosk will not know the monitors' mode and rotation: {error}");
+        }
+    }
+
+    /// Returns whether anything is new.
+    fn note(&mut self, outputs: &[Output]) -> bool {
+        let mut is_news = false;
+        for output in outputs.iter().filter(|it| it.is_connected) {
+            if let Some(mode) = output.mode.clone() {
+                let now = Monitor {
+                    best_size: output.best_size,
+                    mode,
+                };
+                is_news |= self.0.insert(output.name.clone(), now.clone()) != Some(now);
+            }
+        }
+        is_news
+    }
+
+    /// What to tell `xrandr` for each lit output that is not as it was. Another model keeps its own
+    /// mode, and only hangs the same way.
+    pub fn restore(&self, outputs: &[Output]) -> Vec<Vec<String>> {
+        let words_for = |output: &Output| {
+            let (was, is) = (self.0.get(&output.name)?, output.mode.as_ref()?);
+            let mut words = vec!["--output".to_owned(), output.name.clone()];
+            let is_offered =
+                was.best_size == output.best_size && output.mode_names.contains(&was.mode.name);
+            if is_offered && (&was.mode.name, was.mode.hz) != (&is.name, is.hz) {
+                words.extend([
+                    "--mode".to_owned(),
+                    was.mode.name.clone(),
+                    "--rate".to_owned(),
+                    was.mode.hz.to_string(),
+                ]);
+            }
+            if (was.mode.quarter_turns, was.mode.mirrors) != (is.quarter_turns, is.mirrors) {
+                let rotation =
+                    ["normal", "left", "inverted", "right"].get(was.mode.quarter_turns)?;
+                let reflection = ["normal", "x", "y", "xy"].get(was.mode.mirrors)?;
+                words.extend(["--rotate", rotation, "--reflect", reflection].map(str::to_owned));
+            }
+            (words.len() > 2).then_some(words)
+        };
+        (outputs
+            .iter()
+            .filter(|it| it.is_connected)
+            .filter_map(words_for))
+        .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_monitor_gets_its_mode_and_rotation_back_and_another_model_only_the_rotation() {
+        let output = |best_width: i32, name: &str, quarter_turns| Output {
+            name: "HDMI-1".to_owned(),
+            is_connected: true,
+            best_size: Some(IVec2::new(best_width, 2160)),
+            mode_names: vec!["3840x2160".to_owned(), "1920x1080".to_owned()],
+            mode: Some(Mode {
+                name: name.to_owned(),
+                hz: 60,
+                quarter_turns,
+                mirrors: 0,
+            }),
+            area: None,
+        };
+        let mut remembered = Remembered::default();
+        assert!(remembered.note(&[output(3840, "1920x1080", 1)]));
+        let told = |output| remembered.restore(&[output]).concat().join(" ");
+        let rotation = "--rotate left --reflect normal";
+        assert_eq!(
+            told(output(3840, "3840x2160", 0)),
+            format!("--output HDMI-1 --mode 1920x1080 --rate 60 {rotation}")
+        );
+        assert_eq!(
+            told(output(4096, "3840x2160", 0)),
+            format!("--output HDMI-1 {rotation}")
+        );
+        assert_eq!(told(output(3840, "1920x1080", 1)), "");
+    }
+}
