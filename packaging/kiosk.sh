@@ -50,7 +50,8 @@ switch_on() {
     refuse "/etc/lightdm/lightdm.conf: line ${overruling/:/: } would overrule the kiosk; put a # before it, and try again"
 
   # Without the desktop, the show itself must give the monitors their mode and rotation.
-  runuser -u "$user" -- env DISPLAY="${DISPLAY:-:0}" worldtree doctor --remember-monitors >/dev/null 2>&1 || true
+  runuser -u "$user" -- env DISPLAY="${DISPLAY:-:0}" worldtree doctor --remember-monitors >/dev/null 2>&1 ||
+    echo "No desktop is running, so the monitors will be as they were when the show last ran on one."
 
   write $login <<END
 [Seat:*]

@@ -235,6 +235,7 @@ fn a_first_start_does_without_a_logo_or_track_that_has_moved_and_takes_it_when_i
         names() { grep -q $1 data/worldtree/state/*-faults.json; }
         open --setup --config hall.toml; await names logo.png; await names song.wav
         sed -i 's/= 3/= 5/' hall.toml; await traced '"people":5'; names logo.png
+        worldtree report --config hall.toml --out report.html
         convert -size 8x8 xc:red logo.png; is_back() { ! names logo.png; }; await is_back; names song.wav; finish
         echo 'crowd = = 3' > broken.toml; worldtree --config broken.toml && exit 1
         grep -c 'broken.toml: line 1' data/worldtree/logs/*

@@ -193,6 +193,7 @@ fn a_film_replaces_all_frames_of_the_one_before_and_nothing_else() {
 fn an_output_replaces_an_earlier_one_of_its_kind_and_no_other_file() {
     let hall = furnished();
     hall.write("visitors.csv", "date,visits\n");
+    hall.write("disk.iso", [&[0; 32_768][..], b"CD001"].concat());
     let outputs = "--trace a --birds b --crowd c --sound d";
     hall.script(
         &[],
@@ -201,6 +202,7 @@ fn an_output_replaces_an_earlier_one_of_its_kind_and_no_other_file() {
     let before = files_of(&hall);
     for command in [
         format!("{SIMULATE} --trace take.mid"),
+        format!("{SIMULATE} --trace disk.iso"),
         format!("{SIMULATE} --birds visitors.csv"),
         format!("{SIMULATE} --crowd b"),
         format!("{SIMULATE} --sound e"),

@@ -87,7 +87,8 @@ fn closed_days_lower_no_average_a_dead_clock_stretches_nothing_and_a_gap_is_not_
         ("2026-11-09", 0, 0),
         ("2026-11-16", 0, 0),
         ("2026-11-23", 0, 9000),
-        ("1970-01-01", 3, 9000),
+        ("1970-01-01", 2, 9000),
+        ("2026-01-01", 1, 9000),
     ] {
         day(date, visits, open_seconds);
     }
@@ -97,7 +98,7 @@ fn closed_days_lower_no_average_a_dead_clock_stretches_nothing_and_a_gap_is_not_
         "<dt>Visits</dt><dd>93</dd>",
         "<title>Mon: 45</title>",
         "<title>Thu: 0</title>",
-        "<b>1970-01-01.csv</b>: 3 visits",
+        "<b>1970-01-01.csv</b>: 2 visits",
         "not known for 18 of the days",
     ] {
         assert!(page.contains(part), "{part} in {page}");

@@ -133,7 +133,11 @@ fn after_a_glitch_speakers_and_microphone_return_to_their_card_and_meanwhile_it_
           plug; plays_on usb; await is_on source-outputs sources usb.monitor; await is_well
           [ -n "$named" ] || { pactl set-default-sink mic; plays_on mic; }
           finish; pactl set-default-source usb.monitor
-        done"#;
+        done
+        pactl set-default-sink usb; echo 'kiosk.enabled = true' | cat show.toml <(echo) - > kiosk.toml
+        show --no-window --config show.toml 2>> log; plays_on usb; finish; pactl unload-module $USB
+        show --no-window --config kiosk.toml 2>> log; await has_fault 'has gone[^}]*speakers'
+        plug; plays_on usb; await is_well; finish"#;
     for rig in ["with-pulse.sh", "with-pipewire.sh"] {
         let printed = tapping_hall(1).script(&[rig], &[HELPERS, WATCHING, script].concat());
         assert_eq!(printed, "0\n1\n0\n0\n", "{rig}");
@@ -146,7 +150,7 @@ fn an_output_that_is_muted_turned_down_or_a_dummy_is_a_fault_until_it_is_mended(
         pactl set-sink-mute spk 1; worldtree doctor --config show.toml | grep -c '^FAIL  audio out.*muted'
         show --no-window --config show.toml 2> log; await has_fault 'set-sink-mute spk 0'
         pactl set-sink-mute spk 0; await is_well
-        pactl set-sink-volume spk 0; await has_fault 'turned right down'; pactl set-sink-volume spk 100%; await is_well
+        pactl set-sink-volume spk 2%; await has_fault 'turned right down'; pactl set-sink-volume spk 100%; await is_well
         stream=$(pactl list short sink-inputs | cut -f1)
         pactl set-sink-input-mute $stream 1; await has_fault 'the show is muted'
         pactl set-sink-input-mute $stream 0; await is_well; finish

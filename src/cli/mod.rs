@@ -61,7 +61,13 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
         }
         return Ok(live::start(startup)?.run_without_window()?);
     };
-    let settings = Settings::load(config_path, catalogue);
+    let settings = match command {
+        // They use no logo, track or drum.
+        Verb::Report { .. } | Verb::Devices | Verb::Score { .. } | Verb::Onsets { .. } => {
+            Settings::load_for_the_show(config_path, catalogue)
+        }
+        _ => Settings::load(config_path, catalogue),
+    };
     let remarks = settings.as_ref().map_or(0, Settings::remark);
     let mut output = Output::stdout();
     let outcome = match command {

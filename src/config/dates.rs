@@ -22,7 +22,7 @@ const MONTHS: [&str; 12] = [
 ];
 /// It has every day that any year has.
 const LEAP_YEAR: i16 = 2000;
-const HOW_TO_WRITE: &str = "write it like 2027-12-24, 24.12.2027 or 24 Dec 2027";
+const HOW_TO_WRITE: &str = "write one day, like 2027-12-24, 24.12.2027 or 24 Dec 2027";
 
 /// With no year, it comes every year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +44,7 @@ impl TypedDate {
             a.is_ascii_digit() == b.is_ascii_digit() && a.is_alphabetic() == b.is_alphabetic()
         });
         let (mut numbers, mut month, mut is_foreign) = (Vec::new(), None, false);
+        let mut numbers_before_month = 0;
         for word in words
             .filter(|it| it[0].is_alphanumeric())
             .map(String::from_iter)
@@ -53,7 +54,9 @@ impl TypedDate {
                 .position(|it| word.len() >= 3 && it.starts_with(&word));
             match (word.parse::<i16>(), named) {
                 (Ok(number), _) => numbers.push((number, word.len() > 2)),
-                (_, Some(index)) if month.is_none() => month = Some(index as i16 + 1),
+                (_, Some(index)) if month.is_none() => {
+                    (month, numbers_before_month) = (Some(index as i16 + 1), numbers.len())
+                }
                 _ => {
                     is_foreign |= !["st", "nd", "rd", "th", "of"].contains(&&*word)
                         && day_named(&word).is_none()
@@ -70,7 +73,11 @@ impl TypedDate {
         let orders: Vec<(Option<i16>, i16, i16)> = match (month, &numbers[..]) {
             _ if is_foreign => Vec::new(),
             (Some(month), &[(day, false)]) => vec![(None, month, day)],
-            (Some(month), &[(year, true), (day, false)] | &[(day, false), (year, _)]) => {
+            (Some(month), &[(year, true), (day, false)] | &[(day, false), (year, true)]) => {
+                vec![(Some(year), month, day)]
+            }
+            // 24-26 Dec is three days, and no year.
+            (Some(month), &[(day, false), (year @ 10.., false)]) if numbers_before_month == 1 => {
                 vec![(Some(year), month, day)]
             }
             (None, &[(year, true), (month, false), (day, false)]) => vec![(Some(year), month, day)],
@@ -186,6 +193,10 @@ mod tests {
             "27-12-24",
             "24 Dez",
             "1 May - 2 June",
+            "24-26 Dec",
+            "Dec 24 & 25",
+            "1-6 Jan",
+            "24.-26.12.",
             "99999-1-1",
         ] {
             assert!(read(text).unwrap_err().0.ends_with("is no date"), "{text}");

@@ -69,15 +69,19 @@ impl Config {
         }
         let (old_ids, count) = (before.listed_ids(), self.stations.len());
         let mut ids: Vec<_> = self.stations.iter().map(|it| it.id).collect();
-        let likenesses: [&dyn Fn(usize, usize) -> bool; 6] = {
+        let is_in_its_turn = |new, old| count == old_ids.len() && new == old;
+        let likenesses: [&dyn Fn(usize, usize) -> bool; 7] = {
             let pair = |new: usize, old: usize| (&self.stations[new], &before.stations[old]);
             let shares = |alike: fn((&Station, &Station)) -> bool| move |a, b| alike(pair(a, b));
             [
                 &shares(|(a, b)| (a.at, &a.keys, &a.midi) == (b.at, &b.keys, &b.midi)),
-                &|new, old| count == old_ids.len() && new == old,
+                &|new, old| {
+                    is_in_its_turn(new, old) && self.stations[new].at == before.stations[old].at
+                },
                 &shares(|(a, b)| !a.midi.is_empty() && a.midi == b.midi),
                 &shares(|(a, b)| a.mic.is_some() && a.mic == b.mic),
                 &shares(|(a, b)| !a.keys.is_empty() && a.keys == b.keys),
+                &is_in_its_turn,
                 &shares(|(a, b)| a.at == b.at),
             ]
         };
@@ -146,6 +150,14 @@ mod tests {
             assert_eq!(config.listed_ids(), ids);
             assert_eq!(config.stations[0].id.is_some(), ids[0] != 1);
         }
+        let padded = |[a, b]: [&str; 2], x: i32| {
+            Config::with(&format!(
+                "stations = [{{ at = [{x}, -6], midi = {{ port = '{a}' }} }}, {{ at = [{x}, -9], midi = {{ port = '{b}' }} }}]"
+            ))
+        };
+        let mut shifted = padded(["B", "C"], -2);
+        shifted.keep_ids_of(&padded(["A", "B"], -9));
+        assert_eq!(shifted.listed_ids(), [2, 3]);
         let mut respaced = Config::default();
         respaced.stations.remove(0);
         respaced.stations[0].at = Config::default().stations[0].at;

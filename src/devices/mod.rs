@@ -37,4 +37,5 @@ pub use port_watch::PortWatch;
 pub use presence::{DeviceEvent, DeviceKind};
 pub use priority::{Priority, Turns, make_painters_yield, priority_refusal, yield_to_all};
 pub use retry::keep_trying;
+pub use sound_card::keep_default_ends;
 pub use worker::{StopSignal, Worker};

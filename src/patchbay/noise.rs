@@ -19,6 +19,10 @@ const LONGEST_DEAFNESS_S: f64 = 0.04;
 /// Random firing all but never pauses for so many of its mean gaps.
 const PAUSE_GAPS: f64 = 18.0;
 const LONGEST_MEAN_GAP_S: f64 = 4.0;
+/// A loose contact may rest for a moment. One group making way for the next takes longer.
+const SHORTEST_PAUSE_S: f64 = 6.0;
+/// Visitors play over the noise now and then. Each second of that must be outweighed by so many random ones.
+const OUTWEIGHED_BY: f64 = 4.0;
 
 /// The firing of one sensor.
 pub struct Noise {
@@ -26,8 +30,10 @@ pub struct Noise {
     gaps: VecDeque<f64>,
     latest: Micros,
     weighed_at: Micros,
-    /// While it may be random.
-    since: Option<Micros>,
+    is_random: bool,
+    /// Since when it has mostly been, and by how much.
+    since: Micros,
+    lead_s: f64,
 }
 
 impl Noise {
@@ -36,7 +42,9 @@ impl Noise {
             gaps: VecDeque::new(),
             latest: now,
             weighed_at: now,
-            since: Some(now),
+            is_random: true,
+            since: now,
+            lead_s: 0.0,
         }
     }
 
@@ -48,18 +56,22 @@ impl Noise {
                 .max(0.0),
         );
         if now - self.weighed_at >= WEIGHED_EVERY {
-            self.weighed_at = now;
-            self.since = (self.may_be_random(is_muted)).then(|| self.since.unwrap_or(now));
+            let seconds = (now - std::mem::replace(&mut self.weighed_at, now)).seconds();
+            self.is_random = self.may_be_random(is_muted);
+            self.lead_s += seconds * if self.is_random { 1.0 } else { -OUTWEIGHED_BY };
+            if self.lead_s < 0.0 {
+                (self.since, self.lead_s) = (now, 0.0);
+            }
         }
     }
 
     pub fn random_since(&self) -> Option<Micros> {
-        self.since.filter(|_| self.gaps.len() >= FEWEST_GAPS)
+        (self.is_random && self.gaps.len() >= FEWEST_GAPS).then_some(self.since)
     }
 
     /// The silence that shows that it has stopped.
     pub fn pause(&self) -> Micros {
-        if self.since.is_none() {
+        if !self.is_random && self.lead_s == 0.0 {
             return Micros::ZERO;
         }
         let mean_s = if self.gaps.len() < FEWEST_GAPS {
@@ -67,7 +79,7 @@ impl Noise {
         } else {
             self.mean_s()
         };
-        Micros::from_seconds(PAUSE_GAPS * mean_s.min(LONGEST_MEAN_GAP_S))
+        Micros::from_seconds(SHORTEST_PAUSE_S.max(PAUSE_GAPS * mean_s.min(LONGEST_MEAN_GAP_S)))
     }
 
     fn may_be_random(&self, is_muted: bool) -> bool {
@@ -90,7 +102,7 @@ impl Noise {
         gaps.iter().enumerate().all(is_near)
     }
 
-    fn mean_s(&self) -> f64 {
+    pub fn mean_s(&self) -> f64 {
         self.gaps.iter().sum::<f64>() / self.gaps.len() as f64
     }
 }

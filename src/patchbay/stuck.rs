@@ -15,6 +15,9 @@ const MUTE_INHUMAN_AFTER: Micros = Micros::from_seconds(120.0);
 /// For firing that a group of people could keep up for a while: while the show is open, and closed.
 const MUTE_RESTLESS_AFTER: Micros = Micros::from_seconds(2.0 * 3600.0);
 const MUTE_CLOSED_AFTER: Micros = Micros::from_seconds(600.0);
+/// Gaps this long may be those of passers-by, who come for as long as any gallery is open.
+const PASSERS_GAP_S: f64 = 2.5;
+const MUTE_SPARSE_AFTER: Micros = Micros::from_seconds(12.0 * 3600.0);
 /// A pause this long ends the suspicion, and the muting.
 const PAUSE: Micros = Micros::from_millis(1500);
 /// The firing is weighed a stretch at a time.
@@ -189,7 +192,11 @@ impl Run {
         let while_closed = closed_since.map(|closed| lasted(closed.max(restless_since)));
         if lasted(self.inhuman_since) >= MUTE_INHUMAN_AFTER {
             Some((self.inhuman_since, "for two minutes"))
-        } else if lasted(restless_since) >= MUTE_RESTLESS_AFTER {
+        } else if lasted(restless_since) >= MUTE_SPARSE_AFTER {
+            Some((restless_since, "for twelve hours"))
+        } else if lasted(restless_since) >= MUTE_RESTLESS_AFTER
+            && self.noise.mean_s() < PASSERS_GAP_S
+        {
             Some((restless_since, "for two hours"))
         } else {
             // What was found out at night stays muted in the morning.

@@ -204,7 +204,8 @@ fn open_inputs_are_muted_after_two_hours_or_ten_minutes_after_closing_and_a_real
         (8, 4.0),
         (1, 0.25),
     ] {
-        for (closed_s, muted_at_s) in [(0.0..0.0, 7200.0), (300.0..1200.0, 900.0)] {
+        let while_open_s = if hz < 0.3 { 43_200.0 } else { 7200.0 };
+        for (closed_s, muted_at_s) in [(0.0..0.0, while_open_s), (300.0..1200.0, 900.0)] {
             let (bay, mut last_passed_s, mut verdicts) = (&mut patchbay(""), 0.0, Vec::new());
             let end = Micros::from_seconds(muted_at_s + 600.0);
             for input in open_inputs(notes, hz).take_while(|it| it.time() < end) {
@@ -227,6 +228,52 @@ fn open_inputs_are_muted_after_two_hours_or_ten_minutes_after_closing_and_a_real
             bay.pass_time(end + Micros::from_seconds(80.0));
             assert_eq!(bay.faults(), []);
         }
+    }
+}
+
+#[test]
+fn an_open_input_is_found_out_though_it_rests_for_a_moment_or_visitors_play_over_it() {
+    let seconds = |hz| {
+        open_inputs(1, hz)
+            .map(|it| it.time().seconds())
+            .take_while(|it| *it < 7700.0)
+    };
+    let resting: Vec<_> = seconds(10.0).filter(|it| it % 1800.0 > 4.0).collect();
+    let visitors = (0..19_000)
+        .map(|it| f64::from(it) * 0.4)
+        .filter(|it| it % 1200.0 > 1140.0);
+    for mut times in [resting, seconds(2.0).chain(visitors).collect()] {
+        times.sort_by(f64::total_cmp);
+        let bay = &mut patchbay("");
+        let is_muted = |time: &&f64| {
+            bay.route(&hit(0, (**time * 1000.0) as i64, 38, 90))
+                .is_err()
+        };
+        let first = times.iter().find(is_muted);
+        assert!(first.is_some_and(|it| *it > 7200.0), "{first:?}");
+    }
+}
+
+#[test]
+fn groups_and_lone_players_who_follow_each_other_all_day_are_heard() {
+    // In each ten minutes: a group and a short changeover, or a group and then one who keeps a beat.
+    for (group_s, then_hz) in [(592.0, 0.0), (400.0, 2.2)] {
+        let groups = open_inputs(1, 8.0)
+            .map(|it| it.time().seconds())
+            .take_while(|it| *it < 30_000.0);
+        let lone = (0..(30_000.0 * then_hz) as u32).map(|it| f64::from(it) / then_hz);
+        let mut times = Vec::from_iter(
+            groups
+                .filter(|it| it % 600.0 < group_s)
+                .chain(lone.filter(|it| it % 600.0 >= group_s)),
+        );
+        times.sort_by(f64::total_cmp);
+        let bay = &mut patchbay("");
+        assert!(
+            times
+                .iter()
+                .all(|it| bay.route(&hit(0, (it * 1000.0) as i64, 38, 90)).is_ok())
+        );
     }
 }
 

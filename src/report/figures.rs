@@ -70,8 +70,10 @@ fn take_strays(days: &mut Days, today: Date) -> Days {
     };
     let is_stray = |run: &&&[Date]| {
         let distance = apart(run[0], main[main.len() - 1]).min(apart(run[run.len() - 1], main[0]));
-        let is_lone =
-            run.len() <= STRAY_DAYS && (visits(run) == 0 || distance > STRAY_DISTANCE_DAYS);
+        // A clock with a dead battery begins at a New Year.
+        let is_odd =
+            visits(run) == 0 || distance > STRAY_DISTANCE_DAYS || run[0].day_of_year() == 1;
+        let is_lone = run.len() <= STRAY_DAYS && is_odd;
         *run != main && (is_lone || (is_possible(main) && !is_possible(run)))
     };
     let strays: Vec<_> = runs.iter().filter(is_stray).flat_map(|it| *it).collect();

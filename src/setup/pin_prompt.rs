@@ -45,7 +45,11 @@ impl PinPrompt {
                 let field = TextEdit::singleline(&mut self.typed)
                     .password(true)
                     .char_limit(64);
-                ui.add(field.return_key(None)).request_focus();
+                let mut field = field.return_key(None).show(ui);
+                field.response.request_focus();
+                // Or Ctrl+Z would bring the last PIN back for anybody.
+                field.state.clear_undoer();
+                field.state.store(context, field.response.id);
                 if now < self.waits_until {
                     let seconds = (self.waits_until - now).seconds().ceil();
                     ui.colored_label(BAD, format!("Wrong PIN. Try again in {seconds} s."));
@@ -85,6 +89,37 @@ impl PinPrompt {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn undo_does_not_bring_back_a_pin_that_was_typed() {
+        let (mut prompt, pin) = (PinPrompt::default(), Password("2468".to_owned()));
+        let (context, mut time) = (Context::default(), 0.0);
+        let key = |key, modifiers| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        };
+        let mut opens_after = |event: egui::Event| {
+            prompt.show(Micros::ZERO);
+            let (enter, mut opens) = (key(Key::Enter, egui::Modifiers::NONE), false);
+            for events in [vec![], vec![], vec![event], vec![], vec![], vec![enter]] {
+                time += 2.0;
+                let input = egui::RawInput {
+                    events,
+                    time: Some(time),
+                    ..Default::default()
+                };
+                drop(context.run(input, |it| {
+                    opens |= prompt.frame(it, Some(&pin), Micros::ZERO)
+                }));
+            }
+            opens
+        };
+        assert!(opens_after(egui::Event::Text("2468".to_owned())));
+        assert!(!opens_after(key(Key::Z, egui::Modifiers::COMMAND)));
+    }
 
     #[test]
     fn an_hour_allows_few_guesses_and_the_right_pin_opens_after_the_wait() {

@@ -1,7 +1,7 @@
 //! Telling an earlier result, which an output may replace, from any other file.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use crate::model::Fault;
@@ -59,14 +59,18 @@ impl OutputKind {
     /// known as something else, by its content or its name.
     pub fn may_take(self, path: &Path, is_kept: bool) -> Result<(), Fault> {
         let mut head = Vec::new();
-        let is_read = File::open(path).and_then(|it| it.take(HEAD_BYTES).read_to_end(&mut head));
+        // A file that cannot be read is of no known kind.
+        drop(File::open(path).and_then(|it| it.take(HEAD_BYTES).read_to_end(&mut head)));
         let ((name, endings), found) = (self.words(), Self::of_content(&head));
         let has_its_name = path.extension().map_or(is_kept, |ending| {
             endings.iter().any(|it| ending.eq_ignore_ascii_case(it))
         });
         // A power cut can leave zeros.
-        let is_blank = is_read.is_ok() && head.iter().all(|byte| *byte == 0);
-        if found.map_or(is_blank || has_its_name, |it| it == self) {
+        let is_blank = || {
+            File::open(path)
+                .is_ok_and(|it| BufReader::new(it).bytes().all(|byte| matches!(byte, Ok(0))))
+        };
+        if found.map_or_else(|| has_its_name || is_blank(), |it| it == self) {
             return Ok(());
         }
         let cause = match found {

@@ -59,6 +59,11 @@ pub fn monitors_file() -> PathBuf {
     data_folder().join(STATE).join("monitors.json")
 }
 
+/// Holds the name of the sound server's default `sink` or `source`, as the show last knew it.
+pub fn default_end_file(kind: &str) -> PathBuf {
+    data_folder().join(STATE).join(format!("default-{kind}"))
+}
+
 fn state_file(path: &Path, name: &str) -> PathBuf {
     data_folder()
         .join(STATE)

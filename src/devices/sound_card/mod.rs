@@ -14,4 +14,5 @@ pub use card::{Card, Lookout};
 pub use format::nearest_buffer;
 pub use period::{Agreed, Period};
 pub use route::{Direction, explain};
+pub use system::keep_default_ends;
 pub use troubles::Troubles;

@@ -19,6 +19,8 @@ pub fn cards(_: Direction) -> Vec<Socketed> {
     Vec::new()
 }
 
+pub fn keep_default_ends(_is_kiosk: bool) {}
+
 pub fn served_default(_: Direction) -> Result<Option<Route>, Fault> {
     Ok(None)
 }

@@ -34,7 +34,7 @@ use super::wires::LiveWires;
 use crate::devices::midi_file::Recorder;
 use crate::devices::osc::OscSender;
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, Drops, Heartbeat, Inlet, Worker};
+use crate::devices::{Clock, Drops, Heartbeat, Inlet, Worker, keep_default_ends};
 use crate::show::claim::Claim;
 use crate::show::core::Core;
 use crate::show::output::Destination;
@@ -90,6 +90,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         &config.hours,
         Overrules::read(&overrules_file(&settings.file.path)),
     );
+    keep_default_ends(config.kiosk.enabled);
     let speakers = Speakers::start(
         &config,
         settings.recordings.clone(),

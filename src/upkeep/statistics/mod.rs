@@ -80,6 +80,7 @@ pub struct Statistics {
     saved_at: Micros,
     visits: Visits,
     last_tick: Option<(Micros, i64)>,
+    ticks: i64,
 }
 
 impl Statistics {
@@ -91,6 +92,7 @@ impl Statistics {
             saved_at: Micros(i64::MIN),
             visits: Visits::default(),
             last_tick: None,
+            ticks: 0,
         }
     }
 
@@ -120,6 +122,7 @@ impl Statistics {
             let stood_still = last.map_or(Micros::ZERO, |(then, _)| now - then);
             self.count_outage(config, today, second, stood_still);
         }
+        self.ticks += 1;
         let day = self.unsaved.entry(today).or_default();
         day.seen_at = second;
         day.open_seconds += f64::from(condition != Condition::Closed);
@@ -132,14 +135,25 @@ impl Statistics {
         for (date, change) in self.unsaved.range(dates) {
             known.entry(*date).or_default().add(change);
         }
-        outages::take_back_those_around(now, &known, &mut self.unsaved);
-        // With no hours, a show is due only while it is switched on.
-        let from = match config.hours.open.is_empty() {
-            true => Some(now - stood_still.seconds() as i64).filter(|it| now - it > LONGEST_TICK_S),
-            false => outages::last_seen(&known, today, now),
+        let taken_back = outages::take_back_those_around(now, &known, &mut self.unsaved);
+        let (from, to) = if config.hours.open.is_empty() {
+            // With no hours, a show is due only while it is switched on.
+            let from = now - stood_still.seconds() as i64;
+            ((now - from > LONGEST_TICK_S).then_some(from), now)
+        } else {
+            // What is left of such an outage ended when this run began.
+            let run_s = if taken_back.is_some() {
+                self.ticks - 1
+            } else {
+                0
+            };
+            (
+                outages::last_seen(&known, today, now).or(taken_back),
+                now - run_s.max(0),
+            )
         };
         if let Some(from) = from {
-            outages::count(from, now, &config.hours, &mut self.unsaved);
+            outages::count(from, to, &config.hours, &mut self.unsaved);
         }
     }
 

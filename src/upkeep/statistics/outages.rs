@@ -23,23 +23,27 @@ pub fn last_seen(known: &Days, today: Date, now: i64) -> Option<i64> {
     days.max().filter(|seen_at| *seen_at <= now)
 }
 
-/// A show that runs within a recorded outage shows that a wrong clock made it up.
-pub fn take_back_those_around(now: i64, known: &Days, changes: &mut Days) {
+/// A show that runs within a recorded outage shows that a wrong clock ended it. Returns when it began.
+pub fn take_back_those_around(now: i64, known: &Days, changes: &mut Days) -> Option<i64> {
+    let mut began = None;
     for (date, day) in known {
         if let Some(outage) = day.last_outage.filter(|it| it.from <= now && now < it.to) {
             let change = changes.entry(*date).or_default();
             change.down_seconds -= outage.due_seconds;
             change.last_outage = Some(Outage {
+                to: outage.from,
                 due_seconds: 0.0,
                 ..outage
             });
+            began = began.max(Some(outage.from));
         }
     }
+    began
 }
 
 /// The times are in Unix seconds.
 pub fn count(from: i64, to: i64, hours: &Hours, changes: &mut Days) {
-    if to - from > LONGEST_DAYS * 86_400 {
+    if !(1..=LONGEST_DAYS * 86_400).contains(&(to - from)) {
         return;
     }
     let (mut is_open, mut outage) = (hours.timetable(), Days::new());

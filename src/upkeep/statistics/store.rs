@@ -47,8 +47,8 @@ impl Store {
         }?;
         let is_behind = day.take_up(&sheet.clone().unwrap_or_default().tallies);
         day.add_once(change, batch);
-        // A day on which no show ran has no CSV file.
-        let has_sheet = day.seen_at != 0 || !day.stations.is_empty();
+        // Time out of order alone makes no CSV file, nor brings back one that was deleted.
+        let has_sheet = change.seen_at != 0 || !change.stations.is_empty() || sheet_path.exists();
         let text = sheet::text_of(date, &day.stations, &self.listed_ids)?;
         let staged = has_sheet.then(|| stage_write(&sheet_path, &text));
         let staged = staged.transpose()?;
@@ -65,7 +65,7 @@ impl Store {
         staged.commit()
     }
 
-    /// `None` if the day has no file, or the curator has deleted its CSV file.
+    /// `None` if the day has no file. One whose CSV file the curator has deleted reads as closed.
     pub fn read(&self, date: Date, remarks: &mut Vec<Remark>) -> Option<Day> {
         let (sheet_path, details_path) = self.paths_of(date);
         let mut day = read_details(&details_path).unwrap_or_else(|error| {
@@ -73,7 +73,15 @@ impl Store {
             Day::default()
         });
         let Ok(file) = sheet_path.metadata() else {
-            return (day.has_details() && day.stations.is_empty()).then_some(day);
+            if !day.stations.is_empty() {
+                day = Day {
+                    seen_at: day.seen_at,
+                    last_outage: day.last_outage,
+                    batches: day.batches,
+                    ..Day::default()
+                };
+            }
+            return day.has_details().then_some(day);
         };
         let mut remark = |cause: String| remarks.push((sheet_path.clone(), cause));
         match sheet::read(&sheet_path, date) {

@@ -402,6 +402,8 @@ fn opening_hours_with_no_show_are_time_down_and_a_wrong_clock_invents_none() {
             "{wrong}"
         );
     }
+    let two_minutes_fast = ["2027-03-05T09:02", "2027-03-05T09:00"];
+    assert_eq!(hours_down(&[evening, &two_minutes_fast]), 24.5);
     let stale = ["2027-03-01T18:00:20", "2027-03-05T09:00"];
     assert_eq!(hours_down(&[&["2027-03-01T18:00:05"], &stale]), 24.0);
     let frozen = [
@@ -410,4 +412,20 @@ fn opening_hours_with_no_show_are_time_down_and_a_wrong_clock_invents_none() {
         "2027-03-01T11:30:01",
     ];
     assert_eq!(hours_down(&[&frozen]), 0.5);
+}
+
+#[test]
+fn a_day_whose_file_is_deleted_stays_dropped_and_is_no_time_down() {
+    let venue = Venue::new();
+    venue.run(&["2027-02-28T18:00"]);
+    venue.save(venue.played(&[0.0, 1.0]));
+    venue.run(&["2027-03-01T10:00"]);
+    venue.run(&["2027-03-01T17:00"]);
+    fs::remove_file(venue.folder().join(TODAY)).unwrap();
+    venue.run(&["2027-03-02T10:30"]);
+    assert!(!venue.folder().join(TODAY).exists());
+    assert_eq!(
+        (venue.sum().total().strokes, venue.sum().down_seconds),
+        (0, 1800.0)
+    );
 }

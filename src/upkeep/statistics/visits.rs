@@ -12,7 +12,7 @@ const VISIT_GAP: Micros = Micros::from_millis(20_000);
 /// A longer pause is not playing time.
 pub const PLAYING_GAP: Micros = Micros::from_millis(3000);
 /// Longer than a stuck sensor takes to be found out.
-const REMEMBERED_FOR: Micros = Micros::from_seconds(3.0 * 3600.0);
+const REMEMBERED_FOR: Micros = Micros::from_seconds(13.0 * 3600.0);
 const MOST_REMEMBERED: usize = 1 << 20;
 
 /// A stroke as it was counted.

@@ -2,19 +2,21 @@
 //! one that it falls back on while that is unplugged.
 
 use std::ffi::CString;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
 use super::pulse::{End, Survey};
+use crate::config::write_atomically;
 use crate::model::Fault;
-
-/// After this, whatever the server has fallen back on is taken as meant.
-const MISSED_FOR: Duration = Duration::from_secs(12 * 3600);
 
 /// The end that was chosen, and how the server stood at the last look.
 pub struct DefaultEnd {
     chosen: Option<(CString, u32)>,
     servers_default: Option<CString>,
-    gone_since: Option<Instant>,
+    is_gone: bool,
+    /// Holds the name of the chosen end for the next run.
+    file: Option<PathBuf>,
+    /// The last run's, until the first look.
+    recalled: Option<CString>,
 }
 
 impl DefaultEnd {
@@ -22,31 +24,46 @@ impl DefaultEnd {
         Self {
             chosen: None,
             servers_default: None,
-            gone_since: None,
+            is_gone: false,
+            file: None,
+            recalled: None,
         }
+    }
+
+    /// A kiosk goes on missing its card after a restart. At a desk, devices come and go on purpose.
+    pub fn keep_in(&mut self, file: PathBuf, is_kiosk: bool) {
+        let name = (is_kiosk && file.is_file()).then(|| std::fs::read(&file).ok());
+        self.recalled = name.flatten().and_then(|it| CString::new(it).ok());
+        self.file = Some(file);
     }
 
     /// The end to use, and a fault if it only stands in for the chosen one.
     pub fn follow<'a>(&mut self, survey: &'a Survey) -> (Option<&'a End>, Option<Fault>) {
         let default = survey.named(survey.default.as_bytes());
         let before = self.servers_default.replace(survey.default.clone());
+        let is_missed =
+            |name: &CString| !name.is_empty() && survey.named(name.as_bytes()).is_none();
+        if let Some(name) = self.recalled.take().filter(is_missed) {
+            self.chosen = Some((name, 0));
+        }
         // The server also changes its default by itself, but only as an end comes or goes.
         let is_changed =
             before.is_some_and(|it| it != survey.default && survey.named(it.as_bytes()).is_some());
         if let Some((name, index)) = &mut self.chosen {
-            let (end, was_gone) = (survey.named(name.as_bytes()), self.gone_since.is_some());
-            let is_as_it_was = end.map_or(was_gone, |it| !was_gone && it.index == *index);
-            let is_given_up = self.gone_since.is_some_and(|it| it.elapsed() > MISSED_FOR);
-            if !(is_changed && is_as_it_was || is_given_up) {
-                self.gone_since = end
-                    .is_none()
-                    .then(|| self.gone_since.unwrap_or_else(Instant::now));
+            let end = survey.named(name.as_bytes());
+            let is_as_it_was = end.map_or(self.is_gone, |it| !self.is_gone && it.index == *index);
+            if !(is_changed && is_as_it_was) {
+                self.is_gone = end.is_none();
                 *index = end.map_or(*index, |it| it.index);
-                return (end.or(default), end.is_none().then(|| gone(name)));
+                return (end.or(default), self.is_gone.then(|| gone(name)));
             }
         }
         let real = default.filter(|it| !it.is_dummy());
-        (self.chosen, self.gone_since) = (real.map(|it| (it.name.clone(), it.index)), None);
+        (self.chosen, self.is_gone) = (real.map(|it| (it.name.clone(), it.index)), false);
+        if let Some((file, end)) = self.file.as_ref().zip(real) {
+            // A full disk is a fault of its own.
+            drop(write_atomically(file, end.name.as_bytes()));
+        }
         (default, None)
     }
 }

@@ -14,7 +14,7 @@ use self::hardware::Pcm;
 pub use self::hardware::cards;
 use self::holder::Holder;
 pub use self::reviewer::Reviewer;
-pub use self::server::served_default;
+pub use self::server::{keep_default_ends, served_default};
 use super::route::{Direction, Route, Way, explain};
 use crate::model::Fault;
 

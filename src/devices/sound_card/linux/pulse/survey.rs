@@ -4,7 +4,7 @@ use std::ffi::{CStr, CString};
 
 use pulseaudio::protocol::{
     ChannelMap, ChannelVolume, Command, Prop, Props, ServerInfo, SinkInfoList, SinkInputInfoList,
-    SourceInfoList, Volume,
+    SourceInfoList,
 };
 
 use super::talk::Talk;
@@ -97,7 +97,9 @@ impl Survey {
 }
 
 fn is_down(volume: &ChannelVolume) -> bool {
-    !volume.channels().is_empty() && volume.channels().iter().all(|it| *it == Volume::MUTED)
+    const INAUDIBLE_DB: f32 = -60.0;
+    let channels = volume.channels();
+    !channels.is_empty() && channels.iter().all(|it| it.to_db() < INAUDIBLE_DB)
 }
 
 fn number<T: std::str::FromStr>(props: &Props, key: &CStr) -> Option<T> {
