@@ -54,14 +54,9 @@ pub fn kiosk_pin_file() -> PathBuf {
     data_folder().join("kiosk-pin")
 }
 
-/// Holds the mode and rotation that each monitor last had on a desktop.
-pub fn monitors_file() -> PathBuf {
-    data_folder().join(STATE).join("monitors.json")
-}
-
-/// Holds the name of the sound server's default `sink` or `source`, as the show last knew it.
-pub fn default_end_file(kind: &str) -> PathBuf {
-    data_folder().join(STATE).join(format!("default-{kind}"))
+/// Holds what is known of this computer's devices, whatever the config.
+pub fn device_state_file(name: &str) -> PathBuf {
+    data_folder().join(STATE).join(name)
 }
 
 fn state_file(path: &Path, name: &str) -> PathBuf {

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::outputs::{Mode, Output};
 use crate::config::write_atomically;
-use crate::upkeep::monitors_file;
+use crate::upkeep::device_state_file;
+
+const FILE: &str = "monitors.json";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Monitor {
@@ -29,16 +31,16 @@ pub fn remember_modes(outputs: &[Output]) {
 impl Remembered {
     /// A file that is missing or damaged leaves the monitors as they are.
     pub fn read() -> Self {
-        let bytes = monitors_file()
+        let bytes = device_state_file(FILE)
             .is_file()
-            .then(|| std::fs::read(monitors_file()).ok());
+            .then(|| std::fs::read(device_state_file(FILE)).ok());
         serde_json::from_slice(&bytes.flatten().unwrap_or_default()).unwrap_or_default()
     }
 
     pub fn keep(&mut self, outputs: &[Output]) {
         if self.note(outputs)
             && let Err(error) = write_atomically(
-                &monitors_file(),
+                &device_state_file(FILE),
                 serde_json::json!(self).to_string().as_bytes(),
             )
         {

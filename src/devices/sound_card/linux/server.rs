@@ -13,7 +13,7 @@ use super::hardware::Pcm;
 use super::pulse::{End, PulseDevice, Survey, Talk};
 use crate::devices::sound_card::route::{Direction, Route, Way};
 use crate::model::Fault;
-use crate::upkeep::default_end_file;
+use crate::upkeep::device_state_file;
 
 /// A server that has gone is waited for this long. If ALSA's default took the card meanwhile, the
 /// server would come back to find none.
@@ -31,8 +31,11 @@ static DEFAULT_ENDS: Mutex<[DefaultEnd; 2]> = Mutex::new([DefaultEnd::new(), Def
 
 /// For the show, before it opens any device.
 pub fn keep_default_ends(is_kiosk: bool) {
-    for (direction, name) in [(Direction::Input, "source"), (Direction::Output, "sink")] {
-        DEFAULT_ENDS.lock()[direction as usize].keep_in(default_end_file(name), is_kiosk);
+    for (direction, name) in [
+        (Direction::Input, "default-source"),
+        (Direction::Output, "default-sink"),
+    ] {
+        DEFAULT_ENDS.lock()[direction as usize].keep_in(device_state_file(name), is_kiosk);
     }
 }
 
