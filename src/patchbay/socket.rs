@@ -10,6 +10,8 @@ pub struct Socket {
     usb_name: Option<String>,
 }
 
+// Only Linux tells where a device is plugged in.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 impl Socket {
     pub fn at(path: String) -> Self {
         Self {

@@ -26,7 +26,7 @@ pub enum DateCell {
 pub fn date_cell(cell: &str, day: Date) -> DateCell {
     let (dates, year) = (readings_of(cell, day), day.year().unsigned_abs());
     let numbers = cell.split(|it: char| !it.is_ascii_digit());
-    let numbers: Vec<u16> = numbers.filter_map(|it| it.parse().ok()).collect();
+    let numbers: Vec<_> = numbers.filter_map(|it| it.parse::<u16>().ok()).collect();
     let ours = [day.day() as u16, day.month() as u16, year, year % 100, 0];
     if dates.contains(&day) {
         DateCell::TheDay
