@@ -60,11 +60,11 @@ pub struct Live {
     #[arg(long, value_name = "FILE.mid", value_parser = path())]
     pub record: Option<PathBuf>,
     #[command(flatten)]
-    pub run: Run,
+    pub run: RunFlags,
 }
 
 #[derive(Args, Default, PartialEq)]
-pub struct Run {
+pub struct RunFlags {
     /// The same seed, config and input give the same run offline
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -99,7 +99,7 @@ pub enum Verb {
         #[arg(long, value_name = "FILE.wav", value_parser = path())]
         sound: Option<PathBuf>,
         #[command(flatten)]
-        run: Run,
+        run: RunFlags,
     },
     /// Run the show offline and draw it to a video or to numbered PNG frames
     Film {
@@ -119,7 +119,7 @@ pub enum Verb {
         #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
         size: [u32; 2],
         #[command(flatten)]
-        run: Run,
+        run: RunFlags,
     },
     /// Rate one player's MIDI file, as CSV with ten rows a second
     Score {
@@ -183,7 +183,7 @@ impl Arguments {
     }
 }
 
-impl Run {
+impl RunFlags {
     pub fn options(self, default_seed: u64) -> RunOptions {
         RunOptions {
             seed: self.seed.unwrap_or(default_seed),

@@ -10,10 +10,10 @@ use crate::devices::ports::{Ignored, Port, missing_pads};
 use crate::devices::{gamepads, microphones, priority_refusal, speakers};
 use crate::model::{Fault, Micros};
 use crate::show::{Failure, Output, Settings};
-use crate::stage::{Exposure, Renderer, Scene, Stage};
+use crate::stage::{FrameParams, Renderer, Scene, Stage};
 use crate::upkeep::logging::one_line;
 use crate::upkeep::{
-    Overrules, health, history_folder, log_files, logs_folder, overrules_file, records_folder,
+    StaffOverrides, health, history_folder, log_files, logs_folder, overrides_file, records_folder,
     statistics_folder,
 };
 
@@ -169,11 +169,11 @@ fn priority() -> String {
 fn hours(config: &Config, path: Option<&Path>) -> String {
     let now = jiff::Timestamp::now();
     let clock = config.hours.zone().to_datetime(now).strftime("%A %H:%M");
-    let mut overrules = path
-        .map(|it| Overrules::read(&overrules_file(it)))
+    let mut overrides = path
+        .map(|it| StaffOverrides::read(&overrides_file(it)))
         .unwrap_or_default();
-    overrules.reschedule(&config.hours, now);
-    if let Some(words) = overrules.in_words(&config.hours, now) {
+    overrides.reschedule(&config.hours, now);
+    if let Some(words) = overrides.in_words(&config.hours, now) {
         format!("the clock says {clock}. By the staff: {words}")
     } else if config.hours.is_open(now) {
         format!("the clock says {clock}: open")
@@ -216,8 +216,8 @@ fn open_gl() -> Finding {
     open_window(&Display::connect()?, [64, 64], false, async move {
         let (config, renderer) = (Config::default(), Renderer::in_use());
         let found = format!("{}, version {}", renderer.name, renderer.version);
-        let (scene, exposure) = (Scene::new(&config, 1), Exposure::at(Micros::ZERO));
-        let rgba = Stage::new(&config)?.photograph(&scene, &exposure, [320, 180])?;
+        let (scene, params) = (Scene::new(&config, 1), FrameParams::at(Micros::ZERO));
+        let rgba = Stage::new(&config)?.render_to_image(&scene, &params, [320, 180])?;
         // The evening has no pure black, so a black sky over a lit floor fails too.
         let black = rgba.chunks_exact(4).filter(|pixel| pixel[..3] == [0; 3]);
         let black_percent = 100 * black.count() / (rgba.len() / 4);

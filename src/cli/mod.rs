@@ -10,11 +10,11 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::devices::display::is_opening_window;
-use crate::devices::hush_drivers;
 use crate::devices::microphones::onsets_in_file;
+use crate::devices::silence_drivers;
 use crate::model::{Fault, Micros};
 use crate::scoring::{Catalogue, Heuristic};
-use crate::show::live::{self, LiveOptions, Overrides, Startup};
+use crate::show::live::{self, FlagOverrides, LiveOptions, Startup};
 use crate::show::offline::{self, Exports, Film};
 use crate::show::{Failure, Output, Settings};
 use crate::upkeep::logging;
@@ -36,7 +36,7 @@ pub fn run() -> ExitCode {
 #[expect(clippy::type_complexity, reason = "an alias would hide what to pass")]
 pub fn run_with(heuristics: &[(&'static str, fn() -> Box<dyn Heuristic>)]) -> ExitCode {
     logging::start();
-    hush_drivers();
+    silence_drivers();
     std::panic::set_hook(Box::new(|panic| {
         if !is_opening_window() {
             log::error!("a fault in worldtree itself: {panic}");
@@ -168,7 +168,7 @@ fn live_options(live: Live, config_path: Option<&Path>) -> LiveOptions {
     LiveOptions {
         run: live.run.options(todays_seed),
         config_path: config_path.map(Path::to_owned),
-        overrides: Overrides {
+        overrides: FlagOverrides {
             fullscreen: (live.fullscreen || live.windowed).then_some(live.fullscreen),
             kiosk: live.kiosk,
             mic: live.mic,

@@ -75,7 +75,7 @@ impl Hours {
     }
 
     /// When a mute, sleep or wake ends: as the hours next change, or at 04:00 if that is over a day off.
-    pub fn end_of_an_overrule(&self, now: Timestamp) -> Timestamp {
+    pub fn end_of_an_override(&self, now: Timestamp) -> Timestamp {
         let whole_minute = now
             - SignedDuration::from_secs(now.as_second().rem_euclid(60))
             - SignedDuration::from_nanos(now.subsec_nanosecond().into());
@@ -332,7 +332,7 @@ mod tests {
                 "2027-03-03 04:00",
             ),
         ] {
-            assert_eq!(hours(text).end_of_an_overrule(at(now)), at(end), "{now}");
+            assert_eq!(hours(text).end_of_an_override(at(now)), at(end), "{now}");
         }
     }
 }

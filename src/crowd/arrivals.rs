@@ -8,7 +8,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::plaza::FloorPoint;
-use super::state::{Activity, Commons, Party, Person, Pose};
+use super::state::{Commons, Party, Person, PersonActivity, Pose};
 
 /// Of every so many people, two are a pair.
 const PEOPLE_PER_PAIR: usize = 6;
@@ -93,7 +93,7 @@ impl Arrivals {
     fn admit(&mut self, person: &mut Person, at: Vec2, commons: &mut Commons) {
         self.entered += 1;
         person.id = self.entered;
-        person.activity = Activity::Pause { left_s: 0.0 };
+        person.activity = PersonActivity::Pause { left_s: 0.0 };
         let heading = commons.chance.random_range(-0.5..0.5) * TAU;
         commons.throng.enter(person.index, at, heading);
     }
@@ -122,7 +122,7 @@ fn newcomer(index: usize, party: Party, from: FloorPoint, commons: &mut Commons)
         sated_s: 0.0,
         still_s: 0.0,
         last_site: None,
-        activity: Activity::Away,
+        activity: PersonActivity::Away,
         pose: Pose::default(),
     }
 }

@@ -6,7 +6,7 @@
 use glam::Vec2;
 use rand::seq::IteratorRandom;
 
-use super::state::{Activity, Commons, Party, Person};
+use super::state::{Commons, Party, Person, PersonActivity};
 use super::visit::PropUser;
 use super::{CrowdEvent, roaming};
 use crate::model::{Attendance, Beat, Micros, STEP_SECONDS};
@@ -111,7 +111,7 @@ fn invite(people: &mut [Person], commons: &mut Commons) {
         person.is_free() && !follows && Some(person.region) == site.region
     });
     if let Some(person) = willing.min_by(|a, b| reluctance(a).total_cmp(&reluctance(b))) {
-        person.take_up(Activity::Visit(commons.begin_visit(index)));
+        person.take_up(PersonActivity::PropVisit(commons.begin_visit(index)));
     }
 }
 
@@ -124,7 +124,7 @@ fn play(now: Micros, beat: &Beat, people: &mut [Person], commons: &mut Commons) 
     turn.left_s -= STEP_SECONDS;
     rota.rest_s += (1.0 + REST_PER_SECOND_PLAYED) * STEP_SECONDS;
     if let Some(stroke) = turn.rhythm.step(now, beat, &mut commons.chance) {
-        commons.audience.hear(&stroke);
+        commons.audience.on_stroke(&stroke);
         commons.events.push(CrowdEvent::Stroke(stroke));
     }
     people[turn.drummer].pose.gesture_loops = turn.rhythm.gesture_loops();
@@ -138,7 +138,7 @@ fn step_back(people: &mut [Person], commons: &mut Commons) {
         }
     }
     for person in people {
-        let Activity::Visit(mut visit) = person.activity else {
+        let PersonActivity::PropVisit(mut visit) = person.activity else {
             continue;
         };
         let site = &commons.plaza.sites[visit.site];
@@ -160,7 +160,7 @@ fn step_back(people: &mut [Person], commons: &mut Commons) {
         }
         .end();
         match room.filter(|place| !commons.plaza.upstages_a_drum(place.at)) {
-            Some(place) => person.take_up(Activity::Stroll { to: place.at }),
+            Some(place) => person.take_up(PersonActivity::Stroll { to: place.at }),
             None => roaming::move_on(person, commons),
         }
     }

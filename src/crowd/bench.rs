@@ -4,7 +4,7 @@ use glam::Vec2;
 use rand::seq::IndexedRandom;
 
 use super::Crowd;
-use super::state::{Activity, Party};
+use super::state::{Party, PersonActivity};
 use crate::config::Config;
 use crate::model::{Attendance, Micros, Ratings, STEPS_PER_SECOND, chance_for};
 
@@ -55,7 +55,7 @@ fn bound_for_the_corners(people: usize, seed: u64) -> Crowd {
     for person in &mut crowd.people {
         if !matches!(person.party, Party::Follows(_)) {
             let to = *corners.choose(&mut chance).expect("there are four");
-            person.take_up(Activity::Stroll { to });
+            person.take_up(PersonActivity::Stroll { to });
         }
         // Standing is cheaper than walking, so nobody may stop for a prop or a chat.
         person.sated_s = f32::INFINITY;

@@ -6,8 +6,8 @@ use std::ops::Range;
 use glam::Vec2;
 use rand::RngExt;
 
-use super::plaza::Plaza;
-use super::state::{Act, Activity, Commons, Party, Person, Visit};
+use super::plaza::PlazaLayout;
+use super::state::{BodyAction, Commons, Party, Person, PersonActivity, PropVisit};
 use super::thought::THINK_SECONDS;
 use super::{VisitStep, listening, roaming};
 
@@ -44,7 +44,7 @@ pub fn is_ready(person: &Person, people: &[Person], commons: &Commons) -> bool {
     let busy = |other: usize| {
         matches!(
             people[other].activity,
-            Activity::Visit(_) | Activity::Listen(_)
+            PersonActivity::PropVisit(_) | PersonActivity::Listen(_)
         )
     };
     lead_m(person, people, commons)
@@ -74,7 +74,8 @@ pub fn pace_mps(person: &Person, people: &[Person], commons: &Commons) -> f32 {
 
 /// A leader turns to their companion. True while they should go on waiting for them.
 pub fn pause_together(person: &mut Person, people: &[Person], commons: &mut Commons) -> bool {
-    let (Party::Leads(other), Activity::Pause { left_s }) = (person.party, person.activity) else {
+    let (Party::Leads(other), PersonActivity::Pause { left_s }) = (person.party, person.activity)
+    else {
         return false;
     };
     let Some(lead_m) = lead_m(person, people, commons) else {
@@ -97,19 +98,19 @@ pub fn accompany(person: &mut Person, people: &[Person], commons: &mut Commons) 
         return roaming::wander_off(person, commons);
     }
     match leader.activity {
-        Activity::Vanish if leader.region == person.region => {
+        PersonActivity::Vanish if leader.region == person.region => {
             let gate = nearest_gate(person, commons.throng.position(leader.index), commons);
-            person.take_up(Activity::Leave { gate });
+            person.take_up(PersonActivity::Leave { gate });
         }
         _ if apart => {
             let gate = nearest_gate(person, commons.throng.position(person.index), commons);
-            person.take_up(Activity::Leave { gate });
+            person.take_up(PersonActivity::Leave { gate });
         }
-        Activity::Visit(visit) if would_join_in(person, &visit, commons) => {
-            person.take_up(Activity::Visit(commons.begin_visit(visit.site)));
+        PersonActivity::PropVisit(visit) if would_join_in(person, &visit, commons) => {
+            person.take_up(PersonActivity::PropVisit(commons.begin_visit(visit.site)));
         }
-        Activity::Listen(listening) => match listening::join(person, listening, commons) {
-            Some(listening) => person.take_up(Activity::Listen(listening)),
+        PersonActivity::Listen(listening) => match listening::join(person, listening, commons) {
+            Some(listening) => person.take_up(PersonActivity::Listen(listening)),
             None => keep_beside(person, leader, commons),
         },
         _ => keep_beside(person, leader, commons),
@@ -127,7 +128,7 @@ fn nearest_gate(person: &Person, to: Vec2, commons: &Commons) -> Vec2 {
 }
 
 /// They share a prop that has a place for each, and queue for it together.
-fn would_join_in(person: &Person, visit: &Visit, commons: &Commons) -> bool {
+fn would_join_in(person: &Person, visit: &PropVisit, commons: &Commons) -> bool {
     let (site, usage) = (&commons.plaza.sites[visit.site], &commons.usage[visit.site]);
     let way_in = match visit.step {
         Some(VisitStep::Queued) => usage.line.len() < 8 && usage.end_of_line(site).is_some(),
@@ -142,11 +143,15 @@ fn keep_beside(person: &mut Person, leader: &Person, commons: &mut Commons) {
         commons.throng.position(person.index),
         commons.throng.position(leader.index),
     );
-    let talking =
-        person.pose.act == Act::Talking && matches!(leader.activity, Activity::Pause { .. });
-    person.pose.act = if talking { Act::Talking } else { Act::None };
+    let talking = person.pose.act == BodyAction::Talking
+        && matches!(leader.activity, PersonActivity::Pause { .. });
+    person.pose.act = if talking {
+        BodyAction::Talking
+    } else {
+        BodyAction::None
+    };
     person.pose.looking_at = Some(there);
-    if matches!(leader.activity, Activity::Visit(visit) if visit.step.is_some()) {
+    if matches!(leader.activity, PersonActivity::PropVisit(visit) if visit.step.is_some()) {
         wait_aside(person, leader, commons);
     } else if commons.throng.velocity(leader.index).length() > 0.3 {
         walk_beside(person, leader, commons);
@@ -156,7 +161,7 @@ fn keep_beside(person: &mut Person, leader: &Person, commons: &mut Commons) {
             .lead(person.index, there, leader.pace_mps * 1.2);
     } else {
         commons.throng.walkers[person.index].stand();
-        if matches!(leader.activity, Activity::Pause { .. }) {
+        if matches!(leader.activity, PersonActivity::Pause { .. }) {
             turn_to(person, leader.index, commons);
             take_turns_talking(person, leader, commons);
         }
@@ -164,7 +169,7 @@ fn keep_beside(person: &mut Person, leader: &Person, commons: &mut Commons) {
 }
 
 /// Whether a companion can be at `point` while their leader is at `there`.
-fn suits(point: Vec2, there: Vec2, plaza: &Plaza) -> bool {
+fn suits(point: Vec2, there: Vec2, plaza: &PlazaLayout) -> bool {
     plaza.ground.has_room(point, 0.3)
         && plaza.masonry.is_in_sight(there, point)
         && !plaza.upstages_a_drum(point)
@@ -237,22 +242,23 @@ pub fn meet_someone(person: &mut Person, people: &mut [Person], commons: &mut Co
     };
     if good_spot(at) && good_spot(there) && plaza.ground.is_clear(at, there) {
         let left_s = commons.chance.random_range(CHAT_SECONDS);
-        person.take_up(Activity::Chat {
+        person.take_up(PersonActivity::Chat {
             with: other,
             left_s,
         });
-        people[other].take_up(Activity::Chat { with: who, left_s });
+        people[other].take_up(PersonActivity::Chat { with: who, left_s });
     }
 }
 
 pub fn chat(person: &mut Person, other: &Person, left_s: f32, commons: &mut Commons) {
     let who = person.index;
-    if left_s <= 0.0 || !matches!(other.activity, Activity::Chat { with, .. } if with == who) {
+    if left_s <= 0.0 || !matches!(other.activity, PersonActivity::Chat { with, .. } if with == who)
+    {
         person.sated_s = CHAT_SECONDS.start;
         return roaming::move_on(person, commons);
     }
     let (with, left_s) = (other.index, left_s - THINK_SECONDS);
-    person.activity = Activity::Chat { with, left_s };
+    person.activity = PersonActivity::Chat { with, left_s };
     let there = commons.throng.position(with);
     if commons.throng.position(who).distance(there) > TALKING_M + 0.2 {
         commons.throng.lead(who, there, 0.6);
@@ -271,11 +277,15 @@ fn turn_to(person: &mut Person, other: usize, commons: &mut Commons) {
 }
 
 fn take_turns_talking(person: &mut Person, other: &Person, commons: &mut Commons) {
-    let talking = person.pose.chatting > 0.0 && person.pose.act == Act::Talking;
+    let talking = person.pose.chatting > 0.0 && person.pose.act == BodyAction::Talking;
     let speaks = if talking {
         !commons.once_in(TURN_TO_TALK_SECONDS)
     } else {
-        other.pose.act != Act::Talking && commons.once_in(0.5)
+        other.pose.act != BodyAction::Talking && commons.once_in(0.5)
     };
-    person.pose.act = if speaks { Act::Talking } else { Act::None };
+    person.pose.act = if speaks {
+        BodyAction::Talking
+    } else {
+        BodyAction::None
+    };
 }

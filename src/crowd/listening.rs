@@ -6,7 +6,7 @@ use glam::Vec2;
 use rand::RngExt;
 
 use super::roaming;
-use super::state::{Act, Activity, Commons, Listening, Person};
+use super::state::{BodyAction, Commons, Listening, Person, PersonActivity};
 use super::thought::THINK_SECONDS;
 
 const DRAWN_EVERY_SECONDS: f32 = 2.0;
@@ -113,11 +113,11 @@ pub fn listen(person: &mut Person, mut listening: Listening, commons: &mut Commo
     }
     person.pose.looking_at = Some(drum);
     person.pose.act = match listening.applause_s > 0.0 {
-        true => Act::Applauding,
-        false if arrived && draw > WORTH_SWAYING => Act::Swaying,
-        false => Act::None,
+        true => BodyAction::Applauding,
+        false if arrived && draw > WORTH_SWAYING => BodyAction::Swaying,
+        false => BodyAction::None,
     };
-    person.activity = Activity::Listen(listening);
+    person.activity = PersonActivity::Listen(listening);
     let had_enough = listening.interest_s < 0.0 || listening.linger_s < 0.0;
     if stuck || (had_enough && listening.applause_s <= 0.0) {
         commons.audience.release(&listening);

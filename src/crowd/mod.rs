@@ -67,9 +67,9 @@ impl Crowd {
     }
 
     /// To be told of each stroke before the next step. Its own it has heard as it played them.
-    pub fn hear(&mut self, stroke: &Stroke) {
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
         if stroke.performer() != Performer::Crowd {
-            self.commons.audience.hear(stroke);
+            self.commons.audience.on_stroke(stroke);
         }
     }
 

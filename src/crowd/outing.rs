@@ -6,7 +6,7 @@ use glam::Vec2;
 use rand::RngExt;
 
 use super::roaming::{PAUSE_SECONDS, STUCK_SECONDS, move_on, wander_off};
-use super::state::{Act, Activity, Commons, Party, Person, Visit};
+use super::state::{BodyAction, Commons, Party, Person, PersonActivity, PropVisit};
 use super::thought::THINK_SECONDS;
 use super::visit::{PropUser, carry_on};
 use super::{VisitStep, company, listening, wonder};
@@ -38,19 +38,21 @@ pub fn think(who: usize, people: &mut [Person], commons: &mut Commons) {
         person.still_s + THINK_SECONDS
     };
     match person.activity {
-        Activity::Away => return,
-        Activity::Pause { left_s } => pause(&mut person, left_s, people, commons),
-        Activity::Stroll { to } => stroll(&mut person, to, people, commons),
-        Activity::Accompany => company::accompany(&mut person, people, commons),
-        Activity::Chat { with, left_s } => {
+        PersonActivity::Away => return,
+        PersonActivity::Pause { left_s } => pause(&mut person, left_s, people, commons),
+        PersonActivity::Stroll { to } => stroll(&mut person, to, people, commons),
+        PersonActivity::Accompany => company::accompany(&mut person, people, commons),
+        PersonActivity::Chat { with, left_s } => {
             company::chat(&mut person, &people[with], left_s, commons)
         }
-        Activity::Visit(visit) => carry_on_visit(&mut person, visit, commons),
-        Activity::Listen(place) => listening::listen(&mut person, place, commons),
-        Activity::Leave { gate } => leave(&mut person, gate, people, commons),
-        Activity::Vanish if person.pose.presence > 0.0 => person.pose.act = Act::Vanishing,
-        Activity::Vanish => {
-            person.activity = Activity::Away;
+        PersonActivity::PropVisit(visit) => carry_on_visit(&mut person, visit, commons),
+        PersonActivity::Listen(place) => listening::listen(&mut person, place, commons),
+        PersonActivity::Leave { gate } => leave(&mut person, gate, people, commons),
+        PersonActivity::Vanish if person.pose.presence > 0.0 => {
+            person.pose.act = BodyAction::Vanishing
+        }
+        PersonActivity::Vanish => {
+            person.activity = PersonActivity::Away;
             commons.throng.remove(who);
         }
     }
@@ -70,7 +72,7 @@ fn pause(person: &mut Person, left_s: f32, people: &[Person], commons: &mut Comm
     commons.throng.walkers[person.index].stand();
     commons.glance_about(person);
     let left_s = left_s - THINK_SECONDS;
-    person.activity = Activity::Pause { left_s };
+    person.activity = PersonActivity::Pause { left_s };
     if !company::pause_together(person, people, commons) && left_s <= 0.0 {
         move_on(person, commons);
     }
@@ -85,11 +87,11 @@ fn stroll(person: &mut Person, to: Vec2, people: &[Person], commons: &mut Common
     {
         move_on(person, commons);
     } else if person.still_s == 0.0 && company::should_wait(person, people, commons) {
-        person.take_up(Activity::Pause { left_s: 0.0 });
+        person.take_up(PersonActivity::Pause { left_s: 0.0 });
     } else if commons.throng.position(person.index).distance(to) < NEAR_ENOUGH_M {
         if commons.chance.random_bool(PAUSES) {
             let left_s = commons.chance.random_range(PAUSE_SECONDS);
-            person.take_up(Activity::Pause { left_s });
+            person.take_up(PersonActivity::Pause { left_s });
         } else {
             move_on(person, commons);
         }
@@ -101,7 +103,7 @@ fn leave(person: &mut Person, gate: Vec2, people: &[Person], commons: &mut Commo
     let pace_mps = company::pace_mps(person, people, commons);
     commons.throng.send(person.index, gate, pace_mps);
     if at.distance(gate) < AT_THE_GATE_M && commons.plaza.ground.is_in_sight(at, gate) {
-        person.take_up(Activity::Vanish);
+        person.take_up(PersonActivity::Vanish);
     } else if commons.throng.walkers[person.index].stuck_s() > 3.0 * STUCK_SECONDS {
         wander_off(person, commons);
     } else if thinks_again(person, commons) {
@@ -114,14 +116,14 @@ fn thinks_again(person: &Person, commons: &mut Commons) -> bool {
     commons.throng.walkers[person.index].is_held_back() && commons.once_in(THINK_AGAIN_SECONDS)
 }
 
-fn carry_on_visit(person: &mut Person, mut visit: Visit, commons: &mut Commons) {
+fn carry_on_visit(person: &mut Person, mut visit: PropVisit, commons: &mut Commons) {
     let mut user = PropUser {
         visit: &mut visit,
         person,
         commons,
     };
     if carry_on(&mut user) {
-        person.activity = Activity::Visit(visit);
+        person.activity = PersonActivity::PropVisit(visit);
         return;
     }
     person.last_site = Some(visit.site);
@@ -133,13 +135,13 @@ fn carry_on_visit(person: &mut Person, mut visit: Visit, commons: &mut Commons) 
 /// Whatever may catch the attention of someone who is only exploring.
 fn be_drawn(person: &mut Person, people: &mut [Person], commons: &mut Commons) {
     if let Some(listening) = listening::be_drawn(person, commons) {
-        person.take_up(Activity::Listen(listening));
+        person.take_up(PersonActivity::Listen(listening));
     } else if person.sated_s <= 0.0 && person.outing_s > 0.0 {
         if commons.once_in(NOTICE_EVERY_SECONDS)
             && company::is_ready(person, people, commons)
             && let Some(site) = notice_a_prop(person, people.len(), commons)
         {
-            person.take_up(Activity::Visit(commons.begin_visit(site)));
+            person.take_up(PersonActivity::PropVisit(commons.begin_visit(site)));
         } else {
             company::meet_someone(person, people, commons);
         }

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::model::{Beat, Chance, Micros, Source, StationId, Stroke};
+use crate::model::{Beat, Micros, Rng, Source, StationId, Stroke};
 
 /// One bar in eighths: `L` is the low voice, `h` the high one.
 const FIGURES: [&[u8; 8]; 6] = [
@@ -40,7 +40,7 @@ pub struct Rhythm {
 }
 
 impl Rhythm {
-    pub fn new(station: StationId, chance: &mut Chance) -> Self {
+    pub fn new(station: StationId, chance: &mut Rng) -> Self {
         Self {
             station,
             figure: FIGURES.choose(chance).unwrap_or(&FIGURES[0]),
@@ -57,7 +57,7 @@ impl Rhythm {
         self.landings / 2.0
     }
 
-    pub fn step(&mut self, now: Micros, beat: &Beat, chance: &mut Chance) -> Option<Stroke> {
+    pub fn step(&mut self, now: Micros, beat: &Beat, chance: &mut Rng) -> Option<Stroke> {
         // The beat's count starts afresh when the music changes.
         let lost = |&tick: &i64| !(-0.1..4.0).contains(&(self.time_of(tick, beat) - now).seconds());
         let tick = self

@@ -6,7 +6,7 @@ use glam::Vec2;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::state::{Activity, Commons, Party, Person};
+use super::state::{Commons, Party, Person, PersonActivity};
 
 pub const PAUSE_SECONDS: Range<f32> = 1.0..6.0;
 pub const STUCK_SECONDS: f32 = 4.0;
@@ -19,10 +19,10 @@ const UNCROWDED: usize = 2;
 /// What comes after anything that has ended.
 pub fn move_on(person: &mut Person, commons: &mut Commons) {
     if matches!(person.party, Party::Follows(_)) {
-        person.take_up(Activity::Accompany);
+        person.take_up(PersonActivity::Accompany);
     } else if person.outing_s <= 0.0 || is_only_a_way_through(commons) {
         let gate = way_home(person, commons);
-        person.take_up(Activity::Leave { gate });
+        person.take_up(PersonActivity::Leave { gate });
     } else {
         wander_off(person, commons);
     }
@@ -34,10 +34,10 @@ fn is_only_a_way_through(commons: &Commons) -> bool {
 }
 
 pub fn wander_off(person: &mut Person, commons: &mut Commons) {
-    let pause = Activity::Pause {
+    let pause = PersonActivity::Pause {
         left_s: PAUSE_SECONDS.start,
     };
-    let activity = somewhere(person, commons).map_or(pause, |to| Activity::Stroll { to });
+    let activity = somewhere(person, commons).map_or(pause, |to| PersonActivity::Stroll { to });
     person.take_up(activity);
 }
 

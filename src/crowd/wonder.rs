@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::state::{Activity, Awe, Commons, Person, Spectacle};
+use super::state::{Awe, Commons, Person, PersonActivity, Spectacle};
 
 const NOTICES_IN_SECONDS: f32 = 1.5;
 const POINTS_EVERY_SECONDS: f32 = 4.0;
@@ -24,7 +24,7 @@ pub fn marvel(person: &mut Person, may_stop: bool, commons: &mut Commons) {
         person.pose.awe = next;
     }
     if may_stop && person.pose.awe != Awe::None {
-        person.take_up(Activity::Pause { left_s: 1.0 });
+        person.take_up(PersonActivity::Pause { left_s: 1.0 });
         let to_the_tree = Vec2::ZERO - commons.throng.position(person.index);
         commons.throng.walkers[person.index].face(to_the_tree);
     }

@@ -12,7 +12,7 @@ const LARGEST_FRAMES: u32 = 1024;
 const FIRST_CALM: Micros = Micros::from_millis(5 * 60_000);
 const LONGEST_CALM: Micros = Micros::from_millis(12 * 3_600_000);
 
-pub struct Buffer {
+pub struct BufferSizer {
     asked_frames: u32,
     frames: u32,
     glitches: u32,
@@ -22,7 +22,7 @@ pub struct Buffer {
     was_halved: bool,
 }
 
-impl Buffer {
+impl BufferSizer {
     pub fn new(asked_frames: u32, now: Micros) -> Self {
         Self {
             asked_frames,
@@ -78,7 +78,7 @@ mod tests {
 
     /// The size after each second, on a card that `glitches` at that second and size.
     fn sizes(seconds: i64, played: bool, glitches: impl Fn(i64, u32) -> bool) -> Vec<u32> {
-        let mut buffer = Buffer::new(128, Micros::ZERO);
+        let mut buffer = BufferSizer::new(128, Micros::ZERO);
         let review = |second| {
             let glitched = glitches(second, buffer.frames());
             buffer.review(glitched, !played, Micros::from_millis(second * 1000));
@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn a_buffer_of_any_size_stays_between_what_was_asked_and_the_largest() {
-        let mut buffer = Buffer::new(96, Micros::ZERO);
+        let mut buffer = BufferSizer::new(96, Micros::ZERO);
         for second in 0..3600 {
             buffer.review(second < 60, true, Micros::from_millis(second * 1000));
             assert!((96..=1024).contains(&buffer.frames()));

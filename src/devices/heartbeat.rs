@@ -5,20 +5,20 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-static ALL: Mutex<Vec<Weak<Beating>>> = Mutex::new(Vec::new());
+static ALL: Mutex<Vec<Weak<HeartbeatState>>> = Mutex::new(Vec::new());
 
-struct Beating {
+struct HeartbeatState {
     name: &'static str,
     missed: AtomicU32,
 }
 
 /// A thread's sign of life, which is expected until it is dropped.
-pub struct Heartbeat(Arc<Beating>);
+pub struct Heartbeat(Arc<HeartbeatState>);
 
 impl Heartbeat {
     pub fn of(name: &'static str) -> Self {
         let missed = AtomicU32::new(0);
-        let beating = Arc::new(Beating { name, missed });
+        let beating = Arc::new(HeartbeatState { name, missed });
         let mut all = ALL.lock();
         all.retain(|it| it.strong_count() > 0);
         all.push(Arc::downgrade(&beating));

@@ -1,16 +1,14 @@
 //! Thin shells round MIDI, gamepads, sound cards, the window, files and the network.
 //! Imports the pure parts and `upkeep`.
 
-mod allowance;
 mod audio_file;
 mod buffer;
 mod clock;
 pub mod display;
+mod driver_output;
 pub mod gamepads;
-pub mod hands;
 mod heartbeat;
-mod hush;
-mod inlet;
+mod input_queue;
 mod latest;
 pub mod microphones;
 pub mod midi;
@@ -22,20 +20,22 @@ mod port_watch;
 pub mod ports;
 mod presence;
 mod priority;
+mod rate_limiter;
 mod retry;
 mod roster;
 mod sound_card;
 pub mod speakers;
+pub mod window_input;
 mod worker;
 
 pub use clock::Clock;
+pub use driver_output::silence_drivers;
 pub use heartbeat::Heartbeat;
-pub use hush::hush_drivers;
-pub use inlet::{Drops, Inlet};
+pub use input_queue::{Drops, InputQueue};
 pub use latest::Latest;
 pub use port_watch::PortWatch;
 pub use presence::{DeviceEvent, DeviceKind};
-pub use priority::{Priority, Turns, make_painters_yield, priority_refusal, yield_to_all};
+pub use priority::{Priority, TimeSlice, lower_priority, lower_render_priority, priority_refusal};
 pub use retry::keep_trying;
-pub use sound_card::keep_default_ends;
+pub use sound_card::keep_default_endpoints;
 pub use worker::{StopSignal, Worker};

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::heartbeat::Heartbeat;
-use super::priority::Turns;
+use super::priority::TimeSlice;
 
 /// A thread stuck in a driver or on a dead disk must not keep the show from ending.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -41,7 +41,7 @@ impl Worker {
             .name(name.to_owned())
             .spawn(move || {
                 // Not the long ones of the window, which may have started it.
-                Turns::Usual.take();
+                TimeSlice::Usual.take();
                 let stop = StopSignal(stop, Heartbeat::of(name));
                 let has_died = catch_unwind(AssertUnwindSafe(|| work(stop))).is_err();
                 HAS_ANY_DIED.fetch_or(has_died, Ordering::Relaxed);

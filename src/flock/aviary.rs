@@ -7,21 +7,21 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::bird::{Bird, State};
-use super::counsel::Counsel;
-use super::crew::Hands;
+use super::destination_picker::DestinationPicker;
 use super::flight::Flight;
 use super::gyre::Gyre;
 use super::lures::{GREETINGS, Lures};
 use super::neighbours::Neighbours;
-use super::pages::{PAGE_BIRDS, Pages, Spare};
+use super::pages::{BirdPages, PAGE_BIRDS, Spare};
 use super::sky::Sky;
 use super::table::{Place, Table};
-use super::taste::{Demand, Palate};
+use super::taste::{Demand, SpeciesTaste};
+use super::thread_pool::Joiner;
 use super::view::BirdView;
 use super::ways::Ways;
-use super::wings::Step;
+use super::wings::PulseBeat;
 use crate::config::Species;
-use crate::model::{Chance, MAX_STATIONS, STEP_SECONDS, StationId, chance_for};
+use crate::model::{MAX_STATIONS, Rng, STEP_SECONDS, StationId, chance_for};
 
 /// The tree's least weight beside the stations', which keeps a thin stream coming and going.
 const TURNOVER: f32 = 0.05;
@@ -45,10 +45,10 @@ pub struct Ids {
 
 pub struct Aviary {
     species: usize,
-    birds: Pages,
-    pub palate: Palate,
+    birds: BirdPages,
+    pub palate: SpeciesTaste,
     pub table: Table,
-    pub chance: Chance,
+    pub chance: Rng,
     /// Birds that answered each station's first strokes, while its welcome lasts.
     guests: [f32; MAX_STATIONS],
     /// How many birds the stations call for, and how many are out for them.
@@ -70,8 +70,8 @@ impl Aviary {
     pub fn new(kind: &Species, species: usize, most_birds: usize, ids: Ids, seed: u64) -> Self {
         Self {
             species,
-            birds: Pages::new(most_birds),
-            palate: Palate::new(kind),
+            birds: BirdPages::new(most_birds),
+            palate: SpeciesTaste::new(kind),
             table: Table::default(),
             chance: chance_for(&format!("aviary {species}"), seed),
             guests: [0.0; MAX_STATIONS],
@@ -160,16 +160,16 @@ impl Aviary {
 
     /// Runs each bird's automaton, counts the birds, and shows them to their neighbours.
     pub fn decide(&mut self, sky: &mut impl Ways, spare: &mut Spare, neighbours: &mut Neighbours) {
-        let mut counsel = Counsel {
+        let mut picker = DestinationPicker {
             table: &self.table,
             haste: &self.haste,
-            is_showy: sky.manner(self.species).is_showy,
+            is_showy: sky.flight_style(self.species).is_showy,
             chance: &mut self.chance,
         };
         let first = neighbours.len();
         (self.out, self.gone, self.circling) = (0, 0, [0; MAX_STATIONS]);
         self.birds.retain(spare, |bird| {
-            bird.decide(sky, &mut counsel);
+            bird.decide(sky, &mut picker);
             match bird.state {
                 State::Gone => return false,
                 State::Seek(Place::Tree) => {}
@@ -189,19 +189,19 @@ impl Aviary {
     /// Flies every bird for one step. Given fresh `neighbours`, each first steers anew.
     pub fn fly(
         &mut self,
-        hands: Hands,
+        joiner: Joiner,
         sky: &impl Ways,
         neighbours: Option<&Neighbours>,
-        step: &Step,
+        step: &PulseBeat,
     ) {
-        let manner = sky.manner(self.species);
+        let flight_style = sky.flight_style(self.species);
         let gone = AtomicUsize::new(0);
-        self.birds.each(hands, |first, birds| {
+        self.birds.each(joiner, |first, birds| {
             if let Some(neighbours) = neighbours {
                 let pulls = neighbours.pulls::<PAGE_BIRDS>(self.seen.start + first);
                 let seen = self.seen.len().saturating_sub(first);
                 for (bird, pull) in birds.iter_mut().zip(&pulls).take(seen) {
-                    sky.steer(bird, *pull, manner);
+                    sky.steer(bird, *pull, flight_style);
                 }
                 birds.iter_mut().for_each(|bird| sky.carry(bird, step));
             }

@@ -6,7 +6,7 @@ mod peer;
 mod trial;
 
 use super::flight::STEPS_PER_LOOK;
-use super::starlings::Figures;
+use super::starlings::MurmurationMetrics;
 use crate::model::STEPS_PER_SECOND;
 use peer::Boids;
 use trial::{Layout, Trial};
@@ -100,13 +100,13 @@ fn murmuration() {
         for birds in [5000, 50_000] {
             let mut trial = Trial::called(text, birds);
             trial.step(25 * STEPS_PER_SECOND as usize);
-            let looks: Vec<Figures> = (0..120)
+            let looks: Vec<MurmurationMetrics> = (0..120)
                 .map(|_| {
                     trial.step(STEPS_PER_SECOND as usize / 2);
-                    Figures::of(&trial.flock)
+                    MurmurationMetrics::of(&trial.flock)
                 })
                 .collect();
-            let [usual, low] = [0.5, 0.1].map(|part| Figures::quantile(&looks, part));
+            let [usual, low] = [0.5, 0.1].map(|part| MurmurationMetrics::quantile(&looks, part));
             println!(
                 "  {world}, {} birds: polarisation {:.2} ({:.2}); axes 1 : {:.1} : {:.1} ({:.1}); correlation {:.2} ({:.2})",
                 trial.flock.len(),

@@ -3,13 +3,13 @@
 
 use glam::Vec3;
 
-use super::counsel::Counsel;
+use super::destination_picker::DestinationPicker;
 use super::flier::Flier;
 use super::flight::Flight;
 use super::gyre::Lap;
 use super::table::Place;
 use super::view::{BirdState, BirdView};
-use crate::model::{Chance, StationId};
+use crate::model::{Rng, StationId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -34,7 +34,12 @@ pub trait Places {
     fn arrival(&self, station: StationId, position: Vec3, left: Lap) -> Option<Lap>;
 
     /// Leads a circling bird on, and returns whether it can leave from where it is.
-    fn lead_on(&mut self, station: StationId, lap: &mut Lap, aviary: &mut Counsel) -> bool;
+    fn lead_on(
+        &mut self,
+        station: StationId,
+        lap: &mut Lap,
+        aviary: &mut DestinationPicker,
+    ) -> bool;
 }
 
 /// The tangent of the bank that the loudest stroke adds.
@@ -62,7 +67,7 @@ pub struct Bird {
 
 impl Bird {
     /// It is born under the tree, seeking the first place that its Aviary gave it.
-    pub fn born(id: u64, flight: Flight, first: Place, chance: &mut Chance) -> Self {
+    pub fn born(id: u64, flight: Flight, first: Place, chance: &mut Rng) -> Self {
         Self {
             id,
             flier: Flier::new(flight, chance),
@@ -79,7 +84,7 @@ impl Bird {
     }
 
     /// It asks its Aviary where to go on arrival, and again when it has circled for a while.
-    pub fn decide(&mut self, sky: &mut impl Places, aviary: &mut Counsel) {
+    pub fn decide(&mut self, sky: &mut impl Places, aviary: &mut DestinationPicker) {
         match self.state {
             State::Seek(Place::Station(station)) => {
                 if let Some(lap) = sky.arrival(station, self.flier.flight.position, self.lap) {
@@ -99,7 +104,7 @@ impl Bird {
     }
 
     /// The place where it already is: it circles there. Another place: it seeks that.
-    fn ask(&mut self, here: StationId, aviary: &mut Counsel) {
+    fn ask(&mut self, here: StationId, aviary: &mut DestinationPicker) {
         let answer = aviary.where_to();
         if answer == Place::Station(here) {
             self.state = State::Circle(here);

@@ -50,7 +50,7 @@ const CALM: f32 = 0.45;
 
 /// What the flock's body is to do. Shares are in 0..1.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Figure {
+pub struct DanceFigure {
     pub tightness: f32,
     pub burst: f32,
     pub glide: f32,
@@ -64,7 +64,7 @@ pub struct Figure {
 /// How one station is being played. Plain data, so that the picture can take a copy.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dance {
-    pub figure: Figure,
+    pub figure: DanceFigure,
     /// When each began, and its size. Newest first.
     waves: [(Micros, f32); WAVES],
     habit: Habit,
@@ -94,7 +94,7 @@ impl Habit {
     }
 
     /// Whether the stroke is an accent.
-    fn hear(&mut self, time: Micros, loudness: f32) -> bool {
+    fn on_stroke(&mut self, time: Micros, loudness: f32) -> bool {
         let gap_s = self.silence_s(time);
         if self.strokes == 0 || gap_s > FORGET_SECONDS {
             *self = Self {
@@ -148,13 +148,13 @@ impl Habit {
 }
 
 impl Dance {
-    pub fn hear(&mut self, stroke: &Stroke) {
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
         // A stroke from a clock that ran ahead must not hold up all that follow.
         if self.habit.silence_s(stroke.time) < -1.0 {
             (self.habit, self.waves, self.accent) = Default::default();
         }
         let loudness = f32::from(stroke.velocity.min(127)) / 127.0;
-        let is_accent = self.habit.hear(stroke.time, loudness);
+        let is_accent = self.habit.on_stroke(stroke.time, loudness);
         if is_accent {
             let apart_s = self
                 .accent

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::flight::Flight;
 use super::wings::Wings;
-use crate::model::{Chance, STEP_SECONDS};
+use crate::model::{Rng, STEP_SECONDS};
 
 /// What sets one bird apart from its kin, each in -1..1.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ pub struct Flier {
 }
 
 impl Flier {
-    pub fn new(flight: Flight, chance: &mut Chance) -> Self {
+    pub fn new(flight: Flight, chance: &mut Rng) -> Self {
         let mut quirk = || chance.random_range(-1.0..1.0);
         Self {
             flight,

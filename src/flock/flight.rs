@@ -33,7 +33,7 @@ const GRAVITY_MPS2: f32 = 9.81;
 
 /// What steering asks of a bird until its next look round.
 #[derive(Clone, Copy, Debug)]
-pub struct Wish {
+pub struct SteeringTarget {
     pub speed_mps: f32,
     /// One over the radius of the turn; positive is to the left.
     pub curve_per_m: f32,
@@ -71,12 +71,16 @@ impl Flight {
     }
 
     /// Takes up as much of `wish` as a bird that cruises at `cruise_mps` can.
-    pub fn wish(&mut self, wish: Wish, cruise_mps: f32) {
-        let turn_mps2 = wish.curve_per_m * self.speed_mps * self.speed_mps;
+    pub fn steering_target(&mut self, steering_target: SteeringTarget, cruise_mps: f32) {
+        let turn_mps2 = steering_target.curve_per_m * self.speed_mps * self.speed_mps;
         let (turn, climb) = (self.most_turn_mps2(), MOST_CLIMB * cruise_mps);
         let least = Vec3A::new(PACE.0 * cruise_mps, -turn, -climb);
         let most = Vec3A::new(PACE.1 * cruise_mps, turn, climb);
-        let aim = Vec3A::new(wish.speed_mps, turn_mps2, wish.climb_mps);
+        let aim = Vec3A::new(
+            steering_target.speed_mps,
+            turn_mps2,
+            steering_target.climb_mps,
+        );
         self.aim = aim.max(least).min(most);
     }
 

@@ -149,7 +149,7 @@ impl Lures {
     }
 
     /// Whether this stroke is answered with a bird.
-    pub fn hear(&mut self, stroke: &Stroke) -> bool {
+    pub fn on_stroke(&mut self, stroke: &Stroke) -> bool {
         let lure = self.stations.get_mut(stroke.station.index());
         lure.is_some_and(|lure| {
             lure.performer = stroke.performer();

@@ -5,16 +5,15 @@ mod aviary;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod bird;
-mod counsel;
 mod course;
-mod crew;
 mod cycles;
 mod dance;
+mod destination_picker;
 mod flier;
 mod flight;
+mod flight_style;
 mod gyre;
 mod lures;
-mod manner;
 mod neighbours;
 mod pages;
 mod petals;
@@ -26,6 +25,7 @@ mod table;
 mod taste;
 #[cfg(test)]
 mod tests;
+mod thread_pool;
 mod trunk;
 mod view;
 mod ways;
@@ -35,11 +35,9 @@ use rand::RngExt;
 
 use crate::config::Config;
 use crate::model::{
-    Act, Chance, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Staging, StationId, Stroke,
-    chance_for,
+    Act, MAX_STATIONS, Micros, Ratings, Rng, STEP_SECONDS, Staging, StationId, Stroke, chance_for,
 };
 use aviary::{Aviary, Ids};
-use crew::Crew;
 pub use dance::{Dance, REACHES, zest};
 use flight::STEPS_PER_LOOK;
 use lures::{GREETINGS, Lures};
@@ -48,9 +46,10 @@ use pages::Spare;
 use petals::Petals;
 use sky::Sky;
 use taste::Demand;
+use thread_pool::ThreadPool;
 pub use view::{BirdState, BirdView};
+use wings::PulseBeat;
 pub use wings::RIPPLE_BEATS;
-use wings::Step;
 
 /// Every bird of the show.
 pub struct Flock {
@@ -62,8 +61,8 @@ pub struct Flock {
     sky: Sky,
     neighbours: Neighbours,
     spare: Spare,
-    crew: Crew,
-    chance: Chance,
+    pool: ThreadPool,
+    chance: Rng,
     steps: i64,
 }
 
@@ -85,16 +84,16 @@ impl Flock {
             sky: Sky::new(config, &mut chance),
             neighbours: Neighbours::new(max_birds),
             spare: Spare::new(max_birds, config.species.len()),
-            crew: Crew::new(config.flock.threads),
+            pool: ThreadPool::new(config.flock.threads),
             chance,
             steps: 0,
         }
     }
 
     /// Answers the first strokes at a quiet station with a bird each, without waiting for a step.
-    pub fn hear(&mut self, stroke: &Stroke) {
-        self.sky.dances[stroke.station.index()].hear(stroke);
-        if self.lures.hear(stroke) {
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
+        self.sky.dances[stroke.station.index()].on_stroke(stroke);
+        if self.lures.on_stroke(stroke) {
             self.greet(stroke.station);
         }
     }
@@ -180,16 +179,16 @@ impl Flock {
             staging,
             ..
         } = self;
-        self.crew.work(birds, |hands| {
+        self.pool.work(birds, |joiner| {
             if looking {
-                neighbours.look(hands, sky.personal_space_m);
+                neighbours.look(joiner, sky.personal_space_m);
             }
-            hands.each(aviaries, &|species, aviary| {
+            joiner.each(aviaries, &|species, aviary| {
                 let before = now - Micros::of_step(1);
-                let step = Step::new(sky.manners[species].wingbeat_hz, &ratings.beat, before);
-                aviary.fly(hands, sky, looking.then_some(&*neighbours), &step);
+                let step = PulseBeat::new(sky.manners[species].wingbeat_hz, &ratings.beat, before);
+                aviary.fly(joiner, sky, looking.then_some(&*neighbours), &step);
             });
-            petals.step(now, staging.finale, (sky, &ratings.beat), looking, hands);
+            petals.step(now, staging.finale, (sky, &ratings.beat), looking, joiner);
         });
         self.steps += 1;
     }

@@ -2,7 +2,7 @@
 //! the sky, yet memory is set aside only once and no step allocates.
 
 use super::bird::Bird;
-use super::crew::Hands;
+use super::thread_pool::Joiner;
 
 pub const PAGE_BIRDS: usize = 128;
 
@@ -17,9 +17,9 @@ impl Spare {
 }
 
 /// A list of birds. Every page but the last is full, and none is empty.
-pub struct Pages(Vec<Vec<Bird>>);
+pub struct BirdPages(Vec<Vec<Bird>>);
 
-impl Pages {
+impl BirdPages {
     pub fn new(max_birds: usize) -> Self {
         Self(Vec::with_capacity(max_birds.div_ceil(PAGE_BIRDS) + 1))
     }
@@ -78,7 +78,7 @@ impl Pages {
     }
 
     /// Does `job` to each page, which it is given with the index of its first bird.
-    pub fn each(&mut self, hands: Hands, job: impl Fn(usize, &mut [Bird]) + Sync) {
-        hands.each(&mut self.0, &|page, birds| job(page * PAGE_BIRDS, birds));
+    pub fn each(&mut self, joiner: Joiner, job: impl Fn(usize, &mut [Bird]) + Sync) {
+        joiner.each(&mut self.0, &|page, birds| job(page * PAGE_BIRDS, birds));
     }
 }

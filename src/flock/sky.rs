@@ -4,11 +4,11 @@ use glam::{Vec3, Vec3A};
 
 use super::cycles::Cycles;
 use super::dance::{Dance, REACHES, zest};
+use super::flight_style::FlightStyle;
 use super::gyre::Gyre;
-use super::manner::Manner;
 use super::trunk::Trunk;
 use crate::config::Config;
-use crate::model::{Beat, Chance, MAX_STATIONS, Micros, StationId};
+use crate::model::{Beat, MAX_STATIONS, Micros, Rng, StationId};
 
 /// Birds edge away from those within this distance, at scale 1.
 const PERSONAL_SPACE_M: f32 = 0.65;
@@ -25,7 +25,7 @@ pub struct Sky {
     /// A guide has the visitor's attention, and the flock keeps in the background.
     pub is_upstaged: bool,
     pub dances: [Dance; MAX_STATIONS],
-    pub manners: Vec<Manner>,
+    pub manners: Vec<FlightStyle>,
     gyres: Vec<Gyre>,
     swells: [Swell; MAX_STATIONS],
 }
@@ -55,10 +55,10 @@ impl Swell {
 }
 
 impl Sky {
-    pub fn new(config: &Config, chance: &mut Chance) -> Self {
+    pub fn new(config: &Config, chance: &mut Rng) -> Self {
         let scale = config.tree.scale;
-        let manners: Vec<Manner> = (0..config.species.len())
-            .map(|species| Manner::new(&config.species[species], species, scale))
+        let manners: Vec<FlightStyle> = (0..config.species.len())
+            .map(|species| FlightStyle::new(&config.species[species], species, scale))
             .collect();
         let shares = || config.species.iter().map(|species| species.share);
         let cruises = shares()

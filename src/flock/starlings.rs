@@ -9,7 +9,7 @@ const SAMPLE: usize = 600;
 const BINS: usize = 50;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Figures {
+pub struct MurmurationMetrics {
     /// The length of the mean heading of every bird in the air.
     pub polarisation: f32,
     /// The circling birds' middle and longest axes, over their shortest.
@@ -18,7 +18,7 @@ pub struct Figures {
     pub correlation: f32,
 }
 
-impl Figures {
+impl MurmurationMetrics {
     pub fn of(flock: &Flock) -> Self {
         let headings = flock
             .birds()

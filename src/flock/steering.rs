@@ -4,18 +4,18 @@
 use glam::{Vec2, Vec3, Vec3A};
 
 use super::bird::{Bird, Places, State};
-use super::counsel::Counsel;
 use super::course::Course;
 use super::dance::REACHES;
+use super::destination_picker::DestinationPicker;
 use super::flier::Flier;
-use super::flight::{LOOK_SECONDS, Wish};
+use super::flight::{LOOK_SECONDS, SteeringTarget};
+use super::flight_style::FlightStyle;
 use super::gyre::Lap;
-use super::manner::Manner;
 use super::sky::Sky;
 use super::table::Place;
 use super::trunk::Trunk;
 use super::ways::Ways;
-use super::wings::Step;
+use super::wings::PulseBeat;
 use crate::model::StationId;
 
 /// Radians a second of turn for each radian off course.
@@ -42,7 +42,12 @@ impl Places for Sky {
     }
 
     #[inline]
-    fn lead_on(&mut self, station: StationId, lap: &mut Lap, aviary: &mut Counsel) -> bool {
+    fn lead_on(
+        &mut self,
+        station: StationId,
+        lap: &mut Lap,
+        aviary: &mut DestinationPicker,
+    ) -> bool {
         let gyre = self.gyre_mut(station);
         gyre.lead_on(lap, aviary.is_showy, aviary.chance);
         gyre.lets_go(*lap)
@@ -50,7 +55,7 @@ impl Places for Sky {
 }
 
 impl Ways for Sky {
-    fn manner(&self, species: usize) -> &Manner {
+    fn flight_style(&self, species: usize) -> &FlightStyle {
         &self.manners[species]
     }
 
@@ -62,21 +67,21 @@ impl Ways for Sky {
     }
 
     #[inline]
-    fn steer(&self, bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner) {
-        let course = course(bird, manner, self);
+    fn steer(&self, bird: &mut Bird, neighbours_pull_mps: Vec3A, flight_style: &FlightStyle) {
+        let course = course(bird, flight_style, self);
         let is_in_crown = bird.is_crown_bound && self.trunk.is_above_fork(&bird.flier);
         let trunk = (!bird.landing && !is_in_crown).then_some(&self.trunk);
         follow(
             &mut bird.flier,
             course,
             neighbours_pull_mps,
-            manner,
+            flight_style,
             (trunk, self.scale),
         );
     }
 
     #[inline]
-    fn carry(&self, bird: &mut Bird, step: &Step) {
+    fn carry(&self, bird: &mut Bird, step: &PulseBeat) {
         carry(bird, step, self);
     }
 
@@ -96,23 +101,26 @@ impl Ways for Sky {
 }
 
 #[inline]
-fn course(bird: &mut Bird, manner: &Manner, sky: &Sky) -> Course {
+fn course(bird: &mut Bird, flight_style: &FlightStyle, sky: &Sky) -> Course {
     let flier = &mut bird.flier;
     match bird.state {
-        State::Circle(station) => sky.gyre(station).circle(flier, &mut bird.lap, manner),
-        State::Seek(Place::Station(station)) => sky.gyre(station).approach(flier, bird.lap, manner),
+        State::Circle(station) => sky.gyre(station).circle(flier, &mut bird.lap, flight_style),
+        State::Seek(Place::Station(station)) => {
+            sky.gyre(station).approach(flier, bird.lap, flight_style)
+        }
         State::Seek(Place::Tree) if bird.is_crown_bound || (sky.is_gathering && !bird.landing) => {
             bird.is_crown_bound = true;
-            sky.trunk.spiral(flier, manner.cruise_mps, sky.gathered_s)
+            sky.trunk
+                .spiral(flier, flight_style.cruise_mps, sky.gathered_s)
         }
         State::Seek(Place::Tree) | State::Gone => match bird.former {
             // From high up, it comes down with its flock.
             Some(station) if bird.lap.is_coming_down() => {
-                sky.gyre(station).circle(flier, &mut bird.lap, manner)
+                sky.gyre(station).circle(flier, &mut bird.lap, flight_style)
             }
             _ => sky
                 .trunk
-                .course(flier, &mut bird.landing, manner.cruise_mps),
+                .course(flier, &mut bird.landing, flight_style.cruise_mps),
         },
     }
 }
@@ -123,14 +131,15 @@ pub fn follow(
     flier: &mut Flier,
     course: Course,
     neighbours_pull_mps: Vec3A,
-    manner: &Manner,
+    flight_style: &FlightStyle,
     (trunk, scale): (Option<&Trunk>, f32),
 ) {
     let flight = &flier.flight;
 
-    let mut wanted = course.velocity + neighbours_pull_mps * (manner.sociability * course.freedom);
+    let mut wanted =
+        course.velocity + neighbours_pull_mps * (flight_style.sociability * course.freedom);
     if course.flair > 0.0 {
-        let play = Vec2::from(manner.flourish_mps(flier)) * course.flair;
+        let play = Vec2::from(flight_style.flourish_mps(flier)) * course.flair;
         wanted += Vec3A::from((flight.bearing.perp() * play.x).extend(play.y));
     }
     let level = wanted.truncate();
@@ -147,20 +156,22 @@ pub fn follow(
     let mut curve_per_m =
         course.curve_per_m + TURN_RESPONSE * off_course / (speed_mps * flight.speed_mps);
     if let Some(trunk) = trunk {
-        curve_per_m = trunk.avoid(flier, manner.cruise_mps, curve_per_m);
+        curve_per_m = trunk.avoid(flier, flight_style.cruise_mps, curve_per_m);
     }
 
     let least_climb_mps = (FLOOR_M * scale - flight.position.z) * (1.0 / FLOOR_SECONDS);
-    let wish = Wish {
+    let steering_target = SteeringTarget {
         speed_mps,
         curve_per_m,
         climb_mps: wanted.z.max(least_climb_mps),
     };
-    flier.flight.wish(wish, manner.cruise_mps);
+    flier
+        .flight
+        .steering_target(steering_target, flight_style.cruise_mps);
 }
 
 #[inline]
-fn carry(bird: &mut Bird, step: &Step, sky: &Sky) {
+fn carry(bird: &mut Bird, step: &PulseBeat, sky: &Sky) {
     let flier = &mut bird.flier;
     let (reach, in_step) = bird
         .state

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use crate::model::{Chance, MAX_STATIONS, StationId};
+use crate::model::{MAX_STATIONS, Rng, StationId};
 
 /// Somewhere that a bird can go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,16 +20,16 @@ pub struct Table {
 
 impl Table {
     /// One draw. With no weight anywhere, the answer is the tree.
-    pub fn draw(&self, chance: &mut Chance) -> Place {
+    pub fn draw(&self, chance: &mut Rng) -> Place {
         self.draw_with(self.tree, chance)
     }
 
     /// One draw that leaves out the tree, unless no station has any weight.
-    pub fn draw_a_station(&self, chance: &mut Chance) -> Place {
+    pub fn draw_a_station(&self, chance: &mut Rng) -> Place {
         self.draw_with(0.0, chance)
     }
 
-    fn draw_with(&self, tree: f32, chance: &mut Chance) -> Place {
+    fn draw_with(&self, tree: f32, chance: &mut Rng) -> Place {
         let weights = self.stations.iter().copied().chain([tree]);
         match roulette(weights, chance.random()) {
             Some(slot) if slot < MAX_STATIONS => Place::Station(StationId::from_index(slot)),
@@ -69,7 +69,7 @@ mod tests {
     }
 
     /// How often each station came up, and last the tree.
-    fn tally(draws: usize, mut draw: impl FnMut(&mut Chance) -> Place) -> Vec<usize> {
+    fn tally(draws: usize, mut draw: impl FnMut(&mut Rng) -> Place) -> Vec<usize> {
         let mut chance = chance_for("table", 1);
         let mut counts = vec![0; MAX_STATIONS + 1];
         for _ in 0..draws {

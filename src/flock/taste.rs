@@ -19,13 +19,13 @@ const CROWD_MOST_BIRDS: f32 = 30.0;
 const CALLED_PART: f32 = 0.92;
 
 /// What one species likes.
-pub struct Palate {
+pub struct SpeciesTaste {
     taste: Taste,
     share: f32,
     rare: bool,
 }
 
-impl Palate {
+impl SpeciesTaste {
     pub fn new(species: &Species) -> Self {
         Self {
             taste: species.taste,
@@ -95,7 +95,11 @@ impl Demand {
         roulette(self.greeters.iter().copied(), spin).unwrap_or(0)
     }
 
-    pub fn update<'a>(&mut self, lures: &Lures, palates: impl Iterator<Item = &'a Palate> + Clone) {
+    pub fn update<'a>(
+        &mut self,
+        lures: &Lures,
+        palates: impl Iterator<Item = &'a SpeciesTaste> + Clone,
+    ) {
         let full_flock = self.full_flock;
         let crowds_flock = (full_flock * CROWD_PART).min(CROWD_MOST_BIRDS);
         let earned = |lure: &Lure| {
@@ -114,7 +118,7 @@ impl Demand {
     }
 
     /// How many birds with this palate the station has won.
-    pub fn won(&self, palate: &Palate, station: usize, lure: &Lure) -> f32 {
+    pub fn won(&self, palate: &SpeciesTaste, station: usize, lure: &Lure) -> f32 {
         self.birds_per_claim[station] * palate.claim(lure)
     }
 }

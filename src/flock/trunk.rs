@@ -11,7 +11,7 @@ use super::course::{Course, HEIGHT_RESPONSE};
 use super::flier::Flier;
 use super::flight::Flight;
 use crate::config::TreeSettings;
-use crate::model::{Chance, smoothstep};
+use crate::model::{Rng, smoothstep};
 
 // Lengths are for a world of scale 1.
 /// Half the width and height of the part of the hollow's mouth that birds aim for.
@@ -72,7 +72,7 @@ impl Trunk {
     }
 
     /// The flight of a newborn bird, in the mouth of the hollow and heading out.
-    pub fn launch(&self, cruise_mps: f32, chance: &mut Chance) -> Flight {
+    pub fn launch(&self, cruise_mps: f32, chance: &mut Rng) -> Flight {
         let across = Vec2::from_angle(chance.random_range(0.0..std::f32::consts::TAU));
         let across = across * chance.random::<f32>().sqrt();
         let spot = across * MOUTH_M * self.scale;

@@ -3,20 +3,20 @@
 use glam::Vec3A;
 
 use super::bird::{Bird, Places};
-use super::manner::Manner;
-use super::wings::Step;
+use super::flight_style::FlightStyle;
+use super::wings::PulseBeat;
 
 pub trait Ways: Places + Sync {
-    fn manner(&self, species: usize) -> &Manner;
+    fn flight_style(&self, species: usize) -> &FlightStyle;
 
     /// Notes where a bird is, at each look.
     fn sight(&mut self, _bird: &Bird) {}
 
     /// Sets what the bird will try to do until its next look round.
-    fn steer(&self, bird: &mut Bird, neighbours_pull_mps: Vec3A, manner: &Manner);
+    fn steer(&self, bird: &mut Bird, neighbours_pull_mps: Vec3A, flight_style: &FlightStyle);
 
     /// Sets how it will carry itself until then: its wings, and its part in its flock's dance.
-    fn carry(&self, bird: &mut Bird, step: &Step);
+    fn carry(&self, bird: &mut Bird, step: &PulseBeat);
 
     /// How strongly its player's strokes move it now, in 0..1.
     fn wave(&self, bird: &Bird) -> f32;

@@ -21,14 +21,14 @@ pub struct Wings {
 
 /// The wingbeat with which a species keeps the pulse.
 #[derive(Clone, Copy, Default)]
-pub struct Step {
+pub struct PulseBeat {
     own_hz: f32,
     in_a_beat: f32,
     rate_hz: f32,
     turns: f32,
 }
 
-impl Step {
+impl PulseBeat {
     pub fn new(own_hz: f32, beat: &Beat, now: Micros) -> Self {
         let beat_hz = beat.bpm() as f32 / 60.0;
         let in_a_beat = (0.7 * own_hz / beat_hz).round().clamp(1.0, MOST_IN_A_BEAT);
@@ -45,7 +45,7 @@ impl Step {
 impl Wings {
     /// Sets the rate until the next look. `temper` is the bird's own, in -1..1, and `reach` how far
     /// it is across its flock, in 0..1.
-    pub fn keep(&mut self, step: &Step, in_step: f32, temper: f32, reach: f32) {
+    pub fn keep(&mut self, step: &PulseBeat, in_step: f32, temper: f32, reach: f32) {
         self.turns -= nearest_whole(self.turns);
         let late = step.turns - step.in_a_beat * RIPPLE_BEATS * reach + 0.05 * temper - self.turns;
         let keeping_hz = step.rate_hz + CATCH_UP_HZ * (late - nearest_whole(late));

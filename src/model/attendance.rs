@@ -9,7 +9,7 @@ pub struct Attendance {
 }
 
 impl Attendance {
-    pub fn hear(&mut self, performer: Performer, at: Micros) {
+    pub fn on_stroke(&mut self, performer: Performer, at: Micros) {
         match performer {
             Performer::Visitor => self.last_stroke = Some(at),
             Performer::Crowd => {}

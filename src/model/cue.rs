@@ -1,6 +1,6 @@
 //! What the world tells the band.
 
-use super::{Bustle, Micros, Ratings, Staging, StationId, Stroke};
+use super::{AmbienceLevels, Micros, Ratings, Staging, StationId, Stroke};
 
 /// Plain data, so the audio callback can take it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub enum Cue {
     /// The taps that have yet to sound never do.
     CallEnded,
     /// Ten times a second.
-    Bustle(Bustle),
+    AmbienceLevels(AmbienceLevels),
     /// For a technician: a tone on this channel alone, counted from 0.
     TestTone(usize),
 }

@@ -94,7 +94,7 @@ pub struct Leaks {
 
 impl Leaks {
     /// The neighbour that the stroke is proven to leak from. The answer never waits for its cause.
-    pub fn hear(&mut self, stroke: &Stroke) -> Option<StationId> {
+    pub fn on_stroke(&mut self, stroke: &Stroke) -> Option<StationId> {
         self.settle(stroke.time);
         let pad = &mut self.pads[stroke.station.index()];
         if stroke.time - std::mem::replace(&mut pad.latest, stroke.time) > PERSON_STAYS {

@@ -1,31 +1,31 @@
 //! The words that all parts share: time, stations, strokes, ratings and faults.
 //! Imports nothing else from this crate.
 
+mod ambience_levels;
 mod attendance;
 mod beat;
-mod bustle;
-mod chance;
 mod control;
 mod cue;
 mod fault;
 mod leaks;
 mod played;
 mod ratings;
+mod rng;
 mod share;
 mod staging;
 mod stroke;
 mod time;
 
+pub use ambience_levels::{AmbienceLevels, Caller};
 pub use attendance::Attendance;
 pub use beat::Beat;
-pub use bustle::{Bustle, Caller};
-pub use chance::{Chance, chance_for};
 pub use control::Control;
 pub use cue::{Cue, Tap, TapKind};
 pub use fault::Fault;
 pub use leaks::Leaks;
 pub use played::PlayedBlock;
 pub use ratings::{Rating, Ratings, Style};
+pub use rng::{Rng, chance_for};
 pub use share::{as_share, follow_share, smoothstep};
 pub use staging::{Act, Finale, Staging};
 pub use stroke::{MAX_STATIONS, Performer, Source, StationId, Stroke, StuckRun};

@@ -4,7 +4,7 @@
 use rand::RngExt;
 
 use crate::config::{Outline, Species};
-use crate::model::Chance;
+use crate::model::Rng;
 use crate::music::harmony::Chord;
 use crate::music::tone::{Hiss, Tone, pitch_hz};
 
@@ -34,7 +34,7 @@ impl Throat {
     }
 
     /// Gives `sound` each note of one call, with how many seconds later it begins.
-    pub fn call(self, chord: Chord, chance: &mut Chance, mut sound: impl FnMut(Tone, f32)) {
+    pub fn call(self, chord: Chord, chance: &mut Rng, mut sound: impl FnMut(Tone, f32)) {
         let hz = |rung: usize, below: i32| {
             let mut pitches = (self.lowest_pitch - below..).filter(|it| chord.holds(*it));
             pitch_hz(pitches.nth(rung).unwrap_or(self.lowest_pitch))

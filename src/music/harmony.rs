@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use crate::model::Chance;
+use crate::model::Rng;
 
 const MAJOR: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
 /// F, C, G and D: neighbours share all but one note, and all hold the drums' tuning.
@@ -67,7 +67,7 @@ pub struct Harmony {
 }
 
 impl Harmony {
-    pub fn new(chance: &mut Chance) -> Self {
+    pub fn new(chance: &mut Rng) -> Self {
         let mut harmony = Self {
             key_index: chance.random_range(0..KEYS.len()),
             progression: [0; PROGRESSION_CHORDS],
@@ -89,7 +89,7 @@ impl Harmony {
     }
 
     /// A new progression, now and then in a neighbouring key.
-    pub fn move_on(&mut self, chance: &mut Chance) {
+    pub fn move_on(&mut self, chance: &mut Rng) {
         if chance.random_bool(KEY_CHANGE_CHANCE) {
             let up = self.key_index == 0 || (self.key_index + 1 < KEYS.len() && chance.random());
             self.key_index = if up {
@@ -103,17 +103,17 @@ impl Harmony {
     }
 
     /// The same opening with another ending.
-    pub fn vary(&mut self, chance: &mut Chance) {
+    pub fn vary(&mut self, chance: &mut Rng) {
         self.rewrite_from(PROGRESSION_CHORDS / 2, chance);
     }
 
-    fn rewrite_from(&mut self, first: usize, chance: &mut Chance) {
+    fn rewrite_from(&mut self, first: usize, chance: &mut Rng) {
         for place in first..PROGRESSION_CHORDS {
             self.progression[place] = pick(MOVES[self.progression[place - 1]], chance);
         }
     }
 }
 
-pub fn pick<T: Copy>(choices: &[T], chance: &mut Chance) -> T {
+pub fn pick<T: Copy>(choices: &[T], chance: &mut Rng) -> T {
     choices[chance.random_range(0..choices.len())]
 }

@@ -1,6 +1,6 @@
 //! The settings of the mix as plain data, which an audio callback can take without allocating.
 
-use super::stage::Stage;
+use super::panning::Panning;
 use super::voices::Placement;
 use crate::config::{BuiltInDrum, Config, MusicSource};
 use crate::model::{MAX_STATIONS, Performer, Source, StationId, Stroke, TapKind};
@@ -12,16 +12,16 @@ pub struct Mix {
     pub(super) music: MusicSource,
     pub(super) music_volume: f32,
     pub(super) ambience: f32,
-    pub(super) stage: Stage,
+    pub(super) stage: Panning,
     crowd_volume: f32,
-    seats: [Seat; MAX_STATIONS],
+    seats: [StationMix; MAX_STATIONS],
     /// A bit for each. A loop that searched the seats instead would take LLVM many minutes to optimise.
     own_channels: u64,
 }
 
 /// One station's part in the mix.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Seat {
+struct StationMix {
     drum: BuiltInDrum,
     sounds: bool,
     sounds_for_mic: bool,
@@ -31,10 +31,10 @@ struct Seat {
 
 impl Mix {
     pub fn of(config: &Config) -> Self {
-        let stage = Stage::of(config);
-        let mut seats = [Seat::default(); MAX_STATIONS];
+        let stage = Panning::of(config);
+        let mut seats = [StationMix::default(); MAX_STATIONS];
         for (seat, station) in seats.iter_mut().zip(&config.stations) {
-            *seat = Seat {
+            *seat = StationMix {
                 drum: station.drum.built_in(),
                 sounds: station.sounds(false, &config.sound),
                 sounds_for_mic: station.sounds(true, &config.sound),

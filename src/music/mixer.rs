@@ -1,13 +1,13 @@
 //! Puts drums and music together, each sound on the frame where its moment falls.
 
 use super::ambience::Ambience;
+use super::auto_gain::AutoGain;
 use super::band::Band;
 use super::kit::Kit;
 use super::limiter::Limiter;
 use super::ramp::Ramp;
-use super::rider::Rider;
 use super::test_tone::TestTone;
-use super::turntable::Turntable;
+use super::track_player::TrackPlayer;
 use super::{Bus, Mix, Recordings, SLICE_FRAMES};
 use crate::config::{Config, MusicSource};
 use crate::model::{Act, Beat, Cue, Micros, Performer, Ratings, Staging, Stroke, Tap};
@@ -25,12 +25,12 @@ const TRACK_FADE_SECONDS: f32 = 4.0;
 const TRACK_BREATH: f32 = 0.5;
 
 #[derive(Clone, Copy)]
-enum Sound {
+enum ScheduledSound {
     Stroke(Stroke),
     Tap(Tap),
 }
 
-impl Sound {
+impl ScheduledSound {
     fn time(&self) -> Micros {
         match self {
             Self::Stroke(stroke) => stroke.time,
@@ -44,15 +44,15 @@ pub struct Mixer {
     rate_hz: f64,
     channels: usize,
     /// The earliest last.
-    waiting: Vec<Sound>,
+    waiting: Vec<ScheduledSound>,
     stroke_delay: Micros,
     /// Unknown until the judge first speaks.
     beat: Option<Beat>,
     kit: Kit,
-    rider: Rider,
+    auto_gain: AutoGain,
     band: Band,
     ambience: Ambience,
-    turntable: Option<Turntable>,
+    track_player: Option<TrackPlayer>,
     test_tone: Option<TestTone>,
     /// One for each channel, and two on a mono device.
     buses: Vec<Bus>,
@@ -87,14 +87,14 @@ impl Mixer {
             stroke_delay: Micros::ZERO,
             beat: None,
             kit: Kit::new(recordings, rate_hz, seed),
-            rider: Rider::new(rate),
+            auto_gain: AutoGain::new(rate),
             ambience: Ambience::new(rate, seed),
             ambience_volume: sliding(mix.ambience),
             band: Band::new(rate, seed),
-            turntable: recordings
+            track_player: recordings
                 .track
                 .clone()
-                .map(|track| Turntable::new(track, rate_hz)),
+                .map(|track| TrackPlayer::new(track, rate_hz)),
             test_tone: None,
             buses: vec![[0.0; SLICE_FRAMES]; channels.max(2)],
             band_volume: sliding(volume_of(MusicSource::Band, &mix)),
@@ -150,10 +150,10 @@ impl Mixer {
 
     /// Takes a stroke to sound at its time. Give it the silent ones too: the band listens.
     pub fn strike(&mut self, stroke: &Stroke) {
-        self.queue(Sound::Stroke(*stroke));
+        self.queue(ScheduledSound::Stroke(*stroke));
     }
 
-    fn queue(&mut self, sound: Sound) {
+    fn queue(&mut self, sound: ScheduledSound) {
         if self.waiting.len() < MOST_WAITING {
             let place = self.waiting.partition_point(|it| it.time() > sound.time());
             self.waiting.insert(place, sound);
@@ -165,13 +165,13 @@ impl Mixer {
             Cue::Ratings(ratings) => self.follow(ratings),
             Cue::Stroke(stroke) => self.strike(stroke),
             Cue::StandInsDismissed => self.waiting.retain(
-                |sound| !matches!(sound, Sound::Stroke(stroke) if stroke.source.is_stand_in()),
+                |sound| !matches!(sound, ScheduledSound::Stroke(stroke) if stroke.source.is_stand_in()),
             ),
             Cue::Staging(staging) => self.stage(*staging),
-            Cue::Bustle(bustle) => self.ambience.hear(*bustle),
-            Cue::Tap(tap) => self.queue(Sound::Tap(*tap)),
+            Cue::AmbienceLevels(levels) => self.ambience.on_stroke(*levels),
+            Cue::Tap(tap) => self.queue(ScheduledSound::Tap(*tap)),
             Cue::TestTone(channel) => self.test_tone = Some(TestTone::on(*channel)),
-            Cue::CallEnded => self.waiting.retain(|it| !matches!(it, Sound::Tap(_))),
+            Cue::CallEnded => self.waiting.retain(|it| !matches!(it, ScheduledSound::Tap(_))),
         }
     }
 
@@ -208,7 +208,7 @@ impl Mixer {
             let slice_at = starts_at + Micros::from_seconds(done as f64 / self.rate_hz);
             self.buses.fill([0.0; SLICE_FRAMES]);
             self.kit.add_to(&mut self.buses, slice);
-            self.rider.ride(&mut self.buses, slice);
+            self.auto_gain.ride(&mut self.buses, slice);
             self.add_music(slice_at, slice);
             self.add_ambience(slice);
             self.test_tone
@@ -232,8 +232,8 @@ impl Mixer {
                 continue;
             }
             match sound {
-                Sound::Stroke(stroke) => self.play(&stroke),
-                Sound::Tap(tap) => {
+                ScheduledSound::Stroke(stroke) => self.play(&stroke),
+                ScheduledSound::Tap(tap) => {
                     let place = self.mix.place_of(tap.station, self.channels);
                     self.kit.tap(&tap, self.mix.level_of_tap(tap.kind), place);
                 }
@@ -244,7 +244,7 @@ impl Mixer {
 
     fn play(&mut self, stroke: &Stroke) {
         if let Some(beat) = &self.beat {
-            self.band.hear(stroke, beat);
+            self.band.on_stroke(stroke, beat);
         }
         let level = self.mix.level_of(stroke);
         if level > 0.0 {
@@ -252,7 +252,7 @@ impl Mixer {
             let voice = (self.mix.drum_of(stroke.station), self.band.chord());
             self.kit.play(stroke, voice, level, place);
             if stroke.performer() == Performer::Visitor {
-                self.rider.hear_stroke();
+                self.auto_gain.hear_stroke();
             }
         }
     }
@@ -264,10 +264,10 @@ impl Mixer {
             let music = faded(stereo, frames, || self.band_volume.advance());
             self.spread(&music);
         }
-        if let Some(turntable) = &mut self.turntable
+        if let Some(track_player) = &mut self.track_player
             && !self.track_volume.is_shut()
         {
-            let stereo = turntable.play(&beat, starts_at, frames);
+            let stereo = track_player.play(&beat, starts_at, frames);
             let gain = || self.track_volume.advance() * self.track_fade.advance().powi(2);
             let music = faded(stereo, frames, gain);
             self.spread(&music);

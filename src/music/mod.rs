@@ -2,6 +2,7 @@
 //! Pure, and free of allocation once built. Imports only `model` and `config`.
 
 mod ambience;
+mod auto_gain;
 mod band;
 mod calls;
 mod feed;
@@ -12,16 +13,15 @@ mod mix;
 mod mixer;
 mod noise;
 mod own_drum;
+mod panning;
 mod ramp;
 mod recordings;
 mod resample;
-mod rider;
-mod room;
-mod stage;
+mod reverb;
 mod test_tone;
 mod tone;
 mod track;
-mod turntable;
+mod track_player;
 mod voice;
 mod voices;
 
@@ -34,7 +34,7 @@ pub use mixer::Mixer;
 pub use own_drum::{OwnDrum, Take};
 pub use recordings::Recordings;
 pub use resample::resampled;
-pub use track::{Frame, Track};
+pub use track::{StereoFrame, Track};
 
 /// Sound is made in slices of at most this many frames.
 const SLICE_FRAMES: usize = 64;

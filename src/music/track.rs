@@ -8,12 +8,12 @@ const EDGE_SECONDS: f64 = 0.004;
 const SEAM_FRAMES: usize = 64;
 
 /// Left and right. Sixteen bits halve the memory that a long track takes.
-pub type Frame = [i16; 2];
+pub type StereoFrame = [i16; 2];
 
 #[derive(PartialEq)]
 pub struct Track {
     /// The loop, beginning on the first beat.
-    frames: Vec<Frame>,
+    frames: Vec<StereoFrame>,
     beats: f64,
     rate_hz: u32,
 }
@@ -25,7 +25,7 @@ impl Track {
     /// Loops `frames` so that every pass keeps the beat. The end is padded to a whole beat, and
     /// what comes before the first beat leads back into it. `None` if no beat of it is left.
     pub fn looped(
-        mut frames: Vec<Frame>,
+        mut frames: Vec<StereoFrame>,
         rate_hz: u32,
         bpm: f64,
         first_beat_seconds: f64,
@@ -54,7 +54,7 @@ impl Track {
         })
     }
 
-    pub(super) fn frames(&self) -> &[Frame] {
+    pub(super) fn frames(&self) -> &[StereoFrame] {
         &self.frames
     }
 
@@ -68,14 +68,14 @@ impl Track {
 }
 
 /// Whether the file was cut to loop, in which case a fade would put a dent in it.
-fn ends_meet(frames: &[Frame]) -> bool {
-    let step = |a: &Frame, b: &Frame| a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1]));
+fn ends_meet(frames: &[StereoFrame]) -> bool {
+    let step = |a: &StereoFrame, b: &StereoFrame| a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1]));
     let steps = frames.windows(2).map(|pair| step(&pair[0], &pair[1]));
     let usual = steps.rev().take(SEAM_FRAMES).max().unwrap_or(0);
     step(&frames[0], &frames[frames.len() - 1]) <= usual.saturating_add(usual / 2)
 }
 
-fn fade_edges(frames: &mut [Frame], edge_frames: usize) {
+fn fade_edges(frames: &mut [StereoFrame], edge_frames: usize) {
     for from_edge in 0..edge_frames.min(frames.len()) {
         let gain = from_edge as f32 / edge_frames as f32;
         for index in [from_edge, frames.len() - 1 - from_edge] {
@@ -85,7 +85,7 @@ fn fade_edges(frames: &mut [Frame], edge_frames: usize) {
 }
 
 /// Pads to `length`, or lays what overruns it over the start.
-fn wrap(frames: &mut Vec<Frame>, length: usize) {
+fn wrap(frames: &mut Vec<StereoFrame>, length: usize) {
     for index in length..frames.len() {
         let (under, over) = (frames[index % length], frames[index]);
         frames[index % length] = [0, 1].map(|side| under[side].saturating_add(over[side]));

@@ -5,11 +5,11 @@ use std::f32::consts::FRAC_PI_4;
 use rand::RngExt;
 
 use super::own_drum::TakeVoice;
-use super::room::Room;
+use super::reverb::Reverb;
 use super::tone::Tone;
 use super::voice::Voice;
 use super::{Bus, SLICE_FRAMES};
-use crate::model::Chance;
+use crate::model::Rng;
 
 /// Past this many, each new voice sends the quietest away.
 const MOST_VOICES: usize = 64;
@@ -57,13 +57,13 @@ struct Sounding<Tag> {
 /// `Tag` says whose a voice is, so that it can be damped later.
 pub struct Voices<Tag> {
     sounding: Vec<Sounding<Tag>>,
-    room: Room,
+    room: Reverb,
     rate_hz: f32,
-    noise: Chance,
+    noise: Rng,
 }
 
 impl<Tag: Copy> Voices<Tag> {
-    pub fn new(room: Room, rate_hz: f32, noise: Chance) -> Self {
+    pub fn new(room: Reverb, rate_hz: f32, noise: Rng) -> Self {
         Self {
             sounding: Vec::with_capacity(MOST_VOICES + MOST_LEAVING),
             room,

@@ -1,7 +1,7 @@
 //! The detector under every setting of a grid, for `scripts/bench/left_out.py`.
 
-use super::detector::{Detector, Setting};
-use super::echo::Echo;
+use super::detector::{Detector, FrameContext};
+use super::echo::EchoEstimate;
 use super::listener::UNCALIBRATED_GATE_DBFS;
 use super::spectrum::Spectrum;
 use super::tuning::Tuning;
@@ -41,13 +41,15 @@ pub fn run(files: &[String]) {
             spectrum.cut(samples, Micros::from_seconds(index as f64), |it| {
                 frames.push(it)
             });
-            let setting = Setting {
+            let setting = FrameContext {
                 waveform: spectrum.waveform(),
-                echo: &Echo::default(),
+                echo: &EchoEstimate::default(),
                 gate_dbfs: || UNCALIBRATED_GATE_DBFS,
             };
             for (_, detector, times) in &mut runs {
-                let attacks = frames.iter().filter_map(|it| detector.hear(it, &setting));
+                let attacks = frames
+                    .iter()
+                    .filter_map(|it| detector.process(it, &setting));
                 times.extend(attacks.map(|attack| attack.time.seconds()));
             }
         }

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::decibels;
-use super::spectrum::Frame;
+use super::spectrum::SpectrumFrame;
 use crate::model::Micros;
 
 /// Sound crosses 20 m in this time.
@@ -62,7 +62,7 @@ impl Bleed {
         Self(strokes_dbfs.iter().map(pickup).collect())
     }
 
-    pub fn hear(&mut self, mic: usize, frame: &Frame) {
+    pub fn process(&mut self, mic: usize, frame: &SpectrumFrame) {
         let pickup = &mut self.0[mic];
         pickup.peaks.truncate(KEPT_FRAMES - 1);
         pickup.peaks.push_front((frame.ends_at, frame.peak));

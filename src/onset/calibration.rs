@@ -1,7 +1,7 @@
 //! Measures the room, then the drum, and sets a gate between them.
 
 use super::decibels;
-use super::spectrum::{Frame, HOP_SECONDS};
+use super::spectrum::{HOP_SECONDS, SpectrumFrame};
 use crate::config::Mic;
 
 const ROOM_SECONDS: f32 = 5.0;
@@ -55,9 +55,9 @@ impl Calibration {
     }
 
     /// Takes a frame, and the level of the attack that it completed, if any.
-    pub fn hear(
+    pub fn process(
         &mut self,
-        frame: &Frame,
+        frame: &SpectrumFrame,
         attack_dbfs: Option<f32>,
         mic: &Mic,
     ) -> CalibrationProgress {

@@ -3,13 +3,13 @@
 //! Everything is measured against the sound's own recent level, so gain does not matter.
 
 use super::decibels;
-use super::echo::Echo;
-use super::hall::Hall;
+use super::echo::EchoEstimate;
 use super::opening::{self, Opening};
-use super::probation::Probation;
-use super::rise::{Floor, Gauge, History, Rise};
+use super::pending_onsets::PendingOnsets;
+use super::reflection_filter::ReflectionFilter;
+use super::rise::{Floor, FrameHistory, Rise, RiseMeter};
 use super::soundscape::Soundscape;
-use super::spectrum::{Bands, Frame, HOP_SECONDS};
+use super::spectrum::{Bands, HOP_SECONDS, SpectrumFrame};
 use super::timbre::{Timbre, Timbres, vowel_power};
 use super::tuning::Tuning;
 use super::waveform::Waveform;
@@ -77,14 +77,14 @@ pub struct Attack {
 }
 
 /// What a frame is judged beside.
-pub struct Setting<'a, Gate> {
+pub struct FrameContext<'a, Gate> {
     pub waveform: &'a Waveform,
-    pub echo: &'a Echo,
+    pub echo: &'a EchoEstimate,
     /// Gives the level under which an attack is somebody else's.
     pub gate_dbfs: Gate,
 }
 
-impl<Gate: Fn() -> f32> Setting<'_, Gate> {
+impl<Gate: Fn() -> f32> FrameContext<'_, Gate> {
     fn admits(&self, level_dbfs: f32, echo: &Bands) -> bool {
         // A speaker that crackles or rattles moves its sound to other bands, but adds none.
         level_dbfs >= decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB
@@ -94,7 +94,7 @@ impl<Gate: Fn() -> f32> Setting<'_, Gate> {
 
 /// A run of frames that all rose.
 #[derive(Default)]
-struct Stirring {
+struct RisingRun {
     frames: u32,
     announced: bool,
     /// It was taken for an echo, or put on probation.
@@ -109,17 +109,17 @@ struct Stirring {
 pub struct Detector {
     tuning: Tuning,
     bands_in_reach: usize,
-    gauge: Gauge,
-    history: History,
+    gauge: RiseMeter,
+    history: FrameHistory,
     peaks: [f32; ATTACK_FRAMES as usize],
     soundscape: Soundscape,
     /// The same, before the stirring.
     calm: Soundscape,
     timbres: Timbres,
-    hall: Hall,
-    stirring: Stirring,
+    hall: ReflectionFilter,
+    stirring: RisingRun,
     opening: Option<Opening>,
-    probation: Option<Probation<(Attack, Option<Timbre>)>>,
+    pending: Option<PendingOnsets<(Attack, Option<Timbre>)>>,
     settling_frames: u32,
     frames_since_stroke: u32,
 }
@@ -129,16 +129,16 @@ impl Detector {
         Self {
             tuning,
             bands_in_reach,
-            gauge: Gauge::new(bands_in_reach, &tuning),
-            history: History::default(),
+            gauge: RiseMeter::new(bands_in_reach, &tuning),
+            history: FrameHistory::default(),
             peaks: [0.0; ATTACK_FRAMES as usize],
             soundscape: Soundscape::new(),
             calm: Soundscape::new(),
             timbres: Timbres::default(),
-            hall: Hall::default(),
-            stirring: Stirring::default(),
+            hall: ReflectionFilter::default(),
+            stirring: RisingRun::default(),
             opening: Some(Opening::default()),
-            probation: None,
+            pending: None,
             settling_frames: SETTLING_FRAMES,
             frames_since_stroke: u32::MAX,
         }
@@ -146,11 +146,15 @@ impl Detector {
 
     /// Samples were lost here, and the join will click.
     pub fn skip_a_gap(&mut self) {
-        (self.opening, self.probation) = (None, None);
+        (self.opening, self.pending) = (None, None);
         self.settling_frames = SETTLING_FRAMES;
     }
 
-    pub fn hear(&mut self, frame: &Frame, setting: &Setting<impl Fn() -> f32>) -> Option<Attack> {
+    pub fn process(
+        &mut self,
+        frame: &SpectrumFrame,
+        setting: &FrameContext<impl Fn() -> f32>,
+    ) -> Option<Attack> {
         self.history.remember(&frame.power);
         self.peaks.rotate_right(1);
         self.peaks[0] = frame.peak;
@@ -181,17 +185,17 @@ impl Detector {
             let age_seconds = (frame.ends_at - attack.time).seconds() as f32;
             self.frames_since_stroke =
                 ((age_seconds / HOP_SECONDS) as u32).saturating_sub(ATTACK_FRAMES);
-            self.probation = None;
+            self.pending = None;
         }
-        self.timbres.hear(&rise.now);
+        self.timbres.process(&rise.now);
         let attacking = rise_db > SUDDEN_DB && self.stirring.frames <= ATTACK_FRAMES;
-        self.soundscape.hear(&frame.power, attacking);
+        self.soundscape.process(&frame.power, attacking);
         attack
     }
 
-    fn settle(&mut self, frame: &Frame, setting: &Setting<impl Fn() -> f32>) {
+    fn settle(&mut self, frame: &SpectrumFrame, setting: &FrameContext<impl Fn() -> f32>) {
         self.settling_frames -= 1;
-        self.opening.iter_mut().for_each(|it| it.hear(frame));
+        self.opening.iter_mut().for_each(|it| it.process(frame));
         let Some(opening) = self.opening.take_if(|_| self.settling_frames == 0) else {
             return;
         };
@@ -205,7 +209,7 @@ impl Detector {
             self.soundscape = Soundscape::new();
         } else if setting.admits(attack.level_dbfs, &setting.echo.likely) {
             let (bands, faded) = (opening::STEADY_BANDS, opening::FADED);
-            self.probation = Some(Probation::of(
+            self.pending = Some(PendingOnsets::of(
                 (attack, None),
                 bands,
                 &opening.loudest,
@@ -215,7 +219,7 @@ impl Detector {
     }
 
     fn end_probation(&mut self, power: &Bands) -> Option<Attack> {
-        let (attack, timbre) = Probation::watch(&mut self.probation, power)?;
+        let (attack, timbre) = PendingOnsets::watch(&mut self.pending, power)?;
         timbre.into_iter().for_each(|it| self.timbres.remember(it));
         if self.stirring.doubted {
             (self.stirring.announced, self.stirring.steepest) = (true, None);
@@ -272,10 +276,10 @@ impl Detector {
 
     fn judge(
         &mut self,
-        frame: &Frame,
+        frame: &SpectrumFrame,
         rise: &Rise,
         timbre: Timbre,
-        setting: &Setting<impl Fn() -> f32>,
+        setting: &FrameContext<impl Fn() -> f32>,
     ) -> Option<Attack> {
         if setting.waveform.has_only_clicked(frame.place) && !rise.is_a_boom() {
             self.stirring.clicked = true;
@@ -307,10 +311,10 @@ impl Detector {
             self.stirring.doubted = true;
         } else if oddness <= WHINE_ODDNESS || !is_narrow(&fresh) {
             self.stirring.announced = true;
-        } else if !self.stirring.doubted && self.probation.is_none() {
+        } else if !self.stirring.doubted && self.pending.is_none() {
             self.stirring.doubted = true;
             let held = (attack, Some(timbre));
-            self.probation = Some(Probation::of(held, fresh, &rise.now, WHINE_FADED));
+            self.pending = Some(PendingOnsets::of(held, fresh, &rise.now, WHINE_FADED));
         }
         self.stirring.announced.then_some(attack)
     }

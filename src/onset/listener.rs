@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use super::bleed::Bleed;
 use super::calibration::{Calibration, CalibrationProgress};
-use super::detector::{Attack, Detector, Setting};
+use super::detector::{Attack, Detector, FrameContext};
 use super::echo::{EchoPath, OwnSound};
-use super::spectrum::{Frame, Spectrum};
+use super::spectrum::{Spectrum, SpectrumFrame};
 use super::tuning::Tuning;
 use super::velocity::Velocities;
 use crate::config::Mic;
@@ -29,25 +29,25 @@ pub struct Heard {
 }
 
 /// What lasts only as long as a microphone's stream.
-struct Stream {
+struct StreamState {
     spectrum: Spectrum,
     detector: Detector,
-    waiting: VecDeque<Frame>,
+    waiting: VecDeque<SpectrumFrame>,
     heard_until: Micros,
 }
 
 /// One station's microphone.
-struct Ear {
+struct MicChannel {
     station: StationId,
     mic: Mic,
-    stream: Option<Stream>,
+    stream: Option<StreamState>,
     echo: EchoPath,
     velocities: Velocities,
     calibration: Option<Calibration>,
     progress: CalibrationProgress,
 }
 
-impl Ear {
+impl MicChannel {
     fn gate_dbfs(&self) -> f32 {
         match &self.calibration {
             Some(calibration) => calibration
@@ -59,11 +59,12 @@ impl Ear {
         }
     }
 
-    fn go_on_calibrating(&mut self, frame: &Frame, attack: Option<Attack>) {
+    fn go_on_calibrating(&mut self, frame: &SpectrumFrame, attack: Option<Attack>) {
         let Some(calibration) = &mut self.calibration else {
             return;
         };
-        self.progress = calibration.hear(frame, attack.map(|attack| attack.level_dbfs), &self.mic);
+        self.progress =
+            calibration.process(frame, attack.map(|attack| attack.level_dbfs), &self.mic);
         match &self.progress {
             CalibrationProgress::Done(mic) => {
                 self.mic = mic.clone();
@@ -84,7 +85,7 @@ impl Ear {
 
 /// Turns sound into strokes. It ignores stations that it was not given.
 pub struct Listener {
-    ears: Vec<Ear>,
+    ears: Vec<MicChannel>,
     own_sound: OwnSound,
     bleed: Bleed,
     skew: Micros,
@@ -92,7 +93,7 @@ pub struct Listener {
 
 impl Listener {
     pub fn new(mics: &[(StationId, Mic)]) -> Self {
-        let ear = |(station, mic): &(StationId, Mic)| Ear {
+        let ear = |(station, mic): &(StationId, Mic)| MicChannel {
             station: *station,
             mic: mic.clone(),
             stream: None,
@@ -125,7 +126,7 @@ impl Listener {
 
     /// Takes a microphone's next samples. The strokes found may be any station's, since each
     /// microphone waits to learn what the others heard at the same moment.
-    pub fn hear(
+    pub fn process(
         &mut self,
         station: StationId,
         rate_hz: u32,
@@ -140,7 +141,7 @@ impl Listener {
         stream.take_if(|stream| stream.spectrum.rate_hz() != rate_hz);
         let stream = stream.get_or_insert_with(|| {
             let spectrum = Spectrum::new(rate_hz);
-            Stream {
+            StreamState {
                 detector: Detector::new(spectrum.bands_in_reach(), Tuning::CHOSEN),
                 spectrum,
                 waiting: VecDeque::new(),
@@ -148,7 +149,7 @@ impl Listener {
             }
         });
         stream.spectrum.cut(samples, starts_at, |frame| {
-            self.bleed.hear(index, &frame);
+            self.bleed.process(index, &frame);
             stream.heard_until = frame.ends_at;
             stream.waiting.push_back(frame);
         });
@@ -203,7 +204,7 @@ impl Listener {
         self.ears.iter().position(|ear| ear.station == station)
     }
 
-    fn ear(&mut self, station: StationId) -> Option<&mut Ear> {
+    fn ear(&mut self, station: StationId) -> Option<&mut MicChannel> {
         self.ears.iter_mut().find(|ear| ear.station == station)
     }
 
@@ -222,16 +223,16 @@ impl Listener {
             else {
                 return;
             };
-            let echo = ear.echo.hear(&frame, &self.own_sound);
+            let echo = ear.echo.process(&frame, &self.own_sound);
             let gate_dbfs =
                 || own_gate_dbfs.max(self.bleed.gate_dbfs(index, frame.ends_at + self.skew));
             let waveform = stream.spectrum.waveform();
-            let setting = Setting {
+            let setting = FrameContext {
                 waveform,
                 echo: &echo,
                 gate_dbfs,
             };
-            let attack = (stream.detector.hear(&frame, &setting)).filter(|_| {
+            let attack = (stream.detector.process(&frame, &setting)).filter(|_| {
                 !ear.echo
                     .finds_speakers_louder(&frame, waveform, &self.own_sound)
             });

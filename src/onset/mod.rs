@@ -2,7 +2,7 @@
 //! Imports only `model` and `config`.
 //!
 //! `spectrum` cuts each microphone into frames, and `detector` finds the attacks in them, helped
-//! by `rise`, `soundscape`, `timbre` and `hall`. `listener` joins the microphones and tells each detector
+//! by `rise`, `soundscape`, `timbre` and `reflection_filter`. `listener` joins the microphones and tells each detector
 //! what to discount: the speakers (`echo`), the next drum (`bleed`) and the room (`calibration`).
 
 #[cfg(feature = "bench")]
@@ -12,10 +12,10 @@ mod calibration;
 mod decibels;
 mod detector;
 mod echo;
-mod hall;
 mod listener;
 mod opening;
-mod probation;
+mod pending_onsets;
+mod reflection_filter;
 mod rise;
 mod soundscape;
 mod spectrum;

@@ -1,6 +1,6 @@
 //! A stream's first moments, which have no "before" to rise from.
 
-use super::spectrum::{BANDS, Bands, Frame, HOP_SECONDS};
+use super::spectrum::{BANDS, Bands, HOP_SECONDS, SpectrumFrame};
 use super::waveform::{dot, energy};
 use crate::model::Micros;
 
@@ -28,7 +28,7 @@ pub struct Opening {
 }
 
 impl Opening {
-    pub fn hear(&mut self, frame: &Frame) {
+    pub fn process(&mut self, frame: &SpectrumFrame) {
         let [now, before] = [&frame.power, &self.loudest].map(|it| dot(it, &STEADY_BANDS));
         if now > LEAP * before {
             self.time = frame.ends_at - Micros::from_seconds(HOP_SECONDS.into());

@@ -52,12 +52,12 @@ impl Floor {
 
 /// The last frames, newest first, each the mean of two.
 #[derive(Default)]
-pub struct History {
+pub struct FrameHistory {
     last_power: Bands,
     frames: [Bands; BASS_BEFORE_UNTIL],
 }
 
-impl History {
+impl FrameHistory {
     pub fn remember(&mut self, power: &Bands) {
         self.frames.copy_within(..BASS_BEFORE_UNTIL - 1, 1);
         self.frames[0] = std::array::from_fn(|band| 0.5 * (power[band] + self.last_power[band]));
@@ -127,14 +127,14 @@ impl Rise {
 }
 
 /// Makes one figure of a rise.
-pub struct Gauge {
+pub struct RiseMeter {
     /// They add up to 1.
     weights: Bands,
     flutters_db: Bands,
     lasting_weight: f32,
 }
 
-impl Gauge {
+impl RiseMeter {
     pub fn new(bands_in_reach: usize, tuning: &Tuning) -> Self {
         let weights: Bands = std::array::from_fn(|band| {
             f32::from(band < bands_in_reach) * tuning.tilt.powf(band as f32 / (BANDS - 1) as f32)

@@ -42,7 +42,7 @@ impl Growth {
         slow: NO_POWER,
     };
 
-    fn hear(&mut self, power: &[f32], is_sudden: bool) {
+    fn process(&mut self, power: &[f32], is_sudden: bool) {
         let amplitude = power.iter().sum::<f32>().sqrt();
         let loudest = self.amplitudes.iter().fold(0, |most, it| most.max(*it));
         let growth = (amplitude - f32::from_bits(loudest as u32)).max(0.0);
@@ -84,7 +84,7 @@ impl Soundscape {
         }
     }
 
-    pub fn hear(&mut self, power: &Bands, attacking: bool) {
+    pub fn process(&mut self, power: &Bands, attacking: bool) {
         self.frames_heard = self.frames_heard.saturating_add(1);
         let weight = FADING.max(1.0 / self.frames_heard as f32);
         for (usual, power) in self.usual.iter_mut().zip(power) {
@@ -96,9 +96,9 @@ impl Soundscape {
             self.frames_since_attack.saturating_add(1)
         };
         let is_sudden = self.frames_since_attack <= SUDDEN_FRAMES;
-        self.whole.hear(power, is_sudden);
-        self.upper.hear(&power[FIRST_UPPER_BAND..], is_sudden);
-        self.top.hear(&power[FIRST_TOP_BAND..], is_sudden);
+        self.whole.process(power, is_sudden);
+        self.upper.process(&power[FIRST_UPPER_BAND..], is_sudden);
+        self.top.process(&power[FIRST_TOP_BAND..], is_sudden);
     }
 
     /// The average power in each band, never zero.

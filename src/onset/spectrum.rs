@@ -32,7 +32,7 @@ pub fn louder(a: &Bands, b: &Bands) -> Bands {
 
 /// One hop of sound.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct SpectrumFrame {
     pub ends_at: Micros,
     pub power: Bands,
     /// The largest sample of the hop.
@@ -98,7 +98,7 @@ impl Spectrum {
     }
 
     /// Takes `samples`, of which the first was heard at `starts_at`, and gives the frames they complete.
-    pub fn cut(&mut self, samples: &[f32], starts_at: Micros, mut each: impl FnMut(Frame)) {
+    pub fn cut(&mut self, samples: &[f32], starts_at: Micros, mut each: impl FnMut(SpectrumFrame)) {
         let pull = (TAU * RUMBLE_HZ / self.rate_hz as f32).min(1.0);
         let sound = |sample: f32| {
             if sample.abs() <= LARGEST_SAMPLE {
@@ -134,7 +134,7 @@ impl Spectrum {
         }
     }
 
-    fn analyse(&mut self, ends_at: Micros) -> Frame {
+    fn analyse(&mut self, ends_at: Micros) -> SpectrumFrame {
         for ((out, sample), weight) in self.windowed.iter_mut().zip(&self.recent).zip(&self.window)
         {
             *out = sample * weight;
@@ -153,7 +153,7 @@ impl Spectrum {
             .iter()
             .fold(0, |peak, sample| sample.abs().to_bits().max(peak));
         self.recent.copy_within(self.hop.., 0);
-        Frame {
+        SpectrumFrame {
             ends_at,
             power,
             peak: f32::from_bits(peak),

@@ -53,7 +53,7 @@ impl Timbres {
         self.offered = Some((timbre, vowel_power, 0));
     }
 
-    pub fn hear(&mut self, power: &Bands) {
+    pub fn process(&mut self, power: &Bands) {
         let ripe = self.offered.take_if(|(_, _, frames)| {
             *frames += 1;
             *frames >= HINDSIGHT_FRAMES

@@ -157,7 +157,7 @@ impl Patchbay {
     }
 
     fn is_leak(&mut self, stroke: &Stroke) -> bool {
-        let Some(neighbour) = self.leaks.hear(stroke) else {
+        let Some(neighbour) = self.leaks.on_stroke(stroke) else {
             return false;
         };
         if !std::mem::replace(&mut self.is_leak_logged[stroke.station.index()], true) {

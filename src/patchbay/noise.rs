@@ -25,7 +25,7 @@ const SHORTEST_PAUSE_S: f64 = 6.0;
 const OUTWEIGHED_BY: f64 = 4.0;
 
 /// The firing of one sensor.
-pub struct Noise {
+pub struct RandomFiring {
     /// In seconds, the latest first.
     gaps: VecDeque<f64>,
     latest: Micros,
@@ -36,7 +36,7 @@ pub struct Noise {
     lead_s: f64,
 }
 
-impl Noise {
+impl RandomFiring {
     pub fn new(now: Micros) -> Self {
         Self {
             gaps: VecDeque::new(),

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::input::Instrument;
-use super::noise::Noise;
+use super::noise::RandomFiring;
 use crate::model::{Fault, Micros, Stroke, StuckRun};
 
 /// For firing like a clock, or faster than a whole class can.
@@ -45,21 +45,21 @@ struct Sensor {
 }
 
 /// One sensor's firing since its last pause.
-struct Run {
+struct FiringRun {
     instrument: Option<Arc<Instrument>>,
     last: Stroke,
     last_gap: Micros,
-    stretch: Stretch,
+    stretch: FiringSpan,
     /// Since when every stretch has been so, the unfinished one aside.
     inhuman_since: Micros,
     chatter_since: Micros,
-    noise: Noise,
+    noise: RandomFiring,
     /// How it has fired, once it is muted.
     muted_for: Option<&'static str>,
 }
 
 #[derive(Default)]
-struct Stretch {
+struct FiringSpan {
     start: Micros,
     gaps: u32,
     same_gaps: u32,
@@ -68,7 +68,7 @@ struct Stretch {
 
 #[derive(Default)]
 pub struct StuckSensors {
-    runs: BTreeMap<Sensor, Run>,
+    runs: BTreeMap<Sensor, FiringRun>,
     closed_since: Option<Micros>,
     newly_muted: Option<StuckRun>,
 }
@@ -86,7 +86,7 @@ impl StuckSensors {
             station,
             note: stroke.note,
         };
-        let run = (self.runs.entry(sensor)).or_insert_with(|| Run::new(stroke, instrument));
+        let run = (self.runs.entry(sensor)).or_insert_with(|| FiringRun::new(stroke, instrument));
         run.extend(stroke);
         let verdict = run.verdict(self.closed_since);
         if let (None, Some((since, _))) = (run.muted_for, verdict) {
@@ -122,7 +122,7 @@ impl StuckSensors {
     }
 
     pub fn faults(&self) -> Vec<Fault> {
-        self.runs.values().filter_map(Run::fault).collect()
+        self.runs.values().filter_map(FiringRun::fault).collect()
     }
 
     pub fn forget_quiet(&mut self, now: Micros) {
@@ -132,19 +132,19 @@ impl StuckSensors {
     }
 }
 
-impl Run {
+impl FiringRun {
     fn new(stroke: &Stroke, instrument: Option<&Arc<Instrument>>) -> Self {
         Self {
             instrument: instrument.cloned(),
             last: *stroke,
             last_gap: Micros::ZERO,
-            stretch: Stretch {
+            stretch: FiringSpan {
                 start: stroke.time,
-                ..Stretch::default()
+                ..FiringSpan::default()
             },
             inhuman_since: stroke.time,
             chatter_since: stroke.time,
-            noise: Noise::new(stroke.time),
+            noise: RandomFiring::new(stroke.time),
             muted_for: None,
         }
     }

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 
 use crate::config::{Config, Hours};
 use crate::upkeep::health::FIRST_YEAR;
-use crate::upkeep::{Day, Days, Remark, Tally, has_waiting, read_days, waiting_room};
+use crate::upkeep::{Day, Days, Remark, Tally, has_waiting, read_days, spool};
 
 /// Days further apart than this belong to different runs of the exhibition.
 const BREAK_DAYS: i32 = 31;
@@ -38,12 +38,7 @@ pub struct Figures {
 pub fn gather(config: &Config, config_path: &Path, [from, to]: [Option<Date>; 2]) -> Figures {
     let dates = from.unwrap_or(Date::MIN)..=to.unwrap_or(Date::MAX);
     let (today, mut unread) = (config.hours.local(Timestamp::now()).date(), Vec::new());
-    let mut days = read_days(
-        config,
-        &waiting_room(config_path),
-        dates.clone(),
-        &mut unread,
-    );
+    let mut days = read_days(config, &spool(config_path), dates.clone(), &mut unread);
     let strays = take_strays(&mut days, today);
     unread.sort();
     Figures {
@@ -52,7 +47,7 @@ pub fn gather(config: &Config, config_path: &Path, [from, to]: [Option<Date>; 2]
         ids: config.listed_ids(),
         days,
         strays,
-        has_waiting: has_waiting(&waiting_room(config_path), &dates),
+        has_waiting: has_waiting(&spool(config_path), &dates),
         unread,
         dates,
     }

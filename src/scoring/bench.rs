@@ -70,7 +70,7 @@ fn percent_of_a_core(strokes: &[Stroke], cpu_ns: fn() -> f64) -> f64 {
         .map(Micros)
     {
         while let Some(stroke) = strokes.next_if(|stroke| stroke.time <= now) {
-            judge.hear(stroke);
+            judge.on_stroke(stroke);
         }
         std::hint::black_box(judge.rate(now));
     }

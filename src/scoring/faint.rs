@@ -25,7 +25,7 @@ const SET_OFF: Micros = Micros::from_millis(45);
 const NEARLY_ALWAYS: f32 = 0.85;
 
 #[derive(Clone, Copy, Default)]
-struct Note {
+struct NoteHistory {
     strokes: u16,
     set_off: u16,
     loudest: u8,
@@ -38,7 +38,7 @@ struct Note {
     bounce: Option<Stroke>,
 }
 
-impl Note {
+impl NoteHistory {
     /// Whether the first of `coming` is a stray, among `heard` strokes of a player who is so `firm`.
     fn is_stray(&self, coming: &[Stroke], heard: usize, firm: f32) -> bool {
         let is_faint = |stroke: &Stroke| {
@@ -87,7 +87,7 @@ impl Note {
 
 /// Those of `strokes`, which are in order of time, that were meant.
 pub fn meant(strokes: &[Stroke]) -> Vec<Stroke> {
-    let mut notes = [Note::default(); 128];
+    let mut notes = [NoteHistory::default(); 128];
     let mut sums = [[0.0_f32; 2]; MAX_STATIONS];
     for (index, stroke) in strokes.iter().enumerate() {
         let note = &mut notes[usize::from(stroke.note % 128)];

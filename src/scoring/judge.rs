@@ -110,7 +110,7 @@ impl Judge {
     }
 
     /// Strokes may come in any order. One for a station that does not exist is ignored.
-    pub fn hear(&mut self, stroke: &Stroke) {
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
         let Some(seat) = self.seats.get_mut(stroke.station.index()) else {
             return;
         };
@@ -126,13 +126,13 @@ impl Judge {
             time: stroke.time - seat.latency,
             ..*stroke
         };
-        seat.player.hear(played);
+        seat.player.on_stroke(played);
         if stroke.performer() == Performer::Visitor {
             seat.trail.add(played);
-            self.leaks.hear(stroke);
+            self.leaks.on_stroke(stroke);
         }
         if let Some(partner) = seat.partner.and_then(|index| self.seats.get_mut(index)) {
-            partner.player.hear(played);
+            partner.player.on_stroke(played);
         }
     }
 

@@ -61,14 +61,14 @@ impl Player {
         self.heuristic = (rules.maker)();
     }
 
-    pub fn hear(&mut self, stroke: Stroke) {
+    pub fn on_stroke(&mut self, stroke: Stroke) {
         self.history.add(stroke);
     }
 
     /// Puts these in place of all that it has heard.
     pub fn recall<'a>(&mut self, strokes: impl Iterator<Item = &'a Stroke>) {
         self.history = History::default();
-        strokes.for_each(|stroke| self.hear(*stroke));
+        strokes.for_each(|stroke| self.on_stroke(*stroke));
     }
 
     pub fn forget_all_but(&mut self, station: StationId) {

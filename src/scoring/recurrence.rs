@@ -27,13 +27,13 @@ const PERIODS_S: (f32, f32) = (0.3, 3.1);
 
 /// Weighted counts of predictions.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct PredictionCounts {
     hits: f32,
     chance: f32,
     tries: f32,
 }
 
-impl Tally {
+impl PredictionCounts {
     /// 1 if every prediction held, about 0 if no more did than chance explains.
     fn share(self) -> f32 {
         let proven = self.hits - self.chance - LUCK * self.chance.sqrt();
@@ -42,7 +42,7 @@ impl Tally {
 }
 
 pub struct Recurrence {
-    by_lag: Vec<Tally>,
+    by_lag: Vec<PredictionCounts>,
 }
 
 impl Recurrence {
@@ -83,7 +83,7 @@ impl Recurrence {
         let mut near: f32 = hits[..CHANCE_BINS].iter().sum();
         let by_lag = (0..=LAG_BINS).map(|bin| {
             near += hits[bin + CHANCE_BINS];
-            let tally = Tally {
+            let tally = PredictionCounts {
                 hits: hits[bin],
                 chance: near.max(0.0) / (bin.min(CHANCE_BINS) + CHANCE_BINS + 1) as f32,
                 tries,
@@ -100,7 +100,7 @@ impl Recurrence {
     /// How well the playing comes round at the multiples of `period_s`:
     /// 1 at best, 0 or less for chance.
     pub fn every(&self, period_s: f32) -> f32 {
-        let mut sum = Tally::default();
+        let mut sum = PredictionCounts::default();
         let multiples = (1..LAG_BINS).map_while(|count| self.tally(count as f32 * period_s));
         for tally in multiples {
             sum.hits += tally.hits;
@@ -116,7 +116,7 @@ impl Recurrence {
         shares.fold(f32::MIN, f32::max)
     }
 
-    fn tally(&self, lag_s: f32) -> Option<&Tally> {
+    fn tally(&self, lag_s: f32) -> Option<&PredictionCounts> {
         self.by_lag.get((lag_s / BIN_S + 0.5) as usize)
     }
 }

@@ -3,7 +3,7 @@
 use super::following::Tracker;
 use super::player::{Player, Rules};
 use super::pulse::Pulse;
-use super::turns::Trail;
+use super::turns::StrokeLog;
 use crate::model::{Micros, Performer, Style};
 
 const FIT_FOR: Micros = Micros::from_seconds(12.0);
@@ -18,7 +18,7 @@ pub struct Seat {
     pub difficulty: Option<f32>,
     pub pulse: Option<Pulse>,
     pub tracker: Tracker,
-    pub trail: Trail,
+    pub trail: StrokeLog,
     /// When it last showed that it is no flailer, who would only spoil a partner's turns.
     pub fit_at: Option<Micros>,
     /// The seat that it takes turns with. The two are judged as one player.
@@ -36,7 +36,7 @@ impl Seat {
             difficulty: None,
             pulse: None,
             tracker: Tracker::default(),
-            trail: Trail::default(),
+            trail: StrokeLog::default(),
             fit_at: None,
             partner: None,
         }
@@ -46,7 +46,7 @@ impl Seat {
         self.partner.is_none() && self.fit_at.is_some_and(|time| now - time < FIT_FOR)
     }
 
-    pub fn join(&mut self, partner: usize, theirs: &Trail) {
+    pub fn join(&mut self, partner: usize, theirs: &StrokeLog) {
         self.partner = Some(partner);
         self.player
             .recall(self.trail.strokes().chain(theirs.strokes()));

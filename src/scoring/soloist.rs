@@ -27,8 +27,8 @@ impl Soloist {
         })
     }
 
-    pub fn hear(&mut self, stroke: &Stroke) {
-        self.player.hear(*stroke);
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
+        self.player.on_stroke(*stroke);
     }
 
     /// The merit of the strokes up to `now`. Call it about ten times a second.

@@ -19,7 +19,7 @@ const BREATH: Micros = Micros::from_millis(1400);
 
 /// One station's own strokes, kept through its rests.
 #[derive(Default)]
-pub struct Trail(VecDeque<Stroke>);
+pub struct StrokeLog(VecDeque<Stroke>);
 
 /// From a first stroke to a last.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub struct Phrase {
     strokes: usize,
 }
 
-impl Trail {
+impl StrokeLog {
     pub fn add(&mut self, stroke: Stroke) {
         self.0
             .insert(self.0.partition_point(|it| it.time <= stroke.time), stroke);

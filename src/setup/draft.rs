@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::steps::{Steps, Way};
+use super::undo::{UndoDirection, UndoHistory};
 use crate::config::{Config, ConfigFile, Mistake, restore, save_changes};
 use crate::devices::speakers::{read_drum, read_track};
 use crate::model::{Fault, Micros};
@@ -34,7 +34,7 @@ pub struct Draft {
     has_news: bool,
     /// The file's next change is only our own coming back, and so is no step to undo.
     awaits_own_save: bool,
-    steps: Steps,
+    steps: UndoHistory,
     save_at: Option<Micros>,
     save_alarm: Rc<Alarm>,
 }
@@ -44,7 +44,7 @@ impl Draft {
         in_force: &Config,
         settings: &Arc<Settings>,
         save_alarm: Rc<Alarm>,
-        mut steps: Steps,
+        mut steps: UndoHistory,
     ) -> Self {
         steps.resume(in_force);
         Self {
@@ -111,16 +111,16 @@ impl Draft {
         is_refused
     }
 
-    pub fn into_steps(mut self) -> Steps {
+    pub fn into_steps(mut self) -> UndoHistory {
         self.steps.pause(self.accepted);
         self.steps
     }
 
-    pub fn can_step(&self, way: Way) -> bool {
+    pub fn can_step(&self, way: UndoDirection) -> bool {
         self.steps.lead(way, &self.accepted)
     }
 
-    pub fn step(&mut self, way: Way, now: Micros) {
+    pub fn step(&mut self, way: UndoDirection, now: Micros) {
         if let Some(config) = self.steps.take(way, &self.accepted) {
             self.config = config.clone();
             match self.accept(now) {
@@ -244,7 +244,7 @@ mod tests {
             let settings = Self::settings(&folder);
             let alarm = Rc::new(Faults::default().quiet_alarm());
             Self {
-                draft: Draft::of(&settings.config, &settings, alarm, Steps::default()),
+                draft: Draft::of(&settings.config, &settings, alarm, UndoHistory::default()),
                 folder,
             }
         }
@@ -267,7 +267,7 @@ mod tests {
             settings.config.clone()
         }
 
-        fn step(&mut self, way: Way) -> Config {
+        fn step(&mut self, way: UndoDirection) -> Config {
             self.draft.step(way, Micros::ZERO);
             self.read_back()
         }
@@ -292,12 +292,18 @@ mod tests {
         desk.change(3, |it| it.stations[0].at = it.stations[1].at);
         assert_eq!(desk.draft.refusal.as_ref().unwrap().key, "stations[1].at");
         assert_eq!(
-            [desk.step(Way::Back), desk.step(Way::Back)],
+            [
+                desk.step(UndoDirection::Back),
+                desk.step(UndoDirection::Back)
+            ],
             [second.clone(), first]
         );
-        assert!(!desk.draft.can_step(Way::Back));
+        assert!(!desk.draft.can_step(UndoDirection::Back));
         assert_eq!(
-            [desk.step(Way::Forward), desk.step(Way::Forward)],
+            [
+                desk.step(UndoDirection::Forward),
+                desk.step(UndoDirection::Forward)
+            ],
             [second, third]
         );
     }
@@ -318,7 +324,7 @@ mod tests {
         std::fs::write(desk.folder.path().join("hall.toml"), edited).unwrap();
         let edit = Desk::settings(&desk.folder);
         desk.draft.follow(&edit, 0.8);
-        desk.draft.step(Way::Back, Micros::ZERO);
+        desk.draft.step(UndoDirection::Back, Micros::ZERO);
         desk.draft.save();
         desk.draft.follow(&edit, 0.8);
         assert_eq!(desk.draft.accepted, edit.config);
@@ -343,6 +349,6 @@ mod tests {
         assert!(!desk.read_back().picture.calm);
         let texts = ["hall.1.toml", "hall.2.toml", "hall.toml"].map(|name| desk.text_of(name));
         assert_eq!(texts, ["people = = 7", "[crowd", START]);
-        assert_eq!(desk.step(Way::Back), mended);
+        assert_eq!(desk.step(UndoDirection::Back), mended);
     }
 }

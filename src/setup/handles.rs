@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::widgets::{GOOD, station_colour};
 use crate::config::{Config, is_mirrored, to_centimetres};
-use crate::stage::Sight;
+use crate::stage::ScreenMapping;
 
 const RADIUS: f32 = 22.0;
 /// Of the screen's points, for one press of an arrow key, and with Shift.
@@ -15,9 +15,9 @@ const STEP: f32 = 2.0;
 const LONG_STEP: f32 = 20.0;
 
 /// The camera stays as it is, so that one drum can be put over the real one while the rest stay.
-pub fn drums(context: &Context, sight: &Sight, draft: &mut Config) {
+pub fn drums(context: &Context, mapping: &ScreenMapping, draft: &mut Config) {
     for index in 0..draft.stations.len() {
-        let point = sight.point_of_drum(draft.stations[index].at);
+        let point = mapping.point_of_drum(draft.stations[index].at);
         let ring = Ring {
             id: Id::new(("drum", index)),
             colour: station_colour(draft.drum_ids(), index),
@@ -26,7 +26,7 @@ pub fn drums(context: &Context, sight: &Sight, draft: &mut Config) {
         };
         if let Some(point) = ring.show(context, point) {
             draft.hold_the_camera();
-            draft.stations[index].at = to_centimetres(sight.place_for_drum(point, draft));
+            draft.stations[index].at = to_centimetres(mapping.place_for_drum(point, draft));
         }
     }
 }

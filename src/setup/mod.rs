@@ -1,12 +1,12 @@
 //! The technician's screen. Each page edits a draft of the config, which is tried out at once
 //! and saved a moment later. It reads the show's `Report` and sends it `Command`s, and nothing else.
 
-mod attention;
 mod draft;
 mod earlier;
 mod fields;
 mod files;
-mod frame_facts;
+mod focus;
+mod frame_info;
 mod handles;
 mod hours;
 mod learning;
@@ -24,8 +24,8 @@ mod sound;
 mod staff;
 mod stations;
 mod status;
-mod steps;
 mod tapping;
+mod undo;
 mod widgets;
 mod words;
 
@@ -37,47 +37,47 @@ use crate::config::Station;
 use crate::model::Control;
 use crate::show::live::{Command, Report, Show};
 use crate::upkeep::Alarm;
-use attention::Attention;
 use draft::Draft;
-pub use frame_facts::FrameFacts;
+use focus::Focus;
+pub use frame_info::FrameInfo;
 pub use overlay::Overlay;
 use pages::Pages;
-use panel::{Panel, Wishes};
+use panel::{Panel, PanelActions};
 pub use pin_prompt::PinPrompt;
-pub use steps::Steps;
-use steps::Way;
+use undo::UndoDirection;
+pub use undo::UndoHistory;
 
 pub struct SetUp {
     pages: Pages,
     draft: Draft,
-    attention: Attention,
+    focus: Focus,
     /// Presses of Esc that have yet to be obeyed, one in each frame.
     escapes: u8,
     is_closing: bool,
 }
 
 impl SetUp {
-    pub fn open(show: &Show, save_alarm: Rc<Alarm>, steps: Steps) -> Self {
+    pub fn open(show: &Show, save_alarm: Rc<Alarm>, steps: UndoHistory) -> Self {
         log::info!("the set-up screen is open");
         show.send(Command::SetUp(true));
         let report = show.report();
         Self {
             pages: Pages::default(),
             draft: Draft::of(&report.config, &report.settings, save_alarm, steps),
-            attention: Attention::from(report.now),
+            focus: Focus::from(report.now),
             escapes: 0,
             is_closing: false,
         }
     }
 
-    pub fn close(mut self, show: &Show) -> Steps {
+    pub fn close(mut self, show: &Show) -> UndoHistory {
         log::info!("the set-up screen is closed");
         show.send(Command::SetUp(false));
         self.pages.stop_all(show);
         let report = show.report();
         self.draft
             .follow(&report.settings, report.config.sound.volume);
-        self.draft.settle(report.now, self.attention.gesture, false);
+        self.draft.settle(report.now, self.focus.gesture, false);
         self.draft.save();
         self.try_out(show, &report);
         self.draft.into_steps()
@@ -85,7 +85,7 @@ impl SetUp {
 
     /// Whether keys are going into a text field, and so play no drum.
     pub fn is_typing(&self) -> bool {
-        self.attention.is_typing
+        self.focus.is_typing
     }
 
     /// As they stand on the screen, where one may be in mid-drag.
@@ -104,7 +104,7 @@ impl SetUp {
     }
 
     /// Draws the screen and acts on it. Returns whether it should close.
-    pub fn frame(&mut self, context: &Context, show: &Show, frame: &FrameFacts) -> bool {
+    pub fn frame(&mut self, context: &Context, show: &Show, frame: &FrameInfo) -> bool {
         let report = show.report();
         let (now, station_count) = (report.now, self.draft.accepted.stations.len());
         self.draft
@@ -112,31 +112,31 @@ impl SetUp {
         self.pages
             .listen(show, &report, frame, &mut self.draft.config);
         self.back_out(context, &report);
-        let wishes = Wishes {
+        let actions = PanelActions {
             step: self.step_by_keys(context),
             close: false,
         };
         let (pages, draft) = (&mut self.pages, &mut self.draft);
-        let wishes = Panel {
+        let actions = Panel {
             pages,
             draft,
             show,
             report: &report,
             frame,
-            wishes,
+            actions,
         }
         .show(context);
 
-        let attention = &mut self.attention;
-        attention.observe(context, now);
-        let is_holding = attention.is_holding && wishes.step.is_none();
-        if self.draft.settle(now, attention.gesture, is_holding) {
-            attention.blame_the_widget_in_hand();
+        let focus = &mut self.focus;
+        focus.observe(context, now);
+        let is_holding = focus.is_holding && actions.step.is_none();
+        if self.draft.settle(now, focus.gesture, is_holding) {
+            focus.blame_the_widget_in_hand();
         }
-        if let Some(way) = wishes.step {
+        if let Some(way) = actions.step {
             self.draft.step(way, now);
         }
-        attention.mark(
+        focus.mark(
             context,
             self.draft
                 .refusal
@@ -148,16 +148,16 @@ impl SetUp {
             self.pages.stop_all(show);
         }
         self.try_out(show, &report);
-        self.is_closing || wishes.close
+        self.is_closing || actions.close
     }
 
     fn back_out(&mut self, context: &Context, report: &Report) {
         if let Some(left) = self.escapes.checked_sub(1) {
             self.escapes = left;
             self.is_closing |=
-                !self.attention.back_out(context) && !std::mem::take(&mut self.pages.is_placing);
+                !self.focus.back_out(context) && !std::mem::take(&mut self.pages.is_placing);
         }
-        self.is_closing |= self.attention.has_left(report.now);
+        self.is_closing |= self.focus.has_left(report.now);
         if self.is_closing {
             context.memory_mut(|it| {
                 it.stop_text_input();
@@ -167,11 +167,15 @@ impl SetUp {
     }
 
     /// In a text field, the same keys undo the typing.
-    fn step_by_keys(&self, context: &Context) -> Option<Way> {
+    fn step_by_keys(&self, context: &Context) -> Option<UndoDirection> {
         let shortcuts = [
-            (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Way::Forward),
-            (Modifiers::COMMAND, Key::Y, Way::Forward),
-            (Modifiers::COMMAND, Key::Z, Way::Back),
+            (
+                Modifiers::COMMAND | Modifiers::SHIFT,
+                Key::Z,
+                UndoDirection::Forward,
+            ),
+            (Modifiers::COMMAND, Key::Y, UndoDirection::Forward),
+            (Modifiers::COMMAND, Key::Z, UndoDirection::Back),
         ];
         let mut pressed = shortcuts.into_iter().filter(|(held, key, _)| {
             !self.is_typing() && context.input_mut(|it| it.consume_key(*held, *key))

@@ -8,7 +8,7 @@ use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_inp
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 use macroquad::window::get_internal_gl;
 
-use crate::devices::hands::Typed;
+use crate::devices::window_input::Typed;
 
 /// The screen is laid out for this many points, and scaled to the window.
 const DESIGN_SIZE: [f32; 2] = [860.0, 720.0];
@@ -93,7 +93,7 @@ impl Overlay {
     /// Input would pile up in the frames that do not draw egui.
     pub fn rest(&mut self) {
         self.waiting.clear();
-        repeat_all_miniquad_input(&mut Unheard, self.subscriber);
+        repeat_all_miniquad_input(&mut IgnoredEvents, self.subscriber);
     }
 }
 
@@ -120,9 +120,9 @@ impl EventHandler for Overlay {
     }
 }
 
-struct Unheard;
+struct IgnoredEvents;
 
-impl EventHandler for Unheard {
+impl EventHandler for IgnoredEvents {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}

@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Grid, Label, Ui};
 
-use super::frame_facts::FrameFacts;
+use super::frame_info::FrameInfo;
 use super::learning::{learn, pad_rule};
 use super::status::Peak;
 use super::widgets::{BAD, GOOD, meter, slider, station_name};
@@ -16,7 +16,7 @@ const MAX_LISTED: usize = 96;
 /// While learning, a pad that stays under this share of the hardest hit was only shaken.
 const SHAKEN_SHARE: f32 = 0.4;
 
-struct Pad {
+struct PadMeter {
     last: Hit,
     outcome: Result<StationId, Rejection>,
     /// Its hardest hit since learning began.
@@ -25,15 +25,15 @@ struct Pad {
 
 #[derive(Default)]
 pub struct Pads {
-    seen: Vec<Pad>,
+    seen: Vec<PadMeter>,
     learning: Option<usize>,
 }
 
 impl Pads {
-    pub fn listen(&mut self, frame: &FrameFacts) {
+    pub fn listen(&mut self, frame: &FrameInfo) {
         for routed in frame.routed {
             let Some(hit) = &routed.hit else { continue };
-            let mut pad = Pad {
+            let mut pad = PadMeter {
                 last: hit.clone(),
                 outcome: routed.outcome.map(|stroke| stroke.station),
                 hardest: if routed.outcome == Err(Rejection::Stuck) {
@@ -42,7 +42,7 @@ impl Pads {
                     hit.velocity
                 },
             };
-            let is_same = |seen: &Pad| {
+            let is_same = |seen: &PadMeter| {
                 let last = &seen.last;
                 (&last.instrument, last.channel, last.note)
                     == (&hit.instrument, hit.channel, hit.note)
@@ -124,7 +124,7 @@ impl Pads {
 
     fn learn(&mut self, ui: &mut Ui, report: &Report, draft: &mut Config, index: usize) {
         let hardest = self.seen.iter().map(|pad| pad.hardest).max().unwrap_or(0);
-        let was_hit = |pad: &&Pad| f32::from(pad.hardest) > SHAKEN_SHARE * f32::from(hardest);
+        let was_hit = |pad: &&PadMeter| f32::from(pad.hardest) > SHAKEN_SHARE * f32::from(hardest);
         let hit: Vec<_> = self.seen.iter().filter(was_hit).collect();
         ui.horizontal(|ui| {
             if ui
@@ -147,7 +147,7 @@ impl Pads {
     }
 }
 
-fn pad_row(ui: &mut Ui, report: &Report, draft: &mut Config, pad: &Pad) {
+fn pad_row(ui: &mut Ui, report: &Report, draft: &mut Config, pad: &PadMeter) {
     let hit = &pad.last;
     ui.add_sized([150.0, 18.0], Label::new(&hit.instrument.name).truncate());
     ui.label(format!("note {}", hit.note));

@@ -4,13 +4,13 @@ use egui::{Context, Ui};
 
 use super::draft::Draft;
 use super::earlier::EarlierPage;
-use super::frame_facts::FrameFacts;
+use super::frame_info::FrameInfo;
 use super::microphones::MicrophonePage;
 use super::music::MusicPage;
 use super::pads::Pads;
 use super::sound::SoundPage;
 use super::staff::StaffPage;
-use super::status::Status;
+use super::status::StatusPage;
 use super::tapping::Tapping;
 use super::words::WordsPage;
 use super::{handles, hours, life, picture, stations};
@@ -64,7 +64,7 @@ pub struct Pages {
     pub is_placing: bool,
     pub earlier: EarlierPage,
     pub tapping: Tapping,
-    status: Status,
+    status: StatusPage,
     pads: Pads,
     microphones: MicrophonePage,
     sound: SoundPage,
@@ -75,7 +75,7 @@ pub struct Pages {
 
 impl Pages {
     /// Whichever is open.
-    pub fn listen(&mut self, show: &Show, report: &Report, frame: &FrameFacts, draft: &mut Config) {
+    pub fn listen(&mut self, show: &Show, report: &Report, frame: &FrameInfo, draft: &mut Config) {
         self.status.listen(frame);
         self.pads.listen(frame);
         self.microphones.listen(report, draft);
@@ -94,7 +94,7 @@ impl Pages {
         ui: &mut Ui,
         show: &Show,
         report: &Report,
-        frame: &FrameFacts,
+        frame: &FrameInfo,
         draft: &mut Draft,
     ) {
         let config = &mut draft.config;
@@ -116,10 +116,10 @@ impl Pages {
     }
 
     /// The part of the open page that lies on the picture.
-    pub fn show_handles(&self, context: &Context, frame: &FrameFacts, draft: &mut Config) {
-        match (self.open, &frame.sight) {
+    pub fn show_handles(&self, context: &Context, frame: &FrameInfo, draft: &mut Config) {
+        match (self.open, &frame.mapping) {
             (Page::Picture, _) => handles::corners(context, &mut draft.picture.keystone),
-            (Page::Stations, Some(sight)) => handles::drums(context, sight, draft),
+            (Page::Stations, Some(mapping)) => handles::drums(context, mapping, draft),
             _ => {}
         }
     }

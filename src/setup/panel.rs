@@ -3,11 +3,11 @@
 use egui::{Align, Align2, Button, Color32, Context, Layout, ScrollArea, Ui, Window};
 
 use super::draft::Draft;
-use super::frame_facts::FrameFacts;
+use super::frame_info::FrameInfo;
 use super::pages::{Page, Pages};
 use super::refusals::in_words;
 use super::stations;
-use super::steps::Way;
+use super::undo::UndoDirection;
 use super::widgets::BAD;
 use crate::config::View;
 use crate::show::live::{Report, Show};
@@ -17,8 +17,8 @@ const PAGE_WIDTH: f32 = 650.0;
 const TALLEST_PAGE: f32 = 480.0;
 
 /// What its own buttons ask for.
-pub struct Wishes {
-    pub step: Option<Way>,
+pub struct PanelActions {
+    pub step: Option<UndoDirection>,
     pub close: bool,
 }
 
@@ -27,12 +27,12 @@ pub struct Panel<'a> {
     pub draft: &'a mut Draft,
     pub show: &'a Show,
     pub report: &'a Report,
-    pub frame: &'a FrameFacts<'a>,
-    pub wishes: Wishes,
+    pub frame: &'a FrameInfo<'a>,
+    pub actions: PanelActions,
 }
 
 impl Panel<'_> {
-    pub fn show(mut self, context: &Context) -> Wishes {
+    pub fn show(mut self, context: &Context) -> PanelActions {
         let mut chosen = self.pages.open;
         if self.pages.is_placing {
             self.stepped_aside(context);
@@ -58,7 +58,7 @@ impl Panel<'_> {
             .show_handles(context, self.frame, &mut self.draft.config);
         // Last, so that a field that the click has left is still there to hand in its text.
         self.pages.open = chosen;
-        self.wishes
+        self.actions
     }
 
     fn list(&mut self, ui: &mut Ui, chosen: &mut Page) {
@@ -67,20 +67,20 @@ impl Panel<'_> {
         }
         ui.add_space(6.0);
         ui.horizontal(|ui| self.steps(ui));
-        self.wishes.close = ui.button("Close").clicked();
+        self.actions.close = ui.button("Close").clicked();
     }
 
     fn steps(&mut self, ui: &mut Ui) {
         for (way, title, keys) in [
-            (Way::Back, "Undo", "Ctrl+Z"),
-            (Way::Forward, "Redo", "Ctrl+Y"),
+            (UndoDirection::Back, "Undo", "Ctrl+Z"),
+            (UndoDirection::Forward, "Redo", "Ctrl+Y"),
         ] {
             if ui
                 .add_enabled(self.draft.can_step(way), Button::new(title))
                 .on_hover_text(keys)
                 .clicked()
             {
-                self.wishes.step = Some(way);
+                self.actions.step = Some(way);
             }
         }
     }

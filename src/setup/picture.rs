@@ -2,10 +2,10 @@
 
 use egui::{Button, ComboBox, Ui};
 
-use super::frame_facts::FrameFacts;
+use super::frame_info::FrameInfo;
 use crate::config::{PictureSettings, Quality, is_mirrored};
 
-pub fn page(ui: &mut Ui, frame: &FrameFacts, picture: &mut PictureSettings) {
+pub fn page(ui: &mut Ui, frame: &FrameInfo, picture: &mut PictureSettings) {
     ui.horizontal(|ui| {
         ui.label("Monitor");
         let chosen = if picture.monitor.is_empty() {

@@ -40,8 +40,8 @@ impl SoundPage {
                 ui.label(station_name("Station", ids, index));
                 self.drum_choice(ui, index, &mut station.drum, &folder);
                 let sounds = station.sounds(false, &draft.sound) && report.latency.is_some();
-                let hear = ui.add_enabled(sounds, Button::new("Hear"));
-                if hear
+                let on_stroke = ui.add_enabled(sounds, Button::new("Hear"));
+                if on_stroke
                     .on_disabled_hover_text("It needs working speakers, and drum sounds")
                     .clicked()
                 {

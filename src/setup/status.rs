@@ -2,7 +2,7 @@
 
 use egui::{Grid, Ui};
 
-use super::frame_facts::FrameFacts;
+use super::frame_info::FrameInfo;
 use super::widgets::{BAD, GOOD, meter, station_name};
 use crate::devices::speakers::FELT_LATENCY;
 use crate::devices::{DeviceEvent, DeviceKind, Drops};
@@ -30,13 +30,13 @@ impl Peak {
 }
 
 #[derive(Default)]
-pub struct Status {
+pub struct StatusPage {
     frame_seconds: Option<f64>,
     peaks: [Peak; MAX_STATIONS],
 }
 
-impl Status {
-    pub fn listen(&mut self, frame: &FrameFacts) {
+impl StatusPage {
+    pub fn listen(&mut self, frame: &FrameInfo) {
         let smoothed = self.frame_seconds.get_or_insert(frame.took.seconds());
         *smoothed += 0.1 * (frame.took.seconds() - *smoothed);
         for stroke in frame.strokes() {
@@ -44,7 +44,7 @@ impl Status {
         }
     }
 
-    pub fn page(&self, ui: &mut Ui, report: &Report, frame: &FrameFacts) {
+    pub fn page(&self, ui: &mut Ui, report: &Report, frame: &FrameInfo) {
         for fault in &report.faults {
             ui.colored_label(BAD, fault.to_string());
         }

@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Grid, Ui};
 
-use super::frame_facts::FrameFacts;
+use super::frame_info::FrameInfo;
 use super::widgets::{Conclusion, GOOD, slider, station_name};
 use crate::config::{Config, DrumChoice, Station};
 use crate::model::{Micros, StationId};
@@ -15,7 +15,7 @@ const TAPS: usize = 16;
 /// The middle half of the taps must lie this close together.
 const MAX_SPREAD_MS: f32 = 80.0;
 
-struct Trial {
+struct TapTest {
     station: StationId,
     first_click: Micros,
     taps: Vec<Micros>,
@@ -23,12 +23,12 @@ struct Trial {
 
 #[derive(Default)]
 pub struct Tapping {
-    trial: Option<Trial>,
+    trial: Option<TapTest>,
     conclusion: Option<Conclusion>,
 }
 
 impl Tapping {
-    pub fn listen(&mut self, show: &Show, report: &Report, frame: &FrameFacts, draft: &mut Config) {
+    pub fn listen(&mut self, show: &Show, report: &Report, frame: &FrameInfo, draft: &mut Config) {
         let Some(trial) = &mut self.trial else { return };
         for stroke in frame
             .strokes()
@@ -138,7 +138,7 @@ impl Tapping {
             next_click: first_click,
             every: CLICK_EVERY,
         })));
-        self.trial = Some(Trial {
+        self.trial = Some(TapTest {
             station,
             first_click,
             taps: Vec::new(),

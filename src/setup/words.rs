@@ -13,20 +13,20 @@ use super::refusals::in_words;
 use super::widgets::BAD;
 use crate::config::PictureSettings;
 use crate::show::live::Report;
-use crate::stage::TypeCase;
+use crate::stage::TextShaper;
 
 const PROOF_EM: f32 = 17.0;
 
 /// A caption as the picture will have it. egui itself neither joins letters nor runs from the right.
-struct Proof {
+struct CaptionPreview {
     text: String,
     image: Result<Option<TextureHandle>, String>,
 }
 
 #[derive(Default)]
 pub struct WordsPage {
-    type_case: TypeCase,
-    proofs: Vec<Proof>,
+    shaper: TextShaper,
+    proofs: Vec<CaptionPreview>,
     lent_fonts: Vec<String>,
     logo: FileChoice,
 }
@@ -79,11 +79,11 @@ impl WordsPage {
         let text = &picture.caption[index];
         if self.proofs.get(index).is_none_or(|it| it.text != *text) {
             self.lend_fonts(ui.ctx(), text);
-            let lack = self.type_case.lack_in(picture, index);
+            let lack = self.shaper.lack_in(picture, index);
             let image =
                 lack.map_or_else(|| Ok(self.set(ui.ctx(), text)), |lack| Err(in_words(&lack)));
             self.proofs.truncate(index);
-            self.proofs.push(Proof {
+            self.proofs.push(CaptionPreview {
                 text: text.clone(),
                 image,
             });
@@ -99,7 +99,7 @@ impl WordsPage {
 
     fn set(&mut self, context: &Context, text: &str) -> Option<TextureHandle> {
         let print = self
-            .type_case
+            .shaper
             .print(text, PROOF_EM * context.pixels_per_point())?;
         let size = print.size.to_array().map(|side| side as usize);
         let image = ColorImage::from_rgba_premultiplied(size, print.pixels.as_flattened());
@@ -108,7 +108,7 @@ impl WordsPage {
 
     /// So that the field shows letters, and not boxes.
     fn lend_fonts(&mut self, context: &Context, text: &str) {
-        for face in self.type_case.faces_of(text, &self.lent_fonts) {
+        for face in self.shaper.faces_of(text, &self.lent_fonts) {
             let data = FontData {
                 index: face.index,
                 ..FontData::from_owned(face.bytes)

@@ -9,12 +9,12 @@ use macroquad::prelude::{
     load_material, next_frame, screen_height, screen_width, vec2,
 };
 
-use super::core::{Core, Evidence, Wires};
+use super::core::{Core, Host, JudgeInput};
 use super::trace::Event;
 use crate::config::{Config, Quality};
 use crate::model::{Act, Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
 use crate::music::Feed;
-use crate::stage::{Exposure, LADDER, Renderer, Scene, Stage};
+use crate::stage::{FrameParams, LADDER, Renderer, Scene, Stage};
 use crate::world::World;
 
 /// The rows take turns, so that a busy spell of the machine falls on all of them.
@@ -42,7 +42,7 @@ struct Drummers {
     scene: Scene,
 }
 
-impl Wires for Drummers {
+impl Host for Drummers {
     fn next_stroke(&mut self, until: Micros) -> Option<Stroke> {
         self.strokes.next_if(|stroke| stroke.time <= until)
     }
@@ -54,10 +54,10 @@ impl Wires for Drummers {
         })
     }
 
-    fn tell_judge(&mut self, _evidence: Evidence) {}
+    fn tell_judge(&mut self, _evidence: JudgeInput) {}
 
     fn heard(&mut self, stroke: &Stroke) {
-        self.scene.hear(stroke);
+        self.scene.on_stroke(stroke);
     }
 
     fn trace(&mut self, _time: Micros, _event: Event) {}
@@ -132,15 +132,13 @@ impl Festival {
         let step_start = Instant::now();
         self.step();
         self.drummers.scene.look_at(&self.core.world);
-        let exposure = Exposure {
+        let params = FrameParams {
             show_keys: true,
-            ..Exposure::at(self.core.world.time())
+            ..FrameParams::at(self.core.world.time())
         };
         let step_ms = step_start.elapsed().as_secs_f64() * 1e3;
         let draw = || {
-            let drawn = self
-                .stage
-                .draw(&self.drummers.scene, &exposure, Micros::ZERO);
+            let drawn = self.stage.draw(&self.drummers.scene, &params, Micros::ZERO);
             drawn.expect("the driver draws a picture of this size");
         };
         Took {

@@ -1,5 +1,5 @@
 //! One step of the show, the same live, offline and in a benchmark.
-//! It has no clock, device or thread: all that lies beyond its [`Wires`].
+//! It has no clock, device or thread: all that lies beyond its [`Host`].
 
 use super::trace::Event;
 use crate::model::{Cue, Micros, Ratings, Stroke};
@@ -9,7 +9,7 @@ use crate::visit::News;
 use crate::world::World;
 
 /// The core's surroundings. No call may wait.
-pub trait Wires {
+pub trait Host {
     /// The next stroke from outside the world that was played by `until`. It has been given to the
     /// mixer already.
     fn next_stroke(&mut self, until: Micros) -> Option<Stroke>;
@@ -17,7 +17,7 @@ pub trait Wires {
     /// A verdict that is new by the step at `now`.
     fn ratings(&mut self, now: Micros) -> Option<Ratings>;
 
-    fn tell_judge(&mut self, evidence: Evidence);
+    fn tell_judge(&mut self, evidence: JudgeInput);
 
     /// Each stroke that the world has heard, whoever played it.
     fn heard(&mut self, stroke: &Stroke);
@@ -29,15 +29,15 @@ pub trait Wires {
 }
 
 /// What the judge is told.
-pub enum Evidence {
+pub enum JudgeInput {
     Stroke(Stroke),
     StandInsDismissed,
 }
 
-impl Evidence {
+impl JudgeInput {
     pub fn put_before(&self, judge: &mut Judge) {
         match self {
-            Self::Stroke(stroke) => judge.hear(stroke),
+            Self::Stroke(stroke) => judge.on_stroke(stroke),
             Self::StandInsDismissed => judge.dismiss_stand_ins(),
         }
     }
@@ -50,64 +50,64 @@ pub struct Core {
 
 impl Core {
     /// Hears what is played at the very start, and tells how things stand.
-    pub fn begin(world: World, feed: Feed, wires: &mut impl Wires) -> Self {
+    pub fn begin(world: World, feed: Feed, host: &mut impl Host) -> Self {
         let mut core = Self { world, feed };
-        core.listen(core.world.time(), wires);
-        core.tell(wires);
+        core.listen(core.world.time(), host);
+        core.tell(host);
         core
     }
 
-    pub fn step(&mut self, wires: &mut impl Wires) {
-        self.listen(self.world.next_time(), wires);
+    pub fn step(&mut self, host: &mut impl Host) {
+        self.listen(self.world.next_time(), host);
         self.world.step();
-        self.tell(wires);
+        self.tell(host);
     }
 
     /// Hears the strokes from outside. A stroke's first bird need not wait for the next step.
-    pub fn hear_until(&mut self, until: Micros, wires: &mut impl Wires) {
-        while let Some(stroke) = wires.next_stroke(until) {
-            self.hear(&stroke, wires);
+    pub fn hear_until(&mut self, until: Micros, host: &mut impl Host) {
+        while let Some(stroke) = host.next_stroke(until) {
+            self.on_stroke(&stroke, host);
         }
     }
 
     /// Visitors come first, since they dismiss the crowd, and the verdict last.
-    fn listen(&mut self, now: Micros, wires: &mut impl Wires) {
-        self.hear_until(now, wires);
+    fn listen(&mut self, now: Micros, host: &mut impl Host) {
+        self.hear_until(now, host);
         while let Some(stroke) = self.world.own_stroke_due(now) {
             if self.world.is_open {
-                self.hear(&stroke, wires);
+                self.on_stroke(&stroke, host);
             }
         }
-        if let Some(ratings) = wires.ratings(now) {
+        if let Some(ratings) = host.ratings(now) {
             self.world.take_ratings(ratings);
         }
     }
 
-    fn hear(&mut self, stroke: &Stroke, wires: &mut impl Wires) {
-        self.world.hear(stroke);
-        self.pass_on_cues(wires);
-        wires.tell_judge(Evidence::Stroke(*stroke));
-        wires.trace(stroke.time, Event::stroke(stroke));
-        wires.heard(stroke);
+    fn on_stroke(&mut self, stroke: &Stroke, host: &mut impl Host) {
+        self.world.on_stroke(stroke);
+        self.pass_on_cues(host);
+        host.tell_judge(JudgeInput::Stroke(*stroke));
+        host.trace(stroke.time, Event::stroke(stroke));
+        host.heard(stroke);
     }
 
-    fn tell(&mut self, wires: &mut impl Wires) {
-        self.pass_on_cues(wires);
+    fn tell(&mut self, host: &mut impl Host) {
+        self.pass_on_cues(host);
         for event in Event::of_step(&self.world) {
-            wires.trace(self.world.time(), event);
+            host.trace(self.world.time(), event);
         }
         self.world
             .visit
             .news()
             .iter()
-            .for_each(|news| wires.announce(news));
+            .for_each(|news| host.announce(news));
     }
 
-    fn pass_on_cues(&mut self, wires: &mut impl Wires) {
+    fn pass_on_cues(&mut self, host: &mut impl Host) {
         for cue in self.world.take_cues() {
             self.feed.cue(cue);
             if matches!(cue, Cue::StandInsDismissed) {
-                wires.tell_judge(Evidence::StandInsDismissed);
+                host.tell_judge(JudgeInput::StandInsDismissed);
             }
         }
     }
@@ -127,7 +127,7 @@ mod tests {
         told: Vec<Option<Performer>>,
     }
 
-    impl Wires for Script {
+    impl Host for Script {
         fn next_stroke(&mut self, _until: Micros) -> Option<Stroke> {
             self.stroke.take()
         }
@@ -139,10 +139,10 @@ mod tests {
             Some(ratings)
         }
 
-        fn tell_judge(&mut self, evidence: Evidence) {
+        fn tell_judge(&mut self, evidence: JudgeInput) {
             self.told.push(match evidence {
-                Evidence::Stroke(stroke) => Some(stroke.performer()),
-                Evidence::StandInsDismissed => None,
+                JudgeInput::Stroke(stroke) => Some(stroke.performer()),
+                JudgeInput::StandInsDismissed => None,
             });
         }
 

@@ -62,8 +62,8 @@ impl OutputKind {
         // A file that cannot be read is of no known kind.
         drop(File::open(path).and_then(|it| it.take(HEAD_BYTES).read_to_end(&mut head)));
         let ((name, endings), found) = (self.words(), Self::of_content(&head));
-        let has_its_name = path.extension().map_or(is_kept, |ending| {
-            endings.iter().any(|it| ending.eq_ignore_ascii_case(it))
+        let has_its_name = path.extension().map_or(is_kept, |shutdown| {
+            endings.iter().any(|it| shutdown.eq_ignore_ascii_case(it))
         });
         // A power cut can leave zeros.
         let is_blank = || {

@@ -9,14 +9,14 @@ use crate::devices::speakers::{read_drum, read_track};
 use crate::model::{Fault, Micros};
 use crate::music::Recordings;
 use crate::scoring::{Catalogue, Judge};
-use crate::stage::{Print, TypeCase, read_logo};
+use crate::stage::{Bitmap, TextShaper, read_logo};
 use crate::upkeep::{default_config_path, history, history_folder};
 
 #[derive(Clone)]
 pub struct Settings {
     pub config: Config,
     pub recordings: Recordings,
-    pub logo: Option<Arc<Print>>,
+    pub logo: Option<Arc<Bitmap>>,
     pub file: ConfigFile,
     /// The track, drums and logo that cannot be read, and why. The show does without them.
     pub lost: Vec<(PathBuf, Fault)>,
@@ -135,9 +135,8 @@ impl Settings {
 
     /// The captions that this computer has no font for. The show leaves them out.
     pub fn missing_fonts(&self) -> Vec<Fault> {
-        let (picture, mut type_case) = (&self.config.picture, TypeCase::default());
-        let lacks =
-            (0..picture.caption.len()).filter_map(|index| type_case.lack_in(picture, index));
+        let (picture, mut shaper) = (&self.config.picture, TextShaper::default());
+        let lacks = (0..picture.caption.len()).filter_map(|index| shaper.lack_in(picture, index));
         lacks.map(|lack| self.file.blame(&lack)).collect()
     }
 

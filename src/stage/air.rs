@@ -8,8 +8,8 @@ use glam::{Vec2, Vec3};
 use super::brush::{Brush, rgb, shine, solid};
 use super::camera::{Camera, SKY_UNIT};
 use super::curves::{lap, mix, quirk, swing};
+use super::draw_context::DrawContext;
 use super::light::BLOSSOM;
-use super::shot::Shot;
 use super::tree::Tree;
 use crate::config::View;
 use crate::model::smoothstep;
@@ -21,7 +21,7 @@ const FIREFLY: Vec3 = rgb(0xFFD978);
 const PETAL_FALL_S: f32 = 11.0;
 
 /// The wall's sky, in pixels.
-struct Sky {
+struct SkyArea {
     /// The middle of the terrace's far edge.
     edge: Vec2,
     unit: f32,
@@ -30,7 +30,7 @@ struct Sky {
     point_px: f32,
 }
 
-impl Sky {
+impl SkyArea {
     fn of(camera: &Camera, terrace_edge_m: f32) -> Option<Self> {
         let (edge, unit) = (
             camera.project(Vec3::Y * terrace_edge_m),
@@ -45,13 +45,13 @@ impl Sky {
     }
 }
 
-pub fn draw_stars(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
-    let Some(Sky {
+pub fn draw_stars(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32) {
+    let Some(SkyArea {
         unit,
         starry: sky,
         point_px,
         ..
-    }) = Sky::of(&shot.camera, terrace_edge_m)
+    }) = SkyArea::of(&context.camera, terrace_edge_m)
     else {
         return;
     };
@@ -61,11 +61,11 @@ pub fn draw_stars(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
         let (at, bright) = (Vec2::new(chance(0), chance(1)) * sky, chance(2).powi(4));
         let dark_enough = smoothstep(
             0.0,
-            mix(0.42, 0.16, shot.light.night),
+            mix(0.42, 0.16, context.light.night),
             (sky.y - at.y) / unit,
         );
         let twinkle =
-            1.0 + 0.3 * shot.motion() * swing(shot.time, mix(1.5, 5.0, chance(3)), chance(4));
+            1.0 + 0.3 * context.motion() * swing(context.time, mix(1.5, 5.0, chance(3)), chance(4));
         let colour = rgb(0xBFD0FF).lerp(rgb(0xFFE8D0), chance(5));
         brush.dot(
             at,
@@ -76,19 +76,19 @@ pub fn draw_stars(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
 }
 
 /// A rare meteor, and the glitter of the lake beyond the terrace's edge.
-pub fn draw_glints(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
-    let Some(Sky {
+pub fn draw_glints(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32) {
+    let Some(SkyArea {
         edge,
         unit,
         starry: sky,
         point_px,
-    }) = Sky::of(&shot.camera, terrace_edge_m)
+    }) = SkyArea::of(&context.camera, terrace_edge_m)
     else {
         return;
     };
-    let (meteor, through) = lap(shot.time, METEOR_EVERY_S, 0.4);
+    let (meteor, through) = lap(context.time, METEOR_EVERY_S, 0.4);
     let flown = through * METEOR_EVERY_S / 0.9;
-    if flown < 1.0 && !shot.calm {
+    if flown < 1.0 && !context.calm {
         let start = Vec2::new(quirk(meteor, 0), 0.4 * quirk(meteor, 1)) * sky;
         let way = Vec2::new(0.25f32.copysign(start.x - edge.x), 0.11) * unit;
         let ends = [flown * 0.6, flown].map(|along| start + way * along);
@@ -98,28 +98,28 @@ pub fn draw_glints(brush: &mut Brush, shot: &Shot, terrace_edge_m: f32) {
             [0.0, 4.0 * flown * (1.0 - flown)].map(|strength| shine(Vec3::ONE, strength)),
         );
     }
-    for glint in 0..shot.motes(60) {
-        let (life, through) = lap(shot.time, 2.6, quirk(glint, 0));
+    for glint in 0..context.motes(60) {
+        let (life, through) = lap(context.time, 2.6, quirk(glint, 0));
         let chance = |aspect| quirk(life.wrapping_mul(64) + glint, aspect);
         let (up, aside) = (
             mix(0.004, 0.055, chance(1)),
             (chance(2) - 0.5) * chance(3) * 0.42,
         );
-        let at = edge + Vec2::new(shot.light.sun_aside + aside, -up) * unit;
-        let strength = (through * TAU / 2.0).sin().powi(2) * mix(0.8, 0.35, shot.light.night);
+        let at = edge + Vec2::new(context.light.sun_aside + aside, -up) * unit;
+        let strength = (through * TAU / 2.0).sin().powi(2) * mix(0.8, 0.35, context.light.night);
         brush.oval(
             at,
             Vec2::new(mix(0.003, 0.011, chance(4)), 0.0005) * unit,
-            [shine(shot.light.sun, strength); 2],
+            [shine(context.light.sun, strength); 2],
         );
     }
 }
 
 /// What drifts in front of everything.
-pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
-    for firefly in 0..shot.motes(70) {
+pub fn draw_near(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
+    for firefly in 0..context.motes(70) {
         let (life, through) = lap(
-            shot.time,
+            context.time,
             mix(6.0, 11.0, quirk(firefly, 0)),
             quirk(firefly, 1),
         );
@@ -131,49 +131,49 @@ pub fn draw_near(brush: &mut Brush, shot: &Shot, tree: &Tree) {
             through,
             0.5 * (through * 7.0 + chance(6) * TAU).sin() + through,
         );
-        let point = (home + drift * 0.6) * shot.scale;
-        let strength = (through * TAU / 2.0).sin().powi(4) * mix(0.5, 0.9, shot.light.night);
-        shot.spark(
+        let point = (home + drift * 0.6) * context.scale;
+        let strength = (through * TAU / 2.0).sin().powi(4) * mix(0.5, 0.9, context.light.night);
+        context.spark(
             brush,
-            shot.camera.project(point),
-            0.022 * shot.camera.px_per_m(point) * shot.scale,
+            context.camera.project(point),
+            0.022 * context.camera.px_per_m(point) * context.scale,
             FIREFLY,
             strength,
         );
     }
-    let petals = if shot.blossom > 0.0 {
-        shot.motes(340)
+    let petals = if context.blossom > 0.0 {
+        context.motes(340)
     } else {
         0
     };
     for petal in 0..petals {
         let (life, through) = lap(
-            shot.time,
+            context.time,
             PETAL_FALL_S * mix(0.8, 1.2, quirk(petal, 0)),
             quirk(petal, 1),
         );
         let chance = |aspect| quirk(life.wrapping_mul(1024) + petal, aspect);
         let from = tree.in_crown(chance(2));
-        let blown = match shot.camera.view {
+        let blown = match context.camera.view {
             View::Wall => Vec2::new(
-                from.x / shot.scale * 0.3 + 3.0 * chance(3) + 1.0,
+                from.x / context.scale * 0.3 + 3.0 * chance(3) + 1.0,
                 -5.0 * chance(4),
             ),
             View::Table => {
-                (from.truncate() + from.truncate().perp() * 0.8) / shot.scale * (0.4 + chance(3))
+                (from.truncate() + from.truncate().perp() * 0.8) / context.scale * (0.4 + chance(3))
             }
         };
         let spin = (through * mix(3.0, 6.0, chance(5)) + chance(6)) * TAU;
         let point = (from.truncate()
-            + (blown * through + Vec2::from_angle(spin) * 0.25) * shot.scale)
+            + (blown * through + Vec2::from_angle(spin) * 0.25) * context.scale)
             .extend(from.z * (1.0 - through));
-        let shown = smoothstep(0.0, 0.15, shot.blossom - 0.3 - 0.55 * quirk(petal, 7))
-            * (1.0 - shot.bareness())
+        let shown = smoothstep(0.0, 0.15, context.blossom - 0.3 - 0.55 * quirk(petal, 7))
+            * (1.0 - context.bareness())
             * smoothstep(0.0, 0.08, through)
             * smoothstep(1.0, 0.9, through);
         let (at, size) = (
-            shot.camera.project(point),
-            mix(0.045, 0.085, chance(8)) * shot.camera.px_per_m(point) * shot.scale,
+            context.camera.project(point),
+            mix(0.045, 0.085, chance(8)) * context.camera.px_per_m(point) * context.scale,
         );
         let way = Vec2::from_angle(spin * 0.7) * size;
         let ink = solid(BLOSSOM.lerp(Vec3::ONE, 0.25 * chance(9))) * shown * 0.85;

@@ -3,11 +3,11 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::curves::lap;
+use super::draw_context::DrawContext;
 use super::gpu::{Canvas, Mesh, Program, Target};
 use super::light::LAMPLIGHT;
 use super::props::{Furniture, MOST_POOLS};
 use super::shaders;
-use super::shot::Shot;
 use crate::config::{Config, View};
 use crate::model::Fault;
 
@@ -53,10 +53,10 @@ impl Backdrop {
     }
 
     /// Paints it, darkened by the shadows that are already on the target.
-    pub fn draw(&self, shot: &Shot, target: &Target) {
-        let edge = shot.camera.project(Vec3::Y * self.terrace_edge_m).y;
+    pub fn draw(&self, context: &DrawContext, target: &Target) {
+        let edge = context.camera.project(Vec3::Y * self.terrace_edge_m).y;
         let skyline = self.sky.as_ref().map_or(0, |_| edge as u32);
-        let uniforms = self.uniforms(shot);
+        let uniforms = self.uniforms(context);
         if let Some(sky) = &self.sky {
             sky.draw(
                 &target.within(0..skyline),
@@ -71,20 +71,25 @@ impl Backdrop {
     }
 
     /// Lays the painted `cloth` on the target, as dim as the playing has made the evening.
-    pub fn hang(&self, cloth: &Canvas, shot: &Shot, target: &Target) {
-        let dimmer = Vec4::ONE.lerp(HUSHED, shot.impressions.hush)
-            * Vec4::ONE.lerp(NIGHTFALL, shot.impressions.nightfall);
-        self.hush
-            .draw(target, &self.square, None, &[dimmer], &[cloth.image]);
+    pub fn hang(&self, backdrop_cache: &Canvas, context: &DrawContext, target: &Target) {
+        let dimmer = Vec4::ONE.lerp(HUSHED, context.effects.hush)
+            * Vec4::ONE.lerp(NIGHTFALL, context.effects.nightfall);
+        self.hush.draw(
+            target,
+            &self.square,
+            None,
+            &[dimmer],
+            &[backdrop_cache.image],
+        );
     }
 
-    fn uniforms(&self, shot: &Shot) -> [Vec4; FIRST_POOL + MOST_POOLS] {
-        let Shot {
+    fn uniforms(&self, context: &DrawContext) -> [Vec4; FIRST_POOL + MOST_POOLS] {
+        let DrawContext {
             camera,
             light,
             time,
             ..
-        } = *shot;
+        } = *context;
         let edge = match camera.view {
             View::Wall => self.terrace_edge_m,
             View::Table => camera.disc_radius_m(),

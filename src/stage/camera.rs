@@ -20,9 +20,9 @@ const TABLE_RIM_M: f32 = 3.0;
 
 /// How the camera frames the scene: as `picture.frame_on` holds it, while that shows every drum.
 pub struct Framing {
-    held: Frame,
+    held: Bounds,
     /// For the held places and the drums.
-    widened: Frame,
+    widened: Bounds,
     drums: Vec<Vec2>,
     head_height_m: f32,
 }
@@ -31,8 +31,8 @@ impl Framing {
     pub fn of(config: &Config, head_height_m: f32) -> Self {
         let drums: Vec<_> = config.stations.iter().map(|it| it.at).collect();
         Self {
-            held: Frame::round(&config.framed_places(), config),
-            widened: Frame::round(&[config.framed_places(), drums.clone()].concat(), config),
+            held: Bounds::round(&config.framed_places(), config),
+            widened: Bounds::round(&[config.framed_places(), drums.clone()].concat(), config),
             drums,
             head_height_m,
         }
@@ -56,7 +56,7 @@ impl Framing {
 }
 
 /// What has to be in the picture, whatever its shape.
-struct Frame {
+struct Bounds {
     view: View,
     eye: Vec3,
     /// The corners of what must be seen, in units of the focal length.
@@ -64,7 +64,7 @@ struct Frame {
     most: Vec2,
 }
 
-impl Frame {
+impl Bounds {
     fn round(framed: &[Vec2], config: &Config) -> Self {
         let (view, scale) = (config.picture.view, config.tree.scale);
         let drums = || framed.iter().copied();

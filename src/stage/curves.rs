@@ -7,7 +7,7 @@ use std::ops::{Add, Mul};
 use glam::Vec3;
 use rand::RngExt;
 
-use crate::model::{Chance, Micros, smoothstep};
+use crate::model::{Micros, Rng, smoothstep};
 
 pub fn mix(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
@@ -50,7 +50,7 @@ pub fn meander(thing: u64, along: f32) -> f32 {
 }
 
 /// A random point within 1 of the origin.
-pub fn in_ball(chance: &mut Chance) -> Vec3 {
+pub fn in_ball(chance: &mut Rng) -> Vec3 {
     loop {
         let point = Vec3::from(chance.random::<[f32; 3]>()) * 2.0 - 1.0;
         if point.length_squared() < 1.0 {

@@ -8,11 +8,11 @@ use glam::{Vec2, Vec3};
 use super::brush::{Brush, CRISP_PX, Knot, rgb, shine, solid};
 use super::camera::Camera;
 use super::curves::{mix, quirk, spline};
+use super::draw_context::DrawContext;
+use super::effect_state::StationEffects;
 use super::emblem::Emblem;
 use super::guide::{self, Footing};
-use super::impressions::Player;
 use super::light::FLAME;
-use super::shot::Shot;
 use crate::config::View;
 use crate::model::smoothstep;
 use crate::visit::GuideView;
@@ -45,8 +45,8 @@ impl Drum {
         }
     }
 
-    fn player<'a>(&self, shot: &Shot<'a>) -> &'a Player {
-        &shot.impressions.players[self.station]
+    fn player<'a>(&self, context: &DrawContext<'a>) -> &'a StationEffects {
+        &context.effects.players[self.station]
     }
 
     /// A larger world has larger drums, though not in proportion: people still have to play them.
@@ -72,19 +72,19 @@ impl Drum {
     fn trace(
         &self,
         brush: &mut Brush,
-        shot: &Shot,
+        context: &DrawContext,
         height_m: f32,
         radius_m: f32,
         line: Knot,
         softness: f32,
     ) {
-        let knots = if shot.detail.finery { 72 } else { 36 };
+        let knots = if context.detail.finery { 72 } else { 36 };
         let centre = self.at.extend(height_m);
         let (middle, radii) = (
-            shot.camera.project(centre),
-            shot.camera.level_circle(centre, radius_m),
+            context.camera.project(centre),
+            context.camera.level_circle(centre, radius_m),
         );
-        let turn = match shot.camera.view {
+        let turn = match context.camera.view {
             View::Wall => Vec2::X,
             View::Table => self.at.try_normalize().map_or(Vec2::X, Vec2::perp),
         };
@@ -98,36 +98,42 @@ impl Drum {
     }
 
     /// The enlargement of what lies on the floor round it.
-    fn spread(shot: &Shot) -> f32 {
-        let share = if shot.camera.view == View::Table {
+    fn spread(context: &DrawContext) -> f32 {
+        let share = if context.camera.view == View::Table {
             0.7
         } else {
             1.0
         };
-        shot.scale.max(1.0).powf(0.8) * share
+        context.scale.max(1.0).powf(0.8) * share
     }
 
     /// Its light on the floor, which changes only slowly.
-    pub fn draw_pool(&self, brush: &mut Brush, shot: &Shot) {
+    pub fn draw_pool(&self, brush: &mut Brush, context: &DrawContext) {
         if self.is_out_of_play {
             return;
         }
-        let (player, foot) = (self.player(shot), self.at.extend(0.0));
+        let (player, foot) = (self.player(context), self.at.extend(0.0));
         let pool = 0.26 + 0.22 * player.energy + 0.12 * player.merit;
         brush.glow(
-            shot.camera.project(foot),
-            shot.camera.level_circle(foot, 3.3 * Self::spread(shot)),
-            shine(self.emblem.colour, pool * shot.glow()),
+            context.camera.project(foot),
+            context
+                .camera
+                .level_circle(foot, 3.3 * Self::spread(context)),
+            shine(self.emblem.colour, pool * context.glow()),
         );
     }
 
     /// What moves on the floor round it.
-    pub fn draw_ground(&self, brush: &mut Brush, shot: &Shot) {
+    pub fn draw_ground(&self, brush: &mut Brush, context: &DrawContext) {
         if self.is_out_of_play {
             return;
         }
-        let (player, colour, size) = (self.player(shot), self.emblem.colour, Self::spread(shot));
-        let metre = shot.camera.px_per_m(self.at.extend(0.0)) * size;
+        let (player, colour, size) = (
+            self.player(context),
+            self.emblem.colour,
+            Self::spread(context),
+        );
+        let metre = context.camera.px_per_m(self.at.extend(0.0)) * size;
 
         // A flower opens round a good player, a petal at a time, and a second ring for a fine one.
         for (ring, from_m, length_m, earned) in [
@@ -140,7 +146,7 @@ impl Drum {
                 if open > 0.0 {
                     self.draw_petal(
                         brush,
-                        shot,
+                        context,
                         round,
                         [from_m * size, (from_m + length_m * open) * size],
                         open,
@@ -148,7 +154,7 @@ impl Drum {
                 }
             }
         }
-        let outline_m = if shot.camera.view == View::Table {
+        let outline_m = if context.camera.view == View::Table {
             1.45
         } else {
             1.12
@@ -160,32 +166,39 @@ impl Drum {
         };
         self.trace(
             brush,
-            shot,
+            context,
             0.0,
             outline_m * size,
-            line(0.02, 0.45 + 0.4 * shot.pulse()),
+            line(0.02, 0.45 + 0.4 * context.pulse()),
             CRISP_PX,
         );
         for (mark, age) in player.marks(
-            shot.time,
-            RIPPLE_S * if shot.detail.finery { 1.0 } else { 0.6 },
+            context.time,
+            RIPPLE_S * if context.detail.finery { 1.0 } else { 0.6 },
         ) {
             let spread = 1.0 - (1.0 - age).powi(2);
             let reach = outline_m
                 + mix(
                     0.1,
                     RIPPLE_SPREAD_M * mix(0.5, 1.1, mark.force),
-                    spread * mix(0.3, 1.0, shot.motion()),
+                    spread * mix(0.3, 1.0, context.motion()),
                 );
             let strength = (1.0 - age).powi(2) * mark.force;
             let mut ripple = line(mix(0.045, 0.012, spread), strength);
             ripple.ink = shine(colour.lerp(FLAME, 0.5 * strength), strength);
-            self.trace(brush, shot, 0.0, reach * size, ripple, CRISP_PX * 1.3);
+            self.trace(brush, context, 0.0, reach * size, ripple, CRISP_PX * 1.3);
         }
     }
 
-    fn draw_petal(&self, brush: &mut Brush, shot: &Shot, round: f32, span_m: [f32; 2], open: f32) {
-        let inward = if shot.camera.view == View::Table {
+    fn draw_petal(
+        &self,
+        brush: &mut Brush,
+        context: &DrawContext,
+        round: f32,
+        span_m: [f32; 2],
+        open: f32,
+    ) {
+        let inward = if context.camera.view == View::Table {
             -self.at.normalize_or_zero()
         } else {
             Vec2::Y
@@ -193,8 +206,8 @@ impl Drum {
         let way = Vec2::from_angle(round * TAU).rotate(inward);
         let foot = self.at.extend(0.0);
         let (middle, metre) = (
-            shot.camera.project(foot),
-            shot.camera.level_circle(foot, 1.0) * Vec2::new(1.0, -1.0),
+            context.camera.project(foot),
+            context.camera.level_circle(foot, 1.0) * Vec2::new(1.0, -1.0),
         );
         let width = (span_m[1] - span_m[0]) * 0.2 * (way.perp() * metre).length();
         let inks = [0.04, 0.6].map(|strength| shine(self.emblem.colour, strength * open));
@@ -202,39 +215,41 @@ impl Drum {
     }
 
     /// Under a dust sheet.
-    fn draw_covered(&self, brush: &mut Brush, shot: &Shot) {
-        let (Footing { top, radii, .. }, foot) =
-            (self.footing(shot), shot.camera.project(self.at.extend(0.0)));
-        let cloth = |light: f32| solid(shot.light.shade.lerp(rgb(0x8A7C98), light));
+    fn draw_covered(&self, brush: &mut Brush, context: &DrawContext) {
+        let (Footing { top, radii, .. }, foot) = (
+            self.footing(context),
+            context.camera.project(self.at.extend(0.0)),
+        );
+        let backdrop_cache = |light: f32| solid(context.light.shade.lerp(rgb(0x8A7C98), light));
         for down in (0..=24).rev().map(|slice| slice as f32 / 24.0) {
             brush.oval(
                 top.lerp(foot, down),
                 radii * (1.05 + 0.12 * down * down),
-                [cloth(0.5 - 0.3 * down); 2],
+                [backdrop_cache(0.5 - 0.3 * down); 2],
             );
         }
-        brush.oval(top, radii, [cloth(0.65); 2]);
+        brush.oval(top, radii, [backdrop_cache(0.65); 2]);
     }
 
-    pub fn draw(&self, brush: &mut Brush, shot: &Shot, guide: Option<&GuideView>) {
+    pub fn draw(&self, brush: &mut Brush, context: &DrawContext, guide: Option<&GuideView>) {
         if self.is_out_of_play {
-            return self.draw_covered(brush, shot);
+            return self.draw_covered(brush, context);
         }
         let (player, colour, size) = (
-            self.player(shot),
+            self.player(context),
             self.emblem.colour,
-            Self::enlargement(shot.scale),
+            Self::enlargement(context.scale),
         );
-        let struck = (player.struck(shot.time)).max(guide.map_or(0.0, |guide| guide.impact));
+        let struck = (player.struck(context.time)).max(guide.map_or(0.0, |guide| guide.impact));
         let head = self.at.extend(HEAD_HEIGHT_M * size);
         let Footing {
             top, metre, radii, ..
-        } = self.footing(shot);
+        } = self.footing(context);
         if let Some(view) = guide {
-            guide::draw_setting(brush, shot, view, &self.footing(shot));
+            guide::draw_setting(brush, context, view, &self.footing(context));
         }
-        if shot.camera.view == View::Wall {
-            self.draw_shell(brush, shot, top, radii, struck);
+        if context.camera.view == View::Wall {
+            self.draw_shell(brush, context, top, radii, struck);
         }
         let hoop = colour.lerp(rgb(0x3A1428), 0.6);
         brush.oval(
@@ -242,7 +257,7 @@ impl Drum {
             radii * 1.07,
             [solid(hoop); 2],
         );
-        let lit = (0.2 * player.energy + 0.8 * struck * shot.glow()).min(1.0);
+        let lit = (0.2 * player.energy + 0.8 * struck * context.glow()).min(1.0);
         let skin = colour * Vec3::new(0.9, 0.8, 0.86).lerp(Vec3::ONE, lit);
         brush.oval(
             top,
@@ -250,42 +265,42 @@ impl Drum {
             [0.0, 0.1].map(|pale| solid(skin.lerp(FLAME, pale + 0.7 * lit * lit))),
         );
         brush.glow(top, radii * 1.15, shine(FLAME, 0.35 + 0.65 * lit));
-        if shot.camera.view == View::Table {
+        if context.camera.view == View::Table {
             let line = Knot {
                 at: Vec2::ZERO,
                 radius: 0.035 * metre,
                 ink: solid(hoop),
             };
-            self.trace(brush, shot, head.z, 0.3 * size, line, CRISP_PX);
+            self.trace(brush, context, head.z, 0.3 * size, line, CRISP_PX);
         }
         brush.glow(
             top,
             Vec2::splat(1.5 * metre),
-            shine(colour, (0.16 + 0.45 * lit) * shot.glow()),
+            shine(colour, (0.16 + 0.45 * lit) * context.glow()),
         );
         // The beat makes way for the guide.
         let is_free = guide.map_or(1.0, |guide| guide.aside * (1.0 - guide.spotlight));
-        self.draw_beat(brush, shot, top, metre * smoothstep(0.5, 1.0, is_free));
-        self.draw_sparks(brush, shot, head, size);
+        self.draw_beat(brush, context, top, metre * smoothstep(0.5, 1.0, is_free));
+        self.draw_sparks(brush, context, head, size);
     }
 
     /// It comes after the birds, so that none hides it.
-    pub fn draw_guide(&self, brush: &mut Brush, shot: &Shot, view: &GuideView) {
+    pub fn draw_guide(&self, brush: &mut Brush, context: &DrawContext, view: &GuideView) {
         if self.is_out_of_play {
             return;
         }
-        guide::draw(brush, shot, view, &self.footing(shot));
+        guide::draw(brush, context, view, &self.footing(context));
     }
 
-    fn footing(&self, shot: &Shot) -> Footing {
-        let size = Self::enlargement(shot.scale);
+    fn footing(&self, context: &DrawContext) -> Footing {
+        let size = Self::enlargement(context.scale);
         let head = self.at.extend(HEAD_HEIGHT_M * size);
-        let faces_left = self.at.x > 0.0 && shot.camera.view == View::Wall;
+        let faces_left = self.at.x > 0.0 && context.camera.view == View::Wall;
         Footing {
-            top: shot.camera.project(head),
-            radii: shot.camera.level_circle(head, RADIUS_M * size),
-            metre: shot.camera.px_per_m(head) * size,
-            up: self.up(shot),
+            top: context.camera.project(head),
+            radii: context.camera.level_circle(head, RADIUS_M * size),
+            metre: context.camera.px_per_m(head) * size,
+            up: self.up(context),
             hand: if faces_left { -1.0 } else { 1.0 },
             colour: self.emblem.colour,
             name: self.station as u64,
@@ -293,23 +308,30 @@ impl Drum {
     }
 
     /// The way that is up for its player, in the picture.
-    fn up(&self, shot: &Shot) -> Vec2 {
-        match shot.camera.view {
+    fn up(&self, context: &DrawContext) -> Vec2 {
+        match context.camera.view {
             View::Wall => Vec2::NEG_Y,
             View::Table => self.at.normalize_or(Vec2::NEG_Y) * Vec2::new(-1.0, 1.0),
         }
     }
 
     /// A goblet of dark wood, laced, with the emblem shining through it.
-    fn draw_shell(&self, brush: &mut Brush, shot: &Shot, top: Vec2, radii: Vec2, struck: f32) {
+    fn draw_shell(
+        &self,
+        brush: &mut Brush,
+        context: &DrawContext,
+        top: Vec2,
+        radii: Vec2,
+        struck: f32,
+    ) {
         const PROFILE: [f32; 8] = [1.0, 1.04, 1.0, 0.88, 0.68, 0.5, 0.52, 0.7];
 
-        let foot = shot.camera.project(self.at.extend(0.0));
+        let foot = context.camera.project(self.at.extend(0.0));
         let (colour, height) = (self.emblem.colour, foot.y - top.y);
         let slices = (height * 0.7).clamp(8.0, 90.0) as usize;
         let girth = |down: f32| spline(&PROFILE, down);
-        let wood = shot.light.shade.lerp(rgb(0x4A2430), 0.5);
-        brush.glow(foot, radii * 1.6, solid(shot.light.shade));
+        let wood = context.light.shade.lerp(rgb(0x4A2430), 0.5);
+        brush.glow(foot, radii * 1.6, solid(context.light.shade));
         for slice in (0..slices).rev() {
             let down = slice as f32 / (slices - 1) as f32;
             let tone = wood.lerp(
@@ -339,15 +361,15 @@ impl Drum {
     }
 
     /// It lands on the head at every beat, so the eye can see the beat coming.
-    fn draw_beat(&self, brush: &mut Brush, shot: &Shot, top: Vec2, metre: f32) {
-        let through = shot.through_beats(1.0);
+    fn draw_beat(&self, brush: &mut Brush, context: &DrawContext, top: Vec2, metre: f32) {
+        let through = context.through_beats(1.0);
         let place = |through: f32| {
             let height = 4.0
                 * through.rem_euclid(1.0)
                 * (1.0 - through.rem_euclid(1.0))
-                * mix(0.4, 1.0, shot.motion());
-            let up = self.up(shot)
-                * if shot.camera.view == View::Table {
+                * mix(0.4, 1.0, context.motion());
+            let up = self.up(context)
+                * if context.camera.view == View::Table {
                     1.5
                 } else {
                     1.0
@@ -361,7 +383,7 @@ impl Drum {
             inks,
         );
         brush.dot(place(through), 0.105 * metre, solid(self.emblem.colour));
-        shot.spark(
+        context.spark(
             brush,
             place(through),
             0.065 * metre,
@@ -370,9 +392,9 @@ impl Drum {
         );
     }
 
-    fn draw_sparks(&self, brush: &mut Brush, shot: &Shot, head: Vec3, size: f32) {
-        for (mark, age) in self.player(shot).marks(shot.time, SPARK_S) {
-            for spark in 0..shot.motes(7) {
+    fn draw_sparks(&self, brush: &mut Brush, context: &DrawContext, head: Vec3, size: f32) {
+        for (mark, age) in self.player(context).marks(context.time, SPARK_S) {
+            for spark in 0..context.motes(7) {
                 let chance = |aspect| quirk(mark.number * 16 + spark, aspect);
                 let way = Vec2::from_angle(chance(0) * TAU);
                 let flown = (1.0 - (1.0 - age).powi(3)) * mark.force;
@@ -380,9 +402,9 @@ impl Drum {
                     + (way * (0.4 + 1.0 * chance(1) * flown))
                         .extend(mix(0.5, 2.0, chance(2)) * flown)
                         * size;
-                let radius = 0.028 * shot.camera.px_per_m(point) * size * (1.0 - 0.6 * age);
+                let radius = 0.028 * context.camera.px_per_m(point) * size * (1.0 - 0.6 * age);
                 brush.dot(
-                    shot.camera.project(point),
+                    context.camera.project(point),
                     radius,
                     shine(self.emblem.colour.lerp(FLAME, 0.4), 1.0 - age),
                 );

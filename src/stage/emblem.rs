@@ -31,15 +31,15 @@ pub fn station_rgb(ids: DrumIds, index: usize) -> u32 {
 }
 
 #[derive(Clone, Copy)]
-enum Shape {
+enum EmblemShape {
     Circle,
     Polygon(u8),
     Flower(u8),
     Star(u8),
 }
 
-const SHAPES: [Shape; MAX_STATIONS] = {
-    use Shape::*;
+const SHAPES: [EmblemShape; MAX_STATIONS] = {
+    use EmblemShape::*;
     [
         Circle,
         Polygon(3),
@@ -59,7 +59,7 @@ const SHAPES: [Shape; MAX_STATIONS] = {
 #[derive(Clone, Copy)]
 pub struct Emblem {
     pub colour: Vec3,
-    shape: Shape,
+    shape: EmblemShape,
 }
 
 impl Emblem {
@@ -75,13 +75,13 @@ impl Emblem {
         let angle = share.fract() * TAU;
         let wave = |count: u8| (angle * f32::from(count)).cos();
         let radius = match self.shape {
-            Shape::Circle => 1.0,
-            Shape::Polygon(sides) => {
+            EmblemShape::Circle => 1.0,
+            EmblemShape::Polygon(sides) => {
                 let from_middle_of_side = (-0.96 * wave(sides)).acos() / f32::from(sides);
                 (1.0 - 0.95 / f32::from(sides)) / from_middle_of_side.cos() * 1.06
             }
-            Shape::Flower(petals) => 0.74 + 0.34 * (0.52 + 0.48 * wave(petals)).sqrt(),
-            Shape::Star(points) => 1.3 - 0.62 * (0.51 - 0.49 * wave(points)).sqrt(),
+            EmblemShape::Flower(petals) => 0.74 + 0.34 * (0.52 + 0.48 * wave(petals)).sqrt(),
+            EmblemShape::Star(points) => 1.3 - 0.62 * (0.51 - 0.49 * wave(points)).sqrt(),
         };
         Vec2::from_angle(angle + FRAC_PI_2) * radius
     }

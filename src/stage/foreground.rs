@@ -7,24 +7,24 @@ use glam::{Vec2, Vec3};
 use super::brush::{Brush, CRISP_PX, Ink, Knot, solid};
 use super::camera::SKY_UNIT;
 use super::curves::{mix, quirk, swing};
-use super::shot::Shot;
+use super::draw_context::DrawContext;
 use crate::config::View;
 use crate::model::smoothstep;
 
-pub fn draw(brush: &mut Brush, shot: &Shot) {
-    draw_in(brush, shot, [shot.light.shade * 0.75, Vec3::ZERO]);
+pub fn draw(brush: &mut Brush, context: &DrawContext) {
+    draw_in(brush, context, [context.light.shade * 0.75, Vec3::ZERO]);
 }
 
-pub fn draw_in(brush: &mut Brush, shot: &Shot, [grass, surround]: [Vec3; 2]) {
-    match shot.camera.view {
-        View::Wall => draw_grass(brush, shot, solid(grass)),
-        View::Table => draw_surround(brush, shot, solid(surround)),
+pub fn draw_in(brush: &mut Brush, context: &DrawContext, [grass, surround]: [Vec3; 2]) {
+    match context.camera.view {
+        View::Wall => draw_grass(brush, context, solid(grass)),
+        View::Table => draw_surround(brush, context, solid(surround)),
     }
 }
 
 /// Fades the picture's outermost pixels to black.
-pub fn draw_border(brush: &mut Brush, shot: &Shot) {
-    let size = shot.camera.size;
+pub fn draw_border(brush: &mut Brush, context: &DrawContext) {
+    let size = context.camera.size;
     let corners = [Vec2::ZERO, size * Vec2::X, size, size * Vec2::Y, Vec2::ZERO];
     for side in corners.windows(2) {
         brush.soft_limb([side[0], side[1]], [1.5; 2], [solid(Vec3::ZERO); 2], 2.5);
@@ -32,9 +32,9 @@ pub fn draw_border(brush: &mut Brush, shot: &Shot) {
 }
 
 /// Tall grass frames the bottom corners, and stays clear of the drums.
-fn draw_grass(brush: &mut Brush, shot: &Shot, ink: Ink) {
+fn draw_grass(brush: &mut Brush, context: &DrawContext, ink: Ink) {
     const KNOTS: usize = 6;
-    let camera = &shot.camera;
+    let camera = &context.camera;
     let unit = camera.focal * SKY_UNIT;
     let bank = camera.size.y * camera.bank;
     let spare = ((bank - camera.origin.y) / unit - 0.66).max(0.0);
@@ -48,7 +48,7 @@ fn draw_grass(brush: &mut Brush, shot: &Shot, ink: Ink) {
             * mix(0.3, 1.0, chance(1).powi(2))
             * unit;
         let lean = mix(-0.5, 0.5, chance(2)) - 0.15 * aside
-            + 0.07 * shot.sway() * swing(shot.time, 3.7, aside * -2.0 + 0.3 * chance(3));
+            + 0.07 * context.sway() * swing(context.time, 3.7, aside * -2.0 + 0.3 * chance(3));
         let point = |up: f32| {
             foot + Vec2::new(lean * up * up, -up + 0.3 * lean * lean * up * up * up) * height
         };
@@ -67,9 +67,9 @@ fn draw_grass(brush: &mut Brush, shot: &Shot, ink: Ink) {
 }
 
 /// Covers all but the table's disc.
-fn draw_surround(brush: &mut Brush, shot: &Shot, ink: Ink) {
+fn draw_surround(brush: &mut Brush, context: &DrawContext, ink: Ink) {
     const SIDES: usize = 120;
-    let size = shot.camera.size;
+    let size = context.camera.size;
     let radius = size.min_element() / 2.0;
     let (inner, outer) = (radius * 0.993, size.length() * 0.51);
     brush.ribbon(SIDES + 1, radius * 0.012, |index| Knot {

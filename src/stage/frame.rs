@@ -2,14 +2,14 @@
 
 use super::birds::Birds;
 use super::brush::Brush;
-use super::easel::{Cover, Easel};
+use super::draw_context::DrawContext;
 use super::gpu::{Copier, Target};
 use super::painter::Painter;
-use super::shot::Shot;
+use super::render_targets::{Occluder, RenderTargets};
 
 /// What is painted `behind` a cover is hidden by it, if the plate has it.
 pub struct Frame<'a> {
-    pub easel: &'a mut Easel,
+    pub targets: &'a mut RenderTargets,
     pub painter: &'a mut Painter,
     /// With a raster, the easel's picture.
     pub target: Target,
@@ -17,43 +17,50 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     pub fn lay_plate(&mut self, copier: &Copier) {
-        if self.easel.raster.is_none() {
-            copier.copy(&self.easel.plate, &self.target);
+        if self.targets.raster.is_none() {
+            copier.copy(&self.targets.static_layer, &self.target);
         }
     }
 
-    pub fn shade(&mut self, brush: &mut Brush, behind: Option<Cover>) {
+    pub fn shade(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
         let target = self.veiled(behind);
-        match &mut self.easel.raster {
-            Some(raster) => raster.shade(brush, behind.map(Cover::channel)),
-            None => self.painter.shade(brush, &target, &self.easel.plate),
+        match &mut self.targets.raster {
+            Some(raster) => raster.shade(brush, behind.map(Occluder::channel)),
+            None => self
+                .painter
+                .shade(brush, &target, &self.targets.static_layer),
         }
     }
 
-    pub fn flush(&mut self, brush: &mut Brush, behind: Option<Cover>) {
+    pub fn flush(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
         let target = self.veiled(behind);
-        match &mut self.easel.raster {
-            Some(raster) => raster.paint(brush, behind.map(Cover::channel)),
+        match &mut self.targets.raster {
+            Some(raster) => raster.paint(brush, behind.map(Occluder::channel)),
             None => self.painter.flush(brush, &target),
         }
     }
 
-    pub fn draw_birds(&mut self, birds: &mut Birds, shot: &Shot, behind: Option<Cover>) {
+    pub fn draw_birds(
+        &mut self,
+        birds: &mut Birds,
+        context: &DrawContext,
+        behind: Option<Occluder>,
+    ) {
         let target = self.veiled(behind);
-        match &mut self.easel.raster {
-            Some(raster) => raster.stamp(birds.cutouts(), behind.map(Cover::channel)),
-            None => birds.draw(shot, &target),
+        match &mut self.targets.raster {
+            Some(raster) => raster.stamp(birds.cutouts(), behind.map(Occluder::channel)),
+            None => birds.draw(context, &target),
         }
     }
 
     /// After this, all is on the target.
     pub fn finish(self) {
-        if let Some(raster) = &mut self.easel.raster {
-            raster.finish(&self.easel.picture);
+        if let Some(raster) = &mut self.targets.raster {
+            raster.finish(&self.targets.picture);
         }
     }
 
-    fn veiled(&self, behind: Option<Cover>) -> Target {
-        self.target.behind(self.easel.veil(behind))
+    fn veiled(&self, behind: Option<Occluder>) -> Target {
+        self.target.behind(self.targets.mask(behind))
     }
 }

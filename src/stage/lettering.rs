@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::bitmap::Bitmap;
 use super::brush::{Ink, solid};
+use super::draw_context::DrawContext;
 use super::drums::Drum;
 use super::emblem::Emblem;
 use super::gpu::{Image, Mesh, Program, Renderer, Target};
 use super::light::FLAME;
-use super::print::Print;
 use super::shaders;
-use super::shot::Shot;
-use super::type_case::{LINE_EMS, TypeCase};
+use super::text_shaper::{LINE_EMS, TextShaper};
 use crate::config::{PictureSettings, Station, View};
 use crate::model::{Fault, Micros, smoothstep};
 
@@ -41,7 +41,7 @@ impl Label {
         (room / self.size_ems).min_element()
     }
 
-    fn of(print: &Print, em_px: f32) -> Self {
+    fn of(print: &Bitmap, em_px: f32) -> Self {
         Self {
             image: Image::new(print.size, print.pixels.as_flattened()).with_mipmaps(),
             size_ems: print.size.as_vec2() / em_px,
@@ -50,7 +50,7 @@ impl Label {
 }
 
 pub struct Lettering {
-    type_case: TypeCase,
+    shaper: TextShaper,
     program: Program,
     square: Mesh,
     keys: Vec<Option<Label>>,
@@ -58,13 +58,13 @@ pub struct Lettering {
     turn: Micros,
     /// Why captions are left out.
     pub lacks: Vec<Fault>,
-    logo: Option<(Arc<Print>, Label)>,
+    logo: Option<(Arc<Bitmap>, Label)>,
 }
 
 impl Lettering {
     pub fn new(picture: &PictureSettings) -> Result<Self, Fault> {
         let mut lettering = Self {
-            type_case: TypeCase::default(),
+            shaper: TextShaper::default(),
             program: Program::new(&shaders::LABEL)?,
             square: Mesh::square(),
             keys: Vec::new(),
@@ -83,8 +83,7 @@ impl Lettering {
         const LEFT_TO_RIGHT: char = '\u{200E}';
         let mut label = |station: &Station| {
             let caps = station.keys.iter().map(|name| {
-                let printed =
-                    Some(printed_on(name)).filter(|it| self.type_case.missing(it).is_none());
+                let printed = Some(printed_on(name)).filter(|it| self.shaper.missing(it).is_none());
                 format!("{LEFT_TO_RIGHT}{}", printed.as_ref().unwrap_or(name))
             });
             let text = caps.collect::<Vec<_>>().join("   ");
@@ -96,7 +95,7 @@ impl Lettering {
     pub fn set_captions(&mut self, picture: &PictureSettings) {
         (self.captions, self.lacks, self.turn) = (Vec::new(), Vec::new(), TURN);
         for (index, caption) in picture.caption.iter().enumerate() {
-            if let Some(lack) = self.type_case.lack_in(picture, index) {
+            if let Some(lack) = self.shaper.lack_in(picture, index) {
                 self.lacks.push(Fault::from(&lack));
             } else if let Some(label) = self.set(caption) {
                 self.captions.push(label);
@@ -107,7 +106,7 @@ impl Lettering {
         }
     }
 
-    pub fn set_logo(&mut self, logo: Option<&Arc<Print>>) {
+    pub fn set_logo(&mut self, logo: Option<&Arc<Bitmap>>) {
         if logo.map(Arc::as_ptr) != self.logo.as_ref().map(|(print, _)| Arc::as_ptr(print)) {
             self.logo = logo.map(|print| (Arc::clone(print), Label::of(print, 1.0)));
         }
@@ -115,7 +114,7 @@ impl Lettering {
 
     fn set(&mut self, text: &str) -> Option<Label> {
         let em_px = EM_PX.min(Renderer::in_use().largest_side_px as f32 / (LINE_EMS + 5.0));
-        Some(Label::of(&self.type_case.print(text, em_px)?, em_px))
+        Some(Label::of(&self.shaper.print(text, em_px)?, em_px))
     }
 
     /// The caption whose turn it is, and how far it has faded in.
@@ -138,10 +137,10 @@ impl Lettering {
     }
 
     /// In the wall's top left corner. A table has none, so there it faces outwards at the rim.
-    pub fn draw_logo(&self, shot: &Shot, drums: &[Drum], target: &Target) {
+    pub fn draw_logo(&self, context: &DrawContext, drums: &[Drum], target: &Target) {
         let Some((_, label)) = &self.logo else { return };
-        let (size, side) = (shot.camera.size, shot.camera.size.min_element());
-        let (middle, down) = match shot.camera.view {
+        let (size, side) = (context.camera.size, context.camera.size.min_element());
+        let (middle, down) = match context.camera.view {
             View::Wall => {
                 let scale = label.fitted(LOGO_ROOM * side);
                 (
@@ -160,30 +159,30 @@ impl Lettering {
         self.press(target, label, middle, down, Vec4::ONE);
     }
 
-    pub fn draw_keys(&self, shot: &Shot, drums: &[Drum], target: &Target) {
+    pub fn draw_keys(&self, context: &DrawContext, drums: &[Drum], target: &Target) {
         for (station, (label, drum)) in self.keys.iter().zip(drums).enumerate() {
             let Some(label) = label.as_ref().filter(|_| !drum.is_out_of_play) else {
                 continue;
             };
-            let outward = if shot.camera.view == View::Wall {
+            let outward = if context.camera.view == View::Wall {
                 Vec2::NEG_Y
             } else {
                 drum.at.try_normalize().unwrap_or(Vec2::NEG_Y)
             };
             let (foot, down) = (drum.at.extend(0.0), outward * Vec2::new(1.0, -1.0));
-            let metre = shot.camera.px_per_m(foot) * shot.scale;
-            let clear_m = if shot.camera.view == View::Wall {
+            let metre = context.camera.px_per_m(foot) * context.scale;
+            let clear_m = if context.camera.view == View::Wall {
                 0.72
             } else {
                 1.4
             };
             let em_px = (0.46 * metre).min(4.5 * metre / label.size_ems.x);
-            let ink = solid(Emblem::of(shot.ids, station).colour.lerp(FLAME, 0.55));
+            let ink = solid(Emblem::of(context.ids, station).colour.lerp(FLAME, 0.55));
             self.stamp(
                 target,
-                shot,
+                context,
                 label,
-                shot.camera.project(foot) + down * clear_m * metre,
+                context.camera.project(foot) + down * clear_m * metre,
                 down * em_px,
                 ink,
             );
@@ -191,18 +190,21 @@ impl Lettering {
     }
 
     /// It gives way as soon as a visitor plays. The table shows it to both sides.
-    pub fn draw_caption(&self, shot: &Shot, target: &Target) {
-        let Some((label, faded_in)) = self.caption_at(shot.time) else {
+    pub fn draw_caption(&self, context: &DrawContext, target: &Target) {
+        let Some((label, faded_in)) = self.caption_at(context.time) else {
             return;
         };
-        let shown = faded_in * smoothstep(1.0, 0.0, shot.impressions.company);
+        let shown = faded_in * smoothstep(1.0, 0.0, context.effects.company);
         if shown == 0.0 {
             return;
         }
-        let (size, ink) = (shot.camera.size, solid(FLAME) * shown);
-        match shot.camera.view {
+        let (size, ink) = (context.camera.size, solid(FLAME) * shown);
+        match context.camera.view {
             View::Wall => {
-                let crown = shot.camera.project(Vec3::Z * CROWN_TOP_M * shot.scale).y;
+                let crown = context
+                    .camera
+                    .project(Vec3::Z * CROWN_TOP_M * context.scale)
+                    .y;
                 let side = size.min_element();
                 let margin = match &self.logo {
                     Some((_, logo)) if crown < side * LOGO_CLEAR => {
@@ -215,7 +217,7 @@ impl Lettering {
                 // Over the crown, or across it if the sky is too low.
                 let half = (label.size_ems.y + 0.5) * em_px / 2.0;
                 let middle = Vec2::new(size.x / 2.0, (crown - half).max(half));
-                self.stamp(target, shot, label, middle, Vec2::Y * em_px, ink);
+                self.stamp(target, context, label, middle, Vec2::Y * em_px, ink);
             }
             View::Table => {
                 let disc = size.min_element();
@@ -223,7 +225,7 @@ impl Lettering {
                 for down in [Vec2::Y, Vec2::NEG_Y] {
                     self.stamp(
                         target,
-                        shot,
+                        context,
                         label,
                         size / 2.0 + down * disc * 0.29,
                         down * em_px,
@@ -238,13 +240,13 @@ impl Lettering {
     fn stamp(
         &self,
         target: &Target,
-        shot: &Shot,
+        context: &DrawContext,
         label: &Label,
         middle: Vec2,
         down: Vec2,
         ink: Ink,
     ) {
-        let shadow = solid(shot.light.shade) * ink.w * 0.85;
+        let shadow = solid(context.light.shade) * ink.w * 0.85;
         self.press(target, label, middle + down * 0.05, down, shadow);
         self.press(target, label, middle, down, ink);
     }

@@ -6,8 +6,8 @@ use std::path::Path;
 use glam::{UVec2, Vec3};
 use png::{BitDepth, ColorType, Decoder, DecodingError, Info, Transformations};
 
+use super::bitmap::Bitmap;
 use super::light::LUMA;
-use super::print::Print;
 use crate::config::Mistake;
 
 const LONGEST_SIDE_PX: u32 = 4096;
@@ -22,7 +22,7 @@ const PLATE: [u8; 3] = [240, 234, 224];
 const SAVE_AGAIN: &str = "save the logo again as a PNG file";
 
 /// `None` for an empty path.
-pub fn read_logo(path: &Path) -> Result<Option<Print>, Mistake> {
+pub fn read_logo(path: &Path) -> Result<Option<Bitmap>, Mistake> {
     if path.as_os_str().is_empty() {
         return Ok(None);
     }
@@ -73,14 +73,14 @@ pub fn read_logo(path: &Path) -> Result<Option<Print>, Mistake> {
     }))
 }
 
-fn fitted(mut print: Print) -> Print {
+fn fitted(mut print: Bitmap) -> Bitmap {
     while print.size.max_element() > KEPT_SIDE_PX {
         print = print.halved();
     }
     print
 }
 
-fn decode(decoder: Decoder<Cursor<Vec<u8>>>) -> Result<Print, DecodingError> {
+fn decode(decoder: Decoder<Cursor<Vec<u8>>>) -> Result<Bitmap, DecodingError> {
     let mut reader = decoder.read_info()?;
     let mut bytes = vec![
         0;
@@ -124,9 +124,9 @@ fn decode(decoder: Decoder<Cursor<Vec<u8>>>) -> Result<Print, DecodingError> {
     {
         to_srgb.apply(pixels.as_flattened_mut());
     }
-    Ok(Print {
+    Ok(Bitmap {
         size: UVec2::new(frame.width, frame.height),
-        pixels: pixels.into_iter().map(Print::ink).collect(),
+        pixels: pixels.into_iter().map(Bitmap::ink).collect(),
     })
 }
 
@@ -151,7 +151,7 @@ fn curve_to_srgb(info: &Info) -> Vec<u8> {
 }
 
 /// Whether much of its outline is dark, as with a logo that was made for white paper.
-fn is_lost_at_dusk(print: &Print) -> bool {
+fn is_lost_at_dusk(print: &Bitmap) -> bool {
     let (mut outline, mut dark, mut pale) = (0, 0, 0);
     for pair in print
         .pixels
@@ -173,14 +173,14 @@ fn is_lost_at_dusk(print: &Print) -> bool {
 }
 
 /// On a pale card with round corners, which keeps the venue's own colours.
-fn on_a_plate(print: &Print) -> Print {
+fn on_a_plate(print: &Bitmap) -> Bitmap {
     let margin = (print.size.min_element() / 4).max(2);
     let size = print.size + 2 * margin;
     let pixel = |index: u32| {
         let at = UVec2::new(index % size.x, index / size.x);
         let inner = at.clamp(UVec2::splat(margin), size - margin - 1);
         let cover = (margin as f32 - at.as_vec2().distance(inner.as_vec2())).clamp(0.0, 1.0);
-        let plate = Print::ink([PLATE[0], PLATE[1], PLATE[2], (255.0 * cover) as u8]);
+        let plate = Bitmap::ink([PLATE[0], PLATE[1], PLATE[2], (255.0 * cover) as u8]);
         let ink = if at == inner {
             print.at(at - margin)
         } else {
@@ -190,7 +190,7 @@ fn on_a_plate(print: &Print) -> Print {
             ink[it].saturating_add((u16::from(plate[it]) * u16::from(255 - ink[3]) / 255) as u8)
         })
     };
-    Print {
+    Bitmap {
         size,
         pixels: (0..size.element_product()).map(pixel).collect(),
     }
@@ -215,7 +215,7 @@ mod tests {
         bytes
     }
 
-    fn read(bytes: &[u8]) -> Result<Print, Mistake> {
+    fn read(bytes: &[u8]) -> Result<Bitmap, Mistake> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
         read_logo(file.path()).map(Option::unwrap)

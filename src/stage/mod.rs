@@ -4,39 +4,39 @@
 mod air;
 mod backdrop;
 mod birds;
+mod bitmap;
 mod brush;
 mod camera;
-mod curtain;
 mod curves;
+mod draw_context;
 mod drums;
-mod easel;
+mod effect_state;
 mod emblem;
+mod fade;
 mod foreground;
 mod frame;
-mod governor;
 mod gpu;
 mod guide;
-mod impressions;
-mod lens;
 mod lettering;
 mod light;
 mod logo;
 mod mute_sign;
 mod painter;
 mod people;
-mod print;
+mod post_process;
 mod props;
 mod quality;
+mod quality_governor;
 mod raster;
+mod render_targets;
 mod scene;
 mod scenery;
+mod screen_mapping;
 mod scripts;
 mod shaders;
-mod shot;
-mod sight;
 mod sweep;
+mod text_shaper;
 mod tree;
-mod type_case;
 
 use std::sync::Arc;
 
@@ -44,25 +44,25 @@ use glam::{UVec2, Vec2, Vec4};
 
 use crate::config::{Config, DrumIds, PictureSettings, Quality, Station};
 use crate::model::{Fault, Micros, StationId};
+pub use bitmap::Bitmap;
 use camera::Framing;
-use curtain::Curtain;
-use easel::{Easel, Fitting};
+use draw_context::DrawContext;
 pub use emblem::station_rgb;
-use governor::Governor;
+use fade::Fade;
 pub use gpu::Renderer;
 use gpu::{Canvas, Target};
-use lens::{Lens, Projection};
 use light::Light;
 pub use logo::read_logo;
-pub use print::Print;
+use post_process::{PostProcess, Projection};
 use quality::Detail;
 #[cfg(feature = "bench")]
 pub use quality::LADDER;
-pub use scene::{Exposure, Scene};
+use quality_governor::QualityGovernor;
+use render_targets::{FittedTargets, RenderTargets};
+pub use scene::{FrameParams, Scene};
 use scenery::Scenery;
-use shot::Shot;
-pub use sight::Sight;
-pub use type_case::TypeCase;
+pub use screen_mapping::ScreenMapping;
+pub use text_shaper::TextShaper;
 
 /// Must be made, used and dropped on the window's thread, while the window is open.
 pub struct Stage {
@@ -71,12 +71,12 @@ pub struct Stage {
     scale: f32,
     ids: DrumIds,
     scenery: Scenery,
-    lens: Lens,
+    post_process: PostProcess,
     /// With the size and the wind that it was made for.
-    fitting: Option<((UVec2, bool), Fitting)>,
+    fitting: Option<((UVec2, bool), FittedTargets)>,
     print: Option<Canvas>,
-    curtain: Curtain,
-    governor: Governor,
+    fade: Fade,
+    governor: QualityGovernor,
 }
 
 impl Stage {
@@ -87,11 +87,11 @@ impl Stage {
             scale: config.tree.scale,
             ids: config.drum_ids(),
             scenery: Scenery::new(config)?,
-            lens: Lens::new()?,
+            post_process: PostProcess::new()?,
             fitting: None,
             print: None,
-            curtain: Curtain::default(),
-            governor: Governor::new(Renderer::in_use().is_software()),
+            fade: Fade::default(),
+            governor: QualityGovernor::new(Renderer::in_use().is_software()),
         };
         stage.adjust(config);
         Ok(stage)
@@ -124,7 +124,7 @@ impl Stage {
         self.scenery.lettering.set_keys(stations, printed_on);
     }
 
-    pub fn show_logo(&mut self, logo: Option<&Arc<Print>>) {
+    pub fn show_logo(&mut self, logo: Option<&Arc<Bitmap>>) {
         self.scenery.lettering.set_logo(logo);
     }
 
@@ -143,9 +143,9 @@ impl Stage {
     }
 
     /// That of the last frame.
-    pub fn sight(&self) -> Option<Sight> {
-        Some(Sight {
-            camera: self.fitting.as_ref()?.1.easel.as_ref()?.camera,
+    pub fn mapping(&self) -> Option<ScreenMapping> {
+        Some(ScreenMapping {
+            camera: self.fitting.as_ref()?.1.targets.as_ref()?.camera,
             keystone: self.settings.keystone,
             scale: self.scale,
         })
@@ -153,8 +153,11 @@ impl Stage {
 
     /// The drum that was last drawn at this pixel, and whether the pixel is on its skin.
     pub fn drum_at(&self, pixel: Vec2) -> Option<(StationId, bool)> {
-        let (((size, _), _), sight) = (self.fitting.as_ref()?, self.sight()?);
-        let (camera, at) = (sight.camera, sight.pixel_of_picture(pixel / size.as_vec2()));
+        let (((size, _), _), mapping) = (self.fitting.as_ref()?, self.mapping()?);
+        let (camera, at) = (
+            mapping.camera,
+            mapping.pixel_of_picture(pixel / size.as_vec2()),
+        );
         let drums = self.scenery.drums.iter().enumerate();
         let touches =
             drums.filter_map(|(index, drum)| Some((index, drum.touched(&camera, self.scale, at)?)));
@@ -175,15 +178,15 @@ impl Stage {
     pub fn draw(
         &mut self,
         scene: &Scene,
-        exposure: &Exposure,
+        params: &FrameParams,
         frame_time: Micros,
     ) -> Result<(), Fault> {
         // After hours the frame loop rests, which must not pass for slow frames.
-        if self.settings.quality == Quality::Auto && exposure.open {
+        if self.settings.quality == Quality::Auto && params.open {
             self.governor.observe(frame_time);
         }
         self.paint(
-            (scene, exposure),
+            (scene, params),
             self.quality(),
             &Target::window(),
             Scenery::renew,
@@ -191,17 +194,17 @@ impl Stage {
     }
 
     /// The picture as RGBA, top row first, at high quality unless a level is set.
-    pub fn photograph(
+    pub fn render_to_image(
         &mut self,
         scene: &Scene,
-        exposure: &Exposure,
+        params: &FrameParams,
         size: [u32; 2],
     ) -> Result<Vec<u8>, Fault> {
         let print = self.print.take().filter(|print| print.size == size.into());
         let print = print.map_or_else(|| Canvas::new(size.into()), Ok)?;
         let quality = self.settings.quality;
         self.paint(
-            (scene, exposure),
+            (scene, params),
             quality,
             &print.target(),
             Scenery::renew_for_film,
@@ -211,25 +214,25 @@ impl Stage {
 
     fn paint(
         &mut self,
-        (scene, exposure): (&Scene, &Exposure),
+        (scene, params): (&Scene, &FrameParams),
         quality: Quality,
         target: &Target,
-        renew: fn(&mut Scenery, &mut Easel, &Shot),
+        renew: fn(&mut Scenery, &mut RenderTargets, &DrawContext),
     ) -> Result<(), Fault> {
         let projection = Projection {
             corners: self.settings.keystone,
-            brightness: self.curtain.brightness(exposure.time, exposure.open),
+            brightness: self.fade.brightness(params.time, params.open),
         };
-        let shot_by = |camera| Shot {
+        let shot_by = |camera| DrawContext {
             camera,
-            light: Light::at(exposure.time),
+            light: Light::at(params.time),
             detail: Detail::of(quality),
             ids: self.ids,
-            impressions: &scene.impressions,
-            wakes: &scene.wakes,
+            effects: &scene.effects,
+            trail_history: &scene.trail_history,
             blossom: scene.blossom,
             finale: scene.finale,
-            time: exposure.time,
+            time: params.time,
             beat: scene.beat,
             calm: self.settings.calm,
             scale: self.scale,
@@ -237,34 +240,39 @@ impl Stage {
         let wanted = (target.size, Detail::of(quality).wind);
         self.fitting.take_if(|(made_for, _)| *made_for != wanted);
         let (_, fitting) = self.fitting.get_or_insert_with(|| {
-            let make = |size| self.scenery.easel(&shot_by(self.framing.camera(size)));
-            (wanted, Fitting::new(target.size, make))
+            let make = |size| self.scenery.targets(&shot_by(self.framing.camera(size)));
+            (wanted, FittedTargets::new(target.size, make))
         });
-        if let Some(easel) = fitting
-            .easel
+        if let Some(targets) = fitting
+            .targets
             .as_mut()
             .filter(|_| projection.brightness > 0.0)
         {
-            let shot = shot_by(easel.camera);
-            renew(&mut self.scenery, easel, &shot);
-            let needs_lens = easel.raster.is_some()
-                || shot.camera.has_pond()
-                || !projection.is_plain(&shot, target);
+            let context = shot_by(targets.camera);
+            renew(&mut self.scenery, targets, &context);
+            let needs_lens = targets.raster.is_some()
+                || context.camera.has_pond()
+                || !projection.is_plain(&context, target);
             let first = if needs_lens {
-                easel.picture.target()
+                targets.picture.target()
             } else {
                 *target
             };
             self.scenery.paint(
-                easel,
-                (scene, exposure),
-                &shot,
+                targets,
+                (scene, params),
+                &context,
                 &first,
                 projection.is_keystoned(),
             );
             if needs_lens {
-                self.lens
-                    .project(&easel.picture, &easel.bloom, projection, &shot, target);
+                self.post_process.project(
+                    &targets.picture,
+                    &targets.bloom,
+                    projection,
+                    &context,
+                    target,
+                );
             }
         } else {
             target.paint(|| target.clear(Vec4::W));

@@ -3,14 +3,14 @@
 use glam::Vec2;
 
 use super::brush::{Brush, solid};
+use super::draw_context::DrawContext;
 use super::light::FLAME;
-use super::shot::Shot;
 use crate::config::View;
 
-pub fn draw(brush: &mut Brush, shot: &Shot) {
-    let size = shot.camera.size;
+pub fn draw(brush: &mut Brush, context: &DrawContext) {
+    let size = context.camera.size;
     let unit = size.min_element() * 0.014;
-    let middle = match shot.camera.view {
+    let middle = match context.camera.view {
         View::Wall => Vec2::new(size.x - 4.0 * unit, 3.5 * unit),
         View::Table => size / 2.0 + Vec2::new(22.0, -22.0) * unit,
     };
@@ -18,7 +18,7 @@ pub fn draw(brush: &mut Brush, shot: &Shot) {
         |x: f32, y: f32| middle + Vec2::new(x, y) * unit,
         [solid(FLAME); 2],
     );
-    brush.dot(middle, 2.2 * unit, solid(shot.light.shade) * 0.7);
+    brush.dot(middle, 2.2 * unit, solid(context.light.shade) * 0.7);
     let horn = [
         (-1.4, -0.4),
         (-0.9, -0.4),

@@ -1,8 +1,8 @@
 //! All that the stage draws from: a copy of the world, and what the eye remembers of its past.
 //! It touches no OpenGL, so it can follow the world on another thread than the window's.
 
-use super::birds::Wakes;
-use super::impressions::Impressions;
+use super::birds::TrailHistory;
+use super::effect_state::EffectState;
 use crate::config::Config;
 use crate::crowd::PersonView;
 use crate::flock::{BirdView, Dance};
@@ -14,8 +14,8 @@ use crate::world::World;
 const MOST_BLEND: f32 = 2.0;
 
 pub struct Scene {
-    pub(super) impressions: Impressions,
-    pub(super) wakes: Wakes,
+    pub(super) effects: EffectState,
+    pub(super) trail_history: TrailHistory,
     pub(super) birds: Vec<BirdView>,
     pub(super) dances: [Dance; MAX_STATIONS],
     pub(super) people: Vec<PersonView>,
@@ -28,7 +28,7 @@ pub struct Scene {
 
 /// What differs from one frame of a scene to the next.
 #[derive(Clone, Copy)]
-pub struct Exposure {
+pub struct FrameParams {
     pub time: Micros,
     /// The moment at which birds and people are shown, within the world's last step.
     pub bodies_at: Micros,
@@ -39,7 +39,7 @@ pub struct Exposure {
     pub is_muted: bool,
 }
 
-impl Exposure {
+impl FrameParams {
     /// The bare picture, with the world exactly at `time`.
     pub fn at(time: Micros) -> Self {
         Self {
@@ -56,8 +56,8 @@ impl Scene {
     /// `seed` varies the sparks and the ways that light takes through the tree.
     pub fn new(config: &Config, seed: u64) -> Self {
         Self {
-            impressions: Impressions::new(seed),
-            wakes: Wakes::new(config),
+            effects: EffectState::new(seed),
+            trail_history: TrailHistory::new(config),
             birds: Vec::new(),
             dances: Default::default(),
             people: Vec::new(),
@@ -70,17 +70,17 @@ impl Scene {
     }
 
     /// The stroke shows in the next frame.
-    pub fn hear(&mut self, stroke: &Stroke) {
-        self.impressions.hear(stroke);
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
+        self.effects.on_stroke(stroke);
     }
 
     /// After every step of the world, drawn or not.
     pub fn follow(&mut self, world: &World) {
         self.look_at_birds(world);
         let act = world.visit.staging().act();
-        self.impressions
+        self.effects
             .step(world.time(), &world.ratings, &world.attendance, act);
-        self.wakes
+        self.trail_history
             .step(world.time(), &self.birds, world.flock.finale_birds());
     }
 
@@ -105,8 +105,8 @@ impl Scene {
         self.birds.clone_from(&other.birds);
         *self = Self {
             birds: std::mem::take(&mut self.birds),
-            impressions: other.impressions.clone(),
-            wakes: other.wakes.clone(),
+            effects: other.effects.clone(),
+            trail_history: other.trail_history.clone(),
             people: other.people.clone(),
             guides: other.guides.clone(),
             ..*other

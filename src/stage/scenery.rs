@@ -12,8 +12,8 @@ use glam::{Vec3, Vec4};
 use super::backdrop::Backdrop;
 use super::birds::{Birds, Side};
 use super::brush::Brush;
+use super::draw_context::DrawContext;
 use super::drums::{Drum, HEAD_HEIGHT_M};
-use super::easel::{Cover, Easel};
 use super::emblem::Emblem;
 use super::frame::Frame;
 use super::gpu::{Copier, Target};
@@ -24,9 +24,9 @@ use super::painter::Painter;
 use super::people::Figure;
 use super::props::Furniture;
 use super::raster::Raster;
-use super::shot::Shot;
+use super::render_targets::{Occluder, RenderTargets};
 use super::tree::Tree;
-use super::{Exposure, Scene, air, foreground};
+use super::{FrameParams, Scene, air, foreground};
 use crate::config::{Config, View};
 use crate::model::{Fault, Micros};
 
@@ -37,7 +37,7 @@ const STEPPED_BACK: Vec3 = Vec3::new(0.56, 0.54, 0.68);
 
 /// Something that stands on the floor, by its place in its own list.
 #[derive(Clone, Copy)]
-enum Standing {
+enum FloorItem {
     Piece(usize),
     Drum(usize),
     Person(usize),
@@ -54,7 +54,7 @@ pub struct Scenery {
     copier: Copier,
     brush: Brush,
     figures: Vec<Figure>,
-    standing: Vec<(f32, Standing)>,
+    standing: Vec<(f32, FloorItem)>,
 }
 
 impl Scenery {
@@ -78,105 +78,116 @@ impl Scenery {
         })
     }
 
-    /// An easel for the size and the wind of `shot`.
-    pub fn easel(&mut self, shot: &Shot) -> Result<Easel, Fault> {
+    /// An easel for the size and the wind of `draw_context`.
+    pub fn targets(&mut self, context: &DrawContext) -> Result<RenderTargets, Fault> {
         let sheets = self
             .tree
-            .sheets(&mut self.painter, &shot.camera, shot.detail.wind)?;
-        let mut easel = Easel::new(shot.camera, sheets, shot.detail.wind)?;
-        easel.raster = easel.mask.as_ref().and_then(Raster::new);
-        Ok(easel)
+            .sheets(&mut self.painter, &context.camera, context.detail.wind)?;
+        let mut targets = RenderTargets::new(context.camera, sheets, context.detail.wind)?;
+        targets.raster = targets.mask.as_ref().and_then(Raster::new);
+        Ok(targets)
     }
 
     /// The mask changes only as the crown takes flight, and as it comes back.
-    fn paint_mask(&mut self, easel: &mut Easel, shot: &Shot) {
-        let is_bare = shot.bareness() >= 0.5;
-        let is_outdated = easel.masks_bare_tree.replace(is_bare) != Some(is_bare);
-        let Some(mask) = easel.mask.as_ref().filter(|_| is_outdated) else {
+    fn paint_mask(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
+        let is_bare = context.bareness() >= 0.5;
+        let is_outdated = targets.masks_bare_tree.replace(is_bare) != Some(is_bare);
+        let Some(mask) = targets.mask.as_ref().filter(|_| is_outdated) else {
             return;
         };
         let target = mask.target();
         target.paint(|| {
             target.clear(Vec4::ZERO);
-            let colours = [Cover::Tree, Cover::NearLeaves].map(Cover::colour);
+            let colours = [Occluder::Tree, Occluder::NearLeaves].map(Occluder::colour);
             self.tree
-                .draw_silhouette(&mut easel.sheets, colours, shot, &target);
-            let colours = [Cover::NearLeaves, Cover::Surround].map(Cover::colour);
-            foreground::draw_in(&mut self.brush, shot, colours);
+                .draw_silhouette(&mut targets.sheets, colours, context, &target);
+            let colours = [Occluder::NearLeaves, Occluder::Surround].map(Occluder::colour);
+            foreground::draw_in(&mut self.brush, context, colours);
             self.painter.flush(&mut self.brush, &target);
         });
-        if let Some(raster) = &mut easel.raster {
+        if let Some(raster) = &mut targets.raster {
             raster.take_mask(mask);
         }
     }
 
     /// Renews the rows of cloth and plate that are due.
-    pub fn renew(&mut self, easel: &mut Easel, shot: &Shot) {
-        let (time, height) = (shot.time, easel.plate.size.y);
-        let rows = easel.cloth_sweep.due(time, height, shot.detail.cloth_lap);
-        self.paint_cloth(easel, shot, rows);
-        let rows = easel.plate_sweep.due(time, height, shot.detail.plate_lap);
-        self.paint_plate(easel, shot, rows);
+    pub fn renew(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
+        let (time, height) = (context.time, targets.static_layer.size.y);
+        let rows = targets
+            .cloth_sweep
+            .due(time, height, context.detail.cloth_lap);
+        self.paint_cloth(targets, context, rows);
+        let rows = targets
+            .plate_sweep
+            .due(time, height, context.detail.plate_lap);
+        self.paint_plate(targets, context, rows);
     }
 
     /// Renews all, so that the frame owes nothing to those before it.
-    pub fn renew_for_film(&mut self, easel: &mut Easel, shot: &Shot) {
-        let time = shot.time - Micros(shot.time.0.rem_euclid(FILM_CLOTH_EVERY.0));
-        let (light, rows) = (Light::at(time), 0..easel.plate.size.y);
-        if easel.cloth_time.replace(time) != Some(time) {
+    pub fn renew_for_film(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
+        let time = context.time - Micros(context.time.0.rem_euclid(FILM_CLOTH_EVERY.0));
+        let (light, rows) = (Light::at(time), 0..targets.static_layer.size.y);
+        if targets.cloth_time.replace(time) != Some(time) {
             self.paint_cloth(
-                easel,
-                &Shot {
+                targets,
+                &DrawContext {
                     time,
                     light,
-                    ..*shot
+                    ..*context
                 },
                 rows.clone(),
             );
         }
-        self.paint_plate(easel, shot, rows);
+        self.paint_plate(targets, context, rows);
     }
 
-    fn paint_cloth(&mut self, easel: &Easel, shot: &Shot, rows: Range<u32>) {
+    fn paint_cloth(&mut self, targets: &RenderTargets, context: &DrawContext, rows: Range<u32>) {
         if rows.is_empty() {
             return;
         }
-        let target = easel.cloth.target().within(rows);
+        let target = targets.backdrop_cache.target().within(rows);
         target.paint(|| {
             // Shadows come first, so that where they overlap they do not grow darker.
             target.clear(Vec4::ZERO);
             for piece in &self.furniture.pieces {
-                piece.draw_shadow(&mut self.brush, shot);
+                piece.draw_shadow(&mut self.brush, context);
             }
             self.painter.flush(&mut self.brush, &target);
-            self.backdrop.draw(shot, &target);
+            self.backdrop.draw(context, &target);
         });
     }
 
-    fn paint_plate(&mut self, easel: &mut Easel, shot: &Shot, rows: Range<u32>) {
-        self.paint_mask(easel, shot);
+    fn paint_plate(
+        &mut self,
+        targets: &mut RenderTargets,
+        context: &DrawContext,
+        rows: Range<u32>,
+    ) {
+        self.paint_mask(targets, context);
         if rows.is_empty() {
             return;
         }
-        let target = easel.plate.target().within(rows);
+        let target = targets.static_layer.target().within(rows);
         target.paint(|| {
-            self.backdrop.hang(&easel.cloth, shot, &target);
+            self.backdrop
+                .hang(&targets.backdrop_cache, context, &target);
             for drum in &self.drums {
-                drum.draw_pool(&mut self.brush, shot);
+                drum.draw_pool(&mut self.brush, context);
             }
-            if !shot.detail.wind {
-                air::draw_stars(&mut self.brush, shot, self.furniture.terrace_edge_m());
-                self.furniture.draw_terrace(&mut self.brush, shot);
+            if !context.detail.wind {
+                air::draw_stars(&mut self.brush, context, self.furniture.terrace_edge_m());
+                self.furniture.draw_terrace(&mut self.brush, context);
                 self.painter.flush(&mut self.brush, &target);
-                self.tree.draw_wood(&mut easel.sheets, shot, &target);
-                self.tree.draw_near_leaves(&mut easel.sheets, shot, &target);
-                self.tree.draw_lanterns(&mut self.brush, shot);
-                foreground::draw(&mut self.brush, shot);
+                self.tree.draw_wood(&mut targets.sheets, context, &target);
+                self.tree
+                    .draw_near_leaves(&mut targets.sheets, context, &target);
+                self.tree.draw_lanterns(&mut self.brush, context);
+                foreground::draw(&mut self.brush, context);
             }
             self.painter.flush(&mut self.brush, &target);
         });
-        if let Some(raster) = &mut easel.raster {
-            raster.follow(&easel.plate, target.rows());
+        if let Some(raster) = &mut targets.raster {
+            raster.follow(&targets.static_layer, target.rows());
         }
     }
 
@@ -184,19 +195,19 @@ impl Scenery {
     /// outermost pixels, which smooths the slanted edges of a keystone.
     pub fn paint(
         &mut self,
-        easel: &mut Easel,
-        (scene, exposure): (&Scene, &Exposure),
-        shot: &Shot,
+        targets: &mut RenderTargets,
+        (scene, params): (&Scene, &FrameParams),
+        context: &DrawContext,
         target: &Target,
         bordered: bool,
     ) {
-        let blend = scene.blend(exposure.bodies_at);
-        self.arrange(scene, blend, shot);
+        let blend = scene.blend(params.bodies_at);
+        self.arrange(scene, blend, context);
         let trunk = self
             .standing
             .partition_point(|(nearness, _)| *nearness < 0.0);
-        let (behind, among_leaves) = (Some(Cover::Tree), Some(Cover::NearLeaves));
-        let before = (shot.camera.view == View::Table).then_some(Cover::Surround);
+        let (behind, among_leaves) = (Some(Occluder::Tree), Some(Occluder::NearLeaves));
+        let before = (context.camera.view == View::Table).then_some(Occluder::Surround);
         let Self {
             birds,
             tree,
@@ -213,26 +224,25 @@ impl Scenery {
             .map(|it| it.spotlight)
             .fold(0.0, f32::max);
         let stepped_back = |share: f32| Vec3::ONE.lerp(STEPPED_BACK, share);
-        let hush = shot.impressions.hush.max(spotlight);
-        let dusk = stepped_back(hush * (1.0 - shot.impressions.wonder));
-        let night = stepped_back(hush + 0.4 * shot.impressions.nightfall);
-        let stand = |brush: &mut Brush, things: &[(f32, Standing)]| {
-            for (_, thing) in things {
-                match *thing {
-                    Standing::Piece(index) => {
-                        brush.shaded(night, |brush| furniture.pieces[index].draw(brush, shot))
-                    }
-                    Standing::Drum(index) => {
-                        drums[index].draw(brush, shot, scene.guides.get(index))
-                    }
-                    Standing::Person(index) => {
-                        brush.shaded(dusk, |brush| figures[index].draw(brush, shot, furniture))
+        let hush = context.effects.hush.max(spotlight);
+        let dusk = stepped_back(hush * (1.0 - context.effects.wonder));
+        let night = stepped_back(hush + 0.4 * context.effects.nightfall);
+        let stand =
+            |brush: &mut Brush, things: &[(f32, FloorItem)]| {
+                for (_, thing) in things {
+                    match *thing {
+                        FloorItem::Piece(index) => brush
+                            .shaded(night, |brush| furniture.pieces[index].draw(brush, context)),
+                        FloorItem::Drum(index) => {
+                            drums[index].draw(brush, context, scene.guides.get(index))
+                        }
+                        FloorItem::Person(index) => brush
+                            .shaded(dusk, |brush| figures[index].draw(brush, context, furniture)),
                     }
                 }
-            }
-        };
+            };
         let mut frame = Frame {
-            easel,
+            targets,
             painter: &mut self.painter,
             target: *target,
         };
@@ -240,91 +250,93 @@ impl Scenery {
             frame.lay_plate(&self.copier);
             figures
                 .iter()
-                .for_each(|figure| figure.draw_shadow(brush, shot));
+                .for_each(|figure| figure.draw_shadow(brush, context));
             frame.shade(brush, behind);
 
-            air::draw_glints(brush, shot, furniture.terrace_edge_m());
-            if shot.detail.wind {
-                air::draw_stars(brush, shot, furniture.terrace_edge_m());
-                furniture.draw_terrace(brush, shot);
+            air::draw_glints(brush, context, furniture.terrace_edge_m());
+            if context.detail.wind {
+                air::draw_stars(brush, context, furniture.terrace_edge_m());
+                furniture.draw_terrace(brush, context);
             }
-            furniture.draw_candles(brush, shot);
-            tree.draw_ground(brush, shot);
-            drums.iter().for_each(|drum| drum.draw_ground(brush, shot));
+            furniture.draw_candles(brush, context);
+            tree.draw_ground(brush, context);
+            drums
+                .iter()
+                .for_each(|drum| drum.draw_ground(brush, context));
             stand(brush, &standing[..trunk]);
-            birds.pose(Side::Behind, &scene.birds, blend, shot, brush);
+            birds.pose(Side::Behind, &scene.birds, blend, context, brush);
             frame.flush(brush, behind);
-            frame.draw_birds(birds, shot, behind);
+            frame.draw_birds(birds, context, behind);
 
-            if shot.detail.wind {
-                tree.draw_wood(&mut frame.easel.sheets, shot, target);
+            if context.detail.wind {
+                tree.draw_wood(&mut frame.targets.sheets, context, target);
             }
-            tree.draw_sap(brush, shot);
+            tree.draw_sap(brush, context);
             frame.flush(brush, among_leaves);
-            if shot.detail.wind {
-                tree.draw_near_leaves(&mut frame.easel.sheets, shot, target);
-                tree.draw_lanterns(brush, shot);
+            if context.detail.wind {
+                tree.draw_near_leaves(&mut frame.targets.sheets, context, target);
+                tree.draw_lanterns(brush, context);
             }
-            tree.draw_lights(brush, shot);
+            tree.draw_lights(brush, context);
 
             stand(brush, &standing[trunk..]);
-            birds.pose(Side::Before, &scene.birds, blend, shot, brush);
+            birds.pose(Side::Before, &scene.birds, blend, context, brush);
             frame.flush(brush, before);
-            frame.draw_birds(birds, shot, before);
+            frame.draw_birds(birds, context, before);
             for (drum, guide) in drums.iter().zip(&scene.guides) {
-                drum.draw_guide(brush, shot, guide);
+                drum.draw_guide(brush, context, guide);
             }
-            air::draw_near(brush, shot, tree);
-            if shot.detail.wind {
-                foreground::draw(brush, shot);
+            air::draw_near(brush, context, tree);
+            if context.detail.wind {
+                foreground::draw(brush, context);
             }
             if bordered {
-                foreground::draw_border(brush, shot);
+                foreground::draw_border(brush, context);
             }
-            if exposure.is_muted {
-                mute_sign::draw(brush, shot);
+            if params.is_muted {
+                mute_sign::draw(brush, context);
             }
             frame.flush(brush, before);
             frame.finish();
 
-            if exposure.show_keys {
-                self.lettering.draw_keys(shot, drums, target);
+            if params.show_keys {
+                self.lettering.draw_keys(context, drums, target);
             }
-            self.lettering.draw_logo(shot, drums, target);
-            self.lettering.draw_caption(shot, target);
+            self.lettering.draw_logo(context, drums, target);
+            self.lettering.draw_caption(context, target);
         });
     }
 
     /// Poses the people who can be seen, and puts everything in order of depth.
-    fn arrange(&mut self, scene: &Scene, blend: f32, shot: &Shot) {
+    fn arrange(&mut self, scene: &Scene, blend: f32, context: &DrawContext) {
         /// A person's shadow or lantern can be this far from their feet.
         const PERSON_REACH_M: f32 = 3.0;
-        let camera = &shot.camera;
-        let jointed = scene.people.len() <= shot.detail.fine_people;
+        let camera = &context.camera;
+        let jointed = scene.people.len() <= context.detail.fine_people;
         let seen = scene
             .people
             .iter()
             .filter(|person| camera.sees(person.position.extend(0.0), PERSON_REACH_M));
         self.figures.clear();
         self.figures
-            .extend(seen.map(|person| Figure::new(person, blend, shot, jointed)));
+            .extend(seen.map(|person| Figure::new(person, blend, context, jointed)));
 
         let pieces = self
             .furniture
             .pieces
             .iter()
             .enumerate()
-            .map(|(index, piece)| (piece.anchor(), Standing::Piece(index)));
+            .map(|(index, piece)| (piece.anchor(), FloorItem::Piece(index)));
         let drums = self
             .drums
             .iter()
             .enumerate()
-            .map(|(index, drum)| (drum.at.extend(HEAD_HEIGHT_M), Standing::Drum(index)));
+            .map(|(index, drum)| (drum.at.extend(HEAD_HEIGHT_M), FloorItem::Drum(index)));
         let people = self
             .figures
             .iter()
             .enumerate()
-            .map(|(index, figure)| (figure.at.extend(1.0), Standing::Person(index)));
+            .map(|(index, figure)| (figure.at.extend(1.0), FloorItem::Person(index)));
         let in_sight = pieces
             .chain(drums)
             .chain(people)
@@ -333,6 +345,6 @@ impl Scenery {
         self.standing
             .extend(in_sight.map(|(at, thing)| (camera.nearness(at), thing)));
         self.standing.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.birds.ready(&scene.birds, &scene.dances, shot);
+        self.birds.ready(&scene.birds, &scene.dances, context);
     }
 }

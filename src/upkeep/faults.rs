@@ -15,10 +15,10 @@ const LONGEST_FIRST_CHECK: Duration = Duration::from_secs(20);
 
 /// Any thread may use it but an audio or MIDI callback.
 #[derive(Clone, Default)]
-pub struct Faults(Arc<Mutex<Board>>);
+pub struct Faults(Arc<Mutex<FaultTable>>);
 
 #[derive(Default)]
-struct Board {
+struct FaultTable {
     alarms_made: u64,
     by_alarm: BTreeMap<u64, Vec<Fault>>,
     /// The alarms that have yet to be set for the first time: what each is about, and since when.
@@ -37,21 +37,21 @@ pub struct Alarm {
 
 impl Faults {
     pub fn present(&self) -> Vec<Fault> {
-        let board = self.0.lock();
-        let overdue = (board.unchecked.values())
+        let table = self.0.lock();
+        let overdue = (table.unchecked.values())
             .filter(|(_, since)| since.elapsed() >= LONGEST_FIRST_CHECK)
             .map(|(part, _)| {
                 let cause = format!("the check of {part} does not finish");
                 Fault::new(cause, "switch the computer off and on, and keep the log")
             });
-        let found = board.by_alarm.values().flatten().cloned();
+        let found = table.by_alarm.values().flatten().cloned();
         found.chain(overdue).collect()
     }
 
     /// Whether a part is still at its first check, so that an empty list does not yet mean well.
     pub fn is_checking(&self) -> bool {
-        let board = self.0.lock();
-        (board.unchecked.values()).any(|(_, since)| since.elapsed() < LONGEST_FIRST_CHECK)
+        let table = self.0.lock();
+        (table.unchecked.values()).any(|(_, since)| since.elapsed() < LONGEST_FIRST_CHECK)
     }
 
     /// For a part that logs its faults in its own way.
@@ -62,11 +62,11 @@ impl Faults {
     /// `meanwhile` tells the log what the show does until a fault is mended.
     #[track_caller]
     pub fn alarm(&self, level: Level, meanwhile: &'static str) -> Alarm {
-        let mut board = self.0.lock();
-        board.alarms_made += 1;
+        let mut table = self.0.lock();
+        table.alarms_made += 1;
         Alarm {
             faults: self.clone(),
-            number: board.alarms_made,
+            number: table.alarms_made,
             level,
             meanwhile,
             origin: Location::caller(),
@@ -83,10 +83,10 @@ impl Alarm {
 
     /// Replaces this part's faults, and logs those that are new.
     pub fn set(&self, present: Vec<Fault>) {
-        let mut board = self.faults.0.lock();
-        board.unchecked.remove(&self.number);
-        let before = board.by_alarm.insert(self.number, present.clone());
-        drop(board);
+        let mut table = self.faults.0.lock();
+        table.unchecked.remove(&self.number);
+        let before = table.by_alarm.insert(self.number, present.clone());
+        drop(table);
         let before = before.unwrap_or_default();
         let is_news = |fault: &&Fault| self.level <= log::max_level() && !before.contains(fault);
         for fault in present.iter().filter(is_news) {
@@ -107,8 +107,8 @@ impl Alarm {
     }
 
     pub fn is_raised(&self) -> bool {
-        let board = self.faults.0.lock();
-        board
+        let table = self.faults.0.lock();
+        table
             .by_alarm
             .get(&self.number)
             .is_some_and(|it| !it.is_empty())
@@ -132,9 +132,9 @@ impl Alarm {
 
 impl Drop for Alarm {
     fn drop(&mut self) {
-        let mut board = self.faults.0.lock();
-        board.by_alarm.remove(&self.number);
-        board.unchecked.remove(&self.number);
+        let mut table = self.faults.0.lock();
+        table.by_alarm.remove(&self.number);
+        table.unchecked.remove(&self.number);
     }
 }
 

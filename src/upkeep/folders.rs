@@ -41,7 +41,7 @@ pub fn details_folder(config: &Config) -> PathBuf {
 }
 
 /// Holds the mute, sleep or wake of the show with this config.
-pub fn overrules_file(path: &Path) -> PathBuf {
+pub fn overrides_file(path: &Path) -> PathBuf {
     state_file(path, "overrules")
 }
 
@@ -80,7 +80,7 @@ pub(super) fn last_good_files(path: &Path) -> [PathBuf; 2] {
 }
 
 /// Where the counts of the show with this config wait while its own folder takes none.
-pub fn waiting_room(path: &Path) -> PathBuf {
+pub fn spool(path: &Path) -> PathBuf {
     data_folder()
         .join(UNSAVED)
         .join(tag_of(&by_any_route(path)))

@@ -15,7 +15,7 @@ const MAX_LINE_CHARACTERS: usize = 1000;
 const LINES_PER_WINDOW: u32 = 30;
 const WINDOW: Duration = Duration::from_secs(60);
 
-static MESSAGES: Messages = Messages {
+static LOGGER: Logger = Logger {
     rations: Mutex::new(BTreeMap::new()),
 };
 
@@ -26,18 +26,18 @@ pub fn midi_overruns() -> u64 {
     MIDI_OVERRUNS.load(Ordering::Relaxed)
 }
 
-struct Messages {
-    rations: Mutex<BTreeMap<(&'static str, u32), Ration>>,
+struct Logger {
+    rations: Mutex<BTreeMap<(&'static str, u32), RateLimiter>>,
 }
 
 /// Sends messages to standard error from now on.
 pub fn start() {
-    if log::set_logger(&MESSAGES).is_ok() {
+    if log::set_logger(&LOGGER).is_ok() {
         log::set_max_level(LevelFilter::Info);
     }
 }
 
-impl Log for Messages {
+impl Log for Logger {
     /// Libraries' own chatter is left out; their errors reach us as results.
     fn enabled(&self, metadata: &Metadata) -> bool {
         metadata.target().starts_with("worldtree")
@@ -96,13 +96,13 @@ pub fn one_line(text: &str) -> String {
 }
 
 #[derive(Default)]
-struct Ration {
+struct RateLimiter {
     since: Option<Instant>,
     used: u32,
     left_out: u64,
 }
 
-impl Ration {
+impl RateLimiter {
     /// If a line may be written, how many were left out before it.
     fn take(&mut self, now: Instant) -> Option<u64> {
         if self.since.is_none_or(|since| now - since >= WINDOW) {
@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn a_storm_is_cut_to_a_few_lines_and_counted() {
-        let (mut ration, now) = (Ration::default(), Instant::now());
+        let (mut ration, now) = (RateLimiter::default(), Instant::now());
         assert_eq!((0..500_000).filter_map(|_| ration.take(now)).count(), 30);
         assert_eq!(ration.take(now + WINDOW), Some(499_970));
     }

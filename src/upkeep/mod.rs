@@ -8,17 +8,17 @@ pub mod history;
 mod kiosk_pin;
 pub mod log_files;
 pub mod logging;
-mod overrules;
 mod run_mark;
+mod staff_overrides;
 mod statistics;
 mod watchdog;
 
 pub use faults::{Alarm, Faults};
 pub use folders::*;
 pub use kiosk_pin::own_pin;
-pub use overrules::Overrules;
 pub use run_mark::RunMark;
+pub use staff_overrides::StaffOverrides;
 pub use statistics::{
-    Condition, Day, Days, Feat, LENGTHS_S, Remark, Statistics, Tally, has_waiting, read_days,
+    Achievement, Condition, Day, Days, LENGTHS_S, Remark, Statistics, Tally, has_waiting, read_days,
 };
 pub use watchdog::Watchdog;

@@ -73,7 +73,7 @@ impl Blossom {
             .map(|(index, _)| StationId::from_index(index))
     }
 
-    pub fn hear(&mut self, stroke: &Stroke, is_clockwork: bool) {
+    pub fn on_stroke(&mut self, stroke: &Stroke, is_clockwork: bool) {
         let grower = &mut self.growers[stroke.station.index()];
         grower.is_clockwork = is_clockwork;
         grower.last_stroke = Some(stroke.time);

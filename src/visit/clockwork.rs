@@ -50,7 +50,7 @@ impl Clockwork {
             .is_some_and(|since| now - since > STUCK_AFTER)
     }
 
-    pub fn hear(&mut self, stroke: &Stroke) {
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
         let (time, notes, velocity) = (stroke.time, 1 << (stroke.note % 128), stroke.velocity);
         let last = self.firings.back_mut();
         if let Some(last) = last.filter(|last| (time - last.time).0.abs() < ONE_STROKE.0) {

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::news::News;
 use super::programme::still_s;
 use crate::config::{Config, MusicSource, middle_outwards};
-use crate::model::{Act, Beat, Chance, Finale, Micros, Source, StationId, Stroke, chance_for};
+use crate::model::{Act, Beat, Finale, Micros, Rng, Source, StationId, Stroke, chance_for};
 
 /// Its strokes are told this early, so that they sound on time.
 const NOTICE: Micros = Micros::from_millis(60);
@@ -29,21 +29,21 @@ const CRASH: u8 = 49;
 const HAND: u8 = 63;
 
 /// A note, and how hard it is played at each sixteenth of a bar, from 1 to 9.
-type Line = (u8, &'static [u8; 16]);
-const PLAIN: &[Line] = &[(KICK, b"8.......7......."), (SNARE, b"....7.......7...")];
-const GROOVE: &[Line] = &[
+type DemoLine = (u8, &'static [u8; 16]);
+const PLAIN: &[DemoLine] = &[(KICK, b"8.......7......."), (SNARE, b"....7.......7...")];
+const GROOVE: &[DemoLine] = &[
     (KICK, b"8.....6.7.5....."),
     (SNARE, b"....7..2....7..."),
     (42, b"5.3.5.3.5.3.5.4."),
 ];
-const FILL: &[Line] = &[
+const FILL: &[DemoLine] = &[
     (KICK, b"8.....6.7......."),
     (SNARE, b"....7.....5....."),
     (42, b"5.3.5.3.5......."),
     (48, b"............65.."),
     (45, b"..............78"),
 ];
-const PARTNER: &[Line] = &[(HAND, b"7..5..6...4.6..."), (61, b"....4...5.....45")];
+const PARTNER: &[DemoLine] = &[(HAND, b"7..5..6...4.6..."), (61, b"....4...5.....45")];
 
 pub struct Demo {
     player: StationId,
@@ -57,7 +57,7 @@ pub struct Demo {
     was_still: bool,
     is_done: bool,
     planned: VecDeque<Stroke>,
-    chance: Chance,
+    chance: Rng,
 }
 
 impl Demo {

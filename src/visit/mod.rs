@@ -13,7 +13,7 @@ mod tests;
 
 pub use demo::Demo;
 pub use echo::Echo;
-pub use guide::{GuideView, Plaza};
+pub use guide::{GuideView, Surroundings};
 pub use news::News;
 
 use crate::config::Config;
@@ -21,7 +21,7 @@ use crate::model::{Act, Cue, MAX_STATIONS, Micros, Performer, Ratings, Staging, 
 use blossom::Blossom;
 use clockwork::Clockwork;
 use guide::Guides;
-use news::Post;
+use news::Outbox;
 use programme::Programme;
 
 pub struct Visit {
@@ -30,7 +30,7 @@ pub struct Visit {
     clockworks: [Clockwork; MAX_STATIONS],
     programme: Programme,
     has_finale: bool,
-    post: Post,
+    outbox: Outbox,
 }
 
 impl Visit {
@@ -41,7 +41,7 @@ impl Visit {
             clockworks: Default::default(),
             programme: Programme::default(),
             has_finale: config.finale.enabled,
-            post: Post::default(),
+            outbox: Outbox::default(),
         }
     }
 
@@ -51,39 +51,44 @@ impl Visit {
         self.has_finale = config.finale.enabled;
     }
 
-    pub fn hear(&mut self, stroke: &Stroke) {
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
         if stroke.performer() == Performer::Visitor {
             let clockwork = &mut self.clockworks[stroke.station.index()];
-            clockwork.hear(stroke);
+            clockwork.on_stroke(stroke);
             // It would keep every guide quiet for good.
             if clockwork.is_stuck(stroke.time) {
                 return;
             }
-            self.blossom.hear(stroke, clockwork.is_ticking());
-            self.programme.hear(stroke.time);
+            self.blossom.on_stroke(stroke, clockwork.is_ticking());
+            self.programme.on_stroke(stroke.time);
         }
-        self.guides.hear(stroke, &mut self.post);
+        self.guides.on_stroke(stroke, &mut self.outbox);
     }
 
     /// What the demo has won is no visitor's to inherit. A finale that has begun goes on.
     pub fn dismiss_demo(&mut self) {
         self.blossom.wither();
-        self.guides.start_afresh(&mut self.post);
+        self.guides.start_afresh(&mut self.outbox);
     }
 
-    pub fn step(&mut self, now: Micros, ratings: &Ratings, plaza: &Plaza) {
-        self.post.news.clear();
+    pub fn step(&mut self, now: Micros, ratings: &Ratings, surroundings: &Surroundings) {
+        self.outbox.news.clear();
         match self.programme.step(now, &ratings.beat) {
             Some(Act::Settling) => self.blossom.shed(),
-            Some(Act::Lull) => self.post.news.push(News::FinaleEnds),
+            Some(Act::Lull) => self.outbox.news.push(News::FinaleEnds),
             _ => {}
         }
-        self.guides
-            .step(now, ratings, self.programme.finale(), plaza, &mut self.post);
+        self.guides.step(
+            now,
+            ratings,
+            self.programme.finale(),
+            surroundings,
+            &mut self.outbox,
+        );
         if self.programme.finale().is_some() {
             return;
         }
-        for news in &self.post.news {
+        for news in &self.outbox.news {
             if let News::Answer {
                 station,
                 echo,
@@ -96,10 +101,10 @@ impl Visit {
         }
         self.blossom
             .step(now, ratings, self.guides.game_at().is_some());
-        if self.has_finale && plaza.is_open && self.blossom.is_full() {
+        if self.has_finale && surroundings.is_open && self.blossom.is_full() {
             self.programme.begin(now);
             let station = self.blossom.best_grower();
-            self.post.news.push(News::FinaleBegins { station });
+            self.outbox.news.push(News::FinaleBegins { station });
         }
     }
 
@@ -128,10 +133,10 @@ impl Visit {
 
     /// What happened in the last step.
     pub fn news(&self) -> &[News] {
-        &self.post.news
+        &self.outbox.news
     }
 
     pub fn take_cues(&mut self) -> impl Iterator<Item = Cue> {
-        self.post.cues.drain(..)
+        self.outbox.cues.drain(..)
     }
 }

@@ -35,7 +35,7 @@ impl News {
 
 /// What has yet to be passed on.
 #[derive(Default)]
-pub struct Post {
+pub struct Outbox {
     pub news: Vec<News>,
     pub cues: Vec<Cue>,
 }

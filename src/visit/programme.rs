@@ -28,7 +28,7 @@ impl Programme {
         self.finale
     }
 
-    pub fn hear(&mut self, time: Micros) {
+    pub fn on_stroke(&mut self, time: Micros) {
         self.last_stroke = time;
     }
 

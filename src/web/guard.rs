@@ -12,13 +12,13 @@ use parking_lot::Mutex;
 const MOST_CALLERS: usize = 64;
 
 /// So many at once, and then one in each `spacing`, for each caller.
-pub struct Ration {
+pub struct RateLimiter {
     spacing: Duration,
     burst: u32,
     spent_until: Mutex<BTreeMap<Option<IpAddr>, Instant>>,
 }
 
-impl Ration {
+impl RateLimiter {
     pub fn new(burst: u32, spacing: Duration) -> Self {
         Self {
             spacing,
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn wrong_guesses_are_rationed_for_each_caller_and_many_addresses_gain_little() {
-        let (ration, start) = (Ration::new(5, Duration::from_secs(1)), Instant::now());
+        let (ration, start) = (RateLimiter::new(5, Duration::from_secs(1)), Instant::now());
         let guesses = |caller: u32, millis: u64| {
             let (caller, now) = (
                 IpAddr::from(caller.to_be_bytes()),

@@ -11,27 +11,31 @@ use std::sync::Arc;
 use log::Level;
 
 use crate::config::WebSettings;
-use crate::devices::{Worker, keep_trying, yield_to_all};
+use crate::devices::{Worker, keep_trying, lower_priority};
 use crate::model::Control;
 use crate::upkeep::Faults;
-use routes::Site;
+use routes::Routes;
 pub use server::address_for_staff;
-pub use status::{Noticeboard, StationStatus, Status};
+pub use status::{SharedStatus, StationStatus, Status};
 
 /// Serves until the worker is dropped. There is none if the page is off.
 pub fn start(
     settings: &WebSettings,
-    board: Noticeboard,
+    shared_status: SharedStatus,
     obey: impl Fn(Control) + Send + Sync + 'static,
     faults: &Faults,
 ) -> Option<Worker> {
     let address = settings.address().filter(|_| settings.enabled)?;
-    let site = Arc::new(Site::new(settings.password.clone(), board, Box::new(obey)));
+    let routes = Arc::new(Routes::new(
+        settings.password.clone(),
+        shared_status,
+        Box::new(obey),
+    ));
     let alarm = faults.alarm(Level::Warn, "The show goes on");
     Some(Worker::spawn("web", move |stop| {
-        yield_to_all();
+        lower_priority();
         keep_trying(&stop, &alarm, || {
-            server::serve(address, &site, &stop, &alarm)
+            server::serve(address, &routes, &stop, &alarm)
         });
     }))
 }

@@ -10,8 +10,8 @@ use hyper::{Method, StatusCode};
 use tokio::sync::Semaphore;
 use tokio::time::sleep;
 
-use super::guard::{self, Ration};
-use super::status::{Noticeboard, Status};
+use super::guard::{self, RateLimiter};
+use super::status::{SharedStatus, Status};
 use crate::config::{Password, date_in};
 use crate::model::{Control, Fault, StationId};
 use crate::report;
@@ -49,27 +49,27 @@ const TOO_MANY: Refusal = Refusal(
     "Too many requests. Wait a moment",
 );
 
-pub struct Site {
+pub struct Routes {
     password: Password,
-    board: Noticeboard,
+    shared_status: SharedStatus,
     obey: Box<dyn Fn(Control) + Send + Sync>,
-    requests: Ration,
-    guesses: Ration,
+    requests: RateLimiter,
+    guesses: RateLimiter,
     reporting: Arc<Semaphore>,
 }
 
-impl Site {
+impl Routes {
     pub fn new(
         password: Password,
-        board: Noticeboard,
+        shared_status: SharedStatus,
         obey: Box<dyn Fn(Control) + Send + Sync>,
     ) -> Self {
         Self {
             password,
-            board,
+            shared_status,
             obey,
-            requests: Ration::new(200, Duration::from_millis(10)),
-            guesses: Ration::new(5, Duration::from_secs(1)),
+            requests: RateLimiter::new(200, Duration::from_millis(10)),
+            guesses: RateLimiter::new(5, Duration::from_secs(1)),
             reporting: Arc::new(Semaphore::new(1)),
         }
     }
@@ -134,7 +134,7 @@ impl Site {
     }
 
     fn status(&self) -> Result<Status, Refusal> {
-        self.board.read().ok_or(Refusal(
+        self.shared_status.read().ok_or(Refusal(
             StatusCode::SERVICE_UNAVAILABLE,
             "The show is starting",
         ))
@@ -143,7 +143,7 @@ impl Site {
     /// A caller who comes while the devices are being tried waits a little for the verdict.
     async fn checked_status(&self) -> Result<Status, Refusal> {
         for _ in 0..CHECK_LOOKS {
-            if self.board.read().is_some_and(|it| !it.is_checking) {
+            if self.shared_status.read().is_some_and(|it| !it.is_checking) {
                 break;
             }
             sleep(LOOK_EVERY).await;

@@ -14,7 +14,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
-use super::routes::Site;
+use super::routes::Routes;
 use crate::devices::StopSignal;
 use crate::model::Fault;
 use crate::upkeep::Alarm;
@@ -30,7 +30,7 @@ const BETWEEN_CONNECTIONS: Duration = Duration::from_millis(1);
 
 pub fn serve(
     address: SocketAddr,
-    site: &Arc<Site>,
+    routes: &Arc<Routes>,
     stop: &StopSignal,
     alarm: &Alarm,
 ) -> Result<(), Fault> {
@@ -55,7 +55,7 @@ pub fn serve(
                 make_room(&mut open);
                 open.push_back((
                     caller.ip(),
-                    tokio::spawn(answer(stream, caller.ip(), Arc::clone(site))),
+                    tokio::spawn(answer(stream, caller.ip(), Arc::clone(routes))),
                 ));
             }
             sleep(BETWEEN_CONNECTIONS).await;
@@ -76,10 +76,10 @@ fn make_room(open: &mut VecDeque<(IpAddr, JoinHandle<()>)>) {
     }
 }
 
-async fn answer(stream: TcpStream, caller: IpAddr, site: Arc<Site>) {
+async fn answer(stream: TcpStream, caller: IpAddr, routes: Arc<Routes>) {
     let service = service_fn(|request: hyper::Request<_>| {
-        let site = Arc::clone(&site);
-        async move { Ok::<_, Infallible>(site.answer(request.into_parts().0, caller).await) }
+        let routes = Arc::clone(&routes);
+        async move { Ok::<_, Infallible>(routes.answer(request.into_parts().0, caller).await) }
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())

@@ -58,9 +58,9 @@ impl Status {
 }
 
 #[derive(Clone, Default)]
-pub struct Noticeboard(Arc<Mutex<Option<(Instant, Status)>>>);
+pub struct SharedStatus(Arc<Mutex<Option<(Instant, Status)>>>);
 
-impl Noticeboard {
+impl SharedStatus {
     /// It never waits for the page's thread, which may have been set aside while reading.
     pub fn post(&self, status: Status) {
         if let Some(mut notice) = self.0.try_lock() {

@@ -10,12 +10,14 @@ use macroquad::window::next_frame;
 
 use super::pace::Pace;
 use crate::config::{Config, Password};
-use crate::devices::display::{Display, Monitors, Wish, before_the_display_ends_us, open_window};
-use crate::devices::hands::{Hands, Tap, Typed, stroke_on};
-use crate::devices::{Turns, make_painters_yield};
+use crate::devices::display::{
+    Display, MonitorRequest, Monitors, before_the_display_ends_us, open_window,
+};
+use crate::devices::window_input::{KeyPress, Typed, WindowInput, stroke_on};
+use crate::devices::{TimeSlice, lower_render_priority};
 use crate::model::{Micros, Source};
 use crate::patchbay::Patchbay;
-use crate::setup::{FrameFacts, Overlay, PinPrompt, SetUp, Steps};
+use crate::setup::{FrameInfo, Overlay, PinPrompt, SetUp, UndoHistory};
 use crate::show::Failure;
 use crate::show::live::{self, Routed, Show, Startup};
 use crate::stage::{Renderer, Scene, Stage};
@@ -30,7 +32,7 @@ const FRAMES_REMEMBERED: usize = 16;
 
 pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
     // A software renderer's threads inherit this, and would else keep every core from the sound.
-    Turns::Long.take();
+    TimeSlice::Long.take();
     let display = Arc::new(display);
     // A kiosk fills the screen in its first frame: born fullscreen, a window may escape the
     // window manager's choice of monitor.
@@ -43,7 +45,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
         async move {
             let _lit = display.keep_lit();
             prevent_quit();
-            let (hands, fault) = Hands::attach(&display);
+            let (input, fault) = WindowInput::attach(&display);
             if let Some(fault) = fault {
                 startup
                     .faults
@@ -75,12 +77,12 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 patchbay: Patchbay::new(&config, &[]),
                 config,
                 display,
-                hands,
+                input,
                 overlay: Overlay::attach(),
                 set_up: None,
                 pin: None,
                 pin_prompt: PinPrompt::default(),
-                steps: Steps::default(),
+                steps: UndoHistory::default(),
                 is_fullscreen,
                 wanted_fullscreen: is_fullscreen,
                 is_cursor_shown: None,
@@ -94,11 +96,11 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 window.open_set_up();
             }
             if Renderer::in_use().is_software() {
-                make_painters_yield();
+                lower_render_priority();
             }
-            let ending = window.show.ending.clone();
+            let shutdown = window.show.shutdown.clone();
             before_the_display_ends_us(move || {
-                if let Err(fault) = ending.bring_about() {
+                if let Err(fault) = shutdown.run() {
                     log::error!("{fault}");
                 }
             });
@@ -138,7 +140,7 @@ struct Window {
     scene: Scene,
     patchbay: Patchbay,
     stuck_alarm: Alarm,
-    hands: Hands,
+    input: WindowInput,
     overlay: Overlay,
     set_up: Option<SetUp>,
     pin_prompt: PinPrompt,
@@ -146,7 +148,7 @@ struct Window {
     pin: Option<Password>,
     pin_alarm: Alarm,
     /// Its undo, while it is closed.
-    steps: Steps,
+    steps: UndoHistory,
     is_fullscreen: bool,
     /// By the settings, which F11 may have overruled since.
     wanted_fullscreen: bool,
@@ -167,13 +169,13 @@ impl Window {
         self.frame_starts.truncate(FRAMES_REMEMBERED);
         self.frame_starts.push_front(start);
 
-        let typed = self.heed_hands(start);
+        let typed = self.handle_input(start);
         self.patchbay.pass_time(start);
         self.stuck_alarm.set(self.patchbay.faults());
         self.is_quitting |= is_quit_requested() && !self.config.kiosk.enabled;
-        let glimpse = self.show.glimpse(&mut self.scene);
-        self.take_up(glimpse.config);
-        self.stage.show_logo(glimpse.logo.as_ref());
+        let snapshot = self.show.snapshot(&mut self.scene);
+        self.take_up(snapshot.config);
+        self.stage.show_logo(snapshot.logo.as_ref());
         self.stage.carry_drums(
             self.set_up
                 .as_ref()
@@ -181,17 +183,17 @@ impl Window {
         );
         self.dress_window();
         self.size_alarm
-            .follow(self.stage.draw(&self.scene, &glimpse.exposure, frame_time));
+            .follow(self.stage.draw(&self.scene, &snapshot.params, frame_time));
 
-        if glimpse.exposure.open {
+        if snapshot.params.open {
             self.pace.observe(frame_time);
             self.pace_alarm.set(self.pace.fault().into_iter().collect());
         }
-        let frame = FrameFacts {
+        let frame = FrameInfo {
             took: frame_time,
             quality: self.stage.quality(),
-            routed: &glimpse.routed,
-            sight: self.stage.sight(),
+            routed: &snapshot.routed,
+            mapping: self.stage.mapping(),
             monitors: &self.monitors,
         };
         let (mut is_done, mut is_unlocked) = (false, false);
@@ -210,14 +212,14 @@ impl Window {
         if is_done {
             self.close_set_up();
         }
-        let shortest = if glimpse.exposure.open {
+        let shortest = if snapshot.params.open {
             SHORTEST_FRAME
         } else {
             FRAME_WHILE_CLOSED
         };
         let rest = shortest - (self.show.clock.now() - start);
         std::thread::sleep(rest.duration());
-        glimpse.routed
+        snapshot.routed
     }
 
     fn take_up(&mut self, new: Arc<Config>) {
@@ -252,19 +254,19 @@ impl Window {
 
     fn label_keys(&mut self) {
         self.stage
-            .label_keys(&self.config.stations, |name| self.hands.printed_on(name));
+            .label_keys(&self.config.stations, |name| self.input.printed_on(name));
     }
 
     /// Returns what was typed for the set-up screen.
-    fn heed_hands(&mut self, now: Micros) -> Vec<Typed> {
-        let deeds = self.hands.deeds();
-        if deeds.has_new_layout {
+    fn handle_input(&mut self, now: Micros) -> Vec<Typed> {
+        let events = self.input.events();
+        if events.has_new_layout {
             self.label_keys();
         }
-        for tap in &deeds.taps {
-            self.obey(tap, now);
+        for press in &events.presses {
+            self.obey(press, now);
         }
-        for touch in deeds.touches {
+        for touch in events.touches {
             if self.set_up.is_some() && self.overlay.covers(touch) {
                 continue;
             }
@@ -273,14 +275,14 @@ impl Window {
                 self.show.play_by_hand(&mut self.patchbay, stroke);
             }
         }
-        deeds.typed
+        events.typed
     }
 
-    fn obey(&mut self, tap: &Tap, now: Micros) {
+    fn obey(&mut self, press: &KeyPress, now: Micros) {
         let is_for_staff = !self.config.kiosk.enabled;
         let is_typing =
             self.pin_prompt.is_shown() || self.set_up.as_ref().is_some_and(SetUp::is_typing);
-        if tap.is("S") && tap.is_chord {
+        if press.is("S") && press.is_chord {
             match &mut self.set_up {
                 Some(set_up) => set_up.ask_to_close(),
                 None if is_for_staff => self.open_set_up(),
@@ -290,15 +292,15 @@ impl Window {
                     self.pin_prompt.show(now);
                 }
             }
-        } else if tap.is("Escape") && self.pin_prompt.is_shown() {
+        } else if press.is("Escape") && self.pin_prompt.is_shown() {
             self.pin_prompt.hide();
-        } else if let Some(set_up) = self.set_up.as_mut().filter(|_| tap.is("Escape")) {
+        } else if let Some(set_up) = self.set_up.as_mut().filter(|_| press.is("Escape")) {
             set_up.escape();
-        } else if tap.is("Escape") && is_for_staff {
+        } else if press.is("Escape") && is_for_staff {
             self.is_quitting = true;
-        } else if tap.is("F11") && is_for_staff {
+        } else if press.is("F11") && is_for_staff {
             self.set_fullscreen(!self.is_fullscreen);
-        } else if !is_typing && let Some(stroke) = tap.stroke(&self.config.stations, now) {
+        } else if !is_typing && let Some(stroke) = press.stroke(&self.config.stations, now) {
             self.show.play_by_hand(&mut self.patchbay, stroke);
         }
     }
@@ -309,13 +311,13 @@ impl Window {
             Rc::clone(&self.save_alarm),
             std::mem::take(&mut self.steps),
         ));
-        self.hands.hear_all_fingers(false);
+        self.input.hear_all_fingers(false);
     }
 
     fn close_set_up(&mut self) {
         if let Some(set_up) = self.set_up.take() {
             self.steps = set_up.close(&self.show);
-            self.hands.hear_all_fingers(true);
+            self.input.hear_all_fingers(true);
         }
     }
 
@@ -324,7 +326,7 @@ impl Window {
         if std::mem::replace(&mut self.wanted_fullscreen, wanted) != wanted {
             self.set_fullscreen(wanted);
         }
-        self.monitors.ask_for(Wish {
+        self.monitors.ask_for(MonitorRequest {
             monitor: self.config.picture.monitor.clone(),
             is_kiosk: self.config.kiosk.enabled,
             is_fullscreen: self.is_fullscreen,

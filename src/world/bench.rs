@@ -50,7 +50,7 @@ fn steps_ms(config: &str, wall_ns: fn() -> f64) -> Vec<f64> {
             .clone()
             .filter(|_| step % STEPS_BETWEEN_STROKES == 0)
         {
-            world.hear(&Stroke {
+            world.on_stroke(&Stroke {
                 time: world.time(),
                 station: StationId::from_index(index),
                 note: [38, 42][(step / STEPS_BETWEEN_STROKES % 2) as usize],

@@ -1,9 +1,9 @@
 //! Flock, crowd and visit, stepped together at a fixed rate, and who has the drums.
 //! Pure; imports `model`, `config`, `flock`, `crowd` and `visit`.
 
+mod ambience_levels;
 #[cfg(feature = "bench")]
 pub mod bench;
-mod bustle;
 
 use crate::config::Config;
 use crate::crowd::{Crowd, CrowdEvent};
@@ -11,9 +11,9 @@ use crate::flock::Flock;
 use crate::model::{
     Act, Attendance, Cue, Micros, Performer, Rating, Ratings, STEPS_PER_SECOND, Stroke,
 };
-use crate::visit::{Demo, News, Plaza, Visit};
+use crate::visit::{Demo, News, Surroundings, Visit};
 
-const STEPS_PER_BUSTLE: i64 = 6;
+const STEPS_PER_AMBIENCE: i64 = 6;
 
 pub struct World {
     pub flock: Flock,
@@ -116,11 +116,12 @@ impl World {
             .max((now - self.start).0 * STEPS_PER_SECOND / 1_000_000);
     }
 
-    pub fn hear(&mut self, stroke: &Stroke) {
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
         if stroke.station.index() >= self.station_count {
             return;
         }
-        self.attendance.hear(stroke.performer(), self.next_time());
+        self.attendance
+            .on_stroke(stroke.performer(), self.next_time());
         match stroke.performer() {
             Performer::Visitor => self.dismiss_crowd(),
             Performer::Crowd => {}
@@ -132,9 +133,9 @@ impl World {
             self.ratings.stations.fill(Rating::default());
             self.cues.push(Cue::StandInsDismissed);
         }
-        self.visit.hear(stroke);
-        self.flock.hear(stroke);
-        self.crowd.hear(stroke);
+        self.visit.on_stroke(stroke);
+        self.flock.on_stroke(stroke);
+        self.crowd.on_stroke(stroke);
     }
 
     /// The crowd leaves the drums at once, and nothing that it has played counts any longer.
@@ -176,28 +177,29 @@ impl World {
             self.cues.push(Cue::Stroke(stroke));
         }
         self.cues.push(Cue::Ratings(self.ratings));
-        if self.steps % STEPS_PER_BUSTLE == 0 {
-            let turn = (self.steps / STEPS_PER_BUSTLE) as usize;
-            self.cues.push(Cue::Bustle(bustle::bustle_of(
-                &self.flock,
-                &self.crowd,
-                turn,
-            )));
+        if self.steps % STEPS_PER_AMBIENCE == 0 {
+            let turn = (self.steps / STEPS_PER_AMBIENCE) as usize;
+            self.cues
+                .push(Cue::AmbienceLevels(ambience_levels::ambience_of(
+                    &self.flock,
+                    &self.crowd,
+                    turn,
+                )));
         }
     }
 
     fn step_visit(&mut self) {
         let now = self.time();
-        let plaza = Plaza {
+        let surroundings = Surroundings {
             is_open: self.is_open,
             attendance: self.attendance,
             is_manned: self.crowd.manned_drums(),
         };
-        self.visit.step(now, &self.ratings, &plaza);
+        self.visit.step(now, &self.ratings, &surroundings);
         let (staging, news) = (self.visit.staging(), self.visit.news());
         // Whoever listens to a guide or watches the finale is still there.
         if staging.game_at.is_some() || staging.act().is_some_and(|act| act < Act::Lull) {
-            self.attendance.hear(Performer::Visitor, now);
+            self.attendance.on_stroke(Performer::Visitor, now);
         }
         self.flock.stage(staging);
         self.crowd.behold(staging.finale, now);

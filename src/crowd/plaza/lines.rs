@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{Plaza, Site};
+use super::{PlazaLayout, Site};
 
 const SPACING_M: f32 = 0.68;
 /// Between those served and the head of the line: the way out for whoever is done.
@@ -47,14 +47,14 @@ const CRAMPED: Margins = Margins {
 };
 
 /// Gives a line to every site at which people queue.
-pub fn lay_out(plaza: &Plaza, sites: &mut [Site]) {
+pub fn lay_out(plaza: &PlazaLayout, sites: &mut [Site]) {
     let mut growing = Vec::new();
     for index in 0..sites.len() {
         if !sites[index].prop.queue || sites[index].spots.is_empty() {
             continue;
         }
         for margins in [ROOMY, CRAMPED] {
-            sites[index].line = Survey::new(plaza, sites, index, margins).first_stretch();
+            sites[index].line = LineSurroundings::new(plaza, sites, index, margins).first_stretch();
             if sites[index].line.len() >= SHORTEST_ROOMY {
                 growing.extend(sites[index].drum.is_none().then_some((index, margins)));
                 break;
@@ -65,7 +65,7 @@ pub fn lay_out(plaza: &Plaza, sites: &mut [Site]) {
         growing.retain(|&(index, margins)| {
             let line = &sites[index].line;
             let onward = (line[line.len() - 1] - line[line.len() - 2]).normalize();
-            let next = Survey::new(plaza, sites, index, margins).next_place(line, onward);
+            let next = LineSurroundings::new(plaza, sites, index, margins).next_place(line, onward);
             sites[index].line.extend(next);
             next.is_some() && sites[index].line.len() < LONGEST
         });
@@ -73,16 +73,16 @@ pub fn lay_out(plaza: &Plaza, sites: &mut [Site]) {
 }
 
 /// The surroundings of one line.
-struct Survey<'a> {
-    plaza: &'a Plaza,
+struct LineSurroundings<'a> {
+    plaza: &'a PlazaLayout,
     site: &'a Site,
     margins: Margins,
     /// Where the users and lines of other sites stand.
     others: Vec<Vec2>,
 }
 
-impl<'a> Survey<'a> {
-    fn new(plaza: &'a Plaza, sites: &'a [Site], index: usize, margins: Margins) -> Self {
+impl<'a> LineSurroundings<'a> {
+    fn new(plaza: &'a PlazaLayout, sites: &'a [Site], index: usize, margins: Margins) -> Self {
         let site = &sites[index];
         let at = site.prop.at;
         let spots = site.spots.iter().map(|spot| spot.stand.distance(at));

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::ground::{PASSAGE_M, encloses, signed_area_m2};
 use super::survey::{gateway, without_repeats};
 use super::walls::{Wall, sides};
-use super::{Plaza, STANDING_ROOM_M, Site};
+use super::{PlazaLayout, STANDING_ROOM_M, Site};
 use crate::config::{Config, Mistake, PropKind};
 
 const MOST_PEOPLE_PER_M2: f32 = 4.0;
@@ -18,7 +18,7 @@ pub fn check(config: &Config) -> Result<(), Mistake> {
         let name = format!("obstacle {}", index + 1);
         check_polygon(&format!("plaza.obstacles[{index}]"), &name, corners)?;
     }
-    let plaza = Plaza::surveyed(config);
+    let plaza = PlazaLayout::surveyed(config);
     for (index, &at) in settings.gates.iter().enumerate() {
         if gateway(&plaza.ground, at).is_none() {
             return Err(Mistake::new(
@@ -75,7 +75,7 @@ fn check_polygon(key: &str, name: &str, corners: &[Vec2]) -> Result<(), Mistake>
     Ok(())
 }
 
-fn where_it_stands(plaza: &Plaza, at: Vec2) -> &'static str {
+fn where_it_stands(plaza: &PlazaLayout, at: Vec2) -> &'static str {
     if !encloses(&plaza.ground.outline, at) {
         "is outside the outline"
     } else if !plaza.masonry.has_room(at, 0.0) {
@@ -87,7 +87,7 @@ fn where_it_stands(plaza: &Plaza, at: Vec2) -> &'static str {
     }
 }
 
-fn unreachable(plaza: &Plaza, index: usize, site: &Site) -> Mistake {
+fn unreachable(plaza: &PlazaLayout, index: usize, site: &Site) -> Mistake {
     let (name, at) = (&site.prop.name, site.prop.at);
     let remedy = if encloses(&plaza.ground.outline, at) {
         let side = match site.prop.kind {

@@ -21,7 +21,7 @@ pub use roadmap::Region;
 pub use site::{Site, Spot};
 pub use walls::{Bounds, Wall, nearest_between};
 
-use crate::model::Chance;
+use crate::model::Rng;
 use roadmap::Roadmap;
 
 const STANDING_ROOM_M: f32 = 0.3;
@@ -38,7 +38,7 @@ pub struct FloorPoint {
 }
 
 #[derive(Clone, Debug)]
-pub struct Plaza {
+pub struct PlazaLayout {
     pub ground: Ground,
     /// The ground with only the config's own polygons on it.
     pub masonry: Ground,
@@ -56,7 +56,7 @@ pub struct Plaza {
     seen_from_the_front: bool,
 }
 
-impl Plaza {
+impl PlazaLayout {
     /// How many of the sites are the config's props.
     pub fn prop_count(&self) -> usize {
         self.sites.len() - self.drums.len()
@@ -110,7 +110,7 @@ impl Plaza {
     }
 
     /// At least `count` places if there is room, spread evenly and in random order.
-    pub fn scatter(&self, count: usize, chance: &mut Chance) -> Vec<FloorPoint> {
+    pub fn scatter(&self, count: usize, chance: &mut Rng) -> Vec<FloorPoint> {
         const CLOSEST_M: f32 = 0.36;
         let bounds = self.ground.bounds();
         let size_m = bounds.size_m();

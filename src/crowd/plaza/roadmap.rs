@@ -277,13 +277,13 @@ fn bends_of(corners: &[Vec2], solid_inside: bool) -> Vec<Bend> {
 
 #[cfg(test)]
 mod tests {
-    use crate::crowd::plaza::Plaza;
+    use crate::crowd::plaza::PlazaLayout;
     use crate::crowd::tests::generated_plaza;
 
     #[test]
     fn the_short_cuts_find_the_links_and_regions_that_trying_every_pair_would() {
         for seed in 0..20 {
-            let plaza = Plaza::new(&generated_plaza(seed));
+            let plaza = PlazaLayout::new(&generated_plaza(seed));
             for map in [&plaza.roadmap, &plaza.courteous] {
                 for (a, &from) in map.turns.iter().enumerate() {
                     for (b, &to) in map.turns[..a].iter().enumerate() {

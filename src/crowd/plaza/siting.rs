@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use super::Plaza;
+use super::PlazaLayout;
 use super::ground::{PASSAGE_M, Solid};
 use super::site::{Site, Spot, facing_of};
 use super::walls::Wall;
@@ -21,7 +21,7 @@ const SAMPLE_SPACING_M: f32 = 0.16;
 const PERCH_M: f32 = 0.04;
 
 impl Site {
-    pub fn of_prop(prop: &Prop, plaza: &Plaza) -> Self {
+    pub fn of_prop(prop: &Prop, plaza: &PlazaLayout) -> Self {
         let facing = facing_of(prop);
         let size_m = prop.size_m();
         let front = prop.at + facing * (size_m.x / 2.0 + ARM_M);
@@ -51,7 +51,7 @@ impl Site {
     }
 
     /// The drummer stands on the tree's side, or as near to it as there is room.
-    pub fn of_drum(station: StationId, at: Vec2, plaza: &Plaza) -> Self {
+    pub fn of_drum(station: StationId, at: Vec2, plaza: &PlazaLayout) -> Self {
         let to_tree = (-at).try_normalize().unwrap_or(Vec2::Y);
         let prop = Prop {
             name: format!("drum {}", station.number()),
@@ -73,7 +73,7 @@ impl Site {
         site
     }
 
-    fn new(prop: Prop, drum: Option<StationId>, mut spots: Vec<Spot>, plaza: &Plaza) -> Self {
+    fn new(prop: Prop, drum: Option<StationId>, mut spots: Vec<Spot>, plaza: &PlazaLayout) -> Self {
         spots.retain(|spot| {
             let nothing_between = match spot.seat {
                 Some(seat) => {

@@ -9,7 +9,7 @@ use super::narrows::Narrows;
 use super::roadmap::Roadmap;
 use super::site::Site;
 use super::walls::Wall;
-use super::{FloorPoint, Plaza, SHADOW_M, STANDING_ROOM_M, lines, siting};
+use super::{FloorPoint, PlazaLayout, SHADOW_M, STANDING_ROOM_M, lines, siting};
 use crate::config::{Config, View};
 use crate::model::StationId;
 
@@ -17,7 +17,7 @@ use crate::model::StationId;
 const GATE_NUDGE_M: f32 = 1.0;
 const FENCE_M: f32 = 1.45;
 
-impl Plaza {
+impl PlazaLayout {
     /// Leaves out whatever `check` would refuse.
     pub fn new(config: &Config) -> Self {
         let mut plaza = Self::surveyed(config);

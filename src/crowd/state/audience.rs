@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use crate::crowd::plaza::{FloorPoint, Plaza};
+use crate::crowd::plaza::{FloorPoint, PlazaLayout};
 use crate::model::{Micros, Performer, Ratings, Stroke};
 
 /// The rows in which listeners stand round a drum.
@@ -49,7 +49,7 @@ pub struct Listening {
 }
 
 impl Audience {
-    pub fn new(plaza: &Plaza, crowd_size: usize) -> Self {
+    pub fn new(plaza: &PlazaLayout, crowd_size: usize) -> Self {
         let mut pitches: Vec<Pitch> = Vec::new();
         for &drum in &plaza.drums {
             let nearest_drum = |at: Vec2| {
@@ -80,7 +80,7 @@ impl Audience {
         }
     }
 
-    pub fn hear(&mut self, stroke: &Stroke) {
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
         if let Some(pitch) = self.pitches.get_mut(stroke.station.index()) {
             pitch.last_stroke = Some(stroke.time);
         }
@@ -102,7 +102,7 @@ impl Audience {
         }
     }
 
-    pub fn best_drum(&self, plaza: &Plaza) -> Option<Vec2> {
+    pub fn best_drum(&self, plaza: &PlazaLayout) -> Option<Vec2> {
         let pitches = self.pitches.iter().zip(&plaza.drums);
         let best = pitches.max_by(|a, b| a.0.draw.total_cmp(&b.0.draw));
         best.filter(|(pitch, _)| pitch.draw > 0.0)

@@ -10,20 +10,20 @@ use super::person::Person;
 use super::rota::Rota;
 use super::spectacle::Spectacle;
 use super::usage::Usage;
-use super::visit::Visit;
+use super::visit::PropVisit;
 use crate::config::Config;
 use crate::crowd::CrowdEvent;
-use crate::crowd::plaza::{FloorPoint, Plaza};
+use crate::crowd::plaza::{FloorPoint, PlazaLayout};
 use crate::crowd::thought::THINK_SECONDS;
 use crate::crowd::walk::Throng;
-use crate::model::{Chance, chance_for};
+use crate::model::{Rng, chance_for};
 
 const HAUNTS: usize = 600;
 const GLANCE_EVERY_SECONDS: f32 = 3.5;
 
 #[derive(Clone, Debug)]
 pub struct Commons {
-    pub plaza: Plaza,
+    pub plaza: PlazaLayout,
     /// Places worth strolling to, where standing bothers nobody.
     pub haunts: Vec<FloorPoint>,
     pub throng: Throng,
@@ -32,14 +32,14 @@ pub struct Commons {
     pub audience: Audience,
     pub rota: Rota,
     pub spectacle: Option<Spectacle>,
-    pub chance: Chance,
+    pub chance: Rng,
     /// Those of the present step.
     pub events: Vec<CrowdEvent>,
 }
 
 impl Commons {
     pub fn new(config: &Config, seed: u64) -> Self {
-        let plaza = Plaza::new(config);
+        let plaza = PlazaLayout::new(config);
         let mut chance = chance_for("crowd", seed);
         let mut haunts = plaza.scatter(HAUNTS.max(config.crowd.people), &mut chance);
         let anywhere = haunts.clone();
@@ -63,9 +63,9 @@ impl Commons {
         }
     }
 
-    pub fn begin_visit(&mut self, site: usize) -> Visit {
+    pub fn begin_visit(&mut self, site: usize) -> PropVisit {
         self.usage[site].users += 1;
-        Visit::new(site, &mut self.chance)
+        PropVisit::new(site, &mut self.chance)
     }
 
     /// True about once in that many seconds, when asked at every thought.

@@ -11,8 +11,8 @@ mod visit;
 
 pub use audience::Listening;
 pub use commons::Commons;
-pub use person::{Activity, Party, Person};
-pub use pose::{Act, Awe, Pose, smooth};
+pub use person::{Party, Person, PersonActivity};
+pub use pose::{Awe, BodyAction, Pose, smooth};
 pub use spectacle::Spectacle;
 pub use usage::{Hold, Usage, Waiter};
-pub use visit::Visit;
+pub use visit::PropVisit;

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::audience::Listening;
-use super::pose::{Act, Pose};
-use super::visit::Visit;
+use super::pose::{BodyAction, Pose};
+use super::visit::PropVisit;
 use crate::crowd::plaza::Region;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ impl Party {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Activity {
+pub enum PersonActivity {
     /// Not in the plaza: the next to enter takes over this index.
     Away,
     /// Standing and looking about, before deciding what next.
@@ -40,7 +40,7 @@ pub enum Activity {
         with: usize,
         left_s: f32,
     },
-    Visit(Visit),
+    PropVisit(PropVisit),
     Listen(Listening),
     Leave {
         gate: Vec2,
@@ -65,25 +65,25 @@ pub struct Person {
     /// How long they have not moved.
     pub still_s: f32,
     pub last_site: Option<usize>,
-    pub activity: Activity,
+    pub activity: PersonActivity,
     pub pose: Pose,
 }
 
 impl Person {
     pub fn is_present(&self) -> bool {
-        !matches!(self.activity, Activity::Away)
+        !matches!(self.activity, PersonActivity::Away)
     }
 
     /// Doing nothing that they would mind dropping.
     pub fn is_free(&self) -> bool {
         matches!(
             self.activity,
-            Activity::Pause { .. } | Activity::Stroll { .. }
+            PersonActivity::Pause { .. } | PersonActivity::Stroll { .. }
         )
     }
 
-    pub fn take_up(&mut self, activity: Activity) {
+    pub fn take_up(&mut self, activity: PersonActivity) {
         self.activity = activity;
-        (self.pose.act, self.pose.looking_at) = (Act::None, None);
+        (self.pose.act, self.pose.looking_at) = (BodyAction::None, None);
     }
 }

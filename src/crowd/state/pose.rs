@@ -14,7 +14,7 @@ const HEAD_EASE_SECONDS: f32 = 0.25;
 const WIDEST_HEAD_TURN_RAD: f32 = 1.1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Act {
+pub enum BodyAction {
     #[default]
     None,
     Sitting,
@@ -39,7 +39,7 @@ pub enum Awe {
 /// `act`, `awe` and `looking_at` are intentions; the shares follow them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pose {
-    pub act: Act,
+    pub act: BodyAction,
     pub awe: Awe,
     pub looking_at: Option<Vec2>,
     pub presence: f32,
@@ -59,7 +59,7 @@ pub struct Pose {
 
 impl Pose {
     pub fn begin_gesture(&mut self, gesture: Gesture, loop_seconds: f32) {
-        (self.act, self.gesture) = (Act::Gesturing, gesture);
+        (self.act, self.gesture) = (BodyAction::Gesturing, gesture);
         (self.gesture_loops, self.loops_per_s) = (0.0, loop_seconds.recip());
     }
 
@@ -80,15 +80,28 @@ impl Pose {
             *share = (*share + change).clamp(0.0, 1.0);
         };
         let (act, awe) = (self.act, self.awe);
-        fade(&mut self.presence, act != Act::Vanishing, FADE_SECONDS);
-        fade(&mut self.seated, act == Act::Sitting, SIT_SECONDS);
-        fade(&mut self.gesturing, act == Act::Gesturing, HANDS_SECONDS);
-        fade(&mut self.swaying, act == Act::Swaying, SWAY_SECONDS);
-        let applauds = awe == Awe::Applauding || (act == Act::Applauding && awe == Awe::None);
+        fade(
+            &mut self.presence,
+            act != BodyAction::Vanishing,
+            FADE_SECONDS,
+        );
+        fade(&mut self.seated, act == BodyAction::Sitting, SIT_SECONDS);
+        fade(
+            &mut self.gesturing,
+            act == BodyAction::Gesturing,
+            HANDS_SECONDS,
+        );
+        fade(&mut self.swaying, act == BodyAction::Swaying, SWAY_SECONDS);
+        let applauds =
+            awe == Awe::Applauding || (act == BodyAction::Applauding && awe == Awe::None);
         fade(&mut self.applauding, applauds, HANDS_SECONDS);
         fade(&mut self.gazing, awe != Awe::None, FADE_SECONDS);
         fade(&mut self.pointing, awe == Awe::Pointing, HANDS_SECONDS);
-        fade(&mut self.chatting, act == Act::Talking, HANDS_SECONDS);
+        fade(
+            &mut self.chatting,
+            act == BodyAction::Talking,
+            HANDS_SECONDS,
+        );
         if self.gesturing > 0.0 {
             self.gesture_loops += self.loops_per_s * STEP_SECONDS;
         }

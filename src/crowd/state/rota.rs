@@ -2,10 +2,10 @@
 
 use crate::config::AttractSettings;
 use crate::crowd::rhythm::Rhythm;
-use crate::model::{Chance, MAX_STATIONS, Micros, StationId};
+use crate::model::{MAX_STATIONS, Micros, Rng, StationId};
 
 #[derive(Clone, Debug)]
-pub struct Turn {
+pub struct DrumTurn {
     pub drummer: usize,
     pub rhythm: Rhythm,
     pub left_s: f32,
@@ -22,7 +22,7 @@ pub struct Rota {
     pub open: Vec<usize>,
     pub last_opened: Option<usize>,
     pub open_s: f32,
-    pub turn: Option<Turn>,
+    pub turn: Option<DrumTurn>,
     pub rest_s: f32,
     pub invite_in_s: f32,
 }
@@ -44,8 +44,8 @@ impl Rota {
         }
     }
 
-    pub fn begin_turn(&mut self, drummer: usize, at: StationId, left_s: f32, chance: &mut Chance) {
-        self.turn = Some(Turn {
+    pub fn begin_turn(&mut self, drummer: usize, at: StationId, left_s: f32, chance: &mut Rng) {
+        self.turn = Some(DrumTurn {
             drummer,
             rhythm: Rhythm::new(at, chance),
             left_s,

@@ -6,13 +6,13 @@ use rand::RngExt;
 
 use crate::crowd::VisitStep;
 use crate::crowd::plaza::Spot;
-use crate::model::Chance;
+use crate::model::Rng;
 
 const LOOK_SECONDS: Range<f32> = 0.7..1.6;
 const PATIENCE_SECONDS: Range<f32> = 35.0..170.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Visit {
+pub struct PropVisit {
     pub site: usize,
     /// The last step that was told to the trace.
     pub step: Option<VisitStep>,
@@ -27,8 +27,8 @@ pub struct Visit {
     pub spot: Option<Spot>,
 }
 
-impl Visit {
-    pub fn new(site: usize, chance: &mut Chance) -> Self {
+impl PropVisit {
+    pub fn new(site: usize, chance: &mut Rng) -> Self {
         Self {
             site,
             step: None,

@@ -12,7 +12,7 @@ use glam::Vec2;
 
 pub use plazas::generated_plaza;
 
-use super::state::Activity;
+use super::state::PersonActivity;
 use super::{Crowd, CrowdEvent, PersonView, VisitStep};
 use crate::config::Config;
 use crate::model::{
@@ -107,9 +107,9 @@ impl Watch {
     }
 
     fn strike(&mut self, station: usize) {
-        self.attendance.hear(Performer::Visitor, self.now());
+        self.attendance.on_stroke(Performer::Visitor, self.now());
         self.crowd.dismiss();
-        self.crowd.hear(&Stroke {
+        self.crowd.on_stroke(&Stroke {
             time: self.now(),
             station: StationId::from_index(station),
             note: 38,
@@ -261,8 +261,7 @@ impl Watch {
     fn check_reservations(&self) {
         let (commons, people) = (&self.crowd.commons, &self.crowd.people);
         for (site, usage) in commons.usage.iter().enumerate() {
-            let visits =
-                |who: usize| matches!(people[who].activity, Activity::Visit(it) if it.site == site);
+            let visits = |who: usize| matches!(people[who].activity, PersonActivity::PropVisit(it) if it.site == site);
             assert!(usage.holds.iter().all(|hold| visits(hold.who)));
             assert!(usage.line.iter().all(|waiter| visits(waiter.who)));
             assert_eq!(
@@ -272,7 +271,7 @@ impl Watch {
         }
         let listeners = people
             .iter()
-            .filter(|it| matches!(it.activity, Activity::Listen(_)));
+            .filter(|it| matches!(it.activity, PersonActivity::Listen(_)));
         assert_eq!(commons.audience.places_taken(), listeners.count());
     }
 }

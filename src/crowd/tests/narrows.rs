@@ -3,7 +3,7 @@
 use super::Watch;
 use crate::config::Config;
 use crate::crowd::VisitStep;
-use crate::crowd::plaza::Plaza;
+use crate::crowd::plaza::PlazaLayout;
 
 const RUN_SECONDS: f64 = 600.0;
 /// In an open plaza.
@@ -108,5 +108,8 @@ fn people_walk_through_a_plaza_that_has_nowhere_to_stand() {
 
 #[test]
 fn the_default_plaza_has_no_narrow_place() {
-    assert_eq!(Plaza::new(&Config::default()).narrows.pinch_count(), 0);
+    assert_eq!(
+        PlazaLayout::new(&Config::default()).narrows.pinch_count(),
+        0
+    );
 }

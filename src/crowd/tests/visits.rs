@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Step, Watch};
 use crate::crowd::VisitStep::{Done, GaveUp, Queued, Using};
-use crate::crowd::state::{Activity, Party};
+use crate::crowd::state::{Party, PersonActivity};
 
 #[test]
 fn the_default_plaza_shows_everything_in_its_first_minute() {
@@ -15,7 +15,7 @@ fn the_default_plaza_shows_everything_in_its_first_minute() {
             chatting |= watch
                 .crowd
                 .present()
-                .any(|it| matches!(it.activity, Activity::Chat { .. }));
+                .any(|it| matches!(it.activity, PersonActivity::Chat { .. }));
             child |= watch.crowd.people().any(|person| person.height_m < 1.4);
         });
         assert!(chatting && child);

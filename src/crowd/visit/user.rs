@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::crowd::plaza::Site;
-use crate::crowd::state::{Commons, Person, Usage, Visit};
+use crate::crowd::state::{Commons, Person, PropVisit, Usage};
 use crate::crowd::walk::Walker;
 use crate::crowd::{CrowdEvent, VisitStep};
 
@@ -30,7 +30,7 @@ impl Outcome {
 
 /// A person, with all that they can see and do.
 pub struct PropUser<'a> {
-    pub visit: &'a mut Visit,
+    pub visit: &'a mut PropVisit,
     pub person: &'a mut Person,
     pub commons: &'a mut Commons,
 }

@@ -6,7 +6,7 @@ use super::user::Outcome::{self, Failed, Running, Succeeded};
 use super::user::{PropUser, STUCK_SECONDS};
 use crate::crowd::VisitStep;
 use crate::crowd::plaza::Spot;
-use crate::crowd::state::{Act, Hold};
+use crate::crowd::state::{BodyAction, Hold};
 use crate::crowd::thought::THINK_SECONDS;
 
 /// Nobody reserves a place from further off than this.
@@ -126,7 +126,7 @@ impl PropUser<'_> {
             return Failed;
         };
         self.walker().slide_to(seat);
-        self.person.pose.act = Act::Sitting;
+        self.person.pose.act = BodyAction::Sitting;
         let given_up = self.visit.stay_s < 0.0 && self.visit.action_s > RISING_SECONDS;
         Outcome::running_until(self.position().distance(seat) < 0.06 || given_up)
     }
@@ -140,8 +140,8 @@ impl PropUser<'_> {
             self.visit.action_s = -self.commons.chance.random_range(1.0..4.0);
         }
         let (to, act) = match spot.seat {
-            Some(seat) if self.visit.action_s < 0.0 => (seat, Act::Sitting),
-            _ => (spot.stand, Act::None),
+            Some(seat) if self.visit.action_s < 0.0 => (seat, BodyAction::Sitting),
+            _ => (spot.stand, BodyAction::None),
         };
         self.walker().slide_to(to);
         self.person.pose.act = act;
@@ -163,7 +163,7 @@ impl PropUser<'_> {
     }
 
     pub(super) fn stay(&mut self) -> Outcome {
-        let seated = self.person.pose.act == Act::Sitting;
+        let seated = self.person.pose.act == BodyAction::Sitting;
         let ending_s = if seated {
             RISING_SECONDS
         } else {
@@ -180,7 +180,7 @@ impl PropUser<'_> {
     }
 
     pub(super) fn end_the_gesture(&mut self) -> Outcome {
-        self.person.pose.act = Act::None;
+        self.person.pose.act = BodyAction::None;
         Outcome::running_until(self.visit.stay_s <= 0.0)
     }
 }

@@ -51,7 +51,7 @@ impl Rank {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Claim {
+pub struct RightOfWay {
     pub rank: Rank,
     pub way: Vec2,
     pub reach_m: f32,
@@ -61,7 +61,7 @@ pub struct Claim {
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     /// With the rank that the walker takes over.
-    claim: Claim,
+    claim: RightOfWay,
     /// From the claimant to the walker.
     away: Vec2,
     /// From 0 at the edge of the claim to 1 on contact.
@@ -71,7 +71,7 @@ pub struct Request {
 pub fn strongest_request(
     own: Rank,
     people: &[Neighbour],
-    claim_of: impl Fn(usize) -> Option<Claim>,
+    claim_of: impl Fn(usize) -> Option<RightOfWay>,
 ) -> Option<Request> {
     let request = |person: &Neighbour| {
         let mut claim = claim_of(person.index)?;
@@ -118,7 +118,7 @@ pub struct Precedence {
     /// The rank of someone behind who goes the same way, and how long it lasts.
     borrowed: (Rank, f32),
     /// The claim that they are backing away from for lack of room, and for how long.
-    retreat: Option<(Claim, f32)>,
+    retreat: Option<(RightOfWay, f32)>,
 }
 
 impl Precedence {
@@ -174,7 +174,7 @@ impl Precedence {
         (aim, course): (Vec2, Vec2),
         walls: &[Wall],
         wanted: &mut Vec2,
-    ) -> Option<Claim> {
+    ) -> Option<RightOfWay> {
         let not_against = |wanted: Vec2, way: Vec2| wanted - way * wanted.dot(way).min(0.0);
         match (request, self.retreat) {
             (Some(request), _) if aim.dot(request.claim.way) > 0.5 => {
@@ -185,7 +185,7 @@ impl Precedence {
                 let way = request.way_out(walls);
                 *wanted =
                     not_against(*wanted, request.away).lerp(way * STEP_ASIDE_MPS, request.urgency);
-                let claim = Claim {
+                let claim = RightOfWay {
                     way,
                     reach_m: HANDED_ON_REACH_M,
                     ..request.claim
@@ -200,7 +200,7 @@ impl Precedence {
             }
             (None, None) => {}
         }
-        self.is_insisting().then(|| Claim {
+        self.is_insisting().then(|| RightOfWay {
             rank: self.rank(),
             // Once wedged, it is the way to the goal that must be cleared.
             way: if self.held_up_s > WEDGED_SECONDS {

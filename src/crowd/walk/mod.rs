@@ -17,13 +17,13 @@ use glam::Vec2;
 
 pub use walker::{Walker, turn_between};
 
-use super::plaza::{Plaza, Wall};
+use super::plaza::{PlazaLayout, Wall};
 use super::thought::thinkers;
 use crate::model::STEP_SECONDS;
 use body::{BODY_GAP_M, WALL_GAP_M};
 use contacts::Contacts;
 use fan::HORIZON_M;
-use give_way::{Claim, Rank, strongest_request};
+use give_way::{Rank, RightOfWay, strongest_request};
 use grid::Grid;
 use steer::Neighbour;
 use trip::Trip;
@@ -50,7 +50,7 @@ pub struct Throng {
     positions: Vec<Vec2>,
     velocities: Vec<Vec2>,
     aims: Vec<Vec2>,
-    claims: Vec<Option<Claim>>,
+    claims: Vec<Option<RightOfWay>>,
     turns: Turns,
     grid: Grid,
     grid_is_stale: bool,
@@ -62,7 +62,7 @@ pub struct Throng {
 
 impl Throng {
     /// Room for `people`, of whom none has entered yet.
-    pub fn new(plaza: &Plaza, people: usize) -> Self {
+    pub fn new(plaza: &PlazaLayout, people: usize) -> Self {
         Self {
             walkers: vec![Walker::new(0.0); people],
             positions: vec![ABSENT; people],
@@ -155,7 +155,7 @@ impl Throng {
         count
     }
 
-    pub fn step(&mut self, plaza: &Plaza) {
+    pub fn step(&mut self, plaza: &PlazaLayout) {
         self.refresh_grid();
         for who in thinkers(self.step, self.walkers.len()) {
             if self.positions[who] != ABSENT {
@@ -176,7 +176,7 @@ impl Throng {
         }
     }
 
-    fn decide(&mut self, who: usize, plaza: &Plaza) {
+    fn decide(&mut self, who: usize, plaza: &PlazaLayout) {
         let (at, walker) = (self.positions[who], &mut self.walkers[who]);
         self.people_seen.clear();
         self.grid.visit(at, walker.sight_m, |index| {
@@ -220,7 +220,7 @@ impl Throng {
     }
 
     /// Moves one body while the others hold still, which is what makes the gaps certain.
-    fn advance(&mut self, who: usize, plaza: &Plaza) {
+    fn advance(&mut self, who: usize, plaza: &PlazaLayout) {
         let (at, walker) = (self.positions[who], &mut self.walkers[who]);
         walker.turn();
         let velocity = &mut self.velocities[who];

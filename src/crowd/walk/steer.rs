@@ -49,7 +49,7 @@ pub struct Neighbour {
 }
 
 /// What a walker is after.
-pub struct Wish {
+pub struct WalkGoal {
     pub towards: Vec2,
     /// The same, but looking round the next corner. It is what others read.
     pub aim: Vec2,
@@ -60,7 +60,7 @@ pub struct Wish {
     pub squeezing: bool,
 }
 
-impl Wish {
+impl WalkGoal {
     fn is_shared_by(&self, person: &Neighbour) -> bool {
         person.aim != Vec2::ZERO && person.aim.dot(self.aim) > -0.3
     }
@@ -97,27 +97,27 @@ pub struct Steering {
 }
 
 /// `people` are those whom the wish heeds. `walls` are relative to the walker too.
-pub fn steer(wish: &Wish, people: &[Neighbour], walls: &[Wall]) -> Steering {
-    let speed_mps = wish.speed_mps.min(crowded_speed_mps(wish, people));
-    let mut fan = Fan::new(wish.towards, wish.course, wish.distance_m);
+pub fn steer(goal: &WalkGoal, people: &[Neighbour], walls: &[Wall]) -> Steering {
+    let speed_mps = goal.speed_mps.min(crowded_speed_mps(goal, people));
+    let mut fan = Fan::new(goal.towards, goal.course, goal.distance_m);
     for wall in walls {
         fan.meet_wall(wall);
     }
     let mut oncoming = 0;
     for person in people {
         let mut drift = person.velocity / speed_mps.max(0.3);
-        if wish.is_shared_by(person) {
+        if goal.is_shared_by(person) {
             // They are expected to get going, which keeps a stream from weaving.
             drift = drift.lerp(person.aim, 0.5);
-        } else if wish.ahead(person) > 0.7 && person.aim.dot(wish.towards) < -0.5 {
+        } else if goal.ahead(person) > 0.7 && person.aim.dot(goal.towards) < -0.5 {
             oncoming += 1;
         }
-        fan.meet_disc(person.offset, wish.berth_m(person), drift);
+        fan.meet_disc(person.offset, goal.berth_m(person), drift);
     }
     let mut steering = Steering {
         way: fan.best(
-            wish.towards,
-            wish.course,
+            goal.towards,
+            goal.course,
             KEEP_RIGHT[oncoming.min(KEEP_RIGHT.len() - 1)],
         ),
         speed_mps,
@@ -126,22 +126,22 @@ pub fn steer(wish: &Wish, people: &[Neighbour], walls: &[Wall]) -> Steering {
     };
     let near_m = FOLLOWING_M + speed_mps.max(1.0) * TIME_GAP_S;
     for person in people.iter().filter(|person| person.distance_m < near_m) {
-        steering.keep_distance(wish, person);
+        steering.keep_distance(goal, person);
     }
     steering
 }
 
 impl Steering {
-    fn keep_distance(&mut self, wish: &Wish, person: &Neighbour) {
-        let shared = wish.is_shared_by(person);
+    fn keep_distance(&mut self, goal: &WalkGoal, person: &Neighbour) {
+        let shared = goal.is_shared_by(person);
         let (ahead_m, left_m) = (
             self.way.dot(person.offset),
             self.way.perp_dot(person.offset),
         );
-        let (lane_m, stop_m) = match (shared, wish.squeezing) {
+        let (lane_m, stop_m) = match (shared, goal.squeezing) {
             (true, _) => (person.distance_m * 0.85, FOLLOWING_M),
-            (false, true) => (wish.berth_m(person) - 0.02, PRESSING_M),
-            (false, false) => (wish.berth_m(person) - 0.02, FACING_M),
+            (false, true) => (goal.berth_m(person) - 0.02, PRESSING_M),
+            (false, false) => (goal.berth_m(person) - 0.02, FACING_M),
         };
         if ahead_m > 0.0 && left_m.abs() < lane_m.min(LANE_M) {
             let room_m = (person.distance_m - stop_m).max(0.0);
@@ -151,25 +151,25 @@ impl Steering {
         if shared {
             self.recoil -= person.offset / person.distance_m * closeness * DROP_BACK_MPS;
             // Two abreast can jam in a doorway like an arch, until the one behind lets go.
-            if wish.squeezing && person.distance_m < SQUEEZING_M {
+            if goal.squeezing && person.distance_m < SQUEEZING_M {
                 self.speed_mps = 0.0;
-                self.recoil -= wish.aim * DROP_BACK_MPS;
+                self.recoil -= goal.aim * DROP_BACK_MPS;
             }
         } else if ahead_m > 0.0 {
             // Dead ahead counts as to the left, so that both edge to their right.
             let towards_them = self.way.perp() * (left_m + 0.05).signum();
             self.recoil -= towards_them * closeness * EDGE_PAST_MPS;
         }
-        let driven_back = person.velocity.dot(wish.towards) < -0.08;
-        let close_ahead = person.distance_m < OPPOSED_WITHIN_M && wish.ahead(person) > 0.3;
+        let driven_back = person.velocity.dot(goal.towards) < -0.08;
+        let close_ahead = person.distance_m < OPPOSED_WITHIN_M && goal.ahead(person) > 0.3;
         self.opposed |= close_ahead && (!shared || driven_back);
     }
 }
 
-fn crowded_speed_mps(wish: &Wish, people: &[Neighbour]) -> f32 {
+fn crowded_speed_mps(goal: &WalkGoal, people: &[Neighbour]) -> f32 {
     let weight = |person: &Neighbour| {
         let nearness = 1.0 - (person.distance_m / CROWDING_SIGHT_M).powi(2);
-        nearness.max(0.0) * (4.0 * wish.ahead(person) - 2.0).clamp(0.0, 1.0)
+        nearness.max(0.0) * (4.0 * goal.ahead(person) - 2.0).clamp(0.0, 1.0)
     };
     let crowding: f32 = people.iter().map(weight).sum();
     let slowing = CROWDED_SPEEDS_MPS.windows(2).map(|span| {

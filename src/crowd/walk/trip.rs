@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::crowd::plaza::{Ground, Plaza, nearest_between};
+use crate::crowd::plaza::{Ground, PlazaLayout, nearest_between};
 use crate::crowd::thought::THINK_SECONDS;
 
 const ARRIVED_M: f32 = 0.09;
@@ -58,7 +58,7 @@ impl Trip {
     }
 
     /// The point to head for now. None on arrival, or when there is no way.
-    pub fn waypoint(&mut self, at: Vec2, plaza: &Plaza) -> Option<Vec2> {
+    pub fn waypoint(&mut self, at: Vec2, plaza: &PlazaLayout) -> Option<Vec2> {
         let slack_m = if self.arrived { DISPLACED_M } else { ARRIVED_M };
         self.arrived = at.distance(self.goal) < slack_m;
         if self.arrived {
@@ -103,7 +103,7 @@ impl Trip {
     }
 
     /// Cuts corners that have come into view, and finds a new way after being jostled off this.
-    fn check_route(&mut self, at: Vec2, plaza: &Plaza) {
+    fn check_route(&mut self, at: Vec2, plaza: &PlazaLayout) {
         let ground = self.ground(plaza);
         let is_clear = |to: Vec2| ground.is_clear(at, to);
         while let [.., after, _] = self.route[..]
@@ -123,7 +123,7 @@ impl Trip {
         }
     }
 
-    fn find_route(&mut self, at: Vec2, plaza: &Plaza) {
+    fn find_route(&mut self, at: Vec2, plaza: &PlazaLayout) {
         plaza.courteous.find(at, self.goal, &mut self.route);
         self.courteous = !self.route.is_empty();
         self.fenced = self.courteous
@@ -139,7 +139,7 @@ impl Trip {
         }
     }
 
-    fn ground<'a>(&self, plaza: &'a Plaza) -> &'a Ground {
+    fn ground<'a>(&self, plaza: &'a PlazaLayout) -> &'a Ground {
         if self.courteous {
             &plaza.courteous.ground
         } else {

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::{ABSENT, Throng};
 use crate::config::Config;
-use crate::crowd::plaza::Plaza;
+use crate::crowd::plaza::PlazaLayout;
 use crate::model::{STEP_SECONDS, chance_for};
 
 const SEEDS: std::ops::Range<u64> = 0..5;
@@ -17,7 +17,7 @@ const ORIGIN: Vec2 = Vec2::new(0.0, 50.0);
 
 /// People who each walk to a goal of their own, and are taken out on reaching it.
 struct Experiment {
-    plaza: Plaza,
+    plaza: PlazaLayout,
     throng: Throng,
     goals: Vec<Vec2>,
     steps: u32,
@@ -28,7 +28,7 @@ impl Experiment {
         let mut config = Config::with("[plaza]\nprops = []");
         config.plaza.outline = outline.iter().map(|&at| ORIGIN + Vec2::from(at)).collect();
         config.plaza.gates = vec![ORIGIN + walks[0].0];
-        let plaza = Plaza::new(&config);
+        let plaza = PlazaLayout::new(&config);
         let mut throng = Throng::new(&plaza, walks.len());
         let mut chance = chance_for("paces", seed);
         for (who, &(from, to)) in walks.iter().enumerate() {

@@ -6,10 +6,10 @@ use std::iter::once;
 use glam::Vec2;
 
 use super::fan::HORIZON_M;
-use super::give_way::{Claim, OWN_REACH_M, Precedence, Rank, Request};
-use super::steer::{Neighbour, Steering, Wish, steer};
+use super::give_way::{OWN_REACH_M, Precedence, Rank, Request, RightOfWay};
+use super::steer::{Neighbour, Steering, WalkGoal, steer};
 use super::trip::Trip;
-use crate::crowd::plaza::{Plaza, Wall};
+use crate::crowd::plaza::{PlazaLayout, Wall};
 use crate::crowd::thought::THINK_SECONDS;
 use crate::model::STEP_SECONDS;
 
@@ -173,18 +173,18 @@ impl Walker {
         &mut self,
         (at, velocity): (Vec2, Vec2),
         seen: Surroundings,
-        plaza: &Plaza,
-    ) -> Option<Claim> {
+        plaza: &PlazaLayout,
+    ) -> Option<RightOfWay> {
         self.precedence.age();
         (self.wanted, self.aim) = (Vec2::ZERO, Vec2::ZERO);
         if let Task::Slide(to) = self.task {
             return self.slide(to - at);
         }
-        if let Some(wish) = self.wish(at, plaza) {
-            seen.people.retain(|person| wish.heeds(person));
-            let steering = steer(&wish, seen.people, seen.walls);
-            (self.precedence).note_progress(velocity, wish.towards, steering.opposed);
-            self.walk(&wish, &steering, velocity);
+        if let Some(goal) = self.goal(at, plaza) {
+            seen.people.retain(|person| goal.heeds(person));
+            let steering = steer(&goal, seen.people, seen.walls);
+            (self.precedence).note_progress(velocity, goal.towards, steering.opposed);
+            self.walk(&goal, &steering, velocity);
         } else {
             self.course = Vec2::ZERO;
             self.precedence.stop_insisting();
@@ -195,12 +195,12 @@ impl Walker {
     }
 
     /// Nothing if they have nowhere to go just now.
-    fn wish(&mut self, at: Vec2, plaza: &Plaza) -> Option<Wish> {
+    fn goal(&mut self, at: Vec2, plaza: &PlazaLayout) -> Option<WalkGoal> {
         let (course, squeezing) = (self.course, self.precedence.is_insisting());
         let follow = |trip: &mut Trip| {
             let next = trip.waypoint(at, plaza)?;
             let towards = (next - at).normalize_or(Vec2::X);
-            Some(Wish {
+            Some(WalkGoal {
                 towards,
                 aim: (towards + trip.onward()).normalize_or(towards),
                 distance_m: next.distance(at),
@@ -223,15 +223,15 @@ impl Walker {
         }
     }
 
-    fn walk(&mut self, wish: &Wish, steering: &Steering, velocity: Vec2) {
+    fn walk(&mut self, goal: &WalkGoal, steering: &Steering, velocity: Vec2) {
         let (way, mut speed_mps) = (steering.way, steering.speed_mps);
-        (self.aim, self.course) = (wish.aim, way);
-        match self.facing.filter(|_| wish.distance_m < 0.4) {
+        (self.aim, self.course) = (goal.aim, way);
+        match self.facing.filter(|_| goal.distance_m < 0.4) {
             // The last half step is a shuffle, made while turning.
             Some(facing) => self.wanted_heading = facing.to_angle(),
             None => {
                 // In a crush people sidestep, and keep their eyes on the goal.
-                let looking = wish.towards.lerp(way, (speed_mps / 0.7).min(1.0));
+                let looking = goal.towards.lerp(way, (speed_mps / 0.7).min(1.0));
                 self.wanted_heading = looking.to_angle();
                 let turn_rad = turn_between(self.heading, self.wanted_heading).abs();
                 speed_mps *= (1.5 - 0.6 * turn_rad).clamp(0.15, 1.0);
@@ -247,16 +247,16 @@ impl Walker {
         }
         let wanted = way * speed_mps + steering.recoil;
         if wanted.length() > SLOWEST_MPS {
-            self.wanted = wanted.clamp_length_max(wish.speed_mps.max(0.3));
+            self.wanted = wanted.clamp_length_max(goal.speed_mps.max(0.3));
         }
     }
 
-    fn slide(&mut self, left: Vec2) -> Option<Claim> {
+    fn slide(&mut self, left: Vec2) -> Option<RightOfWay> {
         if left.length() < 0.04 {
             return None;
         }
         self.wanted = (left * 2.5).clamp_length(0.15, SEAT_MPS);
-        Some(Claim {
+        Some(RightOfWay {
             rank: Rank::FIRST,
             way: left.normalize(),
             reach_m: OWN_REACH_M,

@@ -2,7 +2,7 @@
 
 mod container;
 mod mono;
-mod part;
+mod segment;
 #[cfg(test)]
 mod tests;
 mod unreadable;
@@ -15,7 +15,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::FormatReader;
 
 pub use mono::Mono;
-use part::{Block, Part};
+use segment::{DecodedBlock, Segment};
 pub use unreadable::Unreadable;
 
 /// Old MP3s often have a bad frame or two. More than this is a broken file.
@@ -33,8 +33,8 @@ pub struct AudioFile {
     path: PathBuf,
     /// `None` after the last of some joined MP3s.
     reader: Option<Box<dyn FormatReader>>,
-    part: Part,
-    block: Block,
+    part: Segment,
+    block: DecodedBlock,
     seconds_read: f64,
     damaged_blocks: u32,
     /// Of sound, video and cover pictures.
@@ -48,10 +48,10 @@ impl AudioFile {
             let (mut reader, speed) = container::open(path)?;
             Ok(Self {
                 path: path.to_owned(),
-                part: Part::first_of(&mut *reader, path, speed)?,
+                part: Segment::first_of(&mut *reader, path, speed)?,
                 bytes_known: container::picture_bytes(&mut *reader),
                 reader: Some(reader),
-                block: Block::default(),
+                block: DecodedBlock::default(),
                 seconds_read: 0.0,
                 damaged_blocks: 0,
             })
@@ -69,7 +69,7 @@ impl AudioFile {
     }
 
     /// `None` at the end of a file that was whole, or so nearly that a warning will do.
-    pub fn next_block(&mut self) -> Result<Option<&Block>, Unreadable> {
+    pub fn next_block(&mut self) -> Result<Option<&DecodedBlock>, Unreadable> {
         if !without_panic(|| self.decode_block())? {
             return self.conclude().map(|()| None);
         }
@@ -96,7 +96,7 @@ impl AudioFile {
                 return Ok(false);
             };
             if self.part.has_ended {
-                self.part = Part::first_of(&mut **reader, &self.path, 1)?;
+                self.part = Segment::first_of(&mut **reader, &self.path, 1)?;
                 self.bytes_known += container::picture_bytes(&mut **reader);
             }
             let next = reader.next_packet();
@@ -108,7 +108,7 @@ impl AudioFile {
                 Ok(Some(_)) => continue,
                 Ok(None) => return Ok(false),
                 Err(Error::ResetRequired) => {
-                    let next = Part::first_of(&mut **reader, &self.path, 1)?;
+                    let next = Segment::first_of(&mut **reader, &self.path, 1)?;
                     self.check_length_of_part()?;
                     self.part = next;
                     continue;

@@ -24,7 +24,7 @@ use macroquad::miniquad::conf::{Conf, Platform};
 use crate::model::Fault;
 pub use monitors::Monitors;
 use names::WINDOW_CLASS;
-pub use outputs::{Wish, missing_monitor};
+pub use outputs::{MonitorRequest, missing_monitor};
 pub use remembered::remember_modes;
 pub use system::Display;
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use log::Level;
 use parking_lot::Mutex;
 
-use super::outputs::{Output, Planner, Wish, missing_monitor};
+use super::outputs::{MonitorOutput, MonitorRequest, Planner, missing_monitor};
 use super::remembered::Remembered;
 use super::system::Display;
 use crate::devices::Worker;
@@ -19,36 +19,36 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 const RETRY_AFTER: Duration = Duration::from_secs(10);
 
 pub struct Monitors {
-    wish: Arc<Mutex<Option<Wish>>>,
-    outputs: Arc<Mutex<Vec<Output>>>,
+    request: Arc<Mutex<Option<MonitorRequest>>>,
+    outputs: Arc<Mutex<Vec<MonitorOutput>>>,
     _thread: Worker,
 }
 
 impl Monitors {
     pub fn watch(display: Arc<Display>, faults: &Faults) -> Self {
-        let (wish, outputs) = (
-            Arc::<Mutex<Option<Wish>>>::default(),
-            Arc::<Mutex<Vec<Output>>>::default(),
+        let (request, outputs) = (
+            Arc::<Mutex<Option<MonitorRequest>>>::default(),
+            Arc::<Mutex<Vec<MonitorOutput>>>::default(),
         );
-        let (wished, seen) = (Arc::clone(&wish), Arc::clone(&outputs));
+        let (wished, seen) = (Arc::clone(&request), Arc::clone(&outputs));
         let [missing, dark] = [(); 2].map(|()| faults.alarm(Level::Warn, "The show goes on"));
         let missing = missing.unchecked("the monitors");
         let thread = Worker::spawn("monitors", move |stop| {
             let (mut planner, mut switches, mut moves) =
-                (Planner::default(), Tries(Vec::new()), Tries(Vec::new()));
+                (Planner::default(), Backoff(Vec::new()), Backoff(Vec::new()));
             let mut remembered = Remembered::read();
             while stop.continues_after(LOOK_EVERY) {
-                let Some(wish) = wished.lock().clone() else {
+                let Some(request) = wished.lock().clone() else {
                     continue;
                 };
                 let outputs = display.outputs();
                 missing.set(
-                    missing_monitor(&outputs, &wish.monitor)
+                    missing_monitor(&outputs, &request.monitor)
                         .into_iter()
                         .collect(),
                 );
-                let mut needed = planner.switch_on(&outputs, &wish);
-                match wish.is_kiosk {
+                let mut needed = planner.switch_on(&outputs, &request);
+                match request.is_kiosk {
                     true => needed.extend(remembered.restore(&outputs)),
                     false => remembered.keep(&outputs),
                 }
@@ -59,11 +59,11 @@ impl Monitors {
                     dark.follow(xrandr(&words));
                 } else if let Some(window) = display.window_area()
                     && let Some(area) =
-                        moves.due(Vec::from_iter(planner.move_to(&outputs, &wish, window)))
+                        moves.due(Vec::from_iter(planner.move_to(&outputs, &request, window)))
                 {
                     display.fill(area);
                 }
-                let window = display.window_area().filter(|_| wish.is_fullscreen);
+                let window = display.window_area().filter(|_| request.is_fullscreen);
                 display.aim_touches(
                     outputs
                         .iter()
@@ -74,17 +74,17 @@ impl Monitors {
             display.aim_touches(None);
         });
         Self {
-            wish,
+            request,
             outputs,
             _thread: thread,
         }
     }
 
-    pub fn ask_for(&self, wish: Wish) {
-        *self.wish.lock() = Some(wish);
+    pub fn ask_for(&self, request: MonitorRequest) {
+        *self.request.lock() = Some(request);
     }
 
-    pub fn connected(&self) -> Vec<Output> {
+    pub fn connected(&self) -> Vec<MonitorOutput> {
         let outputs = self.outputs.lock();
         outputs
             .iter()
@@ -95,9 +95,9 @@ impl Monitors {
 }
 
 /// What has been tried and is still needed: when last, and how long the next try waits.
-struct Tries<T>(Vec<(T, Instant, Duration)>);
+struct Backoff<T>(Vec<(T, Instant, Duration)>);
 
-impl<T: Clone + PartialEq> Tries<T> {
+impl<T: Clone + PartialEq> Backoff<T> {
     fn due(&mut self, needed: Vec<T>) -> Option<T> {
         self.0.retain(|(deed, ..)| needed.contains(deed));
         if let Some(new) = needed

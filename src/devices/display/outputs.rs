@@ -22,7 +22,7 @@ impl Area {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Output {
+pub struct MonitorOutput {
     pub name: String,
     pub is_connected: bool,
     /// What it shows, if it is switched on. It stays on when its monitor is unplugged.
@@ -44,7 +44,7 @@ pub struct Mode {
     pub mirrors: usize,
 }
 
-impl Output {
+impl MonitorOutput {
     pub fn is_called(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name.trim())
     }
@@ -60,7 +60,7 @@ impl Output {
     }
 }
 
-impl Display for Output {
+impl Display for MonitorOutput {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.area {
             Some(Area { size, .. }) => write!(out, "{} ({}x{})", self.name, size.x, size.y),
@@ -71,7 +71,7 @@ impl Display for Output {
 
 /// What the settings ask of the monitors.
 #[derive(Clone, Default, PartialEq)]
-pub struct Wish {
+pub struct MonitorRequest {
     /// Empty: any.
     pub monitor: String,
     /// There is then no desktop to switch monitors on.
@@ -80,7 +80,7 @@ pub struct Wish {
 }
 
 /// A system that tells of no outputs at all misses none.
-pub fn missing_monitor(outputs: &[Output], name: &str) -> Option<Fault> {
+pub fn missing_monitor(outputs: &[MonitorOutput], name: &str) -> Option<Fault> {
     const REMEDY: &str = "switch it on and check its cable";
     let connected = || outputs.iter().filter(|it| it.is_connected);
     let names: Vec<_> = connected().map(|it| it.name.as_str()).collect();
@@ -103,7 +103,7 @@ pub fn missing_monitor(outputs: &[Output], name: &str) -> Option<Fault> {
 #[derive(Default)]
 pub struct Planner {
     /// Each as it was when last connected.
-    known: Vec<Output>,
+    known: Vec<MonitorOutput>,
     /// With none named, where the show has been. It returns there after a night in standby.
     home: Option<String>,
     /// Where it was before a name took it away. It returns there if the name is taken back.
@@ -113,15 +113,19 @@ pub struct Planner {
 impl Planner {
     /// What to tell `xrandr` for each output that needs switching on, the named one first. Any
     /// that is done outdates the others.
-    pub fn switch_on(&mut self, outputs: &[Output], wish: &Wish) -> Vec<Vec<String>> {
+    pub fn switch_on(
+        &mut self,
+        outputs: &[MonitorOutput],
+        request: &MonitorRequest,
+    ) -> Vec<Vec<String>> {
         let connected = || outputs.iter().filter(|it| it.is_connected);
-        let others = |output: &Output| {
+        let others = |output: &MonitorOutput| {
             Vec::from_iter(connected().filter(|it| it.name != output.name && it.area.is_some()))
         };
-        let is_needy = |output: &&Output| {
-            let is_named = output.is_called(&wish.monitor);
+        let is_needy = |output: &&MonitorOutput| {
+            let is_named = output.is_called(&request.monitor);
             let is_wanted = is_named
-                || (wish.is_kiosk && (!output.is_a_laptops_own() || connected().count() == 1));
+                || (request.is_kiosk && (!output.is_a_laptops_own() || connected().count() == 1));
             let before = self.known.iter().find(|it| it.name == output.name);
             let has_another_monitor = before.is_some_and(|it| it.best_size != output.best_size);
             // A window can fill only one of two that show different parts of the same place.
@@ -141,11 +145,11 @@ impl Planner {
                 .filter(|it| it.best_size.is_some())
                 .filter(is_needy),
         );
-        needy.sort_by_key(|it| !it.is_called(&wish.monitor));
+        needy.sort_by_key(|it| !it.is_called(&request.monitor));
         self.known
             .retain(|known| connected().all(|it| it.name != known.name));
         self.known.extend(connected().cloned());
-        let words_for = |needy: &Output| {
+        let words_for = |needy: &MonitorOutput| {
             let rightmost = others(needy)
                 .into_iter()
                 .max_by_key(|it| it.area.map(|area| area.corner.x + area.size.x));
@@ -163,8 +167,13 @@ impl Planner {
     }
 
     /// Where the window should go, if it is on the wrong monitor.
-    pub fn move_to(&mut self, outputs: &[Output], wish: &Wish, window: Area) -> Option<Area> {
-        let has_window = |output: &Output| output.shows(window);
+    pub fn move_to(
+        &mut self,
+        outputs: &[MonitorOutput],
+        request: &MonitorRequest,
+        window: Area,
+    ) -> Option<Area> {
+        let has_window = |output: &MonitorOutput| output.shows(window);
         let lit = || {
             outputs
                 .iter()
@@ -174,7 +183,7 @@ impl Planner {
             let [was_left, is_home] =
                 [&self.taken_from, &self.home].map(|name| name.as_ref() == Some(&it.name));
             (
-                it.is_called(&wish.monitor),
+                it.is_called(&request.monitor),
                 was_left,
                 !it.is_a_laptops_own(),
                 is_home,
@@ -184,15 +193,15 @@ impl Planner {
         if !best.is_a_laptops_own() {
             self.home.get_or_insert_with(|| best.name.clone());
         }
-        if !best.is_called(&wish.monitor) {
+        if !best.is_called(&request.monitor) {
             self.taken_from.take_if(|_| has_window(best));
         } else if self.taken_from.is_none() && !has_window(best) {
             self.taken_from = lit().find(|it| has_window(it)).map(|it| it.name.clone());
         }
         let is_ours_to_say =
-            wish.is_kiosk || best.is_called(&wish.monitor) || self.taken_from.is_some();
+            request.is_kiosk || best.is_called(&request.monitor) || self.taken_from.is_some();
         best.area
-            .filter(|_| wish.is_fullscreen && is_ours_to_say && !has_window(best))
+            .filter(|_| request.is_fullscreen && is_ours_to_say && !has_window(best))
     }
 }
 
@@ -209,18 +218,18 @@ mod tests {
         }
     }
 
-    fn output(name: &str, is_connected: bool, x: Option<i32>) -> Output {
-        Output {
+    fn output(name: &str, is_connected: bool, x: Option<i32>) -> MonitorOutput {
+        MonitorOutput {
             name: name.to_owned(),
             is_connected,
             area: x.map(area),
             best_size: Some(HD),
-            ..Output::default()
+            ..MonitorOutput::default()
         }
     }
 
-    fn kiosk(monitor: &str) -> Wish {
-        Wish {
+    fn kiosk(monitor: &str) -> MonitorRequest {
+        MonitorRequest {
             monitor: monitor.to_owned(),
             is_kiosk: true,
             is_fullscreen: true,
@@ -230,16 +239,17 @@ mod tests {
     #[test]
     fn a_kiosk_switches_on_a_late_or_changed_projector_and_a_desktop_only_a_named_one() {
         let mut planner = Planner::default();
-        let mut told =
-            |outputs: &[Output], wish: Wish| planner.switch_on(outputs, &wish).concat().join(" ");
+        let mut told = |outputs: &[MonitorOutput], request: MonitorRequest| {
+            planner.switch_on(outputs, &request).concat().join(" ")
+        };
         let late = [output("DP-1", false, Some(0)), output("HDMI-1", true, None)];
         assert_eq!(
             told(&late, kiosk("")),
             "--output HDMI-1 --auto --pos 0x0 --output DP-1 --off"
         );
-        assert_eq!(told(&late, Wish::default()), "");
+        assert_eq!(told(&late, MonitorRequest::default()), "");
         let mut beside = [output("eDP-1", true, Some(0)), output("HDMI-1", true, None)];
-        let named = Wish {
+        let named = MonitorRequest {
             is_kiosk: false,
             ..kiosk("hdmi-1")
         };
@@ -284,7 +294,7 @@ mod tests {
             Planner::default().move_to(&outputs, &kiosk(""), area(0)),
             Some(area(1920))
         );
-        let desktop = |name| Wish {
+        let desktop = |name| MonitorRequest {
             is_kiosk: false,
             ..kiosk(name)
         };

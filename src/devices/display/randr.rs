@@ -7,10 +7,10 @@ use x11rb::protocol::randr::{Connection, ConnectionExt as _};
 use x11rb::protocol::xproto::Window;
 use x11rb::rust_connection::RustConnection;
 
-use super::outputs::{Area, Mode, Output};
+use super::outputs::{Area, Mode, MonitorOutput};
 
 /// As the server last heard of them: probing them anew can stall the picture.
-pub fn outputs(x: &RustConnection, root: Window) -> Result<Vec<Output>, Box<dyn Error>> {
+pub fn outputs(x: &RustConnection, root: Window) -> Result<Vec<MonitorOutput>, Box<dyn Error>> {
     let screen = x.randr_get_screen_resources_current(root)?.reply()?;
     let size_of = |id: &u32| {
         let mode = screen.modes.iter().find(|mode| mode.id == *id)?;
@@ -50,7 +50,7 @@ pub fn outputs(x: &RustConnection, root: Window) -> Result<Vec<Output>, Box<dyn 
                 }
             });
         }
-        outputs.push(Output {
+        outputs.push(MonitorOutput {
             name: String::from_utf8_lossy(&output.name).into_owned(),
             is_connected: output.connection == Connection::CONNECTED
                 || (output.connection == Connection::UNKNOWN && area.is_some()),

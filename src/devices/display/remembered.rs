@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
-use super::outputs::{Mode, Output};
+use super::outputs::{Mode, MonitorOutput};
 use crate::config::write_atomically;
 use crate::upkeep::device_state_file;
 
@@ -24,7 +24,7 @@ struct Monitor {
 pub struct Remembered(BTreeMap<String, Monitor>);
 
 /// Writes down how the monitors are now, for a kiosk.
-pub fn remember_modes(outputs: &[Output]) {
+pub fn remember_modes(outputs: &[MonitorOutput]) {
     Remembered::read().keep(outputs);
 }
 
@@ -37,7 +37,7 @@ impl Remembered {
         serde_json::from_slice(&bytes.flatten().unwrap_or_default()).unwrap_or_default()
     }
 
-    pub fn keep(&mut self, outputs: &[Output]) {
+    pub fn keep(&mut self, outputs: &[MonitorOutput]) {
         if self.note(outputs)
             && let Err(error) = write_atomically(
                 &device_state_file(FILE),
@@ -49,7 +49,7 @@ impl Remembered {
     }
 
     /// Returns whether anything is new.
-    fn note(&mut self, outputs: &[Output]) -> bool {
+    fn note(&mut self, outputs: &[MonitorOutput]) -> bool {
         let mut is_news = false;
         for output in outputs.iter().filter(|it| it.is_connected) {
             if let Some(mode) = output.mode.clone() {
@@ -65,8 +65,8 @@ impl Remembered {
 
     /// What to tell `xrandr` for each lit output that is not as it was. Another model keeps its own
     /// mode, and only hangs the same way.
-    pub fn restore(&self, outputs: &[Output]) -> Vec<Vec<String>> {
-        let words_for = |output: &Output| {
+    pub fn restore(&self, outputs: &[MonitorOutput]) -> Vec<Vec<String>> {
+        let words_for = |output: &MonitorOutput| {
             let (was, is) = (self.0.get(&output.name)?, output.mode.as_ref()?);
             let mut words = vec!["--output".to_owned(), output.name.clone()];
             let is_offered =
@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn a_monitor_gets_its_mode_and_rotation_back_and_another_model_only_the_rotation() {
-        let output = |best_width: i32, name: &str, quarter_turns| Output {
+        let output = |best_width: i32, name: &str, quarter_turns| MonitorOutput {
             name: "HDMI-1".to_owned(),
             is_connected: true,
             best_size: Some(IVec2::new(best_width, 2160)),

@@ -48,9 +48,9 @@ fn owner_on(bus: &Connection) -> zbus::Result<String> {
 }
 
 fn ask(bus: &Connection) -> zbus::Result<()> {
-    let (path, wish) = (
+    let (path, request) = (
         "/org/freedesktop/ScreenSaver",
         (TITLE, "Visitors are drumming"),
     );
-    block_on(bus.call_method(Some(SERVICE), path, Some(SERVICE), "Inhibit", &wish)).map(drop)
+    block_on(bus.call_method(Some(SERVICE), path, Some(SERVICE), "Inhibit", &request)).map(drop)
 }

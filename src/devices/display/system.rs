@@ -1,6 +1,6 @@
 //! Windows and macOS, where macroquad does all that can be done.
 
-use super::outputs::{Area, Output};
+use super::outputs::{Area, MonitorOutput};
 use crate::devices::Worker;
 use crate::model::Fault;
 
@@ -20,7 +20,7 @@ impl Display {
     }
 
     /// The desktop looks after them.
-    pub fn outputs(&self) -> Vec<Output> {
+    pub fn outputs(&self) -> Vec<MonitorOutput> {
         Vec::new()
     }
 
@@ -46,5 +46,5 @@ impl Display {
         None
     }
 
-    pub(super) fn aim_touches(&self, _monitor: Option<&Output>) {}
+    pub(super) fn aim_touches(&self, _monitor: Option<&MonitorOutput>) {}
 }

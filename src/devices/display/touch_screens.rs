@@ -11,14 +11,14 @@ use x11rb::protocol::xinput::{
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, PropMode, Window};
 use x11rb::rust_connection::RustConnection;
 
-use super::outputs::Output;
+use super::outputs::MonitorOutput;
 
 /// A matrix that somebody else has set is a calibration, and stays. Ours is known by a copy
 /// beside it, which outlasts a crash.
 pub fn aim(
     x: &RustConnection,
     root: Window,
-    monitor: Option<&Output>,
+    monitor: Option<&MonitorOutput>,
 ) -> Result<(), Box<dyn Error>> {
     let atom =
         |name: &str| Ok::<_, Box<dyn Error>>(x.intern_atom(false, name.as_bytes())?.reply()?.atom);
@@ -77,7 +77,7 @@ pub fn aim(
 }
 
 /// From shares of the glass to shares of the whole `screen`.
-fn onto(monitor: &Output, screen: Vec2) -> Option<Mat3> {
+fn onto(monitor: &MonitorOutput, screen: Vec2) -> Option<Mat3> {
     let area = monitor.area?;
     let quarter_turn = Mat3::from_cols_array(&[0.0, 1.0, 0.0, -1.0, 0.0, 0.0, 1.0, 0.0, 1.0]);
     let turned =
@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn the_glass_of_a_monitor_that_is_turned_left_is_turned_with_it() {
-        let monitor = Output {
+        let monitor = MonitorOutput {
             area: Some(Area {
                 corner: IVec2::new(1000, 0),
                 size: IVec2::new(500, 1000),
@@ -104,7 +104,7 @@ mod tests {
                 quarter_turns: 1,
                 ..Mode::default()
             }),
-            ..Output::default()
+            ..MonitorOutput::default()
         };
         let matrix = onto(&monitor, Vec2::new(2000.0, 1000.0)).unwrap();
         let corners = [Vec2::ZERO, Vec2::X].map(|it| matrix.transform_point2(it).to_array());

@@ -14,7 +14,7 @@ use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::names::{TITLE, WINDOW_CLASS};
-use super::outputs::{Area, Output};
+use super::outputs::{Area, MonitorOutput};
 use super::{randr, screen_saver, touch_screens};
 use crate::devices::Worker;
 use crate::model::Fault;
@@ -126,7 +126,7 @@ impl Display {
         )
     }
 
-    pub fn outputs(&self) -> Vec<Output> {
+    pub fn outputs(&self) -> Vec<MonitorOutput> {
         randr::outputs(&self.connection, self.root()).unwrap_or_default()
     }
 
@@ -186,7 +186,7 @@ impl Display {
         if !self.has_window_manager() {
             return Err("no window manager".into());
         }
-        let wish = [
+        let request = [
             fullscreen.into(),
             self.atom("_NET_WM_STATE_FULLSCREEN")?,
             0,
@@ -194,7 +194,7 @@ impl Display {
             0,
         ];
         let message =
-            ClientMessageEvent::new(32, self.window()?, self.atom("_NET_WM_STATE")?, wish);
+            ClientMessageEvent::new(32, self.window()?, self.atom("_NET_WM_STATE")?, request);
         let to_the_manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         Ok(self
             .connection
@@ -212,7 +212,7 @@ impl Display {
     }
 
     /// Makes the touch screens mean this monitor. With `None` they mean all monitors again.
-    pub(super) fn aim_touches(&self, monitor: Option<&Output>) {
+    pub(super) fn aim_touches(&self, monitor: Option<&MonitorOutput>) {
         // A device may be unplugged meanwhile, and the next look tries again.
         drop(touch_screens::aim(&self.connection, self.root(), monitor));
     }

@@ -11,7 +11,7 @@ mod watcher;
 use crossbeam_channel::Sender;
 use log::Level;
 
-use super::{Clock, DeviceEvent, Inlet, PortWatch};
+use super::{Clock, DeviceEvent, InputQueue, PortWatch};
 use crate::config::Config;
 use crate::upkeep::Faults;
 pub use library::survey;
@@ -20,7 +20,7 @@ use watcher::Watcher;
 pub fn watch(
     config: &Config,
     clock: Clock,
-    inlet: Inlet,
+    input_queue: InputQueue,
     events: Sender<DeviceEvent>,
     faults: &Faults,
 ) -> PortWatch {
@@ -28,6 +28,6 @@ pub fn watch(
         .alarm(Level::Warn, "The other drums still play")
         .unchecked("the gamepads");
     PortWatch::spawn("gamepads", config, move |lists, stop| {
-        Watcher::new(clock, inlet, events, lists).run(&stop, &alarm);
+        Watcher::new(clock, input_queue, events, lists).run(&stop, &alarm);
     })
 }

@@ -11,12 +11,12 @@ use gilrs::{EventType, GamepadId, Gilrs};
 use super::buttons::{Buttons, Change};
 use super::layout::Model;
 use super::{library, system};
-use crate::devices::allowance::Allowance;
 use crate::devices::port_watch::PortLists;
 use crate::devices::ports::Port;
+use crate::devices::rate_limiter::RateLimiter;
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, Priority, StopSignal};
+use crate::devices::{Clock, DeviceEvent, DeviceKind, InputQueue, Priority, StopSignal};
 use crate::model::{Fault, Micros};
 use crate::patchbay::{Hit, Input, Instrument};
 use crate::upkeep::Alarm;
@@ -34,12 +34,12 @@ const MOST_AT_ONCE: usize = 256;
 /// General MIDI's for drums.
 const CHANNEL: u8 = 10;
 
-struct Pad {
+struct Gamepad {
     id: GamepadId,
     port: Port,
     instrument: Arc<Instrument>,
     buttons: Buttons,
-    allowance: Allowance,
+    limiter: RateLimiter,
 }
 
 struct Event {
@@ -50,20 +50,25 @@ struct Event {
 
 pub struct Watcher {
     clock: Clock,
-    inlet: Inlet,
+    input_queue: InputQueue,
     events: Sender<DeviceEvent>,
     lists: PortLists,
     roster: Roster,
-    pads: Vec<Pad>,
+    pads: Vec<Gamepad>,
     /// Nodes on which gilrs and the system disagree, and at how many looks running.
     missed: Vec<(String, u8)>,
 }
 
 impl Watcher {
-    pub fn new(clock: Clock, inlet: Inlet, events: Sender<DeviceEvent>, lists: PortLists) -> Self {
+    pub fn new(
+        clock: Clock,
+        input_queue: InputQueue,
+        events: Sender<DeviceEvent>,
+        lists: PortLists,
+    ) -> Self {
         Self {
             clock,
-            inlet,
+            input_queue,
             events,
             lists,
             roster: Roster::default(),
@@ -158,12 +163,12 @@ impl Watcher {
         let time = now - Micros::from_seconds(age.unwrap_or_default().as_secs_f64());
         let changes: Vec<_> = report.iter().map(|event| event.change).collect();
         for (note, velocity) in pad.buttons.strokes(&changes, time) {
-            if !pad.allowance.admits(now) {
-                self.inlet.count_drop();
+            if !pad.limiter.admits(now) {
+                self.input_queue.count_drop();
                 continue;
             }
             let instrument = Arc::clone(&pad.instrument);
-            self.inlet.offer(Input::Hit(Hit {
+            self.input_queue.offer(Input::Hit(Hit {
                 time,
                 instrument,
                 channel: CHANNEL,
@@ -189,17 +194,17 @@ impl Watcher {
             self.roster
                 .announce(&instrument, DeviceKind::Gamepad, true, &self.events);
             let buttons = Buttons::of(Model::of(&gilrs.gamepad(id)));
-            self.pads.push(Pad {
+            self.pads.push(Gamepad {
                 id,
                 port,
                 instrument,
                 buttons,
-                allowance: Allowance::default(),
+                limiter: RateLimiter::default(),
             });
         }
     }
 
-    fn let_go(&mut self, is_lost: impl Fn(&Pad) -> bool) {
+    fn let_go(&mut self, is_lost: impl Fn(&Gamepad) -> bool) {
         for pad in self.pads.extract_if(.., |pad| is_lost(pad)) {
             self.roster
                 .announce(&pad.instrument, DeviceKind::Gamepad, false, &self.events);

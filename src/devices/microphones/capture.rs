@@ -12,7 +12,7 @@ use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::capture_clock::CaptureClock;
 use crate::devices::Clock;
-use crate::devices::sound_card::{Card, Direction, Troubles, explain, nearest_buffer};
+use crate::devices::sound_card::{Card, Direction, StreamErrors, explain, nearest_buffer};
 use crate::model::{Fault, Micros};
 
 const BLOCK_FRAMES: usize = 128;
@@ -21,7 +21,7 @@ const QUEUE_SECONDS: usize = 2;
 const OPENING_TIME: Duration = Duration::from_secs(2);
 
 /// A stretch of one channel.
-pub struct Block {
+pub struct CapturedBlock {
     /// Its place in the list of channels that was asked for.
     pub slot: usize,
     pub starts_at: Micros,
@@ -31,7 +31,7 @@ pub struct Block {
     samples: [f32; BLOCK_FRAMES],
 }
 
-impl Block {
+impl CapturedBlock {
     pub fn samples(&self) -> &[f32] {
         &self.samples[..self.length]
     }
@@ -40,8 +40,8 @@ impl Block {
 /// A running stream, which stops when dropped.
 pub struct Capture {
     stream: cpal::Stream,
-    pub blocks: Consumer<Block>,
-    pub troubles: Arc<Troubles>,
+    pub blocks: Consumer<CapturedBlock>,
+    pub errors: Arc<StreamErrors>,
 }
 
 impl Capture {
@@ -110,7 +110,7 @@ impl InputDevice {
     ) -> Result<Capture, cpal::Error> {
         let blocks_per_channel = QUEUE_SECONDS * self.rate_hz() as usize / BLOCK_FRAMES + 1;
         let (queue, blocks) = RingBuffer::new(blocks_per_channel * channels.len());
-        let troubles = Arc::new(Troubles::default());
+        let errors = Arc::new(StreamErrors::default());
         let mut callback = Callback {
             offsets: channels
                 .iter()
@@ -120,12 +120,12 @@ impl InputDevice {
             rate_hz: self.rate_hz(),
             capture_clock: CaptureClock::new(self.rate_hz()),
             queue,
-            troubles: Arc::clone(&troubles),
+            errors: Arc::clone(&errors),
             overruns_seen: 0,
             after_gap: false,
             input_thread: thread::current(),
         };
-        let seen = Arc::clone(&troubles);
+        let seen = Arc::clone(&errors);
         let stream = self.card.build(|device| {
             device.build_input_stream_raw(
                 StreamConfig {
@@ -146,7 +146,7 @@ impl InputDevice {
         Ok(Capture {
             stream,
             blocks,
-            troubles,
+            errors,
         })
     }
 }
@@ -157,8 +157,8 @@ struct Callback {
     stride: usize,
     rate_hz: u32,
     capture_clock: CaptureClock,
-    queue: Producer<Block>,
-    troubles: Arc<Troubles>,
+    queue: Producer<CapturedBlock>,
+    errors: Arc<StreamErrors>,
     overruns_seen: u32,
     after_gap: bool,
     input_thread: Thread,
@@ -166,8 +166,8 @@ struct Callback {
 
 impl Callback {
     fn take(&mut self, data: &Data, captured_at: Micros) {
-        self.troubles.note_sound();
-        let overruns = self.troubles.xruns();
+        self.errors.note_sound();
+        let overruns = self.errors.xruns();
         if std::mem::replace(&mut self.overruns_seen, overruns) != overruns {
             self.capture_clock.restart();
             self.after_gap = true;
@@ -211,7 +211,7 @@ impl Callback {
                     *sample = frame[offset].to_sample();
                 }
                 // There is room: see above.
-                let _ = self.queue.push(Block {
+                let _ = self.queue.push(CapturedBlock {
                     slot,
                     starts_at: starts_at + Micros::from_seconds(seconds_in),
                     after_gap: self.after_gap,

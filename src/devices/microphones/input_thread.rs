@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::TryRecvError;
 
-use super::capture::{Block, Capture, InputDevice};
-use super::meter::{Complaint, Meter};
+use super::capture::{Capture, CapturedBlock, InputDevice};
+use super::meter::{LevelWarning, Meter};
 use super::shared::Shared;
 use crate::config::Mic;
-use crate::devices::buffer::Buffer;
+use crate::devices::buffer::BufferSizer;
 use crate::devices::presence::Presence;
 use crate::devices::retry::keep_trying;
-use crate::devices::sound_card::{Card, Direction, Lookout, Period};
+use crate::devices::sound_card::{Card, Direction, Period, ServerProbe};
 use crate::devices::{DeviceKind, Priority, StopSignal};
 use crate::model::{Fault, StationId, Stroke};
 use crate::upkeep::Alarm;
@@ -39,7 +39,7 @@ pub struct InputThread {
     wanted: Mic,
     channels: Vec<Channel>,
     shared: Arc<Shared>,
-    buffer: Buffer,
+    buffer: BufferSizer,
     period: Period,
     has_claim: bool,
     is_calibrating: bool,
@@ -54,7 +54,7 @@ impl InputThread {
             wanted,
             channels: Vec::new(),
             presence: Presence::new(DeviceKind::Microphone, shared.events.clone()),
-            buffer: Buffer::new(SMALLEST_FRAMES, shared.clock.now()),
+            buffer: BufferSizer::new(SMALLEST_FRAMES, shared.clock.now()),
             period: Period::new(),
             has_claim: false,
             is_calibrating: false,
@@ -166,13 +166,13 @@ impl InputThread {
             .period
             .agree(&input.card, frames * u32::from(has_grown), frames);
         let mut capture = input.open(&numbers, period.frames, self.shared.clock)?;
-        let lookout = Lookout::on(&input.card);
+        let server_probe = ServerProbe::on(&input.card);
         Priority::Strokes.during(|| {
             let mut dead_at = Instant::now() + FIRST_SOUND;
             let mut overruns = 0;
             while stop.end().try_recv() == Err(TryRecvError::Empty) {
                 thread::park_timeout(TICK);
-                let review = lookout.review().unwrap_or_default();
+                let review = server_probe.review().unwrap_or_default();
                 if period.is_outdated() || review.is_outdated {
                     break;
                 }
@@ -182,8 +182,8 @@ impl InputThread {
                 if waiting > 0 {
                     dead_at = Instant::now() + STALL;
                     self.connect((&input, &capture), &missing, alarm);
-                } else if capture.troubles.is_gone()
-                    || capture.troubles.is_storm()
+                } else if capture.errors.is_gone()
+                    || capture.errors.is_storm()
                     || (Instant::now() > dead_at && capture.blocks.is_empty())
                 {
                     return Err(Fault::new(
@@ -192,7 +192,7 @@ impl InputThread {
                     ));
                 }
                 if waiting > 0 {
-                    let before = std::mem::replace(&mut overruns, capture.troubles.xruns());
+                    let before = std::mem::replace(&mut overruns, capture.errors.xruns());
                     if self.resizes_buffer(overruns != before) {
                         break;
                     }
@@ -252,7 +252,7 @@ impl InputThread {
     /// server may know the `cause` of a silence.
     fn pass_on(
         &mut self,
-        blocks: impl Iterator<Item = Block>,
+        blocks: impl Iterator<Item = CapturedBlock>,
         carried: &[usize],
         input: &InputDevice,
         cause: Option<Fault>,
@@ -269,7 +269,7 @@ impl InputThread {
             if block.after_gap {
                 hearing.listener.skip_a_gap(*station);
             }
-            hearing.listener.hear(
+            hearing.listener.process(
                 *station,
                 rate_hz,
                 block.starts_at,
@@ -278,11 +278,11 @@ impl InputThread {
             );
             complaints.extend(
                 meter
-                    .hear(block.samples(), rate_hz)
+                    .process(block.samples(), rate_hz)
                     .map(|complaint| (*station, complaint)),
             );
             hearing.levels[station.index()] = Some(meter.level());
-            let is_silent = meter.complaint() == Some(Complaint::Silent);
+            let is_silent = meter.complaint() == Some(LevelWarning::Silent);
             hearing.silent_inputs[station.index()] = is_silent.then(|| input.name().to_owned());
         }
         self.is_calibrating = hearing.listener.is_calibrating();

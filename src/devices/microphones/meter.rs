@@ -17,12 +17,12 @@ const CLIPPING_LISTED_SECONDS: f64 = 60.0;
 const REPEAT_SECONDS: f64 = 3600.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Complaint {
+pub enum LevelWarning {
     Silent,
     Clipping,
 }
 
-impl Complaint {
+impl LevelWarning {
     pub fn about(self, microphone: &str) -> Fault {
         match self {
             Self::Silent => Fault::new(
@@ -65,16 +65,16 @@ impl Meter {
     }
 
     /// What is wrong with it just now.
-    pub fn complaint(&self) -> Option<Complaint> {
+    pub fn complaint(&self) -> Option<LevelWarning> {
         let is_clipping = self
             .clipped_at
             .is_some_and(|at| self.seconds - at < CLIPPING_LISTED_SECONDS);
-        let silent = (self.silent_seconds >= SILENT_SECONDS).then_some(Complaint::Silent);
-        silent.or(is_clipping.then_some(Complaint::Clipping))
+        let silent = (self.silent_seconds >= SILENT_SECONDS).then_some(LevelWarning::Silent);
+        silent.or(is_clipping.then_some(LevelWarning::Clipping))
     }
 
     /// Now and then gives a complaint for the log.
-    pub fn hear(&mut self, samples: &[f32], rate_hz: u32) -> Option<Complaint> {
+    pub fn process(&mut self, samples: &[f32], rate_hz: u32) -> Option<LevelWarning> {
         let seconds = samples.len() as f32 / rate_hz as f32;
         let peak = samples
             .iter()
@@ -95,10 +95,10 @@ impl Meter {
             (self.clipped_blocks - leaked).max(0.0) + f32::from(peak >= CLIPPED_PEAK);
 
         let (complaint, told_at) = if self.silent_seconds >= SILENT_SECONDS && !was_silent {
-            (Complaint::Silent, &mut self.silence_told_at)
+            (LevelWarning::Silent, &mut self.silence_told_at)
         } else if self.clipped_blocks >= CLIPPED_BLOCKS {
             (self.clipped_blocks, self.clipped_at) = (0.0, Some(self.seconds));
-            (Complaint::Clipping, &mut self.clipping_told_at)
+            (LevelWarning::Clipping, &mut self.clipping_told_at)
         } else {
             return None;
         };
@@ -115,19 +115,19 @@ mod tests {
     use super::*;
 
     /// A minute of 10 ms blocks.
-    fn complaints(peak_of_block: impl Fn(usize) -> f32) -> Vec<Complaint> {
+    fn complaints(peak_of_block: impl Fn(usize) -> f32) -> Vec<LevelWarning> {
         let mut meter = Meter::default();
         (0..6000)
-            .filter_map(|block| meter.hear(&[peak_of_block(block); 160], 16_000))
+            .filter_map(|block| meter.process(&[peak_of_block(block); 160], 16_000))
             .collect()
     }
 
     #[test]
     fn silence_and_clipping_are_each_told_once() {
-        assert_eq!(complaints(|_| 0.0), [Complaint::Silent]);
+        assert_eq!(complaints(|_| 0.0), [LevelWarning::Silent]);
         assert_eq!(
             complaints(|block| if block % 50 == 0 { 1.0 } else { 0.01 }),
-            [Complaint::Clipping]
+            [LevelWarning::Clipping]
         );
     }
 
@@ -135,12 +135,12 @@ mod tests {
     fn a_complaint_stands_until_it_is_mended() {
         let mut meter = Meter::default();
         let mut after = |seconds: usize, peak: f32| {
-            (0..100 * seconds).for_each(|_| _ = meter.hear(&[peak; 160], 16_000));
+            (0..100 * seconds).for_each(|_| _ = meter.process(&[peak; 160], 16_000));
             meter.complaint()
         };
-        assert_eq!(after(6, 0.0), Some(Complaint::Silent));
+        assert_eq!(after(6, 0.0), Some(LevelWarning::Silent));
         assert_eq!(after(1, 0.01), None);
-        assert_eq!(after(1, 1.0), Some(Complaint::Clipping));
+        assert_eq!(after(1, 1.0), Some(LevelWarning::Clipping));
         assert_eq!(after(61, 0.01), None);
     }
 

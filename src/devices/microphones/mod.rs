@@ -24,9 +24,9 @@ use crate::onset::Listener;
 use crate::upkeep::Faults;
 use capture::InputDevice;
 use input_thread::{FIRST_SOUND, InputThread};
-use meter::{Complaint, is_silent};
+use meter::{LevelWarning, is_silent};
 pub use recording::onsets_in_file;
-use shared::{Hearing, Shared};
+use shared::{Shared, SharedListener};
 
 /// Listens at every station that has a microphone, until dropped.
 pub struct Microphones {
@@ -58,7 +58,7 @@ impl Microphones {
             has_visitor: AtomicBool::new(false),
             mics: mics.clone(),
             claimed: Default::default(),
-            hearing: Mutex::new(Hearing {
+            hearing: Mutex::new(SharedListener {
                 listener: Listener::new(&mics),
                 levels: [None; MAX_STATIONS],
                 silent_inputs: Default::default(),
@@ -142,5 +142,5 @@ pub fn sound_check(mic: &Mic) -> Result<String, Fault> {
             Err(_) => std::thread::park_timeout(PERIOD),
         }
     }
-    Err(Complaint::Silent.about(&name))
+    Err(LevelWarning::Silent.about(&name))
 }

@@ -18,7 +18,7 @@ pub fn onsets_in_file(path: &Path, mut found: impl FnMut(f64, f64)) -> Result<()
     while let Some(block) = file.next_block().map_err(refuse)? {
         let mono = mixer.mix(&block.samples, block.channels);
         let starts_at = Micros::from_seconds(seconds_read);
-        listener.hear(station, block.rate_hz, starts_at, mono, |heard| {
+        listener.process(station, block.rate_hz, starts_at, mono, |heard| {
             found(heard.stroke.time.seconds(), heard.announced.seconds());
         });
         seconds_read += mono.len() as f64 / f64::from(block.rate_hz);

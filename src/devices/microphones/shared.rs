@@ -19,10 +19,10 @@ pub struct Shared {
     pub mics: Vec<(StationId, Mic)>,
     /// The stations whose card a thread has open. It is held while a thread looks for its card.
     pub claimed: parking_lot::Mutex<Vec<StationId>>,
-    pub hearing: Mutex<Hearing>,
+    pub hearing: Mutex<SharedListener>,
 }
 
-pub struct Hearing {
+pub struct SharedListener {
     pub listener: Listener,
     pub levels: [Option<f32>; MAX_STATIONS],
     /// By station: the input that delivers only silence there.
@@ -30,7 +30,7 @@ pub struct Hearing {
 }
 
 impl Shared {
-    pub fn hearing(&self) -> MutexGuard<'_, Hearing> {
+    pub fn hearing(&self) -> MutexGuard<'_, SharedListener> {
         self.hearing.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use midir::{Ignore, MidiInput, MidiInputConnection};
 
 use super::client::client_name;
-use crate::devices::allowance::Allowance;
 use crate::devices::ports::Port;
-use crate::devices::{Clock, Inlet, Priority};
+use crate::devices::rate_limiter::RateLimiter;
+use crate::devices::{Clock, InputQueue, Priority};
 use crate::model::{Fault, Micros};
 use crate::patchbay::{Hit, Input, Instrument};
 
@@ -17,18 +17,18 @@ const MAX_WAIT: Micros = Micros::from_millis(100);
 /// The two clocks are taken to agree within one part in this many.
 const DRIFT_PARTS: i64 = 2000;
 
-pub struct Listener {
+pub struct PortListener {
     pub instrument: Arc<Instrument>,
     port_id: String,
     _connection: MidiInputConnection<()>,
 }
 
-impl Listener {
+impl PortListener {
     pub fn connect(
         port: &Port,
         instrument: Arc<Instrument>,
         clock: Clock,
-        inlet: Inlet,
+        input_queue: InputQueue,
     ) -> Result<Self, Fault> {
         // A fresh client for each attempt: a reused one leaks a queue at every failure.
         let mut input = MidiInput::new(&client_name()).map_err(refusal)?;
@@ -37,7 +37,7 @@ impl Listener {
         let found = input
             .find_port_by_id(&port.id)
             .ok_or_else(|| refusal("it has gone"))?;
-        let (mut allowance, mut stamps) = (Allowance::default(), Stamps::default());
+        let (mut limiter, mut stamps) = (RateLimiter::default(), Stamps::default());
         let (played, mut has_claimed) = (Arc::clone(&instrument), false);
         let on_message = move |stamp: u64, message: &[u8], _: &mut ()| {
             let Some((channel, note, velocity)) = note_on(message) else {
@@ -47,10 +47,10 @@ impl Listener {
             if !std::mem::replace(&mut has_claimed, true) {
                 Priority::Strokes.claim();
             }
-            if !allowance.admits(now) {
-                return inlet.count_drop();
+            if !limiter.admits(now) {
+                return input_queue.count_drop();
             }
-            inlet.offer(Input::Hit(Hit {
+            input_queue.offer(Input::Hit(Hit {
                 time: stamps.on_our_clock(Micros(stamp as i64), now),
                 instrument: Arc::clone(&played),
                 channel,

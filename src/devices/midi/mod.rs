@@ -13,7 +13,7 @@ mod watcher;
 use crossbeam_channel::Sender;
 use log::Level;
 
-use super::{Clock, DeviceEvent, Inlet, PortWatch};
+use super::{Clock, DeviceEvent, InputQueue, PortWatch};
 use crate::config::Config;
 use crate::upkeep::Faults;
 pub use scanner::Scanner;
@@ -22,7 +22,7 @@ use watcher::Watcher;
 pub fn watch(
     config: &Config,
     clock: Clock,
-    inlet: Inlet,
+    input_queue: InputQueue,
     events: Sender<DeviceEvent>,
     faults: &Faults,
 ) -> PortWatch {
@@ -30,6 +30,6 @@ pub fn watch(
         .alarm(Level::Warn, "The keyboard still plays")
         .unchecked("MIDI");
     PortWatch::spawn("midi", config, move |lists, stop| {
-        Watcher::new(clock, inlet, events, lists).run(&stop, &alarm);
+        Watcher::new(clock, input_queue, events, lists).run(&stop, &alarm);
     })
 }

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use crossbeam_channel::Sender;
 
-use super::listener::Listener;
+use super::listener::PortListener;
 use super::scanner::Scanner;
 use crate::devices::port_watch::PortLists;
 use crate::devices::ports::Port;
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, StopSignal};
+use crate::devices::{Clock, DeviceEvent, DeviceKind, InputQueue, StopSignal};
 use crate::model::Fault;
 use crate::upkeep::Alarm;
 
@@ -20,18 +20,23 @@ const MAX_PORTS: usize = 24;
 
 pub struct Watcher {
     clock: Clock,
-    inlet: Inlet,
+    input_queue: InputQueue,
     events: Sender<DeviceEvent>,
     lists: PortLists,
     roster: Roster,
-    listeners: Vec<Listener>,
+    listeners: Vec<PortListener>,
 }
 
 impl Watcher {
-    pub fn new(clock: Clock, inlet: Inlet, events: Sender<DeviceEvent>, lists: PortLists) -> Self {
+    pub fn new(
+        clock: Clock,
+        input_queue: InputQueue,
+        events: Sender<DeviceEvent>,
+        lists: PortLists,
+    ) -> Self {
         Self {
             clock,
-            inlet,
+            input_queue,
             events,
             lists,
             roster: Roster::default(),
@@ -73,7 +78,7 @@ impl Watcher {
         ports.retain(|port| !self.lists.ignored.covers(&port.name));
         let strays = self.lists.ignored.strays(&ports).into_iter();
         let mut faults: Vec<_> = strays.map(Port::fault_of_a_stray).collect();
-        let is_alive = |listener: &Listener| {
+        let is_alive = |listener: &PortListener| {
             ports
                 .iter()
                 .any(|port| listener.is_on(port) && scanner.still_feeds_us(port))
@@ -92,7 +97,7 @@ impl Watcher {
         }
         let in_use: Vec<usize> = self.listeners.iter().map(|l| l.instrument.key).collect();
         for (port, instrument) in ports.iter().zip(self.roster.recognise(&ports, &in_use)) {
-            match Listener::connect(port, instrument, self.clock, self.inlet.clone()) {
+            match PortListener::connect(port, instrument, self.clock, self.input_queue.clone()) {
                 Ok(listener) => {
                     self.announce(&listener, true);
                     self.listeners.push(listener);
@@ -105,7 +110,7 @@ impl Watcher {
         faults
     }
 
-    fn announce(&self, listener: &Listener, connected: bool) {
+    fn announce(&self, listener: &PortListener, connected: bool) {
         self.roster.announce(
             &listener.instrument,
             DeviceKind::Midi,

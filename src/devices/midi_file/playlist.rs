@@ -15,7 +15,7 @@ pub struct Play {
     pub path: PathBuf,
 }
 
-struct Part {
+struct PlayedFile {
     /// `None` for a recording, whose notes know their stations.
     instrument: Option<Arc<Instrument>>,
     notes: std::vec::IntoIter<NoteOn>,
@@ -23,7 +23,7 @@ struct Part {
 
 #[derive(Default)]
 pub struct Playlist {
-    parts: Vec<Part>,
+    parts: Vec<PlayedFile>,
     reserved: Vec<StationId>,
     start: Micros,
 }
@@ -65,7 +65,7 @@ impl Playlist {
                 serial: None,
                 station,
             };
-            playlist.parts.push(Part {
+            playlist.parts.push(PlayedFile {
                 instrument: (!knows_stations).then(|| Arc::new(instrument)),
                 notes: performance.notes.into_iter(),
             });
@@ -116,7 +116,7 @@ impl Playlist {
     }
 
     fn earliest(&self) -> Option<(Micros, usize)> {
-        let head = |(index, part): (usize, &Part)| {
+        let head = |(index, part): (usize, &PlayedFile)| {
             Some((self.start + part.notes.as_slice().first()?.time, index))
         };
         self.parts.iter().enumerate().filter_map(head).min()

@@ -25,21 +25,21 @@ pub struct NoteOn {
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Performance {
+pub struct MidiSequence {
     /// In order of time.
     pub notes: Vec<NoteOn>,
     /// Made by `--record`, so each note's channel is its station.
     pub is_recording: bool,
 }
 
-enum Happening {
+enum TimedEvent {
     Tempo { micros_per_beat: u32 },
     NoteOn { channel: u8, note: u8, velocity: u8 },
     RecordingMark,
 }
 
 /// The notes that are for drumming at these stations. The log says what is left out.
-pub fn read_performance(path: &Path, stations: &[Station]) -> Result<Performance, Fault> {
+pub fn read_performance(path: &Path, stations: &[Station]) -> Result<MidiSequence, Fault> {
     let mut performance = read_all_notes(path)?;
     let (name, count) = (path.display(), performance.notes.len());
     if count == 0 {
@@ -59,7 +59,7 @@ pub fn read_performance(path: &Path, stations: &[Station]) -> Result<Performance
     Ok(performance)
 }
 
-fn keep_the_drums(performance: &mut Performance, stations: &[Station]) {
+fn keep_the_drums(performance: &mut MidiSequence, stations: &[Station]) {
     let is_drum = |note: &NoteOn| note.channel == DRUM_CHANNEL;
     if performance.is_recording
         || !performance.notes.iter().any(is_drum)
@@ -91,7 +91,7 @@ fn rotates_channels(notes: &[NoteOn]) -> bool {
         && !pitches_of(true).is_disjoint(&pitches_of(false))
 }
 
-pub(super) fn read_all_notes(path: &Path) -> Result<Performance, Fault> {
+pub(super) fn read_all_notes(path: &Path) -> Result<MidiSequence, Fault> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
@@ -105,7 +105,7 @@ pub(super) fn read_all_notes(path: &Path) -> Result<Performance, Fault> {
         .map_err(|fault| fault.about(path.display()))
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Performance, Fault> {
+pub(super) fn parse(bytes: &[u8]) -> Result<MidiSequence, Fault> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Fault::new("a MIDI file may be 64 MiB at most", "split it"));
     }
@@ -171,7 +171,7 @@ fn malformed(byte: usize, cause: &str) -> Fault {
 /// Says whether the track marks its end. Fails with the bytes that could not be read.
 fn read_track<'a>(
     mut events: EventIter<'a>,
-    found: &mut Vec<(u64, Happening)>,
+    found: &mut Vec<(u64, TimedEvent)>,
 ) -> Result<bool, &'a [u8]> {
     let (mut tick, mut status) = (0, None);
     loop {
@@ -190,14 +190,14 @@ fn read_track<'a>(
         tick += u64::from(event.delta.as_int());
         let happening = match event.kind {
             TrackEventKind::Meta(MetaMessage::EndOfTrack) => return Ok(true),
-            TrackEventKind::Meta(MetaMessage::Text(RECORDING_MARK)) => Happening::RecordingMark,
-            TrackEventKind::Meta(MetaMessage::Tempo(tempo)) if tempo > 0 => Happening::Tempo {
+            TrackEventKind::Meta(MetaMessage::Text(RECORDING_MARK)) => TimedEvent::RecordingMark,
+            TrackEventKind::Meta(MetaMessage::Tempo(tempo)) if tempo > 0 => TimedEvent::Tempo {
                 micros_per_beat: tempo.as_int(),
             },
             TrackEventKind::Midi {
                 channel,
                 message: MidiMessage::NoteOn { key, vel },
-            } if vel > 0 => Happening::NoteOn {
+            } if vel > 0 => TimedEvent::NoteOn {
                 channel: channel.as_int() + 1,
                 note: key.as_int(),
                 velocity: vel.as_int(),
@@ -208,23 +208,23 @@ fn read_track<'a>(
     }
 }
 
-fn in_time(happenings: Vec<(u64, Happening)>, timing: Timing) -> Performance {
+fn in_time(happenings: Vec<(u64, TimedEvent)>, timing: Timing) -> MidiSequence {
     let tick_seconds = |micros_per_beat: u32| match timing {
         Timing::Metrical(ticks) => f64::from(micros_per_beat) / 1e6 / f64::from(ticks.as_int()),
         Timing::Timecode(midly::Fps::Fps29, ticks) => 1.001 / 30.0 / f64::from(ticks),
         Timing::Timecode(frames, ticks) => 1.0 / f64::from(frames.as_int()) / f64::from(ticks),
     };
-    let mut performance = Performance::default();
+    let mut performance = MidiSequence::default();
     let (mut tempo_tick, mut tempo_seconds) = (0, 0.0);
     let mut per_tick = tick_seconds(DEFAULT_MICROS_PER_BEAT);
     for (tick, happening) in happenings {
         let seconds = tempo_seconds + (tick - tempo_tick) as f64 * per_tick;
         match happening {
-            Happening::Tempo { micros_per_beat } => {
+            TimedEvent::Tempo { micros_per_beat } => {
                 (tempo_tick, tempo_seconds) = (tick, seconds);
                 per_tick = tick_seconds(micros_per_beat);
             }
-            Happening::NoteOn {
+            TimedEvent::NoteOn {
                 channel,
                 note,
                 velocity,
@@ -234,14 +234,14 @@ fn in_time(happenings: Vec<(u64, Happening)>, timing: Timing) -> Performance {
                 note,
                 velocity,
             }),
-            Happening::RecordingMark => performance.is_recording = true,
+            TimedEvent::RecordingMark => performance.is_recording = true,
         }
     }
     performance
 }
 
 /// A recording is exempt: it holds only what the live show admitted, and must always open.
-fn check_density(performance: &Performance) -> Result<(), Fault> {
+fn check_density(performance: &MidiSequence) -> Result<(), Fault> {
     let is_flood =
         |run: &&[NoteOn]| (run[MAX_NOTES_IN_A_SECOND].time - run[0].time).seconds() < 1.0;
     match performance

@@ -67,7 +67,7 @@ impl Recorder {
         Ok(recorder)
     }
 
-    pub fn hear(&mut self, stroke: Stroke) {
+    pub fn on_stroke(&mut self, stroke: Stroke) {
         self.unsaved.push(stroke);
     }
 

@@ -157,11 +157,11 @@ fn a_recording_is_whole_at_every_save_and_spans_days_of_silence() {
     let mut recorder =
         Recorder::begin(&path, std::fs::File::create(&path).unwrap(), Micros::ZERO).unwrap();
     assert_eq!(played_back(&path), []);
-    recorder.hear(strokes[1]);
-    recorder.hear(strokes[0]);
+    recorder.on_stroke(strokes[1]);
+    recorder.on_stroke(strokes[0]);
     recorder.save(Micros::from_seconds(1.0)).unwrap();
     assert_eq!(played_back(&path), strokes.map(Input::Stroke)[..2]);
-    recorder.hear(strokes[2]);
+    recorder.on_stroke(strokes[2]);
     recorder.save(Micros(i64::MAX)).unwrap();
     assert_eq!(played_back(&path), strokes.map(Input::Stroke));
 }

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use log::Level;
 
-use super::messages::{MAX_PACKET_BYTES, Wish, wishes_in};
+use super::messages::{MAX_PACKET_BYTES, OscRequest, wishes_in};
 use crate::config::Config;
-use crate::devices::allowance::Allowance;
+use crate::devices::rate_limiter::RateLimiter;
 use crate::devices::retry::keep_trying;
-use crate::devices::{Clock, Inlet, StopSignal, Worker};
+use crate::devices::{Clock, InputQueue, StopSignal, Worker};
 use crate::model::{Control, Fault, MAX_STATIONS, Source, Stroke};
 use crate::patchbay::Input;
 use crate::upkeep::Faults;
@@ -27,7 +27,7 @@ impl OscListener {
     pub fn start(
         config: &Config,
         clock: Clock,
-        inlet: Inlet,
+        input_queue: InputQueue,
         obey: impl Fn(Control) + Send + 'static,
         faults: &Faults,
     ) -> Self {
@@ -39,7 +39,7 @@ impl OscListener {
                 let socket = bind(address)?;
                 alarm.clear();
                 log::info!("listening for OSC on {address}");
-                receive(&socket, station_count, clock, &inlet, &obey, &stop);
+                receive(&socket, station_count, clock, &input_queue, &obey, &stop);
                 Ok(())
             });
         };
@@ -63,29 +63,32 @@ fn receive(
     socket: &UdpSocket,
     station_count: usize,
     clock: Clock,
-    inlet: &Inlet,
+    input_queue: &InputQueue,
     obey: &impl Fn(Control),
     stop: &StopSignal,
 ) {
-    let mut allowances = [Allowance::default(); MAX_STATIONS];
-    let mut controls = Allowance::default();
+    let mut allowances = [RateLimiter::default(); MAX_STATIONS];
+    let mut controls = RateLimiter::default();
     let (mut packet, mut logged) = (vec![0; MAX_PACKET_BYTES], VecDeque::new());
     while stop.continues_after(Duration::ZERO) {
         let Ok(length) = socket.recv(&mut packet) else {
             continue;
         };
-        let (wishes, time) = (wishes_in(&packet[..length], station_count), clock.now());
-        if wishes.iter().any(|it| matches!(it, Wish::Dropped(..))) {
-            inlet.count_malformed();
+        let (requests, time) = (wishes_in(&packet[..length], station_count), clock.now());
+        if requests
+            .iter()
+            .any(|it| matches!(it, OscRequest::Dropped(..)))
+        {
+            input_queue.count_malformed();
         }
-        for wish in wishes {
-            match wish {
-                Wish::Stroke {
+        for request in requests {
+            match request {
+                OscRequest::Stroke {
                     station,
                     note,
                     velocity,
                 } if allowances[station.index()].admits(time) => {
-                    inlet.offer(Input::Stroke(Stroke {
+                    input_queue.offer(Input::Stroke(Stroke {
                         time,
                         station,
                         note,
@@ -93,14 +96,14 @@ fn receive(
                         source: Source::Osc,
                     }));
                 }
-                Wish::Stroke { .. } => inlet.count_drop(),
-                Wish::Control(control) if controls.admits(time) => obey(control),
-                Wish::Dropped(ref address, reason) if !logged.contains(&wish) => {
+                OscRequest::Stroke { .. } => input_queue.count_drop(),
+                OscRequest::Control(control) if controls.admits(time) => obey(control),
+                OscRequest::Dropped(ref address, reason) if !logged.contains(&request) => {
                     log::warn!("the OSC message {address:?} is dropped: {reason}");
                     logged.truncate(MOST_LOGGED - 1);
-                    logged.push_front(wish);
+                    logged.push_front(request);
                 }
-                Wish::Control(_) | Wish::Nothing | Wish::Dropped(..) => {}
+                OscRequest::Control(_) | OscRequest::Nothing | OscRequest::Dropped(..) => {}
             }
         }
     }

@@ -18,7 +18,7 @@ const LONGEST_ADDRESS: usize = 100;
 const NOT_OURS: &str = "worldtree has no such address";
 
 #[derive(Debug, PartialEq)]
-pub enum Wish {
+pub enum OscRequest {
     Stroke {
         station: StationId,
         note: u8,
@@ -32,11 +32,11 @@ pub enum Wish {
 }
 
 /// In the order of the messages. Bundles are split here, as rosc refuses all of one for a single message.
-pub fn wishes_in(packet: &[u8], station_count: usize) -> Vec<Wish> {
-    let (mut unread, mut wishes) = (vec![packet], Vec::new());
+pub fn wishes_in(packet: &[u8], station_count: usize) -> Vec<OscRequest> {
+    let (mut unread, mut requests) = (vec![packet], Vec::new());
     while let Some(element) = unread.pop() {
         let Some(bundle) = element.strip_prefix(BUNDLE) else {
-            wishes.extend(wishes_of(element, station_count));
+            requests.extend(wishes_of(element, station_count));
             continue;
         };
         let (mut rest, first) = (
@@ -52,20 +52,20 @@ pub fn wishes_in(packet: &[u8], station_count: usize) -> Vec<Wish> {
         }
         unread[first..].reverse();
         if !rest.is_empty() || unread.len() == first {
-            wishes.push(Wish::Dropped(
+            requests.push(OscRequest::Dropped(
                 "#bundle".to_owned(),
                 "it is empty or cut short",
             ));
         }
     }
-    wishes
+    requests
 }
 
-fn wishes_of(bytes: &[u8], station_count: usize) -> Vec<Wish> {
+fn wishes_of(bytes: &[u8], station_count: usize) -> Vec<OscRequest> {
     let dropped = |reason| {
         let address = bytes.split(|byte| *byte == 0).next().unwrap_or_default();
         let address = String::from_utf8_lossy(&address[..address.len().min(LONGEST_ADDRESS)]);
-        Wish::Dropped(address.into_owned(), reason)
+        OscRequest::Dropped(address.into_owned(), reason)
     };
     let Ok((_, OscPacket::Message(message))) = rosc::decoder::decode_udp(bytes) else {
         return vec![dropped("it is no OSC message")];
@@ -102,7 +102,11 @@ fn names_meant(address: &str, station_count: usize) -> Result<Vec<String>, &'sta
     }
 }
 
-fn wish_of(name: &str, message: &OscMessage, station_count: usize) -> Result<Wish, &'static str> {
+fn wish_of(
+    name: &str,
+    message: &OscMessage,
+    station_count: usize,
+) -> Result<OscRequest, &'static str> {
     // An impulse or a nil only says "now".
     let arguments = (message.args.iter()).filter(|it| !matches!(it, OscType::Inf | OscType::Nil));
     let values = arguments.clone().map(number).collect::<Option<Vec<_>>>();
@@ -110,8 +114,8 @@ fn wish_of(name: &str, message: &OscMessage, station_count: usize) -> Result<Wis
         let station =
             StationId::from_number(station, station_count).ok_or("there is no such station")?;
         Ok(match velocity {
-            0 => Wish::Nothing,
-            _ => Wish::Stroke {
+            0 => OscRequest::Nothing,
+            _ => OscRequest::Stroke {
                 station,
                 note,
                 velocity,
@@ -155,12 +159,12 @@ fn wish_of(name: &str, message: &OscMessage, station_count: usize) -> Result<Wis
             DEFAULT_NOTE,
             share.map_or(DEFAULT_VELOCITY, velocity_of),
         )?,
-        ("mute", ..) => Wish::Control(Control::Mute(share.is_none_or(|it| it >= 0.5))),
-        ("volume", ..) => Wish::Control(Control::Volume(
+        ("mute", ..) => OscRequest::Control(Control::Mute(share.is_none_or(|it| it >= 0.5))),
+        ("volume", ..) => OscRequest::Control(Control::Volume(
             share.ok_or("it needs a number from 0 to 1")? as f32,
         )),
-        (_, Some(0.0), _) => Wish::Nothing,
-        _ => Wish::Control(Control::Open(name == "wake")),
+        (_, Some(0.0), _) => OscRequest::Nothing,
+        _ => OscRequest::Control(Control::Open(name == "wake")),
     })
 }
 
@@ -188,14 +192,14 @@ mod tests {
     use super::*;
 
     const PACKET: &[u8] = b"/worldtree/hit\0\0,iif\0\0\0\0\0\0\0\x03\0\0\0\x24\x42\x80\0\0";
-    const ITS_STROKE: Wish = Wish::Stroke {
+    const ITS_STROKE: OscRequest = OscRequest::Stroke {
         station: StationId::from_index(2),
         note: 36,
         velocity: 64,
     };
 
-    fn dropped(address: &str, reason: &'static str) -> Wish {
-        Wish::Dropped(address.to_owned(), reason)
+    fn dropped(address: &str, reason: &'static str) -> OscRequest {
+        OscRequest::Dropped(address.to_owned(), reason)
     }
 
     fn bundled(elements: &[&[u8]]) -> Vec<u8> {
@@ -249,17 +253,19 @@ mod tests {
                 args,
             };
             let packet = rosc::encoder::encode(&OscPacket::Message(message)).unwrap();
-            let words = wishes_in(&packet, 3).into_iter().map(|wish| match wish {
-                Wish::Stroke {
-                    station, velocity, ..
-                } => format!("{}:{velocity}", station.number()),
-                Wish::Dropped(..) => "dropped".to_owned(),
-                other => format!("{other:?}"),
-            });
+            let words = wishes_in(&packet, 3)
+                .into_iter()
+                .map(|request| match request {
+                    OscRequest::Stroke {
+                        station, velocity, ..
+                    } => format!("{}:{velocity}", station.number()),
+                    OscRequest::Dropped(..) => "dropped".to_owned(),
+                    other => format!("{other:?}"),
+                });
             words.collect::<Vec<_>>().join(" ")
         };
         use OscType::{Float, Inf, Int, Nil};
-        for (address, args, wishes) in [
+        for (address, args, requests) in [
             ("/worldtree/tap/2", vec![Inf], "2:100"),
             ("/worldtree/tap/2", vec![Nil], "2:100"),
             ("/worldtree/hit", vec![Int(2), Int(38), Float(0.8)], "2:102"),
@@ -272,7 +278,7 @@ mod tests {
             ("/worldtree/*", vec![Int(1)], "dropped"),
             ("/worldtree/tap/[", vec![], "dropped"),
         ] {
-            assert_eq!(played(address, args), wishes, "{address}");
+            assert_eq!(played(address, args), requests, "{address}");
         }
     }
 
@@ -286,8 +292,8 @@ mod tests {
             let mut damaged = PACKET.to_vec();
             damaged[place] = byte;
             for packet in [&damaged[..], &PACKET[..place], &[BUNDLE, &raw].concat(), &raw] {
-                for wish in wishes_in(packet, 4) {
-                    if let Wish::Stroke { station, note, velocity } = wish {
+                for request in wishes_in(packet, 4) {
+                    if let OscRequest::Stroke { station, note, velocity } = request {
                         prop_assert!(station.index() < 4 && note < 128 && (1..128).contains(&velocity));
                     }
                 }

@@ -51,7 +51,7 @@ pub fn ask_for_turns_of(length: Duration) {
 
 /// Lets other work go a little before the calling thread, the unnamed ones that it started, and Mesa's.
 /// Any lower, and a busy computer would freeze the picture.
-pub fn make_painters_yield() {
+pub fn lower_render_priority() {
     const NICENESS: i32 = 5;
     let name_of = |thread: &Path| fs::read(thread.join("comm")).unwrap_or_default();
     let own = name_of(Path::new("/proc/thread-self"));

@@ -6,10 +6,10 @@ mod system;
 
 use std::time::Duration;
 
-pub use system::{make_painters_yield, priority_refusal};
+pub use system::{lower_render_priority, priority_refusal};
 
 /// The calling thread, and those that it starts, then run only on what all others leave.
-pub fn yield_to_all() {
+pub fn lower_priority() {
     #[cfg(target_os = "linux")]
     // SAFETY: it takes plain numbers. On Linux, 0 is the calling thread.
     unsafe {
@@ -27,19 +27,19 @@ pub enum Priority {
 impl Priority {
     /// Raises the calling thread for good, given the right to. It never blocks.
     pub fn claim(self) {
-        Turns::Short.take();
+        TimeSlice::Short.take();
         system::raise(self as i32);
     }
 
     /// Raises it for the time of `work`. The threads that this starts stay raised.
     pub fn during<T>(self, work: impl FnOnce() -> T) -> T {
-        Turns::Short.take();
+        TimeSlice::Short.take();
         let was_raised = system::raise(self as i32);
         let outcome = work();
         if was_raised {
             system::lower();
         }
-        Turns::Usual.take();
+        TimeSlice::Usual.take();
         outcome
     }
 }
@@ -47,13 +47,13 @@ impl Priority {
 /// How long a thread runs before the next has its turn. One with shorter turns may interrupt it, but
 /// gets no more of the processor. That takes no right, so it also helps a sound server with no priority.
 #[derive(Clone, Copy)]
-pub enum Turns {
+pub enum TimeSlice {
     Short,
     Usual,
     Long,
 }
 
-impl Turns {
+impl TimeSlice {
     /// For the calling thread, and those that it starts.
     pub fn take(self) {
         system::ask_for_turns_of(Duration::from_micros(match self {

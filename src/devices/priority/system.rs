@@ -10,7 +10,7 @@ pub fn lower() {}
 
 pub fn ask_for_turns_of(_length: std::time::Duration) {}
 
-pub fn make_painters_yield() {}
+pub fn lower_render_priority() {}
 
 pub fn priority_refusal() -> Option<Fault> {
     None

@@ -9,7 +9,7 @@ use cpal::{Device, Host};
 use parking_lot::Mutex;
 
 use super::names::{card_meant, card_renamed, is_exactly, is_worth_offering, rank};
-use super::route::{Direction, Review, Route, Way, no_answer};
+use super::route::{AudioRoute, Backend, Direction, Review, no_answer};
 use super::system;
 use crate::devices::{Priority, Worker};
 use crate::model::Fault;
@@ -23,7 +23,7 @@ pub struct Card {
     /// As `names` lists it.
     pub name: String,
     pub(super) direction: Direction,
-    pub(super) route: Route,
+    pub(super) route: AudioRoute,
 }
 
 impl Card {
@@ -55,7 +55,7 @@ impl Card {
     /// cpal can poll in a busy loop, which would starve the very thread that it waits for.
     pub fn build<T>(&self, build: impl FnOnce(&Device) -> T) -> T {
         match self.route.way {
-            Way::Other => build(&self.route.device),
+            Backend::Other => build(&self.route.device),
             _ => Priority::Sound.during(|| build(&self.route.device)),
         }
     }
@@ -63,7 +63,7 @@ impl Card {
     /// cpal serves PipeWire from a thread that is woken after the server has mixed, so each block waits
     /// for the next cycle, and cpal does not report that.
     pub fn is_a_cycle_late(&self) -> bool {
-        self.route.way == Way::PipeWire
+        self.route.way == Backend::PipeWire
     }
 
     pub fn is_default(&self) -> bool {
@@ -80,11 +80,11 @@ impl Card {
 
     /// Why it would be silent.
     pub fn check(&self) -> Result<(), Fault> {
-        self.reviewer().review().fault.map_or(Ok(()), Err)
+        self.monitor().review().fault.map_or(Ok(()), Err)
     }
 
-    fn reviewer(&self) -> system::Reviewer {
-        system::Reviewer::of(&self.route, self.direction, self.is_default())
+    fn monitor(&self) -> system::StreamMonitor {
+        system::StreamMonitor::of(&self.route, self.direction, self.is_default())
     }
 
     pub fn is_served(&self) -> bool {
@@ -107,19 +107,19 @@ impl Display for Card {
 
 /// Follows what lies beyond a running stream: the server's choices, and the mixer. It has a thread
 /// of its own, as a server may take long to answer.
-pub struct Lookout {
+pub struct ServerProbe {
     review: Arc<Mutex<Option<Review>>>,
     _thread: Worker,
 }
 
-impl Lookout {
+impl ServerProbe {
     pub fn on(card: &Card) -> Self {
-        let (review, mut reviewer) = (Arc::<Mutex<_>>::default(), card.reviewer());
+        let (review, mut monitor) = (Arc::<Mutex<_>>::default(), card.monitor());
         let posted = Arc::clone(&review);
         let thread = Worker::spawn("sound server", move |stop| {
             let mut pause = Duration::ZERO;
             while stop.continues_after(pause) {
-                let review = reviewer.review();
+                let review = monitor.review();
                 (*posted.lock(), pause) = (Some(review), LOOK_EVERY);
             }
         });
@@ -135,7 +135,7 @@ impl Lookout {
     }
 }
 
-fn default_route(direction: Direction) -> Result<Route, Fault> {
+fn default_route(direction: Direction) -> Result<AudioRoute, Fault> {
     if let Some(route) = system::served_default(direction)? {
         return Ok(route);
     }
@@ -147,7 +147,7 @@ fn default_route(direction: Direction) -> Result<Route, Fault> {
     system::route_to(device.ok_or_else(no_answer)?, direction)
 }
 
-fn named_route(wanted: &str, direction: Direction) -> Result<(String, Route), Fault> {
+fn named_route(wanted: &str, direction: Direction) -> Result<(String, AudioRoute), Fault> {
     let (listed, cards) = (
         listed(&system::host()?, direction),
         system::cards(direction),

@@ -6,13 +6,13 @@ mod format;
 mod names;
 mod period;
 mod route;
+mod stream_errors;
 #[cfg_attr(all(target_os = "linux", not(feature = "jack")), path = "linux/mod.rs")]
 mod system;
-mod troubles;
 
-pub use card::{Card, Lookout};
+pub use card::{Card, ServerProbe};
 pub use format::nearest_buffer;
-pub use period::{Agreed, Period};
+pub use period::{Period, PeriodLease};
 pub use route::{Direction, explain};
-pub use system::keep_default_ends;
-pub use troubles::Troubles;
+pub use stream_errors::StreamErrors;
+pub use system::keep_default_endpoints;

@@ -30,7 +30,7 @@ const PLUMBING: [&str; 19] = [
 /// One output or input of a card, known by what outlasts a reboot. ALSA's own numbers and ids follow
 /// the order in which cards arrive.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Socketed {
+pub struct CardPort {
     pub description: String,
     /// On its card.
     pub device: u32,
@@ -40,7 +40,7 @@ pub struct Socketed {
     pub route: String,
 }
 
-impl Socketed {
+impl CardPort {
     /// The loosest name that tells it from `all` the others, so that a lone card works in any socket
     /// and two of one model never swap.
     pub fn name_among(&self, all: &[Self]) -> String {
@@ -73,14 +73,14 @@ impl Socketed {
 
 /// The card that has this name or, failing that, has it as part of its name. Of equals, the one in the
 /// first socket.
-pub fn card_meant<'a>(cards: &'a [Socketed], wanted: &str) -> Option<&'a Socketed> {
+pub fn card_meant<'a>(cards: &'a [CardPort], wanted: &str) -> Option<&'a CardPort> {
     let wanted = wanted.trim().to_lowercase();
     let socket = (wanted.split_once("socket ")).and_then(|(_, rest)| rest.split([',', ']']).next());
-    let fit = |card: &'a Socketed| {
+    let fit = |card: &'a CardPort| {
         // The bus in a stored socket may have another number now. That is believed of one twin
         // only while the others are there too, and could not be meant.
         let is_twin =
-            |it: &&Socketed| (&it.description, it.device) == (&card.description, card.device);
+            |it: &&CardPort| (&it.description, it.device) == (&card.description, card.device);
         let twins = || cards.iter().filter(is_twin);
         let renumbered = socket.filter(|socket| {
             twins().count() > 1 && twins().all(|it| it.socket.may_be(socket) == (it == card))
@@ -100,7 +100,7 @@ pub fn card_meant<'a>(cards: &'a [Socketed], wanted: &str) -> Option<&'a Sockete
 }
 
 /// For a name such as `Scarlett, USB Audio [plughw:CARD=USB_1,DEV=0]`, whose id has changed.
-pub fn card_renamed<'a>(cards: &'a [Socketed], wanted: &str) -> Option<&'a Socketed> {
+pub fn card_renamed<'a>(cards: &'a [CardPort], wanted: &str) -> Option<&'a CardPort> {
     let (description, route) = wanted.trim().strip_suffix(']')?.rsplit_once(" [plughw:")?;
     let device: u32 = route.rsplit_once("DEV=")?.1.parse().ok()?;
     let mut alike = cards
@@ -133,12 +133,12 @@ pub fn rank(name: &str, wanted: &str) -> Option<usize> {
 mod tests {
     use super::*;
 
-    fn card(socket: &str, serial: Option<&str>) -> Socketed {
-        Socketed {
+    fn card(socket: &str, serial: Option<&str>) -> CardPort {
+        CardPort {
             description: "Scarlett, USB Audio".to_owned(),
             socket: Socket::on_usb("pci", socket),
             serial: serial.map(str::to_owned),
-            ..Socketed::default()
+            ..CardPort::default()
         }
     }
 

@@ -10,18 +10,18 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 use super::card::Card;
-use super::route::Way;
+use super::route::Backend;
 
 /// A stream that is stuck must not keep the others shut.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-static MEMBERS: Mutex<Vec<Member>> = Mutex::new(Vec::new());
+static MEMBERS: Mutex<Vec<PeriodRequest>> = Mutex::new(Vec::new());
 static CLOSED: Condvar = Condvar::new();
 static LAST_ID: AtomicU64 = AtomicU64::new(0);
 
-struct Member {
+struct PeriodRequest {
     id: u64,
-    way: Way,
+    way: Backend,
     /// The fewest frames that it can hold, and what it would ask for if it were alone.
     needs: u32,
     likes: u32,
@@ -34,7 +34,7 @@ pub struct Period {
 }
 
 /// To be dropped after the stream.
-pub struct Agreed {
+pub struct PeriodLease {
     pub frames: u32,
     id: u64,
 }
@@ -48,24 +48,24 @@ impl Period {
 
     /// Waits until no stream on this card is open with another period. One that `needs` 0 goes along
     /// with the others.
-    pub fn agree(&self, card: &Card, needs: u32, likes: u32) -> Agreed {
+    pub fn agree(&self, card: &Card, needs: u32, likes: u32) -> PeriodLease {
         self.agree_on(card.route.way, needs, likes)
     }
 
-    fn agree_on(&self, way: Way, needs: u32, likes: u32) -> Agreed {
+    fn agree_on(&self, way: Backend, needs: u32, likes: u32) -> PeriodLease {
         let (id, mut members) = (self.id, MEMBERS.lock());
         members.retain(|member| member.id != id);
-        if !matches!(way, Way::Card(_) | Way::PipeWire) {
-            return Agreed { frames: likes, id };
+        if !matches!(way, Backend::Card(_) | Backend::PipeWire) {
+            return PeriodLease { frames: likes, id };
         }
-        members.push(Member {
+        members.push(PeriodRequest {
             id,
             way,
             needs,
             likes,
             open_with: None,
         });
-        let is_held = |members: &mut Vec<Member>| {
+        let is_held = |members: &mut Vec<PeriodRequest>| {
             members
                 .iter()
                 .any(|it| it.way == way && is_outdated(it, members))
@@ -73,7 +73,7 @@ impl Period {
         CLOSED.wait_while_for(&mut members, is_held, PATIENCE);
         let frames = frames_on(way, &members);
         note_open(&mut members, id, Some(frames));
-        Agreed { frames, id }
+        PeriodLease { frames, id }
     }
 }
 
@@ -84,7 +84,7 @@ impl Drop for Period {
     }
 }
 
-impl Agreed {
+impl PeriodLease {
     /// Whether the stream should close, and agree again.
     pub fn is_outdated(&self) -> bool {
         let members = MEMBERS.lock();
@@ -94,26 +94,27 @@ impl Agreed {
     }
 }
 
-impl Drop for Agreed {
+impl Drop for PeriodLease {
     fn drop(&mut self) {
         note_open(&mut MEMBERS.lock(), self.id, None);
         CLOSED.notify_all();
     }
 }
 
-fn frames_on(way: Way, members: &[Member]) -> u32 {
-    let most = |part: fn(&Member) -> u32| members.iter().filter(|it| it.way == way).map(part).max();
+fn frames_on(way: Backend, members: &[PeriodRequest]) -> u32 {
+    let most =
+        |part: fn(&PeriodRequest) -> u32| members.iter().filter(|it| it.way == way).map(part).max();
     let needed = most(|it| it.needs).filter(|frames| *frames > 0);
     needed.or(most(|it| it.likes)).unwrap_or_default()
 }
 
-fn is_outdated(member: &Member, members: &[Member]) -> bool {
+fn is_outdated(member: &PeriodRequest, members: &[PeriodRequest]) -> bool {
     member
         .open_with
         .is_some_and(|frames| frames != frames_on(member.way, members))
 }
 
-fn note_open(members: &mut [Member], id: u64, frames: Option<u32>) {
+fn note_open(members: &mut [PeriodRequest], id: u64, frames: Option<u32>) {
     if let Some(member) = members.iter_mut().find(|it| it.id == id) {
         member.open_with = frames;
     }
@@ -126,9 +127,9 @@ mod tests {
     #[test]
     fn streams_on_one_card_share_a_period_and_grow_together_and_another_card_is_left_alone() {
         let (card, [speakers, microphone, other]) =
-            (Way::Card(-1), [(); 3].map(|()| Period::new()));
+            (Backend::Card(-1), [(); 3].map(|()| Period::new()));
         let playing = speakers.agree_on(card, 64, 64);
-        let elsewhere = other.agree_on(Way::Card(-2), 0, 128);
+        let elsewhere = other.agree_on(Backend::Card(-2), 0, 128);
         assert_eq!(
             (microphone.agree_on(card, 0, 128).frames, elsewhere.frames),
             (64, 128)

@@ -16,7 +16,7 @@ pub enum Direction {
     any(not(target_os = "linux"), feature = "jack"),
     expect(dead_code, reason = "only ALSA has all these")
 )]
-pub enum Way {
+pub enum Backend {
     /// Straight to ALSA's card of this number.
     Card(i32),
     PipeWire,
@@ -25,7 +25,7 @@ pub enum Way {
     Other,
 }
 
-impl Way {
+impl Backend {
     pub fn server(self) -> Option<&'static str> {
         match self {
             Self::PipeWire => Some("PipeWire"),
@@ -37,9 +37,9 @@ impl Way {
 
 /// A device, and what is known of the hardware behind it. A converter or a server takes any number of
 /// channels, and drops or folds those that the hardware lacks.
-pub struct Route {
+pub struct AudioRoute {
     pub device: Device,
-    pub way: Way,
+    pub way: Backend,
     /// The numbers of channels that the hardware takes, rising. Empty if that is not known.
     pub channel_counts: Vec<u16>,
     pub rate_hz: Option<u32>,
@@ -60,8 +60,8 @@ pub struct Review {
     pub fault: Option<Fault>,
 }
 
-impl Route {
-    pub fn to(device: Device, way: Way) -> Self {
+impl AudioRoute {
+    pub fn to(device: Device, way: Backend) -> Self {
         Self {
             device,
             way,

@@ -2,8 +2,8 @@
 
 use cpal::{Device, Host};
 
-use super::names::Socketed;
-use super::route::{Direction, Review, Route, Way, explain};
+use super::names::CardPort;
+use super::route::{AudioRoute, Backend, Direction, Review, explain};
 use crate::model::Fault;
 
 pub fn host() -> Result<Host, Fault> {
@@ -15,25 +15,25 @@ pub fn host() -> Result<Host, Fault> {
     cpal::host_from_id(*id).map_err(|error| explain(&error))
 }
 
-pub fn cards(_: Direction) -> Vec<Socketed> {
+pub fn cards(_: Direction) -> Vec<CardPort> {
     Vec::new()
 }
 
-pub fn keep_default_ends(_is_kiosk: bool) {}
+pub fn keep_default_endpoints(_is_kiosk: bool) {}
 
-pub fn served_default(_: Direction) -> Result<Option<Route>, Fault> {
+pub fn served_default(_: Direction) -> Result<Option<AudioRoute>, Fault> {
     Ok(None)
 }
 
-pub fn route_to(device: Device, _: Direction) -> Result<Route, Fault> {
-    Ok(Route::to(device, Way::Other))
+pub fn route_to(device: Device, _: Direction) -> Result<AudioRoute, Fault> {
+    Ok(AudioRoute::to(device, Backend::Other))
 }
 
 /// Nothing is known here of what lies beyond a stream.
-pub struct Reviewer;
+pub struct StreamMonitor;
 
-impl Reviewer {
-    pub fn of(_: &Route, _: Direction, _is_default: bool) -> Self {
+impl StreamMonitor {
+    pub fn of(_: &AudioRoute, _: Direction, _is_default: bool) -> Self {
         Self
     }
 

@@ -13,8 +13,8 @@ mod playback;
 mod playback_clock;
 mod shared;
 mod stream_check;
+mod stream_stats;
 mod track_file;
-mod vitals;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, PoisonError};
@@ -27,7 +27,7 @@ pub use output_thread::FELT_LATENCY;
 pub use track_file::read_track;
 
 use self::output_thread::OutputThread;
-use self::shared::{Plan, Shared};
+use self::shared::{PlaybackConfig, Shared};
 use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
 use crate::config::Config;
@@ -58,8 +58,13 @@ impl Speakers {
             .alarm(Level::Warn, "The show goes on")
             .unchecked("the speakers");
         let thread = Worker::spawn("speakers", move |stop| {
-            OutputThread::new(Plan { config, recordings }, seed, for_thread, events)
-                .run(&stop, &alarm);
+            OutputThread::new(
+                PlaybackConfig { config, recordings },
+                seed,
+                for_thread,
+                events,
+            )
+            .run(&stop, &alarm);
         });
         Self {
             shared,
@@ -75,8 +80,9 @@ impl Speakers {
     /// Only another device, buffer, channel count or recording opens the device again.
     pub fn reconfigure(&self, config: &Config, recordings: Recordings) {
         let config = config.clone();
-        let next_plan = self.shared.next_plan.lock();
-        *next_plan.unwrap_or_else(PoisonError::into_inner) = Some(Plan { config, recordings });
+        let next_config = self.shared.next_config.lock();
+        *next_config.unwrap_or_else(PoisonError::into_inner) =
+            Some(PlaybackConfig { config, recordings });
     }
 
     /// Fades to silence outside opening hours, and back.
@@ -111,7 +117,7 @@ pub fn list() -> Vec<String> {
 /// Describes the device that these settings would use.
 pub fn probe(config: &Config) -> Result<String, Fault> {
     let (device, mix) = (&config.sound.device, Mix::of(config));
-    let choice = output::Choice::new(device, mix.channels_wanted())
+    let choice = output::OutputChoice::new(device, mix.channels_wanted())
         .and_then(|choice| choice.card.check().map(|()| choice))
         .map_err(|fault| fault.about(format!("speakers {device:?}")))?;
     choice.has_channels_for(&mix).map(|()| choice.to_string())

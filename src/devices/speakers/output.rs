@@ -11,21 +11,21 @@ use cpal::{
 };
 
 use super::playback::Playback;
-use super::shared::{Plan, Shared};
-use super::vitals::Vitals;
-use crate::devices::sound_card::{Agreed, Card, Direction, Period, explain, nearest_buffer};
+use super::shared::{PlaybackConfig, Shared};
+use super::stream_stats::StreamStats;
+use crate::devices::sound_card::{Card, Direction, Period, PeriodLease, explain, nearest_buffer};
 use crate::model::{Fault, Micros};
 use crate::music::{Mix, Mixer};
 
 const MOST_MIXES: usize = 4;
 
 /// A device, and the format in which to play on it.
-pub struct Choice {
+pub struct OutputChoice {
     pub card: Card,
     pub format: SupportedStreamConfig,
 }
 
-impl Choice {
+impl OutputChoice {
     pub fn new(device: &str, channels_wanted: usize) -> Result<Self, Fault> {
         let card = Card::find(device, Direction::Output)?;
         let format = card.format(channels_wanted as u16)?;
@@ -45,7 +45,7 @@ impl Choice {
     }
 }
 
-impl Display for Choice {
+impl Display for OutputChoice {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (card, format) = (&self.card, &self.format);
         let (channels, rate_hz) = (format.channels(), format.sample_rate());
@@ -55,24 +55,24 @@ impl Display for Choice {
 
 /// A running stream. Dropping it closes the device.
 pub struct OutputStream {
-    pub choice: Choice,
-    pub vitals: Arc<Vitals>,
+    pub choice: OutputChoice,
+    pub stats: Arc<StreamStats>,
     pub buffer_frames: u32,
     mixes: rtrb::Producer<Mix>,
     _stream: Stream,
-    pub period: Agreed,
+    pub period: PeriodLease,
 }
 
 impl OutputStream {
     /// Asks for `buffer_frames`, then for twice as many, then for the device's own choice.
     pub fn open(
-        plan: &Plan,
+        plan: &PlaybackConfig,
         (period, buffer_frames): (&Period, u32),
         seed: u64,
         shared: &Arc<Shared>,
     ) -> Result<Self, Fault> {
         let channels_wanted = Mix::of(&plan.config).channels_wanted();
-        let choice = Choice::new(&plan.config.sound.device, channels_wanted)?;
+        let choice = OutputChoice::new(&plan.config.sound.device, channels_wanted)?;
         let period = period.agree(&choice.card, buffer_frames, buffer_frames);
         let buffer_frames = period.frames;
         let start = |buffer_size| {
@@ -89,26 +89,26 @@ impl OutputStream {
             } else {
                 mixer
             };
-            let vitals = Arc::new(Vitals::new());
+            let stats = Arc::new(StreamStats::new());
             let (mixes, inbox) = rtrb::RingBuffer::new(MOST_MIXES);
-            let playback = Playback::new(mixer, format, shared.clone(), vitals.clone(), inbox)
-                .on(&choice.card);
+            let playback =
+                Playback::new(mixer, format, shared.clone(), stats.clone(), inbox).on(&choice.card);
             let build = builder(choice.format.sample_format());
             let stream = choice
                 .card
-                .build(|device| build(device, format, playback, vitals.clone()))?;
+                .build(|device| build(device, format, playback, stats.clone()))?;
             shared.feed.clear();
             stream.play()?;
-            Ok::<_, cpal::Error>((stream, vitals, mixes))
+            Ok::<_, cpal::Error>((stream, stats, mixes))
         };
         let fixed = |frames| BufferSize::Fixed(nearest_buffer(&choice.format, frames));
-        let (stream, vitals, mixes) = start(fixed(buffer_frames))
+        let (stream, stats, mixes) = start(fixed(buffer_frames))
             .or_else(|_| start(fixed(2 * buffer_frames)))
             .or_else(|_| start(BufferSize::Default))
             .map_err(|error| explain(&error))?;
         Ok(Self {
             choice,
-            vitals,
+            stats,
             buffer_frames: stream.buffer_size().unwrap_or(buffer_frames),
             mixes,
             _stream: stream,
@@ -122,7 +122,7 @@ impl OutputStream {
     }
 }
 
-type Build = fn(&Device, StreamConfig, Playback, Arc<Vitals>) -> Result<Stream, cpal::Error>;
+type Build = fn(&Device, StreamConfig, Playback, Arc<StreamStats>) -> Result<Stream, cpal::Error>;
 
 fn builder(format: SampleFormat) -> Build {
     match format {
@@ -143,13 +143,13 @@ fn build<T: SizedSample + FromSample<f32>>(
     device: &Device,
     format: StreamConfig,
     mut playback: Playback,
-    vitals: Arc<Vitals>,
+    stats: Arc<StreamStats>,
 ) -> Result<Stream, cpal::Error> {
     let fill = move |out: &mut [T], info: &cpal::OutputCallbackInfo| {
         let times = info.timestamp();
         let reported = times.playback.saturating_duration_since(times.callback);
         playback.fill(out, Micros::from_seconds(reported.as_secs_f64()));
     };
-    let note = move |error| vitals.troubles.note(&error);
+    let note = move |error| stats.errors.note(&error);
     device.build_output_stream(format, fill, note, None)
 }

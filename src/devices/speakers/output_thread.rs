@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use crossbeam_channel::Sender;
 
-use super::output::{Choice, OutputStream};
-use super::shared::{Plan, Shared};
+use super::output::{OutputChoice, OutputStream};
+use super::shared::{PlaybackConfig, Shared};
 use super::stream_check::{StreamCheck, Verdict};
-use crate::devices::buffer::Buffer;
+use crate::devices::buffer::BufferSizer;
 use crate::devices::presence::Presence;
 use crate::devices::retry::keep_trying;
-use crate::devices::sound_card::{Lookout, Period, nearest_buffer};
+use crate::devices::sound_card::{Period, ServerProbe, nearest_buffer};
 use crate::devices::{DeviceEvent, DeviceKind, StopSignal};
 use crate::model::{Fault, Micros};
 use crate::music::Mix;
@@ -28,11 +28,11 @@ const FADE_OUT: Duration = Duration::from_millis(120);
 pub const FELT_LATENCY: Micros = Micros::from_millis(10);
 
 pub struct OutputThread {
-    plan: Plan,
+    plan: PlaybackConfig,
     seed: u64,
     shared: Arc<Shared>,
     presence: Presence,
-    buffer: Buffer,
+    buffer: BufferSizer,
     period: Period,
     /// Until then the device is not tried, as it kept no time.
     shunned_until: Micros,
@@ -43,15 +43,20 @@ struct Running {
     stream_check: StreamCheck,
     /// The settings that the callback has.
     mix: Mix,
-    lookout: Lookout,
+    server_probe: ServerProbe,
     described: bool,
 }
 
 impl OutputThread {
-    pub fn new(plan: Plan, seed: u64, shared: Arc<Shared>, events: Sender<DeviceEvent>) -> Self {
+    pub fn new(
+        plan: PlaybackConfig,
+        seed: u64,
+        shared: Arc<Shared>,
+        events: Sender<DeviceEvent>,
+    ) -> Self {
         let now = shared.clock.now();
         Self {
-            buffer: Buffer::new(plan.config.sound.buffer_frames, now),
+            buffer: BufferSizer::new(plan.config.sound.buffer_frames, now),
             plan,
             seed,
             shared,
@@ -108,10 +113,10 @@ impl OutputThread {
 
     /// Returns whether it needs a new stream.
     fn take_next_plan(&mut self) -> bool {
-        let slot = self.shared.next_plan.lock();
+        let slot = self.shared.next_config.lock();
         let next = slot.unwrap_or_else(PoisonError::into_inner).take();
         let Some(mut next) = next else { return false };
-        let route = |plan: &Plan| {
+        let route = |plan: &PlaybackConfig| {
             let (sound, mix) = (&plan.config.sound, Mix::of(&plan.config));
             (
                 sound.device.clone(),
@@ -126,7 +131,7 @@ impl OutputThread {
             next.recordings = std::mem::take(&mut self.plan.recordings);
         }
         if rerouted {
-            self.buffer = Buffer::new(next.config.sound.buffer_frames, self.now());
+            self.buffer = BufferSizer::new(next.config.sound.buffer_frames, self.now());
             self.shunned_until = self.now();
         }
         self.plan = next;
@@ -144,7 +149,7 @@ impl OutputThread {
         )?;
         Ok(Running {
             stream_check: StreamCheck::new(output.choice.format.sample_rate(), self.now()),
-            lookout: Lookout::on(&output.choice.card),
+            server_probe: ServerProbe::on(&output.choice.card),
             output,
             mix: Mix::of(&self.plan.config),
             described: false,
@@ -158,7 +163,7 @@ impl OutputThread {
         if mix != running.mix && running.output.remix(mix) {
             running.mix = mix;
         }
-        let (glitched, settled) = match running.stream_check.check(&running.output.vitals, now) {
+        let (glitched, settled) = match running.stream_check.check(&running.output.stats, now) {
             Verdict::Starting => return Ok(false),
             Verdict::Playing { glitched, settled } => (glitched, settled),
             Verdict::Dead => {
@@ -172,12 +177,12 @@ impl OutputThread {
                 return Err(keeps_no_time());
             }
         };
-        let latency = Micros(running.output.vitals.latency_us.load(Relaxed));
+        let latency = Micros(running.output.stats.latency_us.load(Relaxed));
         self.shared.latency_us.store(latency.0, Relaxed);
         if settled && !std::mem::replace(&mut running.described, true) {
             describe(&running.output, latency);
         }
-        let review = running.lookout.review();
+        let review = running.server_probe.review();
         if let Some(review) = review
             .clone()
             .filter(|it| !it.is_outdated && (settled || it.fault.is_some()))
@@ -194,7 +199,7 @@ impl OutputThread {
             || review.is_some_and(|it| it.is_outdated))
     }
 
-    fn resizes_buffer(&mut self, choice: &Choice, glitched: bool, now: Micros) -> bool {
+    fn resizes_buffer(&mut self, choice: &OutputChoice, glitched: bool, now: Micros) -> bool {
         let before = self.buffer.frames();
         self.buffer
             .review(glitched, !self.shared.has_visitor.load(Relaxed), now);

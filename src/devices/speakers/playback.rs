@@ -8,7 +8,7 @@ use cpal::{FromSample, Sample};
 
 use super::playback_clock::PlaybackClock;
 use super::shared::Shared;
-use super::vitals::Vitals;
+use super::stream_stats::StreamStats;
 use crate::devices::sound_card::Card;
 use crate::model::{Micros, PlayedBlock};
 use crate::music::{Mix, Mixer};
@@ -22,7 +22,7 @@ pub struct Playback {
     is_a_cycle_late: bool,
     playback_clock: PlaybackClock,
     shared: Arc<Shared>,
-    vitals: Arc<Vitals>,
+    stats: Arc<StreamStats>,
     mixes: rtrb::Consumer<Mix>,
     underruns_seen: u32,
     piece: Vec<f32>,
@@ -35,7 +35,7 @@ impl Playback {
         mixer: Mixer,
         format: cpal::StreamConfig,
         shared: Arc<Shared>,
-        vitals: Arc<Vitals>,
+        stats: Arc<StreamStats>,
         mixes: rtrb::Consumer<Mix>,
     ) -> Self {
         let channels = usize::from(format.channels);
@@ -45,7 +45,7 @@ impl Playback {
             is_a_cycle_late: false,
             playback_clock: PlaybackClock::new(format.sample_rate),
             shared,
-            vitals,
+            stats,
             mixes,
             underruns_seen: 0,
             piece: vec![0.0; PIECE_FRAMES * channels],
@@ -69,11 +69,11 @@ impl Playback {
     /// Fills `out`, which the device will start to play `reported` from now.
     pub fn fill<T: Sample + FromSample<f32>>(&mut self, out: &mut [T], reported: Micros) {
         // A panic must not reach the driver. The stream is given up, and the next has a new mixer.
-        if self.vitals.troubles.is_gone()
+        if self.stats.errors.is_gone()
             || catch_unwind(AssertUnwindSafe(|| self.mix_into(out, reported))).is_err()
         {
             out.fill(T::EQUILIBRIUM);
-            (self.vitals.troubles).note(&cpal::ErrorKind::StreamInvalidated.into());
+            (self.stats.errors).note(&cpal::ErrorKind::StreamInvalidated.into());
         }
     }
 
@@ -87,7 +87,7 @@ impl Playback {
         } else {
             reported
         };
-        let underruns = self.vitals.troubles.xruns();
+        let underruns = self.stats.errors.xruns();
         if std::mem::replace(&mut self.underruns_seen, underruns) != underruns {
             self.playback_clock.restart();
         }
@@ -109,8 +109,8 @@ impl Playback {
             }
             self.tell_microphones(out.len(), heard_at);
         }
-        self.vitals.latency_us.store(timing.stroke_delay.0, Relaxed);
-        self.vitals.count(frames, self.echo.rate_hz, now);
+        self.stats.latency_us.store(timing.stroke_delay.0, Relaxed);
+        self.stats.count(frames, self.echo.rate_hz, now);
     }
 
     fn tell_microphones(&mut self, samples: usize, heard_at: Micros) {
@@ -139,7 +139,7 @@ mod tests {
     use super::*;
     use crate::config::Config;
     use crate::devices::Clock;
-    use crate::model::{Bustle, Caller, Cue, Ratings, Source, StationId, Stroke};
+    use crate::model::{AmbienceLevels, Caller, Cue, Ratings, Source, StationId, Stroke};
     use crate::music::{OwnDrum, Recordings, Take, Track};
 
     thread_local!(static HEAP_CALLS: Cell<u64> = const { Cell::new(0) });
@@ -179,12 +179,12 @@ mod tests {
             sample_rate: 48_000,
             buffer_size: cpal::BufferSize::Default,
         };
-        let (vitals, inbox) = (Arc::<Vitals>::default(), rtrb::RingBuffer::new(1).1);
-        let mut playback = Playback::new(mixer, format, shared.into(), vitals.clone(), inbox);
+        let (stats, inbox) = (Arc::<StreamStats>::default(), rtrb::RingBuffer::new(1).1);
+        let mut playback = Playback::new(mixer, format, shared.into(), stats.clone(), inbox);
         playback.piece.clear();
         let mut out = [0.5_f32; 256];
         playback.fill(&mut out, Micros::ZERO);
-        assert!(out == [0.0; 256] && vitals.troubles.is_gone());
+        assert!(out == [0.0; 256] && stats.errors.is_gone());
     }
 
     #[test]
@@ -218,10 +218,10 @@ mod tests {
                 species: round,
                 x_m: 0.0,
             });
-            feed.cue(Cue::Bustle(Bustle {
+            feed.cue(Cue::AmbienceLevels(AmbienceLevels {
                 wings: 300.0,
                 caller,
-                ..Bustle::default()
+                ..AmbienceLevels::default()
             }));
             for note in (0..128).cycle().take(1000) {
                 feed.strike(Stroke {

@@ -27,7 +27,7 @@ pub struct PlaybackClock {
     /// A block was due at this moment, `frames_since` frames ago.
     anchor: Option<Micros>,
     frames_since: u64,
-    window: Window,
+    window: TimingWindow,
     longest_before: usize,
     /// From when a block is due to when it is heard.
     output_s: f64,
@@ -35,7 +35,7 @@ pub struct PlaybackClock {
 }
 
 #[derive(Default)]
-struct Window {
+struct TimingWindow {
     callbacks: u32,
     frames: usize,
     longest: usize,
@@ -48,7 +48,7 @@ impl PlaybackClock {
             rate_hz: f64::from(rate_hz),
             anchor: None,
             frames_since: 0,
-            window: Window::default(),
+            window: TimingWindow::default(),
             longest_before: 0,
             output_s: 0.0,
             callbacks: 0,

@@ -11,7 +11,7 @@ use crate::model::PlayedBlock;
 use crate::music::{Feed, Recordings};
 
 /// What is to be played.
-pub struct Plan {
+pub struct PlaybackConfig {
     pub config: Config,
     pub recordings: Recordings,
 }
@@ -29,7 +29,7 @@ pub struct Shared {
     /// Zero while no device works.
     pub latency_us: AtomicI64,
     /// Never touched by the audio callback.
-    pub next_plan: Mutex<Option<Plan>>,
+    pub next_config: Mutex<Option<PlaybackConfig>>,
 }
 
 impl Shared {
@@ -43,7 +43,7 @@ impl Shared {
             has_visitor: AtomicBool::new(false),
             is_unheard: AtomicBool::new(false),
             latency_us: AtomicI64::new(0),
-            next_plan: Mutex::new(None),
+            next_config: Mutex::new(None),
         }
     }
 }

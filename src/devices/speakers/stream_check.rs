@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::vitals::Vitals;
+use super::stream_stats::StreamStats;
 use crate::model::Micros;
 
 const SILENT_TOO_LONG: Micros = Micros::from_millis(1000);
@@ -57,20 +57,20 @@ impl StreamCheck {
         }
     }
 
-    pub fn check(&mut self, vitals: &Vitals, now: Micros) -> Verdict {
-        let (frames, troubles) = (vitals.frames.load(Relaxed), &vitals.troubles);
+    pub fn check(&mut self, stats: &StreamStats, now: Micros) -> Verdict {
+        let (frames, errors) = (stats.frames.load(Relaxed), &stats.errors);
         self.idle_checks += 1;
         if frames > self.frames {
             (self.frames, self.last_callback, self.idle_checks) = (frames, now, 0);
         }
-        let underruns = troubles.xruns();
+        let underruns = errors.xruns();
         let ran_dry = std::mem::replace(&mut self.underruns, underruns) != underruns;
-        let glitched = self.has_slipped(vitals, now) || ran_dry;
+        let glitched = self.has_slipped(stats, now) || ran_dry;
         let stalled = self.idle_checks > 2
             && now - self.last_callback > SILENT_TOO_LONG
             && now - self.opened > SLOWEST_START;
         let played_s = frames as f64 / self.rate_hz;
-        if stalled || troubles.is_gone() || (self.idle_checks > 0 && troubles.is_storm()) {
+        if stalled || errors.is_gone() || (self.idle_checks > 0 && errors.is_storm()) {
             Verdict::Dead
         } else if played_s > 2.0 * (now - self.opened).seconds() + RUNAWAY_SECONDS {
             Verdict::Runaway
@@ -83,12 +83,12 @@ impl StreamCheck {
         }
     }
 
-    fn has_slipped(&mut self, vitals: &Vitals, now: Micros) -> bool {
+    fn has_slipped(&mut self, stats: &StreamStats, now: Micros) -> bool {
         if now - self.slip_checked < SLIP_CHECK_EVERY {
             return false;
         }
         self.slip_checked = now;
-        let origin = vitals.take_origin();
+        let origin = stats.take_origin();
         origin - std::mem::replace(&mut self.origin, origin) > SLIP
     }
 }
@@ -100,29 +100,30 @@ mod tests {
     use super::*;
 
     /// The verdicts, 50 ms apart, on a stream to which `tick` does something before each.
-    fn verdicts(tick: impl Fn(i64, &Vitals)) -> Vec<Verdict> {
-        let (vitals, mut stream_check) = (Vitals::new(), StreamCheck::new(48_000, Micros::ZERO));
+    fn verdicts(tick: impl Fn(i64, &StreamStats)) -> Vec<Verdict> {
+        let (stats, mut stream_check) =
+            (StreamStats::new(), StreamCheck::new(48_000, Micros::ZERO));
         let check = |number| {
-            tick(number, &vitals);
-            stream_check.check(&vitals, Micros::from_millis(50 * number))
+            tick(number, &stats);
+            stream_check.check(&stats, Micros::from_millis(50 * number))
         };
         (0..200).map(check).collect()
     }
 
-    fn play(vitals: &Vitals, seconds: f64) {
-        vitals.troubles.note_sound();
-        vitals.frames.fetch_add((seconds * 48e3) as u64, Relaxed);
+    fn play(stats: &StreamStats, seconds: f64) {
+        stats.errors.note_sound();
+        stats.frames.fetch_add((seconds * 48e3) as u64, Relaxed);
     }
 
-    fn death(tick: impl Fn(i64, &Vitals)) -> Option<usize> {
+    fn death(tick: impl Fn(i64, &StreamStats)) -> Option<usize> {
         verdicts(tick).iter().position(|it| *it == Verdict::Dead)
     }
 
     #[test]
     fn a_stream_that_plays_lives_whatever_errors_it_raises() {
-        let noisy = |_, vitals: &Vitals| {
-            play(vitals, 0.05);
-            (0..500).for_each(|_| vitals.troubles.note(&ErrorKind::BackendError.into()));
+        let noisy = |_, stats: &StreamStats| {
+            play(stats, 0.05);
+            (0..500).for_each(|_| stats.errors.note(&ErrorKind::BackendError.into()));
         };
         assert_eq!(death(noisy), None);
     }
@@ -130,11 +131,9 @@ mod tests {
     #[test]
     fn a_stream_dies_when_its_callbacks_stop_and_at_once_in_an_error_storm() {
         let until_100 = |errors: u32| {
-            move |tick, vitals: &Vitals| match tick {
-                ..100 => play(vitals, 0.05),
-                _ => {
-                    (0..errors).for_each(|_| vitals.troubles.note(&ErrorKind::BackendError.into()))
-                }
+            move |tick, stats: &StreamStats| match tick {
+                ..100 => play(stats, 0.05),
+                _ => (0..errors).for_each(|_| stats.errors.note(&ErrorKind::BackendError.into())),
             }
         };
         assert_eq!(death(until_100(0)), Some(120));
@@ -145,8 +144,8 @@ mod tests {
     #[test]
     fn lost_frames_are_glitches_even_unreported_but_drift_and_late_callbacks_are_not() {
         let glitches = |lateness_us: fn(i64) -> i64| {
-            let all = verdicts(|tick, vitals| {
-                vitals.count(2400, 48_000, Micros(50_000 * tick + lateness_us(tick)));
+            let all = verdicts(|tick, stats| {
+                stats.count(2400, 48_000, Micros(50_000 * tick + lateness_us(tick)));
             });
             let glitched = |it: &&Verdict| matches!(it, Verdict::Playing { glitched: true, .. });
             all.iter().filter(glitched).count()
@@ -157,6 +156,6 @@ mod tests {
 
     #[test]
     fn a_device_that_keeps_no_time_is_found_out() {
-        assert!(verdicts(|_, vitals| play(vitals, 2.0))[..3].contains(&Verdict::Runaway));
+        assert!(verdicts(|_, stats| play(stats, 2.0))[..3].contains(&Verdict::Runaway));
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::config::{Mistake, MusicSettings, MusicSource};
 use crate::devices::audio_file::{AudioFile, Unreadable};
-use crate::music::{Frame, Track, resampled};
+use crate::music::{StereoFrame, Track, resampled};
 
 const FULL_SCALE: f32 = -(i16::MIN as f32);
 
@@ -57,7 +57,7 @@ pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> 
 }
 
 /// Parts at another rate, as in files that were joined, are brought to `rate_hz`.
-fn read_frames(file: &mut AudioFile, rate_hz: u32) -> Result<Vec<Frame>, Unplayable> {
+fn read_frames(file: &mut AudioFile, rate_hz: u32) -> Result<Vec<StereoFrame>, Unplayable> {
     let too_long = Unplayable::TooLong {
         rate_hz: rate_hz.into(),
     };
@@ -91,7 +91,7 @@ fn read_frames(file: &mut AudioFile, rate_hz: u32) -> Result<Vec<Frame>, Unplaya
     }
 }
 
-fn at_rate(frames: &[Frame], from_hz: u32, to_hz: u32) -> Option<Vec<Frame>> {
+fn at_rate(frames: &[StereoFrame], from_hz: u32, to_hz: u32) -> Option<Vec<StereoFrame>> {
     let samples = frames.as_flattened().iter();
     let samples: Vec<f32> = samples.map(|&it| f32::from(it) / FULL_SCALE).collect();
     Some(
@@ -103,7 +103,7 @@ fn at_rate(frames: &[Frame], from_hz: u32, to_hz: u32) -> Option<Vec<Frame>> {
 }
 
 /// Mono goes to both sides, and so does every channel past the first two.
-fn stereo(frame: &[f32]) -> Frame {
+fn stereo(frame: &[f32]) -> StereoFrame {
     let sides = match frame {
         [left, right, others @ ..] => {
             let shared = others.iter().sum::<f32>() / 2.0;

@@ -106,7 +106,7 @@ impl Trial {
             if self.steps.is_multiple_of(STEPS_BETWEEN_STROKES) {
                 for station in (0..self.stations).map(StationId::from_index) {
                     let time = self.ratings.time;
-                    self.flock.hear(&Stroke {
+                    self.flock.on_stroke(&Stroke {
                         time,
                         station,
                         note: 38,

@@ -9,7 +9,7 @@ use super::{Gyre, Lap};
 use crate::flock::course::{Course, HEIGHT_RESPONSE};
 use crate::flock::cycles::wave;
 use crate::flock::flier::Flier;
-use crate::flock::manner::Manner;
+use crate::flock::flight_style::FlightStyle;
 use crate::model::smoothstep;
 
 // Lengths are for a world of scale 1.
@@ -59,9 +59,9 @@ impl Gyre {
     }
 
     /// The way here from afar: up to the crest, or into the ring at a tangent.
-    pub fn approach(&self, bird: &Flier, left: Lap, manner: &Manner) -> Course {
+    pub fn approach(&self, bird: &Flier, left: Lap, flight_style: &FlightStyle) -> Course {
         if self.is_murmuration {
-            return self.murmuration.course(bird, manner);
+            return self.murmuration.course(bird, flight_style);
         }
         let (position, scale) = (bird.flight.position, self.airspace.scale);
         let arc_m = |way_m: f32| (ARC_SLOPE * way_m).clamp(0.0, ARC_M * scale);
@@ -92,8 +92,8 @@ impl Gyre {
                 ring_m + arc_m(off.length() - ARRIVAL_RADII * self.radius_m),
             )
         };
-        let height_m = height_m + (0.4 * manner.strand.y + 0.25 * bird.quirks.level) * scale;
-        let level = direction * (TRAVEL_PACE * manner.cruise_mps);
+        let height_m = height_m + (0.4 * flight_style.strand.y + 0.25 * bird.quirks.level) * scale;
+        let level = direction * (TRAVEL_PACE * flight_style.cruise_mps);
         Course {
             velocity: level
                 .extend(HEIGHT_RESPONSE * (height_m - position.z))

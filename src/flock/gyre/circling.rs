@@ -10,12 +10,12 @@ use crate::flock::course::Course;
 use crate::flock::cycles::wave;
 use crate::flock::flier::Flier;
 use crate::flock::flight::LOOK_SECONDS;
-use crate::flock::manner::Manner;
-use crate::model::Chance;
+use crate::flock::flight_style::FlightStyle;
+use crate::model::Rng;
 
 impl Gyre {
     /// As a bird passes the drum, it takes the flock's present form, or now and then a solo.
-    pub fn lead_on(&mut self, lap: &mut Lap, is_showy: bool, chance: &mut Chance) {
+    pub fn lead_on(&mut self, lap: &mut Lap, is_showy: bool, chance: &mut Rng) {
         if lap.along < self.route(lap.form).end() {
             return;
         }
@@ -47,21 +47,21 @@ impl Gyre {
         self.is_murmuration || (0.0..1.0).contains(&(lap.form.crest() - lap.along))
     }
 
-    pub fn circle(&self, bird: &Flier, lap: &mut Lap, manner: &Manner) -> Course {
+    pub fn circle(&self, bird: &Flier, lap: &mut Lap, flight_style: &FlightStyle) -> Course {
         if self.is_murmuration {
             *lap = Lap::AT_THE_DRUM;
-            return self.murmuration.course(bird, manner);
+            return self.murmuration.course(bird, flight_style);
         }
         let route = self.route(lap.form);
         let birds_per_m = self.birds / self.route(self.form).length_m() * self.airspace.scale;
-        let (flown_turns, fill) = self.skeins[manner.species][lap.form as usize].into();
+        let (flown_turns, fill) = self.skeins[flight_style.species][lap.form as usize].into();
         let skein = Skein {
             route,
             count: lap.form.skeins(),
             fill,
             flown_turns,
             pace: if lap.form == Form::Ring {
-                PACE * self.usual_cruise_mps / manner.cruise_mps
+                PACE * self.usual_cruise_mps / flight_style.cruise_mps
             } else {
                 PACE
             },
@@ -73,7 +73,7 @@ impl Gyre {
             spin: self.airspace.spin(),
             figure: &self.figure,
         };
-        skein.course(bird, &mut lap.along, manner)
+        skein.course(bird, &mut lap.along, flight_style)
     }
 
     /// How freely a form dances. A spiral has little room between its turns, and birds that wait
@@ -101,18 +101,18 @@ impl Gyre {
 
     /// In the ring the species follow one another, each on an arc as long as its `share`.
     /// On the longer routes each flies at its own speed, and they overtake.
-    pub(super) fn move_skeins(&mut self, share: impl Fn(usize) -> f32, manners: &[Manner]) {
+    pub(super) fn move_skeins(&mut self, share: impl Fn(usize) -> f32, manners: &[FlightStyle]) {
         let laps = |form: Form, cruise_mps: f32| {
             PACE * cruise_mps * LOOK_SECONDS / self.routes[form as usize].length_m()
         };
         self.ring_turns = (self.ring_turns + laps(Form::Ring, self.usual_cruise_mps)).fract();
         let mut taken = 0.0;
-        for (skeins, manner) in self.skeins.iter_mut().zip(manners) {
-            let share = share(manner.species);
+        for (skeins, flight_style) in self.skeins.iter_mut().zip(manners) {
+            let share = share(flight_style.species);
             for (skein, form) in skeins.iter_mut().zip(Form::ALL) {
                 let turns = match form {
                     Form::Ring => self.ring_turns + taken + share / 2.0,
-                    _ => skein.x + laps(form, manner.cruise_mps) * form.skeins(),
+                    _ => skein.x + laps(form, flight_style.cruise_mps) * form.skeins(),
                 };
                 *skein = Vec2::new(turns.fract(), form.fill(share));
             }

@@ -72,7 +72,7 @@ impl Form {
 }
 
 /// What the forms are made from at one moment.
-pub struct Mould<'a> {
+pub struct FormParams<'a> {
     pub airspace: &'a Airspace,
     pub cycles: Cycles,
     /// From 0 when empty to 1 with a full flock.
@@ -81,7 +81,7 @@ pub struct Mould<'a> {
     pub tightness: f32,
 }
 
-impl Mould<'_> {
+impl FormParams<'_> {
     pub fn ring_radius_m(&self) -> f32 {
         let radius_m = RING_M.0 + (RING_M.1 - RING_M.0) * (self.fullness / 0.25).min(1.0);
         self.tightened(radius_m.min(RADIUS_PER_GAP * self.airspace.gap_m))

@@ -15,13 +15,13 @@ use glam::{Vec2, Vec3A};
 use rand::RngExt;
 
 use super::cycles::Cycles;
-use super::dance::Figure;
+use super::dance::DanceFigure;
 use super::flight::LOOK_SECONDS;
-use super::manner::Manner;
+use super::flight_style::FlightStyle;
 use crate::config::Config;
-use crate::model::Chance;
+use crate::model::Rng;
 use airspace::Airspace;
-use forms::{Form, Mould};
+use forms::{Form, FormParams};
 pub use lap::Lap;
 use murmuration::Murmuration;
 use route::Route;
@@ -63,16 +63,11 @@ pub struct Gyre {
     /// How many may leave the ring now. They go a few at a time, so a tall form fills from end to end.
     places: f32,
     usual_cruise_mps: f32,
-    figure: Figure,
+    figure: DanceFigure,
 }
 
 impl Gyre {
-    pub fn new(
-        config: &Config,
-        station: usize,
-        usual_cruise_mps: f32,
-        chance: &mut Chance,
-    ) -> Self {
+    pub fn new(config: &Config, station: usize, usual_cruise_mps: f32, chance: &mut Rng) -> Self {
         Self {
             airspace: Airspace::new(config, station),
             full_flock: (config.flock.birds.min(config.flock.max_birds) as f32)
@@ -95,7 +90,7 @@ impl Gyre {
             next_solo_s: 0.0,
             places: 0.0,
             usual_cruise_mps,
-            figure: Figure::default(),
+            figure: DanceFigure::default(),
         }
     }
 
@@ -116,8 +111,8 @@ impl Gyre {
         &mut self,
         time_s: f64,
         of_species: impl Fn(usize) -> f32,
-        figure: Figure,
-        manners: &[Manner],
+        figure: DanceFigure,
+        manners: &[FlightStyle],
     ) {
         let birds: f32 = (0..manners.len()).map(&of_species).sum();
         self.birds += (birds - self.birds) * LOOK_SECONDS / GROWTH_SECONDS;
@@ -127,7 +122,7 @@ impl Gyre {
         self.choose_form((birds - self.birds) / (GROWTH_SECONDS * self.full_flock));
 
         let scale = self.airspace.scale;
-        let mould = Mould {
+        let mould = FormParams {
             airspace: &self.airspace,
             cycles: Cycles::at(time_s + self.head_start_s, scale),
             fullness: (self.birds / self.full_flock).min(1.0),
@@ -186,7 +181,7 @@ impl Gyre {
         )
     }
 
-    pub fn figure(&self) -> &Figure {
+    pub fn figure(&self) -> &DanceFigure {
         &self.figure
     }
 

@@ -9,15 +9,15 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3A};
 
-use super::forms::Mould;
+use super::forms::FormParams;
 use super::route::Route;
 use crate::config::View;
 use crate::flock::course::{Course, HEIGHT_RESPONSE};
 use crate::flock::cycles::Cycles;
-use crate::flock::dance::Figure;
+use crate::flock::dance::DanceFigure;
 use crate::flock::flier::Flier;
 use crate::flock::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
-use crate::flock::manner::Manner;
+use crate::flock::flight_style::FlightStyle;
 
 const RIBS: usize = 48;
 // Lengths are for a tree scale of 1.
@@ -68,7 +68,7 @@ impl Murmuration {
     }
 
     /// Moves on by one look.
-    pub fn drift(&mut self, mould: &Mould, birds: f32, figure: &Figure) {
+    pub fn drift(&mut self, mould: &FormParams, birds: f32, figure: &DanceFigure) {
         let (airspace, scale) = (mould.airspace, mould.airspace.scale);
         let room_m = airspace.room_m.element_sum().min(24.0);
         let half_m = (HALF_LENGTH_M * (birds / USUAL_BIRDS).powf(0.25))
@@ -119,7 +119,7 @@ impl Murmuration {
     }
 
     /// From side to side and back again, clear of the trunk, with a turn at each end.
-    fn lay_route(&mut self, mould: &Mould, half_m: f32) {
+    fn lay_route(&mut self, mould: &FormParams, half_m: f32) {
         const POINTS: usize = 10;
         let (airspace, cycles) = (mould.airspace, mould.cycles);
         let room_m = airspace.room_m;
@@ -155,13 +155,13 @@ impl Murmuration {
             .any(is_near)
     }
 
-    pub fn course(&self, bird: &Flier, manner: &Manner) -> Course {
+    pub fn course(&self, bird: &Flier, flight_style: &FlightStyle) -> Course {
         let quirks = &bird.quirks;
         let place = (0.5 + 0.5 * quirks.phase) * RIBS as f32;
         let index = (place as usize).min(RIBS - 1);
         let (rib, next) = (&self.ribs[index], &self.ribs[index + 1]);
         // Each species keeps towards one edge, so colours shade across the sheet.
-        let side = 0.62 * quirks.lane + 0.38 * manner.strand.x;
+        let side = 0.62 * quirks.lane + 0.38 * flight_style.strand.x;
         let own = rib.middle.lerp(next.middle, place - index as f32)
             + (rib.edge + rib.curl * side) * side
             + rib.face * quirks.level;

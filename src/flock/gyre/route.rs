@@ -21,7 +21,7 @@ struct Leg {
 }
 
 /// A route at one place. Rates are for each point of the way.
-pub struct Stretch {
+pub struct RouteSample {
     pub position: Vec3A,
     pub heading: Vec3A,
     pub bend: Vec3A,
@@ -31,7 +31,7 @@ pub struct Stretch {
     pub done: f32,
 }
 
-impl Stretch {
+impl RouteSample {
     /// The level length of one point of the way here, which is safe to divide by.
     pub fn m_per_point(&self) -> f32 {
         self.heading.truncate().length().max(0.1)
@@ -72,7 +72,7 @@ impl Route {
     }
 
     /// `along` may be up to a lap past the end.
-    pub fn at(&self, along: f32) -> Stretch {
+    pub fn at(&self, along: f32) -> RouteSample {
         let index = along as usize;
         let leg = &self.legs[if index < self.count {
             index
@@ -81,7 +81,7 @@ impl Route {
         }];
         let (t, [a, b, c, d]) = (along - index as f32, leg.terms);
         let point = a + (b + (c + d * t) * t) * t;
-        Stretch {
+        RouteSample {
             position: point.into(),
             heading: (b + (2.0 * c + d * (3.0 * t)) * t).into(),
             bend: (2.0 * c + d * (6.0 * t)).into(),

@@ -5,10 +5,10 @@ use glam::{Vec2, Vec3A};
 use super::route::Route;
 use crate::flock::course::{Course, HEIGHT_RESPONSE};
 use crate::flock::cycles::{nearest_whole, wave};
-use crate::flock::dance::Figure;
+use crate::flock::dance::DanceFigure;
 use crate::flock::flier::Flier;
 use crate::flock::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
-use crate::flock::manner::Manner;
+use crate::flock::flight_style::FlightStyle;
 
 /// Birds circle at this part of their cruising speed, and hurry or dawdle by this much to gather.
 pub const PACE: f32 = 0.93;
@@ -43,12 +43,12 @@ pub struct Skein<'a> {
     pub girth: f32,
     /// 1 if the route turns left.
     pub spin: f32,
-    pub figure: &'a Figure,
+    pub figure: &'a DanceFigure,
 }
 
 impl Skein<'_> {
     /// Also moves the bird's place `along` the route on by one look.
-    pub fn course(&self, bird: &Flier, along: &mut f32, manner: &Manner) -> Course {
+    pub fn course(&self, bird: &Flier, along: &mut f32, flight_style: &FlightStyle) -> Course {
         let (flight, quirks, figure) = (&bird.flight, &bird.quirks, self.figure);
         let here = self.route.at(*along);
         let per_m = here.m_per_point().recip();
@@ -58,7 +58,7 @@ impl Skein<'_> {
         // To the left and up. The band tapers to its head and its tail.
         let turns = self.braid_turns + BRAID_TURNS * self.count * here.done;
         let braid = Vec2::new(wave(turns + 0.25), wave(turns));
-        let strand = braid.rotate(manner.strand);
+        let strand = braid.rotate(flight_style.strand);
         let own = strand
             .perp()
             .rotate(Vec2::new(quirks.lane, quirks.level) * BAND_M);
@@ -76,7 +76,7 @@ impl Skein<'_> {
         *along += (advance_mps.clamp(0.2 * own_mps, 2.0 * own_mps) * LOOK_SECONDS * per_m).min(1.0);
 
         let lead = self.count * here.done - self.flown_turns - 0.5 * self.fill * quirks.phase;
-        let speed_mps = manner.cruise_mps
+        let speed_mps = flight_style.cruise_mps
             * (self.pace / (1.0 + slope * slope).sqrt()
                 - GATHER
                     * ((lead - nearest_whole(lead)) * self.route.length_m()

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use super::sorting::{WIDTH, bounds, sort};
-use crate::flock::crew::Hands;
+use crate::flock::thread_pool::Joiner;
 
 /// The boxes round a fork's branches, by axis. A missing branch's box is inside out.
 #[derive(Clone, Copy)]
@@ -75,14 +75,14 @@ impl KdTree {
         &rest[..rest.len().min(WIDTH)]
     }
 
-    pub fn grow(&mut self, hands: Hands) {
+    pub fn grow(&mut self, joiner: Joiner) {
         self.spare.resize(self.spots.len(), Vec4::ZERO);
-        sort(&mut self.spots, &mut self.spare, hands);
+        sort(&mut self.spots, &mut self.spare, joiner);
         let Some((lowest, higher)) = self.tiers.split_first_mut() else {
             return;
         };
         lowest.resize(self.spots.len().div_ceil(WIDTH * WIDTH), Fork::BARE);
-        hands.each(lowest, &|index, fork| {
+        joiner.each(lowest, &|index, fork| {
             let leaves = self.spots[index * WIDTH * WIDTH..].chunks(WIDTH);
             *fork = Fork::of(leaves.map(bounds));
         });

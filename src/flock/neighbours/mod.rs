@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::{Vec3, Vec3A, Vec4};
 
-use super::crew::Hands;
+use super::thread_pool::Joiner;
 use kd_tree::KdTree;
 pub use search::NEAREST;
 use search::Search;
@@ -31,7 +31,7 @@ const MOST_PULL_MPS: f32 = 0.9;
 const BATCH_LEAVES: usize = 16;
 const BATCH_BIRDS: usize = BATCH_LEAVES * WIDTH;
 
-type Batch = [Vec3A; BATCH_BIRDS];
+type BirdBatch = [Vec3A; BATCH_BIRDS];
 
 /// Birds are added in one order and searched in another. Going between the two misses the cache,
 /// so it is done in short loops of its own, where the misses overlap.
@@ -43,8 +43,8 @@ pub struct Neighbours {
     added_velocities: Vec<Vec3A>,
     places_in_tree: Vec<u32>,
     /// In the tree's order.
-    velocities: Vec<Batch>,
-    pulls: Vec<Batch>,
+    velocities: Vec<BirdBatch>,
+    pulls: Vec<BirdBatch>,
 }
 
 impl Neighbours {
@@ -75,8 +75,8 @@ impl Neighbours {
     }
 
     /// Finds the neighbours of every bird that was added.
-    pub fn look(&mut self, hands: Hands, personal_space_m: f32) {
-        self.tree.grow(hands);
+    pub fn look(&mut self, joiner: Joiner, personal_space_m: f32) {
+        self.tree.grow(joiner);
         let batches = self.len().div_ceil(BATCH_BIRDS);
         self.places_in_tree.resize(self.len(), 0);
         self.velocities.resize(batches, [Vec3A::ZERO; BATCH_BIRDS]);
@@ -88,22 +88,22 @@ impl Neighbours {
                 self.places_in_tree[number(spot)] = place as u32;
             }
         };
-        let fetch_velocities = |batch: usize, velocities: &mut Batch| {
+        let fetch_velocities = |batch: usize, velocities: &mut BirdBatch| {
             let spots = &tree.spots[batch * BATCH_BIRDS..];
             for (velocity, &spot) in velocities.iter_mut().zip(spots) {
                 *velocity = self.added_velocities[number(spot)];
             }
         };
-        hands.both(note_places, || {
-            hands.each(&mut self.velocities, &fetch_velocities)
+        joiner.both(note_places, || {
+            joiner.each(&mut self.velocities, &fetch_velocities)
         });
 
-        let birds = Birds {
+        let birds = SortedBirds {
             tree,
             velocities: self.velocities.as_flattened(),
             personal_space_m,
         };
-        hands.each(&mut self.pulls, &|batch, pulls: &mut Batch| {
+        joiner.each(&mut self.pulls, &|batch, pulls: &mut BirdBatch| {
             dispatch!(self.level, simd => birds.pull_on_batch(simd, batch, pulls));
         });
     }
@@ -145,15 +145,15 @@ fn number(spot: Vec4) -> usize {
 }
 
 /// The birds in the tree's order.
-struct Birds<'a> {
+struct SortedBirds<'a> {
     tree: &'a KdTree,
     velocities: &'a [Vec3A],
     personal_space_m: f32,
 }
 
-impl Birds<'_> {
+impl SortedBirds<'_> {
     #[inline(always)]
-    fn pull_on_batch<S: Simd>(&self, simd: S, batch: usize, pulls: &mut Batch) {
+    fn pull_on_batch<S: Simd>(&self, simd: S, batch: usize, pulls: &mut BirdBatch) {
         let mut search = Search::new(simd, self.tree);
         let leaves = batch * BATCH_LEAVES..self.tree.leaves();
         for (leaf, pulls) in leaves.zip(pulls.chunks_exact_mut(WIDTH)) {

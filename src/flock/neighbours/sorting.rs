@@ -5,7 +5,7 @@
 
 use glam::Vec4;
 
-use crate::flock::crew::Hands;
+use crate::flock::thread_pool::Joiner;
 
 /// The birds in a leaf, and the branches at a fork.
 pub const WIDTH: usize = 8;
@@ -19,7 +19,7 @@ pub fn bounds(spots: &[Vec4]) -> (Vec4, Vec4) {
 
 /// Cuts `spots` across their longest side, again and again, until each part fits in a leaf.
 /// Cuts fall at powers of two, so that no leaf or fork straddles one. `spare` is as long.
-pub fn sort(spots: &mut [Vec4], spare: &mut [Vec4], hands: Hands) {
+pub fn sort(spots: &mut [Vec4], spare: &mut [Vec4], joiner: Joiner) {
     if spots.len() <= WIDTH {
         return;
     }
@@ -46,23 +46,23 @@ pub fn sort(spots: &mut [Vec4], spare: &mut [Vec4], hands: Hands) {
         spots,
         spare,
         part,
-        hands.only_if(spots.len() > BIRDS_WORTH_SHARING),
+        joiner.only_if(spots.len() > BIRDS_WORTH_SHARING),
     );
 }
 
-fn sort_parts(spots: &mut [Vec4], spare: &mut [Vec4], part: usize, hands: Hands) {
+fn sort_parts(spots: &mut [Vec4], spare: &mut [Vec4], part: usize, joiner: Joiner) {
     if part <= WIDTH {
         return;
     }
     if spots.len() <= part {
-        return sort(spots, spare, hands);
+        return sort(spots, spare, joiner);
     }
     let cut = spots.len().next_power_of_two() / 2;
     let ((lower, upper), (lower_spare, upper_spare)) =
         (spots.split_at_mut(cut), spare.split_at_mut(cut));
-    hands.both(
-        || sort_parts(lower, lower_spare, part, hands),
-        || sort_parts(upper, upper_spare, part, hands),
+    joiner.both(
+        || sort_parts(lower, lower_spare, part, joiner),
+        || sort_parts(upper, upper_spare, part, joiner),
     );
 }
 

@@ -1,18 +1,18 @@
 use rand::RngExt;
 
 use super::*;
-use crate::model::{Chance, chance_for};
+use crate::model::{Rng, chance_for};
 
 fn looked_at(positions: &[Vec3]) -> Neighbours {
     let mut neighbours = Neighbours::new(positions.len());
     for &position in positions {
         neighbours.add(position, Vec3::X);
     }
-    neighbours.look(Hands::ONE, 0.5);
+    neighbours.look(Joiner::ONE, 0.5);
     neighbours
 }
 
-fn anywhere(chance: &mut Chance) -> Vec3 {
+fn anywhere(chance: &mut Rng) -> Vec3 {
     Vec3::new(chance.random(), chance.random(), chance.random())
 }
 
@@ -69,7 +69,7 @@ fn a_bird_is_pulled_towards_its_neighbours_heading() {
     let mut neighbours = Neighbours::new(2);
     neighbours.add(Vec3::ZERO, Vec3::X);
     neighbours.add(Vec3::Z, Vec3::Y);
-    neighbours.look(Hands::ONE, 0.5);
+    neighbours.look(Joiner::ONE, 0.5);
     let [first, second] = neighbours.pulls(0);
     assert!(first.y > 0.0 && second.x > 0.0);
 }
@@ -85,6 +85,6 @@ fn every_width_of_vector_gives_the_same_pulls() {
         .iter()
         .for_each(|&position| neighbours.add(position, Vec3::X));
     neighbours.level = Level::baseline();
-    neighbours.look(Hands::ONE, 0.5);
+    neighbours.look(Joiner::ONE, 0.5);
     assert!(neighbours.pulls(0) == widest && widest != [Vec3A::ZERO; 500]);
 }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use rand::RngExt;
 
 use crate::config::View;
-use crate::model::Chance;
+use crate::model::Rng;
 
 /// No bird is born nearer to the tree's axis, which all keep clear of.
 const BERTH_M: f32 = 3.2;
@@ -40,7 +40,7 @@ impl Canopy {
             && self.heights_m(point.x).contains(&point.z)
     }
 
-    pub fn any_point(self, chance: &mut Chance) -> Vec3 {
+    pub fn any_point(self, chance: &mut Rng) -> Vec3 {
         loop {
             let ground = (Vec2::from(chance.random::<[f32; 2]>()) * 2.0 - 1.0) * self.radii_m();
             let point = ground.extend(chance.random_range(7.5..14.0));

@@ -2,22 +2,22 @@
 //! the wheel gives each a drum to answer. At the end only the tree has any weight.
 
 mod canopy;
-mod heavens;
+mod finale_routes;
 mod river;
 
 use super::aviary::{Aviary, Ids};
-use super::crew::Hands;
 use super::lures::Lures;
 use super::neighbours::Neighbours;
 use super::pages::Spare;
 use super::sky::Sky;
 use super::table::Table;
+use super::thread_pool::Joiner;
 use super::view::BirdView;
 use super::ways::Ways;
-use super::wings::Step;
+use super::wings::PulseBeat;
 use crate::config::{Config, FinaleSettings, Species};
 use crate::model::{Act, Beat, Finale, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, as_share};
-use heavens::Heavens;
+use finale_routes::FinaleRoutes;
 
 /// Far above any other bird's.
 const FIRST_ID: u64 = 1 << 40;
@@ -30,7 +30,7 @@ const PERSONAL_SPACE_M: f32 = 0.3;
 
 pub struct Petals {
     pub aviary: Aviary,
-    heavens: Heavens,
+    routes: FinaleRoutes,
     neighbours: Neighbours,
     spare: Spare,
     /// What the config asks for, and what memory is set aside for.
@@ -52,7 +52,7 @@ impl Petals {
         );
         Self {
             aviary: Aviary::new(&kind, config.species.len(), room, ids, seed),
-            heavens: Heavens::new(config, &kind),
+            routes: FinaleRoutes::new(config, &kind),
             neighbours: Neighbours::new(room),
             spare: Spare::new(room, 1),
             wanted: room,
@@ -64,7 +64,7 @@ impl Petals {
     /// Goes on with the birds of `old`, among its own drums.
     pub fn take_over(&mut self, mut old: Self) {
         std::mem::swap(self, &mut old);
-        self.heavens = old.heavens;
+        self.routes = old.routes;
     }
 
     /// It applies from the next finale.
@@ -93,7 +93,7 @@ impl Petals {
         finale: Option<Finale>,
         (sky, beat): (&Sky, &Beat),
         looking: bool,
-        hands: Hands,
+        joiner: Joiner,
     ) {
         let flight = finale.filter(|finale| finale.act == Act::Flight);
         if flight.is_none() && self.aviary.stored() == 0 {
@@ -105,30 +105,29 @@ impl Petals {
             }
             return;
         }
-        self.heavens.dance(now, sky);
+        self.routes.dance(now, sky);
         self.weigh(flight.is_some());
         if looking {
-            self.heavens
-                .drift(flight.map(|it| (it, it.age_s(now))), sky);
+            self.routes.drift(flight.map(|it| (it, it.age_s(now))), sky);
         }
         if looking {
             self.neighbours.clear();
             self.aviary
-                .decide(&mut self.heavens, &mut self.spare, &mut self.neighbours);
+                .decide(&mut self.routes, &mut self.spare, &mut self.neighbours);
             self.neighbours
-                .look(hands, PERSONAL_SPACE_M * sky.scale.min(1.0));
+                .look(joiner, PERSONAL_SPACE_M * sky.scale.min(1.0));
         }
         if flight.is_some() {
             self.hatch();
         }
-        let step = Step::new(
-            self.heavens.manner(0).wingbeat_hz,
+        let step = PulseBeat::new(
+            self.routes.flight_style(0).wingbeat_hz,
             beat,
             now - Micros::of_step(1),
         );
         self.aviary.fly(
-            hands,
-            &self.heavens,
+            joiner,
+            &self.routes,
             looking.then_some(&self.neighbours),
             &step,
         );
@@ -153,19 +152,19 @@ impl Petals {
         let due = (self.room as f32 * STEP_SECONDS / Finale::RELEASE_S).ceil() as usize;
         for _ in 0..due.min(self.room.saturating_sub(self.aviary.stored())) {
             let place = self.aviary.table.draw_a_station(&mut self.aviary.chance);
-            let flight = self.heavens.launch(&mut self.aviary.chance);
+            let flight = self.routes.launch(&mut self.aviary.chance);
             self.aviary.release(flight, place, &mut self.spare);
         }
     }
 
     /// `species` is their place after those of the config.
     pub fn sample(&self, most: usize, species: usize) -> impl Iterator<Item = (BirdView, f32)> {
-        let sample = self.aviary.sample(most, &self.heavens);
+        let sample = self.aviary.sample(most, &self.routes);
         sample.map(move |(view, stands_for)| (BirdView { species, ..view }, stands_for))
     }
 
     pub fn views(&self, species: usize) -> impl Iterator<Item = BirdView> {
-        (self.aviary.views(&self.heavens)).map(move |view| BirdView { species, ..view })
+        (self.aviary.views(&self.routes)).map(move |view| BirdView { species, ..view })
     }
 }
 

@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3, Vec3A};
 use crate::config::{Config, Station, View};
 use crate::flock::course::{Course, HEIGHT_RESPONSE};
 use crate::flock::cycles::wave;
-use crate::flock::dance::{Dance, Figure};
+use crate::flock::dance::{Dance, DanceFigure};
 use crate::flock::flier::Flier;
 use crate::flock::flight::LOOK_SECONDS;
 use crate::model::smoothstep;
@@ -95,9 +95,9 @@ const FIGURATIONS: [Figuration; 4] = [
 
 /// A cut across the sheet: its middle, from there to one edge, how that edge curls, and to one face.
 #[derive(Clone, Copy, Default)]
-struct Section([Vec3A; 4]);
+struct RiverSection([Vec3A; 4]);
 
-impl Section {
+impl RiverSection {
     fn at(&self, lane: f32, level: f32) -> Vec3A {
         let [middle, edge, curl, face] = self.0;
         middle + (edge + curl * lane) * lane + face * level
@@ -106,8 +106,8 @@ impl Section {
 
 #[derive(Clone, Copy, Default)]
 struct Rib {
-    now: Section,
-    soon: Section,
+    now: RiverSection,
+    soon: RiverSection,
     onward: Vec2,
     curve_per_m: f32,
     pace: f32,
@@ -158,7 +158,7 @@ impl River {
     }
 
     /// Takes the shape that it has so long after the blossom took flight.
-    pub fn flow(&mut self, age_s: f32, dance: &Figure, players: &[Dance]) {
+    pub fn flow(&mut self, age_s: f32, dance: &DanceFigure, players: &[Dance]) {
         for ((_, playing), player) in self.drums.iter_mut().zip(players) {
             *playing += (player.figure.in_step - *playing) * LOOK_SECONDS;
         }
@@ -191,7 +191,7 @@ impl River {
         turns - flatness * wave(2.0 * turns) / (4.0 * TAU) - laps
     }
 
-    fn section(&self, turns: f32, laps: f32, dance: &Figure) -> Section {
+    fn section(&self, turns: f32, laps: f32, dance: &DanceFigure) -> RiverSection {
         let Figuration {
             spin,
             hills,
@@ -250,7 +250,7 @@ impl River {
         let curl = CURL * wave(2.0 * afloat + 2.1 * time);
         let face = THICKNESS * (1.0 + 5.0 * dance.burst);
         let [edge, curl, face] = [wide, thin * curl, thin * face].map(|it| it * tall * width_m);
-        Section([middle - 0.3 * curl, edge, curl, face].map(|it| (it * self.scale).into()))
+        RiverSection([middle - 0.3 * curl, edge, curl, face].map(|it| (it * self.scale).into()))
     }
 
     pub fn course(&self, bird: &Flier) -> Course {

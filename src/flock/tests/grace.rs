@@ -7,9 +7,9 @@ use rand::RngExt;
 
 use super::*;
 use crate::config::{Station, View};
-use crate::flock::flight::{Flight, Wish};
+use crate::flock::flight::{Flight, SteeringTarget};
 use crate::flock::table::Place;
-use crate::model::{Chance, chance_for};
+use crate::model::{Rng, chance_for};
 
 const RATE: f64 = STEPS_PER_SECOND as f64;
 
@@ -46,12 +46,12 @@ fn no_wish_however_wild_makes_flight_ungraceful() {
         let mut path = Vec::new();
         while path.len() < 600 {
             let mut wild = || [-1e9, 1e9, 0.0, f32::NAN][chance.random_range(0..4)];
-            let wish = Wish {
+            let steering_target = SteeringTarget {
                 speed_mps: wild(),
                 curve_per_m: wild(),
                 climb_mps: wild(),
             };
-            flight.wish(wish, cruise_mps);
+            flight.steering_target(steering_target, cruise_mps);
             for _ in 0..chance.random_range(1..60) {
                 flight.respond(chance.random_range(0.0..2.0));
                 flight.advance();
@@ -63,7 +63,7 @@ fn no_wish_however_wild_makes_flight_ungraceful() {
 }
 
 /// Stations may overlap each other or stand in the trunk, and species be far too fast.
-fn any_world(chance: &mut Chance) -> Config {
+fn any_world(chance: &mut Rng) -> Config {
     let mut config = Config::with("flock = { birds = 40, max_birds = 120 }");
     if chance.random_bool(0.6) {
         (config.flock.birds, config.flock.max_birds) = (300, 400);

@@ -33,7 +33,7 @@ impl Show {
     }
 
     fn strike_at(&mut self, station: usize, source: Source, velocity: u8) {
-        self.flock.hear(&Stroke {
+        self.flock.on_stroke(&Stroke {
             time: self.ratings.time,
             station: StationId::from_index(station),
             note: 38,

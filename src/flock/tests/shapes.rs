@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::*;
-use crate::flock::starlings::Figures;
+use crate::flock::starlings::MurmurationMetrics;
 
 const TABLE: &str = include_str!("../../../config/table.toml");
 
@@ -119,13 +119,13 @@ fn thousands_of_birds_fly_as_starlings_do() {
     let mut show = Show::new(&config, 1);
     show.rate(1, 0.85);
     show.run(25.0);
-    let looks: Vec<Figures> = (0..30)
+    let looks: Vec<MurmurationMetrics> = (0..30)
         .map(|_| {
             show.run(1.0);
-            Figures::of(&show.flock)
+            MurmurationMetrics::of(&show.flock)
         })
         .collect();
-    let usual = Figures::quantile(&looks, 0.5);
+    let usual = MurmurationMetrics::quantile(&looks, 0.5);
     assert!(
         usual.polarisation > 0.9 && usual.axes[1] > 4.0 && usual.correlation > 0.25,
         "{usual:?}"

@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use super::wash::{Band, Drift};
-use crate::model::{Chance, smoothstep};
+use super::wash::{Drift, NoiseBand};
+use crate::model::{Rng, smoothstep};
 use crate::music::tone::pitch_hz;
 
 const AIR_LEVEL: f32 = 0.0068;
@@ -19,10 +19,10 @@ pub struct Evening {
 }
 
 impl Evening {
-    pub fn next(&mut self, seconds: f32, chance: &mut Chance) -> [Band; 4] {
+    pub fn next(&mut self, seconds: f32, chance: &mut Rng) -> [NoiseBand; 4] {
         let [left, right] = [0, 1].map(|side| {
             let breeze = self.breezes[side].advance(seconds / [4.3, 5.9][side], chance);
-            Band {
+            NoiseBand {
                 hz: 650.0 + 220.0 * breeze,
                 q: 0.45,
                 level: AIR_LEVEL * (1.0 + 0.4 * breeze),
@@ -35,7 +35,7 @@ impl Evening {
             let mood = self.moods[which].advance(seconds / [7.0, 9.5][which], chance);
             self.chirps[which] = (self.chirps[which] + seconds * chirps_hz).fract();
             let chirp = (0.5 - 0.5 * (TAU * self.chirps[which]).cos()).powi(2);
-            Band {
+            NoiseBand {
                 hz: pitch_hz(pitch),
                 q: 40.0,
                 level: CRICKET_LEVEL * smoothstep(0.0, 0.6, mood) * chirp,

@@ -10,14 +10,14 @@ use rand::RngExt;
 
 use self::evening::Evening;
 use self::people::{Applause, Murmur};
-use self::wash::{Band, TEND_FRAMES, Wash, follow};
-use self::wings::Wings;
+use self::wash::{NoiseBand, TEND_FRAMES, Wash, follow};
+use self::wings::WingNoise;
 use super::harmony::Chord;
-use super::room::Room;
-use super::stage::Stage;
+use super::panning::Panning;
+use super::reverb::Reverb;
 use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
-use crate::model::{Act, Bustle, Chance, Staging, chance_for};
+use crate::model::{Act, AmbienceLevels, Rng, Staging, chance_for};
 
 const ROOM_RING_SECONDS: f32 = 1.8;
 const ROOM_LEVEL: f32 = 0.2;
@@ -31,10 +31,10 @@ const LISTENING_LEVEL: f32 = 0.6;
 
 pub struct Ambience {
     /// Unknown until the world first speaks.
-    bustle: Option<Bustle>,
+    levels: Option<AmbienceLevels>,
     staging: Staging,
     level: f32,
-    wings: Wings,
+    wings: WingNoise,
     evening: Evening,
     murmur: Murmur,
     applause: Applause,
@@ -44,19 +44,19 @@ pub struct Ambience {
     until_call_s: f32,
     /// Which species called last.
     last_caller: usize,
-    chance: Chance,
+    chance: Rng,
     rate_hz: f32,
 }
 
 impl Ambience {
     pub fn new(rate_hz: f32, seed: u64) -> Self {
         let mut chance = chance_for("ambience", seed);
-        let room = Room::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
+        let room = Reverb::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
         Self {
-            bustle: None,
+            levels: None,
             staging: Staging::default(),
             level: 0.0,
-            wings: Wings::default(),
+            wings: WingNoise::default(),
             evening: Evening::default(),
             murmur: Murmur::default(),
             applause: Applause::default(),
@@ -70,8 +70,8 @@ impl Ambience {
         }
     }
 
-    pub fn hear(&mut self, bustle: Bustle) {
-        self.bustle = Some(bustle);
+    pub fn on_stroke(&mut self, levels: AmbienceLevels) {
+        self.levels = Some(levels);
     }
 
     pub fn stage(&mut self, staging: Staging) {
@@ -79,9 +79,9 @@ impl Ambience {
     }
 
     /// The next `frames`, in stereo.
-    pub fn play(&mut self, stage: &Stage, chord: Chord, frames: usize) -> [Bus; 2] {
+    pub fn play(&mut self, stage: &Panning, chord: Chord, frames: usize) -> [Bus; 2] {
         let mut stereo = [[0.0; SLICE_FRAMES]; 2];
-        let Some(bustle) = self.bustle else {
+        let Some(levels) = self.levels else {
             return stereo;
         };
         let mut done = 0;
@@ -89,8 +89,8 @@ impl Ambience {
             if self.until_tending == 0 {
                 self.until_tending = TEND_FRAMES;
                 let seconds = TEND_FRAMES as f32 / self.rate_hz;
-                self.tend_washes(&bustle, stage, seconds);
-                self.tend_calls(&bustle, stage, chord, seconds);
+                self.tend_washes(&levels, stage, seconds);
+                self.tend_calls(&levels, stage, chord, seconds);
             }
             let run = self.until_tending.min(frames - done);
             for wash in &mut self.washes {
@@ -102,7 +102,7 @@ impl Ambience {
         stereo
     }
 
-    fn tend_washes(&mut self, bustle: &Bustle, stage: &Stage, seconds: f32) {
+    fn tend_washes(&mut self, levels: &AmbienceLevels, stage: &Panning, seconds: f32) {
         let (act, chance) = (self.staging.act(), &mut self.chance);
         let (level, lag_s) = match (act, self.staging.game_at) {
             (Some(Act::Breath), _) => (0.0, 0.15),
@@ -111,32 +111,32 @@ impl Ambience {
         };
         follow(&mut self.level, level, seconds, lag_s);
         let clappers = match act {
-            Some(Act::Settling) => bustle.clappers.max(FINALE_CLAPPERS),
-            _ => bustle.clappers,
+            Some(Act::Settling) => levels.clappers.max(FINALE_CLAPPERS),
+            _ => levels.clappers,
         };
         let place = (
-            stage.pan_of(bustle.wings_x_m),
-            stage.width_of(bustle.wings_spread_m),
+            stage.pan_of(levels.wings_x_m),
+            stage.width_of(levels.wings_spread_m),
         );
         let bands = (self
             .wings
-            .next(bustle.wings, place, seconds, chance)
+            .next(levels.wings, place, seconds, chance)
             .into_iter())
         .chain([self.evening.next(seconds, chance)])
-        .chain(self.murmur.next(bustle.talkers, seconds, chance))
+        .chain(self.murmur.next(levels.talkers, seconds, chance))
         .chain(self.applause.next(clappers, seconds, chance));
         for (wash, bands) in self.washes.iter_mut().zip(bands) {
-            wash.aim(bands.map(|band| Band {
+            wash.aim(bands.map(|band| NoiseBand {
                 level: band.level * self.level,
                 ..band
             }));
         }
     }
 
-    fn tend_calls(&mut self, bustle: &Bustle, stage: &Stage, chord: Chord, seconds: f32) {
+    fn tend_calls(&mut self, levels: &AmbienceLevels, stage: &Panning, chord: Chord, seconds: f32) {
         let is_hushed = self.staging.game_at.is_some()
             || matches!(self.staging.act(), Some(Act::Gathering | Act::Breath));
-        let Some(caller) = bustle.caller.filter(|_| !is_hushed) else {
+        let Some(caller) = levels.caller.filter(|_| !is_hushed) else {
             return;
         };
         self.until_call_s -= seconds;
@@ -145,7 +145,7 @@ impl Ambience {
             return;
         }
         let (seldom_s, often_s) = CALL_EVERY_SECONDS;
-        let fullness = (bustle.wings / FULL_SKY_WINGS).sqrt().min(1.0);
+        let fullness = (levels.wings / FULL_SKY_WINGS).sqrt().min(1.0);
         self.until_call_s =
             (seldom_s + (often_s - seldom_s) * fullness) * self.chance.random_range(0.5..1.5);
         self.last_caller = caller.species;

@@ -4,8 +4,8 @@ use std::array;
 
 use rand::RngExt;
 
-use super::wash::{Band, Drift, follow};
-use crate::model::Chance;
+use super::wash::{Drift, NoiseBand, follow};
+use crate::model::Rng;
 
 const MURMUR_LEVEL: f32 = 0.0034;
 const USUAL_TALKERS: f32 = 15.0;
@@ -22,7 +22,7 @@ pub struct Murmur {
 
 impl Murmur {
     /// Four voices: their lower formants, and their upper.
-    pub fn next(&mut self, talkers: f32, seconds: f32, chance: &mut Chance) -> [[Band; 4]; 2] {
+    pub fn next(&mut self, talkers: f32, seconds: f32, chance: &mut Rng) -> [[NoiseBand; 4]; 2] {
         follow(
             &mut self.level,
             (talkers / USUAL_TALKERS).sqrt().min(1.5),
@@ -42,7 +42,7 @@ impl Murmur {
                 let (syllable, vowel) = voices[voice];
                 // As one formant rises the other falls.
                 let opening = 0.3 * vowel * [1.0, -1.0][formant];
-                Band {
+                NoiseBand {
                     hz: hz * (0.8 + 0.13 * voice as f32) * (1.0 + opening),
                     q: 3.0,
                     level: MURMUR_LEVEL * self.level * share * (1.0 + 0.7 * syllable),
@@ -73,7 +73,7 @@ pub struct Applause {
 }
 
 impl Applause {
-    pub fn next(&mut self, clappers: f32, seconds: f32, chance: &mut Chance) -> [[Band; 4]; 2] {
+    pub fn next(&mut self, clappers: f32, seconds: f32, chance: &mut Rng) -> [[NoiseBand; 4]; 2] {
         let wanted = (clappers / USUAL_CLAPPERS).min(1.3).powf(0.75);
         let lag_s = if wanted > self.level { 0.9 } else { 0.7 };
         follow(&mut self.level, wanted, seconds, lag_s);
@@ -84,7 +84,7 @@ impl Applause {
                 if chance.random::<f32>() < CLAPS_PER_SECOND * seconds {
                     *clap = chance.random_range(0.6..1.3);
                 }
-                Band {
+                NoiseBand {
                     hz: HANDS_HZ[side][lane],
                     q: 1.4,
                     level: APPLAUSE_LEVEL * self.level * (ECHO + *clap),

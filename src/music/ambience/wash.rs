@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use rand::RngExt;
 use wide::f32x4;
 
-use crate::model::Chance;
+use crate::model::Rng;
 use crate::music::Bus;
 use crate::music::noise::Noise;
 
@@ -13,7 +13,7 @@ use crate::music::noise::Noise;
 pub const TEND_FRAMES: usize = 128;
 
 #[derive(Clone, Copy)]
-pub struct Band {
+pub struct NoiseBand {
     pub hz: f32,
     pub q: f32,
     /// Its RMS.
@@ -31,7 +31,7 @@ pub struct Wash {
 }
 
 impl Wash {
-    pub fn new(rate_hz: f32, chance: &mut Chance) -> Self {
+    pub fn new(rate_hz: f32, chance: &mut Rng) -> Self {
         Self {
             noise: Noise::new(chance.random()),
             aims: Default::default(),
@@ -42,8 +42,8 @@ impl Wash {
     }
 
     /// Glides to these over the next [`TEND_FRAMES`].
-    pub fn aim(&mut self, bands: [Band; 4]) {
-        let lanes = |part: fn(Band) -> f32| f32x4::from_array(bands.map(part));
+    pub fn aim(&mut self, bands: [NoiseBand; 4]) {
+        let lanes = |part: fn(NoiseBand) -> f32| f32x4::from_array(bands.map(part));
         self.noise
             .tune(lanes(|it| it.hz), lanes(|it| it.q), self.rate_hz);
         let (right, left) = lanes(|it| (it.pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
@@ -84,7 +84,7 @@ pub struct Drift {
 
 impl Drift {
     /// It turns once in each whole of `share`.
-    pub fn advance(&mut self, share: f32, chance: &mut Chance) -> f32 {
+    pub fn advance(&mut self, share: f32, chance: &mut Rng) -> f32 {
         self.way -= share;
         if self.way <= 0.0 {
             (self.from, self.to, self.way) = (self.to, chance.random_range(-1.0..1.0), 1.0);

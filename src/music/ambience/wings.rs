@@ -3,8 +3,8 @@
 use std::array;
 use std::f32::consts::TAU;
 
-use super::wash::{Band, Drift, follow};
-use crate::model::Chance;
+use super::wash::{Drift, NoiseBand, follow};
+use crate::model::Rng;
 
 /// The level of so many birds near by. Ten times as many are 7 dB louder, up to a limit.
 const LEVEL: f32 = 0.028;
@@ -20,7 +20,7 @@ const BANDS: [(f32, f32, f32); 4] = [
 ];
 
 #[derive(Default)]
-pub struct Wings {
+pub struct WingNoise {
     level: f32,
     pan: f32,
     width: f32,
@@ -29,15 +29,15 @@ pub struct Wings {
     gusts: [Drift; 2],
 }
 
-impl Wings {
+impl WingNoise {
     /// The flock's left flank and its right. `pan` and `width` are where it is on the stage.
     pub fn next(
         &mut self,
         wings: f32,
         (pan, width): (f32, f32),
         seconds: f32,
-        chance: &mut Chance,
-    ) -> [[Band; 4]; 2] {
+        chance: &mut Rng,
+    ) -> [[NoiseBand; 4]; 2] {
         let size = wings.min(MOST_WINGS) / USUAL_WINGS;
         follow(&mut self.level, size.powf(GROWTH), seconds, 0.35);
         if wings > 0.0 {
@@ -51,7 +51,7 @@ impl Wings {
                 let ((hz, share, beat_hz), beat) = (BANDS[lane], &mut self.beats[flank][lane]);
                 *beat = (*beat + seconds * beat_hz * (1.0 + 0.15 * gust)).fract();
                 let swell = 1.0 + 0.25 * gust + flutter * (TAU * *beat).sin();
-                Band {
+                NoiseBand {
                     hz: hz * (0.85 + 0.15 * self.level + 0.08 * gust),
                     q: 1.1,
                     level: LEVEL * self.level * share * swell / 2.0,

@@ -86,8 +86,8 @@ impl Feel {
         self.earned = visitors.max(crowd * CROWD_AT_MOST).min(1.0);
     }
 
-    pub fn hear(&mut self, stroke: &Stroke, beat: &Beat) {
-        self.attendance.hear(stroke.performer(), stroke.time);
+    pub fn on_stroke(&mut self, stroke: &Stroke, beat: &Beat) {
+        self.attendance.on_stroke(stroke.performer(), stroke.time);
         if stroke.performer() != Performer::Visitor {
             return;
         }

@@ -1,7 +1,7 @@
 //! The band's part in a finale: it builds on the dominant, holds its breath, lets go on the tonic,
 //! and ends with a cadence.
 
-use super::instruments::{self, Instrument};
+use super::instruments::{self, Patch};
 use super::note::{Note, Tick};
 use super::players::Players;
 use crate::model::{Act, Finale};
@@ -12,7 +12,7 @@ const SUBDOMINANT: usize = 3;
 const DOMINANT: usize = 4;
 /// The chord of each bar of the flight. Each finale takes the next list, and the next instrument.
 const FLIGHTS: [[usize; 4]; 3] = [[0, 4, 5, 3], [0, 3, 5, 4], [0, 5, 3, 4]];
-const RIPPLES: [Instrument; 2] = [instruments::harp, instruments::celesta];
+const RIPPLES: [Patch; 2] = [instruments::harp, instruments::celesta];
 /// The build is at its height after about this long.
 const BUILD_S: f32 = 6.0;
 
@@ -80,7 +80,7 @@ impl Score {
         &self,
         chord: Chord,
         floor: i32,
-        (instrument, level): (Instrument, f32),
+        (instrument, level): (Patch, f32),
         tick: &Tick,
         sound: &mut impl FnMut(Note),
     ) {

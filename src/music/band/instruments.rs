@@ -2,12 +2,12 @@
 
 use crate::music::tone::{Hiss, Tone, pitch_hz};
 
-pub type Instrument = fn(i32) -> Tone;
+pub type Patch = fn(i32) -> Tone;
 
 /// Those that play broken chords.
-pub const PLUCKED: [Instrument; 3] = [kalimba, harp, marimba];
+pub const PLUCKED: [Patch; 3] = [kalimba, harp, marimba];
 /// Those that play tunes.
-pub const SINGING: [Instrument; 3] = [vibraphone, flute, celesta];
+pub const SINGING: [Patch; 3] = [vibraphone, flute, celesta];
 
 /// A slow swell. Its partials come in pairs a little apart, so that it shimmers.
 pub fn pad(pitch: i32, seconds: f32, detune: f32) -> Tone {

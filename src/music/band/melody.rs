@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use crate::model::Chance;
+use crate::model::Rng;
 use crate::music::harmony::{Chord, pick};
 
 /// A motif lasts two bars, and leaves the end of them free to breathe.
@@ -28,7 +28,7 @@ pub struct Melody {
 }
 
 impl Melody {
-    pub fn new(chance: &mut Chance) -> Self {
+    pub fn new(chance: &mut Rng) -> Self {
         let mut motif = std::array::from_fn(|step| invent(step, chance));
         // However the dice fall, it has a beginning and an end.
         motif[pick(&[0, 0, 1, 2], chance)] = Some(0);
@@ -44,7 +44,7 @@ impl Melody {
     }
 
     /// Begins the next two bars: the motif with one note changed, upside down, or a rest.
-    pub fn restate(&mut self, chance: &mut Chance) {
+    pub fn restate(&mut self, chance: &mut Rng) {
         self.resting = !self.resting && chance.random_bool(REST_CHANCE);
         self.direction = if chance.random_bool(MIRROR_CHANCE) {
             -1
@@ -78,7 +78,7 @@ impl Melody {
     }
 }
 
-fn invent(step: usize, chance: &mut Chance) -> Option<i8> {
+fn invent(step: usize, chance: &mut Rng) -> Option<i8> {
     let likelihood = [ON_BEAT_CHANCE, OFF_BEAT_CHANCE][step % 2];
     (step < SUNG_STEPS && chance.random_bool(likelihood)).then(|| pick(&MOVES, chance))
 }

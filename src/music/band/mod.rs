@@ -12,7 +12,7 @@ use self::finale::Score;
 use self::note::{Note, Tick};
 use self::players::Players;
 use super::harmony::Chord;
-use super::room::Room;
+use super::reverb::Reverb;
 use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
 use crate::model::{Act, Beat, Micros, Ratings, Staging, Stroke, chance_for};
@@ -43,7 +43,7 @@ pub struct Band {
 
 impl Band {
     pub fn new(rate_hz: f32, seed: u64) -> Self {
-        let room = Room::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
+        let room = Reverb::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
         Self {
             feel: Feel::default(),
             staging: Staging::default(),
@@ -80,8 +80,8 @@ impl Band {
         }
     }
 
-    pub fn hear(&mut self, stroke: &Stroke, beat: &Beat) {
-        self.feel.hear(stroke, beat);
+    pub fn on_stroke(&mut self, stroke: &Stroke, beat: &Beat) {
+        self.feel.on_stroke(stroke, beat);
     }
 
     /// The one that it last played.

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rand::RngExt;
 
-use super::instruments::{self, Instrument, PLUCKED, SINGING};
+use super::instruments::{self, PLUCKED, Patch, SINGING};
 use super::melody::{MOTIF_STEPS, Melody};
 use super::note::{Note, Tick};
-use crate::model::Chance;
+use crate::model::Rng;
 use crate::music::harmony::{Chord, Harmony, PROGRESSION_CHORDS, pick};
 use crate::music::tone::Tone;
 
@@ -46,8 +46,8 @@ const EASY_BEAT_SECONDS: f32 = 0.55;
 /// What stays the same through a section, so that the ear has something to hold.
 struct Section {
     melody: Melody,
-    singer: Instrument,
-    plucker: Instrument,
+    singer: Patch,
+    plucker: Patch,
     bass_line: [Option<usize>; BAR_STEPS],
     /// A bar of broken chord: for each half beat, a rung of the chord's ladder.
     figure: [Option<usize>; BAR_STEPS],
@@ -56,7 +56,7 @@ struct Section {
 }
 
 impl Section {
-    fn new(chance: &mut Chance) -> Self {
+    fn new(chance: &mut Rng) -> Self {
         let density = chance.random_range(0.45..0.8);
         let stride = pick(&[1, 2, 2, 4, 5], chance);
         let figure = std::array::from_fn(|step| {
@@ -79,11 +79,11 @@ pub struct Players {
     section: Section,
     /// Half beats until the pad swells again.
     until_swell: usize,
-    chance: Chance,
+    chance: Rng,
 }
 
 impl Players {
-    pub fn new(mut chance: Chance) -> Self {
+    pub fn new(mut chance: Rng) -> Self {
         let harmony = Harmony::new(&mut chance);
         Self {
             chord: harmony.chord(0),

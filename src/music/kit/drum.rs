@@ -37,7 +37,7 @@ pub enum Drum {
     Bell(u8),
     Djembe,
     Taiko,
-    Frame,
+    StereoFrame,
     /// With the MIDI note of its bar.
     Marimba(i32),
     /// How far it is open, from 0 to 1.
@@ -60,7 +60,7 @@ impl Drum {
             BuiltInDrum::Kit => Self::for_note(note),
             BuiltInDrum::Djembe => Self::Djembe,
             BuiltInDrum::Taiko => Self::Taiko,
-            BuiltInDrum::FrameDrum => Self::Frame,
+            BuiltInDrum::FrameDrum => Self::StereoFrame,
             BuiltInDrum::Marimba => Self::Marimba(next_bar()),
             BuiltInDrum::Conga => Self::Hand(D3 + 2),
             BuiltInDrum::Snare => Self::Snare,
@@ -130,7 +130,7 @@ impl Drum {
             Self::Hand(rung) => skins::hand_drum(tuned(rung), force),
             Self::Djembe => skins::djembe(tuned(D4), force),
             Self::Taiko => skins::taiko(tuned(E2), force),
-            Self::Frame => skins::frame_drum(tuned(D3), force),
+            Self::StereoFrame => skins::frame_drum(tuned(D3), force),
             Self::Marimba(pitch) => wood::marimba(pitch_hz(pitch), force),
             Self::Clap => skins::clap(force),
             Self::CrossStick => wood::cross_stick(force),
@@ -157,7 +157,7 @@ impl Drum {
             (Self::HatFoot, Self::Hat(_)) | (Self::Triangle(_), Self::Triangle(_)) => {
                 Some(CHOKE_SECONDS)
             }
-            (Self::Djembe | Self::Taiko | Self::Frame | Self::Marimba(_), _)
+            (Self::Djembe | Self::Taiko | Self::StereoFrame | Self::Marimba(_), _)
             | (Self::Kick | Self::Tom(_) | Self::Hand(_) | Self::Tongue(_), _)
                 if self == ringing =>
             {

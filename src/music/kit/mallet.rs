@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 
-use crate::model::Chance;
+use crate::model::Rng;
 use crate::music::harmony::{Chord, pick};
 
 const BARS: RangeInclusive<i32> = 55..=79;
@@ -30,7 +30,7 @@ impl Default for Mallet {
 }
 
 impl Mallet {
-    pub fn next_bar(&mut self, chord: Chord, chance: &mut Chance) -> i32 {
+    pub fn next_bar(&mut self, chord: Chord, chance: &mut Rng) -> i32 {
         if chance.random_bool(TURN_CHANCE) {
             self.direction = -self.direction;
         }

@@ -13,12 +13,12 @@ use self::drum::Drum;
 use self::mallet::Mallet;
 use super::harmony::Chord;
 use super::own_drum::Sampler;
-use super::room::Room;
+use super::reverb::Reverb;
 use super::tone::Tone;
 use super::voices::{Placement, Voices};
 use super::{Bus, Recordings};
 use crate::config::BuiltInDrum;
-use crate::model::{Chance, MAX_STATIONS, StationId, Stroke, Tap, TapKind, chance_for};
+use crate::model::{MAX_STATIONS, Rng, StationId, Stroke, Tap, TapKind, chance_for};
 
 /// Before the rider, one drummer's hardest stroke just reaches the limiter's knee.
 const LEVEL: f32 = 0.62;
@@ -41,7 +41,7 @@ pub struct Kit {
     /// By station.
     samplers: [Option<Sampler>; MAX_STATIONS],
     mallets: [Mallet; MAX_STATIONS],
-    chance: Chance,
+    chance: Rng,
 }
 
 impl Kit {
@@ -49,7 +49,7 @@ impl Kit {
         let samplers = (recordings.drums.each_ref())
             .map(|own| own.as_ref().map(|drum| Sampler::new(drum, rate_hz)));
         let rate_hz = rate_hz as f32;
-        let room = Room::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
+        let room = Reverb::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
         Self {
             voices: Voices::new(room, rate_hz, chance_for("kit noise", seed)),
             samplers,

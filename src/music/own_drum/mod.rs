@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 
-use self::names::{Name, Part};
+use self::names::{KitPart, Name};
 pub use self::take::Take;
 pub use self::take_voice::TakeVoice;
-use crate::model::Chance;
+use crate::model::Rng;
 
 /// Takes that differ by less than this in all were levelled, and only their names tell their order.
 const LEVELLED_DB: f32 = 4.0;
@@ -26,7 +26,7 @@ type Layers = Vec<Vec<Take>>;
 #[derive(PartialEq)]
 pub struct OwnDrum {
     /// One drum has only `None`. In a kit that holds the files which name no part.
-    parts: BTreeMap<Option<Part>, Layers>,
+    parts: BTreeMap<Option<KitPart>, Layers>,
 }
 
 impl OwnDrum {
@@ -92,7 +92,7 @@ fn layers_of(mut takes: Vec<(Name, Take)>) -> Layers {
 
 /// One station's own drum, at the sound card's rate.
 pub struct Sampler {
-    parts: Vec<Option<Part>>,
+    parts: Vec<Option<KitPart>>,
     /// By part, each with the take that was last played.
     layers: Vec<Vec<(Vec<Take>, usize)>>,
     rate_hz: f32,
@@ -113,8 +113,8 @@ impl Sampler {
     }
 
     /// Force chooses the layer, and no take of a layer comes twice running if it has another.
-    pub fn strike(&mut self, note: u8, force: f32, level: f32, chance: &mut Chance) -> TakeVoice {
-        let layers = &mut self.layers[Part::for_note(note, &self.parts)];
+    pub fn strike(&mut self, note: u8, force: f32, level: f32, chance: &mut Rng) -> TakeVoice {
+        let layers = &mut self.layers[KitPart::for_note(note, &self.parts)];
         let count = layers.len();
         let height = force * count as f32 + chance.random_range(-LAYER_BLUR..LAYER_BLUR);
         let (takes, last) = &mut layers[(height as usize).min(count - 1)];

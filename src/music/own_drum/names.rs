@@ -40,7 +40,7 @@ pub struct Name(Vec<String>);
 
 /// One drum of a kit: its place in `PARTS`, and which of several such it is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Part(usize, u64);
+pub struct KitPart(usize, u64);
 
 impl Name {
     pub fn of(text: &str) -> Self {
@@ -83,19 +83,19 @@ impl Name {
         Self(words)
     }
 
-    pub fn part(&self) -> Option<Part> {
+    pub fn part(&self) -> Option<KitPart> {
         let has = |words: &[&str]| self.0.iter().any(|word| words.contains(&word.as_str()));
         let mut words = self.0.iter().rev();
         let kind =
             words.find_map(|word| PARTS.iter().position(|it| it.0.contains(&word.as_str())))?;
         Some(match kind {
-            HAT if has(&["open"]) => Part(OPEN_HAT, 0),
+            HAT if has(&["open"]) => KitPart(OPEN_HAT, 0),
             TOM => {
                 let height = TOM_HEIGHTS.iter().position(|words| has(words)).unwrap_or(0);
                 let number = self.number_after(PARTS[TOM].0).map_or(0, |it| it.1.min(99));
-                Part(TOM, 100 * height as u64 + number)
+                KitPart(TOM, 100 * height as u64 + number)
             }
-            _ => Part(kind, 0),
+            _ => KitPart(kind, 0),
         })
     }
 
@@ -113,7 +113,7 @@ impl Name {
     }
 }
 
-impl Part {
+impl KitPart {
     pub fn is_like(self, other: Self) -> bool {
         self.0 == other.0
     }

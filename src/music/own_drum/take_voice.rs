@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::take::Take;
-use crate::model::Chance;
+use crate::model::Rng;
 use crate::music::tone::decay_per_frame;
 
 /// Seven cents, which leaves a tuned drum in tune.
@@ -36,7 +36,7 @@ impl TakeVoice {
         level: f32,
         dullness: f32,
         rate_hz: f32,
-        chance: &mut Chance,
+        chance: &mut Rng,
     ) -> Self {
         Self {
             samples: Arc::clone(&take.samples),

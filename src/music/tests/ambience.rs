@@ -1,11 +1,11 @@
 //! Birds and plaza.
 
 use super::*;
-use crate::model::{Act, Bustle, Caller, Cue, Finale, Staging};
+use crate::model::{Act, AmbienceLevels, Caller, Cue, Finale, Staging};
 
 const ALONE: &str = "music.source = 'none'\nsound.ambience = 0.5";
 
-fn heard(config: &str, bustle: Bustle, act: Option<Act>, seconds: f64) -> Vec<Vec<f32>> {
+fn heard(config: &str, levels: AmbienceLevels, act: Option<Act>, seconds: f64) -> Vec<Vec<f32>> {
     let mut studio = Studio::new(config);
     let finale = act.map(|act| Finale {
         act,
@@ -16,16 +16,16 @@ fn heard(config: &str, bustle: Bustle, act: Option<Act>, seconds: f64) -> Vec<Ve
         game_at: None,
         finale,
     }));
-    studio.mixer.take_cue(&Cue::Bustle(bustle));
+    studio.mixer.take_cue(&Cue::AmbienceLevels(levels));
     studio.record(3.0);
     studio.record(seconds)
 }
 
-fn flock(wings: f32, wings_x_m: f32) -> Bustle {
-    Bustle {
+fn flock(wings: f32, wings_x_m: f32) -> AmbienceLevels {
+    AmbienceLevels {
         wings,
         wings_x_m,
-        ..Bustle::default()
+        ..AmbienceLevels::default()
     }
 }
 
@@ -66,9 +66,9 @@ fn people_murmur_a_finale_is_applauded_and_its_breath_is_still() {
         rms_db(
             &heard(
                 ALONE,
-                Bustle {
+                AmbienceLevels {
                     talkers,
-                    ..Bustle::default()
+                    ..AmbienceLevels::default()
                 },
                 act,
                 4.0,
@@ -82,7 +82,7 @@ fn people_murmur_a_finale_is_applauded_and_its_breath_is_still() {
 
 #[test]
 fn each_species_has_a_call_of_its_own_on_a_note_of_the_bands_chord() {
-    let bed = heard(ALONE, Bustle::default(), None, 12.0).swap_remove(0);
+    let bed = heard(ALONE, AmbienceLevels::default(), None, 12.0).swap_remove(0);
     let chord = Studio::new(ALONE).mixer.chord();
     let mut loudest_notes = Vec::new();
     for species in 0..5 {
@@ -92,9 +92,9 @@ fn each_species_has_a_call_of_its_own_on_a_note_of_the_bands_chord() {
         });
         let sound = heard(
             ALONE,
-            Bustle {
+            AmbienceLevels {
                 caller,
-                ..Bustle::default()
+                ..AmbienceLevels::default()
             },
             None,
             12.0,

@@ -1,17 +1,17 @@
 use std::f64::consts::TAU;
 
 use super::*;
-use crate::music::Frame;
+use crate::music::StereoFrame;
 
 const TRACK: &str = "[music]\nsource = 'track'\nvolume = 1\n";
 
-fn recording(rate_hz: u32, seconds: f64, wave: impl Fn(f64) -> f64) -> Vec<Frame> {
+fn recording(rate_hz: u32, seconds: f64, wave: impl Fn(f64) -> f64) -> Vec<StereoFrame> {
     let frames = 0..(seconds * f64::from(rate_hz)).round() as u32;
     let sample = |frame| (wave(f64::from(frame) / f64::from(rate_hz)) * 16_000.0).round() as i16;
     frames.map(|frame| [sample(frame); 2]).collect()
 }
 
-fn playing(frames: Vec<Frame>, rate_hz: u32, bpm: f64, first_beat_s: f64) -> Studio {
+fn playing(frames: Vec<StereoFrame>, rate_hz: u32, bpm: f64, first_beat_s: f64) -> Studio {
     let track = Track::looped(frames, rate_hz, bpm, first_beat_s).unwrap();
     let mut studio = Studio::with(TRACK, Some(track), RATE_HZ, 2);
     studio.rate(bpm, &[]);

@@ -3,7 +3,7 @@
 //! The band falls in with a drummer, whose strokes then look like its echo. But drummers do not
 //! change the room, so what was learned without them still holds.
 
-use super::lessons::{Lessons, UNKNOWN_GAIN};
+use super::gain_estimate::{GainEstimate, UNKNOWN_GAIN};
 use crate::onset::decibels;
 use crate::onset::spectrum::{BANDS, Bands};
 
@@ -20,14 +20,14 @@ const UNPLAYED_DB: f32 = 6.0;
 const COLOUR_DB: f32 = 15.0;
 
 #[derive(Clone, Copy, Default)]
-struct Band {
-    lessons: Lessons,
+struct BandCeiling {
+    lessons: GainEstimate,
     gain: Option<f32>,
     loudest_played: f32,
 }
 
 #[derive(Default)]
-pub struct Ceiling([Band; BANDS]);
+pub struct Ceiling([BandCeiling; BANDS]);
 
 impl Ceiling {
     /// Takes a lesson's gain at the loudest delay, and the power that was played for it.

@@ -13,10 +13,10 @@
 mod ceiling;
 mod cells;
 mod drummer;
-mod lessons;
+mod gain_estimate;
 mod likeness;
 mod own_sound;
 mod path;
 
 pub use own_sound::OwnSound;
-pub use path::{Echo, EchoPath};
+pub use path::{EchoEstimate, EchoPath};

@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use super::ceiling::Ceiling;
 use super::cells::{CELL, Cells, SILENCE, cell_of};
 use super::drummer::Drummer;
-use super::lessons::{Lessons, UNKNOWN_GAIN};
+use super::gain_estimate::{GainEstimate, UNKNOWN_GAIN};
 use super::likeness::copied_share;
 use super::own_sound::{AUDIBLE_POWER, OwnSound, UNSURE_CELLS};
 use crate::model::Micros;
 use crate::onset::decibels;
-use crate::onset::spectrum::{BANDS, Bands, Frame, louder};
+use crate::onset::spectrum::{BANDS, Bands, SpectrumFrame, louder};
 use crate::onset::waveform::{Waveform, points_in};
 
 /// A sound card's timestamps can be wrong either way, so delays start below zero.
@@ -43,7 +43,7 @@ const COPIED_SHARE: f32 = 0.3;
 
 /// The power that the speakers may have put into a frame.
 #[derive(Clone, Copy, Default)]
-pub struct Echo {
+pub struct EchoEstimate {
     pub likely: Bands,
     pub at_most: Bands,
 }
@@ -58,7 +58,7 @@ pub struct EchoPath {
     gains: Vec<Bands>,
     /// The gains in force: the same, but spread over nearby delays after a break.
     bounds: Vec<Bands>,
-    lessons: Vec<[Lessons; BANDS]>,
+    lessons: Vec<[GainEstimate; BANDS]>,
     lesson_cells: u32,
     ceiling: Ceiling,
     ceiling_gains: Bands,
@@ -78,7 +78,7 @@ impl EchoPath {
             last_break: i64::MIN,
             gains: vec![[UNKNOWN_GAIN; BANDS]; DELAYS],
             bounds: vec![[UNKNOWN_GAIN; BANDS]; DELAYS],
-            lessons: vec![[Lessons::default(); BANDS]; DELAYS],
+            lessons: vec![[GainEstimate::default(); BANDS]; DELAYS],
             lesson_cells: 0,
             ceiling: Ceiling::default(),
             ceiling_gains: [UNKNOWN_GAIN; BANDS],
@@ -88,7 +88,7 @@ impl EchoPath {
         }
     }
 
-    /// Any microphone heard a stroke. It is `certain_here` if it passed this one's `Echo::at_most`.
+    /// Any microphone heard a stroke. It is `certain_here` if it passed this one's `EchoEstimate::at_most`.
     pub fn drummed(&mut self, time: Micros, certain_here: bool) {
         self.drummed_anywhere = cell_of(time);
         if certain_here {
@@ -97,7 +97,7 @@ impl EchoPath {
     }
 
     /// Learns from `frame`, and gives the speakers' part in it.
-    pub fn hear(&mut self, frame: &Frame, own: &OwnSound) -> Echo {
+    pub fn process(&mut self, frame: &SpectrumFrame, own: &OwnSound) -> EchoEstimate {
         let cell = cell_of(frame.ends_at);
         let last_cell = std::mem::replace(&mut self.cell, cell);
         if last_cell != i64::MIN && cell > last_cell + 1 {
@@ -105,7 +105,7 @@ impl EchoPath {
         }
         if !own.has_sounded_since(cell - DELAYS as i64 - LEARNING_LAG_CELLS) {
             self.lately.clear();
-            return Echo::default();
+            return EchoEstimate::default();
         }
         self.heard.add(cell, &frame.power);
         if cell > last_cell {
@@ -123,14 +123,14 @@ impl EchoPath {
         self.lately.truncate(COMPARED_FRAMES - 1);
         self.lately
             .push_front((shown(&frame.power), shown(&likely)));
-        Echo { likely, at_most }
+        EchoEstimate { likely, at_most }
     }
 
     /// Whether the sound up to `frame` holds more of the speakers than was thought possible.
     /// If so, the room is taken to be as loud as at the start, until it is learned again.
     pub fn finds_speakers_louder(
         &mut self,
-        frame: &Frame,
+        frame: &SpectrumFrame,
         waveform: &Waveform,
         own: &OwnSound,
     ) -> bool {

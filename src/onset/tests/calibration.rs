@@ -48,7 +48,7 @@ fn a_calibration_silences_talk_and_applause_and_keeps_softer_strokes() {
 
     let times = beats(10.2, 1.0, 9);
     let later = crowd(20.0).drum(&times, -14.0);
-    assert!(hear(&later).len() > 30);
+    assert!(process(&later).len() > 30);
     assert_heard(&hear_with(mic, &later), &times);
 }
 

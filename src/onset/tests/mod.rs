@@ -46,7 +46,7 @@ fn listen(
         }
         for (index, sound) in sounds.iter().enumerate() {
             let (station, samples) = (StationId::from_index(index), &sound.samples[span.clone()]);
-            listener.hear(station, rate_hz, heard_at, samples, |found| {
+            listener.process(station, rate_hz, heard_at, samples, |found| {
                 heard.push(found)
             });
         }
@@ -58,7 +58,7 @@ fn hear_with(mic: Mic, sound: &Sound) -> Vec<Heard> {
     listen(&mut listener(&[mic]), START, &[sound], None)
 }
 
-fn hear(sound: &Sound) -> Vec<Heard> {
+fn process(sound: &Sound) -> Vec<Heard> {
     hear_with(Mic::default(), sound)
 }
 

@@ -68,7 +68,7 @@ fn the_show_does_not_play_itself_and_strokes_on_its_beat_are_heard() {
         let echo = speaker
             .across_a_room(delay, reverberation)
             .peaking_at(ECHO_DBFS);
-        let unaware = hear(&echo).len();
+        let unaware = process(&echo).len();
         let false_strokes = hear_beside(&played, &echo).len();
 
         let times = beats(f64::from(delay), 60.0 / BPM, 62);
@@ -224,7 +224,7 @@ fn speakers_that_stumble_all_the_time_do_not_deafen_the_microphone() {
             rate_hz: RATE_HZ,
             samples,
         });
-        listener.hear(FIRST, RATE_HZ, at, microphone, |found| heard.push(found));
+        listener.process(FIRST, RATE_HZ, at, microphone, |found| heard.push(found));
     }
     assert!((45..=51).contains(&heard.len()), "{} of 50", heard.len());
 }

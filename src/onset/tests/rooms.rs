@@ -11,7 +11,7 @@ fn a_halls_echoes_are_no_strokes_even_after_the_first() {
         (48_000, 0.23, -18.0),
     ] {
         let drum = Sound::quiet(rate_hz, 5.5).drum(&times, -6.0);
-        assert_heard(&hear(&drum.with_flutter(delay, first_db)), &times);
+        assert_heard(&process(&drum.with_flutter(delay, first_db)), &times);
     }
 }
 
@@ -25,8 +25,8 @@ fn ghost_notes_and_flams_count_in_a_hall_as_elsewhere() {
             .drum(&beside(gap), soft_dbfs);
         let mut times = [accents.clone(), beside(gap)].concat();
         times.sort_by(f64::total_cmp);
-        assert_heard(&hear(&drum), &times);
-        assert_heard(&hear(&drum.with_flutter(0.29, -20.0)), &times);
+        assert_heard(&process(&drum), &times);
+        assert_heard(&process(&drum.with_flutter(0.29, -20.0)), &times);
     }
 }
 
@@ -34,7 +34,7 @@ fn ghost_notes_and_flams_count_in_a_hall_as_elsewhere() {
 fn a_roll_is_heard_whole_in_a_hall() {
     let times = beats(0.3, 0.083, 30);
     let roll = Sound::quiet(RATE_HZ, 4.0).drum(&times, -12.0);
-    let heard = hear(&roll.with_flutter(0.07, -15.0)).len();
+    let heard = process(&roll.with_flutter(0.07, -15.0)).len();
     // The ring of a roll can hide that its last echo is a copy.
     assert!((30..=31).contains(&heard), "{heard}");
 }
@@ -44,7 +44,7 @@ fn an_offset_hides_no_soft_stroke() {
     let times = beats(0.2, 0.4, 6);
     let mut sound = Sound::quiet(RATE_HZ, 3.0).drum(&times, -48.0);
     sound.samples.iter_mut().for_each(|sample| *sample += 0.3);
-    assert_heard(&hear(&sound), &times);
+    assert_heard(&process(&sound), &times);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn pops_are_no_strokes_and_hide_none() {
                 .iter_mut()
                 .for_each(|sample| *sample += height);
         }
-        assert_heard(&hear(&sound), &times);
+        assert_heard(&process(&sound), &times);
     }
 }
 
@@ -73,7 +73,7 @@ fn a_whine_or_a_hum_is_no_stroke_when_it_starts_or_stops() {
         let whines = pitches.into_iter().zip(beats(0.5, 1.0, 6));
         let room = Sound::quiet(RATE_HZ, 7.0).louder(10.0);
         let sound = whines.fold(room, |sound, (hz, at)| sound.whine(at, hz, peak_dbfs));
-        assert_heard(&hear(&sound), &[]);
+        assert_heard(&process(&sound), &[]);
     }
 }
 
@@ -82,7 +82,7 @@ fn a_stroke_at_the_very_start_counts_once() {
     for first in [0.0, 0.004, 0.015, 0.03, 0.05] {
         let times = beats(first, 0.5, 3);
         assert_heard(
-            &hear(&Sound::quiet(RATE_HZ, 2.0).drum(&times, -12.0)),
+            &process(&Sound::quiet(RATE_HZ, 2.0).drum(&times, -12.0)),
             &times,
         );
     }
@@ -92,7 +92,7 @@ fn a_stroke_at_the_very_start_counts_once() {
 fn sticks_are_heard_on_a_cymbal_that_rings_on() {
     let times = beats(0.5, 0.17, 40);
     assert_heard(
-        &hear(&Sound::quiet(RATE_HZ, 8.0).cymbal(&times, -20.0)),
+        &process(&Sound::quiet(RATE_HZ, 8.0).cymbal(&times, -20.0)),
         &times,
     );
 }

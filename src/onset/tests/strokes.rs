@@ -9,7 +9,7 @@ fn every_stroke_is_announced_within_10_ms_at_any_rate_and_gain() {
     let times = beats(0.3, 0.2137, 12);
     for rate_hz in [8_000, 16_000, 22_050, 44_100, 48_000, 96_000, 192_000] {
         for peak_dbfs in [-3.0, -45.0] {
-            let heard = hear(&Sound::quiet(rate_hz, 3.0).drum(&times, peak_dbfs));
+            let heard = process(&Sound::quiet(rate_hz, 3.0).drum(&times, peak_dbfs));
             assert_heard(&heard, &times);
             for (heard, time) in heard.iter().zip(&times) {
                 let delay = (heard.announced - START).seconds() - time;
@@ -23,7 +23,7 @@ fn every_stroke_is_announced_within_10_ms_at_any_rate_and_gain() {
 fn a_roll_of_sixteen_strokes_a_second_is_heard_whole() {
     let times = beats(0.3, 1.0 / 16.0, 40);
     assert_heard(
-        &hear(&Sound::quiet(RATE_HZ, 3.0).drum(&times, -12.0)),
+        &process(&Sound::quiet(RATE_HZ, 3.0).drum(&times, -12.0)),
         &times,
     );
 }
@@ -34,7 +34,10 @@ fn harder_strokes_have_higher_velocities() {
     let sound = sound.fold(Sound::quiet(RATE_HZ, 3.0), |sound, (peak, time)| {
         sound.drum(&[time], *peak)
     });
-    let velocities: Vec<u8> = hear(&sound).iter().map(|it| it.stroke.velocity).collect();
+    let velocities: Vec<u8> = process(&sound)
+        .iter()
+        .map(|it| it.stroke.velocity)
+        .collect();
     assert_eq!(velocities.len(), 4);
     assert!(velocities.is_sorted_by(|a, b| *a > b + 8), "{velocities:?}");
 }
@@ -42,7 +45,7 @@ fn harder_strokes_have_higher_velocities() {
 #[test]
 fn talk_is_no_drumming_and_hides_not_even_a_first_stroke() {
     let times = beats(5.1, 0.6, 8);
-    let heard = hear(&Sound::quiet(RATE_HZ, 10.0).talk(-24.0).drum(&times, -8.0));
+    let heard = process(&Sound::quiet(RATE_HZ, 10.0).talk(-24.0).drum(&times, -8.0));
     // Nothing tells the very first consonant after silence from a tap.
     let settled = heard.iter().filter(|it| (0.2..5.2).contains(&seconds(it)));
     assert_heard(settled, &times[..1]);
@@ -56,7 +59,7 @@ fn talk_is_no_drumming_and_hides_not_even_a_first_stroke() {
 fn a_bass_stroke_with_no_click_is_heard_over_a_murmur() {
     let (slaps, booms) = (beats(0.5, 0.6, 12), beats(2.0, 0.6, 9));
     let murmur = Sound::quiet(RATE_HZ, 8.0).louder(40.0);
-    let heard = hear(&murmur.drum(&slaps, -8.0).boom(&booms, -20.0));
+    let heard = process(&murmur.drum(&slaps, -8.0).boom(&booms, -20.0));
     let is_heard = |time: &f64| heard.iter().any(|it| (seconds(it) - time).abs() < 0.02);
     assert!(booms.iter().all(is_heard), "{} heard", heard.len());
     assert_eq!(heard.len(), slaps.len() + booms.len());
@@ -69,7 +72,7 @@ fn a_bass_drum_that_swells_is_not_taken_for_a_voice_that_hides_soft_strokes() {
     let kicks = Sound::quiet(RATE_HZ, 8.0)
         .drum(&loud, -16.0)
         .boom(&late, -3.0);
-    let heard = hear(&kicks.drum(&soft, -36.0));
+    let heard = process(&kicks.drum(&soft, -36.0));
     let is_heard = |time: &f64| heard.iter().any(|it| (seconds(it) - time).abs() < 0.01);
     assert!(soft.iter().all(is_heard), "{} heard", heard.len());
 }
@@ -93,7 +96,7 @@ fn samples_that_are_no_numbers_do_no_lasting_harm() {
     let times = beats(1.0, 0.3, 5);
     let mut sound = Sound::quiet(RATE_HZ, 3.0).drum(&times, -12.0);
     sound.samples[9000..9003].copy_from_slice(&[f32::NAN, f32::INFINITY, -f32::MAX]);
-    assert_heard(&hear(&sound), &times);
+    assert_heard(&process(&sound), &times);
 }
 
 proptest! {
@@ -105,9 +108,9 @@ proptest! {
         let (mut listener, mut heard) = (listener(&[Mic::default()]), Vec::new());
         for (index, samples) in sound.samples.chunks(size).enumerate() {
             let at = START + Micros::from_seconds((index * size) as f64 / f64::from(RATE_HZ));
-            listener.hear(FIRST, RATE_HZ, at, samples, |found| heard.push(found));
+            listener.process(FIRST, RATE_HZ, at, samples, |found| heard.push(found));
         }
-        assert_heard(&heard, &hear(&sound).iter().map(seconds).collect::<Vec<_>>());
+        assert_heard(&heard, &process(&sound).iter().map(seconds).collect::<Vec<_>>());
         assert_heard(&heard, &times);
     }
 }

@@ -1,6 +1,6 @@
 //! Keeps the band's beat: it waits for a player, comes in on their beat, and then yields to them.
 
-use super::manner::BEAT;
+use super::beat_pattern::BEAT;
 use super::metre::{self, Metre, Struck};
 use super::restraint::Restraint;
 use super::tracker::{Reading, Tracker};

@@ -1,10 +1,11 @@
 //! One way to hear the strokes so far: a manner, a place for each onset, and a Kalman filter over
 //! the time of the latest place and the length of a beat.
 
-use super::manner::{
-    BEAT, ECHO_BEATS, MANNERS, MARK_ECHOES, MARK_ODDS, Manner, ONSET_ECHOES, PLAIN_MARK_ECHOES,
+use super::beat_pattern::{
+    BEAT, BEAT_PATTERNS, BeatPattern, ECHO_BEATS, MARK_ECHOES, MARK_ODDS, ONSET_ECHOES,
+    PLAIN_MARK_ECHOES,
 };
-use super::sound::{MARKS, Sound};
+use super::sound::{MARKS, OnsetSound};
 
 /// So many onsets keep their places.
 pub const REMEMBERED: usize = 96;
@@ -22,7 +23,7 @@ const STUMBLE_DOUBT: f32 = 0.015;
 #[derive(Clone, Copy)]
 pub struct Guess {
     pub weight: f32,
-    pub manner: usize,
+    pub pattern: usize,
     /// The latest place that has passed, within its beat.
     pub place: u32,
     /// When that was, counted from the latest onset.
@@ -41,10 +42,10 @@ pub struct Guess {
 
 impl Guess {
     /// Begins at an onset on `place`. Its beat is still to be measured, by `opened`.
-    pub fn begun(manner: usize, place: u32, sound: &Sound) -> Self {
+    pub fn begun(pattern: usize, place: u32, sound: &OnsetSound) -> Self {
         let mut guess = Self {
             weight: 1.0,
-            manner,
+            pattern,
             place,
             at_s: 0.0,
             beat_s: 0.0,
@@ -59,15 +60,15 @@ impl Guess {
     }
 
     /// The second onset came `places` on, after `gap_s`.
-    pub fn opened(mut self, places: u32, gap_s: f32, sound: &Sound) -> Self {
-        let manner = self.manner();
-        let beats = (places * manner.stride()) as f32 / BEAT as f32;
+    pub fn opened(mut self, places: u32, gap_s: f32, sound: &OnsetSound) -> Self {
+        let pattern = self.pattern();
+        let beats = (places * pattern.stride()) as f32 / BEAT as f32;
         self.beat_s = gap_s / beats;
         self.pass(places - 1);
         self.step();
         self.strike(sound);
-        let spread = manner.spread_s.powi(2);
-        let loose = (manner.slip.powi(2) / beats + FIRST_DOUBT.powi(2)) * self.beat_s.powi(2);
+        let spread = pattern.spread_s.powi(2);
+        let loose = (pattern.slip.powi(2) / beats + FIRST_DOUBT.powi(2)) * self.beat_s.powi(2);
         self.doubt = [spread, spread / beats, 2.0 * spread / beats.powi(2) + loose];
         self.at_s = 0.0;
         self
@@ -75,34 +76,34 @@ impl Guess {
 
     /// The guesses that follow from an onset after `gap_s`: on the place before it or the one after,
     /// or astray.
-    pub fn branches(&self, gap_s: f32, sound: &Sound) -> impl Iterator<Item = Self> {
+    pub fn branches(&self, gap_s: f32, sound: &OnsetSound) -> impl Iterator<Item = Self> {
         let places = (gap_s - self.at_s) / self.place_s();
         let mut early = *self;
         early.pass((places as u32).saturating_sub(1));
         let mut late = early;
         late.pass(u32::from(places >= 1.0));
         let mut stray = if places.fract() > 0.5 { late } else { early };
-        stray.weight *= self.manner().strays_hz;
+        stray.weight *= self.pattern().strays_hz;
         stray.at_s -= gap_s;
         stray.remember();
         let early = (places >= 1.0).then(|| early.met(gap_s, sound));
         [late.met(gap_s, sound), stray].into_iter().chain(early)
     }
 
-    /// The player stumbled, or was misheard: the tempo holds, but this onset is on `place` of `manner`.
-    pub fn restarted(mut self, manner: usize, place: u32, gap_s: f32, sound: &Sound) -> Self {
-        let stride = MANNERS[manner].stride();
+    /// The player stumbled, or was misheard: the tempo holds, but this onset is on `place` of `beat_pattern`.
+    pub fn restarted(mut self, pattern: usize, place: u32, gap_s: f32, sound: &OnsetSound) -> Self {
+        let stride = BEAT_PATTERNS[pattern].stride();
         let places = (gap_s - self.at_s) / self.beat_s * (BEAT / stride) as f32;
         self.shift(stride * (places.round() as u32).max(1));
-        (self.manner, self.place, self.at_s) = (manner, place, 0.0);
+        (self.pattern, self.place, self.at_s) = (pattern, place, 0.0);
         self.strike(sound);
         let tempo = self.doubt[2] + (STUMBLE_DOUBT * self.beat_s).powi(2);
-        self.doubt = [self.manner().spread_s.powi(2), 0.0, tempo];
+        self.doubt = [self.pattern().spread_s.powi(2), 0.0, tempo];
         self
     }
 
-    pub fn manner(&self) -> &'static Manner {
-        &MANNERS[self.manner]
+    pub fn pattern(&self) -> &'static BeatPattern {
+        &BEAT_PATTERNS[self.pattern]
     }
 
     /// The part of a beat that had passed at the latest onset.
@@ -111,11 +112,11 @@ impl Guess {
     }
 
     fn place_s(&self) -> f32 {
-        self.beat_s / self.manner().odds.len() as f32
+        self.beat_s / self.pattern().odds.len() as f32
     }
 
     /// The next place has the onset.
-    fn met(mut self, gap_s: f32, sound: &Sound) -> Self {
+    fn met(mut self, gap_s: f32, sound: &OnsetSound) -> Self {
         self.step();
         let looseness = if self.place == 0 {
             1.0
@@ -123,7 +124,7 @@ impl Guess {
             OFF_BEAT_SPREAD
         };
         let [time, both, tempo] = self.doubt;
-        let variance = time + (self.manner().spread_s * looseness).powi(2);
+        let variance = time + (self.pattern().spread_s * looseness).powi(2);
         let miss = gap_s - self.at_s;
         self.weight *=
             (-0.5 * miss * miss / variance).exp() / (std::f32::consts::TAU * variance).sqrt();
@@ -146,17 +147,17 @@ impl Guess {
     }
 
     fn step(&mut self) {
-        let manner = self.manner();
-        let (beats, [time, both, tempo]) = ((manner.odds.len() as f32).recip(), self.doubt);
+        let pattern = self.pattern();
+        let (beats, [time, both, tempo]) = ((pattern.odds.len() as f32).recip(), self.doubt);
         let drift = |share: f32| (share * self.beat_s).powi(2) * beats;
         self.doubt = [
-            time + beats * (2.0 * both + beats * tempo) + drift(manner.slip),
+            time + beats * (2.0 * both + beats * tempo) + drift(pattern.slip),
             both + beats * tempo,
-            tempo + drift(manner.wander),
+            tempo + drift(pattern.wander),
         ];
         self.at_s += self.place_s();
-        self.place = (self.place + manner.stride()) % BEAT;
-        self.shift(manner.stride());
+        self.place = (self.place + pattern.stride()) % BEAT;
+        self.shift(pattern.stride());
     }
 
     fn shift(&mut self, twelfths: u32) {
@@ -168,17 +169,17 @@ impl Guess {
 
     /// Of an onset at the present place.
     fn odds(&self) -> f32 {
-        let manner = self.manner();
+        let pattern = self.pattern();
         let echoes = ECHO_BEATS.iter().zip(ONSET_ECHOES);
         let known = echoes.filter(|(beats, _)| *beats * BEAT <= self.known);
         let echo: f32 = known
             .map(|(beats, echo)| echoed(self.onsets, *beats, echo))
             .product();
-        manner.odds[(self.place / manner.stride()) as usize] * echo
+        pattern.odds[(self.place / pattern.stride()) as usize] * echo
     }
 
     /// The present place has an onset.
-    fn strike(&mut self, sound: &Sound) {
+    fn strike(&mut self, sound: &OnsetSound) {
         let odds = self.odds();
         let fit: f32 = (0..MARKS).map(|mark| self.fit(mark, sound)).product();
         self.weight *= odds / (1.0 + odds) * fit.powf(MARK_TRUST);
@@ -195,15 +196,15 @@ impl Guess {
     }
 
     /// How much better than its usual share this guess foretold a mark, or the lack of it.
-    fn fit(&self, mark: usize, sound: &Sound) -> f32 {
+    fn fit(&self, mark: usize, sound: &OnsetSound) -> f32 {
         let level = match self.place {
-            _ if self.manner().odds.len() == 1 => 1.0,
+            _ if self.pattern().odds.len() == 1 => 1.0,
             0 => MARK_ODDS[mark][0],
             6 => MARK_ODDS[mark][1],
             _ => MARK_ODDS[mark][2],
         };
         let usual = sound.usual[mark];
-        let strengths = if self.manner().odds.len() == 1 {
+        let strengths = if self.pattern().odds.len() == 1 {
             PLAIN_MARK_ECHOES
         } else {
             MARK_ECHOES

@@ -1,7 +1,7 @@
 //! Where the bar begins, and whether it has three beats or four.
 
-use super::manner::BEAT;
-use super::sound::{KICK, SNARE, Sound};
+use super::beat_pattern::BEAT;
+use super::sound::{KICK, OnsetSound, SNARE};
 
 /// For each beat of a bar, how much more often than another it has an onset, a kick and a snare.
 const FOUR: [[f32; 3]; 4] = [
@@ -27,7 +27,7 @@ const MOST_BEATS: usize = 32;
 #[derive(Clone, Copy)]
 pub struct Struck {
     pub place: i32,
-    pub sound: Sound,
+    pub sound: OnsetSound,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,9 +1,9 @@
 //! The band follows the players. A `Tracker` finds each one's beat from `guess`es in several
-//! `manner`s, `metre` finds their bar, and the `Conductor` gives the band one beat from these.
+//! `beat_pattern`s, `metre` finds their bar, and the `Conductor` gives the band one beat from these.
 
+mod beat_pattern;
 mod conductor;
 mod guess;
-mod manner;
 mod metre;
 mod restraint;
 mod sound;

@@ -24,7 +24,7 @@ const MEMORY: f32 = 24.0;
 const RAREST: f32 = 0.01;
 
 #[derive(Clone, Copy)]
-pub struct Sound {
+pub struct OnsetSound {
     pub marks: [bool; MARKS],
     /// The share of the player's onsets that have each.
     pub usual: [f32; MARKS],
@@ -35,15 +35,15 @@ pub struct Sound {
 
 /// What is usual for one player.
 #[derive(Default)]
-pub struct Ear {
+pub struct UsualSound {
     heard: f32,
     loudness: f32,
     shares: [f32; MARKS],
     voices: u128,
 }
 
-impl Ear {
-    pub fn hear(&mut self, onset: &Onset) -> Sound {
+impl UsualSound {
+    pub fn on_stroke(&mut self, onset: &Onset) -> OnsetSound {
         self.heard = (self.heard + 1.0).min(MEMORY);
         self.loudness += (onset.loudness() - self.loudness) / self.heard;
         self.voices |= onset.voices;
@@ -60,7 +60,7 @@ impl Ear {
         for (share, mark) in self.shares.iter_mut().zip(marks) {
             *share += (f32::from(mark) - *share) / self.heard;
         }
-        Sound {
+        OnsetSound {
             marks,
             usual: self.shares.map(|share| share.clamp(RAREST, 1.0 - RAREST)),
             loudness,

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::beat_pattern::{BEAT, BEAT_PATTERNS};
 use super::guess::{Guess, REMEMBERED};
-use super::manner::{BEAT, MANNERS};
 use super::metre::Struck;
-use super::sound::{Ear, Sound};
+use super::sound::{OnsetSound, UsualSound};
 use crate::model::Micros;
 use crate::scoring::curves::{bell, wrapped};
 use crate::scoring::playing::Onset;
@@ -77,9 +77,9 @@ impl Reading {
 pub struct Tracker {
     /// The likeliest first. Their weights add up to 1.
     guesses: Vec<Guess>,
-    ear: Ear,
+    ear: UsualSound,
     /// The latest first.
-    sounds: VecDeque<Sound>,
+    sounds: VecDeque<OnsetSound>,
     latest: Option<Micros>,
     has_paused: bool,
     reading: Option<Reading>,
@@ -100,7 +100,7 @@ impl Tracker {
         for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
             let time = now - Micros::from_seconds(onset.age_s.into());
             if self.latest.is_none_or(|latest| time - latest >= LEAST_GAP) {
-                self.hear(time, onset);
+                self.on_stroke(time, onset);
             }
         }
     }
@@ -143,8 +143,8 @@ impl Tracker {
         struck.collect()
     }
 
-    fn hear(&mut self, time: Micros, onset: &Onset) {
-        let sound = self.ear.hear(onset);
+    fn on_stroke(&mut self, time: Micros, onset: &Onset) {
+        let sound = self.ear.on_stroke(onset);
         if let Some(latest) = self.latest.replace(time) {
             let gap_s = (time - latest).seconds() as f32;
             let likelihood = self.branch(gap_s, &sound);
@@ -157,7 +157,7 @@ impl Tracker {
     }
 
     /// Returns how well the guesses foretold the onset.
-    fn branch(&mut self, gap_s: f32, sound: &Sound) -> f32 {
+    fn branch(&mut self, gap_s: f32, sound: &OnsetSound) -> f32 {
         let old = std::mem::take(&mut self.guesses);
         let mut new: Vec<Guess> = old
             .iter()
@@ -168,15 +168,15 @@ impl Tracker {
             (_, true) => NEW_TEMPO_AFTER_PAUSE,
             _ => NEW_TEMPO,
         };
-        for (index, manner) in MANNERS.iter().enumerate() {
-            let per_beat = manner.odds.len() as u32;
-            for place in (0..per_beat).map(|place| place * manner.stride()) {
-                let share = manner.share * if place == 0 { 1.0 } else { OFF_BEAT_START };
+        for (index, pattern) in BEAT_PATTERNS.iter().enumerate() {
+            let per_beat = pattern.odds.len() as u32;
+            for place in (0..per_beat).map(|place| place * pattern.stride()) {
+                let share = pattern.share * if place == 0 { 1.0 } else { OFF_BEAT_START };
                 let begun = Guess::begun(index, place, &self.sounds[0]);
-                let fits = |places: &u32| manner.allows(gap_s * per_beat as f32 / *places as f32);
+                let fits = |places: &u32| pattern.allows(gap_s * per_beat as f32 / *places as f32);
                 for places in (1..=2 * per_beat).filter(fits) {
                     let mut guess = begun.opened(places, gap_s, sound);
-                    let usual = bell((guess.beat_s / manner.beat_s).ln(), BEAT_SPREAD);
+                    let usual = bell((guess.beat_s / pattern.beat_s).ln(), BEAT_SPREAD);
                     guess.weight *= newness * share * usual
                         / (gap_s * BEAT_SPREAD * std::f32::consts::TAU.sqrt());
                     new.push(guess);
@@ -188,11 +188,11 @@ impl Tracker {
                 }
             }
         }
-        new.retain(|guess| guess.weight > 1e-9 && guess.manner().allows(guess.beat_s));
+        new.retain(|guess| guess.weight > 1e-9 && guess.pattern().allows(guess.beat_s));
         let likelihood = new.iter().map(|guess| guess.weight).sum();
         let spread = BEAT_SPREAD / (COMFORT * gap_s.min(1.0)).sqrt();
         for guess in &mut new {
-            guess.weight *= bell((guess.beat_s / guess.manner().beat_s).ln(), spread);
+            guess.weight *= bell((guess.beat_s / guess.pattern().beat_s).ln(), spread);
         }
         self.keep_best(&new);
         likelihood
@@ -203,7 +203,7 @@ impl Tracker {
         ranked.sort_unstable_by(|a, b| b.weight.total_cmp(&a.weight));
         for guess in ranked {
             let is_same = |kept: &&mut Guess| {
-                (kept.manner, kept.place) == (guess.manner, guess.place)
+                (kept.pattern, kept.place) == (guess.pattern, guess.place)
                     && (kept.beat_s - guess.beat_s).abs() < SAME_GUESS * guess.beat_s
                     && (kept.at_s - guess.at_s).abs() < 2.0 * SAME_GUESS * guess.beat_s
             };
@@ -276,7 +276,7 @@ impl Tracker {
             let figures = [
                 wrapped(guess.phase() - near.phase),
                 guess.beat_s,
-                guess.manner().slip,
+                guess.pattern().slip,
             ];
             sums = std::array::from_fn(|part| sums[part] + guess.weight * figures[part]);
         }

@@ -268,7 +268,7 @@ fn played_along(beat_s: f64, early_s: f64, [phase, tempo]: [f64; 2], seed: u64) 
             let count = beat.count_at(tap.time);
             let miss_s = f64::from(!beat.is_waiting())
                 * ((count - count.round()) * 60.0 / beat.bpm() + early_s);
-            judge.hear(&tap);
+            judge.on_stroke(&tap);
             taps[due_s as usize / 60] += beat_s / 60.0;
             own_s -= tempo * miss_s;
             due_s += own_s - phase * miss_s + 0.008 * gaussian(&mut chance);

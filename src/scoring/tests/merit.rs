@@ -188,7 +188,7 @@ fn a_rating_knows_nothing_of_the_future() {
         let mut soloist =
             Soloist::new(&Config::default().scoring, &Catalogue::default(), None).unwrap();
         soloist.rate(Micros::ZERO);
-        take.0.iter().for_each(|stroke| soloist.hear(stroke));
+        take.0.iter().for_each(|stroke| soloist.on_stroke(stroke));
         soloist.rate(Micros::from_seconds(9.0))
     });
     assert!(whole > 0.5 && whole == cut, "{whole} {cut}");

@@ -96,13 +96,13 @@ fn a_visitor_inherits_nothing_from_the_crowd() {
     let mut judge = Judge::new(&Config::default(), &Catalogue::default(), Micros::ZERO).unwrap();
     let crowd = by_crowd(rock().and(rock().at_station(1))).without(15.0, 30.0);
     let rated = crowd.ticks(15).map(|(now, due)| {
-        due.iter().for_each(|stroke| judge.hear(stroke));
+        due.iter().for_each(|stroke| judge.on_stroke(stroke));
         judge.rate(now)
     });
     let before = rated.fold(None, |_, ratings| Some(ratings)).unwrap();
     judge.dismiss_stand_ins();
-    judge.hear(&stroke(15.05, 38, 90));
-    judge.hear(&by_crowd(Take(vec![stroke(15.06, 38, 90)])).0[0]);
+    judge.on_stroke(&stroke(15.05, 38, 90));
+    judge.on_stroke(&by_crowd(Take(vec![stroke(15.06, 38, 90)])).0[0]);
     let after = judge.rate(Micros::from_seconds(15.1));
     for station in 0..2 {
         let [before, after] = [before, after].map(|ratings| ratings.stations[station]);
@@ -127,7 +127,7 @@ fn strokes_may_come_early_and_out_of_order_on_day_180() {
         let known = (take.0).partition_point(|s| s.time <= expected.time + Micros(50_000));
         for &stroke in take.0[heard..known].iter().rev() {
             let time = stroke.time + START;
-            judge.hear(&Stroke { time, ..stroke });
+            judge.on_stroke(&Stroke { time, ..stroke });
         }
         heard = known;
         let found = judge.rate(START + expected.time);
@@ -141,7 +141,7 @@ fn a_live_edit_keeps_the_beat_and_the_playing() {
     let mut judge = Judge::new(&Config::default(), &Catalogue::default(), Micros::ZERO).unwrap();
     let now = Micros::from_seconds(10.0);
     let flailing = Take::random(6.0, 10.0, 0);
-    flailing.0.iter().for_each(|stroke| judge.hear(stroke));
+    flailing.0.iter().for_each(|stroke| judge.on_stroke(stroke));
     let before = judge.rate(now);
     let edit = "scoring.heuristic = 'activity'\nmusic.bpm = 140\nstations = [{ at = [0, -6] }]";
     judge.reconfigure(&Config::with(edit));
@@ -173,7 +173,7 @@ fn any_strokes_at_any_times_give_ratings_in_range() {
                 2..10 => now,
                 _ => now + Micros(chance.random_range(-300_000..60_000)),
             };
-            judge.hear(&Stroke {
+            judge.on_stroke(&Stroke {
                 time,
                 station: StationId::from_index(chance.random_range(0..6)),
                 ..stroke(0.0, chance.random(), chance.random())

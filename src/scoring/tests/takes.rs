@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use crate::config::Config;
-use crate::model::{Chance, Micros, Ratings, Source, StationId, Stroke, chance_for};
+use crate::model::{Micros, Ratings, Rng, Source, StationId, Stroke, chance_for};
 use crate::scoring::{Catalogue, Judge, Soloist};
 
 /// A bar of rock in sixteenths, as kick, snare and hi-hat.
@@ -23,7 +23,7 @@ pub fn stroke(seconds: f64, note: u8, velocity: u8) -> Stroke {
     }
 }
 
-pub fn gaussian(chance: &mut Chance) -> f64 {
+pub fn gaussian(chance: &mut Rng) -> f64 {
     (0..12).map(|_| chance.random::<f64>()).sum::<f64>() - 6.0
 }
 
@@ -55,7 +55,7 @@ impl Take {
     }
 
     /// One pad, with each gap drawn by `gap_s`.
-    pub fn gaps(seconds: f64, seed: u64, mut gap_s: impl FnMut(&mut Chance) -> f64) -> Self {
+    pub fn gaps(seconds: f64, seed: u64, mut gap_s: impl FnMut(&mut Rng) -> f64) -> Self {
         let mut chance = chance_for("gaps", seed);
         let times = std::iter::successors(Some(0.0), |time| Some(time + gap_s(&mut chance)));
         let times = times.take_while(|&time| time < seconds);
@@ -116,7 +116,7 @@ impl Take {
         let mut soloist =
             Soloist::new(&Config::with(settings).scoring, &Catalogue::default(), bpm).unwrap();
         let merits = self.ticks(seconds).map(|(now, due)| {
-            due.iter().for_each(|stroke| soloist.hear(stroke));
+            due.iter().for_each(|stroke| soloist.on_stroke(stroke));
             soloist.rate(now)
         });
         merits.collect()
@@ -132,7 +132,7 @@ impl Take {
         let mut judge =
             Judge::new(&Config::with(settings), &Catalogue::default(), Micros::ZERO).unwrap();
         let ratings = self.ticks(seconds).map(|(now, due)| {
-            due.iter().for_each(|stroke| judge.hear(stroke));
+            due.iter().for_each(|stroke| judge.on_stroke(stroke));
             judge.rate(now)
         });
         ratings.collect()

@@ -6,7 +6,7 @@ use crossbeam_channel::Sender;
 use log::Level;
 
 use super::command::Command;
-use super::options::Overrides;
+use super::options::FlagOverrides;
 use crate::config::ConfigFile;
 use crate::devices::Worker;
 use crate::model::Fault;
@@ -20,7 +20,7 @@ const RETRY_EVERY: Duration = Duration::from_secs(10);
 pub fn watch(
     settings: &Settings,
     mut refusal: Option<Fault>,
-    overrides: Overrides,
+    overrides: FlagOverrides,
     commands: Sender<Command>,
     faults: &Faults,
 ) -> Worker {

@@ -12,12 +12,14 @@ use crate::devices::microphones::Microphones;
 use crate::devices::osc::OscListener;
 use crate::devices::ports::{Ignored, Port, missing_pads};
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, Inlet, PortWatch, Worker, gamepads, midi};
+use crate::devices::{
+    Clock, DeviceEvent, DeviceKind, InputQueue, PortWatch, Worker, gamepads, midi,
+};
 use crate::model::{Attendance, Control, Fault, Micros, PlayedBlock, StationId};
 use crate::patchbay::{Input, has_rules};
 use crate::show::Settings;
 use crate::upkeep::Faults;
-use crate::web::{self, Noticeboard};
+use crate::web::{self, SharedStatus};
 
 /// Past this many, the devices that are gone are forgotten.
 const MOST_LISTED: usize = 64;
@@ -30,18 +32,18 @@ const MISSED_FOR: Micros = Micros::from_millis(12 * 3_600_000);
 /// What a source of strokes or controls is plugged into, at the start or after an edit.
 pub struct Sockets {
     pub clock: Clock,
-    pub inlet: Inlet,
+    pub input_queue: InputQueue,
     pub events: Sender<DeviceEvent>,
     pub played: Receiver<PlayedBlock>,
     pub faults: Faults,
     pub commands: Sender<Command>,
-    pub board: Noticeboard,
+    pub shared_status: SharedStatus,
 }
 
 impl Sockets {
     fn microphones(&self, config: &Config) -> Microphones {
-        let inlet = self.inlet.clone();
-        let on_stroke = move |stroke| inlet.offer(Input::Stroke(stroke));
+        let input_queue = self.input_queue.clone();
+        let on_stroke = move |stroke| input_queue.offer(Input::Stroke(stroke));
         Microphones::start(
             config,
             self.clock,
@@ -56,14 +58,19 @@ impl Sockets {
         OscListener::start(
             config,
             self.clock,
-            self.inlet.clone(),
+            self.input_queue.clone(),
             self.obeyer(),
             &self.faults,
         )
     }
 
     fn web(&self, config: &Config) -> Option<Worker> {
-        web::start(&config.web, self.board.clone(), self.obeyer(), &self.faults)
+        web::start(
+            &config.web,
+            self.shared_status.clone(),
+            self.obeyer(),
+            &self.faults,
+        )
     }
 
     fn obeyer(&self) -> impl Fn(Control) + Send + Sync + use<> {
@@ -96,17 +103,17 @@ impl Equipment {
         sockets: Sockets,
         events: Receiver<DeviceEvent>,
     ) -> Self {
-        let (inlet, told) = (sockets.inlet.clone(), sockets.events.clone());
+        let (input_queue, told) = (sockets.input_queue.clone(), sockets.events.clone());
         Self {
             speakers,
             gamepads: gamepads::watch(
                 config,
                 sockets.clock,
-                inlet.clone(),
+                input_queue.clone(),
                 told.clone(),
                 &sockets.faults,
             ),
-            midi: midi::watch(config, sockets.clock, inlet, told, &sockets.faults),
+            midi: midi::watch(config, sockets.clock, input_queue, told, &sockets.faults),
             microphones: Some(sockets.microphones(config)),
             osc: Some(sockets.osc(config)),
             web: sockets.web(config),

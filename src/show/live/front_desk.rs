@@ -5,18 +5,18 @@ use std::sync::Arc;
 
 use log::Level;
 
-use super::clerk::Clerk;
-use super::doors::Doors;
+use super::host::LiveHost;
+use super::open_state::OpenState;
 use super::scorer;
-use super::wires::LiveWires;
+use super::settings_writer::SettingsWriter;
 use crate::config::Config;
 use crate::devices::Heartbeat;
 use crate::model::{Fault, Micros};
 use crate::show::Settings;
 use crate::show::trace::Event;
 use crate::stage::station_rgb;
-use crate::upkeep::{Alarm, Faults, Overrules, health};
-use crate::web::{Noticeboard, StationStatus, Status};
+use crate::upkeep::{Alarm, Faults, StaffOverrides, health};
+use crate::web::{SharedStatus, StationStatus, Status};
 
 const ROUND_EVERY: Micros = Micros::from_millis(1000);
 /// How many rounds a thread may stand still. Scoring waits for no disk or driver, as the others may.
@@ -25,29 +25,34 @@ const OTHER_ROUNDS: u32 = 20;
 const POST_EVERY: Micros = Micros::from_millis(50);
 
 pub struct FrontDesk {
-    pub clerk: Clerk,
+    pub settings_writer: SettingsWriter,
     pads_alarm: Alarm,
     threads_alarm: Alarm,
     config_path: Arc<Path>,
-    board: Noticeboard,
+    shared_status: SharedStatus,
     faults: Faults,
-    told: Overrules,
+    told: StaffOverrides,
     next_round: Micros,
     next_post: Micros,
 }
 
 impl FrontDesk {
-    pub fn open(settings: &Settings, board: Noticeboard, start: Micros, faults: &Faults) -> Self {
+    pub fn open(
+        settings: &Settings,
+        shared_status: SharedStatus,
+        start: Micros,
+        faults: &Faults,
+    ) -> Self {
         Self {
-            clerk: Clerk::start(&settings.file.path, faults),
+            settings_writer: SettingsWriter::start(&settings.file.path, faults),
             pads_alarm: faults
                 .alarm(Level::Warn, "The other drums still play")
                 .unchecked("the pads"),
             threads_alarm: faults.alarm(Level::Error, "The rest of the show goes on"),
             config_path: settings.file.path.as_path().into(),
-            board,
+            shared_status,
             faults: faults.clone(),
-            told: Overrules::default(),
+            told: StaffOverrides::default(),
             // The devices are found meanwhile.
             next_round: start + ROUND_EVERY,
             next_post: start,
@@ -89,29 +94,36 @@ impl FrontDesk {
     }
 
     /// Keeps and tells a mute, sleep or wake that has begun or ended, and posts to the staff page.
-    pub fn tell(&mut self, doors: &Doors, config: &Arc<Config>, wires: &LiveWires, now: Micros) {
-        let told = std::mem::replace(&mut self.told, doors.overrules);
+    pub fn tell(
+        &mut self,
+        open_state: &OpenState,
+        config: &Arc<Config>,
+        host: &LiveHost,
+        now: Micros,
+    ) {
+        let told = std::mem::replace(&mut self.told, open_state.overrides);
         if told != self.told {
-            self.clerk.keep(self.told);
+            self.settings_writer.keep(self.told);
         }
         if (told.muted, told.open) != (self.told.muted, self.told.open) {
-            let Overrules { muted, open, .. } = self.told;
-            wires.tracer.note(now, Event::Overruled { muted, open });
+            let StaffOverrides { muted, open, .. } = self.told;
+            host.tracer.note(now, Event::Overruled { muted, open });
             log::info!(
                 "{}",
-                doors
-                    .overrules_in_words(&config.hours)
+                open_state
+                    .overrides_in_words(&config.hours)
                     .as_deref()
                     .unwrap_or("sound and hours are as usual again")
             );
         }
         if config.web.enabled && now >= self.next_post {
             self.next_post = now + POST_EVERY;
-            self.board.post(self.status(doors, config, wires));
+            self.shared_status
+                .post(self.status(open_state, config, host));
         }
     }
 
-    fn status(&self, doors: &Doors, config: &Arc<Config>, wires: &LiveWires) -> Status {
+    fn status(&self, open_state: &OpenState, config: &Arc<Config>, host: &LiveHost) -> Status {
         let ids = config.drum_ids();
         let stations = config
             .stations
@@ -119,16 +131,16 @@ impl FrontDesk {
             .enumerate()
             .map(|(index, station)| StationStatus {
                 colour: format!("#{:06X}", station_rgb(ids, index)),
-                strokes: wires.real_strokes[index],
-                visits_today: wires.scribe.visits_today(ids.at(index)),
+                strokes: host.real_strokes[index],
+                visits_today: host.records.visits_today(ids.at(index)),
                 in_play: !station.out_of_play,
             });
         Status {
-            open: doors.are_open(),
-            muted: doors.overrules.muted,
+            open: open_state.are_open(),
+            muted: open_state.overrides.muted,
             volume: config.sound.volume,
-            due_open: doors.are_due_open,
-            overruled: doors.overrules_in_words(&config.hours),
+            due_open: open_state.are_due_open,
+            overruled: open_state.overrides_in_words(&config.hours),
             is_checking: self.faults.is_checking(),
             faults: self.faults.present(),
             stations: stations.collect(),

@@ -7,10 +7,10 @@ use crossbeam_channel::Sender;
 use parking_lot::FairMutex;
 
 use super::command::Command;
-use super::ending::Ending;
-use super::report::{Glimpse, Report};
+use super::report::{FrameSnapshot, Report};
 use super::router::Outlets;
 use super::runner::Runner;
+use super::shutdown::Shutdown;
 use super::tracer::Tracer;
 use crate::devices::{Clock, Heartbeat, Worker};
 use crate::model::{Fault, Micros, Stroke};
@@ -25,7 +25,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 pub struct Show {
     pub clock: Clock,
-    pub ending: Ending,
+    pub shutdown: Shutdown,
     /// Never held while drawing. It is fair, so that a world that cannot keep up still lets the
     /// picture in.
     pub(super) runner: Arc<FairMutex<Runner>>,
@@ -49,8 +49,8 @@ impl Show {
         self.outlets.route(patchbay, Input::Stroke(stroke));
     }
 
-    pub fn glimpse(&self, scene: &mut Scene) -> Glimpse {
-        self.runner.lock().glimpse(scene)
+    pub fn snapshot(&self, scene: &mut Scene) -> FrameSnapshot {
+        self.runner.lock().snapshot(scene)
     }
 
     pub fn report(&self) -> Report {
@@ -78,7 +78,7 @@ impl Show {
     pub fn goes_on(&mut self) -> bool {
         let now = self.clock.now();
         self.heartbeat.beat();
-        if self.ending.has_runner_stopped() {
+        if self.shutdown.has_runner_stopped() {
             return false;
         }
         if Worker::has_any_died() {
@@ -102,6 +102,6 @@ impl Show {
 
     pub fn finish(self) -> Result<(), Fault> {
         self.watchdog.stopping();
-        self.ending.bring_about()
+        self.shutdown.run()
     }
 }

@@ -3,32 +3,32 @@
 //! ask it for a glimpse or a [`Report`].
 
 mod amendments;
-mod books;
-mod clerk;
 mod command;
-mod desks;
-mod doors;
 mod edits;
-mod ending;
 mod equipment;
 mod front_desk;
 mod handle;
+mod host;
 mod metronome;
+mod open_state;
 mod options;
+mod osc_publisher;
+mod records;
+mod records_thread;
 mod report;
 mod router;
 mod runner;
 mod scorer;
-mod scribe;
+mod settings_writer;
+mod shutdown;
 mod startup;
 mod tracer;
-mod wires;
 mod wiring;
 
 pub use command::Command;
 pub use handle::Show;
 pub use metronome::Metronome;
-pub use options::{LiveOptions, Overrides};
+pub use options::{FlagOverrides, LiveOptions};
 pub use report::Report;
 pub use router::Routed;
 pub use startup::Startup;

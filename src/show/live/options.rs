@@ -9,7 +9,7 @@ use crate::show::RunOptions;
 pub struct LiveOptions {
     pub run: RunOptions,
     pub config_path: Option<PathBuf>,
-    pub overrides: Overrides,
+    pub overrides: FlagOverrides,
     pub has_window: bool,
     pub opens_set_up: bool,
     pub quit_after: Option<Micros>,
@@ -18,13 +18,13 @@ pub struct LiveOptions {
 
 /// Flags that outrank the file.
 #[derive(Clone, Copy, Default)]
-pub struct Overrides {
+pub struct FlagOverrides {
     pub fullscreen: Option<bool>,
     pub kiosk: bool,
     pub mic: bool,
 }
 
-impl Overrides {
+impl FlagOverrides {
     pub(super) fn apply(self, config: &mut Config) {
         let is_windowed = self.fullscreen == Some(false);
         config.kiosk.enabled = self.kiosk || (config.kiosk.enabled && !is_windowed);

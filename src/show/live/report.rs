@@ -9,14 +9,14 @@ use crate::devices::ports::Port;
 use crate::devices::{DeviceEvent, Drops};
 use crate::model::{Fault, Micros};
 use crate::show::Settings;
-use crate::stage::{Exposure, Print};
+use crate::stage::{Bitmap, FrameParams};
 
 /// What a frame needs beside the scene.
-pub struct Glimpse {
-    pub exposure: Exposure,
+pub struct FrameSnapshot {
+    pub params: FrameParams,
     /// In force. An edit gives a new one.
     pub config: Arc<Config>,
-    pub logo: Option<Arc<Print>>,
+    pub logo: Option<Arc<Bitmap>>,
     /// What was played since the last glimpse.
     pub routed: Vec<Routed>,
 }

@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, Sender, select};
 
 use crate::config::Config;
 use crate::devices::midi_file::Playlist;
-use crate::devices::{Clock, Inlet, Latest, Priority, Worker};
+use crate::devices::{Clock, InputQueue, Latest, Priority, Worker};
 use crate::model::{Micros, Stroke, StuckRun};
 use crate::music::Feed;
 use crate::patchbay::{Hit, Input};
@@ -32,7 +32,7 @@ pub struct Outlets {
     pub core: Sender<Routed>,
     pub is_open: Arc<AtomicBool>,
     /// Keeps the count of what did not fit.
-    pub inlet: Inlet,
+    pub input_queue: InputQueue,
 }
 
 impl Outlets {
@@ -59,7 +59,7 @@ impl Outlets {
             })
             .is_err()
         {
-            self.inlet.count_drop();
+            self.input_queue.count_drop();
         }
     }
 }

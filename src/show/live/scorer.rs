@@ -8,13 +8,13 @@ use crate::config::Config;
 use crate::devices::{Clock, Latest, Worker};
 use crate::model::{Micros, Ratings};
 use crate::scoring::{Judge, RATE_EVERY};
-use crate::show::core::Evidence;
+use crate::show::core::JudgeInput;
 
 pub const THREAD: &str = "scoring";
 const UNRATED_STROKES: usize = 16_384;
 
 pub struct Scorer {
-    evidence: Sender<Evidence>,
+    evidence: Sender<JudgeInput>,
     edits: Latest<Config>,
     ratings: Receiver<Ratings>,
     _thread: Worker,
@@ -34,7 +34,7 @@ impl Scorer {
                 unrated
                     .try_iter()
                     .take(UNRATED_STROKES)
-                    .for_each(|evidence: Evidence| evidence.put_before(&mut judge));
+                    .for_each(|evidence: JudgeInput| evidence.put_before(&mut judge));
                 verdicts.post(judge.rate(clock.now()));
                 rest = Micros(RATE_EVERY.0 - clock.now().0 % RATE_EVERY.0).duration();
             }
@@ -48,7 +48,7 @@ impl Scorer {
     }
 
     /// Returns whether there was room.
-    pub fn tell(&self, evidence: Evidence) -> bool {
+    pub fn tell(&self, evidence: JudgeInput) -> bool {
         self.evidence.try_send(evidence).is_ok()
     }
 

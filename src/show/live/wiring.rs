@@ -16,33 +16,33 @@ use crossbeam_channel::{Select, bounded};
 use log::Level;
 use parking_lot::FairMutex;
 
-use super::desks::Desks;
-use super::doors::Doors;
 use super::edits;
-use super::ending::Ending;
 use super::equipment::{Equipment, Sockets};
 use super::front_desk::FrontDesk;
 use super::handle::Show;
+use super::host::LiveHost;
+use super::open_state::OpenState;
 use super::options::LiveOptions;
+use super::osc_publisher::OscPublisher;
+use super::records_thread::RecordsThread;
 use super::router::{Outlets, Router};
 use super::runner::Runner;
 use super::scorer::Scorer;
-use super::scribe::Scribe;
+use super::shutdown::Shutdown;
 use super::startup::Startup;
 use super::tracer::Tracer;
-use super::wires::LiveWires;
 use crate::devices::midi_file::Recorder;
 use crate::devices::osc::OscSender;
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, Drops, Heartbeat, Inlet, Worker, keep_default_ends};
+use crate::devices::{Clock, Drops, Heartbeat, InputQueue, Worker, keep_default_endpoints};
 use crate::show::claim::Claim;
 use crate::show::core::Core;
 use crate::show::output::Destination;
 use crate::show::output_kind::OutputKind;
 use crate::show::{Failure, Output};
 use crate::stage::Scene;
-use crate::upkeep::{Overrules, RunMark, Watchdog, overrules_file, run_mark_file};
-use crate::web::Noticeboard;
+use crate::upkeep::{RunMark, StaffOverrides, Watchdog, overrides_file, run_mark_file};
+use crate::web::SharedStatus;
 
 /// More than a burst that OSC admits.
 const COMMANDS: usize = 1024;
@@ -68,7 +68,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     let (trace, recorder) = signals.fatal_during(|| open_outputs(&options))?;
     let clock = Clock::starting_at(start);
     let (tracer, trace_thread) = Tracer::start(trace, start, &faults);
-    let scribe = Scribe::start(&settings, recorder, clock, &faults);
+    let records = RecordsThread::start(&settings, recorder, clock, &faults);
     // After the last refusal, which is no crash.
     let mark = RunMark::set(run_mark_file(&config));
 
@@ -76,7 +76,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     let (events, unnoted) = bounded(DEVICE_EVENTS);
     let (echo, played) = bounded(PLAYED_BLOCKS);
     let (core_strokes, routed) = bounded(UNHEARD_STROKES);
-    let (inlet, inputs) = Inlet::open();
+    let (input_queue, inputs) = InputQueue::open();
 
     let edit_thread = edits::watch(
         &settings,
@@ -86,11 +86,11 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         &faults,
     );
 
-    let doors = Doors::at(
+    let open_state = OpenState::at(
         &config.hours,
-        Overrules::read(&overrules_file(&settings.file.path)),
+        StaffOverrides::read(&overrides_file(&settings.file.path)),
     );
-    keep_default_ends(config.kiosk.enabled);
+    keep_default_endpoints(config.kiosk.enabled);
     let speakers = Speakers::start(
         &config,
         settings.recordings.clone(),
@@ -100,28 +100,28 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         echo,
         &faults,
     );
-    speakers.set_open(doors.are_open());
-    speakers.set_muted(doors.overrules.muted);
+    speakers.set_open(open_state.are_open());
+    speakers.set_muted(open_state.overrides.muted);
     let outlets = Outlets {
         feed: speakers.feed(),
         core: core_strokes,
-        is_open: doors.flag(),
-        inlet: inlet.clone(),
+        is_open: open_state.flag(),
+        input_queue: input_queue.clone(),
     };
-    let mut wires = LiveWires {
+    let mut host = LiveHost {
         routed: routed.clone(),
         admitted: 0,
         early: None,
         scorer: Scorer::start(judge, clock),
-        scribe,
+        records,
         tracer: tracer.clone(),
         osc: OscSender::open(&config.osc, &faults),
-        inlet: inlet.clone(),
+        input_queue: input_queue.clone(),
         scene: options.has_window.then(|| Scene::new(&config, seed)),
         unseen: Vec::new(),
         real_strokes: Default::default(),
     };
-    let core = Core::begin(world, speakers.feed(), &mut wires);
+    let core = Core::begin(world, speakers.feed(), &mut host);
     let router = Router::start(
         &config,
         clock,
@@ -130,13 +130,13 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         outlets.clone(),
         &faults,
     );
-    let board = Noticeboard::default();
-    let front_desk = FrontDesk::open(&settings, board.clone(), start, &faults);
+    let shared_status = SharedStatus::default();
+    let front_desk = FrontDesk::open(&settings, shared_status.clone(), start, &faults);
     let sockets = Sockets {
         commands: commands.clone(),
-        board,
+        shared_status,
         clock,
-        inlet,
+        input_queue,
         events,
         played,
         faults: faults.clone(),
@@ -149,13 +149,13 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         equipment: Equipment::start(&config, speakers, router, sockets, unnoted),
         config,
         core,
-        wires,
+        host,
         commands: unobeyed.clone(),
         faults,
         bad_edit: edit_alarm,
-        doors,
+        open_state,
         front_desk,
-        desks: Desks::default(),
+        osc_publisher: OscPublisher::default(),
         metronome: None,
         reported_drops: (start, Drops::default()),
     }));
@@ -173,7 +173,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     });
     Ok(Show {
         clock,
-        ending: Ending::of(
+        shutdown: Shutdown::of(
             Arc::clone(&runner),
             runner_thread,
             mark,

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use super::frames::Frames;
+use super::offline_run::OfflineRun;
 use super::progress::Progress;
-use super::rehearsal::Rehearsal;
 use super::video::{self, Video};
 use crate::devices::display::{Display, open_window};
 use crate::devices::midi_file::Playlist;
@@ -16,7 +16,7 @@ use crate::show::output_kind::OutputKind;
 use crate::show::overlap::refuse_overlap;
 use crate::show::signals::Signals;
 use crate::show::{Failure, RunOptions, Settings};
-use crate::stage::{Exposure, Scene, Stage};
+use crate::stage::{FrameParams, Scene, Stage};
 
 /// Frames are drawn off screen; the window is only there to give OpenGL.
 const WINDOW_SIZE: [i32; 2] = [64, 64];
@@ -29,17 +29,17 @@ pub struct Film {
     pub size: [u32; 2],
 }
 
-enum Reel {
+enum FilmOutput {
     Frames(Frames),
     Video(Video),
 }
 
-impl Reel {
-    fn step(&mut self, rehearsal: &mut Rehearsal) -> Result<(), Failure> {
-        rehearsal.step()?;
+impl FilmOutput {
+    fn step(&mut self, run: &mut OfflineRun) -> Result<(), Failure> {
+        run.step()?;
         match self {
             Self::Frames(_) => Ok(()),
-            Self::Video(video) => video.add_sound(&rehearsal.sound()),
+            Self::Video(video) => video.add_sound(&run.sound()),
         }
     }
 
@@ -81,10 +81,10 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
         }
         let mut scene = Scene::new(&settings.config, seed);
         // A size that the driver refuses must not cost the earlier film.
-        stage.photograph(&scene, &Exposure::at(start), film.size)?;
-        let mut reel = match frames {
-            Some(frames) => Reel::Frames(frames.begin()?),
-            None => Reel::Video(Video::begin(
+        stage.render_to_image(&scene, &FrameParams::at(start), film.size)?;
+        let mut output = match frames {
+            Some(frames) => FilmOutput::Frames(frames.begin()?),
+            None => FilmOutput::Video(Video::begin(
                 &film.out,
                 film.size,
                 film.frames_per_second,
@@ -95,42 +95,42 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
         let trace = options.trace.as_deref();
         let trace = Destination::replacing(trace, OutputKind::Trace, &mut replacements)?;
         let signals = Signals::catch_one()?;
-        let mut rehearsal = Rehearsal::begin(&settings, &options, playlist, trace)?;
+        let mut run = OfflineRun::begin(&settings, &options, playlist, trace)?;
         let count = ((film.seconds * film.frames_per_second - 1e-6).ceil() as u64).max(1);
         let mut progress = Progress::new(count);
         // A step hears strokes up to its end, which may be later than the frame within it.
-        let mut unseen = VecDeque::from(rehearsal.heard().to_vec());
+        let mut unseen = VecDeque::from(run.heard().to_vec());
         'filming: for frame in 0..count {
             let seconds = film.from_seconds + frame as f64 / film.frames_per_second;
             // Steps fall on the microsecond below, and frames must agree with them.
             let time = start + Micros((seconds * 1e6 + 1e-3) as i64);
-            while rehearsal.world().time() < time {
+            while run.world().time() < time {
                 if signals.has_one_come() {
                     break 'filming;
                 }
-                unseen.drain(..).for_each(|stroke| scene.hear(&stroke));
-                reel.step(&mut rehearsal)?;
-                unseen.extend(rehearsal.heard());
-                scene.follow(rehearsal.world());
+                unseen.drain(..).for_each(|stroke| scene.on_stroke(&stroke));
+                output.step(&mut run)?;
+                unseen.extend(run.heard());
+                scene.follow(run.world());
             }
             while let Some(stroke) = unseen.pop_front_if(|stroke| stroke.time <= time) {
-                scene.hear(&stroke);
+                scene.on_stroke(&stroke);
             }
-            scene.look_at(rehearsal.world());
-            reel.add(&stage.photograph(&scene, &Exposure::at(time), film.size)?)?;
+            scene.look_at(run.world());
+            output.add(&stage.render_to_image(&scene, &FrameParams::at(time), film.size)?)?;
             progress.advance();
         }
         while !signals.has_one_come()
-            && rehearsal.world().next_time()
+            && run.world().next_time()
                 <= start + Micros::from_seconds(film.from_seconds + film.seconds)
         {
-            reel.step(&mut rehearsal)?;
+            output.step(&mut run)?;
         }
-        rehearsal.finish()?;
+        run.finish()?;
         let is_whole = !signals.has_one_come();
-        match reel {
-            Reel::Frames(frames) => frames.finish(is_whole)?,
-            Reel::Video(video) => video.finish(is_whole)?,
+        match output {
+            FilmOutput::Frames(frames) => frames.finish(is_whole)?,
+            FilmOutput::Video(video) => video.finish(is_whole)?,
         }
         replacements.commit()?;
         Ok(progress.conclude()?)

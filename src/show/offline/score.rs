@@ -40,7 +40,7 @@ pub fn score(
     for row in 0..=(last + TAIL).0 / RATE_EVERY.0 {
         let now = Micros(row * RATE_EVERY.0);
         while let Some(note) = notes.next_if(|note| note.time <= now) {
-            soloist.hear(&Stroke {
+            soloist.on_stroke(&Stroke {
                 time: note.time,
                 station: StationId::from_index(0),
                 note: note.note,

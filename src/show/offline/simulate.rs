@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::birds_file::BirdsFile;
 use super::crowd_file::CrowdFile;
+use super::offline_run::OfflineRun;
 use super::progress::Progress;
-use super::rehearsal::Rehearsal;
 use super::sound_file::SoundFile;
 use crate::devices::midi_file::Playlist;
 use crate::model::STEPS_PER_SECOND;
@@ -49,7 +49,7 @@ pub fn simulate(
 
     // First, as only now does a pipe refuse it.
     let mut sound = sound.map(SoundFile::begin).transpose()?;
-    let mut rehearsal = Rehearsal::begin(settings, options, playlist, trace)?;
+    let mut run = OfflineRun::begin(settings, options, playlist, trace)?;
     let birds = birds.map(|file| BirdsFile::begin(file.overwrite()?, &settings.config));
     let crowd = crowd.map(|file| CrowdFile::begin(file.overwrite()?));
     let (mut birds, mut crowd) = (birds.transpose()?, crowd.transpose()?);
@@ -64,23 +64,23 @@ pub fn simulate(
     let mut progress = Progress::new(steps + 1);
     for step in (0..=steps).take_while(|_| !signals.has_one_come()) {
         if step > 0 {
-            rehearsal.step().map_err(cut_short)?;
+            run.step().map_err(cut_short)?;
             if let Some(file) = &mut sound {
-                file.write(&rehearsal.sound())?;
+                file.write(&run.sound())?;
             }
         }
         if let Some(file) = &mut birds {
-            file.write(rehearsal.world())?;
+            file.write(run.world())?;
         }
         if let Some(file) = &mut crowd {
-            file.write(rehearsal.world())?;
+            file.write(run.world())?;
         }
         progress.advance();
     }
     birds.map_or(Ok(()), BirdsFile::finish)?;
     crowd.map_or(Ok(()), CrowdFile::finish)?;
     sound.map_or(Ok(()), SoundFile::finish)?;
-    rehearsal.finish()?;
+    run.finish()?;
     replacements.commit()?;
     Ok(progress.conclude()?)
 }

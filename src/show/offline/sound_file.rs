@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 
-use super::rehearsal::{SOUND_CHANNELS, SOUND_RATE_HZ};
+use super::offline_run::{SOUND_CHANNELS, SOUND_RATE_HZ};
 use crate::model::Fault;
 use crate::show::Failure;
 use crate::show::claim::Claim;

@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::rehearsal::{SOUND_CHANNELS, SOUND_RATE_HZ};
+use super::offline_run::{SOUND_CHANNELS, SOUND_RATE_HZ};
 use crate::config::free_name_beside;
 use crate::model::Fault;
 use crate::show::Failure;

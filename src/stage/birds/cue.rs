@@ -1,19 +1,19 @@
 //! What one station's birds are to show in this frame: its strokes, its pulse and its rests.
 
 use crate::flock::{BirdView, Dance, REACHES, RIPPLE_BEATS, zest};
-use crate::stage::shot::Shot;
+use crate::stage::draw_context::DrawContext;
 
 #[derive(Clone, Copy, Default)]
-pub struct Cues {
+pub struct BirdCues {
     waves: [f32; REACHES],
     beats: [f32; REACHES],
     /// What is the same for every bird.
-    for_all: Cue,
+    for_all: BirdCue,
 }
 
 /// For one bird. Each is in 0..1.
 #[derive(Clone, Copy, Default)]
-pub struct Cue {
+pub struct BirdCue {
     /// A stroke's wave is passing.
     pub wave: f32,
     /// 1 on the beat, and 0 half way to the next.
@@ -24,32 +24,32 @@ pub struct Cue {
     pub tightness: f32,
 }
 
-impl Cues {
-    pub fn of(dance: &Dance, shot: &Shot) -> Self {
-        let through = shot.through_beats(1.0);
+impl BirdCues {
+    pub fn of(dance: &Dance, context: &DrawContext) -> Self {
+        let through = context.through_beats(1.0);
         let beat = |reach: usize| {
             let late = RIPPLE_BEATS * reach as f32 / (REACHES - 1) as f32;
             // The wings are raised for the beat, so their deep stroke begins before it.
             let swell = (std::f32::consts::PI * (through - late + 0.1))
                 .cos()
                 .powi(2);
-            0.5 + (swell - 0.5) * zest(shot.calm)
+            0.5 + (swell - 0.5) * zest(context.calm)
         };
         Self {
-            waves: dance.waves(shot.time, shot.calm),
+            waves: dance.waves(context.time, context.calm),
             beats: std::array::from_fn(beat),
-            for_all: Cue {
+            for_all: BirdCue {
                 in_step: dance.figure.in_step,
                 glide: dance.figure.glide,
                 tightness: dance.figure.tightness,
-                ..Cue::default()
+                ..BirdCue::default()
             },
         }
     }
 
-    pub fn to(&self, bird: &BirdView) -> Cue {
+    pub fn to(&self, bird: &BirdView) -> BirdCue {
         let reach = usize::from(bird.reach) % REACHES;
-        Cue {
+        BirdCue {
             wave: self.waves[reach],
             beat: self.beats[reach],
             ..self.for_all

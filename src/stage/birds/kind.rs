@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::bird_frame::BirdFrame;
 use super::plumage::{OUTLINES, Plumage};
-use super::sighting::Sighting;
 use super::tint::tint;
 use crate::config::{Species, View};
 use crate::model::smoothstep;
 use crate::stage::curves::{mix, quirk};
-use crate::stage::shot::Shot;
+use crate::stage::draw_context::DrawContext;
 
 /// A bird with room round it is drawn larger than life: this much when far, and when near.
 const ENLARGED: [f32; 2] = [1.15, 1.3];
@@ -23,7 +23,7 @@ const WALL_TILT: f32 = 0.62;
 const SNAPPED: (f32, f32) = (5.2, 1.15);
 /// The same for a glide, in a shallow V that shows from the side.
 const GLIDING: (f32, f32) = (2.3, 0.45);
-pub struct Kind {
+pub struct SpeciesLook {
     outline: usize,
     colour: Vec3,
     wingspan_m: f32,
@@ -32,9 +32,9 @@ pub struct Kind {
 }
 
 /// An instance for `bird.glsl`, and the wingspan in pixels.
-pub type Pose = ([Vec4; 4], f32);
+pub type BirdPose = ([Vec4; 4], f32);
 
-impl Kind {
+impl SpeciesLook {
     pub fn of(species: &Species) -> Self {
         Self {
             outline: OUTLINES
@@ -48,7 +48,7 @@ impl Kind {
         }
     }
 
-    pub fn pose(&self, sighting: &Sighting, shot: &Shot) -> Pose {
+    pub fn pose(&self, sighting: &BirdFrame, context: &DrawContext) -> BirdPose {
         let (bird, at) = (sighting.bird, sighting.at());
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
         let forward = bird.velocity.try_normalize().unwrap_or(Vec3::X);
@@ -58,25 +58,25 @@ impl Kind {
             level_left * upright - level_up * lean,
             level_up * upright + level_left * lean,
         );
-        let (near, tilt) = match shot.camera.view {
+        let (near, tilt) = match context.camera.view {
             View::Wall => (
-                smoothstep(-1.0, -8.5, at.y / shot.scale),
+                smoothstep(-1.0, -8.5, at.y / context.scale),
                 Vec2::from_angle(
                     WALL_TILT
                         * (0.6 - 5.0 * up.y).clamp(-1.0, 1.0)
                         * (1.0 - 0.6 * forward.y.abs() * (1.0 - sighting.sizing.throng)),
                 ),
             ),
-            View::Table => (smoothstep(-1.0, 9.0, at.z / shot.scale), Vec2::Y),
+            View::Table => (smoothstep(-1.0, 9.0, at.z / context.scale), Vec2::Y),
         };
-        let span_px = self.span_px(sighting, near, build, shot);
+        let span_px = self.span_px(sighting, near, build, context);
         let seen = |axis: Vec3| Vec2::new(axis.x, -axis.z * tilt.x - axis.y * tilt.y) * span_px;
 
         let instance = [
-            (shot.camera.project(at), seen(forward)).into(),
+            (context.camera.project(at), seen(forward)).into(),
             (seen(left), seen(up)).into(),
             self.wings(sighting, forward.z, [temper, build]),
-            tint(self.colour, sighting, near, temper, shot),
+            tint(self.colour, sighting, near, temper, context),
         ];
         (instance, span_px)
     }
@@ -84,9 +84,9 @@ impl Kind {
     /// Phase, swing, how far shut, and outline.
     fn wings(
         &self,
-        &Sighting {
+        &BirdFrame {
             bird, lag_s, cue, ..
-        }: &Sighting,
+        }: &BirdFrame,
         climb: f32,
         [temper, build]: [f32; 2],
     ) -> Vec4 {
@@ -116,30 +116,30 @@ impl Kind {
         )
     }
 
-    fn span_px(&self, sighting: &Sighting, near: f32, build: f32, shot: &Shot) -> f32 {
+    fn span_px(&self, sighting: &BirdFrame, near: f32, build: f32, context: &DrawContext) -> f32 {
         let (bird, sizing) = (sighting.bird, sighting.sizing);
         // The small gain more than the large.
         let alone = (mix(ENLARGED[0], ENLARGED[1], near) + 1.2 * sizing.first_few)
-            * (shot.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
+            * (context.scale * (0.6 / self.wingspan_m).sqrt()).sqrt();
         let size = mix(
             alone.min(sizing.in_the_mass * mix(0.95, 1.05, near)),
             alone,
             sizing.prominence,
         );
         // Behind the tree, perspective alone would leave specks.
-        let afar = match shot.camera.view {
-            View::Wall => 1.0 + 0.4 * smoothstep(-2.0, 6.0, bird.position.y / shot.scale),
+        let afar = match context.camera.view {
+            View::Wall => 1.0 + 0.4 * smoothstep(-2.0, 6.0, bird.position.y / context.scale),
             View::Table => 1.0,
         };
         let span_m = self.wingspan_m
             * mix(0.82, 1.12, build)
             * size
-            * mix(1.0, 0.74, sizing.bustle)
+            * mix(1.0, 0.74, sizing.ambience)
             * mix(1.0, 0.8, sighting.cue.tightness)
             * afar
             * mix(0.6, 1.0, bird.regard);
-        let side_px = shot.camera.size.min_element();
-        let span_px = (span_m * shot.camera.px_per_m(sighting.at())).max(SMALLEST * side_px);
+        let side_px = context.camera.size.min_element();
+        let span_px = (span_m * context.camera.px_per_m(sighting.at())).max(SMALLEST * side_px);
         let solo = smoothstep(0.0, 1.0, bird.limelight) * (1.0 - sizing.throng);
         mix(span_px, span_px.max(SOLOIST * side_px), solo)
             * mix(0.3, 1.0, bird.presence)

@@ -1,34 +1,34 @@
 //! The birds: instanced, flapping, banking, with halos and trails.
 
+mod bird_frame;
 mod cue;
 mod cutouts;
 mod kind;
 mod livery;
 mod petal;
 mod plumage;
-mod sighting;
 mod sizing;
 mod tint;
+mod trail_history;
 mod trailing;
 mod trails;
-mod wakes;
 
 use glam::Vec4;
 
 use super::brush::{Brush, Knot};
+use super::draw_context::DrawContext;
 use super::gpu::{Buffer, Image, Mesh, Program, QUAD, Target};
 use super::raster::Cutout;
 use super::shaders;
-use super::shot::Shot;
 use crate::config::Config;
 use crate::flock::{BirdView, Dance};
 use crate::model::{Fault, MAX_STATIONS, STEP_SECONDS, smoothstep};
-use cue::Cues;
-use kind::Kind;
+use bird_frame::BirdFrame;
+use cue::BirdCues;
+use kind::SpeciesLook;
 use petal::Petal;
 use plumage::{OUTLINES, Plumage};
-use sighting::Sighting;
-pub use wakes::Wakes;
+pub use trail_history::TrailHistory;
 
 /// A bird sinks into the crown over this far behind the trunk, at a tree scale of 1.
 const CROWN_DEPTH_M: f32 = 2.0;
@@ -40,7 +40,7 @@ pub enum Side {
 }
 
 pub struct Birds {
-    kinds: Vec<Kind>,
+    kinds: Vec<SpeciesLook>,
     petal: Petal,
     fine: (Program, Mesh),
     /// With flat wings.
@@ -48,7 +48,7 @@ pub struct Birds {
     plumage: Image,
     /// Nearness and index, far to near.
     order: Vec<(f32, u32)>,
-    cues: [Cues; MAX_STATIONS],
+    cues: [BirdCues; MAX_STATIONS],
     knots: Vec<Knot>,
     instances: Vec<[Vec4; 4]>,
     buffer: Buffer,
@@ -57,7 +57,7 @@ pub struct Birds {
 impl Birds {
     pub fn new(config: &Config) -> Result<Self, Fault> {
         Ok(Self {
-            kinds: config.species.iter().map(Kind::of).collect(),
+            kinds: config.species.iter().map(SpeciesLook::of).collect(),
             petal: Petal::new(config),
             fine: (Program::new(&shaders::FINE_BIRD)?, mesh(5, 9)),
             plain: (Program::new(&shaders::BIRD)?, mesh(1, 1)),
@@ -71,14 +71,19 @@ impl Birds {
     }
 
     /// Comes before the two calls of `pose`.
-    pub fn ready(&mut self, birds: &[BirdView], dances: &[Dance; MAX_STATIONS], shot: &Shot) {
-        let camera = &shot.camera;
-        self.cues = dances.each_ref().map(|dance| Cues::of(dance, shot));
+    pub fn ready(
+        &mut self,
+        birds: &[BirdView],
+        dances: &[Dance; MAX_STATIONS],
+        context: &DrawContext,
+    ) {
+        let camera = &context.camera;
+        self.cues = dances.each_ref().map(|dance| BirdCues::of(dance, context));
         let known = birds
             .iter()
             .zip(0..)
             .filter(|(bird, _)| bird.species <= self.kinds.len());
-        self.petal.ready(shot);
+        self.petal.ready(context);
         self.order.clear();
         self.order
             .extend(known.map(|(bird, index)| (camera.nearness(bird.position), index)));
@@ -91,11 +96,11 @@ impl Birds {
         side: Side,
         birds: &[BirdView],
         blend: f32,
-        shot: &Shot,
+        context: &DrawContext,
         brush: &mut Brush,
     ) {
         // Those that are sinking into the crown are on both sides, and fade from before it.
-        let depth_m = CROWN_DEPTH_M * shot.scale;
+        let depth_m = CROWN_DEPTH_M * context.scale;
         let from = |least: f32| {
             self.order
                 .partition_point(|(nearness, _)| *nearness < least)
@@ -118,28 +123,31 @@ impl Birds {
                 Side::Before => smoothstep(-depth_m, 0.0, nearness),
             };
             let Some(kind) = self.kinds.get(bird.species) else {
-                let mut instance = self.petal.pose(bird, lag_s, cue, shot);
+                let mut instance = self.petal.pose(bird, lag_s, cue, context);
                 instance[3].w *= sunk;
-                if let Some(trail) = shot.wakes.trails.of(bird.id) {
-                    if shot.detail.finery && (nearness < 0.0) == matches!(side, Side::Behind) {
-                        self.petal.draw_haze(brush, bird, cue, shot);
+                if let Some(trail) = context.trail_history.trails.of(bird.id) {
+                    if context.detail.finery && (nearness < 0.0) == matches!(side, Side::Behind) {
+                        self.petal.draw_haze(brush, bird, cue, context);
                     }
-                    petal::draw_trail(brush, &mut self.knots, instance, trail, shot);
+                    petal::draw_trail(brush, &mut self.knots, instance, trail, context);
                 }
                 self.instances.push(instance);
                 continue;
             };
-            let sighting = Sighting {
+            let sighting = BirdFrame {
                 bird,
                 lag_s,
-                sizing: shot.wakes.densities.sizing(bird, kind.rare, shot.scale),
+                sizing: context
+                    .trail_history
+                    .densities
+                    .sizing(bird, kind.rare, context.scale),
                 cue,
             };
-            let mut pose = kind.pose(&sighting, shot);
+            let mut pose = kind.pose(&sighting, context);
             pose.0[3].w *= sunk;
-            if let Some(trail) = shot.wakes.trails.of(bird.id) {
-                self.draw_wake(&sighting, pose, trail, shot, brush);
-                self.leave_poses(bird, pose, trail, shot);
+            if let Some(trail) = context.trail_history.trails.of(bird.id) {
+                self.draw_wake(&sighting, pose, trail, context, brush);
+                self.leave_poses(bird, pose, trail, context);
             }
             self.instances.push(pose.0);
         }
@@ -149,11 +157,11 @@ impl Birds {
         self.instances.iter().flat_map(cutouts::cut)
     }
 
-    pub fn draw(&mut self, shot: &Shot, target: &Target) {
+    pub fn draw(&mut self, context: &DrawContext, target: &Target) {
         let uniforms = OUTLINES
             .map(Plumage::of)
             .map(|plumage| Vec4::new(plumage.tail_length, plumage.streaming, plumage.sweep, 0.0));
-        let (program, mesh) = if self.order.len() <= shot.detail.fine_birds {
+        let (program, mesh) = if self.order.len() <= context.detail.fine_birds {
             &self.fine
         } else {
             &self.plain

@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
-use super::cue::Cue;
+use super::cue::BirdCue;
 use super::livery::livery;
 use super::trails::Trail;
 use crate::config::{Config, Species, View};
@@ -15,8 +15,8 @@ use crate::flock::BirdView;
 use crate::model::smoothstep;
 use crate::stage::brush::{Brush, CRISP_PX, Knot, rgb, solid};
 use crate::stage::curves::{mix, quirk};
+use crate::stage::draw_context::DrawContext;
 use crate::stage::light::{BLOSSOM, FLAME, LUMA};
-use crate::stage::shot::Shot;
 
 /// Each finale's colours, from one edge of the sheet through its middle to the other.
 const HUES: [[u32; 3]; 4] = [
@@ -49,28 +49,36 @@ impl Petal {
         }
     }
 
-    pub fn ready(&mut self, shot: &Shot) {
-        if let Some(finale) = shot.finale {
+    pub fn ready(&mut self, context: &DrawContext) {
+        if let Some(finale) = context.finale {
             self.hues = HUES[finale.number % HUES.len()].map(rgb);
         }
     }
 
     /// An instance for `bird.glsl`.
-    pub fn pose(&self, bird: &BirdView, lag_s: f32, cue: Cue, shot: &Shot) -> [Vec4; 4] {
+    pub fn pose(
+        &self,
+        bird: &BirdView,
+        lag_s: f32,
+        cue: BirdCue,
+        context: &DrawContext,
+    ) -> [Vec4; 4] {
         let at = bird.position - bird.velocity * lag_s;
         let [temper, build] = [0, 1].map(|aspect| quirk(bird.id, aspect));
-        let crowding = (USUAL_BIRDS / shot.wakes.petals as f32).sqrt().min(1.0);
-        let shine = f32::from(shot.wakes.shines(bird));
+        let crowding = (USUAL_BIRDS / context.trail_history.petals as f32)
+            .sqrt()
+            .min(1.0);
+        let shine = f32::from(context.trail_history.shines(bird));
         let span_m = self.wingspan_m
             * mix(0.75, 1.1, build)
             * mix(crowding, SHINING_SIZE + HERO_SIZE * build.powi(40), shine);
         let span_px = span_m
-            * shot.camera.px_per_m(at)
+            * context.camera.px_per_m(at)
             * mix(0.5, 1.0, bird.presence)
             * (1.0 + 0.7 * shine * (1.0 - build.powi(40)) * cue.wave);
 
         // It always shows its back or its breast, since edge on it would be lost.
-        let heading = match shot.camera.view {
+        let heading = match context.camera.view {
             View::Wall => Vec2::new(bird.velocity.x, -bird.velocity.z - 0.3 * bird.velocity.y),
             View::Table => Vec2::new(bird.velocity.x, -bird.velocity.y),
         };
@@ -78,46 +86,62 @@ impl Petal {
         let left = forward.perp() * (0.6 + 0.4 * bird.roll.cos());
         let phase = TAU * (bird.wing_turns - bird.wingbeat_hz * lag_s);
         [
-            (shot.camera.project(at), forward).into(),
+            (context.camera.project(at), forward).into(),
             (left, forward.perp() * 0.3).into(),
             Vec4::new(phase, mix(0.7, 0.3, cue.glide), 0.0, 0.0),
-            self.tint(bird, cue, [temper, shine], shot),
+            self.tint(bird, cue, [temper, shine], context),
         ]
     }
 
     /// Those that shine light up the air round them, which gives the sheet a body.
-    pub fn draw_haze(&self, brush: &mut Brush, bird: &BirdView, cue: Cue, shot: &Shot) {
-        let colour = self.tint(bird, cue, [1.0, 0.0], shot).xyz();
-        let radius = HAZE_M * shot.scale * shot.camera.px_per_m(bird.position);
+    pub fn draw_haze(
+        &self,
+        brush: &mut Brush,
+        bird: &BirdView,
+        cue: BirdCue,
+        context: &DrawContext,
+    ) {
+        let colour = self.tint(bird, cue, [1.0, 0.0], context).xyz();
+        let radius = HAZE_M * context.scale * context.camera.px_per_m(bird.position);
         // As it leaves the tree, it still has the blossom's light.
         let fresh = smoothstep(3.5, 1.0, bird.age_s);
         let colour = (colour * colour.lerp(Vec3::ONE, 0.4)).lerp(BLOSSOM, 0.7 * fresh);
         let ink = solid(colour) * HAZE_OPACITY * (1.0 + 0.8 * fresh) * bird.presence;
-        brush.glow(shot.camera.project(bird.position), Vec2::splat(radius), ink);
+        brush.glow(
+            context.camera.project(bird.position),
+            Vec2::splat(radius),
+            ink,
+        );
     }
 
-    fn tint(&self, bird: &BirdView, cue: Cue, [temper, shine]: [f32; 2], shot: &Shot) -> Vec4 {
+    fn tint(
+        &self,
+        bird: &BirdView,
+        cue: BirdCue,
+        [temper, shine]: [f32; 2],
+        context: &DrawContext,
+    ) -> Vec4 {
         let [low, middle, high] = self.hues;
         let own = middle.lerp(if bird.lane < 0.0 { low } else { high }, bird.lane.abs());
         let grown = ON_THE_TREE.lerp(own, smoothstep(0.5, 3.0, bird.age_s));
         let over_her_drum = cue.in_step * smoothstep(6.0, 1.0, f32::from(bird.reach));
         let feathers = match bird.station {
             Some(_) => grown.lerp(
-                as_bright_as(livery(bird, shot.ids), grown),
+                as_bright_as(livery(bird, context.ids), grown),
                 (mix(0.6, 1.0, shine) * cue.wave).max(0.8 * over_her_drum),
             ),
             None => grown.lerp(LEAF, smoothstep(1.0, 0.2, bird.changing)),
         };
-        let far = match shot.camera.view {
-            View::Wall => smoothstep(-4.0, 6.0, bird.position.y / shot.scale),
+        let far = match context.camera.view {
+            View::Wall => smoothstep(-4.0, 6.0, bird.position.y / context.scale),
             View::Table => 0.0,
         };
-        let light = mix(0.9, 1.0, temper) * mix(1.0, 0.9, far) * mix(0.7, 1.0, shot.glow());
+        let light = mix(0.9, 1.0, temper) * mix(1.0, 0.9, far) * mix(0.7, 1.0, context.glow());
         // A strong red is the hardest on the eye when it flickers.
         let red = feathers.x.min(feathers.yz().length());
-        let veil = (feathers.with_x(red) * light)
+        let mask = (feathers.with_x(red) * light)
             .extend(VEIL_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
-        let tint = veil.lerp(feathers.lerp(FLAME, 0.6).extend(1.0), shine);
+        let tint = mask.lerp(feathers.lerp(FLAME, 0.6).extend(1.0), shine);
         tint * Vec3::ONE.extend(bird.presence)
     }
 }
@@ -127,18 +151,18 @@ pub fn draw_trail(
     knots: &mut Vec<Knot>,
     [centre, _, _, tint]: [Vec4; 4],
     trail: &Trail,
-    shot: &Shot,
+    context: &DrawContext,
 ) {
-    let width_px = (0.02 * centre.zw().length()).min(0.001 * shot.camera.size.y);
+    let width_px = (0.02 * centre.zw().length()).min(0.001 * context.camera.size.y);
     let knot = |at: Vec2, fresh: f32| Knot {
         at,
         radius: width_px * (0.3 + fresh),
-        ink: solid(tint.xyz()) * (0.45 * fresh * tint.w * trail.strength * shot.glow()),
+        ink: solid(tint.xyz()) * (0.45 * fresh * tint.w * trail.strength * context.glow()),
     };
     knots.clear();
     knots.push(knot(centre.xy(), 1.0));
-    let points = trail.points(shot.detail.trail_stride, shot.time);
-    knots.extend(points.map(|(point, fresh)| knot(shot.camera.project(point.at), fresh)));
+    let points = trail.points(context.detail.trail_stride, context.time);
+    knots.extend(points.map(|(point, fresh)| knot(context.camera.project(point.at), fresh)));
     brush.ribbon(knots.len(), CRISP_PX, |index| knots[index]);
 }
 

@@ -41,7 +41,7 @@ pub struct Sizing {
     /// 1 while two or more players have flocks.
     pub company: f32,
     /// 1 when the sky is full.
-    pub bustle: f32,
+    pub ambience: f32,
 }
 
 /// How much there is of a flock, with those that are on their way home from it.
@@ -79,8 +79,8 @@ impl Densities {
         let of = |station: Option<StationId>| self.flocks[station.map_or(0, StationId::index)];
         let flock = of(bird.owner()).towards(of(bird.former), bird.changing);
         let throng = smoothstep(THRONG.0, THRONG.1, flock.birds);
-        let bustle = smoothstep(0.0, BUSTLE, self.others);
-        let rank = quirk(bird.id, 2) * flock.birds * (1.0 + 0.4 * bustle) / PROMINENT + throng;
+        let ambience = smoothstep(0.0, BUSTLE, self.others);
+        let rank = quirk(bird.id, 2) * flock.birds * (1.0 + 0.4 * ambience) / PROMINENT + throng;
         let least = if is_rare { RARE_PROMINENCE } else { 0.0 };
         Sizing {
             rank,
@@ -92,7 +92,7 @@ impl Densities {
             throng,
             veiled: smoothstep(VEILED.0, VEILED.1, flock.birds),
             company: smoothstep(COMPANY.0, COMPANY.1, self.others),
-            bustle,
+            ambience,
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use glam::{Vec3, Vec4};
 
+use super::bird_frame::BirdFrame;
 use super::livery::livery;
-use super::sighting::Sighting;
 use crate::flock::BirdView;
 use crate::model::{Act, smoothstep};
 use crate::stage::curves::mix;
+use crate::stage::draw_context::DrawContext;
 use crate::stage::light::{LAMPLIGHT, LUMA};
-use crate::stage::shot::Shot;
 
 /// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
 const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
@@ -25,7 +25,13 @@ const WREATHS_OPACITY: (f32, f32) = (0.42, 0.85);
 const DUSKY: Vec3 = Vec3::new(0.5, -0.25, 0.2);
 
 /// With its opacity. `near` and `temper` are in 0..1.
-pub fn tint(own: Vec3, sighting: &Sighting, near: f32, temper: f32, shot: &Shot) -> Vec4 {
+pub fn tint(
+    own: Vec3,
+    sighting: &BirdFrame,
+    near: f32,
+    temper: f32,
+    context: &DrawContext,
+) -> Vec4 {
     let (bird, sizing, wave) = (sighting.bird, sighting.sizing, sighting.flash());
     // Far birds sink into the dusk. In a throng, birds that roll together make a dark band.
     let in_a_throng = mix(1.0, 0.5, smoothstep(0.5, 0.85, bird.roll.abs()));
@@ -38,11 +44,11 @@ pub fn tint(own: Vec3, sighting: &Sighting, near: f32, temper: f32, shot: &Shot)
     );
     let light = (light + 0.45 * wave + 0.2 * sighting.cue.glide * (1.0 - sizing.throng)).min(1.0)
         * mix(0.5, 1.0, bird.regard)
-        * mix(0.7, 1.0, shot.glow());
+        * mix(0.7, 1.0, context.glow());
     let worn = LIVERY * sizing.company.max(sizing.throng);
     let feathers = own
         .lerp(
-            livery(bird, shot.ids).lerp(UNDERSIDE, 0.17 + 0.07 * sizing.throng),
+            livery(bird, context.ids).lerp(UNDERSIDE, 0.17 + 0.07 * sizing.throng),
             worn,
         )
         .lerp(UNDERSIDE, 0.6 * wave);
@@ -62,18 +68,18 @@ pub fn tint(own: Vec3, sighting: &Sighting, near: f32, temper: f32, shot: &Shot)
         * mix(
             1.0,
             mix(WREATHS_OPACITY.0, WREATHS_OPACITY.1, sizing.prominence),
-            in_wreath(bird, shot) * mix(0.55, 1.0, sizing.bustle.max(sizing.throng)),
+            in_wreath(bird, context) * mix(0.55, 1.0, sizing.ambience.max(sizing.throng)),
         );
     // Shade deepens a hue, where plain darkening would turn gold to khaki.
-    let shade = (feathers * feathers * feathers).lerp(shot.light.high, 0.72);
+    let shade = (feathers * feathers * feathers).lerp(context.light.high, 0.72);
     let colour = shade.lerp(feathers, light * light.sqrt());
     LAMPLIGHT.lerp(colour, bird.presence).extend(opacity)
 }
 
-fn in_wreath(bird: &BirdView, shot: &Shot) -> f32 {
-    match shot.finale.filter(|_| bird.station.is_none()) {
+fn in_wreath(bird: &BirdView, context: &DrawContext) -> f32 {
+    match context.finale.filter(|_| bird.station.is_none()) {
         Some(finale) if finale.act == Act::Gathering => {
-            smoothstep(0.0, 0.6, finale.age_s(shot.time)) * smoothstep(1.0, 0.8, bird.changing)
+            smoothstep(0.0, 0.6, finale.age_s(context.time)) * smoothstep(1.0, 0.8, bird.changing)
         }
         finale => f32::from(finale.is_some()) * smoothstep(1.0, 0.8, bird.changing),
     }

@@ -23,13 +23,13 @@ pub fn finish_frame() {
 }
 
 /// One of the driver's buffers.
-struct Store {
+struct GlBuffer {
     id: BufferId,
     bytes: usize,
     free_from_frame: u64,
 }
 
-impl Drop for Store {
+impl Drop for GlBuffer {
     fn drop(&mut self) {
         with_gl(|gl| gl.delete_buffer(self.id));
     }
@@ -40,7 +40,7 @@ impl Drop for Store {
 pub struct Buffer {
     kind: BufferType,
     /// The one that was filled last comes last.
-    stores: Vec<Store>,
+    stores: Vec<GlBuffer>,
     pub(super) count: usize,
 }
 
@@ -76,9 +76,9 @@ impl Buffer {
         self.stores.push(store);
     }
 
-    fn reserve(&self, bytes: usize) -> Store {
+    fn reserve(&self, bytes: usize) -> GlBuffer {
         let room = BufferSource::empty::<u32>(bytes / size_of::<u32>());
-        Store {
+        GlBuffer {
             id: with_gl(|gl| gl.new_buffer(self.kind, BufferUsage::Stream, room)),
             bytes,
             free_from_frame: 0,

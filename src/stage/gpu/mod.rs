@@ -16,4 +16,4 @@ pub use program::Program;
 #[cfg(test)]
 pub use recipe::Dialect;
 pub use recipe::{Blend, Recipe};
-pub use target::{Target, Veil};
+pub use target::{OcclusionMask, Target};

@@ -53,8 +53,8 @@ impl Program {
             return;
         }
         let uniforms = [uniforms, &target.uniforms()].concat();
-        let (linked, images) = match self.veiled.as_ref().zip(target.veil) {
-            Some((veiled, veil)) => (veiled, [images, &[veil.image]].concat()),
+        let (linked, images) = match self.veiled.as_ref().zip(target.mask) {
+            Some((veiled, mask)) => (veiled, [images, &[mask.image]].concat()),
             None => (&self.open, images.to_vec()),
         };
         // miniquad has no name for the least of two colours.

@@ -9,7 +9,7 @@ use super::context::with_gl;
 
 /// What hides new drawing, though it was painted before. The image has the target's size.
 #[derive(Clone, Copy)]
-pub struct Veil {
+pub struct OcclusionMask {
     pub image: TextureId,
     /// 1 for the channel that says how much is hidden.
     pub channel: Vec4,
@@ -22,7 +22,7 @@ pub struct Target {
     pass: Option<RenderPass>,
     pub size: UVec2,
     rows: [u32; 2],
-    pub(super) veil: Option<Veil>,
+    pub(super) mask: Option<OcclusionMask>,
 }
 
 impl Target {
@@ -36,7 +36,7 @@ impl Target {
             pass,
             size,
             rows: [0, size.y],
-            veil: None,
+            mask: None,
         }
     }
 
@@ -49,8 +49,8 @@ impl Target {
         }
     }
 
-    pub fn behind(self, veil: Option<Veil>) -> Self {
-        Self { veil, ..self }
+    pub fn behind(self, mask: Option<OcclusionMask>) -> Self {
+        Self { mask, ..self }
     }
 
     pub fn rows(&self) -> Range<u32> {
@@ -98,7 +98,7 @@ impl Target {
         };
         [
             (size.recip(), down).into(),
-            self.veil.map_or(Vec4::ZERO, |veil| veil.channel),
+            self.mask.map_or(Vec4::ZERO, |mask| mask.channel),
         ]
     }
 }

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use crate::model::smoothstep;
 use crate::stage::brush::{Brush, rgb, solid};
 use crate::stage::curves::{lap, mix, quirk, swing};
-use crate::stage::shot::Shot;
+use crate::stage::draw_context::DrawContext;
 use crate::visit::GuideView;
 
 const DOWN: Vec3 = rgb(0xFFF1D8);
@@ -33,11 +33,11 @@ pub struct Stance {
 }
 
 impl Stance {
-    pub fn of(view: &GuideView, airborne: f32, name: u64, shot: &Shot) -> Self {
+    pub fn of(view: &GuideView, airborne: f32, name: u64, context: &DrawContext) -> Self {
         // Now and then, for this part of a cycle.
         let twitch = |period_s: f32, aspect: u64, part: f32| {
             let through = lap(
-                shot.time,
+                context.time,
                 period_s * mix(0.8, 1.2, quirk(name, aspect)),
                 quirk(name, aspect + 1),
             )
@@ -50,18 +50,19 @@ impl Stance {
         );
         let joy = (PI * view.joy).sin().max(0.0).sqrt();
         // Beside a player it nods to the beat.
-        let groove = view.aside * (1.0 - view.spotlight) * shot.impressions.company * shot.pulse();
+        let groove =
+            view.aside * (1.0 - view.spotlight) * context.effects.company * context.pulse();
         let glance =
             smoothstep(0.0, 0.4, twitch(5.3, 0, 0.3)) * (1.0 - view.spotlight) * (1.0 - peck);
-        let flutter = swing(shot.time, 0.16, 0.0) * shot.motion();
+        let flutter = swing(context.time, 0.16, 0.0) * context.motion();
         Self {
             lean: -0.95 * peck - 0.3 * heed - 0.2 * groove + 0.25 * joy,
             nod: -0.45 * peck
-                + heed * (0.1 + 0.2 * swing(shot.time, 1.5, 0.0))
+                + heed * (0.1 + 0.2 * swing(context.time, 1.5, 0.0))
                 + 0.3 * glance
                 + 0.4 * joy,
             stretch: 1.0 + 0.1 * airborne - 0.24 * view.impact * (1.0 - peck) - 0.06 * groove
-                + 0.015 * swing(shot.time, 2.4, quirk(name, 2)),
+                + 0.015 * swing(context.time, 2.4, quirk(name, 2)),
             wing: (1.2 * airborne).max(joy * (1.3 + 0.5 * flutter)),
             tail: 0.3 * twitch(3.1, 4, 0.08) + 0.35 * groove - 0.5 * airborne,
             crest: 0.5 * heed.max(joy) - 0.3 * airborne,

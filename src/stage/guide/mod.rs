@@ -10,8 +10,8 @@ use glam::Vec2;
 
 use super::brush::{Brush, rgb, shine, solid};
 use super::curves::mix;
+use super::draw_context::DrawContext;
 use super::light::FLAME;
-use super::shot::Shot;
 use crate::config::View;
 use crate::model::smoothstep;
 use crate::visit::GuideView;
@@ -28,15 +28,15 @@ const SEATS_M: [Vec2; 2] = [Vec2::new(-0.2, 0.0), Vec2::new(-0.25, 0.3)];
 const HOP_M: f32 = 0.95;
 
 /// What is behind the drum: the perch, and a dusk that makes the guide stand out from the crowd.
-pub fn draw_setting(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
+pub fn draw_setting(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing: &Footing) {
     let behind = footing.top + footing.way(Vec2::new(-0.3, 1.2));
-    let dusk = solid(shot.light.shade) * view.spotlight;
+    let dusk = solid(context.light.shade) * view.spotlight;
     brush.glow(behind, Vec2::splat(4.2 * footing.metre), dusk);
-    draw_perch(brush, shot, footing);
+    draw_perch(brush, context, footing);
 }
 
-pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
-    let is_table = shot.camera.view == View::Table;
+pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing: &Footing) {
+    let is_table = context.camera.view == View::Table;
     let seat_m = SEATS_M[usize::from(is_table)];
     let leap = 4.0 * view.aside * (1.0 - view.aside);
     let frolic = (2.0 * PI * view.joy).sin().abs() * mix(1.0, 0.5, view.joy);
@@ -55,25 +55,25 @@ pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing)
             [shadow; 2],
         );
     }
-    phrase::invite(brush, shot, view, footing);
-    phrase::draw(brush, shot, view, footing);
+    phrase::invite(brush, context, view, footing);
+    phrase::draw(brush, context, view, footing);
     let glow = shine(
         footing.colour.lerp(FLAME, 0.5),
-        (0.2 + 0.2 * view.spotlight) * shot.glow(),
+        (0.2 + 0.2 * view.spotlight) * context.glow(),
     );
     brush.glow(
         feet + footing.way(Vec2::Y * 0.5 * height_m),
         Vec2::splat(1.1 * height_m * footing.metre),
         glow,
     );
-    let stance = Stance::of(view, airborne, footing.name, shot);
+    let stance = Stance::of(view, airborne, footing.name, context);
     let axes = [Vec2::X, Vec2::Y].map(|axis| footing.way(axis * height_m));
     figure::draw(brush, &stance, (feet, axes), footing.colour);
 }
 
 /// A twig that is bound to the drum.
-fn draw_perch(brush: &mut Brush, shot: &Shot, footing: &Footing) {
-    let root_m = if shot.camera.view == View::Table {
+fn draw_perch(brush: &mut Brush, context: &DrawContext, footing: &Footing) {
+    let root_m = if context.camera.view == View::Table {
         Vec2::new(-0.55, -0.1)
     } else {
         Vec2::new(-0.45, -0.42)
@@ -85,7 +85,7 @@ fn draw_perch(brush: &mut Brush, shot: &Shot, footing: &Footing) {
         PERCH_M + Vec2::new(-0.35, 0.0),
     ];
     let points = twig.map(|off_m| footing.top + footing.way(off_m));
-    let wood = solid(shot.light.shade.lerp(rgb(0xB87A54), 0.85));
+    let wood = solid(context.light.shade.lerp(rgb(0xB87A54), 0.85));
     for (ends, radius_m) in points.array_windows().zip([0.042, 0.035, 0.028]) {
         brush.limb(
             *ends,

@@ -9,8 +9,8 @@ use super::footing::Footing;
 use crate::model::smoothstep;
 use crate::stage::brush::{Brush, CRISP_PX, Ink, Knot, shine, solid};
 use crate::stage::curves::{lap, mix, quirk};
+use crate::stage::draw_context::DrawContext;
 use crate::stage::light::{BLOSSOM, FLAME};
-use crate::stage::shot::Shot;
 use crate::visit::GuideView;
 
 const ROW_HEIGHT_M: f32 = 2.8;
@@ -23,7 +23,7 @@ const PAT_S: f32 = 1.1;
 const PETALS: u64 = 9;
 
 /// A hand pats the drum that is to be struck, and a ring spreads from it at each landing.
-pub fn invite(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
+pub fn invite(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing: &Footing) {
     if view.impact > 0.0 {
         let radii = footing.radii * mix(1.9, 1.0, view.impact);
         ring(
@@ -37,7 +37,7 @@ pub fn invite(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footin
     if view.beckon == 0.0 {
         return;
     }
-    let through = lap(shot.time, PAT_S, 0.0).1;
+    let through = lap(context.time, PAT_S, 0.0).1;
     let (radii, fading) = (
         footing.radii * (1.0 + through),
         view.beckon * (1.0 - through),
@@ -54,7 +54,7 @@ pub fn invite(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footin
     let size = HAND_M * smoothstep(0.0, 1.0, view.beckon) * (1.0 + 0.15 * raised);
     let tilt = Vec2::from_angle(0.35 - 0.4 * raised);
     let at = |off: Vec2| palm + footing.way(tilt.rotate(off) * size);
-    for (more, ink) in [(0.04, solid(shot.light.shade)), (0.0, solid(FLAME))] {
+    for (more, ink) in [(0.04, solid(context.light.shade)), (0.0, solid(FLAME))] {
         let mut limb = |ends: [Vec2; 2], radius: f32| {
             brush.limb(
                 ends.map(at),
@@ -78,7 +78,7 @@ pub fn invite(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footin
     }
 }
 
-pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing) {
+pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing: &Footing) {
     let (metre, colour) = (footing.metre, footing.colour);
     let half_s = view
         .beads
@@ -108,19 +108,25 @@ pub fn draw(brush: &mut Brush, shot: &Shot, view: &GuideView, footing: &Footing)
             * (m_per_s / M_PER_S).sqrt()
             * (1.0 + 0.45 * bead.due * bead.due);
         if view.joy > 0.0 {
-            burst(brush, shot, (at, metre), footing.name * 16 + name, view.joy);
+            burst(
+                brush,
+                context,
+                (at, metre),
+                footing.name * 16 + name,
+                view.joy,
+            );
         }
         brush.glow(
             at,
             Vec2::splat(4.5 * radius),
-            solid(shot.light.shade) * 0.8 * shown,
+            solid(context.light.shade) * 0.8 * shown,
         );
         brush.glow(
             at,
             Vec2::splat(3.2 * radius),
-            shine(colour, 0.7 * shown * bead.filled * shot.glow()),
+            shine(colour, 0.7 * shown * bead.filled * context.glow()),
         );
-        brush.dot(at, radius, solid(shot.light.shade) * 0.7 * shown);
+        brush.dot(at, radius, solid(context.light.shade) * 0.7 * shown);
         brush.dot(
             at,
             radius * bead.filled,
@@ -145,14 +151,20 @@ fn ring(brush: &mut Brush, centre: Vec2, radii: Vec2, radius: f32, ink: Ink) {
     });
 }
 
-fn burst(brush: &mut Brush, shot: &Shot, (centre, metre): (Vec2, f32), name: u64, age: f32) {
-    let flown = (1.0 - (1.0 - age).powi(3)) * mix(0.5, 1.0, shot.motion());
-    let crown = shot.camera.project(Vec3::Z * 10.5 * shot.scale);
+fn burst(
+    brush: &mut Brush,
+    context: &DrawContext,
+    (centre, metre): (Vec2, f32),
+    name: u64,
+    age: f32,
+) {
+    let flown = (1.0 - (1.0 - age).powi(3)) * mix(0.5, 1.0, context.motion());
+    let crown = context.camera.project(Vec3::Z * 10.5 * context.scale);
     for petal in 0..PETALS {
         let chance = |aspect| quirk(name * PETALS + petal, aspect);
         let way = Vec2::from_angle(TAU * (petal as f32 + chance(0)) / PETALS as f32);
         // Then they stream up into the crown, where the blossom opens.
-        let drawn = smoothstep(0.25 + 0.2 * chance(4), 1.1, age) * shot.motion();
+        let drawn = smoothstep(0.25 + 0.2 * chance(4), 1.1, age) * context.motion();
         let at = (centre + way * mix(0.5, 1.5, chance(1)) * flown * metre).lerp(crown, drawn);
         let half = Vec2::from_angle(3.0 * age * chance(2)).rotate(way) * 0.15 * metre;
         let ink = solid(BLOSSOM.lerp(FLAME, 0.4 * chance(3))) * smoothstep(1.0, 0.85, age);

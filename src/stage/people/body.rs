@@ -4,12 +4,12 @@ use glam::{Vec2, Vec3};
 
 use super::Figure;
 use super::outfit::{Carried, HAIR, Hair};
-use super::pose::Pose;
+use super::pose::Joints;
 use crate::model::smoothstep;
 use crate::stage::brush::{Brush, Ink};
 
 /// One way of putting a figure on the picture: itself, its rim of light, or its shadow.
-pub struct Cast<'a> {
+pub struct FigurePass<'a> {
     pub place: &'a dyn Fn(Vec3) -> Vec2,
     pub ink: &'a dyn Fn(Vec3, Vec3) -> Ink,
     /// Pixels for each height of the person.
@@ -19,7 +19,7 @@ pub struct Cast<'a> {
 
 impl Figure {
     /// Paints the parts from far to near. `facing_us` is 1 from the front and -1 from behind.
-    pub(super) fn cast(&self, brush: &mut Brush, cast: &Cast, facing_us: f32) {
+    pub(super) fn cast(&self, brush: &mut Brush, cast: &FigurePass, facing_us: f32) {
         let (pose, outfit) = (&self.pose, &self.outfit);
         let limb = |brush: &mut Brush, ends: [Vec3; 2], radii: [f32; 2], colour: Vec3| {
             let inks = ends.map(|joint| (cast.ink)(colour, joint));
@@ -140,7 +140,7 @@ impl Figure {
         limb: &impl Fn(&mut Brush, [Vec3; 2], [f32; 2], Vec3),
         facing_us: f32,
     ) {
-        let Pose {
+        let Joints {
             head,
             head_radius: radius,
             gaze,

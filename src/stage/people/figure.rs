@@ -3,14 +3,14 @@
 use glam::{Vec2, Vec3};
 
 use super::outfit::Outfit;
-use super::pose::Pose;
+use super::pose::Joints;
 
 pub struct Figure {
     pub at: Vec2,
     pub(super) facing: Vec2,
     pub(super) height_m: f32,
     pub(super) presence: f32,
-    pub(super) pose: Pose,
+    pub(super) pose: Joints,
     pub(super) outfit: Outfit,
     pub(super) jointed: bool,
 }

@@ -9,26 +9,26 @@ use glam::{Vec2, Vec3};
 
 use super::brush::{Brush, CRISP_PX, shine, solid};
 use super::curves::{mix, swing};
+use super::draw_context::DrawContext;
 use super::light::{FLAME, LAMPLIGHT};
 use super::props::{Furniture, SHADOW};
-use super::shot::Shot;
 use crate::config::View;
 use crate::crowd::PersonView;
 use crate::model::{STEP_SECONDS, smoothstep};
-use body::Cast;
+use body::FigurePass;
 pub use figure::Figure;
 use outfit::{Carried, HAIR, Outfit};
-use pose::{Moment, Pose};
+use pose::{Joints, Moment};
 
 const RIM_M: f32 = 0.022;
 
 impl Figure {
-    pub fn new(person: &PersonView, blend: f32, shot: &Shot, jointed: bool) -> Self {
+    pub fn new(person: &PersonView, blend: f32, context: &DrawContext, jointed: bool) -> Self {
         let outfit = Outfit::of(person);
         let moment = Moment {
-            time: shot.time,
+            time: context.time,
             blend,
-            two_beats: shot.through_beats(2.0),
+            two_beats: context.through_beats(2.0),
         };
         let carrying = matches!(outfit.carried, Carried::Lantern | Carried::Cane);
         Self {
@@ -36,31 +36,32 @@ impl Figure {
             facing: Vec2::from_angle(person.heading),
             height_m: person.height_m,
             presence: person.presence,
-            pose: Pose::of(person, moment, outfit.stoop, carrying),
+            pose: Joints::of(person, moment, outfit.stoop, carrying),
             outfit,
             jointed,
         }
     }
 
-    pub fn draw_shadow(&self, brush: &mut Brush, shot: &Shot) {
-        let (fall, foot) = (shot.shadow_fall(self.at), self.at.extend(0.0));
-        let from_above = shot.camera.view == View::Table;
+    pub fn draw_shadow(&self, brush: &mut Brush, context: &DrawContext) {
+        let (fall, foot) = (context.shadow_fall(self.at), self.at.extend(0.0));
+        let from_above = context.camera.view == View::Table;
         let depth = SHADOW * self.presence * if from_above { 1.25 } else { 1.0 };
-        let size = shot.camera.px_per_m(foot) * self.height_m;
+        let size = context.camera.px_per_m(foot) * self.height_m;
         let place = |joint: Vec3| {
             let point = self.in_world(joint);
-            shot.camera
+            context
+                .camera
                 .project((point.truncate() + fall * point.z).extend(0.0))
         };
         let ink = |_: Vec3, joint: Vec3| {
             (depth * mix(1.0, if from_above { 0.6 } else { 0.25 }, joint.z)).extend(self.presence)
         };
-        if self.jointed && (from_above || shot.detail.finery) {
+        if self.jointed && (from_above || context.detail.finery) {
             let softness = if from_above { 0.03 } else { 0.05 } * size;
             let size = if from_above { size } else { size * 0.72 };
             self.cast(
                 brush,
-                &Cast {
+                &FigurePass {
                     place: &place,
                     ink: &ink,
                     size,
@@ -79,27 +80,29 @@ impl Figure {
         }
     }
 
-    pub fn draw(&self, brush: &mut Brush, shot: &Shot, furniture: &Furniture) {
-        let (light, foot) = (&shot.light, self.at.extend(0.0));
-        let metre = shot.camera.px_per_m(foot);
-        let from_above = shot.camera.view == View::Table;
+    pub fn draw(&self, brush: &mut Brush, context: &DrawContext, furniture: &Furniture) {
+        let (light, foot) = (&context.light, self.at.extend(0.0));
+        let metre = context.camera.px_per_m(foot);
+        let from_above = context.camera.view == View::Table;
         let size = metre * self.height_m * if from_above { 1.4 } else { 1.0 };
         let haze = if from_above {
             0.0
         } else {
-            0.24 * smoothstep(-4.0, 12.0, self.at.y / shot.scale)
+            0.24 * smoothstep(-4.0, 12.0, self.at.y / context.scale)
         };
-        let lamplight = furniture.light_at(self.at, shot);
+        let lamplight = furniture.light_at(self.at, context);
         let ambient = light.haze().lerp(Vec3::ONE, 0.2) * if from_above { 2.1 } else { 0.62 };
         let facing_us = if from_above {
             -0.4
         } else {
-            self.facing.extend(0.0).dot(shot.camera.towards_eye(foot))
+            self.facing
+                .extend(0.0)
+                .dot(context.camera.towards_eye(foot))
         };
-        let place = |joint: Vec3| shot.camera.project(self.in_world(joint));
-        if shot.detail.finery && self.jointed {
+        let place = |joint: Vec3| context.camera.project(self.in_world(joint));
+        if context.detail.finery && self.jointed {
             let towards_light =
-                -shot.shadow_fall(self.at) * Vec2::new(if from_above { 1.0 } else { 3.0 }, -1.0);
+                -context.shadow_fall(self.at) * Vec2::new(if from_above { 1.0 } else { 3.0 }, -1.0);
             let nudge = towards_light.normalize_or_zero() * (RIM_M * metre).max(0.8);
             let rim = light.rim().lerp(LAMPLIGHT, lamplight.x.min(1.0) * 0.6);
             let ink = |_: Vec3, joint: Vec3| {
@@ -107,7 +110,7 @@ impl Figure {
             };
             self.cast(
                 brush,
-                &Cast {
+                &FigurePass {
                     place: &|joint| place(joint) + nudge,
                     ink: &ink,
                     size,
@@ -122,7 +125,7 @@ impl Figure {
         };
         self.cast(
             brush,
-            &Cast {
+            &FigurePass {
                 place: &place,
                 ink: &ink,
                 size,
@@ -134,7 +137,7 @@ impl Figure {
             let hand = self.pose.hands[0];
             let lantern = hand
                 + Vec3::new(
-                    0.015 * swing(shot.time, 1.1, self.height_m * 40.0),
+                    0.015 * swing(context.time, 1.1, self.height_m * 40.0),
                     0.0,
                     -0.13,
                 );
@@ -147,7 +150,7 @@ impl Figure {
             brush.glow(
                 place(lantern),
                 Vec2::splat(radius * 8.0),
-                shine(LAMPLIGHT, 0.45 * self.presence * shot.glow()),
+                shine(LAMPLIGHT, 0.45 * self.presence * context.glow()),
             );
             brush.oval(
                 place(lantern),

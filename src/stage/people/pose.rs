@@ -28,7 +28,7 @@ pub struct Moment {
 }
 
 /// Pairs are left, then right.
-pub struct Pose {
+pub struct Joints {
     pub hips: [Vec3; 2],
     pub knees: [Vec3; 2],
     pub ankles: [Vec3; 2],
@@ -41,7 +41,7 @@ pub struct Pose {
     pub gaze: Vec3,
 }
 
-impl Pose {
+impl Joints {
     /// `stoop` bends the back, in radians. One who is `carrying` holds the left hand out.
     pub fn of(person: &PersonView, moment: Moment, stoop: f32, carrying: bool) -> Self {
         let (height, seated) = (person.height_m, person.seated);
@@ -277,7 +277,7 @@ mod tests {
                 velocity: Vec2::X * 1.2,
                 ..person()
             };
-            Pose::of(&walker, MOMENT, 0.0, false)
+            Joints::of(&walker, MOMENT, 0.0, false)
                 .ankles
                 .map(|ankle| walked_m + ankle.x * 1.7)
         };
@@ -293,7 +293,7 @@ mod tests {
     #[test]
     fn sitting_down_is_a_movement_that_ends_on_the_seat() {
         let pose = |step: u8| {
-            Pose::of(
+            Joints::of(
                 &PersonView {
                     seated: f32::from(step) / 60.0,
                     ..person()

@@ -3,15 +3,15 @@
 use super::joinery::Joinery;
 use super::pieces::{Piece, Sort};
 use crate::stage::brush::Brush;
-use crate::stage::shot::Shot;
+use crate::stage::draw_context::DrawContext;
 
 impl Piece {
-    pub fn draw(&self, brush: &mut Brush, shot: &Shot) {
-        let metre = shot.camera.px_per_m(self.at.extend(0.0));
+    pub fn draw(&self, brush: &mut Brush, context: &DrawContext) {
+        let metre = context.camera.px_per_m(self.at.extend(0.0));
         let mut joinery = Joinery {
             piece: self,
             brush,
-            shot,
+            context,
             metre,
         };
         match self.sort {

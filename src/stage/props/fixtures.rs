@@ -14,9 +14,9 @@ impl Joinery<'_> {
         let (iron, top) = ([self.iron(); 2], Vec3::Z * LAMP_HEIGHT_M);
         let (at, metre) = (self.place(top), self.metre);
         self.glow(top, 1.7, 0.5);
-        if self.shot.camera.view == View::Table {
+        if self.context.camera.view == View::Table {
             return self
-                .shot
+                .context
                 .spark(self.brush, at, 0.13 * metre, LAMPLIGHT, 1.0);
         }
         self.rod([Vec3::Z * 0.05, Vec3::Z * 0.7], 0.06, iron);
@@ -57,7 +57,7 @@ impl Joinery<'_> {
         let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]]
             .map(|corner| (Vec2::from(corner) * half).extend(top));
         self.board(corners, [self.lit(Vec3::splat(0.7), 0.9); 2]);
-        self.shot.spark(
+        self.context.spark(
             self.brush,
             self.place(Vec3::Z * (top + 0.13)),
             0.12 * self.metre,
@@ -69,7 +69,7 @@ impl Joinery<'_> {
     pub fn shrub(&mut self) {
         let name =
             u64::from(self.piece.at.x.to_bits()) << 32 | u64::from(self.piece.at.y.to_bits());
-        let (light, half) = (self.shot.light, self.piece.size.x / 2.0);
+        let (light, half) = (self.context.light, self.piece.size.x / 2.0);
         let green = |sky: f32| solid(light.shade + light.leaf * sky);
         for (z, sky) in [(0.2, 0.08), (0.5, 0.2)] {
             self.rod(
@@ -78,7 +78,7 @@ impl Joinery<'_> {
                 [green(sky); 2],
             );
         }
-        for leaf in 0..self.shot.motes(16) {
+        for leaf in 0..self.context.motes(16) {
             let chance = |aspect| quirk(name ^ leaf, aspect);
             let point = vec3(
                 mix(-half, half, chance(0)),

@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3};
 
 use super::pieces::Piece;
 use crate::stage::brush::{Brush, Ink, rgb, shine, solid};
+use crate::stage::draw_context::DrawContext;
 use crate::stage::light::{FLAME, LAMPLIGHT};
-use crate::stage::shot::Shot;
 
 pub const TIMBER: Vec3 = rgb(0xA85C3A);
 
@@ -14,23 +14,28 @@ pub const TIMBER: Vec3 = rgb(0xA85C3A);
 pub struct Joinery<'a> {
     pub piece: &'a Piece,
     pub brush: &'a mut Brush,
-    pub shot: &'a Shot<'a>,
+    pub context: &'a DrawContext<'a>,
     pub metre: f32,
 }
 
 impl Joinery<'_> {
     pub fn place(&self, point: Vec3) -> Vec2 {
-        self.shot.camera.project(self.piece.in_world(point))
+        self.context.camera.project(self.piece.in_world(point))
     }
 
     /// A colour in so much lamplight.
     pub fn lit(&self, colour: Vec3, lamplight: f32) -> Ink {
-        let light = &self.shot.light;
+        let light = &self.context.light;
         solid(light.shade + colour * (light.haze() * 0.5 + LAMPLIGHT.lerp(FLAME, 0.4) * lamplight))
     }
 
     pub fn iron(&self) -> Ink {
-        solid(self.shot.light.shade.lerp(self.shot.light.haze(), 0.12))
+        solid(
+            self.context
+                .light
+                .shade
+                .lerp(self.context.light.haze(), 0.12),
+        )
     }
 
     pub fn rod(&mut self, ends: [Vec3; 2], radius_m: f32, inks: [Ink; 2]) {
@@ -50,7 +55,7 @@ impl Joinery<'_> {
         self.brush.glow(
             self.place(at),
             Vec2::splat(radius_m * self.metre),
-            shine(LAMPLIGHT, strength * self.shot.glow()),
+            shine(LAMPLIGHT, strength * self.context.glow()),
         );
     }
 
@@ -59,7 +64,7 @@ impl Joinery<'_> {
         let half = self.piece.size / 2.0;
         let mut walls = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|out| {
             let towards_eye = self
-                .shot
+                .context
                 .camera
                 .towards_eye(self.piece.in_world((out * half).extend(0.0)));
             let seen = self.piece.facing.rotate(out).dot(towards_eye.truncate()) > 0.0;

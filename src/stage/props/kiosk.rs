@@ -87,7 +87,7 @@ impl Joinery<'_> {
         for (out, corners, seen) in self.walls() {
             const STRIPES: usize = 7;
             let [from, to] = corners.map(|corner| (corner * 1.28).extend(EAVES_M));
-            let from_above = self.shot.camera.view == View::Table;
+            let from_above = self.context.camera.view == View::Table;
             let lamplight = if from_above { 0.55 } else { 0.5 } + 0.12 * out.x + 0.07 * out.y;
             self.board(
                 [peak, peak, to, from],
@@ -120,7 +120,7 @@ impl Joinery<'_> {
                 self.board([peak, peak, b, a], inks);
             }
         }
-        self.shot.spark(
+        self.context.spark(
             self.brush,
             self.place(peak + Vec3::Z * 0.08),
             0.06 * self.metre,

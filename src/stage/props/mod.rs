@@ -11,9 +11,9 @@ mod terrace;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::brush::Brush;
+use super::draw_context::DrawContext;
 use super::emblem::Emblem;
 use super::light::LAMPLIGHT;
-use super::shot::Shot;
 use crate::config::{Config, Look, View};
 use pieces::Sort;
 pub use pieces::{COUNTER_HEIGHT_M, Piece, SEAT_HEIGHT_M, SHADOW};
@@ -139,7 +139,7 @@ impl Furniture {
     }
 
     /// The light of lamps and drums on someone standing at `at`.
-    pub fn light_at(&self, at: Vec2, shot: &Shot) -> Vec3 {
+    pub fn light_at(&self, at: Vec2, context: &DrawContext) -> Vec3 {
         let falling = |from: Vec2, radius: f32| {
             (1.0 + at.distance_squared(from) / (radius * radius)).powi(-2)
         };
@@ -148,24 +148,26 @@ impl Furniture {
             .iter()
             .map(|pool| pool.w * falling(Vec2::new(pool.x, pool.y), pool.z))
             .sum();
-        let drums = self.drums.iter().zip(&shot.impressions.players).enumerate();
+        let drums = self.drums.iter().zip(&context.effects.players).enumerate();
         let drums = drums.map(|(station, (drum, player))| {
-            Emblem::of(shot.ids, station).colour * (0.5 + 0.5 * player.energy) * falling(*drum, 3.2)
+            Emblem::of(context.ids, station).colour
+                * (0.5 + 0.5 * player.energy)
+                * falling(*drum, 3.2)
         });
         (LAMPLIGHT * lamps * 0.75 + drums.sum::<Vec3>()).min(Vec3::splat(0.8))
     }
 
     /// The wall's far edge.
-    pub fn draw_terrace(&self, brush: &mut Brush, shot: &Shot) {
-        if shot.camera.view == View::Wall {
-            terrace::draw(brush, shot, self.terrace_edge_m());
+    pub fn draw_terrace(&self, brush: &mut Brush, context: &DrawContext) {
+        if context.camera.view == View::Wall {
+            terrace::draw(brush, context, self.terrace_edge_m());
         }
     }
 
     /// The table's rim.
-    pub fn draw_candles(&self, brush: &mut Brush, shot: &Shot) {
-        if shot.camera.view == View::Table {
-            terrace::draw_rim(brush, shot);
+    pub fn draw_candles(&self, brush: &mut Brush, context: &DrawContext) {
+        if context.camera.view == View::Table {
+            terrace::draw_rim(brush, context);
         }
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::config::{Prop, View};
 use crate::stage::brush::{Brush, Knot, solid};
-use crate::stage::shot::Shot;
+use crate::stage::draw_context::DrawContext;
 
 pub const LAMP_HEIGHT_M: f32 = 2.9;
 pub const EAVES_M: f32 = 2.3;
@@ -53,7 +53,7 @@ impl Piece {
         (self.at + self.facing.rotate(point.truncate())).extend(point.z)
     }
 
-    pub fn draw_shadow(&self, brush: &mut Brush, shot: &Shot) {
+    pub fn draw_shadow(&self, brush: &mut Brush, context: &DrawContext) {
         let (height_m, half) = match self.sort {
             Sort::Seat([0.0, _]) => (0.7, self.size / 2.0),
             Sort::Kiosk => (EAVES_M, self.size / 2.0),
@@ -61,18 +61,19 @@ impl Piece {
             Sort::Shrub => (0.7, Vec2::splat(0.3)),
             Sort::Seat(_) | Sort::Backrest(_) | Sort::Lamp => return,
         };
-        let (fall, foot) = (shot.shadow_fall(self.at) * height_m, self.at.extend(0.0));
+        let (fall, foot) = (context.shadow_fall(self.at) * height_m, self.at.extend(0.0));
         let across = fall.normalize_or_zero().perp();
         let half_width = (half
             * Vec2::new(self.facing.dot(across), self.facing.perp_dot(across)).abs())
         .element_sum();
-        let metre = shot.camera.px_per_m(foot);
+        let metre = context.camera.px_per_m(foot);
         brush.ribbon(4, 0.25 * metre, |index| {
             let (along, depth) = [(-0.1, 0.0), (0.0, 0.9), (0.5, 0.6), (1.1, 0.0)][index];
-            let at = shot.camera.project((self.at + fall * along).extend(0.0));
-            let slant = (shot.camera.project(foot + fall.extend(0.0)) - shot.camera.project(foot))
-                .normalize_or_zero();
-            let width = if shot.camera.view == View::Wall {
+            let at = context.camera.project((self.at + fall * along).extend(0.0));
+            let slant = (context.camera.project(foot + fall.extend(0.0))
+                - context.camera.project(foot))
+            .normalize_or_zero();
+            let width = if context.camera.view == View::Wall {
                 slant.y.abs()
             } else {
                 1.0

@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3};
 
 use crate::stage::brush::{Brush, CRISP_PX, Knot, shine, solid};
 use crate::stage::curves::{quirk, swing};
+use crate::stage::draw_context::DrawContext;
 use crate::stage::light::{FLAME, LAMPLIGHT};
-use crate::stage::shot::Shot;
 
 const POST_SPACING_M: f32 = 8.0;
 const POST_HEIGHT_M: f32 = 3.5;
@@ -21,8 +21,8 @@ pub fn posts(edge_m: f32, scale: f32) -> impl Iterator<Item = Vec2> {
         .map(move |post| Vec2::new((post as f32 + 0.5) * POST_SPACING_M * scale, edge_m))
 }
 
-pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
-    let (camera, light) = (&shot.camera, &shot.light);
+pub fn draw(brush: &mut Brush, context: &DrawContext, edge_m: f32) {
+    let (camera, light) = (&context.camera, &context.light);
     let metre = camera.px_per_m(Vec3::Y * edge_m);
     let foot = camera.project(Vec3::Y * edge_m);
     let stone = solid(light.shade.lerp(light.haze(), 0.36));
@@ -49,12 +49,12 @@ pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
     rail(brush, RAIL_HEIGHT_M + 0.03, 0.04, solid(light.rim()) * 0.6);
     rail(brush, RAIL_HEIGHT_M - 0.01, 0.05, stone);
 
-    let metre = metre * shot.scale.powf(0.7);
+    let metre = metre * context.scale.powf(0.7);
     // The lights give way to the birds, which fly in front of them.
-    let dimmer = 1.0 - 0.6 * shot.impressions.hush;
+    let dimmer = 1.0 - 0.6 * context.effects.hush;
     let mut last: Option<Vec2> = None;
-    for (post, name) in posts(edge_m, shot.scale).zip(0..) {
-        if !camera.sees(post.extend(0.0), POST_SPACING_M * shot.scale) {
+    for (post, name) in posts(edge_m, context.scale).zip(0..) {
+        if !camera.sees(post.extend(0.0), POST_SPACING_M * context.scale) {
             continue;
         }
         let base = camera.project(post.extend(0.0));
@@ -65,7 +65,8 @@ pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
             .replace(top)
             .filter(|from| (from.x < foot.x) == (top.x < foot.x))
         {
-            let sag = (0.95 + 0.04 * shot.sway() * swing(shot.time, 3.1, quirk(name, 0))) * metre;
+            let sag =
+                (0.95 + 0.04 * context.sway() * swing(context.time, 3.1, quirk(name, 0))) * metre;
             let on_string = |index: usize| {
                 let along = index as f32 / (BULBS + 1) as f32;
                 from.lerp(top, along) + Vec2::Y * (0.1 * metre + sag * 4.0 * along * (1.0 - along))
@@ -83,7 +84,7 @@ pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
                 brush.glow(
                     at,
                     Vec2::splat(0.3 * metre),
-                    shine(LAMPLIGHT, 0.45 * strength * shot.glow()),
+                    shine(LAMPLIGHT, 0.45 * strength * context.glow()),
                 );
                 brush.dot(
                     at,
@@ -92,24 +93,24 @@ pub fn draw(brush: &mut Brush, shot: &Shot, edge_m: f32) {
                 );
             }
         }
-        shot.spark(brush, top, 0.11 * metre * dimmer.sqrt(), LAMPLIGHT, 1.0);
+        context.spark(brush, top, 0.11 * metre * dimmer.sqrt(), LAMPLIGHT, 1.0);
     }
 }
 
 /// One in every third link of the chain that `disc.glsl` inlays. A wave of light goes round with each bar.
-pub fn draw_rim(brush: &mut Brush, shot: &Shot) {
+pub fn draw_rim(brush: &mut Brush, context: &DrawContext) {
     const CANDLES: usize = 40;
-    let radius = shot.camera.size.min_element() / 2.0;
+    let radius = context.camera.size.min_element() / 2.0;
     for candle in 0..CANDLES {
         let round = (candle as f32 + 1.0 / 6.0) / CANDLES as f32;
-        let wave = ((round * 4.0 - shot.through_beats(4.0)) * TAU).cos() * shot.motion();
-        let at = shot.camera.origin + Vec2::from_angle(round * TAU) * radius * 0.966;
-        shot.spark(
+        let wave = ((round * 4.0 - context.through_beats(4.0)) * TAU).cos() * context.motion();
+        let at = context.camera.origin + Vec2::from_angle(round * TAU) * radius * 0.966;
+        context.spark(
             brush,
             at,
             radius * 0.0042,
             LAMPLIGHT,
-            (0.7 + 0.25 * wave) * (1.0 - 0.4 * shot.impressions.hush),
+            (0.7 + 0.25 * wave) * (1.0 - 0.4 * context.effects.hush),
         );
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Mat2, Vec2};
 use wide::i32x4;
 
-use super::fill::{Band, Slope, shaded, share};
+use super::fill::{RowStrip, Slope, shaded, share};
 use crate::stage::brush::Ink;
 
 const SIDE: usize = 128;
@@ -60,7 +60,7 @@ impl Cutout {
         [middle - reach, middle + reach]
     }
 
-    pub(super) fn stamp(&self, band: &mut Band) {
+    pub(super) fn stamp(&self, band: &mut RowStrip) {
         let (area_px, stencil) = (self.sides.determinant().abs(), self.stencil);
         if area_px < 0.5 {
             return;

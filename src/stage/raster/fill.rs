@@ -50,9 +50,9 @@ pub fn shaded([from, to]: [Vec4; 2], along: Lanes) -> Inks {
 
 /// How ink is laid on.
 #[derive(Clone, Copy, Default)]
-pub struct Manner {
+pub struct BlendMode {
     /// The channel of the mask that hides it.
-    pub veil: Option<usize>,
+    pub mask: Option<usize>,
     /// The ink is the share of each colour that is taken from the plate.
     pub is_shadow: bool,
     /// The ink hides nothing, which is quicker.
@@ -60,13 +60,13 @@ pub struct Manner {
 }
 
 /// Some rows of the picture, which is at least `LANES` wide. The images begin at the first of them.
-pub struct Band<'a> {
+pub struct RowStrip<'a> {
     pub width: u32,
     pub rows: Range<u32>,
     pub frame: &'a mut [u32],
-    pub plate: &'a [u32],
+    pub static_layer: &'a [u32],
     pub mask: &'a [u32],
-    pub manner: Manner,
+    pub blend_mode: BlendMode,
 }
 
 /// Of red, green and blue.
@@ -113,12 +113,12 @@ fn dimmed(pixels: i32x4, by: Lanes) -> i32x4 {
     cast::<_, i32x4>(both) | OPAQUE
 }
 
-impl Band<'_> {
+impl RowStrip<'_> {
     /// `ink_at` is asked for the middles of pixels, and gives their ink and how much it covers.
     /// Two shapes that share a side share no pixel.
     #[inline(always)]
     pub fn fill(&mut self, corners: [Vec2; 4], ink_at: impl Fn(Lanes, f32) -> (Inks, Lanes)) {
-        let outline = Outline::through(corners);
+        let outline = QuadEdges::through(corners);
         let [top, bottom] = [outline.tops.min_element(), outline.bottoms.max_element()]
             .map(|y| ((y + 0.5) as u32).clamp(self.rows.start, self.rows.end));
         for row in top..bottom {
@@ -142,16 +142,17 @@ impl Band<'_> {
 
     #[inline(always)]
     fn blend(&mut self, index: usize, inks: Inks, mut cover: Lanes) {
-        if let Some(veil) = self.manner.veil {
-            cover *= 1.0 - channel(load(self.mask, index), SHIFTS[veil]) * (1.0 / 255.0);
+        if let Some(mask) = self.blend_mode.mask {
+            cover *= 1.0 - channel(load(self.mask, index), SHIFTS[mask]) * (1.0 / 255.0);
         }
         let old = load(self.frame, index);
-        let new = if self.manner.is_shadow {
-            let plate = load(self.plate, index);
-            let shaded = |part: usize| channel(plate, SHIFTS[part]) * (1.0 - inks[part] * cover);
+        let new = if self.blend_mode.is_shadow {
+            let static_layer = load(self.static_layer, index);
+            let shaded =
+                |part: usize| channel(static_layer, SHIFTS[part]) * (1.0 - inks[part] * cover);
             bytes(old).min(bytes(packed(shaded) | OPAQUE))
         } else {
-            let kept = if self.manner.is_light {
+            let kept = if self.blend_mode.is_light {
                 old
             } else {
                 dimmed(old, inks[3] * cover)
@@ -163,14 +164,14 @@ impl Band<'_> {
 }
 
 /// Four sides, each from its top downwards, so that a shared one is the same in both shapes.
-struct Outline {
+struct QuadEdges {
     tops: Vec4,
     bottoms: Vec4,
     top_xs: Vec4,
     x_per_row: Vec4,
 }
 
-impl Outline {
+impl QuadEdges {
     #[inline(always)]
     fn through(corners: [Vec2; 4]) -> Self {
         let [xs, ys] = [0, 1].map(|axis| Vec4::from(corners.map(|corner| corner[axis])));
@@ -213,13 +214,13 @@ mod tests {
     fn layers(shapes: &[[Vec2; 4]]) -> Vec<u32> {
         let blank = vec![0; WIDTH as usize * ROWS.len()];
         let mut frame = blank.clone();
-        let mut band = Band {
+        let mut band = RowStrip {
             width: WIDTH,
             rows: ROWS,
             frame: &mut frame,
-            plate: &blank,
+            static_layer: &blank,
             mask: &blank,
-            manner: Manner::default(),
+            blend_mode: BlendMode::default(),
         };
         let one_level = [0.0, 0.0, 1.0 / 255.0, 0.0].map(Lanes::splat);
         for corners in shapes {

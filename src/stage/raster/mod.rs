@@ -14,12 +14,12 @@ use rayon::prelude::*;
 use super::brush::{Brush, Shape};
 use super::gpu::{Canvas, Renderer};
 pub use cutout::{Cutout, Stencil};
-use fill::{Band, LANES, Manner};
+use fill::{BlendMode, LANES, RowStrip};
 
 /// The frame is painted in bands, on all cores. One stays in a core's cache until it is done.
 const BAND_ROWS: usize = 32;
 
-enum Mark {
+enum Primitive {
     Shape(Shape),
     Cutout(Cutout),
 }
@@ -27,11 +27,11 @@ enum Mark {
 /// Images of one size, with a pixel as `0xAARRGGBB`.
 pub struct Raster {
     size: UVec2,
-    plate: Vec<u32>,
+    static_layer: Vec<u32>,
     mask: Vec<u32>,
     frame: Vec<u32>,
     /// What this frame is to show, in the order of painting.
-    marks: Vec<(Mark, Manner)>,
+    marks: Vec<(Primitive, BlendMode)>,
     /// For each band, the marks that reach into it.
     marks_in_band: Vec<Vec<u32>>,
 }
@@ -42,7 +42,7 @@ impl Raster {
         let (width, height) = (mask.size.x as usize, mask.size.y as usize);
         (Renderer::in_use().shares_our_pixels() && width >= LANES).then(|| Self {
             size: mask.size,
-            plate: vec![0; width * height],
+            static_layer: vec![0; width * height],
             mask: vec![0; width * height],
             frame: vec![0; width * height],
             marks: Vec::new(),
@@ -55,41 +55,41 @@ impl Raster {
     }
 
     /// Takes over rows that were repainted.
-    pub fn follow(&mut self, plate: &Canvas, rows: Range<u32>) {
-        plate.read_rows(rows, &mut self.plate);
+    pub fn follow(&mut self, static_layer: &Canvas, rows: Range<u32>) {
+        static_layer.read_rows(rows, &mut self.static_layer);
     }
 
     /// Empties the brush. `veil` is the channel of the mask that hides its shapes.
-    pub fn paint(&mut self, brush: &mut Brush, veil: Option<usize>) {
+    pub fn paint(&mut self, brush: &mut Brush, mask: Option<usize>) {
         self.take(
             brush,
-            Manner {
-                veil,
-                ..Manner::default()
+            BlendMode {
+                mask,
+                ..BlendMode::default()
             },
         );
     }
 
     /// As `paint`, for shadows. Where they overlap they grow no darker.
-    pub fn shade(&mut self, brush: &mut Brush, veil: Option<usize>) {
+    pub fn shade(&mut self, brush: &mut Brush, mask: Option<usize>) {
         self.take(
             brush,
-            Manner {
-                veil,
+            BlendMode {
+                mask,
                 is_shadow: true,
-                ..Manner::default()
+                ..BlendMode::default()
             },
         );
     }
 
-    pub fn stamp(&mut self, cutouts: impl Iterator<Item = Cutout>, veil: Option<usize>) {
+    pub fn stamp(&mut self, cutouts: impl Iterator<Item = Cutout>, mask: Option<usize>) {
         for cutout in cutouts {
             self.note(
                 cutout.bounds(),
-                Mark::Cutout(cutout),
-                Manner {
-                    veil,
-                    ..Manner::default()
+                Primitive::Cutout(cutout),
+                BlendMode {
+                    mask,
+                    ..BlendMode::default()
                 },
             );
         }
@@ -107,21 +107,21 @@ impl Raster {
             .with_max_len(1)
             .for_each(|(number, (frame, marks))| {
                 let (top, rows) = (number * BAND_ROWS, frame.len() / width);
-                let plate = &self.plate[top * width..][..frame.len()];
-                frame.copy_from_slice(plate);
-                let mut band = Band {
+                let static_layer = &self.static_layer[top * width..][..frame.len()];
+                frame.copy_from_slice(static_layer);
+                let mut band = RowStrip {
                     width: self.size.x,
                     rows: top as u32..(top + rows) as u32,
                     frame,
-                    plate,
+                    static_layer,
                     mask: &self.mask[top * width..],
-                    manner: Manner::default(),
+                    blend_mode: BlendMode::default(),
                 };
-                for (mark, manner) in marks.drain(..).map(|index| &self.marks[index as usize]) {
-                    band.manner = *manner;
+                for (mark, blend_mode) in marks.drain(..).map(|index| &self.marks[index as usize]) {
+                    band.blend_mode = *blend_mode;
                     match mark {
-                        Mark::Shape(shape) => shapes::paint(shape, &mut band),
-                        Mark::Cutout(cutout) => cutout.stamp(&mut band),
+                        Primitive::Shape(shape) => shapes::paint(shape, &mut band),
+                        Primitive::Cutout(cutout) => cutout.stamp(&mut band),
                     }
                 }
             });
@@ -129,22 +129,25 @@ impl Raster {
         picture.write(&self.frame);
     }
 
-    fn take(&mut self, brush: &mut Brush, manner: Manner) {
+    fn take(&mut self, brush: &mut Brush, blend_mode: BlendMode) {
         for shape in brush.shapes.drain(..) {
             let is_light = shape.inks.iter().all(|ink| ink.w == 0.0);
             self.note(
                 shape.bounds(),
-                Mark::Shape(shape),
-                Manner { is_light, ..manner },
+                Primitive::Shape(shape),
+                BlendMode {
+                    is_light,
+                    ..blend_mode
+                },
             );
         }
     }
 
-    fn note(&mut self, bounds: [Vec2; 2], mark: Mark, manner: Manner) {
+    fn note(&mut self, bounds: [Vec2; 2], mark: Primitive, blend_mode: BlendMode) {
         let [first, last] = bounds.map(|corner| corner.y as usize / BAND_ROWS);
         for marks in self.marks_in_band.iter_mut().take(last + 1).skip(first) {
             marks.push(self.marks.len() as u32);
         }
-        self.marks.push((mark, manner));
+        self.marks.push((mark, blend_mode));
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec4Swizzles};
 
-use super::fill::{Band, Lanes, Slope, shaded, share};
+use super::fill::{Lanes, RowStrip, Slope, shaded, share};
 use crate::stage::brush::{Kind, Shape};
 
-pub fn paint(shape: &Shape, band: &mut Band) {
+pub fn paint(shape: &Shape, band: &mut RowStrip) {
     match shape.kind() {
         Kind::Limb => limb(shape, band),
         Kind::Ribbon => ribbon(shape, band),
@@ -36,7 +36,7 @@ fn downwards(least: Vec2, most: Vec2) -> Slope {
     Slope::new(least, Vec2::Y / (most.y - least.y))
 }
 
-fn limb(shape: &Shape, band: &mut Band) {
+fn limb(shape: &Shape, band: &mut RowStrip) {
     let (a, b, size, bulge) = (shape.ends.xy(), shape.ends.zw(), shape.size, shape.extra.x);
     let (span, margin) = (a.distance(b).max(1e-3), size.z / 2.0);
     let heading = if span > 1e-3 { (b - a) / span } else { Vec2::X };
@@ -60,7 +60,7 @@ fn limb(shape: &Shape, band: &mut Band) {
     );
 }
 
-fn ribbon(shape: &Shape, band: &mut Band) {
+fn ribbon(shape: &Shape, band: &mut RowStrip) {
     let (a, b, size) = (shape.ends.xy(), shape.ends.zw(), shape.size);
     let Some(heading) = (b - a).try_normalize() else {
         return;
@@ -80,7 +80,7 @@ fn ribbon(shape: &Shape, band: &mut Band) {
     });
 }
 
-fn quad(shape: &Shape, band: &mut Band) {
+fn quad(shape: &Shape, band: &mut RowStrip) {
     let [a, b, c, d] = [
         shape.ends.xy(),
         shape.ends.zw(),
@@ -111,7 +111,7 @@ fn quad(shape: &Shape, band: &mut Band) {
     });
 }
 
-fn oval(shape: &Shape, band: &mut Band) {
+fn oval(shape: &Shape, band: &mut RowStrip) {
     let (centre, radii, softness) = (shape.ends.xy(), shape.ends.zw(), shape.size.z);
     let (least, most) = (
         centre - radii - softness / 2.0,
@@ -127,7 +127,7 @@ fn oval(shape: &Shape, band: &mut Band) {
     });
 }
 
-fn glow(shape: &Shape, band: &mut Band) {
+fn glow(shape: &Shape, band: &mut RowStrip) {
     let (centre, radii) = (shape.ends.xy(), shape.ends.zw() * 0.9);
     let (squeeze, ink) = (radii.recip(), shape.inks[0].to_array().map(Lanes::splat));
     // Farther out it would change no pixel by half a level.

@@ -25,7 +25,7 @@ const TABLE_THINNING: f32 = 0.62;
 const TABLE_FROM_M: f32 = 1.5;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum WoodPart {
     Limb,
     /// Grows out of the trunk's own bark.
     Root,
@@ -34,7 +34,7 @@ enum Part {
 }
 
 #[derive(Clone, Copy)]
-struct Spot {
+struct BarkPoint {
     in_tree: Vec3,
     at: Vec2,
     radius: f32,
@@ -43,8 +43,8 @@ struct Spot {
 
 /// A piece of wood as the camera sees it.
 struct Length {
-    part: Part,
-    spots: Vec<Spot>,
+    part: WoodPart,
+    spots: Vec<BarkPoint>,
     girth_m: f32,
     name: u64,
 }
@@ -64,7 +64,7 @@ pub fn paint_far_twigs(brush: &mut Brush, tree: &Skeleton, camera: &Camera, scal
         .iter()
         .filter(|points| is_far(points, camera.view))
     {
-        Length::new(Part::Limb, points, 0, camera, scale).paint(brush, camera.view);
+        Length::new(WoodPart::Limb, points, 0, camera, scale).paint(brush, camera.view);
     }
 }
 
@@ -74,12 +74,12 @@ pub fn paint(brush: &mut Brush, tree: &Skeleton, camera: &Camera, settings: &Tre
     let limbs = limbs
         .iter()
         .filter(|points| !is_far(points, view))
-        .map(|points| (Part::Limb, points));
+        .map(|points| (WoodPart::Limb, points));
     let roots = tree
         .roots
         .iter()
         .filter(|_| view == View::Wall)
-        .map(|points| (Part::Root, points));
+        .map(|points| (WoodPart::Root, points));
     let mut lengths: Vec<Length> = (limbs.chain(roots).zip(0..))
         .map(|((part, points), name)| Length::new(part, points, name, camera, scale))
         .collect();
@@ -92,7 +92,7 @@ pub fn paint(brush: &mut Brush, tree: &Skeleton, camera: &Camera, settings: &Tre
         .filter(|length| length.girth_m > BARKED_M && view == View::Wall)
     {
         brush.ribbon(length.spots.len(), CRISP_PX, |index| {
-            let Spot {
+            let BarkPoint {
                 in_tree,
                 at,
                 radius,
@@ -146,7 +146,7 @@ fn paint_hollow(brush: &mut Brush, camera: &Camera, mouth: Vec3, scale: f32) {
         )
     };
     let arch: Vec<_> = (0..POINTS).map(arch).collect();
-    Length::new(Part::Callus, &arch, 9001, camera, scale).paint(brush, View::Wall);
+    Length::new(WoodPart::Callus, &arch, 9001, camera, scale).paint(brush, View::Wall);
     for twig in 0..TWIGS {
         let (down, chance) = (twig as f32 / TWIGS as f32, |aspect| quirk(twig, aspect));
         brush.ribbon(8, CRISP_PX, |step| {
@@ -187,7 +187,7 @@ fn paint_nest(brush: &mut Brush, camera: &Camera, scale: f32) {
 }
 
 impl Length {
-    fn new(part: Part, points: &[(Vec3, f32)], name: u64, camera: &Camera, scale: f32) -> Self {
+    fn new(part: WoodPart, points: &[(Vec3, f32)], name: u64, camera: &Camera, scale: f32) -> Self {
         let (thinning, points) = match camera.view {
             View::Wall => (1.0, points),
             View::Table => (
@@ -199,7 +199,7 @@ impl Length {
             ),
         };
         let at = |index: usize| camera.project(points[index.min(points.len() - 1)].0 * scale);
-        let spot = |(index, (point, radius)): (usize, &(Vec3, f32))| Spot {
+        let spot = |(index, (point, radius)): (usize, &(Vec3, f32))| BarkPoint {
             in_tree: *point,
             at: at(index),
             radius: radius
@@ -224,7 +224,7 @@ impl Length {
         let nearness = |index: usize| -self.spots[index.min(self.spots.len() - 1)].in_tree.y;
         match (view, self.part) {
             (View::Table, _) => self.girth_m,
-            (View::Wall, Part::Root) => nearness(9) * 3.0,
+            (View::Wall, WoodPart::Root) => nearness(9) * 3.0,
             (View::Wall, _) if self.girth_m < BOUGH_M => self.girth_m - 100.0,
             (View::Wall, _) => nearness(12),
         }
@@ -233,7 +233,7 @@ impl Length {
     fn paint(&self, brush: &mut Brush, view: View) {
         let count = self.spots.len();
         let lamplit = |point: Vec3| match (view, self.part) {
-            (_, Part::Callus) => 0.5,
+            (_, WoodPart::Callus) => 0.5,
             (View::Wall, _) => {
                 0.42 * smoothstep(9.5, -2.0, point.z)
                     * smoothstep(7.0, 1.0, point.truncate().length())
@@ -242,12 +242,12 @@ impl Length {
             (View::Table, _) => 0.55 * smoothstep(5.0, 0.0, point.truncate().length()),
         };
         let shown = |index: usize| match self.part {
-            Part::Limb => 1.0,
-            Part::Root => smoothstep(0.0, 6.0, index as f32),
-            Part::Callus => smoothstep(0.0, 4.0, index.min(count - 1 - index) as f32),
+            WoodPart::Limb => 1.0,
+            WoodPart::Root => smoothstep(0.0, 6.0, index as f32),
+            WoodPart::Callus => smoothstep(0.0, 4.0, index.min(count - 1 - index) as f32),
         };
         brush.ribbon(count, CRISP_PX, |index| {
-            let Spot {
+            let BarkPoint {
                 in_tree,
                 at,
                 radius,
@@ -268,7 +268,7 @@ impl Length {
             let name = self.name * 1000 + furrow;
             let lane = (furrow as f32 + quirk(name, 100)) / furrows as f32 * 1.8 - 0.9;
             brush.ribbon(count, CRISP_PX, |index| {
-                let Spot {
+                let BarkPoint {
                     in_tree,
                     at,
                     radius,
@@ -280,7 +280,7 @@ impl Length {
                 let ridge = smoothstep(-0.7, 0.6, meander(name, along * 0.5));
                 let sky = 0.2 + 0.42 * round + 0.5 * facing.dot(Vec2::new(-0.6, -0.8));
                 let lamp = match self.part {
-                    Part::Callus => across * -0.9,
+                    WoodPart::Callus => across * -0.9,
                     _ => Vec2::new(0.8, 0.4),
                 };
                 let warmth =

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use rand::RngExt;
 
 use crate::config::View;
-use crate::model::{Chance, smoothstep};
+use crate::model::{Rng, smoothstep};
 use crate::stage::curves::in_ball;
 
 /// The middle of each lobe of the wall's crown, then its radius across and up.
@@ -31,7 +31,7 @@ pub struct Lobe {
 
 impl Lobe {
     /// A smaller lobe to one side of this.
-    pub fn beside(&self, side: usize, view: View, chance: &mut Chance) -> Self {
+    pub fn beside(&self, side: usize, view: View, chance: &mut Rng) -> Self {
         let outward = self.centre.truncate().normalize_or_zero();
         let hand = if side == 0 { -1.0 } else { 1.0 };
         let off = match view {
@@ -53,7 +53,7 @@ impl Lobe {
     }
 }
 
-pub fn lobes(view: View, chance: &mut Chance) -> Vec<Lobe> {
+pub fn lobes(view: View, chance: &mut Rng) -> Vec<Lobe> {
     let handed = if chance.random() { 1.0 } else { -1.0 };
     let plans = match view {
         View::Wall => SPREADING_CROWN.to_vec(),

@@ -20,7 +20,7 @@ pub struct Clump {
     pub centre: Vec3,
     radius_m: f32,
     /// 0 on the underside of its lobe, 1 on top.
-    exposure: f32,
+    params: f32,
     /// Whether it is painted over the wood.
     pub in_front: bool,
     name: u64,
@@ -40,7 +40,7 @@ pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
         if crowded || within.length() > 1.3 || (view == View::Wall && height < -0.12) {
             continue;
         }
-        let (exposure, in_front) = match view {
+        let (params, in_front) = match view {
             View::Wall => (
                 smoothstep(-0.35, 0.85, 0.6 * height + 0.4 * within.z)
                     * mix(0.7, 1.0, smoothstep(8.0, 14.0, node.at.z)),
@@ -56,7 +56,7 @@ pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
         clumps.push(Clump {
             centre: node.at,
             radius_m,
-            exposure,
+            params,
             in_front,
             name: chance.random(),
         });
@@ -111,12 +111,12 @@ impl Clump {
                     smoothstep(0.1, 0.9, -within.dot(inward)) * 0.9,
                 ),
             };
-            let sky = mix(0.16, 1.0, self.exposure)
+            let sky = mix(0.16, 1.0, self.params)
                 * mix(0.2, 1.0, top)
                 * tone
                 * chance.random_range(0.82..1.1);
             let sunset = underside
-                * (0.45 * (1.0 - self.exposure) + 0.75 * lamplit).min(1.0)
+                * (0.45 * (1.0 - self.params) + 0.75 * lamplit).min(1.0)
                 * chance.random_range(0.25..1.0);
             let flowers = (readiness + chance.random_range(-0.3..0.3f32)).clamp(0.18, 1.0);
             let ink = Vec4::new(sky.min(1.0), sunset, flowers, 1.0);

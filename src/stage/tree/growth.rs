@@ -8,7 +8,7 @@ use super::crown::{Lobe, lobes};
 use super::roots::roots;
 use super::skeleton::{Node, Skeleton};
 use crate::config::View;
-use crate::model::{Chance, chance_for, smoothstep};
+use crate::model::{Rng, chance_for, smoothstep};
 use crate::stage::curves::{in_ball, meander, mix};
 
 const ATTRACTORS: usize = 3600;
@@ -55,7 +55,7 @@ impl Skeleton {
     }
 
     /// Leads a side branch from `fork` to the newest lobe.
-    fn raise_branch(&mut self, fork: usize, chance: &mut Chance) {
+    fn raise_branch(&mut self, fork: usize, chance: &mut Rng) {
         let lobe = self.lobes.len() - 1;
         let Node {
             at: start, radius, ..
@@ -87,7 +87,7 @@ impl Skeleton {
     }
 
     /// Leads a bough from the ground, through the trunk, to the newest lobe.
-    fn raise_bough(&mut self, view: View, chance: &mut Chance) {
+    fn raise_bough(&mut self, view: View, chance: &mut Rng) {
         let lobe = self.lobes.len() - 1;
         let Lobe { centre, radii } = self.lobes[lobe];
         let outward = centre.truncate().normalize_or_zero();
@@ -137,7 +137,7 @@ impl Skeleton {
     }
 
     /// Fills the newest lobe with twigs, which sprout from the last `stock` nodes.
-    fn colonise(&mut self, count: usize, stock: usize, chance: &mut Chance) {
+    fn colonise(&mut self, count: usize, stock: usize, chance: &mut Rng) {
         let lobe = self.lobes.len() - 1;
         let Lobe { centre, radii } = self.lobes[lobe];
         // Each with its nearest node, and the distance to it.

@@ -7,8 +7,8 @@ use super::wind::Wind;
 use crate::config::View;
 use crate::stage::brush::{Brush, rgb, shine, solid};
 use crate::stage::curves::{mix, quirk, swing};
+use crate::stage::draw_context::DrawContext;
 use crate::stage::light::{FLAME, LAMPLIGHT};
-use crate::stage::shot::Shot;
 
 const LANTERN_SPACING_M: f32 = 1.45;
 const EMBER: Vec3 = rgb(0xFF8A40);
@@ -50,18 +50,19 @@ struct Lantern {
     metre: f32,
 }
 
-fn hanging(shot: &Shot, hooks: &[Vec3], wind: &Wind) -> impl Iterator<Item = Lantern> {
+fn hanging(context: &DrawContext, hooks: &[Vec3], wind: &Wind) -> impl Iterator<Item = Lantern> {
     hooks.iter().zip(0..).map(|(hook, name)| {
-        let hook = *hook * shot.scale;
-        let metre = shot.camera.px_per_m(hook) * shot.scale;
-        let top = wind.bend(shot.camera.project(hook));
-        let cord_m = if shot.camera.view == View::Wall {
+        let hook = *hook * context.scale;
+        let metre = context.camera.px_per_m(hook) * context.scale;
+        let top = wind.bend(context.camera.project(hook));
+        let cord_m = if context.camera.view == View::Wall {
             mix(0.45, 1.5, quirk(name, 1))
         } else {
             0.0
         };
-        let swung =
-            0.06 * shot.sway() * swing(shot.time, 2.0 * (cord_m + 1.0).sqrt(), quirk(name, 2));
+        let swung = 0.06
+            * context.sway()
+            * swing(context.time, 2.0 * (cord_m + 1.0).sqrt(), quirk(name, 2));
         let shape = Vec2::new(1.0, 1.0 + 0.3 * cord_m.min(1.0));
         Lantern {
             top,
@@ -73,23 +74,23 @@ fn hanging(shot: &Shot, hooks: &[Vec3], wind: &Wind) -> impl Iterator<Item = Lan
 }
 
 /// Cords, paper and halos.
-pub fn draw(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) {
-    let shade = solid(shot.light.shade);
+pub fn draw(brush: &mut Brush, context: &DrawContext, hooks: &[Vec3], wind: &Wind) {
+    let shade = solid(context.light.shade);
     for Lantern {
         top,
         at,
         radii,
         metre,
-    } in hanging(shot, hooks, wind)
+    } in hanging(context, hooks, wind)
     {
         brush.limb([top, at], [0.007 * metre; 2], [shade * 0.8; 2]);
         brush.glow(
             at,
             Vec2::splat(radii.x * 8.0),
-            shine(LAMPLIGHT, 0.34 * shot.glow()),
+            shine(LAMPLIGHT, 0.34 * context.glow()),
         );
         brush.oval(at, radii, [solid(EMBER), solid(LAMPLIGHT.lerp(FLAME, 0.8))]);
-        if shot.camera.view == View::Wall {
+        if context.camera.view == View::Wall {
             brush.oval(
                 at - Vec2::Y * radii.y,
                 radii * Vec2::new(0.5, 0.16),
@@ -100,9 +101,9 @@ pub fn draw(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) {
 }
 
 /// They leap on the beat.
-pub fn draw_flames(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) {
-    let leap = shot.pulse() * shot.motion();
-    for Lantern { at, radii, .. } in hanging(shot, hooks, wind) {
+pub fn draw_flames(brush: &mut Brush, context: &DrawContext, hooks: &[Vec3], wind: &Wind) {
+    let leap = context.pulse() * context.motion();
+    for Lantern { at, radii, .. } in hanging(context, hooks, wind) {
         brush.glow(
             at,
             radii * (1.3 + 0.9 * leap),
@@ -112,24 +113,24 @@ pub fn draw_flames(brush: &mut Brush, shot: &Shot, hooks: &[Vec3], wind: &Wind) 
 }
 
 /// The light in the hollow, which wakes when anyone plays.
-pub fn draw_hollow(brush: &mut Brush, shot: &Shot, hollow: Vec3) {
-    let liveliest = shot
-        .impressions
+pub fn draw_hollow(brush: &mut Brush, context: &DrawContext, hollow: Vec3) {
+    let liveliest = context
+        .effects
         .players
         .iter()
         .map(|player| player.energy)
         .fold(0.0, f32::max);
-    let strength = 0.7 + 0.07 * swing(shot.time, 5.0, 0.0) + 0.23 * liveliest;
-    let metre = shot.camera.px_per_m(hollow) * shot.scale;
-    let (heart, shape) = match shot.camera.view {
-        View::Wall => (hollow - Vec3::Z * 0.34 * shot.scale, Vec2::new(0.7, 0.7)),
+    let strength = 0.7 + 0.07 * swing(context.time, 5.0, 0.0) + 0.23 * liveliest;
+    let metre = context.camera.px_per_m(hollow) * context.scale;
+    let (heart, shape) = match context.camera.view {
+        View::Wall => (hollow - Vec3::Z * 0.34 * context.scale, Vec2::new(0.7, 0.7)),
         View::Table => (Vec3::ZERO, Vec2::ONE),
     };
-    let heart = shot.camera.project(heart);
+    let heart = context.camera.project(heart);
     brush.glow(
         heart,
         shape * 2.8 * metre,
-        shine(EMBER, 0.4 * strength * shot.glow()),
+        shine(EMBER, 0.4 * strength * context.glow()),
     );
     brush.glow(heart, shape * 1.5 * metre, shine(LAMPLIGHT, 1.1 * strength));
     brush.glow(heart, shape * 1.0 * metre, shine(FLAME, 0.45 * strength));

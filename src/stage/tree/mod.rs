@@ -17,11 +17,11 @@ use glam::{Vec2, Vec3, Vec4};
 use super::brush::{Brush, rgb};
 use super::camera::Camera;
 use super::curves::mix;
+use super::draw_context::DrawContext;
 use super::gpu::{Program, Target};
 use super::light::{BLOSSOM, LAMPLIGHT};
 use super::painter::Painter;
 use super::shaders;
-use super::shot::Shot;
 use crate::config::{Config, TreeSettings, View};
 use crate::model::{Fault, smoothstep};
 use foliage::Clump;
@@ -104,66 +104,66 @@ impl Tree {
     }
 
     /// The roots that run to the drums.
-    pub fn draw_ground(&self, brush: &mut Brush, shot: &Shot) {
+    pub fn draw_ground(&self, brush: &mut Brush, context: &DrawContext) {
         for (station, vein) in self.veins.iter().enumerate() {
-            vein.draw_root(brush, shot, station);
+            vein.draw_root(brush, context, station);
         }
     }
 
     /// The far leaves, and the wood before them.
-    pub fn draw_wood(&self, sheets: &mut Sheets, shot: &Shot, target: &Target) {
-        let (light, wind) = (&shot.light, Wind::new(shot));
-        let haze = if shot.camera.view == View::Table {
+    pub fn draw_wood(&self, sheets: &mut Sheets, context: &DrawContext, target: &Target) {
+        let (light, wind) = (&context.light, Wind::new(context));
+        let haze = if context.camera.view == View::Table {
             0.1
         } else {
             0.34
         };
         let far = colours(
-            shot,
+            context,
             haze,
             light.leaf * 0.55,
             light.horizon * 0.4,
-            (leaf_opacity(shot), shot.bareness()),
+            (leaf_opacity(context), context.bareness()),
         );
-        let on_leaves = self.light_on_leaves(shot, &wind);
+        let on_leaves = self.light_on_leaves(context, &wind);
         sheets
             .far_leaves
             .draw(&self.program, target, &far, |pixel| {
                 (wind.stir(pixel, 1.0), on_leaves(pixel))
             });
         let warmth = light.rim().lerp(LAMPLIGHT, 0.5) * Vec3::new(1.0, 0.86, 0.8);
-        let wood = colours(shot, 0.0, light.haze() * 0.42, warmth, (1.0, 0.0));
+        let wood = colours(context, 0.0, light.haze() * 0.42, warmth, (1.0, 0.0));
         sheets.wood.draw(&self.program, target, &wood, |pixel| {
             (wind.bend(pixel), Vec4::ZERO)
         });
     }
 
     /// The lights in the wood.
-    pub fn draw_sap(&self, brush: &mut Brush, shot: &Shot) {
-        let wind = Wind::new(shot);
+    pub fn draw_sap(&self, brush: &mut Brush, context: &DrawContext) {
+        let wind = Wind::new(context);
         for (station, vein) in self.veins.iter().enumerate() {
-            vein.draw_branches(brush, shot, station, &wind);
+            vein.draw_branches(brush, context, station, &wind);
         }
-        lanterns::draw_hollow(brush, shot, self.settings.hollow());
+        lanterns::draw_hollow(brush, context, self.settings.hollow());
     }
 
-    pub fn draw_near_leaves(&self, sheets: &mut Sheets, shot: &Shot, target: &Target) {
-        let wind = Wind::new(shot);
-        let sky = shot.light.leaf
-            * if shot.camera.view == View::Table {
+    pub fn draw_near_leaves(&self, sheets: &mut Sheets, context: &DrawContext, target: &Target) {
+        let wind = Wind::new(context);
+        let sky = context.light.leaf
+            * if context.camera.view == View::Table {
                 1.25
             } else {
                 0.85
             };
         let warmth = LAMPLIGHT * Vec3::new(0.8, 0.66, 0.45);
         let near = colours(
-            shot,
+            context,
             0.03,
             sky,
             warmth,
-            (leaf_opacity(shot), shot.bareness()),
+            (leaf_opacity(context), context.bareness()),
         );
-        let on_leaves = self.light_on_leaves(shot, &wind);
+        let on_leaves = self.light_on_leaves(context, &wind);
         sheets
             .near_leaves
             .draw(&self.program, target, &near, |pixel| {
@@ -171,16 +171,16 @@ impl Tree {
             });
     }
 
-    pub fn draw_lanterns(&self, brush: &mut Brush, shot: &Shot) {
-        lanterns::draw(brush, shot, &self.hooks, &Wind::new(shot));
+    pub fn draw_lanterns(&self, brush: &mut Brush, context: &DrawContext) {
+        lanterns::draw(brush, context, &self.hooks, &Wind::new(context));
     }
 
     /// The lights before the leaves, which follow the beat and the strokes.
-    pub fn draw_lights(&self, brush: &mut Brush, shot: &Shot) {
-        let wind = Wind::new(shot);
-        lanterns::draw_flames(brush, shot, &self.hooks, &wind);
+    pub fn draw_lights(&self, brush: &mut Brush, context: &DrawContext) {
+        let wind = Wind::new(context);
+        lanterns::draw_flames(brush, context, &self.hooks, &wind);
         for (station, vein) in self.veins.iter().enumerate() {
-            vein.draw_arrivals(brush, shot, station, &wind);
+            vein.draw_arrivals(brush, context, station, &wind);
         }
     }
 
@@ -189,10 +189,10 @@ impl Tree {
         &self,
         sheets: &mut Sheets,
         [rest, near]: [Vec3; 2],
-        shot: &Shot,
+        context: &DrawContext,
         target: &Target,
     ) {
-        let leaves = (leaf_opacity(shot), shot.bareness().round());
+        let leaves = (leaf_opacity(context), context.bareness().round());
         for (sheet, colour, (opacity, flown)) in [
             (&mut sheets.far_leaves, rest, leaves),
             (&mut sheets.wood, rest, (1.0, 0.0)),
@@ -214,24 +214,24 @@ impl Tree {
     }
 
     /// For each pixel, the players' light on the leaves there, and how far the blossom has come.
-    fn light_on_leaves(&self, shot: &Shot, wind: &Wind) -> impl Fn(Vec2) -> Vec4 {
-        let lamps: Vec<(Vec2, Vec3)> = (self.veins.iter().zip(&shot.impressions.players))
+    fn light_on_leaves(&self, context: &DrawContext, wind: &Wind) -> impl Fn(Vec2) -> Vec4 {
+        let lamps: Vec<(Vec2, Vec3)> = (self.veins.iter().zip(&context.effects.players))
             .filter(|(_, player)| player.merit > 0.0)
             .map(|(vein, player)| {
-                let at = wind.in_tree(shot.camera.project(vein.crown()));
+                let at = wind.in_tree(context.camera.project(vein.crown()));
                 (
                     at,
-                    vein.colour() * player.merit * player.energy * 0.22 * shot.glow(),
+                    vein.colour() * player.merit * player.energy * 0.22 * context.glow(),
                 )
             })
             .collect();
         // Where the front stands as the first flowers open, and as the last do.
-        let (heart, reach_m, [first, last]) = match shot.camera.view {
+        let (heart, reach_m, [first, last]) = match context.camera.view {
             View::Table => (Vec2::ZERO, 7.0, [0.86, 1.3]),
             View::Wall => (Vec2::Y * -7.0, 13.0, [0.5, 1.28]),
         };
-        let front = mix(first, last, shot.blossom) * smoothstep(0.0, 0.03, shot.blossom)
-            + 0.5 * smoothstep(0.9, 1.0, shot.blossom);
+        let front = mix(first, last, context.blossom) * smoothstep(0.0, 0.03, context.blossom)
+            + 0.5 * smoothstep(0.9, 1.0, context.blossom);
         move |pixel| {
             let at = wind.in_tree(pixel);
             let near = |(lamp, colour): &(Vec2, Vec3)| {
@@ -244,8 +244,8 @@ impl Tree {
     }
 }
 
-fn leaf_opacity(shot: &Shot) -> f32 {
-    match shot.camera.view {
+fn leaf_opacity(context: &DrawContext) -> f32 {
+    match context.camera.view {
         View::Wall => 1.0,
         View::Table => TABLE_LEAF_OPACITY,
     }
@@ -253,15 +253,15 @@ fn leaf_opacity(shot: &Shot) -> f32 {
 
 /// The uniforms of `sheet.glsl`, for a layer behind so much `haze`.
 fn colours(
-    shot: &Shot,
+    context: &DrawContext,
     haze: f32,
     sky: Vec3,
     warmth: Vec3,
     (opacity, flown): (f32, f32),
 ) -> [Vec4; 6] {
-    let (light, clear) = (&shot.light, 1.0 - haze);
+    let (light, clear) = (&context.light, 1.0 - haze);
     // The table's floor is itself a dark pink.
-    let blossom_in_shade = match shot.camera.view {
+    let blossom_in_shade = match context.camera.view {
         View::Wall => rgb(0x66245C),
         View::Table => rgb(0xC070A8),
     };
@@ -273,7 +273,7 @@ fn colours(
         BLOSSOM
             * Vec3::new(0.86, 1.2, 0.74)
             * clear
-            * (0.7 + (0.3 + 0.3 * shot.impressions.nightfall) * shot.glow()),
+            * (0.7 + (0.3 + 0.3 * context.effects.nightfall) * context.glow()),
         Vec3::X * flown,
     ]
     .map(|colour| colour.extend(opacity))

@@ -5,12 +5,12 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 use rand::RngExt;
 
-use crate::model::Chance;
+use crate::model::Rng;
 use crate::stage::curves::{meander, mix, spline};
 
 const ROOTS: usize = 15;
 
-pub fn roots(chance: &mut Chance) -> Vec<Vec<(Vec3, f32)>> {
+pub fn roots(chance: &mut Rng) -> Vec<Vec<(Vec3, f32)>> {
     const POINTS: usize = 28;
     let root = |index: usize| {
         let angle = TAU * (index as f32 + chance.random_range(-0.3..0.3)) / ROOTS as f32;

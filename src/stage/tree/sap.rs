@@ -9,10 +9,10 @@ use crate::config::{Config, View};
 use crate::model::smoothstep;
 use crate::stage::brush::{Brush, CRISP_PX, Knot, shine};
 use crate::stage::curves::{meander, mix, quirk, spline};
+use crate::stage::draw_context::DrawContext;
+use crate::stage::effect_state::Mark;
 use crate::stage::emblem::Emblem;
-use crate::stage::impressions::Mark;
 use crate::stage::light::FLAME;
-use crate::stage::shot::Shot;
 
 const ROUTES: usize = 7;
 const ROOT_POINTS: usize = 30;
@@ -111,26 +111,26 @@ impl Vein {
         self.colour
     }
 
-    pub fn draw_root(&self, brush: &mut Brush, shot: &Shot, station: usize) {
+    pub fn draw_root(&self, brush: &mut Brush, context: &DrawContext, station: usize) {
         let place = |along: f32| {
             let point = spline(&self.root, along);
             (
-                shot.camera.project(point),
-                shot.camera.px_per_m(point) * shot.scale,
+                context.camera.project(point),
+                context.camera.px_per_m(point) * context.scale,
             )
         };
-        let filled = shot.impressions.players[station].merit * FILLED_BY_MERIT;
+        let filled = context.effects.players[station].merit * FILLED_BY_MERIT;
         self.fill(
             brush,
-            shot,
+            context,
             ROOT_POINTS,
             |along| 0.16 + 0.84 * smoothstep(0.0, 0.3, filled - along),
             &place,
         );
-        for (mark, age) in shot.impressions.players[station].marks(shot.time, JOURNEY_S) {
+        for (mark, age) in context.effects.players[station].marks(context.time, JOURNEY_S) {
             self.comet(
                 brush,
-                shot,
+                context,
                 age / IN_GROUND,
                 COMET_LENGTH / IN_GROUND,
                 mark.force,
@@ -139,18 +139,24 @@ impl Vein {
         }
     }
 
-    pub fn draw_branches(&self, brush: &mut Brush, shot: &Shot, station: usize, wind: &Wind) {
-        let player = &shot.impressions.players[station];
+    pub fn draw_branches(
+        &self,
+        brush: &mut Brush,
+        context: &DrawContext,
+        station: usize,
+        wind: &Wind,
+    ) {
+        let player = &context.effects.players[station];
         let place = |route: usize, along: f32| {
             let point = spline(&self.routes[route], along);
             let slim = mix(0.9, 0.45, along);
             (
-                wind.bend(shot.camera.project(point)),
-                shot.camera.px_per_m(point) * shot.scale * slim,
+                wind.bend(context.camera.project(point)),
+                context.camera.px_per_m(point) * context.scale * slim,
             )
         };
         let filled = player.merit * FILLED_BY_MERIT - 1.0;
-        let lit_routes = match (filled > 0.0, shot.detail.finery) {
+        let lit_routes = match (filled > 0.0, context.detail.finery) {
             (false, _) => 0,
             (true, false) => 1,
             (true, true) => 3,
@@ -165,14 +171,14 @@ impl Vein {
                 }
             };
             let strength = |along| 0.6 * smoothstep(0.0, 0.3, filled - along) * own(along);
-            self.fill(brush, shot, 40, strength, &|along| place(route, along));
+            self.fill(brush, context, 40, strength, &|along| place(route, along));
         }
-        for (mark, age) in player.marks(shot.time, JOURNEY_S) {
+        for (mark, age) in player.marks(context.time, JOURNEY_S) {
             let route = self.route_of(mark);
             let climb = ARRIVED - IN_GROUND;
             self.comet(
                 brush,
-                shot,
+                context,
                 (age - IN_GROUND) / climb,
                 COMET_LENGTH / climb,
                 mark.force,
@@ -182,22 +188,28 @@ impl Vein {
     }
 
     /// Each stroke ends as a small light among the leaves.
-    pub fn draw_arrivals(&self, brush: &mut Brush, shot: &Shot, station: usize, wind: &Wind) {
-        for (mark, age) in shot.impressions.players[station].marks(shot.time, JOURNEY_S) {
+    pub fn draw_arrivals(
+        &self,
+        brush: &mut Brush,
+        context: &DrawContext,
+        station: usize,
+        wind: &Wind,
+    ) {
+        for (mark, age) in context.effects.players[station].marks(context.time, JOURNEY_S) {
             let route = &self.routes[self.route_of(mark)];
             let (tip, since) = (route[route.len() - 1], (age - ARRIVED) / (1.0 - ARRIVED));
             let strength = smoothstep(-0.1, 0.1, since) * smoothstep(1.0, 0.1, since) * mark.force;
             let (at, metre) = (
-                wind.bend(shot.camera.project(tip)),
-                shot.camera.px_per_m(tip) * shot.scale,
+                wind.bend(context.camera.project(tip)),
+                context.camera.px_per_m(tip) * context.scale,
             );
             if strength > 0.0 {
                 brush.glow(
                     at,
                     Vec2::splat(1.1 * metre),
-                    shine(self.colour, 0.3 * strength * shot.glow()),
+                    shine(self.colour, 0.3 * strength * context.glow()),
                 );
-                shot.spark(brush, at, 0.05 * metre, self.colour, strength);
+                context.spark(brush, at, 0.05 * metre, self.colour, strength);
             }
         }
     }
@@ -209,14 +221,14 @@ impl Vein {
     fn fill(
         &self,
         brush: &mut Brush,
-        shot: &Shot,
+        context: &DrawContext,
         knots: usize,
         strength: impl Fn(f32) -> f32,
         place: &impl Fn(f32) -> (Vec2, f32),
     ) {
-        let halo = 0.3 * shot.camera.px_per_m(Vec3::ZERO) * shot.scale;
-        let layers = [(0.09, halo, 0.26 * shot.glow()), (0.014, CRISP_PX, 0.75)];
-        for (radius_m, softness, brightness) in &layers[usize::from(!shot.detail.finery)..] {
+        let halo = 0.3 * context.camera.px_per_m(Vec3::ZERO) * context.scale;
+        let layers = [(0.09, halo, 0.26 * context.glow()), (0.014, CRISP_PX, 0.75)];
+        for (radius_m, softness, brightness) in &layers[usize::from(!context.detail.finery)..] {
             brush.ribbon(knots, *softness, |index| {
                 let along = index as f32 / (knots - 1) as f32;
                 let (at, metre) = place(along);
@@ -232,7 +244,7 @@ impl Vein {
     fn comet(
         &self,
         brush: &mut Brush,
-        shot: &Shot,
+        context: &DrawContext,
         head: f32,
         length: f32,
         force: f32,
@@ -242,7 +254,7 @@ impl Vein {
         if from >= to {
             return;
         }
-        let strength = force * shot.glow();
+        let strength = force * context.glow();
         brush.ribbon(COMET_KNOTS, CRISP_PX * 1.5, |index| {
             let along = mix(from, to, index as f32 / (COMET_KNOTS - 1) as f32);
             let (near_head, (at, metre)) = (1.0 - (head - along) / length, place(along));
@@ -258,7 +270,7 @@ impl Vein {
         });
         if head <= 1.0 {
             let (at, metre) = place(head);
-            shot.spark(brush, at, 0.06 * metre, self.colour, strength * 0.8);
+            context.spark(brush, at, 0.06 * metre, self.colour, strength * 0.8);
         }
     }
 }

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::config::View;
 use crate::model::smoothstep;
 use crate::stage::curves::{swing, turn};
-use crate::stage::shot::Shot;
+use crate::stage::draw_context::DrawContext;
 
 pub struct Wind {
     foot: Vec2,
@@ -17,18 +17,19 @@ pub struct Wind {
 }
 
 impl Wind {
-    pub fn new(shot: &Shot) -> Self {
-        let gust = 0.75 + 0.25 * swing(shot.time, 23.0, 0.0) + 0.15 * swing(shot.time, 9.7, 0.0);
+    pub fn new(context: &DrawContext) -> Self {
+        let gust =
+            0.75 + 0.25 * swing(context.time, 23.0, 0.0) + 0.15 * swing(context.time, 9.7, 0.0);
         Self {
-            foot: shot.camera.project(Vec3::ZERO),
-            metre: shot.camera.px_per_m(Vec3::ZERO) * shot.scale,
-            supple: if shot.camera.view == View::Wall {
+            foot: context.camera.project(Vec3::ZERO),
+            metre: context.camera.px_per_m(Vec3::ZERO) * context.scale,
+            supple: if context.camera.view == View::Wall {
                 [4.5, 16.0]
             } else {
                 [0.5, 8.0]
             },
-            strength: gust * shot.sway(),
-            phases: [7.3, 5.1, 3.7, 1.9, 1.37].map(|period_s| turn(shot.time, period_s)),
+            strength: gust * context.sway(),
+            phases: [7.3, 5.1, 3.7, 1.9, 1.37].map(|period_s| turn(context.time, period_s)),
         }
     }
 

@@ -6,11 +6,11 @@ mod day;
 mod lock;
 mod outages;
 mod sheet;
+mod spool;
 mod store;
 #[cfg(test)]
 mod tests;
 mod visits;
-mod waiting_room;
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -21,10 +21,10 @@ use jiff::civil::{Date, DateTime};
 use crate::config::Config;
 use crate::model::{Fault, Micros, Stroke, StuckRun};
 pub use day::{Day, Days, LENGTHS_S, Tally};
+use spool::Spool;
 pub use store::Remark;
 use store::Store;
 use visits::{PLAYING_GAP, Visits};
-use waiting_room::WaitingRoom;
 
 /// Held in memory while no disk takes them.
 const MOST_UNSAVED_DAYS: usize = 1000;
@@ -34,7 +34,7 @@ const LONGEST_TICK_S: i64 = 5;
 
 /// What a visitor has brought about.
 #[derive(Clone, Copy)]
-pub enum Feat {
+pub enum Achievement {
     Echo,
     Finale,
 }
@@ -48,19 +48,19 @@ pub enum Condition {
     OutOfOrder,
 }
 
-/// The stored days among `dates`, with what waits for them in `waiting_room`.
+/// The stored days among `dates`, with what waits for them in `spool`.
 pub fn read_days(
     config: &Config,
-    waiting_room: &Path,
+    spool: &Path,
     dates: RangeInclusive<Date>,
     remarks: &mut Vec<Remark>,
 ) -> Days {
     let read = || Store::of(config).read_all(&dates, remarks);
-    WaitingRoom(waiting_room.to_owned()).added_to(read, |date| dates.contains(&date))
+    Spool(spool.to_owned()).added_to(read, |date| dates.contains(&date))
 }
 
-pub fn has_waiting(waiting_room: &Path, dates: &RangeInclusive<Date>) -> bool {
-    let room = WaitingRoom(waiting_room.to_owned());
+pub fn has_waiting(spool: &Path, dates: &RangeInclusive<Date>) -> bool {
+    let room = Spool(spool.to_owned());
     !room
         .added_to(Days::new, |date| dates.contains(&date))
         .is_empty()
@@ -72,7 +72,7 @@ pub fn read_day(config: &Config, date: Date) -> Day {
 }
 
 pub struct Statistics {
-    waiting_room: WaitingRoom,
+    spool: Spool,
     /// Only what no file holds yet, so a restart or a second show adds to the day.
     unsaved: Days,
     /// The day of the last save, as it then stood in the files.
@@ -84,9 +84,9 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    pub fn new(waiting_room: PathBuf) -> Self {
+    pub fn new(spool: PathBuf) -> Self {
         Self {
-            waiting_room: WaitingRoom(waiting_room),
+            spool: Spool(spool),
             unsaved: Days::new(),
             saved: Days::new(),
             saved_at: Micros(i64::MIN),
@@ -97,7 +97,7 @@ impl Statistics {
     }
 
     /// `id` is that of the stroke's drum.
-    pub fn hear(&mut self, stroke: &Stroke, id: usize, clock: DateTime) {
+    pub fn on_stroke(&mut self, stroke: &Stroke, id: usize, clock: DateTime) {
         self.visits.count(stroke, id, clock, &mut self.unsaved);
     }
 
@@ -105,12 +105,12 @@ impl Statistics {
         self.visits.strike_off(run, id, &mut self.unsaved);
     }
 
-    pub fn count(&mut self, id: usize, feat: Feat, today: Date) {
+    pub fn count(&mut self, id: usize, achievement: Achievement, today: Date) {
         let day = self.unsaved.entry(today).or_default();
         let tally = day.stations.entry(id).or_default();
-        match feat {
-            Feat::Echo => tally.echoes += 1,
-            Feat::Finale => tally.finales += 1,
+        match achievement {
+            Achievement::Echo => tally.echoes += 1,
+            Achievement::Finale => tally.finales += 1,
         }
     }
 
@@ -131,7 +131,7 @@ impl Statistics {
 
     fn count_outage(&mut self, config: &Config, today: Date, now: i64, stood_still: Micros) {
         let dates = outages::dates_around(today);
-        let mut known = read_days(config, &self.waiting_room.0, dates.clone(), &mut Vec::new());
+        let mut known = read_days(config, &self.spool.0, dates.clone(), &mut Vec::new());
         for (date, change) in self.unsaved.range(dates) {
             known.entry(*date).or_default().add(change);
         }
@@ -177,15 +177,15 @@ impl Statistics {
             added.map_err(|error| outcome = Err(error)).is_err()
         });
         if outcome.is_ok() {
-            outcome = self.waiting_room.empty_into(&store);
-        } else if self.waiting_room.admit(&self.unsaved).is_ok() {
+            outcome = self.spool.empty_into(&store);
+        } else if self.spool.admit(&self.unsaved).is_ok() {
             self.unsaved.clear();
         }
         while self.unsaved.len() > MOST_UNSAVED_DAYS {
             self.unsaved.pop_first();
         }
         let read = || Days::from([(today, read_day(config, today))]);
-        self.saved = self.waiting_room.added_to(read, |date| date == today);
+        self.saved = self.spool.added_to(read, |date| date == today);
         self.saved_at = now;
         outcome.map_err(|error| {
             let cause = format!("cannot save the statistics: {error}");

@@ -32,7 +32,7 @@ impl Venue {
         self.home.path().join("statistics")
     }
 
-    fn waiting_room(&self) -> PathBuf {
+    fn spool(&self) -> PathBuf {
         self.home.path().join("waiting")
     }
 
@@ -45,8 +45,8 @@ impl Venue {
 
     /// A show in which station 2 was played at these times.
     fn played(&self, seconds: &[f64]) -> Statistics {
-        let mut statistics = Statistics::new(self.waiting_room());
-        (seconds.iter()).for_each(|&time| statistics.hear(&stroke(time, 38), 2, noon(DAY)));
+        let mut statistics = Statistics::new(self.spool());
+        (seconds.iter()).for_each(|&time| statistics.on_stroke(&stroke(time, 38), 2, noon(DAY)));
         statistics
     }
 
@@ -74,7 +74,7 @@ impl Venue {
         let mut sum = Day::default();
         let days = read_days(
             &self.config,
-            &self.waiting_room(),
+            &self.spool(),
             Date::MIN..=Date::MAX,
             &mut Vec::new(),
         );
@@ -144,7 +144,7 @@ fn a_day_that_an_earlier_release_stored_is_added_to() {
     fs::write(venue.folder().join(name), stored).unwrap();
     let mut statistics = venue.played(&[]);
     for time in [0.0, 1.0] {
-        statistics.hear(&stroke(time, 38), 2, noon(day));
+        statistics.on_stroke(&stroke(time, 38), 2, noon(day));
     }
     venue.save(statistics);
     assert_eq!(
@@ -161,8 +161,8 @@ fn echoes_and_finales_add_up_also_where_a_spreadsheet_has_moved_or_blanked_them(
     fs::write(venue.folder().join(TODAY), text).unwrap();
     for _ in 0..2 {
         let mut statistics = venue.played(&[]);
-        for feat in [Feat::Echo, Feat::Echo, Feat::Finale] {
-            statistics.count(2, feat, DAY);
+        for achievement in [Achievement::Echo, Achievement::Echo, Achievement::Finale] {
+            statistics.count(2, achievement, DAY);
         }
         venue.save(statistics);
     }
@@ -261,12 +261,12 @@ fn counts_outlast_a_folder_that_takes_none_over_midnight_and_a_restart() {
         let venue = Venue::new();
         let mut statistics = venue.played(&[0.0, 1.0]);
         if !has_waiting_room {
-            statistics.waiting_room.0 = "/dev/null/waiting".into();
+            statistics.spool.0 = "/dev/null/waiting".into();
         }
         statistics
             .save(&venue.broken(), Micros::ZERO, DAY)
             .unwrap_err();
-        statistics.hear(&stroke(100.0, 38), 2, noon(tomorrow));
+        statistics.on_stroke(&stroke(100.0, 38), 2, noon(tomorrow));
         statistics
             .save(&venue.broken(), Micros::ZERO, tomorrow)
             .unwrap_err();
@@ -294,15 +294,12 @@ fn counts_that_waited_are_counted_once_wherever_a_kill_falls() {
     statistics
         .save(&venue.broken(), Micros::ZERO, DAY)
         .unwrap_err();
-    let csv = venue.waiting_room().join(TODAY);
+    let csv = venue.spool().join(TODAY);
     fs::write(&csv, format!("{WHOLE_HEADER}2027-03-01,2,1,5.0,40,0,0\n")).unwrap();
     let kept = venue.home.path().join("kept");
     fs::hard_link(&csv, &kept).unwrap();
     // A store that refuses leaves the batch as it is offered.
-    let (room, file) = (
-        WaitingRoom(venue.waiting_room()),
-        venue.waiting_room().join("waiting.json"),
-    );
+    let (room, file) = (Spool(venue.spool()), venue.spool().join("waiting.json"));
     fs::remove_file(&csv).unwrap();
     room.empty_into(&Store::of(&venue.broken())).unwrap_err();
     let offered = fs::read(&file).unwrap();
@@ -321,7 +318,7 @@ fn two_shows_on_one_folder_lose_none_of_each_others_strokes() {
     let show = || {
         let mut statistics = venue.played(&[]);
         for _ in 0..40 {
-            statistics.hear(&stroke(0.0, 38), 2, noon(DAY));
+            statistics.on_stroke(&stroke(0.0, 38), 2, noon(DAY));
             statistics.save(&venue.config, Micros::ZERO, DAY).ok();
         }
     };
@@ -336,7 +333,7 @@ fn a_visit_is_saved_at_its_first_pause_with_its_hour_and_length() {
     let mut statistics = venue.played(&[]);
     statistics.save(&venue.config, Micros::ZERO, DAY).unwrap();
     for (seconds, hour) in [(1.0, 11), (16.0, 11), (34.0, 12), (61.0, 12)] {
-        statistics.hear(&stroke(seconds, 38), 2, DAY.at(hour, 0, 0, 0));
+        statistics.on_stroke(&stroke(seconds, 38), 2, DAY.at(hour, 0, 0, 0));
         let [playing, paused] = [1.0, 3.0].map(|it| Micros::from_seconds(seconds + it));
         assert!(!statistics.is_save_due(playing) && statistics.is_save_due(paused));
         statistics.save(&venue.config, paused, DAY).unwrap();
@@ -359,9 +356,9 @@ fn a_stuck_sensor_leaves_the_figures_and_the_visitors_at_its_station_stay() {
         .iter()
         .flatten()
         {
-            statistics.hear(stroke, 2, noon(DAY));
+            statistics.on_stroke(stroke, 2, noon(DAY));
             if stroke.note == 38 {
-                visitors.hear(stroke, 2, noon(DAY));
+                visitors.on_stroke(stroke, 2, noon(DAY));
             }
         }
     }

@@ -27,13 +27,13 @@ struct Counted {
 }
 
 #[derive(Clone, Copy)]
-struct Visit {
+struct OpenVisit {
     date: Date,
     first: Micros,
     last: Micros,
 }
 
-impl Visit {
+impl OpenVisit {
     fn length_class(&self) -> usize {
         let seconds = (self.last - self.first).seconds();
         LENGTHS_S.partition_point(|it| seconds >= f64::from(*it))
@@ -43,7 +43,7 @@ impl Visit {
 #[derive(Default)]
 pub struct Visits {
     /// The last at each drum, by its id less one.
-    latest: [Option<Visit>; MAX_STATIONS],
+    latest: [Option<OpenVisit>; MAX_STATIONS],
     recent: VecDeque<Counted>,
 }
 
@@ -97,12 +97,12 @@ impl Visits {
 }
 
 /// A `sign` of -1 takes it back. A visit's length is counted as it grows, so that no save lacks it.
-fn count(stroke: &Counted, visit: &mut Option<Visit>, sign: i64, changes: &mut Days) {
+fn count(stroke: &Counted, visit: &mut Option<OpenVisit>, sign: i64, changes: &mut Days) {
     let going_on = visit.filter(|it| stroke.time - it.last < VISIT_GAP);
     let day = changes.entry(stroke.date).or_default();
     let tally = day.stations.entry(stroke.id.into()).or_default();
     tally.strokes += sign;
-    let mut now = going_on.unwrap_or(Visit {
+    let mut now = going_on.unwrap_or(OpenVisit {
         date: stroke.date,
         first: stroke.time,
         last: stroke.time,

@@ -1,6 +1,6 @@
 //! What a guide's body does. Everything that it has to say can be seen.
 
-use super::game::{Game, LEAP, MOST_TAPS, Purpose, Turn};
+use super::game::{Game, GamePhase, LEAP, MOST_TAPS, Purpose};
 use crate::model::{Micros, STEP_SECONDS, smoothstep};
 
 /// It gets out of the way in this long.
@@ -52,7 +52,7 @@ pub struct Bead {
 impl GuideView {
     pub(super) fn step(&mut self, now: Micros, game: &Game, pecks: &[Micros], makes_way: bool) {
         let since_s = |time: Micros| (now - time).seconds() as f32;
-        let is_calling = matches!(game.turn, Turn::Calling { .. });
+        let is_calling = matches!(game.turn, GamePhase::Calling { .. });
         // It stays on the drum for a moment, so that its last landing is seen.
         let has_just_called = game.run.silence(now) > LEAP
             && (game.taps.last()).is_some_and(|(last, _)| (0.0..0.25).contains(&since_s(*last)));
@@ -64,7 +64,10 @@ impl GuideView {
         };
         slide(&mut self.aside, is_aside, move_s);
         slide(&mut self.spotlight, game.is_on(), 0.3);
-        let is_heeding = matches!(game.turn, Turn::Listening { .. } | Turn::Answering);
+        let is_heeding = matches!(
+            game.turn,
+            GamePhase::Listening { .. } | GamePhase::Answering
+        );
         slide(&mut self.heed, is_heeding, 0.3);
 
         let taps = game.taps.iter().map(|(time, _)| *time);
@@ -85,7 +88,7 @@ impl GuideView {
             false => (self.impact - STEP_SECONDS / LANDING_S).max(0.0),
         };
         self.joy = match game.turn {
-            Turn::Resting {
+            GamePhase::Resting {
                 since,
                 is_pleased: true,
                 ..
@@ -106,10 +109,10 @@ impl GuideView {
 
     fn string_beads(&mut self, now: Micros, game: &Game) {
         let answered = match game.turn {
-            Turn::Calling { .. } => usize::MAX,
-            Turn::Listening { .. } => 0,
-            Turn::Answering => game.run.count,
-            Turn::Idle | Turn::Waiting { .. } | Turn::Resting { .. } => {
+            GamePhase::Calling { .. } => usize::MAX,
+            GamePhase::Listening { .. } => 0,
+            GamePhase::Answering => game.run.count,
+            GamePhase::Idle | GamePhase::Waiting { .. } | GamePhase::Resting { .. } => {
                 for bead in self.beads.iter_mut().filter(|bead| bead.risen > 0.0) {
                     slide(&mut bead.risen, true, 0.25);
                 }
@@ -127,7 +130,7 @@ impl GuideView {
         }
         let is_offer = !matches!(
             game.turn,
-            Turn::Calling {
+            GamePhase::Calling {
                 purpose: Purpose::Copy | Purpose::Farewell,
                 ..
             }

@@ -9,10 +9,10 @@
 use std::ops::RangeInclusive;
 
 use super::lessons::Lessons;
-use super::run::{Onset, Run, length, times};
-use crate::model::{Chance, Cue, Micros, StationId, Stroke, Tap, TapKind};
+use super::run::{RunOnset, StrokeRun, length, times};
+use crate::model::{Cue, Micros, Rng, StationId, Stroke, Tap, TapKind};
 use crate::visit::echo::Echo;
-use crate::visit::news::{News, Post};
+use crate::visit::news::{News, Outbox};
 
 pub const MOST_TAPS: usize = 10;
 const PHRASE: RangeInclusive<usize> = 3..=MOST_TAPS;
@@ -48,7 +48,7 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Turn {
+pub enum GamePhase {
     #[default]
     Idle,
     Calling {
@@ -72,7 +72,7 @@ pub enum Turn {
 
 /// What the other drums are doing.
 #[derive(Clone, Copy)]
-pub struct Neighbours {
+pub struct OtherDrums {
     pub silence: Micros,
     pub are_called: bool,
     /// One has played more than a stray stroke or two, and goes on.
@@ -81,10 +81,10 @@ pub struct Neighbours {
 
 pub struct Game {
     station: StationId,
-    pub turn: Turn,
-    pub run: Run,
+    pub turn: GamePhase,
+    pub run: StrokeRun,
     /// The latest call.
-    pub taps: Vec<Onset>,
+    pub taps: Vec<RunOnset>,
     /// The run has been played back or judged, or is too old for that.
     is_run_used: bool,
     lessons: Lessons,
@@ -95,8 +95,8 @@ impl Game {
     pub fn new(station: StationId) -> Self {
         Self {
             station,
-            turn: Turn::Idle,
-            run: Run::default(),
+            turn: GamePhase::Idle,
+            run: StrokeRun::default(),
             taps: Vec::new(),
             is_run_used: true,
             lessons: Lessons::default(),
@@ -105,130 +105,134 @@ impl Game {
     }
 
     pub fn is_on(&self) -> bool {
-        self.turn != Turn::Idle
+        self.turn != GamePhase::Idle
     }
 
-    pub fn hear(&mut self, stroke: &Stroke) {
+    pub fn on_stroke(&mut self, stroke: &Stroke) {
         if self.run.silence(stroke.time) > FORGET && !self.is_on() {
             self.lessons = Lessons::default();
         }
-        let is_new = self.run.hear(stroke);
+        let is_new = self.run.on_stroke(stroke);
         (self.is_run_used, self.unanswered) = (false, 0);
         self.turn = match self.turn {
-            Turn::Listening { .. } => Turn::Answering,
-            Turn::Answering if !is_new => Turn::Answering,
+            GamePhase::Listening { .. } => GamePhase::Answering,
+            GamePhase::Answering if !is_new => GamePhase::Answering,
             // A stroke or two too many do not cost the next offer.
-            Turn::Resting { strokes, .. } if !is_new && self.run.count <= strokes + 2 => self.turn,
-            _ => Turn::Idle,
+            GamePhase::Resting { strokes, .. } if !is_new && self.run.count <= strokes + 2 => {
+                self.turn
+            }
+            _ => GamePhase::Idle,
         };
     }
 
     /// Any visitor's stroke, at any drum, ends a call.
-    pub fn interrupt(&mut self, post: &mut Post) {
-        if let Turn::Calling { .. } = self.turn {
-            self.turn = Turn::Idle;
-            post.cues.push(Cue::CallEnded);
+    pub fn interrupt(&mut self, outbox: &mut Outbox) {
+        if let GamePhase::Calling { .. } = self.turn {
+            self.turn = GamePhase::Idle;
+            outbox.cues.push(Cue::CallEnded);
         }
     }
 
     /// Ends the game, and leaves what was played unanswered.
-    pub fn give_up(&mut self, post: &mut Post) {
-        self.interrupt(post);
-        (self.turn, self.is_run_used) = (Turn::Idle, true);
+    pub fn give_up(&mut self, outbox: &mut Outbox) {
+        self.interrupt(outbox);
+        (self.turn, self.is_run_used) = (GamePhase::Idle, true);
     }
 
     /// Taps back the visitor's last strokes.
-    pub fn say_farewell(&mut self, now: Micros, post: &mut Post) {
+    pub fn say_farewell(&mut self, now: Micros, outbox: &mut Outbox) {
         let last = self.run.onsets.len().saturating_sub(FAREWELL_TAPS);
         self.call(
             self.run.onsets[last..].to_vec(),
             Purpose::Farewell,
             now,
-            post,
+            outbox,
         );
     }
 
     pub fn step(
         &mut self,
         now: Micros,
-        neighbours: Neighbours,
-        chance: &mut Chance,
-        post: &mut Post,
+        neighbours: OtherDrums,
+        chance: &mut Rng,
+        outbox: &mut Outbox,
     ) {
-        if neighbours.have_struck_up && self.is_on() && self.turn != Turn::Answering {
-            return self.give_up(post);
+        if neighbours.have_struck_up && self.is_on() && self.turn != GamePhase::Answering {
+            return self.give_up(outbox);
         }
         let is_over = self.run.is_over(now);
         let is_offer_due = match self.turn {
-            Turn::Idle => return self.copy_a_phrase(now, neighbours, post),
-            Turn::Calling { purpose, sounded } => return self.go_on(purpose, sounded, now, post),
-            Turn::Answering => return self.judge(now, post),
-            Turn::Waiting { since } => now - since >= WAIT,
-            Turn::Resting { since, .. } => now - since >= REST && is_over,
-            Turn::Listening { since } if now - since < LISTEN => false,
-            Turn::Listening { .. } => {
+            GamePhase::Idle => return self.copy_a_phrase(now, neighbours, outbox),
+            GamePhase::Calling { purpose, sounded } => {
+                return self.go_on(purpose, sounded, now, outbox);
+            }
+            GamePhase::Answering => return self.judge(now, outbox),
+            GamePhase::Waiting { since } => now - since >= WAIT,
+            GamePhase::Resting { since, .. } => now - since >= REST && is_over,
+            GamePhase::Listening { since } if now - since < LISTEN => false,
+            GamePhase::Listening { .. } => {
                 self.unanswered += 1;
                 self.lessons.mark(false);
                 true
             }
         };
         if is_offer_due && (self.unanswered == MOST_UNANSWERED || neighbours.silence < TURN) {
-            self.give_up(post);
+            self.give_up(outbox);
         } else if is_offer_due {
-            self.call(self.lessons.phrase(chance), Purpose::Offer, now, post);
+            self.call(self.lessons.phrase(chance), Purpose::Offer, now, outbox);
         }
     }
 
-    fn copy_a_phrase(&mut self, now: Micros, neighbours: Neighbours, post: &mut Post) {
+    fn copy_a_phrase(&mut self, now: Micros, neighbours: OtherDrums, outbox: &mut Outbox) {
         if !self.run.is_over(now) || std::mem::replace(&mut self.is_run_used, true) {
             return;
         }
-        let is_alone = |first: &Onset| neighbours.silence > now - first.0 + TURN;
+        let is_alone = |first: &RunOnset| neighbours.silence > now - first.0 + TURN;
         if PHRASE.contains(&self.run.count)
             && !neighbours.are_called
             && self.run.onsets.first().is_some_and(is_alone)
         {
-            self.call(self.run.onsets.clone(), Purpose::Copy, now, post);
+            self.call(self.run.onsets.clone(), Purpose::Copy, now, outbox);
         }
     }
 
-    fn call(&mut self, phrase: Vec<Onset>, purpose: Purpose, now: Micros, post: &mut Post) {
+    fn call(&mut self, phrase: Vec<RunOnset>, purpose: Purpose, now: Micros, outbox: &mut Outbox) {
         let Some(&(first, _)) = phrase.first() else {
             return;
         };
         let tap =
-            |(time, velocity): Onset| (now + LEAP + (time - first), velocity.max(SOFTEST_TAP));
+            |(time, velocity): RunOnset| (now + LEAP + (time - first), velocity.max(SOFTEST_TAP));
         self.taps = phrase.into_iter().map(tap).collect();
-        self.turn = Turn::Calling {
+        self.turn = GamePhase::Calling {
             purpose,
             sounded: 0,
         };
         self.is_run_used = true;
-        post.news.push(News::Call {
+        outbox.news.push(News::Call {
             station: self.station,
             times: times(&self.taps),
             is_copy: purpose != Purpose::Offer,
         });
     }
 
-    fn go_on(&mut self, purpose: Purpose, sounded: usize, now: Micros, post: &mut Post) {
+    fn go_on(&mut self, purpose: Purpose, sounded: usize, now: Micros, outbox: &mut Outbox) {
         let due = self.taps.partition_point(|(time, _)| *time <= now + NOTICE);
         for &(time, velocity) in &self.taps[sounded..due] {
-            post.cues.push(self.tap(time, velocity, TapKind::Call));
+            outbox.cues.push(self.tap(time, velocity, TapKind::Call));
         }
         let is_done = self.taps.last().is_none_or(|(last, _)| *last <= now);
         self.turn = match purpose {
-            _ if !is_done => Turn::Calling {
+            _ if !is_done => GamePhase::Calling {
                 purpose,
                 sounded: due,
             },
-            Purpose::Copy => Turn::Waiting { since: now },
-            Purpose::Offer => Turn::Listening { since: now },
-            Purpose::Farewell => Turn::Idle,
+            Purpose::Copy => GamePhase::Waiting { since: now },
+            Purpose::Offer => GamePhase::Listening { since: now },
+            Purpose::Farewell => GamePhase::Idle,
         };
     }
 
-    fn judge(&mut self, now: Micros, post: &mut Post) {
+    fn judge(&mut self, now: Micros, outbox: &mut Outbox) {
         let (strokes, due) = (self.run.count, self.taps.len());
         // A step before the pause is whole, or a stroke just then would begin another run unjudged.
         let is_over = self.run.is_over(now + Micros::of_step(2))
@@ -245,13 +249,13 @@ impl Game {
             return;
         }
         self.lessons.mark(is_pleased);
-        self.turn = Turn::Resting {
+        self.turn = GamePhase::Resting {
             since: now,
             is_pleased,
             strokes,
         };
         let station = self.station;
-        post.news.push(News::Answer {
+        outbox.news.push(News::Answer {
             station,
             echo,
             taps: due,
@@ -264,7 +268,7 @@ impl Game {
                     TapKind::Chirp,
                 )
             });
-            post.cues.extend(chirps);
+            outbox.cues.extend(chirps);
         }
     }
 

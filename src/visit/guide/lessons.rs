@@ -2,8 +2,8 @@
 
 use rand::RngExt;
 
-use super::run::Onset;
-use crate::model::{Chance, Micros};
+use super::run::RunOnset;
+use crate::model::{Micros, Rng};
 
 /// Half a beat, at a pace that a small child can copy.
 const UNIT: Micros = Micros::from_millis(330);
@@ -50,7 +50,7 @@ impl Lessons {
     }
 
     /// It begins at time 0.
-    pub fn phrase(&self, chance: &mut Chance) -> Vec<Onset> {
+    pub fn phrase(&self, chance: &mut Rng) -> Vec<RunOnset> {
         let phrases = LEVELS[self.level];
         let gaps = phrases[chance.random_range(0..phrases.len())];
         let mut time = Micros::ZERO;

@@ -9,14 +9,14 @@ use std::ops::Range;
 
 use rand::RngExt;
 
-use super::news::Post;
+use super::news::Outbox;
 use crate::config::Config;
 use crate::model::{
-    Act, Attendance, Chance, Cue, Finale, MAX_STATIONS, Micros, Performer, Ratings, StationId,
-    Stroke, TapKind, chance_for,
+    Act, Attendance, Cue, Finale, MAX_STATIONS, Micros, Performer, Ratings, Rng, StationId, Stroke,
+    TapKind, chance_for,
 };
 pub use antics::GuideView;
-use game::{Game, Neighbours, Turn};
+use game::{Game, GamePhase, OtherDrums};
 
 /// A guide keeps off a drum for this long after a stroke, and none pecks for as long after any.
 const MAKES_WAY: Micros = Micros::from_millis(5000);
@@ -29,7 +29,7 @@ const PECKINGS: [&[i64]; 3] = [&[300, 600, 900], &[300, 540, 1020], &[300, 780, 
 const PECK_VELOCITY: u8 = 85;
 
 /// What the guides see round them.
-pub struct Plaza {
+pub struct Surroundings {
     pub is_open: bool,
     pub attendance: Attendance,
     /// By station: one of the crowd has stepped up to it.
@@ -55,7 +55,7 @@ pub struct Guides {
     pecks_at: Micros,
     heard_from: Micros,
     owes_farewell: bool,
-    chance: Chance,
+    chance: Rng,
 }
 
 impl Guides {
@@ -92,9 +92,9 @@ impl Guides {
         }
     }
 
-    pub fn start_afresh(&mut self, post: &mut Post) {
+    pub fn start_afresh(&mut self, outbox: &mut Outbox) {
         for (index, guide) in self.guides.iter_mut().enumerate() {
-            guide.game.give_up(post);
+            guide.game.give_up(outbox);
             guide.game = Game::new(StationId::from_index(index));
         }
     }
@@ -108,20 +108,20 @@ impl Guides {
         self.guides.iter().map(|guide| guide.view)
     }
 
-    pub fn hear(&mut self, stroke: &Stroke, post: &mut Post) {
+    pub fn on_stroke(&mut self, stroke: &Stroke, outbox: &mut Outbox) {
         self.last_stroke = Some(*stroke);
         if stroke.performer() != Performer::Visitor {
             return;
         }
         for guide in &mut self.guides {
-            guide.game.interrupt(post);
+            guide.game.interrupt(outbox);
             if guide.pecks.last().is_some_and(|last| *last > stroke.time) {
                 guide.pecks.clear();
-                post.cues.push(Cue::CallEnded);
+                outbox.cues.push(Cue::CallEnded);
             }
         }
         if let Some(guide) = self.guides.get_mut(stroke.station.index()) {
-            guide.game.hear(stroke);
+            guide.game.on_stroke(stroke);
         }
     }
 
@@ -130,44 +130,46 @@ impl Guides {
         now: Micros,
         ratings: &Ratings,
         finale: Option<Finale>,
-        plaza: &Plaza,
-        post: &mut Post,
+        surroundings: &Surroundings,
+        outbox: &mut Outbox,
     ) {
         let act = finale.map(|finale| finale.act);
         let is_upstaged = act.is_some_and(|act| act < Act::Lull);
-        self.owes_farewell = act.is_some() && plaza.is_open && (self.owes_farewell || is_upstaged);
+        self.owes_farewell =
+            act.is_some() && surroundings.is_open && (self.owes_farewell || is_upstaged);
         for index in 0..self.guides.len() {
             let neighbours = self.neighbours_of(index, now, ratings);
             let game = &mut self.guides[index].game;
-            if is_upstaged || !plaza.is_open || ratings.stations[index].is_leak {
-                game.give_up(post);
+            if is_upstaged || !surroundings.is_open || ratings.stations[index].is_leak {
+                game.give_up(outbox);
             } else {
-                game.step(now, neighbours, &mut self.chance, post);
+                game.step(now, neighbours, &mut self.chance, outbox);
             }
         }
         if self.owes_farewell && !is_upstaged {
-            self.say_farewell(now, post);
+            self.say_farewell(now, outbox);
         }
         let is_quiet = (self.last_stroke).is_none_or(|last| now - last.time > MAKES_WAY);
         if now >= self.pecks_at && is_quiet && finale.is_none() && self.game_at().is_none() {
-            self.peck(now, plaza, post);
+            self.peck(now, surroundings, outbox);
         }
         for (index, guide) in self.guides.iter_mut().enumerate() {
-            let is_played = guide.game.run.silence(now) < MAKES_WAY || plaza.is_manned[index];
+            let is_played =
+                guide.game.run.silence(now) < MAKES_WAY || surroundings.is_manned[index];
             guide.view.step(now, &guide.game, &guide.pecks, is_played);
-            let is_listening = matches!(guide.game.turn, Turn::Listening { .. });
+            let is_listening = matches!(guide.game.turn, GamePhase::Listening { .. });
             guide
                 .view
                 .beckon(is_listening || (act == Some(Act::Breath) && is_played));
         }
     }
 
-    fn neighbours_of(&self, own: usize, now: Micros, ratings: &Ratings) -> Neighbours {
+    fn neighbours_of(&self, own: usize, now: Micros, ratings: &Ratings) -> OtherDrums {
         let others = (self.guides.iter().zip(&ratings.stations).enumerate())
             .filter(|(index, (_, rating))| *index != own && !rating.is_leak)
             .map(|(_, (guide, _))| &guide.game);
         let silences = others.clone().map(|game| game.run.silence(now));
-        Neighbours {
+        OtherDrums {
             silence: silences.min().unwrap_or(Micros(i64::MAX)),
             are_called: others.clone().any(Game::is_on),
             have_struck_up: { others }.any(|game| game.run.count > 2 && !game.run.is_over(now)),
@@ -175,7 +177,7 @@ impl Guides {
     }
 
     /// Once all have stopped, to whoever played last.
-    fn say_farewell(&mut self, now: Micros, post: &mut Post) {
+    fn say_farewell(&mut self, now: Micros, outbox: &mut Outbox) {
         if self.guides.iter().any(|guide| !guide.game.run.is_over(now)) {
             return;
         }
@@ -186,10 +188,10 @@ impl Guides {
             .filter(|_| is_free)
             .min_by_key(|game| game.run.silence(now));
         last.into_iter()
-            .for_each(|game| game.say_farewell(now, post));
+            .for_each(|game| game.say_farewell(now, outbox));
     }
 
-    fn peck(&mut self, now: Micros, plaza: &Plaza, post: &mut Post) {
+    fn peck(&mut self, now: Micros, surroundings: &Surroundings, outbox: &mut Outbox) {
         self.pecks_at = now + Micros::from_seconds(self.chance.random_range(PECK_EVERY_S));
         self.pecker = (self.pecker + 1) % self.guides.len().max(1);
         let Some(guide) = self
@@ -204,15 +206,16 @@ impl Guides {
             .iter()
             .map(|ms| now + Micros::from_millis(*ms))
             .collect();
-        let is_deserted =
-            |after: Micros| now - self.start >= after && !plaza.attendance.has_visitor(now, after);
+        let is_deserted = |after: Micros| {
+            now - self.start >= after && !surroundings.attendance.has_visitor(now, after)
+        };
         if now >= self.heard_from
             && self.attract_after.is_some_and(is_deserted)
-            && !plaza.is_manned.contains(&true)
+            && !surroundings.is_manned.contains(&true)
         {
             self.heard_from = now + Micros::from_seconds(self.chance.random_range(HEARD_EVERY_S));
             let sound = |time: &Micros| guide.game.tap(*time, PECK_VELOCITY, TapKind::Peck);
-            post.cues.extend(guide.pecks.iter().map(sound));
+            outbox.cues.extend(guide.pecks.iter().map(sound));
         }
     }
 }

@@ -8,18 +8,18 @@ const PAUSE: (Micros, Micros) = (Micros::from_millis(1400), Micros::from_millis(
 const KEPT: usize = 20;
 
 /// A moment, with its velocity.
-pub type Onset = (Micros, u8);
+pub type RunOnset = (Micros, u8);
 
 #[derive(Default)]
-pub struct Run {
+pub struct StrokeRun {
     /// The latest, in order.
-    pub onsets: Vec<Onset>,
+    pub onsets: Vec<RunOnset>,
     pub count: usize,
 }
 
-impl Run {
+impl StrokeRun {
     /// Returns whether the stroke begins a new run.
-    pub fn hear(&mut self, stroke: &Stroke) -> bool {
+    pub fn on_stroke(&mut self, stroke: &Stroke) -> bool {
         // A stroke from a clock that ran ahead must not hold up all that follow.
         let is_new =
             self.is_over(stroke.time) || self.silence(stroke.time) + PAUSE.0 < Micros::ZERO;
@@ -51,11 +51,11 @@ impl Run {
     }
 }
 
-pub fn times(onsets: &[Onset]) -> Vec<Micros> {
+pub fn times(onsets: &[RunOnset]) -> Vec<Micros> {
     onsets.iter().map(|(time, _)| *time).collect()
 }
 
-pub fn length(onsets: &[Onset]) -> Micros {
+pub fn length(onsets: &[RunOnset]) -> Micros {
     let ends = onsets.first().zip(onsets.last());
     ends.map_or(Micros::ZERO, |(first, last)| last.0 - first.0)
 }

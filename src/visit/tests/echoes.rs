@@ -47,7 +47,7 @@ fn silence_a_stroke_or_two_a_roll_and_another_rhythm_are_no_echo() {
 #[ignore = "reads outside data"]
 fn real_echoes_are_accepted_and_random_answers_are_not() {
     #[derive(serde::Deserialize)]
-    struct Line {
+    struct DemoLine {
         who: String,
         call: Vec<f64>,
         echo: Vec<f64>,
@@ -58,7 +58,7 @@ fn real_echoes_are_accepted_and_random_answers_are_not() {
     let mut verdicts: BTreeMap<&str, Vec<(bool, bool)>> = BTreeMap::new();
     for line in text
         .lines()
-        .map(|it| serde_json::from_str::<Line>(it).unwrap())
+        .map(|it| serde_json::from_str::<DemoLine>(it).unwrap())
     {
         let group = match line.who.as_str() {
             "age 5" | "age 6" => "5 and 6",

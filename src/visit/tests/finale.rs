@@ -75,9 +75,9 @@ fn a_finale_that_has_begun_outlasts_an_edit_and_closing_time() {
     gallery.visit.reconfigure(&Config::with(
         "finale.enabled = false\n[[stations]]\nat = [0, -7]",
     ));
-    gallery.plaza.is_open = false;
+    gallery.surroundings.is_open = false;
     assert!((5.0..28.0).contains(&gallery.until_the_lull()));
-    gallery.plaza.is_open = true;
+    gallery.surroundings.is_open = true;
     gallery.run(120.0);
     assert_eq!((gallery.blossom(), gallery.act()), (1.0, None));
 }

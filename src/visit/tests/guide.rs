@@ -182,7 +182,7 @@ fn idle_guides_peck_one_at_a_time_and_are_seldom_heard() {
 fn a_guide_makes_way_for_a_stroke_and_for_the_crowd_and_comes_back() {
     let mut gallery = Gallery::new("attract.after_seconds = 1");
     gallery.play(0, [0.1]);
-    gallery.plaza.is_manned[2] = true;
+    gallery.surroundings.is_manned[2] = true;
     gallery.run(0.4);
     assert_eq!([0, 1, 2].map(|it| gallery.guide(it).aside), [1.0, 0.0, 1.0]);
     gallery.run(60.0);
@@ -198,7 +198,7 @@ fn there_is_no_call_without_guides_or_after_hours() {
 
     let mut closing = after_a_phrase("");
     closing.run(5.0);
-    closing.plaza.is_open = false;
+    closing.surroundings.is_open = false;
     closing.run(30.0);
     assert_eq!(closing.calls().len(), 1);
 }

@@ -5,7 +5,7 @@ mod echoes;
 mod finale;
 mod guide;
 
-use super::{GuideView, News, Plaza, Visit};
+use super::{GuideView, News, Surroundings, Visit};
 use crate::config::Config;
 use crate::model::{
     Attendance, Cue, MAX_STATIONS, Micros, Ratings, Source, StationId, Stroke, Tap, TapKind,
@@ -17,7 +17,7 @@ const START: Micros = Micros::from_seconds(180.0 * 86_400.0);
 struct Gallery {
     visit: Visit,
     ratings: Ratings,
-    plaza: Plaza,
+    surroundings: Surroundings,
     steps: i64,
     planned: Vec<Stroke>,
     news: Vec<(f64, News)>,
@@ -43,7 +43,7 @@ impl Gallery {
         Self {
             visit: Visit::new(&config, 1, START),
             ratings: Ratings::silent(START, config.music.bpm),
-            plaza: Plaza {
+            surroundings: Surroundings {
                 is_open: true,
                 attendance: Attendance::default(),
                 is_manned: [false; MAX_STATIONS],
@@ -85,10 +85,12 @@ impl Gallery {
         self.steps += 1;
         let now = self.now();
         while let Some(stroke) = self.planned.pop_if(|stroke| stroke.time <= now) {
-            self.plaza.attendance.hear(stroke.performer(), now);
-            self.visit.hear(&stroke);
+            self.surroundings
+                .attendance
+                .on_stroke(stroke.performer(), now);
+            self.visit.on_stroke(&stroke);
         }
-        self.visit.step(now, &self.ratings, &self.plaza);
+        self.visit.step(now, &self.ratings, &self.surroundings);
         let news = self.visit.news().iter().cloned();
         self.news.extend(news.map(|news| (since_start(now), news)));
         for cue in self.visit.take_cues() {

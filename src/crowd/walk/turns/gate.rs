@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::passage::Crossing;
-use super::ticket::{Standing, Ticket};
+use super::ticket::{Seniority, Ticket};
 use super::traffic::Traffic;
-use crate::crowd::plaza::{Pinch, Plaza};
+use crate::crowd::plaza::{Pinch, PlazaLayout};
 use crate::model::STEPS_PER_SECOND;
 
 /// Newcomers cannot gather while they wait, so their turn is a long one.
@@ -25,7 +25,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn new(at: Vec2, plaza: &Plaza) -> Self {
+    pub fn new(at: Vec2, plaza: &PlazaLayout) -> Self {
         let near = plaza.narrows.near(at, REACH_M);
         let seen = near.filter(|pinch| plaza.ground.is_in_sight(at, pinch.middle()));
         let away = |&pinch: &Pinch| Crossing::new(pinch, pinch.middle() - at, 0.0);
@@ -46,9 +46,9 @@ impl Gate {
 
     pub fn ask(&self, step: u64) -> Ticket {
         let holds =
-            |it: &Ticket| it.standing == Standing::Asking || step < it.since_step + TURN_STEPS;
+            |it: &Ticket| it.standing == Seniority::Asking || step < it.since_step + TURN_STEPS;
         self.ticket.filter(holds).unwrap_or(Ticket {
-            standing: Standing::Asking,
+            standing: Seniority::Asking,
             since_step: step,
         })
     }
@@ -64,14 +64,14 @@ impl Gate {
         self.wanted_rounds -= 1;
         if self.is_open {
             traffic.reserve(&crossings, None);
-            if ticket.standing == Standing::Asking {
+            if ticket.standing == Seniority::Asking {
                 ticket.since_step = step;
             }
         } else {
             traffic.wait_for(&crossings);
         }
         // Its turn goes on though a newcomer steps the wrong way for a moment.
-        let in_turn = self.is_open || ticket.standing == Standing::LetThrough;
+        let in_turn = self.is_open || ticket.standing == Seniority::LetThrough;
         self.ticket = Some(ticket.answered(in_turn));
     }
 }

@@ -11,10 +11,10 @@ mod traffic;
 use glam::Vec2;
 
 use super::walker::{Signal, Task, Walker};
-use crate::crowd::plaza::{Pinch, Plaza};
+use crate::crowd::plaza::{Pinch, PlazaLayout};
 use gate::Gate;
 use passage::Passage;
-use ticket::{Standing, Ticket};
+use ticket::{Seniority, Ticket};
 use traffic::Traffic;
 
 const STEPS_PER_ROUND: u64 = 12;
@@ -44,7 +44,7 @@ pub struct Turns {
 }
 
 impl Turns {
-    pub fn new(plaza: &Plaza, people: usize) -> Self {
+    pub fn new(plaza: &PlazaLayout, people: usize) -> Self {
         let gates = plaza.gates.iter();
         Self {
             traffic: Traffic::new(plaza.narrows.pinch_count()),
@@ -63,7 +63,13 @@ impl Turns {
     }
 
     /// Every few steps, tells each walker whether to go, wait or back out.
-    pub fn step(&mut self, step: u64, walkers: &mut [Walker], positions: &[Vec2], plaza: &Plaza) {
+    pub fn step(
+        &mut self,
+        step: u64,
+        walkers: &mut [Walker],
+        positions: &[Vec2],
+        plaza: &PlazaLayout,
+    ) {
         if plaza.narrows.pinch_count() == 0 || !step.is_multiple_of(STEPS_PER_ROUND) {
             return;
         }
@@ -107,7 +113,7 @@ impl Turns {
         }
     }
 
-    fn passage_ahead(&self, walker: &Walker, at: Vec2, plaza: &Plaza) -> Option<Passage> {
+    fn passage_ahead(&self, walker: &Walker, at: Vec2, plaza: &PlazaLayout) -> Option<Passage> {
         let is_one_way = |pinch: &Pinch| self.traffic.is_one_way(pinch);
         plaza.narrows.near(at, SIGHT_M).find(|it| is_one_way(it))?;
         Passage::on(&walker.route_from(at)?, SIGHT_M, &plaza.narrows, is_one_way)
@@ -120,10 +126,10 @@ impl Turns {
         passage: &Passage,
         (walker, at): (&Walker, Vec2),
         step: u64,
-        plaza: &Plaza,
+        plaza: &PlazaLayout,
     ) -> Option<Ticket> {
         let first = &passage.crossings[0];
-        let was_let_through = held.is_some_and(|it| it.standing == Standing::LetThrough);
+        let was_let_through = held.is_some_and(|it| it.standing == Seniority::LetThrough);
         let in_turn =
             (was_let_through || walker.walked_m < NEWCOMER_M) && self.traffic.runs_with(first);
         // A turn is lost by turning back, and does not carry over to the next passage.
@@ -134,10 +140,10 @@ impl Turns {
         }
         let out_of_turn = !in_turn;
         let standing = match [at, passage.exit].map(|it| plaza.narrows.is_single_file_at(it)) {
-            [true, false] => Standing::ComingOut { out_of_turn },
-            [true, true] => Standing::StayingIn { out_of_turn },
-            [false, _] if in_turn => Standing::LetThrough,
-            [false, _] => Standing::Asking,
+            [true, false] => Seniority::ComingOut { out_of_turn },
+            [true, true] => Seniority::StayingIn { out_of_turn },
+            [false, _] if in_turn => Seniority::LetThrough,
+            [false, _] => Seniority::Asking,
         };
         Some(Ticket {
             standing,
@@ -146,7 +152,13 @@ impl Turns {
     }
 
     /// For someone whose turn it is not.
-    fn hold_back(&mut self, ticket: Ticket, passage: Passage, at: Vec2, plaza: &Plaza) -> Signal {
+    fn hold_back(
+        &mut self,
+        ticket: Ticket,
+        passage: Passage,
+        at: Vec2,
+        plaza: &PlazaLayout,
+    ) -> Signal {
         let (traffic, mut crossings) = (&mut self.traffic, passage.crossings);
         // Inside a passage, or on a gate, it is better to squeeze past than to stand.
         let on_a_gate = self.gates.iter().any(|it| it.at.distance(at) < MOUTH_M);
@@ -165,7 +177,7 @@ impl Turns {
     }
 
     /// Someone who stands idle in single file goes out ahead of those who are coming through.
-    fn move_along(&self, walker: &Walker, at: Vec2, plaza: &Plaza) -> Signal {
+    fn move_along(&self, walker: &Walker, at: Vec2, plaza: &PlazaLayout) -> Signal {
         if !matches!(walker.task, Task::Stand) {
             return Signal::Go;
         }

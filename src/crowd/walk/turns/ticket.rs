@@ -5,7 +5,7 @@ use super::traffic::Traffic;
 
 /// The earlier goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Seniority {
     /// In single file, and on their way to open floor.
     ComingOut {
         out_of_turn: bool,
@@ -21,7 +21,7 @@ pub enum Standing {
 /// The smaller goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ticket {
-    pub standing: Standing,
+    pub standing: Seniority,
     pub since_step: u64,
 }
 
@@ -30,16 +30,16 @@ impl Ticket {
     pub fn admits(self, crossings: &[Crossing], traffic: &Traffic) -> bool {
         !crossings.iter().any(|crossing| {
             traffic.runs_against(crossing)
-                || (self.standing == Standing::Asking && traffic.is_owed_to_others(crossing))
+                || (self.standing == Seniority::Asking && traffic.is_owed_to_others(crossing))
         })
     }
 
     /// What it is worth in the next round.
     pub fn answered(self, admitted: bool) -> Self {
         let standing = if admitted {
-            Standing::LetThrough
+            Seniority::LetThrough
         } else {
-            Standing::Asking
+            Seniority::Asking
         };
         Self { standing, ..self }
     }

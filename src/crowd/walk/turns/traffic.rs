@@ -15,7 +15,7 @@ const BUSY_STEPS: u64 = 60 * STEPS_PER_SECOND as u64;
 const BUSY_WAITERS: u16 = 6;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Flow {
+struct PinchFlow {
     /// The way of the latest turn, and the step until which it may be joined.
     forward: bool,
     joined_until: u64,
@@ -29,7 +29,7 @@ struct Flow {
 #[derive(Clone, Debug)]
 pub struct Traffic {
     /// By pinch.
-    flows: Vec<Flow>,
+    flows: Vec<PinchFlow>,
     /// By row of pinches.
     busy_until: Vec<u64>,
     step: u64,
@@ -38,7 +38,7 @@ pub struct Traffic {
 impl Traffic {
     pub fn new(pinches: usize) -> Self {
         Self {
-            flows: vec![Flow::default(); pinches],
+            flows: vec![PinchFlow::default(); pinches],
             busy_until: vec![0; pinches],
             step: 0,
         }
@@ -109,7 +109,7 @@ impl Traffic {
         }
     }
 
-    fn flow(&self, crossing: &Crossing) -> &Flow {
+    fn flow(&self, crossing: &Crossing) -> &PinchFlow {
         &self.flows[crossing.pinch.index]
     }
 }

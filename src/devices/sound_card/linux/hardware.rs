@@ -5,7 +5,7 @@ use alsa::pcm::{HwParams, PCM};
 use alsa::{Ctl, ValueOr};
 
 use crate::devices::plug::Plug;
-use crate::devices::sound_card::names::Socketed;
+use crate::devices::sound_card::names::CardPort;
 use crate::devices::sound_card::route::Direction;
 
 /// Most cards, and all that the show reads, are at the first.
@@ -105,7 +105,7 @@ pub fn silencing_control(card: i32) -> Option<&'static str> {
     })
 }
 
-pub fn cards(direction: Direction) -> Vec<Socketed> {
+pub fn cards(direction: Direction) -> Vec<CardPort> {
     let mut all = Vec::new();
     for card in alsa::card::Iter::new().flatten() {
         let (Ok(control), Ok(name)) = (Ctl::from_card(&card, false), card.get_name()) else {
@@ -116,7 +116,7 @@ pub fn cards(direction: Direction) -> Vec<Socketed> {
             let Ok(info) = control.pcm_info(device, 0, stream_of(direction)) else {
                 continue;
             };
-            all.push(Socketed {
+            all.push(CardPort {
                 description: format!("{name}, {}", info.get_name().unwrap_or_default()),
                 device,
                 socket: plug.socket.clone(),

@@ -8,10 +8,10 @@ use cpal::traits::HostTrait;
 use cpal::{DeviceId, Host};
 use parking_lot::Mutex;
 
-use super::default_end::{DefaultEnd, gone};
+use super::default_endpoint::{DefaultEndpoint, gone};
 use super::hardware::Pcm;
-use super::pulse::{End, PulseDevice, Survey, Talk};
-use crate::devices::sound_card::route::{Direction, Route, Way};
+use super::pulse::{Connection, Endpoint, PulseDevice, ServerInfo};
+use crate::devices::sound_card::route::{AudioRoute, Backend, Direction};
 use crate::model::Fault;
 use crate::upkeep::device_state_file;
 
@@ -19,18 +19,19 @@ use crate::upkeep::device_state_file;
 /// server would come back to find none.
 const RESTART: Duration = Duration::from_secs(10);
 
-enum Seen {
+enum ServerState {
     Never,
     Running,
     GoneSince(Instant),
 }
 
-static SEEN: Mutex<Seen> = Mutex::new(Seen::Never);
+static SEEN: Mutex<ServerState> = Mutex::new(ServerState::Never);
 /// By direction.
-static DEFAULT_ENDS: Mutex<[DefaultEnd; 2]> = Mutex::new([DefaultEnd::new(), DefaultEnd::new()]);
+static DEFAULT_ENDS: Mutex<[DefaultEndpoint; 2]> =
+    Mutex::new([DefaultEndpoint::new(), DefaultEndpoint::new()]);
 
 /// For the show, before it opens any device.
-pub fn keep_default_ends(is_kiosk: bool) {
+pub fn keep_default_endpoints(is_kiosk: bool) {
     for (direction, name) in [
         (Direction::Input, "default-source"),
         (Direction::Output, "default-sink"),
@@ -40,16 +41,16 @@ pub fn keep_default_ends(is_kiosk: bool) {
 }
 
 /// `None` if there is no server.
-pub fn served_default(direction: Direction) -> Result<Option<Route>, Fault> {
+pub fn served_default(direction: Direction) -> Result<Option<AudioRoute>, Fault> {
     let route = Server::find(direction).default_route()?;
     let mut seen = SEEN.lock();
     match (&route, &*seen) {
-        (Some(_), _) => *seen = Seen::Running,
-        (None, Seen::Running) => *seen = Seen::GoneSince(Instant::now()),
+        (Some(_), _) => *seen = ServerState::Running,
+        (None, ServerState::Running) => *seen = ServerState::GoneSince(Instant::now()),
         (None, _) => {}
     }
     match *seen {
-        Seen::GoneSince(then) if then.elapsed() < RESTART => Err(Fault::new(
+        ServerState::GoneSince(then) if then.elapsed() < RESTART => Err(Fault::new(
             "the sound server does not answer",
             "it is waited for; if it stays away, start it again",
         )),
@@ -60,9 +61,9 @@ pub fn served_default(direction: Direction) -> Result<Option<Route>, Fault> {
 /// The end that "default" means, and a fault if it only stands in for that. No other input stands in
 /// for a microphone. PulseAudio's own variables choose another end, as they do for every program.
 pub fn default_end(
-    survey: &Survey,
+    survey: &ServerInfo,
     direction: Direction,
-) -> Result<(Option<&End>, Option<Fault>), Fault> {
+) -> Result<(Option<&Endpoint>, Option<Fault>), Fault> {
     let variable = match direction {
         Direction::Input => "PULSE_SOURCE",
         Direction::Output => "PULSE_SINK",
@@ -78,31 +79,32 @@ pub fn default_end(
     }
 }
 
-pub fn route_to_card(pcm: Pcm) -> Option<Route> {
+pub fn route_to_card(pcm: Pcm) -> Option<AudioRoute> {
     let server = Server::find(pcm.direction);
-    let is_it = |end: &&End| {
+    let is_it = |end: &&Endpoint| {
         end.card.map(i32::from) == Some(pcm.card)
             && end.device.is_none_or(|it| u32::from(it) == pcm.device)
             && end.monitored.is_none()
     };
-    let route = server.route_to(server.ends().iter().find(is_it)?)?;
-    Some(Route {
+    let route = server.route_to(server.endpoints().iter().find(is_it)?)?;
+    Some(AudioRoute {
         is_detour: true,
         ..route
     })
 }
 
-/// No server runs if both `pipewire` and `survey` are `None`.
+/// No server runs if both `pipewire` and `server_info` are `None`.
 struct Server {
     direction: Direction,
     pipewire: Option<Host>,
     /// PipeWire can run without the part that answers this.
-    survey: Option<Survey>,
+    survey: Option<ServerInfo>,
 }
 
 impl Server {
     fn find(direction: Direction) -> Self {
-        let survey = (Talk::begin().ok()).and_then(|mut it| Survey::take(&mut it, direction));
+        let survey =
+            (Connection::begin().ok()).and_then(|mut it| ServerInfo::take(&mut it, direction));
         // Beside a real PulseAudio, PipeWire carries only video.
         let pipewire = survey
             .as_ref()
@@ -116,11 +118,11 @@ impl Server {
         }
     }
 
-    fn ends(&self) -> &[End] {
-        self.survey.as_ref().map_or(&[], |survey| &survey.ends)
+    fn endpoints(&self) -> &[Endpoint] {
+        self.survey.as_ref().map_or(&[], |survey| &survey.endpoints)
     }
 
-    fn default_route(&self) -> Result<Option<Route>, Fault> {
+    fn default_route(&self) -> Result<Option<AudioRoute>, Fault> {
         let end = self
             .survey
             .as_ref()
@@ -132,7 +134,7 @@ impl Server {
     }
 
     /// The stream stays on that end, and dies with it.
-    fn route_to(&self, end: &End) -> Option<Route> {
+    fn route_to(&self, end: &Endpoint) -> Option<AudioRoute> {
         let route = match &self.pipewire {
             Some(host) => {
                 // To PipeWire a monitor is its sink.
@@ -146,15 +148,18 @@ impl Server {
                     .as_ref()
                     .is_some_and(|it| it.default == end.name);
                 (host.device_by_id(&DeviceId::new(host.id(), name)))
-                    .map(|device| Route::to(device, Way::PipeWire))
+                    .map(|device| AudioRoute::to(device, Backend::PipeWire))
                     .or_else(|| self.pipewires_default().filter(|_| is_default))?
             }
             None => {
                 let device = PulseDevice { end: end.clone() };
-                Route::to(CustomDevice::from_device(device).into(), Way::PulseAudio)
+                AudioRoute::to(
+                    CustomDevice::from_device(device).into(),
+                    Backend::PulseAudio,
+                )
             }
         };
-        Some(Route {
+        Some(AudioRoute {
             channel_counts: vec![end.map.num_channels().into()],
             hardware: (end.card.filter(|_| end.monitored.is_none()))
                 .map(|card| (card.into(), end.device.unwrap_or(0).into())),
@@ -163,12 +168,12 @@ impl Server {
         })
     }
 
-    fn pipewires_default(&self) -> Option<Route> {
+    fn pipewires_default(&self) -> Option<AudioRoute> {
         let device = match self.direction {
             Direction::Input => self.pipewire.as_ref()?.default_input_device(),
             Direction::Output => self.pipewire.as_ref()?.default_output_device(),
         };
-        Some(Route::to(device?, Way::PipeWire))
+        Some(AudioRoute::to(device?, Backend::PipeWire))
     }
 }
 

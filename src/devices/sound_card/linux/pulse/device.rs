@@ -21,9 +21,9 @@ use pulseaudio::protocol::{
     PlaybackStreamParams, Prop, ProtocolError, RecordStreamParams, SampleSpec,
 };
 
-use super::flow::Flow;
-use super::survey::End;
-use super::talk::{Talk, named};
+use super::connection::{Connection, named};
+use super::server_info::Endpoint;
+use super::stream_io::StreamIo;
 
 const USUAL_FRAMES: u32 = 1024;
 /// Queued on top of our period, for the server's own threads to be late by.
@@ -33,7 +33,7 @@ const NOW: Duration = Duration::from_secs(100);
 
 #[derive(Clone, Debug)]
 pub struct PulseDevice {
-    pub end: End,
+    pub end: Endpoint,
 }
 
 impl PulseDevice {
@@ -144,9 +144,9 @@ impl DeviceTrait for PulseDevice {
     {
         let ((frames, bytes), (sample_spec, channel_map, flags)) =
             (period_of(config), self.layout(config));
-        let mut talk = connect(format)?;
-        let stream =
-            talk.ask::<CreateRecordStreamReply>(Command::CreateRecordStream(RecordStreamParams {
+        let mut connection = connect(format)?;
+        let stream = connection.ask::<CreateRecordStreamReply>(Command::CreateRecordStream(
+            RecordStreamParams {
                 sample_spec,
                 channel_map,
                 flags,
@@ -157,9 +157,10 @@ impl DeviceTrait for PulseDevice {
                 },
                 props: named(Prop::MediaName),
                 ..RecordStreamParams::default()
-            }));
+            },
+        ));
         let channel = stream.map_err(refusal)?.channel;
-        PulseStream::start((talk, channel), config, frames, move |flow| {
+        PulseStream::start((connection, channel), config, frames, move |flow| {
             let _ended = flow.listen(|samples, age| {
                 let times = InputStreamTimestamp {
                     callback: instant(NOW),
@@ -185,8 +186,8 @@ impl DeviceTrait for PulseDevice {
     {
         let ((frames, bytes), (sample_spec, channel_map, flags)) =
             (period_of(config), self.layout(config));
-        let mut talk = connect(format)?;
-        let stream = talk.ask::<CreatePlaybackStreamReply>(Command::CreatePlaybackStream(
+        let mut connection = connect(format)?;
+        let stream = connection.ask::<CreatePlaybackStreamReply>(Command::CreatePlaybackStream(
             PlaybackStreamParams {
                 sample_spec,
                 channel_map,
@@ -203,7 +204,7 @@ impl DeviceTrait for PulseDevice {
             },
         ));
         let stream = stream.map_err(refusal)?;
-        PulseStream::start((talk, stream.channel), config, frames, move |flow| {
+        PulseStream::start((connection, stream.channel), config, frames, move |flow| {
             let play = |samples: &mut [f32], delay| {
                 let times = OutputStreamTimestamp {
                     callback: instant(NOW),
@@ -222,9 +223,9 @@ impl DeviceTrait for PulseDevice {
     }
 }
 
-fn connect(format: SampleFormat) -> Result<Talk, Error> {
+fn connect(format: SampleFormat) -> Result<Connection, Error> {
     match format {
-        SampleFormat::F32 => Talk::begin().map_err(refusal),
+        SampleFormat::F32 => Connection::begin().map_err(refusal),
         _ => Err(ErrorKind::UnsupportedConfig.into()),
     }
 }
@@ -259,15 +260,15 @@ pub struct PulseStream {
 
 impl PulseStream {
     fn start(
-        (talk, channel): (Talk, u32),
+        (connection, channel): (Connection, u32),
         config: StreamConfig,
         frames: u32,
-        run: impl FnOnce(&mut Flow) + Send + 'static,
+        run: impl FnOnce(&mut StreamIo) + Send + 'static,
     ) -> Result<Self, Error> {
-        let socket = talk.socket.get_ref().try_clone().map_err(refusal)?;
+        let socket = connection.socket.get_ref().try_clone().map_err(refusal)?;
         socket.set_read_timeout(None).map_err(refusal)?;
         let (go, gone) = bounded(1);
-        let mut flow = Flow::new(talk, channel, config.channels, config.sample_rate);
+        let mut flow = StreamIo::new(connection, channel, config.channels, config.sample_rate);
         let thread = Builder::new().name("pulse".to_owned()).spawn(move || {
             if gone.recv().is_ok() {
                 run(&mut flow);

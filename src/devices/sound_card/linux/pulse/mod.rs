@@ -3,11 +3,11 @@
 //! cpal's own host for it uses that crate's client, which clears a megabyte at each read of its socket.
 //! At a drummer's buffer that takes a tenth of a core for each stream. It also reports no underruns.
 
+mod connection;
 mod device;
-mod flow;
-mod survey;
-mod talk;
+mod server_info;
+mod stream_io;
 
+pub use connection::Connection;
 pub use device::PulseDevice;
-pub use survey::{End, Survey};
-pub use talk::Talk;
+pub use server_info::{Endpoint, ServerInfo};

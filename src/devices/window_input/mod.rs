@@ -1,0 +1,74 @@
+//! Keys, clicks and touches in the window.
+
+#[cfg(target_os = "linux")]
+mod compose;
+mod events;
+mod keys;
+#[cfg(target_os = "linux")]
+mod layout;
+#[cfg_attr(target_os = "linux", path = "x11.rs")]
+mod system;
+#[cfg(target_os = "linux")]
+mod typing;
+
+use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+
+use super::display::Display;
+use crate::model::Fault;
+use events::InputEvents;
+pub use events::Typed;
+pub use keys::{KeyPress, stroke_on};
+use system::System;
+
+/// Reads raw events, because macroquad's own count three taps in a frame as one.
+pub struct WindowInput {
+    subscriber: usize,
+    system: Option<System>,
+}
+
+impl WindowInput {
+    /// Needs the window to be open. With a fault, it still reads what macroquad can name.
+    pub fn attach(display: &Display) -> (Self, Option<Fault>) {
+        let (system, fault) = match System::attach(display) {
+            Ok(system) => (system, None),
+            Err(error) => {
+                let cause = format!("only a Latin keyboard and one finger are read: {error}");
+                (
+                    None,
+                    Some(Fault::new(cause, "use an X server with XKB and XInput 2.2")),
+                )
+            }
+        };
+        (
+            Self {
+                subscriber: register_input_subscriber(),
+                system,
+            },
+            fault,
+        )
+    }
+
+    pub fn events(&mut self) -> InputEvents {
+        let mut events = InputEvents::default();
+        repeat_all_miniquad_input(&mut events, self.subscriber);
+        // macroquad piles up typed characters until they are taken.
+        macroquad::input::clear_input_queue();
+        if let Some(system) = &mut self.system {
+            events.presses.clear();
+            events.typed.clear();
+            system.read(&mut events);
+        }
+        events
+    }
+
+    /// Whether each finger counts. Otherwise the first is a mouse, as the set-up screen needs.
+    pub fn hear_all_fingers(&self, all: bool) {
+        self.system.iter().for_each(|it| it.hear_all_fingers(all));
+    }
+
+    /// What is printed on the key that the config calls `name`.
+    pub fn printed_on(&self, name: &str) -> String {
+        let printed = self.system.as_ref().and_then(|it| it.printed_on(name));
+        printed.unwrap_or_else(|| name.to_owned())
+    }
+}

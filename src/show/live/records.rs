@@ -1,0 +1,180 @@
+//! What the scribe keeps: the recording, the statistics, and the faults that show in them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use log::Level;
+
+use crate::config::Config;
+use crate::devices::midi_file::Recorder;
+use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke, StuckRun};
+use crate::show::Settings;
+use crate::upkeep::{
+    Achievement, Alarm, Condition, Faults, Statistics, health, log_files, logs_folder, spool,
+};
+
+pub enum RecordEntry {
+    Stroke { stroke: Stroke, is_counted: bool },
+    Stuck(StuckRun),
+    Achievement(StationId, Achievement),
+    Tick(Micros, Timestamp, Condition),
+    Edit(Box<Config>),
+}
+
+/// Today's, by the drum's id less one.
+pub type Visits = Arc<[AtomicU64; MAX_STATIONS]>;
+
+pub struct Records {
+    config: Config,
+    /// Or why the recording ended early.
+    recorder: Result<Option<Recorder>, Fault>,
+    statistics: Statistics,
+    /// By station: its last stroke was counted.
+    has_visitor: [bool; MAX_STATIONS],
+    today: Date,
+    now: Micros,
+    recording_alarm: Alarm,
+    statistics_alarm: Alarm,
+    visits: Visits,
+    /// By the drum's id less one: when it was last struck, counted or not.
+    struck_on: [Option<Date>; MAX_STATIONS],
+    unplayed: Vec<(usize, Fault)>,
+    unplayed_alarm: Alarm,
+    computer_alarm: Alarm,
+}
+
+impl Records {
+    pub fn new(
+        settings: &Settings,
+        recorder: Option<Recorder>,
+        visits: Visits,
+        now: Micros,
+        faults: &Faults,
+    ) -> Self {
+        Self {
+            recorder: Ok(recorder),
+            statistics: Statistics::new(spool(&settings.file.path)),
+            config: settings.config.clone(),
+            has_visitor: [false; MAX_STATIONS],
+            today: settings.config.hours.local(Timestamp::now()).date(),
+            now,
+            recording_alarm: faults.alarm(Level::Error, "The show goes on without recording"),
+            statistics_alarm: faults.alarm(Level::Warn, "The show goes on"),
+            visits,
+            struck_on: [None; MAX_STATIONS],
+            unplayed: Vec::new(),
+            unplayed_alarm: faults
+                .alarm(Level::Warn, "The show goes on")
+                .unchecked("the statistics"),
+            computer_alarm: faults.alarm(Level::Warn, "The show goes on"),
+        }
+    }
+
+    /// Saves at once, so that a folder that takes nothing is a fault from the start.
+    pub fn open(&mut self) {
+        self.enter(RecordEntry::Tick(
+            self.now,
+            Timestamp::now(),
+            Condition::Closed,
+        ));
+        self.save(self.now);
+    }
+
+    pub fn enter(&mut self, note: RecordEntry) {
+        let ids = self.config.drum_ids();
+        match note {
+            RecordEntry::Stroke { stroke, is_counted } => {
+                let id = ids.at(stroke.station.index());
+                self.has_visitor[stroke.station.index()] = is_counted;
+                self.struck_on[id - 1] = Some(self.today);
+                if is_counted {
+                    let clock = self.config.hours.local(Timestamp::now());
+                    self.statistics.on_stroke(&stroke, id, clock);
+                }
+                if let Ok(Some(recorder)) = &mut self.recorder {
+                    recorder.on_stroke(stroke);
+                }
+            }
+            RecordEntry::Stuck(run) => {
+                (self.statistics).strike_off(&run, ids.at(run.last.station.index()));
+                self.save_statistics();
+            }
+            RecordEntry::Achievement(station, achievement) => {
+                if self.has_visitor[station.index()] {
+                    (self.statistics).count(ids.at(station.index()), achievement, self.today);
+                }
+            }
+            RecordEntry::Tick(now, moment, condition) => {
+                self.statistics.tick(&self.config, now, moment, condition);
+            }
+            RecordEntry::Edit(new) => self.reconfigure(*new),
+        }
+    }
+
+    fn reconfigure(&mut self, new: Config) {
+        let has_moved = new.records != self.config.records;
+        if has_moved {
+            self.save_statistics();
+        }
+        let has_other_stations = new.stations != self.config.stations;
+        self.config = new;
+        if has_other_stations {
+            self.unplayed = health::unplayed(&self.config, self.today);
+        }
+        if has_moved {
+            log_files::keep_in(logs_folder(&self.config));
+            self.enter(RecordEntry::Tick(
+                self.now,
+                Timestamp::now(),
+                Condition::Closed,
+            ));
+            self.save_statistics();
+        }
+    }
+
+    pub fn save(&mut self, now: Micros) {
+        self.now = now;
+        if let Ok(Some(recorder)) = &mut self.recorder
+            && let Err(fault) = recorder.save(now)
+        {
+            self.recording_alarm.raise(fault.clone());
+            self.recorder = Err(fault);
+        }
+        let today = self.config.hours.local(Timestamp::now()).date();
+        if std::mem::replace(&mut self.today, today) != today || self.statistics.is_save_due(now) {
+            self.save_statistics();
+            log_files::keep_in(logs_folder(&self.config));
+        }
+        for (shown, id) in self.visits.iter().zip(1..) {
+            let visits = self.statistics.visits_on(today, id).max(0);
+            shown.store(visits as u64, Ordering::Relaxed);
+        }
+        let ids = self.config.drum_ids();
+        let unplayed = (self.unplayed.iter())
+            .filter(|(index, _)| self.struck_on[ids.at(*index) - 1] != Some(today));
+        self.unplayed_alarm
+            .set(unplayed.map(|(_, fault)| fault.clone()).collect());
+    }
+
+    fn save_statistics(&mut self) {
+        let saved = self.statistics.save(&self.config, self.now, self.today);
+        self.statistics_alarm.follow(saved);
+        self.unplayed = health::unplayed(&self.config, self.today);
+        let faults = [
+            health::full_disk(&self.config),
+            health::wrong_clock(self.today),
+        ];
+        (self.computer_alarm).set(faults.into_iter().flatten().collect());
+    }
+
+    /// Fails if counts are lost, or the recording is not whole.
+    pub fn close(mut self) -> Result<(), Fault> {
+        self.save_statistics();
+        let recorded = self.recorder.and_then(|recorder| {
+            recorder.map_or(Ok(()), |mut recorder| recorder.save(Micros(i64::MAX)))
+        });
+        self.statistics.close(&self.config).and(recorded)
+    }
+}
