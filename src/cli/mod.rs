@@ -40,16 +40,20 @@ pub fn run_with(heuristics: &[(&'static str, fn() -> Box<dyn Heuristic>)]) -> Ex
     std::panic::set_hook(Box::new(|panic| {
         if !is_opening_window() {
             log::error!("a fault in worldtree itself: {panic}");
+            log::logger().flush();
         }
     }));
     let catalogue = Catalogue::with(heuristics).map_err(Failure::from);
-    match catalogue.and_then(|catalogue| obey(Arguments::parse().checked(), &catalogue)) {
+    let code = match catalogue.and_then(|catalogue| obey(Arguments::parse().checked(), &catalogue))
+    {
         Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
         Err(Failure::Fault(fault)) => {
             log::error!("{fault}");
             ExitCode::FAILURE
         }
-    }
+    };
+    log::logger().flush();
+    code
 }
 
 fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {

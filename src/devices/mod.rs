@@ -20,7 +20,6 @@ mod port_watch;
 pub mod ports;
 mod presence;
 mod priority;
-mod rate_limiter;
 mod retry;
 mod roster;
 mod sound_card;

@@ -31,7 +31,7 @@ pub struct Alarm {
     number: u64,
     level: Level,
     meanwhile: &'static str,
-    /// So that the log rations each part's lines apart.
+    /// So that the log limits each part's lines apart.
     origin: &'static Location<'static>,
 }
 

@@ -6,9 +6,11 @@ use std::sync::OnceLock;
 
 use flexi_logger::writers::FileLogWriter;
 use flexi_logger::{Cleanup, Criterion, FileSpec, Naming};
+use jiff::tz::TimeZone;
 use log::Level;
 use parking_lot::Mutex;
 
+use super::log_queue::LogLine;
 use super::{Alarm, Faults};
 use crate::config::try_writing_in;
 use crate::model::Fault;
@@ -37,14 +39,15 @@ pub fn probe(folder: &Path) -> io::Result<()> {
     try_writing_in(folder).and_then(|()| open(folder))
 }
 
-pub(super) fn write(level: Level, line: &str) {
-    let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M:%S %z");
-    let held = FOLDER.lock();
-    let Some(folder) = held.as_ref() else { return };
-    let outcome = append(folder, FILE_BYTES, &format!("{time} {level} {line}\n"));
-    let outcome = outcome.map_err(|error| fault(folder, &error));
-    drop(held);
-    // A new fault is itself logged, and a success must not clear it from within that call.
+pub(super) fn write(LogLine { time, level, text }: &LogLine) {
+    let time = time.to_zoned_datetime(TimeZone::system());
+    let time = time.strftime("%Y-%m-%d %H:%M:%S %z");
+    let Some(folder) = FOLDER.lock().clone() else {
+        return;
+    };
+    let outcome = append(&folder, FILE_BYTES, &format!("{time} {level} {text}\n"));
+    let outcome = outcome.map_err(|error| fault(&folder, &error));
+    // Only `keep_in` clears the fault, or a disk that takes every other line would log for ever.
     if outcome.is_err() {
         follow(outcome);
     }

@@ -7,6 +7,7 @@ pub mod health;
 pub mod history;
 mod kiosk_pin;
 pub mod log_files;
+mod log_queue;
 pub mod logging;
 mod run_mark;
 mod staff_overrides;

@@ -2,47 +2,42 @@
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
-use std::time::{Duration, Instant};
 
 use hyper::header::{AUTHORIZATION, HOST, HeaderMap, ORIGIN};
 use hyper::http::uri::Authority;
 use parking_lot::Mutex;
 
-/// Past this many, newcomers share one ration.
+use crate::model::{Micros, RateLimiter};
+
+/// Past this many callers, newcomers share one limit.
 const MOST_CALLERS: usize = 64;
 
-/// So many at once, and then one in each `spacing`, for each caller.
-pub struct RateLimiter {
-    spacing: Duration,
-    burst: u32,
-    spent_until: Mutex<BTreeMap<Option<IpAddr>, Instant>>,
+/// A rate limit for each caller.
+pub struct CallerLimits {
+    unused: RateLimiter,
+    by_caller: Mutex<BTreeMap<Option<IpAddr>, RateLimiter>>,
 }
 
-impl RateLimiter {
-    pub fn new(burst: u32, spacing: Duration) -> Self {
+impl CallerLimits {
+    pub fn new(burst: i64, spacing: Micros) -> Self {
         Self {
-            spacing,
-            burst,
-            spent_until: Mutex::default(),
+            unused: RateLimiter::new(burst, spacing),
+            by_caller: Mutex::default(),
         }
     }
 
-    /// If any is left, runs `work`, which says whether it spends one.
-    pub fn try_out(
-        &self,
-        caller: IpAddr,
-        now: Instant,
-        work: impl FnOnce() -> bool,
-    ) -> Option<bool> {
-        let mut spent = self.spent_until.lock();
-        spent.retain(|_, until| *until > now);
-        let has_room = spent.len() < MOST_CALLERS || spent.contains_key(&Some(caller));
-        let until = spent.entry(has_room.then_some(caller)).or_insert(now);
-        (*until + self.spacing <= now + self.spacing * self.burst).then(|| {
-            let spends = work();
-            *until += self.spacing * u32::from(spends);
-            spends
-        })
+    /// Runs `work` if the caller is within the limit. `work` returns whether it counts against it.
+    pub fn run(&self, caller: IpAddr, now: Micros, work: impl FnOnce() -> bool) -> Option<bool> {
+        let mut by_caller = self.by_caller.lock();
+        by_caller.retain(|_, limiter| !limiter.is_full(now));
+        let has_room = by_caller.len() < MOST_CALLERS || by_caller.contains_key(&Some(caller));
+        let limiter = (by_caller.entry(has_room.then_some(caller))).or_insert(self.unused);
+        let mut charged = *limiter;
+        let counts = charged.admits(now).then(work)?;
+        if counts {
+            *limiter = charged;
+        }
+        Some(counts)
     }
 }
 
@@ -81,15 +76,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn wrong_guesses_are_rationed_for_each_caller_and_many_addresses_gain_little() {
-        let (ration, start) = (RateLimiter::new(5, Duration::from_secs(1)), Instant::now());
-        let guesses = |caller: u32, millis: u64| {
-            let (caller, now) = (
-                IpAddr::from(caller.to_be_bytes()),
-                start + Duration::from_millis(millis),
-            );
+    fn wrong_guesses_are_limited_for_each_caller_and_many_addresses_gain_little() {
+        let limits = CallerLimits::new(5, Micros::from_millis(1000));
+        let guesses = |caller: u32, millis: i64| {
+            let caller = IpAddr::from(caller.to_be_bytes());
             (0..100)
-                .filter_map(|_| ration.try_out(caller, now, || true))
+                .filter_map(|_| limits.run(caller, Micros::from_millis(millis), || true))
                 .count()
         };
         assert_eq!(

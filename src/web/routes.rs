@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hyper::header::{self, HeaderValue};
 use hyper::http::request::Parts;
@@ -10,10 +10,11 @@ use hyper::{Method, StatusCode};
 use tokio::sync::Semaphore;
 use tokio::time::sleep;
 
-use super::guard::{self, RateLimiter};
+use super::guard::{self, CallerLimits};
 use super::status::{SharedStatus, Status};
 use crate::config::{Password, date_in};
-use crate::model::{Control, Fault, StationId};
+use crate::devices::Clock;
+use crate::model::{Control, Fault, Micros, query_parameter};
 use crate::report;
 
 type Response = hyper::Response<String>;
@@ -34,7 +35,6 @@ const FILES: [(&str, &str, &str); 3] = [
         include_str!("page/staff.js"),
     ),
 ];
-const CONTROLS: [&str; 6] = ["/mute", "/unmute", "/sleep", "/wake", "/volume", "/station"];
 const POLICY: &str =
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'";
 /// No route reads a body, but some senders add a small one.
@@ -53,8 +53,9 @@ pub struct Routes {
     password: Password,
     shared_status: SharedStatus,
     obey: Box<dyn Fn(Control) + Send + Sync>,
-    requests: RateLimiter,
-    guesses: RateLimiter,
+    requests: CallerLimits,
+    guesses: CallerLimits,
+    clock: Clock,
     reporting: Arc<Semaphore>,
 }
 
@@ -68,8 +69,9 @@ impl Routes {
             password,
             shared_status,
             obey,
-            requests: RateLimiter::new(200, Duration::from_millis(10)),
-            guesses: RateLimiter::new(5, Duration::from_secs(1)),
+            requests: CallerLimits::new(200, Micros::from_millis(10)),
+            guesses: CallerLimits::new(5, Micros::from_millis(1000)),
+            clock: Clock::starting_at(Micros::ZERO),
             reporting: Arc::new(Semaphore::new(1)),
         }
     }
@@ -97,7 +99,7 @@ impl Routes {
     async fn route(&self, request: &Parts, caller: IpAddr) -> Result<Response, Refusal> {
         let (path, headers) = (request.uri.path(), &request.headers);
         self.requests
-            .try_out(caller, Instant::now(), || true)
+            .run(caller, self.clock.now(), || true)
             .ok_or(TOO_MANY)?;
         let length = headers
             .get(header::CONTENT_LENGTH)
@@ -111,7 +113,7 @@ impl Routes {
                 "With no password, use localhost or 127.0.0.1",
             ));
         }
-        if CONTROLS.contains(&path) {
+        if Control::PATHS.contains(&path) {
             return self.control(request, caller).await;
         }
         if ![Method::GET, Method::HEAD].contains(&request.method) {
@@ -198,7 +200,7 @@ impl Routes {
         for _ in 0..GUESS_LOOKS {
             match self
                 .guesses
-                .try_out(caller, Instant::now(), || !self.password.is(guess))
+                .run(caller, self.clock.now(), || !self.password.is(guess))
             {
                 Some(false) => return Ok(()),
                 Some(true) => {
@@ -215,7 +217,12 @@ impl Routes {
             return Err(Refusal(StatusCode::METHOD_NOT_ALLOWED, "Use POST"));
         }
         self.admit(request, caller).await?;
-        let control = control_of(request, self.status()?.stations.len())?;
+        let control = Control::from_request(
+            request.uri.path(),
+            request.uri.query(),
+            self.status()?.stations.len(),
+        )
+        .map_err(|remedy| Refusal(StatusCode::BAD_REQUEST, remedy))?;
         (self.obey)(control);
         for _ in 0..CONTROL_LOOKS {
             if self.status()?.shows(control) {
@@ -229,7 +236,7 @@ impl Routes {
     async fn report(&self, request: &Parts, caller: IpAddr) -> Result<Response, Refusal> {
         self.admit(request, caller).await?;
         let date = |name| {
-            let text = parameter(request, name).filter(|it| !it.is_empty());
+            let text = query_parameter(request.uri.query(), name).filter(|it| !it.is_empty());
             text.map(|it| {
                 date_in(&it).ok().ok_or(Refusal(
                     StatusCode::BAD_REQUEST,
@@ -254,39 +261,6 @@ impl Routes {
         })?;
         Ok(respond(StatusCode::OK, HTML, page))
     }
-}
-
-fn control_of(request: &Parts, station_count: usize) -> Result<Control, Refusal> {
-    Ok(match request.uri.path() {
-        "/volume" => {
-            let to = parameter(request, "to")
-                .and_then(|it| it.parse().ok())
-                .filter(|it| (0.0..=1.0).contains(it));
-            Control::Volume(to.ok_or(Refusal(
-                StatusCode::BAD_REQUEST,
-                "Give a volume from 0 to 1, as in /volume?to=0.5",
-            ))?)
-        }
-        "/station" => {
-            let station = parameter(request, "number")
-                .and_then(|it| StationId::from_number(it.parse().ok()?, station_count));
-            let both = station.zip(parameter(request, "in_play").and_then(|it| it.parse().ok()));
-            let (station, in_play) = both.ok_or(Refusal(
-                StatusCode::BAD_REQUEST,
-                "Name a station, as in /station?number=2&in_play=false",
-            ))?;
-            Control::InPlay(station, in_play)
-        }
-        path @ ("/sleep" | "/wake") => Control::Open(path == "/wake"),
-        path => Control::Mute(path == "/mute"),
-    })
-}
-
-fn parameter(request: &Parts, name: &str) -> Option<String> {
-    let mut pairs = form_urlencoded::parse(request.uri.query()?.as_bytes());
-    pairs
-        .find(|(key, _)| key == name)
-        .map(|(_, value)| value.into_owned())
 }
 
 fn json(status: StatusCode, value: &impl serde::Serialize) -> Response {

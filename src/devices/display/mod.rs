@@ -117,6 +117,7 @@ fn hear_of_a_lost_server() {
         if let Some(act) = LAST_ACT.take() {
             act();
         }
+        log::logger().flush();
         // SAFETY: it only ends the process. `exit` would run the driver's handlers from within it.
         unsafe { libc::_exit(1) }
     }

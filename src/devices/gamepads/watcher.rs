@@ -13,11 +13,10 @@ use super::layout::Model;
 use super::{library, system};
 use crate::devices::port_watch::PortLists;
 use crate::devices::ports::Port;
-use crate::devices::rate_limiter::RateLimiter;
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
 use crate::devices::{Clock, DeviceEvent, DeviceKind, InputQueue, Priority, StopSignal};
-use crate::model::{Fault, Micros};
+use crate::model::{Fault, Micros, RateLimiter};
 use crate::patchbay::{Hit, Input, Instrument};
 use crate::upkeep::Alarm;
 
@@ -199,7 +198,7 @@ impl Watcher {
                 port,
                 instrument,
                 buttons,
-                limiter: RateLimiter::default(),
+                limiter: RateLimiter::STROKES,
             });
         }
     }

@@ -7,9 +7,8 @@ use midir::{Ignore, MidiInput, MidiInputConnection};
 
 use super::client::client_name;
 use crate::devices::ports::Port;
-use crate::devices::rate_limiter::RateLimiter;
 use crate::devices::{Clock, InputQueue, Priority};
-use crate::model::{Fault, Micros};
+use crate::model::{Fault, Micros, RateLimiter};
 use crate::patchbay::{Hit, Input, Instrument};
 
 /// A message that seems older than this shows that the driver's clock has jumped.
@@ -37,7 +36,7 @@ impl PortListener {
         let found = input
             .find_port_by_id(&port.id)
             .ok_or_else(|| refusal("it has gone"))?;
-        let (mut limiter, mut stamps) = (RateLimiter::default(), Stamps::default());
+        let (mut limiter, mut stamps) = (RateLimiter::STROKES, Stamps::default());
         let (played, mut has_claimed) = (Arc::clone(&instrument), false);
         let on_message = move |stamp: u64, message: &[u8], _: &mut ()| {
             let Some((channel, note, velocity)) = note_on(message) else {

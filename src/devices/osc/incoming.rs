@@ -8,10 +8,9 @@ use log::Level;
 
 use super::messages::{MAX_PACKET_BYTES, OscRequest, wishes_in};
 use crate::config::Config;
-use crate::devices::rate_limiter::RateLimiter;
 use crate::devices::retry::keep_trying;
 use crate::devices::{Clock, InputQueue, StopSignal, Worker};
-use crate::model::{Control, Fault, MAX_STATIONS, Source, Stroke};
+use crate::model::{Control, Fault, MAX_STATIONS, RateLimiter, Source, Stroke};
 use crate::patchbay::Input;
 use crate::upkeep::Faults;
 
@@ -67,8 +66,8 @@ fn receive(
     obey: &impl Fn(Control),
     stop: &StopSignal,
 ) {
-    let mut allowances = [RateLimiter::default(); MAX_STATIONS];
-    let mut controls = RateLimiter::default();
+    let mut limiters = [RateLimiter::STROKES; MAX_STATIONS];
+    let mut controls = RateLimiter::STROKES;
     let (mut packet, mut logged) = (vec![0; MAX_PACKET_BYTES], VecDeque::new());
     while stop.continues_after(Duration::ZERO) {
         let Ok(length) = socket.recv(&mut packet) else {
@@ -87,7 +86,7 @@ fn receive(
                     station,
                     note,
                     velocity,
-                } if allowances[station.index()].admits(time) => {
+                } if limiters[station.index()].admits(time) => {
                     input_queue.offer(Input::Stroke(Stroke {
                         time,
                         station,

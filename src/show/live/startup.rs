@@ -12,7 +12,7 @@ use crate::scoring::Catalogue;
 use crate::show::Settings;
 use crate::show::overlap::refuse_overlap;
 use crate::show::signals::Signals;
-use crate::upkeep::{Alarm, Faults, history, log_files, logs_folder};
+use crate::upkeep::{Alarm, Faults, history, log_files, logging, logs_folder};
 
 pub struct Startup {
     pub options: LiveOptions,
@@ -28,6 +28,7 @@ pub struct Startup {
 impl Startup {
     pub fn new(options: LiveOptions, catalogue: &Catalogue) -> Result<Self, Fault> {
         let faults = Faults::default();
+        logging::start_queues();
         // With no window to say it in, the refusal must be in the log.
         let (mut settings, bad_edit) = settings_at_start(&options, catalogue)
             .inspect_err(|_| log_files::begin(logs_folder(&Config::default()), &faults))?;
