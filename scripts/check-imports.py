@@ -19,7 +19,7 @@ ROWS = [
     ["world"],
     ["upkeep"],
     ["devices", "stage", "report"],
-    ["web"],
+    ["engine", "web"],
     ["show"],
     ["setup"],
     ["window"],

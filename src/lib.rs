@@ -4,6 +4,7 @@ mod cli;
 mod config;
 mod crowd;
 mod devices;
+mod engine;
 mod flock;
 mod model;
 mod music;

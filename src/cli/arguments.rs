@@ -11,6 +11,7 @@ use crate::config::{date_in, with_home};
 use crate::devices::midi_file::Play;
 use crate::model::Micros;
 use crate::show::RunOptions;
+use crate::show::offline::TimedControl;
 
 const DAY_SECONDS: f64 = 86_400.0;
 /// Long enough for a whole visit.
@@ -98,6 +99,9 @@ pub enum Verb {
         /// Write what the speakers would play
         #[arg(long, value_name = "FILE.wav", value_parser = path())]
         sound: Option<PathBuf>,
+        /// Give a staff control so far into the show, as in 20=/mute; may be repeated
+        #[arg(long, value_name = "S=ROUTE", value_parser = timed_control)]
+        control: Vec<TimedControl>,
         #[command(flatten)]
         run: RunFlags,
     },
@@ -193,6 +197,15 @@ impl RunFlags {
             trace: self.trace,
         }
     }
+}
+
+fn timed_control(text: &str) -> Result<TimedControl, String> {
+    let parts = text.split_once('=').filter(|(time, _)| !time.contains('/'));
+    let (time, request) = parts.ok_or("write the time and the route, as in 20=/mute")?;
+    Ok(TimedControl {
+        seconds: seconds(time)?,
+        request: request.to_owned(),
+    })
 }
 
 /// A shell leaves the `~` in `--trace=~/file` and `--play 2=~/file`.

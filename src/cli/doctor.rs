@@ -9,12 +9,12 @@ use crate::devices::midi::Scanner;
 use crate::devices::ports::{Ignored, Port, missing_pads};
 use crate::devices::{gamepads, microphones, priority_refusal, speakers};
 use crate::model::{Fault, Micros};
+use crate::show::live::read_overrides;
 use crate::show::{Failure, Output, Settings};
 use crate::stage::{FrameParams, Renderer, Scene, Stage};
 use crate::upkeep::logging::one_line;
 use crate::upkeep::{
-    StaffOverrides, health, history_folder, log_files, logs_folder, overrides_file, records_folder,
-    statistics_folder,
+    health, history_folder, log_files, logs_folder, records_folder, statistics_folder,
 };
 
 /// No failure, because the show does run.
@@ -169,9 +169,7 @@ fn priority() -> String {
 fn hours(config: &Config, path: Option<&Path>) -> String {
     let now = jiff::Timestamp::now();
     let clock = config.hours.zone().to_datetime(now).strftime("%A %H:%M");
-    let mut overrides = path
-        .map(|it| StaffOverrides::read(&overrides_file(it)))
-        .unwrap_or_default();
+    let mut overrides = path.map(read_overrides).unwrap_or_default();
     overrides.reschedule(&config.hours, now);
     if let Some(words) = overrides.in_words(&config.hours, now) {
         format!("the clock says {clock}. By the staff: {words}")

@@ -16,7 +16,7 @@ use crate::model::{Fault, Micros};
 use crate::scoring::{Catalogue, Heuristic};
 use crate::show::live::{self, FlagOverrides, LiveOptions, Startup};
 use crate::show::offline::{self, Exports, Film};
-use crate::show::{Failure, Output, Settings};
+use crate::show::{Failure, Media, Output, Settings};
 use crate::upkeep::logging;
 use crate::window;
 use arguments::{Arguments, Live, Verb};
@@ -65,19 +65,29 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
         }
         return Ok(live::start(startup)?.run_without_window()?);
     };
-    let settings = match command {
-        // They use no logo, track or drum.
-        Verb::Report { .. } | Verb::Devices | Verb::Score { .. } | Verb::Onsets { .. } => {
-            Settings::load_for_the_show(config_path, catalogue)
-        }
-        _ => Settings::load(config_path, catalogue),
-    };
-    let remarks = settings.as_ref().map_or(0, Settings::remark);
+    let mut settings = Settings::load(config_path, catalogue);
+    let mut media = Media::default();
+    // The other commands use no track, drum or logo, and so decode none.
+    if let Verb::Simulate { .. }
+    | Verb::Film { .. }
+    | Verb::Check
+    | Verb::Doctor {
+        open_gl: false,
+        remember_monitors: false,
+    } = command
+    {
+        settings = settings.and_then(|settings| {
+            media = settings.read_media()?;
+            Ok(settings)
+        });
+    }
+    let remarks = settings.as_ref().map_or(0, Settings::log_remarks);
     let mut output = Output::stdout();
     let outcome = match command {
         Verb::Simulate {
             run,
             seconds,
+            control,
             birds,
             crowd,
             sound,
@@ -87,7 +97,13 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
                 crowd,
                 sound,
             };
-            offline::simulate(&settings?, &run.options(OFFLINE_SEED), seconds, &exports)
+            offline::simulate(
+                &(settings?, media),
+                &run.options(OFFLINE_SEED),
+                seconds,
+                &control,
+                &exports,
+            )
         }
         Verb::Film {
             run,
@@ -104,7 +120,7 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
                 frames_per_second: fps,
                 size,
             };
-            offline::film(settings?, run.options(OFFLINE_SEED), film)
+            offline::film((settings?, media), run.options(OFFLINE_SEED), film)
         }
         Verb::Score {
             file,

@@ -1,65 +1,63 @@
 //! The queue that carries what devices hand to the patchbay.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
-use serde::Serialize;
 
+use crate::model::Drops;
 use crate::patchbay::Input;
 use crate::upkeep::logging::midi_overruns;
 
 /// Room for the bursts of many flooding devices at once.
 const QUEUE_LENGTH: usize = 16_384;
 
-/// Strokes lost to a flood, and malformed OSC packets, since the start.
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Drops {
-    pub strokes: u64,
-    pub osc_packets: u64,
-}
-
 /// The way in for every live source. It never blocks: what does not fit is counted.
 #[derive(Clone)]
 pub struct InputQueue {
     queue: Sender<Input>,
-    dropped: Arc<AtomicU64>,
-    malformed: Arc<AtomicU64>,
+    counts: Arc<Counts>,
+}
+
+#[derive(Default)]
+struct Counts {
+    queued: AtomicU64,
+    dropped: AtomicU64,
+    malformed: AtomicU64,
 }
 
 impl InputQueue {
     pub fn open() -> (Self, Receiver<Input>) {
-        let (queue, inputs) = bounded(QUEUE_LENGTH);
-        let (dropped, malformed) = Default::default();
-        (
-            Self {
-                queue,
-                dropped,
-                malformed,
-            },
-            inputs,
-        )
+        let ((queue, inputs), counts) = (bounded(QUEUE_LENGTH), Arc::default());
+        (Self { queue, counts }, inputs)
     }
 
     pub fn offer(&self, input: Input) {
-        if self.queue.try_send(input).is_err() {
-            self.count_drop();
-        }
+        let count = match self.queue.try_send(input) {
+            Ok(()) => &self.counts.queued,
+            Err(_) => &self.counts.dropped,
+        };
+        count.fetch_add(1, Relaxed);
+    }
+
+    /// How many inputs have entered the queue since the start.
+    pub fn queued(&self) -> u64 {
+        self.counts.queued.load(Relaxed)
     }
 
     pub fn count_drop(&self) {
-        self.dropped.fetch_add(1, Ordering::Relaxed);
+        self.counts.dropped.fetch_add(1, Relaxed);
     }
 
     pub fn count_malformed(&self) {
-        self.malformed.fetch_add(1, Ordering::Relaxed);
+        self.counts.malformed.fetch_add(1, Relaxed);
     }
 
     pub fn drops(&self) -> Drops {
         Drops {
             // How many an overrun took is not known, so each counts as one.
-            strokes: self.dropped.load(Ordering::Relaxed) + midi_overruns(),
-            osc_packets: self.malformed.load(Ordering::Relaxed),
+            strokes: self.counts.dropped.load(Relaxed) + midi_overruns(),
+            osc_packets: self.counts.malformed.load(Relaxed),
         }
     }
 }

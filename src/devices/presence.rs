@@ -1,34 +1,8 @@
 //! Devices coming and going.
 
 use crossbeam_channel::Sender;
-use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum DeviceKind {
-    Midi,
-    Gamepad,
-    Speakers,
-    Microphone,
-}
-
-/// A device started or stopped working.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct DeviceEvent {
-    pub name: String,
-    pub connected: bool,
-    pub kind: DeviceKind,
-}
-
-impl DeviceEvent {
-    pub fn is_drum(&self) -> bool {
-        matches!(self.kind, DeviceKind::Midi | DeviceKind::Gamepad)
-    }
-
-    pub fn is_working_drum(&self) -> bool {
-        self.is_drum() && self.connected
-    }
-}
+use crate::model::{DeviceEvent, DeviceKind};
 
 /// Which device of one kind is working, if any. Each change is announced once.
 pub struct Presence {

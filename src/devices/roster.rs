@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crossbeam_channel::Sender;
 
 use super::ports::Port;
-use super::presence::{DeviceEvent, DeviceKind};
+use crate::model::{DeviceEvent, DeviceKind};
 use crate::patchbay::Instrument;
 
 /// Past this many, a new device takes the place of one that is gone.

@@ -19,6 +19,7 @@ static HAS_ANY_DIED: AtomicBool = AtomicBool::new(false);
 pub struct Worker {
     running: Option<Sender<()>>,
     thread: Option<JoinHandle<()>>,
+    patience: Duration,
 }
 
 /// The thread's view of whether it is still wanted. Each look at it is also a sign of life.
@@ -33,6 +34,12 @@ impl Worker {
     /// Whether its thread has ended by itself, or never began.
     pub fn has_ended(&self) -> bool {
         self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    /// For a thread that has something to save as it ends, and is worth a longer wait.
+    pub fn with_patience(mut self, patience: Duration) -> Self {
+        self.patience = patience;
+        self
     }
 
     pub fn spawn(name: &'static str, work: impl FnOnce(StopSignal) + Send + 'static) -> Self {
@@ -50,6 +57,7 @@ impl Worker {
         Self {
             running: Some(running),
             thread: thread.ok(),
+            patience: PATIENCE,
         }
     }
 }
@@ -57,7 +65,7 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.running = None;
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + self.patience;
         while !self.has_ended() && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(2));
         }

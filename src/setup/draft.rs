@@ -1,354 +1,188 @@
-//! The settings as the pages have them: checked, tried out at once, and saved a moment later.
+//! The settings as the pages have them. Each change is checked here, and then sent to the engine.
 
-use std::path::PathBuf;
-use std::rc::Rc;
-use std::sync::Arc;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::undo::{UndoDirection, UndoHistory};
-use crate::config::{Config, ConfigFile, Mistake, restore, save_changes};
-use crate::devices::speakers::{read_drum, read_track};
-use crate::model::{Fault, Micros};
-use crate::show::Settings;
-use crate::stage::{Stage, read_logo};
-use crate::upkeep::Alarm;
+use crate::config::{Config, Mistake};
+use crate::engine::{Command, Edit, merge};
+use crate::scoring::Catalogue;
+use crate::show::live::{ConfigRequest, ShowLink};
+use crate::show::{MediaFile, Settings};
+use crate::stage::Stage;
 use crate::world::World;
 
-const SAVE_AFTER: Micros = Micros::from_millis(800);
-const RETRY_AFTER: Micros = Micros::from_millis(5000);
 /// All that a fader does elsewhere is one step.
 const FADER: u64 = u64::MAX;
+/// Most unusable files are refused within this, while the technician's widget is still in hand.
+const QUICK_ANSWER: Duration = Duration::from_millis(30);
 
 pub struct Draft {
     /// What the pages edit.
     pub config: Config,
-    /// The last that passed its checks.
+    /// The last config that passed its checks.
     pub accepted: Config,
     /// Why the last change was taken back.
     pub refusal: Option<Mistake>,
-    pub save_fault: Option<Fault>,
-    /// What the file holds.
-    saved: Config,
-    /// The file as the show last read it.
-    settings: Arc<Settings>,
-    /// They are new, and the draft has yet to take them up.
-    has_news: bool,
-    /// The file's next change is only our own coming back, and so is no step to undo.
-    awaits_own_save: bool,
-    steps: UndoHistory,
-    save_at: Option<Micros>,
-    save_alarm: Rc<Alarm>,
+    /// A change that names a new track, drum or logo, while the config thread decodes that.
+    loading: Option<(Change, Receiver<Result<(), Mistake>>)>,
+    history: UndoHistory,
+    catalogue: Catalogue,
+}
+
+struct Change {
+    config: Config,
+    origin: Origin,
+}
+
+enum Origin {
+    Gesture(u64),
+    Undo(UndoDirection),
 }
 
 impl Draft {
-    pub fn of(
-        in_force: &Config,
-        settings: &Arc<Settings>,
-        save_alarm: Rc<Alarm>,
-        mut steps: UndoHistory,
-    ) -> Self {
-        steps.resume(in_force);
+    pub fn new(config: &Config, catalogue: &Catalogue, mut history: UndoHistory) -> Self {
+        history.resume(config);
         Self {
-            config: in_force.clone(),
-            accepted: in_force.clone(),
+            config: config.clone(),
+            accepted: config.clone(),
             refusal: None,
-            save_fault: None,
-            saved: settings.config.clone(),
-            settings: Arc::clone(settings),
-            has_news: false,
-            awaits_own_save: false,
-            steps,
-            save_at: None,
-            save_alarm,
+            loading: None,
+            history,
+            catalogue: catalogue.clone(),
         }
     }
 
-    /// Takes up edits of the file, and the volume: that is a control, which the show saves by itself.
-    pub fn follow(&mut self, settings: &Arc<Settings>, volume: f32) {
-        self.has_news |= !Arc::ptr_eq(&self.settings, settings);
-        self.settings = Arc::clone(settings);
-        // A change that is about to be saved comes back with the file's own edits. So does one
-        // that was saved while the show was still reading the one before.
-        let is_present =
-            || ConfigFile::read(&settings.file.path).is_ok_and(|it| it.text == settings.file.text);
-        if self.save_at.is_none() && std::mem::take(&mut self.has_news) && is_present() {
-            let is_own = std::mem::take(&mut self.awaits_own_save);
-            if settings.config != self.saved {
-                let before = self.take_up_the_file();
-                if !is_own && before != self.accepted {
-                    self.steps.note_change(before, None);
-                }
-            }
+    /// Takes up what the file or the staff have changed. The engine must have had every edit from here.
+    pub fn follow(&mut self, engines: &Config) {
+        if self.is_loading() || *engines == self.accepted {
+            return;
         }
-        if self.accepted.sound.volume != volume {
-            self.steps.note_change(self.accepted.clone(), Some(FADER));
-        }
-        for config in [&mut self.config, &mut self.accepted, &mut self.saved] {
-            config.sound.volume = volume;
-        }
+        let before = std::mem::replace(&mut self.accepted, engines.clone());
+        self.config = merge(&before, &self.config, engines);
+        let mut louder = before.clone();
+        louder.sound.volume = engines.sound.volume;
+        (self.history).note_change(before, (louder == *engines).then_some(FADER));
     }
 
-    /// Returns what was accepted before.
-    fn take_up_the_file(&mut self) -> Config {
-        (self.saved, self.config) = (self.settings.config.clone(), self.settings.config.clone());
-        std::mem::replace(&mut self.accepted, self.saved.clone())
-    }
-
-    /// Accepts what has changed or takes it back, and saves when the time has come. While the
-    /// technician `is_holding` something, a change that would stall the picture waits.
-    /// Returns whether a change was refused.
-    pub fn settle(&mut self, now: Micros, gesture: u64, is_holding: bool) -> bool {
-        let mut is_refused = false;
-        if self.config != self.accepted && !(is_holding && self.would_stall()) {
-            match self.accept(now) {
-                Some(before) => self.steps.note_change(before, Some(gesture)),
-                None => is_refused = true,
-            }
+    /// Accepts what the pages have changed, or takes it back. While the technician `is_holding`
+    /// something, a change that would stall the picture waits. Returns whether one was refused.
+    pub fn settle(&mut self, gesture: u64, is_holding: bool, show: &impl ShowLink) -> bool {
+        if self.is_loading() {
+            return self.await_loading(Duration::ZERO, show);
         }
-        if !is_holding && self.save_at.is_some_and(|time| time <= now) {
-            self.save();
-            self.save_at = self.save_fault.is_some().then_some(now + RETRY_AFTER);
-        }
-        is_refused
+        let is_slow = || self.restarts_the_world() || self.names_new_files();
+        let is_due = self.config != self.accepted && !(is_holding && is_slow());
+        is_due && self.propose(Origin::Gesture(gesture), show)
     }
 
-    pub fn into_steps(mut self) -> UndoHistory {
-        self.steps.pause(self.accepted);
-        self.steps
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some()
     }
 
-    pub fn can_step(&self, way: UndoDirection) -> bool {
-        self.steps.lead(way, &self.accepted)
+    pub fn can_step(&self, direction: UndoDirection) -> bool {
+        !self.is_loading() && self.history.lead(direction, &self.accepted)
     }
 
-    pub fn step(&mut self, way: UndoDirection, now: Micros) {
-        if let Some(config) = self.steps.take(way, &self.accepted) {
-            self.config = config.clone();
-            match self.accept(now) {
-                Some(before) => self.steps.note_step(way, before),
-                // Its logo or track may be back at the next try.
-                None => self.steps.push(way, config),
-            }
+    pub fn step(&mut self, direction: UndoDirection, show: &impl ShowLink) {
+        if !self.is_loading()
+            && let Some(config) = self.history.take(direction, &self.accepted)
+        {
+            self.config = config;
+            self.propose(Origin::Undo(direction), show);
         }
     }
 
-    /// Writes `earlier` over the file, which the show then reads like any edit. Returns where the
-    /// present file was kept, if it had to be.
-    pub fn go_back_to(&mut self, earlier: &ConfigFile) -> Result<Option<PathBuf>, Fault> {
-        Settings::of(earlier.clone(), &self.settings.catalogue)?;
-        let kept = restore(earlier, &self.settings.file)?;
-        (self.save_at, self.refusal, self.awaits_own_save) = (None, None, true);
-        self.note_saving(None);
-        let before = self.take_up_the_file();
-        self.steps.note_change(before, None);
-        Ok(kept)
+    /// Sends the last change. One that is still being decoded applies by itself once it is.
+    pub fn close(mut self, gesture: u64, show: &impl ShowLink) -> UndoHistory {
+        self.await_loading(Duration::ZERO, show);
+        self.loading = None;
+        self.settle(gesture, false, show);
+        self.history.pause(self.accepted);
+        self.history
     }
 
-    /// Replaces a file that has a mistake with what is on the screen.
-    pub fn mend_the_file(&mut self) -> Result<Option<PathBuf>, Fault> {
-        let last_good = &self.settings.file;
-        let kept = restore(last_good, last_good)?;
-        self.saved = self.settings.config.clone();
-        self.save();
-        Ok(kept)
-    }
-
-    pub fn is_saving(&self) -> bool {
-        self.save_at.is_some()
-    }
-
-    pub fn save(&mut self) {
-        self.save_at = None;
-        if self.saved == self.accepted {
-            return self.note_saving(None);
+    /// Returns whether the change was refused at once.
+    fn propose(&mut self, origin: Origin, show: &impl ShowLink) -> bool {
+        let verdict = self.check().inspect(|()| self.config.spell_plainly());
+        let config = self.config.clone();
+        let change = Change { config, origin };
+        if verdict.is_err() || !self.names_new_files() {
+            return self.conclude(change, verdict, show);
         }
-        self.note_saving(save_changes(&self.settings.file, &self.saved, &self.accepted).err());
-        if self.save_fault.is_none() {
-            (self.saved, self.awaits_own_save) = (self.accepted.clone(), true);
+        let (answer, answered) = bounded(1);
+        show.ask(ConfigRequest::LoadMedia(
+            self.edit_to(&change.config),
+            answer,
+        ));
+        self.loading = Some((change, answered));
+        self.await_loading(QUICK_ANSWER, show)
+    }
+
+    /// Returns whether the change that was being decoded has been refused.
+    fn await_loading(&mut self, timeout: Duration, show: &impl ShowLink) -> bool {
+        let Some((change, answered)) = self.loading.take() else {
+            return false;
+        };
+        match answered.recv_timeout(timeout) {
+            Ok(verdict) => return self.conclude(change, verdict, show),
+            Err(RecvTimeoutError::Timeout) => self.loading = Some((change, answered)),
+            Err(RecvTimeoutError::Disconnected) => self.config = self.accepted.clone(),
         }
+        false
     }
 
-    fn note_saving(&mut self, fault: Option<Fault>) {
-        self.save_alarm.set(fault.iter().cloned().collect());
-        self.save_fault = fault;
-    }
-
-    /// Returns what was accepted before, or `None` if the change is refused.
-    fn accept(&mut self, now: Micros) -> Option<Config> {
-        self.refusal = self.check().err();
+    /// Returns whether the change is refused.
+    fn conclude(
+        &mut self,
+        change: Change,
+        verdict: Result<(), Mistake>,
+        show: &impl ShowLink,
+    ) -> bool {
+        self.refusal = verdict.err();
         if self.refusal.is_some() {
             self.config = self.accepted.clone();
-            return None;
+            // Its logo or track may be back at the next try.
+            if let Origin::Undo(direction) = change.origin {
+                self.history.push(direction, change.config);
+            }
+            return true;
         }
-        self.config.spell_plainly();
-        self.saved.sound.volume = self.config.sound.volume;
-        self.save_at = Some(now + SAVE_AFTER);
-        Some(std::mem::replace(&mut self.accepted, self.config.clone()))
+        show.send(Command::Edit(self.edit_to(&change.config)));
+        let before = std::mem::replace(&mut self.accepted, change.config);
+        match change.origin {
+            Origin::Gesture(gesture) => self.history.note_change(before, Some(gesture)),
+            Origin::Undo(direction) => self.history.note_step(direction, before),
+        }
+        false
     }
 
-    fn would_stall(&self) -> bool {
-        self.is_world_new() || self.is_track_new()
+    fn edit_to(&self, config: &Config) -> Edit {
+        Edit {
+            before: self.accepted.clone().into(),
+            after: config.clone().into(),
+        }
     }
 
-    fn is_world_new(&self) -> bool {
+    fn check(&self) -> Result<(), Mistake> {
+        self.config.check()?;
+        if self.restarts_the_world() {
+            Settings::parts_agree(&self.config, &self.catalogue)?;
+        }
+        Ok(())
+    }
+
+    fn restarts_the_world(&self) -> bool {
         let (old, new) = (&self.accepted, &self.config);
         Stage::is_outdated_by(old, new) || World::is_restarted_by(old, new)
     }
 
-    fn is_track_new(&self) -> bool {
-        let [old, new] = [&self.accepted.music, &self.config.music]
-            .map(|it| (it.source, &it.track, it.bpm, it.first_beat_seconds));
-        old != new
-    }
-
-    /// A file that cannot be used must not be saved. The show reads it again once it is.
-    fn check(&self) -> Result<(), Mistake> {
-        let (old, new) = (&self.accepted, &self.config);
-        new.check()?;
-        if self.is_world_new() {
-            Settings::parts_agree(new, &self.settings.catalogue)?;
-        }
-        if self.is_track_new() {
-            read_track(&new.music)?;
-        }
-        if old.picture.logo != new.picture.logo {
-            read_logo(&new.picture.logo)?;
-        }
-        for (index, station) in new.stations.iter().enumerate() {
-            let is_new = old.stations.iter().all(|it| it.drum != station.drum);
-            if let Some(path) = station.drum.path().filter(|_| is_new) {
-                read_drum(path, index)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::config::View;
-    use crate::scoring::Catalogue;
-    use crate::upkeep::Faults;
-
-    const START: &str = "# Hall 3\n[crowd]\npeople = 5\n";
-
-    struct Desk {
-        draft: Draft,
-        folder: tempfile::TempDir,
-    }
-
-    impl Desk {
-        fn new() -> Self {
-            let folder = tempfile::tempdir().unwrap();
-            std::fs::write(folder.path().join("hall.toml"), START).unwrap();
-            let settings = Self::settings(&folder);
-            let alarm = Rc::new(Faults::default().quiet_alarm());
-            Self {
-                draft: Draft::of(&settings.config, &settings, alarm, UndoHistory::default()),
-                folder,
-            }
-        }
-
-        fn settings(folder: &tempfile::TempDir) -> Arc<Settings> {
-            let file = ConfigFile::read(&folder.path().join("hall.toml")).unwrap();
-            Arc::new(Settings::of(file, &Catalogue::with(&[]).unwrap()).unwrap())
-        }
-
-        fn change(&mut self, gesture: u64, change: impl FnOnce(&mut Config)) {
-            change(&mut self.draft.config);
-            self.draft.settle(Micros::ZERO, gesture, false);
-        }
-
-        /// What the file says, once it is saved and the show has read it.
-        fn read_back(&mut self) -> Config {
-            self.draft.save();
-            let settings = Self::settings(&self.folder);
-            self.draft.follow(&settings, 0.8);
-            settings.config.clone()
-        }
-
-        fn step(&mut self, way: UndoDirection) -> Config {
-            self.draft.step(way, Micros::ZERO);
-            self.read_back()
-        }
-
-        fn text_of(&self, name: &str) -> String {
-            std::fs::read_to_string(self.folder.path().join(name)).unwrap()
-        }
-    }
-
-    #[test]
-    fn each_gesture_is_one_step_that_the_file_takes_back_and_forth() {
-        let mut desk = Desk::new();
-        let first = desk.read_back();
-        desk.change(1, |it| it.picture.caption = vec!["Sp".to_owned()]);
-        desk.change(1, |it| {
-            it.picture.caption = vec!["Spiel".to_owned(), "Play".to_owned()]
-        });
-        let second = desk.read_back();
-        desk.change(2, |it| it.lay_out(View::Table));
-        let third = desk.read_back();
-        assert_eq!(third.stations[0].at.to_array(), [0.0, -10.5]);
-        desk.change(3, |it| it.stations[0].at = it.stations[1].at);
-        assert_eq!(desk.draft.refusal.as_ref().unwrap().key, "stations[1].at");
-        assert_eq!(
-            [
-                desk.step(UndoDirection::Back),
-                desk.step(UndoDirection::Back)
-            ],
-            [second.clone(), first]
-        );
-        assert!(!desk.draft.can_step(UndoDirection::Back));
-        assert_eq!(
-            [
-                desk.step(UndoDirection::Forward),
-                desk.step(UndoDirection::Forward)
-            ],
-            [second, third]
-        );
-    }
-
-    #[test]
-    fn a_late_reading_rolls_nothing_back_and_an_edit_during_a_change_is_not_lost() {
-        let mut desk = Desk::new();
-        desk.change(1, |it| it.picture.calm = true);
-        desk.draft.save();
-        let late = Desk::settings(&desk.folder);
-        desk.change(2, |it| it.crowd.people = 6);
-        desk.draft.save();
-        desk.draft.follow(&late, 0.8);
-        assert_eq!(desk.draft.accepted.crowd.people, 6);
-
-        desk.change(3, |it| it.guide.enabled = false);
-        let edited = desk.text_of("hall.toml").replace("= 6", "= 7");
-        std::fs::write(desk.folder.path().join("hall.toml"), edited).unwrap();
-        let edit = Desk::settings(&desk.folder);
-        desk.draft.follow(&edit, 0.8);
-        desk.draft.step(UndoDirection::Back, Micros::ZERO);
-        desk.draft.save();
-        desk.draft.follow(&edit, 0.8);
-        assert_eq!(desk.draft.accepted, edit.config);
-    }
-
-    #[test]
-    fn a_broken_file_is_kept_aside_and_gives_way_to_the_screen_or_to_earlier_settings() {
-        let mut desk = Desk::new();
-        let path = desk.folder.path().join("hall.toml");
-        std::fs::write(&path, "people = = 7").unwrap();
-        desk.change(1, |it| it.picture.calm = true);
-        desk.draft.save();
-        assert!(desk.draft.save_fault.is_some());
-        desk.draft.mend_the_file().unwrap();
-        let mended = desk.read_back();
-        assert!(mended.picture.calm && mended.crowd.people == 5 && desk.draft.save_fault.is_none());
-
-        std::fs::write(&path, "[crowd").unwrap();
-        desk.draft
-            .go_back_to(&ConfigFile::from_bytes(&path, START.as_bytes()))
-            .unwrap();
-        assert!(!desk.read_back().picture.calm);
-        let texts = ["hall.1.toml", "hall.2.toml", "hall.toml"].map(|name| desk.text_of(name));
-        assert_eq!(texts, ["people = = 7", "[crowd", START]);
-        assert_eq!(desk.step(UndoDirection::Back), mended);
+    fn names_new_files(&self) -> bool {
+        let known = MediaFile::all_in(&self.accepted);
+        (MediaFile::all_in(&self.config).iter()).any(|file| !known.contains(file))
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crossbeam_channel::{Receiver, bounded};
 use egui::{Button, Grid, Label, Ui};
 
 use super::draft::Draft;
@@ -10,7 +11,7 @@ use super::widgets::{BAD, Conclusion};
 use crate::config::{Config, ConfigFile};
 use crate::model::Fault;
 use crate::show::Settings;
-use crate::show::live::Report;
+use crate::show::live::{ConfigRequest, Report, Show, ShowLink};
 use crate::upkeep::history;
 
 struct Version {
@@ -23,31 +24,36 @@ struct Version {
 pub struct EarlierPage {
     /// With the settings that were the newest when they were listed.
     listed: Option<(Arc<Settings>, Vec<Version>)>,
+    /// The answer to a going back that is under way.
+    restoring: Option<Receiver<Result<Option<PathBuf>, Fault>>>,
     conclusion: Option<Conclusion>,
 }
 
 impl EarlierPage {
-    pub fn page(&mut self, ui: &mut Ui, report: &Report, draft: &mut Draft) {
+    pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, draft: &mut Draft) {
         ui.label(
             "Settings are kept from each time that they changed. Going back can be undone too.",
         );
         self.listed
-            .take_if(|(newest, _)| !Arc::ptr_eq(newest, &report.settings));
-        let (_, versions) = self
-            .listed
-            .get_or_insert_with(|| (Arc::clone(&report.settings), versions_of(&report.settings)));
-        let mut outcome = None;
+            .take_if(|(newest, _)| !Arc::ptr_eq(newest, &report.file.settings));
+        let (_, versions) = self.listed.get_or_insert_with(|| {
+            (
+                Arc::clone(&report.file.settings),
+                versions_of(&report.file.settings),
+            )
+        });
+        let mut chosen = None;
         Grid::new("earlier").striped(true).show(ui, |ui| {
             for (index, version) in versions.iter().enumerate() {
                 let changes = differences(&version.config, &draft.accepted).join(", ");
                 let button = Button::new("Go back");
-                let button = ui.add_enabled(!changes.is_empty() || report.is_file_refused, button);
+                let button = ui.add_enabled(!changes.is_empty() || report.file.is_refused, button);
                 let button = button.on_hover_text(format!("This changes: {changes}"));
                 if button
                     .on_disabled_hover_text("These are the present settings")
                     .clicked()
                 {
-                    outcome = Some(draft.go_back_to(&version.file));
+                    chosen = Some(version.file.clone());
                 }
                 ui.label(&version.title);
                 ui.horizontal(|ui| {
@@ -61,18 +67,30 @@ impl EarlierPage {
                 ui.end_row();
             }
         });
-        outcome.into_iter().for_each(|it| self.conclude(it));
+        if chosen.is_some() {
+            draft.refusal = None;
+            self.restore(show, chosen);
+        }
     }
 
     /// For the foot of every page: a broken file with the way out, and what came of going back.
-    pub fn foot(&mut self, ui: &mut Ui, report: &Report, draft: &mut Draft) {
-        if report.is_file_refused {
+    pub fn foot(&mut self, ui: &mut Ui, show: &Show, report: &Report) {
+        if let Some(outcome) = self.restoring.as_ref().and_then(|it| it.try_recv().ok()) {
+            self.conclude(outcome);
+        }
+        if report.file.is_refused {
             ui.colored_label(BAD, "The settings file is missing, damaged or has a mistake, so the show runs on the last good settings. Go back under Earlier, or:");
             if ui.button("Save these settings in its place").clicked() {
-                self.conclude(draft.mend_the_file());
+                self.restore(show, None);
             }
         }
         self.conclusion.iter().for_each(|it| drop(it.show(ui)));
+    }
+
+    fn restore(&mut self, show: &Show, earlier: Option<ConfigFile>) {
+        let (answer, restoring) = bounded(1);
+        show.ask(ConfigRequest::Restore(earlier, answer));
+        (self.restoring, self.conclusion) = (Some(restoring), None);
     }
 
     fn conclude(&mut self, outcome: Result<Option<PathBuf>, Fault>) {

@@ -2,8 +2,8 @@
 
 use crate::config::Quality;
 use crate::devices::display::Monitors;
+use crate::engine::Routed;
 use crate::model::{Micros, Stroke};
-use crate::show::live::Routed;
 use crate::stage::ScreenMapping;
 
 pub struct FrameInfo<'a> {

@@ -5,8 +5,9 @@ use egui::{DragValue, Grid, Ui};
 use super::widgets::{BAD, Conclusion, GOOD, device_choice, meter, station_name};
 use crate::config::{Config, Mic};
 use crate::devices::microphones::{self, CalibrationProgress};
+use crate::engine::Command;
 use crate::model::StationId;
-use crate::show::live::{Command, Report, Show};
+use crate::show::live::{Report, Show, ShowLink};
 
 #[derive(Default)]
 pub struct MicrophonePage {

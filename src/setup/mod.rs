@@ -1,5 +1,5 @@
-//! The technician's screen. Each page edits a draft of the config, which is tried out at once
-//! and saved a moment later. It reads the show's `Report` and sends it `Command`s, and nothing else.
+//! The technician's screen. Each page edits a draft of the config, which the engine applies at once
+//! and saves a moment later. It reads the show's `Report` and writes through a `ShowLink` only.
 
 mod draft;
 mod earlier;
@@ -29,14 +29,11 @@ mod undo;
 mod widgets;
 mod words;
 
-use std::rc::Rc;
-
 use egui::{Context, Key, Modifiers};
 
 use crate::config::Station;
-use crate::model::Control;
-use crate::show::live::{Command, Report, Show};
-use crate::upkeep::Alarm;
+use crate::engine::Command;
+use crate::show::live::{Report, Show, ShowLink};
 use draft::Draft;
 use focus::Focus;
 pub use frame_info::FrameInfo;
@@ -57,13 +54,17 @@ pub struct SetUp {
 }
 
 impl SetUp {
-    pub fn open(show: &Show, save_alarm: Rc<Alarm>, steps: UndoHistory) -> Self {
+    pub fn open(show: &Show, steps: UndoHistory) -> Self {
         log::info!("the set-up screen is open");
         show.send(Command::SetUp(true));
         let report = show.report();
         Self {
             pages: Pages::default(),
-            draft: Draft::of(&report.config, &report.settings, save_alarm, steps),
+            draft: Draft::new(
+                &report.engine.config,
+                &report.file.settings.catalogue,
+                steps,
+            ),
             focus: Focus::from(report.now),
             escapes: 0,
             is_closing: false,
@@ -72,15 +73,10 @@ impl SetUp {
 
     pub fn close(mut self, show: &Show) -> UndoHistory {
         log::info!("the set-up screen is closed");
-        show.send(Command::SetUp(false));
         self.pages.stop_all(show);
-        let report = show.report();
-        self.draft
-            .follow(&report.settings, report.config.sound.volume);
-        self.draft.settle(report.now, self.focus.gesture, false);
-        self.draft.save();
-        self.try_out(show, &report);
-        self.draft.into_steps()
+        let history = self.draft.close(self.focus.gesture, show);
+        show.send(Command::SetUp(false));
+        history
     }
 
     /// Whether keys are going into a text field, and so play no drum.
@@ -107,8 +103,9 @@ impl SetUp {
     pub fn frame(&mut self, context: &Context, show: &Show, frame: &FrameInfo) -> bool {
         let report = show.report();
         let (now, station_count) = (report.now, self.draft.accepted.stations.len());
-        self.draft
-            .follow(&report.settings, report.config.sound.volume);
+        if report.is_current {
+            self.draft.follow(&report.engine.config);
+        }
         self.pages
             .listen(show, &report, frame, &mut self.draft.config);
         self.back_out(context, &report);
@@ -130,11 +127,11 @@ impl SetUp {
         let focus = &mut self.focus;
         focus.observe(context, now);
         let is_holding = focus.is_holding && actions.step.is_none();
-        if self.draft.settle(now, focus.gesture, is_holding) {
+        if self.draft.settle(focus.gesture, is_holding, show) {
             focus.blame_the_widget_in_hand();
         }
-        if let Some(way) = actions.step {
-            self.draft.step(way, now);
+        if let Some(direction) = actions.step {
+            self.draft.step(direction, show);
         }
         focus.mark(
             context,
@@ -147,7 +144,6 @@ impl SetUp {
         if self.draft.accepted.stations.len() != station_count {
             self.pages.stop_all(show);
         }
-        self.try_out(show, &report);
         self.is_closing || actions.close
     }
 
@@ -181,16 +177,5 @@ impl SetUp {
             !self.is_typing() && context.input_mut(|it| it.consume_key(*held, *key))
         });
         pressed.next().map(|(.., way)| way)
-    }
-
-    fn try_out(&self, show: &Show, report: &Report) {
-        let mut wanted = self.draft.accepted.clone();
-        if wanted.sound.volume != report.config.sound.volume {
-            show.send(Command::Control(Control::Volume(wanted.sound.volume)));
-        }
-        self.pages.tapping.make_room_for_clicks(&mut wanted);
-        if wanted != *report.config {
-            show.send(Command::TryOut(Box::new(wanted)));
-        }
     }
 }

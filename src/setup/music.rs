@@ -32,7 +32,7 @@ impl MusicPage {
             ui,
             "Track",
             &mut music.track,
-            &report.settings.file.folder(),
+            &report.file.settings.file.folder(),
             is_sound,
         ) {
             let is_none = music.track.as_os_str().is_empty();

@@ -63,7 +63,7 @@ pub struct Pages {
     /// The panel has stepped aside, for the drums to be placed.
     pub is_placing: bool,
     pub earlier: EarlierPage,
-    pub tapping: Tapping,
+    tapping: Tapping,
     status: StatusPage,
     pads: Pads,
     microphones: MicrophonePage,
@@ -78,7 +78,10 @@ impl Pages {
     pub fn listen(&mut self, show: &Show, report: &Report, frame: &FrameInfo, draft: &mut Config) {
         self.status.listen(frame);
         self.pads.listen(frame);
-        self.microphones.listen(report, draft);
+        // An older report may still hold the outcome of an earlier calibration.
+        if report.is_current {
+            self.microphones.listen(report, draft);
+        }
         self.tapping.listen(show, report, frame, draft);
     }
 
@@ -111,7 +114,7 @@ impl Pages {
             Page::Words => self.words.page(ui, report, &mut config.picture),
             Page::Hours => hours::page(ui, &mut config.hours),
             Page::Staff => self.staff.page(ui, show, report, config),
-            Page::Earlier => self.earlier.page(ui, report, draft),
+            Page::Earlier => self.earlier.page(ui, show, report, draft),
         }
     }
 

@@ -107,19 +107,20 @@ impl Panel<'_> {
     }
 
     fn foot(&mut self, ui: &mut Ui) {
-        let (report, draft) = (self.report, &mut *self.draft);
-        self.pages.earlier.foot(ui, report, draft);
-        let path = report.settings.file.path.display();
-        match (&draft.refusal, &draft.save_fault) {
+        let (report, draft) = (self.report, &*self.draft);
+        self.pages.earlier.foot(ui, self.show, report);
+        let path = report.file.settings.file.path.display();
+        match (&draft.refusal, &report.engine.save_fault) {
             (Some(mistake), _) => {
                 drop(ui.colored_label(BAD, format!("Not applied. {}", in_words(mistake))))
             }
-            _ if report.is_file_refused => {}
+            _ if report.file.is_refused => {}
             (_, Some(fault)) => drop(ui.colored_label(BAD, fault.to_string())),
-            _ if draft.is_saving() => drop(ui.label("Saving…")),
+            _ if draft.is_loading() => drop(ui.label("Reading the file…")),
+            _ if report.engine.is_saving => drop(ui.label("Saving…")),
             _ => drop(ui.weak(format!("Changes apply at once and are saved to {path}"))),
         }
-        if let Some(overruled) = &report.overruled {
+        if let Some(overruled) = &report.engine.overruled {
             ui.colored_label(Color32::YELLOW, format!("{overruled}. See Staff"));
         }
         if self.pages.open != Page::Status && !report.faults.is_empty() {

@@ -7,9 +7,10 @@ use egui::{Button, ComboBox, DragValue, Grid, Ui};
 use super::widgets::{device_choice, slider, station_name};
 use crate::config::{BuiltInDrum, Config, DrumChoice};
 use crate::devices::speakers;
+use crate::engine::Command;
 use crate::model::StationId;
 use crate::music::Mix;
-use crate::show::live::{Command, Report, Show};
+use crate::show::live::{Report, Show, ShowLink};
 
 /// Lists are made when first needed, and again each time that they drop down.
 #[derive(Default)]
@@ -33,7 +34,7 @@ impl SoundPage {
         ui.horizontal_wrapped(|ui| test_tones(ui, show, report));
         volumes(ui, draft);
         ui.separator();
-        let folder = report.settings.file.folder().join("drums");
+        let folder = report.file.settings.file.folder().join("drums");
         Grid::new("drums").show(ui, |ui| {
             let ids = draft.drum_ids();
             for (index, station) in draft.stations.iter_mut().enumerate() {
@@ -45,7 +46,7 @@ impl SoundPage {
                     .on_disabled_hover_text("It needs working speakers, and drum sounds")
                     .clicked()
                 {
-                    show.send(Command::Hear(StationId::from_index(index)));
+                    show.send(Command::Audition(StationId::from_index(index)));
                 }
                 speaker_choice(ui, index, &mut station.speaker);
                 ui.end_row();
@@ -108,13 +109,13 @@ fn volumes(ui: &mut Ui, draft: &mut Config) {
 
 fn test_tones(ui: &mut Ui, show: &Show, report: &Report) {
     ui.label("Test tone");
-    let mix = Mix::of(&report.config);
+    let mix = Mix::of(&report.engine.config);
     for channel in (0..mix.channels_wanted()).filter(|it| mix.has_music_on(*it)) {
         let title = ["Left", "Right"]
             .get(channel)
             .map_or_else(|| format!("Channel {}", channel + 1), |&it| it.to_owned());
         let button = ui.add_enabled(
-            report.latency.is_some() && !report.is_muted,
+            report.latency.is_some() && !report.engine.is_muted,
             Button::new(title),
         );
         if button

@@ -5,8 +5,9 @@ use egui::Ui;
 use super::fields::Field;
 use super::widgets::{GOOD, slider, station_name};
 use crate::config::{Config, OscSettings, WebSettings};
+use crate::engine::Command;
 use crate::model::Control;
-use crate::show::live::{Command, Report, Show};
+use crate::show::live::{Report, Show, ShowLink};
 use crate::web::address_for_staff;
 
 #[derive(Default)]
@@ -20,12 +21,20 @@ impl StaffPage {
         ui.horizontal(|ui| {
             for (title, control) in [
                 (
-                    if report.is_muted { "Unmute" } else { "Mute" },
-                    Control::Mute(!report.is_muted),
+                    if report.engine.is_muted {
+                        "Unmute"
+                    } else {
+                        "Mute"
+                    },
+                    Control::Mute(!report.engine.is_muted),
                 ),
                 (
-                    if report.is_awake { "Sleep" } else { "Wake" },
-                    Control::Open(!report.is_awake),
+                    if report.engine.is_awake {
+                        "Sleep"
+                    } else {
+                        "Wake"
+                    },
+                    Control::Open(!report.engine.is_awake),
                 ),
             ] {
                 if ui
@@ -88,10 +97,11 @@ impl StaffPage {
             );
         }
         if let Some(served) = report
+            .engine
             .config
             .web
             .address()
-            .filter(|_| report.config.web.enabled)
+            .filter(|_| report.engine.config.web.enabled)
         {
             self.address.take_if(|(known, _)| *known != served);
             let (_, text) = self

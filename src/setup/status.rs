@@ -5,8 +5,7 @@ use egui::{Grid, Ui};
 use super::frame_info::FrameInfo;
 use super::widgets::{BAD, GOOD, meter, station_name};
 use crate::devices::speakers::FELT_LATENCY;
-use crate::devices::{DeviceEvent, DeviceKind, Drops};
-use crate::model::{MAX_STATIONS, Micros};
+use crate::model::{DeviceEvent, DeviceKind, Drops, MAX_STATIONS, Micros};
 use crate::show::live::Report;
 
 /// Under a 50 Hz display's rate, with room for a stray frame.
@@ -110,10 +109,14 @@ impl StatusPage {
                 ui.weak(title);
             }
             ui.end_row();
-            for (index, station) in report.config.stations.iter().enumerate() {
-                ui.label(station_name("Station", report.config.drum_ids(), index));
+            for (index, station) in report.engine.config.stations.iter().enumerate() {
+                ui.label(station_name(
+                    "Station",
+                    report.engine.config.drum_ids(),
+                    index,
+                ));
                 meter(ui, self.peaks[index].level(report.now));
-                meter(ui, report.merits[index]);
+                meter(ui, report.engine.ratings.stations[index].merit);
                 if let Some(level) = report.microphones.get(index).and_then(|mic| mic.level) {
                     meter(ui, level.sqrt());
                 } else if station.mic.is_some() {

@@ -4,9 +4,10 @@ use egui::{DragValue, Grid, Ui};
 
 use super::frame_info::FrameInfo;
 use super::widgets::{Conclusion, GOOD, slider, station_name};
-use crate::config::{Config, DrumChoice, Station};
+use crate::config::{Config, Station};
+use crate::engine::{Command, Metronome};
 use crate::model::{Micros, StationId};
-use crate::show::live::{Command, Metronome, Report, Show};
+use crate::show::live::{Report, Show, ShowLink};
 
 const CLICK_EVERY: Micros = Micros::from_millis(600);
 /// The first taps only find the pulse.
@@ -64,21 +65,6 @@ impl Tapping {
         self.end(show);
     }
 
-    /// While the click plays, it must be heard and the band must not.
-    pub fn make_room_for_clicks(&self, config: &mut Config) {
-        if let Some(trial) = &self.trial
-            && let Some(station) = config.stations.get_mut(trial.station.index())
-        {
-            (
-                config.sound.drums,
-                config.music.volume,
-                config.attract.volume,
-            ) = (true, 0.0, 0.0);
-            station.voice = station.voice.filter(|&sounds| sounds);
-            (station.drum, config.sound.ambience) = (DrumChoice::default(), Some(0.0));
-        }
-    }
-
     pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, draft: &mut Config) {
         ui.add(
             slider(&mut draft.scoring.difficulty, 0.0..=1.0)
@@ -133,7 +119,7 @@ impl Tapping {
             return;
         }
         let first_click = report.now + CLICK_EVERY;
-        show.send(Command::Click(Some(Metronome {
+        show.send(Command::Metronome(Some(Metronome {
             station,
             next_click: first_click,
             every: CLICK_EVERY,
@@ -146,7 +132,7 @@ impl Tapping {
     }
 
     pub fn end(&mut self, show: &Show) {
-        show.send(Command::Click(None));
+        show.send(Command::Metronome(None));
         self.trial = None;
     }
 }

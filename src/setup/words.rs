@@ -41,7 +41,7 @@ impl WordsPage {
             ui,
             "Logo",
             &mut picture.logo,
-            &report.settings.file.folder(),
+            &report.file.settings.file.folder(),
             is_png,
         );
         ui.separator();

@@ -9,12 +9,10 @@ use macroquad::prelude::{
     load_material, next_frame, screen_height, screen_width, vec2,
 };
 
-use super::core::{Core, Host, JudgeInput};
-use super::trace::Event;
 use crate::config::{Config, Quality};
+use crate::engine::{Engine, EngineSetup, Now};
 use crate::model::{Act, Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
-use crate::music::Feed;
-use crate::stage::{FrameParams, LADDER, Renderer, Scene, Stage};
+use crate::stage::{FrameParams, LADDER, Renderer, Stage};
 use crate::world::World;
 
 /// The rows take turns, so that a busy spell of the machine falls on all of them.
@@ -32,35 +30,9 @@ const STEPS_BETWEEN_STROKES: usize = 10;
 struct Festival {
     config: Config,
     stage: Stage,
-    core: Core,
-    drummers: Drummers,
-}
-
-struct Drummers {
+    engine: Engine,
     strokes: Peekable<Box<dyn Iterator<Item = Stroke>>>,
     ratings: Ratings,
-    scene: Scene,
-}
-
-impl Host for Drummers {
-    fn next_stroke(&mut self, until: Micros) -> Option<Stroke> {
-        self.strokes.next_if(|stroke| stroke.time <= until)
-    }
-
-    fn ratings(&mut self, time: Micros) -> Option<Ratings> {
-        Some(Ratings {
-            time,
-            ..self.ratings
-        })
-    }
-
-    fn tell_judge(&mut self, _evidence: JudgeInput) {}
-
-    fn heard(&mut self, stroke: &Stroke) {
-        self.scene.on_stroke(stroke);
-    }
-
-    fn trace(&mut self, _time: Micros, _event: Event) {}
 }
 
 impl Festival {
@@ -88,28 +60,38 @@ impl Festival {
                 source: Source::File,
             })
         }));
-        let mut drummers = Drummers {
-            strokes: strokes.peekable(),
-            ratings,
-            scene: Scene::new(config, 1),
-        };
         let mut festival = Self {
             config: config.clone(),
             stage: Stage::new(config).expect("the display can draw the picture"),
-            core: Core::begin(
-                World::new(config, 1, Micros::ZERO),
-                Feed::default(),
-                &mut drummers,
-            ),
-            drummers,
+            engine: Engine::new(EngineSetup {
+                config: config.clone().into(),
+                seed: 1,
+                start: Now {
+                    time: Micros::ZERO,
+                    wall_clock: jiff::Timestamp::UNIX_EPOCH,
+                },
+                overrides: Default::default(),
+                is_demo: false,
+                has_scene: true,
+            }),
+            strokes: strokes.peekable(),
+            ratings,
         };
-        (0..GATHERING_S * STEPS_PER_SECOND).for_each(|_| festival.step());
+        (0..=GATHERING_S * STEPS_PER_SECOND).for_each(|_| festival.step());
         festival
     }
 
     fn step(&mut self) {
-        self.core.step(&mut self.drummers);
-        self.drummers.scene.follow(&self.core.world);
+        let time = self.engine.next_step_time();
+        while let Some(stroke) = self.strokes.next_if(|stroke| stroke.time <= time) {
+            self.engine.on_stroke(stroke);
+        }
+        self.engine.on_ratings(Ratings {
+            time,
+            ..self.ratings
+        });
+        self.engine.step();
+        self.engine.take_effects().for_each(drop);
     }
 
     fn play_until_full_flight(&mut self) {
@@ -121,7 +103,7 @@ impl Festival {
                 .filter(|it| it.act == Act::Flight);
             finale.is_some_and(|it| FULL_FLIGHT_S.contains(&it.age_s(world.time())))
         };
-        while !is_in_flight(&self.core.world) {
+        while !is_in_flight(self.engine.world()) {
             self.step();
         }
     }
@@ -131,14 +113,18 @@ impl Festival {
         self.stage.adjust(&self.config);
         let step_start = Instant::now();
         self.step();
-        self.drummers.scene.look_at(&self.core.world);
+        let time = self.engine.world().time();
+        let scene = self
+            .engine
+            .update_scene(time)
+            .expect("it was set up with one");
         let params = FrameParams {
             show_keys: true,
-            ..FrameParams::at(self.core.world.time())
+            ..FrameParams::at(time)
         };
         let step_ms = step_start.elapsed().as_secs_f64() * 1e3;
         let draw = || {
-            let drawn = self.stage.draw(&self.drummers.scene, &params, Micros::ZERO);
+            let drawn = self.stage.draw(scene, &params, Micros::ZERO);
             drawn.expect("the driver draws a picture of this size");
         };
         Took {
@@ -257,7 +243,7 @@ async fn measure(config_text: Option<String>) {
             }
         }
     }
-    let world = &festival.core.world;
+    let world = festival.engine.world();
     let (birds, people) = (world.flock.len(), world.crowd.len());
     let (width, height) = macroquad::miniquad::window::screen_size();
     println!(
@@ -267,7 +253,7 @@ async fn measure(config_text: Option<String>) {
     report(
         &table,
         auto,
-        finale.map_or(0, |finale| finale.core.world.flock.len()),
+        finale.map_or(0, |finale| finale.engine.world().flock.len()),
     );
 }
 

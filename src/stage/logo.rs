@@ -22,10 +22,7 @@ const PLATE: [u8; 3] = [240, 234, 224];
 const SAVE_AGAIN: &str = "save the logo again as a PNG file";
 
 /// `None` for an empty path.
-pub fn read_logo(path: &Path) -> Result<Option<Bitmap>, Mistake> {
-    if path.as_os_str().is_empty() {
-        return Ok(None);
-    }
+pub fn read_logo(path: &Path) -> Result<Bitmap, Mistake> {
     let refusal = |cause: String, remedy: &str| {
         Mistake::new("picture.logo", format!("{path:?} {cause}"), remedy)
     };
@@ -66,11 +63,11 @@ pub fn read_logo(path: &Path) -> Result<Option<Bitmap>, Mistake> {
         ));
     }
     let print = fitted(decode(decoder).map_err(damaged)?.trimmed());
-    Ok(Some(if is_lost_at_dusk(&print) {
+    Ok(if is_lost_at_dusk(&print) {
         fitted(on_a_plate(&print))
     } else {
         print
-    }))
+    })
 }
 
 fn fitted(mut print: Bitmap) -> Bitmap {
@@ -218,7 +215,7 @@ mod tests {
     fn read(bytes: &[u8]) -> Result<Bitmap, Mistake> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
-        read_logo(file.path()).map(Option::unwrap)
+        read_logo(file.path())
     }
 
     #[test]

@@ -13,6 +13,7 @@ use crate::world::World;
 /// Steps that a frame may be ahead of a world that is late, with everyone going straight on.
 const MOST_BLEND: f32 = 2.0;
 
+#[derive(Clone)]
 pub struct Scene {
     pub(super) effects: EffectState,
     pub(super) trail_history: TrailHistory,

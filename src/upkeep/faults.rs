@@ -106,14 +106,6 @@ impl Alarm {
         self.set(vec![fault]);
     }
 
-    pub fn is_raised(&self) -> bool {
-        let table = self.faults.0.lock();
-        table
-            .by_alarm
-            .get(&self.number)
-            .is_some_and(|it| !it.is_empty())
-    }
-
     pub fn clear(&self) {
         self.set(Vec::new());
     }

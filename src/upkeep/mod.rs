@@ -10,7 +10,6 @@ pub mod log_files;
 mod log_queue;
 pub mod logging;
 mod run_mark;
-mod staff_overrides;
 mod statistics;
 mod watchdog;
 
@@ -18,7 +17,6 @@ pub use faults::{Alarm, Faults};
 pub use folders::*;
 pub use kiosk_pin::own_pin;
 pub use run_mark::RunMark;
-pub use staff_overrides::StaffOverrides;
 pub use statistics::{
     Achievement, Condition, Day, Days, LENGTHS_S, Remark, Statistics, Tally, has_waiting, read_days,
 };

@@ -12,9 +12,9 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    /// Called by the main thread, so the calls stop with the picture. `rated_at` gives the
+    /// Called by the main thread, so the calls stop with the picture. `rated_at` is the
     /// latest rating's time.
-    pub fn feed(&mut self, now: Micros, rated_at: impl FnOnce() -> Micros) {
+    pub fn feed(&mut self, now: Micros, rated_at: Micros) {
         let is_first = self.fed_at.is_none();
         if self.is_due(now, rated_at) {
             notify(if is_first {
@@ -29,9 +29,9 @@ impl Watchdog {
         notify("STOPPING=1");
     }
 
-    fn is_due(&mut self, now: Micros, rated_at: impl FnOnce() -> Micros) -> bool {
+    fn is_due(&mut self, now: Micros, rated_at: Micros) -> bool {
         let is_due = self.fed_at.is_none_or(|fed_at| now - fed_at >= FEED_EVERY)
-            && now - rated_at() < SCORING_SILENCE;
+            && now - rated_at < SCORING_SILENCE;
         if is_due {
             self.fed_at = Some(now);
         }
@@ -60,7 +60,7 @@ mod tests {
         let last_rating = Micros::from_millis(5000);
         let frames = (0..2000).map(|frame| Micros::from_millis(frame * 10));
         let fed: Vec<_> = frames
-            .filter(|&now| watchdog.is_due(now, || now.min(last_rating)))
+            .filter(|&now| watchdog.is_due(now, now.min(last_rating)))
             .collect();
         assert_eq!(fed.len(), 14);
         assert_eq!(fed.last(), Some(&Micros::from_millis(6500)));

@@ -1,7 +1,6 @@
 //! The frame loop: keys and touches in, picture out.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use log::Level;
@@ -15,12 +14,12 @@ use crate::devices::display::{
 };
 use crate::devices::window_input::{KeyPress, Typed, WindowInput, stroke_on};
 use crate::devices::{TimeSlice, lower_render_priority};
-use crate::model::{Micros, Source};
-use crate::patchbay::Patchbay;
+use crate::engine::Routed;
+use crate::model::{DeviceEvent, Micros, Source};
 use crate::setup::{FrameInfo, Overlay, PinPrompt, SetUp, UndoHistory};
 use crate::show::Failure;
-use crate::show::live::{self, Routed, Show, Startup};
-use crate::stage::{Renderer, Scene, Stage};
+use crate::show::live::{self, Show, Startup};
+use crate::stage::{FrameParams, Renderer, Stage};
 use crate::upkeep::{Alarm, own_pin};
 
 const WINDOWED_SIZE: [i32; 2] = [1280, 720];
@@ -36,7 +35,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
     let display = Arc::new(display);
     // A kiosk fills the screen in its first frame: born fullscreen, a window may escape the
     // window manager's choice of monitor.
-    let config = &startup.settings.config;
+    let config = startup.config();
     let is_fullscreen = wants_fullscreen(config) && !config.kiosk.enabled;
     open_window(
         &Arc::clone(&display),
@@ -53,10 +52,9 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                     .raise_for_good(fault);
             }
             let opens_set_up = startup.options.opens_set_up;
-            let config = Arc::new(startup.settings.config.clone());
+            let config = Arc::new(startup.config().clone());
             let mut window = Window {
                 stage: Stage::new(&config)?,
-                scene: Scene::new(&config, startup.options.run.seed),
                 stage_alarm: startup.faults.alarm(Level::Error, "The old picture stays"),
                 size_alarm: startup.faults.alarm(
                     Level::Warn,
@@ -66,15 +64,8 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 monitors: Monitors::watch(Arc::clone(&display), &startup.faults),
                 pace: Pace::default(),
                 pace_alarm: startup.faults.alarm(Level::Warn, "The show goes on"),
-                save_alarm: Rc::new(
-                    startup
-                        .faults
-                        .alarm(Level::Error, "The change holds until the next start"),
-                ),
                 pin_alarm: startup.faults.alarm(Level::Warn, "The show goes on"),
-                stuck_alarm: startup.faults.quiet_alarm(),
                 show: live::start(startup)?,
-                patchbay: Patchbay::new(&config, &[]),
                 config,
                 display,
                 input,
@@ -109,7 +100,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 let routed = window.frame();
                 next_frame().await;
                 window.trace_ripples(&routed);
-                if window.is_quitting || !window.show.goes_on() {
+                if window.is_quitting || !window.show.keep_alive() {
                     break;
                 }
             }
@@ -135,19 +126,14 @@ struct Window {
     font_alarm: Alarm,
     pace: Pace,
     pace_alarm: Alarm,
-    /// A save that failed stays a fault after the set-up screen has closed.
-    save_alarm: Rc<Alarm>,
-    scene: Scene,
-    patchbay: Patchbay,
-    stuck_alarm: Alarm,
     input: WindowInput,
     overlay: Overlay,
     set_up: Option<SetUp>,
     pin_prompt: PinPrompt,
-    /// A kiosk's, if it has one.
+    /// The kiosk's PIN, if it has one.
     pin: Option<Password>,
     pin_alarm: Alarm,
-    /// Its undo, while it is closed.
+    /// The set-up screen's undo, while it is closed.
     steps: UndoHistory,
     is_fullscreen: bool,
     /// By the settings, which F11 may have overruled since.
@@ -159,7 +145,7 @@ struct Window {
 }
 
 impl Window {
-    /// Returns what was played since the last one.
+    /// Draws one frame, and returns what was played since the last.
     fn frame(&mut self) -> Vec<Routed> {
         let start = self.show.clock.now();
         let frame_time = self
@@ -170,29 +156,35 @@ impl Window {
         self.frame_starts.push_front(start);
 
         let typed = self.handle_input(start);
-        self.patchbay.pass_time(start);
-        self.stuck_alarm.set(self.patchbay.faults());
         self.is_quitting |= is_quit_requested() && !self.config.kiosk.enabled;
-        let snapshot = self.show.snapshot(&mut self.scene);
-        self.take_up(snapshot.config);
-        self.stage.show_logo(snapshot.logo.as_ref());
+        let (routed, report) = (self.show.frames.advance(), self.show.report());
+        self.take_up(Arc::clone(&self.show.frames.snapshot().config));
+        self.stage.show_logo(report.logo.as_ref());
         self.stage.carry_drums(
             self.set_up
                 .as_ref()
                 .map_or(&self.config.stations, SetUp::stations),
         );
         self.dress_window();
-        self.size_alarm
-            .follow(self.stage.draw(&self.scene, &snapshot.params, frame_time));
+        let (snapshot, time) = (self.show.frames.snapshot(), self.show.clock.now());
+        let params = FrameParams {
+            time,
+            // A step is taken only once all its strokes have been played.
+            bodies_at: time - Micros::of_step(1),
+            show_keys: !report.devices.iter().any(DeviceEvent::is_working_drum),
+            open: snapshot.is_open,
+            is_muted: snapshot.is_muted,
+        };
+        (self.size_alarm).follow(self.stage.draw(&snapshot.scene, &params, frame_time));
 
-        if snapshot.params.open {
+        if params.open {
             self.pace.observe(frame_time);
             self.pace_alarm.set(self.pace.fault().into_iter().collect());
         }
         let frame = FrameInfo {
             took: frame_time,
             quality: self.stage.quality(),
-            routed: &snapshot.routed,
+            routed: &routed,
             mapping: self.stage.mapping(),
             monitors: &self.monitors,
         };
@@ -212,14 +204,14 @@ impl Window {
         if is_done {
             self.close_set_up();
         }
-        let shortest = if snapshot.params.open {
+        let shortest = if params.open {
             SHORTEST_FRAME
         } else {
             FRAME_WHILE_CLOSED
         };
         let rest = shortest - (self.show.clock.now() - start);
         std::thread::sleep(rest.duration());
-        snapshot.routed
+        routed
     }
 
     fn take_up(&mut self, new: Arc<Config>) {
@@ -227,7 +219,6 @@ impl Window {
         if Arc::ptr_eq(&old, &self.config) {
             return;
         }
-        self.patchbay.reconfigure(&self.config);
         if old.kiosk != self.config.kiosk {
             self.find_pin();
         }
@@ -272,7 +263,7 @@ impl Window {
             }
             if let Some((station, is_on_skin)) = self.stage.drum_at(touch) {
                 let stroke = stroke_on(station, usize::from(!is_on_skin), Source::Touch, now);
-                self.show.play_by_hand(&mut self.patchbay, stroke);
+                self.show.play(stroke);
             }
         }
         events.typed
@@ -301,16 +292,12 @@ impl Window {
         } else if press.is("F11") && is_for_staff {
             self.set_fullscreen(!self.is_fullscreen);
         } else if !is_typing && let Some(stroke) = press.stroke(&self.config.stations, now) {
-            self.show.play_by_hand(&mut self.patchbay, stroke);
+            self.show.play(stroke);
         }
     }
 
     fn open_set_up(&mut self) {
-        self.set_up = Some(SetUp::open(
-            &self.show,
-            Rc::clone(&self.save_alarm),
-            std::mem::take(&mut self.steps),
-        ));
+        self.set_up = Some(SetUp::open(&self.show, std::mem::take(&mut self.steps)));
         self.input.hear_all_fingers(false);
     }
 

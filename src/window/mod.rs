@@ -15,7 +15,7 @@ const WINDOW_MANAGER_PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn run(startup: Startup) -> Result<(), Failure> {
     let mut display = Display::connect();
-    if startup.settings.config.kiosk.enabled {
+    if startup.config().kiosk.enabled {
         // With none named, only a new start can learn of one.
         let is_named = std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty());
         if is_named && let Err(fault) = &display {

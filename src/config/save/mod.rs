@@ -14,13 +14,14 @@ use crate::model::Fault;
 use inline::inline;
 use lists::{patch_list, settle_comments};
 
-/// The set-up screen and the staff's controls save from two threads.
-static SAVING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
-
 /// Writes what differs between `before` and `after` into the file, and leaves the rest alone.
 /// If the file has gone or been emptied since it was `last_good`, that is put back with the change.
-pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> Result<(), Fault> {
-    let _alone = SAVING.lock();
+/// Returns the file as it was written.
+pub fn save_changes(
+    last_good: &ConfigFile,
+    before: &Config,
+    after: &Config,
+) -> Result<ConfigFile, Fault> {
     let path = &last_good.path;
     let present = path.exists().then(|| ConfigFile::read(path)).transpose()?;
     let mut file = with_version(match present {
@@ -34,13 +35,12 @@ pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> 
         not_saved(Fault::new(error, "make the change in the file itself").about(path.display()))
     })?;
     file.config().map_err(not_saved)?;
-    write(&file)
+    write(&file).map(|()| file)
 }
 
 /// Puts `earlier` in the place of the present file. Unless that is `last_good`, of which there is
 /// a copy, it is kept beside it, under the name that is returned.
 pub fn restore(earlier: &ConfigFile, last_good: &ConfigFile) -> Result<Option<PathBuf>, Fault> {
-    let _alone = SAVING.lock();
     let path = &earlier.path;
     let is_dispensable = |present: ConfigFile| present.is_blank() || present.text == last_good.text;
     let mut kept = None;

@@ -15,8 +15,8 @@ use crate::devices::port_watch::PortLists;
 use crate::devices::ports::Port;
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, InputQueue, Priority, StopSignal};
-use crate::model::{Fault, Micros, RateLimiter};
+use crate::devices::{Clock, InputQueue, Priority, StopSignal};
+use crate::model::{DeviceEvent, DeviceKind, Fault, Micros, RateLimiter};
 use crate::patchbay::{Hit, Input, Instrument};
 use crate::upkeep::Alarm;
 

@@ -16,8 +16,8 @@ use crate::devices::buffer::BufferSizer;
 use crate::devices::presence::Presence;
 use crate::devices::retry::keep_trying;
 use crate::devices::sound_card::{Card, Direction, Period, ServerProbe};
-use crate::devices::{DeviceKind, Priority, StopSignal};
-use crate::model::{Fault, StationId, Stroke};
+use crate::devices::{Priority, StopSignal};
+use crate::model::{DeviceKind, Fault, StationId, Stroke};
 use crate::upkeep::Alarm;
 
 const TICK: Duration = Duration::from_millis(50);

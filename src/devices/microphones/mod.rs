@@ -16,9 +16,9 @@ use crossbeam_channel::{Receiver, Sender};
 use log::Level;
 
 use super::sound_card::{Card, Direction};
-use super::{Clock, DeviceEvent, Worker};
+use super::{Clock, Worker};
 use crate::config::{Config, Mic};
-use crate::model::{Fault, MAX_STATIONS, Micros, PlayedBlock, StationId, Stroke};
+use crate::model::{DeviceEvent, Fault, MAX_STATIONS, Micros, PlayedBlock, StationId, Stroke};
 pub use crate::onset::CalibrationProgress;
 use crate::onset::Listener;
 use crate::upkeep::Faults;

@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crossbeam_channel::{Receiver, Sender};
 
 use crate::config::Mic;
-use crate::devices::{Clock, DeviceEvent};
-use crate::model::{MAX_STATIONS, PlayedBlock, StationId, Stroke};
+use crate::devices::Clock;
+use crate::model::{DeviceEvent, MAX_STATIONS, PlayedBlock, StationId, Stroke};
 use crate::onset::Listener;
 
 pub struct Shared {

@@ -13,8 +13,9 @@ mod watcher;
 use crossbeam_channel::Sender;
 use log::Level;
 
-use super::{Clock, DeviceEvent, InputQueue, PortWatch};
+use super::{Clock, InputQueue, PortWatch};
 use crate::config::Config;
+use crate::model::DeviceEvent;
 use crate::upkeep::Faults;
 pub use scanner::Scanner;
 use watcher::Watcher;

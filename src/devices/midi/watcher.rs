@@ -10,8 +10,8 @@ use crate::devices::port_watch::PortLists;
 use crate::devices::ports::Port;
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
-use crate::devices::{Clock, DeviceEvent, DeviceKind, InputQueue, StopSignal};
-use crate::model::Fault;
+use crate::devices::{Clock, InputQueue, StopSignal};
+use crate::model::{DeviceEvent, DeviceKind, Fault};
 use crate::upkeep::Alarm;
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);

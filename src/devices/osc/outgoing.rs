@@ -5,14 +5,14 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use log::Level;
 use rosc::{OscMessage, OscPacket, OscType};
 
-use crate::config::{OscEvent, OscMapping, OscSettings};
+use crate::config::{OscEvent, OscSettings};
 use crate::model::{Fault, Ratings, Stroke};
 use crate::upkeep::{Alarm, Faults};
 
 /// Sends without waiting; a desk that is off misses the packets.
 pub struct OscSender {
     desks: Vec<(UdpSocket, SocketAddr)>,
-    map: Vec<OscMapping>,
+    settings: OscSettings,
     _alarm: Alarm,
 }
 
@@ -36,12 +36,18 @@ impl OscSender {
         alarm.set(unreachable);
         Self {
             desks,
-            map: settings.map.clone(),
+            settings: settings.clone(),
             _alarm: alarm,
         }
     }
 
-    /// Not the address that strokes come in on, so a desk that echoes makes no loop.
+    pub fn reconfigure(&mut self, settings: &OscSettings, faults: &Faults) {
+        if *settings != self.settings {
+            *self = Self::open(settings, faults);
+        }
+    }
+
+    /// A stroke goes out on another address than it comes in on, so a desk that echoes makes no loop.
     pub fn stroke(&self, stroke: &Stroke) {
         let values = [
             stroke.station.number() as i32,
@@ -94,7 +100,7 @@ impl OscSender {
 
     /// `value_at` is given each mapping's station.
     fn send_mapped(&self, event: OscEvent, value_at: impl Fn(Option<usize>) -> Option<f32>) {
-        for mapping in self.map.iter().filter(|it| it.event == event) {
+        for mapping in self.settings.map.iter().filter(|it| it.event == event) {
             let (Some(value), [low, high]) = (value_at(mapping.station), mapping.range) else {
                 continue;
             };

@@ -29,9 +29,9 @@ pub use track_file::read_track;
 use self::output_thread::OutputThread;
 use self::shared::{PlaybackConfig, Shared};
 use super::sound_card::{Card, Direction};
-use super::{Clock, DeviceEvent, Worker};
+use super::{Clock, Worker};
 use crate::config::Config;
-use crate::model::{Fault, Micros, PlayedBlock};
+use crate::model::{DeviceEvent, Fault, Micros, PlayedBlock};
 use crate::music::{Feed, Mix, Recordings};
 use crate::upkeep::Faults;
 

@@ -10,12 +10,12 @@ use crossbeam_channel::Sender;
 use super::output::{OutputChoice, OutputStream};
 use super::shared::{PlaybackConfig, Shared};
 use super::stream_check::{StreamCheck, Verdict};
+use crate::devices::StopSignal;
 use crate::devices::buffer::BufferSizer;
 use crate::devices::presence::Presence;
 use crate::devices::retry::keep_trying;
 use crate::devices::sound_card::{Period, ServerProbe, nearest_buffer};
-use crate::devices::{DeviceEvent, DeviceKind, StopSignal};
-use crate::model::{Fault, Micros};
+use crate::model::{DeviceEvent, DeviceKind, Fault, Micros};
 use crate::music::Mix;
 use crate::upkeep::Alarm;
 
@@ -115,7 +115,7 @@ impl OutputThread {
     fn take_next_plan(&mut self) -> bool {
         let slot = self.shared.next_config.lock();
         let next = slot.unwrap_or_else(PoisonError::into_inner).take();
-        let Some(mut next) = next else { return false };
+        let Some(next) = next else { return false };
         let route = |plan: &PlaybackConfig| {
             let (sound, mix) = (&plan.config.sound, Mix::of(&plan.config));
             (
@@ -125,11 +125,7 @@ impl OutputThread {
             )
         };
         let rerouted = route(&next) != route(&self.plan);
-        let needs_stream = rerouted || next.recordings != self.plan.recordings;
-        if !needs_stream {
-            // The stream plays the old copy; two would double the memory.
-            next.recordings = std::mem::take(&mut self.plan.recordings);
-        }
+        let needs_stream = rerouted || !next.recordings.is_same(&self.plan.recordings);
         if rerouted {
             self.buffer = BufferSizer::new(next.config.sound.buffer_frames, self.now());
             self.shunned_until = self.now();

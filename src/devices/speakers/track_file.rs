@@ -1,8 +1,6 @@
 //! Reads the curator's track.
 
-use std::sync::Arc;
-
-use crate::config::{Mistake, MusicSettings, MusicSource};
+use crate::config::{Mistake, MusicSettings};
 use crate::devices::audio_file::{AudioFile, Unreadable};
 use crate::music::{StereoFrame, Track, resampled};
 
@@ -21,11 +19,7 @@ enum Unplayable {
     Rates(u32, u32),
 }
 
-/// The track, if the music's source is one.
-pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> {
-    if music.source != MusicSource::Track {
-        return Ok(None);
-    }
+pub fn read_track(music: &MusicSettings) -> Result<Track, Mistake> {
     let path = &music.track;
     let mistake = |cause: Unplayable| {
         let remedy = match &cause {
@@ -44,7 +38,7 @@ pub fn read_track(music: &MusicSettings) -> Result<Option<Arc<Track>>, Mistake> 
     let seconds = frames.len() as f64 / f64::from(rate_hz);
     let first_beat = music.first_beat_seconds;
     match Track::looped(frames, rate_hz, music.bpm, first_beat) {
-        Some(track) => Ok(Some(Arc::new(track))),
+        Some(track) => Ok(track),
         None if first_beat == 0.0 => Err(mistake(Unplayable::TooShort { seconds })),
         None => Err(Mistake::new(
             "music.first_beat_seconds",
@@ -129,9 +123,8 @@ mod tests {
 
     const FORMATS: [&str; 7] = ["wav", "flac", "ogg", "mp3", "aiff", "m4a", "alac.m4a"];
 
-    fn read(path: &Path, first_beat_seconds: f64) -> Result<Option<Arc<Track>>, Mistake> {
+    fn read(path: &Path, first_beat_seconds: f64) -> Result<Track, Mistake> {
         read_track(&MusicSettings {
-            source: MusicSource::Track,
             track: path.to_owned(),
             first_beat_seconds,
             ..Config::default().music

@@ -1,23 +1,23 @@
 //! The devices of the live show, and which of them work.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, Sender};
 
-use super::command::Command;
 use super::report::MicReport;
-use super::router::Router;
 use crate::config::{Config, Station};
 use crate::devices::microphones::Microphones;
 use crate::devices::osc::OscListener;
 use crate::devices::ports::{Ignored, Port, missing_pads};
 use crate::devices::speakers::Speakers;
-use crate::devices::{
-    Clock, DeviceEvent, DeviceKind, InputQueue, PortWatch, Worker, gamepads, midi,
+use crate::devices::{Clock, InputQueue, PortWatch, Worker, gamepads, midi};
+use crate::engine::Command;
+use crate::model::{
+    Attendance, Control, DeviceEvent, DeviceKind, Fault, Micros, PlayedBlock, StationId,
 };
-use crate::model::{Attendance, Control, Fault, Micros, PlayedBlock, StationId};
 use crate::patchbay::{Input, has_rules};
-use crate::show::Settings;
+use crate::show::Media;
 use crate::upkeep::Faults;
 use crate::web::{self, SharedStatus};
 
@@ -30,7 +30,7 @@ const NOBODY_PLAYS: Micros = Micros::from_millis(20_000);
 const MISSED_FOR: Micros = Micros::from_millis(12 * 3_600_000);
 
 /// What a source of strokes or controls is plugged into, at the start or after an edit.
-pub struct Sockets {
+pub struct DeviceLinks {
     pub clock: Clock,
     pub input_queue: InputQueue,
     pub events: Sender<DeviceEvent>,
@@ -40,7 +40,7 @@ pub struct Sockets {
     pub shared_status: SharedStatus,
 }
 
-impl Sockets {
+impl DeviceLinks {
     fn microphones(&self, config: &Config) -> Microphones {
         let input_queue = self.input_queue.clone();
         let on_stroke = move |stroke| input_queue.offer(Input::Stroke(stroke));
@@ -59,7 +59,7 @@ impl Sockets {
             config,
             self.clock,
             self.input_queue.clone(),
-            self.obeyer(),
+            self.control_sender(),
             &self.faults,
         )
     }
@@ -68,28 +68,43 @@ impl Sockets {
         web::start(
             &config.web,
             self.shared_status.clone(),
-            self.obeyer(),
+            self.control_sender(),
             &self.faults,
         )
     }
 
-    fn obeyer(&self) -> impl Fn(Control) + Send + Sync + use<> {
-        let commands = self.commands.clone();
-        move |control| Command::Control(control).send_to(&commands)
+    pub fn send(&self, command: Command) {
+        send(&self.commands, command);
     }
+
+    fn control_sender(&self) -> impl Fn(Control) + Send + Sync + use<> {
+        let commands = self.commands.clone();
+        move |control| _ = send(&commands, Command::Control(control))
+    }
+}
+
+/// Returns whether the engine's queue had room.
+pub fn send(commands: &Sender<Command>, command: Command) -> bool {
+    let outcome = commands.try_send(command);
+    if outcome.as_ref().is_err_and(|error| error.is_full()) {
+        log::warn!("commands come faster than the show can obey, so one is left out");
+    }
+    outcome.is_ok()
 }
 
 /// An old device must let go of its card or port before the new one starts, hence the options.
 pub struct Equipment {
-    pub speakers: Speakers,
+    pub speakers: Arc<Speakers>,
+    pub links: DeviceLinks,
+    pub events: Receiver<DeviceEvent>,
+    /// What the devices are set up for.
+    config: Arc<Config>,
+    pub media: Media,
     midi: PortWatch,
     gamepads: PortWatch,
     microphones: Option<Microphones>,
     osc: Option<OscListener>,
     web: Option<Worker>,
-    router: Option<Router>,
-    sockets: Sockets,
-    events: Receiver<DeviceEvent>,
     /// The last news of each device that was ever seen, and when it came.
     listed: BTreeMap<(DeviceKind, String), (DeviceEvent, Micros)>,
 }
@@ -97,56 +112,60 @@ pub struct Equipment {
 impl Equipment {
     /// Plugs in MIDI, gamepads, microphones, OSC and the staff page.
     pub fn start(
-        config: &Config,
-        speakers: Speakers,
-        router: Router,
-        sockets: Sockets,
+        config: &Arc<Config>,
+        media: Media,
+        speakers: Arc<Speakers>,
+        links: DeviceLinks,
         events: Receiver<DeviceEvent>,
     ) -> Self {
-        let (input_queue, told) = (sockets.input_queue.clone(), sockets.events.clone());
+        let (input_queue, told) = (links.input_queue.clone(), links.events.clone());
         Self {
             speakers,
             gamepads: gamepads::watch(
                 config,
-                sockets.clock,
+                links.clock,
                 input_queue.clone(),
                 told.clone(),
-                &sockets.faults,
+                &links.faults,
             ),
-            midi: midi::watch(config, sockets.clock, input_queue, told, &sockets.faults),
-            microphones: Some(sockets.microphones(config)),
-            osc: Some(sockets.osc(config)),
-            web: sockets.web(config),
-            router: Some(router),
-            sockets,
+            midi: midi::watch(config, links.clock, input_queue, told, &links.faults),
+            microphones: Some(links.microphones(config)),
+            osc: Some(links.osc(config)),
+            web: links.web(config),
+            config: Arc::clone(config),
+            media,
+            links,
             events,
             listed: BTreeMap::new(),
         }
     }
 
     /// Disturbs only the devices whose settings differ.
-    pub fn reconfigure(&mut self, old: &Config, new: &Config, settings: &Settings) {
-        if let Some(router) = &self.router {
-            router.reconfigure(new);
+    pub fn reconfigure(&mut self, new: &Arc<Config>, media: Media) {
+        let old = std::mem::replace(&mut self.config, Arc::clone(new));
+        let old_media = std::mem::replace(&mut self.media, media);
+        if Arc::ptr_eq(&old, new) && old_media.recordings.is_same(&self.media.recordings) {
+            return;
         }
         self.midi.reconfigure(new);
         self.gamepads.reconfigure(new);
-        self.speakers.reconfigure(new, settings.recordings_for(new));
+        self.speakers
+            .reconfigure(new, self.media.recordings.clone());
         if !(old.stations.iter().map(Station::mic_in_play))
             .eq(new.stations.iter().map(Station::mic_in_play))
         {
             self.microphones = None;
             self.listed
                 .retain(|(kind, _), _| *kind != DeviceKind::Microphone);
-            self.microphones = Some(self.sockets.microphones(new));
+            self.microphones = Some(self.links.microphones(new));
         }
         if old.web != new.web {
             self.web = None;
-            self.web = self.sockets.web(new);
+            self.web = self.links.web(new);
         }
         if old.osc != new.osc || old.stations.len() != new.stations.len() {
             self.osc = None;
-            self.osc = Some(self.sockets.osc(new));
+            self.osc = Some(self.links.osc(new));
         }
     }
 
@@ -158,20 +177,15 @@ impl Equipment {
             .for_each(|all| all.set_has_visitor(has_visitor));
     }
 
-    /// Every stroke that was played until now has then been passed on, and no other will be.
-    pub fn stop_routing(&mut self) {
-        self.router = None;
-    }
-
     /// The next device that has come or gone.
-    pub fn news(&mut self) -> Option<DeviceEvent> {
+    pub fn take_event(&mut self) -> Option<DeviceEvent> {
         let event = self.events.try_recv().ok()?;
         if self.listed.len() >= MOST_LISTED {
             self.listed.retain(|_, (device, _)| device.connected);
         }
         self.listed.insert(
             (event.kind, event.name.clone()),
-            (event.clone(), self.sockets.clock.now()),
+            (event.clone(), self.links.clock.now()),
         );
         Some(event)
     }
@@ -194,7 +208,8 @@ impl Equipment {
         [self.midi.ports(), self.gamepads.ports()].concat()
     }
 
-    pub fn missing_pads(&self, config: &Config, now: Micros) -> Vec<Fault> {
+    pub fn missing_pads(&self, now: Micros) -> Vec<Fault> {
+        let config = &self.config;
         if has_rules(&config.stations) {
             return missing_pads(&config.stations, &self.ports());
         }

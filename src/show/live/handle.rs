@@ -1,36 +1,36 @@
 //! The running show, as the main thread holds it.
 
-use std::sync::Arc;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use crossbeam_channel::Sender;
-use parking_lot::FairMutex;
+use crossbeam_channel::{Receiver, Sender};
 
-use super::command::Command;
-use super::report::{FrameSnapshot, Report};
-use super::router::Outlets;
-use super::runner::Runner;
+use super::config_thread::ConfigRequest;
+use super::equipment;
+use super::frames::FrameReader;
+use super::report::Report;
 use super::shutdown::Shutdown;
 use super::tracer::Tracer;
-use crate::devices::{Clock, Heartbeat, Worker};
+use crate::devices::{Clock, Heartbeat, InputQueue, Worker};
+use crate::engine::{Command, Event};
 use crate::model::{Fault, Micros, Stroke};
-use crate::patchbay::{Input, Patchbay};
+use crate::patchbay::Input;
 use crate::show::signals::Signals;
-use crate::show::trace::Event;
-use crate::stage::Scene;
 use crate::upkeep::{Alarm, Watchdog};
 
 /// How often a show with no window looks whether it is over.
-const LOOK_EVERY: Duration = Duration::from_millis(20);
+const POLL_EVERY: Duration = Duration::from_millis(20);
 
 pub struct Show {
     pub clock: Clock,
     pub shutdown: Shutdown,
-    /// Never held while drawing. It is fair, so that a world that cannot keep up still lets the
-    /// picture in.
-    pub(super) runner: Arc<FairMutex<Runner>>,
+    pub frames: FrameReader,
+    pub(super) input_queue: InputQueue,
     pub(super) commands: Sender<Command>,
-    pub(super) outlets: Outlets,
+    pub(super) commands_sent: Cell<u64>,
+    pub(super) config_thread: Sender<ConfigRequest>,
+    pub(super) reports: Receiver<Report>,
+    pub(super) last_report: RefCell<Report>,
     pub(super) tracer: Tracer,
     pub(super) dead_thread: Alarm,
     pub(super) watchdog: Watchdog,
@@ -39,46 +39,57 @@ pub struct Show {
     pub(super) ends_at: Option<Micros>,
 }
 
+/// The two ways by which the set-up screen changes the show.
+pub trait ShowLink {
+    fn send(&self, command: Command);
+    fn ask(&self, request: ConfigRequest);
+}
+
+impl ShowLink for Show {
+    fn send(&self, command: Command) {
+        let is_sent = equipment::send(&self.commands, command);
+        self.commands_sent
+            .update(|count| count + u64::from(is_sent));
+    }
+
+    fn ask(&self, request: ConfigRequest) {
+        request.send_to(&self.config_thread);
+    }
+}
+
 impl Show {
-    pub fn send(&self, command: Command) {
-        command.send_to(&self.commands);
+    /// Plays a key or a touch, by the same way as a pad.
+    pub fn play(&self, stroke: Stroke) {
+        self.input_queue.offer(Input::Stroke(stroke));
     }
 
-    /// Keys and touches are routed on the caller's thread, so that they show in the same frame.
-    pub fn play_by_hand(&self, patchbay: &mut Patchbay, stroke: Stroke) {
-        self.outlets.route(patchbay, Input::Stroke(stroke));
-    }
-
-    pub fn snapshot(&self, scene: &mut Scene) -> FrameSnapshot {
-        self.runner.lock().snapshot(scene)
-    }
-
+    /// The supervisor's newest report.
     pub fn report(&self) -> Report {
-        self.runner.lock().report()
+        let mut last = self.last_report.borrow_mut();
+        (self.reports.try_iter().take(1)).for_each(|report| *last = report);
+        Report {
+            now: self.clock.now(),
+            is_current: last.window_commands == self.commands_sent.get(),
+            ..last.clone()
+        }
     }
 
     /// The stroke has reached the screen, in the `frames`th frame that began after it.
     pub fn trace_ripple(&self, stroke: &Stroke, frames: usize) {
         let now = self.clock.now();
-        let (station, latency_ms) = (
-            stroke.station.number(),
-            (now - stroke.time).0 as f32 / 1000.0,
-        );
-        self.tracer.note(
-            now,
-            Event::Ripple {
-                station,
-                latency_ms,
-                frames,
-            },
-        );
+        let ripple = Event::Ripple {
+            station: stroke.station.number(),
+            latency_ms: (now - stroke.time).0 as f32 / 1000.0,
+            frames,
+        };
+        self.tracer.note(now, ripple);
     }
 
-    /// Whether it should go on. Asking feeds the watchdog, if all threads live.
-    pub fn goes_on(&mut self) -> bool {
+    /// Feeds the watchdog if all threads live, and returns whether the show should go on.
+    pub fn keep_alive(&mut self) -> bool {
         let now = self.clock.now();
         self.heartbeat.beat();
-        if self.shutdown.has_runner_stopped() {
+        if self.shutdown.has_engine_stopped() {
             return false;
         }
         if Worker::has_any_died() {
@@ -87,15 +98,16 @@ impl Show {
                 "restart the show, and keep the log",
             ));
         } else {
-            self.watchdog
-                .feed(now, || self.runner.lock().core.world.ratings.time);
+            // A fresh rating has come through the judge, the engine and the supervisor.
+            let rated_at = self.report().engine.ratings.time;
+            self.watchdog.feed(now, rated_at);
         }
         !self.signals.has_one_come() && self.ends_at.is_none_or(|end| now < end)
     }
 
     pub fn run_without_window(mut self) -> Result<(), Fault> {
-        while self.goes_on() {
-            std::thread::sleep(LOOK_EVERY);
+        while self.keep_alive() {
+            std::thread::sleep(POLL_EVERY);
         }
         self.finish()
     }

@@ -1,35 +1,32 @@
-//! The live show. `wiring` starts every thread and channel. The `runner` turns the core by the
-//! clock, on a thread of its own. Everyone else holds a [`Show`]: they send it a [`Command`], and
-//! ask it for a glimpse or a [`Report`].
+//! The live show. `wiring` starts every thread and channel. `engine_thread` owns the engine and
+//! passes its effects on, `supervisor` owns the devices, and `config_store` the config file.
+//! The main thread holds a [`Show`]: it sends commands, and reads snapshots and reports.
 
-mod amendments;
-mod command;
-mod edits;
+mod config_store;
+mod config_thread;
+mod engine_thread;
 mod equipment;
-mod front_desk;
+mod frames;
 mod handle;
-mod host;
-mod metronome;
-mod open_state;
 mod options;
-mod osc_publisher;
 mod records;
 mod records_thread;
 mod report;
 mod router;
-mod runner;
 mod scorer;
-mod settings_writer;
 mod shutdown;
 mod startup;
+mod state_files;
+mod supervisor;
 mod tracer;
 mod wiring;
 
-pub use command::Command;
-pub use handle::Show;
-pub use metronome::Metronome;
+#[cfg(test)]
+pub use config_store::tests::TestShow;
+pub use config_thread::ConfigRequest;
+pub use handle::{Show, ShowLink};
 pub use options::{FlagOverrides, LiveOptions};
 pub use report::Report;
-pub use router::Routed;
 pub use startup::Startup;
+pub use state_files::read_overrides;
 pub use wiring::start;

@@ -1,4 +1,4 @@
-//! What the scribe keeps: the recording, the statistics, and the faults that show in them.
+//! What is kept of the playing: the recording, the statistics, and the faults that show in them.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,26 +9,19 @@ use log::Level;
 
 use crate::config::Config;
 use crate::devices::midi_file::Recorder;
-use crate::model::{Fault, MAX_STATIONS, Micros, StationId, Stroke, StuckRun};
+use crate::engine::Record;
+use crate::model::{Fault, MAX_STATIONS, Micros, StationId};
 use crate::show::Settings;
 use crate::upkeep::{
     Achievement, Alarm, Condition, Faults, Statistics, health, log_files, logs_folder, spool,
 };
 
-pub enum RecordEntry {
-    Stroke { stroke: Stroke, is_counted: bool },
-    Stuck(StuckRun),
-    Achievement(StationId, Achievement),
-    Tick(Micros, Timestamp, Condition),
-    Edit(Box<Config>),
-}
-
-/// Today's, by the drum's id less one.
-pub type Visits = Arc<[AtomicU64; MAX_STATIONS]>;
+/// By the drum's id less one.
+pub type VisitsToday = Arc<[AtomicU64; MAX_STATIONS]>;
 
 pub struct Records {
-    config: Config,
-    /// Or why the recording ended early.
+    config: Arc<Config>,
+    /// An error says why the recording ended early.
     recorder: Result<Option<Recorder>, Fault>,
     statistics: Statistics,
     /// By station: its last stroke was counted.
@@ -37,7 +30,7 @@ pub struct Records {
     now: Micros,
     recording_alarm: Alarm,
     statistics_alarm: Alarm,
-    visits: Visits,
+    visits: VisitsToday,
     /// By the drum's id less one: when it was last struck, counted or not.
     struck_on: [Option<Date>; MAX_STATIONS],
     unplayed: Vec<(usize, Fault)>,
@@ -49,14 +42,14 @@ impl Records {
     pub fn new(
         settings: &Settings,
         recorder: Option<Recorder>,
-        visits: Visits,
+        visits: VisitsToday,
         now: Micros,
         faults: &Faults,
     ) -> Self {
         Self {
             recorder: Ok(recorder),
             statistics: Statistics::new(spool(&settings.file.path)),
-            config: settings.config.clone(),
+            config: settings.config.clone().into(),
             has_visitor: [false; MAX_STATIONS],
             today: settings.config.hours.local(Timestamp::now()).date(),
             now,
@@ -74,18 +67,14 @@ impl Records {
 
     /// Saves at once, so that a folder that takes nothing is a fault from the start.
     pub fn open(&mut self) {
-        self.enter(RecordEntry::Tick(
-            self.now,
-            Timestamp::now(),
-            Condition::Closed,
-        ));
+        self.begin_counting();
         self.save(self.now);
     }
 
-    pub fn enter(&mut self, note: RecordEntry) {
+    pub fn enter(&mut self, record: Record) {
         let ids = self.config.drum_ids();
-        match note {
-            RecordEntry::Stroke { stroke, is_counted } => {
+        match record {
+            Record::Stroke { stroke, is_counted } => {
                 let id = ids.at(stroke.station.index());
                 self.has_visitor[stroke.station.index()] = is_counted;
                 self.struck_on[id - 1] = Some(self.today);
@@ -97,23 +86,41 @@ impl Records {
                     recorder.on_stroke(stroke);
                 }
             }
-            RecordEntry::Stuck(run) => {
+            Record::Stuck(run) => {
                 (self.statistics).strike_off(&run, ids.at(run.last.station.index()));
                 self.save_statistics();
             }
-            RecordEntry::Achievement(station, achievement) => {
-                if self.has_visitor[station.index()] {
-                    (self.statistics).count(ids.at(station.index()), achievement, self.today);
-                }
+            Record::Echo(station) => self.count(station, Achievement::Echo),
+            Record::Finale(station) => self.count(station, Achievement::Finale),
+            Record::Tick {
+                now,
+                is_open,
+                is_well,
+            } => {
+                let condition = match (is_open, is_well) {
+                    (false, _) => Condition::Closed,
+                    (true, true) => Condition::Well,
+                    (true, false) => Condition::OutOfOrder,
+                };
+                (self.statistics).tick(&self.config, now.time, now.wall_clock, condition);
             }
-            RecordEntry::Tick(now, moment, condition) => {
-                self.statistics.tick(&self.config, now, moment, condition);
-            }
-            RecordEntry::Edit(new) => self.reconfigure(*new),
         }
     }
 
-    fn reconfigure(&mut self, new: Config) {
+    /// An achievement is counted if the station's last stroke was.
+    fn count(&mut self, station: StationId, achievement: Achievement) {
+        if self.has_visitor[station.index()] {
+            let id = self.config.drum_ids().at(station.index());
+            self.statistics.count(id, achievement, self.today);
+        }
+    }
+
+    /// Tells the statistics that the show runs, so that they can find the outage before it.
+    fn begin_counting(&mut self) {
+        (self.statistics).tick(&self.config, self.now, Timestamp::now(), Condition::Closed);
+    }
+
+    pub fn reconfigure(&mut self, new: Arc<Config>) {
         let has_moved = new.records != self.config.records;
         if has_moved {
             self.save_statistics();
@@ -125,11 +132,7 @@ impl Records {
         }
         if has_moved {
             log_files::keep_in(logs_folder(&self.config));
-            self.enter(RecordEntry::Tick(
-                self.now,
-                Timestamp::now(),
-                Condition::Closed,
-            ));
+            self.begin_counting();
             self.save_statistics();
         }
     }

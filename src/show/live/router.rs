@@ -1,103 +1,93 @@
-//! The thread that gives each hit its station and passes it on, never waiting for the world.
+//! The thread that gives each input its station and sounds it, never waiting for the engine.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crossbeam_channel::{Receiver, Sender, select};
 
 use crate::config::Config;
 use crate::devices::midi_file::Playlist;
 use crate::devices::{Clock, InputQueue, Latest, Priority, Worker};
-use crate::model::{Micros, Stroke, StuckRun};
+use crate::engine::Routed;
+use crate::model::Micros;
 use crate::music::Feed;
-use crate::patchbay::{Hit, Input};
-use crate::patchbay::{Patchbay, Rejection};
+use crate::patchbay::{Input, Patchbay};
 use crate::upkeep::Faults;
 
 const LONGEST_REST: Micros = Micros::from_millis(250);
 
-/// What became of one input.
-pub struct Routed {
-    /// As the pad sent it, for the set-up screen.
-    pub hit: Option<Hit>,
-    pub outcome: Result<Stroke, Rejection>,
-    /// This input has shown that its sensor is stuck.
-    pub newly_muted: Option<StuckRun>,
-}
-
-/// Where a stroke goes: to the mixer first, and then to the core.
-#[derive(Clone)]
-pub struct Outlets {
-    pub feed: Feed,
-    pub core: Sender<Routed>,
-    pub is_open: Arc<AtomicBool>,
-    /// Keeps the count of what did not fit.
-    pub input_queue: InputQueue,
-}
-
-impl Outlets {
-    pub fn route(&self, patchbay: &mut Patchbay, input: Input) {
-        let is_open = self.is_open.load(Ordering::Relaxed);
-        patchbay.set_open(is_open, input.time());
-        let (outcome, newly_muted) = (patchbay.route(&input), patchbay.take_newly_muted());
-        if !is_open && newly_muted.is_none() {
-            return;
-        }
-        if let Ok(stroke) = outcome {
-            self.feed.strike(stroke);
-        }
-        let hit = match input {
-            Input::Hit(hit) => Some(hit),
-            Input::Stroke(_) => None,
-        };
-        if self
-            .core
-            .try_send(Routed {
-                hit,
-                outcome,
-                newly_muted,
-            })
-            .is_err()
-        {
-            self.input_queue.count_drop();
-        }
-    }
+/// A routed input, with its place in the input queue, counted from 1.
+pub struct Numbered {
+    pub number: u64,
+    pub routed: Routed,
 }
 
 pub struct Router {
-    edits: Latest<Config>,
-    _thread: Worker,
+    pub clock: Clock,
+    pub input_queue: InputQueue,
+    pub inputs: Receiver<Input>,
+    pub playlist: Playlist,
+    pub feed: Feed,
+    pub engine: Sender<Numbered>,
+}
+
+/// How the engine's thread steers the router.
+pub struct RouterLink {
+    configs: Latest<Arc<Config>>,
+    is_open: Arc<AtomicBool>,
+}
+
+impl RouterLink {
+    pub fn reconfigure(&self, config: &Arc<Config>) {
+        self.configs.post(Arc::clone(config));
+    }
+
+    pub fn set_open(&self, is_open: bool) {
+        self.is_open.store(is_open, Relaxed);
+    }
 }
 
 impl Router {
-    pub fn start(
+    /// Dropping the worker passes on what was played until then, and nothing after.
+    pub fn spawn(
+        mut self,
         config: &Config,
-        clock: Clock,
-        inputs: Receiver<Input>,
-        mut playlist: Playlist,
-        outlets: Outlets,
+        is_open: bool,
         faults: &Faults,
-    ) -> Self {
-        let (edits, edited) = Latest::<Config>::channel();
-        let mut patchbay = Patchbay::new(config, playlist.reserved());
-        let (alarm, mut listed_at) = (faults.quiet_alarm(), clock.now());
+    ) -> (RouterLink, Worker) {
+        let ((configs, edited), is_open) = (Latest::channel(), Arc::new(is_open.into()));
+        let link = RouterLink {
+            configs,
+            is_open: Arc::clone(&is_open),
+        };
+        let mut patchbay = Patchbay::new(config, self.playlist.reserved());
+        let (alarm, mut listed_at, mut number) = (faults.quiet_alarm(), self.clock.now(), 0);
         let thread = Worker::spawn("router", move |stop| {
             Priority::Strokes.claim();
-            loop {
-                while let Some(input) = playlist.due(clock.now()) {
-                    outlets.route(&mut patchbay, input);
+            let mut route = |patchbay: &mut Patchbay, input| {
+                let routed = Routed::through(patchbay, input, is_open.load(Relaxed));
+                if let Ok(stroke) = routed.outcome {
+                    self.feed.strike(stroke);
                 }
-                if clock.now() - listed_at >= LONGEST_REST {
-                    listed_at = clock.now();
-                    patchbay.pass_time(listed_at);
+                number += 1;
+                if self.engine.try_send(Numbered { number, routed }).is_err() {
+                    self.input_queue.count_drop();
+                }
+            };
+            loop {
+                let now = self.clock.now();
+                while let Some(input) = self.playlist.due(now) {
+                    self.input_queue.offer(input);
+                }
+                if now - listed_at >= LONGEST_REST {
+                    listed_at = now;
+                    patchbay.pass_time(now);
                     alarm.set(patchbay.faults());
                 }
-                let until_next = playlist
-                    .next_time()
-                    .map_or(LONGEST_REST, |time| time - clock.now());
-                let rest = until_next.clamp(Micros::ZERO, LONGEST_REST);
+                let until_next = self.playlist.next_time().map(|time| time - now);
+                let rest = until_next.unwrap_or(LONGEST_REST).min(LONGEST_REST);
                 select! {
-                    recv(inputs) -> input => input.into_iter().for_each(|input| outlets.route(&mut patchbay, input)),
+                    recv(self.inputs) -> input => input.into_iter().for_each(|it| route(&mut patchbay, it)),
                     recv(edited) -> config => match config {
                         Ok(config) => patchbay.reconfigure(&config),
                         Err(_) => break,
@@ -106,18 +96,9 @@ impl Router {
                     default(rest.duration()) => {}
                 }
             }
-            inputs
-                .try_iter()
-                .take(inputs.len())
-                .for_each(|input| outlets.route(&mut patchbay, input));
+            (self.inputs.try_iter().take(self.inputs.len()))
+                .for_each(|it| route(&mut patchbay, it));
         });
-        Self {
-            edits,
-            _thread: thread,
-        }
-    }
-
-    pub fn reconfigure(&self, config: &Config) {
-        self.edits.post(config.clone());
+        (link, thread)
     }
 }

@@ -1,29 +1,30 @@
 //! The scoring thread: strokes in and ratings out, both over bounded channels.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::config::Config;
 use crate::devices::{Clock, Latest, Worker};
+use crate::engine::JudgeInput;
 use crate::model::{Micros, Ratings};
 use crate::scoring::{Judge, RATE_EVERY};
-use crate::show::core::JudgeInput;
 
 pub const THREAD: &str = "scoring";
 const UNRATED_STROKES: usize = 16_384;
 
 pub struct Scorer {
-    evidence: Sender<JudgeInput>,
-    edits: Latest<Config>,
+    inputs: Sender<JudgeInput>,
+    edits: Latest<Arc<Config>>,
     ratings: Receiver<Ratings>,
     _thread: Worker,
 }
 
 impl Scorer {
     pub fn start(mut judge: Judge, clock: Clock) -> Self {
-        let (evidence, unrated) = bounded(UNRATED_STROKES);
-        let (edits, edited) = Latest::<Config>::channel();
+        let (inputs, unrated) = bounded(UNRATED_STROKES);
+        let (edits, edited) = Latest::<Arc<Config>>::channel();
         let (verdicts, ratings) = Latest::channel();
         let thread = Worker::spawn(THREAD, move |stop| {
             let mut rest = Duration::ZERO;
@@ -34,13 +35,13 @@ impl Scorer {
                 unrated
                     .try_iter()
                     .take(UNRATED_STROKES)
-                    .for_each(|evidence: JudgeInput| evidence.put_before(&mut judge));
+                    .for_each(|input: JudgeInput| input.give_to(&mut judge));
                 verdicts.post(judge.rate(clock.now()));
                 rest = Micros(RATE_EVERY.0 - clock.now().0 % RATE_EVERY.0).duration();
             }
         });
         Self {
-            evidence,
+            inputs,
             edits,
             ratings,
             _thread: thread,
@@ -48,15 +49,15 @@ impl Scorer {
     }
 
     /// Returns whether there was room.
-    pub fn tell(&self, evidence: JudgeInput) -> bool {
-        self.evidence.try_send(evidence).is_ok()
+    pub fn send(&self, input: JudgeInput) -> bool {
+        self.inputs.try_send(input).is_ok()
     }
 
     pub fn latest(&self) -> Option<Ratings> {
         self.ratings.try_recv().ok()
     }
 
-    pub fn reconfigure(&self, config: &Config) {
-        self.edits.post(config.clone());
+    pub fn reconfigure(&self, config: &Arc<Config>) {
+        self.edits.post(Arc::clone(config));
     }
 }

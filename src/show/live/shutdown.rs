@@ -2,58 +2,58 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use parking_lot::FairMutex;
-
-use super::runner::Runner;
+use super::records_thread::RecordsThread;
 use crate::devices::Worker;
 use crate::model::Fault;
 use crate::upkeep::RunMark;
 
 #[derive(Clone)]
-pub struct Shutdown(Rc<RefCell<Option<Running>>>);
+pub struct Shutdown(Rc<RefCell<Option<Threads>>>);
 
-struct Running {
-    runner: Arc<FairMutex<Runner>>,
-    runner_thread: Worker,
-    mark: Option<RunMark>,
-    _other_threads: Vec<Worker>,
+/// The show's threads, in the order in which they end. Each has then passed all that it holds
+/// to the later ones.
+pub(super) struct Threads {
+    pub router: Worker,
+    pub engine: Worker,
+    pub config: Worker,
+    pub state: Worker,
+    pub records: RecordsThread,
+    pub supervisor: Worker,
+    pub tracer: Option<Worker>,
+    pub mark: Option<RunMark>,
 }
 
 impl Shutdown {
-    pub(super) fn of(
-        runner: Arc<FairMutex<Runner>>,
-        runner_thread: Worker,
-        mark: Option<RunMark>,
-        other_threads: Vec<Worker>,
-    ) -> Self {
-        Self(Rc::new(RefCell::new(Some(Running {
-            runner,
-            runner_thread,
-            mark,
-            _other_threads: other_threads,
-        }))))
+    pub(super) fn of(threads: Threads) -> Self {
+        Self(Rc::new(RefCell::new(Some(threads))))
     }
 
-    pub(super) fn has_runner_stopped(&self) -> bool {
-        (self.0.borrow().as_ref()).is_none_or(|running| running.runner_thread.has_ended())
+    pub(super) fn has_engine_stopped(&self) -> bool {
+        (self.0.borrow().as_ref()).is_none_or(|threads| threads.engine.has_ended())
     }
 
     /// Stops the show, and writes down all that is unsaved.
     pub fn run(&self) -> Result<(), Fault> {
-        let Some(running) = self.0.take() else {
+        let Some(threads) = self.0.take() else {
             return Ok(());
         };
-        let has_failed = running.runner_thread.has_ended();
-        drop(running.runner_thread);
-        let written = running.runner.lock().finish();
-        if has_failed {
-            return Err(Fault::new("the show failed", "the lines above say why"));
-        }
-        if let Some(mark) = running.mark {
+        let has_failed = threads.engine.has_ended();
+        drop([
+            threads.router,
+            threads.engine,
+            threads.config,
+            threads.state,
+        ]);
+        log::info!("worldtree ends");
+        let written = threads.records.finish();
+        if let Some(mark) = threads.mark.filter(|_| !has_failed) {
             mark.clear();
         }
-        written
+        drop((threads.supervisor, threads.tracer));
+        match has_failed {
+            true => Err(Fault::new("the show failed", "the lines above say why")),
+            false => written,
+        }
     }
 }

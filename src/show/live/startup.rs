@@ -1,25 +1,21 @@
 //! All that is checked before any device is touched.
 
-use log::Level;
-
-use super::edits::rejected;
+use super::config_store::ConfigStore;
 use super::options::LiveOptions;
 use crate::config::Config;
 use crate::devices::midi_file::Playlist;
 use crate::devices::priority_refusal;
 use crate::model::Fault;
 use crate::scoring::Catalogue;
-use crate::show::Settings;
 use crate::show::overlap::refuse_overlap;
+use crate::show::settings::LostFile;
 use crate::show::signals::Signals;
-use crate::upkeep::{Alarm, Faults, history, log_files, logging, logs_folder};
+use crate::show::{MediaCache, Settings};
+use crate::upkeep::{Faults, history, log_files, logging, logs_folder};
 
 pub struct Startup {
     pub options: LiveOptions,
-    pub settings: Settings,
-    /// Why the config file was passed over for its last good copy.
-    pub(super) bad_edit: Option<Fault>,
-    pub(super) edit_alarm: Alarm,
+    pub(super) store: ConfigStore,
     pub(super) playlist: Playlist,
     pub faults: Faults,
     pub signals: Signals,
@@ -27,33 +23,35 @@ pub struct Startup {
 
 impl Startup {
     pub fn new(options: LiveOptions, catalogue: &Catalogue) -> Result<Self, Fault> {
-        let faults = Faults::default();
+        let (faults, media) = (Faults::default(), MediaCache::default());
         logging::start_queues();
         // With no window to say it in, the refusal must be in the log.
-        let (mut settings, bad_edit) = settings_at_start(&options, catalogue)
+        let (settings, lost, refusal) = settings_at_start(&options, catalogue, &media)
             .inspect_err(|_| log_files::begin(logs_folder(&Config::default()), &faults))?;
-        options.overrides.apply(&mut settings.config);
+        let mut store = ConfigStore::new(settings, media, options.overrides, &faults);
         let record = ("--record", options.record.as_deref());
-        refuse_overlap(&settings, &options.run, [record])?;
-        log_files::begin(logs_folder(&settings.config), &faults);
+        refuse_overlap(&store.settings, &options.run, [record])?;
+        log_files::begin(logs_folder(&store.settings.config), &faults);
         log::info!("worldtree {} starts", env!("CARGO_PKG_VERSION"));
-        settings.remark();
+        store.settings.log_remarks();
         if let Some(refusal) = priority_refusal() {
             log::warn!("{refusal}");
         }
-        let playlist = Playlist::load(&options.run.plays, &settings.config)?;
-        let edit_alarm = faults.alarm(Level::Error, "The last good settings stay");
-        edit_alarm.set(bad_edit.iter().cloned().map(rejected).collect());
+        let playlist = Playlist::load(&options.run.plays, &store.settings.config)?;
+        store.set_refusal(refusal);
+        store.set_lost(lost);
         Ok(Self {
             options,
-            settings,
-            bad_edit,
-            edit_alarm,
+            store,
             playlist,
             faults,
             // Only now, since reading a pipe can take for ever.
             signals: Signals::catch()?,
         })
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.store.settings.config
     }
 }
 
@@ -61,15 +59,21 @@ impl Startup {
 fn settings_at_start(
     options: &LiveOptions,
     catalogue: &Catalogue,
-) -> Result<(Settings, Option<Fault>), Fault> {
+    media: &MediaCache,
+) -> Result<(Settings, Vec<LostFile>, Option<Fault>), Fault> {
     let given = options.config_path.as_deref();
-    match Settings::load_for_the_show(given, catalogue) {
-        Ok(settings) => Ok((settings, None)),
-        Err(fault) => match history::last_good(&Settings::path(given))
-            .and_then(|file| Settings::with_what_can_be_read(file, catalogue).ok())
-        {
-            Some(settings) => Ok((settings, Some(fault))),
-            None => Err(fault),
-        },
-    }
+    let last_good = history::last_good(&Settings::path(given));
+    let present = Settings::load(given, catalogue).and_then(|settings| {
+        let lost = match &last_good {
+            Some(_) => settings.load_media_after(last_good.as_ref(), media)?,
+            None => settings.load_media(media),
+        };
+        Ok((settings, lost, None))
+    });
+    present.or_else(|fault| {
+        let settings = last_good.and_then(|file| Settings::of(file, catalogue).ok());
+        let settings = settings.ok_or_else(|| fault.clone())?;
+        let lost = settings.load_media(media);
+        Ok((settings, lost, Some(fault)))
+    })
 }

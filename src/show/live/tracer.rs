@@ -6,8 +6,8 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use log::Level;
 
 use crate::devices::Worker;
+use crate::engine::Event;
 use crate::model::Micros;
-use crate::show::trace::Event;
 use crate::show::{Failure, Output};
 use crate::upkeep::Faults;
 
@@ -55,7 +55,7 @@ fn write(
     output: &mut Output,
 ) -> Result<(), Failure> {
     for (time, event) in unwritten.try_iter().take(UNWRITTEN_EVENTS) {
-        event.write(time - start, output)?;
+        output.line(event.to_line(time - start))?;
     }
     output.flush()
 }

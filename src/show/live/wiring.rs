@@ -1,197 +1,200 @@
 //! Every thread and channel of the live show.
 //!
 //! ```text
-//! pads, microphones, OSC ─ inlet ─> router ─┬─ strokes ──────────────> speakers
-//!                            keys, touch ───┤                   cues ─────┘
-//!                                           └─> runner: the core ─┬─> scribe, tracer, OSC out
-//! config, set-up, OSC, HTTP ── commands ──────────┘    ↑↓         └─> a scene for the window
-//!                                                    scorer
+//! pads, microphones, ─ input queue ─> router ─┬─ strokes ──────> speakers <─ cues ─┐
+//! OSC, keys, touch                            └─> engine ──────────────────────────┤
+//! set-up, OSC, HTTP ─ commands ────────────────────┘ ↑↓ scorer      snapshots ─────┼─> window
+//!                                                    ↑↓ config      records, trace, OSC out
+//!                                                    └─> supervisor ─> devices, reports
 //! ```
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
-use crossbeam_channel::{Select, bounded};
+use crossbeam_channel::bounded;
 use log::Level;
-use parking_lot::FairMutex;
 
-use super::edits;
-use super::equipment::{Equipment, Sockets};
-use super::front_desk::FrontDesk;
+use super::config_thread::{self, FileState};
+use super::engine_thread::{EngineThread, Inbox, Outputs};
+use super::equipment::{DeviceLinks, Equipment};
 use super::handle::Show;
-use super::host::LiveHost;
-use super::open_state::OpenState;
 use super::options::LiveOptions;
-use super::osc_publisher::OscPublisher;
 use super::records_thread::RecordsThread;
-use super::router::{Outlets, Router};
-use super::runner::Runner;
+use super::router::Router;
 use super::scorer::Scorer;
-use super::shutdown::Shutdown;
+use super::shutdown::{Shutdown, Threads};
 use super::startup::Startup;
+use super::supervisor::{EngineUpdate, Supervisor};
 use super::tracer::Tracer;
+use super::{frames, state_files};
 use crate::devices::midi_file::Recorder;
 use crate::devices::osc::OscSender;
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, Drops, Heartbeat, InputQueue, Worker, keep_default_endpoints};
+use crate::devices::{Clock, Heartbeat, InputQueue, Latest, keep_default_endpoints};
+use crate::engine::{Engine, EngineSetup, Now};
 use crate::show::claim::Claim;
-use crate::show::core::Core;
 use crate::show::output::Destination;
 use crate::show::output_kind::OutputKind;
 use crate::show::{Failure, Output};
-use crate::stage::Scene;
-use crate::upkeep::{RunMark, StaffOverrides, Watchdog, overrides_file, run_mark_file};
-use crate::web::SharedStatus;
+use crate::upkeep::{RunMark, Watchdog, run_mark_file};
 
 /// More than a burst that OSC admits.
 const COMMANDS: usize = 1024;
 const DEVICE_EVENTS: usize = 256;
 /// Some seconds of sound, even at the highest rate.
 const PLAYED_BLOCKS: usize = 2048;
-const UNHEARD_STROKES: usize = 16_384;
+const UNHEARD_INPUTS: usize = 16_384;
 
 pub fn start(startup: Startup) -> Result<Show, Failure> {
     let Startup {
         options,
-        settings,
-        bad_edit,
-        edit_alarm,
+        mut store,
         playlist,
         faults,
         signals,
     } = startup;
-    let config = Arc::new(settings.config.clone());
     let (seed, start) = (options.run.seed, options.run.start);
-    let world = options.run.world(&config);
+    let (settings, media_cache) = (Arc::clone(&store.settings), store.media.clone());
+    let (config, config_path) = (Arc::new(settings.config.clone()), &settings.file.path);
+    let now = Now {
+        time: start,
+        wall_clock: jiff::Timestamp::now(),
+    };
+    let engine = Engine::new(EngineSetup {
+        config: Arc::clone(&config),
+        seed,
+        start: now,
+        overrides: state_files::read_overrides(config_path),
+        is_demo: options.run.is_demo,
+        has_scene: options.has_window,
+    });
     let judge = settings.judge(start)?;
     let (trace, recorder) = signals.fatal_during(|| open_outputs(&options))?;
-    let clock = Clock::starting_at(start);
-    let (tracer, trace_thread) = Tracer::start(trace, start, &faults);
-    let records = RecordsThread::start(&settings, recorder, clock, &faults);
-    // After the last refusal, which is no crash.
+    // A refusal is no crash and changes no file, so these come after the last one.
     let mark = RunMark::set(run_mark_file(&config));
+    store.keep_copy();
+    let clock = Clock::starting_at(start);
 
+    let (input_queue, unrouted) = InputQueue::open();
+    let (routed, inputs) = bounded(UNHEARD_INPUTS);
     let (commands, unobeyed) = bounded(COMMANDS);
+    let (window_commands, unobeyed_window) = bounded(COMMANDS);
     let (events, unnoted) = bounded(DEVICE_EVENTS);
     let (echo, played) = bounded(PLAYED_BLOCKS);
-    let (core_strokes, routed) = bounded(UNHEARD_STROKES);
-    let (input_queue, inputs) = InputQueue::open();
+    let (new_reports, reports) = Latest::channel();
+    let (frame_writer, frames) = frames::channel(&engine, seed, input_queue.clone());
 
-    let edit_thread = edits::watch(
-        &settings,
-        bad_edit,
-        options.overrides,
-        commands.clone(),
-        &faults,
-    );
+    let (tracer, trace_thread) = Tracer::start(trace, start, &faults);
+    let (records, records_thread) = RecordsThread::spawn(&settings, recorder, clock, &faults);
+    let (overrides, state_thread) = state_files::spawn_writer(config_path, &faults);
+    let file_state = FileState::of(&store);
+    let (config_requests, file_states, config_thread) =
+        config_thread::spawn(store, commands.clone());
 
-    let open_state = OpenState::at(
-        &config.hours,
-        StaffOverrides::read(&overrides_file(&settings.file.path)),
-    );
     keep_default_endpoints(config.kiosk.enabled);
+    let media = media_cache.put_in_force(&config);
+    let recordings = media.recordings.clone();
     let speakers = Speakers::start(
         &config,
-        settings.recordings.clone(),
+        recordings,
         seed,
         clock,
         events.clone(),
         echo,
         &faults,
     );
-    speakers.set_open(open_state.are_open());
-    speakers.set_muted(open_state.overrides.muted);
-    let outlets = Outlets {
+    let speakers = Arc::new(speakers);
+    speakers.set_open(engine.is_open());
+    speakers.set_muted(engine.is_muted());
+    let (router, router_thread) = Router {
+        clock,
+        input_queue: input_queue.clone(),
+        inputs: unrouted,
+        playlist: playlist.starting_at(start),
         feed: speakers.feed(),
-        core: core_strokes,
-        is_open: open_state.flag(),
-        input_queue: input_queue.clone(),
-    };
-    let mut host = LiveHost {
-        routed: routed.clone(),
-        admitted: 0,
-        early: None,
-        scorer: Scorer::start(judge, clock),
-        records,
-        tracer: tracer.clone(),
-        osc: OscSender::open(&config.osc, &faults),
-        input_queue: input_queue.clone(),
-        scene: options.has_window.then(|| Scene::new(&config, seed)),
-        unseen: Vec::new(),
-        real_strokes: Default::default(),
-    };
-    let core = Core::begin(world, speakers.feed(), &mut host);
-    let router = Router::start(
-        &config,
+        engine: routed.clone(),
+    }
+    .spawn(&config, engine.is_open(), &faults);
+
+    let links = DeviceLinks {
+        commands,
+        shared_status: Default::default(),
         clock,
-        inputs,
-        playlist.starting_at(start),
-        outlets.clone(),
-        &faults,
-    );
-    let shared_status = SharedStatus::default();
-    let front_desk = FrontDesk::open(&settings, shared_status.clone(), start, &faults);
-    let sockets = Sockets {
-        commands: commands.clone(),
-        shared_status,
-        clock,
-        input_queue,
+        input_queue: input_queue.clone(),
         events,
         played,
         faults: faults.clone(),
     };
-    let dead_thread = faults.alarm(Level::Error, "The rest of the show goes on");
-    let runner = Arc::new(FairMutex::new(Runner {
-        clock,
-        seed,
-        settings: Arc::new(settings),
-        equipment: Equipment::start(&config, speakers, router, sockets, unnoted),
-        config,
-        core,
-        host,
-        commands: unobeyed.clone(),
-        faults,
-        bad_edit: edit_alarm,
-        open_state,
-        front_desk,
-        osc_publisher: OscPublisher::default(),
-        metronome: None,
-        reported_drops: (start, Drops::default()),
-    }));
+    let supervisor = Supervisor::new(
+        Equipment::start(&config, media, Arc::clone(&speakers), links, unnoted),
+        media_cache,
+        EngineUpdate {
+            status: engine.status(now),
+            in_force: Arc::clone(&config),
+            window_commands: 0,
+        },
+        file_state,
+        records.clone(),
+        tracer.clone(),
+    );
+    let first_report = supervisor.report();
+    let (supervisor, supervisor_thread) = supervisor.spawn(file_states, new_reports);
 
-    let turned = Arc::clone(&runner);
-    let runner_thread = Worker::spawn("show", move |stop| {
-        let mut news = Select::new();
-        news.recv(&routed);
-        news.recv(&unobeyed);
-        while stop.continues_after(Duration::ZERO) {
-            let next_turn = turned.lock().turn();
-            news.ready_timeout((next_turn - clock.now()).duration())
-                .ok();
-        }
-    });
+    let engine_thread = EngineThread {
+        engine,
+        clock,
+        inbox: Inbox {
+            inputs,
+            _inputs_sender: routed,
+            commands: unobeyed,
+            window_commands: unobeyed_window,
+        },
+        outputs: Outputs {
+            feed: speakers.feed(),
+            speakers,
+            router,
+            scorer: Scorer::start(judge, clock),
+            supervisor,
+            config_thread: config_requests.clone(),
+            overrides,
+            records,
+            tracer: tracer.clone(),
+            osc: OscSender::open(&config.osc, &faults),
+            input_queue: input_queue.clone(),
+            faults: faults.clone(),
+        },
+        frames: frame_writer,
+        progress: Default::default(),
+    };
     Ok(Show {
         clock,
-        shutdown: Shutdown::of(
-            Arc::clone(&runner),
-            runner_thread,
+        shutdown: Shutdown::of(Threads {
+            router: router_thread,
+            engine: engine_thread.spawn(),
+            config: config_thread,
+            state: state_thread,
+            records: records_thread,
+            supervisor: supervisor_thread,
+            tracer: trace_thread,
             mark,
-            trace_thread.into_iter().chain([edit_thread]).collect(),
-        ),
-        runner,
-        commands,
-        outlets,
+        }),
+        frames,
+        input_queue,
+        commands: window_commands,
+        commands_sent: 0.into(),
+        config_thread: config_requests,
+        reports,
+        last_report: first_report.into(),
         tracer,
+        dead_thread: faults.alarm(Level::Error, "The rest of the show goes on"),
         watchdog: Watchdog::default(),
         heartbeat: Heartbeat::of("picture"),
         signals,
         ends_at: options.quit_after.map(|after| start + after),
-        dead_thread,
     })
 }
 
-/// Neither is touched until both are known to work.
+/// Opens the trace and the recording. Neither is touched until both are known to work.
 fn open_outputs(options: &LiveOptions) -> Result<(Option<Output>, Option<Recorder>), Failure> {
     let claim_trace = |path: &Path| Claim::beside_earlier(path, OutputKind::Trace);
     let trace = (options.run.trace.as_deref()).map(|it| Destination::at(it, claim_trace));

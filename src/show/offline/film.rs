@@ -1,6 +1,5 @@
 //! `film`: the show offline, drawn to a video or to numbered pictures.
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use super::frames::Frames;
@@ -15,7 +14,7 @@ use crate::show::output::Destination;
 use crate::show::output_kind::OutputKind;
 use crate::show::overlap::refuse_overlap;
 use crate::show::signals::Signals;
-use crate::show::{Failure, RunOptions, Settings};
+use crate::show::{Failure, Media, RunOptions, Settings};
 use crate::stage::{FrameParams, Scene, Stage};
 
 /// Frames are drawn off screen; the window is only there to give OpenGL.
@@ -39,7 +38,7 @@ impl FilmOutput {
         run.step()?;
         match self {
             Self::Frames(_) => Ok(()),
-            Self::Video(video) => video.add_sound(&run.sound()),
+            Self::Video(video) => video.add_sound(&run.render_sound()),
         }
     }
 
@@ -51,7 +50,11 @@ impl FilmOutput {
     }
 }
 
-pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), Failure> {
+pub fn film(
+    (settings, media): (Settings, Media),
+    options: RunOptions,
+    film: Film,
+) -> Result<(), Failure> {
     let extension = film.out.extension().filter(|_| !film.out.is_dir());
     let frames = match extension.unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("mp4") => video::find_ffmpeg().map(|()| None)?,
@@ -75,11 +78,11 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
     let (seed, start) = (options.seed, options.start);
     open_window(&display, WINDOW_SIZE, false, async move {
         let mut stage = Stage::new(&settings.config)?;
-        stage.show_logo(settings.logo.as_ref());
+        stage.show_logo(media.logo.as_ref());
         for fault in stage.missing_fonts() {
             log::warn!("{fault}. The caption is left out");
         }
-        let mut scene = Scene::new(&settings.config, seed);
+        let scene = Scene::new(&settings.config, seed);
         // A size that the driver refuses must not cost the earlier film.
         stage.render_to_image(&scene, &FrameParams::at(start), film.size)?;
         let mut output = match frames {
@@ -95,11 +98,17 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
         let trace = options.trace.as_deref();
         let trace = Destination::replacing(trace, OutputKind::Trace, &mut replacements)?;
         let signals = Signals::catch_one()?;
-        let mut run = OfflineRun::begin(&settings, &options, playlist, trace)?;
+        let mut run = OfflineRun::new(
+            &settings,
+            &media.recordings,
+            &options,
+            playlist,
+            trace,
+            true,
+        )?;
+        run.step()?;
         let count = ((film.seconds * film.frames_per_second - 1e-6).ceil() as u64).max(1);
         let mut progress = Progress::new(count);
-        // A step hears strokes up to its end, which may be later than the frame within it.
-        let mut unseen = VecDeque::from(run.heard().to_vec());
         'filming: for frame in 0..count {
             let seconds = film.from_seconds + frame as f64 / film.frames_per_second;
             // Steps fall on the microsecond below, and frames must agree with them.
@@ -108,16 +117,10 @@ pub fn film(settings: Settings, options: RunOptions, film: Film) -> Result<(), F
                 if signals.has_one_come() {
                     break 'filming;
                 }
-                unseen.drain(..).for_each(|stroke| scene.on_stroke(&stroke));
                 output.step(&mut run)?;
-                unseen.extend(run.heard());
-                scene.follow(run.world());
             }
-            while let Some(stroke) = unseen.pop_front_if(|stroke| stroke.time <= time) {
-                scene.on_stroke(&stroke);
-            }
-            scene.look_at(run.world());
-            output.add(&stage.render_to_image(&scene, &FrameParams::at(time), film.size)?)?;
+            let scene = run.engine.update_scene(time).unwrap_or(&scene);
+            output.add(&stage.render_to_image(scene, &FrameParams::at(time), film.size)?)?;
             progress.advance();
         }
         while !signals.has_one_come()

@@ -15,4 +15,4 @@ mod video;
 pub use film::{Film, film};
 pub use report::report;
 pub use score::{score, score_echo};
-pub use simulate::{Exports, simulate};
+pub use simulate::{Exports, TimedControl, simulate};

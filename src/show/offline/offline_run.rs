@@ -1,13 +1,15 @@
-//! The core with files for devices, and with judge and mixer called in turn.
+//! The engine's host with no clock: files stand in for devices, and judge and mixer are called in turn.
 
+use jiff::Timestamp;
+
+use crate::config::Hours;
 use crate::devices::midi_file::Playlist;
-use crate::model::{Micros, Ratings, STEPS_PER_SECOND, Stroke};
-use crate::music::{Feed, Mixer};
+use crate::engine::{Command, Effect, Engine, EngineSetup, Now, Routed};
+use crate::model::{Micros, STEPS_PER_SECOND};
+use crate::music::{Feed, Mix, Mixer, Recordings};
 use crate::patchbay::Patchbay;
 use crate::scoring::{Judge, RATE_EVERY};
-use crate::show::core::{Core, Host, JudgeInput};
 use crate::show::output::Destination;
-use crate::show::trace::Event;
 use crate::show::{Failure, Output, RunOptions, Settings};
 use crate::world::World;
 
@@ -16,64 +18,84 @@ pub const SOUND_CHANNELS: usize = 2;
 const SAMPLES_PER_STEP: usize = SOUND_CHANNELS * SOUND_RATE_HZ as usize / STEPS_PER_SECOND as usize;
 
 pub struct OfflineRun {
-    core: Core,
-    host: OfflineHost,
+    pub engine: Engine,
+    playlist: Playlist,
+    patchbay: Patchbay,
+    judge: Judge,
+    feed: Feed,
     mixer: Mixer,
+    trace: Option<Output>,
 }
 
 impl OfflineRun {
-    /// What is played at time 0 has been heard.
-    pub fn begin(
+    /// The first step hears what is played at time 0, and moves nothing.
+    pub fn new(
         settings: &Settings,
+        recordings: &Recordings,
         options: &RunOptions,
         playlist: Playlist,
         trace: Option<Destination>,
+        has_scene: bool,
     ) -> Result<Self, Failure> {
-        let (config, seed, start) = (&settings.config, options.seed, options.start);
-        let playlist = playlist.starting_at(start);
-        let mut host = OfflineHost {
-            start,
-            judge: settings.judge(start)?,
-            patchbay: Patchbay::new(config, playlist.reserved()),
-            playlist,
-            feed: Feed::default(),
-            trace: trace.map(Destination::overwrite).transpose()?,
-            failure: None,
-            heard: Vec::new(),
+        let (mut config, seed, start) = (settings.config.clone(), options.seed, options.start);
+        // A run must not depend on when it is made.
+        config.hours = Hours {
+            open: Vec::new(),
+            exceptions: Vec::new(),
+            time_zone: "UTC".to_owned(),
         };
         Ok(Self {
-            core: Core::begin(options.world(config), host.feed.clone(), &mut host),
-            host,
-            mixer: Mixer::new(
-                config,
-                &settings.recordings,
-                SOUND_RATE_HZ,
-                SOUND_CHANNELS,
+            judge: settings.judge(start)?,
+            patchbay: Patchbay::new(&config, playlist.reserved()),
+            playlist: playlist.starting_at(start),
+            feed: Feed::default(),
+            mixer: Mixer::new(&config, recordings, SOUND_RATE_HZ, SOUND_CHANNELS, seed),
+            trace: trace.map(Destination::overwrite).transpose()?,
+            engine: Engine::new(EngineSetup {
+                config: config.into(),
                 seed,
-            ),
+                start: at(start),
+                overrides: Default::default(),
+                is_demo: options.is_demo,
+                has_scene,
+            }),
         })
     }
 
+    pub fn obey(&mut self, command: Command) -> Result<(), Failure> {
+        self.engine.obey(command, at(self.engine.next_step_time()));
+        self.carry_out_effects()
+    }
+
     pub fn step(&mut self) -> Result<(), Failure> {
-        self.host.heard.clear();
-        self.core.step(&mut self.host);
-        self.host.failure.take().map_or(Ok(()), Err)
+        let time = self.engine.next_step_time();
+        while let Some(input) = self.playlist.due(time) {
+            let routed = Routed::through(&mut self.patchbay, input, self.engine.is_open());
+            if let Ok(stroke) = routed.outcome {
+                self.feed.strike(stroke);
+            }
+            self.engine.on_input(&routed);
+        }
+        if (time - self.world().start()).0 % RATE_EVERY.0 == 0 {
+            self.engine.listen();
+            self.carry_out_effects()?;
+            self.patchbay.pass_time(time);
+            self.engine.on_ratings(self.judge.rate(time));
+        }
+        self.engine.step();
+        self.engine.tick(at(time));
+        self.carry_out_effects()
     }
 
     pub fn world(&self) -> &World {
-        &self.core.world
+        self.engine.world()
     }
 
-    /// The strokes of the last step, in order.
-    pub fn heard(&self) -> &[Stroke] {
-        &self.host.heard
-    }
-
-    /// The sound of the last step, interleaved. Ask after every step, or never.
-    pub fn sound(&mut self) -> [f32; SAMPLES_PER_STEP] {
-        let (world, mut samples) = (&self.core.world, [0.0; SAMPLES_PER_STEP]);
-        self.host.feed.deliver_to(&mut self.mixer);
-        self.mixer.render(
+    /// Renders the sound of the last step, interleaved. Call it after every step but the first, or never.
+    pub fn render_sound(&mut self) -> [f32; SAMPLES_PER_STEP] {
+        let (world, mut samples) = (self.engine.world(), [0.0; SAMPLES_PER_STEP]);
+        self.feed.deliver_to(&mut self.mixer);
+        (self.mixer).render(
             &mut samples,
             world.start() + Micros::of_step(world.steps() - 1),
         );
@@ -81,48 +103,44 @@ impl OfflineRun {
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        self.host.failure.map_or(Ok(()), Err)?;
-        self.host.trace.map_or(Ok(()), |mut trace| trace.flush())
-    }
-}
-
-struct OfflineHost {
-    start: Micros,
-    playlist: Playlist,
-    patchbay: Patchbay,
-    feed: Feed,
-    judge: Judge,
-    trace: Option<Output>,
-    failure: Option<Failure>,
-    heard: Vec<Stroke>,
-}
-
-impl Host for OfflineHost {
-    fn next_stroke(&mut self, until: Micros) -> Option<Stroke> {
-        let mut inputs = std::iter::from_fn(|| self.playlist.due(until));
-        let stroke = inputs.find_map(|input| self.patchbay.route(&input).ok())?;
-        self.feed.strike(stroke);
-        Some(stroke)
+        self.trace.map_or(Ok(()), |mut trace| trace.flush())
     }
 
-    fn ratings(&mut self, now: Micros) -> Option<Ratings> {
-        ((now - self.start).0 % RATE_EVERY.0 == 0).then(|| {
-            self.patchbay.pass_time(now);
-            self.judge.rate(now)
-        })
-    }
-
-    fn tell_judge(&mut self, evidence: JudgeInput) {
-        evidence.put_before(&mut self.judge);
-    }
-
-    fn heard(&mut self, stroke: &Stroke) {
-        self.heard.push(*stroke);
-    }
-
-    fn trace(&mut self, time: Micros, event: Event) {
-        if let (Some(trace), None) = (&mut self.trace, &self.failure) {
-            self.failure = event.write(time - self.start, trace).err();
+    fn carry_out_effects(&mut self) -> Result<(), Failure> {
+        let start = self.world().start();
+        for effect in self.engine.take_effects() {
+            match effect {
+                Effect::Cue(cue) => self.feed.cue(cue),
+                Effect::Sound(stroke) => self.feed.strike(stroke),
+                Effect::Judge(input) => input.give_to(&mut self.judge),
+                Effect::Trace(time, event) => {
+                    if let Some(trace) = &mut self.trace {
+                        trace.line(event.to_line(time - start))?;
+                    }
+                }
+                Effect::Gate { is_open, is_muted } => {
+                    self.mixer.set_open(is_open);
+                    self.mixer.set_muted(is_muted);
+                }
+                Effect::Reconfigure(config) => {
+                    self.patchbay.reconfigure(&config);
+                    self.judge.reconfigure(&config);
+                    self.mixer.remix(Mix::of(&config));
+                }
+                // An offline run has no network and no microphone, and keeps nothing.
+                Effect::Osc(_)
+                | Effect::Calibrate(_)
+                | Effect::Record(_)
+                | Effect::SaveConfig(_)
+                | Effect::SaveOverrides(_) => {}
+            }
         }
+        Ok(())
     }
+}
+
+/// Offline the wall clock stands still, so a mute or sleep never ends by itself.
+fn at(time: Micros) -> Now {
+    let wall_clock = Timestamp::UNIX_EPOCH;
+    Now { time, wall_clock }
 }

@@ -1,5 +1,6 @@
 //! `simulate`: the show offline, written to files.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use super::birds_file::BirdsFile;
@@ -8,13 +9,14 @@ use super::offline_run::OfflineRun;
 use super::progress::Progress;
 use super::sound_file::SoundFile;
 use crate::devices::midi_file::Playlist;
-use crate::model::STEPS_PER_SECOND;
+use crate::engine::Command;
+use crate::model::{Control, Fault, Micros, STEPS_PER_SECOND};
 use crate::show::claim::Replacements;
 use crate::show::output::Destination;
 use crate::show::output_kind::OutputKind;
 use crate::show::overlap::refuse_overlap;
 use crate::show::signals::Signals;
-use crate::show::{Failure, RunOptions, Settings};
+use crate::show::{Failure, Media, RunOptions, Settings};
 
 pub struct Exports {
     pub birds: Option<PathBuf>,
@@ -22,12 +24,21 @@ pub struct Exports {
     pub sound: Option<PathBuf>,
 }
 
+/// A staff control as its HTTP route, and how far into the run it is given.
+#[derive(Clone)]
+pub struct TimedControl {
+    pub seconds: f64,
+    pub request: String,
+}
+
 pub fn simulate(
-    settings: &Settings,
+    (settings, media): &(Settings, Media),
     options: &RunOptions,
     seconds: f64,
+    controls: &[TimedControl],
     exports: &Exports,
 ) -> Result<(), Failure> {
+    let mut controls = schedule(controls, settings.config.stations.len())?;
     if exports.sound.is_some() {
         SoundFile::can_hold(seconds)?;
     }
@@ -49,7 +60,7 @@ pub fn simulate(
 
     // First, as only now does a pipe refuse it.
     let mut sound = sound.map(SoundFile::begin).transpose()?;
-    let mut run = OfflineRun::begin(settings, options, playlist, trace)?;
+    let mut run = OfflineRun::new(settings, &media.recordings, options, playlist, trace, false)?;
     let birds = birds.map(|file| BirdsFile::begin(file.overwrite()?, &settings.config));
     let crowd = crowd.map(|file| CrowdFile::begin(file.overwrite()?));
     let (mut birds, mut crowd) = (birds.transpose()?, crowd.transpose()?);
@@ -63,11 +74,13 @@ pub fn simulate(
     let steps = (seconds * STEPS_PER_SECOND as f64).round() as u64;
     let mut progress = Progress::new(steps + 1);
     for step in (0..=steps).take_while(|_| !signals.has_one_come()) {
-        if step > 0 {
-            run.step().map_err(cut_short)?;
-            if let Some(file) = &mut sound {
-                file.write(&run.sound())?;
-            }
+        let time = run.engine.next_step_time() - options.start;
+        while let Some((_, control)) = controls.pop_front_if(|(at, _)| *at <= time) {
+            run.obey(Command::Control(control)).map_err(cut_short)?;
+        }
+        run.step().map_err(cut_short)?;
+        if let Some(file) = sound.as_mut().filter(|_| step > 0) {
+            file.write(&run.render_sound())?;
         }
         if let Some(file) = &mut birds {
             file.write(run.world())?;
@@ -83,4 +96,25 @@ pub fn simulate(
     run.finish()?;
     replacements.commit()?;
     Ok(progress.conclude()?)
+}
+
+/// Reads the controls, and puts them in order of time.
+fn schedule(
+    controls: &[TimedControl],
+    station_count: usize,
+) -> Result<VecDeque<(Micros, Control)>, Fault> {
+    let read = |TimedControl { seconds, request }: &TimedControl| {
+        let (path, query) = request.split_once('?').unwrap_or((request, ""));
+        let control =
+            Control::from_request(path, Some(query), station_count).map_err(|remedy| {
+                Fault::new("this is no control", remedy).about(format!("--control {request:?}"))
+            })?;
+        Ok((Micros::from_seconds(*seconds), control))
+    };
+    let mut controls = controls
+        .iter()
+        .map(read)
+        .collect::<Result<Vec<_>, Fault>>()?;
+    controls.sort_by_key(|(time, _)| *time);
+    Ok(controls.into())
 }

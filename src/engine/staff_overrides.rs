@@ -1,14 +1,11 @@
 //! A mute, sleep or wake, which outlasts a restart and ends by itself.
 
-use std::path::Path;
-
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Hours, write_atomically};
-use crate::model::Fault;
+use crate::config::Hours;
 
-/// No overrule is longer.
+/// No override is longer.
 const LONGEST_S: i64 = 26 * 3600;
 /// No show is switched off for longer, so a clock that says it was is wrong.
 const LONGEST_ABSENCE_S: i64 = 5 * 365 * 86_400;
@@ -16,11 +13,11 @@ const LONGEST_ABSENCE_S: i64 = 5 * 365 * 86_400;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StaffOverrides {
     pub muted: bool,
-    /// Whatever the hours say.
+    /// Keeps the show awake or asleep, whatever the hours say.
     pub open: Option<bool>,
-    /// In Unix seconds.
+    /// When the overrides end, in Unix seconds.
     until: i64,
-    /// What the hours said when it began.
+    /// What the hours said when the override began.
     was_due_open: bool,
     /// `muted` and `open`, once the clock has passed `until`. They return if it is put right.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -28,20 +25,7 @@ pub struct StaffOverrides {
 }
 
 impl StaffOverrides {
-    /// A file that is missing or damaged overrules nothing.
-    pub fn read(path: &Path) -> Self {
-        let bytes = std::fs::read(path).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
-    }
-
-    pub fn write(&self, path: &Path) -> Result<(), Fault> {
-        write_atomically(path, serde_json::json!(self).to_string().as_bytes()).map_err(|error| {
-            let cause = format!("a mute, sleep or wake would not outlast a restart: {error}");
-            Fault::new(cause, "check free space and permissions").about(path.display())
-        })
-    }
-
-    /// When they end, if there are any.
+    /// When the overrides end, if there are any.
     pub fn until(&self) -> Option<Timestamp> {
         Timestamp::from_second(self.until)
             .ok()
@@ -84,7 +68,7 @@ impl StaffOverrides {
         (self.was_due_open, self.lapsed) = (hours.is_open(now), None);
     }
 
-    /// Whether one is in force that the clock cannot be right for. The clock then ends nothing.
+    /// Whether an override is in force that the clock cannot be right for. The clock then ends nothing.
     pub fn doubts(&self, now: Timestamp) -> bool {
         let left_s = self.until.saturating_sub(now.as_second());
         self.until().is_some() && !(-LONGEST_ABSENCE_S..LONGEST_S).contains(&left_s)
@@ -123,18 +107,18 @@ mod tests {
         )
         .hours;
         let at = |time: &str| format!("2027-03-{time}Z").parse().unwrap();
-        let (folder, mut overrides) = (tempfile::tempdir().unwrap(), StaffOverrides::default());
+        let mut overrides = StaffOverrides::default();
         overrides.change(&hours, at("02T11:00"), |it| {
             (it.muted, it.open) = (true, Some(false))
         });
-        overrides.write(&folder.path().join("state")).unwrap();
+        let stored = serde_json::to_string(&overrides).unwrap();
         for (restart, holds) in [
             ("02T17:59", true),
             ("02T18:00", false),
             ("03T11:00", false),
             ("01T11:00", true),
         ] {
-            let mut read = StaffOverrides::read(&folder.path().join("state"));
+            let mut read: StaffOverrides = serde_json::from_str(&stored).unwrap();
             read.expire(&hours, at(restart));
             assert_eq!(
                 (read.muted, read.open),

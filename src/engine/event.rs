@@ -1,11 +1,9 @@
-//! The trace: what happened, as JSON Lines.
+//! The events of the trace, which tells what happened as JSON Lines.
 
 use serde::Serialize;
 
-use super::{Failure, Output};
 use crate::crowd::{CrowdEvent, VisitStep};
-use crate::devices::{DeviceEvent, Drops};
-use crate::model::{Micros, STEPS_PER_SECOND, Source, Stroke};
+use crate::model::{DeviceEvent, Drops, Micros, STEPS_PER_SECOND, Source, Stroke};
 use crate::visit::News;
 use crate::world::World;
 
@@ -68,7 +66,7 @@ pub enum Event {
         muted: bool,
         open: Option<bool>,
     },
-    /// The config file changed; `error` says why the edit was not taken.
+    /// Somebody else has edited the config file; `error` says why the edit was not taken.
     Config {
         applied: bool,
         error: Option<String>,
@@ -122,8 +120,8 @@ impl Event {
         }
     }
 
-    /// Writes it as one line of the trace.
-    pub fn write(&self, since_start: Micros, trace: &mut Output) -> Result<(), Failure> {
+    /// The event as one line of the trace.
+    pub fn to_line(&self, since_start: Micros) -> String {
         #[derive(Serialize)]
         struct Line<'a> {
             t: f64,
@@ -134,7 +132,7 @@ impl Event {
             t: since_start.seconds(),
             event: self,
         };
-        trace.line(serde_json::to_string(&line).expect("every key of an event is text"))
+        serde_json::to_string(&line).expect("every key of an event is text")
     }
 
     pub fn status(world: &World) -> Self {

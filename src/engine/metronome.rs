@@ -1,5 +1,6 @@
 //! What a technician is played: a click to tap along with, and a drum to judge.
 
+use crate::config::{Config, DrumChoice};
 use crate::model::{Micros, Source, StationId, Stroke};
 
 /// Each click is handed to the speakers this early, so that it sounds on time.
@@ -13,7 +14,19 @@ pub struct Metronome {
 }
 
 impl Metronome {
-    /// It is only heard, as loud as a visitor's stroke. World and judge never learn of it.
+    /// The config in which the click is heard, and the band is not.
+    pub(super) fn make_room_in(&self, config: &Config) -> Config {
+        let mut config = config.clone();
+        if let Some(station) = config.stations.get_mut(self.station.index()) {
+            station.voice = station.voice.filter(|&sounds| sounds);
+            station.drum = DrumChoice::default();
+            (config.sound.drums, config.sound.ambience) = (true, Some(0.0));
+            (config.music.volume, config.attract.volume) = (0.0, 0.0);
+        }
+        config
+    }
+
+    /// A click is only heard, as loud as a visitor's stroke. World and judge never learn of it.
     pub(super) fn due(&mut self, now: Micros) -> Option<Stroke> {
         let time = Some(self.next_click).filter(|&time| time <= now + NOTICE)?;
         self.next_click += self.every;

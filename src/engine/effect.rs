@@ -1,0 +1,86 @@
+//! Everything that an engine can ask of its host.
+
+use std::sync::Arc;
+
+use super::command::Edit;
+use super::event::Event;
+use super::now::Now;
+use super::staff_overrides::StaffOverrides;
+use crate::config::Config;
+use crate::model::{Cue, Micros, Ratings, StationId, Stroke, StuckRun};
+use crate::scoring::Judge;
+
+pub enum Effect {
+    /// Tell the band.
+    Cue(Cue),
+    /// Sound a stroke that nobody played, such as a click.
+    Sound(Stroke),
+    /// Tell the judge, whose ratings come back through `Engine::on_ratings`.
+    Judge(JudgeInput),
+    Trace(Micros, Event),
+    Osc(OscMessage),
+    Record(Record),
+    /// Take strokes only while the show is open, and be heard only while it is also not muted.
+    Gate {
+        is_open: bool,
+        is_muted: bool,
+    },
+    /// Put this config in force in everything outside the engine.
+    Reconfigure(Arc<Config>),
+    /// Write this change into the config file, and answer with `Command::Saved`.
+    SaveConfig(Edit),
+    /// Keep these for the next start.
+    SaveOverrides(StaffOverrides),
+    Calibrate(StationId),
+}
+
+pub enum JudgeInput {
+    Stroke(Stroke),
+    StandInsDismissed,
+}
+
+impl JudgeInput {
+    pub fn give_to(&self, judge: &mut Judge) {
+        match self {
+            Self::Stroke(stroke) => judge.on_stroke(stroke),
+            Self::StandInsDismissed => judge.dismiss_stand_ins(),
+        }
+    }
+}
+
+/// What lighting desks are told.
+pub enum OscMessage {
+    Stroke(Stroke),
+    /// With the number of stations.
+    Ratings(Ratings, usize),
+    Blossom(f32),
+    /// Whether it begins or ends.
+    Finale(bool),
+    Beat {
+        count: i64,
+        bpm: f64,
+    },
+    Health {
+        is_open: bool,
+        faults: usize,
+    },
+}
+
+/// What goes into the recording and the statistics.
+pub enum Record {
+    /// Every real stroke is recorded, but those of a file or a technician are not counted.
+    Stroke {
+        stroke: Stroke,
+        is_counted: bool,
+    },
+    /// Takes a stuck sensor's strokes out of the figures again.
+    Stuck(StuckRun),
+    Echo(StationId),
+    Finale(StationId),
+    /// Once a second: whether visitors could come, and whether all worked for them.
+    Tick {
+        now: Now,
+        is_open: bool,
+        is_well: bool,
+    },
+}
