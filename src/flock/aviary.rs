@@ -12,7 +12,7 @@ use super::flight::Flight;
 use super::gyre::Gyre;
 use super::lures::{GREETINGS, Lures};
 use super::neighbours::Neighbours;
-use super::pages::{BirdPages, PAGE_BIRDS, Spare};
+use super::pages::{BirdPages, PAGE_BIRDS, PagePool};
 use super::sky::Sky;
 use super::table::{Place, Table};
 use super::taste::{Demand, SpeciesTaste};
@@ -25,7 +25,7 @@ use crate::model::{MAX_STATIONS, Rng, STEP_SECONDS, StationId, chance_for};
 
 /// The tree's least weight beside the stations', which keeps a thin stream coming and going.
 const TURNOVER: f32 = 0.05;
-/// That stream is never more than this, or it would be a second flock beside a murmuration.
+/// The limit on the turnover's weight, which would else make a second flock beside a murmuration.
 const MOST_TURNOVER: f32 = 20.0;
 /// A newcomer's least weight beside the other stations', so that they are noticed among experts.
 const NEWCOMERS_PART: f32 = 0.12;
@@ -46,12 +46,12 @@ pub struct Ids {
 pub struct Aviary {
     species: usize,
     birds: BirdPages,
-    pub palate: SpeciesTaste,
+    pub taste: SpeciesTaste,
     pub table: Table,
-    pub chance: Rng,
+    pub rng: Rng,
     /// Birds that answered each station's first strokes, while its welcome lasts.
     guests: [f32; MAX_STATIONS],
-    /// How many birds the stations call for, and how many are out for them.
+    /// How many birds the stations call for in all.
     called: f32,
     won: [f32; MAX_STATIONS],
     out: usize,
@@ -71,9 +71,9 @@ impl Aviary {
         Self {
             species,
             birds: BirdPages::new(most_birds),
-            palate: SpeciesTaste::new(kind),
+            taste: SpeciesTaste::new(kind),
             table: Table::default(),
-            chance: chance_for(&format!("aviary {species}"), seed),
+            rng: chance_for(&format!("aviary {species}"), seed),
             guests: [0.0; MAX_STATIONS],
             called: 0.0,
             won: [0.0; MAX_STATIONS],
@@ -88,7 +88,7 @@ impl Aviary {
     }
 
     /// The first stroke at a quiet station raises its weight at once and brings a bird.
-    pub fn greet(&mut self, station: StationId, sky: &Sky, spare: &mut Spare) {
+    pub fn greet(&mut self, station: StationId, sky: &Sky, spare: &mut PagePool) {
         // Strokes a few seconds apart renew the welcome for ever, and must not gather a flock.
         let guests = &mut self.guests[station.index()];
         *guests = (*guests + 1.0).min(f32::from(GREETINGS));
@@ -105,7 +105,7 @@ impl Aviary {
                 self.guests[station] = 0.0;
             }
             let guests = self.guests[station] * lure.welcome();
-            won[station] = demand.won(&self.palate, station, lure).max(guests);
+            won[station] = demand.won(&self.taste, station, lure).max(guests);
         }
         (self.called, self.won) = (won.iter().sum(), won);
         let stay_chance: f32 = won.iter().map(|won| (won / self.called).powi(2)).sum();
@@ -125,7 +125,7 @@ impl Aviary {
     }
 
     /// Birds are born as long as ratings call for them, up to `room`. Returns how many were.
-    pub fn hatch(&mut self, room: usize, sky: &Sky, spare: &mut Spare) -> usize {
+    pub fn hatch(&mut self, room: usize, sky: &Sky, spare: &mut PagePool) -> usize {
         let missing = self.called - self.out as f32;
         if missing < 0.5 {
             self.births_due = 0.0;
@@ -137,34 +137,39 @@ impl Aviary {
         self.births_due = self.births_due.fract();
         for _ in 0..births {
             // The first draw leaves out the tree, so that every birth is seen.
-            let place = self.table.draw_a_station(&mut self.chance);
+            let place = self.table.draw_a_station(&mut self.rng);
             self.launch(place, sky, spare);
         }
         births
     }
 
     /// Sends a new bird out of the hollow.
-    fn launch(&mut self, place: Place, sky: &Sky, spare: &mut Spare) {
-        let cruise_mps = sky.manners[self.species].cruise_mps;
-        let flight = sky.trunk.launch(cruise_mps, &mut self.chance);
+    fn launch(&mut self, place: Place, sky: &Sky, spare: &mut PagePool) {
+        let cruise_mps = sky.styles[self.species].cruise_mps;
+        let flight = sky.trunk.launch(cruise_mps, &mut self.rng);
         self.release(flight, place, spare);
     }
 
     /// Puts a new bird in the air, bound for `place`.
-    pub fn release(&mut self, flight: Flight, place: Place, spare: &mut Spare) {
-        let bird = Bird::born(self.ids.next, flight, place, &mut self.chance);
+    pub fn release(&mut self, flight: Flight, place: Place, spare: &mut PagePool) {
+        let bird = Bird::born(self.ids.next, flight, place, &mut self.rng);
         self.birds.push(bird, spare);
         self.ids.next += self.ids.stride;
         self.out += 1;
     }
 
     /// Runs each bird's automaton, counts the birds, and shows them to their neighbours.
-    pub fn decide(&mut self, sky: &mut impl Ways, spare: &mut Spare, neighbours: &mut Neighbours) {
+    pub fn decide(
+        &mut self,
+        sky: &mut impl Ways,
+        spare: &mut PagePool,
+        neighbours: &mut Neighbours,
+    ) {
         let mut picker = DestinationPicker {
             table: &self.table,
             haste: &self.haste,
             is_showy: sky.flight_style(self.species).is_showy,
-            chance: &mut self.chance,
+            rng: &mut self.rng,
         };
         let first = neighbours.len();
         (self.out, self.gone, self.circling) = (0, 0, [0; MAX_STATIONS]);
@@ -179,7 +184,7 @@ impl Aviary {
                     self.circling[station.index()] += 1;
                 }
             }
-            sky.sight(bird);
+            sky.note_position(bird);
             neighbours.add(bird.flier.flight.position, bird.flier.flight.velocity());
             true
         });
@@ -192,18 +197,18 @@ impl Aviary {
         joiner: Joiner,
         sky: &impl Ways,
         neighbours: Option<&Neighbours>,
-        step: &PulseBeat,
+        pulse: &PulseBeat,
     ) {
         let flight_style = sky.flight_style(self.species);
         let gone = AtomicUsize::new(0);
-        self.birds.each(joiner, |first, birds| {
+        self.birds.for_each_page(joiner, |first, birds| {
             if let Some(neighbours) = neighbours {
                 let pulls = neighbours.pulls::<PAGE_BIRDS>(self.seen.start + first);
                 let seen = self.seen.len().saturating_sub(first);
                 for (bird, pull) in birds.iter_mut().zip(&pulls).take(seen) {
                     sky.steer(bird, *pull, flight_style);
                 }
-                birds.iter_mut().for_each(|bird| sky.carry(bird, step));
+                birds.iter_mut().for_each(|bird| sky.animate(bird, pulse));
             }
             birds
                 .iter_mut()
@@ -227,7 +232,7 @@ impl Aviary {
         self.birds.len() - self.gone
     }
 
-    /// With those that have landed and await removal.
+    /// How many birds are stored, including those that have landed and await removal.
     pub fn stored(&self) -> usize {
         self.birds.len()
     }

@@ -17,7 +17,7 @@ const ROUNDS: usize = 7;
 const ROUND_BIRD_STEPS: usize = 300_000;
 const GREAT_FLOCK: usize = 100_000;
 
-/// Tells the time in nanoseconds.
+/// A function that gives the time in nanoseconds.
 type Clock = fn() -> f64;
 
 /// Prints the figures. The last line is `like-for-like X`, the lowest of the ratios to the peer.
@@ -156,12 +156,12 @@ fn beside_the_peer(cpu_ns: Clock) {
     println!("like-for-like {lowest:.2}");
 }
 
-/// Whole cycles of looking and flying on.
+/// The steps of one round, rounded up to a whole number of looks.
 fn steps_in_a_round(birds: usize) -> usize {
     (ROUND_BIRD_STEPS / birds).next_multiple_of(STEPS_PER_LOOK as usize)
 }
 
-/// Nanoseconds per bird and step.
+/// Times one round, in nanoseconds per bird and step.
 fn round(trial: &mut Trial, clock_ns: Clock) -> f64 {
     let birds = trial.flock.len();
     let steps = steps_in_a_round(birds);

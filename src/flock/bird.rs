@@ -19,7 +19,7 @@ pub enum State {
 }
 
 impl State {
-    /// Where it is bound or circling.
+    /// The station that the bird is bound for or circling.
     pub fn station(self) -> Option<StationId> {
         match self {
             Self::Seek(Place::Station(station)) | Self::Circle(station) => Some(station),
@@ -50,27 +50,27 @@ pub struct Bird {
     id: u64,
     pub flier: Flier,
     pub state: State,
-    /// It is on its way into the hollow, and no longer avoids the trunk.
+    /// The bird is on its way into the hollow, and no longer avoids the trunk.
     pub landing: bool,
-    /// Its way to the tree is the finale's, up into the crown.
+    /// The bird goes home the finale's way, up into the crown.
     pub is_crown_bound: bool,
-    /// Where it is in its flock, or where it left the last one.
+    /// Where the bird is on its flock's route, or where it left the last one.
     pub lap: Lap,
-    /// The station that it last left, and how much of the change is left, from 1 to 0.
+    /// The station that the bird last left, and how much of the change is left, from 1 to 0.
     pub former: Option<StationId>,
     pub changing: f32,
     pub has_circled: bool,
-    /// How far its player's waves have to go to reach it.
+    /// How far its player's waves have to go to reach the bird.
     pub reach: u8,
     circle_for_s: f32,
 }
 
 impl Bird {
-    /// It is born under the tree, seeking the first place that its Aviary gave it.
-    pub fn born(id: u64, flight: Flight, first: Place, chance: &mut Rng) -> Self {
+    /// A bird is born under the tree, seeking the first place that its Aviary gave it.
+    pub fn born(id: u64, flight: Flight, first: Place, rng: &mut Rng) -> Self {
         Self {
             id,
-            flier: Flier::new(flight, chance),
+            flier: Flier::new(flight, rng),
             state: State::Seek(first),
             landing: false,
             is_crown_bound: false,
@@ -83,7 +83,7 @@ impl Bird {
         }
     }
 
-    /// It asks its Aviary where to go on arrival, and again when it has circled for a while.
+    /// A bird asks its Aviary where to go on arrival, and again when it has circled for a while.
     pub fn decide(&mut self, sky: &mut impl Places, aviary: &mut DestinationPicker) {
         match self.state {
             State::Seek(Place::Station(station)) => {
@@ -103,7 +103,7 @@ impl Bird {
         }
     }
 
-    /// The place where it already is: it circles there. Another place: it seeks that.
+    /// Draws a place. The bird circles if it is there already, and else seeks that place.
     fn ask(&mut self, here: StationId, aviary: &mut DestinationPicker) {
         let answer = aviary.where_to();
         if answer == Place::Station(here) {
@@ -119,7 +119,7 @@ impl Bird {
         }
     }
 
-    /// It does what it wished, and banks to the `wave` of its player's strokes.
+    /// Follows the steering target, and banks to the `wave` of the player's strokes.
     #[inline]
     pub fn respond(&mut self, wave: f32) {
         self.flier.respond(STROKE_BANK * wave);

@@ -9,8 +9,8 @@ pub struct Course {
     pub velocity: Vec3A,
     /// How the course itself bends here; positive is to the left.
     pub curve_per_m: f32,
-    /// From 0, where it must fly true, to 1, where it may mind its neighbours.
+    /// How much the bird may mind its neighbours, from 0 to 1.
     pub freedom: f32,
-    /// From 0 to 1, where it may bob and weave as its kind does.
+    /// How much the bird may bob and weave as its kind does, from 0 to 1.
     pub flair: f32,
 }

@@ -12,7 +12,7 @@ pub fn nearest_whole(turns: f32) -> f32 {
     (turns + ROUNDER) - ROUNDER
 }
 
-/// One moment. Larger worlds move more slowly.
+/// One moment of the slow cycles. Larger worlds move more slowly.
 #[derive(Clone, Copy)]
 pub struct Cycles {
     time_s: f64,
@@ -34,13 +34,13 @@ impl Cycles {
         }
     }
 
-    /// How far through a cycle it is. A negative period runs backwards.
+    /// How far through a cycle this moment is. A negative period runs backwards.
     pub fn turns(self, period_s: f32) -> f32 {
         let turns = self.time_s / f64::from(period_s * self.slowness);
         (turns - (turns as i64) as f64) as f32
     }
 
-    /// In -1..1.
+    /// The value of a wave with this period, in -1..1.
     pub fn swing(self, period_s: f32) -> f32 {
         self.wave(period_s, 0.0)
     }

@@ -20,7 +20,7 @@ const TOGETHER: Micros = Micros::from_millis(40);
 /// Strokes closer than this share a wave, so this many waves can be under way.
 const WAVES_APART: Micros = Micros::from_millis(90);
 const WAVES: usize = 7;
-/// As much as this many of the loudest strokes a second.
+/// Waves shrink once the playing is louder than this many full strokes a second.
 const MOST_DIN: f32 = 2.6;
 
 /// A roll is this fast, in strokes a second, or at least `BRISK_HZ` and this much faster than usual.
@@ -45,7 +45,7 @@ const SWAY_M: Vec2 = Vec2::new(0.5, 0.75);
 const SWAY_MPS2: Vec2 = Vec2::new(3.8, 6.4);
 /// A bar shorter than this is too quick for a flock, which then swings once in two.
 const SHORTEST_SWING_SECONDS: f32 = 1.45;
-/// What `picture.calm` leaves of it all.
+/// The part of the dance's movement that is left with `picture.calm`.
 const CALM: f32 = 0.45;
 
 /// What the flock's body is to do. Shares are in 0..1.
@@ -56,7 +56,7 @@ pub struct DanceFigure {
     pub glide: f32,
     /// How firmly wings keep the pulse.
     pub in_step: f32,
-    /// Outwards and up, with the velocity that a bird must wish for to get there.
+    /// The flock's sway, outwards and up, and the velocity that a bird must aim for to follow it.
     pub sway_m: Vec2,
     pub sway_mps: Vec2,
 }
@@ -65,7 +65,7 @@ pub struct DanceFigure {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dance {
     pub figure: DanceFigure,
-    /// When each began, and its size. Newest first.
+    /// When each wave began, and its size. Newest first.
     waves: [(Micros, f32); WAVES],
     habit: Habit,
     /// When the last burst began, and its size.
@@ -93,7 +93,7 @@ impl Habit {
         (now - self.last).seconds() as f32
     }
 
-    /// Whether the stroke is an accent.
+    /// Takes in a stroke, and returns whether it is an accent.
     fn on_stroke(&mut self, time: Micros, loudness: f32) -> bool {
         let gap_s = self.silence_s(time);
         if self.strokes == 0 || gap_s > FORGET_SECONDS {
@@ -209,7 +209,7 @@ impl Dance {
 
     /// The flock rises before the downbeat and swoops onto it.
     fn sway(&mut self, now: Micros, beat: &Beat) {
-        /// From a wish to the push that answers it.
+        /// The delay from a new steering target to the push that answers it.
         const REACTION_SECONDS: f32 = 6.0 * STEP_SECONDS;
         let bar_s = f32::from(beat.beats_in_bar()) * 60.0 / beat.bpm() as f32;
         let keeps = if self.swings_in_two_bars { 1.06 } else { 1.0 };

@@ -13,19 +13,19 @@ const CROWDED_FROM_HASTE: f32 = 2.2;
 pub struct DestinationPicker<'a> {
     pub table: &'a Table,
     pub haste: &'a [f32; MAX_STATIONS],
-    /// Whether its kind makes a fine soloist.
+    /// Whether the species makes a fine soloist.
     pub is_showy: bool,
-    pub chance: &'a mut Rng,
+    pub rng: &'a mut Rng,
 }
 
 impl DestinationPicker<'_> {
     /// One roulette-wheel draw over the table.
     pub fn where_to(&mut self) -> Place {
-        self.table.draw(self.chance)
+        self.table.draw(self.rng)
     }
 
     pub fn a_while_s(&mut self) -> f32 {
-        self.chance.random_range(CIRCLE_SECONDS)
+        self.rng.random_range(CIRCLE_SECONDS)
     }
 
     /// Whether so many more circle at `station` than it has won that none should wait to leave.
@@ -33,7 +33,7 @@ impl DestinationPicker<'_> {
         self.haste[station.index()] > CROWDED_FROM_HASTE
     }
 
-    /// How much of a while has passed at `station` since the last look.
+    /// How much circling time has passed at `station` since the last look.
     pub fn waited_s(&self, station: StationId) -> f32 {
         LOOK_SECONDS * self.haste[station.index()]
     }

@@ -9,11 +9,11 @@ use crate::model::{Rng, STEP_SECONDS};
 /// What sets one bird apart from its kin, each in -1..1.
 #[derive(Clone, Copy, Debug)]
 pub struct Quirks {
-    /// Whether it keeps to one edge of its skein or the other.
+    /// Which edge of its skein the bird keeps to.
     pub lane: f32,
-    /// Whether it keeps low or high.
+    /// Whether the bird keeps low or high.
     pub level: f32,
-    /// Where it is in its rising and dipping, and whether it leads or trails.
+    /// Where the bird is in its rising and dipping, and whether it leads or trails.
     pub phase: f32,
 }
 
@@ -29,8 +29,8 @@ pub struct Flier {
 }
 
 impl Flier {
-    pub fn new(flight: Flight, chance: &mut Rng) -> Self {
-        let mut quirk = || chance.random_range(-1.0..1.0);
+    pub fn new(flight: Flight, rng: &mut Rng) -> Self {
+        let mut quirk = || rng.random_range(-1.0..1.0);
         Self {
             flight,
             quirks: Quirks {

@@ -1,10 +1,10 @@
-//! The physics of one bird. Steering can only wish; the limits here make any wish graceful.
+//! The physics of one bird. Steering only sets a target; the limits here make any target graceful.
 //!
 //! A bird pushes forward, left and up, each with a limit on the push and on how fast it changes:
 //! - acceleration is at most |(3, 12, 7)| = 14.3 m/s²;
 //! - turning also swings the pushes round, so jerk is at most
 //!   |(15 + 12 × 3.6, 40 + 3 × 3.6, 40)| = 87 m/s³, which leaves room for rounding in an export;
-//! - level speed eases without overshoot to a wish within `PACE`, so the slowest flight is at
+//! - level speed eases without overshoot to a target within `PACE`, so the slowest flight is at
 //!   least 0.72 / |(1.08, 0.76)| = 54% of the fastest.
 
 use glam::{Vec2, Vec3, Vec3A};
@@ -22,12 +22,12 @@ const MOST_ROLL_RAD_PER_S: f32 = 150f32.to_radians();
 /// The slowest and fastest level speed, and the steepest climb or dive, as parts of cruise.
 const PACE: (f32, f32) = (0.72, 1.08);
 const MOST_CLIMB: f32 = 0.76;
-/// Rates, per second, at which speed, climb and the pushes close on what is wished.
-/// The last is four times the others or more, so that nothing overshoots.
+/// Rates, per second, at which speed, climb and the pushes close on their targets. The last is four
+/// times the others or more, so that nothing overshoots.
 const SPEED_RESPONSE: f32 = 2.5;
 const CLIMB_RESPONSE: f32 = 4.0;
 const PUSH_RESPONSE: f32 = 16.0;
-/// About how long after a wish a bird climbs as wished.
+/// About how long a bird takes to reach the climb that steering asks for.
 pub const CLIMB_LAG_SECONDS: f32 = 1.0 / CLIMB_RESPONSE + 0.5 * LOOK_SECONDS;
 const GRAVITY_MPS2: f32 = 9.81;
 
@@ -43,21 +43,21 @@ pub struct SteeringTarget {
 #[derive(Clone, Copy, Debug)]
 pub struct Flight {
     pub position: Vec3,
-    /// Its level direction, of unit length.
+    /// The level direction of flight, of unit length.
     pub bearing: Vec2,
-    /// Its level speed.
+    /// The level speed, without the climb.
     pub speed_mps: f32,
     climb_mps: f32,
-    /// Forward, left and up.
+    /// The acceleration forward, to the left and upwards.
     push_mps2: Vec3A,
-    /// The tangent of its roll.
+    /// The tangent of the roll.
     bank: f32,
-    /// Speed, push to the left, and climb.
+    /// The target's speed, push to the left, and climb, within the bird's limits.
     aim: Vec3A,
 }
 
 impl Flight {
-    /// Straight and level.
+    /// A straight and level flight.
     pub fn new(position: Vec3, bearing: Vec2, speed_mps: f32) -> Self {
         Self {
             position,
@@ -70,27 +70,23 @@ impl Flight {
         }
     }
 
-    /// Takes up as much of `wish` as a bird that cruises at `cruise_mps` can.
-    pub fn steering_target(&mut self, steering_target: SteeringTarget, cruise_mps: f32) {
-        let turn_mps2 = steering_target.curve_per_m * self.speed_mps * self.speed_mps;
+    /// Takes up as much of `target` as a bird that cruises at `cruise_mps` can.
+    pub fn set_target(&mut self, target: SteeringTarget, cruise_mps: f32) {
+        let turn_mps2 = target.curve_per_m * self.speed_mps * self.speed_mps;
         let (turn, climb) = (self.most_turn_mps2(), MOST_CLIMB * cruise_mps);
         let least = Vec3A::new(PACE.0 * cruise_mps, -turn, -climb);
         let most = Vec3A::new(PACE.1 * cruise_mps, turn, climb);
-        let aim = Vec3A::new(
-            steering_target.speed_mps,
-            turn_mps2,
-            steering_target.climb_mps,
-        );
+        let aim = Vec3A::new(target.speed_mps, turn_mps2, target.climb_mps);
         self.aim = aim.max(least).min(most);
     }
 
-    /// The first half of a step. It banks into its turn, and by the tangent `flourish` more.
+    /// The first half of a step. The bird banks into its turn, and by the tangent `flourish` more.
     #[inline]
     pub fn respond(&mut self, flourish: f32) {
         let response = Vec3A::new(SPEED_RESPONSE, 1.0, CLIMB_RESPONSE);
         let now = Vec3A::new(self.speed_mps, 0.0, self.climb_mps);
-        let wanted = within((self.aim - now) * response, MOST_PUSH_MPS2);
-        let change = within(
+        let wanted = clamp_within((self.aim - now) * response, MOST_PUSH_MPS2);
+        let change = clamp_within(
             (wanted - self.push_mps2) * PUSH_RESPONSE,
             MOST_PUSH_CHANGE_MPS3,
         );
@@ -101,7 +97,7 @@ impl Flight {
         self.push_mps2 += change * STEP_SECONDS;
     }
 
-    /// The second half. Apart, each is short enough for a processor to work on several birds at once.
+    /// The second half of a step. Two short loops let a processor work on several birds at once.
     #[inline]
     pub fn advance(&mut self) {
         let push = self.push_mps2 * STEP_SECONDS;
@@ -117,7 +113,7 @@ impl Flight {
         (MOST_TURN_RAD_PER_S * self.speed_mps).min(MOST_PUSH_MPS2.y)
     }
 
-    /// The tightest turn that it can make at its present speed.
+    /// The tightest turn that the bird can make at its present speed.
     pub fn most_curve_per_m(&self) -> f32 {
         self.most_turn_mps2() / (self.speed_mps * self.speed_mps)
     }
@@ -140,7 +136,7 @@ impl Flight {
     }
 }
 
-fn within(value: Vec3A, limit: Vec3A) -> Vec3A {
+fn clamp_within(value: Vec3A, limit: Vec3A) -> Vec3A {
     // Unlike `min` and `max`, this costs nothing for numbers that are none.
     let floored = Vec3A::select(value.cmpgt(-limit), value, -limit);
     Vec3A::select(floored.cmplt(limit), floored, limit)

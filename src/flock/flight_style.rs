@@ -12,16 +12,16 @@ use crate::config::{Outline, Species};
 const FASTEST_CRUISE_MPS: f32 = 4.6;
 
 pub struct FlightStyle {
-    /// Its place in the config's list.
+    /// The species' index in the config's list.
     pub species: usize,
     pub cruise_mps: f32,
     pub wingbeat_hz: f32,
     /// The side of a route on which its skein flies, of unit length.
     pub strand: Vec2,
     pub is_showy: bool,
-    /// How much it minds its neighbours.
+    /// How much a bird of this species minds its neighbours.
     pub sociability: f32,
-    /// Its rising and dipping, and its weaving from side to side.
+    /// The species' rising and dipping, and its weaving from side to side.
     bob_hz: f32,
     bob_mps: f32,
     weave_mps: f32,

@@ -51,7 +51,7 @@ pub struct Lure {
 }
 
 impl Lure {
-    /// 1 just after a greeting, fading to 0.
+    /// The strength of the welcome: 1 just after a greeting, fading to 0.
     pub fn welcome(&self) -> f32 {
         (self.welcome_s / WELCOME_FADE_SECONDS).min(1.0)
     }
@@ -70,8 +70,8 @@ impl Lure {
         self.welcome_s = self.welcome_s.max(WELCOME_FADE_SECONDS);
     }
 
-    /// Whether this stroke is answered with a bird.
-    fn greets(&mut self) -> bool {
+    /// Takes in a stroke, and returns whether it is answered with a bird.
+    fn try_greet(&mut self) -> bool {
         let quiet = self.busy_s == 0.0;
         self.busy_s = QUIET_SECONDS;
         if quiet {
@@ -132,7 +132,6 @@ fn earnings(merit: f32) -> f32 {
     EARNINGS.array_windows().map(on_line).sum()
 }
 
-/// The lure of every station.
 pub struct Lures {
     pub stations: Vec<Lure>,
     rated_at: Micros,
@@ -148,12 +147,12 @@ impl Lures {
         }
     }
 
-    /// Whether this stroke is answered with a bird.
+    /// Takes in a stroke, and returns whether it is answered with a bird.
     pub fn on_stroke(&mut self, stroke: &Stroke) -> bool {
         let lure = self.stations.get_mut(stroke.station.index());
         lure.is_some_and(|lure| {
             lure.performer = stroke.performer();
-            lure.greets()
+            lure.try_greet()
         })
     }
 
@@ -174,7 +173,7 @@ impl Lures {
     }
 
     /// Follows the ratings for one step.
-    pub fn listen(&mut self, ratings: &Ratings, staging: Staging) {
+    pub fn update(&mut self, ratings: &Ratings, staging: Staging) {
         if ratings.time == self.rated_at {
             self.unrated_s += STEP_SECONDS;
         } else {

@@ -42,7 +42,7 @@ pub use dance::{Dance, REACHES, zest};
 use flight::STEPS_PER_LOOK;
 use lures::{GREETINGS, Lures};
 use neighbours::Neighbours;
-use pages::Spare;
+use pages::PagePool;
 use petals::Petals;
 use sky::Sky;
 use taste::Demand;
@@ -60,16 +60,16 @@ pub struct Flock {
     demand: Demand,
     sky: Sky,
     neighbours: Neighbours,
-    spare: Spare,
+    spare: PagePool,
     pool: ThreadPool,
-    chance: Rng,
+    rng: Rng,
     steps: i64,
 }
 
 impl Flock {
     /// An empty sky. All the memory that the birds will need is set aside here.
     pub fn new(config: &Config, seed: u64) -> Self {
-        let mut chance = chance_for("flock", seed);
+        let mut rng = chance_for("flock", seed);
         let max_birds = config.flock.max_birds;
         let aviary = |(species, kind)| {
             let (next, stride) = (species as u64, config.species.len() as u64);
@@ -81,11 +81,11 @@ impl Flock {
             staging: Staging::default(),
             lures: Lures::new(config.stations.len()),
             demand: Demand::new(config),
-            sky: Sky::new(config, &mut chance),
+            sky: Sky::new(config, &mut rng),
             neighbours: Neighbours::new(max_birds),
-            spare: Spare::new(max_birds, config.species.len()),
+            spare: PagePool::new(max_birds, config.species.len()),
             pool: ThreadPool::new(config.flock.threads),
-            chance,
+            rng,
             steps: 0,
         }
     }
@@ -110,18 +110,18 @@ impl Flock {
         if self.called() >= self.demand.max_birds {
             return;
         }
-        let species = self.demand.greeter(self.chance.random());
+        let species = self.demand.greeter(self.rng.random());
         if let Some(aviary) = self.aviaries.get_mut(species) {
             aviary.greet(station, &self.sky, &mut self.spare);
         }
     }
 
-    /// What the crowd's drumming has won is no visitor's to inherit.
+    /// Forgets what the crowd's drumming has won, so that no visitor inherits it.
     pub fn dismiss_crowd(&mut self) {
         self.lures.dismiss_crowd();
     }
 
-    /// Nor is what the demo has won.
+    /// Forgets what the demo has won, so that no visitor inherits it.
     pub fn dismiss_demo(&mut self) {
         self.lures = Lures::new(self.lures.stations.len());
     }
@@ -140,7 +140,7 @@ impl Flock {
         self.petals.adjust(config.finale);
     }
 
-    /// To be told before each step.
+    /// Sets who has the stage. Call it before each step.
     pub fn stage(&mut self, staging: Staging) {
         // The birds that are out wait with a visitor who listens, and no more come to distract them.
         if let Some(station) = staging
@@ -163,13 +163,13 @@ impl Flock {
     pub fn step(&mut self, now: Micros, ratings: &Ratings) {
         self.sky
             .dance(now, Micros::of_step(self.steps), &ratings.beat);
-        self.lures.listen(ratings, self.staging);
+        self.lures.update(ratings, self.staging);
         let looking = self.steps % STEPS_PER_LOOK == 0;
         if looking {
             self.decide();
         }
         self.hatch();
-        self.petals.heed(ratings, &self.lures);
+        self.petals.update_weights(ratings, &self.lures);
         let birds = self.len();
         let Self {
             aviaries,
@@ -179,14 +179,14 @@ impl Flock {
             staging,
             ..
         } = self;
-        self.pool.work(birds, |joiner| {
+        self.pool.run(birds, |joiner| {
             if looking {
                 neighbours.look(joiner, sky.personal_space_m);
             }
-            joiner.each(aviaries, &|species, aviary| {
+            joiner.for_each(aviaries, &|species, aviary| {
                 let before = now - Micros::of_step(1);
-                let step = PulseBeat::new(sky.manners[species].wingbeat_hz, &ratings.beat, before);
-                aviary.fly(joiner, sky, looking.then_some(&*neighbours), &step);
+                let pulse = PulseBeat::new(sky.styles[species].wingbeat_hz, &ratings.beat, before);
+                aviary.fly(joiner, sky, looking.then_some(&*neighbours), &pulse);
             });
             petals.step(now, staging.finale, (sky, &ratings.beat), looking, joiner);
         });
@@ -201,8 +201,8 @@ impl Flock {
                 let aviary = &self.aviaries[species];
                 aviary.won(station).max(aviary.circling(station) as f32)
             });
-        let palates = self.aviaries.iter().map(|aviary| &aviary.palate);
-        self.demand.update(&self.lures, palates);
+        let tastes = self.aviaries.iter().map(|aviary| &aviary.taste);
+        self.demand.update(&self.lures, tastes);
         self.neighbours.clear();
         for aviary in &mut self.aviaries {
             aviary.weigh(&self.lures, &self.demand, &self.sky);
@@ -246,17 +246,16 @@ impl Flock {
         self.called() + self.petals.aviary.len()
     }
 
-    /// How many a finale has in all.
     pub fn finale_birds(&self) -> usize {
         self.petals.room
     }
 
-    /// Those that are not the finale's.
+    /// How many birds are in the air, without the finale's.
     fn called(&self) -> usize {
         self.aviaries.iter().map(Aviary::len).sum()
     }
 
-    /// How many circle before each station.
+    /// How many birds circle before each station.
     pub fn circling(&self) -> [usize; MAX_STATIONS] {
         std::array::from_fn(|station| {
             let of = |aviary: &Aviary| aviary.circling(station);

@@ -7,9 +7,9 @@ use super::thread_pool::Joiner;
 pub const PAGE_BIRDS: usize = 128;
 
 /// The pages that no Aviary is using.
-pub struct Spare(Vec<Vec<Bird>>);
+pub struct PagePool(Vec<Vec<Bird>>);
 
-impl Spare {
+impl PagePool {
     pub fn new(max_birds: usize, aviaries: usize) -> Self {
         let pages = max_birds.div_ceil(PAGE_BIRDS) + aviaries;
         Self((0..pages).map(|_| Vec::with_capacity(PAGE_BIRDS)).collect())
@@ -45,7 +45,7 @@ impl BirdPages {
         })
     }
 
-    pub fn push(&mut self, bird: Bird, spare: &mut Spare) {
+    pub fn push(&mut self, bird: Bird, spare: &mut PagePool) {
         match self.0.last_mut() {
             Some(page) if page.len() < PAGE_BIRDS => page.push(bird),
             _ => {
@@ -59,7 +59,7 @@ impl BirdPages {
 
     /// Visits each bird once. The last takes the place of one that is not kept, so those that
     /// are kept end up in the order in which they were visited.
-    pub fn retain(&mut self, spare: &mut Spare, mut keep: impl FnMut(&mut Bird) -> bool) {
+    pub fn retain(&mut self, spare: &mut PagePool, mut keep: impl FnMut(&mut Bird) -> bool) {
         let (mut index, mut len) = (0, self.len());
         while index < len {
             let (page, line) = (index / PAGE_BIRDS, index % PAGE_BIRDS);
@@ -78,7 +78,7 @@ impl BirdPages {
     }
 
     /// Does `job` to each page, which it is given with the index of its first bird.
-    pub fn each(&mut self, joiner: Joiner, job: impl Fn(usize, &mut [Bird]) + Sync) {
-        joiner.each(&mut self.0, &|page, birds| job(page * PAGE_BIRDS, birds));
+    pub fn for_each_page(&mut self, joiner: Joiner, job: impl Fn(usize, &mut [Bird]) + Sync) {
+        joiner.for_each(&mut self.0, &|page, birds| job(page * PAGE_BIRDS, birds));
     }
 }

@@ -20,12 +20,12 @@ pub struct Sky {
     pub is_calm: bool,
     /// A finale has begun, and the way home is into the crown.
     pub is_gathering: bool,
-    /// Since the last one began.
+    /// The time since the last finale began.
     pub gathered_s: f32,
     /// A guide has the visitor's attention, and the flock keeps in the background.
     pub is_upstaged: bool,
     pub dances: [Dance; MAX_STATIONS],
-    pub manners: Vec<FlightStyle>,
+    pub styles: Vec<FlightStyle>,
     gyres: Vec<Gyre>,
     swells: [Swell; MAX_STATIONS],
 }
@@ -35,7 +35,7 @@ pub struct Sky {
 struct Swell {
     source: Vec3A,
     per_m: f32,
-    /// They start at the nearest bird, so that some bird answers at once.
+    /// Waves start at the nearest bird, so that some bird answers at once.
     nearest_m: f32,
     next_nearest_m2: f32,
     sizes: [f32; REACHES],
@@ -55,17 +55,15 @@ impl Swell {
 }
 
 impl Sky {
-    pub fn new(config: &Config, chance: &mut Rng) -> Self {
+    pub fn new(config: &Config, rng: &mut Rng) -> Self {
         let scale = config.tree.scale;
-        let manners: Vec<FlightStyle> = (0..config.species.len())
+        let styles: Vec<FlightStyle> = (0..config.species.len())
             .map(|species| FlightStyle::new(&config.species[species], species, scale))
             .collect();
         let shares = || config.species.iter().map(|species| species.share);
-        let cruises = shares()
-            .zip(&manners)
-            .map(|(share, m)| share * m.cruise_mps);
+        let cruises = shares().zip(&styles).map(|(share, m)| share * m.cruise_mps);
         let usual_cruise_mps = cruises.sum::<f32>() / shares().sum::<f32>();
-        let gyre = |station| Gyre::new(config, station, usual_cruise_mps, chance);
+        let gyre = |station| Gyre::new(config, station, usual_cruise_mps, rng);
         Self {
             trunk: Trunk::new(&config.tree),
             personal_space_m: PERSONAL_SPACE_M * scale.min(1.0),
@@ -76,7 +74,7 @@ impl Sky {
             is_upstaged: false,
             dances: Default::default(),
             gyres: (0..config.stations.len()).map(gyre).collect(),
-            manners,
+            styles,
             swells: Default::default(),
         }
     }
@@ -89,7 +87,7 @@ impl Sky {
         &mut self.gyres[station.index()]
     }
 
-    /// At each step. Strokes and the beat go by the show's clock, and drifting by the flock's `age`.
+    /// Steps the dances. Strokes and beat go by the show's clock, and drift by the flock's `age`.
     pub fn dance(&mut self, now: Micros, age: Micros, beat: &Beat) {
         for ((dance, swell), gyre) in self
             .dances
@@ -105,7 +103,7 @@ impl Sky {
         }
     }
 
-    /// At each look, with the number of birds that a species is to have at a station.
+    /// Moves the gyres on by one look. `birds` gives the number for a species at a station.
     pub fn drift(&mut self, age: Micros, birds: impl Fn(usize, usize) -> f32) {
         for station in 0..self.gyres.len() {
             let others = self
@@ -122,7 +120,7 @@ impl Sky {
                 age.seconds(),
                 |species| birds(species, station),
                 self.dances[station].figure,
-                &self.manners,
+                &self.styles,
             );
             let (source, extent_m) = gyre.source();
             (swell.source, swell.per_m) = (source, extent_m.recip());
@@ -130,8 +128,8 @@ impl Sky {
         }
     }
 
-    /// Notes where one of a station's birds is.
-    pub fn note(&mut self, station: StationId, position: Vec3) {
+    /// Notes one of a station's birds, so that its waves can start at the nearest.
+    pub fn note_nearest(&mut self, station: StationId, position: Vec3) {
         let swell = &mut self.swells[station.index()];
         swell.next_nearest_m2 = swell
             .next_nearest_m2

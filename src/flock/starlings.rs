@@ -14,7 +14,7 @@ pub struct MurmurationMetrics {
     pub polarisation: f32,
     /// The circling birds' middle and longest axes, over their shortest.
     pub axes: [f32; 2],
-    /// How far apart their swerves stop being alike, over the greatest distance between two of them.
+    /// The distance at which birds' swerves stop being alike, over the greatest between two.
     pub correlation: f32,
 }
 
@@ -96,8 +96,8 @@ mod tests {
 
     #[test]
     fn a_box_has_its_own_axes_and_only_a_shared_swerve_is_correlated() {
-        let mut chance = chance_for("box", 1);
-        let mut any = || Vec3::from(chance.random::<[f32; 3]>()) - 0.5;
+        let mut rng = chance_for("box", 1);
+        let mut any = || Vec3::from(rng.random::<[f32; 3]>()) - 0.5;
         let noisy: Vec<_> = (0..SAMPLE)
             .map(|_| [any() * Vec3::new(3.0, 1.0, 6.0), any()])
             .collect();

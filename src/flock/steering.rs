@@ -1,5 +1,5 @@
-//! Reynolds steering: seek, the pull of the neighbours (separation, alignment and cohesion),
-//! and avoiding trunk and ground. The result is a wish, which `flight` keeps graceful.
+//! Reynolds steering: seek, the pull of the neighbours (separation, alignment and cohesion), and
+//! avoiding trunk and ground. The result is a target, which `flight` keeps graceful.
 
 use glam::{Vec2, Vec3, Vec3A};
 
@@ -24,7 +24,7 @@ const TURN_RESPONSE: f32 = 3.2;
 /// there. The floor is over people's heads at scale 1.
 const FLOOR_M: f32 = 2.2;
 const FLOOR_SECONDS: f32 = 0.6;
-/// How much is made of a bird that crosses from one player to another, beside a soloist.
+/// The limelight on a bird that crosses from one player to another, where a soloist has 1.
 const TRAVELLERS_LIMELIGHT: f32 = 0.13;
 /// How long a bird takes to become another player's.
 const CHANGE_SECONDS: f32 = 2.5;
@@ -49,20 +49,20 @@ impl Places for Sky {
         aviary: &mut DestinationPicker,
     ) -> bool {
         let gyre = self.gyre_mut(station);
-        gyre.lead_on(lap, aviary.is_showy, aviary.chance);
+        gyre.lead_on(lap, aviary.is_showy, aviary.rng);
         gyre.lets_go(*lap)
     }
 }
 
 impl Ways for Sky {
     fn flight_style(&self, species: usize) -> &FlightStyle {
-        &self.manners[species]
+        &self.styles[species]
     }
 
     #[inline]
-    fn sight(&mut self, bird: &Bird) {
+    fn note_position(&mut self, bird: &Bird) {
         if let Some(station) = bird.state.station() {
-            self.note(station, bird.flier.flight.position);
+            self.note_nearest(station, bird.flier.flight.position);
         }
     }
 
@@ -81,8 +81,8 @@ impl Ways for Sky {
     }
 
     #[inline]
-    fn carry(&self, bird: &mut Bird, step: &PulseBeat) {
-        carry(bird, step, self);
+    fn animate(&self, bird: &mut Bird, pulse: &PulseBeat) {
+        animate(bird, pulse, self);
     }
 
     #[inline]
@@ -125,7 +125,7 @@ fn course(bird: &mut Bird, flight_style: &FlightStyle, sky: &Sky) -> Course {
     }
 }
 
-/// Makes a wish of a course. It avoids the trunk if one is given, in a world of this scale.
+/// Turns a course into a steering target, which avoids the trunk if one is given.
 #[inline]
 pub fn follow(
     flier: &mut Flier,
@@ -160,18 +160,16 @@ pub fn follow(
     }
 
     let least_climb_mps = (FLOOR_M * scale - flight.position.z) * (1.0 / FLOOR_SECONDS);
-    let steering_target = SteeringTarget {
+    let target = SteeringTarget {
         speed_mps,
         curve_per_m,
         climb_mps: wanted.z.max(least_climb_mps),
     };
-    flier
-        .flight
-        .steering_target(steering_target, flight_style.cruise_mps);
+    flier.flight.set_target(target, flight_style.cruise_mps);
 }
 
 #[inline]
-fn carry(bird: &mut Bird, step: &PulseBeat, sky: &Sky) {
+fn animate(bird: &mut Bird, pulse: &PulseBeat, sky: &Sky) {
     let flier = &mut bird.flier;
     let (reach, in_step) = bird
         .state
@@ -183,7 +181,9 @@ fn carry(bird: &mut Bird, step: &PulseBeat, sky: &Sky) {
                 sky.gyre(station).figure().in_step,
             )
         });
-    flier.wings.keep(step, in_step, flier.quirks.lane, reach);
+    flier
+        .wings
+        .set_rate(pulse, in_step, flier.quirks.lane, reach);
     // A soloist answers a stroke at once.
     bird.reach = (reach * (1.0 - flier.limelight) * (REACHES - 1) as f32 + 0.5) as u8;
 

@@ -19,19 +19,19 @@ pub struct Table {
 }
 
 impl Table {
-    /// One draw. With no weight anywhere, the answer is the tree.
-    pub fn draw(&self, chance: &mut Rng) -> Place {
-        self.draw_with(self.tree, chance)
+    /// Draws a place. With no weight anywhere, the answer is the tree.
+    pub fn draw(&self, rng: &mut Rng) -> Place {
+        self.draw_with(self.tree, rng)
     }
 
-    /// One draw that leaves out the tree, unless no station has any weight.
-    pub fn draw_a_station(&self, chance: &mut Rng) -> Place {
-        self.draw_with(0.0, chance)
+    /// Draws a place other than the tree, unless no station has any weight.
+    pub fn draw_a_station(&self, rng: &mut Rng) -> Place {
+        self.draw_with(0.0, rng)
     }
 
-    fn draw_with(&self, tree: f32, chance: &mut Rng) -> Place {
+    fn draw_with(&self, tree: f32, rng: &mut Rng) -> Place {
         let weights = self.stations.iter().copied().chain([tree]);
-        match roulette(weights, chance.random()) {
+        match roulette(weights, rng.random()) {
             Some(slot) if slot < MAX_STATIONS => Place::Station(StationId::from_index(slot)),
             _ => Place::Tree,
         }
@@ -70,10 +70,10 @@ mod tests {
 
     /// How often each station came up, and last the tree.
     fn tally(draws: usize, mut draw: impl FnMut(&mut Rng) -> Place) -> Vec<usize> {
-        let mut chance = chance_for("table", 1);
+        let mut rng = chance_for("table", 1);
         let mut counts = vec![0; MAX_STATIONS + 1];
         for _ in 0..draws {
-            match draw(&mut chance) {
+            match draw(&mut rng) {
                 Place::Station(station) => counts[station.index()] += 1,
                 Place::Tree => counts[MAX_STATIONS] += 1,
             }
@@ -87,7 +87,7 @@ mod tests {
         /// One fair wheel in a thousand exceeds this, with four degrees of freedom.
         const CHI_SQUARED_LIMIT: f64 = 18.47;
         let table = table(&[5.0, 0.0, 1.0, 0.1, 10.9], 3.0);
-        let counts = tally(DRAWS, |chance| table.draw(chance));
+        let counts = tally(DRAWS, |rng| table.draw(rng));
         let mut chi_squared = 0.0;
         for (&count, &weight) in counts.iter().zip(table.stations.iter().chain([&3.0])) {
             let expected = DRAWS as f64 * f64::from(weight) / 20.0;
@@ -103,7 +103,7 @@ mod tests {
     #[test]
     fn the_first_draw_leaves_out_the_tree() {
         let table = table(&[0.0, 1e-6], 1e6);
-        assert_eq!(tally(1000, |chance| table.draw_a_station(chance))[1], 1000);
+        assert_eq!(tally(1000, |rng| table.draw_a_station(rng))[1], 1000);
     }
 
     #[test]
@@ -112,8 +112,8 @@ mod tests {
         for stations in [&[][..], &[0.0, -0.0], &[nan, infinity, -infinity, -1.0]] {
             for tree in [0.0, 1.0, nan, infinity] {
                 let table = table(stations, tree);
-                assert_eq!(tally(50, |chance| table.draw(chance))[MAX_STATIONS], 50);
-                let first = tally(50, |chance| table.draw_a_station(chance));
+                assert_eq!(tally(50, |rng| table.draw(rng))[MAX_STATIONS], 50);
+                let first = tally(50, |rng| table.draw_a_station(rng));
                 assert_eq!(first[MAX_STATIONS], 50);
             }
         }
@@ -122,7 +122,7 @@ mod tests {
     #[test]
     fn huge_weights_do_not_overflow_the_wheel() {
         let table = table(&[f32::MAX, f32::MAX], 0.0);
-        let counts = tally(1000, |chance| table.draw(chance));
+        let counts = tally(1000, |rng| table.draw(rng));
         assert!(counts[0] > 400 && counts[1] > 400, "{counts:?}");
     }
 }

@@ -18,7 +18,6 @@ const CROWD_MOST_BIRDS: f32 = 30.0;
 /// The part of `max_birds` that ratings can call for. The rest is for those flying home.
 const CALLED_PART: f32 = 0.92;
 
-/// What one species likes.
 pub struct SpeciesTaste {
     taste: Taste,
     share: f32,
@@ -46,7 +45,7 @@ impl SpeciesTaste {
         if total > 0.0 { met / total } else { 0.5 }
     }
 
-    /// Its claim on a station's flock, beside the other species' claims.
+    /// The species' claim on a station's flock, beside the other species' claims.
     fn claim(&self, lure: &Lure) -> f32 {
         let matching = self.matching(&lure.style);
         let liking = match (self.rare, lure.performer) {
@@ -98,7 +97,7 @@ impl Demand {
     pub fn update<'a>(
         &mut self,
         lures: &Lures,
-        palates: impl Iterator<Item = &'a SpeciesTaste> + Clone,
+        tastes: impl Iterator<Item = &'a SpeciesTaste> + Clone,
     ) {
         let full_flock = self.full_flock;
         let crowds_flock = (full_flock * CROWD_PART).min(CROWD_MOST_BIRDS);
@@ -112,13 +111,13 @@ impl Demand {
         let all_earned: f32 = lures.stations.iter().map(earned).sum();
         let granted = (CALLED_PART * self.max_birds as f32 / all_earned).min(1.0);
         for (birds, lure) in self.birds_per_claim.iter_mut().zip(&lures.stations) {
-            let claims: f32 = palates.clone().map(|palate| palate.claim(lure)).sum();
+            let claims: f32 = tastes.clone().map(|taste| taste.claim(lure)).sum();
             *birds = granted * earned(lure) / claims.max(1e-9);
         }
     }
 
-    /// How many birds with this palate the station has won.
-    pub fn won(&self, palate: &SpeciesTaste, station: usize, lure: &Lure) -> f32 {
-        self.birds_per_claim[station] * palate.claim(lure)
+    /// How many birds with this taste the station has won.
+    pub fn won(&self, taste: &SpeciesTaste, station: usize, lure: &Lure) -> f32 {
+        self.birds_per_claim[station] * taste.claim(lure)
     }
 }

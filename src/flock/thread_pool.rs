@@ -20,14 +20,14 @@ pub struct ThreadPool {
     threads: usize,
 }
 
-/// The means to do two things at once, or one after the other.
+/// Runs two jobs in parallel, or one after the other.
 #[derive(Clone, Copy)]
 pub struct Joiner {
-    many: bool,
+    is_parallel: bool,
 }
 
 impl ThreadPool {
-    /// With `threads` at 0, as many as help.
+    /// A pool of so many threads. With 0, it has as many as help.
     pub fn new(threads: usize) -> Self {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         Self {
@@ -36,29 +36,29 @@ impl ThreadPool {
         }
     }
 
-    pub fn work(&mut self, birds: usize, job: impl FnOnce(Joiner) + Send) {
+    pub fn run(&mut self, birds: usize, job: impl FnOnce(Joiner) + Send) {
         if self.threads == 1 || birds < BIRDS_WORTH_SHARING {
-            return job(Joiner::ONE);
+            return job(Joiner::SERIAL);
         }
         POOL.with_borrow_mut(|pool| {
             if pool.as_ref().map(rayon::ThreadPool::current_num_threads) != Some(self.threads) {
                 *pool = self.start();
             }
             match pool {
-                Some(pool) => pool.install(|| job(Joiner { many: true })),
-                None => job(Joiner::ONE),
+                Some(pool) => pool.install(|| job(Joiner { is_parallel: true })),
+                None => job(Joiner::SERIAL),
             }
         });
     }
 
     fn start(&mut self) -> Option<rayon::ThreadPool> {
-        let plan = || {
+        let builder = || {
             ThreadPoolBuilder::new()
                 .num_threads(self.threads)
                 .thread_name(|index| format!("flock-{index}"))
         };
-        let joined = plan().use_current_thread().build();
-        let pool = joined.or_else(|_| plan().build());
+        let joined = builder().use_current_thread().build();
+        let pool = joined.or_else(|_| builder().build());
         if let Err(error) = &pool {
             log::warn!("The birds will fly on one thread, as no more could be started: {error}");
             self.threads = 1;
@@ -68,21 +68,21 @@ impl ThreadPool {
 }
 
 impl Joiner {
-    pub const ONE: Self = Self { many: false };
+    pub const SERIAL: Self = Self { is_parallel: false };
 
-    /// These hands if `worth_sharing`, else one.
+    /// This joiner if `worth_sharing`, and else a serial one.
     pub fn only_if(self, worth_sharing: bool) -> Self {
         Self {
-            many: self.many && worth_sharing,
+            is_parallel: self.is_parallel && worth_sharing,
         }
     }
 
-    pub fn both<A: Send, B: Send>(
+    pub fn join<A: Send, B: Send>(
         self,
         first: impl FnOnce() -> A + Send,
         second: impl FnOnce() -> B + Send,
     ) -> (A, B) {
-        if self.many {
+        if self.is_parallel {
             rayon::join(first, second)
         } else {
             (first(), second())
@@ -90,12 +90,12 @@ impl Joiner {
     }
 
     /// Does `job` to each item, which it is given with its index.
-    pub fn each<T: Send>(self, items: &mut [T], job: &(impl Fn(usize, &mut T) + Sync)) {
+    pub fn for_each<T: Send>(self, items: &mut [T], job: &(impl Fn(usize, &mut T) + Sync)) {
         self.each_from(0, items, job);
     }
 
     fn each_from<T: Send>(self, at: usize, items: &mut [T], job: &(impl Fn(usize, &mut T) + Sync)) {
-        if self.many && items.len() > 1 {
+        if self.is_parallel && items.len() > 1 {
             let half = items.len() / 2;
             let (first, second) = items.split_at_mut(half);
             rayon::join(

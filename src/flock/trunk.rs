@@ -27,7 +27,7 @@ const NOTICE_M: f32 = 4.5;
 const COMMIT_M: f32 = 1.8;
 const GRAZE_M: f32 = 0.3;
 const VEER_RESPONSE: f32 = 4.0;
-/// It changes sides only if that adds less than this part of its tightest turn.
+/// A bird changes sides only if that adds less than this part of its tightest turn.
 const EASY_TURN: f32 = 0.4;
 /// Birds going home make for a point this far before the hollow, until they can land.
 const GATE_M: f32 = 4.6;
@@ -37,7 +37,7 @@ const TURN_IN_M: f32 = 3.7;
 /// Birds that cruise faster than this need that much more room.
 const NIMBLE_MPS: f32 = 3.5;
 const GLIDE_SLOPE: f32 = 0.3;
-/// The cosines of how far to one side it may start, and of what counts as facing.
+/// The cosines of how far to one side a landing may start, and of what counts as facing.
 const IN_FRONT: f32 = 0.7;
 const FACING: f32 = 0.8;
 /// A landing bird aims short of the mouth by this part of how far it is to one side.
@@ -50,7 +50,7 @@ const FAN_RAD: f32 = 0.3;
 const WREATH_M: f32 = 15.0;
 const HEART_M: f32 = 11.4;
 const WREATH_S: f32 = 5.6;
-/// Above this there is no bark to avoid.
+/// Above this height there is no bark to avoid.
 const FORK_M: f32 = 8.0;
 
 pub struct Trunk {
@@ -72,13 +72,13 @@ impl Trunk {
     }
 
     /// The flight of a newborn bird, in the mouth of the hollow and heading out.
-    pub fn launch(&self, cruise_mps: f32, chance: &mut Rng) -> Flight {
-        let across = Vec2::from_angle(chance.random_range(0.0..std::f32::consts::TAU));
-        let across = across * chance.random::<f32>().sqrt();
+    pub fn launch(&self, cruise_mps: f32, rng: &mut Rng) -> Flight {
+        let across = Vec2::from_angle(rng.random_range(0.0..std::f32::consts::TAU));
+        let across = across * rng.random::<f32>().sqrt();
         let spot = across * MOUTH_M * self.scale;
         let on_bark = Vec2::new(spot.x, self.hollow.y).normalize() * self.radius_m * 1.001;
         let bearing = Vec2::from_angle(across.x * FAN_RAD).rotate(Vec2::NEG_Y);
-        let speed_mps = cruise_mps * chance.random_range(0.85..1.0);
+        let speed_mps = cruise_mps * rng.random_range(0.85..1.0);
         Flight::new(on_bark.extend(self.hollow.z + spot.y), bearing, speed_mps)
     }
 
@@ -86,7 +86,7 @@ impl Trunk {
         position.truncate().length_squared() < self.radius_m * self.radius_m
     }
 
-    /// 0 at the bark, rising smoothly to 1 in open air.
+    /// How visible a bird is: 0 at the bark, rising smoothly to 1 in open air.
     pub fn presence(&self, position: Vec3) -> f32 {
         let out = ((position.truncate().length() - self.radius_m) / self.fade_m).clamp(0.0, 1.0);
         out * out * (3.0 - 2.0 * out)
@@ -100,7 +100,7 @@ impl Trunk {
         let way = mouth - flight.position;
         let distance_m = way.truncate().length().max(1e-3);
 
-        let (_, bearing) = foresee(flight);
+        let (_, bearing) = predict(flight);
         let facing = bearing.dot(way.truncate()) > FACING * distance_m;
         let sweep = self.sweep(cruise_mps);
         let room_m = sweep * if facing { RUN_IN_M } else { TURN_IN_M };
@@ -161,14 +161,14 @@ impl Trunk {
         bird.flight.position.z > FORK_M * self.scale
     }
 
-    /// The turn nearest to `wished_per_m` that clears the trunk.
-    pub fn avoid(&self, bird: &Flier, cruise_mps: f32, wished_per_m: f32) -> f32 {
+    /// The turn nearest to `wanted_per_m` that clears the trunk.
+    pub fn avoid(&self, bird: &Flier, cruise_mps: f32, wanted_per_m: f32) -> f32 {
         let (flight, sweep) = (&bird.flight, self.sweep(cruise_mps));
         let notice_m = self.radius_m + NOTICE_M * sweep;
         if flight.position.truncate().length_squared() > notice_m * notice_m {
-            return wished_per_m;
+            return wanted_per_m;
         }
-        let (position, bearing) = foresee(flight);
+        let (position, bearing) = predict(flight);
         let to_axis = -position;
         let (ahead_m, aside_m) = (bearing.dot(to_axis), bearing.perp_dot(to_axis));
         let clearance_m = (BERTH_M + BERTH_QUIRK_M * bird.quirks.lane) * sweep;
@@ -180,15 +180,15 @@ impl Trunk {
             let depth = (berth_m - distance_m) / clearance_m;
             let away = VEER_RESPONSE * (ahead_m / distance_m + depth) / flight.speed_mps;
             let side = -aside_m.signum();
-            return side * (side * wished_per_m).max(away);
+            return side * (side * wanted_per_m).max(away);
         }
         if ahead_m < 0.0 {
-            return wished_per_m;
+            return wanted_per_m;
         }
         // Before it: the two arcs that graze the berth, passing on its left and on its right.
         let bend = 2.0 / (distance_m * distance_m - berth_m * berth_m);
         let (left, right) = (bend * (aside_m + berth_m), bend * (aside_m - berth_m));
-        // It passes on the side that it is on, unless the other is wished for and within reach.
+        // It passes on the side that it is on, unless the other is wanted and within reach.
         let (turning, most) = (flight.curve_per_m(), flight.most_curve_per_m());
         let within_reach = |needed: f32, now: f32| {
             let has_time = distance_m > berth_m + COMMIT_M * sweep;
@@ -199,15 +199,15 @@ impl Trunk {
             };
             needed < (now.max(0.0) + spare).min(most)
         };
-        let goes_left = if wished_per_m > 0.5 * (left + right) {
+        let goes_left = if wanted_per_m > 0.5 * (left + right) {
             aside_m < 0.0 || within_reach(left, turning)
         } else {
             aside_m < 0.0 && !within_reach(-right, -turning)
         };
         if goes_left {
-            wished_per_m.max(left)
+            wanted_per_m.max(left)
         } else {
-            wished_per_m.min(right)
+            wanted_per_m.min(right)
         }
     }
 
@@ -218,7 +218,7 @@ impl Trunk {
 }
 
 /// Where a bird will be, and its bearing, by the time that a new turn takes hold.
-fn foresee(flight: &Flight) -> (Vec2, Vec2) {
+fn predict(flight: &Flight) -> (Vec2, Vec2) {
     let run_m = flight.speed_mps * REACTION_SECONDS;
     let swing = flight.bearing.perp() * (flight.curve_per_m() * run_m);
     let position = flight.position.truncate() + (flight.bearing + 0.5 * swing) * run_m;

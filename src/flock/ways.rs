@@ -10,15 +10,15 @@ pub trait Ways: Places + Sync {
     fn flight_style(&self, species: usize) -> &FlightStyle;
 
     /// Notes where a bird is, at each look.
-    fn sight(&mut self, _bird: &Bird) {}
+    fn note_position(&mut self, _bird: &Bird) {}
 
     /// Sets what the bird will try to do until its next look round.
     fn steer(&self, bird: &mut Bird, neighbours_pull_mps: Vec3A, flight_style: &FlightStyle);
 
-    /// Sets how it will carry itself until then: its wings, and its part in its flock's dance.
-    fn carry(&self, bird: &mut Bird, step: &PulseBeat);
+    /// Sets the bird's wingbeat and its part in the flock's dance, until its next look.
+    fn animate(&self, bird: &mut Bird, pulse: &PulseBeat);
 
-    /// How strongly its player's strokes move it now, in 0..1.
+    /// How strongly its player's strokes move the bird now, in 0..1.
     fn wave(&self, bird: &Bird) -> f32;
 
     /// A bird that reaches the tree is gone. By then it has faded.

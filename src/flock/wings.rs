@@ -43,13 +43,14 @@ impl PulseBeat {
 }
 
 impl Wings {
-    /// Sets the rate until the next look. `temper` is the bird's own, in -1..1, and `reach` how far
-    /// it is across its flock, in 0..1.
-    pub fn keep(&mut self, step: &PulseBeat, in_step: f32, temper: f32, reach: f32) {
+    /// Sets the wingbeat until the next look. `temper` is the bird's own, in -1..1, and `reach` how
+    /// far it is across its flock, in 0..1.
+    pub fn set_rate(&mut self, pulse: &PulseBeat, in_step: f32, temper: f32, reach: f32) {
         self.turns -= nearest_whole(self.turns);
-        let late = step.turns - step.in_a_beat * RIPPLE_BEATS * reach + 0.05 * temper - self.turns;
-        let keeping_hz = step.rate_hz + CATCH_UP_HZ * (late - nearest_whole(late));
-        let own_hz = step.own_hz * (1.0 + 0.12 * temper);
+        let late =
+            pulse.turns - pulse.in_a_beat * RIPPLE_BEATS * reach + 0.05 * temper - self.turns;
+        let keeping_hz = pulse.rate_hz + CATCH_UP_HZ * (late - nearest_whole(late));
+        let own_hz = pulse.own_hz * (1.0 + 0.12 * temper);
         self.rate_hz = own_hz + (keeping_hz.max(0.0) - own_hz) * in_step;
     }
 

@@ -8,28 +8,28 @@ static COUNTING: AtomicBool = AtomicBool::new(false);
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 static BYTES: AtomicIsize = AtomicIsize::new(0);
 
-pub struct Use {
+pub struct HeapUsage {
     pub allocations: usize,
-    /// Taken and not given back.
+    /// Bytes that were allocated and not freed.
     pub bytes: isize,
 }
 
 /// What all threads take while `work` runs.
-pub fn during<T>(work: impl FnOnce() -> T) -> (T, Use) {
+pub fn during<T>(work: impl FnOnce() -> T) -> (T, HeapUsage) {
     COUNTING.store(true, Relaxed);
     let result = work();
     COUNTING.store(false, Relaxed);
-    let used = Use {
+    let used = HeapUsage {
         allocations: ALLOCATIONS.swap(0, Relaxed),
         bytes: BYTES.swap(0, Relaxed),
     };
     (result, used)
 }
 
-struct Counted;
+struct CountingAllocator;
 
 #[global_allocator]
-static HEAP: Counted = Counted;
+static HEAP: CountingAllocator = CountingAllocator;
 
 fn count(allocations: usize, bytes: isize) {
     if COUNTING.load(Relaxed) {
@@ -39,7 +39,7 @@ fn count(allocations: usize, bytes: isize) {
 }
 
 // SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counted {
+unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(1, layout.size() as isize);
         unsafe { System.alloc(layout) }

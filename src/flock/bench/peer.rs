@@ -10,7 +10,7 @@ use crate::flock::flight::STEPS_PER_LOOK;
 use crate::flock::neighbours::NEAREST;
 use crate::model::STEP_SECONDS;
 
-/// A bird finds itself first.
+/// The neighbours to ask for: one extra, since a bird finds itself first.
 const WITH_ITSELF: NonZero<usize> = NonZero::new(NEAREST + 1).unwrap();
 
 pub struct Boids {

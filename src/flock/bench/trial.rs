@@ -19,9 +19,9 @@ const STEPS_BETWEEN_STROKES: usize = 15;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
-    /// Over a wide sky, on their way to twelve far stations.
+    /// The birds are spread over a wide sky, on their way to twelve far stations.
     Spread,
-    /// All before one drum of the default world.
+    /// All birds are before one drum of the default world.
     Gathered,
 }
 
@@ -67,7 +67,7 @@ impl Trial {
         }
         for _ in 0..10 * STEPS_PER_SECOND {
             trial.ratings.time += Micros::of_step(1);
-            trial.flock.lures.listen(&trial.ratings, Default::default());
+            trial.flock.lures.update(&trial.ratings, Default::default());
         }
         trial
     }
@@ -75,24 +75,24 @@ impl Trial {
     pub fn new(layout: Layout, birds: usize, species: usize, threads: usize) -> Self {
         let config = config(layout, birds, species, threads);
         let (mut trial, stations) = (Self::empty(&config), config.stations.len());
-        let mut chance = chance_for("bench", 1);
+        let mut rng = chance_for("bench", 1);
         for bird in 0..birds {
-            let outward = Vec2::from_angle(chance.random_range(0.0..TAU));
+            let outward = Vec2::from_angle(rng.random_range(0.0..TAU));
             let (level, heights_m) = match layout {
                 Layout::Spread => (
-                    outward * chance.random_range(200.0..1e4_f32).sqrt(),
+                    outward * rng.random_range(200.0..1e4_f32).sqrt(),
                     14.0..34.0,
                 ),
                 Layout::Gathered => {
-                    let offset = outward * chance.random_range(1.5..2.6);
+                    let offset = outward * rng.random_range(1.5..2.6);
                     (config.stations[0].at + offset, 3.5..6.0)
                 }
             };
-            let position = level.extend(chance.random_range(heights_m));
+            let position = level.extend(rng.random_range(heights_m));
             let aviary = &mut trial.flock.aviaries[bird % species];
-            let cruise_mps = trial.flock.sky.manners[bird % species].cruise_mps;
+            let cruise_mps = trial.flock.sky.styles[bird % species].cruise_mps;
             let flight = Flight::new(position, outward.perp(), cruise_mps);
-            let station = StationId::from_index(chance.random_range(0..stations));
+            let station = StationId::from_index(rng.random_range(0..stations));
             aviary.release(flight, Place::Station(station), &mut trial.flock.spare);
         }
         trial.step(STEPS_PER_SECOND as usize);

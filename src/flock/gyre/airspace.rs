@@ -20,7 +20,7 @@ const WIDEST_M: [f32; 2] = [24.0, 44.0];
 /// A flock's home keeps this far from the tree's axis, and any point of its routes this far.
 const HOME_BERTH_M: f32 = 5.8;
 const ROUTE_BERTH_M: f32 = 4.1;
-/// The height of that viewer's eye, and of the top of the picture above the drums.
+/// The height of the wall's viewer's eye, and of the top of the picture above the drums.
 const EYE_M: f32 = 9.5;
 const CEILING_M: f32 = 14.3;
 const YIELD_SECONDS: f32 = 1.5;
@@ -30,11 +30,11 @@ pub struct Airspace {
     pub scale: f32,
     home: Vec2,
     /// 1 if across is to the viewer's right, and -1 if to the left. Flocks climb on that side.
-    hand: f32,
-    /// How far it reaches against `hand` and with it: with nobody else playing, and now.
+    handedness: f32,
+    /// The airspace's reach against `handedness` and with it: with no other player, and now.
     whole_m: Vec2,
     pub room_m: Vec2,
-    /// To the nearest other station.
+    /// The distance to the nearest other station.
     pub gap_m: f32,
 }
 
@@ -47,7 +47,7 @@ impl Airspace {
         });
         let homes: Vec<Vec2> = homes.collect();
         let home = homes[station];
-        let (hand, whole_m) = match view {
+        let (handedness, whole_m) = match view {
             View::Wall => {
                 let edges = homes.iter().map(|home| home.x.abs() + PAST_DRUMS_M);
                 let edge_m = edges.fold(LEAST_HALF_WALL_M, f32::max);
@@ -67,19 +67,22 @@ impl Airspace {
             view,
             scale,
             home,
-            hand,
+            handedness,
             whole_m,
             room_m: whole_m,
             gap_m: gaps.fold(f32::INFINITY, f32::min),
         }
     }
 
-    /// The room that is left it by these neighbours, who each take half of the way.
+    /// The room that these neighbours leave this airspace. Each takes half of the way.
     pub fn room_beside<'a>(&self, neighbours: impl Iterator<Item = &'a Self>) -> Vec2 {
         let mut room_m = self.whole_m;
         for other in neighbours {
             let (across_m, round_m) = match self.view {
-                View::Wall => (self.hand * (other.home.x - self.home.x), f32::INFINITY),
+                View::Wall => (
+                    self.handedness * (other.home.x - self.home.x),
+                    f32::INFINITY,
+                ),
                 View::Table => {
                     let radius_m = self.home.length();
                     (
@@ -107,14 +110,14 @@ impl Airspace {
 
     /// 1 if a bird that passes its drum going across, and then turns back, goes anticlockwise.
     pub fn spin(&self) -> f32 {
-        self.hand
+        self.handedness
     }
 
     /// Where a level place of a form lies in the world.
     pub fn ground(&self, place: Vec2) -> Vec2 {
         let unscaled = match self.view {
             View::Wall => Vec2::new(
-                (self.home.x + self.hand * place.x) * (1.0 + place.y / VIEWER_M),
+                (self.home.x + self.handedness * place.x) * (1.0 + place.y / VIEWER_M),
                 self.home.y + place.y,
             ),
             View::Table => {
@@ -132,7 +135,7 @@ impl Airspace {
             View::Table => -self.home,
         };
         let back = back.normalize() * self.scale;
-        [-back.perp() * self.hand, back]
+        [-back.perp() * self.handedness, back]
     }
 
     /// The greatest height at which a bird over `ground` is still in the picture.
@@ -156,7 +159,7 @@ impl Airspace {
             ground.try_normalize().unwrap_or(Vec2::NEG_Y) * berth_m
         } else {
             // It passes the trunk on its drum's side, unless it is well over on the other.
-            let side = (ground.x + 0.5 * berth_m * self.hand).signum();
+            let side = (ground.x + 0.5 * berth_m * self.handedness).signum();
             Vec2::new(
                 side * (berth_m * berth_m - ground.y * ground.y).max(0.0).sqrt(),
                 ground.y,

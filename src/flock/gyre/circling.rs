@@ -15,14 +15,14 @@ use crate::model::Rng;
 
 impl Gyre {
     /// As a bird passes the drum, it takes the flock's present form, or now and then a solo.
-    pub fn lead_on(&mut self, lap: &mut Lap, is_showy: bool, chance: &mut Rng) {
+    pub fn lead_on(&mut self, lap: &mut Lap, is_showy: bool, rng: &mut Rng) {
         if lap.along < self.route(lap.form).end() {
             return;
         }
         let is_due = self.next_solo_s <= if is_showy { 0.0 } else { -SOLO_SECONDS.start };
         let has_solo = is_due && self.is_flock() && lap.form != Form::Solo;
         if has_solo {
-            self.next_solo_s = chance.random_range(SOLO_SECONDS);
+            self.next_solo_s = rng.random_range(SOLO_SECONDS);
         }
         let form = if has_solo {
             Form::Solo
@@ -101,13 +101,13 @@ impl Gyre {
 
     /// In the ring the species follow one another, each on an arc as long as its `share`.
     /// On the longer routes each flies at its own speed, and they overtake.
-    pub(super) fn move_skeins(&mut self, share: impl Fn(usize) -> f32, manners: &[FlightStyle]) {
+    pub(super) fn move_skeins(&mut self, share: impl Fn(usize) -> f32, styles: &[FlightStyle]) {
         let laps = |form: Form, cruise_mps: f32| {
             PACE * cruise_mps * LOOK_SECONDS / self.routes[form as usize].length_m()
         };
         self.ring_turns = (self.ring_turns + laps(Form::Ring, self.usual_cruise_mps)).fract();
         let mut taken = 0.0;
-        for (skeins, flight_style) in self.skeins.iter_mut().zip(manners) {
+        for (skeins, flight_style) in self.skeins.iter_mut().zip(styles) {
             let share = share(flight_style.species);
             for (skein, form) in skeins.iter_mut().zip(Form::ALL) {
                 let turns = match form {

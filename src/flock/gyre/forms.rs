@@ -42,7 +42,7 @@ pub enum Form {
 impl Form {
     pub const ALL: [Self; 4] = [Self::Ring, Self::Spiral, Self::Ribbons, Self::Solo];
 
-    /// The place along its route from which birds leave for another player, and at which they join.
+    /// The place on the form's route at which birds leave for another player, or join.
     pub fn crest(self) -> f32 {
         match self {
             Self::Ring => 3.0,
@@ -52,7 +52,7 @@ impl Form {
         }
     }
 
-    /// How many skeins of each species follow one another round it.
+    /// How many skeins of each species follow one another round the form's route.
     pub fn skeins(self) -> f32 {
         match self {
             Self::Ring | Self::Spiral | Self::Solo => 1.0,
@@ -77,7 +77,7 @@ pub struct FormParams<'a> {
     pub cycles: Cycles,
     /// From 0 when empty to 1 with a full flock.
     pub fullness: f32,
-    /// 1 in a roll.
+    /// From 0 in ordinary playing to 1 in a roll.
     pub tightness: f32,
 }
 
@@ -109,7 +109,7 @@ impl FormParams<'_> {
         })
     }
 
-    /// Three turns and a quarter up a widening funnel, and a dive back behind it.
+    /// The spiral: three turns and a quarter up a widening funnel, and a dive back behind it.
     pub fn spiral(&self) -> [Vec4; 24] {
         const CLIMBING: usize = 20;
         let room_m = self.airspace.room_m;
@@ -148,7 +148,7 @@ impl FormParams<'_> {
         })
     }
 
-    /// Up one side, over and behind the crown, and down before it to the drum.
+    /// The ribbons: up one side, over and behind the crown, and down before it to the drum.
     pub fn ribbons(&self) -> [Vec4; 12] {
         // Across as a part of the room on that side, back, up, and the spread.
         const WAY: [[f32; 4]; 12] = [
@@ -189,7 +189,7 @@ impl FormParams<'_> {
         })
     }
 
-    /// Out towards the wall's viewer, or high over the table.
+    /// The soloist's route: out towards the wall's viewer, or high over the table.
     pub fn solo(&self) -> [Vec4; 7] {
         const WAY: [[f32; 3]; 7] = [
             [0.0, 0.0, 3.9],
@@ -233,7 +233,7 @@ impl FormParams<'_> {
     }
 }
 
-/// Across and back, for each sixth of a turn from the dip.
+/// The direction across and back, so many sixths of a turn from the dip.
 fn round(sixths: usize) -> Vec2 {
     Vec2::from_angle(TAU * (sixths as f32 / 6.0 - 0.25))
 }

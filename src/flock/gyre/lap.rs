@@ -15,7 +15,7 @@ impl Lap {
         along: 0.0,
     };
 
-    /// Whether it is so far round a tall form that its way home is along it.
+    /// Whether the bird is so far round a tall form that its way home is along it.
     pub fn is_coming_down(self) -> bool {
         match self.form {
             Form::Spiral => (14.0..22.5).contains(&self.along),
@@ -24,7 +24,7 @@ impl Lap {
         }
     }
 
-    /// How much a circling bird is to be made of: 1 in the middle of a solo.
+    /// How much the picture highlights a circling bird: 1 in the middle of a solo.
     pub fn limelight(self) -> f32 {
         f32::from(self.form == Form::Solo && (1.2..4.2).contains(&self.along))
     }

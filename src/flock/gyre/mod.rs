@@ -60,19 +60,19 @@ pub struct Gyre {
     middle: Vec2,
     radius_m: f32,
     next_solo_s: f32,
-    /// How many may leave the ring now. They go a few at a time, so a tall form fills from end to end.
+    /// How many birds may leave the ring now. They go by a few, so a tall form fills end to end.
     places: f32,
     usual_cruise_mps: f32,
     figure: DanceFigure,
 }
 
 impl Gyre {
-    pub fn new(config: &Config, station: usize, usual_cruise_mps: f32, chance: &mut Rng) -> Self {
+    pub fn new(config: &Config, station: usize, usual_cruise_mps: f32, rng: &mut Rng) -> Self {
         Self {
             airspace: Airspace::new(config, station),
             full_flock: (config.flock.birds.min(config.flock.max_birds) as f32)
                 .max(LEAST_FULL_FLOCK),
-            head_start_s: chance.random_range(0.0..1000.0),
+            head_start_s: rng.random_range(0.0..1000.0),
             birds: 0.0,
             form: Form::Ring,
             is_murmuration: false,
@@ -81,7 +81,7 @@ impl Gyre {
             skeins: config
                 .species
                 .iter()
-                .map(|_| Form::ALL.map(|_| chance.random::<[f32; 2]>().into()))
+                .map(|_| Form::ALL.map(|_| rng.random::<[f32; 2]>().into()))
                 .collect(),
             ring_turns: 0.0,
             braid_turns: 0.0,
@@ -106,15 +106,15 @@ impl Gyre {
         self.is_murmuration
     }
 
-    /// Takes the shape that it has at `time_s`, on its way to having so many birds of each species.
+    /// Takes the flock's shape at `time_s`, on its way to having so many birds of each species.
     pub fn drift(
         &mut self,
         time_s: f64,
         of_species: impl Fn(usize) -> f32,
         figure: DanceFigure,
-        manners: &[FlightStyle],
+        styles: &[FlightStyle],
     ) {
-        let birds: f32 = (0..manners.len()).map(&of_species).sum();
+        let birds: f32 = (0..styles.len()).map(&of_species).sum();
         self.birds += (birds - self.birds) * LOOK_SECONDS / GROWTH_SECONDS;
         self.birds = self.birds.max(1e-3);
         self.next_solo_s = (self.next_solo_s - LOOK_SECONDS).max(-SOLO_SECONDS.start);
@@ -122,26 +122,26 @@ impl Gyre {
         self.choose_form((birds - self.birds) / (GROWTH_SECONDS * self.full_flock));
 
         let scale = self.airspace.scale;
-        let mould = FormParams {
+        let params = FormParams {
             airspace: &self.airspace,
             cycles: Cycles::at(time_s + self.head_start_s, scale),
             fullness: (self.birds / self.full_flock).min(1.0),
             tightness: figure.tightness,
         };
-        (self.middle, self.radius_m) = (mould.middle(), mould.ring_radius_m() * scale);
-        self.braid_turns = mould.cycles.turns(27.1);
+        (self.middle, self.radius_m) = (params.middle(), params.ring_radius_m() * scale);
+        self.braid_turns = params.cycles.turns(27.1);
         if self.is_murmuration {
-            self.murmuration.drift(&mould, self.birds, &figure);
+            self.murmuration.drift(&params, self.birds, &figure);
         }
         let [ring, spiral, ribbons, solo] = &mut self.routes;
-        ring.lay(&mould.ring());
-        spiral.lay(&mould.spiral());
-        ribbons.lay(&mould.ribbons());
-        solo.lay(&mould.solo());
+        ring.set_points(&params.ring());
+        spiral.set_points(&params.spiral());
+        ribbons.set_points(&params.ribbons());
+        solo.set_points(&params.solo());
         let laps = self.usual_cruise_mps * LOOK_SECONDS / self.route(self.form).length_m();
         self.places =
             (self.places + self.birds * laps / self.form.fill(1.0)).min(self.most_places());
-        self.move_skeins(|species| of_species(species) / birds.max(1e-3), manners);
+        self.move_skeins(|species| of_species(species) / birds.max(1e-3), styles);
     }
 
     fn choose_form(&mut self, growth_per_s: f32) {
@@ -164,7 +164,7 @@ impl Gyre {
         };
     }
 
-    /// Where its waves start, and how far they go.
+    /// Where the flock's waves start, and how far they go.
     pub fn source(&self) -> (Vec3A, f32) {
         let extent_m = match (self.is_murmuration, self.form) {
             (true, _) => 11.0,

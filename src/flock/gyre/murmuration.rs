@@ -24,7 +24,7 @@ const RIBS: usize = 48;
 /// Half the sheet's length with `USUAL_BIRDS`. It grows with the fourth root of their number.
 const HALF_LENGTH_M: f32 = 4.2;
 const USUAL_BIRDS: f32 = 5000.0;
-/// As parts of that: half its width, half its thickness, and the depth of its folds.
+/// Half the sheet's width, half its thickness and the depth of its folds, in half lengths.
 const WIDTH: f32 = 0.5;
 const THICKNESS: f32 = 0.05;
 const FOLD: f32 = 0.155;
@@ -33,13 +33,13 @@ const TURN_RADIUS_M: f32 = 2.7;
 const TURN_PASSES_M: f32 = 3.3;
 /// The sheet flies at this part of the usual cruise, which leaves its birds speed to catch up.
 const PACE: f32 = 0.86;
-/// Metres a second towards its place, for each metre from it.
+/// A bird's speed towards its place in the sheet, for each metre from it.
 const PLACE_RESPONSE: f32 = 0.8;
 
 #[derive(Clone, Copy, Default)]
 struct Rib {
     middle: Vec3A,
-    /// From its middle to one edge, how that edge curls, and from its middle to one face.
+    /// From the rib's middle to one edge, how that edge curls, and from its middle to one face.
     edge: Vec3A,
     curl: Vec3A,
     face: Vec3A,
@@ -68,13 +68,13 @@ impl Murmuration {
     }
 
     /// Moves on by one look.
-    pub fn drift(&mut self, mould: &FormParams, birds: f32, figure: &DanceFigure) {
-        let (airspace, scale) = (mould.airspace, mould.airspace.scale);
+    pub fn drift(&mut self, params: &FormParams, birds: f32, figure: &DanceFigure) {
+        let (airspace, scale) = (params.airspace, params.airspace.scale);
         let room_m = airspace.room_m.element_sum().min(24.0);
         let half_m = (HALF_LENGTH_M * (birds / USUAL_BIRDS).powf(0.25))
             .min(0.24 * room_m)
             .max(1.5);
-        self.lay_route(mould, half_m);
+        self.lay_route(params, half_m);
         self.half_length_m = half_m * scale;
         let m_per_point = self.route.at(self.along).m_per_point();
         self.along = (self.along + self.speed_mps * LOOK_SECONDS / m_per_point) % self.route.end();
@@ -95,14 +95,14 @@ impl Murmuration {
                 * TURN_PASSES_M
                 * scale
                 * end
-                * (2.0 * mould.cycles.swing(41.0)).clamp(-1.0, 1.0);
+                * (2.0 * params.cycles.swing(41.0)).clamp(-1.0, 1.0);
             let here = self
                 .route
                 .at((self.along - late_m * points_per_m).rem_euclid(self.route.end()));
             let per_m = here.m_per_point().recip();
-            let [middle, edge, curl, face] = sheet(mould.cycles, end);
+            let [middle, edge, curl, face] = sheet(params.cycles, end);
             let [next_middle, next_edge, ..] =
-                sheet(mould.cycles.later(CLIMB_LAG_SECONDS * 2.0), end);
+                sheet(params.cycles.later(CLIMB_LAG_SECONDS * 2.0), end);
             let rate = 0.5 / CLIMB_LAG_SECONDS;
             Rib {
                 middle: here.position + middle + Vec3A::Z * figure.sway_m.y,
@@ -118,10 +118,10 @@ impl Murmuration {
         });
     }
 
-    /// From side to side and back again, clear of the trunk, with a turn at each end.
-    fn lay_route(&mut self, mould: &FormParams, half_m: f32) {
+    /// Lays the sheet's route: from side to side, clear of the trunk, with a turn at each end.
+    fn lay_route(&mut self, params: &FormParams, half_m: f32) {
         const POINTS: usize = 10;
-        let (airspace, cycles) = (mould.airspace, mould.cycles);
+        let (airspace, cycles) = (params.airspace, params.cycles);
         let room_m = airspace.room_m;
         let sweep_m = (room_m.element_sum() / 2.0 - 1.35 * half_m - 1.0).clamp(TURN_RADIUS_M, 6.5);
         let (back_m, height_m) = match airspace.view {
@@ -142,10 +142,10 @@ impl Murmuration {
                 0.17 * sweep_m * (cycles.wave(29.0, turns) + 0.6 * cycles.wave(-19.7, 2.0 * turns));
             airspace.point(airspace.ground(place), height_m + rise_m, 0.0)
         });
-        self.route.lay(&points);
+        self.route.set_points(&points);
     }
 
-    /// Whether a bird at `position` is among them.
+    /// Whether a bird at `position` is within the murmuration.
     pub fn holds(&self, position: Vec3A) -> bool {
         let near_m = 0.6 * self.half_length_m;
         let is_near =

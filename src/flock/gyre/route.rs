@@ -14,7 +14,7 @@ pub struct Route {
 
 #[derive(Clone, Copy, Default)]
 struct Leg {
-    /// A cubic, from its constant up.
+    /// The coefficients of the leg's cubic, from the constant term up.
     terms: [Vec4; 4],
     from_m: f32,
     length_m: f32,
@@ -39,8 +39,8 @@ impl RouteSample {
 }
 
 impl Route {
-    /// Each point is a position, and then the spread there.
-    pub fn lay(&mut self, points: &[Vec4]) {
+    /// Fits the route to `points`, each of which is a position and then the spread there.
+    pub fn set_points(&mut self, points: &[Vec4]) {
         (self.count, self.length_m) = (points.len(), 0.0);
         for (index, leg) in self.legs[..points.len()].iter_mut().enumerate() {
             let [a, b, c, d] =
@@ -62,7 +62,7 @@ impl Route {
         }
     }
 
-    /// The place at which it is back at its start.
+    /// The place at which the route is back at its start.
     pub fn end(&self) -> f32 {
         self.count as f32
     }
@@ -71,7 +71,7 @@ impl Route {
         self.length_m
     }
 
-    /// `along` may be up to a lap past the end.
+    /// Samples the route. `along` may be up to a lap past the end.
     pub fn at(&self, along: f32) -> RouteSample {
         let index = along as usize;
         let leg = &self.legs[if index < self.count {

@@ -13,11 +13,11 @@ use crate::flock::flight_style::FlightStyle;
 /// Birds circle at this part of their cruising speed, and hurry or dawdle by this much to gather.
 pub const PACE: f32 = 0.93;
 const GATHER: f32 = 0.2;
-/// They do so the most when this far from their place.
+/// Birds hurry or dawdle the most when this far from their place.
 const GATHER_M: f32 = 1.5;
 /// A skein is a flat band: half its width and half its thickness, for a girth of 1.
 const BAND_M: Vec2 = Vec2::new(0.26, 0.13);
-/// Metres a second back to its lane for each metre off it.
+/// A bird's speed back to its lane, for each metre off it.
 const LANE_RESPONSE: f32 = 1.6;
 /// How fast a bird's place along the route follows the bird, per second.
 const PLACE_RESPONSE: f32 = 3.0;
@@ -32,14 +32,14 @@ pub struct Skein<'a> {
     pub route: &'a Route,
     pub count: f32,
     pub fill: f32,
-    /// A part of cruising speed.
+    /// The skein's speed, as a part of cruising speed.
     pub pace: f32,
-    /// The part of the swing and the burst that it takes up.
+    /// The part of the swing and the burst that the skein takes up.
     pub zest: f32,
-    /// How far its middle has gone towards the place of the next, in turns.
+    /// How far the skein's middle has gone towards the place of the next, in turns.
     pub flown_turns: f32,
     pub braid_turns: f32,
-    /// In metres, for a band of the usual size.
+    /// The scale of the band's width and thickness: 1 for the usual size.
     pub girth: f32,
     /// 1 if the route turns left.
     pub spin: f32,
@@ -47,7 +47,7 @@ pub struct Skein<'a> {
 }
 
 impl Skein<'_> {
-    /// Also moves the bird's place `along` the route on by one look.
+    /// The bird's course. Also moves its place `along` the route on by one look.
     pub fn course(&self, bird: &Flier, along: &mut f32, flight_style: &FlightStyle) -> Course {
         let (flight, quirks, figure) = (&bird.flight, &bird.quirks, self.figure);
         let here = self.route.at(*along);

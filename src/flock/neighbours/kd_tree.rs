@@ -1,33 +1,33 @@
-//! A k-d tree, grown afresh for each look, whose leaves and forks are each one vector wide.
+//! A k-d tree, built afresh for each look, whose leaves and nodes are each one vector wide.
 
 use glam::Vec4;
 
 use super::sorting::{WIDTH, bounds, sort};
 use crate::flock::thread_pool::Joiner;
 
-/// The boxes round a fork's branches, by axis. A missing branch's box is inside out.
+/// The boxes round a node's branches, by axis. A missing branch's box is inside out.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub struct Fork {
+pub struct Node {
     pub low: [[f32; WIDTH]; 3],
     pub high: [[f32; WIDTH]; 3],
 }
 
-impl Fork {
-    const BARE: Self = Self {
+impl Node {
+    const EMPTY: Self = Self {
         low: [[f32::MAX; WIDTH]; 3],
         high: [[f32::MIN; WIDTH]; 3],
     };
 
     fn of(boxes: impl Iterator<Item = (Vec4, Vec4)>) -> Self {
-        let mut fork = Self::BARE;
+        let mut node = Self::EMPTY;
         for (branch, (low, high)) in boxes.take(WIDTH).enumerate() {
             for axis in 0..3 {
-                fork.low[axis][branch] = low[axis];
-                fork.high[axis][branch] = high[axis];
+                node.low[axis][branch] = low[axis];
+                node.high[axis][branch] = high[axis];
             }
         }
-        fork
+        node
     }
 
     fn bounds(&self) -> (Vec4, Vec4) {
@@ -44,11 +44,11 @@ impl Fork {
 }
 
 pub struct KdTree {
-    /// After `grow`, each run of `WIDTH` is a leaf.
-    pub spots: Vec<Vec4>,
-    spare: Vec<Vec4>,
-    /// From the leaves up. Branch `b` of fork `f` is number `f * WIDTH + b` of the tier below.
-    pub tiers: Vec<Vec<Fork>>,
+    /// The birds' positions. After `build`, each run of `WIDTH` is a leaf.
+    pub points: Vec<Vec4>,
+    scratch: Vec<Vec4>,
+    /// The nodes, from the leaves up. Branch `b` of node `n` is `n * WIDTH + b` in the tier below.
+    pub tiers: Vec<Vec<Node>>,
 }
 
 impl KdTree {
@@ -60,37 +60,37 @@ impl KdTree {
             tiers.push(Vec::with_capacity(below));
         }
         Self {
-            spots: Vec::with_capacity(max_birds),
-            spare: Vec::with_capacity(max_birds),
+            points: Vec::with_capacity(max_birds),
+            scratch: Vec::with_capacity(max_birds),
             tiers,
         }
     }
 
     pub fn leaves(&self) -> usize {
-        self.spots.len().div_ceil(WIDTH)
+        self.points.len().div_ceil(WIDTH)
     }
 
     pub fn leaf(&self, leaf: usize) -> &[Vec4] {
-        let rest = &self.spots[leaf * WIDTH..];
+        let rest = &self.points[leaf * WIDTH..];
         &rest[..rest.len().min(WIDTH)]
     }
 
-    pub fn grow(&mut self, joiner: Joiner) {
-        self.spare.resize(self.spots.len(), Vec4::ZERO);
-        sort(&mut self.spots, &mut self.spare, joiner);
+    pub fn build(&mut self, joiner: Joiner) {
+        self.scratch.resize(self.points.len(), Vec4::ZERO);
+        sort(&mut self.points, &mut self.scratch, joiner);
         let Some((lowest, higher)) = self.tiers.split_first_mut() else {
             return;
         };
-        lowest.resize(self.spots.len().div_ceil(WIDTH * WIDTH), Fork::BARE);
-        joiner.each(lowest, &|index, fork| {
-            let leaves = self.spots[index * WIDTH * WIDTH..].chunks(WIDTH);
-            *fork = Fork::of(leaves.map(bounds));
+        lowest.resize(self.points.len().div_ceil(WIDTH * WIDTH), Node::EMPTY);
+        joiner.for_each(lowest, &|index, node| {
+            let leaves = self.points[index * WIDTH * WIDTH..].chunks(WIDTH);
+            *node = Node::of(leaves.map(bounds));
         });
         let mut below = &*lowest;
         for tier in higher {
             tier.clear();
-            let fork = |branches: &[Fork]| Fork::of(branches.iter().map(Fork::bounds));
-            tier.extend(below.chunks(WIDTH).map(fork));
+            let node = |branches: &[Node]| Node::of(branches.iter().map(Node::bounds));
+            tier.extend(below.chunks(WIDTH).map(node));
             below = tier;
         }
     }

@@ -19,13 +19,13 @@ use sorting::WIDTH;
 
 /// About the metres a second away from a neighbour at half a bird's personal space.
 const SEPARATION_MPS: f32 = 0.5;
-/// Keeps that push finite as two birds meet, as a part of the personal space squared.
+/// Keeps separation finite as two birds meet, as a part of the personal space squared.
 const SOFT_CORE: f32 = 0.05;
-/// The part of the difference from its neighbours' velocity that a bird would make up.
+/// The part of the difference from its neighbours' velocity that a bird tries to make up.
 const ALIGNMENT: f32 = 0.8;
-/// Metres a second towards its neighbours, for each metre from their middle.
+/// A bird's speed towards its neighbours, for each metre from their middle.
 const COHESION_PER_S: f32 = 0.6;
-/// However the neighbours pull, the bird's own errand comes first.
+/// The limit on the neighbours' pull, so that the bird's own errand comes first.
 const MOST_PULL_MPS: f32 = 0.9;
 /// Leaves that are searched as one piece of work.
 const BATCH_LEAVES: usize = 16;
@@ -39,10 +39,10 @@ pub struct Neighbours {
     /// The widest vectors that this processor has. All widths give the same result.
     level: Level,
     tree: KdTree,
-    /// In the order in which the birds were added.
+    /// Velocities, and indices into the tree, in the order in which the birds were added.
     added_velocities: Vec<Vec3A>,
     places_in_tree: Vec<u32>,
-    /// In the tree's order.
+    /// Velocities and pulls, in the tree's order.
     velocities: Vec<BirdBatch>,
     pulls: Vec<BirdBatch>,
 }
@@ -61,22 +61,22 @@ impl Neighbours {
     }
 
     pub fn clear(&mut self) {
-        self.tree.spots.clear();
+        self.tree.points.clear();
         self.added_velocities.clear();
     }
 
     pub fn len(&self) -> usize {
-        self.tree.spots.len()
+        self.tree.points.len()
     }
 
     pub fn add(&mut self, position: Vec3, velocity: Vec3) {
-        self.tree.spots.push(position.extend(self.len() as f32));
+        self.tree.points.push(position.extend(self.len() as f32));
         self.added_velocities.push(velocity.into());
     }
 
     /// Finds the neighbours of every bird that was added.
     pub fn look(&mut self, joiner: Joiner, personal_space_m: f32) {
-        self.tree.grow(joiner);
+        self.tree.build(joiner);
         let batches = self.len().div_ceil(BATCH_BIRDS);
         self.places_in_tree.resize(self.len(), 0);
         self.velocities.resize(batches, [Vec3A::ZERO; BATCH_BIRDS]);
@@ -84,18 +84,18 @@ impl Neighbours {
 
         let tree = &self.tree;
         let note_places = || {
-            for (place, &spot) in tree.spots.iter().enumerate() {
-                self.places_in_tree[number(spot)] = place as u32;
+            for (place, &point) in tree.points.iter().enumerate() {
+                self.places_in_tree[number(point)] = place as u32;
             }
         };
         let fetch_velocities = |batch: usize, velocities: &mut BirdBatch| {
-            let spots = &tree.spots[batch * BATCH_BIRDS..];
-            for (velocity, &spot) in velocities.iter_mut().zip(spots) {
-                *velocity = self.added_velocities[number(spot)];
+            let points = &tree.points[batch * BATCH_BIRDS..];
+            for (velocity, &point) in velocities.iter_mut().zip(points) {
+                *velocity = self.added_velocities[number(point)];
             }
         };
-        joiner.both(note_places, || {
-            joiner.each(&mut self.velocities, &fetch_velocities)
+        joiner.join(note_places, || {
+            joiner.for_each(&mut self.velocities, &fetch_velocities)
         });
 
         let birds = SortedBirds {
@@ -103,7 +103,7 @@ impl Neighbours {
             velocities: self.velocities.as_flattened(),
             personal_space_m,
         };
-        joiner.each(&mut self.pulls, &|batch, pulls: &mut BirdBatch| {
+        joiner.for_each(&mut self.pulls, &|batch, pulls: &mut BirdBatch| {
             dispatch!(self.level, simd => birds.pull_on_batch(simd, batch, pulls));
         });
     }
@@ -129,9 +129,9 @@ impl Neighbours {
             let mut search = Search::new(simd, tree);
             for leaf in 0..tree.leaves() {
                 search.around(leaf);
-                for (lane, spot) in tree.leaf(leaf).iter().enumerate() {
-                    let other = |rank| tree.spots[search.place(rank, lane)].truncate();
-                    found.push((spot.truncate(), (0..ranks).map(other).collect()));
+                for (lane, point) in tree.leaf(leaf).iter().enumerate() {
+                    let other = |rank| tree.points[search.place(rank, lane)].truncate();
+                    found.push((point.truncate(), (0..ranks).map(other).collect()));
                 }
             }
         });
@@ -139,9 +139,9 @@ impl Neighbours {
     }
 }
 
-/// A spot is a bird's position, and then the order in which it was added.
-fn number(spot: Vec4) -> usize {
-    spot.w as u32 as usize
+/// The order in which a bird was added, which its point holds after the position.
+fn number(point: Vec4) -> usize {
+    point.w as u32 as usize
 }
 
 /// The birds in the tree's order.
@@ -159,7 +159,7 @@ impl SortedBirds<'_> {
         for (leaf, pulls) in leaves.zip(pulls.chunks_exact_mut(WIDTH)) {
             search.around(leaf);
             // A constant lets the loops unroll.
-            match self.tree.spots.len() - 1 {
+            match self.tree.points.len() - 1 {
                 NEAREST.. => self.pull_on_leaf(&search, leaf, NEAREST, pulls),
                 others => self.pull_on_leaf(&search, leaf, others, pulls),
             }
@@ -188,9 +188,9 @@ impl SortedBirds<'_> {
             (crowding.max(0.0) * (-SEPARATION_MPS / space_m) + each * COHESION_PER_S)
                 .store_array(draws);
         }
-        let spots = &self.tree.spots[..];
-        let velocities = &self.velocities[..spots.len()];
-        for ((lane, &spot), pull) in self
+        let points = &self.tree.points[..];
+        let velocities = &self.velocities[..points.len()];
+        for ((lane, &point), pull) in self
             .tree
             .leaf(leaf)
             .iter()
@@ -204,7 +204,7 @@ impl SortedBirds<'_> {
             );
             for (rank, draws) in draws[..ranks].iter().enumerate() {
                 let other = search.place(rank, lane);
-                drawn += (spots[other] - spot) * draws[lane];
+                drawn += (points[other] - point) * draws[lane];
                 along += velocities[other];
             }
             *pull = Vec3A::from(drawn) + along * (each * ALIGNMENT);

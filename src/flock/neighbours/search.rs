@@ -5,18 +5,18 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 
-use super::kd_tree::{Fork, KdTree};
+use super::kd_tree::{KdTree, Node};
 use super::sorting::WIDTH;
 
 /// Starlings attend to this many others, however far away they are.
 pub const NEAREST: usize = 7;
 /// No search opens more leaves than this, however the birds lie.
 const MOST_LEAVES: usize = 64;
-/// Enough for 200,000 birds, with all branches of each tier waiting.
-const MOST_WAITING: usize = 64;
-/// A candidate's ticket rides in these low bits of its squared distance, so that a minimum and
-/// a maximum sort both at once, with no branch.
-const TICKET_BITS: u32 = (MOST_LEAVES * WIDTH - 1) as u32;
+/// The stack holds all branches of each tier of a tree of 200,000 birds.
+const STACK_SIZE: usize = 64;
+/// A candidate's tag rides in these low bits of its squared distance, so that a minimum and a
+/// maximum sort both at once, with no branch.
+const TAG_BITS: u32 = (MOST_LEAVES * WIDTH - 1) as u32;
 /// A branch is opened only if it reaches within this part of some bird's seventh distance.
 /// A leaf's birds lie close together, so most of what one would miss is opened for another.
 const REACH: f32 = 0.513;
@@ -28,13 +28,13 @@ pub struct Search<'a, S: Simd> {
     simd: S,
     tree: &'a KdTree,
     birds: [f32x8<S>; 3],
-    /// Squared distances with their tickets, nearest first.
+    /// Squared distances with their tags, nearest first.
     best: [f32x8<S>; NEAREST],
     opened: [u32; MOST_LEAVES],
     opened_count: usize,
-    /// Forks yet to be looked into: tier and number.
-    waiting: [(u32, u32); MOST_WAITING],
-    waiting_count: usize,
+    /// Nodes yet to be explored: tier and number.
+    stack: [(u32, u32); STACK_SIZE],
+    stack_len: usize,
 }
 
 impl<'a, S: Simd> Search<'a, S> {
@@ -48,8 +48,8 @@ impl<'a, S: Simd> Search<'a, S> {
             best: [nobody; NEAREST],
             opened: [0; MOST_LEAVES],
             opened_count: 0,
-            waiting: [(0, 0); MOST_WAITING],
-            waiting_count: 0,
+            stack: [(0, 0); STACK_SIZE],
+            stack_len: 0,
         }
     }
 
@@ -58,8 +58,8 @@ impl<'a, S: Simd> Search<'a, S> {
         let own = self.tree.leaf(leaf);
         let mut lanes = [[0.0; WIDTH]; 3];
         for lane in 0..WIDTH {
-            let spot = own[lane.min(own.len() - 1)];
-            (lanes[0][lane], lanes[1][lane], lanes[2][lane]) = (spot.x, spot.y, spot.z);
+            let point = own[lane.min(own.len() - 1)];
+            (lanes[0][lane], lanes[1][lane], lanes[2][lane]) = (point.x, point.y, point.z);
         }
         self.birds = [
             self.load(&lanes[0]),
@@ -74,14 +74,13 @@ impl<'a, S: Simd> Search<'a, S> {
         for tier in 0..self.tree.tiers.len() {
             let others = !(1 << (own_branch % WIDTH));
             own_branch /= WIDTH;
-            let (mut fork, mut branches) = ((tier as u32, own_branch as u32), others);
+            let (mut node, mut branches) = ((tier as u32, own_branch as u32), others);
             loop {
-                self.explore(fork, branches, &reach);
-                let Some(last) = self.waiting_count.checked_sub(1) else {
+                self.explore(node, branches, &reach);
+                let Some(last) = self.stack_len.checked_sub(1) else {
                     break;
                 };
-                (fork, branches, self.waiting_count) =
-                    (self.waiting[last % MOST_WAITING], !0, last);
+                (node, branches, self.stack_len) = (self.stack[last % STACK_SIZE], !0, last);
             }
             if tier == 0 {
                 reach = self.reach();
@@ -107,7 +106,7 @@ impl<'a, S: Simd> Search<'a, S> {
         ]
     }
 
-    /// Looks into those of a fork's `branches`, a bit for each, that lie within `reach`.
+    /// Looks into those of a node's `branches`, a bit for each, that lie within `reach`.
     #[inline(always)]
     fn explore(
         &mut self,
@@ -115,20 +114,20 @@ impl<'a, S: Simd> Search<'a, S> {
         mut branches: u64,
         [low, high]: &[[f32; 3]; 2],
     ) {
-        let fork = &self.tree.tiers[tier as usize][number as usize];
+        let node = &self.tree.tiers[tier as usize][number as usize];
         for axis in 0..3 {
-            let overlap = self.load(&fork.low[axis]).simd_le(high[axis])
-                & self.load(&fork.high[axis]).simd_ge(low[axis]);
+            let overlap = self.load(&node.low[axis]).simd_le(high[axis])
+                & self.load(&node.high[axis]).simd_ge(low[axis]);
             branches &= overlap.to_bitmask();
         }
         while branches != 0 && self.opened_count < MOST_LEAVES {
             let branch = branches.trailing_zeros() as usize % WIDTH;
             branches &= branches - 1;
             let (below, is_reached) =
-                (number as usize * WIDTH + branch, self.reaches(fork, branch));
+                (number as usize * WIDTH + branch, self.reaches(node, branch));
             if tier > 0 {
-                self.waiting[self.waiting_count % MOST_WAITING] = (tier - 1, below as u32);
-                self.waiting_count += usize::from(is_reached);
+                self.stack[self.stack_len % STACK_SIZE] = (tier - 1, below as u32);
+                self.stack_len += usize::from(is_reached);
             } else if is_reached {
                 self.open::<false>(below);
             }
@@ -137,12 +136,12 @@ impl<'a, S: Simd> Search<'a, S> {
 
     /// Whether any one of the birds reaches the branch.
     #[inline(always)]
-    fn reaches(&self, fork: &Fork, branch: usize) -> bool {
+    fn reaches(&self, node: &Node, branch: usize) -> bool {
         let mut gap_squared = self.splat(TOUCHING_M2);
         for (axis, &birds) in self.birds.iter().enumerate() {
             let gap = birds
-                .max(fork.low[axis][branch])
-                .min(fork.high[axis][branch])
+                .max(node.low[axis][branch])
+                .min(node.high[axis][branch])
                 - birds;
             gap_squared += gap * gap;
         }
@@ -154,26 +153,26 @@ impl<'a, S: Simd> Search<'a, S> {
     /// Offers every bird of `leaf` to every lane. In its `OWN` leaf, a bird passes over itself.
     #[inline(always)]
     fn open<const OWN: bool>(&mut self, leaf: usize) {
-        let mut ticket = u32x8::splat(self.simd, (self.opened_count * WIDTH) as u32);
+        let mut tag = u32x8::splat(self.simd, (self.opened_count * WIDTH) as u32);
         self.opened[self.opened_count % MOST_LEAVES] = leaf as u32;
         self.opened_count += 1;
 
         let ([x, y, z], mut best) = (self.birds, self.best);
-        for spot in self.tree.leaf(leaf) {
-            let spot: &[f32; 4] = spot.as_ref();
-            let (dx, dy, dz) = (x - spot[0], y - spot[1], z - spot[2]);
-            let mut offer =
-                f32x8::from_bits(((dx * dx + dy * dy + dz * dz).to_bits() & !TICKET_BITS) | ticket);
+        for point in self.tree.leaf(leaf) {
+            let point: &[f32; 4] = point.as_ref();
+            let (dx, dy, dz) = (x - point[0], y - point[1], z - point[2]);
+            let mut candidate =
+                f32x8::from_bits(((dx * dx + dy * dy + dz * dz).to_bits() & !TAG_BITS) | tag);
             if OWN {
                 let lanes = u32x8::load_array(self.simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-                offer = lanes.simd_eq(ticket).select(self.splat(NOBODY), offer);
+                candidate = lanes.simd_eq(tag).select(self.splat(NOBODY), candidate);
             }
             for kept in &mut best {
                 // Floats that are not negative sort as their bits do, and whole numbers sort faster.
-                let (one, other) = (kept.bitcast::<i32x8<S>>(), offer.bitcast::<i32x8<S>>());
-                (*kept, offer) = (one.min(other).bitcast(), one.max(other).bitcast());
+                let (one, other) = (kept.bitcast::<i32x8<S>>(), candidate.bitcast::<i32x8<S>>());
+                (*kept, candidate) = (one.min(other).bitcast(), one.max(other).bitcast());
             }
-            ticket += u32x8::splat(self.simd, 1);
+            tag += u32x8::splat(self.simd, 1);
         }
         self.best = best;
     }
@@ -181,14 +180,14 @@ impl<'a, S: Simd> Search<'a, S> {
     /// The squared distance from each lane's bird to its neighbour of this rank.
     #[inline(always)]
     pub fn distances_squared(&self, rank: usize) -> f32x8<S> {
-        f32x8::from_bits(self.best[rank].to_bits() & !TICKET_BITS)
+        f32x8::from_bits(self.best[rank].to_bits() & !TAG_BITS)
     }
 
-    /// That neighbour's place in the tree.
+    /// The index in the tree of this lane's neighbour of this rank.
     #[inline(always)]
     pub fn place(&self, rank: usize, lane: usize) -> usize {
-        let ticket = (self.best[rank][lane].to_bits() & TICKET_BITS) as usize;
-        self.opened[ticket / WIDTH] as usize * WIDTH + ticket % WIDTH
+        let tag = (self.best[rank][lane].to_bits() & TAG_BITS) as usize;
+        self.opened[tag / WIDTH] as usize * WIDTH + tag % WIDTH
     }
 
     #[inline(always)]

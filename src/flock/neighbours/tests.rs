@@ -8,12 +8,12 @@ fn looked_at(positions: &[Vec3]) -> Neighbours {
     for &position in positions {
         neighbours.add(position, Vec3::X);
     }
-    neighbours.look(Joiner::ONE, 0.5);
+    neighbours.look(Joiner::SERIAL, 0.5);
     neighbours
 }
 
-fn anywhere(chance: &mut Rng) -> Vec3 {
-    Vec3::new(chance.random(), chance.random(), chance.random())
+fn anywhere(rng: &mut Rng) -> Vec3 {
+    Vec3::new(rng.random(), rng.random(), rng.random())
 }
 
 #[test]
@@ -25,10 +25,10 @@ fn nine_in_ten_of_the_true_seven_nearest_are_found_however_birds_lie() {
         |straggled| straggled + Vec3::splat(900.0 * f32::from(straggled.x > 0.995)),
         |knot| (knot - 0.5) * (knot - 0.5).length().powi(5) * 100.0 + 7.0,
     ];
-    let mut chance = chance_for("neighbours", 1);
+    let mut rng = chance_for("neighbours", 1);
     for (index, shape) in shapes.into_iter().enumerate() {
         for birds in [8, 65, 1030, 4000] {
-            let positions: Vec<Vec3> = (0..birds).map(|_| shape(anywhere(&mut chance))).collect();
+            let positions: Vec<Vec3> = (0..birds).map(|_| shape(anywhere(&mut rng))).collect();
             let mut hits = 0;
             for (bird, found) in looked_at(&positions).found() {
                 let mut others = positions.clone();
@@ -47,9 +47,9 @@ fn nine_in_ten_of_the_true_seven_nearest_are_found_however_birds_lie() {
 
 #[test]
 fn in_a_small_sky_every_other_bird_is_a_neighbour() {
-    let mut chance = chance_for("neighbours", 2);
+    let mut rng = chance_for("neighbours", 2);
     for birds in 0..=NEAREST {
-        let positions: Vec<Vec3> = (0..birds).map(|_| anywhere(&mut chance)).collect();
+        let positions: Vec<Vec3> = (0..birds).map(|_| anywhere(&mut rng)).collect();
         let found = looked_at(&positions).found();
         assert_eq!(found.len(), birds);
         assert!(found.iter().all(|(_, others)| others.len() == birds - 1));
@@ -69,15 +69,15 @@ fn a_bird_is_pulled_towards_its_neighbours_heading() {
     let mut neighbours = Neighbours::new(2);
     neighbours.add(Vec3::ZERO, Vec3::X);
     neighbours.add(Vec3::Z, Vec3::Y);
-    neighbours.look(Joiner::ONE, 0.5);
+    neighbours.look(Joiner::SERIAL, 0.5);
     let [first, second] = neighbours.pulls(0);
     assert!(first.y > 0.0 && second.x > 0.0);
 }
 
 #[test]
 fn every_width_of_vector_gives_the_same_pulls() {
-    let mut chance = chance_for("neighbours", 3);
-    let positions: Vec<Vec3> = (0..500).map(|_| anywhere(&mut chance) * 4.0).collect();
+    let mut rng = chance_for("neighbours", 3);
+    let positions: Vec<Vec3> = (0..500).map(|_| anywhere(&mut rng) * 4.0).collect();
     let mut neighbours = looked_at(&positions);
     let widest = neighbours.pulls::<500>(0);
     neighbours.clear();
@@ -85,6 +85,6 @@ fn every_width_of_vector_gives_the_same_pulls() {
         .iter()
         .for_each(|&position| neighbours.add(position, Vec3::X));
     neighbours.level = Level::baseline();
-    neighbours.look(Joiner::ONE, 0.5);
+    neighbours.look(Joiner::SERIAL, 0.5);
     assert!(neighbours.pulls(0) == widest && widest != [Vec3A::ZERO; 500]);
 }

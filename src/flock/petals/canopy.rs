@@ -16,7 +16,7 @@ const BERTH_M: f32 = 3.2;
 pub struct Canopy(pub View);
 
 impl Canopy {
-    /// How far it reaches across and back.
+    /// How far the crown reaches across and back.
     pub fn radii_m(self) -> Vec2 {
         match self.0 {
             View::Wall => Vec2::new(11.0, 5.0),
@@ -34,16 +34,16 @@ impl Canopy {
         }
     }
 
-    /// Whether `point` is within this part of its reach.
+    /// Whether `point` is within this part of the crown's reach.
     pub fn holds(self, point: Vec3, part: f32) -> bool {
         (point.truncate() / self.radii_m()).length_squared() < part * part
             && self.heights_m(point.x).contains(&point.z)
     }
 
-    pub fn any_point(self, chance: &mut Rng) -> Vec3 {
+    pub fn any_point(self, rng: &mut Rng) -> Vec3 {
         loop {
-            let ground = (Vec2::from(chance.random::<[f32; 2]>()) * 2.0 - 1.0) * self.radii_m();
-            let point = ground.extend(chance.random_range(7.5..14.0));
+            let ground = (Vec2::from(rng.random::<[f32; 2]>()) * 2.0 - 1.0) * self.radii_m();
+            let point = ground.extend(rng.random_range(7.5..14.0));
             if ground.length() > BERTH_M && self.holds(point, 1.0) {
                 return point;
             }

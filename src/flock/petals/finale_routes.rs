@@ -34,7 +34,7 @@ pub struct FinaleRoutes {
     trunk: Trunk,
     canopy: Canopy,
     river: River,
-    /// Since the blossom took flight.
+    /// The time since the blossom took flight.
     flown_s: f32,
     drums: Vec<Vec3>,
     waves: [[f32; REACHES]; MAX_STATIONS],
@@ -62,16 +62,16 @@ impl FinaleRoutes {
         }
     }
 
-    /// At each step.
+    /// Samples the strokes' waves, at each step.
     pub fn dance(&mut self, now: Micros, sky: &Sky) {
         self.waves = sky.dances.map(|dance| dance.waves(now, sky.is_calm));
     }
 
-    /// At each look. The one body takes up a roll, an accent or the bar from any drum.
+    /// Moves the river on by one look. It takes up a roll, an accent or the bar from any drum.
     pub fn drift(&mut self, flight: Option<(Finale, f32)>, sky: &Sky) {
         self.flown_s += LOOK_SECONDS;
         if let Some((finale, age_s)) = flight {
-            self.river.take_figure(finale.number);
+            self.river.choose_shape(finale.number);
             self.flown_s = age_s;
         }
         let figures = sky.dances.iter().map(|dance| dance.figure);
@@ -89,15 +89,15 @@ impl FinaleRoutes {
     }
 
     /// The flight of a newborn bird, out of the blossom and on its way round.
-    pub fn launch(&self, chance: &mut Rng) -> Flight {
-        let point = self.canopy.any_point(chance);
+    pub fn launch(&self, rng: &mut Rng) -> Flight {
+        let point = self.canopy.any_point(rng);
         let outward = point.truncate().normalize();
-        let bearing = Vec2::from_angle(self.river.spin() * chance.random_range(0.2..1.1));
-        let speed_mps = self.flight_style.cruise_mps * chance.random_range(0.75..1.0);
+        let bearing = Vec2::from_angle(self.river.spin() * rng.random_range(0.2..1.1));
+        let speed_mps = self.flight_style.cruise_mps * rng.random_range(0.75..1.0);
         Flight::new(point * self.scale, bearing.rotate(outward), speed_mps)
     }
 
-    /// Each winds in to a round of its own among the boughs.
+    /// The course home: each bird winds in to a circle of its own among the boughs.
     fn homeward(&self, bird: &Flier) -> Course {
         let position = bird.flight.position / self.scale;
         let radii_m =
@@ -164,7 +164,7 @@ impl Ways for FinaleRoutes {
         );
     }
 
-    fn carry(&self, bird: &mut Bird, step: &PulseBeat) {
+    fn animate(&self, bird: &mut Bird, pulse: &PulseBeat) {
         let flier = &mut bird.flier;
         let drum = bird
             .state
@@ -175,7 +175,7 @@ impl Ways for FinaleRoutes {
         bird.reach = (reach * (REACHES - 1) as f32) as u8;
         flier
             .wings
-            .keep(step, self.in_step, flier.quirks.lane, reach);
+            .set_rate(pulse, self.in_step, flier.quirks.lane, reach);
         flier.regard = match bird.landing {
             true => (flier.regard - LOOK_SECONDS / FADE_S).max(0.0),
             false => 1.0,

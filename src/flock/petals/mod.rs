@@ -8,7 +8,7 @@ mod river;
 use super::aviary::{Aviary, Ids};
 use super::lures::Lures;
 use super::neighbours::Neighbours;
-use super::pages::Spare;
+use super::pages::PagePool;
 use super::sky::Sky;
 use super::table::Table;
 use super::thread_pool::Joiner;
@@ -19,21 +19,21 @@ use crate::config::{Config, FinaleSettings, Species};
 use crate::model::{Act, Beat, Finale, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, as_share};
 use finale_routes::FinaleRoutes;
 
-/// Far above any other bird's.
+/// The finale's ids start far above any other bird's.
 const FIRST_ID: u64 = 1 << 40;
 /// How fast the time for circling passes: in flight, and when it is time to settle.
 const HASTE: (f32, f32) = (1.5, 2.8);
 /// A newcomer's weight before there is any rating, as a merit.
 const WELCOME: f32 = 0.3;
-/// The space that each keeps, for a finale of the usual size.
+/// The space that each bird keeps, in a finale of the usual size.
 const PERSONAL_SPACE_M: f32 = 0.3;
 
 pub struct Petals {
     pub aviary: Aviary,
     routes: FinaleRoutes,
     neighbours: Neighbours,
-    spare: Spare,
-    /// What the config asks for, and what memory is set aside for.
+    spare: PagePool,
+    /// How many birds the config asks for, and how many memory is set aside for.
     wanted: usize,
     pub room: usize,
     /// How much each station has been playing.
@@ -54,26 +54,26 @@ impl Petals {
             aviary: Aviary::new(&kind, config.species.len(), room, ids, seed),
             routes: FinaleRoutes::new(config, &kind),
             neighbours: Neighbours::new(room),
-            spare: Spare::new(room, 1),
+            spare: PagePool::new(room, 1),
             wanted: room,
             room,
             weights: std::array::from_fn(|station| f32::from(station < config.stations.len())),
         }
     }
 
-    /// Goes on with the birds of `old`, among its own drums.
+    /// Takes over the birds of `old`, and keeps its own routes and drums.
     pub fn take_over(&mut self, mut old: Self) {
         std::mem::swap(self, &mut old);
         self.routes = old.routes;
     }
 
-    /// It applies from the next finale.
+    /// Takes up new settings, which apply from the next finale.
     pub fn adjust(&mut self, settings: FinaleSettings) {
         self.wanted = wanted(settings);
     }
 
-    /// When all have walked away, the weights stay as they were.
-    pub fn heed(&mut self, ratings: &Ratings, lures: &Lures) {
+    /// Weighs each station by its playing. When all have walked away, the weights stay.
+    pub fn update_weights(&mut self, ratings: &Ratings, lures: &Lures) {
         let mut weights = [0.0; MAX_STATIONS];
         for ((weight, rating), lure) in weights
             .iter_mut()
@@ -101,7 +101,7 @@ impl Petals {
             if (finale.is_none() || self.wanted > 0) && self.room != self.wanted {
                 self.room = self.wanted;
                 (self.neighbours, self.spare) =
-                    (Neighbours::new(self.room), Spare::new(self.room, 1));
+                    (Neighbours::new(self.room), PagePool::new(self.room, 1));
             }
             return;
         }
@@ -120,7 +120,7 @@ impl Petals {
         if flight.is_some() {
             self.hatch();
         }
-        let step = PulseBeat::new(
+        let pulse = PulseBeat::new(
             self.routes.flight_style(0).wingbeat_hz,
             beat,
             now - Micros::of_step(1),
@@ -129,7 +129,7 @@ impl Petals {
             joiner,
             &self.routes,
             looking.then_some(&self.neighbours),
-            &step,
+            &pulse,
         );
     }
 
@@ -147,17 +147,17 @@ impl Petals {
         (self.aviary.table, self.aviary.haste) = (table, [haste; MAX_STATIONS]);
     }
 
-    /// They leave the crown as fast as its blossom does.
+    /// Releases birds from the crown as fast as its blossom goes.
     fn hatch(&mut self) {
         let due = (self.room as f32 * STEP_SECONDS / Finale::RELEASE_S).ceil() as usize;
         for _ in 0..due.min(self.room.saturating_sub(self.aviary.stored())) {
-            let place = self.aviary.table.draw_a_station(&mut self.aviary.chance);
-            let flight = self.routes.launch(&mut self.aviary.chance);
+            let place = self.aviary.table.draw_a_station(&mut self.aviary.rng);
+            let flight = self.routes.launch(&mut self.aviary.rng);
             self.aviary.release(flight, place, &mut self.spare);
         }
     }
 
-    /// `species` is their place after those of the config.
+    /// Up to `most` of the finale's birds. `species` is their index, after those of the config.
     pub fn sample(&self, most: usize, species: usize) -> impl Iterator<Item = (BirdView, f32)> {
         let sample = self.aviary.sample(most, &self.routes);
         sample.map(move |(view, stands_for)| (BirdView { species, ..view }, stands_for))

@@ -27,22 +27,22 @@ const EYE: Vec2 = Vec2::new(34.0, 9.5);
 /// Half the sheet's width at its widest, and as parts of that its thickness and its curl.
 const WIDTH_M: f32 = 3.5;
 const TABLE_WIDTH_M: f32 = 4.3;
-/// It dips to a drum that is played, by this part of its rise.
+/// The sheet dips to a drum that is played, by this part of its rise.
 const DIP: f32 = 0.55;
 const THICKNESS: f32 = 0.07;
 const CURL: f32 = 0.5;
 /// The sheet flows at this part of the cruise, and birds hurry or dawdle by this much into its bodies.
 const PACE: f32 = 0.95;
 const GATHER: f32 = 0.09;
-/// Metres a second towards its lane, for each metre from it.
+/// A bird's speed towards its lane, for each metre from it.
 const LANE_RESPONSE: f32 = 1.1;
 /// A rib knows where its birds are to be this much later.
-const FORESIGHT_S: f32 = 0.55;
+const LOOKAHEAD_S: f32 = 0.55;
 
 /// One finale's shape. Counts are for one lap.
 #[derive(Clone, Copy)]
-struct Figuration {
-    /// 1 goes anticlockwise.
+struct RiverShape {
+    /// 1 if the river flows anticlockwise, and -1 if clockwise.
     spin: f32,
     hills: f32,
     bodies: f32,
@@ -54,8 +54,8 @@ struct Figuration {
     rocks: f32,
 }
 
-const FIGURATIONS: [Figuration; 4] = [
-    Figuration {
+const SHAPES: [RiverShape; 4] = [
+    RiverShape {
         spin: 1.0,
         hills: 2.0,
         bodies: 3.0,
@@ -64,7 +64,7 @@ const FIGURATIONS: [Figuration; 4] = [
         parts_at_s: 9.0,
         rocks: 0.35,
     },
-    Figuration {
+    RiverShape {
         spin: -1.0,
         hills: 1.0,
         bodies: 2.0,
@@ -73,7 +73,7 @@ const FIGURATIONS: [Figuration; 4] = [
         parts_at_s: 3.0,
         rocks: -0.7,
     },
-    Figuration {
+    RiverShape {
         spin: 1.0,
         hills: 4.0,
         bodies: 4.0,
@@ -82,7 +82,7 @@ const FIGURATIONS: [Figuration; 4] = [
         parts_at_s: 6.0,
         rocks: -0.3,
     },
-    Figuration {
+    RiverShape {
         spin: -1.0,
         hills: 3.0,
         bodies: 5.0,
@@ -117,12 +117,12 @@ pub struct River {
     view: View,
     scale: f32,
     speed_mps: f32,
-    figuration: Figuration,
+    shape: RiverShape,
     /// How many laps the birds have flown, and where in its cycles this finale began.
     laps: f32,
     head_start: f32,
     parted: f32,
-    /// The way to each from the tree, as if the bed were round, and how much it is played.
+    /// The way to each drum from the tree, as if the bed were round, and how much it is played.
     drums: Vec<(Vec2, f32)>,
     ribs: [Rib; RIBS + 1],
 }
@@ -135,7 +135,7 @@ impl River {
             view,
             scale: config.tree.scale,
             speed_mps: PACE * cruise_mps,
-            figuration: FIGURATIONS[0],
+            shape: SHAPES[0],
             laps: 0.0,
             head_start: 0.0,
             parted: 0.0,
@@ -144,41 +144,41 @@ impl River {
         }
     }
 
-    pub fn take_figure(&mut self, number: usize) {
-        self.figuration = FIGURATIONS[number % FIGURATIONS.len()];
+    pub fn choose_shape(&mut self, number: usize) {
+        self.shape = SHAPES[number % SHAPES.len()];
         self.head_start = (0.37 * (number % 100) as f32).fract();
     }
 
     pub fn spin(&self) -> f32 {
-        self.figuration.spin
+        self.shape.spin
     }
 
     fn laps_in(&self, seconds: f32) -> f32 {
         seconds * self.speed_mps / (TAU * radii_m(self.view).length() / 2f32.sqrt() * self.scale)
     }
 
-    /// Takes the shape that it has so long after the blossom took flight.
+    /// Takes the river's shape at `age_s` after the blossom took flight.
     pub fn flow(&mut self, age_s: f32, dance: &DanceFigure, players: &[Dance]) {
         for ((_, playing), player) in self.drums.iter_mut().zip(players) {
             *playing += (player.figure.in_step - *playing) * LOOK_SECONDS;
         }
-        let parted_s = age_s - self.figuration.parts_at_s;
+        let parted_s = age_s - self.shape.parts_at_s;
         self.parted = smoothstep(0.0, 2.5, parted_s) * smoothstep(8.0, 5.5, parted_s);
         self.laps = self.laps_in(age_s);
-        let ahead = self.laps_in(FORESIGHT_S);
+        let ahead = self.laps_in(LOOKAHEAD_S);
         self.ribs = from_fn(|index| {
             let turns = index as f32 / RIBS as f32;
             let [before, here, after] = [-0.01, 0.0, 0.01]
                 .map(|on| self.section(turns + on, self.laps + on, dance).0[0].truncate());
             let (first, second) = (here - before, after - here);
-            let ahead_turns = 0.02 * FORESIGHT_S * self.speed_mps / (after - before).length();
+            let ahead_turns = 0.02 * LOOKAHEAD_S * self.speed_mps / (after - before).length();
             Rib {
                 now: self.section(turns, self.laps, dance),
                 soon: self.section(turns + ahead_turns, self.laps + ahead, dance),
                 onward: (after - before).normalize(),
                 curve_per_m: 2.0 * first.angle_between(second) / (after - before).length(),
                 pace: PACE
-                    + GATHER * wave(self.figuration.bodies * self.afloat(turns, self.laps) + 0.25),
+                    + GATHER * wave(self.shape.bodies * self.afloat(turns, self.laps) + 0.25),
             }
         });
     }
@@ -192,14 +192,14 @@ impl River {
     }
 
     fn section(&self, turns: f32, laps: f32, dance: &DanceFigure) -> RiverSection {
-        let Figuration {
+        let RiverShape {
             spin,
             hills,
             bodies,
             twists,
             rocks,
             ..
-        } = self.figuration;
+        } = self.shape;
         let (afloat, time) = (self.afloat(turns, laps), laps + self.head_start);
         let outward = Vec2::from_angle(TAU * turns * spin);
         let near =
@@ -265,7 +265,7 @@ impl River {
         );
         // Birds crowd at the edges, as starlings do, which gives the sheet its outline.
         let (lane, level) = (bird.quirks.lane, bird.quirks.level);
-        let strands = self.figuration.strands;
+        let strands = self.shape.strands;
         let strand = (((lane + 1.0) * strands / 2.0).floor() * 2.0 + 1.0) / strands - 1.0;
         let lane = lane + (1.2 * strand - lane) * 0.55 * self.parted;
         let lane = lane * (1.25 - 0.25 * lane * lane);
@@ -273,7 +273,7 @@ impl River {
             .now
             .at(lane, level)
             .lerp(next.now.at(lane, level), between);
-        let drift = (rib.soon.at(lane, level) - rib.now.at(lane, level)) / FORESIGHT_S;
+        let drift = (rib.soon.at(lane, level) - rib.now.at(lane, level)) / LOOKAHEAD_S;
         let (off, left) = (own - position, rib.onward.perp());
         let aside_m = left.dot(off.truncate());
         let aside_mps = (LANE_RESPONSE * aside_m).clamp(-self.speed_mps, self.speed_mps);

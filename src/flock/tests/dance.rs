@@ -7,11 +7,11 @@ use glam::{Vec2, Vec3};
 use super::*;
 use crate::flock::REACHES;
 
-/// At the ratings' tempo.
+/// One beat at the ratings' tempo.
 const BEAT_SECONDS: f32 = 0.625;
 
 impl Show {
-    /// Some way into a steady beat.
+    /// A show that is some way into a steady beat.
     fn dancing(config: &str, merit: f32) -> Self {
         let mut show = Self::new(&Config::with(config), 1);
         show.rate(1, merit);
@@ -36,7 +36,7 @@ impl Show {
         birds.iter().map(|bird| bird.position).sum::<Vec3>() / birds.len() as f32
     }
 
-    /// The median distance from the middle.
+    /// The birds' median distance from the flock's middle.
     fn size_m(&self) -> f32 {
         let middle = self.middle();
         let mut distances: Vec<f32> = self

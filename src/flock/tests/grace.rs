@@ -38,22 +38,22 @@ pub(super) fn assert_graceful(
 }
 
 #[test]
-fn no_wish_however_wild_makes_flight_ungraceful() {
-    let mut chance = chance_for("wishes", 1);
+fn no_steering_target_however_wild_makes_flight_ungraceful() {
+    let mut rng = chance_for("wishes", 1);
     for _ in 0..300 {
-        let cruise_mps = chance.random_range(2.0..11.2);
+        let cruise_mps = rng.random_range(2.0..11.2);
         let mut flight = Flight::new(Vec3::splat(100.0), Vec2::X, cruise_mps);
         let mut path = Vec::new();
         while path.len() < 600 {
-            let mut wild = || [-1e9, 1e9, 0.0, f32::NAN][chance.random_range(0..4)];
-            let steering_target = SteeringTarget {
+            let mut wild = || [-1e9, 1e9, 0.0, f32::NAN][rng.random_range(0..4)];
+            let target = SteeringTarget {
                 speed_mps: wild(),
                 curve_per_m: wild(),
                 climb_mps: wild(),
             };
-            flight.steering_target(steering_target, cruise_mps);
-            for _ in 0..chance.random_range(1..60) {
-                flight.respond(chance.random_range(0.0..2.0));
+            flight.set_target(target, cruise_mps);
+            for _ in 0..rng.random_range(1..60) {
+                flight.respond(rng.random_range(0.0..2.0));
                 flight.advance();
                 path.push((flight.position, flight.roll()));
             }
@@ -62,27 +62,27 @@ fn no_wish_however_wild_makes_flight_ungraceful() {
     }
 }
 
-/// Stations may overlap each other or stand in the trunk, and species be far too fast.
-fn any_world(chance: &mut Rng) -> Config {
+/// A random world. Stations may overlap or stand in the trunk, and species be far too fast.
+fn any_world(rng: &mut Rng) -> Config {
     let mut config = Config::with("flock = { birds = 40, max_birds = 120 }");
-    if chance.random_bool(0.6) {
+    if rng.random_bool(0.6) {
         (config.flock.birds, config.flock.max_birds) = (300, 400);
     }
-    if chance.random_bool(0.3) {
+    if rng.random_bool(0.3) {
         config.picture.view = View::Table;
     }
-    let scale = [0.5, 0.7, 1.0, 1.0, 2.0, 5.0][chance.random_range(0..6)];
+    let scale = [0.5, 0.7, 1.0, 1.0, 2.0, 5.0][rng.random_range(0..6)];
     config.tree.scale = scale;
-    let reach_m = scale * [0.001, 6.0, 14.0][chance.random_range(0..3)];
+    let reach_m = scale * [0.001, 6.0, 14.0][rng.random_range(0..3)];
     let model = config.stations[0].clone();
-    config.stations = (0..chance.random_range(1..=12))
+    config.stations = (0..rng.random_range(1..=12))
         .map(|_| Station {
-            at: (Vec2::new(chance.random(), chance.random()) * 2.0 - 1.0) * reach_m,
+            at: (Vec2::new(rng.random(), rng.random()) * 2.0 - 1.0) * reach_m,
             ..model.clone()
         })
         .collect();
     for species in &mut config.species {
-        species.cruise_mps = [2.0, 3.0, 4.5, 12.0][chance.random_range(0..4)];
+        species.cruise_mps = [2.0, 3.0, 4.5, 12.0][rng.random_range(0..4)];
     }
     config
 }
@@ -90,8 +90,8 @@ fn any_world(chance: &mut Rng) -> Config {
 #[test]
 fn in_any_world_birds_fly_gracefully_from_the_hollow_and_back_into_it() {
     for seed in 0..40 {
-        let mut chance = chance_for("worlds", seed);
-        let config = any_world(&mut chance);
+        let mut rng = chance_for("worlds", seed);
+        let config = any_world(&mut rng);
         let (tree, mut show) = (config.tree, Show::new(&config, seed));
         let mut paths: BTreeMap<u64, Vec<BirdView>> = BTreeMap::new();
         let mut follow = |flock: &Flock| {
@@ -100,12 +100,12 @@ fn in_any_world_birds_fly_gracefully_from_the_hollow_and_back_into_it() {
             }
         };
         for _ in 0..8 {
-            let station = chance.random_range(0..config.stations.len());
-            show.rate(station, chance.random_range(0.3..1.0))
+            let station = rng.random_range(0..config.stations.len());
+            show.rate(station, rng.random_range(0.3..1.0))
                 .style
                 .together = 1.0;
             for _ in 0..10 {
-                show.strike_at(station, Source::Midi, chance.random_range(20..=127));
+                show.strike_at(station, Source::Midi, rng.random_range(20..=127));
                 show.watch(0.3, &mut follow);
             }
         }
@@ -138,8 +138,8 @@ fn in_any_world_birds_fly_gracefully_from_the_hollow_and_back_into_it() {
 #[test]
 fn in_any_world_no_bird_of_a_tall_form_or_a_murmuration_meets_the_bark() {
     for seed in 0..24 {
-        let mut chance = chance_for("great worlds", seed);
-        let mut config = any_world(&mut chance);
+        let mut rng = chance_for("great worlds", seed);
+        let mut config = any_world(&mut rng);
         (config.flock.birds, config.flock.max_birds) = ([400, 1800][seed as usize % 2], 2500);
         if seed < 2 {
             // Its ribbons turn just where the trunk is.

@@ -29,7 +29,7 @@ fn alone(merit: f32) -> Vec<Vec3> {
     positions(&mut show, 1)
 }
 
-/// Of the middle 90%.
+/// The extent of the middle 90% of the positions, on each axis.
 fn span(positions: &[Vec3]) -> Vec3 {
     Vec3::from([0, 1, 2].map(|axis| {
         let mut sorted: Vec<f32> = positions.iter().map(|at| at[axis]).collect();
