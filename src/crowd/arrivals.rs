@@ -35,7 +35,7 @@ impl Arrivals {
         let Some(&gate) = commons.plaza.gates.first() else {
             return Vec::new();
         };
-        let mut places = commons.plaza.scatter(count * 2, &mut commons.chance);
+        let mut places = commons.plaza.scatter(count * 2, &mut commons.rng);
         places.sort_by_key(|place| commons.plaza.upstages_a_drum(place.at));
         places.truncate(count);
         let mut people = Vec::with_capacity(count);
@@ -48,7 +48,7 @@ impl Arrivals {
             let mut person = newcomer(who, party, *places.get(who).unwrap_or(&gate), commons);
             if let Some(place) = places.get(who) {
                 self.admit(&mut person, place.at, commons);
-                person.outing_s *= commons.chance.random_range(0.05..1.0);
+                person.outing_s *= commons.rng.random_range(0.05..1.0);
                 person.pose.presence = 1.0;
             }
             people.push(person);
@@ -76,12 +76,12 @@ impl Arrivals {
                 let (at, region) = (leader.came_by, leader.region);
                 is_new.then_some(FloorPoint { at, region })
             }
-            _ => commons.plaza.gates.choose(&mut commons.chance).copied(),
+            _ => commons.plaza.gates.choose(&mut commons.rng).copied(),
         };
-        let Some(gate) = near.filter(|gate| commons.throng.knock(gate.at)) else {
+        let Some(gate) = near.filter(|gate| commons.throng.request_entry(gate.at)) else {
             return;
         };
-        let reach_m = commons.chance.random_range(0.0..GATEWAY_M);
+        let reach_m = commons.rng.random_range(0.0..GATEWAY_M);
         if let Some(place) = room_near(gate, reach_m, commons) {
             people[who] = newcomer(who, party, gate, commons);
             self.admit(&mut people[who], place.at, commons);
@@ -94,31 +94,31 @@ impl Arrivals {
         self.entered += 1;
         person.id = self.entered;
         person.activity = PersonActivity::Pause { left_s: 0.0 };
-        let heading = commons.chance.random_range(-0.5..0.5) * TAU;
+        let heading = commons.rng.random_range(-0.5..0.5) * TAU;
         commons.throng.enter(person.index, at, heading);
     }
 }
 
 fn newcomer(index: usize, party: Party, from: FloorPoint, commons: &mut Commons) -> Person {
-    let chance = &mut commons.chance;
-    let child = matches!(party, Party::Follows(_)) && chance.random_bool(WITH_A_CHILD);
+    let rng = &mut commons.rng;
+    let child = matches!(party, Party::Follows(_)) && rng.random_bool(WITH_A_CHILD);
     Person {
         index,
         id: 0,
         party,
         region: from.region,
-        height_m: chance.random_range(if child {
+        height_m: rng.random_range(if child {
             CHILD_HEIGHT_M
         } else {
             ADULT_HEIGHT_M
         }),
-        pace_mps: chance.random_range(if party == Party::Alone {
+        pace_mps: rng.random_range(if party == Party::Alone {
             PACE_MPS
         } else {
             PAIR_PACE_MPS
         }),
         came_by: from.at,
-        outing_s: chance.random_range(OUTING_SECONDS),
+        outing_s: rng.random_range(OUTING_SECONDS),
         sated_s: 0.0,
         still_s: 0.0,
         last_site: None,
@@ -131,7 +131,7 @@ fn newcomer(index: usize, party: Party, from: FloorPoint, commons: &mut Commons)
 fn room_near(place: FloorPoint, distance_m: f32, commons: &mut Commons) -> Option<FloorPoint> {
     const TRIES: usize = 6;
     (0..TRIES).find_map(|_| {
-        let way = Vec2::from_angle(commons.chance.random_range(0.0..TAU));
+        let way = Vec2::from_angle(commons.rng.random_range(0.0..TAU));
         let at = place.at + way * distance_m;
         let ground = &commons.plaza.ground;
         (ground.has_room(at, 0.25)

@@ -71,7 +71,7 @@ fn open_and_close_lines(people: &[Person], commons: &mut Commons) {
                 .filter(|site| !rota.open.contains(site))
         };
         let fresh = drums().filter(|&site| Some(site) != rota.last_opened);
-        if let Some(site) = fresh.choose(&mut commons.chance).or_else(|| drums().next()) {
+        if let Some(site) = fresh.choose(&mut commons.rng).or_else(|| drums().next()) {
             usage[site].tickets = Some(TURNS_AT_ONE_DRUM.min(people.len().div_ceil(3)));
             rota.open.push(site);
             (rota.last_opened, rota.open_s) = (Some(site), 0.0);
@@ -123,7 +123,7 @@ fn play(now: Micros, beat: &Beat, people: &mut [Person], commons: &mut Commons) 
     };
     turn.left_s -= STEP_SECONDS;
     rota.rest_s += (1.0 + REST_PER_SECOND_PLAYED) * STEP_SECONDS;
-    if let Some(stroke) = turn.rhythm.step(now, beat, &mut commons.chance) {
+    if let Some(stroke) = turn.rhythm.step(now, beat, &mut commons.rng) {
         commons.audience.on_stroke(&stroke);
         commons.events.push(CrowdEvent::Stroke(stroke));
     }

@@ -51,10 +51,10 @@ fn bound_for_the_corners(people: usize, seed: u64) -> Crowd {
     config.plaza.outline = square(half_m).to_vec();
     config.plaza.gates = corners.to_vec();
     let mut crowd = Crowd::new(&config, seed);
-    let mut chance = chance_for("corners", seed);
+    let mut rng = chance_for("corners", seed);
     for person in &mut crowd.people {
         if !matches!(person.party, Party::Follows(_)) {
-            let to = *corners.choose(&mut chance).expect("there are four");
+            let to = *corners.choose(&mut rng).expect("there are four");
             person.take_up(PersonActivity::Stroll { to });
         }
         // Standing is cheaper than walking, so nobody may stop for a prop or a chat.

@@ -39,7 +39,7 @@ fn lead_m(person: &Person, people: &[Person], commons: &Commons) -> Option<f32> 
         .then(|| at(other).distance(at(person.index)))
 }
 
-/// Whether their companion, if they have one, is at hand and ready to go on.
+/// Whether a person's companion, if they have one, is at hand and ready to go on.
 pub fn is_ready(person: &Person, people: &[Person], commons: &Commons) -> bool {
     let busy = |other: usize| {
         matches!(
@@ -52,7 +52,7 @@ pub fn is_ready(person: &Person, people: &[Person], commons: &Commons) -> bool {
 }
 
 /// A leader waits for their companion at the first spot where that bothers nobody.
-pub fn should_wait(person: &Person, people: &[Person], commons: &mut Commons) -> bool {
+pub fn decides_to_wait(person: &Person, people: &[Person], commons: &mut Commons) -> bool {
     let (plaza, at) = (&commons.plaza, commons.throng.position(person.index));
     !is_ready(person, people, commons)
         && person.outing_s > 0.0
@@ -127,7 +127,7 @@ fn nearest_gate(person: &Person, to: Vec2, commons: &Commons) -> Vec2 {
     nearest.map_or(person.came_by, |gate| gate.at)
 }
 
-/// They share a prop that has a place for each, and queue for it together.
+/// Whether a companion joins their leader at a prop, or in its line. It needs a place for each.
 fn would_join_in(person: &Person, visit: &PropVisit, commons: &Commons) -> bool {
     let (site, usage) = (&commons.plaza.sites[visit.site], &commons.usage[visit.site]);
     let way_in = match visit.step {
@@ -143,9 +143,9 @@ fn keep_beside(person: &mut Person, leader: &Person, commons: &mut Commons) {
         commons.throng.position(person.index),
         commons.throng.position(leader.index),
     );
-    let talking = person.pose.act == BodyAction::Talking
+    let talking = person.pose.action == BodyAction::Talking
         && matches!(leader.activity, PersonActivity::Pause { .. });
-    person.pose.act = if talking {
+    person.pose.action = if talking {
         BodyAction::Talking
     } else {
         BodyAction::None
@@ -192,7 +192,7 @@ fn walk_beside(person: &mut Person, leader: &Person, commons: &mut Commons) {
     }
 }
 
-/// Near a leader who is in a line or at a prop, but not in the way of either.
+/// Keeps a companion near a leader who is in a line or at a prop, and out of the way.
 fn wait_aside(person: &mut Person, leader: &Person, commons: &mut Commons) {
     let (who, plaza) = (person.index, &commons.plaza);
     let (at, there) = (
@@ -241,7 +241,7 @@ pub fn meet_someone(person: &mut Person, people: &mut [Person], commons: &mut Co
         plaza.ground.has_room(at, 1.0) && !plaza.is_in_the_way(at) && !plaza.upstages_a_drum(at)
     };
     if good_spot(at) && good_spot(there) && plaza.ground.is_clear(at, there) {
-        let left_s = commons.chance.random_range(CHAT_SECONDS);
+        let left_s = commons.rng.random_range(CHAT_SECONDS);
         person.take_up(PersonActivity::Chat {
             with: other,
             left_s,
@@ -277,13 +277,13 @@ fn turn_to(person: &mut Person, other: usize, commons: &mut Commons) {
 }
 
 fn take_turns_talking(person: &mut Person, other: &Person, commons: &mut Commons) {
-    let talking = person.pose.chatting > 0.0 && person.pose.act == BodyAction::Talking;
+    let talking = person.pose.chatting > 0.0 && person.pose.action == BodyAction::Talking;
     let speaks = if talking {
         !commons.once_in(TURN_TO_TALK_SECONDS)
     } else {
-        other.pose.act != BodyAction::Talking && commons.once_in(0.5)
+        other.pose.action != BodyAction::Talking && commons.once_in(0.5)
     };
-    person.pose.act = if speaks {
+    person.pose.action = if speaks {
         BodyAction::Talking
     } else {
         BodyAction::None

@@ -8,11 +8,11 @@ use crate::model::Stroke;
 pub enum CrowdEvent {
     Visit {
         person: u64,
-        /// For `Crowd::prop_name`.
+        /// The prop's index, for `Crowd::prop_name`.
         prop: usize,
         step: VisitStep,
     },
-    /// In attract mode. Its time is on the beat, and may be a step or two ahead.
+    /// A stroke of attract mode. Its time is on the beat, and may be a step or two ahead.
     Stroke(Stroke),
 }
 

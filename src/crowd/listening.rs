@@ -26,7 +26,7 @@ pub fn be_drawn(person: &Person, commons: &mut Commons) -> Option<Listening> {
         return None;
     }
     let (audience, at) = (&commons.audience, commons.throng.position(person.index));
-    let mut roulette = commons.chance.random::<f32>();
+    let mut roulette = commons.rng.random::<f32>();
     let pitch = (0..audience.pitches.len()).find(|&index| {
         let pitch = &audience.pitches[index];
         let far = commons.plaza.drums[index].distance(at) / EARSHOT_M;
@@ -77,8 +77,8 @@ fn take_a_place(
     Some(Listening {
         pitch: index,
         place,
-        interest_s: commons.chance.random_range(INTEREST_SECONDS),
-        linger_s: commons.chance.random_range(LINGER_SECONDS),
+        interest_s: commons.rng.random_range(INTEREST_SECONDS),
+        linger_s: commons.rng.random_range(LINGER_SECONDS),
         applause_s: 0.0,
         impression: 0.0,
     })
@@ -107,12 +107,12 @@ pub fn listen(person: &mut Person, mut listening: Listening, commons: &mut Commo
             APPLAUD_EVERY_SECONDS / (draw * draw)
         };
         if listening.impression > WORTH_APPLAUSE && commons.once_in(every_s) {
-            listening.applause_s = commons.chance.random_range(APPLAUSE_SECONDS);
+            listening.applause_s = commons.rng.random_range(APPLAUSE_SECONDS);
             listening.impression = 0.0;
         }
     }
     person.pose.looking_at = Some(drum);
-    person.pose.act = match listening.applause_s > 0.0 {
+    person.pose.action = match listening.applause_s > 0.0 {
         true => BodyAction::Applauding,
         false if arrived && draw > WORTH_SWAYING => BodyAction::Swaying,
         false => BodyAction::None,

@@ -66,7 +66,7 @@ impl Crowd {
         }
     }
 
-    /// To be told of each stroke before the next step. Its own it has heard as it played them.
+    /// Takes in a stroke before the next step. The crowd's own are known already, and are skipped.
     pub fn on_stroke(&mut self, stroke: &Stroke) {
         if stroke.performer() != Performer::Crowd {
             self.commons.audience.on_stroke(stroke);
@@ -78,12 +78,12 @@ impl Crowd {
         self.commons.rota.is_dismissed = true;
     }
 
-    /// To be told before each step.
+    /// Sets the finale that people watch. Call it before each step.
     pub fn behold(&mut self, finale: Option<Finale>, now: Micros) {
         self.commons.spectacle = finale.and_then(|finale| Spectacle::of(finale, now));
     }
 
-    /// By station: somebody has stepped up to the drum.
+    /// For each station, whether somebody has stepped up to its drum.
     pub fn manned_drums(&self) -> [bool; MAX_STATIONS] {
         let drums = &self.commons.usage[self.commons.plaza.prop_count()..];
         std::array::from_fn(|drum| drums.get(drum).is_some_and(|it| !it.holds.is_empty()))
@@ -100,7 +100,7 @@ impl Crowd {
         let Self {
             people, commons, ..
         } = self;
-        commons.audience.judge(now, ratings);
+        commons.audience.update_draws(now, ratings);
         attract::step(now, &ratings.beat, attendance, people, commons);
         for who in thinkers(self.step, people.len()) {
             outing::think(who, people, commons);
@@ -114,7 +114,7 @@ impl Crowd {
         self.step += 1;
     }
 
-    /// Those who are present.
+    /// Everyone who is in the plaza.
     pub fn people(&self) -> impl Iterator<Item = PersonView> {
         self.present().map(|person| {
             let (who, pose, throng) = (person.index, &person.pose, &self.commons.throng);
@@ -140,12 +140,11 @@ impl Crowd {
         })
     }
 
-    /// How many are present.
+    /// How many people are in the plaza.
     pub fn len(&self) -> usize {
         self.present().count()
     }
 
-    /// How many stand in a line.
     pub fn queuing(&self) -> usize {
         self.commons
             .usage
@@ -154,7 +153,6 @@ impl Crowd {
             .sum()
     }
 
-    /// How many are on a seat.
     pub fn sitting(&self) -> usize {
         self.present().filter(|it| it.pose.seated > 0.5).count()
     }

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::roaming::{PAUSE_SECONDS, STUCK_SECONDS, move_on, wander_off};
 use super::state::{BodyAction, Commons, Party, Person, PersonActivity, PropVisit};
 use super::thought::THINK_SECONDS;
-use super::visit::{PropUser, carry_on};
+use super::visit::{PropUser, tick};
 use super::{VisitStep, company, listening, wonder};
 
 /// The share of strolls that end in a pause, and not in another stroll.
@@ -45,11 +45,11 @@ pub fn think(who: usize, people: &mut [Person], commons: &mut Commons) {
         PersonActivity::Chat { with, left_s } => {
             company::chat(&mut person, &people[with], left_s, commons)
         }
-        PersonActivity::PropVisit(visit) => carry_on_visit(&mut person, visit, commons),
+        PersonActivity::PropVisit(visit) => tick_visit(&mut person, visit, commons),
         PersonActivity::Listen(place) => listening::listen(&mut person, place, commons),
         PersonActivity::Leave { gate } => leave(&mut person, gate, people, commons),
         PersonActivity::Vanish if person.pose.presence > 0.0 => {
-            person.pose.act = BodyAction::Vanishing
+            person.pose.action = BodyAction::Vanishing
         }
         PersonActivity::Vanish => {
             person.activity = PersonActivity::Away;
@@ -86,11 +86,11 @@ fn stroll(person: &mut Person, to: Vec2, people: &[Person], commons: &mut Common
         || thinks_again(person, commons)
     {
         move_on(person, commons);
-    } else if person.still_s == 0.0 && company::should_wait(person, people, commons) {
+    } else if person.still_s == 0.0 && company::decides_to_wait(person, people, commons) {
         person.take_up(PersonActivity::Pause { left_s: 0.0 });
     } else if commons.throng.position(person.index).distance(to) < NEAR_ENOUGH_M {
-        if commons.chance.random_bool(PAUSES) {
-            let left_s = commons.chance.random_range(PAUSE_SECONDS);
+        if commons.rng.random_bool(PAUSES) {
+            let left_s = commons.rng.random_range(PAUSE_SECONDS);
             person.take_up(PersonActivity::Pause { left_s });
         } else {
             move_on(person, commons);
@@ -116,23 +116,23 @@ fn thinks_again(person: &Person, commons: &mut Commons) -> bool {
     commons.throng.walkers[person.index].is_held_back() && commons.once_in(THINK_AGAIN_SECONDS)
 }
 
-fn carry_on_visit(person: &mut Person, mut visit: PropVisit, commons: &mut Commons) {
+fn tick_visit(person: &mut Person, mut visit: PropVisit, commons: &mut Commons) {
     let mut user = PropUser {
         visit: &mut visit,
         person,
         commons,
     };
-    if carry_on(&mut user) {
+    if tick(&mut user) {
         person.activity = PersonActivity::PropVisit(visit);
         return;
     }
     person.last_site = Some(visit.site);
     let served = visit.step == Some(VisitStep::Done);
-    person.sated_s = commons.chance.random_range(SATED_SECONDS) * if served { 1.0 } else { 0.5 };
+    person.sated_s = commons.rng.random_range(SATED_SECONDS) * if served { 1.0 } else { 0.5 };
     move_on(person, commons);
 }
 
-/// Whatever may catch the attention of someone who is only exploring.
+/// Lets playing, a prop or a stranger catch the attention of someone who is only exploring.
 fn be_drawn(person: &mut Person, people: &mut [Person], commons: &mut Commons) {
     if let Some(listening) = listening::be_drawn(person, commons) {
         person.take_up(PersonActivity::Listen(listening));
@@ -150,7 +150,7 @@ fn be_drawn(person: &mut Person, people: &mut [Person], commons: &mut Commons) {
 
 fn notice_a_prop(person: &Person, crowd_size: usize, commons: &mut Commons) -> Option<usize> {
     let props = commons.plaza.prop_count();
-    let index = (props > 0).then(|| commons.chance.random_range(0..props))?;
+    let index = (props > 0).then(|| commons.rng.random_range(0..props))?;
     let (site, usage) = (&commons.plaza.sites[index], &commons.usage[index]);
     let prop = &site.prop;
     let far = commons.throng.position(person.index).distance(prop.at) / NOTICE_M;
@@ -159,7 +159,7 @@ fn notice_a_prop(person: &Person, crowd_size: usize, commons: &mut Commons) -> O
     } else {
         1.0
     };
-    let noticed = commons.chance.random::<f32>() * (1.0 + far * far) < novelty;
+    let noticed = commons.rng.random::<f32>() * (1.0 + far * far) < novelty;
 
     let turn_s = (prop.seconds[0] + prop.seconds[1]) / 2.0 / prop.places as f32;
     let accepted = (ACCEPTED_WAIT_SECONDS / turn_s).clamp(ACCEPTED_LINE.start, ACCEPTED_LINE.end);

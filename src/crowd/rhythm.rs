@@ -20,7 +20,7 @@ const LOW_VELOCITY: u8 = 54;
 const HIGH_VELOCITY: u8 = 42;
 /// Strokes are announced this early, so that they can sound on time.
 const NOTICE: Micros = Micros::from_millis(34);
-/// For the hands to rise before the first stroke.
+/// The time for the drummer's hands to rise before the first stroke.
 const READYING: Micros = Micros::from_millis(400);
 /// Above this tempo a figure is played at half speed.
 const FASTEST_BPM: f64 = 135.0;
@@ -29,7 +29,7 @@ const FASTEST_BPM: f64 = 135.0;
 pub struct Rhythm {
     station: StationId,
     figure: &'static [u8; 8],
-    /// Set when the first stroke is planned.
+    /// 2, or 1 at a fast tempo. It is set when the first stroke is planned.
     ticks_per_beat: f64,
     /// The next stroke, in ticks of the beat's count.
     next_tick: Option<i64>,
@@ -40,10 +40,10 @@ pub struct Rhythm {
 }
 
 impl Rhythm {
-    pub fn new(station: StationId, chance: &mut Rng) -> Self {
+    pub fn new(station: StationId, rng: &mut Rng) -> Self {
         Self {
             station,
-            figure: FIGURES.choose(chance).unwrap_or(&FIGURES[0]),
+            figure: FIGURES.choose(rng).unwrap_or(&FIGURES[0]),
             ticks_per_beat: 2.0,
             next_tick: None,
             landings: 0.0,
@@ -57,7 +57,7 @@ impl Rhythm {
         self.landings / 2.0
     }
 
-    pub fn step(&mut self, now: Micros, beat: &Beat, chance: &mut Rng) -> Option<Stroke> {
+    pub fn step(&mut self, now: Micros, beat: &Beat, rng: &mut Rng) -> Option<Stroke> {
         // The beat's count starts afresh when the music changes.
         let lost = |&tick: &i64| !(-0.1..4.0).contains(&(self.time_of(tick, beat) - now).seconds());
         let tick = self
@@ -83,7 +83,7 @@ impl Rhythm {
             time: time.max(now),
             station: self.station,
             note,
-            velocity: chance.random_range(velocity - 5..=velocity + 5),
+            velocity: rng.random_range(velocity - 5..=velocity + 5),
             source: Source::Crowd,
         })
     }

@@ -16,7 +16,7 @@ const CURIOSITY: f64 = 0.25;
 /// Strollers shun a spot with more people than this within a metre.
 const UNCROWDED: usize = 2;
 
-/// What comes after anything that has ended.
+/// Chooses a person's next activity, once the last has ended.
 pub fn move_on(person: &mut Person, commons: &mut Commons) {
     if matches!(person.party, Party::Follows(_)) {
         person.take_up(PersonActivity::Accompany);
@@ -50,11 +50,11 @@ fn somewhere(person: &Person, commons: &mut Commons) -> Option<Vec2> {
     );
     let held_up = walker.stuck_s() > 0.5 * STUCK_SECONDS;
     let ahead = Vec2::from_angle(walker.heading) * if held_up { -1.0 } else { 1.0 };
-    let fair_m = commons.chance.random_range(STROLL_M);
-    let curious = !held_up && commons.chance.random_bool(CURIOSITY);
+    let fair_m = commons.rng.random_range(STROLL_M);
+    let curious = !held_up && commons.rng.random_bool(CURIOSITY);
     let mut best = (f32::NEG_INFINITY, None);
     for _ in 0..CONSIDERED {
-        let haunt = *commons.haunts.choose(&mut commons.chance)?;
+        let haunt = *commons.haunts.choose(&mut commons.rng)?;
         let (way, far_m) = ((haunt.at - at).normalize_or_zero(), at.distance(haunt.at));
         let mut appeal = 5.0 * way.dot(ahead) - (far_m - fair_m).abs();
         if haunt.region != person.region || appeal < best.0 {
@@ -76,12 +76,12 @@ fn somewhere(person: &Person, commons: &mut Commons) -> Option<Vec2> {
     best.1
 }
 
-/// Mostly another gate than the one that they came by.
+/// The gate to leave by, which is mostly not the one that the person came by.
 fn way_home(person: &Person, commons: &mut Commons) -> Vec2 {
     let gates = commons.plaza.gates.iter();
     let appeal = |at: Vec2| {
         (
-            commons.chance.random::<f32>() + 0.5 * f32::from(at != person.came_by),
+            commons.rng.random::<f32>() + 0.5 * f32::from(at != person.came_by),
             at,
         )
     };

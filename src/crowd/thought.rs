@@ -6,7 +6,7 @@ use crate::model::STEP_SECONDS;
 const STEPS_PER_THOUGHT: usize = 6;
 pub const THINK_SECONDS: f32 = STEPS_PER_THOUGHT as f32 * STEP_SECONDS;
 
-/// Those whose turn it is to think.
+/// The people whose turn it is to think at this step.
 pub fn thinkers(step: u64, people: usize) -> impl Iterator<Item = usize> {
     ((step % STEPS_PER_THOUGHT as u64) as usize..people).step_by(STEPS_PER_THOUGHT)
 }

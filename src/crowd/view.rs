@@ -7,20 +7,20 @@ use crate::config::Gesture;
 /// Every share is in 0..1 and changes smoothly, so that a pose is a movement and never a swap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PersonView {
-    /// Never reused within one crowd.
+    /// An id that is never reused within one crowd.
     pub id: u64,
     /// The body's centre on the ground; over the seat when seated.
     pub position: Vec2,
-    /// One step ago they were at `position - velocity * STEP_SECONDS`.
+    /// One step ago the person was at `position - velocity * STEP_SECONDS`.
     pub velocity: Vec2,
-    /// Radians, anticlockwise from +x.
+    /// The way that the body faces, in radians anticlockwise from +x.
     pub heading: f32,
     /// Where the head looks, in radians from `heading`.
     pub head_turn: f32,
     pub height_m: f32,
     /// The whole distance walked, which drives the stride.
     pub walked_m: f32,
-    /// Fades in and out at a gate.
+    /// How visible the person is. They fade in and out at a gate.
     pub presence: f32,
     pub seated: f32,
     pub gesture: Gesture,
@@ -31,7 +31,7 @@ pub struct PersonView {
     pub swaying: f32,
     pub applauding: f32,
     pub chatting: f32,
-    /// Up at the sky.
+    /// How far the person is into gazing up at the sky.
     pub gazing: f32,
     pub pointing: f32,
 }

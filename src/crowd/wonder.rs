@@ -10,7 +10,7 @@ const POINTS_FOR_SECONDS: f32 = 3.5;
 const JOINS_APPLAUSE_IN_SECONDS: f32 = 0.7;
 const TIRES_IN_SECONDS: f32 = 0.8;
 
-/// `may_stop` is whether they are only strolling, and in nobody's way.
+/// Turns a person to the finale. They `may_stop` if they are only strolling, and in nobody's way.
 pub fn marvel(person: &mut Person, may_stop: bool, commons: &mut Commons) {
     let (next, in_seconds) = match (commons.spectacle, person.pose.awe) {
         (None, Awe::None) => return,

@@ -30,7 +30,7 @@ impl Solid {
     }
 }
 
-/// Positive when the corners run anticlockwise.
+/// The area of a polygon, which is positive when its corners run anticlockwise.
 pub fn signed_area_m2(corners: &[Vec2]) -> f32 {
     let doubled = sides(corners).map(|side| side.ends[0].perp_dot(side.ends[1]));
     doubled.sum::<f32>() / 2.0
@@ -46,7 +46,7 @@ pub fn encloses(corners: &[Vec2], point: Vec2) -> bool {
 }
 
 /// Grows from 0 to 1 with the angle of `way`, and is far cheaper than the angle.
-fn rough_turns(way: Vec2) -> f32 {
+fn pseudo_angle(way: Vec2) -> f32 {
     let upward = way.y / (way.x.abs() + way.y.abs());
     if way.x < 0.0 {
         0.75 - upward / 4.0
@@ -74,7 +74,7 @@ impl Ground {
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::round(self.outline.iter().copied(), 0.0)
+        Bounds::around(self.outline.iter().copied(), 0.0)
     }
 
     pub fn walls(&self) -> impl Iterator<Item = &Wall> {
@@ -105,7 +105,7 @@ impl Ground {
         const DIRECTIONS: usize = 256;
         let mut blockers: [Option<&Wall>; DIRECTIONS] = [None; DIRECTIONS];
         move |to| {
-            let direction = (rough_turns(to - from) * DIRECTIONS as f32) as usize % DIRECTIONS;
+            let direction = (pseudo_angle(to - from) * DIRECTIONS as f32) as usize % DIRECTIONS;
             let blocker = &mut blockers[direction];
             if blocker.is_some_and(|wall| wall.blocks([from, to], PASSAGE_M)) {
                 return false;

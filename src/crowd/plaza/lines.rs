@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{PlazaLayout, Site};
 
 const SPACING_M: f32 = 0.68;
-/// Between those served and the head of the line: the way out for whoever is done.
+/// The gap between those served and the head of the line, by which people leave.
 const WAY_OUT_M: f32 = 1.15;
 const LONGEST: usize = 24;
 /// Every line gets this many places before any gets more. A drum's needs no more.
@@ -18,7 +18,7 @@ const BENDS_RAD: [f32; 11] = [
     0.0, 0.15, -0.15, 0.35, -0.35, 0.6, -0.6, 0.9, -0.9, 1.4, -1.4,
 ];
 /// A line starts to bend this many places before it would be blocked.
-const FORESIGHT: usize = 3;
+const LOOKAHEAD: usize = 3;
 
 /// What a line keeps clear of.
 #[derive(Clone, Copy)]
@@ -72,7 +72,6 @@ pub fn lay_out(plaza: &PlazaLayout, sites: &mut [Site]) {
     }
 }
 
-/// The surroundings of one line.
 struct LineSurroundings<'a> {
     plaza: &'a PlazaLayout,
     site: &'a Site,
@@ -86,7 +85,7 @@ impl<'a> LineSurroundings<'a> {
         let site = &sites[index];
         let at = site.prop.at;
         let spots = site.spots.iter().map(|spot| spot.stand.distance(at));
-        let length_m = SPACING_M * (site.line.len().max(FIRST_STRETCH) + FORESIGHT) as f32;
+        let length_m = SPACING_M * (site.line.len().max(FIRST_STRETCH) + LOOKAHEAD) as f32;
         let reach_m = spots.fold(0.0, f32::max) + WAY_OUT_M + length_m + margins.people_m;
         let others = (sites[..index].iter().chain(&sites[index + 1..]))
             .flat_map(|other| {
@@ -147,11 +146,11 @@ impl<'a> LineSurroundings<'a> {
                 self.fits(place(ahead), way, earlier)
                     && self.plaza.ground.is_clear(last, place(ahead))
             };
-            let free = (1..=FORESIGHT).take_while(fits).count();
+            let free = (1..=LOOKAHEAD).take_while(fits).count();
             if free > best.0 {
                 best = (free, Some(place(1)));
             }
-            if free == FORESIGHT {
+            if free == LOOKAHEAD {
                 break;
             }
         }

@@ -43,9 +43,9 @@ pub struct PlazaLayout {
     /// The ground with only the config's own polygons on it.
     pub masonry: Ground,
     pub roadmap: Roadmap,
-    /// The same with the fences on it, for when there is a choice.
+    /// The roadmap with the fences on it, which people prefer when it has a way.
     pub courteous: Roadmap,
-    /// Unseen: round every drum, in front of it, and round the legs of those on a bench.
+    /// Unseen walls: round every drum, in front of it, and round the legs of those on a bench.
     pub fences: Vec<Wall>,
     pub narrows: Narrows,
     pub gates: Vec<FloorPoint>,
@@ -110,7 +110,7 @@ impl PlazaLayout {
     }
 
     /// At least `count` places if there is room, spread evenly and in random order.
-    pub fn scatter(&self, count: usize, chance: &mut Rng) -> Vec<FloorPoint> {
+    pub fn scatter(&self, count: usize, rng: &mut Rng) -> Vec<FloorPoint> {
         const CLOSEST_M: f32 = 0.36;
         let bounds = self.ground.bounds();
         let size_m = bounds.size_m();
@@ -122,11 +122,11 @@ impl PlazaLayout {
             let mut places = Vec::new();
             for cell in 0..cells.x * cells.y {
                 let cell = Vec2::new((cell % cells.x) as f32, (cell / cells.x) as f32);
-                let offset = Vec2::new(chance.random(), chance.random()) * 2.0 - 1.0;
+                let offset = Vec2::new(rng.random(), rng.random()) * 2.0 - 1.0;
                 places.extend(self.place(bounds.low + (cell + 0.5) * spacing_m + offset * play_m));
             }
             if places.len() >= count || spacing_m <= CLOSEST_M {
-                places.shuffle(chance);
+                places.shuffle(rng);
                 return places;
             }
         }

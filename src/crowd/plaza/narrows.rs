@@ -7,11 +7,11 @@ use glam::Vec2;
 use super::ground::Ground;
 use super::walls::{Wall, Walls};
 
-/// In anything wider, even a crush sorts itself into lanes.
+/// The widest gap that counts as narrow. In a wider one, even a crush sorts itself into lanes.
 const WIDEST_M: f32 = 2.1;
-/// In less than this, two cannot squeeze past each other.
+/// In a gap narrower than this, two people cannot squeeze past each other.
 const SINGLE_FILE_M: f32 = 0.69;
-/// No body fits through less.
+/// No body fits through a gap narrower than this.
 const TIGHTEST_M: f32 = 0.36;
 const SPACING_M: f32 = 0.4;
 /// Someone this near a pinch is in it. It reaches into a bend, and to the end of a dead end.
@@ -21,7 +21,7 @@ const DEPTH_M: f32 = 0.55;
 #[derive(Clone, Copy, Debug)]
 pub struct Pinch {
     pub index: usize,
-    /// The same for all of a row: the index of its first.
+    /// The row that the pinch belongs to, as the index of that row's first pinch.
     pub row: usize,
     span: Wall,
 }
@@ -31,7 +31,7 @@ impl Pinch {
         self.span.ends[0].midpoint(self.span.ends[1])
     }
 
-    /// The way through it that counts as forward.
+    /// The way through the pinch that counts as forward.
     pub fn forward(&self) -> Vec2 {
         self.across().perp().normalize()
     }
@@ -40,7 +40,7 @@ impl Pinch {
         self.across().length() < SINGLE_FILE_M
     }
 
-    /// How far a straight walk goes before it passes through, if it does.
+    /// How far a straight walk goes before it passes through the pinch, if it does.
     pub fn crossed_after_m(&self, [from, to]: [Vec2; 2]) -> Option<f32> {
         let (walk, offset) = (to - from, self.span.ends[0] - from);
         let shares =
@@ -110,22 +110,22 @@ impl Narrows {
         near.filter(move |pinch| pinch.span.gap_m(point) < reach_m)
     }
 
-    /// Those that someone at `point` stands in.
-    pub fn round(&self, point: Vec2) -> impl Iterator<Item = &Pinch> {
+    /// The pinches that someone at `point` stands in.
+    pub fn containing(&self, point: Vec2) -> impl Iterator<Item = &Pinch> {
         self.near(point, DEPTH_M).filter(move |pinch| {
             let between_its_walls = 0.0..pinch.across().length_squared();
             between_its_walls.contains(&(point - pinch.span.ends[0]).dot(pinch.across()))
         })
     }
 
-    /// Those that a straight walk passes through, in no order, each with how far along it is.
+    /// The pinches that a straight walk passes, in no order, each with how far along it is.
     pub fn crossed_by(&self, walk: [Vec2; 2]) -> impl Iterator<Item = (f32, &Pinch)> {
         let near = self.pinches.along(walk, 0.0);
         near.filter_map(move |pinch| Some((pinch.crossed_after_m(walk)?, pinch)))
     }
 
     pub fn is_single_file_at(&self, point: Vec2) -> bool {
-        self.round(point).any(Pinch::is_single_file)
+        self.containing(point).any(Pinch::is_single_file)
     }
 }
 

@@ -24,14 +24,14 @@ pub struct Region(usize);
 pub struct Roadmap {
     pub ground: Ground,
     turns: Vec<Vec2>,
-    /// By turning point, those that are a straight walk away. Empty until `link`.
+    /// For each turning point, the others that are a straight walk away. Empty until `link`.
     links: Vec<Vec<usize>>,
-    /// By turning point; none where no gate leads.
+    /// The region of each turning point, or `None` where no gate leads.
     regions: Vec<Option<Region>>,
 }
 
 impl Roadmap {
-    /// Knows its regions at once, and routes round corners only after `link`.
+    /// A roadmap that knows its regions at once, and routes round corners only after `link`.
     pub fn new(ground: Ground, gates: &[Vec2]) -> Self {
         let mut turns = gates.to_vec();
         turns.extend(turning_points(&ground));
@@ -56,7 +56,7 @@ impl Roadmap {
         }
     }
 
-    /// The same floor with `fences` on it, linked. Between turning points that they leave in
+    /// A linked copy of this roadmap with `fences` on it. Between turning points that they leave in
     /// place, fences can only cut a link, so the other walls need no second look.
     pub fn fenced(&self, fences: &[Wall]) -> Self {
         let fences: Vec<Solid> = fences.iter().copied().map(Solid::Round).collect();
@@ -84,7 +84,7 @@ impl Roadmap {
         fenced
     }
 
-    /// None where nobody can get to from a gate.
+    /// The region that holds `point`, or `None` if no gate leads there.
     pub fn region_at(&self, point: Vec2) -> Option<Region> {
         let mut turns = self.turns.iter().zip(&self.regions);
         turns.find_map(|(&turn, region)| region.filter(|_| self.ground.is_clear(point, turn)))
@@ -95,7 +95,7 @@ impl Roadmap {
         self.search(from, to, Ground::is_clear, route);
     }
 
-    /// For someone who has been jostled through a gap too tight to plan a route through.
+    /// Finds a route for someone who has been jostled through a gap too tight for `find`.
     pub fn find_a_squeeze(&self, from: Vec2, to: Vec2, route: &mut Vec<Vec2>) {
         self.search(from, to, Ground::is_a_squeeze, route);
     }
@@ -115,17 +115,17 @@ impl Roadmap {
         }
         // A*, which tests the first and last legs only when they are the best on offer.
         // Lengths are never negative, so their bits sort as they do.
-        let offer = |turn: usize, walked_m: f32, before: Option<usize>| {
+        let entry = |turn: usize, walked_m: f32, before: Option<usize>| {
             let whole_m = walked_m + self.turns[turn].distance(to);
             Reverse((whole_m.to_bits(), walked_m.to_bits(), turn, before))
         };
         let first_legs = self.turns.iter().enumerate();
-        let mut offers: BinaryHeap<_> = first_legs
-            .map(|(turn, at)| offer(turn, at.distance(from), None))
+        let mut frontier: BinaryHeap<_> = first_legs
+            .map(|(turn, at)| entry(turn, at.distance(from), None))
             .collect();
         let mut reached_from = vec![None; self.turns.len()];
         let mut shortest_m = vec![f32::INFINITY; self.turns.len()];
-        while let Some(Reverse((_, walked_bits, turn, before))) = offers.pop() {
+        while let Some(Reverse((_, walked_bits, turn, before))) = frontier.pop() {
             let at = self.turns[turn];
             if reached_from[turn].is_some() || (before.is_none() && !is_open(ground, from, at)) {
                 continue;
@@ -141,7 +141,7 @@ impl Roadmap {
                 let walked_m = f32::from_bits(walked_bits) + at.distance(self.turns[next]);
                 if reached_from[next].is_none() && walked_m < shortest_m[next] {
                     shortest_m[next] = walked_m;
-                    offers.push(offer(next, walked_m, Some(turn)));
+                    frontier.push(entry(next, walked_m, Some(turn)));
                 }
             }
         }
@@ -212,7 +212,7 @@ fn turning_points(ground: &Ground) -> Vec<Vec2> {
 struct Bend {
     pivot: Vec2,
     radius_m: f32,
-    /// Away from the wall, where the bend begins.
+    /// The direction away from the wall, where the bend begins.
     outward: Vec2,
     turn_rad: f32,
 }

@@ -10,7 +10,7 @@ use crate::model::StationId;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub stand: Vec2,
-    /// To the prop, or as the seat faces.
+    /// The way that the user faces: to the prop, or as the seat does.
     pub facing: Vec2,
     pub seat: Option<Vec2>,
 }
@@ -20,7 +20,7 @@ pub struct Spot {
 pub struct Site {
     pub prop: Prop,
     pub drum: Option<StationId>,
-    /// None if it cannot be reached.
+    /// The site's region, or `None` if it cannot be reached.
     pub region: Option<Region>,
     pub spots: Vec<Spot>,
     /// Where each person in its line stands, from the head back.

@@ -12,9 +12,9 @@ use crate::config::{Gesture, Look, Prop, PropKind};
 use crate::model::StationId;
 
 pub const DRUM_RADIUS_M: f32 = 0.55;
-/// From reaching a drum to leaving it.
+/// The shortest and longest time from reaching a drum to leaving it.
 const DRUM_TURN_SECONDS: [f32; 2] = [9.5, 11.5];
-/// From the edge of a prop to the middle of whoever uses it.
+/// The distance from the edge of a prop to the middle of whoever uses it.
 const ARM_M: f32 = 0.38;
 const SAMPLE_SPACING_M: f32 = 0.16;
 /// A sitter's weight is this far in front of the middle of the seat.

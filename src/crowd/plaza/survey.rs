@@ -18,7 +18,7 @@ const GATE_NUDGE_M: f32 = 1.0;
 const FENCE_M: f32 = 1.45;
 
 impl PlazaLayout {
-    /// Leaves out whatever `check` would refuse.
+    /// Lays out the plaza, leaving out whatever `check` would refuse.
     pub fn new(config: &Config) -> Self {
         let mut plaza = Self::surveyed(config);
         plaza.roadmap.link();
@@ -37,7 +37,7 @@ impl PlazaLayout {
         plaza
     }
 
-    /// Enough to tell what can be reached: no lines, routes or narrows yet.
+    /// A layout that can only tell what can be reached: it has no lines, routes or narrows yet.
     pub(super) fn surveyed(config: &Config) -> Self {
         let settings = &config.plaza;
         let trunk_radius_m = config.tree.trunk_radius_m();

@@ -12,7 +12,7 @@ pub struct Wall {
 }
 
 impl Wall {
-    /// The point of its spine that is nearest to `point`.
+    /// The point of the wall's segment that is nearest to `point`.
     pub fn nearest(&self, point: Vec2) -> Vec2 {
         nearest_between(self.ends, point)
     }
@@ -28,7 +28,7 @@ impl Wall {
         self.nearest(point).distance(point) - self.radius_m
     }
 
-    /// How close a straight walk comes to it.
+    /// How close a straight walk comes to the wall.
     pub fn gap_to_walk_m(&self, walk: [Vec2; 2]) -> f32 {
         let straddles = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| {
             (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
@@ -44,7 +44,7 @@ impl Wall {
         squared.sqrt() - self.radius_m
     }
 
-    /// Whether a walk passes within `margin_m` of it, and closer than it starts or ends.
+    /// Whether a walk passes within `margin_m` of the wall, and closer than it starts or ends.
     pub fn blocks(&self, [from, to]: [Vec2; 2], margin_m: f32) -> bool {
         const ROUNDING_M: f32 = 0.005;
         let gap_m = self.gap_to_walk_m([from, to]);
@@ -82,7 +82,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn round(points: impl IntoIterator<Item = Vec2>, margin_m: f32) -> Self {
+    pub fn around(points: impl IntoIterator<Item = Vec2>, margin_m: f32) -> Self {
         let nothing = (Vec2::INFINITY, Vec2::NEG_INFINITY);
         let grow = |(low, high): (Vec2, Vec2), point| (low.min(point), high.max(point));
         let (low, high) = points.into_iter().fold(nothing, grow);
@@ -101,30 +101,30 @@ impl Bounds {
 struct Branch<W> {
     middle: Vec2,
     half_m: Vec2,
-    /// The index after its last descendant.
+    /// The index after the branch's last descendant.
     end: usize,
-    /// Empty unless it is a leaf.
+    /// A leaf's walls. Other branches have none.
     walls: Vec<W>,
 }
 
-/// Each branch is followed by its descendants.
+/// A bounding volume hierarchy of walls. Each branch is followed by its descendants.
 #[derive(Clone, Debug)]
 pub struct Walls<W = Wall>(Vec<Branch<W>>);
 
 impl<W: AsRef<Wall> + Clone> Walls<W> {
     pub fn new(mut walls: Vec<W>) -> Self {
         let mut tree = Self(Vec::new());
-        tree.grow(&mut walls);
+        tree.build(&mut walls);
         tree
     }
 
-    fn grow(&mut self, walls: &mut [W]) {
+    fn build(&mut self, walls: &mut [W]) {
         let extremes = |wall: &W| {
             let wall = wall.as_ref();
-            let bounds = Bounds::round(wall.ends, wall.radius_m);
+            let bounds = Bounds::around(wall.ends, wall.radius_m);
             [bounds.low, bounds.high]
         };
-        let bounds = Bounds::round(walls.iter().flat_map(extremes), 0.0);
+        let bounds = Bounds::around(walls.iter().flat_map(extremes), 0.0);
         let (index, half_m) = (self.0.len(), bounds.size_m() / 2.0);
         self.0.push(Branch {
             middle: bounds.low + half_m,
@@ -136,12 +136,12 @@ impl<W: AsRef<Wall> + Clone> Walls<W> {
             self.0[index].walls = walls.to_vec();
         } else {
             let middle = |wall: &W| wall.as_ref().ends[0].midpoint(wall.as_ref().ends[1]);
-            let spread_m = Bounds::round(walls.iter().map(middle), 0.0).size_m();
+            let spread_m = Bounds::around(walls.iter().map(middle), 0.0).size_m();
             let axis = usize::from(spread_m.y > spread_m.x);
             walls.sort_by(|a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
             let (first, second) = walls.split_at_mut(walls.len() / 2);
-            self.grow(first);
-            self.grow(second);
+            self.build(first);
+            self.build(second);
         }
         self.0[index].end = self.0.len();
     }

@@ -41,10 +41,10 @@ pub struct Listening {
     pub pitch: usize,
     pub place: usize,
     pub interest_s: f32,
-    /// How long they stay once the playing no longer holds them.
+    /// How long the listener stays once the playing no longer holds them.
     pub linger_s: f32,
     pub applause_s: f32,
-    /// The best that they have heard since they last applauded.
+    /// The best playing that the listener has heard since they last applauded.
     pub impression: f32,
 }
 
@@ -86,7 +86,7 @@ impl Audience {
         }
     }
 
-    pub fn judge(&mut self, now: Micros, ratings: &Ratings) {
+    pub fn update_draws(&mut self, now: Micros, ratings: &Ratings) {
         for (pitch, rating) in self.pitches.iter_mut().zip(&ratings.stations) {
             let playing = pitch.last_stroke.is_some_and(|last| now - last < SILENCE);
             let draw = rating.merit
@@ -130,7 +130,7 @@ impl Audience {
     }
 }
 
-/// Loose rows, so that they do not look drawn with compasses.
+/// Places in rows round a drum, staggered so that they do not look drawn with compasses.
 fn rows_round(drum: Vec2) -> impl Iterator<Item = Vec2> {
     ROWS_M.into_iter().flat_map(move |row_m| {
         let count = (TAU * row_m / SHOULDER_TO_SHOULDER_M) as usize;

@@ -27,21 +27,21 @@ pub struct Commons {
     /// Places worth strolling to, where standing bothers nobody.
     pub haunts: Vec<FloorPoint>,
     pub throng: Throng,
-    /// By site.
+    /// Who holds and who waits at each site.
     pub usage: Vec<Usage>,
     pub audience: Audience,
     pub rota: Rota,
     pub spectacle: Option<Spectacle>,
-    pub chance: Rng,
-    /// Those of the present step.
+    pub rng: Rng,
+    /// The events of the present step.
     pub events: Vec<CrowdEvent>,
 }
 
 impl Commons {
     pub fn new(config: &Config, seed: u64) -> Self {
         let plaza = PlazaLayout::new(config);
-        let mut chance = chance_for("crowd", seed);
-        let mut haunts = plaza.scatter(HAUNTS.max(config.crowd.people), &mut chance);
+        let mut rng = chance_for("crowd", seed);
+        let mut haunts = plaza.scatter(HAUNTS.max(config.crowd.people), &mut rng);
         let anywhere = haunts.clone();
         haunts.retain(|place| !plaza.upstages_a_drum(place.at) && !plaza.is_in_the_way(place.at));
         if haunts.len() < (anywhere.len() / 10).max(1) {
@@ -58,19 +58,19 @@ impl Commons {
             rota: Rota::new(&config.attract),
             spectacle: None,
             plaza,
-            chance,
+            rng,
             events: Vec::new(),
         }
     }
 
     pub fn begin_visit(&mut self, site: usize) -> PropVisit {
         self.usage[site].users += 1;
-        PropVisit::new(site, &mut self.chance)
+        PropVisit::new(site, &mut self.rng)
     }
 
     /// True about once in that many seconds, when asked at every thought.
     pub fn once_in(&mut self, seconds: f32) -> bool {
-        self.chance.random::<f32>() * seconds < THINK_SECONDS
+        self.rng.random::<f32>() * seconds < THINK_SECONDS
     }
 
     /// Now and then turns an idle head: to the best drummer, the tree, or nothing much.
@@ -78,8 +78,8 @@ impl Commons {
         if !self.once_in(GLANCE_EVERY_SECONDS) {
             return;
         }
-        let somewhere = Vec2::from_angle(self.chance.random_range(0.0..TAU));
-        person.pose.looking_at = match self.chance.random_range(0..4) {
+        let somewhere = Vec2::from_angle(self.rng.random_range(0.0..TAU));
+        person.pose.looking_at = match self.rng.random_range(0..4) {
             0 => None,
             1 => Some(self.throng.position(person.index) + somewhere * 10.0),
             _ => Some(self.audience.best_drum(&self.plaza).unwrap_or(Vec2::ZERO)),

@@ -50,7 +50,7 @@ pub enum PersonActivity {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Person {
-    /// Their place in the crowd's lists, which is reused.
+    /// The person's index in the crowd's lists, which is reused.
     pub index: usize,
     pub id: u64,
     pub party: Party,
@@ -58,11 +58,11 @@ pub struct Person {
     pub height_m: f32,
     pub pace_mps: f32,
     pub came_by: Vec2,
-    /// Until they feel like going home.
+    /// The time until the person feels like going home.
     pub outing_s: f32,
-    /// Until anything can catch their eye again.
+    /// The time until anything can catch the person's eye again.
     pub sated_s: f32,
-    /// How long they have not moved.
+    /// How long the person has stood still.
     pub still_s: f32,
     pub last_site: Option<usize>,
     pub activity: PersonActivity,
@@ -74,7 +74,7 @@ impl Person {
         !matches!(self.activity, PersonActivity::Away)
     }
 
-    /// Doing nothing that they would mind dropping.
+    /// Whether the person is doing nothing that they would mind dropping.
     pub fn is_free(&self) -> bool {
         matches!(
             self.activity,
@@ -84,6 +84,6 @@ impl Person {
 
     pub fn take_up(&mut self, activity: PersonActivity) {
         self.activity = activity;
-        (self.pose.act, self.pose.looking_at) = (BodyAction::None, None);
+        (self.pose.action, self.pose.looking_at) = (BodyAction::None, None);
     }
 }

@@ -36,10 +36,10 @@ pub enum Awe {
     Applauding,
 }
 
-/// `act`, `awe` and `looking_at` are intentions; the shares follow them.
+/// `action`, `awe` and `looking_at` are intentions; the shares follow them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pose {
-    pub act: BodyAction,
+    pub action: BodyAction,
     pub awe: Awe,
     pub looking_at: Option<Vec2>,
     pub presence: f32,
@@ -59,7 +59,7 @@ pub struct Pose {
 
 impl Pose {
     pub fn begin_gesture(&mut self, gesture: Gesture, loop_seconds: f32) {
-        (self.act, self.gesture) = (BodyAction::Gesturing, gesture);
+        (self.action, self.gesture) = (BodyAction::Gesturing, gesture);
         (self.gesture_loops, self.loops_per_s) = (0.0, loop_seconds.recip());
     }
 
@@ -79,27 +79,31 @@ impl Pose {
             let change = if on { STEP_SECONDS } else { -STEP_SECONDS } / seconds;
             *share = (*share + change).clamp(0.0, 1.0);
         };
-        let (act, awe) = (self.act, self.awe);
+        let (action, awe) = (self.action, self.awe);
         fade(
             &mut self.presence,
-            act != BodyAction::Vanishing,
+            action != BodyAction::Vanishing,
             FADE_SECONDS,
         );
-        fade(&mut self.seated, act == BodyAction::Sitting, SIT_SECONDS);
+        fade(&mut self.seated, action == BodyAction::Sitting, SIT_SECONDS);
         fade(
             &mut self.gesturing,
-            act == BodyAction::Gesturing,
+            action == BodyAction::Gesturing,
             HANDS_SECONDS,
         );
-        fade(&mut self.swaying, act == BodyAction::Swaying, SWAY_SECONDS);
+        fade(
+            &mut self.swaying,
+            action == BodyAction::Swaying,
+            SWAY_SECONDS,
+        );
         let applauds =
-            awe == Awe::Applauding || (act == BodyAction::Applauding && awe == Awe::None);
+            awe == Awe::Applauding || (action == BodyAction::Applauding && awe == Awe::None);
         fade(&mut self.applauding, applauds, HANDS_SECONDS);
         fade(&mut self.gazing, awe != Awe::None, FADE_SECONDS);
         fade(&mut self.pointing, awe == Awe::Pointing, HANDS_SECONDS);
         fade(
             &mut self.chatting,
-            act == BodyAction::Talking,
+            action == BodyAction::Talking,
             HANDS_SECONDS,
         );
         if self.gesturing > 0.0 {

@@ -13,7 +13,6 @@ pub struct DrumTurn {
 
 #[derive(Clone, Debug)]
 pub struct Rota {
-    /// By station.
     pub out_of_play: [bool; MAX_STATIONS],
     pub after: Option<Micros>,
     pub first_step: Option<Micros>,
@@ -44,10 +43,10 @@ impl Rota {
         }
     }
 
-    pub fn begin_turn(&mut self, drummer: usize, at: StationId, left_s: f32, chance: &mut Rng) {
+    pub fn begin_turn(&mut self, drummer: usize, at: StationId, left_s: f32, rng: &mut Rng) {
         self.turn = Some(DrumTurn {
             drummer,
-            rhythm: Rhythm::new(at, chance),
+            rhythm: Rhythm::new(at, rng),
             left_s,
         });
     }

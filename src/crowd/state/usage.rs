@@ -20,7 +20,7 @@ pub struct Hold {
 #[derive(Clone, Copy, Debug)]
 pub struct Waiter {
     pub who: usize,
-    /// Their place on the site's line. It lags behind their turn until they notice a gap.
+    /// The waiter's place on the site's line. It lags behind their turn until they notice a gap.
     pub place: usize,
 }
 
@@ -28,7 +28,7 @@ pub struct Waiter {
 pub struct Usage {
     pub holds: Vec<Hold>,
     pub line: VecDeque<Waiter>,
-    /// Everyone on a visit to it, from the first look on.
+    /// How many people are on a visit to the prop, from the first look on.
     pub users: usize,
     /// A drum lets only so many more join its line, and serves them only when called.
     pub tickets: Option<usize>,
@@ -101,7 +101,7 @@ impl Usage {
         self.holds.iter_mut().find(|hold| hold.who == who)
     }
 
-    /// Gives up their place in the line or at the prop, and ends their visit.
+    /// Gives up a person's place in the line or at the prop, and ends their visit.
     pub fn release(&mut self, who: usize) {
         self.line.retain(|waiter| waiter.who != who);
         self.holds.retain(|hold| hold.who != who);

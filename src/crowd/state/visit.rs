@@ -14,13 +14,13 @@ const PATIENCE_SECONDS: Range<f32> = 35.0..170.0;
 #[derive(Clone, Copy, Debug)]
 pub struct PropVisit {
     pub site: usize,
-    /// The last step that was told to the trace.
+    /// The last step that was sent out as an event.
     pub step: Option<VisitStep>,
     /// The child of the behaviour tree that is running, at each depth.
-    pub bookmark: [u8; 3],
+    pub cursor: [u8; 3],
     /// How long the running action has run.
     pub action_s: f32,
-    /// Until they react to what they have seen.
+    /// The time until the person reacts to what they have seen.
     pub reaction_s: f32,
     pub patience_s: f32,
     pub stay_s: f32,
@@ -28,14 +28,14 @@ pub struct PropVisit {
 }
 
 impl PropVisit {
-    pub fn new(site: usize, chance: &mut Rng) -> Self {
+    pub fn new(site: usize, rng: &mut Rng) -> Self {
         Self {
             site,
             step: None,
-            bookmark: [0; 3],
+            cursor: [0; 3],
             action_s: 0.0,
-            reaction_s: chance.random_range(LOOK_SECONDS),
-            patience_s: chance.random_range(PATIENCE_SECONDS),
+            reaction_s: rng.random_range(LOOK_SECONDS),
+            patience_s: rng.random_range(PATIENCE_SECONDS),
             stay_s: 0.0,
             spot: None,
         }

@@ -36,7 +36,7 @@ struct Step {
 /// What is remembered of one person.
 struct Track {
     last: PersonView,
-    /// Where and when they last got anywhere, or had no wish to.
+    /// Where and when the person last got anywhere, or was not trying to.
     anchor: (Vec2, f64),
     /// The position a tenth of a second ago, and the move that led there.
     sampled: (Vec2, Vec2),

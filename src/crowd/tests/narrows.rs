@@ -6,7 +6,7 @@ use crate::crowd::VisitStep;
 use crate::crowd::plaza::PlazaLayout;
 
 const RUN_SECONDS: f64 = 600.0;
-/// In an open plaza.
+/// How long people stay in an open plaza, on average.
 const MEAN_STAY_SECONDS: f64 = 310.0;
 
 /// The default floor with an annex on its far side, whose corners run from east to west.

@@ -12,13 +12,10 @@ use crate::model::chance_for;
 /// A rectangle or an L, with boxes, thin walls, triangles and U-shaped traps on it, and props
 /// anywhere that they can be reached.
 pub fn generated_plaza(seed: u64) -> Config {
-    let mut chance = chance_for("plaza", seed);
+    let mut rng = chance_for("plaza", seed);
     let mut config = Config::with("attract.after_seconds = 20\nplaza.props = []");
-    let half = Vec2::new(
-        chance.random_range(7.0..20.0),
-        chance.random_range(4.0..11.0),
-    );
-    let outline: &[(f32, f32)] = if chance.random() {
+    let half = Vec2::new(rng.random_range(7.0..20.0), rng.random_range(4.0..11.0));
+    let outline: &[(f32, f32)] = if rng.random() {
         &[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
     } else {
         &[
@@ -32,7 +29,7 @@ pub fn generated_plaza(seed: u64) -> Config {
     };
     config.plaza.outline = outline.iter().map(|&at| half * Vec2::from(at)).collect();
     config.plaza.gates = vec![Vec2::new(-half.x, 0.0), Vec2::new(half.x - 1.0, -1.0)];
-    config.crowd.people = (half.x * half.y * chance.random_range(0.2..0.9)) as usize;
+    config.crowd.people = (half.x * half.y * rng.random_range(0.2..0.9)) as usize;
     let shapes: [&[(f32, f32)]; 4] = [
         &[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)],
         &[(-2.5, 0.0), (2.5, 0.0), (2.5, 0.05), (-2.5, 0.05)],
@@ -49,21 +46,21 @@ pub fn generated_plaza(seed: u64) -> Config {
         ],
     ];
     for attempt in 0..12 {
-        let at = half * (Vec2::new(chance.random(), chance.random()) * 2.0 - 1.0);
-        let turn = Vec2::from_angle(chance.random_range(0.0..6.3));
+        let at = half * (Vec2::new(rng.random(), rng.random()) * 2.0 - 1.0);
+        let turn = Vec2::from_angle(rng.random_range(0.0..6.3));
         let mut next = config.clone();
         if attempt % 2 == 0 {
-            let corners = shapes[chance.random_range(0..shapes.len())].iter();
+            let corners = shapes[rng.random_range(0..shapes.len())].iter();
             (next.plaza.obstacles).push(corners.map(|&it| at + turn.rotate(it.into())).collect());
         } else {
-            let kind = if chance.random() { "sit" } else { "touch" };
+            let kind = if rng.random() { "sit" } else { "touch" };
             let text = format!("name = 'prop {attempt}'\nkind = '{kind}'\nat = [0, 0]");
             next.plaza.props.push(Prop {
                 at,
                 facing_deg: turn.to_angle().to_degrees(),
-                places: chance.random_range(1..=4),
-                queue: chance.random_bool(0.8),
-                seconds: [4.0, chance.random_range(4.0..20.0)],
+                places: rng.random_range(1..=4),
+                queue: rng.random_bool(0.8),
+                seconds: [4.0, rng.random_range(4.0..20.0)],
                 ..toml::from_str(&text).unwrap()
             });
         }

@@ -5,5 +5,5 @@ mod tree;
 mod user;
 mod using;
 
-pub use tree::carry_on;
+pub use tree::tick;
 pub use user::PropUser;

@@ -54,8 +54,8 @@ impl PropUser<'_> {
         let usage = self.usage();
         usage.line.push_back(Waiter { who, place });
         usage.tickets = usage.tickets.map(|left| left - 1);
-        self.visit.reaction_s = self.commons.chance.random_range(REACTION_SECONDS);
-        self.tell(VisitStep::Queued);
+        self.visit.reaction_s = self.commons.rng.random_range(REACTION_SECONDS);
+        self.emit(VisitStep::Queued);
         Succeeded
     }
 
@@ -76,7 +76,7 @@ impl PropUser<'_> {
             .checked_sub(1)
             .map_or(site.prop.at, |ahead| site.line[ahead]);
 
-        if (called || open_place < place) && self.has_reacted() {
+        if (called || open_place < place) && self.tick_reaction() {
             if called {
                 return Succeeded;
             }
@@ -92,11 +92,11 @@ impl PropUser<'_> {
         Running
     }
 
-    fn has_reacted(&mut self) -> bool {
+    fn tick_reaction(&mut self) -> bool {
         self.visit.reaction_s -= THINK_SECONDS;
         let reacted = self.visit.reaction_s <= 0.0;
         if reacted {
-            self.visit.reaction_s = self.commons.chance.random_range(REACTION_SECONDS);
+            self.visit.reaction_s = self.commons.rng.random_range(REACTION_SECONDS);
         }
         reacted
     }

@@ -39,8 +39,8 @@ impl PropUser<'_> {
     /// Every visit ends here, however it ends, so no place is ever left reserved.
     pub fn end(&mut self) {
         match self.visit.step {
-            Some(VisitStep::Using) => self.tell(VisitStep::Done),
-            Some(VisitStep::Queued) => self.tell(VisitStep::GaveUp),
+            Some(VisitStep::Using) => self.emit(VisitStep::Done),
+            Some(VisitStep::Queued) => self.emit(VisitStep::GaveUp),
             _ => {}
         }
         let who = self.person.index;
@@ -56,7 +56,7 @@ impl PropUser<'_> {
         Outcome::running_until(self.visit.action_s >= self.visit.reaction_s)
     }
 
-    pub(super) fn tell(&mut self, step: VisitStep) {
+    pub(super) fn emit(&mut self, step: VisitStep) {
         self.visit.step = Some(step);
         self.commons.events.push(CrowdEvent::Visit {
             person: self.person.id,
@@ -85,7 +85,7 @@ impl PropUser<'_> {
         &mut self.commons.throng.walkers[self.person.index]
     }
 
-    /// Runs until they are there, and fails if they get stuck.
+    /// Walks to `goal`. The step runs until the person is there, and fails if they get stuck.
     pub(super) fn walk_to(&mut self, goal: Vec2, speed_mps: f32) -> Outcome {
         self.commons.throng.send(self.person.index, goal, speed_mps);
         if self.walker().stuck_s() > STUCK_SECONDS {

@@ -58,7 +58,7 @@ impl PropUser<'_> {
             let in_front = (spot.stand - site.prop.at)
                 .normalize_or_zero()
                 .dot(site.facing());
-            let whim = self.commons.chance.random_range(0.0..0.6);
+            let whim = self.commons.rng.random_range(0.0..0.6);
             let score = 1.5 * (company.sum::<f32>() + in_front) - at.distance(spot.stand) + whim;
             (score, *spot)
         };
@@ -97,12 +97,12 @@ impl PropUser<'_> {
         // A stay ends on the first thought after it is up, which must still be within the range.
         let [shortest_s, longest_s] = self.site().prop.seconds;
         let spread_s = (longest_s - shortest_s - THINK_SECONDS).max(0.0);
-        self.visit.stay_s = shortest_s + spread_s * self.commons.chance.random::<f32>();
+        self.visit.stay_s = shortest_s + spread_s * self.commons.rng.random::<f32>();
         let companion = self.person.party.companion();
         if let Some(theirs_s) = companion.and_then(|other| self.usage().hold_of(other)?.stay_s) {
             self.visit.stay_s = theirs_s.clamp(shortest_s, shortest_s + spread_s);
         }
-        self.tell(VisitStep::Using);
+        self.emit(VisitStep::Using);
         Succeeded
     }
 
@@ -120,13 +120,13 @@ impl PropUser<'_> {
         Outcome::running_until(ready)
     }
 
-    /// Fails where there is no seat.
+    /// Sits the person down. The step fails where there is no seat.
     pub(super) fn sit_down(&mut self) -> Outcome {
         let Some(seat) = self.visit.spot.and_then(|spot| spot.seat) else {
             return Failed;
         };
         self.walker().slide_to(seat);
-        self.person.pose.act = BodyAction::Sitting;
+        self.person.pose.action = BodyAction::Sitting;
         let given_up = self.visit.stay_s < 0.0 && self.visit.action_s > RISING_SECONDS;
         Outcome::running_until(self.position().distance(seat) < 0.06 || given_up)
     }
@@ -137,14 +137,14 @@ impl PropUser<'_> {
         };
         // Two who face each other across a narrow gap cannot both rise: each tries again later.
         if self.visit.action_s > 2.0 * RISING_SECONDS {
-            self.visit.action_s = -self.commons.chance.random_range(1.0..4.0);
+            self.visit.action_s = -self.commons.rng.random_range(1.0..4.0);
         }
-        let (to, act) = match spot.seat {
+        let (to, action) = match spot.seat {
             Some(seat) if self.visit.action_s < 0.0 => (seat, BodyAction::Sitting),
             _ => (spot.stand, BodyAction::None),
         };
         self.walker().slide_to(to);
-        self.person.pose.act = act;
+        self.person.pose.action = action;
         let on_their_feet = self.position().distance(spot.stand) < 0.1;
         Outcome::running_until(on_their_feet && self.visit.stay_s <= 0.0)
     }
@@ -156,14 +156,14 @@ impl PropUser<'_> {
             .begin_gesture(site.prop.gesture, site.prop.loop_seconds);
         if let Some(station) = site.drum {
             let playing_s = self.visit.stay_s - LOWERING_SECONDS;
-            let (rota, chance) = (&mut self.commons.rota, &mut self.commons.chance);
-            rota.begin_turn(self.person.index, station, playing_s, chance);
+            let (rota, rng) = (&mut self.commons.rota, &mut self.commons.rng);
+            rota.begin_turn(self.person.index, station, playing_s, rng);
         }
         Succeeded
     }
 
     pub(super) fn stay(&mut self) -> Outcome {
-        let seated = self.person.pose.act == BodyAction::Sitting;
+        let seated = self.person.pose.action == BodyAction::Sitting;
         let ending_s = if seated {
             RISING_SECONDS
         } else {
@@ -180,7 +180,7 @@ impl PropUser<'_> {
     }
 
     pub(super) fn end_the_gesture(&mut self) -> Outcome {
-        self.person.pose.act = BodyAction::None;
+        self.person.pose.action = BodyAction::None;
         Outcome::running_until(self.visit.stay_s <= 0.0)
     }
 }

@@ -53,7 +53,7 @@ impl Fan {
         }
     }
 
-    /// The disc moves by `drift` for each metre that the walker goes.
+    /// Cuts each way short at a disc, which moves by `drift` for each metre that the walker goes.
     pub fn meet_disc(&mut self, centre: Vec2, radius_m: f32, drift: Vec2) {
         let outside = (centre.length_squared() - radius_m * radius_m).max(0.0);
         for way in 0..WAYS {

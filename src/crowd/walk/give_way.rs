@@ -27,7 +27,7 @@ const BORROW_SECONDS: f32 = 2.0;
 const RETREAT_SECONDS: f32 = 0.5;
 const STEP_ASIDE_MPS: f32 = 0.9;
 
-/// The smaller goes first.
+/// The strength of a claim to the way. The smaller rank goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     set_out_step: u64,
@@ -60,9 +60,9 @@ pub struct RightOfWay {
 /// A stronger claim on the spot where a walker stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
-    /// With the rank that the walker takes over.
+    /// The claim, with the rank that the walker takes over.
     claim: RightOfWay,
-    /// From the claimant to the walker.
+    /// The direction from the claimant to the walker.
     away: Vec2,
     /// From 0 at the edge of the claim to 1 on contact.
     urgency: f32,
@@ -92,7 +92,7 @@ pub fn strongest_request(
 }
 
 impl Request {
-    /// To the side, or where a wall prevents that, back along it.
+    /// The way to step: to the side, or where a wall prevents that, back along it.
     fn way_out(&self, walls: &[Wall]) -> Vec2 {
         let way = self.claim.way;
         let aside = way.perp() * way.perp_dot(self.away).signum();
@@ -109,7 +109,7 @@ impl Request {
     }
 }
 
-/// One walker's standing in all this.
+/// One walker's rank, and whether they are insisting on it or giving way.
 #[derive(Clone, Copy, Debug)]
 pub struct Precedence {
     own: Rank,
@@ -117,7 +117,7 @@ pub struct Precedence {
     insisting_s: f32,
     /// The rank of someone behind who goes the same way, and how long it lasts.
     borrowed: (Rank, f32),
-    /// The claim that they are backing away from for lack of room, and for how long.
+    /// The claim that the walker is backing away from for lack of room, and for how long.
     retreat: Option<(RightOfWay, f32)>,
 }
 
@@ -147,7 +147,7 @@ impl Precedence {
         (self.held_up_s, self.insisting_s) = (0.0, 0.0);
     }
 
-    pub fn age(&mut self) {
+    pub fn tick(&mut self) {
         self.insisting_s -= THINK_SECONDS;
         self.borrowed.1 -= THINK_SECONDS;
         self.retreat.take_if(|(_, left_s)| {

@@ -43,7 +43,7 @@ impl Grid {
         (cell.y * self.size.x + cell.x) as usize
     }
 
-    pub fn sort(&mut self, positions: &[Vec2]) {
+    pub fn rebuild(&mut self, positions: &[Vec2]) {
         self.starts.fill(0);
         for &position in positions {
             let cell = self.index(position);
@@ -61,13 +61,13 @@ impl Grid {
         }
     }
 
-    /// Visits everyone who was within `reach_m` at the last sort, and some who were further.
-    pub fn visit(&self, point: Vec2, reach_m: f32, mut visit: impl FnMut(usize)) {
+    /// Calls `each` for all who were within `reach_m` at the last rebuild, and some further off.
+    pub fn each_near(&self, point: Vec2, reach_m: f32, mut each: impl FnMut(usize)) {
         let (low, high) = (self.cell(point - reach_m), self.cell(point + reach_m));
         for row in low.y..=high.y {
             let start = |column: u32| self.starts[(row * self.size.x + column) as usize] as usize;
             for &person in &self.members[start(low.x)..start(high.x + 1)] {
-                visit(person as usize);
+                each(person as usize);
             }
         }
     }

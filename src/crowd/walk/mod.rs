@@ -95,11 +95,11 @@ impl Throng {
     }
 
     /// Asks to let someone in by a gate, which may have to wait for those who are on their way out.
-    pub fn knock(&mut self, gate: Vec2) -> bool {
-        self.turns.knock(gate)
+    pub fn request_entry(&mut self, gate: Vec2) -> bool {
+        self.turns.request_entry(gate)
     }
 
-    /// Whether they are in a narrow place where people take turns, or about to be.
+    /// Whether someone is in a narrow place where people take turns, or about to be.
     pub fn is_taking_a_turn(&self, who: usize) -> bool {
         self.turns.involves(who)
     }
@@ -137,7 +137,7 @@ impl Throng {
     ) -> Option<usize> {
         self.refresh_grid();
         let mut nearest = (reach_m, None);
-        self.grid.visit(point, reach_m, |other| {
+        self.grid.each_near(point, reach_m, |other| {
             let distance_m = self.positions[other].distance(point);
             if distance_m < nearest.0 && wanted(other) {
                 nearest = (distance_m, Some(other));
@@ -149,7 +149,7 @@ impl Throng {
     pub fn count_near(&mut self, point: Vec2, reach_m: f32) -> usize {
         self.refresh_grid();
         let mut count = 0;
-        self.grid.visit(point, reach_m, |other| {
+        self.grid.each_near(point, reach_m, |other| {
             count += usize::from(self.positions[other].distance_squared(point) < reach_m * reach_m);
         });
         count
@@ -172,14 +172,14 @@ impl Throng {
 
     fn refresh_grid(&mut self) {
         if std::mem::take(&mut self.grid_is_stale) {
-            self.grid.sort(&self.positions);
+            self.grid.rebuild(&self.positions);
         }
     }
 
     fn decide(&mut self, who: usize, plaza: &PlazaLayout) {
         let (at, walker) = (self.positions[who], &mut self.walkers[who]);
         self.people_seen.clear();
-        self.grid.visit(at, walker.sight_m, |index| {
+        self.grid.each_near(at, walker.sight_m, |index| {
             let offset = self.positions[index] - at;
             if index != who && offset.length_squared() < walker.sight_m * walker.sight_m {
                 self.people_seen.push(Neighbour {
@@ -233,9 +233,9 @@ impl Throng {
 
         let contacts = &mut self.contacts;
         contacts.clear();
-        // Others may have moved a step since the grid was sorted.
+        // Others may have moved a step since the grid was rebuilt.
         let reach_m = BODY_GAP_M + LONGEST_STEP_M;
-        self.grid.visit(at, reach_m + LONGEST_STEP_M, |other| {
+        self.grid.each_near(at, reach_m + LONGEST_STEP_M, |other| {
             let offset = self.positions[other] - at;
             if other != who && offset.length_squared() < reach_m * reach_m {
                 contacts.add(offset, BODY_GAP_M);

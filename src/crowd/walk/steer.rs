@@ -44,14 +44,14 @@ pub struct Neighbour {
     pub offset: Vec2,
     pub distance_m: f32,
     pub velocity: Vec2,
-    /// Where they are trying to go; zero if nowhere.
+    /// The direction in which the neighbour is trying to go; zero if none.
     pub aim: Vec2,
 }
 
 /// What a walker is after.
 pub struct WalkGoal {
     pub towards: Vec2,
-    /// The same, but looking round the next corner. It is what others read.
+    /// The direction of travel, looking round the next corner. Other walkers read this one.
     pub aim: Vec2,
     pub distance_m: f32,
     pub speed_mps: f32,
@@ -66,12 +66,12 @@ impl WalkGoal {
     }
 
     /// Of two who go the same way exactly one is behind, so they never wait for each other.
-    pub fn heeds(&self, person: &Neighbour) -> bool {
+    pub fn must_avoid(&self, person: &Neighbour) -> bool {
         let follows = self.is_shared_by(person) && person.offset.dot(self.aim + person.aim) < 0.0;
         !follows && person.offset.dot(self.towards) > -SQUEEZING_M
     }
 
-    /// 1 for straight ahead, 0 for abreast.
+    /// How squarely `person` is in front: 1 for straight ahead, 0 for abreast.
     fn ahead(&self, person: &Neighbour) -> f32 {
         person.offset.dot(self.towards) / person.distance_m
     }
@@ -90,13 +90,13 @@ impl WalkGoal {
 pub struct Steering {
     pub way: Vec2,
     pub speed_mps: f32,
-    /// To be added to the velocity: away from anyone who is very close.
+    /// A velocity away from anyone who is very close, to be added to the walker's.
     pub recoil: Vec2,
     /// Whether someone close ahead is standing, or coming the other way.
     pub opposed: bool,
 }
 
-/// `people` are those whom the wish heeds. `walls` are relative to the walker too.
+/// Steers towards `goal`, avoiding `people` and `walls`, which are relative to the walker.
 pub fn steer(goal: &WalkGoal, people: &[Neighbour], walls: &[Wall]) -> Steering {
     let speed_mps = goal.speed_mps.min(crowded_speed_mps(goal, people));
     let mut fan = Fan::new(goal.towards, goal.course, goal.distance_m);

@@ -24,7 +24,7 @@ pub struct Trip {
     route: Vec<Vec2>,
     /// Whether the route keeps off the fences.
     courteous: bool,
-    /// Whether it also ends outside them, which then count as walls.
+    /// Whether the route also ends outside the fences, which then count as walls.
     pub fenced: bool,
     nearest_m: f32,
     check_in_s: f32,
@@ -57,8 +57,8 @@ impl Trip {
         }
     }
 
-    /// The point to head for now. None on arrival, or when there is no way.
-    pub fn waypoint(&mut self, at: Vec2, plaza: &PlazaLayout) -> Option<Vec2> {
+    /// Notes progress, and returns the point to head for. `None` on arrival, or if there is no way.
+    pub fn advance(&mut self, at: Vec2, plaza: &PlazaLayout) -> Option<Vec2> {
         let slack_m = if self.arrived { DISPLACED_M } else { ARRIVED_M };
         self.arrived = at.distance(self.goal) < slack_m;
         if self.arrived {
@@ -84,8 +84,8 @@ impl Trip {
         })
     }
 
-    /// Progress counts from here, as if they had just set out.
-    pub fn excuse_the_delay(&mut self) {
+    /// Counts progress from here, as if the walker had just set out.
+    pub fn reset_progress(&mut self) {
         (self.stuck_s, self.nearest_m) = (0.0, f32::INFINITY);
     }
 

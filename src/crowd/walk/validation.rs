@@ -12,7 +12,7 @@ use crate::model::{STEP_SECONDS, chance_for};
 const SEEDS: std::ops::Range<u64> = 0..5;
 /// Free walking speeds in the experiments: 1.34 m/s on average.
 const FREE_MPS: std::ops::Range<f32> = 1.14..1.54;
-/// Well away from the tree and the drums.
+/// Where the experiments stand, well away from the tree and the drums.
 const ORIGIN: Vec2 = Vec2::new(0.0, 50.0);
 
 /// People who each walk to a goal of their own, and are taken out on reaching it.
@@ -30,10 +30,10 @@ impl Experiment {
         config.plaza.gates = vec![ORIGIN + walks[0].0];
         let plaza = PlazaLayout::new(&config);
         let mut throng = Throng::new(&plaza, walks.len());
-        let mut chance = chance_for("paces", seed);
+        let mut rng = chance_for("paces", seed);
         for (who, &(from, to)) in walks.iter().enumerate() {
             throng.enter(who, ORIGIN + from, (to - from).to_angle());
-            throng.send(who, ORIGIN + to, chance.random_range(FREE_MPS));
+            throng.send(who, ORIGIN + to, rng.random_range(FREE_MPS));
         }
         Self {
             plaza,
@@ -114,20 +114,20 @@ fn rooms(door_m: f32) -> Vec<(f32, f32)> {
     south.into_iter().chain(north).collect()
 }
 
-/// That many of the points of a staggered lattice that fills a corridor from x = 0.
+/// `count` points of a staggered lattice that fills a corridor from x = 0.
 fn standing(count: usize, length_m: f32, width_m: f32, seed: u64) -> Vec<Vec2> {
-    let mut chance = chance_for("standing", seed);
+    let mut rng = chance_for("standing", seed);
     let rows = ((width_m - 0.5) / 0.45) as usize + 1;
     let mut points = Vec::new();
     for column in 0..(length_m / 0.48) as usize {
         for row in 0..rows {
             let x = (column as f32 + (row % 2) as f32 / 2.0) * 0.48;
             let y = width_m / 2.0 + (row as f32 - (rows - 1) as f32 / 2.0) * 0.45;
-            let shift = Vec2::new(chance.random(), chance.random()) * 0.06 - 0.03;
+            let shift = Vec2::new(rng.random(), rng.random()) * 0.06 - 0.03;
             points.push(Vec2::new(x, y) + shift);
         }
     }
-    points.shuffle(&mut chance);
+    points.shuffle(&mut rng);
     points[..count].to_vec()
 }
 

@@ -13,7 +13,7 @@ use crate::crowd::plaza::{PlazaLayout, Wall};
 use crate::crowd::thought::THINK_SECONDS;
 use crate::model::STEP_SECONDS;
 
-/// Nobody creeps: below this they stand.
+/// Below this speed a walker stands, so that nobody creeps.
 const SLOWEST_MPS: f32 = 0.06;
 const TURNING_BACK_MPS: f32 = 0.25;
 const HALT_SECONDS: f32 = 0.42;
@@ -28,11 +28,11 @@ const TURN_EASE_SECONDS: f32 = 0.16;
 pub(super) enum Task {
     Stand,
     Walk(Trip),
-    /// Onto a seat or off it, which is the one move that enters a prop's footprint.
+    /// Moving onto a seat or off it, which is the one move that enters a prop's footprint.
     Slide(Vec2),
 }
 
-/// What a narrow place asks of them, whatever their task.
+/// What a narrow place asks of a walker, whatever their task.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Signal {
     Go,
@@ -52,7 +52,7 @@ pub struct Walker {
     precedence: Precedence,
     pub(super) wanted: Vec2,
     pub(super) aim: Vec2,
-    /// How much further they can go before walls need checking.
+    /// How much further the walker can go before walls need checking.
     pub(super) wall_room_m: f32,
     pub(super) sight_m: f32,
     /// Where to turn when not walking.
@@ -90,7 +90,7 @@ impl Walker {
         }
     }
 
-    /// Turns that way whenever standing.
+    /// Makes the walker turn towards `way` whenever they stand.
     pub fn face(&mut self, way: Vec2) {
         self.facing = way.try_normalize();
     }
@@ -111,7 +111,7 @@ impl Walker {
         matches!(&self.task, Task::Walk(trip) if trip.arrived)
     }
 
-    /// How long it is since their goal came any nearer.
+    /// How long it is since the walker's goal came any nearer.
     pub fn stuck_s(&self) -> f32 {
         match &self.task {
             Task::Walk(trip) => trip.stuck_s,
@@ -123,12 +123,12 @@ impl Walker {
         matches!(&self.task, Task::Walk(trip) if !trip.arrived)
     }
 
-    /// Whether they wait for their turn at a narrow place, or back out of it.
+    /// Whether the walker waits for their turn at a narrow place, or backs out of it.
     pub fn is_held_back(&self) -> bool {
         self.signal != Signal::Go
     }
 
-    /// From here to their goal, if they are under way.
+    /// The route from `at` to the goal, if the walker is under way.
     pub(super) fn route_from(&self, at: Vec2) -> Option<Vec<Vec2>> {
         match &self.task {
             Task::Walk(trip) if !trip.arrived => Some(once(at).chain(trip.ahead()).collect()),
@@ -136,7 +136,7 @@ impl Walker {
         }
     }
 
-    pub(super) fn heed(&mut self, signal: Signal) {
+    pub(super) fn set_signal(&mut self, signal: Signal) {
         self.signal = signal;
         match (signal, &self.detour) {
             (Signal::BackOut(exit), Some(detour)) if detour.goal.distance(exit) < 0.5 => {}
@@ -175,13 +175,13 @@ impl Walker {
         seen: Surroundings,
         plaza: &PlazaLayout,
     ) -> Option<RightOfWay> {
-        self.precedence.age();
+        self.precedence.tick();
         (self.wanted, self.aim) = (Vec2::ZERO, Vec2::ZERO);
         if let Task::Slide(to) = self.task {
             return self.slide(to - at);
         }
-        if let Some(goal) = self.goal(at, plaza) {
-            seen.people.retain(|person| goal.heeds(person));
+        if let Some(goal) = self.update_goal(at, plaza) {
+            seen.people.retain(|person| goal.must_avoid(person));
             let steering = steer(&goal, seen.people, seen.walls);
             (self.precedence).note_progress(velocity, goal.towards, steering.opposed);
             self.walk(&goal, &steering, velocity);
@@ -194,11 +194,11 @@ impl Walker {
         (self.precedence).settle(seen.request, ways, seen.walls, &mut self.wanted)
     }
 
-    /// Nothing if they have nowhere to go just now.
-    fn goal(&mut self, at: Vec2, plaza: &PlazaLayout) -> Option<WalkGoal> {
+    /// Advances the trip, and returns what to steer for. `None` if there is nowhere to go just now.
+    fn update_goal(&mut self, at: Vec2, plaza: &PlazaLayout) -> Option<WalkGoal> {
         let (course, squeezing) = (self.course, self.precedence.is_insisting());
         let follow = |trip: &mut Trip| {
-            let next = trip.waypoint(at, plaza)?;
+            let next = trip.advance(at, plaza)?;
             let towards = (next - at).normalize_or(Vec2::X);
             Some(WalkGoal {
                 towards,
@@ -214,7 +214,7 @@ impl Walker {
             own = follow(trip);
             if self.signal != Signal::Go && self.waited_s < PATIENCE_SECONDS {
                 self.waited_s += THINK_SECONDS;
-                trip.excuse_the_delay();
+                trip.reset_progress();
             }
         }
         match self.signal {

@@ -11,13 +11,13 @@ use crate::model::STEPS_PER_SECOND;
 /// Newcomers cannot gather while they wait, so their turn is a long one.
 const TURN_STEPS: u64 = 25 * STEPS_PER_SECOND as u64;
 const REACH_M: f32 = 3.0;
-/// A newcomer picks a gate afresh at every thought, so one knock counts for a few rounds.
-const KNOCK_ROUNDS: u8 = 5;
+/// A newcomer picks a gate afresh at every thought, so one request counts for a few rounds.
+const REQUEST_ROUNDS: u8 = 5;
 
 #[derive(Clone, Debug)]
 pub struct Gate {
     pub at: Vec2,
-    /// Those nearby, leading away from it.
+    /// The pinches nearby, each crossed in the direction away from the gate.
     crossings: Vec<Crossing>,
     is_open: bool,
     wanted_rounds: u8,
@@ -39,16 +39,16 @@ impl Gate {
     }
 
     /// Asks for a turn for a newcomer, and says whether they may come in now.
-    pub fn knock(&mut self) -> bool {
-        self.wanted_rounds = KNOCK_ROUNDS;
+    pub fn request_entry(&mut self) -> bool {
+        self.wanted_rounds = REQUEST_ROUNDS;
         self.is_open
     }
 
     pub fn ask(&self, step: u64) -> Ticket {
         let holds =
-            |it: &Ticket| it.standing == Seniority::Asking || step < it.since_step + TURN_STEPS;
+            |it: &Ticket| it.seniority == Seniority::Asking || step < it.since_step + TURN_STEPS;
         self.ticket.filter(holds).unwrap_or(Ticket {
-            standing: Seniority::Asking,
+            seniority: Seniority::Asking,
             since_step: step,
         })
     }
@@ -64,14 +64,14 @@ impl Gate {
         self.wanted_rounds -= 1;
         if self.is_open {
             traffic.reserve(&crossings, None);
-            if ticket.standing == Seniority::Asking {
+            if ticket.seniority == Seniority::Asking {
                 ticket.since_step = step;
             }
         } else {
             traffic.wait_for(&crossings);
         }
         // Its turn goes on though a newcomer steps the wrong way for a moment.
-        let in_turn = self.is_open || ticket.standing == Seniority::LetThrough;
+        let in_turn = self.is_open || ticket.seniority == Seniority::LetThrough;
         self.ticket = Some(ticket.answered(in_turn));
     }
 }

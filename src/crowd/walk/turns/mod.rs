@@ -38,7 +38,7 @@ enum Asker {
 #[derive(Clone, Debug)]
 pub struct Turns {
     traffic: Traffic,
-    /// By walker; none for those who have no passage ahead.
+    /// Each walker's ticket, or `None` if they have no passage ahead.
     tickets: Vec<Option<Ticket>>,
     gates: Vec<Gate>,
 }
@@ -53,9 +53,9 @@ impl Turns {
         }
     }
 
-    pub fn knock(&mut self, gate: Vec2) -> bool {
+    pub fn request_entry(&mut self, gate: Vec2) -> bool {
         let gate = self.gates.iter_mut().find(|it| it.at == gate);
-        gate.is_none_or(Gate::knock)
+        gate.is_none_or(Gate::request_entry)
     }
 
     pub fn involves(&self, who: usize) -> bool {
@@ -97,7 +97,7 @@ impl Turns {
                 Asker::Walker(who, passage) => {
                     let admitted = ticket.admits(&passage.crossings, &self.traffic);
                     self.tickets[who] = Some(ticket.answered(admitted));
-                    walkers[who].heed(if admitted {
+                    walkers[who].set_signal(if admitted {
                         self.traffic.reserve(&passage.crossings, Some(passage.exit));
                         Signal::Go
                     } else {
@@ -108,7 +108,7 @@ impl Turns {
         }
         for (who, walker) in walkers.iter_mut().enumerate() {
             if !self.involves(who) {
-                walker.heed(self.move_along(walker, positions[who], plaza));
+                walker.set_signal(self.move_along(walker, positions[who], plaza));
             }
         }
     }
@@ -119,7 +119,7 @@ impl Turns {
         Passage::on(&walker.route_from(at)?, SIGHT_M, &plaza.narrows, is_one_way)
     }
 
-    /// Their ticket for this round, given the one that they `held`. None while it is too early.
+    /// A walker's ticket for this round, given the one that they `held`. `None` if it is too early.
     fn ask(
         &self,
         held: Option<Ticket>,
@@ -129,7 +129,7 @@ impl Turns {
         plaza: &PlazaLayout,
     ) -> Option<Ticket> {
         let first = &passage.crossings[0];
-        let was_let_through = held.is_some_and(|it| it.standing == Seniority::LetThrough);
+        let was_let_through = held.is_some_and(|it| it.seniority == Seniority::LetThrough);
         let in_turn =
             (was_let_through || walker.walked_m < NEWCOMER_M) && self.traffic.runs_with(first);
         // A turn is lost by turning back, and does not carry over to the next passage.
@@ -139,19 +139,19 @@ impl Turns {
             return None;
         }
         let out_of_turn = !in_turn;
-        let standing = match [at, passage.exit].map(|it| plaza.narrows.is_single_file_at(it)) {
+        let seniority = match [at, passage.exit].map(|it| plaza.narrows.is_single_file_at(it)) {
             [true, false] => Seniority::ComingOut { out_of_turn },
             [true, true] => Seniority::StayingIn { out_of_turn },
             [false, _] if in_turn => Seniority::LetThrough,
             [false, _] => Seniority::Asking,
         };
         Some(Ticket {
-            standing,
+            seniority,
             since_step: held.map_or(step, |it| it.since_step),
         })
     }
 
-    /// For someone whose turn it is not.
+    /// The signal for a walker whose turn it is not.
     fn hold_back(
         &mut self,
         ticket: Ticket,
@@ -162,7 +162,7 @@ impl Turns {
         let (traffic, mut crossings) = (&mut self.traffic, passage.crossings);
         // Inside a passage, or on a gate, it is better to squeeze past than to stand.
         let on_a_gate = self.gates.iter().any(|it| it.at.distance(at) < MOUTH_M);
-        if on_a_gate || plaza.narrows.round(at).next().is_some() {
+        if on_a_gate || plaza.narrows.containing(at).next().is_some() {
             crossings.retain(|it| it.pinch.is_single_file());
             if ticket.admits(&crossings, traffic) || crossings[0].ahead_m > WAITING_M {
                 return Signal::Go;
@@ -181,7 +181,10 @@ impl Turns {
         if !matches!(walker.task, Task::Stand) {
             return Signal::Go;
         }
-        let blocked = plaza.narrows.round(at).filter(|it| it.is_single_file());
+        let blocked = plaza
+            .narrows
+            .containing(at)
+            .filter(|it| it.is_single_file());
         let mut exits = blocked.filter_map(|pinch| self.traffic.exit(pinch));
         let exit = exits.find(|&exit| !plaza.narrows.is_single_file_at(exit));
         exit.map_or(Signal::Go, Signal::BackOut)

@@ -14,7 +14,7 @@ const CLEAR_M: f32 = 2.0;
 pub struct Crossing {
     pub pinch: Pinch,
     pub forward: bool,
-    /// How far along the route it is.
+    /// How far along the route the pinch is.
     pub ahead_m: f32,
 }
 
@@ -30,14 +30,14 @@ impl Crossing {
 
 #[derive(Clone, Debug)]
 pub struct Passage {
-    /// Nearest first, and never empty.
+    /// The passage's crossings, nearest first. There is always at least one.
     pub crossings: Vec<Crossing>,
-    /// Where the route is clear of it, or ends.
+    /// Where the route is clear of the passage, or ends.
     pub exit: Vec2,
 }
 
 impl Passage {
-    /// The first that begins within `sight_m` along `route`, of the pinches that count.
+    /// The first passage within `sight_m` along `route`, made of the pinches that `counts` accepts.
     pub fn on(
         route: &[Vec2],
         sight_m: f32,
@@ -64,7 +64,7 @@ impl Passage {
         }
         // Two who stand face to face may have no pinch between them, but they share one.
         let way = (*route.get(1)? - route[0]).normalize_or_zero();
-        for &pinch in narrows.round(route[0]).filter(|pinch| counts(pinch)) {
+        for &pinch in narrows.containing(route[0]).filter(|pinch| counts(pinch)) {
             let is_listed = crossings.iter().any(|it| it.pinch.index == pinch.index);
             if !is_listed && way.dot(pinch.forward()).abs() > 0.7 {
                 crossings.insert(0, Crossing::new(pinch, way, 0.0));

@@ -3,7 +3,7 @@
 use super::passage::Crossing;
 use super::traffic::Traffic;
 
-/// The earlier goes first.
+/// How far a walker has got with a narrow place. Earlier variants go first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Seniority {
     /// In single file, and on their way to open floor.
@@ -18,29 +18,29 @@ pub enum Seniority {
     Asking,
 }
 
-/// The smaller goes first.
+/// A place in the order at a narrow place. The smaller ticket goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ticket {
-    pub standing: Seniority,
+    pub seniority: Seniority,
     pub since_step: u64,
 }
 
 impl Ticket {
-    /// Whether those before it in this round leave the way open.
+    /// Whether the tickets before this one in the round leave the way open.
     pub fn admits(self, crossings: &[Crossing], traffic: &Traffic) -> bool {
         !crossings.iter().any(|crossing| {
             traffic.runs_against(crossing)
-                || (self.standing == Seniority::Asking && traffic.is_owed_to_others(crossing))
+                || (self.seniority == Seniority::Asking && traffic.is_owed_to_others(crossing))
         })
     }
 
-    /// What it is worth in the next round.
+    /// The ticket for the next round, after this one was admitted or refused.
     pub fn answered(self, admitted: bool) -> Self {
-        let standing = if admitted {
+        let seniority = if admitted {
             Seniority::LetThrough
         } else {
             Seniority::Asking
         };
-        Self { standing, ..self }
+        Self { seniority, ..self }
     }
 }

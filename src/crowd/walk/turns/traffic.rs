@@ -22,15 +22,14 @@ struct PinchFlow {
     /// Whether anyone has been let through in this round, and where the first of them comes out.
     is_taken: bool,
     exit: Option<Vec2>,
-    /// How many wait to go backward, and forward.
+    /// How many people wait to go backward, and forward.
     waiting: [u16; 2],
 }
 
 #[derive(Clone, Debug)]
 pub struct Traffic {
-    /// By pinch.
     flows: Vec<PinchFlow>,
-    /// By row of pinches.
+    /// For each row of pinches, the step until which people take turns there.
     busy_until: Vec<u64>,
     step: u64,
 }
