@@ -12,7 +12,7 @@ use super::Mistake;
 const NESTED_LISTS: [(&str, usize); 3] = [("gates", 2), ("frame_on", 2), ("obstacles", 3)];
 
 /// Puts every key in lower case, as all of ours are. `place` is where the value stands.
-pub(super) fn with_plain_keys(table: Table, place: &str) -> Result<Table, Mistake> {
+pub(super) fn with_lowercase_keys(table: Table, place: &str) -> Result<Table, Mistake> {
     let mut plain = Table::new();
     for (typed, value) in table {
         let key = typed.to_lowercase();
@@ -20,7 +20,7 @@ pub(super) fn with_plain_keys(table: Table, place: &str) -> Result<Table, Mistak
             "" => key.clone(),
             outer => format!("{outer}.{key}"),
         };
-        let mut value = plain_within(value, &place)?;
+        let mut value = lowercase_keys_in(value, &place)?;
         if NESTED_LISTS.contains(&(&key, depth_of(&value) + 1)) && depth_of(&value) > 0 {
             value = Value::Array(vec![value]);
         }
@@ -32,18 +32,18 @@ pub(super) fn with_plain_keys(table: Table, place: &str) -> Result<Table, Mistak
     Ok(plain)
 }
 
-fn plain_within(value: Value, place: &str) -> Result<Value, Mistake> {
+fn lowercase_keys_in(value: Value, place: &str) -> Result<Value, Mistake> {
     match value {
-        Value::Table(table) => with_plain_keys(table, place).map(Value::Table),
+        Value::Table(table) => with_lowercase_keys(table, place).map(Value::Table),
         Value::Array(list) => (list.into_iter().enumerate())
-            .map(|(index, entry)| plain_within(entry, &format!("{place}[{index}]")))
+            .map(|(index, entry)| lowercase_keys_in(entry, &format!("{place}[{index}]")))
             .collect::<Result<_, _>>()
             .map(Value::Array),
         other => Ok(other),
     }
 }
 
-/// How many lists lie round its first value.
+/// How many lists lie round the first entry of `value`.
 fn depth_of(value: &Value) -> usize {
     let first = value.as_array().and_then(|list| list.first());
     first.map_or(0, |first| 1 + depth_of(first))
@@ -52,7 +52,7 @@ fn depth_of(value: &Value) -> usize {
 pub(super) struct AsTyped(pub Value);
 
 impl AsTyped {
-    /// A number or a flag in quotes.
+    /// The value, with a number or a flag taken out of its quotes.
     fn unquoted(self) -> Value {
         let meant = (self.0.as_str()).and_then(|text| text.trim().to_lowercase().parse().ok());
         match meant {

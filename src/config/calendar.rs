@@ -40,7 +40,7 @@ pub fn day_named(name: &str) -> Option<usize> {
     DAY_NAMES.iter().position(is_it)
 }
 
-/// From such as `18:00`, `18.00`, `18h`, `18h00` or `6pm`. A bare `6` could be either.
+/// The minute of the day in such as `18:00`, `18.00`, `18h` or `6pm`. A bare `6` is refused.
 pub fn minute_of_day(text: &str) -> Option<u32> {
     let text: String = text.to_lowercase().split_whitespace().collect();
     let text = text.replace("a.m", "am").replace("p.m", "pm");

@@ -20,11 +20,11 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-/// It has every day that any year has.
+/// A leap year has every day that any year has.
 const LEAP_YEAR: i16 = 2000;
 const HOW_TO_WRITE: &str = "write one day, like 2027-12-24, 24.12.2027 or 24 Dec 2027";
 
-/// With no year, it comes every year.
+/// A date as it was typed. With no year, it comes every year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TypedDate {
     pub year: Option<i16>,
@@ -33,11 +33,11 @@ pub struct TypedDate {
 }
 
 /// Why a text is no date, and the remedy.
-pub type NoDate = (String, String);
+pub type DateError = (String, String);
 
 impl TypedDate {
-    /// Points put the day first. With other signs, a day and a month that could change places are refused.
-    pub fn read(text: &str) -> Result<Self, NoDate> {
+    /// Parses a date. Points put the day first; with other signs, an ambiguous order is refused.
+    pub fn read(text: &str) -> Result<Self, DateError> {
         let lower = text.to_lowercase();
         let letters: Vec<char> = lower.chars().collect();
         let words = letters.chunk_by(|a, b| {
@@ -139,7 +139,7 @@ impl Display for TypedDate {
     }
 }
 
-/// A date with its year, or else the cause and the remedy in one sentence.
+/// Parses a date that must have a year. The error has cause and remedy in one sentence.
 pub fn date_in(text: &str) -> Result<Date, String> {
     let typed = TypedDate::read(text).map_err(|(cause, remedy)| format!("{cause}; {remedy}"))?;
     let year = (typed.year).ok_or_else(|| format!("{text:?} has no year; {HOW_TO_WRITE}"))?;

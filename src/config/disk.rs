@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-/// As many as Linux follows.
+/// The most symbolic links to follow, which is as many as Linux does.
 const MOST_LINKS: usize = 40;
 
 /// Where a write to `path` would land.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BuiltInDrum {
-    /// The only one that heeds the note.
+    /// The kit is the only drum whose sound depends on the note.
     #[default]
     Kit,
     Djembe,
@@ -47,7 +47,7 @@ impl BuiltInDrum {
         }
     }
 
-    /// In any case, with or without the word "drum", and however words are joined.
+    /// The drum of this name, in any case, with or without "drum", and however words are joined.
     fn named(typed: &str) -> Option<Self> {
         let plain = |name: &str| {
             let letters = name

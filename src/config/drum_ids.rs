@@ -36,7 +36,7 @@ impl DrumIds {
         Self(ids)
     }
 
-    /// `index` is the station's place in the list.
+    /// The id of the station at `index` in the list.
     pub fn at(self, index: usize) -> usize {
         self.0[index]
     }
@@ -53,7 +53,7 @@ impl Config {
     }
 
     /// Writes each station's id down, before the list changes.
-    pub(super) fn state_ids(&mut self) {
+    pub(super) fn pin_ids(&mut self) {
         let ids = self.listed_ids();
         for (station, id) in self.stations.iter_mut().zip(ids) {
             station.id = Some(id);
@@ -70,7 +70,7 @@ impl Config {
         let (old_ids, count) = (before.listed_ids(), self.stations.len());
         let mut ids: Vec<_> = self.stations.iter().map(|it| it.id).collect();
         let is_in_its_turn = |new, old| count == old_ids.len() && new == old;
-        let likenesses: [&dyn Fn(usize, usize) -> bool; 7] = {
+        let matchers: [&dyn Fn(usize, usize) -> bool; 7] = {
             let pair = |new: usize, old: usize| (&self.stations[new], &before.stations[old]);
             let shares = |alike: fn((&Station, &Station)) -> bool| move |a, b| alike(pair(a, b));
             [
@@ -85,7 +85,7 @@ impl Config {
                 &shares(|(a, b)| a.at == b.at),
             ]
         };
-        for is_the_same in likenesses {
+        for is_the_same in matchers {
             for new in 0..count {
                 let is_free = |old: &usize| !ids.contains(&Some(old_ids[*old]));
                 let old = (0..old_ids.len()).find(|old| is_free(old) && is_the_same(new, *old));

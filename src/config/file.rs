@@ -1,4 +1,4 @@
-//! A user's config file: read, laid over the defaults, and blamed by line.
+//! A user's config file: read, laid over the defaults, and its mistakes traced to their lines.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::as_typed::{AsTyped, with_plain_keys};
+use super::as_typed::{AsTyped, with_lowercase_keys};
 use super::line_numbers::{line_at, line_of_key};
 use super::shape::shape_mistake;
 use super::text::{decode_text, without_typography};
@@ -16,9 +16,9 @@ use super::web::may_end_in_the_password;
 use super::{Config, Mistake, VERSION, default_table, with_home};
 use crate::model::Fault;
 
-/// Hundreds of times the size of a real config.
+/// The largest file that is read: hundreds of times the size of a real config.
 const MAX_BYTES: u64 = 1 << 20;
-const PIPE_PATIENCE: Duration = Duration::from_secs(3);
+const PIPE_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The text of one config file, with plain line ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,7 @@ pub struct ConfigFile {
 impl ConfigFile {
     pub fn read(path: &Path) -> Result<Self, Fault> {
         let refuse = |cause: &str, remedy: &str| Fault::new(cause, remedy).about(path.display());
-        let read = read_within(path, PIPE_PATIENCE).ok_or_else(|| {
+        let read = read_with_timeout(path, PIPE_TIMEOUT).ok_or_else(|| {
             refuse(
                 "this is a pipe or a device, and no config comes out of it",
                 "name an ordinary file",
@@ -67,7 +67,7 @@ impl ConfigFile {
         }
     }
 
-    /// Whether it sets nothing at all, as a file does that was emptied or filled with zeros.
+    /// Whether the file sets nothing at all, as when it was emptied or filled with zeros.
     pub fn is_blank(&self) -> bool {
         let table = self.text.replace('\0', "").parse::<Table>();
         table.is_ok_and(|table| table.is_empty())
@@ -75,7 +75,10 @@ impl ConfigFile {
 
     /// The checked settings, with paths made relative to the file's folder.
     pub fn config(&self) -> Result<Config, Fault> {
-        let table = self.text.parse().map_err(|error| self.syntax(&error))?;
+        let table = self
+            .text
+            .parse()
+            .map_err(|error| self.syntax_fault(&error))?;
         let mut config = over_defaults(table).map_err(|mistake| self.blame(&mistake))?;
         config.check().map_err(|mistake| self.blame(&mistake))?;
         config.spell_plainly();
@@ -86,7 +89,7 @@ impl ConfigFile {
         Ok(config)
     }
 
-    /// Where its relative paths begin.
+    /// The folder from which the file's relative paths begin.
     pub fn folder(&self) -> PathBuf {
         let whole_path = std::path::absolute(&self.path).unwrap_or_default();
         whole_path.parent().unwrap_or(Path::new("")).to_owned()
@@ -104,7 +107,7 @@ impl ConfigFile {
         }
     }
 
-    fn syntax(&self, error: &toml::de::Error) -> Fault {
+    fn syntax_fault(&self, error: &toml::de::Error) -> Fault {
         let number = line_at(&self.text, error.span().map_or(0, |span| span.start));
         let line = self.text.lines().nth(number - 1).unwrap_or_default();
         let place = format!("{}: line {number}", self.path.display());
@@ -152,8 +155,8 @@ impl ConfigFile {
     }
 }
 
-/// `None` if it is no ordinary file, and has not ended in time. Even opening a pipe can wait for ever.
-fn read_within(path: &Path, patience: Duration) -> Option<io::Result<Vec<u8>>> {
+/// Reads a file. `None` if a pipe or device has not ended in time; even opening one can hang.
+fn read_with_timeout(path: &Path, timeout: Duration) -> Option<io::Result<Vec<u8>>> {
     let (is_ordinary, path) = (path.is_file() || !path.exists(), path.to_owned());
     let read = move || {
         let mut bytes = Vec::new();
@@ -169,7 +172,7 @@ fn read_within(path: &Path, patience: Duration) -> Option<io::Result<Vec<u8>>> {
     std::thread::Builder::new()
         .spawn(move || sender.send(read()))
         .ok()?;
-    outcome.recv_timeout(patience).ok()
+    outcome.recv_timeout(timeout).ok()
 }
 
 #[cfg(any(test, feature = "bench"))]
@@ -181,7 +184,7 @@ impl Config {
 }
 
 pub(super) fn over_defaults(user: Table) -> Result<Config, Mistake> {
-    let mut user = with_plain_keys(user, "")?;
+    let mut user = with_lowercase_keys(user, "")?;
     // First, because a newer file's unknown keys would hide the real cause.
     if let Some(version) =
         (user.get("version").cloned()).and_then(|it| i64::deserialize(AsTyped(it)).ok())

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::mistake::{Mistake, counted, within};
+use super::mistake::{Mistake, check_count, check_range};
 
 pub const MOST_BIRDS: usize = 200_000;
 
@@ -11,11 +11,11 @@ pub const MAX_SPECIES: usize = 32;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FlockSettings {
-    /// What one fine drummer draws.
+    /// How many birds one fine drummer draws.
     pub birds: usize,
-    /// The most in the air at once, over all players.
+    /// The most birds in the air at once, over all players.
     pub max_birds: usize,
-    /// 0: as many as help.
+    /// How many threads step a large flock. With 0, as many as help.
     pub threads: usize,
 }
 
@@ -51,7 +51,7 @@ impl Taste {
         ]
     }
 
-    /// Zero for a species that likes all playing equally.
+    /// The sum of the weights, which is zero for a species that likes all playing equally.
     pub fn total(&self) -> f32 {
         self.by_name().iter().map(|(_, weight)| weight).sum()
     }
@@ -62,13 +62,13 @@ impl Taste {
 pub struct Species {
     pub name: String,
     pub outline: Outline,
-    /// `#RRGGBB`.
+    /// The colour as `#RRGGBB`.
     pub colour: String,
     pub wingspan_m: f32,
     pub cruise_mps: f32,
     pub wingbeat_hz: f32,
     pub share: f32,
-    /// Comes for its taste or not at all.
+    /// A rare species comes for playing to its taste, or not at all.
     pub rare: bool,
     pub taste: Taste,
 }
@@ -133,12 +133,12 @@ impl Species {
                 "write it as \"#RRGGBB\", such as \"#8FE3FF\"",
             ));
         }
-        within(key("wingspan_m"), self.wingspan_m, 0.05..=5.0)?;
-        within(key("cruise_mps"), self.cruise_mps, 2.0..=12.0)?;
-        within(key("wingbeat_hz"), self.wingbeat_hz, 0.2..=15.0)?;
-        within(key("share"), self.share, 0.001..=1000.0)?;
+        check_range(key("wingspan_m"), self.wingspan_m, 0.05..=5.0)?;
+        check_range(key("cruise_mps"), self.cruise_mps, 2.0..=12.0)?;
+        check_range(key("wingbeat_hz"), self.wingbeat_hz, 0.2..=15.0)?;
+        check_range(key("share"), self.share, 0.001..=1000.0)?;
         for (name, weight) in self.taste.by_name() {
-            within(key(&format!("taste.{name}")), weight, 0.0..=100.0)?;
+            check_range(key(&format!("taste.{name}")), weight, 0.0..=100.0)?;
         }
         if self.rare && self.taste.total() == 0.0 {
             return Err(Mistake::new(
@@ -153,10 +153,10 @@ impl Species {
 
 impl FlockSettings {
     pub(super) fn check(&self, species: &[Species]) -> Result<(), Mistake> {
-        within("flock.birds", self.birds, 1..=MOST_BIRDS)?;
-        within("flock.max_birds", self.max_birds, 1..=MOST_BIRDS)?;
-        within("flock.threads", self.threads, 0..=64)?;
-        counted("species", species.len(), 1..=MAX_SPECIES)?;
+        check_range("flock.birds", self.birds, 1..=MOST_BIRDS)?;
+        check_range("flock.max_birds", self.max_birds, 1..=MOST_BIRDS)?;
+        check_range("flock.threads", self.threads, 0..=64)?;
+        check_count("species", species.len(), 1..=MAX_SPECIES)?;
         for (index, one) in species.iter().enumerate() {
             one.check(index, &species[..index])?;
         }

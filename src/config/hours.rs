@@ -11,12 +11,12 @@ use super::calendar::{
     DAY_NAMES, DAYS, MINUTES_IN_A_DAY, NOON, days_in, minute_of_day, time_of_day,
 };
 use super::dates::TypedDate;
-use super::mistake::{Mistake, counted};
+use super::mistake::{Mistake, check_count};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hours {
-    /// Empty: always open.
+    /// The weekly opening hours. With none, the show is always open.
     pub open: Vec<OpenPeriod>,
     pub exceptions: Vec<Exception>,
     pub time_zone: String,
@@ -32,14 +32,14 @@ pub struct Exception {
     pub to: Option<String>,
 }
 
-/// What staff overrule ends at this minute of the night, where the hours do not change.
+/// A staff override ends at this minute of the night, where the hours do not change.
 const QUIETEST_MINUTE: u32 = 4 * 60;
 
 /// One stretch of opening. If `to` is not after `from`, it ends on the next day.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OpenPeriod {
-    /// The days on which it begins. Empty: all.
+    /// The days on which the period begins. With none, it begins every day.
     #[serde(default)]
     pub days: Vec<String>,
     pub from: String,
@@ -137,7 +137,7 @@ impl Hours {
                 "use a name from `timedatectl list-timezones`, or \"\" for the computer's own",
             ));
         }
-        counted("hours.open", self.open.len(), 0..=64)?;
+        check_count("hours.open", self.open.len(), 0..=64)?;
         for (index, opening) in self.open.iter().enumerate() {
             let key = format!("hours.open[{index}]");
             if let Some(day) = opening.days.iter().find(|day| days_in(day).is_none()) {
@@ -150,7 +150,7 @@ impl Hours {
             }
             check_times(&key, &opening.from, &opening.to)?;
         }
-        counted("hours.exceptions", self.exceptions.len(), 0..=400)?;
+        check_count("hours.exceptions", self.exceptions.len(), 0..=400)?;
         let mut numbered = self.exceptions.iter().enumerate();
         numbered.try_for_each(|(index, it)| it.check(&format!("hours.exceptions[{index}]")))
     }
@@ -186,7 +186,7 @@ impl Hours {
 }
 
 impl OpenPeriod {
-    /// `day` counts from Monday at 0.
+    /// Whether the period begins on `day`, which counts from Monday at 0.
     pub fn begins_on(&self, day: usize) -> bool {
         self.days.is_empty()
             || self
@@ -202,7 +202,7 @@ impl OpenPeriod {
     }
 }
 
-/// The end that was likely meant, if it runs so far into the next day that it may have been
+/// The end that was likely meant, if a period runs so far into the next day that it may have been
 /// read off a 12-hour clock.
 pub(super) fn likely_end(from: &str, to: &str) -> Option<String> {
     let (from, to) = (minute_of_day(from)?, minute_of_day(to)?);
@@ -319,7 +319,7 @@ mod tests {
     }
 
     #[test]
-    fn an_overrule_ends_as_the_hours_change_or_else_at_four() {
+    fn an_override_ends_as_the_hours_change_or_else_at_four() {
         for (text, now, end) in [
             (WEEK, "2027-03-02 11:20:30", "2027-03-02 18:00"),
             (WEEK, "2027-03-02 19:00", "2027-03-03 10:00"),

@@ -12,19 +12,19 @@ const TABLE: &str = include_str!("../../config/table.toml");
 const RING_RADIUS_M: f32 = 10.5;
 const ROW_Y_M: f32 = -6.0;
 const ROW_GAP_M: f32 = 7.0;
-/// What the default plaza has room for.
+/// The longest row of drums that the default plaza has room for.
 const LONGEST_ROW_M: f32 = 33.0;
 /// Neighbouring keys, for stations that are added.
 const KEY_PAIRS: [&str; 13] = [
     "AS", "DF", "HJ", "KL", "QW", "ER", "UI", "OP", "ZX", "CV", "NM", "TY", "12",
 ];
 
-/// As it is saved.
+/// Rounds a place as it is saved.
 pub fn to_centimetres(place: Vec2) -> Vec2 {
     (place * 100.0).round() / 100.0 + 0.0
 }
 
-/// `angle` goes clockwise from the bottom of the picture.
+/// A point on the ring. `angle` goes clockwise from the bottom of the picture.
 fn on_ring(angle: f32, radius_m: f32) -> Vec2 {
     -Vec2::new(angle.sin(), angle.cos()) * radius_m
 }
@@ -84,7 +84,7 @@ impl Config {
         }
     }
 
-    /// Between the outermost two of a row, or round the ring from the first. None passes another.
+    /// Spaces the stations evenly, in order: between a row's ends, or round a ring from the first.
     pub fn space_evenly(&mut self) {
         self.hold_the_camera();
         let first = angle_of(&self.stations[0]);
@@ -101,7 +101,7 @@ impl Config {
         stand_in_a_ring(stations, first, radius_m);
     }
 
-    /// In the widest gap, with keys that no other has.
+    /// Adds a station in the widest gap, with keys that no other has.
     pub fn add_station(&mut self) {
         let stations = &self.stations;
         let gap_after = |index: usize| {
@@ -143,7 +143,7 @@ impl Config {
             ..Station::default()
         };
         let index = index + usize::from(!is_on_the_left);
-        self.state_ids();
+        self.pin_ids();
         self.stations.insert(index, station);
         let numbers = self.osc.map.iter_mut().filter_map(|it| it.station.as_mut());
         numbers
@@ -151,9 +151,9 @@ impl Config {
             .for_each(|number| *number += 1);
     }
 
-    /// A lighting desk goes on hearing the same drums, by their new numbers.
+    /// Removes a station, and renumbers the OSC mappings so that they follow the same drums.
     pub fn remove_station(&mut self, index: usize) {
-        self.state_ids();
+        self.pin_ids();
         self.stations.remove(index);
         self.osc.map.retain(|it| it.station != Some(index + 1));
         let numbers = self.osc.map.iter_mut().filter_map(|it| it.station.as_mut());

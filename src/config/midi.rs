@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::mistake::{Mistake, counted, within};
+use super::mistake::{Mistake, check_count, check_range};
 
 /// Picks out some pads. A part that is left out matches all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,12 +13,11 @@ pub struct MidiRule {
     /// The USB socket, as `worldtree devices` prints it.
     pub socket: Option<String>,
     pub serial: Option<String>,
-    /// From 1.
+    /// The MIDI channel, from 1.
     pub channel: Option<u8>,
     pub notes: Option<Vec<u8>>,
 }
 
-/// The response of some pads.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PadResponse {
@@ -45,28 +44,28 @@ pub struct MidiSettings {
 
 impl MidiRule {
     pub(super) fn check(&self, key: &str) -> Result<(), Mistake> {
-        within(format!("{key}.channel"), self.channel.unwrap_or(1), 1..=16)?;
+        check_range(format!("{key}.channel"), self.channel.unwrap_or(1), 1..=16)?;
         let Some(notes) = &self.notes else {
             return Ok(());
         };
         let key = format!("{key}.notes");
-        counted(&key, notes.len(), 1..=128)?;
+        check_count(&key, notes.len(), 1..=128)?;
         notes
             .iter()
-            .try_for_each(|&note| within(&key, note, 0..=127))
+            .try_for_each(|&note| check_range(&key, note, 0..=127))
     }
 }
 
 impl MidiSettings {
     pub(super) fn check(&self) -> Result<(), Mistake> {
-        counted("midi.ignore", self.ignore.len(), 0..=64)?;
-        within("midi.crosstalk", self.crosstalk, 0.0..=0.9)?;
-        counted("midi.pads", self.pads.len(), 0..=512)?;
+        check_count("midi.ignore", self.ignore.len(), 0..=64)?;
+        check_range("midi.crosstalk", self.crosstalk, 0.0..=0.9)?;
+        check_count("midi.pads", self.pads.len(), 0..=512)?;
         for (index, response) in self.pads.iter().enumerate() {
             let key = format!("midi.pads[{index}]");
             response.pad.check(&format!("{key}.pad"))?;
-            within(format!("{key}.floor"), response.floor, 0..=127)?;
-            within(format!("{key}.curve"), response.curve, 0.2..=5.0)?;
+            check_range(format!("{key}.floor"), response.floor, 0..=127)?;
+            check_range(format!("{key}.curve"), response.curve, 0.2..=5.0)?;
         }
         Ok(())
     }

@@ -23,9 +23,9 @@ impl Mistake {
         }
     }
 
-    /// A name that is none of the `known` ones.
+    /// The mistake of a name that is none of the `known` ones.
     pub fn unknown(key: impl Display, what: &str, found: &str, known: &[&str]) -> Self {
-        let remedy = match (meant_by(found, known), known.join(", ")) {
+        let remedy = match (closest_match(found, known), known.join(", ")) {
             (Some(meant), all) => format!("did you mean `{meant}`? Known: {all}"),
             (None, all) => format!("use one of {all}"),
         };
@@ -34,7 +34,7 @@ impl Mistake {
 }
 
 /// The one name of which `typed` is a slip of the fingers or the beginning. A far guess misleads.
-fn meant_by<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+fn closest_match<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = typed.trim().to_lowercase();
     let length = typed.chars().count();
     let distance = |name: &str| {
@@ -53,7 +53,7 @@ fn meant_by<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
 }
 
 /// Refuses a value outside `range`, which includes NaN.
-pub fn within<T: PartialOrd + Display>(
+pub fn check_range<T: PartialOrd + Display>(
     key: impl Display,
     value: T,
     range: RangeInclusive<T>,
@@ -69,7 +69,7 @@ pub fn within<T: PartialOrd + Display>(
 }
 
 /// Refuses a list with too few or too many entries.
-pub fn counted(
+pub fn check_count(
     key: impl Display,
     count: usize,
     range: RangeInclusive<usize>,
@@ -85,10 +85,10 @@ pub fn counted(
 }
 
 /// Refuses a point outside the largest world.
-pub fn on_the_map(key: impl Display, point: glam::Vec2) -> Result<(), Mistake> {
+pub fn check_point(key: impl Display, point: glam::Vec2) -> Result<(), Mistake> {
     const REACH_M: f32 = 200.0;
-    within(&key, point.x, -REACH_M..=REACH_M)?;
-    within(&key, point.y, -REACH_M..=REACH_M)
+    check_range(&key, point.x, -REACH_M..=REACH_M)?;
+    check_range(&key, point.y, -REACH_M..=REACH_M)
 }
 
 impl From<&Mistake> for Fault {

@@ -118,7 +118,7 @@ impl Config {
                 .eq(other.stations.iter().map(place))
     }
 
-    /// Every file and folder that it names.
+    /// Every file and folder that the settings name.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let drums = self.stations.iter_mut().filter_map(|it| it.drum.path_mut());
         let others = [

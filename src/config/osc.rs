@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use serde::{Deserialize, Serialize};
 
-use super::mistake::{Mistake, counted, within};
+use super::mistake::{Mistake, check_count, check_range};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,12 +35,12 @@ pub enum OscEvent {
 pub struct OscMapping {
     pub event: OscEvent,
     pub address: String,
-    /// Unset: any station's stroke, or the best rating.
+    /// The station to report on. If unset, any station's stroke or the best rating is sent.
     pub station: Option<usize>,
-    /// What 0 and 1 become.
+    /// The numbers that are sent for the event's values 0 and 1.
     #[serde(default = "unit_range")]
     pub range: [f32; 2],
-    /// Sent as an integer.
+    /// Whether the value is sent as an integer.
     #[serde(default)]
     pub whole: bool,
 }
@@ -71,14 +71,14 @@ impl OscMapping {
                 "remove it",
             ));
         }
-        within(
+        check_range(
             format!("{key}.station"),
             self.station.unwrap_or(1),
             1..=station_count,
         )?;
         self.range
             .iter()
-            .try_for_each(|end| within(format!("{key}.range"), *end, -1e6..=1e6))
+            .try_for_each(|end| check_range(format!("{key}.range"), *end, -1e6..=1e6))
     }
 }
 
@@ -95,11 +95,11 @@ impl OscSettings {
     }
 
     pub(super) fn check(&self, station_count: usize) -> Result<(), Mistake> {
-        counted("osc.map", self.map.len(), 0..=128)?;
+        check_count("osc.map", self.map.len(), 0..=128)?;
         for (index, mapping) in self.map.iter().enumerate() {
             mapping.check(&format!("osc.map[{index}]"), station_count)?;
         }
-        counted("osc.send_to", self.send_to.len(), 0..=16)?;
+        check_count("osc.send_to", self.send_to.len(), 0..=16)?;
         let listen = (!self.listen.is_empty()).then_some(("osc.listen", &self.listen));
         let send_to = self.send_to.iter().map(|text| ("osc.send_to", text));
         match send_to
@@ -120,7 +120,7 @@ pub(super) fn no_address(key: &str, text: &str, usual_port: u16) -> Mistake {
     )
 }
 
-/// Host names are not looked up, because a look-up can hang for many seconds.
+/// Parses an address. Host names are not looked up, because that can hang for many seconds.
 pub(super) fn address(text: &str) -> Option<SocketAddr> {
     let text = text.trim().to_lowercase();
     match text

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::Vec2;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::mistake::{Mistake, counted, on_the_map, within};
+use super::mistake::{Mistake, check_count, check_point, check_range};
 use crate::model::MAX_STATIONS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,16 +32,16 @@ pub struct PictureSettings {
     pub fullscreen: bool,
     pub quality: Quality,
     pub calm: bool,
-    /// The name of an output. Empty: any.
+    /// The name of the monitor's output. If it is empty, any will do.
     pub monitor: String,
-    /// Shown in turn.
+    /// The captions, which are shown in turn.
     #[serde(serialize_with = "one_or_a_list")]
     pub caption: Vec<String>,
-    /// Already joined to the folder of the user's file. Empty: none.
+    /// The logo's file, already joined to the folder of the user's file. Empty for no logo.
     pub logo: PathBuf,
-    /// The places on the floor that the camera frames. Empty: those of the stations.
+    /// The places on the floor that the camera frames. With none, it frames the stations.
     pub frame_on: Vec<Vec2>,
-    /// Top left, top right, bottom right, bottom left, in fractions of the window.
+    /// The picture's corners, clockwise from top left, in fractions of the window.
     pub keystone: [Vec2; 4],
 }
 
@@ -70,7 +70,7 @@ impl PictureSettings {
     pub const LONGEST_CAPTION: usize = 200;
 
     pub(super) fn check(&self) -> Result<(), Mistake> {
-        counted(
+        check_count(
             "picture.caption",
             self.caption.len(),
             0..=Self::MOST_CAPTIONS,
@@ -85,13 +85,13 @@ impl PictureSettings {
                 ));
             }
         }
-        counted("picture.frame_on", self.frame_on.len(), 0..=MAX_STATIONS)?;
+        check_count("picture.frame_on", self.frame_on.len(), 0..=MAX_STATIONS)?;
         for (index, place) in self.frame_on.iter().enumerate() {
-            on_the_map(format!("picture.frame_on[{index}]"), *place)?;
+            check_point(format!("picture.frame_on[{index}]"), *place)?;
         }
         for (index, corner) in self.keystone.iter().enumerate() {
             for share in corner.to_array() {
-                within(format!("picture.keystone[{index}]"), share, -0.5..=1.5)?;
+                check_range(format!("picture.keystone[{index}]"), share, -0.5..=1.5)?;
             }
         }
         is_mirrored(self.keystone).map(drop).ok_or_else(|| Mistake::new(

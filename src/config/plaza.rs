@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::mistake::{Mistake, counted, on_the_map, within};
+use super::mistake::{Mistake, check_count, check_point, check_range};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,7 +68,7 @@ pub struct Prop {
     #[serde(default)]
     pub kind: PropKind,
     pub at: Vec2,
-    /// Anticlockwise from +x.
+    /// The way that the prop faces, anticlockwise from +x.
     #[serde(default = "towards_the_viewer")]
     pub facing_deg: f32,
     #[serde(default = "one_place")]
@@ -115,7 +115,7 @@ impl Prop {
         })
     }
 
-    /// Its footprint round `at`: depth along its facing, then width. Zero for the trunk.
+    /// The prop's footprint round `at`: depth along its facing, then width. Zero for the trunk.
     pub fn size_m(&self) -> Vec2 {
         match self.look() {
             Look::Trunk => Vec2::ZERO,
@@ -131,13 +131,13 @@ impl Prop {
             let remedy = "give the prop a name, which the trace and messages use";
             return Err(Mistake::new(format!("{key}.name"), "it is empty", remedy));
         }
-        on_the_map(format!("{key}.at"), self.at)?;
-        within(format!("{key}.facing_deg"), self.facing_deg, -720.0..=720.0)?;
-        within(format!("{key}.places"), self.places, 1..=64)?;
-        within(format!("{key}.loop_seconds"), self.loop_seconds, 0.1..=60.0)?;
+        check_point(format!("{key}.at"), self.at)?;
+        check_range(format!("{key}.facing_deg"), self.facing_deg, -720.0..=720.0)?;
+        check_range(format!("{key}.places"), self.places, 1..=64)?;
+        check_range(format!("{key}.loop_seconds"), self.loop_seconds, 0.1..=60.0)?;
         let (key, [shortest, longest]) = (format!("{key}.seconds"), self.seconds);
-        within(&key, shortest, 0.0..=86_400.0)?;
-        within(&key, longest, 0.0..=86_400.0)?;
+        check_range(&key, shortest, 0.0..=86_400.0)?;
+        check_range(&key, longest, 0.0..=86_400.0)?;
         if shortest > longest {
             let cause = format!("the shortest stay, {shortest}, is above the longest, {longest}");
             return Err(Mistake::new(
@@ -152,22 +152,22 @@ impl Prop {
 
 impl CrowdSettings {
     pub(super) fn check(&self) -> Result<(), Mistake> {
-        within("crowd.people", self.people, 0..=10_000)
+        check_range("crowd.people", self.people, 0..=10_000)
     }
 }
 
 impl AttractSettings {
     pub(super) fn check(&self) -> Result<(), Mistake> {
-        within("attract.after_seconds", self.after_seconds, 0.0..=86_400.0)?;
-        within("attract.volume", self.volume, 0.0..=1.0)
+        check_range("attract.after_seconds", self.after_seconds, 0.0..=86_400.0)?;
+        check_range("attract.volume", self.volume, 0.0..=1.0)
     }
 }
 
 impl Plaza {
-    /// Finding routes takes time by the square of this.
+    /// The most corners of all obstacles. Finding routes takes time by the square of this.
     const MOST_CORNERS: usize = 2000;
 
-    /// Counts and ranges. Whether the shapes make a usable plaza is for `crowd::check`.
+    /// Checks counts and ranges. Whether the shapes make a usable plaza is for `crowd::check`.
     pub(super) fn check(&self) -> Result<(), Mistake> {
         check_points("plaza.outline", &self.outline, 3..=512)?;
         check_points("plaza.gates", &self.gates, 1..=64)?;
@@ -182,14 +182,14 @@ impl Plaza {
                 format!("simplify them to {} at most", Self::MOST_CORNERS),
             ));
         }
-        counted("plaza.props", self.props.len(), 0..=128)?;
+        check_count("plaza.props", self.props.len(), 0..=128)?;
         let mut props = self.props.iter().enumerate();
         props.try_for_each(|(index, prop)| prop.check(&format!("plaza.props[{index}]")))
     }
 }
 
 fn check_points(key: &str, points: &[Vec2], count: RangeInclusive<usize>) -> Result<(), Mistake> {
-    counted(key, points.len(), count)?;
+    check_count(key, points.len(), count)?;
     let mut points = points.iter().enumerate();
-    points.try_for_each(|(index, &point)| on_the_map(format!("{key}[{index}]"), point))
+    points.try_for_each(|(index, &point)| check_point(format!("{key}[{index}]"), point))
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::mistake::{Mistake, within};
+use super::mistake::{Mistake, check_range};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -13,6 +13,6 @@ pub struct ScoringSettings {
 
 impl ScoringSettings {
     pub(super) fn check(&self) -> Result<(), Mistake> {
-        within("scoring.difficulty", self.difficulty, 0.0..=1.0)
+        check_range("scoring.difficulty", self.difficulty, 0.0..=1.0)
     }
 }

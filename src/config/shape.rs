@@ -11,8 +11,8 @@ pub(super) fn shape_mistake(key: &str, message: &str) -> Mistake {
     match quoted.split_first() {
         Some((found, known)) if message.starts_with("unknown field") => {
             let mut mistake = Mistake::unknown(key, "key", found, known);
-            if let Some(homes) = homes_of(found, &default_table()) {
-                mistake.remedy = format!("it belongs {homes}");
+            if let Some(sections) = sections_for(found, &default_table()) {
+                mistake.remedy = format!("it belongs {sections}");
             }
             return mistake;
         }
@@ -49,7 +49,7 @@ pub(super) fn shape_mistake(key: &str, message: &str) -> Mistake {
 }
 
 /// Where a key that stands in the wrong section should be.
-fn homes_of(key: &str, defaults: &Table) -> Option<String> {
+fn sections_for(key: &str, defaults: &Table) -> Option<String> {
     if defaults.get(key).is_some() {
         let home = "at the top of the file, before any [section], or in brackets of its own";
         return Some(home.to_owned());

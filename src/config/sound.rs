@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::mistake::{Mistake, within};
+use super::mistake::{Mistake, check_range};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,7 +33,7 @@ pub struct MusicSettings {
     pub volume: f32,
     pub bpm: f64,
     pub follow: bool,
-    /// Already joined to the folder of the user's file.
+    /// The track's file, already joined to the folder of the user's file.
     pub track: PathBuf,
     pub first_beat_seconds: f64,
 }
@@ -44,10 +44,10 @@ impl SoundSettings {
             let remedy = "use \"default\", or part of a name from `worldtree devices`";
             return Err(Mistake::new("sound.device", "the name is empty", remedy));
         }
-        within("sound.buffer_frames", self.buffer_frames, 16..=4096)?;
-        within("sound.ambience", self.ambience.unwrap_or(0.0), 0.0..=1.0)?;
-        within("sound.volume", self.volume, 0.0..=1.0)?;
-        within("sound.max_volume", self.max_volume, 0.0..=1.0)
+        check_range("sound.buffer_frames", self.buffer_frames, 16..=4096)?;
+        check_range("sound.ambience", self.ambience.unwrap_or(0.0), 0.0..=1.0)?;
+        check_range("sound.volume", self.volume, 0.0..=1.0)?;
+        check_range("sound.max_volume", self.max_volume, 0.0..=1.0)
     }
 }
 
@@ -57,9 +57,9 @@ impl MusicSettings {
             let remedy = "set music.track to a sound file, or use \"band\"";
             return Err(Mistake::new("music.source", "no track is named", remedy));
         }
-        within("music.volume", self.volume, 0.0..=1.0)?;
-        within("music.bpm", self.bpm, 30.0..=300.0)?;
+        check_range("music.volume", self.volume, 0.0..=1.0)?;
+        check_range("music.bpm", self.bpm, 30.0..=300.0)?;
         let first_beat = self.first_beat_seconds;
-        within("music.first_beat_seconds", first_beat, 0.0..=600.0)
+        check_range("music.first_beat_seconds", first_beat, 0.0..=600.0)
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::mistake::{Mistake, counted, on_the_map, within};
+use super::mistake::{Mistake, check_count, check_point, check_range};
 use super::{DrumChoice, Mic, MidiRule, SoundSettings};
 use crate::model::MAX_STATIONS;
 
@@ -47,18 +47,18 @@ pub struct Station {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub midi: Vec<MidiRule>,
     pub mic: Option<Mic>,
-    /// Whether its strokes sound. Unset: all do but a microphone's.
+    /// Whether the station's strokes sound. If unset, all do but a microphone's.
     pub voice: Option<bool>,
     #[serde(default, skip_serializing_if = "DrumChoice::is_kit")]
     pub drum: DrumChoice,
-    /// Its own output channel, from 1. Unset: panned across the first two.
+    /// The station's own output channel, from 1. If unset, it is panned across the first two.
     pub speaker: Option<u16>,
-    /// How late its strokes arrive; taken off for scoring only.
+    /// How late the station's strokes arrive; taken off for scoring only.
     #[serde(default)]
     pub latency_ms: f32,
-    /// Unset: `scoring.difficulty`.
+    /// The station's own difficulty. If unset, `scoring.difficulty` applies.
     pub difficulty: Option<f32>,
-    /// It is broken, and waits for its repair.
+    /// The drum is broken, and waits for its repair.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub out_of_play: bool,
 }
@@ -96,10 +96,10 @@ pub fn middle_outwards(stations: &[Station]) -> Vec<usize> {
 }
 
 pub(super) fn check_stations(stations: &[Station]) -> Result<(), Mistake> {
-    counted("stations", stations.len(), 1..=MAX_STATIONS)?;
+    check_count("stations", stations.len(), 1..=MAX_STATIONS)?;
     for (index, station) in stations.iter().enumerate() {
         let key = format!("stations[{index}]");
-        on_the_map(format!("{key}.at"), station.at)?;
+        check_point(format!("{key}.at"), station.at)?;
         let too_near = |other: &Station| other.at.distance(station.at) < MIN_APART_M;
         if let Some(other) = stations[..index].iter().position(too_near) {
             return Err(Mistake::new(
@@ -108,7 +108,7 @@ pub(super) fn check_stations(stations: &[Station]) -> Result<(), Mistake> {
                 format!("keep drums {MIN_APART_M} m apart, or 6 m to give each flock clear air"),
             ));
         }
-        within(
+        check_range(
             format!("{key}.id"),
             station.id.unwrap_or(1),
             1..=MAX_STATIONS,
@@ -122,19 +122,19 @@ pub(super) fn check_stations(stations: &[Station]) -> Result<(), Mistake> {
             ));
         }
         let latency = -Station::MAX_LATENCY_MS..=Station::MAX_LATENCY_MS;
-        within(format!("{key}.latency_ms"), station.latency_ms, latency)?;
-        within(
+        check_range(format!("{key}.latency_ms"), station.latency_ms, latency)?;
+        check_range(
             format!("{key}.difficulty"),
             station.difficulty.unwrap_or(0.0),
             0.0..=1.0,
         )?;
-        within(
+        check_range(
             format!("{key}.speaker"),
             station.speaker.unwrap_or(1),
             1..=64,
         )?;
         check_keys(&format!("{key}.keys"), station, &stations[..index])?;
-        counted(format!("{key}.midi"), station.midi.len(), 0..=128)?;
+        check_count(format!("{key}.midi"), station.midi.len(), 0..=128)?;
         for (number, rule) in station.midi.iter().enumerate() {
             rule.check(&format!("{key}.midi[{number}]"))?;
         }
@@ -162,7 +162,7 @@ fn check_mic(key: &str, mic: &Mic, earlier: &[Station]) -> Result<(), Mistake> {
 }
 
 fn check_keys(key: &str, station: &Station, earlier: &[Station]) -> Result<(), Mistake> {
-    counted(key, station.keys.len(), 0..=16)?;
+    check_count(key, station.keys.len(), 0..=16)?;
     for name in &station.keys {
         let is_same = |other: &str| other.eq_ignore_ascii_case(name);
         let is_plain = matches!(name.as_bytes(), [byte] if byte.is_ascii_alphanumeric());

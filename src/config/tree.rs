@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::mistake::{Mistake, within};
+use super::mistake::{Mistake, check_range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +24,6 @@ impl TreeSettings {
     }
 
     pub(super) fn check(&self) -> Result<(), Mistake> {
-        within("tree.scale", self.scale, 0.5..=5.0)
+        check_range("tree.scale", self.scale, 0.5..=5.0)
     }
 }

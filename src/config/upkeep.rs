@@ -12,7 +12,7 @@ use super::web::Password;
 #[serde(deny_unknown_fields)]
 pub struct KioskSettings {
     pub enabled: bool,
-    /// Opens the set-up screen. With none, a kiosk makes one.
+    /// The PIN that opens the set-up screen. With none, a kiosk makes one.
     #[serde(default, skip_serializing_if = "Password::is_none")]
     pub pin: Password,
 }
@@ -39,6 +39,6 @@ impl KioskSettings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RecordSettings {
-    /// For logs and statistics. Empty: the user's data folder.
+    /// The folder for logs and statistics. If it is empty, the user's data folder is used.
     pub folder: PathBuf,
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::flock::{MOST_BIRDS, Species};
-use super::mistake::{Mistake, within};
+use super::mistake::{Mistake, check_range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,18 +15,18 @@ pub struct GuideSettings {
 #[serde(deny_unknown_fields)]
 pub struct FinaleSettings {
     pub enabled: bool,
-    /// On top of `flock.max_birds`.
+    /// How many birds the finale has, on top of `flock.max_birds`.
     pub birds: usize,
 }
 
 impl FinaleSettings {
     pub(super) fn check(&self) -> Result<(), Mistake> {
-        within("finale.birds", self.birds, 0..=MOST_BIRDS)
+        check_range("finale.birds", self.birds, 0..=MOST_BIRDS)
     }
 }
 
 impl Species {
-    /// The finale's, which comes after those of the config and takes none of their names.
+    /// The finale's species, which comes after those of the config and takes none of their names.
     pub fn blossom(others: &[Self]) -> Self {
         let mut name = "blossom".to_owned();
         while others.iter().any(|other| other.name == name) {

@@ -20,7 +20,7 @@ pub struct WebSettings {
     pub password: Password,
 }
 
-/// Empty for none. It is never printed.
+/// A password or PIN, which is empty for none. It is never printed.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Password(pub String);
@@ -30,7 +30,7 @@ impl Password {
         self.0.is_empty()
     }
 
-    /// It takes as long however much of the guess is right.
+    /// Whether `guess` is right, compared in constant time.
     pub fn is(&self, guess: &[u8]) -> bool {
         guess.ct_eq(self.0.as_bytes()).into()
     }

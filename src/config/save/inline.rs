@@ -17,7 +17,7 @@ pub fn inline(value: &Value) -> toml_edit::Value {
     }
 }
 
-/// A long one has a line for each entry.
+/// An array, with a line for each entry if it is long.
 fn list(entries: &[Value]) -> toml_edit::Array {
     const LONGEST_LINE: usize = 200;
     let mut list: toml_edit::Array = entries.iter().map(inline).collect();

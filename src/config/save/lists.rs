@@ -11,13 +11,13 @@ const ADDED: &str = "\0added";
 const REMOVED: &str = "\0removed";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Step {
+enum Edit {
     Keep,
     Add,
     Remove,
 }
 
-/// Says whether it could, which needs the file to list the entries of `old` one by one.
+/// Edits `list` from `old` to `new`. Returns false unless the file lists each entry of `old`.
 pub fn patch_list(
     list: &mut Item,
     old: &[Value],
@@ -35,9 +35,9 @@ pub fn patch_list(
     }
     let (mut old_entries, mut new_entries) = (old.iter(), new.iter());
     let mut index = 0;
-    for step in steps(old, new) {
-        let before = (step != Step::Add).then(|| old_entries.next()).flatten();
-        let after = (step != Step::Remove).then(|| new_entries.next()).flatten();
+    for edit in diff(old, new) {
+        let before = (edit != Edit::Add).then(|| old_entries.next()).flatten();
+        let after = (edit != Edit::Remove).then(|| new_entries.next()).flatten();
         match (&mut *list, before, after) {
             (_, Some(_), Some(_)) if before == after => {}
             (list, Some(_), Some(after)) => patch(&mut list[index], before, after),
@@ -63,11 +63,11 @@ pub fn patch_list(
     true
 }
 
-/// The way from `old` to `new` that keeps the most, taking an entry that was changed for the
-/// one that it is most like.
-fn steps(old: &[Value], new: &[Value]) -> Vec<Step> {
+/// The edits from `old` to `new` that keep the most, taking an entry that was changed for the one
+/// that it is most like.
+fn diff(old: &[Value], new: &[Value]) -> Vec<Edit> {
     const UNCHANGED: usize = 100;
-    let likeness = |a: &Value, b: &Value| match (a, b) {
+    let similarity = |a: &Value, b: &Value| match (a, b) {
         _ if a == b => UNCHANGED,
         (Value::Table(a), Value::Table(b)) => {
             1 + a
@@ -77,26 +77,26 @@ fn steps(old: &[Value], new: &[Value]) -> Vec<Step> {
         }
         _ => 1,
     };
-    // For what is left of both lists, how much can be kept and the first step to that.
-    let mut best = vec![vec![(0, Step::Keep); new.len() + 1]; old.len() + 1];
+    // For what is left of both lists, how much can be kept and the first edit to that.
+    let mut best = vec![vec![(0, Edit::Keep); new.len() + 1]; old.len() + 1];
     for i in (0..=old.len()).rev() {
         for j in (0..=new.len()).rev() {
             let pair = old.get(i).zip(new.get(j));
             let choices = [
-                new.get(j).map(|_| (best[i][j + 1].0, Step::Add)),
-                old.get(i).map(|_| (best[i + 1][j].0, Step::Remove)),
-                pair.map(|(a, b)| (best[i + 1][j + 1].0 + likeness(a, b), Step::Keep)),
+                new.get(j).map(|_| (best[i][j + 1].0, Edit::Add)),
+                old.get(i).map(|_| (best[i + 1][j].0, Edit::Remove)),
+                pair.map(|(a, b)| (best[i + 1][j + 1].0 + similarity(a, b), Edit::Keep)),
             ];
             let choice = choices.into_iter().flatten().max_by_key(|(kept, _)| *kept);
-            best[i][j] = choice.unwrap_or((0, Step::Keep));
+            best[i][j] = choice.unwrap_or((0, Edit::Keep));
         }
     }
     let (mut i, mut j) = (0, 0);
     let next = || {
-        let step = (i < old.len() || j < new.len()).then(|| best[i][j].1)?;
-        i += usize::from(step != Step::Add);
-        j += usize::from(step != Step::Remove);
-        Some(step)
+        let edit = (i < old.len() || j < new.len()).then(|| best[i][j].1)?;
+        i += usize::from(edit != Edit::Add);
+        j += usize::from(edit != Edit::Remove);
+        Some(edit)
     };
     std::iter::from_fn(next).collect()
 }
@@ -154,7 +154,7 @@ fn remove_value(array: &mut Array, index: usize) {
 
 /// A comment that touches a table is that table's: a removed one takes it along, and an added one
 /// does not come between.
-pub fn settle_comments(text: &str) -> String {
+pub fn reattach_comments(text: &str) -> String {
     let is_comment = |line: &&&str| line.trim_start().starts_with('#');
     let is_blank = |line: Option<&&str>| line.is_none_or(|line| line.trim().is_empty());
     let comments_closing = |lines: &[&str]| {

@@ -12,7 +12,7 @@ use super::line_numbers::as_spelt_in;
 use super::{Config, ConfigFile, VERSION, free_name_beside, write_atomically};
 use crate::model::Fault;
 use inline::inline;
-use lists::{patch_list, settle_comments};
+use lists::{patch_list, reattach_comments};
 
 /// The set-up screen and the staff's controls save from two threads.
 static SAVING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
@@ -20,7 +20,7 @@ static SAVING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
 /// Writes what differs between `before` and `after` into the file, and leaves the rest alone.
 /// If the file has gone or been emptied since it was `last_good`, that is put back with the change.
 pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> Result<(), Fault> {
-    let _alone = SAVING.lock();
+    let _guard = SAVING.lock();
     let path = &last_good.path;
     let present = path.exists().then(|| ConfigFile::read(path)).transpose()?;
     let mut file = with_version(match present {
@@ -29,7 +29,7 @@ pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> 
     });
     let not_saved = |fault: Fault| fault.about("not saved");
     file.config().map_err(not_saved)?;
-    let [before, after] = [before, after].map(|config| with_near_paths(config, &file.folder()));
+    let [before, after] = [before, after].map(|config| with_relative_paths(config, &file.folder()));
     file.text = edited(&file.text, &before, &after).map_err(|error| {
         not_saved(Fault::new(error, "make the change in the file itself").about(path.display()))
     })?;
@@ -40,7 +40,7 @@ pub fn save_changes(last_good: &ConfigFile, before: &Config, after: &Config) -> 
 /// Puts `earlier` in the place of the present file. Unless that is `last_good`, of which there is
 /// a copy, it is kept beside it, under the name that is returned.
 pub fn restore(earlier: &ConfigFile, last_good: &ConfigFile) -> Result<Option<PathBuf>, Fault> {
-    let _alone = SAVING.lock();
+    let _guard = SAVING.lock();
     let path = &earlier.path;
     let is_dispensable = |present: ConfigFile| present.is_blank() || present.text == last_good.text;
     let mut kept = None;
@@ -52,7 +52,7 @@ pub fn restore(earlier: &ConfigFile, last_good: &ConfigFile) -> Result<Option<Pa
     write(&with_version(earlier.clone())).map(|()| kept)
 }
 
-/// A blank file would be taken for a damaged one.
+/// Gives a blank file a version line, or it would be taken for a damaged one.
 fn with_version(mut file: ConfigFile) -> ConfigFile {
     if file.is_blank() {
         file.text = format!("version = {VERSION}\n{}", file.text);
@@ -75,12 +75,12 @@ fn not_written(path: &Path, error: &std::io::Error) -> Fault {
     Fault::new(format!("not saved: {error}"), remedy).about(path.display())
 }
 
-/// With files named from the config's `folder`, so that they can move to another computer together.
-fn with_near_paths(config: &Config, folder: &Path) -> Config {
+/// The config with paths relative to its `folder`, so that all can move to another computer.
+fn with_relative_paths(config: &Config, folder: &Path) -> Config {
     let mut config = config.clone();
     for path in config.paths_mut() {
         match path.strip_prefix(folder) {
-            Ok(near) if !near.as_os_str().is_empty() => *path = near.to_owned(),
+            Ok(relative) if !relative.as_os_str().is_empty() => *path = relative.to_owned(),
             _ => {}
         }
     }
@@ -105,7 +105,7 @@ fn edited(
         }
     }
     patch_table(document.as_table_mut(), &before, &after);
-    Ok(settle_comments(&document.to_string()))
+    Ok(reattach_comments(&document.to_string()))
 }
 
 fn new_section(value: &Value) -> Item {

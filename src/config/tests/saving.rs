@@ -148,7 +148,7 @@ fn each_station_keeps_its_comments_when_another_comes_or_goes() {
 }
 
 #[test]
-fn so_does_each_line_of_a_list_in_brackets() {
+fn each_line_of_a_list_in_brackets_keeps_its_comments() {
     let stations = [
         "  { at = [-8, -6] }, # door\n",
         "  # big\n  { at = [0, -6] }, # drum\n",
@@ -214,7 +214,7 @@ fn any_run_of_layouts_reads_back_as_it_was_saved() {
     use rand::RngExt;
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("hall.toml");
-    let mut chance = crate::model::chance_for("layouts", 1);
+    let mut rng = crate::model::chance_for("layouts", 1);
     for start in [
         "version = 1",
         DEFAULTS,
@@ -227,7 +227,7 @@ fn any_run_of_layouts_reads_back_as_it_was_saved() {
         for _ in 0..10 {
             let before = file.config().unwrap();
             let mut after = before.clone();
-            match chance.random_range(0..6) {
+            match rng.random_range(0..6) {
                 0 => after.lay_out(View::Table),
                 1 => after.lay_out(View::Wall),
                 2 => after.space_evenly(),
