@@ -9,7 +9,7 @@ const MARGINS: [f64; 3] = [42.0, 16.0, 22.0];
 const LETTER: f64 = 6.5;
 
 pub struct Bar {
-    /// From 0. A day with no file leaves a gap.
+    /// The bar's position, from 0. A day with no file leaves a gap.
     pub place: usize,
     pub label: String,
     pub value: f64,
@@ -26,8 +26,8 @@ pub fn bars(values: impl IntoIterator<Item = (String, f64)>) -> Vec<Bar> {
         .collect()
 }
 
-/// Whole, with its thousands apart; or if it is small, to a tenth.
-pub fn figure(value: f64) -> String {
+/// Formats a number: whole, with commas between thousands, or to a tenth if it is small.
+pub fn format_number(value: f64) -> String {
     if value < 10.0 && (value * 10.0).round() % 10.0 != 0.0 {
         return format!("{value:.1}");
     }
@@ -58,7 +58,7 @@ pub fn chart(title: &str, bars: &[Bar], width: f64) -> Markup {
     );
     let shows_values = bars
         .iter()
-        .all(|bar| LETTER * (figure(bar.value).len() as f64) < pitch);
+        .all(|bar| LETTER * (format_number(bar.value).len() as f64) < pitch);
     let mut free_from = f64::MIN;
     let labelled = bars.iter().filter(|bar| {
         let half = 0.5 * LETTER * bar.label.chars().count() as f64;
@@ -75,14 +75,14 @@ pub fn chart(title: &str, bars: &[Bar], width: f64) -> Markup {
         svg viewBox=(format!("0 0 {width} {HEIGHT}")) role="img" aria-label=(title) {
             @for value in (0..=lines as u32).map(|line| f64::from(line) * step) {
                 line x1=(left) x2=(width) y1=(tenths(y(value))) y2=(tenths(y(value))) {}
-                text.scale x=(left - 5.0) y=(tenths(y(value) + 4.0)) { (figure(value)) }
+                text.scale x=(left - 5.0) y=(tenths(y(value) + 4.0)) { (format_number(value)) }
             }
             @for bar in bars {
                 rect x=(tenths(x(bar) - thickness / 2.0)) y=(tenths(y(bar.value))) width=(tenths(thickness)) height=(tenths(y(0.0) - y(bar.value))) {
-                    title { (bar.label) ": " (figure(bar.value)) }
+                    title { (bar.label) ": " (format_number(bar.value)) }
                 }
                 @if shows_values && bar.value > 0.0 {
-                    text.value x=(tenths(x(bar))) y=(tenths(y(bar.value) - 4.0)) { (figure(bar.value)) }
+                    text.value x=(tenths(x(bar))) y=(tenths(y(bar.value) - 4.0)) { (format_number(bar.value)) }
                 }
             }
             @for bar in labelled {

@@ -19,7 +19,7 @@ const STRAY_DISTANCE_DAYS: i32 = 366;
 const LEAST_OPEN_S: f64 = 60.0;
 
 pub struct Figures {
-    /// Those that were asked for.
+    /// The dates that were asked for.
     pub(super) dates: RangeInclusive<Date>,
     today: Date,
     pub(super) hours: Hours,
@@ -76,7 +76,7 @@ fn take_strays(days: &mut Days, today: Date) -> Days {
 }
 
 impl Figures {
-    /// The strays' too.
+    /// The sum of all days, including the counts of those that a wrong clock has named.
     pub(super) fn sum(&self) -> Day {
         let mut sum = Day::default();
         self.days.values().for_each(|it| sum.add(it));

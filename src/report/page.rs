@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::chart::{Bar, bars, chart, figure};
+use super::chart::{Bar, bars, chart, format_number};
 use super::figures::Figures;
 use crate::upkeep::{LENGTHS_S, Tally};
 
@@ -38,8 +38,8 @@ pub fn page(figures: &Figures) -> String {
             body {
                 h1 { "World Tree: visitors" }
                 @if let Some((first, last)) = span {
-                    p { (long(*first)) " to " (long(*last)) ". Open days with figures: " (open.len()) "." }
-                    dl { @for (name, measure) in MEASURES { div { dt { (name) } dd { (figure(measure(&total))) } } } }
+                    p { (long_date(*first)) " to " (long_date(*last)) ". Open days with figures: " (open.len()) "." }
+                    dl { @for (name, measure) in MEASURES { div { dt { (name) } dd { (format_number(measure(&total))) } } } }
                 } @else if figures.dates == (Date::MIN..=Date::MAX) {
                     p { "There are no figures yet. The show counts its visitors while it runs." }
                 } @else {
@@ -58,7 +58,7 @@ pub fn page(figures: &Figures) -> String {
     page.into_string()
 }
 
-fn long(date: Date) -> String {
+fn long_date(date: Date) -> String {
     date.strftime("%-d %B %Y").to_string()
 }
 
@@ -122,18 +122,18 @@ fn hours_and_lengths(figures: &Figures) -> Markup {
     let known = (figures.open_days())
         .filter(|(date, _)| figures.days[date].has_details())
         .count();
-    let cover = if known < figures.open_days().count() {
+    let coverage = if known < figures.open_days().count() {
         format!(" Known for {known} of the days.")
     } else {
         String::new()
     };
     let mean_s = 3600.0 * HOURS(&details.total()) / VISITS(&details.total()).max(1.0);
     let lengths = format!(
-        "From first stroke to last.{cover} The average visit has {} s of playing.",
-        figure(mean_s)
+        "From first stroke to last.{coverage} The average visit has {} s of playing.",
+        format_number(mean_s)
     );
     html! {
-        (section("Busy hours", &format!("Visits, by the hour in which they began.{cover}"), NARROW, &bars(hours)))
+        (section("Busy hours", &format!("Visits, by the hour in which they began.{coverage}"), NARROW, &bars(hours)))
         (section("Length of visit", &lengths, NARROW, &bars(classes.zip(details.visits_by_length.map(|it| it as f64)))))
     }
 }
@@ -167,7 +167,7 @@ fn stations(figures: &Figures) -> Markup {
             table {
                 tr { th { "Station" } @for (name, _) in MEASURES { th { (name) } } }
                 @for (name, tally) in &drums {
-                    tr { th { (name) } @for (_, measure) in MEASURES { td { (figure(measure(tally))) } } }
+                    tr { th { (name) } @for (_, measure) in MEASURES { td { (format_number(measure(tally))) } } }
                 }
             }
         }
@@ -184,7 +184,7 @@ fn outages(figures: &Figures) -> Markup {
         sum.faulty_seconds,
         sum.down_seconds,
     ]
-    .map(|it| figure(it / 3600.0));
+    .map(|it| format_number(it / 3600.0));
     let mut note = format!(
         "Minutes by day. Of {due} hours of opening, the show had a fault or a station out of play for {faulty} hours"
     );
