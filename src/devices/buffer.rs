@@ -5,7 +5,7 @@ use crate::model::Micros;
 /// This many glitches within the window mean that the card cannot hold its buffer.
 const TOO_MANY_GLITCHES: u32 = 5;
 const GLITCH_WINDOW: Micros = Micros::from_millis(10_000);
-/// Past this, drumming is so late that glitches are the lesser evil.
+/// Past this buffer size, drumming is so late that glitches are the lesser evil.
 const LARGEST_FRAMES: u32 = 1024;
 /// One busy minute must not slow the drums for months, so a calm buffer is halved again.
 /// The calm that this takes doubles with each halving that fails.
@@ -39,8 +39,8 @@ impl BufferSizer {
         self.frames
     }
 
-    /// Takes one look at the stream, and says whether the size has changed.
-    /// Opening the device again is heard, so it shrinks only while `nobody_plays`.
+    /// Takes in one check of the stream, and returns whether the size has changed. Opening the
+    /// device again is heard, so the buffer shrinks only while `nobody_plays`.
     pub fn review(&mut self, glitched: bool, nobody_plays: bool, now: Micros) -> bool {
         if glitched {
             if now - self.window_start > GLITCH_WINDOW {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::model::Micros;
 
-/// Monotonic, so setting the date or a change to summer time cannot move it.
+/// A monotonic clock, which setting the date or a change to summer time cannot move.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     origin: Instant,

@@ -18,11 +18,11 @@ pub struct Heartbeat(Arc<HeartbeatState>);
 impl Heartbeat {
     pub fn of(name: &'static str) -> Self {
         let missed = AtomicU32::new(0);
-        let beating = Arc::new(HeartbeatState { name, missed });
+        let state = Arc::new(HeartbeatState { name, missed });
         let mut all = ALL.lock();
         all.retain(|it| it.strong_count() > 0);
-        all.push(Arc::downgrade(&beating));
-        Self(beating)
+        all.push(Arc::downgrade(&state));
+        Self(state)
     }
 
     pub fn beat(&self) {

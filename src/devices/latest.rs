@@ -1,24 +1,24 @@
-//! A channel for news of which only the newest matters, such as settings and ratings.
+//! A channel for values of which only the newest matters, such as settings and ratings.
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
 /// The sending end. It never waits, and what it posts last is never lost.
 pub struct Latest<T> {
-    fresh: Sender<T>,
+    sender: Sender<T>,
     stale: Receiver<T>,
 }
 
 impl<T> Latest<T> {
     pub fn channel() -> (Self, Receiver<T>) {
-        let (fresh, unread) = bounded(1);
+        let (sender, unread) = bounded(1);
         let stale = unread.clone();
-        (Self { fresh, stale }, unread)
+        (Self { sender, stale }, unread)
     }
 
     /// Replaces whatever has not been read.
-    pub fn post(&self, news: T) {
+    pub fn post(&self, value: T) {
         self.stale.try_recv().ok();
-        self.fresh.try_send(news).ok();
+        self.sender.try_send(value).ok();
     }
 }
 

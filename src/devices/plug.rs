@@ -5,20 +5,20 @@ use std::path::Path;
 use crate::patchbay::Socket;
 
 pub struct Plug {
-    /// A card that is built in has its bus address.
+    /// The USB socket, or the bus address of a card that is built in.
     pub socket: Socket,
     pub serial: Option<String>,
     pub is_usb: bool,
 }
 
 impl Plug {
-    /// MIDI devices are cards too.
+    /// Where an ALSA card is plugged in. MIDI devices are cards too.
     #[cfg(not(feature = "jack"))]
     pub fn of_card(number: i32) -> Self {
         Self::of(Path::new(&format!("/sys/class/sound/card{number}")))
     }
 
-    /// `entry` is its folder under `/sys/class`.
+    /// Where a device is plugged in, given its `entry` under `/sys/class`.
     pub fn of(entry: &Path) -> Self {
         let device = entry.join("device").canonicalize().unwrap_or_default();
         let usb = device

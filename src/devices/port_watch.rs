@@ -1,4 +1,4 @@
-//! The show's hold on a thread that keeps MIDI ports or gamepads connected.
+//! The show's handle on a thread that keeps MIDI ports or gamepads connected.
 
 use std::sync::Arc;
 
@@ -10,15 +10,15 @@ use super::ports::{Ignored, Port};
 use super::worker::{StopSignal, Worker};
 use crate::config::Config;
 
-/// The thread's end.
+/// The lists that the watching thread shares with the show.
 pub struct PortLists {
     pub ignored: Ignored,
     pub edited: Receiver<Ignored>,
-    /// For it to fill with all that are plugged in.
+    /// All ports that are plugged in, as the watching thread last found them.
     pub found: Arc<Mutex<Vec<Port>>>,
 }
 
-/// The ports stay connected until it is dropped.
+/// The handle on a watching thread. The ports stay connected until it is dropped.
 pub struct PortWatch {
     edits: Latest<Ignored>,
     found: Arc<Mutex<Vec<Port>>>,

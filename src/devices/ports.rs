@@ -7,7 +7,7 @@ use crate::patchbay::{Instrument, Socket, is_for_instrument, name_contains};
 /// One MIDI port or gamepad, as the system lists it now.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Port {
-    /// The system's address for it, which a replug may change or reuse.
+    /// The system's address for the port, which a replug may change or reuse.
     pub id: String,
     pub name: String,
     pub socket: Option<Socket>,
@@ -66,7 +66,7 @@ impl Ignored {
     pub fn covers(&self, port: &str) -> bool {
         let is_named = |part: &String| !part.is_empty() && name_contains(port, part);
         // A rule for "MIDI" must not bring back "Midi Through".
-        let is_overruled = |part: &String| {
+        let is_overridden = |part: &String| {
             self.rules
                 .iter()
                 .filter_map(|rule| rule.port.as_ref())
@@ -74,10 +74,10 @@ impl Ignored {
         };
         self.names
             .iter()
-            .any(|part| is_named(part) && !is_overruled(part))
+            .any(|part| is_named(part) && !is_overridden(part))
     }
 
-    /// Those that are neither ignored nor anyone's. A device's spare ports do not count.
+    /// The ports that are neither ignored nor any station's. A device's spare ports do not count.
     pub fn strays<'a>(&self, ports: &'a [Port]) -> Vec<&'a Port> {
         let has_rule = |port: &Port| {
             let instrument = port.as_instrument(0);

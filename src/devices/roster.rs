@@ -8,7 +8,7 @@ use super::ports::Port;
 use super::presence::{DeviceEvent, DeviceKind};
 use crate::patchbay::Instrument;
 
-/// Past this many, a new device takes the place of one that is gone.
+/// Past this many devices, a new one takes the place of one that is gone.
 const MAX_REMEMBERED: usize = 64;
 
 /// Every device seen so far, as it last looked. Its place in the list is its key.
@@ -16,8 +16,8 @@ const MAX_REMEMBERED: usize = 64;
 pub struct Roster(Vec<Port>);
 
 impl Roster {
-    /// The instrument that each new port is. The keys `in_use` are still connected.
-    pub fn recognise(&mut self, ports: &[Port], in_use: &[usize]) -> Vec<Arc<Instrument>> {
+    /// Records new ports, and returns each one's instrument. The keys `in_use` are still connected.
+    pub fn register(&mut self, ports: &[Port], in_use: &[usize]) -> Vec<Arc<Instrument>> {
         // The likest pairs go first, so two kits of one model do not swap.
         let mut pairs = Vec::new();
         for (index, port) in ports.iter().enumerate() {
@@ -26,7 +26,7 @@ impl Roster {
                 .iter()
                 .enumerate()
                 .filter(|(_, k)| k.name == port.name);
-            pairs.extend(namesakes.map(|(key, known)| (unlikeness(known, port), index, key)));
+            pairs.extend(namesakes.map(|(key, known)| (differences(known, port), index, key)));
         }
         pairs.sort_unstable();
         let mut taken = in_use.to_vec();
@@ -37,16 +37,16 @@ impl Roster {
                 taken.push(key);
             }
         }
-        let enrol = |(port, key): (&Port, Option<usize>)| {
+        let store = |(port, key): (&Port, Option<usize>)| {
             let key = key.unwrap_or_else(|| self.new_key(&taken));
             taken.push(key);
             self.0[key] = port.clone();
             Arc::new(port.as_instrument(key))
         };
-        ports.iter().zip(keys).map(enrol).collect()
+        ports.iter().zip(keys).map(store).collect()
     }
 
-    /// Tells the log and the show that it has come or gone.
+    /// Tells the log and the show that an instrument has come or gone.
     pub fn announce(
         &self,
         instrument: &Instrument,
@@ -66,7 +66,7 @@ impl Roster {
         }));
     }
 
-    /// Its name, numbered from the second of one model on.
+    /// The instrument's name, numbered from the second of one model on.
     fn label(&self, instrument: &Instrument) -> String {
         let earlier = self.0[..instrument.key].iter();
         match earlier
@@ -89,8 +89,8 @@ impl Roster {
     }
 }
 
-/// A serial number says most, then the socket, then the address.
-fn unlikeness(known: &Port, port: &Port) -> [bool; 3] {
+/// How two ports differ, weightiest first: by serial number, socket and address.
+fn differences(known: &Port, port: &Port) -> [bool; 3] {
     [
         known.serial != port.serial,
         known.socket != port.socket,
@@ -113,7 +113,7 @@ mod tests {
 
     fn keys(roster: &mut Roster, ports: &[Port], in_use: &[usize]) -> Vec<usize> {
         roster
-            .recognise(ports, in_use)
+            .register(ports, in_use)
             .iter()
             .map(|i| i.key)
             .collect()

@@ -36,7 +36,7 @@ const HIGHEST_FLAC_HZ: u32 = 655_350;
 /// Where a FLAC file has the 20 bits of its rate.
 const FLAC_RATE_AT: usize = 18;
 
-/// The reader, and how many times faster the sound is than it believes.
+/// Opens a reader, and says how many times faster the sound is than the reader believes.
 pub fn open(path: &Path) -> Result<(Box<dyn FormatReader>, u32), Unreadable> {
     // Opening a pipe would wait for ever.
     if !path.metadata()?.is_file() {
@@ -105,7 +105,7 @@ fn open_by_its_head(path: &Path, head: &[u8]) -> Result<Box<dyn FormatReader>, U
     }
 }
 
-/// symphonia skips a bad page, and a cut among the headers of a chained part.
+/// Whether an Ogg file is whole. symphonia would skip a bad page, or a cut in a chained header.
 fn has_whole_pages(file: File) -> bool {
     let mut pages = ogg::PacketReader::new(BufReader::new(file));
     let (mut open_streams, mut has_ended) = (0, false);
@@ -127,7 +127,7 @@ fn has_whole_pages(file: File) -> bool {
     }
 }
 
-/// What its cover pictures take of the file.
+/// How many bytes of the file its cover pictures take.
 pub fn picture_bytes(reader: &mut dyn FormatReader) -> u64 {
     let size = |tags: &MetadataRevision| -> u64 {
         tags.media

@@ -31,13 +31,13 @@ const LOUDEST_SAMPLE: f32 = 16.0;
 /// An open recording.
 pub struct AudioFile {
     path: PathBuf,
-    /// `None` after the last of some joined MP3s.
+    /// The container's reader, which is `None` after the last of some joined MP3s.
     reader: Option<Box<dyn FormatReader>>,
-    part: Segment,
+    segment: Segment,
     block: DecodedBlock,
     seconds_read: f64,
     damaged_blocks: u32,
-    /// Of sound, video and cover pictures.
+    /// The bytes that are accounted for as sound, video or cover pictures.
     bytes_known: u64,
 }
 
@@ -48,7 +48,7 @@ impl AudioFile {
             let (mut reader, speed) = container::open(path)?;
             Ok(Self {
                 path: path.to_owned(),
-                part: Segment::first_of(&mut *reader, path, speed)?,
+                segment: Segment::first_of(&mut *reader, path, speed)?,
                 bytes_known: container::picture_bytes(&mut *reader),
                 reader: Some(reader),
                 block: DecodedBlock::default(),
@@ -58,20 +58,20 @@ impl AudioFile {
         })
     }
 
-    /// At its start.
+    /// The sample rate at the start of the file.
     pub fn rate_hz(&self) -> u32 {
-        self.part.rate_hz
+        self.segment.rate_hz
     }
 
     /// The length that the header states. More may follow.
     pub fn promised_frames(&self) -> Option<u64> {
-        self.part.promised_frames
+        self.segment.promised_frames
     }
 
-    /// `None` at the end of a file that was whole, or so nearly that a warning will do.
+    /// Decodes a block. `None` at the end of a file that was whole, or nearly so.
     pub fn next_block(&mut self) -> Result<Option<&DecodedBlock>, Unreadable> {
         if !without_panic(|| self.decode_block())? {
-            return self.conclude().map(|()| None);
+            return self.check_end().map(|()| None);
         }
         let block = &mut self.block;
         let frames = block.samples.len() / block.channels;
@@ -89,14 +89,14 @@ impl AudioFile {
     /// Fills `block`, and says whether there was one.
     fn decode_block(&mut self) -> Result<bool, Unreadable> {
         loop {
-            if self.part.has_ended {
+            if self.segment.has_ended {
                 self.reader = self.reader.take().and_then(container::next_mp3);
             }
             let Some(reader) = &mut self.reader else {
                 return Ok(false);
             };
-            if self.part.has_ended {
-                self.part = Segment::first_of(&mut **reader, &self.path, 1)?;
+            if self.segment.has_ended {
+                self.segment = Segment::first_of(&mut **reader, &self.path, 1)?;
                 self.bytes_known += container::picture_bytes(&mut **reader);
             }
             let next = reader.next_packet();
@@ -104,13 +104,13 @@ impl AudioFile {
                 self.bytes_known += packet.data.len() as u64;
             }
             let packet = match next {
-                Ok(Some(packet)) if packet.track_id == self.part.track_id => packet,
+                Ok(Some(packet)) if packet.track_id == self.segment.track_id => packet,
                 Ok(Some(_)) => continue,
                 Ok(None) => return Ok(false),
                 Err(Error::ResetRequired) => {
                     let next = Segment::first_of(&mut **reader, &self.path, 1)?;
-                    self.check_length_of_part()?;
-                    self.part = next;
+                    self.check_segment_length()?;
+                    self.segment = next;
                     continue;
                 }
                 Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
@@ -118,13 +118,13 @@ impl AudioFile {
                 }
                 Err(error) => return Err(Unreadable::DamagedAt(self.seconds_read, error)),
             };
-            match self.part.decode(packet, &mut self.block) {
+            match self.segment.decode(packet, &mut self.block) {
                 Ok(()) => {}
                 Err(Error::DecodeError(_) | Error::IoError(_))
                     if self.damaged_blocks < MOST_DAMAGED_BLOCKS =>
                 {
                     self.damaged_blocks += 1;
-                    self.part.silence(&mut self.block);
+                    self.segment.silence(&mut self.block);
                 }
                 Err(error) => return Err(Unreadable::DamagedAt(self.seconds_read, error)),
             }
@@ -134,8 +134,8 @@ impl AudioFile {
         }
     }
 
-    fn conclude(&self) -> Result<(), Unreadable> {
-        self.check_length_of_part()?;
+    fn check_end(&self) -> Result<(), Unreadable> {
+        self.check_segment_length()?;
         if self.seconds_read == 0.0 {
             return Err(Unreadable::NoSound);
         }
@@ -150,16 +150,16 @@ impl AudioFile {
         Ok(())
     }
 
-    fn check_length_of_part(&self) -> Result<(), Unreadable> {
-        if self.part.has_overrun() {
+    fn check_segment_length(&self) -> Result<(), Unreadable> {
+        if self.segment.has_overrun() {
             return Err(Unreadable::Overrun);
         }
-        let missing = self.part.missing_frames();
+        let missing = self.segment.missing_frames();
         if missing == 0 {
             return Ok(());
         }
         let found_s = self.seconds_read;
-        let promised_s = found_s + missing as f64 / f64::from(self.part.rate_hz);
+        let promised_s = found_s + missing as f64 / f64::from(self.segment.rate_hz);
         let shortfall = Unreadable::CutShort {
             found_s,
             promised_s,

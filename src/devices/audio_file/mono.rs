@@ -1,15 +1,15 @@
 //! Mixing channels to one, when some may be wired the other way round.
 
-/// How long a channel's likeness to the others is remembered, in frames.
+/// How long a channel's correlation with the others is remembered, in frames.
 const MEMORY_FRAMES: f32 = 200_000.0;
 /// A channel that mirrors the earlier ones by this much is turned over.
 const MIRRORED: f32 = -0.3;
 
-/// Microphones above and below a skin, or one cable with its wires swapped, would cancel.
+/// A mixer to mono that flips a mirrored channel, such as a microphone below a drum's skin.
 #[derive(Default)]
 pub struct Mono {
     /// For each channel, its product with the mix of the earlier ones, and the energy of both.
-    likenesses: Vec<[f32; 3]>,
+    correlations: Vec<[f32; 3]>,
     mixed: Vec<f32>,
 }
 
@@ -20,10 +20,10 @@ impl Mono {
         }
         let frames = samples.len() / channels;
         let kept = (-(frames as f32) / MEMORY_FRAMES).exp();
-        self.likenesses.resize(channels, [0.0; 3]);
+        self.correlations.resize(channels, [0.0; 3]);
         self.mixed.clear();
         self.mixed.resize(frames, 0.0);
-        for (channel, sums) in self.likenesses.iter_mut().enumerate() {
+        for (channel, sums) in self.correlations.iter_mut().enumerate() {
             let own = || samples.chunks_exact(channels).map(|frame| frame[channel]);
             let [shared, ours, theirs] = own()
                 .zip(&self.mixed)

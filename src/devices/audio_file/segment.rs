@@ -30,7 +30,7 @@ pub struct DecodedBlock {
     pub rate_hz: u32,
 }
 
-/// Files that were joined have several.
+/// The stretch of a file that one header describes. Files that were joined have several.
 pub struct Segment {
     pub track_id: u32,
     codec: AudioCodecParameters,
@@ -40,7 +40,7 @@ pub struct Segment {
     pub promised_frames: Option<u64>,
     /// The silence that an MP3's encoder added at the end.
     padding_frames: u32,
-    /// Of an AAC stream, without the silence that its encoder added.
+    /// The frames of an AAC stream, without the silence that its encoder added.
     sounding_frames: Range<u64>,
     frames_read: u64,
     /// An MP3 has come to its stated length, and another may follow.
@@ -48,7 +48,7 @@ pub struct Segment {
 }
 
 impl Segment {
-    /// The sound is `speed` times as fast as the reader believes.
+    /// The reader's first segment, whose sound is `speed` times as fast as the reader believes.
     pub fn first_of(
         reader: &mut dyn FormatReader,
         path: &Path,
@@ -101,7 +101,7 @@ impl Segment {
         if missing > slack { missing } else { 0 }
     }
 
-    /// Of joined FLAC files symphonia reads a few blocks too many, and skips the rest.
+    /// Whether a FLAC ran past its length. symphonia does so with joined files, and skips the rest.
     pub fn has_overrun(&self) -> bool {
         let is_past = self
             .promised_frames
@@ -109,7 +109,7 @@ impl Segment {
         is_past && self.codec.codec == CODEC_ID_FLAC
     }
 
-    /// For a packet that does not decode. Silence as long as the block before keeps the rest in time.
+    /// Replaces an undecodable packet with silence as long as the last block, to keep the time.
     pub fn silence(&mut self, block: &mut DecodedBlock) {
         block.samples.fill(0.0);
         self.frames_read += (block.samples.len() / block.channels.max(1)) as u64;

@@ -3,7 +3,7 @@ use std::process::Command;
 
 use super::*;
 
-/// Loud at first and then quiet, so that the first frames mislead about the bitrate.
+/// A sound that is loud and then quiet, so that the first frames mislead about the bitrate.
 const SOUND: &str = "anoisesrc=d=4:r=44100:seed=1,volume='if(lt(t,0.5),0.8,0.0001)':eval=frame";
 
 struct Studio(tempfile::TempDir);
@@ -13,7 +13,7 @@ impl Studio {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// `options` ends with the name of the file.
+    /// Encodes the test sound with ffmpeg. `options` ends with the name of the file.
     fn encode(&self, options: &str) -> Vec<u8> {
         let mut ffmpeg = Command::new("ffmpeg");
         ffmpeg.current_dir(self.0.path());
@@ -23,7 +23,7 @@ impl Studio {
         fs::read(self.0.path().join(options.rsplit(' ').next().unwrap())).unwrap()
     }
 
-    /// How long it lasts, and when its loud parts end.
+    /// How long the file's sound lasts, and when its loud parts end.
     fn read(&self, bytes: &[u8]) -> Result<(f64, Vec<f64>), String> {
         let path = self.0.path().join("a file");
         fs::write(&path, bytes).unwrap();

@@ -10,7 +10,7 @@ use symphonia::core::errors::Error;
 pub(super) const RATES_HZ: RangeInclusive<u32> = 1_000..=768_000;
 pub(super) const CHANNELS: RangeInclusive<usize> = 1..=64;
 
-/// The caller adds the file's name.
+/// Why a sound file cannot be read. The caller adds the file's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Unreadable {
     #[error(transparent)]
@@ -50,7 +50,7 @@ pub enum Unreadable {
 }
 
 impl Unreadable {
-    /// For an encoding that no decoder takes.
+    /// The error for an encoding that no decoder takes.
     pub(super) fn of_codec(codec: &AudioCodecParameters, error: Error) -> Self {
         Self::Foreign(match codec.codec {
             codecs::CODEC_ID_OPUS => "Opus",
@@ -61,7 +61,7 @@ impl Unreadable {
         })
     }
 
-    /// For the header of a WAV or AIFF file, where symphonia meets the encoding.
+    /// The error for the header of a WAV or AIFF file, where symphonia meets the encoding.
     pub(super) fn of_chunks(error: Error) -> Self {
         match error {
             Error::Unsupported(cause) if !cause.contains("missing") => Self::Encoding(error),
@@ -85,7 +85,7 @@ impl Unreadable {
     }
 }
 
-/// A command that is safe to paste, whatever the file is called.
+/// An ffmpeg command that converts the file, and is safe to paste whatever the file is called.
 fn conversion(path: &Path) -> String {
     // So that ffmpeg takes no name for an option or a protocol.
     let from = std::path::absolute(path).unwrap_or_default();

@@ -38,12 +38,12 @@ pub fn no_open_gl() -> Fault {
 thread_local! {
     /// While set, a panic on this thread is reported as a plain error by [`open_window`].
     static IS_OPENING: Cell<bool> = const { Cell::new(false) };
-    static LAST_ACT: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
+    static EXIT_HOOK: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
 }
 
-/// When its server goes away, Xlib ends the process from within the frame. `act` runs first.
-pub fn before_the_display_ends_us(act: impl FnOnce() + 'static) {
-    LAST_ACT.set(Some(Box::new(act)));
+/// When its server goes away, Xlib ends the process from within the frame. `hook` runs first.
+pub fn before_the_display_ends_us(hook: impl FnOnce() + 'static) {
+    EXIT_HOOK.set(Some(Box::new(hook)));
 }
 
 pub fn is_opening_window() -> bool {
@@ -75,7 +75,7 @@ pub fn open_window<T: 'static, E: From<Fault> + 'static>(
     #[cfg(target_os = "linux")]
     {
         explain_an_exit_while_opening();
-        hear_of_a_lost_server();
+        set_io_error_handler();
     }
     // macroquad panics when OpenGL is missing.
     let ran = catch_unwind(AssertUnwindSafe(|| {
@@ -84,7 +84,7 @@ pub fn open_window<T: 'static, E: From<Fault> + 'static>(
             slot.set(Some(frames.await));
         });
     }));
-    LAST_ACT.set(None);
+    EXIT_HOOK.set(None);
     if IS_OPENING.replace(false) {
         return Err(no_open_gl().into());
     }
@@ -107,15 +107,15 @@ fn explain_an_exit_while_opening() {
 }
 
 #[cfg(target_os = "linux")]
-fn hear_of_a_lost_server() {
+fn set_io_error_handler() {
     use std::ffi::{c_int, c_void};
 
     type Handler = extern "C" fn(*mut c_void) -> c_int;
     extern "C" fn lost(_display: *mut c_void) -> c_int {
         let remedy = "start the show again once the desktop is back";
         log::error!("{}", Fault::new("the display has gone away", remedy));
-        if let Some(act) = LAST_ACT.take() {
-            act();
+        if let Some(hook) = EXIT_HOOK.take() {
+            hook();
         }
         // SAFETY: it only ends the process. `exit` would run the driver's handlers from within it.
         unsafe { libc::_exit(1) }

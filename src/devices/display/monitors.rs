@@ -14,8 +14,8 @@ use crate::devices::Worker;
 use crate::model::Fault;
 use crate::upkeep::Faults;
 
-const LOOK_EVERY: Duration = Duration::from_millis(500);
-/// Each try may blank the picture for a moment, so each that fails doubles this.
+const POLL_EVERY: Duration = Duration::from_millis(500);
+/// The wait before a retry. Each try may blank the picture, so each failure doubles the wait.
 const RETRY_AFTER: Duration = Duration::from_secs(10);
 
 pub struct Monitors {
@@ -30,15 +30,15 @@ impl Monitors {
             Arc::<Mutex<Option<MonitorRequest>>>::default(),
             Arc::<Mutex<Vec<MonitorOutput>>>::default(),
         );
-        let (wished, seen) = (Arc::clone(&request), Arc::clone(&outputs));
+        let (requested, seen) = (Arc::clone(&request), Arc::clone(&outputs));
         let [missing, dark] = [(); 2].map(|()| faults.alarm(Level::Warn, "The show goes on"));
         let missing = missing.unchecked("the monitors");
         let thread = Worker::spawn("monitors", move |stop| {
             let (mut planner, mut switches, mut moves) =
                 (Planner::default(), Backoff(Vec::new()), Backoff(Vec::new()));
             let mut remembered = Remembered::read();
-            while stop.continues_after(LOOK_EVERY) {
-                let Some(request) = wished.lock().clone() else {
+            while stop.continues_after(POLL_EVERY) {
+                let Some(request) = requested.lock().clone() else {
                     continue;
                 };
                 let outputs = display.outputs();
@@ -47,31 +47,32 @@ impl Monitors {
                         .into_iter()
                         .collect(),
                 );
-                let mut needed = planner.switch_on(&outputs, &request);
+                let mut needed = planner.plan_switch_on(&outputs, &request);
                 match request.is_kiosk {
-                    true => needed.extend(remembered.restore(&outputs)),
-                    false => remembered.keep(&outputs),
+                    true => needed.extend(remembered.args_to_restore(&outputs)),
+                    false => remembered.save(&outputs),
                 }
                 if needed.is_empty() {
                     dark.clear();
                 }
-                if let Some(words) = switches.due(needed) {
-                    dark.follow(xrandr(&words));
+                if let Some(args) = switches.take_due(needed) {
+                    dark.follow(xrandr(&args));
                 } else if let Some(window) = display.window_area()
-                    && let Some(area) =
-                        moves.due(Vec::from_iter(planner.move_to(&outputs, &request, window)))
+                    && let Some(area) = moves.take_due(Vec::from_iter(
+                        planner.plan_move(&outputs, &request, window),
+                    ))
                 {
                     display.fill(area);
                 }
                 let window = display.window_area().filter(|_| request.is_fullscreen);
-                display.aim_touches(
+                display.map_touches(
                     outputs
                         .iter()
                         .find(|it| window.is_some_and(|area| it.shows(area))),
                 );
                 *seen.lock() = outputs;
             }
-            display.aim_touches(None);
+            display.map_touches(None);
         });
         Self {
             request,
@@ -94,30 +95,30 @@ impl Monitors {
     }
 }
 
-/// What has been tried and is still needed: when last, and how long the next try waits.
+/// The actions that were tried and are still needed, each with its last try and its next wait.
 struct Backoff<T>(Vec<(T, Instant, Duration)>);
 
 impl<T: Clone + PartialEq> Backoff<T> {
-    fn due(&mut self, needed: Vec<T>) -> Option<T> {
-        self.0.retain(|(deed, ..)| needed.contains(deed));
+    fn take_due(&mut self, needed: Vec<T>) -> Option<T> {
+        self.0.retain(|(action, ..)| needed.contains(action));
         if let Some(new) = needed
             .into_iter()
-            .find(|it| self.0.iter().all(|(deed, ..)| deed != it))
+            .find(|it| self.0.iter().all(|(action, ..)| action != it))
         {
             self.0.push((new.clone(), Instant::now(), RETRY_AFTER));
             return Some(new);
         }
-        let (deed, tried_at, wait) = self
+        let (action, tried_at, wait) = self
             .0
             .iter_mut()
             .find(|(_, at, wait)| at.elapsed() > *wait)?;
         (*tried_at, *wait) = (Instant::now(), *wait * 2);
-        Some(deed.clone())
+        Some(action.clone())
     }
 }
 
-fn xrandr(words: &[String]) -> Result<(), Fault> {
-    let command = format!("xrandr {}", words.join(" "));
+fn xrandr(args: &[String]) -> Result<(), Fault> {
+    let command = format!("xrandr {}", args.join(" "));
     let failure = |cause: &str, remedy| {
         Fault::new(
             format!("a monitor is not as it should be, as `{command}` failed: {cause}"),
@@ -125,7 +126,7 @@ fn xrandr(words: &[String]) -> Result<(), Fault> {
         )
     };
     let ran = Command::new("xrandr")
-        .args(words)
+        .args(args)
         .stdin(Stdio::null())
         .output();
     let ran = ran.map_err(|error| {

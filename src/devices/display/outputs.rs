@@ -25,12 +25,12 @@ impl Area {
 pub struct MonitorOutput {
     pub name: String,
     pub is_connected: bool,
-    /// What it shows, if it is switched on. It stays on when its monitor is unplugged.
+    /// What the output shows, if it is switched on. It stays on when its monitor is unplugged.
     pub area: Option<Area>,
-    /// Of those that its monitor can show.
+    /// The preferred size of those that the monitor can show.
     pub best_size: Option<IVec2>,
     pub mode_names: Vec<String>,
-    /// If it is switched on.
+    /// The present mode, if the output is switched on.
     pub mode: Option<Mode>,
 }
 
@@ -38,9 +38,9 @@ pub struct MonitorOutput {
 pub struct Mode {
     pub name: String,
     pub hz: u32,
-    /// To the left.
+    /// The rotation, in quarter turns to the left.
     pub quarter_turns: usize,
-    /// 1 for x, and 2 for y.
+    /// The reflection, as bits: 1 for x, and 2 for y.
     pub mirrors: usize,
 }
 
@@ -72,14 +72,14 @@ impl Display for MonitorOutput {
 /// What the settings ask of the monitors.
 #[derive(Clone, Default, PartialEq)]
 pub struct MonitorRequest {
-    /// Empty: any.
+    /// The name of the output to use. If it is empty, any will do.
     pub monitor: String,
-    /// There is then no desktop to switch monitors on.
+    /// A kiosk has no desktop to switch monitors on.
     pub is_kiosk: bool,
     pub is_fullscreen: bool,
 }
 
-/// A system that tells of no outputs at all misses none.
+/// The fault, if the named monitor is not connected. A system that lists no outputs misses none.
 pub fn missing_monitor(outputs: &[MonitorOutput], name: &str) -> Option<Fault> {
     const REMEDY: &str = "switch it on and check its cable";
     let connected = || outputs.iter().filter(|it| it.is_connected);
@@ -99,21 +99,21 @@ pub fn missing_monitor(outputs: &[MonitorOutput], name: &str) -> Option<Fault> {
     }
 }
 
-/// Follows the outputs from one look to the next.
+/// Follows the outputs from one poll to the next.
 #[derive(Default)]
 pub struct Planner {
-    /// Each as it was when last connected.
+    /// Each output as it was when last connected.
     known: Vec<MonitorOutput>,
-    /// With none named, where the show has been. It returns there after a night in standby.
+    /// The output that the show uses when none is named, and returns to after a night in standby.
     home: Option<String>,
-    /// Where it was before a name took it away. It returns there if the name is taken back.
+    /// The show's output before another was named. It returns there if the name is taken back.
     taken_from: Option<String>,
 }
 
 impl Planner {
     /// What to tell `xrandr` for each output that needs switching on, the named one first. Any
     /// that is done outdates the others.
-    pub fn switch_on(
+    pub fn plan_switch_on(
         &mut self,
         outputs: &[MonitorOutput],
         request: &MonitorRequest,
@@ -122,7 +122,7 @@ impl Planner {
         let others = |output: &MonitorOutput| {
             Vec::from_iter(connected().filter(|it| it.name != output.name && it.area.is_some()))
         };
-        let is_needy = |output: &&MonitorOutput| {
+        let needs_switching_on = |output: &&MonitorOutput| {
             let is_named = output.is_called(&request.monitor);
             let is_wanted = is_named
                 || (request.is_kiosk && (!output.is_a_laptops_own() || connected().count() == 1));
@@ -140,34 +140,34 @@ impl Planner {
                     .area
                     .is_none_or(|area| has_another_monitor || (is_named && is_entangled(area)))
         };
-        let mut needy = Vec::from_iter(
+        let mut pending = Vec::from_iter(
             connected()
                 .filter(|it| it.best_size.is_some())
-                .filter(is_needy),
+                .filter(needs_switching_on),
         );
-        needy.sort_by_key(|it| !it.is_called(&request.monitor));
+        pending.sort_by_key(|it| !it.is_called(&request.monitor));
         self.known
             .retain(|known| connected().all(|it| it.name != known.name));
         self.known.extend(connected().cloned());
-        let words_for = |needy: &MonitorOutput| {
-            let rightmost = others(needy)
+        let args_for = |pending: &MonitorOutput| {
+            let rightmost = others(pending)
                 .into_iter()
                 .max_by_key(|it| it.area.map(|area| area.corner.x + area.size.x));
-            let mut words = vec!["--output", &needy.name, "--auto"];
-            words.extend(rightmost.map_or(["--pos", "0x0"], |it| ["--right-of", &it.name]));
+            let mut args = vec!["--output", &pending.name, "--auto"];
+            args.extend(rightmost.map_or(["--pos", "0x0"], |it| ["--right-of", &it.name]));
             for gone in outputs
                 .iter()
                 .filter(|it| !it.is_connected && it.area.is_some())
             {
-                words.extend(["--output", &gone.name, "--off"]);
+                args.extend(["--output", &gone.name, "--off"]);
             }
-            words.into_iter().map(str::to_owned).collect()
+            args.into_iter().map(str::to_owned).collect()
         };
-        needy.into_iter().map(words_for).collect()
+        pending.into_iter().map(args_for).collect()
     }
 
     /// Where the window should go, if it is on the wrong monitor.
-    pub fn move_to(
+    pub fn plan_move(
         &mut self,
         outputs: &[MonitorOutput],
         request: &MonitorRequest,
@@ -240,7 +240,7 @@ mod tests {
     fn a_kiosk_switches_on_a_late_or_changed_projector_and_a_desktop_only_a_named_one() {
         let mut planner = Planner::default();
         let mut told = |outputs: &[MonitorOutput], request: MonitorRequest| {
-            planner.switch_on(outputs, &request).concat().join(" ")
+            planner.plan_switch_on(outputs, &request).concat().join(" ")
         };
         let late = [output("DP-1", false, Some(0)), output("HDMI-1", true, None)];
         assert_eq!(
@@ -275,23 +275,23 @@ mod tests {
             output("DP-1", true, Some(1920)),
             output("HDMI-1", true, Some(3840)),
         ];
-        assert_eq!(planner.move_to(&outputs, &kiosk(""), area(3840)), None);
+        assert_eq!(planner.plan_move(&outputs, &kiosk(""), area(3840)), None);
         outputs[2].is_connected = false;
         assert_eq!(
-            planner.move_to(&outputs, &kiosk(""), area(3840)),
+            planner.plan_move(&outputs, &kiosk(""), area(3840)),
             Some(area(1920))
         );
         outputs[2].is_connected = true;
         assert_eq!(
-            planner.move_to(&outputs, &kiosk(""), area(1920)),
+            planner.plan_move(&outputs, &kiosk(""), area(1920)),
             Some(area(3840))
         );
         assert_eq!(
-            planner.move_to(&outputs, &kiosk("eDP-1"), area(3840)),
+            planner.plan_move(&outputs, &kiosk("eDP-1"), area(3840)),
             Some(area(0))
         );
         assert_eq!(
-            Planner::default().move_to(&outputs, &kiosk(""), area(0)),
+            Planner::default().plan_move(&outputs, &kiosk(""), area(0)),
             Some(area(1920))
         );
         let desktop = |name| MonitorRequest {
@@ -300,7 +300,7 @@ mod tests {
         };
         let mut planner = Planner::default();
         let visits = [("", 0), ("DP-1", 0), ("", 1920), ("", 0), ("", 3840)];
-        let moves = visits.map(|(name, x)| planner.move_to(&outputs, &desktop(name), area(x)));
+        let moves = visits.map(|(name, x)| planner.plan_move(&outputs, &desktop(name), area(x)));
         assert_eq!(moves, [None, Some(area(1920)), Some(area(0)), None, None]);
     }
 

@@ -9,7 +9,7 @@ use x11rb::rust_connection::RustConnection;
 
 use super::outputs::{Area, Mode, MonitorOutput};
 
-/// As the server last heard of them: probing them anew can stall the picture.
+/// The outputs as the server last saw them. Probing them anew can stall the picture.
 pub fn outputs(x: &RustConnection, root: Window) -> Result<Vec<MonitorOutput>, Box<dyn Error>> {
     let screen = x.randr_get_screen_resources_current(root)?.reply()?;
     let size_of = |id: &u32| {

@@ -14,22 +14,22 @@ const FILE: &str = "monitors.json";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Monitor {
-    /// Tells it from another model on the same output.
+    /// The preferred size, which tells the monitor from another model on the same output.
     best_size: Option<IVec2>,
     mode: Mode,
 }
 
-/// By the name of the output.
+/// The remembered monitors, by the name of their output.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Remembered(BTreeMap<String, Monitor>);
 
 /// Writes down how the monitors are now, for a kiosk.
 pub fn remember_modes(outputs: &[MonitorOutput]) {
-    Remembered::read().keep(outputs);
+    Remembered::read().save(outputs);
 }
 
 impl Remembered {
-    /// A file that is missing or damaged leaves the monitors as they are.
+    /// Reads the file. One that is missing or damaged leaves the monitors as they are.
     pub fn read() -> Self {
         let bytes = device_state_file(FILE)
             .is_file()
@@ -37,8 +37,8 @@ impl Remembered {
         serde_json::from_slice(&bytes.flatten().unwrap_or_default()).unwrap_or_default()
     }
 
-    pub fn keep(&mut self, outputs: &[MonitorOutput]) {
-        if self.note(outputs)
+    pub fn save(&mut self, outputs: &[MonitorOutput]) {
+        if self.update(outputs)
             && let Err(error) = write_atomically(
                 &device_state_file(FILE),
                 serde_json::json!(self).to_string().as_bytes(),
@@ -48,31 +48,31 @@ impl Remembered {
         }
     }
 
-    /// Returns whether anything is new.
-    fn note(&mut self, outputs: &[MonitorOutput]) -> bool {
-        let mut is_news = false;
+    /// Records the connected outputs' modes, and returns whether any has changed.
+    fn update(&mut self, outputs: &[MonitorOutput]) -> bool {
+        let mut has_changed = false;
         for output in outputs.iter().filter(|it| it.is_connected) {
             if let Some(mode) = output.mode.clone() {
                 let now = Monitor {
                     best_size: output.best_size,
                     mode,
                 };
-                is_news |= self.0.insert(output.name.clone(), now.clone()) != Some(now);
+                has_changed |= self.0.insert(output.name.clone(), now.clone()) != Some(now);
             }
         }
-        is_news
+        has_changed
     }
 
     /// What to tell `xrandr` for each lit output that is not as it was. Another model keeps its own
     /// mode, and only hangs the same way.
-    pub fn restore(&self, outputs: &[MonitorOutput]) -> Vec<Vec<String>> {
-        let words_for = |output: &MonitorOutput| {
+    pub fn args_to_restore(&self, outputs: &[MonitorOutput]) -> Vec<Vec<String>> {
+        let args_for = |output: &MonitorOutput| {
             let (was, is) = (self.0.get(&output.name)?, output.mode.as_ref()?);
-            let mut words = vec!["--output".to_owned(), output.name.clone()];
+            let mut args = vec!["--output".to_owned(), output.name.clone()];
             let is_offered =
                 was.best_size == output.best_size && output.mode_names.contains(&was.mode.name);
             if is_offered && (&was.mode.name, was.mode.hz) != (&is.name, is.hz) {
-                words.extend([
+                args.extend([
                     "--mode".to_owned(),
                     was.mode.name.clone(),
                     "--rate".to_owned(),
@@ -83,14 +83,14 @@ impl Remembered {
                 let rotation =
                     ["normal", "left", "inverted", "right"].get(was.mode.quarter_turns)?;
                 let reflection = ["normal", "x", "y", "xy"].get(was.mode.mirrors)?;
-                words.extend(["--rotate", rotation, "--reflect", reflection].map(str::to_owned));
+                args.extend(["--rotate", rotation, "--reflect", reflection].map(str::to_owned));
             }
-            (words.len() > 2).then_some(words)
+            (args.len() > 2).then_some(args)
         };
         (outputs
             .iter()
             .filter(|it| it.is_connected)
-            .filter_map(words_for))
+            .filter_map(args_for))
         .collect()
     }
 }
@@ -115,8 +115,8 @@ mod tests {
             area: None,
         };
         let mut remembered = Remembered::default();
-        assert!(remembered.note(&[output(3840, "1920x1080", 1)]));
-        let told = |output| remembered.restore(&[output]).concat().join(" ");
+        assert!(remembered.update(&[output(3840, "1920x1080", 1)]));
+        let told = |output| remembered.args_to_restore(&[output]).concat().join(" ");
         let rotation = "--rotate left --reflect normal";
         assert_eq!(
             told(output(3840, "3840x2160", 0)),

@@ -9,20 +9,20 @@ use super::names::TITLE;
 use crate::devices::Worker;
 
 const SERVICE: &str = "org.freedesktop.ScreenSaver";
-const LOOK_EVERY: Duration = Duration::from_secs(2);
+const POLL_EVERY: Duration = Duration::from_secs(2);
 
-/// The desktop lets go when the worker is dropped, or the show crashes. A service that starts
-/// late, or starts again, is asked then. `is_held` says that X11 has agreed already.
+/// Inhibits the screen saver until the worker is dropped, or the show crashes. A service that
+/// starts late, or again, is asked then. `is_held` says that X11 has agreed already.
 pub fn inhibit(mut is_held: bool) -> Worker {
     Worker::spawn("screen saver", move |stop| {
         let (mut bus, mut asked_owner, mut pause) = (None, None, Duration::ZERO);
-        while stop.continues_after(std::mem::replace(&mut pause, LOOK_EVERY)) {
+        while stop.continues_after(std::mem::replace(&mut pause, POLL_EVERY)) {
             bus = bus.filter(|it: &Connection| !it.is_closed()).or_else(|| {
                 asked_owner = None;
-                block_on(Builder::session().method_timeout(LOOK_EVERY).build()).ok()
+                block_on(Builder::session().method_timeout(POLL_EVERY).build()).ok()
             });
             let owner = bus.as_ref().and_then(|bus| owner_on(bus).ok());
-            if owner != asked_owner && bus.as_ref().is_some_and(|bus| ask(bus).is_ok()) {
+            if owner != asked_owner && bus.as_ref().is_some_and(|bus| call_inhibit(bus).is_ok()) {
                 asked_owner = owner;
             }
             // No fault, since nothing could clear it: such a desktop may have no screen saver at all.
@@ -47,7 +47,7 @@ fn owner_on(bus: &Connection) -> zbus::Result<String> {
     reply.body().deserialize()
 }
 
-fn ask(bus: &Connection) -> zbus::Result<()> {
+fn call_inhibit(bus: &Connection) -> zbus::Result<()> {
     let (path, request) = (
         "/org/freedesktop/ScreenSaver",
         (TITLE, "Visitors are drumming"),

@@ -19,7 +19,7 @@ impl Display {
         "the desktop".to_owned()
     }
 
-    /// The desktop looks after them.
+    /// Lists no outputs, as the desktop looks after them.
     pub fn outputs(&self) -> Vec<MonitorOutput> {
         Vec::new()
     }
@@ -46,5 +46,5 @@ impl Display {
         None
     }
 
-    pub(super) fn aim_touches(&self, _monitor: Option<&MonitorOutput>) {}
+    pub(super) fn map_touches(&self, _monitor: Option<&MonitorOutput>) {}
 }

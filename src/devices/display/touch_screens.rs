@@ -13,9 +13,9 @@ use x11rb::rust_connection::RustConnection;
 
 use super::outputs::MonitorOutput;
 
-/// A matrix that somebody else has set is a calibration, and stays. Ours is known by a copy
-/// beside it, which outlasts a crash.
-pub fn aim(
+/// Maps each touch screen to `monitor`. A matrix that somebody else has set is a calibration, and
+/// stays. Ours is known by a copy beside it, which outlasts a crash.
+pub fn remap(
     x: &RustConnection,
     root: Window,
     monitor: Option<&MonitorOutput>,
@@ -31,7 +31,7 @@ pub fn aim(
     let as_property = |it: Mat3| it.transpose().to_cols_array().map(f32::to_bits).to_vec();
     let wanted = as_property(
         monitor
-            .and_then(|it| onto(it, screen))
+            .and_then(|it| matrix_for(it, screen))
             .unwrap_or(Mat3::IDENTITY),
     );
     x.xinput_xi_query_version(2, 2)?.reply()?;
@@ -76,8 +76,8 @@ pub fn aim(
     Ok(())
 }
 
-/// From shares of the glass to shares of the whole `screen`.
-fn onto(monitor: &MonitorOutput, screen: Vec2) -> Option<Mat3> {
+/// The matrix from shares of the touch screen's glass to shares of the whole `screen`.
+fn matrix_for(monitor: &MonitorOutput, screen: Vec2) -> Option<Mat3> {
     let area = monitor.area?;
     let quarter_turn = Mat3::from_cols_array(&[0.0, 1.0, 0.0, -1.0, 0.0, 0.0, 1.0, 0.0, 1.0]);
     let turned =
@@ -106,7 +106,7 @@ mod tests {
             }),
             ..MonitorOutput::default()
         };
-        let matrix = onto(&monitor, Vec2::new(2000.0, 1000.0)).unwrap();
+        let matrix = matrix_for(&monitor, Vec2::new(2000.0, 1000.0)).unwrap();
         let corners = [Vec2::ZERO, Vec2::X].map(|it| matrix.transform_point2(it).to_array());
         assert_eq!(corners, [[0.75, 0.0], [0.75, 1.0]]);
     }

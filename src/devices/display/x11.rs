@@ -19,7 +19,7 @@ use super::{randr, screen_saver, touch_screens};
 use crate::devices::Worker;
 use crate::model::Fault;
 
-/// Keep it while the window is open: a bare X server resets when its last client leaves.
+/// The X connection. Keep it while the window is open: a bare server resets with no client.
 pub struct Display {
     connection: RustConnection,
     screen: usize,
@@ -53,7 +53,7 @@ impl Display {
         }
         let (x, title) = (&self.connection, self.first_title());
         // A window manager may be moving it into a frame just now.
-        let found = (0..5).find_map(|_| self.titled(self.root(), &title, 4));
+        let found = (0..5).find_map(|_| self.find_titled(self.root(), &title, 4));
         let window = found.ok_or("cannot tell which window is ours")?;
         for name in [
             "WM_NAME",
@@ -78,7 +78,7 @@ impl Display {
         Ok(*self.window.get_or_init(|| window))
     }
 
-    fn titled(&self, parent: Window, title: &str, depth: usize) -> Option<Window> {
+    fn find_titled(&self, parent: Window, title: &str, depth: usize) -> Option<Window> {
         let children = self
             .connection
             .query_tree(parent)
@@ -102,7 +102,7 @@ impl Display {
             {
                 return Some(child);
             }
-            self.titled(child, title, depth.checked_sub(1)?)
+            self.find_titled(child, title, depth.checked_sub(1)?)
         })
     }
 
@@ -144,7 +144,7 @@ impl Display {
         })
     }
 
-    /// Most window managers move no window while it is fullscreen.
+    /// Makes the window fill an area. Most window managers move no window while it is fullscreen.
     pub(super) fn fill(&self, Area { corner, size }: Area) {
         let place = ConfigureWindowAux::new()
             .x(corner.x)
@@ -211,9 +211,9 @@ impl Display {
         Some(screen_saver::inhibit(suspend().is_ok()))
     }
 
-    /// Makes the touch screens mean this monitor. With `None` they mean all monitors again.
-    pub(super) fn aim_touches(&self, monitor: Option<&MonitorOutput>) {
-        // A device may be unplugged meanwhile, and the next look tries again.
-        drop(touch_screens::aim(&self.connection, self.root(), monitor));
+    /// Maps the touch screens to this monitor, or with `None` to all monitors again.
+    pub(super) fn map_touches(&self, monitor: Option<&MonitorOutput>) {
+        // A device may be unplugged meanwhile, and the next poll tries again.
+        drop(touch_screens::remap(&self.connection, self.root(), monitor));
     }
 }

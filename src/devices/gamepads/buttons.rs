@@ -8,13 +8,13 @@ use std::collections::BTreeSet;
 use super::layout::*;
 use crate::model::Micros;
 
-/// Blue, green, red and yellow pads, pedal and orange cymbal; a taiko's rims at 6 and 7, and its skin at 10 and 11.
+/// Each slot's note: four pads, pedal and cymbal; a taiko's rims at 6 and 7, its skin at 10 and 11.
 const NOTES: [u8; NAMED_SLOTS] = [
     45, 41, 38, 42, 36, 49, 37, 76, 51, 46, 43, 47, 48, 50, 40, 56, 60, 61, 62, 63,
 ];
 const FIRST_SPARE_NOTE: u8 = 77;
 const COLOURS: usize = 4;
-/// Where the kit does not tell.
+/// The velocity of a hit whose force the kit does not report.
 const USUAL_VELOCITY: u8 = 100;
 const SOFTEST_VELOCITY: f32 = 20.0;
 /// A flag that comes this soon after its colour belongs to the same hit.
@@ -28,10 +28,9 @@ pub enum Change {
     Force(usize, f32),
 }
 
-/// One gamepad's buttons.
 pub struct Buttons {
     model: Model,
-    /// The pad's and the cymbal's, unless that button has shown itself to be a drum.
+    /// The slots of the pad flag and the cymbal flag, unless that button has proved to be a drum.
     flags: [Option<usize>; 2],
     held: BTreeSet<usize>,
     /// The flags that are down, and have had no colour beside them so far.
@@ -56,8 +55,8 @@ impl Buttons {
         }
     }
 
-    /// The notes and velocities that one report plays.
-    pub fn strokes(&mut self, report: &[Change], now: Micros) -> Vec<(u8, u8)> {
+    /// Takes in one report, and returns the notes and velocities that it plays.
+    pub fn on_report(&mut self, report: &[Change], now: Micros) -> Vec<(u8, u8)> {
         let (mut pressed, mut released, before) = (Vec::new(), Vec::new(), self.held.clone());
         for change in report {
             match *change {
@@ -158,7 +157,7 @@ mod tests {
                 .filter(|it| !down.contains(it))
                 .map(|it| Change::Up(*it));
             let report: Vec<_> = up.chain(down.iter().map(|it| Change::Down(*it))).collect();
-            played.extend(buttons.strokes(&report, Micros::from_millis(8 * number)));
+            played.extend(buttons.on_report(&report, Micros::from_millis(8 * number)));
         }
         played.into_iter().map(|(note, _)| note).collect()
     }

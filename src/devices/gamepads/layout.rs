@@ -66,16 +66,16 @@ const ROCK_BAND: [(u16, u16); 7] = [
     (0x0738, 0x8262),
     (0x0E6F, 0x0174),
 ];
-/// Harmonix and ION.
+/// The vendor ids of Harmonix and ION.
 const XBOX_MAKERS: [u16; 2] = [0x1BAD, 0x15E4];
 /// Every wireless Xbox 360 device appears as one of these.
 const XBOX_RECEIVERS: [(u16, u16); 3] = [(0x045E, 0x02A1), (0x045E, 0x0291), (0x045E, 0x0719)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Model {
-    /// For the PS3, PS4 or Wii.
+    /// A Rock Band kit for the PS3, PS4 or Wii.
     RockBand,
-    /// Rock Band's, or any other that is wireless.
+    /// A Rock Band kit for the Xbox 360, or any wireless Xbox 360 device.
     Xbox360,
     Other,
 }

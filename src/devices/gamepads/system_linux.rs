@@ -10,7 +10,7 @@ use crate::devices::plug::Plug;
 use crate::devices::ports::Port;
 use crate::model::Fault;
 
-/// Its id becomes its node, and a USB device gains its socket and serial number.
+/// Gives the port its device node as an id, and for USB its socket and serial number.
 pub fn describe(gamepad: &Gamepad, mut port: Port) -> Port {
     port.id = gamepad.devpath().to_string_lossy().into_owned();
     let plug = Plug::of(&entry_of(gamepad.devpath()));
@@ -41,13 +41,13 @@ pub fn unread(read: &[Port]) -> Vec<Unread> {
 }
 
 fn examine(node: &Path) -> Option<Unread> {
-    let fact = |path: &str| read_to_string(entry_of(node).join(path)).unwrap_or_default();
-    let id = |path: &str| u16::from_str_radix(fact(path).trim(), 16).unwrap_or(0);
+    let attribute = |path: &str| read_to_string(entry_of(node).join(path)).unwrap_or_default();
+    let id = |path: &str| u16::from_str_radix(attribute(path).trim(), 16).unwrap_or(0);
     if NO_JOYSTICKS.contains(&(id("device/id/vendor"), id("device/id/product"))) {
         return None;
     }
     let (name, opened) = (
-        fact("device/name").trim().to_owned(),
+        attribute("device/name").trim().to_owned(),
         File::options().read(true).write(true).open(node),
     );
     let fault = match &opened {

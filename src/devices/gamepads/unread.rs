@@ -9,6 +9,6 @@ pub struct Unread {
     pub node: String,
     pub name: String,
     pub fault: Fault,
-    /// It does not open. One that does and lacks buttons or axes is more likely a lamp or a sensor.
+    /// The device does not open. One that opens and lacks buttons or axes is likelier a lamp.
     pub may_be_a_drum: bool,
 }

@@ -22,8 +22,8 @@ use crate::patchbay::{Hit, Input, Instrument};
 use crate::upkeep::Alarm;
 
 const WAIT: Duration = Duration::from_millis(50);
-/// Longer than udev takes to tell gilrs of a gamepad.
-const LOOK_EVERY: Duration = Duration::from_millis(1000);
+/// The time between checks of the device nodes: longer than udev takes to tell gilrs of one.
+const POLL_EVERY: Duration = Duration::from_millis(1000);
 /// A gamepad that was pulled out wakes gilrs without end, until udev says so.
 const REST: Duration = Duration::from_millis(1);
 /// Buttons this close came in one report.
@@ -31,7 +31,7 @@ const ONE_INSTANT: Duration = Duration::from_millis(2);
 /// A press that seems older than this shows that the wall clock has jumped.
 const OLDEST: Duration = Duration::from_millis(100);
 const MOST_AT_ONCE: usize = 256;
-/// General MIDI's for drums.
+/// General MIDI's channel for drums.
 const CHANNEL: u8 = 10;
 
 struct Gamepad {
@@ -54,8 +54,8 @@ pub struct Watcher {
     events: Sender<DeviceEvent>,
     lists: PortLists,
     roster: Roster,
-    pads: Vec<Gamepad>,
-    /// Nodes on which gilrs and the system disagree, and at how many looks running.
+    gamepads: Vec<Gamepad>,
+    /// Nodes on which gilrs and the system disagree, and at how many polls running.
     missed: Vec<(String, u8)>,
 }
 
@@ -72,7 +72,7 @@ impl Watcher {
             events,
             lists,
             roster: Roster::default(),
-            pads: Vec::new(),
+            gamepads: Vec::new(),
             missed: Vec::new(),
         }
     }
@@ -83,16 +83,16 @@ impl Watcher {
             self.reconcile(&gilrs);
             // Not before, or gilrs's own thread would be raised too.
             Priority::Strokes.during(|| self.watch(&mut gilrs, stop, alarm));
-            self.let_go(|_| true);
+            self.disconnect(|_| true);
             Ok(())
         });
     }
 
-    /// Until the stop, or until gilrs must be opened anew.
+    /// Reads the gamepads until the stop, or until gilrs must be opened anew.
     fn watch(&mut self, gilrs: &mut Gilrs, stop: &StopSignal, alarm: &Alarm) {
-        let (mut looked_at, mut pause) = (Instant::now(), Duration::ZERO);
+        let (mut polled_at, mut pause) = (Instant::now(), Duration::ZERO);
         while stop.continues_after(pause) {
-            pause = if self.listen(gilrs) {
+            pause = if self.poll_events(gilrs) {
                 Duration::ZERO
             } else {
                 REST
@@ -101,19 +101,21 @@ impl Watcher {
                 self.lists.ignored = ignored;
                 self.reconcile(gilrs);
             }
-            if looked_at.elapsed() >= LOOK_EVERY {
-                looked_at = Instant::now();
-                let Some(faults) = self.look() else { break };
+            if polled_at.elapsed() >= POLL_EVERY {
+                polled_at = Instant::now();
+                let Some(faults) = self.check() else {
+                    break;
+                };
                 alarm.set(faults);
             }
         }
     }
 
     /// Waits for events and passes on their strokes. Returns whether there were any.
-    fn listen(&mut self, gilrs: &mut Gilrs) -> bool {
-        let (mut events, mut has_heard) = (Vec::new(), false);
+    fn poll_events(&mut self, gilrs: &mut Gilrs) -> bool {
+        let (mut events, mut has_events) = (Vec::new(), false);
         for _ in 0..MOST_AT_ONCE {
-            let next = if has_heard {
+            let next = if has_events {
                 gilrs.next_event()
             } else {
                 gilrs.next_event_blocking(Some(WAIT))
@@ -122,7 +124,7 @@ impl Watcher {
                 break;
             };
             gilrs.update(&event);
-            has_heard = true;
+            has_events = true;
             let (id, time, gamepad) = (event.id, event.time, gilrs.gamepad(event.id));
             let slot_of =
                 |button, code: Code| Model::of(&gamepad).slot_of(&gamepad, button, code.into_u32());
@@ -149,11 +151,11 @@ impl Watcher {
         events
             .chunk_by(is_one_report)
             .for_each(|report| self.play(report));
-        has_heard
+        has_events
     }
 
     fn play(&mut self, report: &[Event]) {
-        let Some(pad) = self.pads.iter_mut().find(|pad| pad.id == report[0].id) else {
+        let Some(gamepad) = self.gamepads.iter_mut().find(|it| it.id == report[0].id) else {
             return;
         };
         let (now, age) = (
@@ -162,12 +164,12 @@ impl Watcher {
         );
         let time = now - Micros::from_seconds(age.unwrap_or_default().as_secs_f64());
         let changes: Vec<_> = report.iter().map(|event| event.change).collect();
-        for (note, velocity) in pad.buttons.strokes(&changes, time) {
-            if !pad.limiter.admits(now) {
+        for (note, velocity) in gamepad.buttons.on_report(&changes, time) {
+            if !gamepad.limiter.admits(now) {
                 self.input_queue.count_drop();
                 continue;
             }
-            let instrument = Arc::clone(&pad.instrument);
+            let instrument = Arc::clone(&gamepad.instrument);
             self.input_queue.offer(Input::Hit(Hit {
                 time,
                 instrument,
@@ -182,19 +184,17 @@ impl Watcher {
         let mut found = library::ports_of(gilrs);
         *self.lists.found.lock() = found.iter().map(|(_, port)| port.clone()).collect();
         found.retain(|(_, port)| !self.lists.ignored.covers(&port.name));
-        self.let_go(|pad| found.iter().all(|(id, _)| *id != pad.id));
-        found.retain(|(id, _)| self.pads.iter().all(|pad| pad.id != *id));
+        self.disconnect(|gamepad| found.iter().all(|(id, _)| *id != gamepad.id));
+        found.retain(|(id, _)| self.gamepads.iter().all(|gamepad| gamepad.id != *id));
 
-        let in_use: Vec<_> = self.pads.iter().map(|pad| pad.instrument.key).collect();
+        let in_use: Vec<_> = self.gamepads.iter().map(|it| it.instrument.key).collect();
         let ports: Vec<_> = found.iter().map(|(_, port)| port.clone()).collect();
-        for ((id, port), instrument) in found
-            .into_iter()
-            .zip(self.roster.recognise(&ports, &in_use))
+        for ((id, port), instrument) in found.into_iter().zip(self.roster.register(&ports, &in_use))
         {
             self.roster
                 .announce(&instrument, DeviceKind::Gamepad, true, &self.events);
             let buttons = Buttons::of(Model::of(&gilrs.gamepad(id)));
-            self.pads.push(Gamepad {
+            self.gamepads.push(Gamepad {
                 id,
                 port,
                 instrument,
@@ -204,26 +204,26 @@ impl Watcher {
         }
     }
 
-    fn let_go(&mut self, is_lost: impl Fn(&Gamepad) -> bool) {
-        for pad in self.pads.extract_if(.., |pad| is_lost(pad)) {
+    fn disconnect(&mut self, is_lost: impl Fn(&Gamepad) -> bool) {
+        for lost in self.gamepads.extract_if(.., |it| is_lost(it)) {
             self.roster
-                .announce(&pad.instrument, DeviceKind::Gamepad, false, &self.events);
+                .announce(&lost.instrument, DeviceKind::Gamepad, false, &self.events);
         }
     }
 
     /// The faults, or `None` if gilrs must be opened anew: of two changes at once it can miss one.
-    fn look(&mut self) -> Option<Vec<Fault>> {
+    fn check(&mut self) -> Option<Vec<Fault>> {
         let ports = self.lists.found.lock().clone();
         let unread = system::unread(&ports);
         let gone = self
-            .pads
+            .gamepads
             .iter()
-            .map(|pad| &pad.port)
+            .map(|gamepad| &gamepad.port)
             .filter(|port| system::is_gone(port));
         let nodes = gone
             .map(|port| &port.id)
             .chain(unread.iter().map(|it| &it.node));
-        let looks_at = |node: &String| {
+        let polls_missed = |node: &String| {
             self.missed
                 .iter()
                 .find(|it| it.0 == *node)
@@ -231,21 +231,21 @@ impl Watcher {
         };
         let lasting = unread
             .iter()
-            .filter(|it| looks_at(&it.node) >= 2 && !self.lists.ignored.covers(&it.name));
+            .filter(|it| polls_missed(&it.node) >= 2 && !self.lists.ignored.covers(&it.name));
         let mut faults = Vec::new();
         for joystick in lasting {
             match joystick.may_be_a_drum {
                 true => faults.push(joystick.fault.clone()),
-                false if looks_at(&joystick.node) == 2 => log::info!("{}", joystick.fault),
+                false if polls_missed(&joystick.node) == 2 => log::info!("{}", joystick.fault),
                 false => {}
             }
         }
         self.missed = nodes
-            .map(|node| (node.clone(), looks_at(node).saturating_add(1)))
+            .map(|node| (node.clone(), polls_missed(node).saturating_add(1)))
             .collect();
         self.missed
             .iter()
-            .all(|(_, looks)| *looks != 2)
+            .all(|(_, polls)| *polls != 2)
             .then_some(faults)
     }
 }

@@ -31,13 +31,13 @@ impl PortListener {
         input_queue: InputQueue,
     ) -> Result<Self, Fault> {
         // A fresh client for each attempt: a reused one leaks a queue at every failure.
-        let mut input = MidiInput::new(&client_name()).map_err(refusal)?;
+        let mut input = MidiInput::new(&client_name()).map_err(connect_fault)?;
         // An unfinished SysEx would swallow the strokes after it.
         input.ignore(Ignore::All);
         let found = input
             .find_port_by_id(&port.id)
-            .ok_or_else(|| refusal("it has gone"))?;
-        let (mut limiter, mut stamps) = (RateLimiter::default(), Stamps::default());
+            .ok_or_else(|| connect_fault("it has gone"))?;
+        let (mut limiter, mut stamps) = (RateLimiter::default(), TimestampMapper::default());
         let (played, mut has_claimed) = (Arc::clone(&instrument), false);
         let on_message = move |stamp: u64, message: &[u8], _: &mut ()| {
             let Some((channel, note, velocity)) = note_on(message) else {
@@ -51,7 +51,7 @@ impl PortListener {
                 return input_queue.count_drop();
             }
             input_queue.offer(Input::Hit(Hit {
-                time: stamps.on_our_clock(Micros(stamp as i64), now),
+                time: stamps.map(Micros(stamp as i64), now),
                 instrument: Arc::clone(&played),
                 channel,
                 note,
@@ -62,8 +62,8 @@ impl PortListener {
         let connection = catch_unwind(AssertUnwindSafe(|| {
             input.connect(&found, "drums", on_message, ())
         }))
-        .map_err(|_| refusal("the MIDI system is full"))?
-        .map_err(refusal)?;
+        .map_err(|_| connect_fault("the MIDI system is full"))?
+        .map_err(connect_fault)?;
         Ok(Self {
             instrument,
             port_id: port.id.clone(),
@@ -76,11 +76,11 @@ impl PortListener {
     }
 }
 
-fn refusal(cause: impl std::fmt::Display) -> Fault {
+fn connect_fault(cause: impl std::fmt::Display) -> Fault {
     Fault::new(cause, "close any program that holds it")
 }
 
-/// Channel (from 1), note and velocity. Releases, pedals, clock and the rest are no strokes.
+/// A note-on's channel (from 1), note and velocity. Any other message is no stroke.
 fn note_on(message: &[u8]) -> Option<(u8, u8, u8)> {
     match *message {
         [status @ 0x90..=0x9F, note @ 0..=127, velocity @ 1..=127, ..] => {
@@ -92,13 +92,13 @@ fn note_on(message: &[u8]) -> Option<(u8, u8, u8)> {
 
 /// Moves the driver's timestamps onto the show's clock, so a late callback is no late stroke.
 #[derive(Default)]
-struct Stamps {
+struct TimestampMapper {
     /// The last stamp, and the smallest gap seen between the two clocks.
     last: Option<(Micros, Micros)>,
 }
 
-impl Stamps {
-    fn on_our_clock(&mut self, stamp: Micros, now: Micros) -> Micros {
+impl TimestampMapper {
+    fn map(&mut self, stamp: Micros, now: Micros) -> Micros {
         let gap = now - stamp;
         let offset = self
             .last
@@ -136,12 +136,12 @@ mod tests {
 
     #[test]
     fn a_late_callback_keeps_the_time_of_its_stroke() {
-        let mut stamps = Stamps::default();
+        let mut stamps = TimestampMapper::default();
         let at = Micros::from_millis;
-        stamps.on_our_clock(at(0), at(5000));
-        let error = stamps.on_our_clock(at(500), at(5530)) - at(5500);
+        stamps.map(at(0), at(5000));
+        let error = stamps.map(at(500), at(5530)) - at(5500);
         assert!((Micros::ZERO..at(1)).contains(&error));
-        assert_eq!(stamps.on_our_clock(at(600), at(9000)), at(9000));
+        assert_eq!(stamps.map(at(600), at(9000)), at(9000));
     }
 
     proptest! {

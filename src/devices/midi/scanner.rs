@@ -13,7 +13,7 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    /// On macOS an old client's list goes stale, so each look needs a new one.
+    /// On macOS an old client's list goes stale, so each poll needs a new one.
     pub(super) const GOES_STALE: bool = cfg!(target_os = "macos");
 
     pub fn open() -> Result<Self, Fault> {

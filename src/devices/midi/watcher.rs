@@ -14,7 +14,7 @@ use crate::devices::{Clock, DeviceEvent, DeviceKind, InputQueue, StopSignal};
 use crate::model::Fault;
 use crate::upkeep::Alarm;
 
-const LOOK_EVERY: Duration = Duration::from_millis(200);
+const POLL_EVERY: Duration = Duration::from_millis(200);
 /// ALSA has 32 queues for the whole computer, and midir takes one for each port.
 const MAX_PORTS: usize = 24;
 
@@ -45,30 +45,30 @@ impl Watcher {
     }
 
     pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
-        let mut has_told = false;
+        let mut has_warned = false;
         keep_trying(stop, alarm, || {
             let scanner = match Scanner::open() {
                 // Linux loads it with the first MIDI device, so none is plugged in.
                 Err(fault) if Scanner::is_unloaded() => {
-                    if !std::mem::replace(&mut has_told, true) {
+                    if !std::mem::replace(&mut has_warned, true) {
                         log::warn!("{fault}. The keyboard still plays");
                     }
                     alarm.clear();
-                    stop.continues_after(2 * LOOK_EVERY);
+                    stop.continues_after(2 * POLL_EVERY);
                     return Ok(());
                 }
                 opened => opened?,
             };
             loop {
                 alarm.set(self.reconcile(&scanner));
-                if !stop.continues_after(LOOK_EVERY) || Scanner::GOES_STALE {
+                if !stop.continues_after(POLL_EVERY) || Scanner::GOES_STALE {
                     return Ok(());
                 }
             }
         });
     }
 
-    /// Returns a fault for each port that is not heard.
+    /// Connects new ports and drops lost ones. Returns a fault for each port that is not heard.
     fn reconcile(&mut self, scanner: &Scanner) -> Vec<Fault> {
         if let Ok(ignored) = self.lists.edited.try_recv() {
             self.lists.ignored = ignored;
@@ -96,7 +96,7 @@ impl Watcher {
             ));
         }
         let in_use: Vec<usize> = self.listeners.iter().map(|l| l.instrument.key).collect();
-        for (port, instrument) in ports.iter().zip(self.roster.recognise(&ports, &in_use)) {
+        for (port, instrument) in ports.iter().zip(self.roster.register(&ports, &in_use)) {
             match PortListener::connect(port, instrument, self.clock, self.input_queue.clone()) {
                 Ok(listener) => {
                     self.announce(&listener, true);

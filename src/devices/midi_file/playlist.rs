@@ -16,14 +16,14 @@ pub struct Play {
 }
 
 struct PlayedFile {
-    /// `None` for a recording, whose notes know their stations.
+    /// The file's instrument, or `None` for a recording, whose notes know their stations.
     instrument: Option<Arc<Instrument>>,
     notes: std::vec::IntoIter<NoteOn>,
 }
 
 #[derive(Default)]
 pub struct Playlist {
-    parts: Vec<PlayedFile>,
+    files: Vec<PlayedFile>,
     reserved: Vec<StationId>,
     start: Micros,
 }
@@ -36,7 +36,7 @@ impl Playlist {
             let own = play
                 .station
                 .and_then(|number| config.stations.get(number.checked_sub(1)?..number));
-            let performance = read_performance(&play.path, own.unwrap_or(&config.stations))?;
+            let sequence = read_performance(&play.path, own.unwrap_or(&config.stations))?;
             let mut reserve = |number: usize| {
                 let station = StationId::from_number(number, station_count).ok_or_else(|| {
                     let remedy = format!("the config has 1 to {station_count}, so name one of those before the file, as in --play 1=FILE");
@@ -48,8 +48,8 @@ impl Playlist {
                 Ok::<_, Fault>(station)
             };
             let station = play.station.map(&mut reserve).transpose()?;
-            let knows_stations = performance.is_recording && station.is_none();
-            for note in performance.notes.iter().filter(|_| knows_stations) {
+            let knows_stations = sequence.is_recording && station.is_none();
+            for note in sequence.notes.iter().filter(|_| knows_stations) {
                 reserve(note.channel.into())?;
             }
             let instrument = Instrument {
@@ -65,15 +65,15 @@ impl Playlist {
                 serial: None,
                 station,
             };
-            playlist.parts.push(PlayedFile {
+            playlist.files.push(PlayedFile {
                 instrument: (!knows_stations).then(|| Arc::new(instrument)),
-                notes: performance.notes.into_iter(),
+                notes: sequence.notes.into_iter(),
             });
         }
         Ok(playlist)
     }
 
-    /// The same files, with their time 0 at `start`.
+    /// The playlist, with its time 0 at `start`.
     pub fn starting_at(self, start: Micros) -> Self {
         Self { start, ..self }
     }
@@ -87,17 +87,17 @@ impl Playlist {
         self.earliest().map(|(time, _)| time)
     }
 
-    /// The next input, if its time has come.
+    /// Removes and returns the next input, if its time has come.
     pub fn due(&mut self, now: Micros) -> Option<Input> {
         let (time, index) = self.earliest().filter(|(time, _)| *time <= now)?;
-        let part = &mut self.parts[index];
+        let file = &mut self.files[index];
         let NoteOn {
             channel,
             note,
             velocity,
             ..
-        } = part.notes.next()?;
-        Some(match &part.instrument {
+        } = file.notes.next()?;
+        Some(match &file.instrument {
             Some(instrument) => Input::Hit(Hit {
                 time,
                 instrument: Arc::clone(instrument),
@@ -116,9 +116,9 @@ impl Playlist {
     }
 
     fn earliest(&self) -> Option<(Micros, usize)> {
-        let head = |(index, part): (usize, &PlayedFile)| {
-            Some((self.start + part.notes.as_slice().first()?.time, index))
+        let head = |(index, file): (usize, &PlayedFile)| {
+            Some((self.start + file.notes.as_slice().first()?.time, index))
         };
-        self.parts.iter().enumerate().filter_map(head).min()
+        self.files.iter().enumerate().filter_map(head).min()
     }
 }

@@ -10,7 +10,6 @@ use super::{MAX_BYTES, RECORDING_MARK};
 use crate::config::Station;
 use crate::model::{Fault, Micros};
 
-/// By General MIDI.
 const DRUM_CHANNEL: u8 = 10;
 const MAX_NOTES_IN_A_SECOND: usize = 1000;
 const DEFAULT_MICROS_PER_BEAT: u32 = 500_000;
@@ -18,7 +17,7 @@ const DEFAULT_MICROS_PER_BEAT: u32 = 500_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NoteOn {
     pub time: Micros,
-    /// From 1.
+    /// The MIDI channel, from 1.
     pub channel: u8,
     pub note: u8,
     pub velocity: u8,
@@ -26,9 +25,9 @@ pub struct NoteOn {
 
 #[derive(Debug, Default, PartialEq)]
 pub struct MidiSequence {
-    /// In order of time.
+    /// The notes, in order of time.
     pub notes: Vec<NoteOn>,
-    /// Made by `--record`, so each note's channel is its station.
+    /// The file was made by `--record`, so each note's channel is its station.
     pub is_recording: bool,
 }
 
@@ -40,36 +39,36 @@ enum TimedEvent {
 
 /// The notes that are for drumming at these stations. The log says what is left out.
 pub fn read_performance(path: &Path, stations: &[Station]) -> Result<MidiSequence, Fault> {
-    let mut performance = read_all_notes(path)?;
-    let (name, count) = (path.display(), performance.notes.len());
+    let mut sequence = read_all_notes(path)?;
+    let (name, count) = (path.display(), sequence.notes.len());
     if count == 0 {
         log::warn!(
             "{name}: it holds no notes, so nothing is played; check that it is the right file"
         );
     }
-    keep_the_drums(&mut performance, stations);
-    if performance.notes.len() < count {
+    keep_the_drums(&mut sequence, stations);
+    if sequence.notes.len() < count {
         log::warn!(
             "{name}: only the drums on channel {DRUM_CHANNEL} are played, and {} notes of other \
              instruments are left out; to play another channel too, name it in a station's midi rule",
-            count - performance.notes.len()
+            count - sequence.notes.len()
         );
     }
-    check_density(&performance).map_err(|fault| fault.about(name))?;
-    Ok(performance)
+    check_density(&sequence).map_err(|fault| fault.about(name))?;
+    Ok(sequence)
 }
 
-fn keep_the_drums(performance: &mut MidiSequence, stations: &[Station]) {
+fn keep_the_drums(sequence: &mut MidiSequence, stations: &[Station]) {
     let is_drum = |note: &NoteOn| note.channel == DRUM_CHANNEL;
-    if performance.is_recording
-        || !performance.notes.iter().any(is_drum)
-        || rotates_channels(&performance.notes)
+    if sequence.is_recording
+        || !sequence.notes.iter().any(is_drum)
+        || rotates_channels(&sequence.notes)
     {
         return;
     }
     let rules = stations.iter().flat_map(|station| &station.midi);
     let named: BTreeSet<u8> = rules.filter_map(|rule| rule.channel).collect();
-    (performance.notes).retain(|note| is_drum(note) || named.contains(&note.channel));
+    (sequence.notes).retain(|note| is_drum(note) || named.contains(&note.channel));
 }
 
 /// An MPE controller gives each note the next channel, so that channel 10 means nothing. In an
@@ -130,7 +129,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<MidiSequence, Fault> {
     // midly reads what is there of a cut file, and skips what it cannot make sense of.
     let promised = tracks.size_hint().0;
     let offset_of = |part: &[u8]| part.as_ptr().addr() - bytes.as_ptr().addr();
-    let (mut happenings, mut count, mut end) = (Vec::new(), 0, 14);
+    let (mut events, mut count, mut end) = (Vec::new(), 0, 14);
     while let Some(Ok(track)) = tracks.next() {
         count += 1;
         let broken_at = |byte: usize| Fault {
@@ -140,7 +139,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<MidiSequence, Fault> {
         let (start, length) = (offset_of(track.unread()), track.unread().len());
         end = start + length;
         let is_marked_as_ended =
-            read_track(track, &mut happenings).map_err(|unread| broken_at(offset_of(unread)))?;
+            read_track(track, &mut events).map_err(|unread| broken_at(offset_of(unread)))?;
         let fits_its_length = bytes[start - 4..start] == (length as u32).to_be_bytes()
             && (tracks.unread().len() < 3 || tracks.unread().starts_with(b"MTrk"));
         if !is_marked_as_ended && !fits_its_length {
@@ -156,8 +155,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<MidiSequence, Fault> {
     if count == 0 {
         return Err(malformed(end, "it holds no track"));
     }
-    happenings.sort_by_key(|(tick, _)| *tick);
-    Ok(in_time(happenings, header.timing))
+    events.sort_by_key(|(tick, _)| *tick);
+    Ok(to_sequence(events, header.timing))
 }
 
 fn malformed(byte: usize, cause: &str) -> Fault {
@@ -168,7 +167,7 @@ fn malformed(byte: usize, cause: &str) -> Fault {
     .about(format!("byte {byte}"))
 }
 
-/// Says whether the track marks its end. Fails with the bytes that could not be read.
+/// Reads a track into `found`, and says whether it marks its end. Fails with the unread bytes.
 fn read_track<'a>(
     mut events: EventIter<'a>,
     found: &mut Vec<(u64, TimedEvent)>,
@@ -188,7 +187,7 @@ fn read_track<'a>(
             };
         };
         tick += u64::from(event.delta.as_int());
-        let happening = match event.kind {
+        let timed = match event.kind {
             TrackEventKind::Meta(MetaMessage::EndOfTrack) => return Ok(true),
             TrackEventKind::Meta(MetaMessage::Text(RECORDING_MARK)) => TimedEvent::RecordingMark,
             TrackEventKind::Meta(MetaMessage::Tempo(tempo)) if tempo > 0 => TimedEvent::Tempo {
@@ -204,22 +203,22 @@ fn read_track<'a>(
             },
             _ => continue,
         };
-        found.push((tick, happening));
+        found.push((tick, timed));
     }
 }
 
-fn in_time(happenings: Vec<(u64, TimedEvent)>, timing: Timing) -> MidiSequence {
+fn to_sequence(events: Vec<(u64, TimedEvent)>, timing: Timing) -> MidiSequence {
     let tick_seconds = |micros_per_beat: u32| match timing {
         Timing::Metrical(ticks) => f64::from(micros_per_beat) / 1e6 / f64::from(ticks.as_int()),
         Timing::Timecode(midly::Fps::Fps29, ticks) => 1.001 / 30.0 / f64::from(ticks),
         Timing::Timecode(frames, ticks) => 1.0 / f64::from(frames.as_int()) / f64::from(ticks),
     };
-    let mut performance = MidiSequence::default();
+    let mut sequence = MidiSequence::default();
     let (mut tempo_tick, mut tempo_seconds) = (0, 0.0);
     let mut per_tick = tick_seconds(DEFAULT_MICROS_PER_BEAT);
-    for (tick, happening) in happenings {
+    for (tick, timed) in events {
         let seconds = tempo_seconds + (tick - tempo_tick) as f64 * per_tick;
-        match happening {
+        match timed {
             TimedEvent::Tempo { micros_per_beat } => {
                 (tempo_tick, tempo_seconds) = (tick, seconds);
                 per_tick = tick_seconds(micros_per_beat);
@@ -228,28 +227,28 @@ fn in_time(happenings: Vec<(u64, TimedEvent)>, timing: Timing) -> MidiSequence {
                 channel,
                 note,
                 velocity,
-            } => performance.notes.push(NoteOn {
+            } => sequence.notes.push(NoteOn {
                 time: Micros::from_seconds(seconds),
                 channel,
                 note,
                 velocity,
             }),
-            TimedEvent::RecordingMark => performance.is_recording = true,
+            TimedEvent::RecordingMark => sequence.is_recording = true,
         }
     }
-    performance
+    sequence
 }
 
-/// A recording is exempt: it holds only what the live show admitted, and must always open.
-fn check_density(performance: &MidiSequence) -> Result<(), Fault> {
+/// Refuses a flood of notes, except in a recording, which holds only what the show admitted.
+fn check_density(sequence: &MidiSequence) -> Result<(), Fault> {
     let is_flood =
         |run: &&[NoteOn]| (run[MAX_NOTES_IN_A_SECOND].time - run[0].time).seconds() < 1.0;
-    match performance
+    match sequence
         .notes
         .windows(MAX_NOTES_IN_A_SECOND + 1)
         .find(is_flood)
     {
-        Some(run) if !performance.is_recording => Err(Fault::new(
+        Some(run) if !sequence.is_recording => Err(Fault::new(
             format!("more than {MAX_NOTES_IN_A_SECOND} strokes in one second"),
             "keep only the drum track",
         )

@@ -25,7 +25,7 @@ pub struct Recorder {
     file: File,
     start: Micros,
     unsaved: Vec<Stroke>,
-    /// Of the saved events, without the end of the track.
+    /// The length in bytes of the saved events, without the end of the track.
     length: u64,
     last_tick: i64,
 }
@@ -37,7 +37,7 @@ impl Recorder {
             && read_all_notes(path).is_ok_and(|found| found.is_recording && found.notes.is_empty())
     }
 
-    /// `file` is empty, and open at `path`.
+    /// Starts a recording in `file`, which is empty and open at `path`.
     pub fn begin(path: &Path, file: File, start: Micros) -> Result<Self, Fault> {
         let mut recorder = Self {
             path: path.to_owned(),

@@ -30,7 +30,7 @@ fn millis(bytes: &[u8]) -> Vec<i64> {
 }
 
 const THREE_BEATS: &[u8] = &[100, 0x99, 38, 90, 100, 38, 90, 100, 38, 90];
-/// After 150 ticks, one beat a second.
+/// A track that slows to one beat a second after 150 ticks.
 const SLOWING: &[u8] = &[0x81, 0x16, 0xFF, 0x51, 3, 0x0F, 0x42, 0x40];
 
 #[test]
@@ -62,7 +62,7 @@ fn wherever_a_file_is_cut_it_is_refused_or_has_all_its_notes() {
     let whole = file(1, [0, 100], &[&track, &track]);
     for length in 14..=whole.len() {
         match parse(&whole[..length]) {
-            Ok(performance) => assert_eq!(performance.notes.len(), 6, "{length}"),
+            Ok(sequence) => assert_eq!(sequence.notes.len(), 6, "{length}"),
             Err(fault) => assert!(fault.cause.contains("cut short"), "{length}: {fault}"),
         }
     }
@@ -88,7 +88,7 @@ fn channels_played(track: &[u8], config: &str) -> Result<Vec<u8>, String> {
     let song = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&song, file(0, [0, 100], &[track])).unwrap();
     read_performance(song.path(), &Config::with(config).stations)
-        .map(|performance| performance.notes.iter().map(|note| note.channel).collect())
+        .map(|sequence| sequence.notes.iter().map(|note| note.channel).collect())
         .map_err(|fault| fault.cause)
 }
 
@@ -185,7 +185,7 @@ proptest! {
         let framed = file(format, division, &[&[THREE_BEATS, &track].concat()]);
         for bytes in [&framed[..], &framed[..framed.len().saturating_sub(cut)], &raw] {
             match parse(bytes) {
-                Ok(performance) => prop_assert!(performance.notes.is_sorted_by_key(|note| note.time)),
+                Ok(sequence) => prop_assert!(sequence.notes.is_sorted_by_key(|note| note.time)),
                 Err(fault) => prop_assert!(fault.subject.contains("byte ")),
             }
         }

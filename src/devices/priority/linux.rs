@@ -8,12 +8,12 @@ use std::time::Duration;
 use crate::model::Fault;
 
 const THIS_THREAD: libc::pid_t = 0;
-/// The highest that the show asks for.
+/// The highest real-time priority that the show asks for.
 const NEEDED: i32 = 10;
 const REMEDY: &str = "add this user to the group `audio`, see that /etc/security/limits.d has the line \
     `@audio - rtprio 20`, and reboot";
 
-/// Returns whether it did. JACK's threads keep what their server gave them.
+/// Makes the calling thread real-time, and returns whether it did. JACK's threads are left alone.
 pub fn raise(level: i32) -> bool {
     // SAFETY: it takes no pointer.
     let policy = unsafe { libc::sched_getscheduler(THIS_THREAD) };
@@ -24,27 +24,27 @@ pub fn lower() {
     schedule(libc::SCHED_OTHER, 0);
 }
 
-/// Through glibc, which keeps a record of its own. PipeWire's `module-rt` restores that record.
+/// Sets the policy through glibc, whose own record of it PipeWire's `module-rt` restores.
 fn schedule(policy: libc::c_int, level: i32) -> bool {
     // SAFETY: `sched_param` is plain numbers, and the kernel only reads it.
     unsafe {
-        let mut wish: libc::sched_param = std::mem::zeroed();
-        wish.sched_priority = level;
-        libc::pthread_setschedparam(libc::pthread_self(), policy, &wish) == 0
+        let mut attr: libc::sched_param = std::mem::zeroed();
+        attr.sched_priority = level;
+        libc::pthread_setschedparam(libc::pthread_self(), policy, &attr) == 0
     }
 }
 
-/// Zero is the kernel's own length. Kernels before 6.12 ignore it.
-pub fn ask_for_turns_of(length: Duration) {
+/// Sets the calling thread's time slice. Zero is the default; kernels before 6.12 ignore it.
+pub fn set_time_slice(length: Duration) {
     // SAFETY: `sched_attr` is plain numbers, and the kernel keeps within the size that it is told.
     unsafe {
-        let (mut wish, size): (libc::sched_attr, _) =
+        let (mut attr, size): (libc::sched_attr, _) =
             (std::mem::zeroed(), size_of::<libc::sched_attr>());
         let is_read =
-            libc::syscall(libc::SYS_sched_getattr, THIS_THREAD, &raw mut wish, size, 0) == 0;
-        if is_read && wish.sched_policy == libc::SCHED_OTHER as u32 {
-            wish.sched_runtime = length.as_nanos() as u64;
-            libc::syscall(libc::SYS_sched_setattr, THIS_THREAD, &raw const wish, 0);
+            libc::syscall(libc::SYS_sched_getattr, THIS_THREAD, &raw mut attr, size, 0) == 0;
+        if is_read && attr.sched_policy == libc::SCHED_OTHER as u32 {
+            attr.sched_runtime = length.as_nanos() as u64;
+            libc::syscall(libc::SYS_sched_setattr, THIS_THREAD, &raw const attr, 0);
         }
     }
 }

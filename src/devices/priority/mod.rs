@@ -8,7 +8,7 @@ use std::time::Duration;
 
 pub use system::{lower_render_priority, priority_refusal};
 
-/// The calling thread, and those that it starts, then run only on what all others leave.
+/// Lets the calling thread, and those that it starts, run only on what all others leave.
 pub fn lower_priority() {
     #[cfg(target_os = "linux")]
     // SAFETY: it takes plain numbers. On Linux, 0 is the calling thread.
@@ -31,7 +31,7 @@ impl Priority {
         system::raise(self as i32);
     }
 
-    /// Raises it for the time of `work`. The threads that this starts stay raised.
+    /// Raises the calling thread for the time of `work`. The threads that this starts stay raised.
     pub fn during<T>(self, work: impl FnOnce() -> T) -> T {
         TimeSlice::Short.take();
         let was_raised = system::raise(self as i32);
@@ -44,8 +44,8 @@ impl Priority {
     }
 }
 
-/// How long a thread runs before the next has its turn. One with shorter turns may interrupt it, but
-/// gets no more of the processor. That takes no right, so it also helps a sound server with no priority.
+/// How long a thread runs before the next. A shorter slice preempts sooner, but gets no more of the
+/// processor. That takes no right, so it also helps a sound server with no priority.
 #[derive(Clone, Copy)]
 pub enum TimeSlice {
     Short,
@@ -54,9 +54,9 @@ pub enum TimeSlice {
 }
 
 impl TimeSlice {
-    /// For the calling thread, and those that it starts.
+    /// Applies the slice to the calling thread, and to those that it starts.
     pub fn take(self) {
-        system::ask_for_turns_of(Duration::from_micros(match self {
+        system::set_time_slice(Duration::from_micros(match self {
             Self::Short => 300,
             Self::Usual => 0,
             Self::Long => 20_000,

@@ -1,4 +1,4 @@
-//! Where the system gives sound its priority.
+//! Stubs for Windows and macOS, where the system gives sound its priority.
 
 use crate::model::Fault;
 
@@ -8,7 +8,7 @@ pub fn raise(_level: i32) -> bool {
 
 pub fn lower() {}
 
-pub fn ask_for_turns_of(_length: std::time::Duration) {}
+pub fn set_time_slice(_length: std::time::Duration) {}
 
 pub fn lower_render_priority() {}
 

@@ -7,10 +7,10 @@ use xkbcommon_dl::{
 };
 use xkeysym::Keysym;
 
-/// Its table has the accents of every alphabet.
+/// The locale whose Compose table has the accents of every alphabet.
 const LOCALE: &std::ffi::CStr = c"en_US.UTF-8";
 
-/// One is made for the window, and lasts as long as the process.
+/// The state of a Compose sequence. The window's lasts as long as the process.
 pub struct Composer {
     library: &'static XkbCommonCompose,
     state: *mut xkb_compose_state,

@@ -1,4 +1,4 @@
-//! What hands did in one frame, as macroquad tells it.
+//! The keys, clicks and touches of one frame, as macroquad reports them.
 
 use glam::Vec2;
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
@@ -12,10 +12,10 @@ pub enum Typed {
     Letter(char),
 }
 
-/// What was done since the last frame.
+/// The input since the last frame.
 #[derive(Default)]
 pub struct InputEvents {
-    /// Without auto-repeat.
+    /// The keys that came down, without auto-repeat.
     pub presses: Vec<KeyPress>,
     pub typed: Vec<Typed>,
     /// Where a button or a finger came down, in pixels.

@@ -3,7 +3,7 @@
 use crate::config::Station;
 use crate::model::{Micros, Source, StationId, Stroke};
 
-/// A low and a high drum first; neighbours get different pairs.
+/// The notes of a station's keys: a low and a high drum first. Neighbours get different pairs.
 const NOTES: [[u8; 4]; 2] = [[36, 38, 42, 46], [45, 48, 51, 49]];
 const VELOCITY: u8 = 100;
 
@@ -20,7 +20,7 @@ pub fn stroke_on(station: StationId, drum: usize, source: Source, time: Micros) 
 }
 
 pub struct KeyPress {
-    /// As the config spells them. By the layout first, and then by its place.
+    /// The key's names as the config spells them: by the layout first, and then by its place.
     pub(super) names: Vec<String>,
     /// Ctrl, Alt and Shift are all down.
     pub is_chord: bool,
@@ -31,7 +31,7 @@ impl KeyPress {
         self.names.iter().any(|it| it == name)
     }
 
-    /// The stroke that it plays, if its key belongs to a station.
+    /// The stroke that the press plays, if its key belongs to a station.
     pub fn stroke(&self, stations: &[Station], time: Micros) -> Option<Stroke> {
         self.names.iter().find_map(|name| {
             stations.iter().enumerate().find_map(|(index, station)| {

@@ -60,11 +60,11 @@ fn us_keys() -> impl Iterator<Item = (String, u8, u32)> {
 struct Binding {
     name: String,
     code: u8,
-    /// Set if the key is known only by its place, and shows something else.
+    /// What is printed on the key, if it is known only by its place and shows something else.
     printed: Option<String>,
 }
 
-/// Those by the layout come first.
+/// Which key each name means. Bindings by symbol come before those by place.
 pub struct KeyLayout(Vec<Binding>);
 
 impl KeyLayout {
@@ -99,7 +99,7 @@ impl KeyLayout {
         bound.map(|it| it.name.clone()).collect()
     }
 
-    /// If that is not the name itself.
+    /// What is printed on the key called `name`, if that is not the name itself.
     pub fn printed_on(&self, name: &str) -> Option<String> {
         let mut named = self
             .0

@@ -27,7 +27,7 @@ pub struct WindowInput {
 }
 
 impl WindowInput {
-    /// Needs the window to be open. With a fault, it still reads what macroquad can name.
+    /// Attaches to the open window. With a fault, it still reads what macroquad can name.
     pub fn attach(display: &Display) -> (Self, Option<Fault>) {
         let (system, fault) = match System::attach(display) {
             Ok(system) => (system, None),
@@ -61,7 +61,7 @@ impl WindowInput {
         events
     }
 
-    /// Whether each finger counts. Otherwise the first is a mouse, as the set-up screen needs.
+    /// Sets whether each finger counts. If not, the first is a mouse, as the set-up screen needs.
     pub fn hear_all_fingers(&self, all: bool) {
         self.system.iter().for_each(|it| it.hear_all_fingers(all));
     }

@@ -10,7 +10,7 @@ impl System {
         Ok(None)
     }
 
-    pub fn read(&mut self, _deeds: &mut InputEvents) {}
+    pub fn read(&mut self, _events: &mut InputEvents) {}
 
     pub fn hear_all_fingers(&self, _all: bool) {}
 

@@ -12,7 +12,7 @@ use xkeysym::{Keysym, key};
 use super::compose::Composer;
 use super::events::Typed;
 
-/// Those that edit, by the names that the config has for them.
+/// The keys that edit text with Ctrl, by the names that the config has for them.
 const SHORTCUTS: [(&str, KeyCode); 6] = [
     ("A", KeyCode::A),
     ("C", KeyCode::C),
@@ -35,7 +35,7 @@ impl Typing {
         })
     }
 
-    pub fn renew(&mut self, x: &RustConnection) {
+    pub fn reload(&mut self, x: &RustConnection) {
         if let Ok(map) = map_of(x) {
             self.map = map;
         }
@@ -67,7 +67,7 @@ impl Typing {
         );
     }
 
-    /// By the rules of the XKB protocol, section 7.2.
+    /// The symbol that a press gives, by the rules of the XKB protocol, section 7.2.
     fn symbol(&self, press: &KeyPressEvent) -> Option<Keysym> {
         let (map, state) = (&self.map, u16::from(press.state));
         let key = map

@@ -26,7 +26,7 @@ const CHORD: [(KeyButMask, [usize; 2]); 3] = [
     (KeyButMask::MOD1, [64, 108]),
     (KeyButMask::SHIFT, [50, 62]),
 ];
-/// A flood must not hold up a frame.
+/// The most events to read in one frame, so that a flood cannot hold it up.
 const MOST_EVENTS: usize = 4096;
 
 pub struct System {
@@ -89,7 +89,7 @@ impl System {
             };
             match event {
                 Event::KeyPress(press) => {
-                    self.renew_layout(std::mem::take(&mut is_outdated), events);
+                    self.reload_layout(std::mem::take(&mut is_outdated), events);
                     let names = self.layout.names_of(press.detail);
                     self.typing.press(&press, &names, &mut events.typed);
                     events.presses.extend(self.press(&press, names));
@@ -110,18 +110,18 @@ impl System {
                 _ => {}
             }
         }
-        self.renew_layout(is_outdated, events);
+        self.reload_layout(is_outdated, events);
     }
 
     pub fn hear_all_fingers(&self, all: bool) {
         let touches = XIEventMask::TOUCH_BEGIN | XIEventMask::TOUCH_UPDATE | XIEventMask::TOUCH_END;
-        let wish = xinput::EventMask {
+        let selection = xinput::EventMask {
             deviceid: xinput::Device::ALL_MASTER.into(),
             mask: all.then_some(touches).into_iter().collect(),
         };
         let asked = self
             .connection
-            .xinput_xi_select_events(self.window, &[wish]);
+            .xinput_xi_select_events(self.window, &[selection]);
         if let Some(error) = asked.ok().and_then(|it| it.check().err()) {
             log::warn!("only one finger at a time is read: {error}");
         }
@@ -142,15 +142,15 @@ impl System {
         })
     }
 
-    fn renew_layout(&mut self, is_outdated: bool, events: &mut InputEvents) {
+    fn reload_layout(&mut self, is_outdated: bool, events: &mut InputEvents) {
         if is_outdated && let Ok(layout) = layout_of(&self.connection) {
             (self.layout, events.has_new_layout) = (layout, true);
-            self.typing.renew(&self.connection);
+            self.typing.reload(&self.connection);
         }
     }
 }
 
-/// Of several layouts, the first: the drums stay where they are when a visitor switches.
+/// The keyboard's first layout, so that the drums stay where they are when a visitor switches.
 fn layout_of(x: &RustConnection) -> Result<KeyLayout, Box<dyn Error>> {
     let (first, last) = (x.setup().min_keycode, x.setup().max_keycode);
     let map = x.get_keyboard_mapping(first, last - first + 1)?.reply()?;
