@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Fails if source files import one another in a circle, or a part imports one that stands above it.
+"""Fails if files or folders import one another in a circle, or a part imports one that stands above it.
 
+Seen from outside, a folder counts as one, so a circle need not return to the file that it left.
 A name counts for the file that defines it, whichever `mod.rs` passes it on. Tests are exempt.
 """
 
@@ -8,6 +9,8 @@ import re
 import sys
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from os.path import commonpath
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
@@ -38,7 +41,8 @@ def module_of(file: Path) -> Name:
 
 
 def code_of(file: Path) -> str:
-    code = re.sub(r"//.*", "", file.read_text())
+    """The file without comments, tests and `pub(in path)`, none of which imports anything."""
+    code = re.sub(r"//.*|pub\(in [\w:]+\)", "", file.read_text())
     return re.split(r"#\[cfg\(.*test.*\)\]\nmod tests \{", code)[0]
 
 
@@ -98,6 +102,32 @@ def imports_of(module: Name) -> set[Name]:
     return {home for home in homes if home is not None and home != module}
 
 
+def sides_of(module: Name, home: Name) -> tuple[Path, Path]:
+    """The two files or folders that an import joins, in the deepest folder that holds both of its ends."""
+    ends = FILES[module], FILES[home]
+    folder = Path(commonpath(ends))
+    one, other = (folder / end.relative_to(folder).parts[0] for end in ends)
+    return one, other
+
+
+def circles_in(graph: dict[Name, set[Name]]) -> Iterator[str]:
+    """Describes each circle by one import for each of its links."""
+    links: dict[Path, dict[Path, str]] = {}
+    for module, homes in graph.items():
+        for home in sorted(homes):
+            one, other = sides_of(module, home)
+            example = f"{FILES[module].relative_to(SOURCE)} imports {FILES[home].relative_to(SOURCE)}"
+            links.setdefault(one, {}).setdefault(other, example)
+    while True:
+        try:
+            TopologicalSorter(links).prepare()
+            return
+        except CycleError as error:
+            circle = error.args[1][::-1]
+            yield "a circle: " + "; ".join(links[one][other] for one, other in pairwise(circle))
+            del links[circle[0]][circle[1]]
+
+
 def main() -> int:
     graph = {module: imports_of(module) for module in FILES if module}
     complaints = [
@@ -106,14 +136,7 @@ def main() -> int:
         for home in sorted(homes)
         if home and home[0] != module[0] and ROW_OF[home[0]] >= ROW_OF[module[0]]
     ]
-    while True:
-        try:
-            TopologicalSorter(graph).prepare()
-            break
-        except CycleError as error:
-            circle = error.args[1][::-1]
-            complaints.append("a circle: " + " -> ".join(str(FILES[m].relative_to(SOURCE)) for m in circle))
-            graph[circle[0]].discard(circle[1])
+    complaints += circles_in(graph)
     print(*complaints, sep="\n", end="\n" if complaints else "", file=sys.stderr)
     return len(complaints) > 0
 
