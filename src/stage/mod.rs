@@ -1,42 +1,19 @@
 //! The picture: draws the world to the window or to an image, and changes nothing in it.
-//! Imports `model`, `config` and `world`. `scenery.rs` has the order of painting.
+//! Imports `model`, `config` and `world`. `compositor/scenery.rs` has the order of painting.
 
-mod air;
-mod backdrop;
 mod birds;
-mod bitmap;
-mod brush;
-mod camera;
-mod curves;
-mod draw_context;
+mod compositor;
 mod drums;
-mod effect_state;
-mod emblem;
-mod fade;
-mod foreground;
-mod frame;
 mod gpu;
-mod guide;
-mod lettering;
-mod light;
-mod logo;
-mod mute_sign;
-mod painter;
+mod landscape;
+mod paint;
 mod people;
-mod post_process;
 mod props;
-mod quality;
-mod quality_governor;
 mod raster;
-mod render_targets;
 mod scene;
-mod scenery;
-mod screen_mapping;
-mod scripts;
-mod shaders;
-mod sweep;
-mod text_shaper;
+mod signs;
 mod tree;
+mod view;
 
 use std::sync::Arc;
 
@@ -44,25 +21,17 @@ use glam::{UVec2, Vec2, Vec4};
 
 use crate::config::{Config, DrumIds, PictureSettings, Quality, Station};
 use crate::model::{Fault, Micros, StationId};
-pub use bitmap::Bitmap;
-use camera::Framing;
-use draw_context::DrawContext;
-pub use emblem::station_rgb;
-use fade::Fade;
+pub use compositor::ScreenMapping;
+use compositor::{Fade, FittedTargets, PostProcess, Projection, RenderTargets, Scenery};
 pub use gpu::Renderer;
 use gpu::{Canvas, Target};
-use light::Light;
-pub use logo::read_logo;
-use post_process::{PostProcess, Projection};
-use quality::Detail;
-#[cfg(feature = "bench")]
-pub use quality::LADDER;
-use quality_governor::QualityGovernor;
-use render_targets::{FittedTargets, RenderTargets};
+use paint::Light;
+pub use paint::station_rgb;
 pub use scene::{FrameParams, Scene};
-use scenery::Scenery;
-pub use screen_mapping::ScreenMapping;
-pub use text_shaper::TextShaper;
+pub use signs::{Bitmap, TextShaper, read_logo};
+#[cfg(feature = "bench")]
+pub use view::LADDER;
+use view::{Detail, DrawContext, Framing, QualityGovernor};
 
 /// Must be made, used and dropped on the window's thread, while the window is open.
 pub struct Stage {

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::cue::BirdCue;
-use super::sizing::Sizing;
 use crate::flock::BirdView;
+use crate::stage::scene::Sizing;
 
 #[derive(Clone, Copy)]
 pub struct BirdFrame<'a> {

@@ -1,7 +1,7 @@
 //! What one station's birds are to show in this frame: its strokes, its pulse and its rests.
 
 use crate::flock::{BirdView, Dance, REACHES, RIPPLE_BEATS, zest};
-use crate::stage::draw_context::DrawContext;
+use crate::stage::view::DrawContext;
 
 #[derive(Clone, Copy, Default)]
 pub struct BirdCues {

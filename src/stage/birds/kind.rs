@@ -9,8 +9,8 @@ use super::plumage::{OUTLINES, Plumage};
 use super::tint::tint;
 use crate::config::{Species, View};
 use crate::model::smoothstep;
-use crate::stage::curves::{mix, quirk};
-use crate::stage::draw_context::DrawContext;
+use crate::stage::paint::{mix, quirk};
+use crate::stage::view::DrawContext;
 
 /// A bird with room round it is drawn larger than life: this much when far, and when near.
 const ENLARGED: [f32; 2] = [1.15, 1.3];

@@ -4,22 +4,18 @@ mod bird_frame;
 mod cue;
 mod cutouts;
 mod kind;
-mod livery;
 mod petal;
 mod plumage;
-mod sizing;
 mod tint;
-mod trail_history;
 mod trailing;
-mod trails;
 
 use glam::Vec4;
 
-use super::brush::{Brush, Knot};
-use super::draw_context::DrawContext;
-use super::gpu::{Buffer, Image, Mesh, Program, QUAD, Target};
+use super::gpu::{Buffer, Image, Mesh, Program, QUAD, Target, shaders};
+use super::paint::{Brush, Knot};
 use super::raster::Cutout;
-use super::shaders;
+pub use super::scene::TrailHistory;
+use super::view::DrawContext;
 use crate::config::Config;
 use crate::flock::{BirdView, Dance};
 use crate::model::{Fault, MAX_STATIONS, STEP_SECONDS, smoothstep};
@@ -28,7 +24,6 @@ use cue::BirdCues;
 use kind::SpeciesLook;
 use petal::Petal;
 use plumage::{OUTLINES, Plumage};
-pub use trail_history::TrailHistory;
 
 /// A bird sinks into the crown over this far behind the trunk, at a tree scale of 1.
 const CROWN_DEPTH_M: f32 = 2.0;

@@ -8,15 +8,12 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::cue::BirdCue;
-use super::livery::livery;
-use super::trails::Trail;
 use crate::config::{Config, Species, View};
 use crate::flock::BirdView;
 use crate::model::smoothstep;
-use crate::stage::brush::{Brush, CRISP_PX, Knot, rgb, solid};
-use crate::stage::curves::{mix, quirk};
-use crate::stage::draw_context::DrawContext;
-use crate::stage::light::{BLOSSOM, FLAME, LUMA};
+use crate::stage::paint::{BLOSSOM, Brush, CRISP_PX, FLAME, Knot, LUMA, mix, quirk, rgb, solid};
+use crate::stage::scene::{Trail, livery};
+use crate::stage::view::DrawContext;
 
 /// Each finale's colours, from one edge of the sheet through its middle to the other.
 const HUES: [[u32; 3]; 4] = [

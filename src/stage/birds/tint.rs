@@ -3,12 +3,11 @@
 use glam::{Vec3, Vec4};
 
 use super::bird_frame::BirdFrame;
-use super::livery::livery;
 use crate::flock::BirdView;
 use crate::model::{Act, smoothstep};
-use crate::stage::curves::mix;
-use crate::stage::draw_context::DrawContext;
-use crate::stage::light::{LAMPLIGHT, LUMA};
+use crate::stage::paint::{LAMPLIGHT, LUMA, mix};
+use crate::stage::scene::livery;
+use crate::stage::view::DrawContext;
 
 /// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
 const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);

@@ -7,12 +7,11 @@ use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use super::Birds;
 use super::bird_frame::BirdFrame;
 use super::kind::BirdPose;
-use super::trails::Trail;
 use crate::flock::BirdView;
 use crate::model::smoothstep;
-use crate::stage::brush::{Brush, CRISP_PX, Knot, solid};
-use crate::stage::curves::mix;
-use crate::stage::draw_context::DrawContext;
+use crate::stage::paint::{Brush, CRISP_PX, Knot, mix, solid};
+use crate::stage::scene::Trail;
+use crate::stage::view::DrawContext;
 
 /// A bird in this much limelight is a soloist, and leaves its wing poses behind it.
 const SOLO_FROM: f32 = 0.25;

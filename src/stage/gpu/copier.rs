@@ -3,9 +3,8 @@
 use macroquad::miniquad::gl;
 
 use super::context::Renderer;
-use super::{Canvas, Mesh, Program, Target};
+use super::{Canvas, Mesh, Program, Target, shaders};
 use crate::model::Fault;
-use crate::stage::shaders;
 
 pub enum Copier {
     Blit,

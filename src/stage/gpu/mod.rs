@@ -1,19 +1,20 @@
-//! Owning handles for miniquad's resources: each frees what it holds when dropped.
+//! Drawing with OpenGL: the shaders, and handles for miniquad's resources, each of which frees what
+//! it holds when it is dropped.
 
 mod context;
 mod copier;
 mod image;
 mod mesh;
+mod painter;
 mod program;
 mod recipe;
+pub mod shaders;
 mod target;
 
 pub use context::Renderer;
 pub use copier::Copier;
 pub use image::{Canvas, Image};
 pub use mesh::{Buffer, Mesh, QUAD, finish_frame};
+pub use painter::Painter;
 pub use program::Program;
-#[cfg(test)]
-pub use recipe::Dialect;
-pub use recipe::{Blend, Recipe};
 pub use target::{OcclusionMask, Target};

@@ -49,10 +49,7 @@ impl Recipe {
         let (own, all) = (self.uniforms, self.all_uniforms());
         let uniforms =
             format!("uniform vec4 u[{all}];\n#define TARGET u[{own}]\n#define VEIL u[{own} + 1]");
-        let (prelude, body) = (
-            include_str!("../shaders/prelude.glsl"),
-            self.source.join("\n"),
-        );
+        let (prelude, body) = (include_str!("shaders/prelude.glsl"), self.source.join("\n"));
         ["VERTEX", "FRAGMENT"].map(|stage| {
             format!("{version}\n#define {stage}\n{veiled}\n{uniforms}\n{prelude}\n{body}")
         })

@@ -6,7 +6,7 @@ use super::Figure;
 use super::outfit::{Carried, HAIR, Hair};
 use super::pose::Joints;
 use crate::model::smoothstep;
-use crate::stage::brush::{Brush, Ink};
+use crate::stage::paint::{Brush, Ink};
 
 /// One way of putting a figure on the picture: itself, its rim of light, or its shadow.
 pub struct FigurePass<'a> {

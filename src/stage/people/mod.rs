@@ -7,11 +7,9 @@ mod pose;
 
 use glam::{Vec2, Vec3};
 
-use super::brush::{Brush, CRISP_PX, shine, solid};
-use super::curves::{mix, swing};
-use super::draw_context::DrawContext;
-use super::light::{FLAME, LAMPLIGHT};
+use super::paint::{Brush, CRISP_PX, FLAME, LAMPLIGHT, mix, shine, solid, swing};
 use super::props::{Furniture, SHADOW};
+use super::view::DrawContext;
 use crate::config::View;
 use crate::crowd::PersonView;
 use crate::model::{STEP_SECONDS, smoothstep};

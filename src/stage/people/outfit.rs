@@ -3,8 +3,7 @@
 use glam::Vec3;
 
 use crate::crowd::PersonView;
-use crate::stage::brush::rgb;
-use crate::stage::curves::{mix, quirk};
+use crate::stage::paint::{mix, quirk, rgb};
 
 const CLOTHS: [u32; 9] = [
     0xB8453C, 0x2F7F86, 0xC98A3A, 0x7A3F86, 0x34508F, 0xC8B49C, 0x3F7A56, 0xB04A72, 0x2A2848,

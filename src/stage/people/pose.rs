@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 use crate::config::Gesture;
 use crate::crowd::PersonView;
 use crate::model::{Micros, STEP_SECONDS, smoothstep};
-use crate::stage::curves::{mix, quirk, swing};
 use crate::stage::drums::HEAD_HEIGHT_M;
+use crate::stage::paint::{mix, quirk, swing};
 use crate::stage::props::{COUNTER_HEIGHT_M, SEAT_HEIGHT_M};
 
 /// The ground covered by two steps.

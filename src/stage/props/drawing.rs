@@ -2,8 +2,8 @@
 
 use super::joinery::Joinery;
 use super::pieces::{Piece, Sort};
-use crate::stage::brush::Brush;
-use crate::stage::draw_context::DrawContext;
+use crate::stage::paint::Brush;
+use crate::stage::view::DrawContext;
 
 impl Piece {
     pub fn draw(&self, brush: &mut Brush, context: &DrawContext) {

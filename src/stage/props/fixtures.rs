@@ -5,9 +5,7 @@ use glam::{Vec2, Vec3, vec3};
 use super::joinery::Joinery;
 use super::pieces::{COUNTER_HEIGHT_M, LAMP_HEIGHT_M};
 use crate::config::View;
-use crate::stage::brush::solid;
-use crate::stage::curves::{mix, quirk};
-use crate::stage::light::{FLAME, LAMPLIGHT};
+use crate::stage::paint::{FLAME, LAMPLIGHT, mix, quirk, solid};
 
 impl Joinery<'_> {
     pub fn lamp(&mut self) {

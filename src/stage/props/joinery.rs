@@ -4,9 +4,8 @@
 use glam::{Vec2, Vec3};
 
 use super::pieces::Piece;
-use crate::stage::brush::{Brush, Ink, rgb, shine, solid};
-use crate::stage::draw_context::DrawContext;
-use crate::stage::light::{FLAME, LAMPLIGHT};
+use crate::stage::paint::{Brush, FLAME, Ink, LAMPLIGHT, rgb, shine, solid};
+use crate::stage::view::DrawContext;
 
 pub const TIMBER: Vec3 = rgb(0xA85C3A);
 

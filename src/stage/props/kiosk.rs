@@ -5,9 +5,7 @@ use glam::{Vec2, Vec3, vec3};
 use super::joinery::{Joinery, TIMBER};
 use super::pieces::{COUNTER_HEIGHT_M, EAVES_M};
 use crate::config::View;
-use crate::stage::brush::{rgb, solid};
-use crate::stage::curves::quirk;
-use crate::stage::light::LAMPLIGHT;
+use crate::stage::paint::{LAMPLIGHT, quirk, rgb, solid};
 
 const AWNING: [Vec3; 2] = [rgb(0xC2483E), rgb(0xF0CFA4)];
 

@@ -10,10 +10,8 @@ mod terrace;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::brush::Brush;
-use super::draw_context::DrawContext;
-use super::emblem::Emblem;
-use super::light::LAMPLIGHT;
+use super::paint::{Brush, Emblem, LAMPLIGHT};
+use super::view::DrawContext;
 use crate::config::{Config, Look, View};
 use pieces::Sort;
 pub use pieces::{COUNTER_HEIGHT_M, Piece, SEAT_HEIGHT_M, SHADOW};

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use crate::config::{Prop, View};
-use crate::stage::brush::{Brush, Knot, solid};
-use crate::stage::draw_context::DrawContext;
+use crate::stage::paint::{Brush, Knot, solid};
+use crate::stage::view::DrawContext;
 
 pub const LAMP_HEIGHT_M: f32 = 2.9;
 pub const EAVES_M: f32 = 2.3;

@@ -4,7 +4,7 @@ use glam::vec3;
 
 use super::joinery::{Joinery, TIMBER};
 use super::pieces::SEAT_HEIGHT_M;
-use crate::stage::brush::{CRISP_PX, Ink, Knot};
+use crate::stage::paint::{CRISP_PX, Ink, Knot};
 
 impl Joinery<'_> {
     /// Where the bench's frames stand, if this place is at an end.

@@ -4,10 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
-use crate::stage::brush::{Brush, CRISP_PX, Knot, shine, solid};
-use crate::stage::curves::{quirk, swing};
-use crate::stage::draw_context::DrawContext;
-use crate::stage::light::{FLAME, LAMPLIGHT};
+use crate::stage::paint::{Brush, CRISP_PX, FLAME, Knot, LAMPLIGHT, quirk, shine, solid, swing};
+use crate::stage::view::DrawContext;
 
 const POST_SPACING_M: f32 = 8.0;
 const POST_HEIGHT_M: f32 = 3.5;

@@ -4,7 +4,7 @@ use glam::{Mat2, Vec2};
 use wide::i32x4;
 
 use super::fill::{RowStrip, Slope, shaded, share};
-use crate::stage::brush::Ink;
+use crate::stage::paint::Ink;
 
 const SIDE: usize = 128;
 /// Distances are kept as a byte, which reaches this far each way from the outline.

@@ -11,8 +11,8 @@ use std::ops::Range;
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 
-use super::brush::{Brush, Shape};
 use super::gpu::{Canvas, Renderer};
+use super::paint::{Brush, Shape};
 pub use cutout::{Cutout, Stencil};
 use fill::{BlendMode, LANES, RowStrip};
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec4Swizzles};
 
 use super::fill::{Lanes, RowStrip, Slope, shaded, share};
-use crate::stage::brush::{Kind, Shape};
+use crate::stage::paint::{Kind, Shape};
 
 pub fn paint(shape: &Shape, band: &mut RowStrip) {
     match shape.kind() {

@@ -8,9 +8,8 @@ use glam::{Vec2, Vec3, Vec4};
 use super::skeleton::Skeleton;
 use crate::config::{TreeSettings, View};
 use crate::model::smoothstep;
-use crate::stage::brush::{Brush, CRISP_PX, Knot};
-use crate::stage::camera::Camera;
-use crate::stage::curves::{meander, mix, quirk};
+use crate::stage::paint::{Brush, CRISP_PX, Knot, meander, mix, quirk};
+use crate::stage::view::Camera;
 
 /// Thinner wood than this has no bark to see.
 const BARKED_M: f32 = 0.1;

@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use crate::config::View;
 use crate::model::{Rng, smoothstep};
-use crate::stage::curves::in_ball;
+use crate::stage::paint::in_ball;
 
 /// The middle of each lobe of the wall's crown, then its radius across and up.
 const SPREADING_CROWN: [[f32; 5]; 9] = [

@@ -9,9 +9,8 @@ use rand::RngExt;
 use super::skeleton::Skeleton;
 use crate::config::View;
 use crate::model::{chance_for, smoothstep};
-use crate::stage::brush::Brush;
-use crate::stage::camera::Camera;
-use crate::stage::curves::{in_ball, mix};
+use crate::stage::paint::{Brush, in_ball, mix};
+use crate::stage::view::Camera;
 
 const CLUMP_SPACING_M: f32 = 0.66;
 const LEAF_M: f32 = 0.165;

@@ -9,7 +9,7 @@ use super::roots::roots;
 use super::skeleton::{Node, Skeleton};
 use crate::config::View;
 use crate::model::{Rng, chance_for, smoothstep};
-use crate::stage::curves::{in_ball, meander, mix};
+use crate::stage::paint::{in_ball, meander, mix};
 
 const ATTRACTORS: usize = 3600;
 const STRIDE_M: f32 = 0.26;

@@ -5,10 +5,8 @@ use glam::{Vec2, Vec3};
 use super::skeleton::Skeleton;
 use super::wind::Wind;
 use crate::config::View;
-use crate::stage::brush::{Brush, rgb, shine, solid};
-use crate::stage::curves::{mix, quirk, swing};
-use crate::stage::draw_context::DrawContext;
-use crate::stage::light::{FLAME, LAMPLIGHT};
+use crate::stage::paint::{Brush, FLAME, LAMPLIGHT, mix, quirk, rgb, shine, solid, swing};
+use crate::stage::view::DrawContext;
 
 const LANTERN_SPACING_M: f32 = 1.45;
 const EMBER: Vec3 = rgb(0xFF8A40);

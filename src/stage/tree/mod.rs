@@ -14,14 +14,9 @@ mod wind;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::brush::{Brush, rgb};
-use super::camera::Camera;
-use super::curves::mix;
-use super::draw_context::DrawContext;
-use super::gpu::{Program, Target};
-use super::light::{BLOSSOM, LAMPLIGHT};
-use super::painter::Painter;
-use super::shaders;
+use super::gpu::{Painter, Program, Target, shaders};
+use super::paint::{BLOSSOM, Brush, LAMPLIGHT, mix, rgb};
+use super::view::{Camera, DrawContext};
 use crate::config::{Config, TreeSettings, View};
 use crate::model::{Fault, smoothstep};
 use foliage::Clump;

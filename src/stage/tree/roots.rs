@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use rand::RngExt;
 
 use crate::model::Rng;
-use crate::stage::curves::{meander, mix, spline};
+use crate::stage::paint::{meander, mix, spline};
 
 const ROOTS: usize = 15;
 

@@ -7,12 +7,11 @@ use super::skeleton::Skeleton;
 use super::wind::Wind;
 use crate::config::{Config, View};
 use crate::model::smoothstep;
-use crate::stage::brush::{Brush, CRISP_PX, Knot, shine};
-use crate::stage::curves::{meander, mix, quirk, spline};
-use crate::stage::draw_context::DrawContext;
-use crate::stage::effect_state::Mark;
-use crate::stage::emblem::Emblem;
-use crate::stage::light::FLAME;
+use crate::stage::paint::{
+    Brush, CRISP_PX, Emblem, FLAME, Knot, meander, mix, quirk, shine, spline,
+};
+use crate::stage::scene::Mark;
+use crate::stage::view::DrawContext;
 
 const ROUTES: usize = 7;
 const ROOT_POINTS: usize = 30;

@@ -3,10 +3,9 @@
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::model::Fault;
-use crate::stage::brush::Brush;
-use crate::stage::camera::Camera;
-use crate::stage::gpu::{Canvas, Mesh, Program, QUAD, Renderer, Target};
-use crate::stage::painter::Painter;
+use crate::stage::gpu::{Canvas, Mesh, Painter, Program, QUAD, Renderer, Target};
+use crate::stage::paint::Brush;
+use crate::stage::view::Camera;
 
 /// A sheet that the wind moves has so many pixels for each of the picture's, or it would blur.
 const SHARPNESS_IN_WIND: f32 = 1.5;

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 
 use crate::config::View;
 use crate::model::smoothstep;
-use crate::stage::curves::{swing, turn};
-use crate::stage::draw_context::DrawContext;
+use crate::stage::paint::{swing, turn};
+use crate::stage::view::DrawContext;
 
 pub struct Wind {
     foot: Vec2,

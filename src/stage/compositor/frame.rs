@@ -1,0 +1,65 @@
+//! One frame as it is painted: by the easel's raster if it has one, and else by OpenGL.
+
+use super::render_targets::{Occluder, RenderTargets};
+use crate::stage::birds::Birds;
+use crate::stage::gpu::{Copier, Painter, Target};
+use crate::stage::paint::Brush;
+use crate::stage::view::DrawContext;
+
+/// What is painted `behind` a cover is hidden by it, if the plate has it.
+pub struct Frame<'a> {
+    pub targets: &'a mut RenderTargets,
+    pub painter: &'a mut Painter,
+    /// With a raster, the easel's picture.
+    pub target: Target,
+}
+
+impl Frame<'_> {
+    pub fn lay_plate(&mut self, copier: &Copier) {
+        if self.targets.raster.is_none() {
+            copier.copy(&self.targets.static_layer, &self.target);
+        }
+    }
+
+    pub fn shade(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
+        let target = self.veiled(behind);
+        match &mut self.targets.raster {
+            Some(raster) => raster.shade(brush, behind.map(Occluder::channel)),
+            None => self
+                .painter
+                .shade(brush, &target, &self.targets.static_layer),
+        }
+    }
+
+    pub fn flush(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
+        let target = self.veiled(behind);
+        match &mut self.targets.raster {
+            Some(raster) => raster.paint(brush, behind.map(Occluder::channel)),
+            None => self.painter.flush(brush, &target),
+        }
+    }
+
+    pub fn draw_birds(
+        &mut self,
+        birds: &mut Birds,
+        context: &DrawContext,
+        behind: Option<Occluder>,
+    ) {
+        let target = self.veiled(behind);
+        match &mut self.targets.raster {
+            Some(raster) => raster.stamp(birds.cutouts(), behind.map(Occluder::channel)),
+            None => birds.draw(context, &target),
+        }
+    }
+
+    /// After this, all is on the target.
+    pub fn finish(self) {
+        if let Some(raster) = &mut self.targets.raster {
+            raster.finish(&self.targets.picture);
+        }
+    }
+
+    fn veiled(&self, behind: Option<Occluder>) -> Target {
+        self.target.behind(self.targets.mask(behind))
+    }
+}

@@ -1,0 +1,346 @@
+//! Everything in the picture, and the order in which it is painted: from far to near, with no
+//! depth buffer.
+//!
+//! What changes slowly is kept, and renewed a few rows a frame. The cloth holds the backdrop. The
+//! plate holds the cloth and, without wind, all else that then stands still. A frame is a copy of
+//! the plate with what moves on top, veiled where it belongs behind a part of the plate.
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec4};
+
+use super::frame::Frame;
+use super::render_targets::{Occluder, RenderTargets};
+use crate::config::{Config, View};
+use crate::model::{Fault, Micros};
+use crate::stage::birds::{Birds, Side};
+use crate::stage::drums::{Drum, HEAD_HEIGHT_M};
+use crate::stage::gpu::{Copier, Painter, Target};
+use crate::stage::landscape::{Backdrop, air, foreground};
+use crate::stage::paint::{Brush, Emblem, Light};
+use crate::stage::people::Figure;
+use crate::stage::props::Furniture;
+use crate::stage::raster::Raster;
+use crate::stage::scene::{FrameParams, Scene};
+use crate::stage::signs::{Lettering, mute_sign};
+use crate::stage::tree::Tree;
+use crate::stage::view::DrawContext;
+
+/// A film paints the backdrop anew this often.
+const FILM_CLOTH_EVERY: Micros = Micros::from_millis(500);
+/// What good playing leaves of the light on the kiosk and the bystanders.
+const STEPPED_BACK: Vec3 = Vec3::new(0.56, 0.54, 0.68);
+
+/// Something that stands on the floor, by its place in its own list.
+#[derive(Clone, Copy)]
+enum FloorItem {
+    Piece(usize),
+    Drum(usize),
+    Person(usize),
+}
+
+pub struct Scenery {
+    birds: Birds,
+    pub lettering: Lettering,
+    backdrop: Backdrop,
+    tree: Tree,
+    furniture: Furniture,
+    pub drums: Vec<Drum>,
+    painter: Painter,
+    copier: Copier,
+    brush: Brush,
+    figures: Vec<Figure>,
+    standing: Vec<(f32, FloorItem)>,
+}
+
+impl Scenery {
+    pub fn new(config: &Config) -> Result<Self, Fault> {
+        let furniture = Furniture::new(config);
+        let drums = config.stations.iter().enumerate().map(|(index, station)| {
+            Drum::new(index, station.at, Emblem::of(config.drum_ids(), index))
+        });
+        Ok(Self {
+            birds: Birds::new(config)?,
+            lettering: Lettering::new(&config.picture)?,
+            backdrop: Backdrop::new(config, &furniture)?,
+            tree: Tree::new(config)?,
+            furniture,
+            drums: drums.collect(),
+            painter: Painter::new()?,
+            copier: Copier::new()?,
+            brush: Brush::default(),
+            figures: Vec::new(),
+            standing: Vec::new(),
+        })
+    }
+
+    /// An easel for the size and the wind of `draw_context`.
+    pub fn targets(&mut self, context: &DrawContext) -> Result<RenderTargets, Fault> {
+        let sheets = self
+            .tree
+            .sheets(&mut self.painter, &context.camera, context.detail.wind)?;
+        let mut targets = RenderTargets::new(context.camera, sheets, context.detail.wind)?;
+        targets.raster = targets.mask.as_ref().and_then(Raster::new);
+        Ok(targets)
+    }
+
+    /// The mask changes only as the crown takes flight, and as it comes back.
+    fn paint_mask(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
+        let is_bare = context.bareness() >= 0.5;
+        let is_outdated = targets.masks_bare_tree.replace(is_bare) != Some(is_bare);
+        let Some(mask) = targets.mask.as_ref().filter(|_| is_outdated) else {
+            return;
+        };
+        let target = mask.target();
+        target.paint(|| {
+            target.clear(Vec4::ZERO);
+            let colours = [Occluder::Tree, Occluder::NearLeaves].map(Occluder::colour);
+            self.tree
+                .draw_silhouette(&mut targets.sheets, colours, context, &target);
+            let colours = [Occluder::NearLeaves, Occluder::Surround].map(Occluder::colour);
+            foreground::draw_in(&mut self.brush, context, colours);
+            self.painter.flush(&mut self.brush, &target);
+        });
+        if let Some(raster) = &mut targets.raster {
+            raster.take_mask(mask);
+        }
+    }
+
+    /// Renews the rows of cloth and plate that are due.
+    pub fn renew(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
+        let (time, height) = (context.time, targets.static_layer.size.y);
+        let rows = targets
+            .cloth_sweep
+            .due(time, height, context.detail.cloth_lap);
+        self.paint_cloth(targets, context, rows);
+        let rows = targets
+            .plate_sweep
+            .due(time, height, context.detail.plate_lap);
+        self.paint_plate(targets, context, rows);
+    }
+
+    /// Renews all, so that the frame owes nothing to those before it.
+    pub fn renew_for_film(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
+        let time = context.time - Micros(context.time.0.rem_euclid(FILM_CLOTH_EVERY.0));
+        let (light, rows) = (Light::at(time), 0..targets.static_layer.size.y);
+        if targets.cloth_time.replace(time) != Some(time) {
+            self.paint_cloth(
+                targets,
+                &DrawContext {
+                    time,
+                    light,
+                    ..*context
+                },
+                rows.clone(),
+            );
+        }
+        self.paint_plate(targets, context, rows);
+    }
+
+    fn paint_cloth(&mut self, targets: &RenderTargets, context: &DrawContext, rows: Range<u32>) {
+        if rows.is_empty() {
+            return;
+        }
+        let target = targets.backdrop_cache.target().within(rows);
+        target.paint(|| {
+            // Shadows come first, so that where they overlap they do not grow darker.
+            target.clear(Vec4::ZERO);
+            for piece in &self.furniture.pieces {
+                piece.draw_shadow(&mut self.brush, context);
+            }
+            self.painter.flush(&mut self.brush, &target);
+            self.backdrop.draw(context, &target);
+        });
+    }
+
+    fn paint_plate(
+        &mut self,
+        targets: &mut RenderTargets,
+        context: &DrawContext,
+        rows: Range<u32>,
+    ) {
+        self.paint_mask(targets, context);
+        if rows.is_empty() {
+            return;
+        }
+        let target = targets.static_layer.target().within(rows);
+        target.paint(|| {
+            self.backdrop
+                .hang(&targets.backdrop_cache, context, &target);
+            for drum in &self.drums {
+                drum.draw_pool(&mut self.brush, context);
+            }
+            if !context.detail.wind {
+                air::draw_stars(&mut self.brush, context, self.furniture.terrace_edge_m());
+                self.furniture.draw_terrace(&mut self.brush, context);
+                self.painter.flush(&mut self.brush, &target);
+                self.tree.draw_wood(&mut targets.sheets, context, &target);
+                self.tree
+                    .draw_near_leaves(&mut targets.sheets, context, &target);
+                self.tree.draw_lanterns(&mut self.brush, context);
+                foreground::draw(&mut self.brush, context);
+            }
+            self.painter.flush(&mut self.brush, &target);
+        });
+        if let Some(raster) = &mut targets.raster {
+            raster.follow(&targets.static_layer, target.rows());
+        }
+    }
+
+    /// Paints a frame, on a target of the easel's size. A `bordered` one fades to black in its
+    /// outermost pixels, which smooths the slanted edges of a keystone.
+    pub fn paint(
+        &mut self,
+        targets: &mut RenderTargets,
+        (scene, params): (&Scene, &FrameParams),
+        context: &DrawContext,
+        target: &Target,
+        bordered: bool,
+    ) {
+        let blend = scene.blend(params.bodies_at);
+        self.arrange(scene, blend, context);
+        let trunk = self
+            .standing
+            .partition_point(|(nearness, _)| *nearness < 0.0);
+        let (behind, among_leaves) = (Some(Occluder::Tree), Some(Occluder::NearLeaves));
+        let before = (context.camera.view == View::Table).then_some(Occluder::Surround);
+        let Self {
+            birds,
+            tree,
+            furniture,
+            drums,
+            figures,
+            standing,
+            brush,
+            ..
+        } = self;
+        let spotlight = scene
+            .guides
+            .iter()
+            .map(|it| it.spotlight)
+            .fold(0.0, f32::max);
+        let stepped_back = |share: f32| Vec3::ONE.lerp(STEPPED_BACK, share);
+        let hush = context.effects.hush.max(spotlight);
+        let dusk = stepped_back(hush * (1.0 - context.effects.wonder));
+        let night = stepped_back(hush + 0.4 * context.effects.nightfall);
+        let stand =
+            |brush: &mut Brush, things: &[(f32, FloorItem)]| {
+                for (_, thing) in things {
+                    match *thing {
+                        FloorItem::Piece(index) => brush
+                            .shaded(night, |brush| furniture.pieces[index].draw(brush, context)),
+                        FloorItem::Drum(index) => {
+                            drums[index].draw(brush, context, scene.guides.get(index))
+                        }
+                        FloorItem::Person(index) => brush
+                            .shaded(dusk, |brush| figures[index].draw(brush, context, furniture)),
+                    }
+                }
+            };
+        let mut frame = Frame {
+            targets,
+            painter: &mut self.painter,
+            target: *target,
+        };
+        target.paint(|| {
+            frame.lay_plate(&self.copier);
+            figures
+                .iter()
+                .for_each(|figure| figure.draw_shadow(brush, context));
+            frame.shade(brush, behind);
+
+            air::draw_glints(brush, context, furniture.terrace_edge_m());
+            if context.detail.wind {
+                air::draw_stars(brush, context, furniture.terrace_edge_m());
+                furniture.draw_terrace(brush, context);
+            }
+            furniture.draw_candles(brush, context);
+            tree.draw_ground(brush, context);
+            drums
+                .iter()
+                .for_each(|drum| drum.draw_ground(brush, context));
+            stand(brush, &standing[..trunk]);
+            birds.pose(Side::Behind, &scene.birds, blend, context, brush);
+            frame.flush(brush, behind);
+            frame.draw_birds(birds, context, behind);
+
+            if context.detail.wind {
+                tree.draw_wood(&mut frame.targets.sheets, context, target);
+            }
+            tree.draw_sap(brush, context);
+            frame.flush(brush, among_leaves);
+            if context.detail.wind {
+                tree.draw_near_leaves(&mut frame.targets.sheets, context, target);
+                tree.draw_lanterns(brush, context);
+            }
+            tree.draw_lights(brush, context);
+
+            stand(brush, &standing[trunk..]);
+            birds.pose(Side::Before, &scene.birds, blend, context, brush);
+            frame.flush(brush, before);
+            frame.draw_birds(birds, context, before);
+            for (drum, guide) in drums.iter().zip(&scene.guides) {
+                drum.draw_guide(brush, context, guide);
+            }
+            air::draw_near(brush, context, tree);
+            if context.detail.wind {
+                foreground::draw(brush, context);
+            }
+            if bordered {
+                foreground::draw_border(brush, context);
+            }
+            if params.is_muted {
+                mute_sign::draw(brush, context);
+            }
+            frame.flush(brush, before);
+            frame.finish();
+
+            if params.show_keys {
+                self.lettering.draw_keys(context, drums, target);
+            }
+            self.lettering.draw_logo(context, drums, target);
+            self.lettering.draw_caption(context, target);
+        });
+    }
+
+    /// Poses the people who can be seen, and puts everything in order of depth.
+    fn arrange(&mut self, scene: &Scene, blend: f32, context: &DrawContext) {
+        /// A person's shadow or lantern can be this far from their feet.
+        const PERSON_REACH_M: f32 = 3.0;
+        let camera = &context.camera;
+        let jointed = scene.people.len() <= context.detail.fine_people;
+        let seen = scene
+            .people
+            .iter()
+            .filter(|person| camera.sees(person.position.extend(0.0), PERSON_REACH_M));
+        self.figures.clear();
+        self.figures
+            .extend(seen.map(|person| Figure::new(person, blend, context, jointed)));
+
+        let pieces = self
+            .furniture
+            .pieces
+            .iter()
+            .enumerate()
+            .map(|(index, piece)| (piece.anchor(), FloorItem::Piece(index)));
+        let drums = self
+            .drums
+            .iter()
+            .enumerate()
+            .map(|(index, drum)| (drum.at.extend(HEAD_HEIGHT_M), FloorItem::Drum(index)));
+        let people = self
+            .figures
+            .iter()
+            .enumerate()
+            .map(|(index, figure)| (figure.at.extend(1.0), FloorItem::Person(index)));
+        let in_sight = pieces
+            .chain(drums)
+            .chain(people)
+            .filter(|(at, _)| camera.sees(*at, 30.0));
+        self.standing.clear();
+        self.standing
+            .extend(in_sight.map(|(at, thing)| (camera.nearness(at), thing)));
+        self.standing.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.birds.ready(&scene.birds, &scene.dances, context);
+    }
+}

@@ -1,0 +1,183 @@
+//! The small things that keep the picture alive: stars, glints on the lake, fireflies and falling
+//! petals. Each is a function of time alone.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use crate::config::View;
+use crate::model::smoothstep;
+use crate::stage::paint::{BLOSSOM, Brush, lap, mix, quirk, rgb, shine, solid, swing};
+use crate::stage::tree::Tree;
+use crate::stage::view::{Camera, DrawContext, SKY_UNIT};
+
+const STARS_PER_SQUARE_UNIT: f32 = 420.0;
+const MOST_STARS: f32 = 1200.0;
+const METEOR_EVERY_S: f32 = 37.0;
+const FIREFLY: Vec3 = rgb(0xFFD978);
+const PETAL_FALL_S: f32 = 11.0;
+
+/// The wall's sky, in pixels.
+struct SkyArea {
+    /// The middle of the terrace's far edge.
+    edge: Vec2,
+    unit: f32,
+    /// The part that has stars, from the top left.
+    starry: Vec2,
+    point_px: f32,
+}
+
+impl SkyArea {
+    fn of(camera: &Camera, terrace_edge_m: f32) -> Option<Self> {
+        let (edge, unit) = (
+            camera.project(Vec3::Y * terrace_edge_m),
+            camera.focal * SKY_UNIT,
+        );
+        (camera.view == View::Wall).then(|| Self {
+            edge,
+            unit,
+            starry: Vec2::new(camera.size.x, (edge.y - 0.33 * unit).max(0.0)),
+            point_px: (camera.size.element_product().sqrt() / 1440.0).max(0.5),
+        })
+    }
+}
+
+pub fn draw_stars(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32) {
+    let Some(SkyArea {
+        unit,
+        starry: sky,
+        point_px,
+        ..
+    }) = SkyArea::of(&context.camera, terrace_edge_m)
+    else {
+        return;
+    };
+    let stars = (sky.element_product() / (unit * unit) * STARS_PER_SQUARE_UNIT).min(MOST_STARS);
+    for star in 0..stars as u64 {
+        let chance = |aspect| quirk(star, aspect);
+        let (at, bright) = (Vec2::new(chance(0), chance(1)) * sky, chance(2).powi(4));
+        let dark_enough = smoothstep(
+            0.0,
+            mix(0.42, 0.16, context.light.night),
+            (sky.y - at.y) / unit,
+        );
+        let twinkle =
+            1.0 + 0.3 * context.motion() * swing(context.time, mix(1.5, 5.0, chance(3)), chance(4));
+        let colour = rgb(0xBFD0FF).lerp(rgb(0xFFE8D0), chance(5));
+        brush.dot(
+            at,
+            mix(0.7, 1.6, bright) * point_px,
+            shine(colour, mix(0.4, 0.9, bright) * dark_enough * twinkle),
+        );
+    }
+}
+
+/// A rare meteor, and the glitter of the lake beyond the terrace's edge.
+pub fn draw_glints(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32) {
+    let Some(SkyArea {
+        edge,
+        unit,
+        starry: sky,
+        point_px,
+    }) = SkyArea::of(&context.camera, terrace_edge_m)
+    else {
+        return;
+    };
+    let (meteor, through) = lap(context.time, METEOR_EVERY_S, 0.4);
+    let flown = through * METEOR_EVERY_S / 0.9;
+    if flown < 1.0 && !context.calm {
+        let start = Vec2::new(quirk(meteor, 0), 0.4 * quirk(meteor, 1)) * sky;
+        let way = Vec2::new(0.25f32.copysign(start.x - edge.x), 0.11) * unit;
+        let ends = [flown * 0.6, flown].map(|along| start + way * along);
+        brush.limb(
+            ends,
+            [0.0, 1.2 * point_px],
+            [0.0, 4.0 * flown * (1.0 - flown)].map(|strength| shine(Vec3::ONE, strength)),
+        );
+    }
+    for glint in 0..context.motes(60) {
+        let (life, through) = lap(context.time, 2.6, quirk(glint, 0));
+        let chance = |aspect| quirk(life.wrapping_mul(64) + glint, aspect);
+        let (up, aside) = (
+            mix(0.004, 0.055, chance(1)),
+            (chance(2) - 0.5) * chance(3) * 0.42,
+        );
+        let at = edge + Vec2::new(context.light.sun_aside + aside, -up) * unit;
+        let strength = (through * TAU / 2.0).sin().powi(2) * mix(0.8, 0.35, context.light.night);
+        brush.oval(
+            at,
+            Vec2::new(mix(0.003, 0.011, chance(4)), 0.0005) * unit,
+            [shine(context.light.sun, strength); 2],
+        );
+    }
+}
+
+/// What drifts in front of everything.
+pub fn draw_near(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
+    for firefly in 0..context.motes(70) {
+        let (life, through) = lap(
+            context.time,
+            mix(6.0, 11.0, quirk(firefly, 0)),
+            quirk(firefly, 1),
+        );
+        let chance = |aspect| quirk(life.wrapping_mul(128) + firefly, aspect);
+        let home = (Vec2::from_angle(chance(2) * TAU) * Vec2::new(17.0, 9.0) * chance(3).sqrt())
+            .extend(mix(0.3, 3.0, chance(4)));
+        let drift = Vec3::new(
+            (through * 5.0 + chance(5) * TAU).sin(),
+            through,
+            0.5 * (through * 7.0 + chance(6) * TAU).sin() + through,
+        );
+        let point = (home + drift * 0.6) * context.scale;
+        let strength = (through * TAU / 2.0).sin().powi(4) * mix(0.5, 0.9, context.light.night);
+        context.spark(
+            brush,
+            context.camera.project(point),
+            0.022 * context.camera.px_per_m(point) * context.scale,
+            FIREFLY,
+            strength,
+        );
+    }
+    let petals = if context.blossom > 0.0 {
+        context.motes(340)
+    } else {
+        0
+    };
+    for petal in 0..petals {
+        let (life, through) = lap(
+            context.time,
+            PETAL_FALL_S * mix(0.8, 1.2, quirk(petal, 0)),
+            quirk(petal, 1),
+        );
+        let chance = |aspect| quirk(life.wrapping_mul(1024) + petal, aspect);
+        let from = tree.in_crown(chance(2));
+        let blown = match context.camera.view {
+            View::Wall => Vec2::new(
+                from.x / context.scale * 0.3 + 3.0 * chance(3) + 1.0,
+                -5.0 * chance(4),
+            ),
+            View::Table => {
+                (from.truncate() + from.truncate().perp() * 0.8) / context.scale * (0.4 + chance(3))
+            }
+        };
+        let spin = (through * mix(3.0, 6.0, chance(5)) + chance(6)) * TAU;
+        let point = (from.truncate()
+            + (blown * through + Vec2::from_angle(spin) * 0.25) * context.scale)
+            .extend(from.z * (1.0 - through));
+        let shown = smoothstep(0.0, 0.15, context.blossom - 0.3 - 0.55 * quirk(petal, 7))
+            * (1.0 - context.bareness())
+            * smoothstep(0.0, 0.08, through)
+            * smoothstep(1.0, 0.9, through);
+        let (at, size) = (
+            context.camera.project(point),
+            mix(0.045, 0.085, chance(8)) * context.camera.px_per_m(point) * context.scale,
+        );
+        let way = Vec2::from_angle(spin * 0.7) * size;
+        let ink = solid(BLOSSOM.lerp(Vec3::ONE, 0.25 * chance(9))) * shown * 0.85;
+        brush.leaf(
+            [at - way, at + way],
+            size * (0.2 + 0.35 * spin.sin().abs()),
+            [ink; 2],
+        );
+    }
+}

@@ -1,0 +1,8 @@
+//! The surroundings of the tree and the plaza: the backdrop, the small lights in the air, and the
+//! foreground.
+
+pub mod air;
+mod backdrop;
+pub mod foreground;
+
+pub use backdrop::Backdrop;

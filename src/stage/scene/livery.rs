@@ -1,0 +1,17 @@
+//! The colour that says whose a bird is.
+
+use glam::Vec3;
+
+use crate::config::DrumIds;
+use crate::flock::BirdView;
+use crate::model::{StationId, smoothstep};
+use crate::stage::paint::{Emblem, LAMPLIGHT};
+
+/// Its drum's, or the hollow's on the way home. It changes over as the bird crosses.
+pub fn livery(bird: &BirdView, ids: DrumIds) -> Vec3 {
+    let of = |station: Option<StationId>| {
+        let colour = station.map_or(LAMPLIGHT, |station| Emblem::of(ids, station.index()).colour);
+        colour / colour.max_element()
+    };
+    of(bird.station).lerp(of(bird.former), smoothstep(0.1, 0.8, bird.changing))
+}

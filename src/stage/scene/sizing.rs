@@ -1,0 +1,115 @@
+//! How much of the picture each bird may take: all are large while their flock is small, and in a
+//! large one only some.
+
+use crate::flock::BirdView;
+use crate::model::{MAX_STATIONS, STEP_SECONDS, StationId, smoothstep};
+use crate::stage::paint::{mix, quirk};
+
+/// The squares of a flock's wingspans may add up to this, at a tree scale of 1, before its birds
+/// are drawn smaller to keep sky between them. A throng has this many times the room.
+const ROOM_M2: f32 = 74.0;
+const THRONGS_ROOM: f32 = 4.6;
+/// So many birds of a flock keep their full size and leave trails.
+const PROMINENT: f32 = 80.0;
+/// A rare bird is never lost in the mass.
+const RARE_PROMINENCE: f32 = 0.6;
+/// Until there are this many, birds are larger and brighter still: a first stroke must be answered plainly.
+const FIRST_FEW: f32 = 60.0;
+/// From the first of these numbers to the second, a flock becomes a throng in which none stands out.
+const THRONG: (f32, f32) = (1000.0, 2000.0);
+/// Over these numbers its birds turn half clear, or a thick ribbon would flicker.
+const VEILED: (f32, f32) = (250.0, 750.0);
+/// The birds of other flocks that make company, and that fill the sky.
+const COMPANY: (f32, f32) = (15.0, 60.0);
+const BUSTLE: f32 = 520.0;
+const CROWDING_EASES_S: f32 = 1.2;
+
+#[derive(Clone, Copy)]
+pub struct Sizing {
+    /// Below 1 for a bird that stands out, and the lower the more.
+    pub rank: f32,
+    /// 1 for a bird that stands out, 0 for one of the mass.
+    pub prominence: f32,
+    /// The enlargement that leaves room in its flock.
+    pub in_the_mass: f32,
+    /// 1 for the only bird of a flock.
+    pub first_few: f32,
+    /// 1 among thousands.
+    pub throng: f32,
+    /// 1 among many hundreds.
+    pub veiled: f32,
+    /// 1 while two or more players have flocks.
+    pub company: f32,
+    /// 1 when the sky is full.
+    pub ambience: f32,
+}
+
+/// How much there is of a flock, with those that are on their way home from it.
+#[derive(Clone, Copy, Default)]
+struct Density {
+    birds: f32,
+    wings_m2: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Densities {
+    flocks: [Density; MAX_STATIONS],
+    /// The birds of all flocks but the largest.
+    others: f32,
+}
+
+impl Densities {
+    /// Moves one step towards the flocks that `birds` make.
+    pub fn follow(&mut self, birds: &[BirdView], wingspan_m: impl Fn(&BirdView) -> f32) {
+        let mut flocks = [Density::default(); MAX_STATIONS];
+        for bird in birds {
+            let flock = &mut flocks[bird.owner().map_or(0, StationId::index)];
+            flock.birds += 1.0;
+            flock.wings_m2 += wingspan_m(bird).powi(2);
+        }
+        for (eased, flock) in self.flocks.iter_mut().zip(flocks) {
+            *eased = eased.towards(flock.at_least_one(), STEP_SECONDS / CROWDING_EASES_S);
+        }
+        let counts = self.flocks.map(|flock| flock.birds).into_iter();
+        self.others =
+            counts.clone().sum::<f32>() - counts.fold(0.0, f32::max) - (MAX_STATIONS - 1) as f32;
+    }
+
+    pub fn sizing(&self, bird: &BirdView, is_rare: bool, scale: f32) -> Sizing {
+        let of = |station: Option<StationId>| self.flocks[station.map_or(0, StationId::index)];
+        let flock = of(bird.owner()).towards(of(bird.former), bird.changing);
+        let throng = smoothstep(THRONG.0, THRONG.1, flock.birds);
+        let ambience = smoothstep(0.0, BUSTLE, self.others);
+        let rank = quirk(bird.id, 2) * flock.birds * (1.0 + 0.4 * ambience) / PROMINENT + throng;
+        let least = if is_rare { RARE_PROMINENCE } else { 0.0 };
+        Sizing {
+            rank,
+            prominence: smoothstep(1.0, 0.25, rank).max(least),
+            in_the_mass: (ROOM_M2 * mix(1.0, THRONGS_ROOM, throng) / flock.wings_m2.max(1.0))
+                .sqrt()
+                * scale,
+            first_few: smoothstep(FIRST_FEW, 0.0, flock.birds),
+            throng,
+            veiled: smoothstep(VEILED.0, VEILED.1, flock.birds),
+            company: smoothstep(COMPANY.0, COMPANY.1, self.others),
+            ambience,
+        }
+    }
+}
+
+impl Density {
+    fn towards(self, other: Self, share: f32) -> Self {
+        Self {
+            birds: mix(self.birds, other.birds, share),
+            wings_m2: mix(self.wings_m2, other.wings_m2, share),
+        }
+    }
+
+    /// Easing towards nothing would end in numbers so small that they are slow.
+    fn at_least_one(self) -> Self {
+        Self {
+            birds: self.birds.max(1.0),
+            wings_m2: self.wings_m2.max(1.0),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What every part needs to know about the frame being drawn.
+
+use glam::{Vec2, Vec3};
+
+use super::camera::{Camera, SKY_UNIT};
+use super::quality::Detail;
+use crate::config::{DrumIds, View};
+use crate::model::{Beat, Finale, Micros};
+use crate::stage::birds::TrailHistory;
+use crate::stage::paint::{Brush, FLAME, Light, shine};
+use crate::stage::scene::EffectState;
+
+/// What the calm setting leaves of decorative motion, and of glow.
+pub const CALM_MOTION: f32 = 0.3;
+pub const CALM_GLOW: f32 = 0.5;
+
+#[derive(Clone, Copy)]
+pub struct DrawContext<'a> {
+    pub camera: Camera,
+    pub light: Light,
+    pub detail: Detail,
+    pub ids: DrumIds,
+    pub effects: &'a EffectState,
+    pub trail_history: &'a TrailHistory,
+    /// How far the tree is in flower, 0..1.
+    pub blossom: f32,
+    pub finale: Option<Finale>,
+    pub time: Micros,
+    pub beat: Beat,
+    pub calm: bool,
+    /// The size of the tree, and of all that keeps in proportion with it.
+    pub scale: f32,
+}
+
+impl DrawContext<'_> {
+    /// How much of the crown is in the air, 0..1.
+    pub fn bareness(&self) -> f32 {
+        self.finale.map_or(0.0, |finale| finale.bareness(self.time))
+    }
+
+    pub fn motion(&self) -> f32 {
+        if self.calm { CALM_MOTION } else { 1.0 }
+    }
+
+    /// How strongly things move in the wind.
+    pub fn sway(&self) -> f32 {
+        if self.detail.wind { self.motion() } else { 0.0 }
+    }
+
+    pub fn glow(&self) -> f32 {
+        if self.calm { CALM_GLOW } else { 1.0 }
+    }
+
+    /// How many of `most` small moving things to draw.
+    pub fn motes(&self, most: usize) -> u64 {
+        (most as f32 * self.detail.motes * self.motion()) as u64
+    }
+
+    /// How far through a span of `beats` the music is: 0 on the beat.
+    pub fn through_beats(&self, beats: f64) -> f32 {
+        (self.beat.count_at(self.time) / beats).rem_euclid(1.0) as f32
+    }
+
+    /// 1 on the beat, dying away before the next.
+    pub fn pulse(&self) -> f32 {
+        (1.0 - self.through_beats(1.0)).powi(3)
+    }
+
+    /// The shadow that a metre of height throws on the ground at `at`.
+    pub fn shadow_fall(&self, at: Vec2) -> Vec2 {
+        match self.camera.view {
+            View::Wall => {
+                let sun_x = self.light.sun_aside * SKY_UNIT * (at.y - self.camera.eye.y);
+                Vec2::new((at.x - sun_x) * 0.05 / self.scale - 0.2, -1.9)
+            }
+            View::Table => at / (at.length() + 1.0) * 1.25,
+        }
+    }
+
+    /// A small flame with its halo.
+    pub fn spark(&self, brush: &mut Brush, at: Vec2, radius: f32, colour: Vec3, strength: f32) {
+        brush.glow(
+            at,
+            Vec2::splat(radius * 6.0),
+            shine(colour, 0.6 * strength * self.glow()),
+        );
+        brush.dot(at, radius, shine(colour.lerp(FLAME, 0.65), strength));
+    }
+}
