@@ -1,5 +1,6 @@
 //! The window's OpenGL context, and what its driver says of itself.
 
+use std::cell::RefCell;
 use std::ffi::CStr;
 
 use macroquad::miniquad::{RenderingBackend, gl};
@@ -8,24 +9,44 @@ const GL_RENDERER: u32 = 0x1F01;
 /// What OpenGL 3 promises.
 const LEAST_LARGEST_SIDE_PX: u32 = 1024;
 
-pub fn with_gl<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
-    // SAFETY: the stage lives on the window's thread, and no `work` here asks for the context again.
-    work(unsafe { macroquad::window::get_internal_gl() }.quad_context)
+thread_local! {
+    /// Stands for macroquad's one backend, which `with_gl` borrows.
+    static BACKEND: RefCell<()> = const { RefCell::new(()) };
 }
 
-pub fn gl_number(name: u32) -> u32 {
+/// Lends the window's backend to `work`, during which OpenGL's own functions may be called too.
+/// Panics on any thread but the window's, before the window opens, and if calls are nested.
+///
+/// Only `gpu` can call this, and it runs no caller's code in `work` and uses nothing else of
+/// macroquad's context, so no second reference to the backend can arise meanwhile.
+pub(super) fn with_gl<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
+    BACKEND.with_borrow_mut(|()| {
+        // SAFETY: macroquad asserts the thread and the window, `BACKEND` refuses a second loan,
+        // and the reference cannot outlive `work`.
+        work(unsafe { macroquad::window::get_internal_gl() }.quad_context)
+    })
+}
+
+/// The states of OpenGL that are one integer. Others would write past the end of one.
+#[repr(u32)]
+pub(super) enum GlNumber {
+    MaxTextureSize = gl::GL_MAX_TEXTURE_SIZE,
+    FramebufferBinding = gl::GL_FRAMEBUFFER_BINDING,
+}
+
+pub(super) fn gl_number(name: GlNumber) -> u32 {
     let mut number = 0;
-    // SAFETY: the context is current, and each name that is asked for has one value.
-    unsafe { gl::glGetIntegerv(name, &mut number) };
+    // SAFETY: the context is current within `with_gl`, and each `GlNumber` has one value.
+    with_gl(|_| unsafe { gl::glGetIntegerv(name as u32, &mut number) });
     number.max(0) as u32
 }
 
 fn gl_text(name: u32) -> String {
-    // SAFETY: with a current context, GL returns null or a static C string.
-    let text = unsafe {
+    // SAFETY: the context is current within `with_gl`, and GL returns null or a static C string.
+    let text = with_gl(|_| unsafe {
         let text = gl::glGetString(name);
         (!text.is_null()).then(|| CStr::from_ptr(text.cast()))
-    };
+    });
     text.unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -33,17 +54,17 @@ fn gl_text(name: u32) -> String {
 pub struct Renderer {
     pub name: String,
     pub version: String,
-    /// Of an image.
+    /// The longest side that an image may have.
     pub largest_side_px: u32,
 }
 
 impl Renderer {
-    /// Needs the window to be open.
+    /// Panics unless it is called on the thread of an open window.
     pub fn in_use() -> Self {
         Self {
             name: gl_text(GL_RENDERER),
             version: gl_text(gl::GL_VERSION),
-            largest_side_px: gl_number(gl::GL_MAX_TEXTURE_SIZE).max(LEAST_LARGEST_SIDE_PX),
+            largest_side_px: gl_number(GlNumber::MaxTextureSize).max(LEAST_LARGEST_SIDE_PX),
         }
     }
 
@@ -58,5 +79,14 @@ impl Renderer {
     /// a blit or an upload is a plain copy. OpenGL ES cannot ask for that order.
     pub fn shares_our_pixels(&self) -> bool {
         self.is_software() && !self.version.starts_with("OpenGL ES")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    #[should_panic(expected = "THREAD_ID")]
+    fn asking_for_the_renderer_without_a_window_panics_before_it_reaches_opengl() {
+        super::Renderer::in_use();
     }
 }

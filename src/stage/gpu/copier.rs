@@ -2,7 +2,7 @@
 
 use macroquad::miniquad::gl;
 
-use super::context::Renderer;
+use super::context::{Renderer, with_gl};
 use super::{Canvas, Mesh, Program, Target, shaders};
 use crate::model::Fault;
 
@@ -32,11 +32,11 @@ impl Copier {
             (0, height)
         };
         // SAFETY: the context is current. The end of the pass binds the window for reading again.
-        unsafe {
+        with_gl(|_| unsafe {
             gl::glDisable(gl::GL_SCISSOR_TEST);
             gl::glBindFramebuffer(gl::GL_READ_FRAMEBUFFER, canvas.framebuffer);
             let (what, filter) = (gl::GL_COLOR_BUFFER_BIT, gl::GL_NEAREST);
             gl::glBlitFramebuffer(0, 0, width, height, 0, top, width, bottom, what, filter);
-        }
+        });
     }
 }

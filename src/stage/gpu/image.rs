@@ -8,7 +8,7 @@ use macroquad::miniquad::{
 };
 
 use super::Target;
-use super::context::{Renderer, gl_number, with_gl};
+use super::context::{GlNumber, Renderer, gl_number, with_gl};
 use crate::model::Fault;
 
 const GL_BGRA: u32 = 0x80E1;
@@ -44,7 +44,7 @@ impl Image {
 impl Drop for Image {
     fn drop(&mut self) {
         with_gl(|gl| {
-            // As for a canvas.
+            // Unbinds. miniquad would else take the next texture with this name for already bound.
             gl.commit_frame();
             gl.delete_texture(self.0);
         });
@@ -110,9 +110,9 @@ impl Canvas {
         };
         let mut status = 0;
         canvas.target().paint(|| {
-            canvas.framebuffer = gl_number(gl::GL_FRAMEBUFFER_BINDING);
+            canvas.framebuffer = gl_number(GlNumber::FramebufferBinding);
             // SAFETY: the context is current.
-            status = unsafe { gl::glCheckFramebufferStatus(gl::GL_FRAMEBUFFER) };
+            status = with_gl(|_| unsafe { gl::glCheckFramebufferStatus(gl::GL_FRAMEBUFFER) });
         });
         match (take_errors(), status) {
             (None, gl::GL_FRAMEBUFFER_COMPLETE) => Ok(canvas),
@@ -151,7 +151,7 @@ impl Canvas {
         });
     }
 
-    /// The other way, for all rows.
+    /// Replaces all pixels with those of `whole`, as `0xAARRGGBB`. Not for OpenGL ES.
     pub fn write(&self, whole: &[u32]) {
         let pixels = whole[..self.size.x as usize * self.size.y as usize].as_ptr();
         let [width, height] = self.size.as_ivec2().to_array();
@@ -161,7 +161,7 @@ impl Canvas {
         });
     }
 
-    /// As RGBA.
+    /// All pixels, as RGBA.
     pub fn pixels(&self) -> Vec<u8> {
         let mut rgba = vec![0; self.size.x as usize * self.size.y as usize * 4];
         with_gl(|gl| gl.texture_read_pixels(self.image, &mut rgba));
@@ -182,7 +182,7 @@ impl Drop for Canvas {
 /// The first error since the last call.
 fn take_errors() -> Option<u32> {
     // SAFETY: the context is current.
-    let errors = std::iter::repeat_with(|| unsafe { gl::glGetError() });
+    let errors = std::iter::repeat_with(|| with_gl(|_| unsafe { gl::glGetError() }));
     let errors = errors.take(MOST_ERRORS).take_while(|code| *code != 0);
     errors.reduce(|first, _| first)
 }

@@ -82,10 +82,10 @@ impl Target {
             top
         };
         // SAFETY: the context is current.
-        unsafe {
+        with_gl(|_| unsafe {
             gl::glEnable(gl::GL_SCISSOR_TEST);
             gl::glScissor(0, first as i32, self.size.x as i32, (bottom - top) as i32);
-        }
+        });
     }
 
     /// `TARGET` and `VEIL` of `prelude.glsl`.
