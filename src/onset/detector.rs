@@ -12,7 +12,7 @@ use super::soundscape::Soundscape;
 use super::spectrum::{Bands, HOP_SECONDS, SpectrumFrame};
 use super::timbre::{Timbre, Timbres, vowel_power};
 use super::tuning::Tuning;
-use super::waveform::Waveform;
+use super::waveform::{ATTACK_POINTS, Waveform};
 use crate::model::Micros;
 
 /// Rises. This one is worth watching,
@@ -101,7 +101,7 @@ struct RisingRun {
     doubted: bool,
     echo_crest: Option<f32>,
     /// It was a pop, which must not be taken for the room's usual sound.
-    clicked: bool,
+    popped: bool,
     steepest: Option<(f32, Timbre)>,
     vowel_power: f32,
 }
@@ -205,7 +205,7 @@ impl Detector {
             certain: false,
             place: frame.place,
         };
-        if opening::is_a_click(setting.waveform.between(0, frame.place)) {
+        if setting.waveform.is_a_pop(0, frame.place) {
             self.soundscape = Soundscape::new();
         } else if setting.admits(attack.level_dbfs, &setting.echo.likely) {
             let (bands, faded) = (opening::STEADY_BANDS, opening::FADED);
@@ -281,8 +281,9 @@ impl Detector {
         timbre: Timbre,
         setting: &FrameContext<impl Fn() -> f32>,
     ) -> Option<Attack> {
-        if setting.waveform.has_only_clicked(frame.place) && !rise.is_a_boom() {
-            self.stirring.clicked = true;
+        let attack_start = frame.place - ATTACK_POINTS;
+        if setting.waveform.is_a_pop(attack_start, frame.place) && !rise.is_a_boom() {
+            self.stirring.popped = true;
             return None;
         }
         let trusting = self.soundscape.has_drums_alone();
@@ -321,7 +322,7 @@ impl Detector {
 
     fn come_to_rest(&mut self) {
         let stirring = std::mem::take(&mut self.stirring);
-        if stirring.clicked && !stirring.announced {
+        if stirring.popped && !stirring.announced {
             self.soundscape.clone_from(&self.calm);
         } else if let Some((rise_db, timbre)) = stirring.steepest
             && (stirring.announced || (rise_db > STRIKING_DB && !stirring.doubted))

@@ -1,7 +1,7 @@
 //! A stream's first moments, which have no "before" to rise from.
 
 use super::spectrum::{BANDS, Bands, HOP_SECONDS, SpectrumFrame};
-use super::waveform::{dot, energy};
+use super::waveform::dot;
 use crate::model::Micros;
 
 /// The bands above 700 Hz, in which a room's noise is steady.
@@ -38,11 +38,4 @@ impl Opening {
         }
         self.peak = self.peak.max(frame.peak);
     }
-}
-
-/// Whether a few points hold most of these: an interface that starts may pop.
-pub fn is_a_click(points: &[f32]) -> bool {
-    const FEW: usize = 16;
-    let loudest = points.windows(FEW).map(energy).fold(0.0, f32::max);
-    loudest > 0.6 * energy(points)
 }

@@ -54,6 +54,7 @@ fn pops_are_no_strokes_and_hide_none() {
         (16_000, 1, 0.9),
         (48_000, 1, 0.02),
         (48_000, 3, -0.5),
+        (48_000, 12, 0.1),
         (96_000, 1, 0.2),
     ] {
         let mut sound = Sound::quiet(rate_hz, 4.5).drum(&times, -30.0);
