@@ -2,7 +2,7 @@
 
 use super::{Micros, Performer};
 
-/// The world keeps the show's. Only a visitor's own strokes count.
+/// When a visitor last played. The world keeps the one for the whole show.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Attendance {
     last_stroke: Option<Micros>,

@@ -54,7 +54,8 @@ pub struct Judge {
     heuristic: String,
     has_music: bool,
     conductor: Conductor,
-    /// The patchbay lets a leak's first strokes through. They must win nothing either.
+    /// The patchbay lets a leak through until it is proven, and those strokes must win nothing.
+    /// The patchbay's own `Leaks` cannot tell: a stroke leaves it before its cause may have come.
     leaks: Leaks,
     rated_at: Micros,
     round: usize,

@@ -2,8 +2,8 @@
 
 use super::echo::Echo;
 use crate::model::{
-    MAX_STATIONS, Micros, Performer, Rating, Ratings, STEP_SECONDS, StationId, Stroke, as_share,
-    follow_share, smoothstep,
+    Attendance, MAX_STATIONS, Micros, Performer, Rating, Ratings, STEP_SECONDS, StationId, Stroke,
+    as_share, follow_share, smoothstep,
 };
 
 /// Merit, and the part of the crown that it opens in a second. A child who keeps a beat has about
@@ -39,7 +39,7 @@ const STILL_PLAYING: Micros = Micros::from_millis(2500);
 #[derive(Default)]
 struct Grower {
     is_clockwork: bool,
-    last_stroke: Option<Micros>,
+    attendance: Attendance,
     /// Carries a child through a stumble.
     usual_merit: f32,
     grown: f32,
@@ -76,7 +76,7 @@ impl Blossom {
     pub fn on_stroke(&mut self, stroke: &Stroke, is_clockwork: bool) {
         let grower = &mut self.growers[stroke.station.index()];
         grower.is_clockwork = is_clockwork;
-        grower.last_stroke = Some(stroke.time);
+        grower.attendance.on_stroke(stroke.performer(), stroke.time);
     }
 
     pub fn reward(&mut self, station: StationId, echo: Echo, taps: usize) {
@@ -139,9 +139,7 @@ impl Blossom {
 impl Grower {
     /// Returns the part of the crown that it opens in a second.
     fn step(&mut self, now: Micros, rating: &Rating) -> f32 {
-        let is_playing = self
-            .last_stroke
-            .is_some_and(|last| now - last < STILL_PLAYING);
+        let is_playing = self.attendance.has_visitor(now, STILL_PLAYING);
         if !is_playing || self.is_clockwork || rating.performer != Performer::Visitor {
             self.usual_merit = 0.0;
             return 0.0;

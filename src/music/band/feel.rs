@@ -38,7 +38,8 @@ const CONVINCED: f64 = 0.4;
 pub struct Feel {
     energy: f64,
     earned: f32,
-    /// As the strokes sound, which is sooner and finer than the world's steps could tell.
+    /// Follows the strokes as they sound. The world's attendance is a step later, and also counts
+    /// a visitor who only listens to a guide or watches the finale.
     attendance: Attendance,
     /// How far the players stay under a firm stroke, as a share of it.
     softness: f32,
