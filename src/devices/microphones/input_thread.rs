@@ -132,7 +132,7 @@ impl InputThread {
     fn release_card(&mut self) -> Vec<String> {
         let stations: Vec<_> = self.channels.iter().map(|it| it.station).collect();
         if std::mem::take(&mut self.has_claim) {
-            let mut hearing = self.shared.hearing();
+            let mut hearing = self.shared.hearing.lock();
             for station in &stations {
                 hearing.listener.lose(*station);
                 hearing.levels[station.index()] = None;
@@ -152,7 +152,7 @@ impl InputThread {
         let highest = self.channels.iter().map(|channel| channel.number).max();
         let input = InputDevice::on(card, highest.unwrap_or(1))?;
         let has_all = self.channels.len() == self.shared.mics.len();
-        self.shared.hearing().listener.set_on_one_card(has_all);
+        self.shared.hearing.lock().listener.set_on_one_card(has_all);
         let (carried, missing) = self.carried_by(&input)?;
         let numbers: Vec<u16> = carried
             .iter()
@@ -260,7 +260,7 @@ impl InputThread {
         let rate_hz = input.rate_hz();
         let mut strokes: Vec<Stroke> = Vec::new();
         let mut complaints = Vec::new();
-        let mut hearing = self.shared.hearing();
+        let mut hearing = self.shared.hearing.lock();
         for played in self.shared.played.try_iter() {
             hearing.listener.played(&played);
         }

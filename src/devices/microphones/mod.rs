@@ -8,12 +8,13 @@ mod meter;
 mod recording;
 mod shared;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 use log::Level;
+use parking_lot::Mutex;
 
 use super::sound_card::{Card, Direction};
 use super::{Clock, DeviceEvent, Worker};
@@ -87,22 +88,22 @@ impl Microphones {
 
     /// The recent peak, from 0 to 1, or `None` if the station has no working microphone.
     pub fn level(&self, station: StationId) -> Option<f32> {
-        self.shared.hearing().levels[station.index()]
+        self.shared.hearing.lock().levels[station.index()]
     }
 
     /// Whether the input of this name runs, but delivers only silence to a station.
     pub fn is_silent(&self, name: &str) -> bool {
-        (self.shared.hearing().silent_inputs.iter()).any(|it| it.as_deref() == Some(name))
+        (self.shared.hearing.lock().silent_inputs.iter()).any(|it| it.as_deref() == Some(name))
     }
 
     /// Starts a calibration, or starts it again.
     pub fn calibrate(&self, station: StationId) {
-        self.shared.hearing().listener.calibrate(station);
+        self.shared.hearing.lock().listener.calibrate(station);
     }
 
     /// The outcome stays until the next calibration.
     pub fn calibration(&self, station: StationId) -> CalibrationProgress {
-        self.shared.hearing().listener.calibration(station)
+        self.shared.hearing.lock().listener.calibration(station)
     }
 }
 

@@ -1,9 +1,9 @@
 //! What the input threads and the show share. No audio callback touches it.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crossbeam_channel::{Receiver, Sender};
+use parking_lot::Mutex;
 
 use crate::config::Mic;
 use crate::devices::{Clock, DeviceEvent};
@@ -18,7 +18,7 @@ pub struct Shared {
     pub has_visitor: AtomicBool,
     pub mics: Vec<(StationId, Mic)>,
     /// The stations whose card a thread has open. It is held while a thread looks for its card.
-    pub claimed: parking_lot::Mutex<Vec<StationId>>,
+    pub claimed: Mutex<Vec<StationId>>,
     pub hearing: Mutex<SharedListener>,
 }
 
@@ -27,10 +27,4 @@ pub struct SharedListener {
     pub levels: [Option<f32>; MAX_STATIONS],
     /// By station: the input that delivers only silence there.
     pub silent_inputs: [Option<String>; MAX_STATIONS],
-}
-
-impl Shared {
-    pub fn hearing(&self) -> MutexGuard<'_, SharedListener> {
-        self.hearing.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }

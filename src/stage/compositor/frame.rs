@@ -4,6 +4,7 @@ use super::render_targets::{Occluder, RenderTargets};
 use crate::stage::birds::Birds;
 use crate::stage::gpu::{Copier, Painter, Target};
 use crate::stage::paint::Brush;
+use crate::stage::raster::BlendMode;
 use crate::stage::view::DrawContext;
 
 /// What is painted `behind` a cover is hidden by it, if the plate has it.
@@ -24,7 +25,7 @@ impl Frame<'_> {
     pub fn shade(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
         let target = self.veiled(behind);
         match &mut self.targets.raster {
-            Some(raster) => raster.shade(brush, behind.map(Occluder::channel)),
+            Some(raster) => raster.paint(brush, blend_mode(behind, true)),
             None => self
                 .painter
                 .shade(brush, &target, &self.targets.static_layer),
@@ -34,7 +35,7 @@ impl Frame<'_> {
     pub fn flush(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
         let target = self.veiled(behind);
         match &mut self.targets.raster {
-            Some(raster) => raster.paint(brush, behind.map(Occluder::channel)),
+            Some(raster) => raster.paint(brush, blend_mode(behind, false)),
             None => self.painter.flush(brush, &target),
         }
     }
@@ -47,7 +48,7 @@ impl Frame<'_> {
     ) {
         let target = self.veiled(behind);
         match &mut self.targets.raster {
-            Some(raster) => raster.stamp(birds.cutouts(), behind.map(Occluder::channel)),
+            Some(raster) => raster.stamp(birds.cutouts(), blend_mode(behind, false)),
             None => birds.draw(context, &target),
         }
     }
@@ -61,5 +62,13 @@ impl Frame<'_> {
 
     fn veiled(&self, behind: Option<Occluder>) -> Target {
         self.target.behind(self.targets.mask(behind))
+    }
+}
+
+fn blend_mode(behind: Option<Occluder>, is_shadow: bool) -> BlendMode {
+    BlendMode {
+        mask: behind.map(Occluder::channel),
+        is_shadow,
+        is_light: false,
     }
 }

@@ -43,30 +43,28 @@ impl SkyArea {
 }
 
 pub fn draw_stars(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32) {
-    let Some(SkyArea {
-        unit,
-        starry: sky,
-        point_px,
-        ..
-    }) = SkyArea::of(&context.camera, terrace_edge_m)
-    else {
+    let Some(sky) = SkyArea::of(&context.camera, terrace_edge_m) else {
         return;
     };
-    let stars = (sky.element_product() / (unit * unit) * STARS_PER_SQUARE_UNIT).min(MOST_STARS);
+    let stars = (sky.starry.element_product() / (sky.unit * sky.unit) * STARS_PER_SQUARE_UNIT)
+        .min(MOST_STARS);
     for star in 0..stars as u64 {
         let chance = |aspect| quirk(star, aspect);
-        let (at, bright) = (Vec2::new(chance(0), chance(1)) * sky, chance(2).powi(4));
+        let (at, bright) = (
+            Vec2::new(chance(0), chance(1)) * sky.starry,
+            chance(2).powi(4),
+        );
         let dark_enough = smoothstep(
             0.0,
             mix(0.42, 0.16, context.light.night),
-            (sky.y - at.y) / unit,
+            (sky.starry.y - at.y) / sky.unit,
         );
         let twinkle =
             1.0 + 0.3 * context.motion() * swing(context.time, mix(1.5, 5.0, chance(3)), chance(4));
         let colour = rgb(0xBFD0FF).lerp(rgb(0xFFE8D0), chance(5));
         brush.dot(
             at,
-            mix(0.7, 1.6, bright) * point_px,
+            mix(0.7, 1.6, bright) * sky.point_px,
             shine(colour, mix(0.4, 0.9, bright) * dark_enough * twinkle),
         );
     }
@@ -74,24 +72,18 @@ pub fn draw_stars(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32)
 
 /// A rare meteor, and the glitter of the lake beyond the terrace's edge.
 pub fn draw_glints(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32) {
-    let Some(SkyArea {
-        edge,
-        unit,
-        starry: sky,
-        point_px,
-    }) = SkyArea::of(&context.camera, terrace_edge_m)
-    else {
+    let Some(sky) = SkyArea::of(&context.camera, terrace_edge_m) else {
         return;
     };
     let (meteor, through) = lap(context.time, METEOR_EVERY_S, 0.4);
     let flown = through * METEOR_EVERY_S / 0.9;
     if flown < 1.0 && !context.calm {
-        let start = Vec2::new(quirk(meteor, 0), 0.4 * quirk(meteor, 1)) * sky;
-        let way = Vec2::new(0.25f32.copysign(start.x - edge.x), 0.11) * unit;
+        let start = Vec2::new(quirk(meteor, 0), 0.4 * quirk(meteor, 1)) * sky.starry;
+        let way = Vec2::new(0.25f32.copysign(start.x - sky.edge.x), 0.11) * sky.unit;
         let ends = [flown * 0.6, flown].map(|along| start + way * along);
         brush.limb(
             ends,
-            [0.0, 1.2 * point_px],
+            [0.0, 1.2 * sky.point_px],
             [0.0, 4.0 * flown * (1.0 - flown)].map(|strength| shine(Vec3::ONE, strength)),
         );
     }
@@ -102,11 +94,11 @@ pub fn draw_glints(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32
             mix(0.004, 0.055, chance(1)),
             (chance(2) - 0.5) * chance(3) * 0.42,
         );
-        let at = edge + Vec2::new(context.light.sun_aside + aside, -up) * unit;
+        let at = sky.edge + Vec2::new(context.light.sun_aside + aside, -up) * sky.unit;
         let strength = (through * TAU / 2.0).sin().powi(2) * mix(0.8, 0.35, context.light.night);
         brush.oval(
             at,
-            Vec2::new(mix(0.003, 0.011, chance(4)), 0.0005) * unit,
+            Vec2::new(mix(0.003, 0.011, chance(4)), 0.0005) * sky.unit,
             [shine(context.light.sun, strength); 2],
         );
     }

@@ -14,7 +14,8 @@ use rayon::prelude::*;
 use super::gpu::{Canvas, Renderer};
 use super::paint::{Brush, Shape};
 pub use cutout::{Cutout, Stencil};
-use fill::{BlendMode, LANES, RowStrip};
+pub use fill::BlendMode;
+use fill::{LANES, RowStrip};
 
 /// The frame is painted in bands, on all cores. One stays in a core's cache until it is done.
 const BAND_ROWS: usize = 32;
@@ -59,39 +60,17 @@ impl Raster {
         static_layer.read_rows(rows, &mut self.static_layer);
     }
 
-    /// Empties the brush. `veil` is the channel of the mask that hides its shapes.
-    pub fn paint(&mut self, brush: &mut Brush, mask: Option<usize>) {
-        self.take(
-            brush,
-            BlendMode {
-                mask,
-                ..BlendMode::default()
-            },
-        );
+    /// Takes all the shapes from the brush, to be laid on in this blend mode.
+    pub fn paint(&mut self, brush: &mut Brush, mut blend_mode: BlendMode) {
+        for shape in brush.shapes.drain(..) {
+            blend_mode.is_light = shape.inks.iter().all(|ink| ink.w == 0.0);
+            self.note(shape.bounds(), Primitive::Shape(shape), blend_mode);
+        }
     }
 
-    /// As `paint`, for shadows. Where they overlap they grow no darker.
-    pub fn shade(&mut self, brush: &mut Brush, mask: Option<usize>) {
-        self.take(
-            brush,
-            BlendMode {
-                mask,
-                is_shadow: true,
-                ..BlendMode::default()
-            },
-        );
-    }
-
-    pub fn stamp(&mut self, cutouts: impl Iterator<Item = Cutout>, mask: Option<usize>) {
+    pub fn stamp(&mut self, cutouts: impl Iterator<Item = Cutout>, blend_mode: BlendMode) {
         for cutout in cutouts {
-            self.note(
-                cutout.bounds(),
-                Primitive::Cutout(cutout),
-                BlendMode {
-                    mask,
-                    ..BlendMode::default()
-                },
-            );
+            self.note(cutout.bounds(), Primitive::Cutout(cutout), blend_mode);
         }
     }
 
@@ -127,20 +106,6 @@ impl Raster {
             });
         self.marks.clear();
         picture.write(&self.frame);
-    }
-
-    fn take(&mut self, brush: &mut Brush, blend_mode: BlendMode) {
-        for shape in brush.shapes.drain(..) {
-            let is_light = shape.inks.iter().all(|ink| ink.w == 0.0);
-            self.note(
-                shape.bounds(),
-                Primitive::Shape(shape),
-                BlendMode {
-                    is_light,
-                    ..blend_mode
-                },
-            );
-        }
     }
 
     fn note(&mut self, bounds: [Vec2; 2], mark: Primitive, blend_mode: BlendMode) {

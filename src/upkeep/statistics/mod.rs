@@ -60,10 +60,8 @@ pub fn read_days(
 }
 
 pub fn has_waiting(spool: &Path, dates: &RangeInclusive<Date>) -> bool {
-    let room = Spool(spool.to_owned());
-    !room
-        .added_to(Days::new, |date| dates.contains(&date))
-        .is_empty()
+    let waiting = Spool(spool.to_owned()).added_to(Days::new, |date| dates.contains(&date));
+    !waiting.is_empty()
 }
 
 /// One day as `records.folder` has it.

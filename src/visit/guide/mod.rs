@@ -48,8 +48,8 @@ pub struct Guides {
     start: Micros,
     /// The silence after which attract mode begins, if it does.
     attract_after: Option<Micros>,
-    /// Who struck last, a visitor or the crowd.
-    last_stroke: Option<Stroke>,
+    /// When any drum was last struck, by a visitor or the crowd.
+    struck_at: Option<Micros>,
     /// Whose turn it is to peck, when, and when that may next be heard.
     pecker: usize,
     pecks_at: Micros,
@@ -64,7 +64,7 @@ impl Guides {
             guides: Vec::new(),
             start,
             attract_after: None,
-            last_stroke: None,
+            struck_at: None,
             pecker: 0,
             pecks_at: start + Micros::from_millis(500),
             heard_from: start,
@@ -109,7 +109,7 @@ impl Guides {
     }
 
     pub fn on_stroke(&mut self, stroke: &Stroke, outbox: &mut Outbox) {
-        self.last_stroke = Some(*stroke);
+        self.struck_at = Some(stroke.time);
         if stroke.performer() != Performer::Visitor {
             return;
         }
@@ -149,7 +149,7 @@ impl Guides {
         if self.owes_farewell && !is_upstaged {
             self.say_farewell(now, outbox);
         }
-        let is_quiet = (self.last_stroke).is_none_or(|last| now - last.time > MAKES_WAY);
+        let is_quiet = self.struck_at.is_none_or(|last| now - last > MAKES_WAY);
         if now >= self.pecks_at && is_quiet && finale.is_none() && self.game_at().is_none() {
             self.peck(now, surroundings, outbox);
         }

@@ -24,31 +24,18 @@ const PETALS: u64 = 9;
 
 /// A hand pats the drum that is to be struck, and a ring spreads from it at each landing.
 pub fn invite(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing: &Footing) {
+    let mut ripple = |spread: f32, strength: f32| {
+        let (radii, width) = (footing.radii * spread, 0.035 * footing.metre);
+        ring(brush, footing.top, radii, width, shine(FLAME, strength));
+    };
     if view.impact > 0.0 {
-        let radii = footing.radii * mix(1.9, 1.0, view.impact);
-        ring(
-            brush,
-            footing.top,
-            radii,
-            0.035 * footing.metre,
-            shine(FLAME, view.impact),
-        );
+        ripple(mix(1.9, 1.0, view.impact), view.impact);
     }
     if view.beckon == 0.0 {
         return;
     }
     let through = lap(context.time, PAT_S, 0.0).1;
-    let (radii, fading) = (
-        footing.radii * (1.0 + through),
-        view.beckon * (1.0 - through),
-    );
-    ring(
-        brush,
-        footing.top,
-        radii,
-        0.035 * footing.metre,
-        shine(FLAME, fading),
-    );
+    ripple(1.0 + through, view.beckon * (1.0 - through));
     let raised = 4.0 * through * (1.0 - through);
     let palm = footing.top + footing.way(Vec2::new(0.2 + 0.25 * raised, 0.12 + 0.5 * raised));
     let size = HAND_M * smoothstep(0.0, 1.0, view.beckon) * (1.0 + 0.15 * raised);
