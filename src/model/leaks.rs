@@ -67,12 +67,12 @@ impl Coupling {
 struct Pad {
     /// By neighbour.
     couplings: [Coupling; MAX_STATIONS],
-    /// Of the run so far.
+    /// The highest velocity in the present run of possible leaks.
     loudest: u8,
     latest: Micros,
-    /// Of the latest stroke that had a cause.
+    /// The time of the latest stroke that a neighbour's could have caused.
     shaken_at: Option<Micros>,
-    /// Of the latest stroke that had none, until the pad falls quiet.
+    /// The time of the latest stroke that had no such cause, until the pad falls quiet.
     played_at: Option<Micros>,
 }
 

@@ -31,7 +31,7 @@ impl Micros {
         self.0 as f64 / 1e6
     }
 
-    /// As a pause to wait for: none if it is negative.
+    /// This span as a pause to wait for, which is zero if the span is negative.
     pub(crate) fn duration(self) -> Duration {
         Duration::from_micros(self.0.max(0) as u64)
     }

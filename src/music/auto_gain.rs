@@ -1,4 +1,4 @@
-//! Rides the drums' level as a hand on a fader would: up for a shy child, down for a class, and
+//! Automatic gain control for the drums: up for a shy child, down for a class, and
 //! too slowly to be heard. It only ever takes back part of a difference, and delays nothing.
 
 use super::Bus;
@@ -41,12 +41,12 @@ impl AutoGain {
     }
 
     /// For each stroke of a visitor that sounds.
-    pub fn hear_stroke(&mut self) {
+    pub fn on_stroke(&mut self) {
         self.since_stroke_s = 0.0;
     }
 
     /// Scales the first `frames` of buses that hold only the drums.
-    pub fn ride(&mut self, buses: &mut [Bus], frames: usize) {
+    pub fn process(&mut self, buses: &mut [Bus], frames: usize) {
         let seconds = frames as f32 / self.rate_hz;
         self.since_stroke_s = (self.since_stroke_s + seconds).min(GONE_SECONDS);
         let before = gain_of(self.gain_db);

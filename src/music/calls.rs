@@ -34,7 +34,7 @@ impl Throat {
     }
 
     /// Gives `sound` each note of one call, with how many seconds later it begins.
-    pub fn call(self, chord: Chord, chance: &mut Rng, mut sound: impl FnMut(Tone, f32)) {
+    pub fn call(self, chord: Chord, rng: &mut Rng, mut sound: impl FnMut(Tone, f32)) {
         let hz = |rung: usize, below: i32| {
             let mut pitches = (self.lowest_pitch - below..).filter(|it| chord.holds(*it));
             pitch_hz(pitches.nth(rung).unwrap_or(self.lowest_pitch))
@@ -43,8 +43,8 @@ impl Throat {
         match self.outline {
             // A twitter, each note flicked upwards.
             Outline::Swallow => {
-                for note in 0..chance.random_range(3..7) {
-                    let tone = whistle(hz(chance.random_range(0..3), 0), 0.03, 0.3);
+                for note in 0..rng.random_range(3..7) {
+                    let tone = whistle(hz(rng.random_range(0..3), 0), 0.03, 0.3);
                     sing(
                         tone.bent(-0.2, 0.018),
                         1.4 * swelling(note),

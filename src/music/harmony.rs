@@ -67,12 +67,12 @@ pub struct Harmony {
 }
 
 impl Harmony {
-    pub fn new(chance: &mut Rng) -> Self {
+    pub fn new(rng: &mut Rng) -> Self {
         let mut harmony = Self {
-            key_index: chance.random_range(0..KEYS.len()),
+            key_index: rng.random_range(0..KEYS.len()),
             progression: [0; PROGRESSION_CHORDS],
         };
-        harmony.move_on(chance);
+        harmony.move_on(rng);
         harmony
     }
 
@@ -89,31 +89,31 @@ impl Harmony {
     }
 
     /// A new progression, now and then in a neighbouring key.
-    pub fn move_on(&mut self, chance: &mut Rng) {
-        if chance.random_bool(KEY_CHANGE_CHANCE) {
-            let up = self.key_index == 0 || (self.key_index + 1 < KEYS.len() && chance.random());
+    pub fn move_on(&mut self, rng: &mut Rng) {
+        if rng.random_bool(KEY_CHANGE_CHANCE) {
+            let up = self.key_index == 0 || (self.key_index + 1 < KEYS.len() && rng.random());
             self.key_index = if up {
                 self.key_index + 1
             } else {
                 self.key_index - 1
             };
         }
-        self.progression[0] = pick(&OPENINGS, chance);
-        self.rewrite_from(1, chance);
+        self.progression[0] = pick(&OPENINGS, rng);
+        self.rewrite_from(1, rng);
     }
 
-    /// The same opening with another ending.
-    pub fn vary(&mut self, chance: &mut Rng) {
-        self.rewrite_from(PROGRESSION_CHORDS / 2, chance);
+    /// Keeps the opening chords, and chooses another ending.
+    pub fn vary(&mut self, rng: &mut Rng) {
+        self.rewrite_from(PROGRESSION_CHORDS / 2, rng);
     }
 
-    fn rewrite_from(&mut self, first: usize, chance: &mut Rng) {
+    fn rewrite_from(&mut self, first: usize, rng: &mut Rng) {
         for place in first..PROGRESSION_CHORDS {
-            self.progression[place] = pick(MOVES[self.progression[place - 1]], chance);
+            self.progression[place] = pick(MOVES[self.progression[place - 1]], rng);
         }
     }
 }
 
-pub fn pick<T: Copy>(choices: &[T], chance: &mut Rng) -> T {
-    choices[chance.random_range(0..choices.len())]
+pub fn pick<T: Copy>(choices: &[T], rng: &mut Rng) -> T {
+    choices[rng.random_range(0..choices.len())]
 }

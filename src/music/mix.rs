@@ -12,9 +12,9 @@ pub struct Mix {
     pub(super) music: MusicSource,
     pub(super) music_volume: f32,
     pub(super) ambience: f32,
-    pub(super) stage: Panning,
+    pub(super) panning: Panning,
     crowd_volume: f32,
-    seats: [StationMix; MAX_STATIONS],
+    stations: [StationMix; MAX_STATIONS],
     /// A bit for each. A loop that searched the seats instead would take LLVM many minutes to optimise.
     own_channels: u64,
 }
@@ -31,18 +31,21 @@ struct StationMix {
 
 impl Mix {
     pub fn of(config: &Config) -> Self {
-        let stage = Panning::of(config);
-        let mut seats = [StationMix::default(); MAX_STATIONS];
-        for (seat, station) in seats.iter_mut().zip(&config.stations) {
-            *seat = StationMix {
+        let panning = Panning::of(config);
+        let mut stations = [StationMix::default(); MAX_STATIONS];
+        for (station_mix, station) in stations.iter_mut().zip(&config.stations) {
+            *station_mix = StationMix {
                 drum: station.drum.built_in(),
                 sounds: station.sounds(false, &config.sound),
                 sounds_for_mic: station.sounds(true, &config.sound),
                 channel: (station.speaker).and_then(|number| usize::from(number).checked_sub(1)),
-                pan: stage.pan_of_drum(station.at.x),
+                pan: panning.pan_of_drum(station.at.x),
             };
         }
-        let own_channels = seats.iter().filter_map(|seat| seat.channel).map(bit_of);
+        let own_channels = stations
+            .iter()
+            .filter_map(|station_mix| station_mix.channel)
+            .map(bit_of);
         Self {
             // A low cap turns everything down, and does not only squash it.
             volume: config.sound.volume.min(config.sound.max_volume),
@@ -51,13 +54,13 @@ impl Mix {
             music_volume: config.music.volume,
             crowd_volume: config.attract.volume,
             ambience: config.ambience(),
-            stage,
+            panning,
             own_channels: own_channels.fold(0, |all, own| all | own),
-            seats,
+            stations,
         }
     }
 
-    /// The same with no volume, to fade out before a stream closes.
+    /// This mix with no volume, to fade out before a stream closes.
     pub fn hushed(self) -> Self {
         Self {
             volume: 0.0,
@@ -82,11 +85,11 @@ impl Mix {
 
     /// The gain of a stroke's voice: 0 when it has none.
     pub(super) fn level_of(&self, stroke: &Stroke) -> f32 {
-        let seat = self.seats[stroke.station.index()];
+        let station_mix = self.stations[stroke.station.index()];
         let sounds = if stroke.source == Source::Mic {
-            seat.sounds_for_mic
+            station_mix.sounds_for_mic
         } else {
-            seat.sounds
+            station_mix.sounds
         };
         let volume = match stroke.performer() {
             Performer::Visitor => 1.0,
@@ -96,7 +99,7 @@ impl Mix {
     }
 
     pub(super) fn drum_of(&self, station: StationId) -> BuiltInDrum {
-        self.seats[station.index()].drum
+        self.stations[station.index()].drum
     }
 
     /// A guide is heard at a drum that makes its own sound too.
@@ -109,9 +112,9 @@ impl Mix {
 
     /// A station whose speaker the device lacks is panned like the others.
     pub(super) fn place_of(&self, station: StationId, channels: usize) -> Placement {
-        let seat = self.seats[station.index()];
-        let own = seat.channel.filter(|channel| *channel < channels);
-        own.map_or(Placement::Panned(seat.pan), Placement::Channel)
+        let station_mix = self.stations[station.index()];
+        let own = station_mix.channel.filter(|channel| *channel < channels);
+        own.map_or(Placement::Panned(station_mix.pan), Placement::Channel)
     }
 }
 

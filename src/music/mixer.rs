@@ -108,7 +108,7 @@ impl Mixer {
         }
     }
 
-    /// The same mixer, silent from its first frame until `set_open`.
+    /// Makes the mixer silent from its first frame until `set_open`.
     pub fn closed(self) -> Self {
         Self {
             openness: Ramp::new(0.0, CLOSING_SECONDS, self.rate_hz as f32),
@@ -116,7 +116,7 @@ impl Mixer {
         }
     }
 
-    /// The same mixer, silent from its first frame until `set_muted`.
+    /// Makes the mixer silent from its first frame until `set_muted`.
     pub fn muted(self) -> Self {
         Self {
             audibility: Ramp::new(0.0, VOLUME_SLIDE_SECONDS, self.rate_hz as f32),
@@ -208,7 +208,7 @@ impl Mixer {
             let slice_at = starts_at + Micros::from_seconds(done as f64 / self.rate_hz);
             self.buses.fill([0.0; SLICE_FRAMES]);
             self.kit.add_to(&mut self.buses, slice);
-            self.auto_gain.ride(&mut self.buses, slice);
+            self.auto_gain.process(&mut self.buses, slice);
             self.add_music(slice_at, slice);
             self.add_ambience(slice);
             self.test_tone
@@ -252,7 +252,7 @@ impl Mixer {
             let voice = (self.mix.drum_of(stroke.station), self.band.chord());
             self.kit.play(stroke, voice, level, place);
             if stroke.performer() == Performer::Visitor {
-                self.auto_gain.hear_stroke();
+                self.auto_gain.on_stroke();
             }
         }
     }
@@ -278,7 +278,7 @@ impl Mixer {
         if !self.ambience_volume.is_shut() {
             let stereo = self
                 .ambience
-                .play(&self.mix.stage, self.band.chord(), frames);
+                .play(&self.mix.panning, self.band.chord(), frames);
             let sound = faded(stereo, frames, || self.ambience_volume.advance());
             self.spread(&sound);
         }

@@ -49,7 +49,7 @@ struct Sounding<Tag> {
     tag: Tag,
     /// Channels, each with its gain.
     outputs: [(usize, f32); 2],
-    room_gain: f32,
+    reverb_gain: f32,
     wait_frames: usize,
     leaving: bool,
 }
@@ -57,16 +57,16 @@ struct Sounding<Tag> {
 /// `Tag` says whose a voice is, so that it can be damped later.
 pub struct Voices<Tag> {
     sounding: Vec<Sounding<Tag>>,
-    room: Reverb,
+    reverb: Reverb,
     rate_hz: f32,
     noise: Rng,
 }
 
 impl<Tag: Copy> Voices<Tag> {
-    pub fn new(room: Reverb, rate_hz: f32, noise: Rng) -> Self {
+    pub fn new(reverb: Reverb, rate_hz: f32, noise: Rng) -> Self {
         Self {
             sounding: Vec::with_capacity(MOST_VOICES + MOST_LEAVING),
-            room,
+            reverb,
             rate_hz,
             noise,
         }
@@ -86,7 +86,7 @@ impl<Tag: Copy> Voices<Tag> {
         if !self.make_room() {
             return;
         }
-        let (outputs, room_gain) = match place {
+        let (outputs, reverb_gain) = match place {
             Placement::Panned(pan) => {
                 let (right, left) = ((pan + 1.0) * FRAC_PI_4).sin_cos();
                 ([(0, left), (1, right)], 1.0)
@@ -97,7 +97,7 @@ impl<Tag: Copy> Voices<Tag> {
             voice,
             tag,
             outputs,
-            room_gain,
+            reverb_gain,
             wait_frames,
             leaving: false,
         });
@@ -114,7 +114,7 @@ impl<Tag: Copy> Voices<Tag> {
 
     /// Adds the next `frames` to `buses`, of which there are at least two.
     pub fn add_to(&mut self, buses: &mut [Bus], frames: usize) {
-        let mut to_room = [0.0; SLICE_FRAMES];
+        let mut reverb_send = [0.0; SLICE_FRAMES];
         let mut dry = [0.0; SLICE_FRAMES];
         for sounding in &mut self.sounding {
             let first = sounding.wait_frames.min(frames);
@@ -124,11 +124,11 @@ impl<Tag: Copy> Voices<Tag> {
             for (channel, gain) in sounding.outputs {
                 add(&mut buses[channel][first..], dry, gain);
             }
-            add(&mut to_room[first..], dry, sounding.room_gain);
+            add(&mut reverb_send[first..], dry, sounding.reverb_gain);
         }
         self.sounding
             .retain(|sounding| !either!(&sounding.voice, is_over()));
-        self.room.add_to(buses, &to_room[..frames]);
+        self.reverb.add_to(buses, &reverb_send[..frames]);
     }
 
     /// Fades voices and never cuts one, which would click. In a flood the new voice is refused.

@@ -41,7 +41,7 @@ pub fn run(files: &[String]) {
             spectrum.cut(samples, Micros::from_seconds(index as f64), |it| {
                 frames.push(it)
             });
-            let setting = FrameContext {
+            let context = FrameContext {
                 waveform: spectrum.waveform(),
                 echo: &EchoEstimate::default(),
                 gate_dbfs: || UNCALIBRATED_GATE_DBFS,
@@ -49,7 +49,7 @@ pub fn run(files: &[String]) {
             for (_, detector, times) in &mut runs {
                 let attacks = frames
                     .iter()
-                    .filter_map(|it| detector.process(it, &setting));
+                    .filter_map(|it| detector.process(it, &context));
                 times.extend(attacks.map(|attack| attack.time.seconds()));
             }
         }

@@ -15,11 +15,11 @@ use super::tuning::Tuning;
 use super::waveform::{ATTACK_POINTS, Waveform};
 use crate::model::Micros;
 
-/// Rises. This one is worth watching,
-const STIRRING_DB: f32 = 0.95;
-/// this one is sudden,
+/// A rise of this size begins a rising run.
+const RISING_DB: f32 = 0.95;
+/// A rise of this size is sudden.
 const SUDDEN_DB: f32 = 1.15;
-/// and this one's timbre is remembered even if it made no stroke.
+/// The timbre of a rise of this size is remembered even if it made no stroke.
 const STRIKING_DB: f32 = 5.9;
 /// No stroke rises by less than this, however familiar.
 const LEAST_STROKE_DB: f32 = 0.7;
@@ -32,9 +32,9 @@ const SUSPECT_ODDNESS: f32 = 2.7;
 const SUSPECT_ODDNESS_AMONG_STICKS: f32 = 8.5;
 /// A rise must last this long, which also lets its loudness show.
 const CONFIRMING_FRAMES: u32 = 2;
-/// A drum's attack is over by then. What rises for longer is swelling,
+/// A drum's attack is over after this many frames. What rises for longer is swelling.
 const ATTACK_FRAMES: u32 = 3;
-/// and even a cymbal has bloomed by then.
+/// Even a cymbal has bloomed after this many frames.
 const BLOOMING_FRAMES: u32 = 11;
 /// Two attacks closer than about 35 ms are one stroke.
 const RESTING_FRAMES: u32 = 12;
@@ -52,7 +52,7 @@ const OVER_AN_ECHO: f32 = 1.5;
 const WHINE_ODDNESS: f32 = 1.5;
 const WHINE_BANDS: usize = 6;
 const WHINE_SHARE: f32 = 0.87;
-/// It is none if it falls to this share of its power.
+/// An attack is no whine if it falls to this share of its power.
 const WHINE_FADED: f32 = 0.6;
 
 /// Floors against all bands. Among drums a familiar ghost note counts,
@@ -70,7 +70,7 @@ pub struct Attack {
     pub time: Micros,
     /// The largest sample of its first milliseconds.
     pub level_dbfs: f32,
-    /// It stands above the most that the speakers can have made.
+    /// Whether the attack stands above the most that the speakers can have made.
     pub certain: bool,
     /// Where it was recognised in the waveform.
     place: i64,
@@ -97,10 +97,10 @@ impl<Gate: Fn() -> f32> FrameContext<'_, Gate> {
 struct RisingRun {
     frames: u32,
     announced: bool,
-    /// It was taken for an echo, or put on probation.
+    /// The run was taken for an echo, or is held back as a pending onset.
     doubted: bool,
     echo_crest: Option<f32>,
-    /// It was a pop, which must not be taken for the room's usual sound.
+    /// The run was a pop, which must not be taken for the room's usual sound.
     popped: bool,
     steepest: Option<(f32, Timbre)>,
     vowel_power: f32,
@@ -109,15 +109,15 @@ struct RisingRun {
 pub struct Detector {
     tuning: Tuning,
     bands_in_reach: usize,
-    gauge: RiseMeter,
+    rise_meter: RiseMeter,
     history: FrameHistory,
     peaks: [f32; ATTACK_FRAMES as usize],
     soundscape: Soundscape,
-    /// The same, before the stirring.
-    calm: Soundscape,
+    /// What `soundscape` goes back to if the rising run turns out to be a pop.
+    soundscape_before_run: Soundscape,
     timbres: Timbres,
-    hall: ReflectionFilter,
-    stirring: RisingRun,
+    reflections: ReflectionFilter,
+    run: RisingRun,
     opening: Option<Opening>,
     pending: Option<PendingOnsets<(Attack, Option<Timbre>)>>,
     settling_frames: u32,
@@ -129,14 +129,14 @@ impl Detector {
         Self {
             tuning,
             bands_in_reach,
-            gauge: RiseMeter::new(bands_in_reach, &tuning),
+            rise_meter: RiseMeter::new(bands_in_reach, &tuning),
             history: FrameHistory::default(),
             peaks: [0.0; ATTACK_FRAMES as usize],
             soundscape: Soundscape::new(),
-            calm: Soundscape::new(),
+            soundscape_before_run: Soundscape::new(),
             timbres: Timbres::default(),
-            hall: ReflectionFilter::default(),
-            stirring: RisingRun::default(),
+            reflections: ReflectionFilter::default(),
+            run: RisingRun::default(),
             opening: Some(Opening::default()),
             pending: None,
             settling_frames: SETTLING_FRAMES,
@@ -153,7 +153,7 @@ impl Detector {
     pub fn process(
         &mut self,
         frame: &SpectrumFrame,
-        setting: &FrameContext<impl Fn() -> f32>,
+        context: &FrameContext<impl Fn() -> f32>,
     ) -> Option<Attack> {
         self.history.remember(&frame.power);
         self.peaks.rotate_right(1);
@@ -161,39 +161,39 @@ impl Detector {
         self.frames_since_stroke = self.frames_since_stroke.saturating_add(1);
         let rise = self.history.rise();
         let rise_db = if self.settling_frames > 0 {
-            self.settle(frame, setting);
+            self.settle(frame, context);
             0.0
         } else {
-            self.gauge.decibels(
+            self.rise_meter.decibels(
                 &rise,
-                &setting.echo.likely,
+                &context.echo.likely,
                 &self.floor(FAMILIAR_FLOOR_DB, 0.0),
             )
         };
 
-        let mut attack = self.end_probation(&rise.now);
-        if rise_db <= STIRRING_DB {
-            self.come_to_rest();
+        let mut attack = self.confirm_pending(&rise.now);
+        if rise_db <= RISING_DB {
+            self.end_run();
         } else if let Some(timbre) = self
-            .stir(&rise.above(&setting.echo.likely), rise_db)
+            .extend_run(&rise.above(&context.echo.likely), rise_db)
             .filter(|_| attack.is_none())
         {
-            attack = self.judge(frame, &rise, timbre, setting);
+            attack = self.judge(frame, &rise, timbre, context);
         }
         if let Some(attack) = attack {
-            self.hall.struck(attack.place);
+            self.reflections.struck(attack.place);
             let age_seconds = (frame.ends_at - attack.time).seconds() as f32;
             self.frames_since_stroke =
                 ((age_seconds / HOP_SECONDS) as u32).saturating_sub(ATTACK_FRAMES);
             self.pending = None;
         }
         self.timbres.process(&rise.now);
-        let attacking = rise_db > SUDDEN_DB && self.stirring.frames <= ATTACK_FRAMES;
+        let attacking = rise_db > SUDDEN_DB && self.run.frames <= ATTACK_FRAMES;
         self.soundscape.process(&frame.power, attacking);
         attack
     }
 
-    fn settle(&mut self, frame: &SpectrumFrame, setting: &FrameContext<impl Fn() -> f32>) {
+    fn settle(&mut self, frame: &SpectrumFrame, context: &FrameContext<impl Fn() -> f32>) {
         self.settling_frames -= 1;
         self.opening.iter_mut().for_each(|it| it.process(frame));
         let Some(opening) = self.opening.take_if(|_| self.settling_frames == 0) else {
@@ -205,9 +205,9 @@ impl Detector {
             certain: false,
             place: frame.place,
         };
-        if setting.waveform.is_a_pop(0, frame.place) {
+        if context.waveform.is_a_pop(0, frame.place) {
             self.soundscape = Soundscape::new();
-        } else if setting.admits(attack.level_dbfs, &setting.echo.likely) {
+        } else if context.admits(attack.level_dbfs, &context.echo.likely) {
             let (bands, faded) = (opening::STEADY_BANDS, opening::FADED);
             self.pending = Some(PendingOnsets::of(
                 (attack, None),
@@ -218,11 +218,11 @@ impl Detector {
         }
     }
 
-    fn end_probation(&mut self, power: &Bands) -> Option<Attack> {
+    fn confirm_pending(&mut self, power: &Bands) -> Option<Attack> {
         let (attack, timbre) = PendingOnsets::watch(&mut self.pending, power)?;
         timbre.into_iter().for_each(|it| self.timbres.remember(it));
-        if self.stirring.doubted {
-            (self.stirring.announced, self.stirring.steepest) = (true, None);
+        if self.run.doubted {
+            (self.run.announced, self.run.steepest) = (true, None);
         }
         Some(attack)
     }
@@ -238,23 +238,23 @@ impl Detector {
     }
 
     /// Gives the rise's timbre, if it may be announced now.
-    fn stir(&mut self, rise: &Rise, rise_db: f32) -> Option<Timbre> {
+    fn extend_run(&mut self, rise: &Rise, rise_db: f32) -> Option<Timbre> {
         let timbre = Timbre::of(&rise.fresh(), self.soundscape.usual());
-        let stirring = &mut self.stirring;
-        if stirring.frames == 0 {
-            self.calm.clone_from(&self.soundscape);
+        let run = &mut self.run;
+        if run.frames == 0 {
+            self.soundscape_before_run.clone_from(&self.soundscape);
         }
-        stirring.frames = stirring.frames.saturating_add(1);
-        if stirring
+        run.frames = run.frames.saturating_add(1);
+        if run
             .steepest
             .is_none_or(|(steepest_db, _)| rise_db > steepest_db)
         {
-            stirring.steepest = Some((rise_db, timbre));
+            run.steepest = Some((rise_db, timbre));
         }
-        if stirring.frames <= BLOOMING_FRAMES {
-            stirring.vowel_power = stirring.vowel_power.max(vowel_power(&rise.now));
+        if run.frames <= BLOOMING_FRAMES {
+            run.vowel_power = run.vowel_power.max(vowel_power(&rise.now));
         }
-        let ripe = stirring.frames >= CONFIRMING_FRAMES && !stirring.announced;
+        let ripe = run.frames >= CONFIRMING_FRAMES && !run.announced;
         (ripe && self.frames_since_stroke > RESTING_FRAMES).then_some(timbre)
     }
 
@@ -279,11 +279,11 @@ impl Detector {
         frame: &SpectrumFrame,
         rise: &Rise,
         timbre: Timbre,
-        setting: &FrameContext<impl Fn() -> f32>,
+        context: &FrameContext<impl Fn() -> f32>,
     ) -> Option<Attack> {
         let attack_start = frame.place - ATTACK_POINTS;
-        if setting.waveform.is_a_pop(attack_start, frame.place) && !rise.is_a_boom() {
-            self.stirring.popped = true;
+        if context.waveform.is_a_pop(attack_start, frame.place) && !rise.is_a_boom() {
+            self.run.popped = true;
             return None;
         }
         let trusting = self.soundscape.has_drums_alone();
@@ -291,43 +291,43 @@ impl Detector {
         let (floor, needed_db) = self.demands(oddness);
         let level_dbfs = decibels::of_amplitude(self.peaks.into_iter().fold(0.0, f32::max));
         let passes = |echo: &Bands| {
-            self.gauge.decibels(rise, echo, &floor) > needed_db && setting.admits(level_dbfs, echo)
+            self.rise_meter.decibels(rise, echo, &floor) > needed_db
+                && context.admits(level_dbfs, echo)
         };
-        if !passes(&setting.echo.likely) {
+        if !passes(&context.echo.likely) {
             return None;
         }
-        let age_seconds = self.stirring.frames.min(ATTACK_FRAMES) as f32 * HOP_SECONDS;
+        let age_seconds = self.run.frames.min(ATTACK_FRAMES) as f32 * HOP_SECONDS;
         let attack = Attack {
             time: frame.ends_at - Micros::from_seconds(age_seconds.into()),
             level_dbfs,
-            certain: passes(&setting.echo.at_most),
+            certain: passes(&context.echo.at_most),
             place: frame.place,
         };
         let fresh = rise.fresh();
-        let crest = setting.waveform.crest(frame.place);
-        let is_same_echo =
-            (self.stirring.echo_crest).is_some_and(|echo| crest < echo * OVER_AN_ECHO);
-        if is_same_echo || self.hall.explains(setting.waveform, frame.place) {
-            self.stirring.echo_crest.get_or_insert(crest);
-            self.stirring.doubted = true;
+        let crest = context.waveform.crest(frame.place);
+        let is_same_echo = (self.run.echo_crest).is_some_and(|echo| crest < echo * OVER_AN_ECHO);
+        if is_same_echo || self.reflections.explains(context.waveform, frame.place) {
+            self.run.echo_crest.get_or_insert(crest);
+            self.run.doubted = true;
         } else if oddness <= WHINE_ODDNESS || !is_narrow(&fresh) {
-            self.stirring.announced = true;
-        } else if !self.stirring.doubted && self.pending.is_none() {
-            self.stirring.doubted = true;
+            self.run.announced = true;
+        } else if !self.run.doubted && self.pending.is_none() {
+            self.run.doubted = true;
             let held = (attack, Some(timbre));
             self.pending = Some(PendingOnsets::of(held, fresh, &rise.now, WHINE_FADED));
         }
-        self.stirring.announced.then_some(attack)
+        self.run.announced.then_some(attack)
     }
 
-    fn come_to_rest(&mut self) {
-        let stirring = std::mem::take(&mut self.stirring);
-        if stirring.popped && !stirring.announced {
-            self.soundscape.clone_from(&self.calm);
-        } else if let Some((rise_db, timbre)) = stirring.steepest
-            && (stirring.announced || (rise_db > STRIKING_DB && !stirring.doubted))
+    fn end_run(&mut self) {
+        let run = std::mem::take(&mut self.run);
+        if run.popped && !run.announced {
+            self.soundscape.clone_from(&self.soundscape_before_run);
+        } else if let Some((rise_db, timbre)) = run.steepest
+            && (run.announced || (rise_db > STRIKING_DB && !run.doubted))
         {
-            self.timbres.offer(timbre, stirring.vowel_power);
+            self.timbres.offer(timbre, run.vowel_power);
         }
     }
 }

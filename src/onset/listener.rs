@@ -85,7 +85,7 @@ impl MicChannel {
 
 /// Turns sound into strokes. It ignores stations that it was not given.
 pub struct Listener {
-    ears: Vec<MicChannel>,
+    channels: Vec<MicChannel>,
     own_sound: OwnSound,
     bleed: Bleed,
     skew: Micros,
@@ -93,7 +93,7 @@ pub struct Listener {
 
 impl Listener {
     pub fn new(mics: &[(StationId, Mic)]) -> Self {
-        let ear = |(station, mic): &(StationId, Mic)| MicChannel {
+        let channel = |(station, mic): &(StationId, Mic)| MicChannel {
             station: *station,
             mic: mic.clone(),
             stream: None,
@@ -107,7 +107,7 @@ impl Listener {
             .windows(2)
             .all(|pair| pair[0].1.shares_device_with(&pair[1].1));
         Self {
-            ears: mics.iter().map(ear).collect(),
+            channels: mics.iter().map(channel).collect(),
             own_sound: OwnSound::new(),
             bleed: Bleed::new(&strokes_dbfs),
             skew: if one_card { Micros::ZERO } else { CARD_SKEW },
@@ -137,7 +137,7 @@ impl Listener {
         let Some(index) = self.index_of(station) else {
             return;
         };
-        let stream = &mut self.ears[index].stream;
+        let stream = &mut self.channels[index].stream;
         stream.take_if(|stream| stream.spectrum.rate_hz() != rate_hz);
         let stream = stream.get_or_insert_with(|| {
             let spectrum = Spectrum::new(rate_hz);
@@ -154,17 +154,23 @@ impl Listener {
             stream.waiting.push_back(frame);
         });
 
-        let streams = self.ears.iter().filter_map(|ear| ear.stream.as_ref());
+        let streams = self
+            .channels
+            .iter()
+            .filter_map(|channel| channel.stream.as_ref());
         let all_heard_until = streams.map(|stream| stream.heard_until).min();
         let ripe_until = all_heard_until.unwrap_or(starts_at) - self.skew;
-        for index in 0..self.ears.len() {
+        for index in 0..self.channels.len() {
             self.judge(index, ripe_until, &mut found);
         }
     }
 
     /// Some of this microphone's samples went missing.
     pub fn skip_a_gap(&mut self, station: StationId) {
-        if let Some(stream) = self.ear(station).and_then(|ear| ear.stream.as_mut()) {
+        if let Some(stream) = self
+            .channel(station)
+            .and_then(|channel| channel.stream.as_mut())
+        {
             stream.waiting.clear();
             stream.detector.skip_a_gap();
         }
@@ -172,48 +178,58 @@ impl Listener {
 
     /// This microphone has stopped, so the others need not wait for it.
     pub fn lose(&mut self, station: StationId) {
-        let Some(ear) = self.ear(station) else { return };
-        ear.stream = None;
-        if ear.calibration.is_some() {
-            ear.fail_to_calibrate();
+        let Some(channel) = self.channel(station) else {
+            return;
+        };
+        channel.stream = None;
+        if channel.calibration.is_some() {
+            channel.fail_to_calibrate();
         }
     }
 
     /// Starts a calibration, whose result takes effect as soon as it is done.
     pub fn calibrate(&mut self, station: StationId) {
-        let Some(ear) = self.ear(station) else { return };
-        ear.calibration = Some(Calibration::default());
-        ear.progress = Calibration::BEGUN;
-        if ear.stream.is_none() {
-            ear.fail_to_calibrate();
+        let Some(channel) = self.channel(station) else {
+            return;
+        };
+        channel.calibration = Some(Calibration::default());
+        channel.progress = Calibration::BEGUN;
+        if channel.stream.is_none() {
+            channel.fail_to_calibrate();
         }
     }
 
     pub fn calibration(&self, station: StationId) -> CalibrationProgress {
         let index = self.index_of(station);
         index.map_or(CalibrationProgress::Idle, |index| {
-            self.ears[index].progress.clone()
+            self.channels[index].progress.clone()
         })
     }
 
     pub fn is_calibrating(&self) -> bool {
-        self.ears.iter().any(|ear| ear.calibration.is_some())
+        self.channels
+            .iter()
+            .any(|channel| channel.calibration.is_some())
     }
 
     fn index_of(&self, station: StationId) -> Option<usize> {
-        self.ears.iter().position(|ear| ear.station == station)
+        self.channels
+            .iter()
+            .position(|channel| channel.station == station)
     }
 
-    fn ear(&mut self, station: StationId) -> Option<&mut MicChannel> {
-        self.ears.iter_mut().find(|ear| ear.station == station)
+    fn channel(&mut self, station: StationId) -> Option<&mut MicChannel> {
+        self.channels
+            .iter_mut()
+            .find(|channel| channel.station == station)
     }
 
     /// Puts one microphone's waiting frames to its detector.
     fn judge(&mut self, index: usize, ripe_until: Micros, found: &mut impl FnMut(Heard)) {
         loop {
-            let ear = &mut self.ears[index];
-            let own_gate_dbfs = ear.gate_dbfs();
-            let Some(stream) = &mut ear.stream else {
+            let channel = &mut self.channels[index];
+            let own_gate_dbfs = channel.gate_dbfs();
+            let Some(stream) = &mut channel.stream else {
                 return;
             };
             let overdue = stream.waiting.len() > PATIENCE_FRAMES;
@@ -223,7 +239,7 @@ impl Listener {
             else {
                 return;
             };
-            let echo = ear.echo.process(&frame, &self.own_sound);
+            let echo = channel.echo.process(&frame, &self.own_sound);
             let gate_dbfs =
                 || own_gate_dbfs.max(self.bleed.gate_dbfs(index, frame.ends_at + self.skew));
             let waveform = stream.spectrum.waveform();
@@ -233,7 +249,8 @@ impl Listener {
                 gate_dbfs,
             };
             let attack = (stream.detector.process(&frame, &setting)).filter(|_| {
-                !ear.echo
+                !channel
+                    .echo
                     .finds_speakers_louder(&frame, waveform, &self.own_sound)
             });
             if let Some(Attack {
@@ -241,10 +258,10 @@ impl Listener {
             }) = attack
             {
                 self.bleed.struck(index, time);
-                let velocity = ear.velocities.of(level_dbfs);
+                let velocity = channel.velocities.of(level_dbfs);
                 let stroke = Stroke {
                     time,
-                    station: ear.station,
+                    station: channel.station,
                     note: NOTE,
                     velocity,
                     source: Source::Mic,
@@ -254,10 +271,11 @@ impl Listener {
                     announced: frame.ends_at,
                 });
             }
-            ear.go_on_calibrating(&frame, attack);
+            channel.go_on_calibrating(&frame, attack);
             if let Some(attack) = attack {
-                for (other, ear) in self.ears.iter_mut().enumerate() {
-                    ear.echo
+                for (other, channel) in self.channels.iter_mut().enumerate() {
+                    channel
+                        .echo
                         .drummed(frame.ends_at, attack.certain && other == index);
                 }
             }

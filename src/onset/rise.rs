@@ -105,7 +105,7 @@ pub struct Rise {
 }
 
 impl Rise {
-    /// The same, counting only what also passes `echo`.
+    /// This rise, counting only what also passes `echo`.
     pub fn above(&self, echo: &Bands) -> Self {
         Self {
             before: louder(&self.before, echo),

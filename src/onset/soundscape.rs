@@ -27,7 +27,7 @@ const ALONE_LEAD_DB: f32 = 15.0;
 /// How some of the bands have lately grown louder.
 #[derive(Clone)]
 struct Growth {
-    /// As bits, which are in the same order and quicker to compare.
+    /// The amplitudes as bits, which are in the same order and quicker to compare.
     amplitudes: [i32; GROWTH_FRAMES],
     oldest: usize,
     sudden: f32,

@@ -31,7 +31,7 @@ pub struct Doubles {
     /// One for each instrument, whose keys are few and reused.
     ports: Vec<Record>,
     pairs: Vec<Pair>,
-    /// Of the last hit that had no twin.
+    /// The time of the last hit that had no twin.
     alone_at: Option<Micros>,
 }
 

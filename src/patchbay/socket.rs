@@ -40,7 +40,7 @@ impl Socket {
         self.names().any(|it| it.eq_ignore_ascii_case(name))
     }
 
-    /// Or whether `name` is what the kernel would call it on a bus of another number.
+    /// Whether `name` is one of the socket's, or would be on a bus of another number.
     pub fn may_be(&self, name: &str) -> bool {
         let ports_of = |name: &str| {
             let (bus, ports) = name.split_once('-')?;

@@ -123,9 +123,9 @@ fn a_stuck_pad_is_muted_after_two_minutes_until_it_stops() {
 
 #[test]
 fn what_no_hands_can_do_is_muted_in_two_minutes_and_chatter_only_after_two_hours() {
-    let mut chance = chance_for("test", 1);
+    let mut rng = chance_for("test", 1);
     let mut muted_after_minutes = |gaps_ms: std::ops::Range<i64>| {
-        let muted = first_muted_millis(&mut patchbay(""), || chance.random_range(gaps_ms.clone()));
+        let muted = first_muted_millis(&mut patchbay(""), || rng.random_range(gaps_ms.clone()));
         muted.map(|millis| millis / 60_000)
     };
     assert_eq!(muted_after_minutes(0..14), Some(2));
@@ -147,12 +147,12 @@ fn a_sequenced_groove_is_no_stuck_sensor() {
 /// The share of a second pad's hits that pass, when each is so long after a hard one on the first.
 fn passed_beside_a_loud_player(mut after_ms: impl FnMut() -> i64) -> f32 {
     const BEATS: i64 = 600;
-    let (bay, mut chance) = (&mut patchbay(""), chance_for("velocity", 1));
+    let (bay, mut rng) = (&mut patchbay(""), chance_for("velocity", 1));
     let mut passed = 0;
     for time in (1..=BEATS).map(|beat| beat * 400 + beat % 3 * 70) {
         let after_ms = after_ms();
-        let loud = hit(0, time, 38, chance.random_range(90..120));
-        let soft = hit(1, time + after_ms, 38, chance.random_range(18..32));
+        let loud = hit(0, time, 38, rng.random_range(90..120));
+        let soft = hit(1, time + after_ms, 38, rng.random_range(18..32));
         if after_ms >= 0 {
             assert!(bay.route(&loud).is_ok());
         }
@@ -168,15 +168,15 @@ fn passed_beside_a_loud_player(mut after_ms: impl FnMut() -> i64) -> f32 {
 
 #[test]
 fn a_leak_is_learnt_with_no_setting_and_a_soft_child_in_unison_keeps_her_strokes() {
-    let mut chance = chance_for("leak", 1);
+    let mut rng = chance_for("leak", 1);
     for lags_ms in [2..7, -2..0, -1..3, 0..1, 1..12] {
-        let passed = passed_beside_a_loud_player(|| chance.random_range(lags_ms.clone()));
+        let passed = passed_beside_a_loud_player(|| rng.random_range(lags_ms.clone()));
         assert!(passed < 0.02, "{passed} at {lags_ms:?}");
     }
     for spread_ms in [10, 20, 40] {
         let mut gaussian = || {
             (0..3)
-                .map(|_| chance.random_range(-spread_ms..=spread_ms))
+                .map(|_| rng.random_range(-spread_ms..=spread_ms))
                 .sum()
         };
         let passed = passed_beside_a_loud_player(&mut gaussian);
@@ -186,11 +186,11 @@ fn a_leak_is_learnt_with_no_setting_and_a_soft_child_in_unison_keeps_her_strokes
 
 /// Hits of `notes` open inputs that fire at random, `hz` times a second in all.
 fn open_inputs(notes: u8, hz: f64) -> impl Iterator<Item = Input> {
-    let (mut chance, mut millis) = (chance_for("open", notes.into()), 0.0);
+    let (mut rng, mut millis) = (chance_for("open", notes.into()), 0.0);
     std::iter::repeat_with(move || {
-        millis -= (1.0 - chance.random::<f64>()).ln() * 1000.0 / hz;
-        let note = 50 + chance.random_range(0..notes);
-        hit(0, millis as i64, note, chance.random_range(1..128))
+        millis -= (1.0 - rng.random::<f64>()).ln() * 1000.0 / hz;
+        let note = 50 + rng.random_range(0..notes);
+        hit(0, millis as i64, note, rng.random_range(1..128))
     })
 }
 
@@ -279,21 +279,18 @@ fn groups_and_lone_players_who_follow_each_other_all_day_are_heard() {
 
 /// How many strokes are dropped when so many children hammer on each drum, each on a port of its own.
 fn lost_by_a_class(drums: usize, children: usize, minutes: i64, has_velocity: bool) -> usize {
-    let (mut chance, mut hits) = (chance_for("class", drums as u64), Vec::new());
+    let (mut rng, mut hits) = (chance_for("class", drums as u64), Vec::new());
     for child in 0..drums * children {
-        let (pace_ms, strength) = (
-            chance.random_range(170.0..700.0),
-            chance.random_range(20..110),
-        );
-        let mut millis: f64 = chance.random_range(0.0..3000.0);
+        let (pace_ms, strength) = (rng.random_range(170.0..700.0), rng.random_range(20..110));
+        let mut millis: f64 = rng.random_range(0.0..3000.0);
         while millis < (minutes * 60_000) as f64 {
             let velocity = if has_velocity {
-                strength + chance.random_range(0..18)
+                strength + rng.random_range(0..18)
             } else {
                 127
             };
             hits.push(on_port(child % drums, millis as i64, velocity));
-            millis += pace_ms * chance.random_range(0.8..1.2);
+            millis += pace_ms * rng.random_range(0.8..1.2);
         }
     }
     hits.sort_by_key(Input::time);
@@ -352,7 +349,7 @@ fn a_module_on_two_cables_plays_one_station_once_whichever_is_quicker_until_one_
 
 #[test]
 fn two_players_in_unison_lose_no_stroke_and_a_cable_with_no_rule_silences_nothing() {
-    let (bay, mut chance) = (&mut patchbay(""), chance_for("unison", 1));
+    let (bay, mut rng) = (&mut patchbay(""), chance_for("unison", 1));
     // Pads with one velocity, and players as tight as the best are.
     for stroke in 0..200 {
         let (first, apart) = (
@@ -360,7 +357,7 @@ fn two_players_in_unison_lose_no_stroke_and_a_cable_with_no_rule_silences_nothin
             if stroke == 0 {
                 40
             } else {
-                chance.random_range(0..25)
+                rng.random_range(0..25)
             },
         );
         assert!(station(bay, on_port(first, 400 * stroke, 127)).is_ok());

@@ -34,7 +34,7 @@ pub fn run(cpu_ns: fn() -> f64) {
 }
 
 fn strokes(stations: usize, looseness_s: f64) -> Vec<Stroke> {
-    let (mut chance, mut strokes) = (chance_for("bench", 1), Vec::new());
+    let (mut rng, mut strokes) = (chance_for("bench", 1), Vec::new());
     for step in 0..(SECONDS as f64 / STEP_S) as usize {
         let notes = GROOVE
             .iter()
@@ -44,11 +44,11 @@ fn strokes(stations: usize, looseness_s: f64) -> Vec<Stroke> {
         {
             strokes.push(Stroke {
                 time: Micros::from_seconds(
-                    step as f64 * STEP_S + chance.random_range(-looseness_s..looseness_s),
+                    step as f64 * STEP_S + rng.random_range(-looseness_s..looseness_s),
                 ),
                 station: StationId::from_index(station),
                 note,
-                velocity: chance.random_range(60..120),
+                velocity: rng.random_range(60..120),
                 source: Source::Midi,
             });
         }

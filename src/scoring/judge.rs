@@ -16,7 +16,7 @@ use crate::model::{
 pub const RATE_EVERY: Micros = Micros::from_millis(100);
 /// Merit, from flailing to fit to lock in.
 const PARTNER_MERIT: (f32, f32) = (0.24, 0.4);
-/// The same for how surely each keeps a beat, since a heuristic may reward flailing.
+/// Sureness of the beat, from flailing to fit to lock in. A heuristic may reward flailing.
 const PARTNER_PULSE: (f32, f32) = (0.12, 0.25);
 /// What one turn must earn by itself.
 const TURN_MERIT: f32 = 0.23;

@@ -34,7 +34,7 @@ impl Rules {
         STRICTEST_POWER.powf(2.0 * self.difficulty - 1.0)
     }
 
-    /// The same with a station's own difficulty, if it has one.
+    /// These rules with a station's own difficulty, if it has one.
     pub fn at(self, difficulty: Option<f32>) -> Self {
         Self {
             difficulty: difficulty.unwrap_or(self.difficulty),

@@ -28,7 +28,8 @@ const PHASES_TRIED: usize = 48;
 /// How strongly the playing suggests each tempo.
 pub struct Pulse {
     timing: Recurrence,
-    /// Of loud onsets, by others that sound alike. Even eighths show their metre only so.
+    /// How well loud onsets are predicted by others that sound alike. Only this shows the metre
+    /// of even eighths.
     accents: Recurrence,
     clarity: f32,
     /// The beat that it suggests most.

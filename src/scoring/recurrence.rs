@@ -110,7 +110,7 @@ impl Recurrence {
         sum.share()
     }
 
-    /// The same at the period that suits the playing best.
+    /// The recurrence at the period that suits the playing best.
     pub fn at_best(&self) -> f32 {
         let shares = periods(PERIODS_S).map(|period_s| self.every(period_s));
         shares.fold(f32::MIN, f32::max)

@@ -12,7 +12,7 @@ pub struct Seat {
     pub player: Player,
     pub style: Style,
     pub performer: Performer,
-    /// Its last stroke was the crowd's or the demo's.
+    /// Whether the seat's last stroke was the crowd's or the demo's.
     pub is_stand_in: bool,
     pub latency: Micros,
     pub difficulty: Option<f32>,

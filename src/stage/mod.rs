@@ -41,9 +41,9 @@ pub struct Stage {
     ids: DrumIds,
     scenery: Scenery,
     post_process: PostProcess,
-    /// With the size and the wind that it was made for.
-    fitting: Option<((UVec2, bool), FittedTargets)>,
-    print: Option<Canvas>,
+    /// The render targets, with the size and the wind that they were made for.
+    fitted: Option<((UVec2, bool), FittedTargets)>,
+    film_canvas: Option<Canvas>,
     fade: Fade,
     governor: QualityGovernor,
 }
@@ -57,8 +57,8 @@ impl Stage {
             ids: config.drum_ids(),
             scenery: Scenery::new(config)?,
             post_process: PostProcess::new()?,
-            fitting: None,
-            print: None,
+            fitted: None,
+            film_canvas: None,
             fade: Fade::default(),
             governor: QualityGovernor::new(Renderer::in_use().is_software()),
         };
@@ -111,10 +111,10 @@ impl Stage {
         }
     }
 
-    /// That of the last frame.
+    /// How the last frame mapped the world to the window.
     pub fn mapping(&self) -> Option<ScreenMapping> {
         Some(ScreenMapping {
-            camera: self.fitting.as_ref()?.1.targets.as_ref()?.camera,
+            camera: self.fitted.as_ref()?.1.targets.as_ref()?.camera,
             keystone: self.settings.keystone,
             scale: self.scale,
         })
@@ -122,7 +122,7 @@ impl Stage {
 
     /// The drum that was last drawn at this pixel, and whether the pixel is on its skin.
     pub fn drum_at(&self, pixel: Vec2) -> Option<(StationId, bool)> {
-        let (((size, _), _), mapping) = (self.fitting.as_ref()?, self.mapping()?);
+        let (((size, _), _), mapping) = (self.fitted.as_ref()?, self.mapping()?);
         let (camera, at) = (
             mapping.camera,
             mapping.pixel_of_picture(pixel / size.as_vec2()),
@@ -169,16 +169,19 @@ impl Stage {
         params: &FrameParams,
         size: [u32; 2],
     ) -> Result<Vec<u8>, Fault> {
-        let print = self.print.take().filter(|print| print.size == size.into());
-        let print = print.map_or_else(|| Canvas::new(size.into()), Ok)?;
+        let film_canvas = self
+            .film_canvas
+            .take()
+            .filter(|film_canvas| film_canvas.size == size.into());
+        let film_canvas = film_canvas.map_or_else(|| Canvas::new(size.into()), Ok)?;
         let quality = self.settings.quality;
         self.paint(
             (scene, params),
             quality,
-            &print.target(),
+            &film_canvas.target(),
             Scenery::renew_for_film,
         )?;
-        Ok(self.print.insert(print).pixels())
+        Ok(self.film_canvas.insert(film_canvas).pixels())
     }
 
     fn paint(
@@ -192,7 +195,7 @@ impl Stage {
             corners: self.settings.keystone,
             brightness: self.fade.brightness(params.time, params.open),
         };
-        let shot_by = |camera| DrawContext {
+        let context_for = |camera| DrawContext {
             camera,
             light: Light::at(params.time),
             detail: Detail::of(quality),
@@ -207,22 +210,25 @@ impl Stage {
             scale: self.scale,
         };
         let wanted = (target.size, Detail::of(quality).wind);
-        self.fitting.take_if(|(made_for, _)| *made_for != wanted);
-        let (_, fitting) = self.fitting.get_or_insert_with(|| {
-            let make = |size| self.scenery.targets(&shot_by(self.framing.camera(size)));
+        self.fitted.take_if(|(made_for, _)| *made_for != wanted);
+        let (_, fitted) = self.fitted.get_or_insert_with(|| {
+            let make = |size| {
+                self.scenery
+                    .targets(&context_for(self.framing.camera(size)))
+            };
             (wanted, FittedTargets::new(target.size, make))
         });
-        if let Some(targets) = fitting
+        if let Some(targets) = fitted
             .targets
             .as_mut()
             .filter(|_| projection.brightness > 0.0)
         {
-            let context = shot_by(targets.camera);
+            let context = context_for(targets.camera);
             renew(&mut self.scenery, targets, &context);
-            let needs_lens = targets.raster.is_some()
+            let needs_post_process = targets.raster.is_some()
                 || context.camera.has_pond()
                 || !projection.is_plain(&context, target);
-            let first = if needs_lens {
+            let first = if needs_post_process {
                 targets.picture.target()
             } else {
                 *target
@@ -234,7 +240,7 @@ impl Stage {
                 &first,
                 projection.is_keystoned(),
             );
-            if needs_lens {
+            if needs_post_process {
                 self.post_process.project(
                     &targets.picture,
                     &targets.bloom,
@@ -247,6 +253,6 @@ impl Stage {
             target.paint(|| target.clear(Vec4::W));
         }
         gpu::finish_frame();
-        fitting.shortfall.clone().map_or(Ok(()), Err)
+        fitted.shortfall.clone().map_or(Ok(()), Err)
     }
 }

@@ -57,7 +57,7 @@ pub struct Demo {
     was_still: bool,
     is_done: bool,
     planned: VecDeque<Stroke>,
-    chance: Rng,
+    rng: Rng,
 }
 
 impl Demo {
@@ -77,7 +77,7 @@ impl Demo {
             was_still: false,
             is_done: false,
             planned: VecDeque::new(),
-            chance: chance_for("demo", seed),
+            rng: chance_for("demo", seed),
         };
         if config.guide.enabled {
             demo.groove_at = start + GROOVE_BY;
@@ -168,10 +168,10 @@ impl Demo {
 
     fn strike(&mut self, time: Micros, station: StationId, note: u8, velocity: u8) {
         self.planned.push_back(Stroke {
-            time: time + Micros(self.chance.random_range(-LOOSENESS_US..LOOSENESS_US)),
+            time: time + Micros(self.rng.random_range(-LOOSENESS_US..LOOSENESS_US)),
             station,
             note,
-            velocity: velocity - self.chance.random_range(0..10),
+            velocity: velocity - self.rng.random_range(0..10),
             source: Source::Demo,
         });
     }

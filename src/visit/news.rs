@@ -8,13 +8,13 @@ pub enum News {
     Call {
         station: StationId,
         times: Vec<Micros>,
-        /// It repeats the visitor's phrase.
+        /// Whether the call repeats the visitor's phrase.
         is_copy: bool,
     },
     Answer {
         station: StationId,
         echo: Echo,
-        /// Of the call.
+        /// How many taps the call had.
         taps: usize,
     },
     FinaleBegins {

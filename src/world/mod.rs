@@ -61,7 +61,7 @@ impl World {
         }
     }
 
-    /// The same, with a made-up visitor who plays a whole visit.
+    /// Adds a made-up visitor who plays a whole visit.
     pub fn with_demo(self, config: &Config) -> Self {
         Self {
             demo: Some(Demo::new(config, self.seed, self.start)),

@@ -11,7 +11,7 @@ const CLIPPED_PEAK: f32 = 0.99;
 /// Clipping is worth a message when this many blocks clip within about `CLIP_MEMORY_SECONDS`.
 const CLIPPED_BLOCKS: f32 = 5.0;
 const CLIP_MEMORY_SECONDS: f32 = 10.0;
-/// It stays in the list of faults this long, as nobody drums while they look there.
+/// Clipping stays in the list of faults this long, as nobody drums while they look there.
 const CLIPPING_LISTED_SECONDS: f64 = 60.0;
 /// Keeps the log short. A fault that simply lasts is reported once.
 const REPEAT_SECONDS: f64 = 3600.0;

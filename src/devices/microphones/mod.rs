@@ -126,7 +126,7 @@ pub fn probe(mic: &Mic) -> Result<String, Fault> {
     ))
 }
 
-/// The same, if some sound comes in on it. Takes a moment.
+/// Describes the input that `mic` would use, and fails if no sound comes in on it. Takes a moment.
 pub fn sound_check(mic: &Mic) -> Result<String, Fault> {
     const FRAMES: u32 = 1024;
     const PERIOD: Duration = Duration::from_millis(20);

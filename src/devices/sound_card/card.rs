@@ -20,7 +20,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 /// A device that may or may not open.
 pub struct Card {
-    /// As `names` lists it.
+    /// The card's name, as `names` lists it.
     pub name: String,
     pub(super) direction: Direction,
     pub(super) route: AudioRoute,
@@ -54,7 +54,7 @@ impl Card {
     /// Builds a stream, whose threads inherit real-time priority. Not on one of ALSA's plugins: there
     /// cpal can poll in a busy loop, which would starve the very thread that it waits for.
     pub fn build<T>(&self, build: impl FnOnce(&Device) -> T) -> T {
-        match self.route.way {
+        match self.route.backend {
             Backend::Other => build(&self.route.device),
             _ => Priority::Sound.during(|| build(&self.route.device)),
         }
@@ -63,7 +63,7 @@ impl Card {
     /// cpal serves PipeWire from a thread that is woken after the server has mixed, so each block waits
     /// for the next cycle, and cpal does not report that.
     pub fn is_a_cycle_late(&self) -> bool {
-        self.route.way == Backend::PipeWire
+        self.route.backend == Backend::PipeWire
     }
 
     pub fn is_default(&self) -> bool {
@@ -75,7 +75,7 @@ impl Card {
         let (own, others) = (&self.route, &other.route);
         self.name == other.name
             || (own.hardware.is_some() && own.hardware == others.hardware)
-            || (own.end_index.is_some() && own.end_index == others.end_index)
+            || (own.endpoint_index.is_some() && own.endpoint_index == others.endpoint_index)
     }
 
     /// Why it would be silent.
@@ -88,14 +88,14 @@ impl Card {
     }
 
     pub fn is_served(&self) -> bool {
-        self.route.way.server().is_some()
+        self.route.backend.server().is_some()
     }
 }
 
 impl Display for Card {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{:?}", self.name)?;
-        if let Some(server) = self.route.way.server() {
+        if let Some(server) = self.route.backend.server() {
             write!(out, " through {server}")?;
         }
         if self.route.is_detour {

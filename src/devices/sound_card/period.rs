@@ -21,7 +21,7 @@ static LAST_ID: AtomicU64 = AtomicU64::new(0);
 
 struct PeriodRequest {
     id: u64,
-    way: Backend,
+    backend: Backend,
     /// The fewest frames that it can hold, and what it would ask for if it were alone.
     needs: u32,
     likes: u32,
@@ -49,18 +49,18 @@ impl Period {
     /// Waits until no stream on this card is open with another period. One that `needs` 0 goes along
     /// with the others.
     pub fn agree(&self, card: &Card, needs: u32, likes: u32) -> PeriodLease {
-        self.agree_on(card.route.way, needs, likes)
+        self.agree_on(card.route.backend, needs, likes)
     }
 
-    fn agree_on(&self, way: Backend, needs: u32, likes: u32) -> PeriodLease {
+    fn agree_on(&self, backend: Backend, needs: u32, likes: u32) -> PeriodLease {
         let (id, mut members) = (self.id, MEMBERS.lock());
         members.retain(|member| member.id != id);
-        if !matches!(way, Backend::Card(_) | Backend::PipeWire) {
+        if !matches!(backend, Backend::Card(_) | Backend::PipeWire) {
             return PeriodLease { frames: likes, id };
         }
         members.push(PeriodRequest {
             id,
-            way,
+            backend,
             needs,
             likes,
             open_with: None,
@@ -68,10 +68,10 @@ impl Period {
         let is_held = |members: &mut Vec<PeriodRequest>| {
             members
                 .iter()
-                .any(|it| it.way == way && is_outdated(it, members))
+                .any(|it| it.backend == backend && is_outdated(it, members))
         };
         CLOSED.wait_while_for(&mut members, is_held, PATIENCE);
-        let frames = frames_on(way, &members);
+        let frames = frames_on(backend, &members);
         note_open(&mut members, id, Some(frames));
         PeriodLease { frames, id }
     }
@@ -101,9 +101,14 @@ impl Drop for PeriodLease {
     }
 }
 
-fn frames_on(way: Backend, members: &[PeriodRequest]) -> u32 {
-    let most =
-        |part: fn(&PeriodRequest) -> u32| members.iter().filter(|it| it.way == way).map(part).max();
+fn frames_on(backend: Backend, members: &[PeriodRequest]) -> u32 {
+    let most = |part: fn(&PeriodRequest) -> u32| {
+        members
+            .iter()
+            .filter(|it| it.backend == backend)
+            .map(part)
+            .max()
+    };
     let needed = most(|it| it.needs).filter(|frames| *frames > 0);
     needed.or(most(|it| it.likes)).unwrap_or_default()
 }
@@ -111,7 +116,7 @@ fn frames_on(way: Backend, members: &[PeriodRequest]) -> u32 {
 fn is_outdated(member: &PeriodRequest, members: &[PeriodRequest]) -> bool {
     member
         .open_with
-        .is_some_and(|frames| frames != frames_on(member.way, members))
+        .is_some_and(|frames| frames != frames_on(member.backend, members))
 }
 
 fn note_open(members: &mut [PeriodRequest], id: u64, frames: Option<u32>) {

@@ -39,7 +39,7 @@ impl Backend {
 /// channels, and drops or folds those that the hardware lacks.
 pub struct AudioRoute {
     pub device: Device,
-    pub way: Backend,
+    pub backend: Backend,
     /// The numbers of channels that the hardware takes, rising. Empty if that is not known.
     pub channel_counts: Vec<u16>,
     pub rate_hz: Option<u32>,
@@ -48,28 +48,28 @@ pub struct AudioRoute {
     /// ALSA's numbers for the card and its device, where they are known.
     pub hardware: Option<(i32, u32)>,
     /// The server's index of the sink or source. One that is plugged in again has another.
-    pub end_index: Option<u32>,
+    pub endpoint_index: Option<u32>,
 }
 
 /// What has become of a route since it was opened.
 #[derive(Clone, Default)]
 pub struct Review {
-    /// Its name now leads elsewhere, or nowhere.
+    /// The device's name now leads elsewhere, or nowhere.
     pub is_outdated: bool,
     /// Why visitors hear nothing, or the wrong speakers, though the stream runs.
     pub fault: Option<Fault>,
 }
 
 impl AudioRoute {
-    pub fn to(device: Device, way: Backend) -> Self {
+    pub fn to(device: Device, backend: Backend) -> Self {
         Self {
             device,
-            way,
+            backend,
             channel_counts: Vec::new(),
             rate_hz: None,
             is_detour: false,
             hardware: None,
-            end_index: None,
+            endpoint_index: None,
         }
     }
 }

@@ -19,9 +19,9 @@ pub struct Evening {
 }
 
 impl Evening {
-    pub fn next(&mut self, seconds: f32, chance: &mut Rng) -> [NoiseBand; 4] {
+    pub fn next(&mut self, seconds: f32, rng: &mut Rng) -> [NoiseBand; 4] {
         let [left, right] = [0, 1].map(|side| {
-            let breeze = self.breezes[side].advance(seconds / [4.3, 5.9][side], chance);
+            let breeze = self.breezes[side].advance(seconds / [4.3, 5.9][side], rng);
             NoiseBand {
                 hz: 650.0 + 220.0 * breeze,
                 q: 0.45,
@@ -32,7 +32,7 @@ impl Evening {
         let [near, far] = [0, 1].map(|which| {
             let (pitch, chirps_hz, pan) = CRICKETS[which];
             // Each sings for a while and rests for a while, since staff hear it all day.
-            let mood = self.moods[which].advance(seconds / [7.0, 9.5][which], chance);
+            let mood = self.moods[which].advance(seconds / [7.0, 9.5][which], rng);
             self.chirps[which] = (self.chirps[which] + seconds * chirps_hz).fract();
             let chirp = (0.5 - 0.5 * (TAU * self.chirps[which]).cos()).powi(2);
             NoiseBand {

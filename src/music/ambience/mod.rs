@@ -19,8 +19,8 @@ use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
 use crate::model::{Act, AmbienceLevels, Rng, Staging, chance_for};
 
-const ROOM_RING_SECONDS: f32 = 1.8;
-const ROOM_LEVEL: f32 = 0.2;
+const REVERB_SECONDS: f32 = 1.8;
+const REVERB_LEVEL: f32 = 0.2;
 /// The usual wait for the next call, in a nearly empty sky and in a full one.
 const CALL_EVERY_SECONDS: (f32, f32) = (7.0, 2.2);
 const FULL_SKY_WINGS: f32 = 150.0;
@@ -44,14 +44,14 @@ pub struct Ambience {
     until_call_s: f32,
     /// Which species called last.
     last_caller: usize,
-    chance: Rng,
+    rng: Rng,
     rate_hz: f32,
 }
 
 impl Ambience {
     pub fn new(rate_hz: f32, seed: u64) -> Self {
-        let mut chance = chance_for("ambience", seed);
-        let room = Reverb::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
+        let mut rng = chance_for("ambience", seed);
+        let reverb = Reverb::new(REVERB_SECONDS, REVERB_LEVEL, rate_hz);
         Self {
             levels: None,
             staging: Staging::default(),
@@ -60,12 +60,12 @@ impl Ambience {
             evening: Evening::default(),
             murmur: Murmur::default(),
             applause: Applause::default(),
-            washes: std::array::from_fn(|_| Wash::new(rate_hz, &mut chance)),
+            washes: std::array::from_fn(|_| Wash::new(rate_hz, &mut rng)),
             until_tending: 0,
-            calls: Voices::new(room, rate_hz, chance_for("call noise", seed)),
+            calls: Voices::new(reverb, rate_hz, chance_for("call noise", seed)),
             until_call_s: 1.5,
             last_caller: usize::MAX,
-            chance,
+            rng,
             rate_hz,
         }
     }
@@ -103,7 +103,7 @@ impl Ambience {
     }
 
     fn tend_washes(&mut self, levels: &AmbienceLevels, stage: &Panning, seconds: f32) {
-        let (act, chance) = (self.staging.act(), &mut self.chance);
+        let (act, rng) = (self.staging.act(), &mut self.rng);
         let (level, lag_s) = match (act, self.staging.game_at) {
             (Some(Act::Breath), _) => (0.0, 0.15),
             (_, Some(_)) => (LISTENING_LEVEL, 0.6),
@@ -120,11 +120,11 @@ impl Ambience {
         );
         let bands = (self
             .wings
-            .next(levels.wings, place, seconds, chance)
+            .next(levels.wings, place, seconds, rng)
             .into_iter())
-        .chain([self.evening.next(seconds, chance)])
-        .chain(self.murmur.next(levels.talkers, seconds, chance))
-        .chain(self.applause.next(clappers, seconds, chance));
+        .chain([self.evening.next(seconds, rng)])
+        .chain(self.murmur.next(levels.talkers, seconds, rng))
+        .chain(self.applause.next(clappers, seconds, rng));
         for (wash, bands) in self.washes.iter_mut().zip(bands) {
             wash.aim(bands.map(|band| NoiseBand {
                 level: band.level * self.level,
@@ -147,13 +147,13 @@ impl Ambience {
         let (seldom_s, often_s) = CALL_EVERY_SECONDS;
         let fullness = (levels.wings / FULL_SKY_WINGS).sqrt().min(1.0);
         self.until_call_s =
-            (seldom_s + (often_s - seldom_s) * fullness) * self.chance.random_range(0.5..1.5);
+            (seldom_s + (often_s - seldom_s) * fullness) * self.rng.random_range(0.5..1.5);
         self.last_caller = caller.species;
         let place = Placement::Panned(stage.pan_of(caller.x_m));
-        let level = self.level * self.chance.random_range(0.6..1.0);
+        let level = self.level * self.rng.random_range(0.6..1.0);
         stage
             .throat_of(caller.species)
-            .call(chord, &mut self.chance, |tone, late_s| {
+            .call(chord, &mut self.rng, |tone, late_s| {
                 self.calls.start(
                     &tone.at_level(level),
                     place,

@@ -22,7 +22,7 @@ pub struct Murmur {
 
 impl Murmur {
     /// Four voices: their lower formants, and their upper.
-    pub fn next(&mut self, talkers: f32, seconds: f32, chance: &mut Rng) -> [[NoiseBand; 4]; 2] {
+    pub fn next(&mut self, talkers: f32, seconds: f32, rng: &mut Rng) -> [[NoiseBand; 4]; 2] {
         follow(
             &mut self.level,
             (talkers / USUAL_TALKERS).sqrt().min(1.5),
@@ -32,8 +32,8 @@ impl Murmur {
         let voices: [_; 4] = array::from_fn(|voice| {
             let share = seconds / SYLLABLE_SECONDS[voice];
             (
-                self.syllables[voice].advance(share, chance),
-                self.vowels[voice].advance(share, chance),
+                self.syllables[voice].advance(share, rng),
+                self.vowels[voice].advance(share, rng),
             )
         });
         array::from_fn(|formant| {
@@ -73,7 +73,7 @@ pub struct Applause {
 }
 
 impl Applause {
-    pub fn next(&mut self, clappers: f32, seconds: f32, chance: &mut Rng) -> [[NoiseBand; 4]; 2] {
+    pub fn next(&mut self, clappers: f32, seconds: f32, rng: &mut Rng) -> [[NoiseBand; 4]; 2] {
         let wanted = (clappers / USUAL_CLAPPERS).min(1.3).powf(0.75);
         let lag_s = if wanted > self.level { 0.9 } else { 0.7 };
         follow(&mut self.level, wanted, seconds, lag_s);
@@ -81,8 +81,8 @@ impl Applause {
             array::from_fn(|lane| {
                 let clap = &mut self.claps[side][lane];
                 follow(clap, 0.0, seconds, CLAP_SECONDS);
-                if chance.random::<f32>() < CLAPS_PER_SECOND * seconds {
-                    *clap = chance.random_range(0.6..1.3);
+                if rng.random::<f32>() < CLAPS_PER_SECOND * seconds {
+                    *clap = rng.random_range(0.6..1.3);
                 }
                 NoiseBand {
                     hz: HANDS_HZ[side][lane],

@@ -31,9 +31,9 @@ pub struct Wash {
 }
 
 impl Wash {
-    pub fn new(rate_hz: f32, chance: &mut Rng) -> Self {
+    pub fn new(rate_hz: f32, rng: &mut Rng) -> Self {
         Self {
-            noise: Noise::new(chance.random()),
+            noise: Noise::new(rng.random()),
             aims: Default::default(),
             gains: Default::default(),
             slopes: Default::default(),
@@ -84,10 +84,10 @@ pub struct Drift {
 
 impl Drift {
     /// It turns once in each whole of `share`.
-    pub fn advance(&mut self, share: f32, chance: &mut Rng) -> f32 {
+    pub fn advance(&mut self, share: f32, rng: &mut Rng) -> f32 {
         self.way -= share;
         if self.way <= 0.0 {
-            (self.from, self.to, self.way) = (self.to, chance.random_range(-1.0..1.0), 1.0);
+            (self.from, self.to, self.way) = (self.to, rng.random_range(-1.0..1.0), 1.0);
         }
         self.to + (self.from - self.to) * crate::model::smoothstep(0.0, 1.0, self.way)
     }

@@ -24,7 +24,7 @@ pub struct WingNoise {
     level: f32,
     pan: f32,
     width: f32,
-    /// Of the left wash, and of the right.
+    /// The wingbeats of the left wash, and of the right.
     beats: [[f32; 4]; 2],
     gusts: [Drift; 2],
 }
@@ -36,7 +36,7 @@ impl WingNoise {
         wings: f32,
         (pan, width): (f32, f32),
         seconds: f32,
-        chance: &mut Rng,
+        rng: &mut Rng,
     ) -> [[NoiseBand; 4]; 2] {
         let size = wings.min(MOST_WINGS) / USUAL_WINGS;
         follow(&mut self.level, size.powf(GROWTH), seconds, 0.35);
@@ -46,7 +46,7 @@ impl WingNoise {
         }
         let flutter = 0.35 / (1.0 + self.level);
         array::from_fn(|flank| {
-            let gust = self.gusts[flank].advance(seconds / 0.9, chance);
+            let gust = self.gusts[flank].advance(seconds / 0.9, rng);
             array::from_fn(|lane| {
                 let ((hz, share, beat_hz), beat) = (BANDS[lane], &mut self.beats[flank][lane]);
                 *beat = (*beat + seconds * beat_hz * (1.0 + 0.15 * gust)).fract();

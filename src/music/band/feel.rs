@@ -96,7 +96,7 @@ impl Feel {
         let softness = 1.0 - f32::from(stroke.velocity) / FIRM_VELOCITY;
         self.softness += (softness - self.softness) / VELOCITY_STROKES;
         if self.heeded[stroke.station.index()] {
-            self.hear_phase((beat.count_at(stroke.time) - self.lag_beats).rem_euclid(1.0));
+            self.follow_phase((beat.count_at(stroke.time) - self.lag_beats).rem_euclid(1.0));
         }
     }
 
@@ -116,7 +116,7 @@ impl Feel {
         }
     }
 
-    fn hear_phase(&mut self, phase: f64) {
+    fn follow_phase(&mut self, phase: f64) {
         let from_beat = phase - phase.round();
         if from_beat.abs() < 2.0 * NEAR_BEATS {
             self.lag_beats = (self.lag_beats + SWAY * from_beat).clamp(-0.15, 0.15);

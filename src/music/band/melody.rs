@@ -28,12 +28,12 @@ pub struct Melody {
 }
 
 impl Melody {
-    pub fn new(chance: &mut Rng) -> Self {
-        let mut motif = std::array::from_fn(|step| invent(step, chance));
+    pub fn new(rng: &mut Rng) -> Self {
+        let mut motif = std::array::from_fn(|step| invent(step, rng));
         // However the dice fall, it has a beginning and an end.
-        motif[pick(&[0, 0, 1, 2], chance)] = Some(0);
-        motif[pick(&[6, 8, 8, 10], chance)] = Some(-1);
-        let home = chance.random_range(LOWEST + 4..HIGHEST - 4);
+        motif[pick(&[0, 0, 1, 2], rng)] = Some(0);
+        motif[pick(&[6, 8, 8, 10], rng)] = Some(-1);
+        let home = rng.random_range(LOWEST + 4..HIGHEST - 4);
         Self {
             motif,
             home,
@@ -44,16 +44,16 @@ impl Melody {
     }
 
     /// Begins the next two bars: the motif with one note changed, upside down, or a rest.
-    pub fn restate(&mut self, chance: &mut Rng) {
-        self.resting = !self.resting && chance.random_bool(REST_CHANCE);
-        self.direction = if chance.random_bool(MIRROR_CHANCE) {
+    pub fn restate(&mut self, rng: &mut Rng) {
+        self.resting = !self.resting && rng.random_bool(REST_CHANCE);
+        self.direction = if rng.random_bool(MIRROR_CHANCE) {
             -1
         } else {
             1
         };
-        self.pitch = self.home + chance.random_range(-2..=2);
-        let step = chance.random_range(3..SUNG_STEPS);
-        self.motif[step] = invent(step, chance);
+        self.pitch = self.home + rng.random_range(-2..=2);
+        let step = rng.random_range(3..SUNG_STEPS);
+        self.motif[step] = invent(step, rng);
     }
 
     /// The pitch at this half beat of the motif. Strong beats and the last note rest on the chord.
@@ -78,9 +78,9 @@ impl Melody {
     }
 }
 
-fn invent(step: usize, chance: &mut Rng) -> Option<i8> {
+fn invent(step: usize, rng: &mut Rng) -> Option<i8> {
     let likelihood = [ON_BEAT_CHANCE, OFF_BEAT_CHANCE][step % 2];
-    (step < SUNG_STEPS && chance.random_bool(likelihood)).then(|| pick(&MOVES, chance))
+    (step < SUNG_STEPS && rng.random_bool(likelihood)).then(|| pick(&MOVES, rng))
 }
 
 /// The first pitch that fits, going `way` from `pitch`. A chord note is never far.

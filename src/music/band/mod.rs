@@ -20,8 +20,8 @@ use crate::model::{Act, Beat, Micros, Ratings, Staging, Stroke, chance_for};
 /// Keeps the full band a few dB under one drummer.
 const LEVEL: f32 = 0.42;
 const FINALE_GAIN: f32 = 1.5;
-const ROOM_RING_SECONDS: f32 = 2.8;
-const ROOM_LEVEL: f32 = 0.16;
+const REVERB_SECONDS: f32 = 2.8;
+const REVERB_LEVEL: f32 = 0.16;
 /// The bass plays one note at a time.
 const BASS_HANDOVER_SECONDS: f32 = 0.15;
 /// How soon all is still when the band holds its breath.
@@ -43,13 +43,13 @@ pub struct Band {
 
 impl Band {
     pub fn new(rate_hz: f32, seed: u64) -> Self {
-        let room = Reverb::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
+        let reverb = Reverb::new(REVERB_SECONDS, REVERB_LEVEL, rate_hz);
         Self {
             feel: Feel::default(),
             staging: Staging::default(),
             score: Score::default(),
             players: Players::new(chance_for("band", seed)),
-            voices: Voices::new(room, rate_hz, chance_for("band noise", seed)),
+            voices: Voices::new(reverb, rate_hz, chance_for("band noise", seed)),
             next_step: 0,
             rate_hz: f64::from(rate_hz),
         }

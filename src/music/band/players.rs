@@ -56,19 +56,19 @@ struct Section {
 }
 
 impl Section {
-    fn new(chance: &mut Rng) -> Self {
-        let density = chance.random_range(0.45..0.8);
-        let stride = pick(&[1, 2, 2, 4, 5], chance);
+    fn new(rng: &mut Rng) -> Self {
+        let density = rng.random_range(0.45..0.8);
+        let stride = pick(&[1, 2, 2, 4, 5], rng);
         let figure = std::array::from_fn(|step| {
-            (step == 0 || chance.random_bool(density)).then_some(step * stride % 7)
+            (step == 0 || rng.random_bool(density)).then_some(step * stride % 7)
         });
         Self {
-            melody: Melody::new(chance),
-            singer: pick(&SINGING, chance),
-            plucker: pick(&PLUCKED, chance),
-            bass_line: pick(&BASS_LINES, chance),
+            melody: Melody::new(rng),
+            singer: pick(&SINGING, rng),
+            plucker: pick(&PLUCKED, rng),
+            bass_line: pick(&BASS_LINES, rng),
             figure,
-            side: pick(&[-1.0, 1.0], chance),
+            side: pick(&[-1.0, 1.0], rng),
         }
     }
 }
@@ -79,25 +79,25 @@ pub struct Players {
     section: Section,
     /// Half beats until the pad swells again.
     until_swell: usize,
-    chance: Rng,
+    rng: Rng,
 }
 
 impl Players {
-    pub fn new(mut chance: Rng) -> Self {
-        let harmony = Harmony::new(&mut chance);
+    pub fn new(mut rng: Rng) -> Self {
+        let harmony = Harmony::new(&mut rng);
         Self {
             chord: harmony.chord(0),
             harmony,
-            section: Section::new(&mut chance),
+            section: Section::new(&mut rng),
             until_swell: 0,
-            chance,
+            rng,
         }
     }
 
     /// Another tune, on other instruments.
     pub fn start_afresh(&mut self) {
-        self.harmony.move_on(&mut self.chance);
-        self.section = Section::new(&mut self.chance);
+        self.harmony.move_on(&mut self.rng);
+        self.section = Section::new(&mut self.rng);
     }
 
     pub fn chord_at(&self, tick: &Tick) -> Chord {
@@ -132,13 +132,13 @@ impl Players {
             return self.start_afresh();
         }
         if tick.step_in(PROGRESSION_STEPS) == 0 {
-            self.harmony.vary(&mut self.chance);
+            self.harmony.vary(&mut self.rng);
         }
         if tick.step_in(CHORD_STEPS) == 0 {
-            self.section.melody.restate(&mut self.chance);
-            let step = self.chance.random_range(1..BAR_STEPS);
-            let sounds = self.chance.random_bool(0.6);
-            self.section.figure[step] = sounds.then(|| self.chance.random_range(0..7));
+            self.section.melody.restate(&mut self.rng);
+            let step = self.rng.random_range(1..BAR_STEPS);
+            let sounds = self.rng.random_bool(0.6);
+            self.section.figure[step] = sounds.then(|| self.rng.random_range(0..7));
         }
     }
 
@@ -162,7 +162,7 @@ impl Players {
             [(0, 60), (2, 48), (chord.colour(), 62)]
         };
         for ((steps, floor), pan) in voicing.into_iter().zip([0.0, -0.6, 0.6]) {
-            let detune = self.chance.random_range(0.0006..0.002);
+            let detune = self.rng.random_range(0.0006..0.002);
             let tone = instruments::pad(chord.pitch(steps, floor), bar_s, detune);
             sound(Note::new(tone, level * self.touch(), pan));
         }
@@ -226,27 +226,27 @@ impl Players {
                 audible(0.15 * tick.presence(CHIMES))?,
             )
         };
-        if self.chance.random::<f32>() >= likelihood {
+        if self.rng.random::<f32>() >= likelihood {
             return None;
         }
-        let pitch = chord.ladder(81).nth(self.chance.random_range(0..5))?;
-        let pan = self.chance.random_range(-0.8..0.8);
+        let pitch = chord.ladder(81).nth(self.rng.random_range(0..5))?;
+        let pan = self.rng.random_range(-0.8..0.8);
         Some(self.by_hand(instruments::chime(pitch), level, pan))
     }
 
     fn has_time(&mut self, tick: &Tick) -> bool {
         let leisure = (tick.beat_s / EASY_BEAT_SECONDS).powi(3);
-        tick.step_in(2) == 0 || self.chance.random::<f32>() < leisure
+        tick.step_in(2) == 0 || self.rng.random::<f32>() < leisure
     }
 
     fn by_hand(&mut self, tone: Tone, level: f32, pan: f32) -> Note {
-        let late_s = self.chance.random_range(0.0..0.008);
+        let late_s = self.rng.random_range(0.0..0.008);
         Note::new(tone, level * self.touch(), pan).after(late_s)
     }
 
     /// No two notes are equally loud.
     fn touch(&mut self) -> f32 {
-        self.chance.random_range(0.82..1.0)
+        self.rng.random_range(0.82..1.0)
     }
 }
 

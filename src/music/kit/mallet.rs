@@ -30,11 +30,11 @@ impl Default for Mallet {
 }
 
 impl Mallet {
-    pub fn next_bar(&mut self, chord: Chord, chance: &mut Rng) -> i32 {
-        if chance.random_bool(TURN_CHANCE) {
+    pub fn next_bar(&mut self, chord: Chord, rng: &mut Rng) -> i32 {
+        if rng.random_bool(TURN_CHANCE) {
             self.direction = -self.direction;
         }
-        let stride = pick(&STRIDES, chance);
+        let stride = pick(&STRIDES, rng);
         for _ in 0..2 {
             let onward = (1..).map(|step| self.pitch + self.direction * step);
             let mut fitting = onward

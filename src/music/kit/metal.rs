@@ -11,7 +11,7 @@ struct Plate {
     centre_hz: f32,
     /// The RMS of all together.
     level: f32,
-    /// Of the lowest mode. The highest rings a third as long.
+    /// How long the lowest mode rings. The highest rings a third as long.
     ring_s: f32,
 }
 

@@ -20,13 +20,13 @@ use super::{Bus, Recordings};
 use crate::config::BuiltInDrum;
 use crate::model::{MAX_STATIONS, Rng, StationId, Stroke, Tap, TapKind, chance_for};
 
-/// Before the rider, one drummer's hardest stroke just reaches the limiter's knee.
+/// Before the automatic gain, one drummer's hardest stroke just reaches the limiter's knee.
 const LEVEL: f32 = 0.62;
 /// The softest stroke is about 30 dB under the hardest, and can still be heard.
 const SOFTEST: f32 = 0.03;
 const VELOCITY_CURVE: f32 = 1.25;
-const ROOM_RING_SECONDS: f32 = 0.9;
-const ROOM_LEVEL: f32 = 0.07;
+const REVERB_SECONDS: f32 = 0.9;
+const REVERB_LEVEL: f32 = 0.07;
 /// How much one stroke differs from the next, as a stick lands a little elsewhere each time.
 const OVERTONE_SPREAD: f32 = 0.35;
 const PITCH_SPREAD: f32 = 0.004;
@@ -41,7 +41,7 @@ pub struct Kit {
     /// By station.
     samplers: [Option<Sampler>; MAX_STATIONS],
     mallets: [Mallet; MAX_STATIONS],
-    chance: Rng,
+    rng: Rng,
 }
 
 impl Kit {
@@ -49,12 +49,12 @@ impl Kit {
         let samplers = (recordings.drums.each_ref())
             .map(|own| own.as_ref().map(|drum| Sampler::new(drum, rate_hz)));
         let rate_hz = rate_hz as f32;
-        let room = Reverb::new(ROOM_RING_SECONDS, ROOM_LEVEL, rate_hz);
+        let reverb = Reverb::new(REVERB_SECONDS, REVERB_LEVEL, rate_hz);
         Self {
-            voices: Voices::new(room, rate_hz, chance_for("kit noise", seed)),
+            voices: Voices::new(reverb, rate_hz, chance_for("kit noise", seed)),
             samplers,
             mallets: Default::default(),
-            chance: chance_for("kit", seed),
+            rng: chance_for("kit", seed),
         }
     }
 
@@ -69,11 +69,10 @@ impl Kit {
         let station = stroke.station.index();
         if let Some(sampler) = &mut self.samplers[station] {
             let level = level * loudness(stroke.velocity);
-            let voice =
-                sampler.strike(stroke.note, force(stroke.velocity), level, &mut self.chance);
+            let voice = sampler.strike(stroke.note, force(stroke.velocity), level, &mut self.rng);
             return self.voices.start_take(voice, place, None);
         }
-        let next_bar = || self.mallets[station].next_bar(chord, &mut self.chance);
+        let next_bar = || self.mallets[station].next_bar(chord, &mut self.rng);
         let drum = Drum::of(chosen, stroke.note, next_bar);
         self.voices.damp(|whose| {
             whose.and_then(|(station, ringing)| {
@@ -90,7 +89,7 @@ impl Kit {
         );
     }
 
-    /// The same for a guide, whose voice is no visitor's drum.
+    /// Sounds a guide's tap, in a voice that is no visitor's drum.
     pub fn tap(&mut self, tap: &Tap, level: f32, place: Placement) {
         let force = force(tap.velocity);
         let tone = match tap.kind {
@@ -111,7 +110,7 @@ impl Kit {
     }
 
     fn varied(&mut self, mut tone: Tone) -> Tone {
-        let mut about_one = |spread: f32| 1.0 + self.chance.random_range(-spread..spread);
+        let mut about_one = |spread: f32| 1.0 + self.rng.random_range(-spread..spread);
         let (pitch, ring) = (about_one(PITCH_SPREAD), about_one(RING_SPREAD));
         for (index, partial) in tone.partials_mut().iter_mut().enumerate() {
             partial.hz *= pitch;

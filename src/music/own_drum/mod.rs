@@ -113,14 +113,14 @@ impl Sampler {
     }
 
     /// Force chooses the layer, and no take of a layer comes twice running if it has another.
-    pub fn strike(&mut self, note: u8, force: f32, level: f32, chance: &mut Rng) -> TakeVoice {
+    pub fn strike(&mut self, note: u8, force: f32, level: f32, rng: &mut Rng) -> TakeVoice {
         let layers = &mut self.layers[KitPart::for_note(note, &self.parts)];
         let count = layers.len();
-        let height = force * count as f32 + chance.random_range(-LAYER_BLUR..LAYER_BLUR);
+        let height = force * count as f32 + rng.random_range(-LAYER_BLUR..LAYER_BLUR);
         let (takes, last) = &mut layers[(height as usize).min(count - 1)];
-        *last = (*last + chance.random_range(1..takes.len().max(2))) % takes.len();
+        *last = (*last + rng.random_range(1..takes.len().max(2))) % takes.len();
         // Layers bring their own timbre. A lone one is made duller, as a soft stroke is.
         let dullness = (1.0 - force) / count as f32;
-        TakeVoice::new(&takes[*last], level, dullness, self.rate_hz, chance)
+        TakeVoice::new(&takes[*last], level, dullness, self.rate_hz, rng)
     }
 }

@@ -24,7 +24,7 @@ pub struct Take {
     pub(super) samples: Arc<[i16]>,
     /// The gain that brings `samples` to the usual loudness.
     pub(super) gain: f32,
-    /// As it was recorded.
+    /// The take's loudness as it was recorded.
     pub(super) loudness_db: f32,
 }
 

@@ -31,19 +31,13 @@ pub struct TakeVoice {
 }
 
 impl TakeVoice {
-    pub(super) fn new(
-        take: &Take,
-        level: f32,
-        dullness: f32,
-        rate_hz: f32,
-        chance: &mut Rng,
-    ) -> Self {
+    pub(super) fn new(take: &Take, level: f32, dullness: f32, rate_hz: f32, rng: &mut Rng) -> Self {
         Self {
             samples: Arc::clone(&take.samples),
             place: 0.0,
-            speed: 1.0 + chance.random_range(-PITCH_SPREAD..PITCH_SPREAD),
+            speed: 1.0 + rng.random_range(-PITCH_SPREAD..PITCH_SPREAD),
             gain: take.gain * level,
-            treble: 1.0 - DULLEST * dullness + chance.random_range(-TREBLE_SPREAD..TREBLE_SPREAD),
+            treble: 1.0 - DULLEST * dullness + rng.random_range(-TREBLE_SPREAD..TREBLE_SPREAD),
             body: 0.0,
             body_rate: 1.0 - (-TAU * TREBLE_HZ / rate_hz).exp(),
             hand: 1.0,

@@ -9,12 +9,12 @@ fn whatever_is_played_stays_under_the_cap_with_no_flat_tops() {
     for cap in [0.0, 0.1, 0.9, 1.0] {
         let mut studio = Studio::new(&format!("[sound]\nvolume = 1\nmax_volume = {cap}"));
         studio.rate(120.0, &[1.0; 4]);
-        let mut chance = chance_for("flood", 1);
+        let mut rng = chance_for("flood", 1);
         let mut sound = Vec::new();
         for _ in 0..100 {
-            for _ in 0..chance.random_range(0..400) {
-                let (station, note) = (chance.random_range(0..4), chance.random_range(0..128));
-                studio.strike(chance.random_range(0.0..0.002), station, note, 127);
+            for _ in 0..rng.random_range(0..400) {
+                let (station, note) = (rng.random_range(0..4), rng.random_range(0..128));
+                studio.strike(rng.random_range(0.0..0.002), station, note, 127);
             }
             sound.extend(studio.left(0.01));
         }
@@ -28,7 +28,7 @@ fn whatever_is_played_stays_under_the_cap_with_no_flat_tops() {
 #[test]
 fn the_limiter_lets_go_after_a_blast() {
     let after = |blast: u8| {
-        // The crowd's, since a visitor's would move the rider too.
+        // The crowd's, since a visitor's would move the automatic gain too.
         let mut studio = Studio::new(&format!("attract.volume = 1\n{NO_MUSIC}"));
         for (station, note) in (0..4).flat_map(|it| (36..41).map(move |note| (it, note))) {
             let (stroke, source) = (studio.stroke(0.0, station, note, blast), Source::Crowd);

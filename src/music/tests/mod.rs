@@ -1,11 +1,11 @@
 //! The mixer, heard whole.
 
 mod ambience;
+mod auto_gain;
 mod chosen_drums;
 mod drums;
 mod levels;
 mod music;
-mod riding;
 mod tracks;
 mod visit;
 

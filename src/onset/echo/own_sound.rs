@@ -21,7 +21,7 @@ pub const AUDIBLE_POWER: f32 = 1e-10;
 pub struct OwnSound {
     spectrum: Option<Spectrum>,
     all: Cells,
-    /// The same, with only the bands that are near their recent peaks.
+    /// The cells of `all`, with only the bands that are near their recent peaks.
     telling: Cells,
     peaks: Bands,
     /// The last that was not silent.

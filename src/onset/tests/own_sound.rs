@@ -16,7 +16,7 @@ const ECHO_DBFS: f32 = STROKE_DBFS - 15.0;
 /// The band grows to its fullest while four pads are played. Gives its mono mix and its left speaker.
 fn show() -> (Sound, Sound) {
     let mut mixer = Mixer::new(&Config::default(), &Default::default(), RATE_HZ, 2, 1);
-    let mut chance = chance_for("pads", 0);
+    let mut rng = chance_for("pads", 0);
     let mut stereo = vec![0.0; 2 * (SECONDS * f64::from(RATE_HZ)) as usize];
     let step_seconds = 15.0 / BPM;
     let step_samples = 2 * (step_seconds * f64::from(RATE_HZ)) as usize;
@@ -30,12 +30,12 @@ fn show() -> (Sound, Sound) {
             .iter_mut()
             .for_each(|rating| rating.merit = (step as f32 / 100.0).min(0.9));
         mixer.follow(&ratings);
-        if chance.random_bool(0.4) {
+        if rng.random_bool(0.4) {
             mixer.strike(&Stroke {
                 time,
-                station: StationId::from_index(chance.random_range(0..4)),
-                note: [36, 38, 42, 45, 49][chance.random_range(0..5)],
-                velocity: chance.random_range(50..=127),
+                station: StationId::from_index(rng.random_range(0..4)),
+                note: [36, 38, 42, 45, 49][rng.random_range(0..5)],
+                velocity: rng.random_range(50..=127),
                 source: Source::Midi,
             });
         }

@@ -20,11 +20,9 @@ fn amplitude(decibels: f32) -> f32 {
 impl Sound {
     /// A quiet room's hiss.
     pub fn quiet(rate_hz: u32, seconds: f64) -> Self {
-        let mut chance = chance_for("hiss", 0);
+        let mut rng = chance_for("hiss", 0);
         let length = (seconds * f64::from(rate_hz)) as usize;
-        let samples = (0..length)
-            .map(|_| chance.random_range(-1e-4..1e-4))
-            .collect();
+        let samples = (0..length).map(|_| rng.random_range(-1e-4..1e-4)).collect();
         Self { rate_hz, samples }
     }
 
@@ -41,12 +39,12 @@ impl Sound {
 
     /// A hand drum: a short slap over the ringing modes of a round skin.
     pub fn drum(mut self, times: &[f64], peak_dbfs: f32) -> Self {
-        let mut chance = chance_for("slap", times.iter().sum::<f64>().to_bits());
+        let mut rng = chance_for("slap", times.iter().sum::<f64>().to_bits());
         for &time in times {
             self.add(time, 0.4, |t| {
                 let modes = [1.0, 1.59, 2.14, 2.65].map(|ratio| (TAU * 190.0 * ratio * t).sin());
                 let ring = 0.18 * modes.iter().sum::<f32>() * (-t / 0.05).exp();
-                let slap = chance.random_range(-0.4..0.4) * (-t / 0.008).exp();
+                let slap = rng.random_range(-0.4..0.4) * (-t / 0.008).exp();
                 amplitude(peak_dbfs) * (ring + slap)
             });
         }
@@ -66,10 +64,10 @@ impl Sound {
 
     /// A cymbal, which rings on until the next stroke.
     pub fn cymbal(mut self, times: &[f64], peak_dbfs: f32) -> Self {
-        let mut chance = chance_for("cymbal", 0);
+        let mut rng = chance_for("cymbal", 0);
         for &time in times {
             self.add(time, 2.0, |t| {
-                amplitude(peak_dbfs) * chance.random_range(-1.0..1.0) * (-t / 0.25).exp()
+                amplitude(peak_dbfs) * rng.random_range(-1.0..1.0) * (-t / 0.25).exp()
             });
         }
         self
@@ -77,12 +75,12 @@ impl Sound {
 
     /// Four syllables a second, each a sharp consonant and then a swelling vowel.
     pub fn talk(mut self, peak_dbfs: f32) -> Self {
-        let mut chance = chance_for("talk", 0);
+        let mut rng = chance_for("talk", 0);
         for syllable in 0..4 * self.samples.len() / self.rate_hz as usize {
-            let at = 0.25 * syllable as f64 + chance.random_range(0.0..0.04);
-            let pitch_hz = chance.random_range(100.0..220.0);
+            let at = 0.25 * syllable as f64 + rng.random_range(0.0..0.04);
+            let pitch_hz = rng.random_range(100.0..220.0);
             self.add(at, 0.03, |t| {
-                amplitude(peak_dbfs - 16.0) * chance.random_range(-1.0..1.0) * (-t / 0.008).exp()
+                amplitude(peak_dbfs - 16.0) * rng.random_range(-1.0..1.0) * (-t / 0.008).exp()
             });
             self.add(at + 0.02, 0.17, |t| {
                 let harmonics = (1..12).map(|n| (TAU * pitch_hz * n as f32 * t).sin() / n as f32);
@@ -94,11 +92,11 @@ impl Sound {
 
     /// Three claps a second, which are as sudden as any drum.
     pub fn clap(mut self, peak_dbfs: f32) -> Self {
-        let mut chance = chance_for("clap", 0);
+        let mut rng = chance_for("clap", 0);
         for clap in 0..3 * self.samples.len() / self.rate_hz as usize {
-            let at = clap as f64 / 3.0 + chance.random_range(0.0..0.1);
+            let at = clap as f64 / 3.0 + rng.random_range(0.0..0.1);
             self.add(at, 0.1, |t| {
-                amplitude(peak_dbfs) * chance.random_range(-1.0..1.0) * (-t / 0.01).exp()
+                amplitude(peak_dbfs) * rng.random_range(-1.0..1.0) * (-t / 0.01).exp()
             });
         }
         self
@@ -154,14 +152,14 @@ impl Sound {
     /// As heard across a room whose reverberation is as strong as the direct sound.
     pub fn across_a_room(&self, delay_seconds: f32, reverberation_seconds: f32) -> Self {
         let rate = self.rate_hz as f32;
-        let mut chance = chance_for("room", 0);
+        let mut rng = chance_for("room", 0);
         let tail = reverberation_seconds * rate;
         // Uniform noise has a third of unit power, and the decay's energy is `tail / 13.8`.
         let strength = (3.0 * 13.8 / tail).sqrt();
         let mut response = vec![0.0; (delay_seconds * rate) as usize];
         response.push(1.0);
         response.extend((0..tail as usize).map(|index| {
-            strength * chance.random_range(-1.0..1.0) * amplitude(-60.0 * index as f32 / tail)
+            strength * rng.random_range(-1.0..1.0) * amplitude(-60.0 * index as f32 / tail)
         }));
         Self {
             rate_hz: self.rate_hz,

@@ -122,7 +122,7 @@ pub const BEAT_PATTERNS: [BeatPattern; 8] = [
 /// divides them.
 pub const ECHO_BEATS: [u32; 5] = [1, 2, 3, 4, 8];
 pub const ONSET_ECHOES: [f32; 5] = [1.4, 1.8, 0.982, 1.6, 1.9];
-/// The same for each mark of a sound.
+/// The factors by which a mark of a sound, so many beats ago, multiplies the odds of that mark now.
 pub const MARK_ECHOES: [f32; 5] = [1.3, 1.7, 0.944, 1.23, 1.4];
 /// On a plain beat, accents mark the bar, and a waltz is no rarity.
 pub const PLAIN_MARK_ECHOES: [f32; 5] = [1.0, 1.2, 2.6, 1.7, 1.2];

@@ -1,5 +1,5 @@
-//! One way to hear the strokes so far: a manner, a place for each onset, and a Kalman filter over
-//! the time of the latest place and the length of a beat.
+//! One way to hear the strokes so far: a beat pattern, a place for each onset, and a Kalman filter
+//! over the time of the latest place and the length of a beat.
 
 use super::beat_pattern::{
     BEAT, BEAT_PATTERNS, BeatPattern, ECHO_BEATS, MARK_ECHOES, MARK_ODDS, ONSET_ECHOES,
@@ -167,7 +167,7 @@ impl Guess {
         self.strides[0] = self.strides[0].saturating_add(twelfths.min(255) as u8);
     }
 
-    /// Of an onset at the present place.
+    /// The odds of an onset at the present place.
     fn odds(&self) -> f32 {
         let pattern = self.pattern();
         let echoes = ECHO_BEATS.iter().zip(ONSET_ECHOES);

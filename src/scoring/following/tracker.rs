@@ -12,7 +12,7 @@ use crate::scoring::curves::{bell, wrapped};
 use crate::scoring::playing::Onset;
 
 const MOST_GUESSES: usize = 48;
-/// How far the logarithm of a beat is from its manner's usual one.
+/// How far the logarithm of a beat is from its pattern's usual one.
 const BEAT_SPREAD: f32 = 0.3;
 /// The share of that preference that counts anew in each second.
 const COMFORT: f32 = 0.29;
@@ -53,7 +53,7 @@ const FLAIL_MEMORY: f32 = 8.0;
 /// A beat as one player keeps it.
 #[derive(Clone, Copy, Debug)]
 pub struct Reading {
-    /// Of the latest onset.
+    /// The time of the latest onset.
     pub at: Micros,
     pub phase: f32,
     pub beat_s: f32,
@@ -77,7 +77,7 @@ impl Reading {
 pub struct Tracker {
     /// The likeliest first. Their weights add up to 1.
     guesses: Vec<Guess>,
-    ear: UsualSound,
+    usual_sound: UsualSound,
     /// The latest first.
     sounds: VecDeque<OnsetSound>,
     latest: Option<Micros>,
@@ -144,7 +144,7 @@ impl Tracker {
     }
 
     fn on_stroke(&mut self, time: Micros, onset: &Onset) {
-        let sound = self.ear.on_stroke(onset);
+        let sound = self.usual_sound.on_stroke(onset);
         if let Some(latest) = self.latest.replace(time) {
             let gap_s = (time - latest).seconds() as f32;
             let likelihood = self.branch(gap_s, &sound);

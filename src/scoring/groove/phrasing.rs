@@ -15,7 +15,7 @@ const REST_S: f32 = 1.0;
 const DOUBT: f32 = 5.0;
 /// The fit beyond chance that luck reaches, and that a good hand does.
 const FIT: (f32, f32) = (0.33, 0.5);
-/// The same for the last seconds, so that flailing soon shows.
+/// The last seconds are held to a fit of their own, so that flailing soon shows.
 const LATELY_S: f32 = 4.5;
 const FIT_LATELY: (f32, f32) = (0.15, 0.33);
 /// The share of gaps that differ from the one before: a slip now and then, and phrasing.

@@ -32,7 +32,7 @@ pub fn kept(playing: &Playing<'_>) -> f32 {
     }
 }
 
-/// The same for the last moments alone: after a stumble, a pause or a change of tempo.
+/// How tight the last moments alone are: after a stumble, a pause or a change of tempo.
 pub fn just_found(playing: &Playing<'_>) -> f32 {
     let onsets = playing.judged();
     let since_s = onsets.last().map_or(0.0, |latest| latest.age_s) + FRESH_S;

@@ -14,16 +14,16 @@ fn bursts_and_pauses_earn_something_unless_they_are_random() {
     for (seed, gap_s) in [(0, 0.22), (1, 0.3), (2, 0.36), (3, 0.5)] {
         let bursts = |within: fn(f64) -> f64| {
             let mut left = 4;
-            let take = Take::gaps(60.0, seed, |chance| {
+            let take = Take::gaps(60.0, seed, |rng| {
                 left = if left == 0 {
-                    chance.random_range(2..8)
+                    rng.random_range(2..8)
                 } else {
                     left - 1
                 };
                 if left == 0 {
-                    chance.random_range(1.0..4.0)
+                    rng.random_range(1.0..4.0)
                 } else {
-                    gap_s * within(chance.random())
+                    gap_s * within(rng.random())
                 }
             });
             mean(&take.show("", 60)[150..], |it| it.stations[0].merit)
@@ -111,19 +111,17 @@ fn a_roll_that_swells_to_a_bang_earns_a_flock_and_a_swelling_sensor_does_not() {
 
 #[test]
 fn on_one_pad_accents_count_if_they_come_round_and_so_does_phrasing() {
-    let mut chance = chance_for("phrases", 0);
+    let mut rng = chance_for("phrases", 0);
     let even = Take::steps(&["x"], 0.15, 20.0);
     let unsteady = even
         .clone()
-        .each(|it| it.velocity = chance.random_range(45..115));
+        .each(|it| it.velocity = rng.random_range(45..115));
     let accented = Take::accented("x..x..x.", 0.15, 20.0).merit();
     assert!(
         accented > 0.8 && unsteady.merit() < 0.65 && even.merit() < 0.55,
         "{accented}"
     );
-    let phrased = Take::gaps(20.0, 0, |chance| {
-        0.19 * f64::from(chance.random_range(1..4))
-    });
+    let phrased = Take::gaps(20.0, 0, |rng| 0.19 * f64::from(rng.random_range(1..4)));
     assert!(phrased.loosened(0.012, 0).merit() > 0.68);
 }
 

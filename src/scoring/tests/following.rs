@@ -256,14 +256,14 @@ fn the_band_goes_with_a_player_who_means_to_speed_up() {
 fn played_along(beat_s: f64, early_s: f64, [phase, tempo]: [f64; 2], seed: u64) -> Vec<f64> {
     let mut judge =
         Judge::new(&Config::with(RESTING), &Catalogue::default(), Micros::ZERO).unwrap();
-    let (mut chance, mut beat) = (chance_for("along", seed), judge.rate(Micros::ZERO).beat);
+    let (mut rng, mut beat) = (chance_for("along", seed), judge.rate(Micros::ZERO).beat);
     let (mut due_s, mut own_s, mut taps) = (1.0, beat_s, vec![0.0; 5]);
     for now in (1..3000).map(|tick| Micros::from_millis(tick * 100)) {
         if due_s + 0.05 <= now.seconds() {
             let tap = stroke(
-                due_s + 0.012 * gaussian(&mut chance),
+                due_s + 0.012 * gaussian(&mut rng),
                 38,
-                chance.random_range(70..110),
+                rng.random_range(70..110),
             );
             let count = beat.count_at(tap.time);
             let miss_s = f64::from(!beat.is_waiting())
@@ -271,7 +271,7 @@ fn played_along(beat_s: f64, early_s: f64, [phase, tempo]: [f64; 2], seed: u64) 
             judge.on_stroke(&tap);
             taps[due_s as usize / 60] += beat_s / 60.0;
             own_s -= tempo * miss_s;
-            due_s += own_s - phase * miss_s + 0.008 * gaussian(&mut chance);
+            due_s += own_s - phase * miss_s + 0.008 * gaussian(&mut rng);
         }
         beat = judge.rate(now).beat;
     }

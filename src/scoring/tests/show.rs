@@ -155,7 +155,7 @@ fn a_live_edit_keeps_the_beat_and_the_playing() {
 
 #[test]
 fn any_strokes_at_any_times_give_ratings_in_range() {
-    let mut chance = chance_for("anything", 0);
+    let mut rng = chance_for("anything", 0);
     let mut judge = Judge::new(&Config::default(), &Catalogue::default(), Micros::ZERO).unwrap();
     let mut now = Micros::ZERO;
     for round in 0..1500 {
@@ -167,16 +167,16 @@ fn any_strokes_at_any_times_give_ratings_in_range() {
         });
         let count = if round % 211 == 0 { 5000 } else { round % 7 };
         for _ in 0..count {
-            let time = match chance.random_range(0..40) {
+            let time = match rng.random_range(0..40) {
                 0 => Micros(i64::MAX),
                 1 => Micros(i64::MIN),
                 2..10 => now,
-                _ => now + Micros(chance.random_range(-300_000..60_000)),
+                _ => now + Micros(rng.random_range(-300_000..60_000)),
             };
             judge.on_stroke(&Stroke {
                 time,
-                station: StationId::from_index(chance.random_range(0..6)),
-                ..stroke(0.0, chance.random(), chance.random())
+                station: StationId::from_index(rng.random_range(0..6)),
+                ..stroke(0.0, rng.random(), rng.random())
             });
         }
         let ratings = judge.rate(now);

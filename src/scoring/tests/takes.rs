@@ -23,8 +23,8 @@ pub fn stroke(seconds: f64, note: u8, velocity: u8) -> Stroke {
     }
 }
 
-pub fn gaussian(chance: &mut Rng) -> f64 {
-    (0..12).map(|_| chance.random::<f64>()).sum::<f64>() - 6.0
+pub fn gaussian(rng: &mut Rng) -> f64 {
+    (0..12).map(|_| rng.random::<f64>()).sum::<f64>() - 6.0
 }
 
 impl Take {
@@ -47,17 +47,17 @@ impl Take {
 
     /// One pad at even steps, hard on each `x` of the figure and soft on the others.
     pub fn accented(figure: &str, step_s: f64, seconds: f64) -> Self {
-        let (mut chance, mut marks) = (chance_for("accents", 0), figure.bytes().cycle());
+        let (mut rng, mut marks) = (chance_for("accents", 0), figure.bytes().cycle());
         Self::steps(&["x"], step_s, seconds).each(|stroke| {
             let usual = if marks.next() == Some(b'x') { 105 } else { 55 };
-            (stroke.note, stroke.velocity) = (38, chance.random_range(usual - 12..usual + 12));
+            (stroke.note, stroke.velocity) = (38, rng.random_range(usual - 12..usual + 12));
         })
     }
 
     /// One pad, with each gap drawn by `gap_s`.
     pub fn gaps(seconds: f64, seed: u64, mut gap_s: impl FnMut(&mut Rng) -> f64) -> Self {
-        let mut chance = chance_for("gaps", seed);
-        let times = std::iter::successors(Some(0.0), |time| Some(time + gap_s(&mut chance)));
+        let mut rng = chance_for("gaps", seed);
+        let times = std::iter::successors(Some(0.0), |time| Some(time + gap_s(&mut rng)));
         let times = times.take_while(|&time| time < seconds);
         Self(times.map(|time| stroke(time, 38, 90)).collect())
     }
@@ -72,8 +72,8 @@ impl Take {
     }
 
     pub fn loosened(self, by_s: f64, seed: u64) -> Self {
-        let mut chance = chance_for("loose", seed);
-        self.each(|stroke| stroke.time += Micros::from_seconds(by_s * gaussian(&mut chance)))
+        let mut rng = chance_for("loose", seed);
+        self.each(|stroke| stroke.time += Micros::from_seconds(by_s * gaussian(&mut rng)))
     }
 
     pub fn each(mut self, change: impl FnMut(&mut Stroke)) -> Self {

@@ -21,7 +21,7 @@ const SOLOIST: f32 = 0.135;
 const WALL_TILT: f32 = 0.62;
 /// Wings that have snapped down at a stroke: the place in a wingbeat, in radians, and the swing.
 const SNAPPED: (f32, f32) = (5.2, 1.15);
-/// The same for a glide, in a shallow V that shows from the side.
+/// The place and the swing of gliding wings: a shallow V that shows from the side.
 const GLIDING: (f32, f32) = (2.3, 0.45);
 pub struct SpeciesLook {
     outline: usize,

@@ -1,6 +1,6 @@
 //! How one of the finale's birds looks. It leaves the tree as a petal and comes back as a leaf.
 //!
-//! Thousands of bright specks would sparkle, so nearly all are a veil, whose light is in its folds.
+//! Thousands of bright specks would sparkle, so nearly all are faint, and shine only where they bunch.
 //! A few shine, and leave trails.
 
 use std::f32::consts::TAU;
@@ -24,7 +24,7 @@ const HUES: [[u32; 3]; 4] = [
 ];
 const ON_THE_TREE: Vec3 = rgb(0xE088D0);
 const LEAF: Vec3 = rgb(0x38A890);
-const VEIL_OPACITY: f32 = 0.36;
+const FAINT_OPACITY: f32 = 0.36;
 const SHINING_SIZE: f32 = 1.3;
 /// A handful of those that shine are up to this much larger again.
 const HERO_SIZE: f32 = 3.6;
@@ -137,7 +137,7 @@ impl Petal {
         // A strong red is the hardest on the eye when it flickers.
         let red = feathers.x.min(feathers.yz().length());
         let mask = (feathers.with_x(red) * light)
-            .extend(VEIL_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
+            .extend(FAINT_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
         let tint = mask.lerp(feathers.lerp(FLAME, 0.6).extend(1.0), shine);
         tint * Vec3::ONE.extend(bird.presence)
     }

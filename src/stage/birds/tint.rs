@@ -13,7 +13,7 @@ use crate::stage::view::DrawContext;
 const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
 /// How much of its drum's colour a bird takes on where it could be someone else's, or in a throng.
 const LIVERY: f32 = 0.86;
-/// Thousands of bright specks would sparkle, so a throng is a veil: half clear, and at most this
+/// Thousands of bright specks would sparkle, so a throng is half clear, and at most this
 /// bright and this red.
 const THRONGS_OPACITY: f32 = 0.5;
 const THRONGS_BRIGHTEST: f32 = 0.65;
@@ -55,7 +55,7 @@ pub fn tint(
     let feathers = feathers
         * Vec3::ONE.lerp(
             DUSKY,
-            (1.0 - dimmed) * sizing.throng.max(0.5 * sizing.veiled),
+            (1.0 - dimmed) * sizing.throng.max(0.5 * sizing.translucency),
         );
     let feathers = feathers.min(Vec3::new(
         mix(1.0, THRONGS_REDDEST, sizing.throng),
@@ -63,7 +63,11 @@ pub fn tint(
         1.0,
     ));
     let opacity = smoothstep(0.0, 0.6, bird.presence)
-        * mix(1.0, THRONGS_OPACITY, sizing.veiled * (1.0 - bird.limelight))
+        * mix(
+            1.0,
+            THRONGS_OPACITY,
+            sizing.translucency * (1.0 - bird.limelight),
+        )
         * mix(
             1.0,
             mix(WREATHS_OPACITY.0, WREATHS_OPACITY.1, sizing.prominence),

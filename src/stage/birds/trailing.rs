@@ -16,8 +16,8 @@ use crate::stage::view::DrawContext;
 /// A bird in this much limelight is a soloist, and leaves its wing poses behind it.
 const SOLO_FROM: f32 = 0.25;
 const POSES_APART: usize = 3;
-/// Half the width of a broad wake, at a tree scale of 1.
-const VEIL_M: f32 = 0.3;
+/// Half the width of a broad trail, at a tree scale of 1.
+const BROAD_TRAIL_M: f32 = 0.3;
 
 impl Birds {
     /// Halo and trail. Both cover what is behind them, so that no number of them is whiter than one.
@@ -48,11 +48,11 @@ impl Birds {
                 solid(trail.colour()) * halo,
             );
         }
-        // Broad, faint wakes join up into a band of light, which shows the form between its birds.
+        // Broad, faint trails join up into a band of light, which shows the form between its birds.
         // It is darker than they are, so they stand out before blossom too.
         let mask = strength * smoothstep(0.5, 0.3, rank) * (1.0 - bird.limelight);
         if context.detail.finery && mask > 0.0 {
-            let radius = VEIL_M * context.scale * context.camera.px_per_m(bird.position);
+            let radius = BROAD_TRAIL_M * context.scale * context.camera.px_per_m(bird.position);
             self.knots.clear();
             self.knots
                 .extend(trail.points(2, context.time).map(|(point, fresh)| Knot {

@@ -1,4 +1,4 @@
-//! One frame as it is painted: by the easel's raster if it has one, and else by OpenGL.
+//! One frame as it is painted: by the software raster if there is one, and else by OpenGL.
 
 use super::render_targets::{Occluder, RenderTargets};
 use crate::stage::birds::Birds;
@@ -7,23 +7,23 @@ use crate::stage::paint::Brush;
 use crate::stage::raster::BlendMode;
 use crate::stage::view::DrawContext;
 
-/// What is painted `behind` a cover is hidden by it, if the plate has it.
+/// What is painted `behind` an occluder is hidden by it, if that is in the static layer.
 pub struct Frame<'a> {
     pub targets: &'a mut RenderTargets,
     pub painter: &'a mut Painter,
-    /// With a raster, the easel's picture.
+    /// Where OpenGL paints. With a raster, this is the `picture` of `targets`.
     pub target: Target,
 }
 
 impl Frame<'_> {
-    pub fn lay_plate(&mut self, copier: &Copier) {
+    pub fn copy_static_layer(&mut self, copier: &Copier) {
         if self.targets.raster.is_none() {
             copier.copy(&self.targets.static_layer, &self.target);
         }
     }
 
     pub fn shade(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
-        let target = self.veiled(behind);
+        let target = self.masked(behind);
         match &mut self.targets.raster {
             Some(raster) => raster.paint(brush, blend_mode(behind, true)),
             None => self
@@ -33,7 +33,7 @@ impl Frame<'_> {
     }
 
     pub fn flush(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
-        let target = self.veiled(behind);
+        let target = self.masked(behind);
         match &mut self.targets.raster {
             Some(raster) => raster.paint(brush, blend_mode(behind, false)),
             None => self.painter.flush(brush, &target),
@@ -46,7 +46,7 @@ impl Frame<'_> {
         context: &DrawContext,
         behind: Option<Occluder>,
     ) {
-        let target = self.veiled(behind);
+        let target = self.masked(behind);
         match &mut self.targets.raster {
             Some(raster) => raster.stamp(birds.cutouts(), blend_mode(behind, false)),
             None => birds.draw(context, &target),
@@ -60,7 +60,7 @@ impl Frame<'_> {
         }
     }
 
-    fn veiled(&self, behind: Option<Occluder>) -> Target {
+    fn masked(&self, behind: Option<Occluder>) -> Target {
         self.target.behind(self.targets.mask(behind))
     }
 }

@@ -33,7 +33,7 @@ impl Bloom {
 /// How a picture is put on its target.
 #[derive(Clone, Copy)]
 pub struct Projection {
-    /// As shares of the target.
+    /// The keystone's corners, as shares of the target's sides.
     pub corners: [Vec2; 4],
     pub brightness: f32,
 }

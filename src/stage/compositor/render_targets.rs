@@ -13,7 +13,7 @@ use crate::stage::view::Camera;
 /// A driver that cannot draw this much draws nothing.
 const SMALLEST_SIDE_PX: u32 = 256;
 
-/// The parts of the plate that things can be behind, from far to near.
+/// The parts of the static layer that things can be behind, from far to near.
 #[derive(Clone, Copy)]
 pub enum Occluder {
     Tree,
@@ -27,7 +27,7 @@ impl Occluder {
         self as usize
     }
 
-    /// Its colour in the mask: it hides what is behind it, and what is behind a farther cover.
+    /// The colour in the mask, which hides what is behind this occluder or a farther one.
     pub fn colour(self) -> Vec3 {
         Vec3::from_array([0, 1, 2].map(|channel| f32::from(channel <= self.channel())))
     }
@@ -37,7 +37,7 @@ pub struct RenderTargets {
     pub camera: Camera,
     pub backdrop_cache: Canvas,
     pub static_layer: Canvas,
-    /// Without wind: where the plate has each `Occluder`, in a channel each.
+    /// Without wind: where the static layer has each `Occluder`, in a channel each.
     pub mask: Option<Canvas>,
     /// Whether the mask is that of a bare tree, once it is painted.
     pub masks_bare_tree: Option<bool>,
@@ -47,10 +47,10 @@ pub struct RenderTargets {
     /// The frame, unless it can be painted straight on its target.
     pub picture: Canvas,
     pub bloom: Bloom,
-    pub cloth_sweep: Sweep,
-    pub plate_sweep: Sweep,
-    /// In a film, the moment that all of the cloth shows.
-    pub cloth_time: Option<Micros>,
+    pub backdrop_sweep: Sweep,
+    pub static_layer_sweep: Sweep,
+    /// In a film, the moment that all of the backdrop cache shows.
+    pub backdrop_time: Option<Micros>,
 }
 
 impl RenderTargets {
@@ -66,24 +66,24 @@ impl RenderTargets {
             sheets,
             picture: Canvas::new(size)?,
             bloom: Bloom::new(size)?,
-            cloth_sweep: Sweep::default(),
-            plate_sweep: Sweep::default(),
-            cloth_time: None,
+            backdrop_sweep: Sweep::default(),
+            static_layer_sweep: Sweep::default(),
+            backdrop_time: None,
         })
     }
 
-    pub fn mask(&self, cover: Option<Occluder>) -> Option<OcclusionMask> {
+    pub fn mask(&self, occluder: Option<Occluder>) -> Option<OcclusionMask> {
         self.mask
             .as_ref()
-            .zip(cover)
-            .map(|(mask, cover)| OcclusionMask {
+            .zip(occluder)
+            .map(|(mask, occluder)| OcclusionMask {
                 image: mask.image,
-                channel: Vec4::AXES[cover.channel()],
+                channel: Vec4::AXES[occluder.channel()],
             })
     }
 }
 
-/// The easel for a wanted size: of that size, or else the largest that the driver holds.
+/// The render targets for a wanted size: of that size, or else the largest that the driver holds.
 pub struct FittedTargets {
     pub targets: Option<RenderTargets>,
     /// Why it is smaller than was wanted, or missing.

@@ -1,9 +1,10 @@
 //! Everything in the picture, and the order in which it is painted: from far to near, with no
 //! depth buffer.
 //!
-//! What changes slowly is kept, and renewed a few rows a frame. The cloth holds the backdrop. The
-//! plate holds the cloth and, without wind, all else that then stands still. A frame is a copy of
-//! the plate with what moves on top, veiled where it belongs behind a part of the plate.
+//! What changes slowly is kept, and renewed a few rows a frame. The backdrop cache holds the
+//! sky and the ground. The static layer holds those and, without wind, all else that then stands
+//! still. A frame is a copy of the static layer with what moves on top, masked where it belongs
+//! behind a part of that layer.
 
 use std::ops::Range;
 
@@ -27,7 +28,7 @@ use crate::stage::tree::Tree;
 use crate::stage::view::DrawContext;
 
 /// A film paints the backdrop anew this often.
-const FILM_CLOTH_EVERY: Micros = Micros::from_millis(500);
+const FILM_BACKDROP_EVERY: Micros = Micros::from_millis(500);
 /// What good playing leaves of the light on the kiosk and the bystanders.
 const STEPPED_BACK: Vec3 = Vec3::new(0.56, 0.54, 0.68);
 
@@ -74,7 +75,7 @@ impl Scenery {
         })
     }
 
-    /// An easel for the size and the wind of `draw_context`.
+    /// Makes the render targets for the size and the wind of `context`.
     pub fn targets(&mut self, context: &DrawContext) -> Result<RenderTargets, Fault> {
         let sheets = self
             .tree
@@ -106,25 +107,26 @@ impl Scenery {
         }
     }
 
-    /// Renews the rows of cloth and plate that are due.
+    /// Renews the rows of the backdrop cache and the static layer that are due.
     pub fn renew(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
         let (time, height) = (context.time, targets.static_layer.size.y);
         let rows = targets
-            .cloth_sweep
-            .due(time, height, context.detail.cloth_lap);
-        self.paint_cloth(targets, context, rows);
-        let rows = targets
-            .plate_sweep
-            .due(time, height, context.detail.plate_lap);
-        self.paint_plate(targets, context, rows);
+            .backdrop_sweep
+            .due(time, height, context.detail.backdrop_renewal);
+        self.paint_backdrop(targets, context, rows);
+        let rows =
+            targets
+                .static_layer_sweep
+                .due(time, height, context.detail.static_layer_renewal);
+        self.paint_static_layer(targets, context, rows);
     }
 
     /// Renews all, so that the frame owes nothing to those before it.
     pub fn renew_for_film(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
-        let time = context.time - Micros(context.time.0.rem_euclid(FILM_CLOTH_EVERY.0));
+        let time = context.time - Micros(context.time.0.rem_euclid(FILM_BACKDROP_EVERY.0));
         let (light, rows) = (Light::at(time), 0..targets.static_layer.size.y);
-        if targets.cloth_time.replace(time) != Some(time) {
-            self.paint_cloth(
+        if targets.backdrop_time.replace(time) != Some(time) {
+            self.paint_backdrop(
                 targets,
                 &DrawContext {
                     time,
@@ -134,10 +136,10 @@ impl Scenery {
                 rows.clone(),
             );
         }
-        self.paint_plate(targets, context, rows);
+        self.paint_static_layer(targets, context, rows);
     }
 
-    fn paint_cloth(&mut self, targets: &RenderTargets, context: &DrawContext, rows: Range<u32>) {
+    fn paint_backdrop(&mut self, targets: &RenderTargets, context: &DrawContext, rows: Range<u32>) {
         if rows.is_empty() {
             return;
         }
@@ -153,7 +155,7 @@ impl Scenery {
         });
     }
 
-    fn paint_plate(
+    fn paint_static_layer(
         &mut self,
         targets: &mut RenderTargets,
         context: &DrawContext,
@@ -166,7 +168,7 @@ impl Scenery {
         let target = targets.static_layer.target().within(rows);
         target.paint(|| {
             self.backdrop
-                .hang(&targets.backdrop_cache, context, &target);
+                .draw_dimmed(&targets.backdrop_cache, context, &target);
             for drum in &self.drums {
                 drum.draw_pool(&mut self.brush, context);
             }
@@ -187,7 +189,7 @@ impl Scenery {
         }
     }
 
-    /// Paints a frame, on a target of the easel's size. A `bordered` one fades to black in its
+    /// Paints a frame, on a target of the size of `targets`. A `bordered` one fades to black in its
     /// outermost pixels, which smooths the slanted edges of a keystone.
     pub fn paint(
         &mut self,
@@ -243,7 +245,7 @@ impl Scenery {
             target: *target,
         };
         target.paint(|| {
-            frame.lay_plate(&self.copier);
+            frame.copy_static_layer(&self.copier);
             figures
                 .iter()
                 .for_each(|figure| figure.draw_shadow(brush, context));

@@ -85,7 +85,7 @@ impl Buffer {
         }
     }
 
-    /// None while it is empty.
+    /// The store that was filled last, or `None` while the buffer is empty.
     pub(super) fn id(&self) -> Option<BufferId> {
         let last = self.stores.last().filter(|_| self.count > 0);
         last.map(|store| store.id)

@@ -28,7 +28,8 @@ impl Painter {
             .draw(target, &self.square, Some(&self.shapes), &[], &[]);
     }
 
-    /// As `flush`, for shadows on a target that shows `unshaded`. Where they overlap they grow no darker.
+    /// Draws the brush's shapes as shadows, on a target that shows `unshaded`. Where they overlap
+    /// they grow no darker.
     pub fn shade(&mut self, brush: &mut Brush, target: &Target, unshaded: &Canvas) {
         self.take(brush, target);
         self.shadow.draw(

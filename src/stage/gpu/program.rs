@@ -16,17 +16,17 @@ const GL_MIN: u32 = 0x8007;
 
 pub struct Program {
     open: Linked,
-    /// Apart, so that only what is behind a veil pays for reading it.
-    veiled: Option<Linked>,
+    /// A second program that reads the occlusion mask, so that only masked drawing pays for that.
+    masked: Option<Linked>,
     recipe: Recipe,
 }
 
 impl Program {
     pub fn new(recipe: &Recipe) -> Result<Self, Fault> {
-        let veiled = recipe.takes_veil.then(|| Linked::new(recipe, true));
+        let masked = recipe.takes_mask.then(|| Linked::new(recipe, true));
         Ok(Self {
             open: Linked::new(recipe, false)?,
-            veiled: veiled.transpose()?,
+            masked: masked.transpose()?,
             recipe: *recipe,
         })
     }
@@ -53,8 +53,8 @@ impl Program {
             return;
         }
         let uniforms = [uniforms, &target.uniforms()].concat();
-        let (linked, images) = match self.veiled.as_ref().zip(target.mask) {
-            Some((veiled, mask)) => (veiled, [images, &[mask.image]].concat()),
+        let (linked, images) = match self.masked.as_ref().zip(target.mask) {
+            Some((masked, mask)) => (masked, [images, &[mask.image]].concat()),
             None => (&self.open, images.to_vec()),
         };
         // miniquad has no name for the least of two colours.
@@ -87,10 +87,13 @@ struct Linked {
 }
 
 impl Linked {
-    fn new(recipe: &Recipe, is_veiled: bool) -> Result<Self, Fault> {
+    fn new(recipe: &Recipe, is_masked: bool) -> Result<Self, Fault> {
         with_gl(|gl| {
-            let [vertex, fragment] = &recipe.glsl(dialect(gl)?, is_veiled);
-            let images = recipe.images.iter().chain(is_veiled.then_some(&"veil"));
+            let [vertex, fragment] = &recipe.glsl(dialect(gl)?, is_masked);
+            let images = recipe
+                .images
+                .iter()
+                .chain(is_masked.then_some(&"occlusion"));
             let uniforms = UniformDesc::new("u", UniformType::Float4).array(recipe.all_uniforms());
             let meta = ShaderMeta {
                 images: images.map(ToString::to_string).collect(),

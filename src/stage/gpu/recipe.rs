@@ -21,8 +21,8 @@ pub struct Recipe {
     pub uniforms: usize,
     pub images: &'static [&'static str],
     pub blend: Blend,
-    /// Whether it calls `unveiled()`, and so can draw behind a veil.
-    pub takes_veil: bool,
+    /// Whether it calls `unmasked()`, and so can draw behind an occlusion mask.
+    pub takes_mask: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,19 +39,20 @@ impl Recipe {
     }
 
     /// The vertex and the fragment shader.
-    pub fn glsl(&self, dialect: Dialect, is_veiled: bool) -> [String; 2] {
+    pub fn glsl(&self, dialect: Dialect, is_masked: bool) -> [String; 2] {
         let version = match dialect {
             Dialect::Glsl130 => "#version 130",
             Dialect::Glsl150 => "#version 150",
             Dialect::Es300 => "#version 300 es\nprecision highp float;\nprecision highp int;",
         };
-        let veiled = if is_veiled { "#define VEILED" } else { "" };
+        let masked = if is_masked { "#define MASKED" } else { "" };
         let (own, all) = (self.uniforms, self.all_uniforms());
-        let uniforms =
-            format!("uniform vec4 u[{all}];\n#define TARGET u[{own}]\n#define VEIL u[{own} + 1]");
+        let uniforms = format!(
+            "uniform vec4 u[{all}];\n#define TARGET u[{own}]\n#define MASK_CHANNEL u[{own} + 1]"
+        );
         let (prelude, body) = (include_str!("shaders/prelude.glsl"), self.source.join("\n"));
         ["VERTEX", "FRAGMENT"].map(|stage| {
-            format!("{version}\n#define {stage}\n{veiled}\n{uniforms}\n{prelude}\n{body}")
+            format!("{version}\n#define {stage}\n{masked}\n{uniforms}\n{prelude}\n{body}")
         })
     }
 }

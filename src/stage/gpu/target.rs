@@ -88,7 +88,7 @@ impl Target {
         });
     }
 
-    /// `TARGET` and `VEIL` of `prelude.glsl`.
+    /// `TARGET` and `MASK_CHANNEL` of `prelude.glsl`.
     pub(super) fn uniforms(&self) -> [Vec4; 2] {
         let size = self.size.as_vec2();
         let down = if self.is_upside_down() {

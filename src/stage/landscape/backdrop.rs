@@ -13,7 +13,7 @@ use crate::stage::view::DrawContext;
 const HUSHED: Vec4 = Vec4::new(0.76, 0.76, 0.86, 1.0);
 /// What a finale leaves of that, so that its birds need not be bright.
 const NIGHTFALL: Vec4 = Vec4::new(0.52, 0.55, 0.7, 1.0);
-/// As in `ground.glsl`.
+/// The uniform that holds the first pool of light, as in `ground.glsl`.
 const FIRST_POOL: usize = 10;
 /// The shaders' noise repeats after this many cells, which the clouds cross in `CLOUD_LAP_S`.
 const NOISE_CELLS: f32 = 256.0;
@@ -68,8 +68,8 @@ impl Backdrop {
         self.floor.draw(&below, &self.square, None, &uniforms, &[]);
     }
 
-    /// Lays the painted `cloth` on the target, as dim as the playing has made the evening.
-    pub fn hang(&self, backdrop_cache: &Canvas, context: &DrawContext, target: &Target) {
+    /// Lays the cached backdrop on the target, as dim as the playing has made the evening.
+    pub fn draw_dimmed(&self, backdrop_cache: &Canvas, context: &DrawContext, target: &Target) {
         let dimmer = Vec4::ONE.lerp(HUSHED, context.effects.hush)
             * Vec4::ONE.lerp(NIGHTFALL, context.effects.nightfall);
         self.hush.draw(

@@ -50,9 +50,9 @@ pub fn meander(thing: u64, along: f32) -> f32 {
 }
 
 /// A random point within 1 of the origin.
-pub fn in_ball(chance: &mut Rng) -> Vec3 {
+pub fn in_ball(rng: &mut Rng) -> Vec3 {
     loop {
-        let point = Vec3::from(chance.random::<[f32; 3]>()) * 2.0 - 1.0;
+        let point = Vec3::from(rng.random::<[f32; 3]>()) * 2.0 - 1.0;
         if point.length_squared() < 1.0 {
             return point;
         }

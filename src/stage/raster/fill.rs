@@ -53,7 +53,7 @@ pub fn shaded([from, to]: [Vec4; 2], along: Lanes) -> Inks {
 pub struct BlendMode {
     /// The channel of the mask that hides it.
     pub mask: Option<usize>,
-    /// The ink is the share of each colour that is taken from the plate.
+    /// The ink is the share of each colour that is taken from the static layer.
     pub is_shadow: bool,
     /// The ink hides nothing, which is quicker.
     pub is_light: bool,
@@ -69,7 +69,7 @@ pub struct RowStrip<'a> {
     pub blend_mode: BlendMode,
 }
 
-/// Of red, green and blue.
+/// Where red, green and blue lie in a pixel.
 const SHIFTS: [i32; 3] = [16, 8, 0];
 const OPAQUE: i32x4 = i32x4::splat(255 << 24);
 

@@ -1,6 +1,6 @@
-//! Without a graphics card, what moves is painted here, on a copy of the plate. A software OpenGL
-//! takes several times as long over thousands of small shapes. The result is that of `brush.glsl`
-//! and of the flat birds of `bird.glsl`.
+//! Without a graphics card, what moves is painted here, on a copy of the static layer. A software
+//! OpenGL takes several times as long over thousands of small shapes. The result is that of
+//! `brush.glsl` and of the flat birds of `bird.glsl`.
 
 mod cutout;
 mod fill;
@@ -38,7 +38,7 @@ pub struct Raster {
 }
 
 impl Raster {
-    /// None where OpenGL does better.
+    /// Makes a raster of the mask's size, unless OpenGL would paint faster.
     pub fn new(mask: &Canvas) -> Option<Self> {
         let (width, height) = (mask.size.x as usize, mask.size.y as usize);
         (Renderer::in_use().shares_our_pixels() && width >= LANES).then(|| Self {
@@ -74,7 +74,7 @@ impl Raster {
         }
     }
 
-    /// Puts the plate, and all that was painted since the last time, on `picture`.
+    /// Puts the static layer, and all that was painted since the last time, on `picture`.
     pub fn finish(&mut self, picture: &Canvas) {
         let width = self.size.x as usize;
         let bands = self

@@ -7,7 +7,7 @@ use crate::flock::BirdView;
 use crate::model::{StationId, smoothstep};
 use crate::stage::paint::{Emblem, LAMPLIGHT};
 
-/// Its drum's, or the hollow's on the way home. It changes over as the bird crosses.
+/// The colour of the bird's drum, or of the hollow on the way home. It changes over as the bird crosses.
 pub fn livery(bird: &BirdView, ids: DrumIds) -> Vec3 {
     let of = |station: Option<StationId>| {
         let colour = station.map_or(LAMPLIGHT, |station| Emblem::of(ids, station.index()).colour);

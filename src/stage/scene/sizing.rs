@@ -18,10 +18,10 @@ const FIRST_FEW: f32 = 60.0;
 /// From the first of these numbers to the second, a flock becomes a throng in which none stands out.
 const THRONG: (f32, f32) = (1000.0, 2000.0);
 /// Over these numbers its birds turn half clear, or a thick ribbon would flicker.
-const VEILED: (f32, f32) = (250.0, 750.0);
+const TRANSLUCENT: (f32, f32) = (250.0, 750.0);
 /// The birds of other flocks that make company, and that fill the sky.
 const COMPANY: (f32, f32) = (15.0, 60.0);
-const BUSTLE: f32 = 520.0;
+const FULL_SKY: f32 = 520.0;
 const CROWDING_EASES_S: f32 = 1.2;
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub struct Sizing {
     /// 1 among thousands.
     pub throng: f32,
     /// 1 among many hundreds.
-    pub veiled: f32,
+    pub translucency: f32,
     /// 1 while two or more players have flocks.
     pub company: f32,
     /// 1 when the sky is full.
@@ -79,7 +79,7 @@ impl Densities {
         let of = |station: Option<StationId>| self.flocks[station.map_or(0, StationId::index)];
         let flock = of(bird.owner()).towards(of(bird.former), bird.changing);
         let throng = smoothstep(THRONG.0, THRONG.1, flock.birds);
-        let ambience = smoothstep(0.0, BUSTLE, self.others);
+        let ambience = smoothstep(0.0, FULL_SKY, self.others);
         let rank = quirk(bird.id, 2) * flock.birds * (1.0 + 0.4 * ambience) / PROMINENT + throng;
         let least = if is_rare { RARE_PROMINENCE } else { 0.0 };
         Sizing {
@@ -90,7 +90,7 @@ impl Densities {
                 * scale,
             first_few: smoothstep(FIRST_FEW, 0.0, flock.birds),
             throng,
-            veiled: smoothstep(VEILED.0, VEILED.1, flock.birds),
+            translucency: smoothstep(TRANSLUCENT.0, TRANSLUCENT.1, flock.birds),
             company: smoothstep(COMPANY.0, COMPANY.1, self.others),
             ambience,
         }

@@ -38,10 +38,10 @@ impl Label {
         (room / self.size_ems).min_element()
     }
 
-    fn of(print: &Bitmap, em_px: f32) -> Self {
+    fn of(bitmap: &Bitmap, em_px: f32) -> Self {
         Self {
-            image: Image::new(print.size, print.pixels.as_flattened()).with_mipmaps(),
-            size_ems: print.size.as_vec2() / em_px,
+            image: Image::new(bitmap.size, bitmap.pixels.as_flattened()).with_mipmaps(),
+            size_ems: bitmap.size.as_vec2() / em_px,
         }
     }
 }
@@ -104,8 +104,8 @@ impl Lettering {
     }
 
     pub fn set_logo(&mut self, logo: Option<&Arc<Bitmap>>) {
-        if logo.map(Arc::as_ptr) != self.logo.as_ref().map(|(print, _)| Arc::as_ptr(print)) {
-            self.logo = logo.map(|print| (Arc::clone(print), Label::of(print, 1.0)));
+        if logo.map(Arc::as_ptr) != self.logo.as_ref().map(|(bitmap, _)| Arc::as_ptr(bitmap)) {
+            self.logo = logo.map(|bitmap| (Arc::clone(bitmap), Label::of(bitmap, 1.0)));
         }
     }
 

@@ -65,19 +65,19 @@ pub fn read_logo(path: &Path) -> Result<Option<Bitmap>, Mistake> {
             &remedy,
         ));
     }
-    let print = fitted(decode(decoder).map_err(damaged)?.trimmed());
-    Ok(Some(if is_lost_at_dusk(&print) {
-        fitted(on_a_plate(&print))
+    let bitmap = fitted(decode(decoder).map_err(damaged)?.trimmed());
+    Ok(Some(if is_lost_at_dusk(&bitmap) {
+        fitted(on_a_plate(&bitmap))
     } else {
-        print
+        bitmap
     }))
 }
 
-fn fitted(mut print: Bitmap) -> Bitmap {
-    while print.size.max_element() > KEPT_SIDE_PX {
-        print = print.halved();
+fn fitted(mut bitmap: Bitmap) -> Bitmap {
+    while bitmap.size.max_element() > KEPT_SIDE_PX {
+        bitmap = bitmap.halved();
     }
-    print
+    bitmap
 }
 
 fn decode(decoder: Decoder<Cursor<Vec<u8>>>) -> Result<Bitmap, DecodingError> {
@@ -151,11 +151,11 @@ fn curve_to_srgb(info: &Info) -> Vec<u8> {
 }
 
 /// Whether much of its outline is dark, as with a logo that was made for white paper.
-fn is_lost_at_dusk(print: &Bitmap) -> bool {
+fn is_lost_at_dusk(bitmap: &Bitmap) -> bool {
     let (mut outline, mut dark, mut pale) = (0, 0, 0);
-    for pair in print
+    for pair in bitmap
         .pixels
-        .chunks(print.size.x as usize)
+        .chunks(bitmap.size.x as usize)
         .flat_map(<[_]>::array_windows)
     {
         let [a, b] = *pair;
@@ -173,16 +173,16 @@ fn is_lost_at_dusk(print: &Bitmap) -> bool {
 }
 
 /// On a pale card with round corners, which keeps the venue's own colours.
-fn on_a_plate(print: &Bitmap) -> Bitmap {
-    let margin = (print.size.min_element() / 4).max(2);
-    let size = print.size + 2 * margin;
+fn on_a_plate(bitmap: &Bitmap) -> Bitmap {
+    let margin = (bitmap.size.min_element() / 4).max(2);
+    let size = bitmap.size + 2 * margin;
     let pixel = |index: u32| {
         let at = UVec2::new(index % size.x, index / size.x);
         let inner = at.clamp(UVec2::splat(margin), size - margin - 1);
         let cover = (margin as f32 - at.as_vec2().distance(inner.as_vec2())).clamp(0.0, 1.0);
         let plate = Bitmap::ink([PLATE[0], PLATE[1], PLATE[2], (255.0 * cover) as u8]);
         let ink = if at == inner {
-            print.at(at - margin)
+            bitmap.at(at - margin)
         } else {
             [0; 4]
         };
@@ -231,8 +231,11 @@ mod tests {
             ((Grayscale, Eight), &[9], [9, 9, 9, 255]),
             ((GrayscaleAlpha, Eight), &[255, 7], [7, 7, 7, 7]),
         ] {
-            let print = read(&png([2049, 3], kind, pixel)).unwrap();
-            assert_eq!((print.size.to_array(), print.pixels[512]), ([513, 1], ink));
+            let bitmap = read(&png([2049, 3], kind, pixel)).unwrap();
+            assert_eq!(
+                (bitmap.size.to_array(), bitmap.pixels[512]),
+                ([513, 1], ink)
+            );
         }
     }
 

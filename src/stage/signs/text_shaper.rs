@@ -262,36 +262,36 @@ mod tests {
 
     #[test]
     fn a_keycap_is_one_emoji_or_else_is_named_as_missing() {
-        let mut case = TextShaper::default();
-        assert_eq!(case.missing("1\u{FE0F}\u{20E3}"), None);
-        let faces = case.faces_of("1\u{FE0F}\u{20E3}", &[]);
+        let mut shaper = TextShaper::default();
+        assert_eq!(shaper.missing("1\u{FE0F}\u{20E3}"), None);
+        let faces = shaper.faces_of("1\u{FE0F}\u{20E3}", &[]);
         assert_eq!(
             Vec::from_iter(faces.iter().map(|it| &it.name)),
             ["NotoColorEmoji"]
         );
         let is_emoji = |face: &&fontdb::FaceInfo| face.post_script_name.contains("Emoji");
-        for id in Vec::from_iter(case.fonts.db().faces().filter(is_emoji).map(|it| it.id)) {
-            case.fonts.db_mut().remove_face(id);
+        for id in Vec::from_iter(shaper.fonts.db().faces().filter(is_emoji).map(|it| it.id)) {
+            shaper.fonts.db_mut().remove_face(id);
         }
-        assert_eq!(case.missing("2\u{FE0F}\u{20E3}"), Some(KEYCAP));
+        assert_eq!(shaper.missing("2\u{FE0F}\u{20E3}"), Some(KEYCAP));
     }
 
     #[test]
     fn no_sign_between_two_directions_is_a_panic() {
-        let mut case = TextShaper::default();
+        let mut shaper = TextShaper::default();
         for sign in ('\0'..'\u{A1}').chain('\u{2000}'..'\u{2070}') {
-            assert!(case.print(&format!("a{sign}ب{sign}b"), 8.0).is_some());
+            assert!(shaper.print(&format!("a{sign}ب{sign}b"), 8.0).is_some());
         }
     }
 
     #[test]
     fn a_shared_character_takes_its_japanese_form_beside_kana_only() {
-        let mut case = TextShaper {
+        let mut shaper = TextShaper {
             language: "en-GB".to_owned(),
             ..TextShaper::default()
         };
         let mut font_of =
-            |text| Vec::from_iter(case.faces_of(text, &[]).into_iter().map(|it| it.name));
+            |text| Vec::from_iter(shaper.faces_of(text, &[]).into_iter().map(|it| it.name));
         assert_eq!(font_of("直す"), ["NotoSansCJKjp-Regular"]);
         assert_eq!(font_of("一直"), ["NotoSansCJKsc-Regular"]);
     }

@@ -31,7 +31,7 @@ pub struct Lobe {
 
 impl Lobe {
     /// A smaller lobe to one side of this.
-    pub fn beside(&self, side: usize, view: View, chance: &mut Rng) -> Self {
+    pub fn beside(&self, side: usize, view: View, rng: &mut Rng) -> Self {
         let outward = self.centre.truncate().normalize_or_zero();
         let hand = if side == 0 { -1.0 } else { 1.0 };
         let off = match view {
@@ -47,14 +47,14 @@ impl Lobe {
             View::Table => (outward.perp() * hand + outward * (0.4 * hand - 1.1)).extend(hand),
         };
         Self {
-            centre: self.centre + off + in_ball(chance) * 0.45,
-            radii: self.radii * chance.random_range(0.52..0.72),
+            centre: self.centre + off + in_ball(rng) * 0.45,
+            radii: self.radii * rng.random_range(0.52..0.72),
         }
     }
 }
 
-pub fn lobes(view: View, chance: &mut Rng) -> Vec<Lobe> {
-    let handed = if chance.random() { 1.0 } else { -1.0 };
+pub fn lobes(view: View, rng: &mut Rng) -> Vec<Lobe> {
+    let handed = if rng.random() { 1.0 } else { -1.0 };
     let plans = match view {
         View::Wall => SPREADING_CROWN.to_vec(),
         View::Table => (0..TABLE_LOBES)
@@ -63,8 +63,8 @@ pub fn lobes(view: View, chance: &mut Rng) -> Vec<Lobe> {
             .collect(),
     };
     let lobe = |[x, y, z, across, up]: [f32; 5]| Lobe {
-        centre: Vec3::new(x * handed, y, z) + in_ball(chance) * Vec3::new(0.5, 0.5, 0.35),
-        radii: Vec3::new(across, across * 0.85, up) * chance.random_range(0.93..1.07),
+        centre: Vec3::new(x * handed, y, z) + in_ball(rng) * Vec3::new(0.5, 0.5, 0.35),
+        radii: Vec3::new(across, across * 0.85, up) * rng.random_range(0.93..1.07),
     };
     plans.into_iter().map(lobe).collect()
 }

@@ -26,7 +26,7 @@ pub struct Clump {
 }
 
 pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
-    let chance = &mut chance_for("foliage", seed.into());
+    let rng = &mut chance_for("foliage", seed.into());
     let mut clumps: Vec<Clump> = Vec::new();
     for node in tree.nodes.iter().rev().filter(|node| node.radius < 0.03) {
         let lobe = tree.lobes[node.lobe];
@@ -50,14 +50,13 @@ pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
                 height > -0.1,
             ),
         };
-        let radius_m =
-            chance.random_range(0.42..0.88) * if view == View::Table { 0.72 } else { 1.0 };
+        let radius_m = rng.random_range(0.42..0.88) * if view == View::Table { 0.72 } else { 1.0 };
         clumps.push(Clump {
             centre: node.at,
             radius_m,
             params,
             in_front,
-            name: chance.random(),
+            name: rng.random(),
         });
     }
     let order = |clump: &Clump| {
@@ -73,17 +72,14 @@ pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
 
 impl Clump {
     pub fn paint(&self, brush: &mut Brush, camera: &Camera, scale: f32, lanterns: &[Vec3]) {
-        let chance = &mut chance_for("clump", self.name);
+        let rng = &mut chance_for("clump", self.name);
         let middle = camera.project(self.centre * scale);
         let metre = camera.px_per_m(self.centre * scale) * scale;
         let (leaves, flatness) = match camera.view {
             View::Wall => (370.0, 0.46),
             View::Table => (230.0, 1.0),
         };
-        let (tone, readiness) = (
-            chance.random_range(0.8..1.1),
-            chance.random_range(0.35..0.9),
-        );
+        let (tone, readiness) = (rng.random_range(0.8..1.1), rng.random_range(0.35..0.9));
         let inward = self.centre.truncate().normalize_or_zero() * Vec2::new(1.0, -1.0);
         let lamplit = lanterns
             .iter()
@@ -91,7 +87,7 @@ impl Clump {
             .fold(0.0, f32::max);
         for _ in 0..(leaves * self.radius_m * self.radius_m) as usize {
             // A few leaves stray, which keeps the outline ragged.
-            let within = in_ball(chance).truncate() * (1.0 + 0.5 * chance.random::<f32>().powi(7));
+            let within = in_ball(rng).truncate() * (1.0 + 0.5 * rng.random::<f32>().powi(7));
             // A dome, whose skirts hang down.
             let off = match camera.view {
                 View::Wall => Vec2::new(
@@ -113,18 +109,18 @@ impl Clump {
             let sky = mix(0.16, 1.0, self.params)
                 * mix(0.2, 1.0, top)
                 * tone
-                * chance.random_range(0.82..1.1);
+                * rng.random_range(0.82..1.1);
             let sunset = underside
                 * (0.45 * (1.0 - self.params) + 0.75 * lamplit).min(1.0)
-                * chance.random_range(0.25..1.0);
-            let flowers = (readiness + chance.random_range(-0.3..0.3f32)).clamp(0.18, 1.0);
+                * rng.random_range(0.25..1.0);
+            let flowers = (readiness + rng.random_range(-0.3..0.3f32)).clamp(0.18, 1.0);
             let ink = Vec4::new(sky.min(1.0), sunset, flowers, 1.0);
-            let stray = Vec2::from_angle(chance.random_range(0.0..TAU));
+            let stray = Vec2::from_angle(rng.random_range(0.0..TAU));
             let way =
                 (within * 1.6 + stray * 0.75 + Vec2::Y * (1.0 - flatness)).normalize_or_zero();
             let (stalk, length) = (
                 middle + off * self.radius_m * metre,
-                LEAF_M * metre * chance.random_range(0.7..1.2),
+                LEAF_M * metre * rng.random_range(0.7..1.2),
             );
             brush.leaf([stalk, stalk + way * length], length * 0.26, [ink; 2]);
         }

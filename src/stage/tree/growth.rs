@@ -30,24 +30,24 @@ const BRANCH_NODES: usize = 18;
 
 impl Skeleton {
     pub fn grow(seed: u32, view: View) -> Self {
-        let chance = &mut chance_for("tree", seed.into());
+        let rng = &mut chance_for("tree", seed.into());
         let mut tree = Self {
             nodes: Vec::new(),
             lobes: Vec::new(),
-            roots: roots(chance),
+            roots: roots(rng),
         };
-        let crown = lobes(view, chance);
+        let crown = lobes(view, rng);
         let attractors =
             ATTRACTORS / crown.len() / (SIDE_LOBES + 2) / if view == View::Table { 2 } else { 1 };
         for lobe in crown {
             tree.lobes.push(lobe);
-            tree.raise_bough(view, chance);
+            tree.raise_bough(view, rng);
             let bough = tree.nodes.len() - BOUGH_NODES;
-            tree.colonise(2 * attractors, BOUGH_NODES / 2, chance);
+            tree.colonise(2 * attractors, BOUGH_NODES / 2, rng);
             for side in 0..SIDE_LOBES {
-                tree.lobes.push(lobe.beside(side, view, chance));
-                tree.raise_branch(bough + BOUGH_NODES * (3 + side) / 9, chance);
-                tree.colonise(attractors, BRANCH_NODES / 2, chance);
+                tree.lobes.push(lobe.beside(side, view, rng));
+                tree.raise_branch(bough + BOUGH_NODES * (3 + side) / 9, rng);
+                tree.colonise(attractors, BRANCH_NODES / 2, rng);
             }
         }
         tree.thicken();
@@ -55,7 +55,7 @@ impl Skeleton {
     }
 
     /// Leads a side branch from `fork` to the newest lobe.
-    fn raise_branch(&mut self, fork: usize, chance: &mut Rng) {
+    fn raise_branch(&mut self, fork: usize, rng: &mut Rng) {
         let lobe = self.lobes.len() - 1;
         let Node {
             at: start, radius, ..
@@ -64,7 +64,7 @@ impl Skeleton {
         let onward =
             (self.nodes[fork + 1].at - start).normalize_or_zero() * start.distance(end) * 0.4;
         let middle = (start + onward).lerp(end - Vec3::Z * 1.2, 0.4);
-        let wander: [u64; 3] = chance.random();
+        let wander: [u64; 3] = rng.random();
         for step in 1..=BRANCH_NODES {
             let along = step as f32 / BRANCH_NODES as f32;
             let gnarl = Vec3::from(wander.map(|axis| meander(axis, along * 5.0)))
@@ -87,7 +87,7 @@ impl Skeleton {
     }
 
     /// Leads a bough from the ground, through the trunk, to the newest lobe.
-    fn raise_bough(&mut self, view: View, chance: &mut Rng) {
+    fn raise_bough(&mut self, view: View, rng: &mut Rng) {
         let lobe = self.lobes.len() - 1;
         let Lobe { centre, radii } = self.lobes[lobe];
         let outward = centre.truncate().normalize_or_zero();
@@ -98,7 +98,7 @@ impl Skeleton {
             Vec2::X
         };
         let leaves_by = swirl.rotate(outward);
-        let wander: [u64; 3] = chance.random();
+        let wander: [u64; 3] = rng.random();
         let mut points: Vec<(Vec3, f32)> = (0..BRAID_NODES)
             .map(|step| {
                 let up = step as f32 / BRAID_NODES as f32;
@@ -137,13 +137,13 @@ impl Skeleton {
     }
 
     /// Fills the newest lobe with twigs, which sprout from the last `stock` nodes.
-    fn colonise(&mut self, count: usize, stock: usize, chance: &mut Rng) {
+    fn colonise(&mut self, count: usize, stock: usize, rng: &mut Rng) {
         let lobe = self.lobes.len() - 1;
         let Lobe { centre, radii } = self.lobes[lobe];
         // Each with its nearest node, and the distance to it.
         let mut attractors: Vec<(Vec3, usize, f32)> = (0..count)
             .map(|_| {
-                let point = in_ball(chance);
+                let point = in_ball(rng);
                 let drooping =
                     point.z.max(point.z * 0.45) - 0.4 * point.truncate().length_squared();
                 (
@@ -183,7 +183,7 @@ impl Skeleton {
                     .map_or(from, |node| self.nodes[node].at);
                 let way = pull.normalize_or_zero()
                     + (from - behind).normalize_or_zero() * 0.7
-                    + in_ball(chance) * 0.4;
+                    + in_ball(rng) * 0.4;
                 let way = way.normalize_or_zero();
                 self.nodes.push(Node {
                     at: from + way * STRIDE_M,

@@ -10,11 +10,11 @@ use crate::stage::paint::{meander, mix, spline};
 
 const ROOTS: usize = 15;
 
-pub fn roots(chance: &mut Rng) -> Vec<Vec<(Vec3, f32)>> {
+pub fn roots(rng: &mut Rng) -> Vec<Vec<(Vec3, f32)>> {
     const POINTS: usize = 28;
     let root = |index: usize| {
-        let angle = TAU * (index as f32 + chance.random_range(-0.3..0.3)) / ROOTS as f32;
-        let (size, wander) = (chance.random_range(0.72..1.15), chance.random());
+        let angle = TAU * (index as f32 + rng.random_range(-0.3..0.3)) / ROOTS as f32;
+        let (size, wander) = (rng.random_range(0.72..1.15), rng.random());
         let point = |step: usize| {
             let along = step as f32 / (POINTS - 1) as f32;
             let out = spline(&[0.85, 1.12, 1.62, 2.4, 3.3, 4.3], along);

@@ -13,11 +13,11 @@ pub const LADDER: [Quality; 4] = [
 #[derive(Clone, Copy)]
 pub struct Detail {
     pub bloom: bool,
-    /// Without it, the tree, the grass and the strings of lights stand still in the plate.
+    /// Without wind, the tree, the grass and the strings of lights are part of the static layer.
     pub wind: bool,
-    /// How long it takes to renew the cloth, and the plate.
-    pub cloth_lap: Micros,
-    pub plate_lap: Micros,
+    /// How long it takes to renew the backdrop cache, and the static layer.
+    pub backdrop_renewal: Micros,
+    pub static_layer_renewal: Micros,
     /// Past this many, birds are drawn with flat wings.
     pub fine_birds: usize,
     /// The share of the trails, and how many of their points make one length.
@@ -36,8 +36,8 @@ impl Detail {
         let high = Self {
             bloom: true,
             wind: true,
-            cloth_lap: Micros::from_millis(1000),
-            plate_lap: Micros::from_millis(100),
+            backdrop_renewal: Micros::from_millis(1000),
+            static_layer_renewal: Micros::from_millis(100),
             fine_birds: 6000,
             trails: 1.0,
             trail_stride: 1,
@@ -47,7 +47,7 @@ impl Detail {
         };
         let medium = Self {
             bloom: false,
-            cloth_lap: Micros::from_millis(2000),
+            backdrop_renewal: Micros::from_millis(2000),
             fine_birds: 2500,
             trails: 0.7,
             trail_stride: 2,
@@ -56,8 +56,8 @@ impl Detail {
         };
         let low = Self {
             wind: false,
-            cloth_lap: Micros::from_millis(4000),
-            plate_lap: Micros::from_millis(300),
+            backdrop_renewal: Micros::from_millis(4000),
+            static_layer_renewal: Micros::from_millis(300),
             fine_birds: 0,
             trails: 0.5,
             trail_stride: 3,
@@ -70,8 +70,8 @@ impl Detail {
             Quality::Medium => medium,
             Quality::Low => low,
             Quality::Lowest => Self {
-                cloth_lap: Micros::from_millis(8000),
-                plate_lap: Micros::from_millis(700),
+                backdrop_renewal: Micros::from_millis(8000),
+                static_layer_renewal: Micros::from_millis(700),
                 trails: 0.3,
                 fine_people: 100,
                 finery: false,

@@ -14,9 +14,9 @@ const LARGEST: f64 = 1e9;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DateCell {
     TheDay,
-    /// It has the day's number, and a month in a language that is not read.
+    /// The cell has the day's number, and a month in a language that is not read.
     Unread,
-    /// Or a spreadsheet's `###` or `#VALUE!`.
+    /// The cell is empty, or holds a spreadsheet's `###` or `#VALUE!`.
     Blank,
     /// Another day, or a word such as "Total".
     Foreign,

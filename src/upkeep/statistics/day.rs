@@ -85,7 +85,7 @@ pub struct Day {
     pub(super) struck_off: Tallies,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) last_outage: Option<Outage>,
-    /// The batches from the waiting room that are in these sums.
+    /// The batches from the spool that are in these sums.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) batches: Vec<u64>,
 }

@@ -42,7 +42,7 @@ pub enum Achievement {
 /// How the show has been for the last second.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Condition {
-    /// Or at the set-up screen.
+    /// The show is outside its hours, or at the set-up screen.
     Closed,
     Well,
     OutOfOrder,

@@ -56,7 +56,7 @@ impl Spool {
     /// Moves all that waits into the store, and makes room for the next time.
     pub fn empty_into(&self, store: &Store) -> io::Result<()> {
         if !self.0.join(FILE).exists() {
-            // Without the room there is no fault yet: the store has just taken the counts.
+            // Without that file there is no fault yet: the store has just taken the counts.
             drop(self.admit(&Days::new()));
         }
         let _alone = FolderLock::on(&self.0)?;
@@ -69,9 +69,9 @@ impl Spool {
             return Ok(());
         }
         let seed = Timestamp::now().as_nanosecond() as u64;
-        let mut chance = chance_for(&std::process::id().to_string(), seed);
+        let mut rng = chance_for(&std::process::id().to_string(), seed);
         for batch in &mut batches {
-            batch.id.get_or_insert_with(|| chance.random());
+            batch.id.get_or_insert_with(|| rng.random());
         }
         self.write(&batches)?;
         let mut outcome = Ok(());

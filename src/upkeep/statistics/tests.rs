@@ -5,7 +5,7 @@ use crate::model::{Source, StationId};
 
 const DAY: Date = jiff::civil::date(2027, 3, 1);
 const TODAY: &str = "2027-03-01.csv";
-/// As the first release wrote it, and as it is now.
+/// The header as the first release wrote it, and as it is now.
 const HEADER: &str = "date,station,visits,playing_seconds,strokes\n";
 const WHOLE_HEADER: &str = "date,station,visits,playing_seconds,strokes,echoes,finales\n";
 
@@ -36,7 +36,7 @@ impl Venue {
         self.home.path().join("waiting")
     }
 
-    /// The same, with a folder that takes nothing.
+    /// A config with a folder that takes nothing.
     fn broken(&self) -> Config {
         let mut config = self.config.clone();
         config.records.folder = "/dev/null/records".into();
@@ -257,10 +257,10 @@ fn one_bad_cell_costs_only_itself() {
 #[test]
 fn counts_outlast_a_folder_that_takes_none_over_midnight_and_a_restart() {
     let tomorrow = DAY.tomorrow().unwrap();
-    for has_waiting_room in [true, false] {
+    for has_spool in [true, false] {
         let venue = Venue::new();
         let mut statistics = venue.played(&[0.0, 1.0]);
-        if !has_waiting_room {
+        if !has_spool {
             statistics.spool.0 = "/dev/null/waiting".into();
         }
         statistics
@@ -271,7 +271,7 @@ fn counts_outlast_a_folder_that_takes_none_over_midnight_and_a_restart() {
             .save(&venue.broken(), Micros::ZERO, tomorrow)
             .unwrap_err();
         assert_eq!(statistics.visits_on(tomorrow, 2), 1);
-        if has_waiting_room {
+        if has_spool {
             assert_eq!(venue.sum().tally(2).strokes, 3, "the report has what waits");
             assert_eq!(statistics.close(&venue.config), Ok(()));
             statistics = venue.played(&[]);

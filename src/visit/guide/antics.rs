@@ -160,7 +160,7 @@ impl GuideView {
     }
 }
 
-/// As a ball bounces, since the eye can foresee where that lands.
+/// The height of a hop between taps. It is a ball's bounce, since the eye can foresee where that lands.
 fn hop(now: Micros, taps: impl Iterator<Item = Micros> + Clone) -> f32 {
     let Some(next) = taps.clone().find(|time| *time > now) else {
         return 0.0;

@@ -154,7 +154,7 @@ impl Game {
         &mut self,
         now: Micros,
         neighbours: OtherDrums,
-        chance: &mut Rng,
+        rng: &mut Rng,
         outbox: &mut Outbox,
     ) {
         if neighbours.have_struck_up && self.is_on() && self.turn != GamePhase::Answering {
@@ -179,7 +179,7 @@ impl Game {
         if is_offer_due && (self.unanswered == MOST_UNANSWERED || neighbours.silence < TURN) {
             self.give_up(outbox);
         } else if is_offer_due {
-            self.call(self.lessons.phrase(chance), Purpose::Offer, now, outbox);
+            self.call(self.lessons.phrase(rng), Purpose::Offer, now, outbox);
         }
     }
 

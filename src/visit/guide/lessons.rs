@@ -50,9 +50,9 @@ impl Lessons {
     }
 
     /// It begins at time 0.
-    pub fn phrase(&self, chance: &mut Rng) -> Vec<RunOnset> {
+    pub fn phrase(&self, rng: &mut Rng) -> Vec<RunOnset> {
         let phrases = LEVELS[self.level];
-        let gaps = phrases[chance.random_range(0..phrases.len())];
+        let gaps = phrases[rng.random_range(0..phrases.len())];
         let mut time = Micros::ZERO;
         let tap = |units: &i64| {
             let onset = (time, VELOCITIES[usize::from(*units > 1)]);

@@ -55,7 +55,7 @@ pub struct Guides {
     pecks_at: Micros,
     heard_from: Micros,
     owes_farewell: bool,
-    chance: Rng,
+    rng: Rng,
 }
 
 impl Guides {
@@ -69,7 +69,7 @@ impl Guides {
             pecks_at: start + Micros::from_millis(500),
             heard_from: start,
             owes_farewell: false,
-            chance: chance_for("guides", seed),
+            rng: chance_for("guides", seed),
         };
         guides.reconfigure(config);
         guides
@@ -143,7 +143,7 @@ impl Guides {
             if is_upstaged || !surroundings.is_open || ratings.stations[index].is_leak {
                 game.give_up(outbox);
             } else {
-                game.step(now, neighbours, &mut self.chance, outbox);
+                game.step(now, neighbours, &mut self.rng, outbox);
             }
         }
         if self.owes_farewell && !is_upstaged {
@@ -192,7 +192,7 @@ impl Guides {
     }
 
     fn peck(&mut self, now: Micros, surroundings: &Surroundings, outbox: &mut Outbox) {
-        self.pecks_at = now + Micros::from_seconds(self.chance.random_range(PECK_EVERY_S));
+        self.pecks_at = now + Micros::from_seconds(self.rng.random_range(PECK_EVERY_S));
         self.pecker = (self.pecker + 1) % self.guides.len().max(1);
         let Some(guide) = self
             .guides
@@ -201,7 +201,7 @@ impl Guides {
         else {
             return;
         };
-        let pecking = PECKINGS[self.chance.random_range(0..PECKINGS.len())];
+        let pecking = PECKINGS[self.rng.random_range(0..PECKINGS.len())];
         guide.pecks = pecking
             .iter()
             .map(|ms| now + Micros::from_millis(*ms))
@@ -213,7 +213,7 @@ impl Guides {
             && self.attract_after.is_some_and(is_deserted)
             && !surroundings.is_manned.contains(&true)
         {
-            self.heard_from = now + Micros::from_seconds(self.chance.random_range(HEARD_EVERY_S));
+            self.heard_from = now + Micros::from_seconds(self.rng.random_range(HEARD_EVERY_S));
             let sound = |time: &Micros| guide.game.tap(*time, PECK_VELOCITY, TapKind::Peck);
             outbox.cues.extend(guide.pecks.iter().map(sound));
         }

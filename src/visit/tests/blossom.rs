@@ -36,15 +36,14 @@ fn blossom_ebbs_slowly_in_silence() {
 
 #[test]
 fn a_pad_stuck_at_any_rate_grows_nothing_however_well_it_is_rated() {
-    let mut chance = chance_for("stuck", 1);
+    let mut rng = chance_for("stuck", 1);
     for rate_hz in [0.45, 0.7, 1.0, 2.0, 2.7, 4.0, 9.0, 11.8, 16.6, 25.0, 60.0] {
         for jitter_s in [1e-6, 0.006] {
             let mut gallery = Gallery::new("");
             let firings = 1..(300.0 * rate_hz) as u32;
             gallery.play(
                 0,
-                firings
-                    .map(|it| f64::from(it) / rate_hz + chance.random_range(-jitter_s..jitter_s)),
+                firings.map(|it| f64::from(it) / rate_hz + rng.random_range(-jitter_s..jitter_s)),
             );
             gallery.ratings.stations[0].merit = 0.7;
             gallery.run(290.0);
@@ -77,8 +76,8 @@ fn nor_does_one_that_bounces_misses_firings_or_sends_head_and_rim() {
         (40, 0.001, 0.0),
         (38, 0.0, 0.15),
     ] {
-        let (mut gallery, mut chance) = (Gallery::new(""), chance_for("misses", 1));
-        let firings: Vec<_> = (1..600).filter(|_| !chance.random_bool(misses)).collect();
+        let (mut gallery, mut rng) = (Gallery::new(""), chance_for("misses", 1));
+        let firings: Vec<_> = (1..600).filter(|_| !rng.random_bool(misses)).collect();
         gallery.play(0, firings.iter().map(|it| 0.5 * f64::from(*it) + after_s));
         gallery
             .planned
@@ -93,15 +92,15 @@ fn nor_does_one_that_bounces_misses_firings_or_sends_head_and_rim() {
 
 #[test]
 fn a_very_tight_drummer_on_one_pad_is_no_stuck_pad() {
-    let (mut gallery, mut chance) = (Gallery::new(PLAIN), chance_for("tight", 1));
+    let (mut gallery, mut rng) = (Gallery::new(PLAIN), chance_for("tight", 1));
     gallery.play(
         0,
-        (1..300).map(|it| 0.5 * f64::from(it) + chance.random_range(-0.009..0.009)),
+        (1..300).map(|it| 0.5 * f64::from(it) + rng.random_range(-0.009..0.009)),
     );
     gallery
         .planned
         .iter_mut()
-        .for_each(|it| it.velocity = chance.random_range(80..100));
+        .for_each(|it| it.velocity = rng.random_range(80..100));
     gallery.ratings.stations[0].merit = 0.8;
     assert!(gallery.run_until(|it| it.blossom() == 1.0) < 80.0);
 }

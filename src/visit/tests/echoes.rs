@@ -54,7 +54,7 @@ fn real_echoes_are_accepted_and_random_answers_are_not() {
     }
     let folder = std::env::var("WORLDTREE_DATA").expect("scripts/test.sh names the data");
     let text = std::fs::read_to_string(format!("{folder}/people/echoes.jsonl")).unwrap();
-    let (mut seen, mut chance) = (BTreeMap::new(), chance_for("answers", 1));
+    let (mut seen, mut rng) = (BTreeMap::new(), chance_for("answers", 1));
     let mut verdicts: BTreeMap<&str, Vec<(bool, bool)>> = BTreeMap::new();
     for line in text
         .lines()
@@ -76,10 +76,10 @@ fn real_echoes_are_accepted_and_random_answers_are_not() {
             &line.echo.iter().rev().map(|it| -it).collect::<Vec<_>>(),
         );
         for has_ends in [true, false].repeat(20) {
-            let length_s = line.call[line.call.len() - 1] * chance.random_range(0.7..1.4);
-            let count = chance.random_range(3..=9);
+            let length_s = line.call[line.call.len() - 1] * rng.random_range(0.7..1.4);
+            let count = rng.random_range(3..=9);
             let mut answer_s: Vec<_> = (0..count)
-                .map(|_| chance.random_range(0.0..length_s))
+                .map(|_| rng.random_range(0.0..length_s))
                 .collect();
             if has_ends {
                 answer_s[..2].copy_from_slice(&[0.0, length_s]);

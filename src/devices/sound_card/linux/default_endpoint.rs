@@ -8,12 +8,12 @@ use super::pulse::{Endpoint, ServerInfo};
 use crate::config::write_atomically;
 use crate::model::Fault;
 
-/// The end that was chosen, and how the server stood at the last look.
+/// The endpoint that was chosen, and how the server stood at the last look.
 pub struct DefaultEndpoint {
     chosen: Option<(CString, u32)>,
     servers_default: Option<CString>,
     is_gone: bool,
-    /// Holds the name of the chosen end for the next run.
+    /// Holds the name of the chosen endpoint for the next run.
     file: Option<PathBuf>,
     /// The last run's, until the first look.
     recalled: Option<CString>,
@@ -37,32 +37,37 @@ impl DefaultEndpoint {
         self.file = Some(file);
     }
 
-    /// The end to use, and a fault if it only stands in for the chosen one.
-    pub fn follow<'a>(&mut self, survey: &'a ServerInfo) -> (Option<&'a Endpoint>, Option<Fault>) {
-        let default = survey.named(survey.default.as_bytes());
-        let before = self.servers_default.replace(survey.default.clone());
+    /// The endpoint to use, and a fault if it only stands in for the chosen one.
+    pub fn follow<'a>(
+        &mut self,
+        server_info: &'a ServerInfo,
+    ) -> (Option<&'a Endpoint>, Option<Fault>) {
+        let default = server_info.named(server_info.default.as_bytes());
+        let before = self.servers_default.replace(server_info.default.clone());
         let is_missed =
-            |name: &CString| !name.is_empty() && survey.named(name.as_bytes()).is_none();
+            |name: &CString| !name.is_empty() && server_info.named(name.as_bytes()).is_none();
         if let Some(name) = self.recalled.take().filter(is_missed) {
             self.chosen = Some((name, 0));
         }
-        // The server also changes its default by itself, but only as an end comes or goes.
-        let is_changed =
-            before.is_some_and(|it| it != survey.default && survey.named(it.as_bytes()).is_some());
+        // The server also changes its default by itself, but only as an endpoint comes or goes.
+        let is_changed = before.is_some_and(|it| {
+            it != server_info.default && server_info.named(it.as_bytes()).is_some()
+        });
         if let Some((name, index)) = &mut self.chosen {
-            let end = survey.named(name.as_bytes());
-            let is_as_it_was = end.map_or(self.is_gone, |it| !self.is_gone && it.index == *index);
+            let endpoint = server_info.named(name.as_bytes());
+            let is_as_it_was =
+                endpoint.map_or(self.is_gone, |it| !self.is_gone && it.index == *index);
             if !(is_changed && is_as_it_was) {
-                self.is_gone = end.is_none();
-                *index = end.map_or(*index, |it| it.index);
-                return (end.or(default), self.is_gone.then(|| gone(name)));
+                self.is_gone = endpoint.is_none();
+                *index = endpoint.map_or(*index, |it| it.index);
+                return (endpoint.or(default), self.is_gone.then(|| gone(name)));
             }
         }
         let real = default.filter(|it| !it.is_dummy());
         (self.chosen, self.is_gone) = (real.map(|it| (it.name.clone(), it.index)), false);
-        if let Some((file, end)) = self.file.as_ref().zip(real) {
+        if let Some((file, endpoint)) = self.file.as_ref().zip(real) {
             // A full disk is a fault of its own.
-            drop(write_atomically(file, end.name.as_bytes()));
+            drop(write_atomically(file, endpoint.name.as_bytes()));
         }
         (default, None)
     }
@@ -81,24 +86,24 @@ mod tests {
 
     #[test]
     fn the_show_follows_a_users_choice_and_returns_from_a_servers_fallback() {
-        let mut default_end = DefaultEndpoint::new();
-        // Each letter is an end, and a capital one has been plugged in again.
+        let mut default_endpoint = DefaultEndpoint::new();
+        // Each letter is an endpoint, and a capital one has been plugged in again.
         let mut look = |endpoints: &str, default: &str| {
-            let end = |letter: char| Endpoint {
+            let endpoint = |letter: char| Endpoint {
                 index: letter.into(),
                 name: CString::new(letter.to_lowercase().to_string()).unwrap(),
                 ..Endpoint::default()
             };
-            let survey = ServerInfo {
+            let server_info = ServerInfo {
                 is_pipewire: false,
                 default: CString::new(default).unwrap(),
-                endpoints: endpoints.chars().map(end).collect(),
+                endpoints: endpoints.chars().map(endpoint).collect(),
                 is_show_muted: false,
             };
-            let (end, fault) = default_end.follow(&survey);
+            let (endpoint, fault) = default_endpoint.follow(&server_info);
             format!(
                 "{}{}",
-                end.unwrap().name.to_string_lossy(),
+                endpoint.unwrap().name.to_string_lossy(),
                 if fault.is_some() { "!" } else { "" }
             )
         };

@@ -27,7 +27,7 @@ enum ServerState {
 
 static SEEN: Mutex<ServerState> = Mutex::new(ServerState::Never);
 /// By direction.
-static DEFAULT_ENDS: Mutex<[DefaultEndpoint; 2]> =
+static DEFAULT_ENDPOINTS: Mutex<[DefaultEndpoint; 2]> =
     Mutex::new([DefaultEndpoint::new(), DefaultEndpoint::new()]);
 
 /// For the show, before it opens any device.
@@ -36,7 +36,7 @@ pub fn keep_default_endpoints(is_kiosk: bool) {
         (Direction::Input, "default-source"),
         (Direction::Output, "default-sink"),
     ] {
-        DEFAULT_ENDS.lock()[direction as usize].keep_in(device_state_file(name), is_kiosk);
+        DEFAULT_ENDPOINTS.lock()[direction as usize].keep_in(device_state_file(name), is_kiosk);
     }
 }
 
@@ -58,10 +58,10 @@ pub fn served_default(direction: Direction) -> Result<Option<AudioRoute>, Fault>
     }
 }
 
-/// The end that "default" means, and a fault if it only stands in for that. No other input stands in
-/// for a microphone. PulseAudio's own variables choose another end, as they do for every program.
-pub fn default_end(
-    survey: &ServerInfo,
+/// The endpoint that "default" means, and a fault if it only stands in for that. No other input stands in
+/// for a microphone. PulseAudio's own variables choose another endpoint, as they do for every program.
+pub fn default_endpoint(
+    server_info: &ServerInfo,
     direction: Direction,
 ) -> Result<(Option<&Endpoint>, Option<Fault>), Fault> {
     let variable = match direction {
@@ -69,11 +69,11 @@ pub fn default_end(
         Direction::Output => "PULSE_SINK",
     };
     if let Some(name) = std::env::var(variable).ok().filter(|it| !it.is_empty()) {
-        let end = survey.named(name.as_bytes());
+        let endpoint = server_info.named(name.as_bytes());
         let missing = || gone(&CString::new(name.clone()).unwrap_or_default()).about(variable);
-        return Ok((Some(end.ok_or_else(missing)?), None));
+        return Ok((Some(endpoint.ok_or_else(missing)?), None));
     }
-    match DEFAULT_ENDS.lock()[direction as usize].follow(survey) {
+    match DEFAULT_ENDPOINTS.lock()[direction as usize].follow(server_info) {
         (_, Some(fault)) if direction == Direction::Input => Err(fault),
         found => Ok(found),
     }
@@ -81,10 +81,10 @@ pub fn default_end(
 
 pub fn route_to_card(pcm: Pcm) -> Option<AudioRoute> {
     let server = Server::find(pcm.direction);
-    let is_it = |end: &&Endpoint| {
-        end.card.map(i32::from) == Some(pcm.card)
-            && end.device.is_none_or(|it| u32::from(it) == pcm.device)
-            && end.monitored.is_none()
+    let is_it = |endpoint: &&Endpoint| {
+        endpoint.card.map(i32::from) == Some(pcm.card)
+            && endpoint.device.is_none_or(|it| u32::from(it) == pcm.device)
+            && endpoint.monitored.is_none()
     };
     let route = server.route_to(server.endpoints().iter().find(is_it)?)?;
     Some(AudioRoute {
@@ -98,15 +98,15 @@ struct Server {
     direction: Direction,
     pipewire: Option<Host>,
     /// PipeWire can run without the part that answers this.
-    survey: Option<ServerInfo>,
+    server_info: Option<ServerInfo>,
 }
 
 impl Server {
     fn find(direction: Direction) -> Self {
-        let survey =
+        let server_info =
             (Connection::begin().ok()).and_then(|mut it| ServerInfo::take(&mut it, direction));
         // Beside a real PulseAudio, PipeWire carries only video.
-        let pipewire = survey
+        let pipewire = server_info
             .as_ref()
             .is_none_or(|it| it.is_pipewire)
             .then(pipewire)
@@ -114,45 +114,49 @@ impl Server {
         Self {
             direction,
             pipewire,
-            survey,
+            server_info,
         }
     }
 
     fn endpoints(&self) -> &[Endpoint] {
-        self.survey.as_ref().map_or(&[], |survey| &survey.endpoints)
+        self.server_info
+            .as_ref()
+            .map_or(&[], |server_info| &server_info.endpoints)
     }
 
     fn default_route(&self) -> Result<Option<AudioRoute>, Fault> {
-        let end = self
-            .survey
+        let endpoint = self
+            .server_info
             .as_ref()
-            .map(|it| default_end(it, self.direction));
-        Ok(match end.transpose()? {
-            Some((Some(end), _)) => self.route_to(end),
+            .map(|it| default_endpoint(it, self.direction));
+        Ok(match endpoint.transpose()? {
+            Some((Some(endpoint), _)) => self.route_to(endpoint),
             _ => self.pipewires_default(),
         })
     }
 
-    /// The stream stays on that end, and dies with it.
-    fn route_to(&self, end: &Endpoint) -> Option<AudioRoute> {
+    /// The stream stays on that endpoint, and dies with it.
+    fn route_to(&self, endpoint: &Endpoint) -> Option<AudioRoute> {
         let route = match &self.pipewire {
             Some(host) => {
                 // To PipeWire a monitor is its sink.
-                let name = end
+                let name = endpoint
                     .monitored
                     .as_ref()
-                    .unwrap_or(&end.name)
+                    .unwrap_or(&endpoint.name)
                     .to_string_lossy();
                 let is_default = self
-                    .survey
+                    .server_info
                     .as_ref()
-                    .is_some_and(|it| it.default == end.name);
+                    .is_some_and(|it| it.default == endpoint.name);
                 (host.device_by_id(&DeviceId::new(host.id(), name)))
                     .map(|device| AudioRoute::to(device, Backend::PipeWire))
                     .or_else(|| self.pipewires_default().filter(|_| is_default))?
             }
             None => {
-                let device = PulseDevice { end: end.clone() };
+                let device = PulseDevice {
+                    endpoint: endpoint.clone(),
+                };
                 AudioRoute::to(
                     CustomDevice::from_device(device).into(),
                     Backend::PulseAudio,
@@ -160,10 +164,10 @@ impl Server {
             }
         };
         Some(AudioRoute {
-            channel_counts: vec![end.map.num_channels().into()],
-            hardware: (end.card.filter(|_| end.monitored.is_none()))
-                .map(|card| (card.into(), end.device.unwrap_or(0).into())),
-            end_index: Some(end.index),
+            channel_counts: vec![endpoint.map.num_channels().into()],
+            hardware: (endpoint.card.filter(|_| endpoint.monitored.is_none()))
+                .map(|card| (card.into(), endpoint.device.unwrap_or(0).into())),
+            endpoint_index: Some(endpoint.index),
             ..route
         })
     }

@@ -2,7 +2,7 @@
 
 use super::hardware::silencing_control;
 use super::pulse::{Connection, Endpoint, ServerInfo};
-use super::server::{default_end, served_default};
+use super::server::{default_endpoint, served_default};
 use crate::devices::sound_card::route::{AudioRoute, Direction, Review};
 use crate::model::Fault;
 
@@ -14,20 +14,20 @@ pub struct StreamMonitor {
     is_default: bool,
     is_served: bool,
     card: Option<i32>,
-    end_index: Option<u32>,
+    endpoint_index: Option<u32>,
     connection: Option<Connection>,
     looks: u32,
 }
 
 impl StreamMonitor {
     pub fn of(route: &AudioRoute, direction: Direction, is_default: bool) -> Self {
-        let is_served = route.way.server().is_some();
+        let is_served = route.backend.server().is_some();
         Self {
             direction,
             is_default: is_default || (is_served && !route.is_detour),
             is_served,
             card: route.hardware.map(|(card, _)| card),
-            end_index: route.end_index,
+            endpoint_index: route.endpoint_index,
             connection: None,
             looks: 0,
         }
@@ -51,36 +51,36 @@ impl StreamMonitor {
             .connection
             .take()
             .or_else(|| Connection::begin().ok())?;
-        let survey = ServerInfo::take(&mut connection, self.direction)?;
+        let server_info = ServerInfo::take(&mut connection, self.direction)?;
         self.connection = Some(connection);
-        let (end, stands_in) = match self.is_default {
-            true => default_end(&survey, self.direction).unwrap_or_default(),
+        let (endpoint, stands_in) = match self.is_default {
+            true => default_endpoint(&server_info, self.direction).unwrap_or_default(),
             false => (
-                survey
+                server_info
                     .endpoints
                     .iter()
-                    .find(|it| Some(it.index) == self.end_index),
+                    .find(|it| Some(it.index) == self.endpoint_index),
                 None,
             ),
         };
         Some(Review {
-            is_outdated: end.map(|it| it.index) != self.end_index,
-            fault: stands_in.or_else(|| self.silence_of(end?, &survey)),
+            is_outdated: endpoint.map(|it| it.index) != self.endpoint_index,
+            fault: stands_in.or_else(|| self.silence_of(endpoint?, &server_info)),
         })
     }
 
-    fn silence_of(&self, end: &Endpoint, survey: &ServerInfo) -> Option<Fault> {
+    fn silence_of(&self, endpoint: &Endpoint, server_info: &ServerInfo) -> Option<Fault> {
         let kind = if self.direction == Direction::Output {
             "sink"
         } else {
             "source"
         };
-        let name = end.name.to_string_lossy();
+        let name = endpoint.name.to_string_lossy();
         let quoted = shlex::try_quote(&name).unwrap_or_default();
-        if end.is_dummy() {
+        if endpoint.is_dummy() {
             let cause = "the sound server has no card, and only a dummy that leads nowhere";
             Some(Fault::new(cause, "plug the audio interface in"))
-        } else if end.is_muted {
+        } else if endpoint.is_muted {
             Some(Fault::new(
                 format!("{name:?} is muted or turned right down in the computer's sound settings"),
                 format!(
@@ -88,7 +88,7 @@ impl StreamMonitor {
                 ),
             ))
         } else {
-            survey.is_show_muted.then(|| {
+            server_info.is_show_muted.then(|| {
                 Fault::new(
                     "the show is muted or turned right down in the computer's sound settings",
                     "change that in their list of applications, or with `pactl set-sink-input-mute`",

@@ -63,6 +63,6 @@ void main() {
     // Feathers deepen in hue towards the trailing edge, which parts a bird from the one behind it.
     vec3 deep = ink.rgb * mix(ink.rgb, vec3(0.85), 0.35);
     vec3 tone = deep * seen.a + (ink.rgb * 1.06 + 0.04 - deep) * seen.r;
-    colour = vec4(tone * look.y, seen.a) * ink.a * unveiled();
+    colour = vec4(tone * look.y, seen.a) * ink.a * unmasked();
 }
 #endif

@@ -66,7 +66,7 @@ void main() {
     vec2 pair = max(edges.xy, edges.zw);
     float cover = clamp(0.5 - max(outside, max(pair.x, pair.y)) * girth.z, 0.0, 1.0);
     cover = mix(cover * cover * (3.0 - 2.0 * cover), cover * cover * (0.45 + 0.55 * cover * cover * cover), girth.w);
-    colour = ink * cover * unveiled();
+    colour = ink * cover * unmasked();
 #ifdef SHADOW
     colour = vec4(texelFetch(unshaded, ivec2(this_pixel()), 0).rgb * (1.0 - colour.rgb), 1.0);
 #else

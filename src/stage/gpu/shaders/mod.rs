@@ -14,7 +14,7 @@ const SQUARE: Recipe = Recipe {
     uniforms: 0,
     images: &[],
     blend: Blend::Replace,
-    takes_veil: false,
+    takes_mask: false,
 };
 
 pub const SKY: Recipe = Recipe {
@@ -45,7 +45,7 @@ pub const BRUSH: Recipe = Recipe {
     source: &[include_str!("brush.glsl")],
     per_instance: &["ends", "extra", "size", "ink_from", "ink_to"],
     blend: Blend::Over,
-    takes_veil: true,
+    takes_mask: true,
     ..SQUARE
 };
 pub const SHADOW: Recipe = Recipe {
@@ -178,11 +178,11 @@ mod tests {
         }
         for (index, recipe) in ALL.iter().enumerate() {
             for dialect in [Dialect::Glsl130, Dialect::Glsl150, Dialect::Es300] {
-                for is_veiled in [false, true]
+                for is_masked in [false, true]
                     .into_iter()
-                    .take(1 + usize::from(recipe.takes_veil))
+                    .take(1 + usize::from(recipe.takes_mask))
                 {
-                    let said = complaints(recipe.glsl(dialect, is_veiled));
+                    let said = complaints(recipe.glsl(dialect, is_masked));
                     assert_eq!(said, None, "program {index} in {dialect:?}");
                 }
             }

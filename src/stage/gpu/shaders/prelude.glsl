@@ -30,10 +30,10 @@ float dither() {
 }
 
 // How much of this pixel shows through what stands in front.
-#ifdef VEILED
-uniform sampler2D veil;
-float unveiled() { return 1.0 - dot(texelFetch(veil, ivec2(this_pixel()), 0), VEIL); }
+#ifdef MASKED
+uniform sampler2D occlusion;
+float unmasked() { return 1.0 - dot(texelFetch(occlusion, ivec2(this_pixel()), 0), MASK_CHANNEL); }
 #else
-float unveiled() { return 1.0; }
+float unmasked() { return 1.0; }
 #endif
 #endif

@@ -50,7 +50,7 @@ impl Connection {
     }
 }
 
-/// As a desktop's mixer lists the show.
+/// The property that names the show in a desktop's mixer.
 pub fn named(key: Prop) -> Props {
     let mut props = Props::new();
     props.set(key, CString::from(c"World Tree"));

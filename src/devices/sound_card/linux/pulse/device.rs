@@ -33,22 +33,22 @@ const NOW: Duration = Duration::from_secs(100);
 
 #[derive(Clone, Debug)]
 pub struct PulseDevice {
-    pub end: Endpoint,
+    pub endpoint: Endpoint,
 }
 
 impl PulseDevice {
     fn format(&self) -> SupportedStreamConfig {
         let (channels, buffers) = (
-            self.end.map.num_channels().into(),
+            self.endpoint.map.num_channels().into(),
             SupportedBufferSize::Range { min: 16, max: 8192 },
         );
-        SupportedStreamConfig::new(channels, self.end.rate_hz, buffers, SampleFormat::F32)
+        SupportedStreamConfig::new(channels, self.endpoint.rate_hz, buffers, SampleFormat::F32)
     }
 
     /// With the card's own labels, so that channel 3 is its third.
     fn layout(&self, config: StreamConfig) -> (SampleSpec, ChannelMap, StreamFlags) {
         let map = match config.channels {
-            all if all == u16::from(self.end.map.num_channels()) => self.end.map,
+            all if all == u16::from(self.endpoint.map.num_channels()) => self.endpoint.map,
             1 => ChannelMap::mono(),
             _ => ChannelMap::stereo(),
         };
@@ -150,7 +150,7 @@ impl DeviceTrait for PulseDevice {
                 sample_spec,
                 channel_map,
                 flags,
-                source_name: Some(self.end.name.clone()),
+                source_name: Some(self.endpoint.name.clone()),
                 buffer_attr: BufferAttr {
                     fragment_size: bytes,
                     ..BufferAttr::default()
@@ -160,8 +160,8 @@ impl DeviceTrait for PulseDevice {
             },
         ));
         let channel = stream.map_err(refusal)?.channel;
-        PulseStream::start((connection, channel), config, frames, move |flow| {
-            let _ended = flow.listen(|samples, age| {
+        PulseStream::start((connection, channel), config, frames, move |stream_io| {
+            let _ended = stream_io.listen(|samples, age| {
                 let times = InputStreamTimestamp {
                     callback: instant(NOW),
                     capture: instant(NOW - age),
@@ -192,7 +192,7 @@ impl DeviceTrait for PulseDevice {
                 sample_spec,
                 channel_map,
                 flags,
-                sink_name: Some(self.end.name.clone()),
+                sink_name: Some(self.endpoint.name.clone()),
                 // The card gets half of what is left after two requests, so those are short.
                 buffer_attr: BufferAttr {
                     target_length: bytes + bytes / frames * SERVERS_FRAMES.max(frames / 2),
@@ -204,22 +204,27 @@ impl DeviceTrait for PulseDevice {
             },
         ));
         let stream = stream.map_err(refusal)?;
-        PulseStream::start((connection, stream.channel), config, frames, move |flow| {
-            let play = |samples: &mut [f32], delay| {
-                let times = OutputStreamTimestamp {
-                    callback: instant(NOW),
-                    playback: instant(NOW + delay),
+        PulseStream::start(
+            (connection, stream.channel),
+            config,
+            frames,
+            move |stream_io| {
+                let play = |samples: &mut [f32], delay| {
+                    let times = OutputStreamTimestamp {
+                        callback: instant(NOW),
+                        playback: instant(NOW + delay),
+                    };
+                    with_data(samples, |data| fill(data, &OutputCallbackInfo::new(times)));
                 };
-                with_data(samples, |data| fill(data, &OutputCallbackInfo::new(times)));
-            };
-            let _ended = flow.play(
-                stream.requested_bytes as usize,
-                frames as usize / 2,
-                play,
-                |kind| complain(kind.into()),
-            );
-            complain(ErrorKind::StreamInvalidated.into());
-        })
+                let _ended = stream_io.play(
+                    stream.requested_bytes as usize,
+                    frames as usize / 2,
+                    play,
+                    |kind| complain(kind.into()),
+                );
+                complain(ErrorKind::StreamInvalidated.into());
+            },
+        )
     }
 }
 
@@ -232,13 +237,13 @@ fn connect(format: SampleFormat) -> Result<Connection, Error> {
 
 impl Display for PulseDevice {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.end.name.to_string_lossy())
+        out.write_str(&self.endpoint.name.to_string_lossy())
     }
 }
 
 impl PartialEq for PulseDevice {
     fn eq(&self, other: &Self) -> bool {
-        self.end.name == other.end.name
+        self.endpoint.name == other.endpoint.name
     }
 }
 
@@ -246,7 +251,7 @@ impl Eq for PulseDevice {}
 
 impl Hash for PulseDevice {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.end.name.hash(state);
+        self.endpoint.name.hash(state);
     }
 }
 
@@ -268,10 +273,10 @@ impl PulseStream {
         let socket = connection.socket.get_ref().try_clone().map_err(refusal)?;
         socket.set_read_timeout(None).map_err(refusal)?;
         let (go, gone) = bounded(1);
-        let mut flow = StreamIo::new(connection, channel, config.channels, config.sample_rate);
+        let mut stream_io = StreamIo::new(connection, channel, config.channels, config.sample_rate);
         let thread = Builder::new().name("pulse".to_owned()).spawn(move || {
             if gone.recv().is_ok() {
-                run(&mut flow);
+                run(&mut stream_io);
             }
         });
         Ok(Self {

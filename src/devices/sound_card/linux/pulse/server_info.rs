@@ -29,7 +29,7 @@ pub struct Endpoint {
     pub monitored: Option<CString>,
     pub map: ChannelMap,
     pub rate_hz: u32,
-    /// Or turned right down.
+    /// Whether the endpoint is muted, or turned right down.
     pub is_muted: bool,
 }
 
@@ -95,7 +95,7 @@ impl ServerInfo {
     pub fn named(&self, name: &[u8]) -> Option<&Endpoint> {
         self.endpoints
             .iter()
-            .find(|end| end.name.as_bytes() == name)
+            .find(|endpoint| endpoint.name.as_bytes() == name)
     }
 }
 
