@@ -1,6 +1,6 @@
 //! How one of the finale's birds looks. It leaves the tree as a petal and comes back as a leaf.
 //!
-//! Thousands of bright specks would sparkle, so nearly all are a veil, whose light is in its folds.
+//! Thousands of bright specks would sparkle, so nearly all are faint, and shine only where they bunch.
 //! A few shine, and leave trails.
 
 use std::f32::consts::TAU;
@@ -8,15 +8,12 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::cue::BirdCue;
-use super::livery::livery;
-use super::trails::Trail;
 use crate::config::{Config, Species, View};
 use crate::flock::BirdView;
 use crate::model::smoothstep;
-use crate::stage::brush::{Brush, CRISP_PX, Knot, rgb, solid};
-use crate::stage::curves::{mix, quirk};
-use crate::stage::draw_context::DrawContext;
-use crate::stage::light::{BLOSSOM, FLAME, LUMA};
+use crate::stage::paint::{BLOSSOM, Brush, CRISP_PX, FLAME, Knot, LUMA, mix, quirk, rgb, solid};
+use crate::stage::scene::{Trail, livery};
+use crate::stage::view::DrawContext;
 
 /// Each finale's colours, from one edge of the sheet through its middle to the other.
 const HUES: [[u32; 3]; 4] = [
@@ -27,7 +24,7 @@ const HUES: [[u32; 3]; 4] = [
 ];
 const ON_THE_TREE: Vec3 = rgb(0xE088D0);
 const LEAF: Vec3 = rgb(0x38A890);
-const VEIL_OPACITY: f32 = 0.36;
+const FAINT_OPACITY: f32 = 0.36;
 const SHINING_SIZE: f32 = 1.3;
 /// A handful of those that shine are up to this much larger again.
 const HERO_SIZE: f32 = 3.6;
@@ -140,7 +137,7 @@ impl Petal {
         // A strong red is the hardest on the eye when it flickers.
         let red = feathers.x.min(feathers.yz().length());
         let mask = (feathers.with_x(red) * light)
-            .extend(VEIL_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
+            .extend(FAINT_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
         let tint = mask.lerp(feathers.lerp(FLAME, 0.6).extend(1.0), shine);
         tint * Vec3::ONE.extend(bird.presence)
     }

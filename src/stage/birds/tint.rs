@@ -3,18 +3,17 @@
 use glam::{Vec3, Vec4};
 
 use super::bird_frame::BirdFrame;
-use super::livery::livery;
 use crate::flock::BirdView;
 use crate::model::{Act, smoothstep};
-use crate::stage::curves::mix;
-use crate::stage::draw_context::DrawContext;
-use crate::stage::light::{LAMPLIGHT, LUMA};
+use crate::stage::paint::{LAMPLIGHT, LUMA, mix};
+use crate::stage::scene::livery;
+use crate::stage::view::DrawContext;
 
 /// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
 const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
 /// How much of its drum's colour a bird takes on where it could be someone else's, or in a throng.
 const LIVERY: f32 = 0.86;
-/// Thousands of bright specks would sparkle, so a throng is a veil: half clear, and at most this
+/// Thousands of bright specks would sparkle, so a throng is half clear, and at most this
 /// bright and this red.
 const THRONGS_OPACITY: f32 = 0.5;
 const THRONGS_BRIGHTEST: f32 = 0.65;
@@ -56,7 +55,7 @@ pub fn tint(
     let feathers = feathers
         * Vec3::ONE.lerp(
             DUSKY,
-            (1.0 - dimmed) * sizing.throng.max(0.5 * sizing.veiled),
+            (1.0 - dimmed) * sizing.throng.max(0.5 * sizing.translucency),
         );
     let feathers = feathers.min(Vec3::new(
         mix(1.0, THRONGS_REDDEST, sizing.throng),
@@ -64,7 +63,11 @@ pub fn tint(
         1.0,
     ));
     let opacity = smoothstep(0.0, 0.6, bird.presence)
-        * mix(1.0, THRONGS_OPACITY, sizing.veiled * (1.0 - bird.limelight))
+        * mix(
+            1.0,
+            THRONGS_OPACITY,
+            sizing.translucency * (1.0 - bird.limelight),
+        )
         * mix(
             1.0,
             mix(WREATHS_OPACITY.0, WREATHS_OPACITY.1, sizing.prominence),

@@ -82,13 +82,13 @@ impl Target {
             top
         };
         // SAFETY: the context is current.
-        unsafe {
+        with_gl(|_| unsafe {
             gl::glEnable(gl::GL_SCISSOR_TEST);
             gl::glScissor(0, first as i32, self.size.x as i32, (bottom - top) as i32);
-        }
+        });
     }
 
-    /// `TARGET` and `VEIL` of `prelude.glsl`.
+    /// `TARGET` and `MASK_CHANNEL` of `prelude.glsl`.
     pub(super) fn uniforms(&self) -> [Vec4; 2] {
         let size = self.size.as_vec2();
         let down = if self.is_upside_down() {

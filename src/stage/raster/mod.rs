@@ -1,6 +1,6 @@
-//! Without a graphics card, what moves is painted here, on a copy of the plate. A software OpenGL
-//! takes several times as long over thousands of small shapes. The result is that of `brush.glsl`
-//! and of the flat birds of `bird.glsl`.
+//! Without a graphics card, what moves is painted here, on a copy of the static layer. A software
+//! OpenGL takes several times as long over thousands of small shapes. The result is that of
+//! `brush.glsl` and of the flat birds of `bird.glsl`.
 
 mod cutout;
 mod fill;
@@ -11,10 +11,11 @@ use std::ops::Range;
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 
-use super::brush::{Brush, Shape};
 use super::gpu::{Canvas, Renderer};
+use super::paint::{Brush, Shape};
 pub use cutout::{Cutout, Stencil};
-use fill::{BlendMode, LANES, RowStrip};
+pub use fill::BlendMode;
+use fill::{LANES, RowStrip};
 
 /// The frame is painted in bands, on all cores. One stays in a core's cache until it is done.
 const BAND_ROWS: usize = 32;
@@ -37,7 +38,7 @@ pub struct Raster {
 }
 
 impl Raster {
-    /// None where OpenGL does better.
+    /// Makes a raster of the mask's size, unless OpenGL would paint faster.
     pub fn new(mask: &Canvas) -> Option<Self> {
         let (width, height) = (mask.size.x as usize, mask.size.y as usize);
         (Renderer::in_use().shares_our_pixels() && width >= LANES).then(|| Self {
@@ -59,43 +60,21 @@ impl Raster {
         static_layer.read_rows(rows, &mut self.static_layer);
     }
 
-    /// Empties the brush. `veil` is the channel of the mask that hides its shapes.
-    pub fn paint(&mut self, brush: &mut Brush, mask: Option<usize>) {
-        self.take(
-            brush,
-            BlendMode {
-                mask,
-                ..BlendMode::default()
-            },
-        );
-    }
-
-    /// As `paint`, for shadows. Where they overlap they grow no darker.
-    pub fn shade(&mut self, brush: &mut Brush, mask: Option<usize>) {
-        self.take(
-            brush,
-            BlendMode {
-                mask,
-                is_shadow: true,
-                ..BlendMode::default()
-            },
-        );
-    }
-
-    pub fn stamp(&mut self, cutouts: impl Iterator<Item = Cutout>, mask: Option<usize>) {
-        for cutout in cutouts {
-            self.note(
-                cutout.bounds(),
-                Primitive::Cutout(cutout),
-                BlendMode {
-                    mask,
-                    ..BlendMode::default()
-                },
-            );
+    /// Takes all the shapes from the brush, to be laid on in this blend mode.
+    pub fn paint(&mut self, brush: &mut Brush, mut blend_mode: BlendMode) {
+        for shape in brush.shapes.drain(..) {
+            blend_mode.is_light = shape.inks.iter().all(|ink| ink.w == 0.0);
+            self.note(shape.bounds(), Primitive::Shape(shape), blend_mode);
         }
     }
 
-    /// Puts the plate, and all that was painted since the last time, on `picture`.
+    pub fn stamp(&mut self, cutouts: impl Iterator<Item = Cutout>, blend_mode: BlendMode) {
+        for cutout in cutouts {
+            self.note(cutout.bounds(), Primitive::Cutout(cutout), blend_mode);
+        }
+    }
+
+    /// Puts the static layer, and all that was painted since the last time, on `picture`.
     pub fn finish(&mut self, picture: &Canvas) {
         let width = self.size.x as usize;
         let bands = self
@@ -127,20 +106,6 @@ impl Raster {
             });
         self.marks.clear();
         picture.write(&self.frame);
-    }
-
-    fn take(&mut self, brush: &mut Brush, blend_mode: BlendMode) {
-        for shape in brush.shapes.drain(..) {
-            let is_light = shape.inks.iter().all(|ink| ink.w == 0.0);
-            self.note(
-                shape.bounds(),
-                Primitive::Shape(shape),
-                BlendMode {
-                    is_light,
-                    ..blend_mode
-                },
-            );
-        }
     }
 
     fn note(&mut self, bounds: [Vec2; 2], mark: Primitive, blend_mode: BlendMode) {

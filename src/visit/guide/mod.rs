@@ -48,14 +48,14 @@ pub struct Guides {
     start: Micros,
     /// The silence after which attract mode begins, if it does.
     attract_after: Option<Micros>,
-    /// Who struck last, a visitor or the crowd.
-    last_stroke: Option<Stroke>,
+    /// When any drum was last struck, by a visitor or the crowd.
+    struck_at: Option<Micros>,
     /// Whose turn it is to peck, when, and when that may next be heard.
     pecker: usize,
     pecks_at: Micros,
     heard_from: Micros,
     owes_farewell: bool,
-    chance: Rng,
+    rng: Rng,
 }
 
 impl Guides {
@@ -64,12 +64,12 @@ impl Guides {
             guides: Vec::new(),
             start,
             attract_after: None,
-            last_stroke: None,
+            struck_at: None,
             pecker: 0,
             pecks_at: start + Micros::from_millis(500),
             heard_from: start,
             owes_farewell: false,
-            chance: chance_for("guides", seed),
+            rng: chance_for("guides", seed),
         };
         guides.reconfigure(config);
         guides
@@ -109,7 +109,7 @@ impl Guides {
     }
 
     pub fn on_stroke(&mut self, stroke: &Stroke, outbox: &mut Outbox) {
-        self.last_stroke = Some(*stroke);
+        self.struck_at = Some(stroke.time);
         if stroke.performer() != Performer::Visitor {
             return;
         }
@@ -143,13 +143,13 @@ impl Guides {
             if is_upstaged || !surroundings.is_open || ratings.stations[index].is_leak {
                 game.give_up(outbox);
             } else {
-                game.step(now, neighbours, &mut self.chance, outbox);
+                game.step(now, neighbours, &mut self.rng, outbox);
             }
         }
         if self.owes_farewell && !is_upstaged {
             self.say_farewell(now, outbox);
         }
-        let is_quiet = (self.last_stroke).is_none_or(|last| now - last.time > MAKES_WAY);
+        let is_quiet = self.struck_at.is_none_or(|last| now - last > MAKES_WAY);
         if now >= self.pecks_at && is_quiet && finale.is_none() && self.game_at().is_none() {
             self.peck(now, surroundings, outbox);
         }
@@ -192,7 +192,7 @@ impl Guides {
     }
 
     fn peck(&mut self, now: Micros, surroundings: &Surroundings, outbox: &mut Outbox) {
-        self.pecks_at = now + Micros::from_seconds(self.chance.random_range(PECK_EVERY_S));
+        self.pecks_at = now + Micros::from_seconds(self.rng.random_range(PECK_EVERY_S));
         self.pecker = (self.pecker + 1) % self.guides.len().max(1);
         let Some(guide) = self
             .guides
@@ -201,7 +201,7 @@ impl Guides {
         else {
             return;
         };
-        let pecking = PECKINGS[self.chance.random_range(0..PECKINGS.len())];
+        let pecking = PECKINGS[self.rng.random_range(0..PECKINGS.len())];
         guide.pecks = pecking
             .iter()
             .map(|ms| now + Micros::from_millis(*ms))
@@ -213,7 +213,7 @@ impl Guides {
             && self.attract_after.is_some_and(is_deserted)
             && !surroundings.is_manned.contains(&true)
         {
-            self.heard_from = now + Micros::from_seconds(self.chance.random_range(HEARD_EVERY_S));
+            self.heard_from = now + Micros::from_seconds(self.rng.random_range(HEARD_EVERY_S));
             let sound = |time: &Micros| guide.game.tap(*time, PECK_VELOCITY, TapKind::Peck);
             outbox.cues.extend(guide.pecks.iter().map(sound));
         }
