@@ -1,8 +1,13 @@
 //! A drum installation: play well, and birds fly out of the world tree to you.
 
+// For WebAssembly only the parts with no device are compiled, and no host there calls them.
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
+
+#[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod config;
 mod crowd;
+#[cfg(not(target_arch = "wasm32"))]
 mod devices;
 mod engine;
 mod flock;
@@ -10,17 +15,24 @@ mod model;
 mod music;
 mod onset;
 mod patchbay;
+#[cfg(not(target_arch = "wasm32"))]
 mod report;
 mod scoring;
+#[cfg(not(target_arch = "wasm32"))]
 mod setup;
+#[cfg(not(target_arch = "wasm32"))]
 mod show;
 mod stage;
+#[cfg(not(target_arch = "wasm32"))]
 mod upkeep;
 mod visit;
+#[cfg(not(target_arch = "wasm32"))]
 mod web;
+#[cfg(not(target_arch = "wasm32"))]
 mod window;
 mod world;
 
+#[cfg(not(target_arch = "wasm32"))]
 pub use cli::{run, run_with};
 pub use model::{Beat, Micros, Source, StationId, Stroke};
 pub use scoring::{Heuristic, Playing};

@@ -7,7 +7,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use jiff::civil::Date;
 
-use crate::config::{date_in, with_home};
+use crate::config::{date_in, expand_home};
 use crate::devices::midi_file::Play;
 use crate::model::Micros;
 use crate::show::RunOptions;
@@ -210,7 +210,7 @@ fn timed_control(text: &str) -> Result<TimedControl, String> {
 
 /// A shell leaves the `~` in `--trace=~/file` and `--play 2=~/file`.
 fn path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().map(|path| with_home(&path))
+    PathBufValueParser::new().map(|path| expand_home(&path))
 }
 
 fn play(path: PathBuf) -> Play {
@@ -218,7 +218,7 @@ fn play(path: PathBuf) -> Play {
         let (station, file) = text.split_once('=')?;
         Some(Play {
             station: Some(station.parse().ok()?),
-            path: with_home(file.as_ref()),
+            path: expand_home(file.as_ref()),
         })
     });
     numbered.unwrap_or(Play {

@@ -1,4 +1,4 @@
-//! Paths as people type them, and ways of writing to the disk that lose nothing.
+//! Ways of writing to the disk that lose nothing.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -20,14 +20,6 @@ pub fn destination(path: &Path) -> PathBuf {
     let resolved = known
         .find_map(|part| Some((part.canonicalize().ok()?).join(path.strip_prefix(part).ok()?)));
     resolved.unwrap_or(path)
-}
-
-/// A leading `~` is the home folder, as in a shell.
-pub fn with_home(path: &Path) -> PathBuf {
-    match (path.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.to_owned(),
-    }
 }
 
 /// Replaces a file so that a kill or a full disk leaves the old one or the new one.

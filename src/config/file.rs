@@ -13,7 +13,7 @@ use super::line_numbers::{line_at, line_of_key};
 use super::shape::shape_mistake;
 use super::text::{decode_text, without_typography};
 use super::web::may_end_in_the_password;
-use super::{Config, Mistake, VERSION, default_table, with_home};
+use super::{Config, Mistake, VERSION, default_table};
 use crate::model::Fault;
 
 /// The largest file that is read: hundreds of times the size of a real config.
@@ -79,12 +79,12 @@ impl ConfigFile {
             .text
             .parse()
             .map_err(|error| self.syntax_fault(&error))?;
-        let mut config = over_defaults(table).map_err(|mistake| self.blame(&mistake))?;
-        config.check().map_err(|mistake| self.blame(&mistake))?;
-        config.spell_plainly();
+        let mut config = over_defaults(table).map_err(|mistake| self.locate(&mistake))?;
+        config.check().map_err(|mistake| self.locate(&mistake))?;
+        config.normalise();
         let folder = self.folder();
         for path in config.paths_mut() {
-            *path = folder.join(with_home(path));
+            *path = folder.join(expand_home(path));
         }
         Ok(config)
     }
@@ -96,7 +96,7 @@ impl ConfigFile {
     }
 
     /// The mistake with its file and line.
-    pub fn blame(&self, mistake: &Mistake) -> Fault {
+    pub fn locate(&self, mistake: &Mistake) -> Fault {
         let (mut fault, path) = (Fault::from(mistake), self.path.display());
         match line_of_key(&self.text, &mistake.key) {
             Some(line) => fault.about(format!("{path}: line {line}")),
@@ -173,6 +173,14 @@ fn read_with_timeout(path: &Path, timeout: Duration) -> Option<io::Result<Vec<u8
         .spawn(move || sender.send(read()))
         .ok()?;
     outcome.recv_timeout(timeout).ok()
+}
+
+/// A leading `~` is the home folder, as in a shell.
+pub fn expand_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
 }
 
 #[cfg(any(test, feature = "bench"))]

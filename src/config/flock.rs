@@ -101,7 +101,7 @@ impl Species {
         Some([red, green, blue])
     }
 
-    pub(super) fn spell_plainly(&mut self) {
+    pub(super) fn normalise(&mut self) {
         if let Some([red, green, blue]) = self.rgb() {
             self.colour = format!("#{red:02X}{green:02X}{blue:02X}");
         }

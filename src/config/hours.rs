@@ -155,7 +155,7 @@ impl Hours {
         numbered.try_for_each(|(index, it)| it.check(&format!("hours.exceptions[{index}]")))
     }
 
-    pub(super) fn spell_plainly(&mut self) {
+    pub(super) fn normalise(&mut self) {
         if let Ok(zone) = TimeZone::get(&self.time_zone) {
             self.time_zone = zone.iana_name().unwrap_or(&self.time_zone).to_owned();
         }

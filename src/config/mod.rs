@@ -4,6 +4,7 @@
 mod as_typed;
 mod calendar;
 mod dates;
+#[cfg(not(target_arch = "wasm32"))]
 mod disk;
 mod drum;
 mod drum_ids;
@@ -19,6 +20,7 @@ mod osc;
 mod picture;
 mod plaza;
 mod remarks;
+#[cfg(not(target_arch = "wasm32"))]
 mod save;
 mod scoring;
 mod shape;
@@ -38,13 +40,13 @@ use serde::{Deserialize, Serialize};
 
 pub use calendar::{DAYS, time_of_day};
 pub use dates::date_in;
+#[cfg(not(target_arch = "wasm32"))]
 pub use disk::{
-    destination, free_name_beside, move_aside, stage_write, try_writing_in, with_home,
-    write_atomically,
+    destination, free_name_beside, move_aside, stage_write, try_writing_in, write_atomically,
 };
 pub use drum::*;
 pub use drum_ids::DrumIds;
-pub use file::ConfigFile;
+pub use file::{ConfigFile, expand_home};
 pub use flock::*;
 pub use hours::*;
 pub use layout::to_centimetres;
@@ -54,6 +56,7 @@ pub use mistake::Mistake;
 pub use osc::*;
 pub use picture::*;
 pub use plaza::*;
+#[cfg(not(target_arch = "wasm32"))]
 pub use save::{restore, save_changes};
 pub use scoring::*;
 pub use sound::*;
@@ -158,9 +161,9 @@ impl Config {
     }
 
     /// Gives each checked day, time, colour and key the one spelling that we write.
-    pub fn spell_plainly(&mut self) {
-        self.hours.spell_plainly();
-        self.species.iter_mut().for_each(Species::spell_plainly);
-        self.stations.iter_mut().for_each(Station::spell_plainly);
+    pub fn normalise(&mut self) {
+        self.hours.normalise();
+        self.species.iter_mut().for_each(Species::normalise);
+        self.stations.iter_mut().for_each(Station::normalise);
     }
 }

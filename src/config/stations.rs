@@ -75,7 +75,7 @@ impl Station {
         self.voice.unwrap_or(sound.drums && !is_from_mic)
     }
 
-    pub(super) fn spell_plainly(&mut self) {
+    pub(super) fn normalise(&mut self) {
         for key in &mut self.keys {
             let named = NAMED_KEYS
                 .iter()

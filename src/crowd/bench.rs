@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use super::Crowd;
 use super::state::{Party, PersonActivity};
 use crate::config::Config;
-use crate::model::{Attendance, Micros, Ratings, STEPS_PER_SECOND, chance_for};
+use crate::model::{Attendance, Micros, Ratings, STEPS_PER_SECOND, rng_for};
 
 const PEOPLE_PER_M2: f32 = 0.5;
 const WARM_UP_SECONDS: i64 = 1;
@@ -51,7 +51,7 @@ fn bound_for_the_corners(people: usize, seed: u64) -> Crowd {
     config.plaza.outline = square(half_m).to_vec();
     config.plaza.gates = corners.to_vec();
     let mut crowd = Crowd::new(&config, seed);
-    let mut rng = chance_for("corners", seed);
+    let mut rng = rng_for("corners", seed);
     for person in &mut crowd.people {
         if !matches!(person.party, Party::Follows(_)) {
             let to = *corners.choose(&mut rng).expect("there are four");

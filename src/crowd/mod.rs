@@ -79,7 +79,7 @@ impl Crowd {
     }
 
     /// Sets the finale that people watch. Call it before each step.
-    pub fn behold(&mut self, finale: Option<Finale>, now: Micros) {
+    pub fn set_finale(&mut self, finale: Option<Finale>, now: Micros) {
         self.commons.spectacle = finale.and_then(|finale| Spectacle::of(finale, now));
     }
 

@@ -31,7 +31,7 @@ impl Heartbeat {
 
     /// Each thread, and at how many of these calls running it had not beaten. Counting calls and
     /// not time blames nobody for a pause of the whole computer.
-    pub fn count_missed() -> Vec<(&'static str, u32)> {
+    pub fn tick_all() -> Vec<(&'static str, u32)> {
         let all = ALL.lock();
         let living = all.iter().filter_map(Weak::upgrade);
         (living.map(|it| (it.name, it.missed.fetch_add(1, Relaxed)))).collect()

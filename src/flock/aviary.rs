@@ -21,7 +21,7 @@ use super::view::BirdView;
 use super::ways::Ways;
 use super::wings::PulseBeat;
 use crate::config::Species;
-use crate::model::{MAX_STATIONS, Rng, STEP_SECONDS, StationId, chance_for};
+use crate::model::{MAX_STATIONS, Rng, STEP_SECONDS, StationId, rng_for};
 
 /// The tree's least weight beside the stations', which keeps a thin stream coming and going.
 const TURNOVER: f32 = 0.05;
@@ -73,7 +73,7 @@ impl Aviary {
             birds: BirdPages::new(most_birds),
             taste: SpeciesTaste::new(kind),
             table: Table::default(),
-            rng: chance_for(&format!("aviary {species}"), seed),
+            rng: rng_for(&format!("aviary {species}"), seed),
             guests: [0.0; MAX_STATIONS],
             called: 0.0,
             won: [0.0; MAX_STATIONS],

@@ -35,7 +35,7 @@ use rand::RngExt;
 
 use crate::config::Config;
 use crate::model::{
-    Act, MAX_STATIONS, Micros, Ratings, Rng, STEP_SECONDS, Staging, StationId, Stroke, chance_for,
+    Act, MAX_STATIONS, Micros, Ratings, Rng, STEP_SECONDS, Staging, StationId, Stroke, rng_for,
 };
 use aviary::{Aviary, Ids};
 pub use dance::{Dance, REACHES, zest};
@@ -69,7 +69,7 @@ pub struct Flock {
 impl Flock {
     /// An empty sky. All the memory that the birds will need is set aside here.
     pub fn new(config: &Config, seed: u64) -> Self {
-        let mut rng = chance_for("flock", seed);
+        let mut rng = rng_for("flock", seed);
         let max_birds = config.flock.max_birds;
         let aviary = |(species, kind)| {
             let (next, stride) = (species as u64, config.species.len() as u64);
@@ -127,7 +127,7 @@ impl Flock {
     }
 
     /// Empties the sky. A finale flies on, if it `is_same_sky`: of one size, and seen from one place.
-    pub fn start_afresh(&mut self, config: &Config, seed: u64, is_same_sky: bool) {
+    pub fn reset(&mut self, config: &Config, seed: u64, is_same_sky: bool) {
         let old = std::mem::replace(self, Self::new(config, seed));
         if is_same_sky {
             self.petals.take_over(old.petals);
@@ -141,7 +141,7 @@ impl Flock {
     }
 
     /// Sets who has the stage. Call it before each step.
-    pub fn stage(&mut self, staging: Staging) {
+    pub fn set_staging(&mut self, staging: Staging) {
         // The birds that are out wait with a visitor who listens, and no more come to distract them.
         if let Some(station) = staging
             .game_at

@@ -92,11 +92,11 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::model::chance_for;
+    use crate::model::rng_for;
 
     #[test]
     fn a_box_has_its_own_axes_and_only_a_shared_swerve_is_correlated() {
-        let mut rng = chance_for("box", 1);
+        let mut rng = rng_for("box", 1);
         let mut any = || Vec3::from(rng.random::<[f32; 3]>()) - 0.5;
         let noisy: Vec<_> = (0..SAMPLE)
             .map(|_| [any() * Vec3::new(3.0, 1.0, 6.0), any()])

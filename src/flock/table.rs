@@ -59,7 +59,7 @@ pub fn roulette(weights: impl Iterator<Item = f32> + Clone, spin: f64) -> Option
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::chance_for;
+    use crate::model::rng_for;
 
     fn table(stations: &[f32], tree: f32) -> Table {
         let mut table = Table::default();
@@ -70,7 +70,7 @@ mod tests {
 
     /// How often each station came up, and last the tree.
     fn tally(draws: usize, mut draw: impl FnMut(&mut Rng) -> Place) -> Vec<usize> {
-        let mut rng = chance_for("table", 1);
+        let mut rng = rng_for("table", 1);
         let mut counts = vec![0; MAX_STATIONS + 1];
         for _ in 0..draws {
             match draw(&mut rng) {

@@ -29,7 +29,7 @@ pub use leaks::Leaks;
 pub use played::PlayedBlock;
 pub use rate_limiter::RateLimiter;
 pub use ratings::{Rating, Ratings, Style};
-pub use rng::{Rng, chance_for};
+pub use rng::{Rng, rng_for};
 pub use share::{as_share, follow_share, smoothstep};
 pub use staging::{Act, Finale, Staging};
 pub use stroke::{MAX_STATIONS, Performer, Source, StationId, Stroke, StuckRun};

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 pub type Rng = rand::rngs::Xoshiro256PlusPlus;
 
 /// A generator of its own for one part, so that a draw in one never shifts another's.
-pub fn chance_for(part: &str, seed: u64) -> Rng {
+pub fn rng_for(part: &str, seed: u64) -> Rng {
     const FNV_PRIME: u64 = 0x0100_0000_01b3;
     let mixed = part.bytes().fold(seed, |mixed, byte| {
         (mixed ^ u64::from(byte)).wrapping_mul(FNV_PRIME)

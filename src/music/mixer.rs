@@ -167,7 +167,7 @@ impl Mixer {
             Cue::StandInsDismissed => self.waiting.retain(
                 |sound| !matches!(sound, ScheduledSound::Stroke(stroke) if stroke.source.is_stand_in()),
             ),
-            Cue::Staging(staging) => self.stage(*staging),
+            Cue::Staging(staging) => self.set_staging(*staging),
             Cue::AmbienceLevels(levels) => self.ambience.on_stroke(*levels),
             Cue::Tap(tap) => self.queue(ScheduledSound::Tap(*tap)),
             Cue::TestTone(channel) => self.test_tone = Some(TestTone::on(*channel)),
@@ -175,9 +175,9 @@ impl Mixer {
         }
     }
 
-    fn stage(&mut self, staging: Staging) {
-        self.band.stage(staging);
-        self.ambience.stage(staging);
+    fn set_staging(&mut self, staging: Staging) {
+        self.band.set_staging(staging);
+        self.ambience.set_staging(staging);
         self.track_fade.aim(match staging.act() {
             None | Some(Act::Gathering | Act::Flight) => 1.0,
             Some(Act::Breath) => TRACK_BREATH,

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::*;
-use crate::model::{Source, chance_for};
+use crate::model::{Source, rng_for};
 
 fn hit(key: usize, millis: i64, note: u8, velocity: u8) -> Input {
     let instrument = Instrument {
@@ -123,7 +123,7 @@ fn a_stuck_pad_is_muted_after_two_minutes_until_it_stops() {
 
 #[test]
 fn what_no_hands_can_do_is_muted_in_two_minutes_and_chatter_only_after_two_hours() {
-    let mut rng = chance_for("test", 1);
+    let mut rng = rng_for("test", 1);
     let mut muted_after_minutes = |gaps_ms: std::ops::Range<i64>| {
         let muted = first_muted_millis(&mut patchbay(""), || rng.random_range(gaps_ms.clone()));
         muted.map(|millis| millis / 60_000)
@@ -147,7 +147,7 @@ fn a_sequenced_groove_is_no_stuck_sensor() {
 /// The share of a second pad's hits that pass, when each is so long after a hard one on the first.
 fn passed_beside_a_loud_player(mut after_ms: impl FnMut() -> i64) -> f32 {
     const BEATS: i64 = 600;
-    let (bay, mut rng) = (&mut patchbay(""), chance_for("velocity", 1));
+    let (bay, mut rng) = (&mut patchbay(""), rng_for("velocity", 1));
     let mut passed = 0;
     for time in (1..=BEATS).map(|beat| beat * 400 + beat % 3 * 70) {
         let after_ms = after_ms();
@@ -168,7 +168,7 @@ fn passed_beside_a_loud_player(mut after_ms: impl FnMut() -> i64) -> f32 {
 
 #[test]
 fn a_leak_is_learnt_with_no_setting_and_a_soft_child_in_unison_keeps_her_strokes() {
-    let mut rng = chance_for("leak", 1);
+    let mut rng = rng_for("leak", 1);
     for lags_ms in [2..7, -2..0, -1..3, 0..1, 1..12] {
         let passed = passed_beside_a_loud_player(|| rng.random_range(lags_ms.clone()));
         assert!(passed < 0.02, "{passed} at {lags_ms:?}");
@@ -186,7 +186,7 @@ fn a_leak_is_learnt_with_no_setting_and_a_soft_child_in_unison_keeps_her_strokes
 
 /// Hits of `notes` open inputs that fire at random, `hz` times a second in all.
 fn open_inputs(notes: u8, hz: f64) -> impl Iterator<Item = Input> {
-    let (mut rng, mut millis) = (chance_for("open", notes.into()), 0.0);
+    let (mut rng, mut millis) = (rng_for("open", notes.into()), 0.0);
     std::iter::repeat_with(move || {
         millis -= (1.0 - rng.random::<f64>()).ln() * 1000.0 / hz;
         let note = 50 + rng.random_range(0..notes);
@@ -279,7 +279,7 @@ fn groups_and_lone_players_who_follow_each_other_all_day_are_heard() {
 
 /// How many strokes are dropped when so many children hammer on each drum, each on a port of its own.
 fn lost_by_a_class(drums: usize, children: usize, minutes: i64, has_velocity: bool) -> usize {
-    let (mut rng, mut hits) = (chance_for("class", drums as u64), Vec::new());
+    let (mut rng, mut hits) = (rng_for("class", drums as u64), Vec::new());
     for child in 0..drums * children {
         let (pace_ms, strength) = (rng.random_range(170.0..700.0), rng.random_range(20..110));
         let mut millis: f64 = rng.random_range(0.0..3000.0);
@@ -349,7 +349,7 @@ fn a_module_on_two_cables_plays_one_station_once_whichever_is_quicker_until_one_
 
 #[test]
 fn two_players_in_unison_lose_no_stroke_and_a_cable_with_no_rule_silences_nothing() {
-    let (bay, mut rng) = (&mut patchbay(""), chance_for("unison", 1));
+    let (bay, mut rng) = (&mut patchbay(""), rng_for("unison", 1));
     // Pads with one velocity, and players as tight as the best are.
     for stroke in 0..200 {
         let (first, apart) = (

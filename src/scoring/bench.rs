@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::{Catalogue, Judge, RATE_EVERY};
 use crate::config::Config;
-use crate::model::{MAX_STATIONS, Micros, Source, StationId, Stroke, chance_for};
+use crate::model::{MAX_STATIONS, Micros, Source, StationId, Stroke, rng_for};
 
 const SECONDS: i64 = 60;
 const ROUNDS: usize = 5;
@@ -34,7 +34,7 @@ pub fn run(cpu_ns: fn() -> f64) {
 }
 
 fn strokes(stations: usize, looseness_s: f64) -> Vec<Stroke> {
-    let (mut rng, mut strokes) = (chance_for("bench", 1), Vec::new());
+    let (mut rng, mut strokes) = (rng_for("bench", 1), Vec::new());
     for step in 0..(SECONDS as f64 / STEP_S) as usize {
         let notes = GROOVE
             .iter()

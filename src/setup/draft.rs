@@ -108,7 +108,7 @@ impl Draft {
 
     /// Returns whether the change was refused at once.
     fn propose(&mut self, origin: Origin, show: &impl ShowLink) -> bool {
-        let verdict = self.check().inspect(|()| self.config.spell_plainly());
+        let verdict = self.check().inspect(|()| self.config.normalise());
         let config = self.config.clone();
         let change = Change { config, origin };
         if verdict.is_err() || !self.names_new_files() {

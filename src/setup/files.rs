@@ -7,7 +7,7 @@ use directories::UserDirs;
 use egui::{ComboBox, Ui};
 
 use super::fields::Field;
-use crate::config::with_home;
+use crate::config::expand_home;
 use crate::devices::speakers::shown_in;
 
 const MOST_LISTED: usize = 200;
@@ -51,7 +51,7 @@ impl FileChoice {
                 .map(str::trim)
             {
                 Some("") => chosen.clear(),
-                Some(typed) => *chosen = folder.join(with_home(Path::new(typed))),
+                Some(typed) => *chosen = folder.join(expand_home(Path::new(typed))),
                 None => {}
             }
         });
@@ -70,7 +70,7 @@ fn title(file: &Path) -> String {
 
 fn files_near(folder: &Path, is_of_the_kind: fn(&Path) -> bool) -> Vec<PathBuf> {
     let mut folders = BTreeSet::from(
-        ["~/Desktop", "~/Downloads", "~/Music", "~/Pictures"].map(|it| with_home(it.as_ref())),
+        ["~/Desktop", "~/Downloads", "~/Music", "~/Pictures"].map(|it| expand_home(it.as_ref())),
     );
     // They may have names in the user's language.
     if let Some(user) = UserDirs::new() {

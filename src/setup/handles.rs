@@ -168,12 +168,12 @@ mod tests {
         let mut corners = PictureSettings::WHOLE_WINDOW;
         move_corner(&mut corners, 2, Vec2::new(0.9, 0.8));
         assert_eq!(corners[2], Vec2::new(0.9, 0.8));
-        let mut chance = crate::model::chance_for("corners", 1);
+        let mut rng = crate::model::rng_for("corners", 1);
         for round in 0..500 {
             move_corner(
                 &mut corners,
                 round % 4,
-                Vec2::new(chance.random(), chance.random()),
+                Vec2::new(rng.random(), rng.random()),
             );
             assert_eq!(is_mirrored(corners), Some(false), "{corners:?}");
         }

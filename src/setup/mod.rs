@@ -54,7 +54,7 @@ pub struct SetUp {
 }
 
 impl SetUp {
-    pub fn open(show: &Show, steps: UndoHistory) -> Self {
+    pub fn open(show: &Show, history: UndoHistory) -> Self {
         log::info!("the set-up screen is open");
         show.send(Command::SetUp(true));
         let report = show.report();
@@ -63,7 +63,7 @@ impl SetUp {
             draft: Draft::new(
                 &report.engine.config,
                 &report.file.settings.catalogue,
-                steps,
+                history,
             ),
             focus: Focus::from(report.now),
             escapes: 0,
@@ -176,6 +176,6 @@ impl SetUp {
         let mut pressed = shortcuts.into_iter().filter(|(held, key, _)| {
             !self.is_typing() && context.input_mut(|it| it.consume_key(*held, *key))
         });
-        pressed.next().map(|(.., way)| way)
+        pressed.next().map(|(.., direction)| direction)
     }
 }

@@ -71,16 +71,16 @@ impl Panel<'_> {
     }
 
     fn steps(&mut self, ui: &mut Ui) {
-        for (way, title, keys) in [
+        for (direction, title, keys) in [
             (UndoDirection::Back, "Undo", "Ctrl+Z"),
             (UndoDirection::Forward, "Redo", "Ctrl+Y"),
         ] {
             if ui
-                .add_enabled(self.draft.can_step(way), Button::new(title))
+                .add_enabled(self.draft.can_step(direction), Button::new(title))
                 .on_hover_text(keys)
                 .clicked()
             {
-                self.actions.step = Some(way);
+                self.actions.step = Some(direction);
             }
         }
     }

@@ -41,20 +41,22 @@ impl UndoHistory {
         }
     }
 
-    pub fn lead(&self, way: UndoDirection, present: &Config) -> bool {
-        self.stacks[way as usize].iter().any(|it| it != present)
+    pub fn lead(&self, direction: UndoDirection, present: &Config) -> bool {
+        self.stacks[direction as usize]
+            .iter()
+            .any(|it| it != present)
     }
 
     /// The nearest that differs from the present.
-    pub fn take(&mut self, way: UndoDirection, present: &Config) -> Option<Config> {
+    pub fn take(&mut self, direction: UndoDirection, present: &Config) -> Option<Config> {
         self.last_gesture = None;
-        std::iter::from_fn(|| self.stacks[way as usize].pop_back()).find(|it| it != present)
+        std::iter::from_fn(|| self.stacks[direction as usize].pop_back()).find(|it| it != present)
     }
 
     /// A step that way has been taken from `before`.
-    pub fn note_step(&mut self, way: UndoDirection, before: Config) {
+    pub fn note_step(&mut self, direction: UndoDirection, before: Config) {
         self.push(
-            if way == UndoDirection::Back {
+            if direction == UndoDirection::Back {
                 UndoDirection::Forward
             } else {
                 UndoDirection::Back
@@ -63,8 +65,8 @@ impl UndoHistory {
         );
     }
 
-    pub fn push(&mut self, way: UndoDirection, config: Config) {
-        let stack = &mut self.stacks[way as usize];
+    pub fn push(&mut self, direction: UndoDirection, config: Config) {
+        let stack = &mut self.stacks[direction as usize];
         stack.push_back(config);
         stack.drain(..stack.len().saturating_sub(MOST_STEPS));
     }

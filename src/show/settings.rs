@@ -68,7 +68,7 @@ impl Settings {
 
     pub fn of(file: ConfigFile, catalogue: &Catalogue) -> Result<Self, Fault> {
         let config = file.config()?;
-        Self::parts_agree(&config, catalogue).map_err(|mistake| file.blame(&mistake))?;
+        Self::parts_agree(&config, catalogue).map_err(|mistake| file.locate(&mistake))?;
         Ok(Self {
             config,
             file,
@@ -86,7 +86,7 @@ impl Settings {
     /// Decodes the track, drums and logo into `cache`, and returns those that cannot be read.
     pub fn load_media(&self, cache: &MediaCache) -> Vec<LostFile> {
         let lost = cache.load(&self.config).into_iter();
-        (lost.map(|(file, mistake)| (file.path, self.file.blame(&mistake)))).collect()
+        (lost.map(|(file, mistake)| (file.path, self.file.locate(&mistake)))).collect()
     }
 
     /// Like [`Settings::load_media`], but a lost file that `last_good` did not name is a mistake.
@@ -107,14 +107,14 @@ impl Settings {
     pub fn missing_fonts(&self) -> Vec<Fault> {
         let (picture, mut shaper) = (&self.config.picture, TextShaper::default());
         let lacks = (0..picture.caption.len()).filter_map(|index| shaper.lack_in(picture, index));
-        lacks.map(|lack| self.file.blame(&lack)).collect()
+        lacks.map(|lack| self.file.locate(&lack)).collect()
     }
 
     /// Logs each setting that does nothing, or likely not what was meant, and counts them.
     pub fn log_remarks(&self) -> usize {
         let remarks = self.config.remarks();
         for remark in &remarks {
-            log::warn!("{}", self.file.blame(remark));
+            log::warn!("{}", self.file.locate(remark));
         }
         remarks.len()
     }
@@ -128,6 +128,6 @@ impl Settings {
     /// A judge whose first beat falls at `start`.
     pub fn judge(&self, start: Micros) -> Result<Judge, Fault> {
         Judge::new(&self.config, &self.catalogue, start)
-            .map_err(|mistake| self.file.blame(&mistake))
+            .map_err(|mistake| self.file.locate(&mistake))
     }
 }

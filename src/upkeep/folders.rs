@@ -6,7 +6,7 @@ use directories::ProjectDirs;
 use rand::RngExt;
 
 use crate::config::{Config, destination};
-use crate::model::chance_for;
+use crate::model::rng_for;
 
 const LAST_GOOD: &str = "last-good";
 const HISTORY: &str = "earlier-settings";
@@ -116,7 +116,7 @@ fn by_any_route(path: &Path) -> PathBuf {
 /// A name drawn from the path that, unlike the standard hash, is the same in every release.
 fn tag_of(path: &Path) -> String {
     let whole = std::path::absolute(path).unwrap_or_default();
-    let tag: u64 = chance_for(&whole.to_string_lossy(), 0).random();
+    let tag: u64 = rng_for(&whole.to_string_lossy(), 0).random();
     format!("{tag:016x}")
 }
 

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::news::News;
 use super::programme::still_s;
 use crate::config::{Config, MusicSource, middle_outwards};
-use crate::model::{Act, Beat, Finale, Micros, Rng, Source, StationId, Stroke, chance_for};
+use crate::model::{Act, Beat, Finale, Micros, Rng, Source, StationId, Stroke, rng_for};
 
 /// Its strokes are told this early, so that they sound on time.
 const NOTICE: Micros = Micros::from_millis(60);
@@ -77,7 +77,7 @@ impl Demo {
             was_still: false,
             is_done: false,
             planned: VecDeque::new(),
-            rng: chance_for("demo", seed),
+            rng: rng_for("demo", seed),
         };
         if config.guide.enabled {
             demo.groove_at = start + GROOVE_BY;

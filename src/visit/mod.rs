@@ -68,7 +68,7 @@ impl Visit {
     /// What the demo has won is no visitor's to inherit. A finale that has begun goes on.
     pub fn dismiss_demo(&mut self) {
         self.blossom.wither();
-        self.guides.start_afresh(&mut self.outbox);
+        self.guides.reset(&mut self.outbox);
     }
 
     pub fn step(&mut self, now: Micros, ratings: &Ratings, surroundings: &Surroundings) {

@@ -39,7 +39,7 @@ const POLICY: &str =
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'";
 /// No route reads a body, but some senders add a small one.
 const MOST_BODY_BYTES: u64 = 1024;
-const LOOK_EVERY: Duration = Duration::from_millis(20);
+const POLL_EVERY: Duration = Duration::from_millis(20);
 /// How many looks a request waits for its turn to guess, a control to take effect, and `/health` for the devices.
 const GUESS_LOOKS: u32 = 100;
 const CONTROL_LOOKS: u32 = 40;
@@ -148,7 +148,7 @@ impl Routes {
             if self.shared_status.read().is_some_and(|it| !it.is_checking) {
                 break;
             }
-            sleep(LOOK_EVERY).await;
+            sleep(POLL_EVERY).await;
         }
         self.status()
     }
@@ -206,7 +206,7 @@ impl Routes {
                 Some(true) => {
                     return Err(Refusal(StatusCode::UNAUTHORIZED, "That password is wrong"));
                 }
-                None => sleep(LOOK_EVERY).await,
+                None => sleep(POLL_EVERY).await,
             }
         }
         Err(TOO_MANY)
@@ -228,7 +228,7 @@ impl Routes {
             if self.status()?.shows(control) {
                 break;
             }
-            sleep(LOOK_EVERY).await;
+            sleep(POLL_EVERY).await;
         }
         Ok(json(StatusCode::OK, &self.status()?))
     }

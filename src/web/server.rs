@@ -24,7 +24,7 @@ const MOST_HEADER_BYTES: usize = 16_384;
 const HEADERS_WITHIN: Duration = Duration::from_secs(5);
 /// Also ends one whose answers are never read.
 const LONGEST_CONNECTION: Duration = Duration::from_secs(60);
-const LOOK_EVERY: Duration = Duration::from_millis(100);
+const POLL_EVERY: Duration = Duration::from_millis(100);
 /// Bounds the work of a flood of connections.
 const BETWEEN_CONNECTIONS: Duration = Duration::from_millis(1);
 
@@ -51,7 +51,7 @@ pub fn serve(
         log::info!("the staff page is at {}", address_for_staff(address));
         let mut open: VecDeque<(IpAddr, JoinHandle<()>)> = VecDeque::new();
         while stop.continues_after(Duration::ZERO) {
-            if let Ok(Ok((stream, caller))) = timeout(LOOK_EVERY, listener.accept()).await {
+            if let Ok(Ok((stream, caller))) = timeout(POLL_EVERY, listener.accept()).await {
                 make_room(&mut open);
                 open.push_back((
                     caller.ip(),

@@ -9,9 +9,7 @@ use macroquad::window::next_frame;
 
 use super::pace::Pace;
 use crate::config::{Config, Password};
-use crate::devices::display::{
-    Display, MonitorRequest, Monitors, before_the_display_ends_us, open_window,
-};
+use crate::devices::display::{Display, MonitorRequest, Monitors, on_display_lost, open_window};
 use crate::devices::window_input::{KeyPress, Typed, WindowInput, stroke_on};
 use crate::devices::{TimeSlice, lower_render_priority};
 use crate::engine::Routed;
@@ -42,7 +40,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
         WINDOWED_SIZE,
         is_fullscreen,
         async move {
-            let _lit = display.keep_lit();
+            let _lit = display.inhibit_screen_saver();
             prevent_quit();
             let (input, fault) = WindowInput::attach(&display);
             if let Some(fault) = fault {
@@ -73,7 +71,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 set_up: None,
                 pin: None,
                 pin_prompt: PinPrompt::default(),
-                steps: UndoHistory::default(),
+                history: UndoHistory::default(),
                 is_fullscreen,
                 wanted_fullscreen: is_fullscreen,
                 is_cursor_shown: None,
@@ -90,7 +88,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                 lower_render_priority();
             }
             let shutdown = window.show.shutdown.clone();
-            before_the_display_ends_us(move || {
+            on_display_lost(move || {
                 if let Err(fault) = shutdown.run() {
                     log::error!("{fault}");
                 }
@@ -134,7 +132,7 @@ struct Window {
     pin: Option<Password>,
     pin_alarm: Alarm,
     /// The set-up screen's undo, while it is closed.
-    steps: UndoHistory,
+    history: UndoHistory,
     is_fullscreen: bool,
     /// By the settings, which F11 may have overruled since.
     wanted_fullscreen: bool,
@@ -165,7 +163,7 @@ impl Window {
                 .as_ref()
                 .map_or(&self.config.stations, SetUp::stations),
         );
-        self.dress_window();
+        self.update_window();
         let (snapshot, time) = (self.show.frames.snapshot(), self.show.clock.now());
         let params = FrameParams {
             time,
@@ -297,23 +295,23 @@ impl Window {
     }
 
     fn open_set_up(&mut self) {
-        self.set_up = Some(SetUp::open(&self.show, std::mem::take(&mut self.steps)));
-        self.input.hear_all_fingers(false);
+        self.set_up = Some(SetUp::open(&self.show, std::mem::take(&mut self.history)));
+        self.input.set_multi_touch(false);
     }
 
     fn close_set_up(&mut self) {
         if let Some(set_up) = self.set_up.take() {
-            self.steps = set_up.close(&self.show);
-            self.input.hear_all_fingers(true);
+            self.history = set_up.close(&self.show);
+            self.input.set_multi_touch(true);
         }
     }
 
-    fn dress_window(&mut self) {
+    fn update_window(&mut self) {
         let wanted = wants_fullscreen(&self.config);
         if std::mem::replace(&mut self.wanted_fullscreen, wanted) != wanted {
             self.set_fullscreen(wanted);
         }
-        self.monitors.ask_for(MonitorRequest {
+        self.monitors.set_request(MonitorRequest {
             monitor: self.config.picture.monitor.clone(),
             is_kiosk: self.config.kiosk.enabled,
             is_fullscreen: self.is_fullscreen,

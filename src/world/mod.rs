@@ -79,7 +79,7 @@ impl World {
         if restarts_flock(old, new) {
             let is_same_sky =
                 (old.tree.scale, old.picture.view) == (new.tree.scale, new.picture.view);
-            self.flock.start_afresh(new, self.seed, is_same_sky);
+            self.flock.reset(new, self.seed, is_same_sky);
         }
         self.flock.adjust(new);
         self.visit.reconfigure(new);
@@ -201,8 +201,8 @@ impl World {
         if staging.game_at.is_some() || staging.act().is_some_and(|act| act < Act::Lull) {
             self.attendance.on_stroke(Performer::Visitor, now);
         }
-        self.flock.stage(staging);
-        self.crowd.behold(staging.finale, now);
+        self.flock.set_staging(staging);
+        self.crowd.set_finale(staging.finale, now);
         self.cues.push(Cue::Staging(staging));
         for station in news.iter().filter_map(News::good_echo) {
             self.flock.reward(station);

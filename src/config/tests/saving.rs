@@ -214,7 +214,7 @@ fn any_run_of_layouts_reads_back_as_it_was_saved() {
     use rand::RngExt;
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("hall.toml");
-    let mut rng = crate::model::chance_for("layouts", 1);
+    let mut rng = crate::model::rng_for("layouts", 1);
     for start in [
         "version = 1",
         DEFAULTS,

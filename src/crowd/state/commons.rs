@@ -16,7 +16,7 @@ use crate::crowd::CrowdEvent;
 use crate::crowd::plaza::{FloorPoint, PlazaLayout};
 use crate::crowd::thought::THINK_SECONDS;
 use crate::crowd::walk::Throng;
-use crate::model::{Rng, chance_for};
+use crate::model::{Rng, rng_for};
 
 const HAUNTS: usize = 600;
 const GLANCE_EVERY_SECONDS: f32 = 3.5;
@@ -40,7 +40,7 @@ pub struct Commons {
 impl Commons {
     pub fn new(config: &Config, seed: u64) -> Self {
         let plaza = PlazaLayout::new(config);
-        let mut rng = chance_for("crowd", seed);
+        let mut rng = rng_for("crowd", seed);
         let mut haunts = plaza.scatter(HAUNTS.max(config.crowd.people), &mut rng);
         let anywhere = haunts.clone();
         haunts.retain(|place| !plaza.upstages_a_drum(place.at) && !plaza.is_in_the_way(place.at));

@@ -7,12 +7,12 @@ use rand::RngExt;
 use super::Watch;
 use crate::config::{Config, Prop};
 use crate::crowd::{VisitStep, check};
-use crate::model::chance_for;
+use crate::model::rng_for;
 
 /// A rectangle or an L, with boxes, thin walls, triangles and U-shaped traps on it, and props
 /// anywhere that they can be reached.
 pub fn generated_plaza(seed: u64) -> Config {
-    let mut rng = chance_for("plaza", seed);
+    let mut rng = rng_for("plaza", seed);
     let mut config = Config::with("attract.after_seconds = 20\nplaza.props = []");
     let half = Vec2::new(rng.random_range(7.0..20.0), rng.random_range(4.0..11.0));
     let outline: &[(f32, f32)] = if rng.random() {

@@ -12,7 +12,7 @@ fn at_the_finale_people_stop_look_up_point_and_applaud_and_then_go_on() {
             since,
             number: 0,
         });
-        watch.crowd.behold(finale, Micros::from_seconds(5.0));
+        watch.crowd.set_finale(finale, Micros::from_seconds(5.0));
         watch.run(seconds);
         let of = |person: PersonView| {
             [

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use super::{ABSENT, Throng};
 use crate::config::Config;
 use crate::crowd::plaza::PlazaLayout;
-use crate::model::{STEP_SECONDS, chance_for};
+use crate::model::{STEP_SECONDS, rng_for};
 
 const SEEDS: std::ops::Range<u64> = 0..5;
 /// Free walking speeds in the experiments: 1.34 m/s on average.
@@ -30,7 +30,7 @@ impl Experiment {
         config.plaza.gates = vec![ORIGIN + walks[0].0];
         let plaza = PlazaLayout::new(&config);
         let mut throng = Throng::new(&plaza, walks.len());
-        let mut rng = chance_for("paces", seed);
+        let mut rng = rng_for("paces", seed);
         for (who, &(from, to)) in walks.iter().enumerate() {
             throng.enter(who, ORIGIN + from, (to - from).to_angle());
             throng.send(who, ORIGIN + to, rng.random_range(FREE_MPS));
@@ -116,7 +116,7 @@ fn rooms(door_m: f32) -> Vec<(f32, f32)> {
 
 /// `count` points of a staggered lattice that fills a corridor from x = 0.
 fn standing(count: usize, length_m: f32, width_m: f32, seed: u64) -> Vec<Vec2> {
-    let mut rng = chance_for("standing", seed);
+    let mut rng = rng_for("standing", seed);
     let rows = ((width_m - 0.5) / 0.45) as usize + 1;
     let mut points = Vec::new();
     for column in 0..(length_m / 0.48) as usize {
@@ -232,7 +232,7 @@ fn opposite_streams_pass_each_other_in_a_corridor() {
                 };
                 walks.extend(starts.iter().map(walk));
             }
-            walks.shuffle(&mut chance_for("order", seed));
+            walks.shuffle(&mut rng_for("order", seed));
             let mut run = Experiment::new(&corridor(-25.0, 25.0, width_m), &walks, seed);
             while run.present().next().is_some() {
                 run.step();
@@ -249,7 +249,7 @@ fn two_crowds_get_through_one_door_in_opposite_directions() {
     for seed in SEEDS {
         let mut walks = waiting_at_a_door(75, -1.0, seed);
         walks.extend(waiting_at_a_door(75, 1.0, seed + 99));
-        walks.shuffle(&mut chance_for("order", seed));
+        walks.shuffle(&mut rng_for("order", seed));
         let times = Experiment::new(&rooms(1.4), &walks, seed).crossings_s(0.2, 10.0);
         let (all_s, gap_s) = (times[times.len() - 1], longest_gap_s(&times));
         println!(
@@ -264,7 +264,7 @@ fn people_take_turns_at_a_door_too_narrow_to_pass_in() {
     for seed in SEEDS {
         let mut walks = waiting_at_a_door(12, -1.0, seed);
         walks.extend(waiting_at_a_door(12, 1.0, seed + 99));
-        walks.shuffle(&mut chance_for("order", seed));
+        walks.shuffle(&mut rng_for("order", seed));
         let times = Experiment::new(&rooms(0.6), &walks, seed).crossings_s(0.2, 30.0);
         println!(
             "0.6 m door both ways, seed {seed}: 24 in {:.0} s",

@@ -42,7 +42,7 @@ thread_local! {
 }
 
 /// When its server goes away, Xlib ends the process from within the frame. `hook` runs first.
-pub fn before_the_display_ends_us(hook: impl FnOnce() + 'static) {
+pub fn on_display_lost(hook: impl FnOnce() + 'static) {
     EXIT_HOOK.set(Some(Box::new(hook)));
 }
 

@@ -81,7 +81,7 @@ impl Monitors {
         }
     }
 
-    pub fn ask_for(&self, request: MonitorRequest) {
+    pub fn set_request(&self, request: MonitorRequest) {
         *self.request.lock() = Some(request);
     }
 

@@ -39,7 +39,7 @@ impl Display {
     }
 
     /// macroquad holds the screen saver off on Windows.
-    pub fn keep_lit(&self) -> Option<Worker> {
+    pub fn inhibit_screen_saver(&self) -> Option<Worker> {
         if !cfg!(windows) {
             log::warn!("the screen may blank; switch that off in the system's settings");
         }

@@ -203,7 +203,7 @@ impl Display {
     }
 
     /// Holds off screen saver and power saving, for as long as the display and the worker are kept.
-    pub fn keep_lit(&self) -> Option<Worker> {
+    pub fn inhibit_screen_saver(&self) -> Option<Worker> {
         let suspend = || -> Result<(), Box<dyn Error>> {
             (self.connection.force_screen_saver(ScreenSaver::RESET)?).check()?;
             Ok(self.connection.screensaver_suspend(1)?.check()?)

@@ -7,7 +7,7 @@ mod record;
 mod tests;
 
 pub use playlist::{Play, Playlist};
-pub use read::read_performance;
+pub use read::read_sequence;
 pub use record::Recorder;
 
 /// The largest MIDI file, which holds months of recording.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::read::{NoteOn, read_performance};
+use super::read::{NoteOn, read_sequence};
 use crate::config::Config;
 use crate::model::{Fault, Micros, Source, StationId, Stroke};
 use crate::patchbay::{Hit, Input, Instrument};
@@ -36,7 +36,7 @@ impl Playlist {
             let own = play
                 .station
                 .and_then(|number| config.stations.get(number.checked_sub(1)?..number));
-            let sequence = read_performance(&play.path, own.unwrap_or(&config.stations))?;
+            let sequence = read_sequence(&play.path, own.unwrap_or(&config.stations))?;
             let mut reserve = |number: usize| {
                 let station = StationId::from_number(number, station_count).ok_or_else(|| {
                     let remedy = format!("the config has 1 to {station_count}, so name one of those before the file, as in --play 1=FILE");
@@ -88,7 +88,7 @@ impl Playlist {
     }
 
     /// Removes and returns the next input, if its time has come.
-    pub fn due(&mut self, now: Micros) -> Option<Input> {
+    pub fn pop_due(&mut self, now: Micros) -> Option<Input> {
         let (time, index) = self.earliest().filter(|(time, _)| *time <= now)?;
         let file = &mut self.files[index];
         let NoteOn {

@@ -38,7 +38,7 @@ enum TimedEvent {
 }
 
 /// The notes that are for drumming at these stations. The log says what is left out.
-pub fn read_performance(path: &Path, stations: &[Station]) -> Result<MidiSequence, Fault> {
+pub fn read_sequence(path: &Path, stations: &[Station]) -> Result<MidiSequence, Fault> {
     let mut sequence = read_all_notes(path)?;
     let (name, count) = (path.display(), sequence.notes.len());
     if count == 0 {

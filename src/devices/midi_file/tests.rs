@@ -87,7 +87,7 @@ fn stray_bytes_between_tracks_and_a_wrong_length_are_named_as_damage() {
 fn channels_played(track: &[u8], config: &str) -> Result<Vec<u8>, String> {
     let song = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&song, file(0, [0, 100], &[track])).unwrap();
-    read_performance(song.path(), &Config::with(config).stations)
+    read_sequence(song.path(), &Config::with(config).stations)
         .map(|sequence| sequence.notes.iter().map(|note| note.channel).collect())
         .map_err(|fault| fault.cause)
 }
@@ -136,7 +136,7 @@ fn played_back(path: &std::path::Path) -> Vec<Input> {
     let mut config = Config::default();
     config.stations.resize(12, Default::default());
     let mut playlist = Playlist::load(&[play], &config).unwrap();
-    std::iter::from_fn(|| playlist.due(Micros(i64::MAX))).collect()
+    std::iter::from_fn(|| playlist.pop_due(Micros(i64::MAX))).collect()
 }
 
 fn stroke(seconds: f64, station: usize) -> Stroke {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use log::Level;
 
-use super::messages::{MAX_PACKET_BYTES, OscRequest, wishes_in};
+use super::messages::{MAX_PACKET_BYTES, OscRequest, requests_in};
 use crate::config::Config;
 use crate::devices::retry::keep_trying;
 use crate::devices::{Clock, InputQueue, StopSignal, Worker};
@@ -73,7 +73,7 @@ fn receive(
         let Ok(length) = socket.recv(&mut packet) else {
             continue;
         };
-        let (requests, time) = (wishes_in(&packet[..length], station_count), clock.now());
+        let (requests, time) = (requests_in(&packet[..length], station_count), clock.now());
         if requests
             .iter()
             .any(|it| matches!(it, OscRequest::Dropped(..)))

@@ -32,7 +32,7 @@ pub enum OscRequest {
 }
 
 /// In the order of the messages. Bundles are split here, as rosc refuses all of one for a single message.
-pub fn wishes_in(packet: &[u8], station_count: usize) -> Vec<OscRequest> {
+pub fn requests_in(packet: &[u8], station_count: usize) -> Vec<OscRequest> {
     let (mut unread, mut requests) = (vec![packet], Vec::new());
     while let Some(element) = unread.pop() {
         let Some(bundle) = element.strip_prefix(BUNDLE) else {
@@ -219,9 +219,9 @@ mod tests {
         while packet.len() + 20 <= MAX_PACKET_BYTES {
             packet = bundled(&[&packet]);
         }
-        assert_eq!(wishes_in(&packet, 4), [ITS_STROKE]);
+        assert_eq!(requests_in(&packet, 4), [ITS_STROKE]);
         assert_eq!(
-            wishes_in(PACKET, 2),
+            requests_in(PACKET, 2),
             [dropped("/worldtree/hit", "there is no such station")]
         );
     }
@@ -235,7 +235,7 @@ mod tests {
             PACKET,
         ]);
         assert_eq!(
-            wishes_in(&packet, 4),
+            requests_in(&packet, 4),
             [
                 dropped("/accxyz", NOT_OURS),
                 ITS_STROKE,
@@ -253,7 +253,7 @@ mod tests {
                 args,
             };
             let packet = rosc::encoder::encode(&OscPacket::Message(message)).unwrap();
-            let words = wishes_in(&packet, 3)
+            let words = requests_in(&packet, 3)
                 .into_iter()
                 .map(|request| match request {
                     OscRequest::Stroke {
@@ -292,7 +292,7 @@ mod tests {
             let mut damaged = PACKET.to_vec();
             damaged[place] = byte;
             for packet in [&damaged[..], &PACKET[..place], &[BUNDLE, &raw].concat(), &raw] {
-                for request in wishes_in(packet, 4) {
+                for request in requests_in(packet, 4) {
                     if let OscRequest::Stroke { station, note, velocity } = request {
                         prop_assert!(station.index() < 4 && note < 128 && (1..128).contains(&velocity));
                     }

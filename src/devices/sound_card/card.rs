@@ -16,7 +16,7 @@ use crate::model::Fault;
 
 /// The name that stands for the system's own choice.
 const DEFAULT: &str = "default";
-const LOOK_EVERY: Duration = Duration::from_millis(500);
+const POLL_EVERY: Duration = Duration::from_millis(500);
 
 /// A device that may or may not open.
 pub struct Card {
@@ -120,7 +120,7 @@ impl ServerProbe {
             let mut pause = Duration::ZERO;
             while stop.continues_after(pause) {
                 let review = monitor.review();
-                (*posted.lock(), pause) = (Some(review), LOOK_EVERY);
+                (*posted.lock(), pause) = (Some(review), POLL_EVERY);
             }
         });
         Self {

@@ -19,7 +19,7 @@ use rosc::{OscMessage, OscPacket, OscType};
 
 use crate::devices::sound_card::{Card, Direction};
 use crate::devices::{Clock, Priority};
-use crate::model::{Micros, chance_for};
+use crate::model::{Micros, rng_for};
 
 const STROKES: usize = 100;
 /// Long enough for a cross-stick to die away, and in no step with the buffer.
@@ -138,24 +138,24 @@ fn microphone_on_server(clock: Clock) {
 }
 
 fn drum(mut strike: impl FnMut()) {
-    let mut chance = chance_for("latency", 1);
+    let mut rng = rng_for("latency", 1);
     sleep(SETTLING);
     for _ in 0..STROKES {
         strike();
-        sleep(Duration::from_micros(chance.random_range(GAPS_US)));
+        sleep(Duration::from_micros(rng.random_range(GAPS_US)));
     }
 }
 
 /// The floor: a sound of so many frames from the first of the next callback, and nothing else.
 fn bare_click(struck: Arc<AtomicBool>, frames: usize) -> Stream {
-    let (mut left, mut chance) = (0, chance_for("click", 1));
+    let (mut left, mut rng) = (0, rng_for("click", 1));
     let click = move |out: &mut [f32], _: &_| {
         if struck.swap(false, Relaxed) {
             left = frames;
         }
         for frame in out.chunks_mut(2) {
             let level = 0.5 * (left as f32 / frames as f32).powi(3);
-            frame.fill(if chance.random() { level } else { -level });
+            frame.fill(if rng.random() { level } else { -level });
             left = left.saturating_sub(1);
         }
     };

@@ -72,12 +72,12 @@ impl OutputThread {
 
     /// Ends well when the show stops, or when the stream must be opened anew.
     fn play(&mut self, stop: &StopSignal, alarm: &Alarm) -> Result<(), Fault> {
-        self.take_next_plan();
+        self.take_next_config();
         if self.now() < self.shunned_until {
             return Err(self.lose(keeps_no_time()));
         }
         let mut running = self.open().map_err(|fault| self.lose(fault))?;
-        while stop.continues_after(TICK) && !self.take_next_plan() {
+        while stop.continues_after(TICK) && !self.take_next_config() {
             match self.watch(&mut running, alarm) {
                 Ok(false) => {}
                 Ok(true) => break,
@@ -112,7 +112,7 @@ impl OutputThread {
     }
 
     /// Returns whether it needs a new stream.
-    fn take_next_plan(&mut self) -> bool {
+    fn take_next_config(&mut self) -> bool {
         let slot = self.shared.next_config.lock();
         let next = slot.unwrap_or_else(PoisonError::into_inner).take();
         let Some(next) = next else { return false };

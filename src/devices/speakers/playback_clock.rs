@@ -109,7 +109,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::model::chance_for;
+    use crate::model::rng_for;
 
     const FRAMES: usize = 128;
     const PERIOD_S: f64 = FRAMES as f64 / 48_000.0;
@@ -118,11 +118,11 @@ mod tests {
     /// Runs a card whose blocks are due at `due_s` and heard a period later, woken up to 2 ms late.
     /// Gives, for each block, the error of its time and the true delay of a stroke that it plays.
     fn run(blocks: u32, due_s: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
-        let mut chance = chance_for("wake-ups", 1);
+        let mut rng = rng_for("wake-ups", 1);
         let mut playback_clock = PlaybackClock::new(48_000);
         let callback = |block| {
             let due_s = due_s(f64::from(block) * PERIOD_S);
-            let late_s = 0.002 * chance.random::<f64>().powi(3);
+            let late_s = 0.002 * rng.random::<f64>().powi(3);
             let now = START + Micros::from_seconds(due_s + late_s);
             let timing =
                 playback_clock.advance(now, FRAMES, Micros::from_seconds(PERIOD_S - late_s));

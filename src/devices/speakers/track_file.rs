@@ -119,7 +119,7 @@ mod tests {
 
     use super::*;
     use crate::config::Config;
-    use crate::model::chance_for;
+    use crate::model::rng_for;
 
     const FORMATS: [&str; 7] = ["wav", "flac", "ogg", "mp3", "aiff", "m4a", "alac.m4a"];
 
@@ -224,7 +224,7 @@ mod tests {
     fn no_bytes_make_the_reader_panic_or_hang() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("spoiled");
-        let mut chance = chance_for("spoiled sound files", 1);
+        let mut rng = rng_for("spoiled sound files", 1);
         for format in FORMATS {
             let whole = encoded(folder.path(), format);
             let (mut played, mut refused) = (0, 0);
@@ -232,12 +232,12 @@ mod tests {
                 let mut bytes = whole.clone();
                 // Most damage goes to the header, where the sizes are.
                 let reach = [48, 200, bytes.len()][case % 3];
-                for _ in 0..[0, 1, 2, 4, 30, 5000][chance.random_range(0..6)] {
-                    let values = [0, 0xff, chance.random(), chance.random()];
-                    bytes[chance.random_range(0..reach)] = values[chance.random_range(0..4)];
+                for _ in 0..[0, 1, 2, 4, 30, 5000][rng.random_range(0..6)] {
+                    let values = [0, 0xff, rng.random(), rng.random()];
+                    bytes[rng.random_range(0..reach)] = values[rng.random_range(0..4)];
                 }
                 if case % 5 == 0 {
-                    bytes.truncate(chance.random_range(0..bytes.len()));
+                    bytes.truncate(rng.random_range(0..bytes.len()));
                 }
                 fs::write(&path, bytes).unwrap();
                 match read(&path, 0.0) {

@@ -62,8 +62,8 @@ impl WindowInput {
     }
 
     /// Sets whether each finger counts. If not, the first is a mouse, as the set-up screen needs.
-    pub fn hear_all_fingers(&self, all: bool) {
-        self.system.iter().for_each(|it| it.hear_all_fingers(all));
+    pub fn set_multi_touch(&self, all: bool) {
+        self.system.iter().for_each(|it| it.set_multi_touch(all));
     }
 
     /// What is printed on the key that the config calls `name`.

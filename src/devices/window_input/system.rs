@@ -12,7 +12,7 @@ impl System {
 
     pub fn read(&mut self, _events: &mut InputEvents) {}
 
-    pub fn hear_all_fingers(&self, _all: bool) {}
+    pub fn set_multi_touch(&self, _all: bool) {}
 
     pub fn printed_on(&self, _name: &str) -> Option<String> {
         None

@@ -76,7 +76,7 @@ impl System {
             window,
             held: [false; 256],
         };
-        system.hear_all_fingers(true);
+        system.set_multi_touch(true);
         Ok(Some(system))
     }
 
@@ -113,7 +113,7 @@ impl System {
         self.reload_layout(is_outdated, events);
     }
 
-    pub fn hear_all_fingers(&self, all: bool) {
+    pub fn set_multi_touch(&self, all: bool) {
         let touches = XIEventMask::TOUCH_BEGIN | XIEventMask::TOUCH_UPDATE | XIEventMask::TOUCH_END;
         let selection = xinput::EventMask {
             deviceid: xinput::Device::ALL_MASTER.into(),

@@ -11,7 +11,7 @@ use crate::flock::Flock;
 use crate::flock::flight::Flight;
 use crate::flock::table::Place;
 use crate::model::{
-    MAX_STATIONS, Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, chance_for,
+    MAX_STATIONS, Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, rng_for,
 };
 
 /// Every station is struck this often, so that the birds dance.
@@ -75,7 +75,7 @@ impl Trial {
     pub fn new(layout: Layout, birds: usize, species: usize, threads: usize) -> Self {
         let config = config(layout, birds, species, threads);
         let (mut trial, stations) = (Self::empty(&config), config.stations.len());
-        let mut rng = chance_for("bench", 1);
+        let mut rng = rng_for("bench", 1);
         for bird in 0..birds {
             let outward = Vec2::from_angle(rng.random_range(0.0..TAU));
             let (level, heights_m) = match layout {

@@ -1,7 +1,7 @@
 use rand::RngExt;
 
 use super::*;
-use crate::model::{Rng, chance_for};
+use crate::model::{Rng, rng_for};
 
 fn looked_at(positions: &[Vec3]) -> Neighbours {
     let mut neighbours = Neighbours::new(positions.len());
@@ -25,7 +25,7 @@ fn nine_in_ten_of_the_true_seven_nearest_are_found_however_birds_lie() {
         |straggled| straggled + Vec3::splat(900.0 * f32::from(straggled.x > 0.995)),
         |knot| (knot - 0.5) * (knot - 0.5).length().powi(5) * 100.0 + 7.0,
     ];
-    let mut rng = chance_for("neighbours", 1);
+    let mut rng = rng_for("neighbours", 1);
     for (index, shape) in shapes.into_iter().enumerate() {
         for birds in [8, 65, 1030, 4000] {
             let positions: Vec<Vec3> = (0..birds).map(|_| shape(anywhere(&mut rng))).collect();
@@ -47,7 +47,7 @@ fn nine_in_ten_of_the_true_seven_nearest_are_found_however_birds_lie() {
 
 #[test]
 fn in_a_small_sky_every_other_bird_is_a_neighbour() {
-    let mut rng = chance_for("neighbours", 2);
+    let mut rng = rng_for("neighbours", 2);
     for birds in 0..=NEAREST {
         let positions: Vec<Vec3> = (0..birds).map(|_| anywhere(&mut rng)).collect();
         let found = looked_at(&positions).found();
@@ -76,7 +76,7 @@ fn a_bird_is_pulled_towards_its_neighbours_heading() {
 
 #[test]
 fn every_width_of_vector_gives_the_same_pulls() {
-    let mut rng = chance_for("neighbours", 3);
+    let mut rng = rng_for("neighbours", 3);
     let positions: Vec<Vec3> = (0..500).map(|_| anywhere(&mut rng) * 4.0).collect();
     let mut neighbours = looked_at(&positions);
     let widest = neighbours.pulls::<500>(0);

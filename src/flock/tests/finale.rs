@@ -13,7 +13,7 @@ impl Show {
         let since = self.ratings.time;
         let finale = act.map(|act| Finale { act, since, number });
         for _ in 0..(seconds * 60.0) as usize {
-            self.flock.stage(Staging {
+            self.flock.set_staging(Staging {
                 game_at: None,
                 finale,
             });
@@ -43,7 +43,7 @@ fn birds_wait_with_a_visitor_who_listens_and_a_good_echo_brings_more_at_once() {
         show.strike(1, Source::Midi);
         show.run(0.5);
     }
-    show.flock.stage(Staging {
+    show.flock.set_staging(Staging {
         game_at: Some(station),
         finale: None,
     });
@@ -53,7 +53,7 @@ fn birds_wait_with_a_visitor_who_listens_and_a_good_echo_brings_more_at_once() {
     assert_eq!(show.flock.len(), 9);
     show.run(12.0);
     assert!(show.circling(1).len() > 20);
-    show.flock.stage(Staging::default());
+    show.flock.set_staging(Staging::default());
     show.run(30.0);
     assert_eq!(show.flock.len(), 0);
 }
@@ -176,10 +176,10 @@ fn the_blossom_flies_on_through_an_edit_and_takes_flight_again_in_a_world_that_h
         show.petals(),
         Config::with("finale.birds = 300\nflock.birds = 9"),
     );
-    show.flock.start_afresh(&edited, 1, true);
+    show.flock.reset(&edited, 1, true);
     show.flock.adjust(&edited);
     assert_eq!(show.petals(), before);
-    show.flock.start_afresh(&edited, 1, false);
+    show.flock.reset(&edited, 1, false);
     show.act(Some(Act::Flight), 0, 3.0, |_| {});
     assert_eq!(show.petals().len(), 300);
 }

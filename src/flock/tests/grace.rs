@@ -9,7 +9,7 @@ use super::*;
 use crate::config::{Station, View};
 use crate::flock::flight::{Flight, SteeringTarget};
 use crate::flock::table::Place;
-use crate::model::{Rng, chance_for};
+use crate::model::{Rng, rng_for};
 
 const RATE: f64 = STEPS_PER_SECOND as f64;
 
@@ -39,7 +39,7 @@ pub(super) fn assert_graceful(
 
 #[test]
 fn no_steering_target_however_wild_makes_flight_ungraceful() {
-    let mut rng = chance_for("wishes", 1);
+    let mut rng = rng_for("wishes", 1);
     for _ in 0..300 {
         let cruise_mps = rng.random_range(2.0..11.2);
         let mut flight = Flight::new(Vec3::splat(100.0), Vec2::X, cruise_mps);
@@ -90,7 +90,7 @@ fn any_world(rng: &mut Rng) -> Config {
 #[test]
 fn in_any_world_birds_fly_gracefully_from_the_hollow_and_back_into_it() {
     for seed in 0..40 {
-        let mut rng = chance_for("worlds", seed);
+        let mut rng = rng_for("worlds", seed);
         let config = any_world(&mut rng);
         let (tree, mut show) = (config.tree, Show::new(&config, seed));
         let mut paths: BTreeMap<u64, Vec<BirdView>> = BTreeMap::new();
@@ -138,7 +138,7 @@ fn in_any_world_birds_fly_gracefully_from_the_hollow_and_back_into_it() {
 #[test]
 fn in_any_world_no_bird_of_a_tall_form_or_a_murmuration_meets_the_bark() {
     for seed in 0..24 {
-        let mut rng = chance_for("great worlds", seed);
+        let mut rng = rng_for("great worlds", seed);
         let mut config = any_world(&mut rng);
         (config.flock.birds, config.flock.max_birds) = ([400, 1800][seed as usize % 2], 2500);
         if seed < 2 {

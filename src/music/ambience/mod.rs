@@ -17,7 +17,7 @@ use super::panning::Panning;
 use super::reverb::Reverb;
 use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
-use crate::model::{Act, AmbienceLevels, Rng, Staging, chance_for};
+use crate::model::{Act, AmbienceLevels, Rng, Staging, rng_for};
 
 const REVERB_SECONDS: f32 = 1.8;
 const REVERB_LEVEL: f32 = 0.2;
@@ -50,7 +50,7 @@ pub struct Ambience {
 
 impl Ambience {
     pub fn new(rate_hz: f32, seed: u64) -> Self {
-        let mut rng = chance_for("ambience", seed);
+        let mut rng = rng_for("ambience", seed);
         let reverb = Reverb::new(REVERB_SECONDS, REVERB_LEVEL, rate_hz);
         Self {
             levels: None,
@@ -62,7 +62,7 @@ impl Ambience {
             applause: Applause::default(),
             washes: std::array::from_fn(|_| Wash::new(rate_hz, &mut rng)),
             until_tending: 0,
-            calls: Voices::new(reverb, rate_hz, chance_for("call noise", seed)),
+            calls: Voices::new(reverb, rate_hz, rng_for("call noise", seed)),
             until_call_s: 1.5,
             last_caller: usize::MAX,
             rng,
@@ -74,7 +74,7 @@ impl Ambience {
         self.levels = Some(levels);
     }
 
-    pub fn stage(&mut self, staging: Staging) {
+    pub fn set_staging(&mut self, staging: Staging) {
         self.staging = staging;
     }
 

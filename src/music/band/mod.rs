@@ -15,7 +15,7 @@ use super::harmony::Chord;
 use super::reverb::Reverb;
 use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
-use crate::model::{Act, Beat, Micros, Ratings, Staging, Stroke, chance_for};
+use crate::model::{Act, Beat, Micros, Ratings, Staging, Stroke, rng_for};
 
 /// Keeps the full band a few dB under one drummer.
 const LEVEL: f32 = 0.42;
@@ -48,8 +48,8 @@ impl Band {
             feel: Feel::default(),
             staging: Staging::default(),
             score: Score::default(),
-            players: Players::new(chance_for("band", seed)),
-            voices: Voices::new(reverb, rate_hz, chance_for("band noise", seed)),
+            players: Players::new(rng_for("band", seed)),
+            voices: Voices::new(reverb, rate_hz, rng_for("band noise", seed)),
             next_step: 0,
             rate_hz: f64::from(rate_hz),
         }
@@ -59,7 +59,7 @@ impl Band {
         self.feel.follow(ratings);
     }
 
-    pub fn stage(&mut self, staging: Staging) {
+    pub fn set_staging(&mut self, staging: Staging) {
         let act = staging.act();
         if std::mem::replace(&mut self.staging, staging).act() == act {
             return;
@@ -68,7 +68,7 @@ impl Band {
             // The next visit gets music of its own, from nothing.
             None => {
                 self.feel = Feel::default();
-                self.players.start_afresh();
+                self.players.reset();
             }
             Some(Act::Breath) => self.voices.damp(|_| Some(BREATH_SECONDS)),
             Some(_) => {}

@@ -95,7 +95,7 @@ impl Players {
     }
 
     /// Another tune, on other instruments.
-    pub fn start_afresh(&mut self) {
+    pub fn reset(&mut self) {
         self.harmony.move_on(&mut self.rng);
         self.section = Section::new(&mut self.rng);
     }
@@ -129,7 +129,7 @@ impl Players {
 
     fn turn_the_page(&mut self, tick: &Tick) {
         if tick.step_in(SECTION_STEPS) == 0 {
-            return self.start_afresh();
+            return self.reset();
         }
         if tick.step_in(PROGRESSION_STEPS) == 0 {
             self.harmony.vary(&mut self.rng);
@@ -259,12 +259,12 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::model::chance_for;
+    use crate::model::rng_for;
 
     #[test]
     fn in_a_ten_hour_day_no_eight_bars_come_twice_and_all_stays_in_range() {
         const STEPS: i64 = 10 * 60 * 96 * 2;
-        let mut players = Players::new(chance_for("band", 1));
+        let mut players = Players::new(rng_for("band", 1));
         let mut passages = BTreeSet::new();
         for first in (0..STEPS).step_by(PROGRESSION_STEPS) {
             let mut passage = Vec::new();

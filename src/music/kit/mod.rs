@@ -18,7 +18,7 @@ use super::tone::Tone;
 use super::voices::{Placement, Voices};
 use super::{Bus, Recordings};
 use crate::config::BuiltInDrum;
-use crate::model::{MAX_STATIONS, Rng, StationId, Stroke, Tap, TapKind, chance_for};
+use crate::model::{MAX_STATIONS, Rng, StationId, Stroke, Tap, TapKind, rng_for};
 
 /// Before the automatic gain, one drummer's hardest stroke just reaches the limiter's knee.
 const LEVEL: f32 = 0.62;
@@ -51,10 +51,10 @@ impl Kit {
         let rate_hz = rate_hz as f32;
         let reverb = Reverb::new(REVERB_SECONDS, REVERB_LEVEL, rate_hz);
         Self {
-            voices: Voices::new(reverb, rate_hz, chance_for("kit noise", seed)),
+            voices: Voices::new(reverb, rate_hz, rng_for("kit noise", seed)),
             samplers,
             mallets: Default::default(),
-            rng: chance_for("kit", seed),
+            rng: rng_for("kit", seed),
         }
     }
 

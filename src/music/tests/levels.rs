@@ -1,7 +1,7 @@
 use rand::RngExt;
 
 use super::*;
-use crate::model::chance_for;
+use crate::model::rng_for;
 use crate::music::Mix;
 
 #[test]
@@ -9,7 +9,7 @@ fn whatever_is_played_stays_under_the_cap_with_no_flat_tops() {
     for cap in [0.0, 0.1, 0.9, 1.0] {
         let mut studio = Studio::new(&format!("[sound]\nvolume = 1\nmax_volume = {cap}"));
         studio.rate(120.0, &[1.0; 4]);
-        let mut rng = chance_for("flood", 1);
+        let mut rng = rng_for("flood", 1);
         let mut sound = Vec::new();
         for _ in 0..100 {
             for _ in 0..rng.random_range(0..400) {

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::*;
 use crate::config::Config;
-use crate::model::{Ratings, Source, Stroke, chance_for};
+use crate::model::{Ratings, Source, Stroke, rng_for};
 use crate::music::Mixer;
 
 const SECONDS: f64 = 40.0;
@@ -16,7 +16,7 @@ const ECHO_DBFS: f32 = STROKE_DBFS - 15.0;
 /// The band grows to its fullest while four pads are played. Gives its mono mix and its left speaker.
 fn show() -> (Sound, Sound) {
     let mut mixer = Mixer::new(&Config::default(), &Default::default(), RATE_HZ, 2, 1);
-    let mut rng = chance_for("pads", 0);
+    let mut rng = rng_for("pads", 0);
     let mut stereo = vec![0.0; 2 * (SECONDS * f64::from(RATE_HZ)) as usize];
     let step_seconds = 15.0 / BPM;
     let step_samples = 2 * (step_seconds * f64::from(RATE_HZ)) as usize;

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use rand::RngExt;
 use realfft::RealFftPlanner;
 
-use crate::model::chance_for;
+use crate::model::rng_for;
 
 #[derive(Clone)]
 pub struct Sound {
@@ -20,7 +20,7 @@ fn amplitude(decibels: f32) -> f32 {
 impl Sound {
     /// A quiet room's hiss.
     pub fn quiet(rate_hz: u32, seconds: f64) -> Self {
-        let mut rng = chance_for("hiss", 0);
+        let mut rng = rng_for("hiss", 0);
         let length = (seconds * f64::from(rate_hz)) as usize;
         let samples = (0..length).map(|_| rng.random_range(-1e-4..1e-4)).collect();
         Self { rate_hz, samples }
@@ -39,7 +39,7 @@ impl Sound {
 
     /// A hand drum: a short slap over the ringing modes of a round skin.
     pub fn drum(mut self, times: &[f64], peak_dbfs: f32) -> Self {
-        let mut rng = chance_for("slap", times.iter().sum::<f64>().to_bits());
+        let mut rng = rng_for("slap", times.iter().sum::<f64>().to_bits());
         for &time in times {
             self.add(time, 0.4, |t| {
                 let modes = [1.0, 1.59, 2.14, 2.65].map(|ratio| (TAU * 190.0 * ratio * t).sin());
@@ -64,7 +64,7 @@ impl Sound {
 
     /// A cymbal, which rings on until the next stroke.
     pub fn cymbal(mut self, times: &[f64], peak_dbfs: f32) -> Self {
-        let mut rng = chance_for("cymbal", 0);
+        let mut rng = rng_for("cymbal", 0);
         for &time in times {
             self.add(time, 2.0, |t| {
                 amplitude(peak_dbfs) * rng.random_range(-1.0..1.0) * (-t / 0.25).exp()
@@ -75,7 +75,7 @@ impl Sound {
 
     /// Four syllables a second, each a sharp consonant and then a swelling vowel.
     pub fn talk(mut self, peak_dbfs: f32) -> Self {
-        let mut rng = chance_for("talk", 0);
+        let mut rng = rng_for("talk", 0);
         for syllable in 0..4 * self.samples.len() / self.rate_hz as usize {
             let at = 0.25 * syllable as f64 + rng.random_range(0.0..0.04);
             let pitch_hz = rng.random_range(100.0..220.0);
@@ -92,7 +92,7 @@ impl Sound {
 
     /// Three claps a second, which are as sudden as any drum.
     pub fn clap(mut self, peak_dbfs: f32) -> Self {
-        let mut rng = chance_for("clap", 0);
+        let mut rng = rng_for("clap", 0);
         for clap in 0..3 * self.samples.len() / self.rate_hz as usize {
             let at = clap as f64 / 3.0 + rng.random_range(0.0..0.1);
             self.add(at, 0.1, |t| {
@@ -152,7 +152,7 @@ impl Sound {
     /// As heard across a room whose reverberation is as strong as the direct sound.
     pub fn across_a_room(&self, delay_seconds: f32, reverberation_seconds: f32) -> Self {
         let rate = self.rate_hz as f32;
-        let mut rng = chance_for("room", 0);
+        let mut rng = rng_for("room", 0);
         let tail = reverberation_seconds * rate;
         // Uniform noise has a third of unit power, and the decay's energy is `tail / 13.8`.
         let strength = (3.0 * 13.8 / tail).sqrt();

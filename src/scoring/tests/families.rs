@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::takes::{QUARTERS, Take, stroke};
-use crate::model::{Ratings, chance_for};
+use crate::model::{Ratings, rng_for};
 
 fn mean(ratings: &[Ratings], figure: impl Fn(&Ratings) -> f32) -> f32 {
     ratings.iter().map(figure).sum::<f32>() / ratings.len() as f32
@@ -111,7 +111,7 @@ fn a_roll_that_swells_to_a_bang_earns_a_flock_and_a_swelling_sensor_does_not() {
 
 #[test]
 fn on_one_pad_accents_count_if_they_come_round_and_so_does_phrasing() {
-    let mut rng = chance_for("phrases", 0);
+    let mut rng = rng_for("phrases", 0);
     let even = Take::steps(&["x"], 0.15, 20.0);
     let unsteady = even
         .clone()

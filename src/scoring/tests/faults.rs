@@ -3,11 +3,11 @@
 use rand::RngExt;
 
 use super::takes::{QUARTERS, ROCK, Take};
-use crate::model::chance_for;
+use crate::model::rng_for;
 
 /// Each `nth` stroke again: later, on a note, and at a share of its velocity.
 fn echo(take: &Take, nth: usize, after_s: f64, note: u8, shares: [f64; 2]) -> Take {
-    let mut rng = chance_for("echo", after_s.to_bits());
+    let mut rng = rng_for("echo", after_s.to_bits());
     let some = Take(take.0.iter().copied().step_by(nth).collect());
     some.later(after_s).loosened(0.003, 1).each(|it| {
         let share = rng.random_range(shares[0]..=shares[1]);

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::takes::{QUARTERS, ROCK, Take, gaussian, stroke};
 use crate::config::Config;
-use crate::model::{Micros, Ratings, Source, chance_for};
+use crate::model::{Micros, Ratings, Source, rng_for};
 use crate::scoring::{Catalogue, Judge};
 
 const RESTING: &str = "music.bpm = 96";
@@ -256,7 +256,7 @@ fn the_band_goes_with_a_player_who_means_to_speed_up() {
 fn played_along(beat_s: f64, early_s: f64, [phase, tempo]: [f64; 2], seed: u64) -> Vec<f64> {
     let mut judge =
         Judge::new(&Config::with(RESTING), &Catalogue::default(), Micros::ZERO).unwrap();
-    let (mut rng, mut beat) = (chance_for("along", seed), judge.rate(Micros::ZERO).beat);
+    let (mut rng, mut beat) = (rng_for("along", seed), judge.rate(Micros::ZERO).beat);
     let (mut due_s, mut own_s, mut taps) = (1.0, beat_s, vec![0.0; 5]);
     for now in (1..3000).map(|tick| Micros::from_millis(tick * 100)) {
         if due_s + 0.05 <= now.seconds() {

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::takes::{QUARTERS, ROCK, Take, stroke};
 use crate::config::Config;
-use crate::model::{Micros, Performer, Source, StationId, Stroke, Style, chance_for};
+use crate::model::{Micros, Performer, Source, StationId, Stroke, Style, rng_for};
 use crate::scoring::{Catalogue, Judge};
 
 fn rock() -> Take {
@@ -155,7 +155,7 @@ fn a_live_edit_keeps_the_beat_and_the_playing() {
 
 #[test]
 fn any_strokes_at_any_times_give_ratings_in_range() {
-    let mut rng = chance_for("anything", 0);
+    let mut rng = rng_for("anything", 0);
     let mut judge = Judge::new(&Config::default(), &Catalogue::default(), Micros::ZERO).unwrap();
     let mut now = Micros::ZERO;
     for round in 0..1500 {

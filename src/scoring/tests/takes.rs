@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use crate::config::Config;
-use crate::model::{Micros, Ratings, Rng, Source, StationId, Stroke, chance_for};
+use crate::model::{Micros, Ratings, Rng, Source, StationId, Stroke, rng_for};
 use crate::scoring::{Catalogue, Judge, Soloist};
 
 /// A bar of rock in sixteenths, as kick, snare and hi-hat.
@@ -47,7 +47,7 @@ impl Take {
 
     /// One pad at even steps, hard on each `x` of the figure and soft on the others.
     pub fn accented(figure: &str, step_s: f64, seconds: f64) -> Self {
-        let (mut rng, mut marks) = (chance_for("accents", 0), figure.bytes().cycle());
+        let (mut rng, mut marks) = (rng_for("accents", 0), figure.bytes().cycle());
         Self::steps(&["x"], step_s, seconds).each(|stroke| {
             let usual = if marks.next() == Some(b'x') { 105 } else { 55 };
             (stroke.note, stroke.velocity) = (38, rng.random_range(usual - 12..usual + 12));
@@ -56,7 +56,7 @@ impl Take {
 
     /// One pad, with each gap drawn by `gap_s`.
     pub fn gaps(seconds: f64, seed: u64, mut gap_s: impl FnMut(&mut Rng) -> f64) -> Self {
-        let mut rng = chance_for("gaps", seed);
+        let mut rng = rng_for("gaps", seed);
         let times = std::iter::successors(Some(0.0), |time| Some(time + gap_s(&mut rng)));
         let times = times.take_while(|&time| time < seconds);
         Self(times.map(|time| stroke(time, 38, 90)).collect())
@@ -72,7 +72,7 @@ impl Take {
     }
 
     pub fn loosened(self, by_s: f64, seed: u64) -> Self {
-        let mut rng = chance_for("loose", seed);
+        let mut rng = rng_for("loose", seed);
         self.each(|stroke| stroke.time += Micros::from_seconds(by_s * gaussian(&mut rng)))
     }
 

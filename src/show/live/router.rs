@@ -76,7 +76,7 @@ impl Router {
             };
             loop {
                 let now = self.clock.now();
-                while let Some(input) = self.playlist.due(now) {
+                while let Some(input) = self.playlist.pop_due(now) {
                     self.input_queue.offer(input);
                 }
                 if now - listed_at >= LONGEST_REST {

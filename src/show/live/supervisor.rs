@@ -234,7 +234,7 @@ fn frozen_threads() -> Vec<Fault> {
         scorer::THREAD => SCORING_ROUNDS,
         _ => OTHER_ROUNDS,
     };
-    let threads = Heartbeat::count_missed().into_iter();
+    let threads = Heartbeat::tick_all().into_iter();
     let frozen = threads.filter(|&(name, missed)| missed >= rounds_allowed(name));
     let fault = |(name, _)| {
         let cause = format!("a part of worldtree ({name}) has frozen");

@@ -69,7 +69,7 @@ impl OfflineRun {
 
     pub fn step(&mut self) -> Result<(), Failure> {
         let time = self.engine.next_step_time();
-        while let Some(input) = self.playlist.due(time) {
+        while let Some(input) = self.playlist.pop_due(time) {
             let routed = Routed::through(&mut self.patchbay, input, self.engine.is_open());
             if let Ok(stroke) = routed.outcome {
                 self.feed.strike(stroke);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::devices::midi_file::read_performance;
+use crate::devices::midi_file::read_sequence;
 use crate::model::{Fault, Micros, Source, StationId, Stroke};
 use crate::scoring::{RATE_EVERY, Soloist};
 use crate::show::csv_output::CsvOutput;
@@ -24,7 +24,7 @@ pub fn score(
     scoring.heuristic = heuristic.unwrap_or(scoring.heuristic);
     let mut soloist = Soloist::new(&scoring, &settings.catalogue, bpm)
         .map_err(|mistake| Fault::new(mistake.cause, mistake.remedy).about("--heuristic"))?;
-    let notes = read_performance(path, &settings.config.stations)?.notes;
+    let notes = read_sequence(path, &settings.config.stations)?.notes;
     let last = notes.last().map_or(Micros::ZERO, |note| note.time);
     if last.seconds() > MAX_HOURS * 3600.0 {
         let cause = format!(
@@ -59,7 +59,7 @@ pub fn score(
 /// Writes to standard output.
 pub fn score_echo(answer: &Path, call: &Path, settings: &Settings) -> Result<(), Failure> {
     let times = |path: &Path| -> Result<Vec<Micros>, Fault> {
-        let notes = read_performance(path, &settings.config.stations)?.notes;
+        let notes = read_sequence(path, &settings.config.stations)?.notes;
         Ok(notes.iter().map(|note| note.time).collect())
     };
     let (strokes, taps) = (times(answer)?, times(call)?);

@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::skeleton::Skeleton;
 use crate::config::View;
-use crate::model::{chance_for, smoothstep};
+use crate::model::{rng_for, smoothstep};
 use crate::stage::paint::{Brush, in_ball, mix};
 use crate::stage::view::Camera;
 
@@ -26,7 +26,7 @@ pub struct Clump {
 }
 
 pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
-    let rng = &mut chance_for("foliage", seed.into());
+    let rng = &mut rng_for("foliage", seed.into());
     let mut clumps: Vec<Clump> = Vec::new();
     for node in tree.nodes.iter().rev().filter(|node| node.radius < 0.03) {
         let lobe = tree.lobes[node.lobe];
@@ -72,7 +72,7 @@ pub fn clumps(tree: &Skeleton, seed: u32, view: View) -> Vec<Clump> {
 
 impl Clump {
     pub fn paint(&self, brush: &mut Brush, camera: &Camera, scale: f32, lanterns: &[Vec3]) {
-        let rng = &mut chance_for("clump", self.name);
+        let rng = &mut rng_for("clump", self.name);
         let middle = camera.project(self.centre * scale);
         let metre = camera.px_per_m(self.centre * scale) * scale;
         let (leaves, flatness) = match camera.view {

@@ -8,7 +8,7 @@ use super::crown::{Lobe, lobes};
 use super::roots::roots;
 use super::skeleton::{Node, Skeleton};
 use crate::config::View;
-use crate::model::{Rng, chance_for, smoothstep};
+use crate::model::{Rng, rng_for, smoothstep};
 use crate::stage::paint::{in_ball, meander, mix};
 
 const ATTRACTORS: usize = 3600;
@@ -30,7 +30,7 @@ const BRANCH_NODES: usize = 18;
 
 impl Skeleton {
     pub fn grow(seed: u32, view: View) -> Self {
-        let rng = &mut chance_for("tree", seed.into());
+        let rng = &mut rng_for("tree", seed.into());
         let mut tree = Self {
             nodes: Vec::new(),
             lobes: Vec::new(),

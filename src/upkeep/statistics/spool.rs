@@ -16,7 +16,7 @@ use super::lock::FolderLock;
 use super::sheet;
 use super::store::Store;
 use crate::config::{move_aside, write_atomically};
-use crate::model::chance_for;
+use crate::model::rng_for;
 
 const FILE: &str = "waiting.json";
 /// About three months of days.
@@ -69,7 +69,7 @@ impl Spool {
             return Ok(());
         }
         let seed = Timestamp::now().as_nanosecond() as u64;
-        let mut rng = chance_for(&std::process::id().to_string(), seed);
+        let mut rng = rng_for(&std::process::id().to_string(), seed);
         for batch in &mut batches {
             batch.id.get_or_insert_with(|| rng.random());
         }
@@ -145,7 +145,7 @@ impl Spool {
             let mark = format!("{:?} {stations:?}", path.metadata().ok()?.modified().ok()?);
             Some(Batch {
                 date: date.to_string(),
-                id: Some(chance_for(&mark, 0).random()),
+                id: Some(rng_for(&mark, 0).random()),
                 day: Day {
                     stations,
                     ..Day::default()

@@ -13,7 +13,7 @@ use super::news::Outbox;
 use crate::config::Config;
 use crate::model::{
     Act, Attendance, Cue, Finale, MAX_STATIONS, Micros, Performer, Ratings, Rng, StationId, Stroke,
-    TapKind, chance_for,
+    TapKind, rng_for,
 };
 pub use antics::GuideView;
 use game::{Game, GamePhase, OtherDrums};
@@ -69,7 +69,7 @@ impl Guides {
             pecks_at: start + Micros::from_millis(500),
             heard_from: start,
             owes_farewell: false,
-            rng: chance_for("guides", seed),
+            rng: rng_for("guides", seed),
         };
         guides.reconfigure(config);
         guides
@@ -92,7 +92,7 @@ impl Guides {
         }
     }
 
-    pub fn start_afresh(&mut self, outbox: &mut Outbox) {
+    pub fn reset(&mut self, outbox: &mut Outbox) {
         for (index, guide) in self.guides.iter_mut().enumerate() {
             guide.game.give_up(outbox);
             guide.game = Game::new(StationId::from_index(index));

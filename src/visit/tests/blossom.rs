@@ -1,7 +1,7 @@
 use rand::RngExt;
 
 use super::*;
-use crate::model::{Performer, chance_for};
+use crate::model::{Performer, rng_for};
 
 const PLAIN: &str = "guide.enabled = false\nfinale.enabled = false";
 
@@ -36,7 +36,7 @@ fn blossom_ebbs_slowly_in_silence() {
 
 #[test]
 fn a_pad_stuck_at_any_rate_grows_nothing_however_well_it_is_rated() {
-    let mut rng = chance_for("stuck", 1);
+    let mut rng = rng_for("stuck", 1);
     for rate_hz in [0.45, 0.7, 1.0, 2.0, 2.7, 4.0, 9.0, 11.8, 16.6, 25.0, 60.0] {
         for jitter_s in [1e-6, 0.006] {
             let mut gallery = Gallery::new("");
@@ -76,7 +76,7 @@ fn nor_does_one_that_bounces_misses_firings_or_sends_head_and_rim() {
         (40, 0.001, 0.0),
         (38, 0.0, 0.15),
     ] {
-        let (mut gallery, mut rng) = (Gallery::new(""), chance_for("misses", 1));
+        let (mut gallery, mut rng) = (Gallery::new(""), rng_for("misses", 1));
         let firings: Vec<_> = (1..600).filter(|_| !rng.random_bool(misses)).collect();
         gallery.play(0, firings.iter().map(|it| 0.5 * f64::from(*it) + after_s));
         gallery
@@ -92,7 +92,7 @@ fn nor_does_one_that_bounces_misses_firings_or_sends_head_and_rim() {
 
 #[test]
 fn a_very_tight_drummer_on_one_pad_is_no_stuck_pad() {
-    let (mut gallery, mut rng) = (Gallery::new(PLAIN), chance_for("tight", 1));
+    let (mut gallery, mut rng) = (Gallery::new(PLAIN), rng_for("tight", 1));
     gallery.play(
         0,
         (1..300).map(|it| 0.5 * f64::from(it) + rng.random_range(-0.009..0.009)),

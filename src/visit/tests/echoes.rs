@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 
-use crate::model::{Micros, chance_for};
+use crate::model::{Micros, rng_for};
 use crate::visit::Echo;
 
 const CALL_S: [f64; 5] = [0.0, 0.8, 1.2, 1.6, 2.4];
@@ -54,7 +54,7 @@ fn real_echoes_are_accepted_and_random_answers_are_not() {
     }
     let folder = std::env::var("WORLDTREE_DATA").expect("scripts/test.sh names the data");
     let text = std::fs::read_to_string(format!("{folder}/people/echoes.jsonl")).unwrap();
-    let (mut seen, mut rng) = (BTreeMap::new(), chance_for("answers", 1));
+    let (mut seen, mut rng) = (BTreeMap::new(), rng_for("answers", 1));
     let mut verdicts: BTreeMap<&str, Vec<(bool, bool)>> = BTreeMap::new();
     for line in text
         .lines()
