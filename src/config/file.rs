@@ -213,8 +213,15 @@ pub(super) fn over_defaults(user: Table) -> Result<Config, Mistake> {
     }
     let mut merged = default_table();
     merge(&mut merged, user);
-    serde_path_to_error::deserialize(AsTyped(Value::Table(merged)))
-        .map_err(|error| shape_mistake(&error.path().to_string(), error.inner().message()))
+    Config::from_value(Value::Table(merged))
+}
+
+impl Config {
+    /// Reads a table that holds every setting. It does not check their values.
+    pub fn from_value(value: Value) -> Result<Self, Mistake> {
+        serde_path_to_error::deserialize(AsTyped(value))
+            .map_err(|error| shape_mistake(&error.path().to_string(), error.inner().message()))
+    }
 }
 
 fn merge(base: &mut Table, over: Table) {

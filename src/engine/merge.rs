@@ -13,9 +13,8 @@ pub fn merge(base: &Config, ours: &Config, theirs: &Config) -> Config {
     }
     let merged = || {
         let [base, ours, theirs] = [base, ours, theirs].map(|it| Value::try_from(it).ok());
-        let merged: Config = (merge_values(base.as_ref(), ours.as_ref(), theirs.as_ref())?)
-            .try_into()
-            .ok()?;
+        let merged = merge_values(base.as_ref(), ours.as_ref(), theirs.as_ref())?;
+        let merged = Config::from_value(merged).ok()?;
         (merged.check().is_ok() && crowd::check(&merged).is_ok()).then_some(merged)
     };
     let has_own_change = ours != base && ours != theirs;

@@ -286,3 +286,25 @@ fn a_visitor_dismisses_the_crowd_from_band_judge_and_sky_at_once() {
         [None, Some(Performer::Visitor)]
     );
 }
+
+#[test]
+fn a_merge_keeps_every_kind_of_setting_as_it_was() {
+    let base = Config::with(
+        r#"
+        picture = { caption = ["Play", "Spiel"], logo = "/a/logo.png" }
+        music = { track = "/a/track.mp3", source = "band" }
+        web.password = "0042"
+        kiosk.pin = "0042"
+        hours.exceptions = [{ date = "2027-12-24", from = "10:00", to = "12:00" }]
+        stations = [
+            { at = [-3, -6], id = 2, drum = "/a/gong.wav", mic = { device = "USB", gate_dbfs = -41.3 } },
+            { at = [3, -6], id = 1, midi = [{ port = "Kit", notes = [38, 40] }], latency_ms = 7.1 },
+        ]
+        "#,
+    );
+    let (mut ours, mut theirs) = (base.clone(), base.clone());
+    (ours.sound.volume, theirs.picture.calm) = (0.3, true);
+    let both = merge(&base, &ours, &theirs);
+    ours.picture.calm = true;
+    assert_eq!(both, ours);
+}
