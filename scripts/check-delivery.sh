@@ -1,12 +1,13 @@
 #!/bin/bash
 # Installs the committed project in each of the three ways, and runs the show outside the checkout.
+# Debian's package holds the release binary. It also builds the benchmarks.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# What is checked is what each delivery holds, so they share one quick, unoptimised build.
+# Only the release binary is optimised. The other builds check that all is there, and share quick dependencies.
 export CARGO_TARGET_DIR=$checkout/target/delivery CARGO_PROFILE_DEV_OPT_LEVEL=0
 scripts/packages.sh show tests package lint
 export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data
@@ -28,7 +29,9 @@ tar -xf "$CARGO_TARGET_DIR"/package/worldtree-*.crate -C "$scratch" --touch
 cargo install --quiet --debug --locked --path "$scratch"/worldtree-* --root "$scratch/from-crate"
 runs_the_show "$scratch/from-crate/bin/worldtree"
 
-package=$(env -u DEBFULLNAME -u DEBEMAIL scripts/package.sh "$scratch/from-crate/bin/worldtree")
+cargo build --quiet --locked --features bench --bench parts
+
+package=$(env -u DEBFULLNAME -u DEBEMAIL -u CARGO_TARGET_DIR scripts/package.sh)
 # These two say that the maintainer has no address, and there is none to give.
 lintian --allow-root --fail-on error,warning --suppress-tags malformed-contact,bogus-mail-host-in-debian-changelog "$package"
 dpkg-deb --extract "$package" "$scratch/from-deb"

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 enum {
   RENDERER = 0x1F01,
@@ -64,9 +66,29 @@ static void delete_buffers(int count, const unsigned *names) {
   REAL(delete_buffers, "glDeleteBuffers")(count, names);
 }
 
+// A late frame is shown at once, so that a busy computer does not halve the rate.
+static void wait_for_refresh(int hertz) {
+  static long long due_us;
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  long long now_us = now.tv_sec * 1000000LL + now.tv_nsec / 1000;
+  if (due_us > now_us) usleep(due_us - now_us);
+  else due_us = now_us;
+  due_us += 1000000 / hertz;
+}
+
+static void count_frame(const char *path) {
+  FILE *frames = fopen(path, "a");
+  if (!frames) return;
+  fputc('.', frames);
+  fclose(frames);
+}
+
 void glXSwapBuffers(void *display, unsigned long window) {
   frame++;
   ((__typeof__(&glXSwapBuffers))dlsym(RTLD_NEXT, "glXSwapBuffers"))(display, window);
+  if (getenv("GL_FRAMES")) count_frame(getenv("GL_FRAMES"));
+  if (setting("GL_HERTZ")) wait_for_refresh(setting("GL_HERTZ"));
 }
 
 void *glXGetProcAddress(const char *name) {

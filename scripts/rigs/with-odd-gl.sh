@@ -5,6 +5,8 @@
 #   GL_MEMORY=N    the widest image that gets memory, which it does not admit to
 #   GL_BLANK=1     nothing is drawn
 #   GL_STALLS=1    says for each filling of a buffer whether an unfinished frame may still read it
+#   GL_HERTZ=N     the most frames that a window shows in a second
+#   GL_FRAMES=FILE a file that grows by a byte with each frame
 d=$(mktemp -d)
 trap 'rm -r "$d"' EXIT
 cc -Wall -Wextra -Werror -shared -fPIC -o "$d/libGL.so" "$(dirname "$0")/odd-gl.c" \

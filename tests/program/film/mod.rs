@@ -1,0 +1,7 @@
+//! Tests of what `film` draws. They need OpenGL and much processor time, but wait for no clock.
+
+pub mod drivers;
+mod outputs;
+mod picture;
+mod video;
+mod words;

@@ -1,0 +1,15 @@
+//! Tests that need no rig and wait for no clock, so they may run on whatever processor time is left.
+
+mod birds;
+mod commands;
+mod crowd;
+mod families;
+mod mix;
+pub mod onsets;
+pub mod outputs;
+pub mod own_drums;
+mod report;
+mod scoring;
+pub mod sound;
+mod stored;
+pub mod visit;
