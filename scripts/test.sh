@@ -29,7 +29,7 @@ when_idle() { chrt --idle --pid 0 $BASHPID && "$@"; }
 
 # Tests in real time mostly wait, so they run side by side, and those that only compute get what they leave.
 # The pipes carry nothing. Unlike background jobs, their parts all end on Ctrl+C.
-all_folders() { { folders live | folders vm screen | when_idle folders offline film; } 2>&1; }
+all_folders() { { folders live | folders vm screen | when_idle folders offline | when_idle folders film; } 2>&1; }
 
 scripts/packages.sh show tests
 if [ -z "$quick" ]; then

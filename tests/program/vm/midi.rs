@@ -7,7 +7,7 @@ const LIGHT_SHOW: &str = "crowd.people = 0\nflock.birds = 20\nsound.device = 'no
 
 /// `plugged N` waits until the show has connected to a pad N times.
 const PLUGGED: &str = r#"
-plugged() { await traced '"connected":true.*DrumPad' $1; }
+plugged() { await traced 'DrumPad.*"connected":true' $1; }
 "#;
 
 /// Runs `script` in the guest, after the USB pad's rig, and returns what it printed.
