@@ -30,7 +30,10 @@ printf 'pcm_type.pipewire { lib "%s" }\npcm.default { type pipewire }\n' "$L/als
 cat > "$d/restart-pipewire" <<'END'
 #!/bin/bash
 d=$PIPEWIRE_RUNTIME_DIR
-xargs -r kill -9 < "$d/pids"; : > "$d/pids"; sleep "${1:-0}"; rm -f "$d/pipewire-0"
+xargs -r kill -9 < "$d/pids"
+# On a busy computer the old servers may hold their sockets a while, and new ones would then give up.
+for _ in $(seq 200); do xargs -r ps -Lo stat= -p < "$d/pids" | grep -qv Z || break; sleep .05; done
+: > "$d/pids"; sleep "${1:-0}"; rm -f "$d/pipewire-0"
 private() { HOME=$d XDG_STATE_HOME=$d XDG_CONFIG_HOME=$d "$@" >>"$d/log" 2>&1 & echo $! >> "$d/pids"; }
 private pipewire
 for _ in $(seq 200); do [ -S "$d/pipewire-0" ] && break; sleep .05; done
