@@ -8,6 +8,7 @@ mod outputs;
 mod own_drums;
 mod own_heuristic;
 mod servers;
+mod slow_disks;
 mod speakers;
 mod unattended;
 mod visit;

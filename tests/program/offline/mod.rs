@@ -2,6 +2,7 @@
 
 mod birds;
 mod commands;
+mod controls;
 mod crowd;
 mod families;
 mod mix;
