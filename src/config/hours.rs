@@ -48,7 +48,9 @@ pub struct OpenPeriod {
 
 impl Hours {
     pub fn zone(&self) -> TimeZone {
-        TimeZone::get(&self.time_zone).unwrap_or_else(|_| TimeZone::system())
+        // Asking for a name that does not exist has jiff search the disk.
+        let named = (!self.time_zone.is_empty()).then(|| TimeZone::get(&self.time_zone).ok());
+        named.flatten().unwrap_or_else(TimeZone::system)
     }
 
     /// What the clock on the venue's wall says at that moment.

@@ -16,7 +16,7 @@ use crate::show::{MediaFile, Settings};
 use crate::stage::Stage;
 use crate::world::World;
 
-/// All that a fader does elsewhere is one step.
+/// The gesture of a volume that staff set elsewhere, so that one Undo takes back all its changes.
 const FADER: u64 = u64::MAX;
 /// Most unusable files are refused within this, while the technician's widget is still in hand.
 const QUICK_ANSWER: Duration = Duration::from_millis(30);
@@ -145,7 +145,8 @@ impl Draft {
     ) -> bool {
         self.refusal = verdict.err();
         if self.refusal.is_some() {
-            self.config = self.accepted.clone();
+            // What the pages have changed while a file was being decoded stays.
+            self.config = merge(&change.config, &self.config, &self.accepted);
             // Its logo or track may be back at the next try.
             if let Origin::Undo(direction) = change.origin {
                 self.history.push(direction, change.config);

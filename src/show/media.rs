@@ -120,6 +120,13 @@ impl MediaCache {
         lost
     }
 
+    /// Lets go of what was loaded for a config that has been refused.
+    pub fn keep_only_in_force(&self) {
+        let mut entries = self.0.lock();
+        entries.loaded.clear();
+        entries.drop_unwanted();
+    }
+
     /// What has been decoded for this config. The files of the one that was in force are let go.
     pub fn put_in_force(&self, config: &Config) -> Media {
         let (entries, mut media) = (&mut *self.0.lock(), Media::default());

@@ -48,7 +48,7 @@ pub(super) fn write(LogLine { time, level, text }: &LogLine) {
     let outcome = append(&folder, FILE_BYTES, &format!("{time} {level} {text}\n"));
     let outcome = outcome.map_err(|error| fault(&folder, &error));
     // Only `keep_in` clears the fault, or a disk that takes every other line would log for ever.
-    if outcome.is_err() {
+    if outcome.is_err() && FOLDER.lock().as_ref() == Some(&folder) {
         follow(outcome);
     }
 }

@@ -108,7 +108,11 @@ impl ConfigStore {
     pub fn load_media(&self, edit: &Edit) -> Result<(), Mistake> {
         let known = MediaFile::all_in(&edit.before);
         let mut lost = self.media.load(&edit.after).into_iter();
-        (lost.find(|(file, _)| !known.contains(file))).map_or(Ok(()), |(_, mistake)| Err(mistake))
+        let Some((_, mistake)) = lost.find(|(file, _)| !known.contains(file)) else {
+            return Ok(());
+        };
+        self.media.keep_only_in_force();
+        Err(mistake)
     }
 
     /// Puts `earlier` in the file's place, or else the last good file. Returns what to tell the
@@ -117,15 +121,32 @@ impl ConfigStore {
         &mut self,
         earlier: Option<&ConfigFile>,
     ) -> Result<(Vec<Command>, Option<PathBuf>), Fault> {
-        let last_good = &self.settings.file;
+        let Settings {
+            config,
+            file,
+            catalogue,
+        } = Settings::clone(&self.settings);
         if let Some(earlier) = earlier {
-            Settings::of(earlier.clone(), &self.settings.catalogue)?
-                .load_media_after(None, &self.media)?;
+            let loaded =
+                Settings::of(earlier.clone(), &catalogue)?.load_media_after(None, &self.media);
+            loaded.inspect_err(|_| self.media.keep_only_in_force())?;
         }
-        let kept = restore(earlier.unwrap_or(last_good), last_good)?;
+        let kept = restore(earlier.unwrap_or(&file), &file)?;
         self.seen = self.read();
-        let discard = earlier.map(|_| Command::DiscardUnsaved);
-        Ok((discard.into_iter().chain(self.take_seen()).collect(), kept))
+        let mut news = self.take_seen();
+        if earlier.is_some() {
+            return Ok((
+                [Command::DiscardUnsaved].into_iter().chain(news).collect(),
+                kept,
+            ));
+        }
+        // The last good file lacks what has been saved into a refused one.
+        if let Some(Command::FileChanged(Ok(taken))) = &mut news
+            && self.write(config.clone()).is_ok()
+        {
+            *taken = config.into();
+        }
+        Ok((news.into_iter().collect(), kept))
     }
 
     fn read(&self) -> Contents {
@@ -136,7 +157,7 @@ impl ConfigStore {
         }
     }
 
-    /// Accepts or refuses what the last poll found. Returns a command if that is news.
+    /// Accepts or refuses what the last poll found. Returns no command if a retry ends as before.
     fn take_seen(&mut self) -> Option<Command> {
         let is_new_file = std::mem::replace(&mut self.known, self.seen.clone()) != self.seen;
         let last_good = Some(&self.settings.file);
@@ -177,16 +198,17 @@ impl ConfigStore {
         let mut unflagged = merge(config, &after, &in_file);
         let plain = unflagged.clone();
         self.flags.apply(&mut unflagged);
-        let written = match unflagged == after {
-            true => save_changes(file, &in_file, &plain),
-            false => save_changes(file, config, &after),
+        let names_other_files = MediaFile::all_in(config) != MediaFile::all_in(&after);
+        let is_own = match unflagged == after {
+            true => self.patch(&in_file, &plain),
+            false => self.patch(&config.clone(), &after),
         }?;
         Arc::make_mut(&mut self.settings).config = after;
-        // A refused file is still somebody's edit, and the next poll checks it again.
-        if self.refusal.is_none() {
-            self.adopt(written);
+        if is_own {
             self.settings.log_remarks();
-            self.set_lost(self.settings.load_media(&self.media));
+            if names_other_files {
+                self.set_lost(self.settings.load_media(&self.media));
+            }
             self.keep_copy();
         }
         Ok(())
@@ -205,14 +227,20 @@ impl ConfigStore {
         log::info!(
             "each station gets an id in the config, so that it keeps its colour and figures"
         );
-        self.adopt(save_changes(&self.settings.file, &written, &with_ids)?);
+        self.patch(&written, &with_ids)?;
         (self.remember)(&self.settings.file)
     }
 
-    /// Takes a file that was written here as the last good one, so that it is not read as an edit.
-    fn adopt(&mut self, written: ConfigFile) {
-        self.known = Some(Ok(written.clone()));
-        self.seen = self.known.clone();
-        Arc::make_mut(&mut self.settings).file = written;
+    /// Writes a change into the file, and returns whether the result is the new last good file.
+    /// One that also holds a refused or an unread edit is not, and the next poll checks it.
+    fn patch(&mut self, before: &Config, after: &Config) -> Result<bool, Fault> {
+        let is_own = self.refusal.is_none() && self.read() == self.known;
+        let written = save_changes(&self.settings.file, before, after)?;
+        if is_own {
+            self.known = Some(Ok(written.clone()));
+            self.seen = self.known.clone();
+            Arc::make_mut(&mut self.settings).file = written;
+        }
+        Ok(is_own)
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender, TrySendError, bounded, select};
+use crossbeam_channel::{Receiver, SendError, Sender, TrySendError, bounded, select};
 
 use super::config_store::ConfigStore;
 use crate::config::{ConfigFile, Mistake};
@@ -71,6 +71,14 @@ impl ConfigRequest {
             }
         }
     }
+
+    /// A save that has waited behind a going back holds changes that are now discarded.
+    pub(super) fn serve_after_restore(self, store: &mut ConfigStore) -> Vec<Command> {
+        match self {
+            Self::Save(_) => vec![Command::Saved(Ok(store.settings.config.clone().into()))],
+            other => other.serve(store),
+        }
+    }
 }
 
 impl FileState {
@@ -92,29 +100,43 @@ pub fn spawn(
     // Keeps the queue open, so that only the stop signal ends the thread.
     let own_end = requests.clone();
     let thread = Worker::spawn("config", move |stop| {
-        let (_own_end, mut retried_at) = (own_end, Instant::now());
-        loop {
-            let news = select! {
-                recv(unserved) -> request => request.map(|it| it.serve(&mut store)).unwrap_or_default(),
-                recv(stop.end()) -> _ => break,
+        let (_own_end, mut retried_at, mut unsaved) = (own_end, Instant::now(), None);
+        let mut goes_on = true;
+        while goes_on || !unserved.is_empty() {
+            let mut news = Vec::new();
+            select! {
+                recv(unserved) -> request => news.extend(request.into_iter().flat_map(|it| it.serve(&mut store))),
+                recv(stop.end()) -> _ => goes_on = false,
                 default(POLL_EVERY) => {
                     let retries = retried_at.elapsed() >= RETRY_EVERY;
-                    let news = store.poll(retries);
-                    if retries || news.is_some() {
+                    news.extend(store.poll(retries));
+                    if retries || !news.is_empty() {
                         retried_at = Instant::now();
                     }
-                    news.into_iter().collect()
                 }
-            };
+            }
+            if matches!(news.first(), Some(Command::DiscardUnsaved)) {
+                news.extend(
+                    unserved
+                        .try_iter()
+                        .flat_map(|it| it.serve_after_restore(&mut store)),
+                );
+            }
             states.post(FileState::of(&store));
-            // The engine must miss none of these, so this is the one sender that waits for room.
-            news.into_iter().for_each(|it| drop(engine.send(it)));
-        }
-        for command in unserved.try_iter().flat_map(|it| it.serve(&mut store)) {
-            if let Command::Saved(Err(fault)) = command {
-                log::error!("{fault}");
+            for command in news {
+                if let Command::Saved(outcome) = &command {
+                    unsaved = outcome.clone().err();
+                }
+                // The engine must miss none of these, so this is the one sender that waits for room.
+                // An edit that finds the engine gone is saved for the next start.
+                if let Err(SendError(Command::Edit(edit))) = engine.send(command)
+                    && let Command::Saved(outcome) = store.save(&edit)
+                {
+                    unsaved = outcome.err();
+                }
             }
         }
+        unsaved.inspect(|fault| log::error!("{fault}. The last change is lost"));
     });
     (requests, state, thread.with_patience(CLOSING_PATIENCE))
 }

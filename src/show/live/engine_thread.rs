@@ -148,6 +148,7 @@ impl EngineThread {
                 self.engine.on_ratings(ratings);
             }
             self.engine.step();
+            self.frames.is_outdated = true;
             self.pass_on_effects();
         }
     }

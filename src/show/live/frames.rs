@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
@@ -28,20 +29,23 @@ pub struct FrameSnapshot {
     pub config: Arc<Config>,
     pub is_open: bool,
     pub is_muted: bool,
-    /// The number of the last input that the scene shows.
-    last_input: u64,
 }
 
 pub struct FrameWriter {
     snapshots: Input<FrameSnapshot>,
     inputs: Sender<Numbered>,
     last_input: u64,
+    /// The number of the last input that the newest snapshot shows.
+    last_shown: Arc<AtomicU64>,
+    /// Whether the next snapshot would differ. A flood of rejected inputs must not cost a copy each.
+    pub is_outdated: bool,
 }
 
 pub struct FrameReader {
     snapshots: Output<FrameSnapshot>,
     inputs: Receiver<Numbered>,
     unshown: VecDeque<Numbered>,
+    last_shown: Arc<AtomicU64>,
     input_queue: InputQueue,
     awaited: u64,
 }
@@ -52,13 +56,15 @@ pub fn channel(engine: &Engine, seed: u64, input_queue: InputQueue) -> (FrameWri
         config: Arc::clone(engine.config()),
         is_open: engine.is_open(),
         is_muted: engine.is_muted(),
-        last_input: 0,
     });
+    let last_shown = Arc::default();
     let (noted, inputs) = bounded(MOST_UNSEEN);
     let writer = FrameWriter {
         snapshots: published,
         inputs: noted,
         last_input: 0,
+        last_shown: Arc::clone(&last_shown),
+        is_outdated: true,
     };
     let reader = FrameReader {
         snapshots,
@@ -66,6 +72,7 @@ pub fn channel(engine: &Engine, seed: u64, input_queue: InputQueue) -> (FrameWri
         unshown: VecDeque::new(),
         input_queue,
         awaited: 0,
+        last_shown,
     };
     (writer, reader)
 }
@@ -74,20 +81,22 @@ impl FrameWriter {
     /// The engine has been given this input, so the next snapshot shows it.
     pub fn note(&mut self, input: Numbered) {
         self.last_input = input.number;
+        self.is_outdated |= input.routed.outcome.is_ok();
         drop(self.inputs.try_send(input));
     }
 
-    /// Does nothing for an engine with no scene.
+    /// An engine with no scene has no snapshots.
     pub fn publish(&mut self, engine: &mut Engine) {
-        let Some(scene) = engine.update_scene(Micros(i64::MAX)) else {
-            return;
-        };
-        let snapshot = self.snapshots.input_buffer_mut();
-        snapshot.scene.copy_from(scene);
-        snapshot.config = Arc::clone(engine.config());
-        (snapshot.is_open, snapshot.is_muted) = (engine.is_open(), engine.is_muted());
-        snapshot.last_input = self.last_input;
-        self.snapshots.publish();
+        if std::mem::take(&mut self.is_outdated)
+            && let Some(scene) = engine.update_scene(Micros(i64::MAX))
+        {
+            let snapshot = self.snapshots.input_buffer_mut();
+            snapshot.scene.copy_from(scene);
+            snapshot.config = Arc::clone(engine.config());
+            (snapshot.is_open, snapshot.is_muted) = (engine.is_open(), engine.is_muted());
+            self.snapshots.publish();
+        }
+        self.last_shown.store(self.last_input, Ordering::Release);
     }
 }
 
@@ -98,12 +107,14 @@ impl FrameReader {
         let (queued, deadline) = (self.input_queue.queued(), Instant::now() + STROKE_TIMEOUT);
         // An input that was lost in a flood is waited for only once.
         let is_news = std::mem::replace(&mut self.awaited, queued) != queued;
-        while self.snapshots.read().last_input < queued && is_news && Instant::now() < deadline {
+        let last_shown = || self.last_shown.load(Ordering::Acquire);
+        while last_shown() < queued && is_news && Instant::now() < deadline {
             std::thread::sleep(POLL_EVERY);
         }
+        let last_input = last_shown();
+        self.snapshots.update();
         let room = MOST_UNSEEN - self.unshown.len();
         self.unshown.extend(self.inputs.try_iter().take(room));
-        let last_input = self.snapshot().last_input;
         let shown = self.unshown.partition_point(|it| it.number <= last_input);
         self.unshown.drain(..shown).map(|it| it.routed).collect()
     }

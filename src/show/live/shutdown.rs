@@ -45,8 +45,8 @@ impl Shutdown {
             threads.config,
             threads.state,
         ]);
-        log::info!("worldtree ends");
         let written = threads.records.finish();
+        log::info!("worldtree ends");
         if let Some(mark) = threads.mark.filter(|_| !has_failed) {
             mark.clear();
         }

@@ -1,12 +1,4 @@
-//! Every thread and channel of the live show.
-//!
-//! ```text
-//! pads, microphones, ─ input queue ─> router ─┬─ strokes ──────> speakers <─ cues ─┐
-//! OSC, keys, touch                            └─> engine ──────────────────────────┤
-//! set-up, OSC, HTTP ─ commands ────────────────────┘ ↑↓ scorer      snapshots ─────┼─> window
-//!                                                    ↑↓ config      records, trace, OSC out
-//!                                                    └─> supervisor ─> devices, reports
-//! ```
+//! Starts every thread and channel of the live show. `docs/architecture.md` has their diagram.
 
 use std::path::Path;
 use std::sync::Arc;

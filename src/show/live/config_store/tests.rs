@@ -296,3 +296,65 @@ fn a_track_is_decoded_again_only_when_it_has_changed_and_is_let_go_when_it_is_no
     assert!(track().is_none() && second.strong_count() == 0);
     assert_eq!(show.edits.take(), [true; 4]);
 }
+
+#[test]
+fn an_edit_that_comes_just_before_a_save_is_still_checked_and_applied() {
+    let show = TestShow::with("crowd.people = 5\n");
+    show.control(Control::Volume(0.25));
+    let ConfigRequest::Save(save) = show.hold_back_the_next_save() else {
+        panic!("only a save was due");
+    };
+    show.write("crowd.people = 7\n");
+    let saved = show.store.borrow_mut().save(&save);
+    show.send(saved);
+    show.pass(1.0);
+    assert_eq!(
+        (show.config().crowd.people, show.config().sound.volume),
+        (7, 0.25)
+    );
+}
+
+#[test]
+fn mending_a_refused_file_keeps_what_was_saved_into_it() {
+    let show = TestShow::with("crowd.people = 5\n");
+    show.write("crowd.people = 7\npicture.logo = 'none.png'\n");
+    show.pass(1.0);
+    show.control(Control::Volume(0.25));
+    show.pass(2.0);
+    show.ask(ConfigRequest::Restore(
+        None,
+        crossbeam_channel::bounded(1).0,
+    ));
+    show.pass(1.0);
+    let file = show.in_the_file();
+    assert_eq!((file.crowd.people, file.sound.volume), (5, 0.25));
+    assert_eq!(*show.config(), file);
+}
+
+#[test]
+fn a_save_does_not_let_go_of_a_track_that_was_decoded_for_the_set_up_screen() {
+    let show = TestShow::with("");
+    show.control(Control::Volume(0.25));
+    let save = show.hold_back_the_next_save();
+    let mut after = Config::clone(&show.config());
+    (after.music.source, after.music.track) = (
+        crate::config::MusicSource::Track,
+        show.write_tone("a.wav", 440.0),
+    );
+    let (before, after) = (show.config(), Arc::new(after));
+    let edit = Edit {
+        before,
+        after: Arc::clone(&after),
+    };
+    show.store.borrow().load_media(&edit).unwrap();
+    show.ask(save);
+    assert!(
+        show.store
+            .borrow()
+            .media
+            .put_in_force(&after)
+            .recordings
+            .track
+            .is_some()
+    );
+}
