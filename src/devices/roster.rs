@@ -12,17 +12,26 @@ use crate::patchbay::Instrument;
 const MAX_REMEMBERED: usize = 64;
 
 /// Every device seen so far, as it last looked. Its place in the list is its key.
-#[derive(Default)]
-pub struct Roster(Vec<Port>);
+pub struct Roster {
+    known: Vec<Port>,
+    events: Sender<DeviceEvent>,
+}
 
 impl Roster {
+    pub fn new(events: Sender<DeviceEvent>) -> Self {
+        Self {
+            known: Vec::new(),
+            events,
+        }
+    }
+
     /// Records new ports, and returns each one's instrument. The keys `in_use` are still connected.
     pub fn register(&mut self, ports: &[Port], in_use: &[usize]) -> Vec<Arc<Instrument>> {
         // The likest pairs go first, so two kits of one model do not swap.
         let mut pairs = Vec::new();
         for (index, port) in ports.iter().enumerate() {
             let namesakes = self
-                .0
+                .known
                 .iter()
                 .enumerate()
                 .filter(|(_, k)| k.name == port.name);
@@ -40,26 +49,25 @@ impl Roster {
         let store = |(port, key): (&Port, Option<usize>)| {
             let key = key.unwrap_or_else(|| self.new_key(&taken));
             taken.push(key);
-            self.0[key] = port.clone();
+            self.known[key] = port.clone();
             Arc::new(port.as_instrument(key))
         };
         ports.iter().zip(keys).map(store).collect()
     }
 
     /// Tells the log and the show that an instrument has come or gone.
-    pub fn announce(
-        &self,
-        instrument: &Instrument,
-        kind: DeviceKind,
-        connected: bool,
-        events: &Sender<DeviceEvent>,
-    ) {
-        let (name, called) = (self.label(instrument), self.0[instrument.key].kind());
+    pub fn announce(&self, instrument: &Instrument, connected: bool) {
+        let port = &self.known[instrument.key];
+        let (name, called) = (self.label(instrument), port.kind());
+        let kind = match port.is_gamepad {
+            true => DeviceKind::Gamepad,
+            false => DeviceKind::Midi,
+        };
         log::info!(
             "{called} {name:?} {}",
             if connected { "connected" } else { "is gone" }
         );
-        drop(events.try_send(DeviceEvent {
+        drop(self.events.try_send(DeviceEvent {
             kind,
             name,
             connected,
@@ -68,7 +76,7 @@ impl Roster {
 
     /// The instrument's name, numbered from the second of one model on.
     fn label(&self, instrument: &Instrument) -> String {
-        let earlier = self.0[..instrument.key].iter();
+        let earlier = self.known[..instrument.key].iter();
         match earlier
             .filter(|known| known.name == instrument.name)
             .count()
@@ -79,12 +87,12 @@ impl Roster {
     }
 
     fn new_key(&mut self, taken: &[usize]) -> usize {
-        let spare = (0..self.0.len()).rev().find(|key| !taken.contains(key));
+        let spare = (0..self.known.len()).rev().find(|key| !taken.contains(key));
         spare
-            .filter(|_| self.0.len() >= MAX_REMEMBERED)
+            .filter(|_| self.known.len() >= MAX_REMEMBERED)
             .unwrap_or_else(|| {
-                self.0.push(Port::default());
-                self.0.len() - 1
+                self.known.push(Port::default());
+                self.known.len() - 1
             })
     }
 }
@@ -121,7 +129,7 @@ mod tests {
 
     #[test]
     fn two_pads_of_one_model_keep_their_keys_whichever_comes_back_first() {
-        let roster = &mut Roster::default();
+        let roster = &mut Roster::new(crossbeam_channel::bounded(0).0);
         assert_eq!(
             keys(roster, &[pad("20:0", "1-1"), pad("24:0", "1-2")], &[]),
             [0, 1]
@@ -132,7 +140,7 @@ mod tests {
 
     #[test]
     fn a_pad_moved_to_another_socket_is_the_same_pad_but_a_second_one_is_new() {
-        let roster = &mut Roster::default();
+        let roster = &mut Roster::new(crossbeam_channel::bounded(0).0);
         keys(roster, &[pad("20:0", "1-1")], &[]);
         assert_eq!(keys(roster, &[pad("28:0", "2-4")], &[]), [0]);
         assert_eq!(keys(roster, &[pad("20:0", "1-1")], &[0]), [1]);

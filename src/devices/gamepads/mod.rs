@@ -8,27 +8,5 @@ mod system;
 mod unread;
 mod watcher;
 
-use crossbeam_channel::Sender;
-use log::Level;
-
-use super::{Clock, InputQueue, PortWatch};
-use crate::config::Config;
-use crate::model::DeviceEvent;
-use crate::upkeep::Faults;
 pub use library::survey;
-use watcher::Watcher;
-
-pub fn watch(
-    config: &Config,
-    clock: Clock,
-    input_queue: InputQueue,
-    events: Sender<DeviceEvent>,
-    faults: &Faults,
-) -> PortWatch {
-    let alarm = faults
-        .alarm(Level::Warn, "The other drums still play")
-        .unchecked("the gamepads");
-    PortWatch::spawn("gamepads", config, move |lists, stop| {
-        Watcher::new(clock, input_queue, events, lists).run(&stop, &alarm);
-    })
-}
+pub use watcher::watch;

@@ -7,18 +7,20 @@ use crossbeam_channel::Sender;
 use gilrs::ev::Code;
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{EventType, GamepadId, Gilrs};
+use log::Level;
 
 use super::buttons::{Buttons, Change};
 use super::layout::Model;
 use super::{library, system};
-use crate::devices::port_watch::PortLists;
+use crate::config::Config;
+use crate::devices::port_watch::{PortLists, PortWatch};
 use crate::devices::ports::Port;
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
 use crate::devices::{Clock, InputQueue, Priority, StopSignal};
-use crate::model::{DeviceEvent, DeviceKind, Fault, Micros, RateLimiter};
+use crate::model::{DeviceEvent, Fault, Micros, RateLimiter};
 use crate::patchbay::{Hit, Input, Instrument};
-use crate::upkeep::Alarm;
+use crate::upkeep::{Alarm, Faults};
 
 const WAIT: Duration = Duration::from_millis(50);
 /// The time between checks of the device nodes: longer than udev takes to tell gilrs of one.
@@ -47,10 +49,9 @@ struct Event {
     change: Change,
 }
 
-pub struct Watcher {
+struct Watcher {
     clock: Clock,
     input_queue: InputQueue,
-    events: Sender<DeviceEvent>,
     lists: PortLists,
     roster: Roster,
     gamepads: Vec<Gamepad>,
@@ -58,25 +59,31 @@ pub struct Watcher {
     missed: Vec<(String, u8)>,
 }
 
-impl Watcher {
-    pub fn new(
-        clock: Clock,
-        input_queue: InputQueue,
-        events: Sender<DeviceEvent>,
-        lists: PortLists,
-    ) -> Self {
-        Self {
+pub fn watch(
+    config: &Config,
+    clock: Clock,
+    input_queue: InputQueue,
+    events: Sender<DeviceEvent>,
+    faults: &Faults,
+) -> PortWatch {
+    let alarm = faults
+        .alarm(Level::Warn, "The other drums still play")
+        .unchecked("the gamepads");
+    PortWatch::spawn("gamepads", config, move |lists, stop| {
+        let watcher = Watcher {
             clock,
             input_queue,
-            events,
             lists,
-            roster: Roster::default(),
+            roster: Roster::new(events),
             gamepads: Vec::new(),
             missed: Vec::new(),
-        }
-    }
+        };
+        watcher.run(&stop, &alarm);
+    })
+}
 
-    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
+impl Watcher {
+    fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
         keep_trying(stop, alarm, || {
             let mut gilrs = library::open()?;
             self.reconcile(&gilrs);
@@ -190,8 +197,7 @@ impl Watcher {
         let ports: Vec<_> = found.iter().map(|(_, port)| port.clone()).collect();
         for ((id, port), instrument) in found.into_iter().zip(self.roster.register(&ports, &in_use))
         {
-            self.roster
-                .announce(&instrument, DeviceKind::Gamepad, true, &self.events);
+            self.roster.announce(&instrument, true);
             let buttons = Buttons::of(Model::of(&gilrs.gamepad(id)));
             self.gamepads.push(Gamepad {
                 id,
@@ -205,8 +211,7 @@ impl Watcher {
 
     fn disconnect(&mut self, is_lost: impl Fn(&Gamepad) -> bool) {
         for lost in self.gamepads.extract_if(.., |it| is_lost(it)) {
-            self.roster
-                .announce(&lost.instrument, DeviceKind::Gamepad, false, &self.events);
+            self.roster.announce(&lost.instrument, false);
         }
     }
 

@@ -3,48 +3,55 @@
 use std::time::Duration;
 
 use crossbeam_channel::Sender;
+use log::Level;
 
 use super::listener::PortListener;
 use super::scanner::Scanner;
-use crate::devices::port_watch::PortLists;
+use crate::config::Config;
+use crate::devices::port_watch::{PortLists, PortWatch};
 use crate::devices::ports::Port;
 use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
 use crate::devices::{Clock, InputQueue, StopSignal};
-use crate::model::{DeviceEvent, DeviceKind, Fault};
-use crate::upkeep::Alarm;
+use crate::model::{DeviceEvent, Fault};
+use crate::upkeep::{Alarm, Faults};
 
 const POLL_EVERY: Duration = Duration::from_millis(200);
 /// ALSA has 32 queues for the whole computer, and midir takes one for each port.
 const MAX_PORTS: usize = 24;
 
-pub struct Watcher {
+struct Watcher {
     clock: Clock,
     input_queue: InputQueue,
-    events: Sender<DeviceEvent>,
     lists: PortLists,
     roster: Roster,
     listeners: Vec<PortListener>,
 }
 
-impl Watcher {
-    pub fn new(
-        clock: Clock,
-        input_queue: InputQueue,
-        events: Sender<DeviceEvent>,
-        lists: PortLists,
-    ) -> Self {
-        Self {
+pub fn watch(
+    config: &Config,
+    clock: Clock,
+    input_queue: InputQueue,
+    events: Sender<DeviceEvent>,
+    faults: &Faults,
+) -> PortWatch {
+    let alarm = faults
+        .alarm(Level::Warn, "The keyboard still plays")
+        .unchecked("MIDI");
+    PortWatch::spawn("midi", config, move |lists, stop| {
+        let watcher = Watcher {
             clock,
             input_queue,
-            events,
             lists,
-            roster: Roster::default(),
+            roster: Roster::new(events),
             listeners: Vec::new(),
-        }
-    }
+        };
+        watcher.run(&stop, &alarm);
+    })
+}
 
-    pub fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
+impl Watcher {
+    fn run(mut self, stop: &StopSignal, alarm: &Alarm) {
         let mut has_warned = false;
         keep_trying(stop, alarm, || {
             let scanner = match Scanner::open() {
@@ -85,7 +92,7 @@ impl Watcher {
         };
         let lost: Vec<_> = self.listeners.extract_if(.., |l| !is_alive(l)).collect();
         for listener in lost {
-            self.announce(&listener, false);
+            self.roster.announce(&listener.instrument, false);
         }
         ports.retain(|port| !self.listeners.iter().any(|listener| listener.is_on(port)));
         if self.listeners.len() + ports.len() > MAX_PORTS {
@@ -99,7 +106,7 @@ impl Watcher {
         for (port, instrument) in ports.iter().zip(self.roster.register(&ports, &in_use)) {
             match PortListener::connect(port, instrument, self.clock, self.input_queue.clone()) {
                 Ok(listener) => {
-                    self.announce(&listener, true);
+                    self.roster.announce(&listener.instrument, true);
                     self.listeners.push(listener);
                 }
                 Err(fault) => {
@@ -108,14 +115,5 @@ impl Watcher {
             }
         }
         faults
-    }
-
-    fn announce(&self, listener: &PortListener, connected: bool) {
-        self.roster.announce(
-            &listener.instrument,
-            DeviceKind::Midi,
-            connected,
-            &self.events,
-        );
     }
 }
