@@ -3,6 +3,7 @@
 
 use crate::model::{
     Micros, Performer, Rating, Ratings, STEP_SECONDS, Staging, StationId, Stroke, Style, as_share,
+    rise_along,
 };
 
 /// Merit, and the part of a full flock that it earns. Straight lines join the points.
@@ -98,7 +99,7 @@ impl Lure {
             (self.welcome_s - STEP_SECONDS).max(0.0)
         };
 
-        let earned = earnings(rating.merit);
+        let earned = rise_along(&EARNINGS, as_share(rating.merit));
         if earned >= self.strength {
             self.held_s = (self.held_s - STEP_SECONDS).max(0.0);
             self.strength += (earned - self.strength) * STEP_SECONDS / RISE_SECONDS;
@@ -122,14 +123,6 @@ impl Lure {
         take_up(&mut self.style.strong, rating.style.strong);
         take_up(&mut self.style.together, rating.style.together);
     }
-}
-
-fn earnings(merit: f32) -> f32 {
-    let merit = as_share(merit);
-    let on_line = |&[(from, low), (to, high)]: &[(f32, f32); 2]| {
-        (high - low) * ((merit - from) / (to - from)).clamp(0.0, 1.0)
-    };
-    EARNINGS.array_windows().map(on_line).sum()
 }
 
 pub struct Lures {

@@ -8,6 +8,14 @@ pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
 
+/// How far the straight lines that join `points` have risen at `value`. They are level at both ends.
+pub fn rise_along(points: &[(f32, f32)], value: f32) -> f32 {
+    let on_line = |&[(from, low), (to, high)]: &[(f32, f32); 2]| {
+        (high - low) * ((value - from) / (to - from)).clamp(0.0, 1.0)
+    };
+    points.array_windows().map(on_line).sum()
+}
+
 /// `value` within 0..1, or 0 if it is not a number that could be meant.
 pub fn as_share(value: f32) -> f32 {
     if value.is_finite() {

@@ -3,7 +3,7 @@
 use super::echo::Echo;
 use crate::model::{
     Attendance, MAX_STATIONS, Micros, Performer, Rating, Ratings, STEP_SECONDS, StationId, Stroke,
-    as_share, follow_share, smoothstep,
+    as_share, follow_share, rise_along, smoothstep,
 };
 
 /// Merit, and the part of the crown that it opens in a second. A child who keeps a beat has about
@@ -149,10 +149,7 @@ impl Grower {
         let merit = as_share(strict + rating.lenience * smoothstep(0.2, 0.35, strict));
         follow_share(&mut self.usual_merit, merit, USUAL_S);
         let merit = merit.max(self.usual_merit.min(STUMBLING));
-        let on_line = |&[(from, low), (to, high)]: &[(f32, f32); 2]| {
-            (high - low) * ((merit - from) / (to - from)).clamp(0.0, 1.0)
-        };
-        let rate: f32 = GROWTH.array_windows().map(on_line).sum();
+        let rate = rise_along(&GROWTH, merit);
         self.grown += rate * STEP_SECONDS;
         rate
     }

@@ -9,6 +9,7 @@ use glam::Vec2;
 use super::body::BODY_GAP_M;
 use super::fan::Fan;
 use crate::crowd::plaza::Wall;
+use crate::model::rise_along;
 
 /// People plan to pass this far apart, centre to centre, and settle for less when close.
 const PASSING_M: f32 = 0.58;
@@ -172,9 +173,5 @@ fn crowded_speed_mps(goal: &WalkGoal, people: &[Neighbour]) -> f32 {
         nearness.max(0.0) * (4.0 * goal.ahead(person) - 2.0).clamp(0.0, 1.0)
     };
     let crowding: f32 = people.iter().map(weight).sum();
-    let slowing = CROWDED_SPEEDS_MPS.windows(2).map(|span| {
-        let ((from, fast), (to, slow)) = (span[0], span[1]);
-        (fast - slow) * ((crowding - from) / (to - from)).clamp(0.0, 1.0)
-    });
-    CROWDED_SPEEDS_MPS[0].1 - slowing.sum::<f32>()
+    CROWDED_SPEEDS_MPS[0].1 + rise_along(&CROWDED_SPEEDS_MPS, crowding)
 }
