@@ -32,13 +32,12 @@ pub fn step(
     let rota = &mut commons.rota;
     rota.rest_s = (rota.rest_s - STEP_SECONDS).max(0.0);
     let first_step = *rota.first_step.get_or_insert(now);
-    let is_deserted = |after| now - first_step >= after && !attendance.has_visitor(now, after);
     if std::mem::take(&mut rota.is_dismissed) {
         rota.turn = None;
         if !std::mem::take(&mut rota.open).is_empty() {
             step_back(people, commons);
         }
-    } else if rota.after.is_some_and(is_deserted) {
+    } else if attendance.is_deserted(first_step, now, rota.after) {
         open_and_close_lines(people, commons);
         invite(people, commons);
         play(now, beat, people, commons);

@@ -20,4 +20,9 @@ impl Attendance {
     pub fn has_visitor(&self, now: Micros, patience: Micros) -> bool {
         self.last_stroke.is_some_and(|last| now - last < patience)
     }
+
+    /// Whether a part that began at `start` has had no visitor for `patience`. With none, never.
+    pub fn is_deserted(&self, start: Micros, now: Micros, patience: Option<Micros>) -> bool {
+        patience.is_some_and(|patience| now - start >= patience && !self.has_visitor(now, patience))
+    }
 }

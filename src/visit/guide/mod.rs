@@ -206,11 +206,9 @@ impl Guides {
             .iter()
             .map(|ms| now + Micros::from_millis(*ms))
             .collect();
-        let is_deserted = |after: Micros| {
-            now - self.start >= after && !surroundings.attendance.has_visitor(now, after)
-        };
+        let attendance = &surroundings.attendance;
         if now >= self.heard_from
-            && self.attract_after.is_some_and(is_deserted)
+            && attendance.is_deserted(self.start, now, self.attract_after)
             && !surroundings.is_manned.contains(&true)
         {
             self.heard_from = now + Micros::from_seconds(self.rng.random_range(HEARD_EVERY_S));
