@@ -44,7 +44,7 @@ pub struct Ids {
 }
 
 pub struct Aviary {
-    species: usize,
+    pub species: usize,
     birds: BirdPages,
     pub taste: SpeciesTaste,
     pub table: Table,

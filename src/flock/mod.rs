@@ -226,14 +226,14 @@ impl Flock {
         self.aviaries
             .iter()
             .flat_map(|aviary| aviary.views(&self.sky))
-            .chain(self.petals.views(self.aviaries.len()))
+            .chain(self.petals.aviary.views(&self.petals.routes))
     }
 
     /// Up to `most` birds of each species, each with how many it stands for.
     pub fn sample(&self, most: usize) -> impl Iterator<Item = (BirdView, f32)> {
         (self.aviaries.iter())
             .flat_map(move |aviary| aviary.sample(most, &self.sky))
-            .chain(self.petals.sample(most, self.aviaries.len()))
+            .chain(self.petals.aviary.sample(most, &self.petals.routes))
     }
 
     /// How each station is being played.

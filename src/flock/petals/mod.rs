@@ -12,7 +12,6 @@ use super::pages::PagePool;
 use super::sky::Sky;
 use super::table::Table;
 use super::thread_pool::Joiner;
-use super::view::BirdView;
 use super::ways::Ways;
 use super::wings::PulseBeat;
 use crate::config::{Config, FinaleSettings, Species};
@@ -30,7 +29,7 @@ const PERSONAL_SPACE_M: f32 = 0.3;
 
 pub struct Petals {
     pub aviary: Aviary,
-    routes: FinaleRoutes,
+    pub routes: FinaleRoutes,
     neighbours: Neighbours,
     spare: PagePool,
     /// How many birds the config asks for, and how many memory is set aside for.
@@ -61,10 +60,10 @@ impl Petals {
         }
     }
 
-    /// Takes over the birds of `old`, and keeps its own routes and drums.
+    /// Takes over the birds of `old`, and keeps its own routes, drums and index as a species.
     pub fn take_over(&mut self, mut old: Self) {
         std::mem::swap(self, &mut old);
-        self.routes = old.routes;
+        (self.routes, self.aviary.species) = (old.routes, old.aviary.species);
     }
 
     /// Takes up new settings, which apply from the next finale.
@@ -109,8 +108,6 @@ impl Petals {
         self.weigh(flight.is_some());
         if looking {
             self.routes.drift(flight.map(|it| (it, it.age_s(now))), sky);
-        }
-        if looking {
             self.neighbours.clear();
             self.aviary
                 .decide(&mut self.routes, &mut self.spare, &mut self.neighbours);
@@ -155,16 +152,6 @@ impl Petals {
             let flight = self.routes.launch(&mut self.aviary.rng);
             self.aviary.release(flight, place, &mut self.spare);
         }
-    }
-
-    /// Up to `most` of the finale's birds. `species` is their index, after those of the config.
-    pub fn sample(&self, most: usize, species: usize) -> impl Iterator<Item = (BirdView, f32)> {
-        let sample = self.aviary.sample(most, &self.routes);
-        sample.map(move |(view, stands_for)| (BirdView { species, ..view }, stands_for))
-    }
-
-    pub fn views(&self, species: usize) -> impl Iterator<Item = BirdView> {
-        (self.aviary.views(&self.routes)).map(move |view| BirdView { species, ..view })
     }
 }
 
