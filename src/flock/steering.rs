@@ -82,7 +82,39 @@ impl Ways for Sky {
 
     #[inline]
     fn animate(&self, bird: &mut Bird, pulse: &PulseBeat) {
-        animate(bird, pulse, self);
+        let flier = &mut bird.flier;
+        let (reach, in_step) = bird
+            .state
+            .station()
+            .or(bird.former)
+            .map_or((0.0, 0.0), |station| {
+                (
+                    self.reach(station, flier.flight.position),
+                    self.gyre(station).figure().in_step,
+                )
+            });
+        flier
+            .wings
+            .set_rate(pulse, in_step, flier.quirks.lane, reach);
+        // A soloist answers a stroke at once.
+        bird.reach = (reach * (1.0 - flier.limelight) * (REACHES - 1) as f32 + 0.5) as u8;
+
+        let (limelight, regard) = match bird.state {
+            State::Circle(_) if self.is_upstaged => (0.0, UPSTAGED_REGARD),
+            State::Circle(station) => (bird.lap.limelight(), self.gyre(station).regard(bird.lap)),
+            State::Seek(Place::Station(_)) if bird.has_circled => (TRAVELLERS_LIMELIGHT, 1.0),
+            State::Seek(Place::Station(station)) => {
+                (0.0, self.gyre(station).regard_for_newcomers())
+            }
+            State::Seek(Place::Tree) if bird.is_crown_bound => (0.0, 1.0),
+            State::Seek(Place::Tree) | State::Gone => (0.0, flier.regard.min(LEAVERS_REGARD)),
+        };
+        let ease = |value: &mut f32, to: f32, per_s: f32| {
+            *value += (to - *value).clamp(-per_s * LOOK_SECONDS, per_s * LOOK_SECONDS)
+        };
+        ease(&mut flier.limelight, limelight, LIMELIGHT_PER_S);
+        ease(&mut flier.regard, regard, REGARD_PER_S);
+        ease(&mut bird.changing, 0.0, 1.0 / CHANGE_SECONDS);
     }
 
     #[inline]
@@ -166,39 +198,4 @@ pub fn follow(
         climb_mps: wanted.z.max(least_climb_mps),
     };
     flier.flight.set_target(target, flight_style.cruise_mps);
-}
-
-#[inline]
-fn animate(bird: &mut Bird, pulse: &PulseBeat, sky: &Sky) {
-    let flier = &mut bird.flier;
-    let (reach, in_step) = bird
-        .state
-        .station()
-        .or(bird.former)
-        .map_or((0.0, 0.0), |station| {
-            (
-                sky.reach(station, flier.flight.position),
-                sky.gyre(station).figure().in_step,
-            )
-        });
-    flier
-        .wings
-        .set_rate(pulse, in_step, flier.quirks.lane, reach);
-    // A soloist answers a stroke at once.
-    bird.reach = (reach * (1.0 - flier.limelight) * (REACHES - 1) as f32 + 0.5) as u8;
-
-    let (limelight, regard) = match bird.state {
-        State::Circle(_) if sky.is_upstaged => (0.0, UPSTAGED_REGARD),
-        State::Circle(station) => (bird.lap.limelight(), sky.gyre(station).regard(bird.lap)),
-        State::Seek(Place::Station(_)) if bird.has_circled => (TRAVELLERS_LIMELIGHT, 1.0),
-        State::Seek(Place::Station(station)) => (0.0, sky.gyre(station).regard_for_newcomers()),
-        State::Seek(Place::Tree) if bird.is_crown_bound => (0.0, 1.0),
-        State::Seek(Place::Tree) | State::Gone => (0.0, flier.regard.min(LEAVERS_REGARD)),
-    };
-    let ease = |value: &mut f32, to: f32, per_s: f32| {
-        *value += (to - *value).clamp(-per_s * LOOK_SECONDS, per_s * LOOK_SECONDS)
-    };
-    ease(&mut flier.limelight, limelight, LIMELIGHT_PER_S);
-    ease(&mut flier.regard, regard, REGARD_PER_S);
-    ease(&mut bird.changing, 0.0, 1.0 / CHANGE_SECONDS);
 }
