@@ -28,9 +28,11 @@ pub use plaza::check;
 pub use view::PersonView;
 
 use crate::config::{Config, Station};
-use crate::model::{Attendance, Finale, MAX_STATIONS, Micros, Performer, Ratings, Stroke};
+use crate::model::{
+    Attendance, Finale, MAX_STATIONS, Micros, Performer, Ratings, Stroke, smoothstep,
+};
 use arrivals::Arrivals;
-use state::{Commons, Person, Spectacle, smooth};
+use state::{Commons, Person, Spectacle};
 use thought::thinkers;
 
 /// Everyone in the plaza.
@@ -116,7 +118,8 @@ impl Crowd {
 
     /// Everyone who is in the plaza.
     pub fn people(&self) -> impl Iterator<Item = PersonView> {
-        self.present().map(|person| {
+        let smooth = |share| smoothstep(0.0, 1.0, share);
+        self.present().map(move |person| {
             let (who, pose, throng) = (person.index, &person.pose, &self.commons.throng);
             PersonView {
                 id: person.id,

@@ -88,8 +88,8 @@ impl Trunk {
 
     /// How visible a bird is: 0 at the bark, rising smoothly to 1 in open air.
     pub fn presence(&self, position: Vec3) -> f32 {
-        let out = ((position.truncate().length() - self.radius_m) / self.fade_m).clamp(0.0, 1.0);
-        out * out * (3.0 - 2.0 * out)
+        let out_m = position.truncate().length() - self.radius_m;
+        smoothstep(0.0, self.fade_m, out_m)
     }
 
     /// The way home: to a point before the hollow, and in from there.

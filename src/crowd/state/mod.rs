@@ -12,7 +12,7 @@ mod visit;
 pub use audience::Listening;
 pub use commons::Commons;
 pub use person::{Party, Person, PersonActivity};
-pub use pose::{Awe, BodyAction, Pose, smooth};
+pub use pose::{Awe, BodyAction, Pose};
 pub use spectacle::Spectacle;
 pub use usage::{Hold, Usage, Waiter};
 pub use visit::PropVisit;

@@ -115,8 +115,3 @@ impl Pose {
         }
     }
 }
-
-/// A share that starts and ends gently.
-pub fn smooth(share: f32) -> f32 {
-    share * share * (3.0 - 2.0 * share)
-}
