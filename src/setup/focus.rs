@@ -15,6 +15,7 @@ const KEYS_REST: Micros = Micros::from_millis(700);
 const FOCUS: Color32 = Color32::from_rgb(255, 220, 90);
 const BUBBLE_WIDTH: f32 = 380.0;
 
+#[derive(Default)]
 pub struct Focus {
     /// Counts clicks, drags and visits to a field.
     pub gesture: u64,
@@ -33,15 +34,8 @@ pub struct Focus {
 impl Focus {
     pub fn from(now: Micros) -> Self {
         Self {
-            gesture: 0,
-            is_holding: false,
-            is_typing: false,
-            widget: None,
-            blamed: None,
-            focus: None,
-            had_drop_down: false,
             touched_at: now,
-            keyed_at: None,
+            ..Self::default()
         }
     }
 

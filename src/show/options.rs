@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::devices::midi_file::Play;
 use crate::model::Micros;
 
+#[derive(Default)]
 pub struct RunOptions {
     pub seed: u64,
     /// What the clock reads when the run begins.

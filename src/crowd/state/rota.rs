@@ -11,7 +11,7 @@ pub struct DrumTurn {
     pub left_s: f32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Rota {
     pub out_of_play: [bool; MAX_STATIONS],
     pub after: Option<Micros>,
@@ -30,16 +30,8 @@ impl Rota {
     pub fn new(settings: &AttractSettings) -> Self {
         let after_s = settings.after_seconds;
         Self {
-            out_of_play: Default::default(),
             after: (after_s > 0.0).then(|| Micros::from_seconds(after_s)),
-            first_step: None,
-            is_dismissed: false,
-            open: Vec::new(),
-            last_opened: None,
-            open_s: 0.0,
-            turn: None,
-            rest_s: 0.0,
-            invite_in_s: 0.0,
+            ..Self::default()
         }
     }
 

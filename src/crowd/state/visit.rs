@@ -11,7 +11,7 @@ use crate::model::Rng;
 const LOOK_SECONDS: Range<f32> = 0.7..1.6;
 const PATIENCE_SECONDS: Range<f32> = 35.0..170.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct PropVisit {
     pub site: usize,
     /// The last step that was sent out as an event.
@@ -31,13 +31,9 @@ impl PropVisit {
     pub fn new(site: usize, rng: &mut Rng) -> Self {
         Self {
             site,
-            step: None,
-            cursor: [0; 3],
-            action_s: 0.0,
             reaction_s: rng.random_range(LOOK_SECONDS),
             patience_s: rng.random_range(PATIENCE_SECONDS),
-            stay_s: 0.0,
-            spot: None,
+            ..Self::default()
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jiff::civil::Date;
 
-use crate::model::{Fault, Micros};
+use crate::model::Fault;
 use crate::report::{gather, page};
 use crate::show::claim::Replacements;
 use crate::show::output::Destination;
@@ -18,14 +18,7 @@ pub fn report(settings: &Settings, out: &Path, dates: [Option<Date>; 2]) -> Resu
     {
         return Err(Fault::new(format!("--from {from} is after --to {to}"), "swap the two").into());
     }
-    let no_run = RunOptions {
-        seed: 0,
-        start: Micros::ZERO,
-        plays: Vec::new(),
-        is_demo: false,
-        trace: None,
-    };
-    refuse_overlap(settings, &no_run, [("--out", Some(out))])?;
+    refuse_overlap(settings, &RunOptions::default(), [("--out", Some(out))])?;
     let mut replacements = Replacements::default();
     let destination = Destination::at(out, |it| replacements.claim(it, OutputKind::Report))?;
     let figures = gather(&settings.config, &settings.file.path, dates);
