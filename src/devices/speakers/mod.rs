@@ -16,8 +16,8 @@ mod stream_check;
 mod stream_stats;
 mod track_file;
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, PoisonError};
 
 use crossbeam_channel::Sender;
 use log::Level;
@@ -80,9 +80,7 @@ impl Speakers {
     /// Only another device, buffer, channel count or recording opens the device again.
     pub fn reconfigure(&self, config: &Config, recordings: Recordings) {
         let config = config.clone();
-        let next_config = self.shared.next_config.lock();
-        *next_config.unwrap_or_else(PoisonError::into_inner) =
-            Some(PlaybackConfig { config, recordings });
+        *self.shared.next_config.lock() = Some(PlaybackConfig { config, recordings });
     }
 
     /// Fades to silence outside opening hours, and back.

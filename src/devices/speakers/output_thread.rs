@@ -1,7 +1,7 @@
 //! Keeps a stream running for months: opens the device, notices its death, and opens it again.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -113,8 +113,7 @@ impl OutputThread {
 
     /// Returns whether it needs a new stream.
     fn take_next_config(&mut self) -> bool {
-        let slot = self.shared.next_config.lock();
-        let next = slot.unwrap_or_else(PoisonError::into_inner).take();
+        let next = self.shared.next_config.lock().take();
         let Some(next) = next else { return false };
         let route = |plan: &PlaybackConfig| {
             let (sound, mix) = (&plan.config.sound, Mix::of(&plan.config));

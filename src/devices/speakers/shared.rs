@@ -1,9 +1,9 @@
 //! What the show, the output thread and the audio callback share.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicI64};
 
 use crossbeam_channel::Sender;
+use parking_lot::Mutex;
 
 use crate::config::Config;
 use crate::devices::Clock;
