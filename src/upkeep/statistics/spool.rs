@@ -12,7 +12,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::day::{Day, Days};
-use super::lock::FolderLock;
+use super::lock::lock_folder;
 use super::sheet;
 use super::store::Store;
 use crate::config::{move_aside, write_atomically};
@@ -37,7 +37,7 @@ impl Spool {
     /// Takes all the `changes`, or none.
     pub fn admit(&self, changes: &Days) -> io::Result<()> {
         std::fs::create_dir_all(&self.0)?;
-        let _alone = FolderLock::on(&self.0)?;
+        let _alone = lock_folder(&self.0)?;
         let mut batches = self.read_or_set_aside()?;
         for (date, change) in changes {
             let date = date.to_string();
@@ -59,7 +59,7 @@ impl Spool {
             // Without that file there is no fault yet: the store has just taken the counts.
             drop(self.admit(&Days::new()));
         }
-        let _alone = FolderLock::on(&self.0)?;
+        let _alone = lock_folder(&self.0)?;
         for (path, mut batch) in self.csv_batches() {
             batch.move_into(store)?;
             std::fs::remove_file(path)?;
@@ -85,7 +85,7 @@ impl Spool {
 
     /// The days that `read` gives, with what waits for them and for the other `wanted` days.
     pub fn added_to(&self, read: impl FnOnce() -> Days, wanted: impl Fn(Date) -> bool) -> Days {
-        let _alone = FolderLock::on(&self.0);
+        let _alone = lock_folder(&self.0);
         let mut days = read();
         let from_csv = self.csv_batches().into_iter().map(|(_, batch)| batch);
         for batch in self.read().unwrap_or_default().into_iter().chain(from_csv) {

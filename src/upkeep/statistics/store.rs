@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 
 use super::day::{Day, Days};
-use super::lock::FolderLock;
+use super::lock::lock_folder;
 use super::sheet::{self, MAX_FILE_BYTES};
 use crate::config::{Config, free_name_beside, move_aside, stage_write, write_atomically};
 use crate::upkeep::folders::{details_folder, statistics_folder};
@@ -36,7 +36,7 @@ impl Store {
     /// A `batch` is added only once, however often it is offered.
     pub fn add(&self, date: Date, change: &mut Day, batch: Option<u64>) -> io::Result<()> {
         std::fs::create_dir_all(&self.sheets)?;
-        let _alone = FolderLock::on(&self.sheets)?;
+        let _alone = lock_folder(&self.sheets)?;
         let (sheet_path, details_path) = self.paths_of(date);
         let sheet = sheet::read(&sheet_path, date)?;
         let mut day = match read_details(&details_path) {
