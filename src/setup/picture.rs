@@ -4,6 +4,7 @@ use egui::{Button, ComboBox, Ui};
 
 use super::frame_info::FrameInfo;
 use crate::config::{PictureSettings, Quality, is_mirrored};
+use crate::stage::LADDER;
 
 pub fn page(ui: &mut Ui, frame: &FrameInfo, picture: &mut PictureSettings) {
     ui.horizontal(|ui| {
@@ -30,13 +31,7 @@ pub fn page(ui: &mut Ui, frame: &FrameInfo, picture: &mut PictureSettings) {
     });
     ui.horizontal(|ui| {
         ui.label("Quality");
-        for quality in [
-            Quality::Auto,
-            Quality::Lowest,
-            Quality::Low,
-            Quality::Medium,
-            Quality::High,
-        ] {
+        for quality in [Quality::Auto].into_iter().chain(LADDER) {
             ui.radio_value(&mut picture.quality, quality, format!("{quality:?}"));
         }
     });

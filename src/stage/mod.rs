@@ -29,7 +29,6 @@ use paint::Light;
 pub use paint::station_rgb;
 pub use scene::{FrameParams, Scene};
 pub use signs::{Bitmap, TextShaper, read_logo};
-#[cfg(feature = "bench")]
 pub use view::LADDER;
 use view::{Detail, DrawContext, Framing, QualityGovernor};
 

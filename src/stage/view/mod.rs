@@ -8,7 +8,5 @@ mod quality_governor;
 
 pub use camera::{Camera, Framing, SKY_UNIT};
 pub use draw_context::DrawContext;
-pub use quality::Detail;
-#[cfg(feature = "bench")]
-pub use quality::LADDER;
+pub use quality::{Detail, LADDER};
 pub use quality_governor::QualityGovernor;
