@@ -1,8 +1,8 @@
 //! Giving stations a microphone, and calibrating it to its room.
 
-use egui::{DragValue, Grid, Ui};
+use egui::{Grid, Ui};
 
-use super::widgets::{BAD, Conclusion, GOOD, device_choice, meter, station_name};
+use super::widgets::{BAD, Conclusion, GOOD, channel_choice, device_choice, meter, station_name};
 use crate::config::{Config, Mic};
 use crate::devices::microphones::{self, CalibrationProgress};
 use crate::engine::Command;
@@ -138,12 +138,7 @@ impl MicrophonePage {
             &mut self.inputs,
             microphones::list,
         );
-        ui.add(
-            DragValue::new(&mut mic.channel)
-                .range(1..=64)
-                .speed(0.05)
-                .prefix("channel "),
-        );
+        channel_choice(ui, &mut mic.channel);
         if (&mic.device, mic.channel) != (&before.0, before.1) {
             *mic = self.recall(mic.device.clone(), mic.channel);
         }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, ComboBox, DragValue, Grid, Ui};
+use egui::{Button, ComboBox, Grid, Ui};
 
-use super::widgets::{device_choice, slider, station_name};
+use super::widgets::{channel_choice, device_choice, slider, station_name};
 use crate::config::{BuiltInDrum, Config, DrumChoice};
 use crate::devices::speakers;
 use crate::engine::Command;
@@ -133,11 +133,6 @@ fn speaker_choice(ui: &mut Ui, index: usize, speaker: &mut Option<u16>) {
         *speaker = has_own.then_some(index as u16 + 1);
     }
     if let Some(channel) = speaker {
-        ui.add(
-            DragValue::new(channel)
-                .range(1..=64)
-                .speed(0.05)
-                .prefix("channel "),
-        );
+        channel_choice(ui, channel);
     }
 }

@@ -66,6 +66,11 @@ pub fn device_choice(
     }
 }
 
+pub fn channel_choice(ui: &mut Ui, channel: &mut u16) {
+    let value = egui::DragValue::new(channel).range(1..=64);
+    ui.add(value.speed(0.05).prefix("channel "));
+}
+
 /// A slider that leaves a value from the file alone until it is moved.
 pub fn slider<'a, T: egui::emath::Numeric>(
     value: &'a mut T,
