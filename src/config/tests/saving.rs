@@ -101,6 +101,25 @@ fn a_broken_file_is_never_saved_over() {
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "[sound\n");
 }
 
+/// Removing any of the `stations` takes only its text from the `file`, and adding one after it adds
+/// only the `fresh` text.
+fn assert_any_can_come_or_go(stations: [&str; 3], fresh: &str, file: impl Fn(&[&str]) -> String) {
+    for index in 0..3 {
+        let mut fewer = stations.to_vec();
+        fewer.remove(index);
+        assert_eq!(
+            saved(&file(&stations), |it| drop(it.stations.remove(index))),
+            file(&fewer)
+        );
+        let mut more = stations.to_vec();
+        more.insert(index + 1, fresh);
+        let added = saved(&file(&stations), |it| {
+            it.stations.insert(index + 1, station_at(4.0))
+        });
+        assert_eq!(added, file(&more));
+    }
+}
+
 #[test]
 fn each_station_keeps_its_comments_when_another_comes_or_goes() {
     let head = "# Hall 3\n\n";
@@ -115,23 +134,8 @@ fn each_station_keeps_its_comments_when_another_comes_or_goes() {
             stations.concat()
         )
     };
-    for index in 0..3 {
-        let mut fewer = stations.to_vec();
-        fewer.remove(index);
-        assert_eq!(
-            saved(&file(&stations), |it| drop(it.stations.remove(index))),
-            file(&fewer)
-        );
-        let mut more = stations.to_vec();
-        more.insert(
-            index + 1,
-            "[[stations]]\nat = [4.0, -6.0]\nkeys = []\nlatency_ms = 0.0\n\n",
-        );
-        let added = saved(&file(&stations), |it| {
-            it.stations.insert(index + 1, station_at(4.0))
-        });
-        assert_eq!(added, file(&more));
-    }
+    let fresh = "[[stations]]\nat = [4.0, -6.0]\nkeys = []\nlatency_ms = 0.0\n\n";
+    assert_any_can_come_or_go(stations, fresh, file);
     let opening = saved(&stations.concat(), |it| drop(it.stations.remove(0)));
     assert!(
         opening.starts_with("# by the door\n\n# the big drum\n"),
@@ -155,23 +159,8 @@ fn each_line_of_a_list_in_brackets_keeps_its_comments() {
         "  { at = [8, -6] }, # window\n",
     ];
     let file = |stations: &[&str]| format!("stations = [ # left first\n{}]\n", stations.concat());
-    for index in 0..3 {
-        let mut fewer = stations.to_vec();
-        fewer.remove(index);
-        assert_eq!(
-            saved(&file(&stations), |it| drop(it.stations.remove(index))),
-            file(&fewer)
-        );
-        let mut more = stations.to_vec();
-        more.insert(
-            index + 1,
-            "  { at = [4.0, -6.0], keys = [], latency_ms = 0.0 },\n",
-        );
-        let added = saved(&file(&stations), |it| {
-            it.stations.insert(index + 1, station_at(4.0))
-        });
-        assert_eq!(added, file(&more));
-    }
+    let fresh = "  { at = [4.0, -6.0], keys = [], latency_ms = 0.0 },\n";
+    assert_any_can_come_or_go(stations, fresh, file);
 }
 
 #[test]
