@@ -4,7 +4,7 @@ mod container;
 mod mono;
 mod segment;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod unreadable;
 
 use std::io::ErrorKind;

@@ -6,6 +6,16 @@ use super::*;
 /// A sound that is loud and then quiet, so that the first frames mislead about the bitrate.
 const SOUND: &str = "anoisesrc=d=4:r=44100:seed=1,volume='if(lt(t,0.5),0.8,0.0001)':eval=frame";
 
+/// Encodes one of ffmpeg's own sounds in `folder`. `options` ends with the name of the file.
+pub fn encode_in(folder: &Path, sound: &str, options: &str) -> Vec<u8> {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.current_dir(folder);
+    ffmpeg.args(["-nostdin", "-y", "-v", "error", "-f", "lavfi", "-i", sound]);
+    let status = ffmpeg.args(options.split(' ')).status();
+    assert!(status.expect("ffmpeg is installed").success(), "{options}");
+    fs::read(folder.join(options.rsplit(' ').next().unwrap())).unwrap()
+}
+
 struct Studio(tempfile::TempDir);
 
 impl Studio {
@@ -13,14 +23,8 @@ impl Studio {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// Encodes the test sound with ffmpeg. `options` ends with the name of the file.
     fn encode(&self, options: &str) -> Vec<u8> {
-        let mut ffmpeg = Command::new("ffmpeg");
-        ffmpeg.current_dir(self.0.path());
-        ffmpeg.args(["-nostdin", "-y", "-v", "error", "-f", "lavfi", "-i", SOUND]);
-        let status = ffmpeg.args(options.split(' ')).status();
-        assert!(status.expect("ffmpeg is installed").success(), "{options}");
-        fs::read(self.0.path().join(options.rsplit(' ').next().unwrap())).unwrap()
+        encode_in(self.0.path(), SOUND, options)
     }
 
     /// How long the file's sound lasts, and when its loud parts end.

@@ -113,12 +113,12 @@ fn stereo(frame: &[f32]) -> StereoFrame {
 mod tests {
     use std::fs;
     use std::path::Path;
-    use std::process::Command;
 
     use rand::RngExt;
 
     use super::*;
     use crate::config::Config;
+    use crate::devices::audio_file::tests::encode_in;
     use crate::model::rng_for;
 
     const FORMATS: [&str; 7] = ["wav", "flac", "ogg", "mp3", "aiff", "m4a", "alac.m4a"];
@@ -137,27 +137,13 @@ mod tests {
 
     /// A second of a tone, in stereo.
     fn encoded_at(folder: &Path, format: &str, rate_hz: u32) -> Vec<u8> {
-        let path = folder.join("tone").with_extension(format);
-        let mut ffmpeg = Command::new("ffmpeg");
-        ffmpeg.args(["-nostdin", "-y", "-v", "error", "-f", "lavfi", "-i"]);
-        ffmpeg.args([
-            &format!("sine=440:d=1:r={rate_hz}"),
-            "-ac",
-            "2",
-            "-bitexact",
-        ]);
-        ffmpeg.args(["-metadata_header_padding", "0"]);
-        if format.starts_with("alac") {
-            ffmpeg.args(["-c:a", "alac"]);
-        }
-        assert!(
-            ffmpeg
-                .arg(&path)
-                .status()
-                .expect("ffmpeg is installed")
-                .success()
-        );
-        fs::read(path).unwrap()
+        let codec = if format.starts_with("alac") {
+            "-c:a alac "
+        } else {
+            ""
+        };
+        let options = format!("-ac 2 -bitexact -metadata_header_padding 0 {codec}tone.{format}");
+        encode_in(folder, &format!("sine=440:d=1:r={rate_hz}"), &options)
     }
 
     #[test]
