@@ -142,6 +142,12 @@ mod tests {
     use crate::model::{AmbienceLevels, Caller, Cue, Ratings, Source, StationId, Stroke};
     use crate::music::{OwnDrum, Recordings, Take, Track};
 
+    const FORMAT: cpal::StreamConfig = cpal::StreamConfig {
+        channels: 2,
+        sample_rate: 48_000,
+        buffer_size: cpal::BufferSize::Default,
+    };
+
     thread_local!(static HEAP_CALLS: Cell<u64> = const { Cell::new(0) });
 
     struct Counting;
@@ -174,13 +180,8 @@ mod tests {
             crossbeam_channel::bounded(1).0,
         );
         let mixer = Mixer::new(&Config::default(), &Recordings::default(), 48_000, 2, 1);
-        let format = cpal::StreamConfig {
-            channels: 2,
-            sample_rate: 48_000,
-            buffer_size: cpal::BufferSize::Default,
-        };
         let (stats, inbox) = (Arc::<StreamStats>::default(), rtrb::RingBuffer::new(1).1);
-        let mut playback = Playback::new(mixer, format, shared.into(), stats.clone(), inbox);
+        let mut playback = Playback::new(mixer, FORMAT, shared.into(), stats.clone(), inbox);
         playback.piece.clear();
         let mut out = [0.5_f32; 256];
         playback.fill(&mut out, Micros::ZERO);
@@ -202,12 +203,7 @@ mod tests {
         let mixer = Mixer::new(&Config::default(), &recordings, 48_000, 2, 1);
         drop(recordings);
         let (mut mixes, inbox) = rtrb::RingBuffer::new(1);
-        let format = cpal::StreamConfig {
-            channels: 2,
-            sample_rate: 48_000,
-            buffer_size: cpal::BufferSize::Default,
-        };
-        let mut playback = Playback::new(mixer, format, shared.clone(), Arc::default(), inbox);
+        let mut playback = Playback::new(mixer, FORMAT, shared.clone(), Arc::default(), inbox);
 
         let mut sound: Vec<f32> = Vec::new();
         for (round, frames) in [128, 1, 170, 0, 96_000, 513, 4096].into_iter().enumerate() {
