@@ -68,7 +68,8 @@ fn counts_and_the_log_go_to_a_records_folder_that_is_corrected_with_or_without_a
     let hall = Hall::new();
     let script = r#"
         begin() { settings 'records.folder = "/dev/null/none"'; show --no-window --config hall.toml; hit 1; hit 1; }
-        begin; settings 'records.folder = "running"'; await traced '"applied":true'; hit 1; finish
+        begin; settings 'records.folder = "running"'; await test -e running/logs/worldtree_rCURRENT.log
+        await traced '"applied":true'; hit 1; finish
         begin; finish; settings 'records.folder = "restarted"'; show --no-window --config hall.toml; finish
         counts running | head -1; counts restarted | head -1
     "#;

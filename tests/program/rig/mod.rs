@@ -50,8 +50,7 @@ drag() { point $1 $2; xdotool mousedown 1; drawn 4
 /// `counts` prints each station's visits and strokes from a records folder.
 pub const VISITOR: &str = r#"
 settings() { printf '%s\n' "osc = { enabled = true, listen = '127.0.0.1:$PORT' }" "$@" > hall.toml; }
-is_bound() { grep -q "^ *[0-9]*: 0100007F:$(printf %04X $PORT) " /proc/net/udp; }
-hit() { await is_bound; local before=$(count '"source":"osc"')
+hit() { later 1; local before=$(count '"source":"osc"')
         oscsend 127.0.0.1 $PORT /worldtree/hit i $1; await traced '"source":"osc"' $((before + 1)); }
 counts() { cut -d, -f2,3,5 "$1"/statistics/*.csv | tail -n +2; }
 "#;
