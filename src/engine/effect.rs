@@ -7,9 +7,13 @@ use super::event::Event;
 use super::now::Now;
 use super::staff_overrides::StaffOverrides;
 use crate::config::Config;
-use crate::model::{Cue, Micros, Ratings, StationId, Stroke, StuckRun};
+use crate::model::{Cue, Micros, StationId, Stroke, StuckRun};
 use crate::scoring::Judge;
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "most effects are cues, and a box would allocate for each"
+)]
 pub enum Effect {
     /// Tell the band.
     Cue(Cue),
@@ -51,8 +55,8 @@ impl JudgeInput {
 /// What lighting desks are told.
 pub enum OscMessage {
     Stroke(Stroke),
-    /// With the number of stations.
-    Ratings(Ratings, usize),
+    /// Each station's merit.
+    Ratings(Vec<f32>),
     Blossom(f32),
     /// Whether it begins or ends.
     Finale(bool),

@@ -15,7 +15,8 @@ impl OscSchedule {
     pub fn tick(&mut self, world: &World, now: Micros, effects: &mut Vec<Effect>) -> Micros {
         let (ratings, mut send) = (world.ratings, |it| effects.push(Effect::Osc(it)));
         if self.rated_at.replace(ratings.time) != Some(ratings.time) && world.is_open {
-            send(OscMessage::Ratings(ratings, world.station_count));
+            let stations = ratings.stations[..world.station_count].iter();
+            send(OscMessage::Ratings(stations.map(|it| it.merit).collect()));
             send(OscMessage::Blossom(world.visit.blossom(now)));
         }
         let (beats, bpm) = (ratings.beat.count_at(now), ratings.beat.bpm());

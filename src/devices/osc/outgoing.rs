@@ -6,7 +6,7 @@ use log::Level;
 use rosc::{OscMessage, OscPacket, OscType};
 
 use crate::config::{OscEvent, OscSettings};
-use crate::model::{Fault, Ratings, Stroke};
+use crate::model::{Fault, Stroke};
 use crate::upkeep::{Alarm, Faults};
 
 /// Sends without waiting; a desk that is off misses the packets.
@@ -61,8 +61,8 @@ impl OscSender {
         });
     }
 
-    pub fn ratings(&self, ratings: &Ratings, station_count: usize) {
-        let merits = ratings.stations[..station_count].iter().map(|r| r.merit);
+    pub fn ratings(&self, merits: &[f32]) {
+        let merits = merits.iter().copied();
         self.send("/worldtree/ratings", merits.clone().map(OscType::Float));
         self.send_mapped(OscEvent::Rating, |station| match station {
             Some(number) => merits.clone().nth(number - 1),

@@ -1,4 +1,4 @@
-//! The flock on made-up ratings. `tests/birds.rs` plays real drummers through the real program.
+//! The flock on made-up ratings. `tests/program/offline/birds.rs` plays real drummers through the real program.
 
 mod counts;
 mod dance;

@@ -1,4 +1,4 @@
-//! The listener, on made-up sound. Real recordings are in `tests/microphone.rs`.
+//! The listener, on made-up sound. Real recordings are in `tests/program/offline/onsets.rs`.
 
 mod calibration;
 mod own_sound;

@@ -1,4 +1,4 @@
-//! The judge, heard through made-up playing. `tests/scoring.rs` has the real drummers.
+//! The judge, heard through made-up playing. `tests/program/offline/scoring.rs` has the real drummers.
 
 mod families;
 mod faults;

@@ -212,7 +212,7 @@ impl Outputs {
     fn send_osc(&self, message: &OscMessage) {
         match *message {
             OscMessage::Stroke(ref stroke) => self.osc.stroke(stroke),
-            OscMessage::Ratings(ref ratings, count) => self.osc.ratings(ratings, count),
+            OscMessage::Ratings(ref merits) => self.osc.ratings(merits),
             OscMessage::Blossom(share) => self.osc.blossom(share),
             OscMessage::Finale(begins) => self.osc.finale(begins),
             OscMessage::Beat { count, bpm } => self.osc.beat(count, bpm),

@@ -43,7 +43,11 @@ pub fn spawn_writer(config_path: &Path, faults: &Faults) -> (Latest<StaffOverrid
             if let Ok(overrides) = unsaved.try_recv() {
                 alarm.follow(write_overrides(&path, overrides));
             }
-            let present = goes_on.then(|| faults.present()).unwrap_or_default();
+            let present = if goes_on {
+                faults.present()
+            } else {
+                Vec::new()
+            };
             if published.as_ref() != Some(&present) {
                 health::publish(&path, published.insert(present));
             }

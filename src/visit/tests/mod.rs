@@ -1,4 +1,4 @@
-//! Visits on made-up strokes and ratings. `tests/visit.rs` plays real people through the real program.
+//! Visits on made-up strokes and ratings. `tests/program/offline/visit.rs` plays real people through the real program.
 
 mod blossom;
 mod echoes;
