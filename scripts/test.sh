@@ -10,7 +10,7 @@ if [ "${1:-}" = --quick ]; then quick=yes; shift; fi
 arguments=("$@")
 
 # The folders of tests/program, and how many tests of each run at once.
-declare -A threads=([offline]=2 [film]=2 [live]=3 [screen]=2 [vm]=1)
+declare -A threads=([offline]=2 [film]=2 [live]=4 [screen]=2 [vm]=1)
 
 # folders NAME...: runs their tests, one folder after another.
 folders() {
@@ -27,9 +27,10 @@ folders() {
 
 when_idle() { chrt --idle --pid 0 $BASHPID && "$@"; }
 
-# Tests in real time mostly wait, so they run side by side, and those that only compute get what they leave.
+# Tests in real time mostly wait, and those that only compute get what they leave. The real-time folders
+# take turns, since the virtual machine and the sound servers lose their streams beside one another.
 # The pipes carry nothing. Unlike background jobs, their parts all end on Ctrl+C.
-all_folders() { { folders live | folders vm screen | when_idle folders offline | when_idle folders film; } 2>&1; }
+all_folders() { { folders vm live screen | when_idle folders offline | when_idle folders film; } 2>&1; }
 
 scripts/packages.sh show tests
 if [ -z "$quick" ]; then

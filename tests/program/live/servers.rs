@@ -149,9 +149,10 @@ fn an_output_that_is_muted_turned_down_or_a_dummy_is_a_fault_until_it_is_mended(
         show --no-window --config show.toml 2> log; await has_fault 'set-sink-mute spk 0'
         pactl set-sink-mute spk 0; await is_well
         pactl set-sink-volume spk 2%; await has_fault 'turned right down'; pactl set-sink-volume spk 100%; await is_well
-        stream=$(pactl list short sink-inputs | cut -f1)
-        pactl set-sink-input-mute $stream 1; await has_fault 'the show is muted'
-        pactl set-sink-input-mute $stream 0; await is_well; finish
+        # A stream that is opened again with a larger buffer is away for a moment.
+        mute_stream() { pactl set-sink-input-mute "$(pactl list short sink-inputs | cut -f1)" $1; }
+        await mute_stream 1; await has_fault 'the show is muted'
+        await mute_stream 0; await is_well; finish
         if [ -n "$PULSE_PID" ]; then pactl unload-module module-null-sink; else pw-cli destroy spk; pw-cli destroy mic; fi > /dev/null
         has_dummy() { pactl info | grep -q 'Default Sink: auto_null'; }; await has_dummy
         show --no-window --config show.toml 2> log; await has_fault 'dummy[^}]*speakers'

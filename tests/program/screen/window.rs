@@ -208,6 +208,7 @@ fn where_x11_cannot_hold_the_screen_saver_off_the_desktop_is_asked_also_if_it_st
         for round in 1 2; do
           dbus-test-tool echo --name=org.freedesktop.ScreenSaver & service=$!
           is_asked() { [ "$(grep -c member=Inhibit calls)" = $round ]; }; await is_asked; kill $service
+          wait $service || true
         done
         cat data/worldtree/state/*-faults.json; finish; kill $monitor
     "#;
