@@ -124,8 +124,10 @@ pub fn spawn(
             }
             states.post(FileState::of(&store));
             for command in news {
-                if let Command::Saved(outcome) = &command {
-                    unsaved = outcome.clone().err();
+                match &command {
+                    Command::Saved(Err(fault)) => unsaved = Some(fault.clone()),
+                    Command::Saved(Ok(_)) | Command::FileChanged(Ok(_)) => unsaved = None,
+                    _ => {}
                 }
                 // The engine must miss none of these, so this is the one sender that waits for room.
                 // An edit that finds the engine gone is saved for the next start.

@@ -59,6 +59,15 @@ fn a_mute_is_true_silence_within_a_second_and_outlasts_a_crash_with_the_volume_a
 }
 
 #[test]
+fn a_control_that_cannot_be_saved_as_the_show_ends_is_logged() {
+    let script = r#"
+        desk; echo broken >> hall.toml; await traced '"applied":false'
+        post '/volume?to=0.5'; finish; grep -c 'not saved.*The last change is lost' log
+        "#;
+    assert_eq!(at_the_desk(&Hall::new(), &[], script), "200 1\n");
+}
+
+#[test]
 fn taps_play_and_desks_hear_their_own_addresses_and_a_heartbeat_asleep_too() {
     let hall = Hall::new();
     at_the_desk(
