@@ -1,13 +1,14 @@
-//! The guide birds and the finale.
+//! The guide birds, their games, the roost and the finale.
 
 use serde::{Deserialize, Serialize};
 
 use super::flock::{MOST_BIRDS, Species};
 use super::mistake::{Mistake, check_range};
 
+/// A part of the visit that is only on or off.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct GuideSettings {
+pub struct Switch {
     pub enabled: bool,
 }
 

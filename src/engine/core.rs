@@ -123,7 +123,7 @@ impl Core {
     }
 }
 
-/// Tells the statistics and the lighting desks of an echo or a finale.
+/// Tells the statistics and the lighting desks of what visitors have brought about.
 fn announce(news: &News, effects: &mut Vec<Effect>) {
     match *news {
         News::Answer { station, echo, .. } if echo.is_accepted() => {
@@ -134,6 +134,10 @@ fn announce(news: &News, effects: &mut Vec<Effect>) {
             effects.extend(station.map(|it| Effect::Record(Record::Finale(it))));
         }
         News::FinaleEnds => effects.push(Effect::Osc(OscMessage::Finale(false))),
-        News::Call { .. } | News::Answer { .. } => {}
+        News::Hatch { station, .. } => effects.push(Effect::Record(Record::Hatching(station))),
+        News::GameBegins(ref script) => {
+            effects.push(Effect::Record(Record::Game(script.players[0])))
+        }
+        News::Call { .. } | News::Answer { .. } | News::GameEnds { .. } | News::Act(_) => {}
     }
 }

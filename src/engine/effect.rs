@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::command::Edit;
 use super::event::Event;
 use super::now::Now;
+use super::roost_day::SavedRoost;
 use super::staff_overrides::StaffOverrides;
 use crate::config::Config;
 use crate::model::{Cue, Micros, StationId, Stroke, StuckRun};
@@ -35,6 +36,7 @@ pub enum Effect {
     SaveConfig(Edit),
     /// Keep these for the next start.
     SaveOverrides(StaffOverrides),
+    SaveRoost(SavedRoost),
     Calibrate(StationId),
 }
 
@@ -81,6 +83,9 @@ pub enum Record {
     Stuck(StuckRun),
     Echo(StationId),
     Finale(StationId),
+    Hatching(StationId),
+    /// A circle game is counted once, at one of its drums.
+    Game(StationId),
     /// Once a second: whether visitors could come, and whether all worked for them.
     Tick {
         now: Now,

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::crowd::{CrowdEvent, VisitStep};
-use crate::model::{DeviceEvent, Drops, Micros, STEPS_PER_SECOND, Source, Stroke};
-use crate::visit::News;
+use crate::model::{Act, DeviceEvent, Drops, Micros, STEPS_PER_SECOND, Source, Stroke};
+use crate::visit::{CircleGame, News, Roost, Script};
 use crate::world::World;
 
 const STATUS_EVERY_STEPS: i64 = STEPS_PER_SECOND / 4;
@@ -30,6 +30,7 @@ pub enum Event {
         bar: f64,
         beats_in_bar: u8,
         blossom: f32,
+        roost: usize,
     },
     Call {
         station: usize,
@@ -42,8 +43,23 @@ pub enum Event {
         likeness: f32,
         accepted: bool,
     },
+    Hatch {
+        station: usize,
+        grade: u8,
+        gaps: Vec<f32>,
+    },
+    Game {
+        name: CircleGame,
+        step: &'static str,
+        stations: Vec<usize>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        won: Option<bool>,
+    },
     Finale {
         step: &'static str,
+    },
+    Act {
+        name: Act,
     },
     Device(DeviceEvent),
     Visit {
@@ -115,8 +131,25 @@ impl Event {
                 likeness: echo.likeness,
                 accepted: echo.is_accepted(),
             },
+            News::Hatch { station, bird } => Self::Hatch {
+                station: station.number(),
+                grade: bird.grade,
+                gaps: bird.gaps_s().collect(),
+            },
+            News::GameBegins(script) => Self::game(script, "begins", None),
+            News::GameEnds { script, is_won } => Self::game(script, "ends", Some(*is_won)),
+            News::Act(act) => Self::Act { name: *act },
             News::FinaleBegins { .. } => Self::Finale { step: "begins" },
             News::FinaleEnds => Self::Finale { step: "ends" },
+        }
+    }
+
+    fn game(script: &Script, step: &'static str, won: Option<bool>) -> Self {
+        Self::Game {
+            name: script.game,
+            step,
+            stations: script.players.iter().map(|it| it.number()).collect(),
+            won,
         }
     }
 
@@ -153,6 +186,7 @@ impl Event {
             bar: (beat.bar_at(world.time()) * 1000.0).round() / 1000.0,
             beats_in_bar: beat.beats_in_bar(),
             blossom: rounded(world.visit.blossom(world.time())),
+            roost: world.visit.roost().map_or(0, Roost::count),
         }
     }
 }

@@ -12,6 +12,7 @@ mod metronome;
 mod now;
 mod open_state;
 mod osc_schedule;
+mod roost_day;
 mod routed;
 mod staff_overrides;
 mod status;
@@ -34,6 +35,8 @@ pub use metronome::Metronome;
 pub use now::Now;
 use open_state::OpenState;
 use osc_schedule::OscSchedule;
+use roost_day::RoostDay;
+pub use roost_day::SavedRoost;
 pub use routed::Routed;
 pub use staff_overrides::StaffOverrides;
 pub use status::EngineStatus;
@@ -45,6 +48,8 @@ pub struct EngineSetup {
     pub start: Now,
     /// The mute, sleep or wake that an earlier run left.
     pub overrides: StaffOverrides,
+    /// The own birds that an earlier run left.
+    pub roost: SavedRoost,
     pub is_demo: bool,
     /// Whether anybody will draw the scene.
     pub has_scene: bool,
@@ -56,6 +61,7 @@ pub struct Engine {
     /// The wanted config, changed for as long as a metronome plays.
     in_force: Arc<Config>,
     open_state: OpenState,
+    roost_day: RoostDay,
     metronome: Option<Metronome>,
     osc_schedule: OscSchedule,
     effects: Vec<Effect>,
@@ -70,7 +76,9 @@ impl Engine {
         }
         core.world.is_open = open_state.is_open();
         core.scene = (setup.has_scene).then(|| Scene::new(&setup.config, setup.seed));
+        let roost = core.world.visit.roost_mut();
         Self {
+            roost_day: RoostDay::new(setup.roost, roost, &setup.config.hours, setup.start),
             core,
             config: ConfigState::new(Arc::clone(&setup.config)),
             in_force: setup.config,
@@ -132,6 +140,9 @@ impl Engine {
     pub fn tick(&mut self, now: Now) -> Micros {
         self.follow_hours(now);
         (self.effects).extend(self.config.save_due(now.time).map(Effect::SaveConfig));
+        let roost = self.core.world.visit.roost_mut();
+        let unsaved = self.roost_day.tick(roost, &self.in_force.hours, now);
+        self.effects.extend(unsaved.map(Effect::SaveRoost));
         let click = self.metronome.as_mut().and_then(|it| it.due(now.time));
         self.effects.extend(click.map(Effect::Sound));
         let next_beat = (self.osc_schedule).tick(&self.core.world, now.time, &mut self.effects);
@@ -192,6 +203,8 @@ impl Engine {
     pub fn finish(&mut self) {
         self.hear_all();
         (self.effects).extend(self.config.last_save().map(Effect::SaveConfig));
+        let unsaved = self.roost_day.unsaved(self.core.world.visit.roost_mut());
+        self.effects.extend(unsaved.map(Effect::SaveRoost));
         let act = self.core.world.visit.staging().act();
         if act.is_some_and(|act| act < Act::Lull) {
             self.effects.push(Effect::Osc(OscMessage::Finale(false)));

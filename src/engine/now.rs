@@ -7,6 +7,6 @@ use crate::model::Micros;
 #[derive(Clone, Copy)]
 pub struct Now {
     pub time: Micros,
-    /// Only the opening hours, the staff's overrides and the statistics go by the wall clock.
+    /// Only the opening hours, the staff's overrides, the roost and the statistics go by the wall clock.
     pub wall_clock: Timestamp,
 }

@@ -26,6 +26,7 @@ impl Host {
             seed: 1,
             start: now,
             overrides,
+            roost: SavedRoost::default(),
             is_demo: false,
             has_scene: false,
         });

@@ -2,7 +2,7 @@
 //! newcomer gets before there is any rating.
 
 use crate::model::{
-    Micros, Performer, Rating, Ratings, STEP_SECONDS, Staging, StationId, Stroke, Style, as_share,
+    Act, Micros, Performer, Rating, Ratings, STEP_SECONDS, Staging, Stroke, Style, as_share,
     rise_along,
 };
 
@@ -34,8 +34,20 @@ const GREETING_GAP_SECONDS: f32 = 0.2;
 const WELCOME_SECONDS: f32 = 5.0;
 const WELCOME_FADE_SECONDS: f32 = 2.0;
 const FULL_WELCOME_SECONDS: f32 = WELCOME_SECONDS + WELCOME_FADE_SECONDS;
-/// A good echo earns this part of a full flock, and all of them no more than the second.
-const ECHO_EARNS: (f32, f32) = (0.06, 0.45);
+/// All rewards together earn no more than this part of a full flock.
+const MOST_REWARD: f32 = 0.45;
+/// So many birds wait with a visitor whose first phrase is being played back.
+const LISTENERS: usize = 26;
+
+/// What raises a station's weight, besides its rating.
+#[derive(Clone, Copy)]
+pub enum Reward {
+    Phrase,
+    Echo,
+    Game,
+    /// Her flock stays for her own bird's lap, even if she stops to watch.
+    Hatching,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lure {
@@ -57,10 +69,18 @@ impl Lure {
         (self.welcome_s / WELCOME_FADE_SECONDS).min(1.0)
     }
 
-    /// A good echo raises the weight at once, as a first stroke does.
-    pub fn reward(&mut self) {
-        self.strength = (self.strength + ECHO_EARNS.0).min(ECHO_EARNS.1.max(self.strength));
-        self.welcome_s = FULL_WELCOME_SECONDS;
+    /// Raises the weight at once, as a first stroke does.
+    pub fn reward(&mut self, reward: Reward, full_flock: f32) {
+        let least = LISTENERS as f32 / full_flock;
+        let (more, lasts_s) = match reward {
+            Reward::Phrase => (0.0, 0.0),
+            Reward::Echo => (0.06, 0.0),
+            Reward::Game => (0.18, 6.0),
+            Reward::Hatching => (0.0, 10.0),
+        };
+        let raised = (self.strength + more).max(least);
+        self.strength = raised.min(MOST_REWARD.max(self.strength));
+        (self.held_s, self.welcome_s) = (-lasts_s, FULL_WELCOME_SECONDS);
     }
 
     /// While its visitor plays with the guide, only echoes count, and nothing fades.
@@ -101,7 +121,7 @@ impl Lure {
 
         let earned = rise_along(&EARNINGS, as_share(rating.merit));
         if earned >= self.strength {
-            self.held_s = (self.held_s - STEP_SECONDS).max(0.0);
+            self.held_s -= self.held_s.clamp(-STEP_SECONDS, STEP_SECONDS);
             self.strength += (earned - self.strength) * STEP_SECONDS / RISE_SECONDS;
         } else if self.held_s < HOLD_SECONDS {
             self.held_s += STEP_SECONDS;
@@ -149,8 +169,8 @@ impl Lures {
         })
     }
 
-    pub fn hold_at(&mut self, station: StationId, most_strength: f32) {
-        if let Some(lure) = self.stations.get_mut(station.index()) {
+    pub fn hold_at(&mut self, station: usize, most_strength: f32) {
+        if let Some(lure) = self.stations.get_mut(station) {
             lure.strength = lure.strength.min(most_strength);
         }
     }
@@ -173,7 +193,7 @@ impl Lures {
             (self.rated_at, self.unrated_s) = (ratings.time, 0.0);
         }
         for (index, (lure, rating)) in self.stations.iter_mut().zip(&ratings.stations).enumerate() {
-            if staging.game_at.map(StationId::index) == Some(index) {
+            if staging.listening[index] {
                 lure.wait(rating);
             } else if self.unrated_s > STALE_SECONDS {
                 lure.follow(&Rating::default());
@@ -183,8 +203,9 @@ impl Lures {
                 }
                 lure.follow(rating);
             }
-            // The finale has the sky to itself, but for the birds that greet a newcomer.
-            if staging.finale.is_some() {
+            // The finale has the sky to itself, but for a latecomer's birds: a greeting, and a flock as it ends.
+            let has_flock = |act| staging.latecomers[index] && act >= Act::Settling;
+            if !staging.act().is_none_or(has_flock) {
                 lure.strength = 0.0;
             }
         }

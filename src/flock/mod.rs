@@ -31,6 +31,7 @@ mod view;
 mod ways;
 mod wings;
 
+use glam::Vec3;
 use rand::RngExt;
 
 use crate::config::Config;
@@ -40,6 +41,7 @@ use crate::model::{
 use aviary::{Aviary, Ids};
 pub use dance::{Dance, REACHES, zest};
 use flight::STEPS_PER_LOOK;
+pub use lures::Reward;
 use lures::{GREETINGS, Lures};
 use neighbours::Neighbours;
 use pages::PagePool;
@@ -98,11 +100,13 @@ impl Flock {
         }
     }
 
-    /// Answers a good echo with birds at once, and more to come.
-    pub fn reward(&mut self, station: StationId) {
+    /// Answers a success with birds at once, and more to come.
+    pub fn reward(&mut self, station: StationId, reward: Reward) {
         if let Some(lure) = self.lures.stations.get_mut(station.index()) {
-            lure.reward();
-            (0..GREETINGS).for_each(|_| self.greet(station));
+            lure.reward(reward, self.demand.full_flock);
+            if matches!(reward, Reward::Echo | Reward::Game) {
+                (0..GREETINGS).for_each(|_| self.greet(station));
+            }
         }
     }
 
@@ -143,15 +147,14 @@ impl Flock {
     /// Sets who has the stage. Call it before each step.
     pub fn set_staging(&mut self, staging: Staging) {
         // The birds that are out wait with a visitor who listens, and no more come to distract them.
-        if let Some(station) = staging
-            .game_at
-            .filter(|it| Some(*it) != self.staging.game_at)
-        {
-            let strength = self.demand.strength_for(self.called());
-            self.lures.hold_at(station, strength);
+        for station in 0..MAX_STATIONS {
+            if staging.listening[station] && !self.staging.listening[station] {
+                let strength = self.called() as f32 / self.demand.full_flock;
+                self.lures.hold_at(station, strength);
+            }
         }
         self.staging = staging;
-        self.sky.is_upstaged = staging.game_at.is_some();
+        self.sky.is_upstaged = staging.listening;
         let is_gathering = staging.act().is_some_and(|act| act < Act::Flight);
         self.sky.gathered_s += STEP_SECONDS;
         if !std::mem::replace(&mut self.sky.is_gathering, is_gathering) && is_gathering {
@@ -234,6 +237,11 @@ impl Flock {
         (self.aviaries.iter())
             .flat_map(move |aviary| aviary.sample(most, &self.sky))
             .chain(self.petals.aviary.sample(most, &self.petals.routes))
+    }
+
+    /// Six points round the ring before a station, in the way that its birds fly, from the dip over the drum.
+    pub fn ring(&self, station: StationId) -> [Vec3; 6] {
+        self.sky.gyre(station).ring()
     }
 
     /// How each station is being played.

@@ -22,8 +22,8 @@ pub struct Sky {
     pub is_gathering: bool,
     /// The time since the last finale began.
     pub gathered_s: f32,
-    /// A guide has the visitor's attention, and the flock keeps in the background.
-    pub is_upstaged: bool,
+    /// By station: a guide has the visitor's attention, and her flock keeps in the background.
+    pub is_upstaged: [bool; MAX_STATIONS],
     pub dances: [Dance; MAX_STATIONS],
     pub styles: Vec<FlightStyle>,
     gyres: Vec<Gyre>,
@@ -71,7 +71,7 @@ impl Sky {
             is_calm: config.picture.calm,
             is_gathering: false,
             gathered_s: f32::INFINITY,
-            is_upstaged: false,
+            is_upstaged: Default::default(),
             dances: Default::default(),
             gyres: (0..config.stations.len()).map(gyre).collect(),
             styles,

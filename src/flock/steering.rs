@@ -100,7 +100,7 @@ impl Ways for Sky {
         bird.reach = (reach * (1.0 - flier.limelight) * (REACHES - 1) as f32 + 0.5) as u8;
 
         let (limelight, regard) = match bird.state {
-            State::Circle(_) if self.is_upstaged => (0.0, UPSTAGED_REGARD),
+            State::Circle(station) if self.is_upstaged[station.index()] => (0.0, UPSTAGED_REGARD),
             State::Circle(station) => (bird.lap.limelight(), self.gyre(station).regard(bird.lap)),
             State::Seek(Place::Station(_)) if bird.has_circled => (TRAVELLERS_LIMELIGHT, 1.0),
             State::Seek(Place::Station(station)) => {

@@ -65,7 +65,7 @@ pub struct Demand {
     pub max_birds: usize,
     /// Births that ratings call for stop here, which leaves room to greet a newcomer.
     pub room_for_called: usize,
-    full_flock: f32,
+    pub full_flock: f32,
     birds_per_claim: [f32; MAX_STATIONS],
     /// Each species' chance of being the one that greets.
     greeters: Vec<f32>,
@@ -82,11 +82,6 @@ impl Demand {
             birds_per_claim: [0.0; MAX_STATIONS],
             greeters: config.species.iter().map(greeter).collect(),
         }
-    }
-
-    /// The lure's strength that keeps so many birds.
-    pub fn strength_for(&self, birds: usize) -> f32 {
-        birds as f32 / self.full_flock
     }
 
     /// The species that answers a first stroke, for a `spin` in 0..1.

@@ -19,15 +19,15 @@ pub enum Cue {
     Staging(Staging),
     /// Told early, like a stroke.
     Tap(Tap),
-    /// The taps that have yet to sound never do.
-    CallEnded,
+    /// The taps of this station's guide that have yet to sound never do.
+    CallEnded(StationId),
     /// Ten times a second.
     AmbienceLevels(AmbienceLevels),
     /// For a technician: a tone on this channel alone, counted from 0.
     TestTone(usize),
 }
 
-/// A sound that a guide makes. It is no stroke: nobody rates, records or counts it.
+/// A sound that a guide or an own bird makes. It is no stroke: nobody rates, records or counts it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tap {
     pub time: Micros,
@@ -41,6 +41,26 @@ pub enum TapKind {
     /// An invitation, in attract mode.
     Peck,
     Call,
-    /// For a good echo.
+    YourTurn,
+    /// For a good echo, or a game won.
     Chirp,
+    Miss,
+    /// A circle game begins.
+    Rally,
+    /// The signs of `stop`: freeze, get ready, and the great stroke.
+    Halt,
+    WindUp,
+    Boom,
+    Hatch,
+    /// A whistle on the first note of the band's chord from this pitch up.
+    Song(u8),
+    /// The same from the roost, in attract mode.
+    RoostSong(u8),
+}
+
+impl TapKind {
+    /// Whether it is part of what a guide asks, which ends with the asking.
+    pub fn is_prompt(self) -> bool {
+        matches!(self, Self::Peck | Self::Call | Self::YourTurn)
+    }
 }

@@ -30,7 +30,7 @@ pub use played::PlayedBlock;
 pub use rate_limiter::RateLimiter;
 pub use ratings::{Rating, Ratings, Style};
 pub use rng::{Rng, rng_for};
-pub use share::{as_share, follow_share, rise_along, smoothstep};
+pub use share::{as_share, follow_share, rise_along, slide, smoothstep};
 pub use staging::{Act, Finale, Staging};
 pub use stroke::{MAX_STATIONS, Performer, Source, StationId, Stroke, StuckRun};
 pub use time::{Micros, STEP_SECONDS, STEPS_PER_SECOND};

@@ -33,3 +33,9 @@ pub fn follow_share(share: &mut f32, target: f32, lag_s: f32) {
         *share = 0.0;
     }
 }
+
+/// Moves a share one step of the world at an even pace, which takes these `seconds` to 0 and to 1.
+pub fn slide(share: &mut f32, is_on: bool, seconds: [f32; 2]) {
+    let change = if is_on { STEP_SECONDS } else { -STEP_SECONDS };
+    *share = (*share + change / seconds[usize::from(is_on)]).clamp(0.0, 1.0);
+}

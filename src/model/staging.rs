@@ -1,17 +1,24 @@
 //! Where a visit stands, as band, birds, people and picture need to know it.
 
-use super::{Micros, StationId, smoothstep};
+use serde::Serialize;
+
+use super::{MAX_STATIONS, Micros, smoothstep};
 
 /// Plain data, so the audio callback can take it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Staging {
-    /// Where a guide and a visitor are at call and echo.
-    pub game_at: Option<StationId>,
+    /// By station: its visitor is at call and echo, or in a circle game.
+    pub listening: [bool; MAX_STATIONS],
+    /// By station: its visitor came after the present finale had begun.
+    pub latecomers: [bool; MAX_STATIONS],
+    /// Everybody who is here listens to a guide, so the music holds back.
+    pub is_hushed: bool,
     pub finale: Option<Finale>,
 }
 
 /// The parts of a finale, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Act {
     /// The flocks spiral into the crown, and the band builds.
     Gathering,

@@ -105,8 +105,8 @@ impl Mix {
     /// A guide is heard at a drum that makes its own sound too.
     pub(super) fn level_of_tap(&self, kind: TapKind) -> f32 {
         match kind {
-            TapKind::Peck => self.crowd_volume,
-            TapKind::Call | TapKind::Chirp => 1.0,
+            TapKind::Peck | TapKind::RoostSong(_) => self.crowd_volume,
+            _ => 1.0,
         }
     }
 

@@ -20,7 +20,7 @@ const STALE: Micros = Micros::from_millis(250);
 const TOO_EARLY: Micros = Micros::from_millis(5000);
 const VOLUME_SLIDE_SECONDS: f32 = 0.08;
 const CLOSING_SECONDS: f32 = 2.0;
-/// A track cannot end as the band does. It dips for a finale's breath, and fades out at its end.
+/// A track cannot end as the band does. It dips for a guide and for a finale's breath, and fades out at its end.
 const TRACK_FADE_SECONDS: f32 = 4.0;
 const TRACK_BREATH: f32 = 0.5;
 
@@ -171,7 +171,10 @@ impl Mixer {
             Cue::AmbienceLevels(levels) => self.ambience.on_stroke(*levels),
             Cue::Tap(tap) => self.queue(ScheduledSound::Tap(*tap)),
             Cue::TestTone(channel) => self.test_tone = Some(TestTone::on(*channel)),
-            Cue::CallEnded => self.waiting.retain(|it| !matches!(it, ScheduledSound::Tap(_))),
+            Cue::CallEnded(station) => self.waiting.retain(|sound| match sound {
+                ScheduledSound::Tap(tap) => tap.station != *station || !tap.kind.is_prompt(),
+                ScheduledSound::Stroke(_) => true,
+            }),
         }
     }
 
@@ -179,6 +182,7 @@ impl Mixer {
         self.band.set_staging(staging);
         self.ambience.set_staging(staging);
         self.track_fade.aim(match staging.act() {
+            None if staging.is_hushed => TRACK_BREATH,
             None | Some(Act::Gathering | Act::Flight) => 1.0,
             Some(Act::Breath) => TRACK_BREATH,
             Some(Act::Settling | Act::Lull) => 0.0,
@@ -235,7 +239,8 @@ impl Mixer {
                 ScheduledSound::Stroke(stroke) => self.play(&stroke),
                 ScheduledSound::Tap(tap) => {
                     let place = self.mix.place_of(tap.station, self.channels);
-                    self.kit.tap(&tap, self.mix.level_of_tap(tap.kind), place);
+                    let level = self.mix.level_of_tap(tap.kind);
+                    self.kit.tap(&tap, self.band.chord(), level, place);
                 }
             }
         }

@@ -15,11 +15,13 @@ type Measure = fn(&Tally) -> f64;
 const VISITS: Measure = |it| it.visits as f64;
 const HOURS: Measure = |it| it.playing_ms as f64 / 3_600_000.0;
 const FINALES: Measure = |it| it.finales as f64;
-const MEASURES: [(&str, Measure); 5] = [
+const MEASURES: [(&str, Measure); 7] = [
     ("Visits", VISITS),
     ("Hours played", HOURS),
     ("Strokes", |it| it.strokes as f64),
     ("Good echoes", |it| it.echoes as f64),
+    ("Birds hatched", |it| it.hatchings as f64),
+    ("Circle games", |it| it.games as f64),
     ("Finales", FINALES),
 ];
 

@@ -25,10 +25,6 @@ impl History {
         }
     }
 
-    pub fn retain(&mut self, keeps: impl Fn(&Stroke) -> bool) {
-        self.strokes.retain(keeps);
-    }
-
     pub fn is_empty(&self) -> bool {
         self.strokes.is_empty()
     }

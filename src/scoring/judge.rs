@@ -91,6 +91,7 @@ impl Judge {
                     self.heuristic.clone_from(&config.scoring.heuristic);
                     for seat in &mut self.seats {
                         seat.player.change_heuristic(rules);
+                        seat.duet = None;
                     }
                 }
             }
@@ -132,8 +133,17 @@ impl Judge {
             seat.trail.add(played);
             self.leaks.on_stroke(stroke);
         }
-        if let Some(partner) = seat.partner.and_then(|index| self.seats.get_mut(index)) {
-            partner.player.on_stroke(played);
+        let partner = seat.duet.as_ref().map(|(partner, _)| *partner);
+        for index in partner
+            .into_iter()
+            .flat_map(|it| [it, stroke.station.index()])
+        {
+            let duet = self
+                .seats
+                .get_mut(index)
+                .and_then(|seat| seat.duet.as_mut());
+            duet.into_iter()
+                .for_each(|(_, both)| both.on_stroke(played));
         }
     }
 
@@ -154,21 +164,25 @@ impl Judge {
         let mut stations = [Rating::default(); MAX_STATIONS];
         let mut visitors = Vec::new();
         for (index, seat) in self.seats.iter_mut().enumerate() {
-            let (merit, playing) = seat.player.rate(now, music, self.rules.at(seat.difficulty));
-            let merit = seat.partner.map_or(merit, |_| merit.powf(TURNS_POWER));
+            let rules = self.rules.at(seat.difficulty);
+            let alone = seat.player.rate(now, music, rules);
+            if alone.0 > TURN_MERIT {
+                seat.fit_at = Some(now);
+            }
+            let in_turns = seat
+                .duet
+                .as_mut()
+                .map(|(_, both)| both.rate(now, music, rules));
+            let in_turns = in_turns.map(|(merit, playing)| (merit.powf(TURNS_POWER), playing));
+            // A partner can only add to what her own playing earns.
+            let (merit, playing) = in_turns.filter(|it| it.0 >= alone.0).unwrap_or(alone);
             let is_visitor = seat.performer == Performer::Visitor;
             let is_leak = is_visitor
                 && !playing.onsets.is_empty()
                 && self.leaks.suspects(StationId::from_index(index));
             stations[index].merit = if is_leak { 0.0 } else { merit };
-            stations[index].lenience = self
-                .rules
-                .at(seat.difficulty)
-                .lenience(stations[index].merit);
+            stations[index].lenience = rules.lenience(stations[index].merit);
             stations[index].is_leak = is_leak;
-            if merit > TURN_MERIT {
-                seat.fit_at = Some(now);
-            }
             seat.tracker
                 .listen(now, if is_visitor { &playing.onsets } else { &[] });
             if playing.onsets.is_empty() || is_leak {
@@ -230,13 +244,8 @@ impl Judge {
             other < phrases.len() && (answers(one, other) || answers(other, one))
         };
         for (index, seat) in self.seats.iter_mut().enumerate() {
-            if seat
-                .partner
-                .take_if(|partner| !take_turns(index, *partner))
-                .is_some()
-            {
-                seat.player.forget_all_but(StationId::from_index(index));
-            }
+            seat.duet
+                .take_if(|(partner, _)| !take_turns(index, *partner));
         }
         for pair in (0..phrases.len()).flat_map(|one| (0..one).map(move |other| [one, other])) {
             if let Ok([one, other]) = self.seats.get_disjoint_mut(pair)
@@ -244,8 +253,8 @@ impl Judge {
                 && other.is_free_to_join(now)
                 && take_turns(pair[0], pair[1])
             {
-                one.join(pair[1], &other.trail);
-                other.join(pair[0], &one.trail);
+                one.join(pair[1], &other.trail, self.rules);
+                other.join(pair[0], &one.trail, self.rules);
             }
         }
     }

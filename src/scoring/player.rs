@@ -5,7 +5,7 @@ use super::heuristic::Maker;
 use super::history::History;
 use super::{Heuristic, Playing};
 use crate::config::{Mistake, ScoringSettings};
-use crate::model::{Beat, Micros, StationId, Stroke};
+use crate::model::{Beat, Micros, Stroke};
 
 /// Merit is raised to this power at difficulty 1, and to its inverse at 0.
 const STRICTEST_POWER: f32 = 2.0;
@@ -63,16 +63,6 @@ impl Player {
 
     pub fn on_stroke(&mut self, stroke: Stroke) {
         self.history.add(stroke);
-    }
-
-    /// Puts these in place of all that it has heard.
-    pub fn recall<'a>(&mut self, strokes: impl Iterator<Item = &'a Stroke>) {
-        self.history = History::default();
-        strokes.for_each(|stroke| self.on_stroke(*stroke));
-    }
-
-    pub fn forget_all_but(&mut self, station: StationId) {
-        self.history.retain(|stroke| stroke.station == station);
     }
 
     /// Whether nobody has played here lately.

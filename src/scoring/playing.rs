@@ -113,8 +113,14 @@ impl<'a> Playing<'a> {
 
     /// 1 while the player plays or rests, fading to 0 as a silence grows.
     pub(super) fn presence(&self) -> f32 {
+        self.presence_through(LONGEST_REST_S)
+    }
+
+    /// The same for a player whose rests may be longer than others'.
+    pub(super) fn presence_through(&self, rest_s: f32) -> f32 {
+        let rest_s = rest_s.clamp(LONGEST_REST_S, GONE_AFTER_S - 0.5);
         let latest = self.onsets.last();
-        latest.map_or(0.0, |onset| ramp(onset.age_s, GONE_AFTER_S, LONGEST_REST_S))
+        latest.map_or(0.0, |onset| ramp(onset.age_s, GONE_AFTER_S, rest_s))
     }
 
     /// The onsets that still have weight.

@@ -21,8 +21,8 @@ pub struct Seat {
     pub trail: StrokeLog,
     /// When it last showed that it is no flailer, who would only spoil a partner's turns.
     pub fit_at: Option<Micros>,
-    /// The seat that it takes turns with. The two are judged as one player.
-    pub partner: Option<usize>,
+    /// The seat that it takes turns with, and the two of them as one player.
+    pub duet: Option<(usize, Player)>,
 }
 
 impl Seat {
@@ -38,18 +38,19 @@ impl Seat {
             tracker: Tracker::default(),
             trail: StrokeLog::default(),
             fit_at: None,
-            partner: None,
+            duet: None,
         }
     }
 
     pub fn is_free_to_join(&self, now: Micros) -> bool {
-        self.partner.is_none() && self.fit_at.is_some_and(|time| now - time < FIT_FOR)
+        self.duet.is_none() && self.fit_at.is_some_and(|time| now - time < FIT_FOR)
     }
 
-    pub fn join(&mut self, partner: usize, theirs: &StrokeLog) {
-        self.partner = Some(partner);
-        self.player
-            .recall(self.trail.strokes().chain(theirs.strokes()));
+    pub fn join(&mut self, partner: usize, theirs: &StrokeLog, rules: Rules) {
+        let mut both = Player::new(rules);
+        let strokes = self.trail.strokes().chain(theirs.strokes());
+        strokes.for_each(|stroke| both.on_stroke(*stroke));
+        self.duet = Some((partner, both));
     }
 
     pub fn hand_over(&mut self, rules: Rules, performer: Performer) {

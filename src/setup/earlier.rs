@@ -170,7 +170,9 @@ fn differences(a: &Config, b: &Config) -> Vec<&'static str> {
         ("words", differ!(picture.caption, picture.logo)),
         (
             "life",
-            differ!(flock, species, crowd, attract, guide, finale, tree),
+            differ!(
+                flock, species, crowd, attract, guide, games, roost, finale, tree
+            ),
         ),
         ("hours", differ!(hours)),
         (

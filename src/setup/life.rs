@@ -53,6 +53,14 @@ pub fn page(ui: &mut Ui, draft: &mut Config) {
         &mut draft.guide.enabled,
         "Guide: a bird on each drum plays call and echo",
     );
+    ui.add_enabled_ui(draft.guide.enabled, |ui| {
+        let title = "Circle games: the guides lead three or more who play";
+        ui.checkbox(&mut draft.games.enabled, title);
+    });
+    ui.checkbox(
+        &mut draft.roost.enabled,
+        "Roost: each visitor hatches a bird, which stays for the day",
+    );
     ui.checkbox(
         &mut draft.finale.enabled,
         "Finale: the blossom takes flight",

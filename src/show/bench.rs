@@ -71,6 +71,7 @@ impl Festival {
                     wall_clock: jiff::Timestamp::UNIX_EPOCH,
                 },
                 overrides: Default::default(),
+                roost: Default::default(),
                 is_demo: false,
                 has_scene: true,
             }),

@@ -6,6 +6,7 @@ mod compositor;
 mod drums;
 mod gpu;
 mod landscape;
+mod own_birds;
 mod paint;
 mod people;
 mod props;
@@ -203,6 +204,7 @@ impl Stage {
             trail_history: &scene.trail_history,
             blossom: scene.blossom,
             finale: scene.finale,
+            gale: scene.circle.gale,
             time: params.time,
             beat: scene.beat,
             calm: self.settings.calm,

@@ -45,6 +45,11 @@ pub fn overrides_file(path: &Path) -> PathBuf {
     state_file(path, "overrules")
 }
 
+/// Holds the day's own birds of the show with this config.
+pub fn roost_file(path: &Path) -> PathBuf {
+    state_file(path, "roost")
+}
+
 /// Holds the faults of the show with this config, while it runs.
 pub fn faults_file(path: &Path) -> PathBuf {
     state_file(path, "faults")

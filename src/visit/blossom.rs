@@ -1,59 +1,49 @@
-//! Blossom is a visit's progress. It grows with good playing, faster together, and ebbs without it.
+//! Blossom is everybody's progress. It grows with good playing, faster together, and waits for the
+//! next visitor. The fuller the house, the longer the crown takes.
 
 use super::echo::Echo;
-use crate::model::{
-    Attendance, MAX_STATIONS, Micros, Performer, Rating, Ratings, STEP_SECONDS, StationId, Stroke,
-    as_share, follow_share, rise_along, smoothstep,
-};
+use super::visitor::Visitor;
+use crate::model::{MAX_STATIONS, STEP_SECONDS, StationId, as_share, rise_along, smoothstep};
 
 /// Merit, and the part of the crown that it opens in a second. A child who keeps a beat has about
 /// 0.44, and a fine drummer 0.75. Straight lines join the points.
 const GROWTH: [(f32, f32); 6] = [
     (0.2, 0.0),
-    (0.28, 1.0 / 150.0),
-    (0.42, 1.0 / 118.0),
-    (0.52, 1.0 / 104.0),
-    (0.62, 1.0 / 78.0),
-    (0.9, 1.0 / 57.0),
+    (0.28, 1.0 / 84.0),
+    (0.42, 1.0 / 74.0),
+    (0.52, 1.0 / 72.0),
+    (0.62, 1.0 / 60.0),
+    (0.9, 1.0 / 47.0),
 ];
-/// A stumble counts as the merit of about this long before it, up to the second.
-const USUAL_S: f32 = 10.0;
-const STUMBLING: f32 = 0.42;
 /// What the others' playing adds to the best player's, and what locking in with them adds.
 const COMPANY: f32 = 0.35;
 const TOGETHER: f32 = 0.25;
-/// No ensemble fills the crown sooner.
-const SHORTEST_S: f32 = 38.0;
+/// No playing fills the crown sooner: in a quiet house, and in a full one.
+const SHORTEST_S: (f32, f32) = (34.0, 210.0);
+/// How many drums are taken, on the mean of about this long, in a quiet house and in a full one.
+const HOUSE: (f32, f32) = (0.7, 2.2);
+const HOUSE_S: f32 = 240.0;
 /// A perfect echo of so many taps opens this much, over this long. Shorter ones come by luck too.
 const FULL_CALL: usize = 5;
 const ECHO: f32 = 0.11;
 const ECHO_S: f32 = 0.8;
-/// After this long with no growth it ebbs, and would be gone from a full crown in this long.
-const HOLDS_S: f32 = 6.0;
+/// What a game that is won opens, in a quiet house and in a full one.
+const GAME: (f32, f32) = (0.36, 0.17);
+/// It waits this long for the next visitor, and would then be gone from a full crown in this long.
+const WAITS_S: f32 = 240.0;
 const EBB_S: f32 = 120.0;
-/// Listening to a guide holds off the ebb for this long after the last real progress.
-const LISTENS_S: f32 = 45.0;
-/// A rating outlasts the playing, and blossom grows only this long after a stroke.
-const STILL_PLAYING: Micros = Micros::from_millis(2500);
-
-#[derive(Default)]
-struct Grower {
-    is_clockwork: bool,
-    attendance: Attendance,
-    /// Carries a child through a stumble.
-    usual_merit: f32,
-    grown: f32,
-}
+/// Growth wins the waiting back this many times as fast, so that a lucky second wins little.
+const RENEWAL: f32 = 12.0;
 
 #[derive(Default)]
 pub struct Blossom {
-    growers: [Grower; MAX_STATIONS],
+    /// By station.
+    grown: [f32; MAX_STATIONS],
     share: f32,
     /// Yet to open, or if negative to close.
     buds: f32,
-    /// How much playing has been missing lately.
-    wanting_s: f32,
-    listened_s: f32,
+    waited_s: f32,
+    drums_taken: f32,
 }
 
 impl Blossom {
@@ -67,90 +57,76 @@ impl Blossom {
     }
 
     pub fn best_grower(&self) -> Option<StationId> {
-        let growers = self.growers.iter().enumerate();
-        let best = growers.max_by(|a, b| a.1.grown.total_cmp(&b.1.grown));
-        best.filter(|(_, grower)| grower.grown > 0.0)
+        let best = self
+            .grown
+            .iter()
+            .enumerate()
+            .max_by(|a, b| a.1.total_cmp(b.1));
+        best.filter(|(_, grown)| **grown > 0.0)
             .map(|(index, _)| StationId::from_index(index))
     }
 
-    pub fn on_stroke(&mut self, stroke: &Stroke, is_clockwork: bool) {
-        let grower = &mut self.growers[stroke.station.index()];
-        grower.is_clockwork = is_clockwork;
-        grower.attendance.on_stroke(stroke.performer(), stroke.time);
+    pub fn reward_echo(&mut self, station: StationId, echo: Echo, taps: usize) {
+        let worth = (taps.min(FULL_CALL) - 2) as f32 / (FULL_CALL - 2) as f32;
+        let pace = SHORTEST_S.0 / self.by_house(SHORTEST_S);
+        self.add_buds(&[station], ECHO * worth * echo.likeness * pace);
     }
 
-    pub fn reward(&mut self, station: StationId, echo: Echo, taps: usize) {
-        let worth = (taps.min(FULL_CALL) - 2) as f32 / (FULL_CALL - 2) as f32;
-        let buds = ECHO * worth * echo.likeness;
+    pub fn reward_game(&mut self, players: &[StationId]) {
+        self.add_buds(players, self.by_house(GAME));
+        self.waited_s = 0.0;
+    }
+
+    fn add_buds(&mut self, growers: &[StationId], buds: f32) {
         self.buds += buds;
-        self.growers[station.index()].grown += buds;
-        if taps >= FULL_CALL {
-            self.listened_s = 0.0;
+        for grower in growers {
+            self.grown[grower.index()] += buds / growers.len() as f32;
         }
     }
 
     /// All of it closes again, within seconds.
     pub fn wither(&mut self) {
-        (self.buds, self.growers) = (-self.share, Default::default());
-    }
-
-    fn forget_growers(&mut self) {
-        self.growers.iter_mut().for_each(|it| it.grown = 0.0);
+        (self.buds, self.grown, self.drums_taken) = (-self.share, Default::default(), 0.0);
     }
 
     pub fn shed(&mut self) {
-        (self.share, self.buds) = (0.0, 0.0);
-        self.forget_growers();
+        (self.share, self.buds, self.grown) = (0.0, 0.0, Default::default());
     }
 
-    /// It does not ebb while a visitor `is_listening` to a guide.
-    pub fn step(&mut self, now: Micros, ratings: &Ratings, is_listening: bool) {
+    /// Call it at every step, in a finale too.
+    pub fn count_the_house(&mut self, visitors: &[Visitor]) {
+        let is_taken =
+            |it: &&Visitor| it.arrived.is_some() && !it.is_ticking() && !it.rating.is_leak;
+        let taken = visitors.iter().filter(is_taken).count() as f32;
+        // The least keeps an empty night from ending in numbers so small that they are slow.
+        self.drums_taken += (taken.max(0.01) - self.drums_taken) * STEP_SECONDS / HOUSE_S;
+    }
+
+    fn by_house(&self, (quiet, full): (f32, f32)) -> f32 {
+        quiet + (full - quiet) * smoothstep(HOUSE.0, HOUSE.1, self.drums_taken)
+    }
+
+    pub fn step(&mut self, visitors: &[Visitor]) {
         let (mut best, mut sum, mut bond) = (0.0_f32, 0.0, 0.0_f32);
-        for (grower, rating) in self.growers.iter_mut().zip(&ratings.stations) {
-            let rate = grower.step(now, rating);
+        for (grown, visitor) in self.grown.iter_mut().zip(visitors) {
+            let rate = rise_along(&GROWTH, visitor.merit);
+            *grown += rate * STEP_SECONDS;
             (best, sum) = (best.max(rate), sum + rate);
-            bond = bond.max(f32::from(rate > 0.0) * as_share(rating.style.together));
+            bond = bond.max(f32::from(rate > 0.0) * as_share(visitor.rating.style.together));
         }
         let together = TOGETHER * best * smoothstep(0.25, 0.65, bond) * f32::from(sum > best);
-        let rate = (best + COMPANY * (sum - best) + together).min(1.0 / SHORTEST_S);
+        let rate =
+            (best + COMPANY * (sum - best) + together).min(self.by_house(SHORTEST_S).recip());
         let most = ECHO / ECHO_S * STEP_SECONDS;
         let opening = self.buds.clamp(-most, most);
         self.buds -= opening;
 
-        let change_s = if rate > 0.0 {
-            -2.0
-        } else {
-            f32::from(is_listening)
-        } * STEP_SECONDS;
-        self.listened_s = (self.listened_s + change_s).clamp(0.0, LISTENS_S);
-        // A flailer's lucky second must not put off the ebb for another six.
-        let is_kept = rate > 0.0 || (is_listening && self.listened_s < LISTENS_S);
-        let change_s = if is_kept { -2.0 } else { 1.0 } * STEP_SECONDS;
-        self.wanting_s = (self.wanting_s + change_s).clamp(0.0, HOLDS_S);
-        let ebb = f32::from(self.wanting_s == HOLDS_S) / EBB_S;
+        let change_s = if rate > 0.0 { -RENEWAL } else { 1.0 } * STEP_SECONDS;
+        self.waited_s = (self.waited_s + change_s).clamp(0.0, WAITS_S);
+        let ebb = f32::from(self.waited_s == WAITS_S) / EBB_S;
         self.share = (self.share + opening + (rate - ebb) * STEP_SECONDS).clamp(0.0, 1.0);
         if self.share == 0.0 {
-            (self.buds, self.listened_s) = (self.buds.max(0.0), 0.0);
-            self.forget_growers();
+            (self.buds, self.waited_s, self.grown) = (self.buds.max(0.0), 0.0, Default::default());
         }
-    }
-}
-
-impl Grower {
-    /// Returns the part of the crown that it opens in a second.
-    fn step(&mut self, now: Micros, rating: &Rating) -> f32 {
-        let is_playing = self.attendance.has_visitor(now, STILL_PLAYING);
-        if !is_playing || self.is_clockwork || rating.performer != Performer::Visitor {
-            self.usual_merit = 0.0;
-            return 0.0;
-        }
-        // A low difficulty is for children, and must not lift a flailer.
-        let strict = rating.merit - rating.lenience;
-        let merit = as_share(strict + rating.lenience * smoothstep(0.2, 0.35, strict));
-        follow_share(&mut self.usual_merit, merit, USUAL_S);
-        let merit = merit.max(self.usual_merit.min(STUMBLING));
-        let rate = rise_along(&GROWTH, merit);
-        self.grown += rate * STEP_SECONDS;
-        rate
     }
 }

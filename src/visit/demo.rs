@@ -1,7 +1,6 @@
-//! `--demo`: two made-up visitors who play a whole visit. One plays call and echo with the guide and
-//! then keeps a groove, the other joins in, and both hold their breath with the band.
-
-use std::collections::VecDeque;
+//! `--demo`: made-up visitors who play a whole visit. One plays call and echo with the guide, hatches
+//! a bird and keeps a groove. Two more bang away until the guides lead a game, and then one of them
+//! joins in. All hold their breath with the band.
 
 use rand::RngExt;
 
@@ -20,6 +19,9 @@ const GROOVE_BY: Micros = Micros::from_millis(30_000);
 const ENDS_BY: Micros = Micros::from_millis(100_000);
 const BPM: f64 = 104.0;
 const PARTNER_FROM_BAR: usize = 6;
+/// The bars in which the other two bang, unless a game comes first, and their chance at each sixteenth.
+const BANGING_BARS: std::ops::Range<usize> = 2..14;
+const BANGING: f64 = 0.6;
 /// How far a stroke may be from its place.
 const LOOSENESS_US: i64 = 9000;
 
@@ -48,6 +50,9 @@ const PARTNER: &[DemoLine] = &[(HAND, b"7..5..6...4.6..."), (61, b"....4...5....
 pub struct Demo {
     player: StationId,
     partner: Option<StationId>,
+    /// Those who bang; none once they have had their game, or if there can be none.
+    bangers: Vec<StationId>,
+    is_in_game: bool,
     start: Micros,
     sixteenth_s: f64,
     /// When the groove's first sixteenth falls, and how many have been played.
@@ -56,19 +61,21 @@ pub struct Demo {
     echoes: u8,
     was_still: bool,
     is_done: bool,
-    planned: VecDeque<Stroke>,
+    planned: Vec<Stroke>,
     rng: Rng,
 }
 
 impl Demo {
     pub fn new(config: &Config, seed: u64, start: Micros) -> Self {
-        let mut stations = middle_outwards(&config.stations)
-            .into_iter()
-            .map(StationId::from_index);
+        let stations = middle_outwards(&config.stations).into_iter();
+        let stations: Vec<_> = stations.map(StationId::from_index).collect();
+        let has_games = config.games.enabled && config.guide.enabled;
         let can_lead = config.music.follow && config.music.source != MusicSource::Track;
         let mut demo = Self {
-            player: stations.next().unwrap_or(StationId::from_index(0)),
-            partner: stations.next(),
+            player: (stations.first().copied()).unwrap_or(StationId::from_index(0)),
+            partner: stations.get(1).copied(),
+            bangers: (stations.get(1..3).filter(|_| has_games)).map_or(Vec::new(), Vec::from),
+            is_in_game: false,
             start,
             sixteenth_s: 15.0 / if can_lead { BPM } else { config.music.bpm },
             groove_at: start + Micros::from_millis(OPENING_MS[0]),
@@ -76,7 +83,7 @@ impl Demo {
             echoes: 0,
             was_still: false,
             is_done: false,
-            planned: VecDeque::new(),
+            planned: Vec::new(),
             rng: rng_for("demo", seed),
         };
         if config.guide.enabled {
@@ -102,12 +109,12 @@ impl Demo {
             let is_missed = next < now;
             if is_missed {
                 self.sixteenths = ((now - self.groove_at).seconds() / self.sixteenth_s) as usize;
-            } else {
+            } else if !self.is_in_game {
                 self.play(next, finale, beat);
             }
             self.sixteenths += 1;
         }
-        std::iter::from_fn(move || self.planned.pop_front_if(|it| it.time <= now + NOTICE))
+        (self.planned).extract_if(.., move |it| it.time <= now + NOTICE)
     }
 
     fn take_up(&mut self, news: &News, now: Micros) {
@@ -125,6 +132,19 @@ impl Demo {
                 if self.echoes == ECHOES {
                     self.groove_at = now + ECHO_AFTER;
                 }
+            }
+            News::GameBegins(script) => {
+                self.is_in_game = true;
+                for (place, station) in script.players.iter().enumerate() {
+                    for (time, velocity) in script.asked(place) {
+                        let late = Micros::from_millis(self.rng.random_range(0..70));
+                        self.strike(time + late, *station, HAND, velocity);
+                    }
+                }
+            }
+            News::GameEnds { .. } => {
+                self.planned.clear();
+                (self.is_in_game, self.bangers) = (false, Vec::new());
             }
             _ => {}
         }
@@ -149,7 +169,17 @@ impl Demo {
             _ if bar % 4 == 1 => FILL,
             _ => GROOVE,
         };
-        let partner = self.partner.filter(|_| bar >= PARTNER_FROM_BAR);
+        let is_banging = BANGING_BARS.contains(&bar) && !self.bangers.is_empty() && act.is_none();
+        for banger in self.bangers.clone().into_iter().filter(|_| is_banging) {
+            let (late_s, velocity) = (
+                self.rng.random_range(0.0..0.3),
+                self.rng.random_range(60..100),
+            );
+            if self.rng.random_bool(BANGING) {
+                self.strike(time + Micros::from_seconds(late_s), banger, HAND, velocity);
+            }
+        }
+        let partner = (self.partner).filter(|_| bar >= PARTNER_FROM_BAR && !is_banging);
         for (station, lines) in [(self.player, lines)]
             .into_iter()
             .chain(partner.zip(Some(PARTNER)))
@@ -167,7 +197,7 @@ impl Demo {
     }
 
     fn strike(&mut self, time: Micros, station: StationId, note: u8, velocity: u8) {
-        self.planned.push_back(Stroke {
+        self.planned.push(Stroke {
             time: time + Micros(self.rng.random_range(-LOOSENESS_US..LOOSENESS_US)),
             station,
             note,

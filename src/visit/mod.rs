@@ -1,118 +1,197 @@
-//! A visit's beginning, middle and end: the guides, the blossom and the finale.
-//! Pure; imports only `model` and `config`.
+//! A visit's beginning, middle and end: the guides and their games, her own bird, the blossom and
+//! the finale. Pure; imports only `model` and `config`.
 
 mod blossom;
+mod circle;
 mod clockwork;
 mod demo;
 mod echo;
 mod guide;
+mod moment;
 mod news;
+mod own_bird;
 mod programme;
+mod prompt;
 #[cfg(test)]
 mod tests;
+mod visitor;
 
+pub use circle::{CircleGame, CircleView, Script};
 pub use demo::Demo;
 pub use echo::Echo;
-pub use guide::{GuideView, Surroundings};
+pub use guide::GuideView;
+pub use moment::Surroundings;
 pub use news::News;
+pub use own_bird::{EggView, OwnBird, PERCHES, Perched, Roost, Rooster};
 
 use crate::config::Config;
 use crate::model::{Act, Cue, MAX_STATIONS, Micros, Performer, Ratings, Staging, Stroke};
 use blossom::Blossom;
-use clockwork::Clockwork;
+use circle::Circle;
 use guide::Guides;
+use moment::Moment;
 use news::Outbox;
+use own_bird::Hatchery;
 use programme::Programme;
+use visitor::Visitor;
 
 pub struct Visit {
+    visitors: [Visitor; MAX_STATIONS],
     guides: Guides,
+    circle: Circle,
+    hatchery: Hatchery,
     blossom: Blossom,
-    clockworks: [Clockwork; MAX_STATIONS],
     programme: Programme,
     has_finale: bool,
+    start: Micros,
+    /// The silence after which attract mode begins, if it does.
+    attract_after: Option<Micros>,
+    staging: Staging,
     outbox: Outbox,
 }
 
 impl Visit {
     pub fn new(config: &Config, seed: u64, start: Micros) -> Self {
-        Self {
-            guides: Guides::new(config, seed, start),
+        let mut visit = Self {
+            visitors: Default::default(),
+            guides: Guides::new(seed, start),
+            circle: Circle::default(),
+            hatchery: Hatchery::new(seed),
             blossom: Blossom::default(),
-            clockworks: Default::default(),
             programme: Programme::default(),
-            has_finale: config.finale.enabled,
+            has_finale: false,
+            start,
+            attract_after: None,
+            staging: Staging::default(),
             outbox: Outbox::default(),
-        }
+        };
+        visit.reconfigure(config);
+        visit
     }
 
     /// A finale that has begun is played to its end.
     pub fn reconfigure(&mut self, config: &Config) {
         self.guides.reconfigure(config);
+        self.circle.reconfigure(config);
+        self.hatchery.is_enabled = config.roost.enabled;
         self.has_finale = config.finale.enabled;
+        let after_s = config.attract.after_seconds;
+        self.attract_after = (after_s > 0.0).then(|| Micros::from_seconds(after_s));
     }
 
     pub fn on_stroke(&mut self, stroke: &Stroke) {
+        let (station, visitor) = (stroke.station, &mut self.visitors[stroke.station.index()]);
         if stroke.performer() == Performer::Visitor {
-            let clockwork = &mut self.clockworks[stroke.station.index()];
-            clockwork.on_stroke(stroke);
-            // It would keep every guide quiet for good.
-            if clockwork.is_stuck(stroke.time) {
+            let is_onset = visitor.on_stroke(stroke);
+            // It would keep every guide from pecking for good.
+            if visitor.is_stuck() {
                 return;
             }
-            self.blossom.on_stroke(stroke, clockwork.is_ticking());
             self.programme.on_stroke(stroke.time);
+            if is_onset {
+                self.guides.on_onset(station, visitor, &mut self.outbox);
+                (self.hatchery).on_onset(station, visitor, stroke.source.is_stand_in());
+            }
         }
         self.guides.on_stroke(stroke, &mut self.outbox);
     }
 
     /// What the demo has won is no visitor's to inherit. A finale that has begun goes on.
     pub fn dismiss_demo(&mut self) {
+        self.visitors = Default::default();
         self.blossom.wither();
-        self.guides.reset(&mut self.outbox);
+        self.hatchery.dismiss_demo();
+        self.circle.dismiss_demo();
+        self.guides.give_up(&mut self.outbox);
+        self.outbox.call_off(|_| true);
     }
 
     pub fn step(&mut self, now: Micros, ratings: &Ratings, surroundings: &Surroundings) {
         self.outbox.news.clear();
-        match self.programme.step(now, &ratings.beat) {
+        self.step_finale(now, ratings, surroundings);
+        let (awaited, hatching) = (self.guides.awaiting_answers(), self.hatchery.hatching());
+        for (index, visitor) in self.visitors.iter_mut().enumerate() {
+            if hatching[index] {
+                visitor.stays_until(now);
+            }
+            visitor.step(now, ratings.stations[index], awaited[index]);
+        }
+        let is_attract_mode =
+            (surroundings.attendance).is_deserted(self.start, now, self.attract_after);
+        let moment = &Moment {
+            now,
+            beat: ratings.beat,
+            visitors: &self.visitors,
+            finale: self.programme.act(),
+            surroundings,
+            is_deserted: is_attract_mode && !surroundings.is_manned.contains(&true),
+        };
+        let outbox = &mut self.outbox;
+        self.circle.step(moment, hatching.contains(&true), outbox);
+        let game = self.circle.script.as_ref();
+        let in_game = |index| game.is_some_and(|it| it.place_of(index).is_some());
+        let mid_phrase = self.guides.mid_phrase();
+        (self.hatchery).step(moment, |at| in_game(at) || mid_phrase[at], outbox);
+        (self.guides).step(moment, self.hatchery.hatching(), game, outbox);
+        // Only now, for its players' guides have just called off what they were saying.
+        if let Some(script) = game.filter(|it| it.began == now) {
+            script.sound(outbox);
+        }
+        outbox.send_due(now);
+
+        let at_echo = self.guides.at_call_and_echo();
+        let plays_alone = |at: usize| !at_echo[at] && self.visitors[at].is_playing(now);
+        self.staging = Staging {
+            listening: std::array::from_fn(|at| at_echo[at] || in_game(at)),
+            latecomers: self.visitors.each_ref().map(|it| moment.is_latecomer(it)),
+            is_hushed: game.is_some()
+                || (at_echo.contains(&true) && !(0..MAX_STATIONS).any(plays_alone)),
+            finale: self.programme.finale(),
+        };
+        self.reward();
+    }
+
+    fn step_finale(&mut self, now: Micros, ratings: &Ratings, surroundings: &Surroundings) {
+        let news = &mut self.outbox.news;
+        let next_act = self.programme.step(now, &ratings.beat);
+        match next_act {
             Some(Act::Settling) => self.blossom.shed(),
-            Some(Act::Lull) => self.outbox.news.push(News::FinaleEnds),
+            Some(Act::Lull) => news.push(News::FinaleEnds),
             _ => {}
         }
-        self.guides.step(
-            now,
-            ratings,
-            self.programme.finale(),
-            surroundings,
-            &mut self.outbox,
-        );
+        news.extend(next_act.map(News::Act));
+        self.blossom.count_the_house(&self.visitors);
         if self.programme.finale().is_some() {
             return;
         }
-        for news in &self.outbox.news {
-            if let News::Answer {
-                station,
-                echo,
-                taps,
-            } = *news
-                && echo.is_accepted()
-            {
-                self.blossom.reward(station, echo, taps);
-            }
-        }
-        self.blossom
-            .step(now, ratings, self.guides.game_at().is_some());
-        if self.has_finale && surroundings.is_open && self.blossom.is_full() {
+        self.blossom.step(&self.visitors);
+        let is_free = surroundings.is_open && self.circle.script.is_none();
+        if self.has_finale && is_free && self.blossom.is_full() {
             self.programme.begin(now);
             let station = self.blossom.best_grower();
-            self.outbox.news.push(News::FinaleBegins { station });
+            news.extend([News::FinaleBegins { station }, News::Act(Act::Gathering)]);
+        }
+    }
+
+    fn reward(&mut self) {
+        for news in &self.outbox.news {
+            let Some((stations, true)) = news.verdict() else {
+                continue;
+            };
+            stations.iter().for_each(|it| self.hatchery.reward(*it));
+            match *news {
+                News::Answer {
+                    station,
+                    echo,
+                    taps,
+                } => self.blossom.reward_echo(station, echo, taps),
+                _ => self.blossom.reward_game(stations),
+            }
         }
     }
 
     pub fn staging(&self) -> Staging {
-        Staging {
-            game_at: self.guides.game_at(),
-            finale: self.programme.finale(),
-        }
+        self.staging
     }
 
     /// How far the crown is in flower, 0..1, even while it is in the air.
@@ -129,6 +208,24 @@ impl Visit {
     /// By station; none if they are switched off.
     pub fn guides(&self) -> impl Iterator<Item = GuideView> {
         self.guides.views()
+    }
+
+    /// By station.
+    pub fn eggs(&self) -> [EggView; MAX_STATIONS] {
+        self.hatchery.eggs()
+    }
+
+    pub fn circle(&self) -> CircleView {
+        self.circle.view
+    }
+
+    /// The roost as visitors see it. Switched off, it keeps its birds out of sight.
+    pub fn roost(&self) -> Option<&Roost> {
+        Some(&self.hatchery.roost).filter(|_| self.hatchery.is_enabled)
+    }
+
+    pub fn roost_mut(&mut self) -> &mut Roost {
+        &mut self.hatchery.roost
     }
 
     /// What happened in the last step.

@@ -18,6 +18,7 @@ const NOTICE: Micros = Micros::from_millis(70);
 pub struct Programme {
     finale: Option<Finale>,
     begun: usize,
+    began_at: Micros,
     last_stroke: Micros,
     /// The bar, as the last step saw it coming.
     bar: f64,
@@ -26,6 +27,11 @@ pub struct Programme {
 impl Programme {
     pub fn finale(&self) -> Option<Finale> {
         self.finale
+    }
+
+    /// The present act, and when its finale began.
+    pub fn act(&self) -> Option<(Act, Micros)> {
+        self.finale.map(|finale| (finale.act, self.began_at))
     }
 
     pub fn on_stroke(&mut self, time: Micros) {
@@ -38,7 +44,7 @@ impl Programme {
             since: now,
             number: self.begun,
         });
-        self.begun += 1;
+        (self.begun, self.began_at) = (self.begun + 1, now);
     }
 
     /// Returns the act that begins now, if one does.

@@ -5,11 +5,13 @@ mod ambience_levels;
 #[cfg(feature = "bench")]
 pub mod bench;
 
+use std::slice::from_ref;
+
 use crate::config::Config;
 use crate::crowd::{Crowd, CrowdEvent};
-use crate::flock::Flock;
+use crate::flock::{Flock, Reward};
 use crate::model::{
-    Act, Attendance, Cue, Micros, Performer, Rating, Ratings, STEPS_PER_SECOND, Stroke,
+    Act, Attendance, Cue, Micros, Performer, Rating, Ratings, STEPS_PER_SECOND, StationId, Stroke,
 };
 use crate::visit::{Demo, News, Surroundings, Visit};
 
@@ -198,14 +200,14 @@ impl World {
         self.visit.step(now, &self.ratings, &surroundings);
         let (staging, news) = (self.visit.staging(), self.visit.news());
         // Whoever listens to a guide or watches the finale is still there.
-        if staging.game_at.is_some() || staging.act().is_some_and(|act| act < Act::Lull) {
+        if staging.listening.contains(&true) || staging.act().is_some_and(|act| act < Act::Lull) {
             self.attendance.on_stroke(Performer::Visitor, now);
         }
         self.flock.set_staging(staging);
         self.crowd.set_finale(staging.finale, now);
         self.cues.push(Cue::Staging(staging));
-        for station in news.iter().filter_map(News::good_echo) {
-            self.flock.reward(station);
+        for (stations, reward) in news.iter().filter_map(birds_for) {
+            (stations.iter()).for_each(|it| self.flock.reward(*it, reward));
         }
         if let Some(demo) = &mut self.demo {
             for stroke in demo.step(now, news, staging.finale, &self.ratings.beat) {
@@ -234,6 +236,24 @@ impl World {
             .filter(|(_, s)| s.time <= now);
         let (index, _) = due.min_by_key(|(_, stroke)| stroke.time)?;
         Some(self.upcoming.remove(index))
+    }
+}
+
+/// The stations for which a piece of news brings birds.
+fn birds_for(news: &News) -> Option<(&[StationId], Reward)> {
+    match (news, news.verdict()) {
+        (News::Answer { .. }, Some((stations, true))) => Some((stations, Reward::Echo)),
+        (_, Some((stations, true))) => Some((stations, Reward::Game)),
+        (News::Hatch { station, .. }, _) => Some((from_ref(station), Reward::Hatching)),
+        (
+            News::Call {
+                station,
+                times,
+                is_copy,
+            },
+            _,
+        ) if *is_copy && times.len() >= 3 => Some((from_ref(station), Reward::Phrase)),
+        _ => None,
     }
 }
 

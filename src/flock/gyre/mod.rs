@@ -11,7 +11,7 @@ mod murmuration;
 mod route;
 mod skein;
 
-use glam::{Vec2, Vec3A};
+use glam::{Vec2, Vec3, Vec3A};
 use rand::RngExt;
 
 use super::cycles::Cycles;
@@ -179,6 +179,18 @@ impl Gyre {
                 .into(),
             extent_m * self.airspace.scale,
         )
+    }
+
+    pub fn ring(&self) -> [Vec3; 6] {
+        let route = self.route(Form::Ring);
+        let point = |at: usize| route.at(at as f32).position.into();
+        std::array::from_fn(|at| {
+            if route.end() > 0.0 {
+                point(at)
+            } else {
+                Vec3::ZERO
+            }
+        })
     }
 
     pub fn figure(&self) -> &DanceFigure {

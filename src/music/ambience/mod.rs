@@ -104,10 +104,10 @@ impl Ambience {
 
     fn tend_washes(&mut self, levels: &AmbienceLevels, stage: &Panning, seconds: f32) {
         let (act, rng) = (self.staging.act(), &mut self.rng);
-        let (level, lag_s) = match (act, self.staging.game_at) {
+        let (level, lag_s) = match (act, self.staging.is_hushed) {
             (Some(Act::Breath), _) => (0.0, 0.15),
-            (_, Some(_)) => (LISTENING_LEVEL, 0.6),
-            (_, None) => (1.0, 0.6),
+            (_, true) => (LISTENING_LEVEL, 0.6),
+            (_, false) => (1.0, 0.6),
         };
         follow(&mut self.level, level, seconds, lag_s);
         let clappers = match act {
@@ -134,7 +134,7 @@ impl Ambience {
     }
 
     fn tend_calls(&mut self, levels: &AmbienceLevels, stage: &Panning, chord: Chord, seconds: f32) {
-        let is_hushed = self.staging.game_at.is_some()
+        let is_hushed = self.staging.is_hushed
             || matches!(self.staging.act(), Some(Act::Gathering | Act::Breath));
         let Some(caller) = levels.caller.filter(|_| !is_hushed) else {
             return;

@@ -133,13 +133,13 @@ impl Band {
     }
 
     fn play_step(&mut self, beat: &Beat, wait_frames: usize) {
-        let Staging { game_at, finale } = self.staging;
+        let (is_hushed, finale) = (self.staging.is_hushed, self.staging.finale);
         let tick = Tick {
             step: self.written_step(beat),
             beat_s: (60.0 / beat.bpm()) as f32,
             beats_in_bar: beat.beats_in_bar(),
             // A pulse would muddle a guide's phrase.
-            is_in: finale.is_some() || (game_at.is_none() && beat.is_in_at(self.next_count())),
+            is_in: finale.is_some() || (!is_hushed && beat.is_in_at(self.next_count())),
             energy: finale.map_or(self.feel.energy(), |_| 1.0),
             din: self.feel.din(),
         };

@@ -18,7 +18,7 @@ use super::tone::Tone;
 use super::voices::{Placement, Voices};
 use super::{Bus, Recordings};
 use crate::config::BuiltInDrum;
-use crate::model::{MAX_STATIONS, Rng, StationId, Stroke, Tap, TapKind, rng_for};
+use crate::model::{MAX_STATIONS, Rng, StationId, Stroke, Tap, rng_for};
 
 /// Before the automatic gain, one drummer's hardest stroke just reaches the limiter's knee.
 const LEVEL: f32 = 0.62;
@@ -41,6 +41,7 @@ pub struct Kit {
     /// By station.
     samplers: [Option<Sampler>; MAX_STATIONS],
     mallets: [Mallet; MAX_STATIONS],
+    rate_hz: f32,
     rng: Rng,
 }
 
@@ -54,6 +55,7 @@ impl Kit {
             voices: Voices::new(reverb, rate_hz, rng_for("kit noise", seed)),
             samplers,
             mallets: Default::default(),
+            rate_hz,
             rng: rng_for("kit", seed),
         }
     }
@@ -80,29 +82,18 @@ impl Kit {
             })
         });
         let tone = drum.tone(force(stroke.velocity), stroke.station);
-        self.sound(
-            tone,
-            stroke.velocity,
-            level,
-            place,
-            Some((stroke.station, drum)),
-        );
+        let tone = self
+            .varied(tone)
+            .at_level(level * loudness(stroke.velocity));
+        (self.voices).start(&tone, place, Some((stroke.station, drum)), 0);
     }
 
-    /// Sounds a guide's tap, in a voice that is no visitor's drum.
-    pub fn tap(&mut self, tap: &Tap, level: f32, place: Placement) {
-        let force = force(tap.velocity);
-        let tone = match tap.kind {
-            TapKind::Peck => guide::peck(force),
-            TapKind::Call => guide::landing(force),
-            TapKind::Chirp => guide::chirp(force),
-        };
-        self.sound(tone, tap.velocity, level, place, None);
-    }
-
-    fn sound(&mut self, tone: Tone, velocity: u8, level: f32, place: Placement, tag: Whose) {
-        let tone = self.varied(tone).at_level(level * loudness(velocity));
-        self.voices.start(&tone, place, tag, 0);
+    /// Sounds a bird's tap, in a voice that is no visitor's drum.
+    pub fn tap(&mut self, tap: &Tap, chord: Chord, level: f32, place: Placement) {
+        guide::sound(tap.kind, force(tap.velocity), chord, |tone, late_s| {
+            let tone = self.varied(tone).at_level(level * loudness(tap.velocity));
+            (self.voices).start(&tone, place, None, (late_s * self.rate_hz) as usize);
+        });
     }
 
     pub fn add_to(&mut self, buses: &mut [Bus], frames: usize) {

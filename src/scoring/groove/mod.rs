@@ -1,11 +1,12 @@
 //! `groove`: a judge that a drummer respects and a child can please.
 //!
 //! Timing decides what share of the prize is won, and variety how great the prize is.
-//! Whoever has no groove yet still wins a little for strokes that come about evenly, or in bursts.
+//! Whoever has no groove yet still wins a little for strokes that come evenly at any pace, or in bursts.
 
 mod bursts;
 mod evenness;
 mod phrasing;
+mod slow;
 mod swell;
 mod timing;
 mod variety;
@@ -38,6 +39,8 @@ pub struct Groove {
     earned: f32,
     weighed_until: Option<Micros>,
     was_silent: bool,
+    /// The silence between the strokes of a slow beat, which costs nothing.
+    usual_rest_s: f32,
 }
 
 impl Heuristic for Groove {
@@ -52,10 +55,9 @@ impl Heuristic for Groove {
         let has_stopped = is_silent && !self.was_silent;
         self.was_silent = is_silent;
         if (self.weighed_until).is_none_or(|until| latest.time - until >= WEIGHED_EVERY) {
-            (self.earned, self.weighed_until) = (
-                earned(playing).max(swell::earned(playing)),
-                Some(latest.time),
-            );
+            let (slow, rest_s) = slow::of(playing);
+            self.earned = (earned(playing).max(swell::earned(playing))).max(BEGINNER_PRIZE * slow);
+            (self.weighed_until, self.usual_rest_s) = (Some(latest.time), rest_s);
         } else if has_stopped {
             self.earned = self.earned.max(swell::earned(playing));
         }
@@ -66,7 +68,7 @@ impl Heuristic for Groove {
             FALL_S
         };
         approach(&mut self.merit, self.earned, elapsed_s as f32, lag_s);
-        self.merit * playing.presence()
+        self.merit * playing.presence_through(self.usual_rest_s)
     }
 }
 

@@ -11,12 +11,13 @@ use super::frames::FrameWriter;
 use super::records_thread::RecordsLink;
 use super::router::{Numbered, RouterLink};
 use super::scorer::Scorer;
+use super::state_files::StateLink;
 use super::supervisor::{EngineUpdate, SupervisorLink};
 use super::tracer::Tracer;
 use crate::devices::osc::OscSender;
 use crate::devices::speakers::Speakers;
-use crate::devices::{Clock, InputQueue, Latest, Worker};
-use crate::engine::{Command, Effect, Engine, Event, Now, OscMessage, StaffOverrides};
+use crate::devices::{Clock, InputQueue, Worker};
+use crate::engine::{Command, Effect, Engine, Event, Now, OscMessage};
 use crate::model::Micros;
 use crate::music::Feed;
 use crate::upkeep::Faults;
@@ -54,7 +55,7 @@ pub struct Outputs {
     pub scorer: Scorer,
     pub supervisor: SupervisorLink,
     pub config_thread: Sender<ConfigRequest>,
-    pub overrides: Latest<StaffOverrides>,
+    pub state: StateLink,
     pub records: RecordsLink,
     pub tracer: Tracer,
     pub osc: OscSender,
@@ -204,7 +205,8 @@ impl Outputs {
                 self.osc.reconfigure(&config.osc, &self.faults);
             }
             Effect::SaveConfig(edit) => ConfigRequest::Save(edit).send_to(&self.config_thread),
-            Effect::SaveOverrides(overrides) => self.overrides.post(overrides),
+            Effect::SaveOverrides(overrides) => self.state.overrides.post(overrides),
+            Effect::SaveRoost(roost) => self.state.roost.post(roost),
             Effect::Calibrate(station) => drop(self.supervisor.calibrations.try_send(station)),
         }
     }

@@ -92,6 +92,8 @@ impl Records {
             }
             Record::Echo(station) => self.count(station, Achievement::Echo),
             Record::Finale(station) => self.count(station, Achievement::Finale),
+            Record::Hatching(station) => self.count(station, Achievement::Hatching),
+            Record::Game(station) => self.count(station, Achievement::Game),
             Record::Tick {
                 now,
                 is_open,

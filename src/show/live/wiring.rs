@@ -57,6 +57,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         seed,
         start: now,
         overrides: state_files::read_overrides(config_path),
+        roost: state_files::read_roost(config_path),
         is_demo: options.run.is_demo,
         has_scene: options.has_window,
     });
@@ -78,7 +79,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
 
     let (tracer, trace_thread) = Tracer::start(trace, start, &faults);
     let (records, records_thread) = RecordsThread::spawn(&settings, recorder, clock, &faults);
-    let (overrides, state_thread) = state_files::spawn_writer(config_path, &faults);
+    let (state, state_thread) = state_files::spawn_writer(config_path, &faults);
     let file_state = FileState::of(&store);
     let (config_requests, file_states, config_thread) =
         config_thread::spawn(store, commands.clone());
@@ -148,7 +149,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
             scorer: Scorer::start(judge, clock),
             supervisor,
             config_thread: config_requests.clone(),
-            overrides,
+            state,
             records,
             tracer: tracer.clone(),
             osc: OscSender::open(&config.osc, &faults),

@@ -56,6 +56,7 @@ impl OfflineRun {
                 seed,
                 start: at(start),
                 overrides: Default::default(),
+                roost: Default::default(),
                 is_demo: options.is_demo,
                 has_scene,
             }),
@@ -132,7 +133,8 @@ impl OfflineRun {
                 | Effect::Calibrate(_)
                 | Effect::Record(_)
                 | Effect::SaveConfig(_)
-                | Effect::SaveOverrides(_) => {}
+                | Effect::SaveOverrides(_)
+                | Effect::SaveRoost(_) => {}
             }
         }
         Ok(())

@@ -15,9 +15,10 @@ use super::render_targets::{Occluder, RenderTargets};
 use crate::config::{Config, View};
 use crate::model::{Fault, Micros};
 use crate::stage::birds::{Birds, Side};
-use crate::stage::drums::{Drum, HEAD_HEIGHT_M};
+use crate::stage::drums::{Drum, HEAD_HEIGHT_M, passing_light};
 use crate::stage::gpu::{Copier, Painter, Target};
 use crate::stage::landscape::{Backdrop, air, foreground};
+use crate::stage::own_birds::OwnBirds;
 use crate::stage::paint::{Brush, Emblem, Light};
 use crate::stage::people::Figure;
 use crate::stage::props::Furniture;
@@ -45,6 +46,7 @@ pub struct Scenery {
     pub lettering: Lettering,
     backdrop: Backdrop,
     tree: Tree,
+    own_birds: OwnBirds,
     furniture: Furniture,
     pub drums: Vec<Drum>,
     painter: Painter,
@@ -60,11 +62,13 @@ impl Scenery {
         let drums = config.stations.iter().enumerate().map(|(index, station)| {
             Drum::new(index, station.at, Emblem::of(config.drum_ids(), index))
         });
+        let tree = Tree::new(config)?;
         Ok(Self {
+            own_birds: OwnBirds::new(&tree),
             birds: Birds::new(config)?,
             lettering: Lettering::new(&config.picture)?,
             backdrop: Backdrop::new(config, &furniture)?,
-            tree: Tree::new(config)?,
+            tree,
             furniture,
             drums: drums.collect(),
             painter: Painter::new()?,
@@ -209,6 +213,7 @@ impl Scenery {
         let Self {
             birds,
             tree,
+            own_birds,
             furniture,
             drums,
             figures,
@@ -276,6 +281,7 @@ impl Scenery {
                 tree.draw_lanterns(brush, context);
             }
             tree.draw_lights(brush, context);
+            own_birds.draw_perched(brush, context, scene, drums);
 
             stand(brush, &standing[trunk..]);
             birds.pose(Side::Before, &scene.birds, blend, context, brush);
@@ -284,7 +290,13 @@ impl Scenery {
             for (drum, guide) in drums.iter().zip(&scene.guides) {
                 drum.draw_guide(brush, context, guide);
             }
+            for (index, (drum, egg)) in drums.iter().zip(&scene.eggs).enumerate() {
+                drum.draw_egg(brush, context, egg, scene.guides.get(index));
+            }
+            passing_light::draw(brush, context, &scene.circle, drums);
+            own_birds.draw_others(brush, context, scene, drums);
             air::draw_near(brush, context, tree);
+            air::draw_gale(brush, context, tree);
             if context.detail.wind {
                 foreground::draw(brush, context);
             }

@@ -1,7 +1,10 @@
 //! The stations. Without a word, a drum shows whose it is (colour and shape), that it heard
 //! (flash, ripple, sparks), where the beat is (a bouncing light) and how well it is played (petals).
 
+mod egg;
+mod footing;
 mod guide;
+pub mod passing_light;
 
 use std::f32::consts::TAU;
 
@@ -12,8 +15,9 @@ use super::scene::StationEffects;
 use super::view::{Camera, DrawContext};
 use crate::config::View;
 use crate::model::smoothstep;
-use crate::visit::GuideView;
-use guide::Footing;
+use crate::visit::{EggView, GuideView};
+pub use egg::{EGG_M, draw_shell_halves};
+pub use footing::Footing;
 
 const RADIUS_M: f32 = 0.55;
 pub const HEAD_HEIGHT_M: f32 = 0.86;
@@ -277,7 +281,7 @@ impl Drum {
             shine(colour, (0.16 + 0.45 * lit) * context.glow()),
         );
         // The beat makes way for the guide.
-        let is_free = guide.map_or(1.0, |guide| guide.aside * (1.0 - guide.spotlight));
+        let is_free = guide.map_or(1.0, |it| it.aside * (1.0 - it.spotlight.max(it.beckon)));
         self.draw_beat(brush, context, top, metre * smoothstep(0.5, 1.0, is_free));
         self.draw_sparks(brush, context, head, size);
     }
@@ -290,9 +294,34 @@ impl Drum {
         guide::draw(brush, context, view, &self.footing(context));
     }
 
-    fn footing(&self, context: &DrawContext) -> Footing {
-        let size = Self::enlargement(context.scale);
-        let head = self.at.extend(HEAD_HEIGHT_M * size);
+    /// It draws back while the `guide` has something to say.
+    pub fn draw_egg(
+        &self,
+        brush: &mut Brush,
+        context: &DrawContext,
+        view: &EggView,
+        guide: Option<&GuideView>,
+    ) {
+        if view.shown > 0.0 && !self.is_out_of_play {
+            let struck = self.player(context).struck(context.time);
+            let shown =
+                view.shown * (1.0 - 0.4 * guide.map_or(0.0, |it| it.spotlight.max(it.beckon)));
+            egg::draw(
+                brush,
+                context,
+                &EggView { shown, ..*view },
+                &self.footing(context),
+                struck,
+            );
+        }
+    }
+
+    pub fn head(&self, context: &DrawContext) -> Vec3 {
+        self.at.extend(Self::head_height_m(context.scale))
+    }
+
+    pub fn footing(&self, context: &DrawContext) -> Footing {
+        let (size, head) = (Self::enlargement(context.scale), self.head(context));
         let faces_left = self.at.x > 0.0 && context.camera.view == View::Wall;
         Footing {
             top: context.camera.project(head),

@@ -173,3 +173,43 @@ pub fn draw_near(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
         );
     }
 }
+
+/// Leaves and petals that the wind of a rumble tears from the crown.
+pub fn draw_gale(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
+    for leaf in 0..context.motes(if context.gale > 0.0 { 420 } else { 0 }) {
+        let (life, through) = lap(context.time, mix(1.7, 2.6, quirk(leaf, 0)), quirk(leaf, 1));
+        let chance = |aspect| quirk(life.wrapping_mul(1024) + leaf, aspect);
+        let from = tree.in_crown(chance(2));
+        let blown = |through: f32| {
+            let gone = through * (0.4 + through) * mix(0.6, 1.0, chance(3));
+            let wave = (through * 7.0 + TAU * chance(4)).sin() * 0.6 * through;
+            match context.camera.view {
+                View::Wall => {
+                    from + Vec3::new(11.0 * gone, 0.0, wave - 3.0 * gone * chance(5))
+                        * context.scale
+                }
+                View::Table => {
+                    Vec2::from_angle(1.6 * gone)
+                        .rotate(from.truncate())
+                        .extend(from.z)
+                        * (1.0 + 0.6 * gone)
+                }
+            }
+        };
+        let shown = smoothstep(0.0, 0.2, context.gale - 0.8 * quirk(leaf, 6))
+            * smoothstep(0.0, 0.1, through)
+            * smoothstep(1.0, 0.7, through);
+        let [tail, at] =
+            [(through - 0.07).max(0.0), through].map(|it| context.camera.project(blown(it)));
+        let size = 0.15 * context.camera.px_per_m(from) * context.scale;
+        let colour = if chance(7) < context.blossom {
+            BLOSSOM
+        } else {
+            context.light.leaf * 1.7
+        };
+        let ink = solid(colour.min(Vec3::ONE)) * shown;
+        brush.limb([tail, at], [0.0, 0.15 * size], [ink * 0.0, ink * 0.5]);
+        let way = Vec2::from_angle(through * 9.0 + TAU * chance(8)) * size;
+        brush.leaf([at - way, at + way], 0.4 * size, [ink; 2]);
+    }
+}

@@ -1,5 +1,6 @@
 //! The few smooth-edged shapes that nearly everything is drawn with. All sizes are in pixels.
 
+use std::f32::consts::TAU;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
@@ -201,6 +202,16 @@ impl Brush {
                 [ink; 2],
             );
         }
+    }
+
+    /// The outline of an oval, with a line of this `radius`.
+    pub fn ring(&mut self, centre: Vec2, radii: Vec2, radius: f32, ink: Ink) {
+        const KNOTS: usize = 28;
+        self.ribbon(KNOTS + 1, CRISP_PX, |index| Knot {
+            at: centre + Vec2::from_angle(TAU * index as f32 / KNOTS as f32) * radii,
+            radius,
+            ink,
+        });
     }
 
     /// A line through `count` knots, whose lengths meet without overlap. It closes if its ends do.

@@ -4,7 +4,7 @@
 use std::f32::consts::TAU;
 use std::ops::{Add, Mul};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rand::RngExt;
 
 use crate::model::{Micros, Rng, smoothstep};
@@ -57,6 +57,14 @@ pub fn in_ball(rng: &mut Rng) -> Vec3 {
             return point;
         }
     }
+}
+
+/// The point so far from one to the other, the short way round the tree.
+pub fn round_the_tree(from: Vec3, to: Vec3, share: f32) -> Vec3 {
+    let (near, far) = (from.truncate(), to.truncate());
+    let angle = near.to_angle() + share * near.perp_dot(far).atan2(near.dot(far));
+    let level = Vec2::from_angle(angle) * mix(near.length(), far.length(), share);
+    level.extend(mix(from.z, to.z, share))
 }
 
 /// The smooth curve through evenly spaced `points`, from 0 to 1.

@@ -7,6 +7,6 @@ mod emblem;
 mod light;
 
 pub use brush::{Brush, CRISP_PX, Ink, Kind, Knot, Shape, rgb, shine, solid};
-pub use curves::{in_ball, lap, meander, mix, quirk, spline, swing, turn};
+pub use curves::{in_ball, lap, meander, mix, quirk, round_the_tree, spline, swing, turn};
 pub use emblem::{Emblem, station_rgb};
 pub use light::{BLOSSOM, FLAME, LAMPLIGHT, LUMA, Light};

@@ -60,6 +60,8 @@ pub struct EffectState {
     pub nightfall: f32,
     /// 1 while the blossom is in the air, and people are part of the picture again.
     pub wonder: f32,
+    /// When the blossom of the present finale took flight.
+    pub flight_began: Option<Micros>,
     /// 1 while visitors play, 0 when they have gone.
     pub company: f32,
     marks_made: u64,
@@ -117,6 +119,7 @@ impl EffectState {
         let is_night = act.is_some_and(|act| act < Act::Settling);
         follow_share(&mut self.nightfall, f32::from(is_night), NIGHTFALL_S);
         follow_share(&mut self.wonder, f32::from(act >= Some(Act::Flight)), 1.0);
+        self.flight_began = (act >= Some(Act::Flight)).then(|| self.flight_began.unwrap_or(time));
         let playing = attendance.has_visitor(time, IDLE_AFTER);
         let towards = if playing { 1.0 } else { -1.0 };
         self.company = (self.company + towards * STEP_SECONDS / CAPTION_FADE_S).clamp(0.0, 1.0);

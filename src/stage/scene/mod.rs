@@ -7,11 +7,13 @@ mod sizing;
 mod trail_history;
 mod trails;
 
+use glam::Vec3;
+
 use crate::config::Config;
 use crate::crowd::PersonView;
 use crate::flock::{BirdView, Dance};
-use crate::model::{Beat, Finale, MAX_STATIONS, Micros, STEP_SECONDS, Stroke};
-use crate::visit::GuideView;
+use crate::model::{Beat, Finale, MAX_STATIONS, Micros, STEP_SECONDS, StationId, Stroke};
+use crate::visit::{CircleView, EggView, GuideView, Rooster};
 use crate::world::World;
 pub use effect_state::{EffectState, Mark, StationEffects};
 pub use livery::livery;
@@ -32,6 +34,11 @@ pub struct Scene {
     pub(super) beat: Beat,
     pub(super) blossom: f32,
     pub(super) guides: Vec<GuideView>,
+    pub(super) eggs: [EggView; MAX_STATIONS],
+    pub(super) roost: Vec<Rooster>,
+    /// By station: the way round which its flock flies.
+    pub(super) rings: [[Vec3; 6]; MAX_STATIONS],
+    pub(super) circle: CircleView,
     pub(super) finale: Option<Finale>,
     stepped_to: Micros,
 }
@@ -74,6 +81,10 @@ impl Scene {
             beat: Beat::starting(Micros::ZERO, config.music.bpm),
             blossom: 0.0,
             guides: Vec::new(),
+            eggs: Default::default(),
+            roost: Vec::new(),
+            rings: Default::default(),
+            circle: CircleView::default(),
             finale: None,
             stepped_to: Micros::ZERO,
         }
@@ -107,6 +118,12 @@ impl Scene {
         self.finale = world.visit.staging().finale;
         self.guides.clear();
         self.guides.extend(world.visit.guides());
+        (self.eggs, self.circle) = (world.visit.eggs(), world.visit.circle());
+        self.roost.clear();
+        (self.roost).extend(world.visit.roost().iter().flat_map(|it| &it.birds));
+        for (station, ring) in self.rings[..world.station_count].iter_mut().enumerate() {
+            *ring = world.flock.ring(StationId::from_index(station));
+        }
         self.stepped_to = world.time();
     }
 
@@ -119,6 +136,7 @@ impl Scene {
             trail_history: other.trail_history.clone(),
             people: other.people.clone(),
             guides: other.guides.clone(),
+            roost: other.roost.clone(),
             ..*other
         };
     }

@@ -22,8 +22,8 @@ use crate::model::{Fault, smoothstep};
 use foliage::Clump;
 use sap::Vein;
 use sheet::Sheet;
-use skeleton::Skeleton;
-use wind::Wind;
+use skeleton::{Node, Skeleton};
+pub use wind::Wind;
 
 /// The side of a square of the mesh that the wind moves, at a scale of 1.
 const CELL_M: f32 = 0.6;
@@ -32,6 +32,7 @@ const TABLE_LEAF_OPACITY: f32 = 0.88;
 
 pub struct Tree {
     settings: TreeSettings,
+    view: View,
     skeleton: Skeleton,
     clumps: Vec<Clump>,
     hooks: Vec<Vec3>,
@@ -52,6 +53,7 @@ impl Tree {
         let skeleton = Skeleton::grow(config.tree.seed, view);
         Ok(Self {
             settings: config.tree,
+            view,
             clumps: foliage::clumps(&skeleton, config.tree.seed, view),
             hooks: lanterns::hooks(&skeleton, view),
             veins: Vein::all(config, &skeleton),
@@ -96,6 +98,37 @@ impl Tree {
     pub fn in_crown(&self, share: f32) -> Vec3 {
         let clump = self.clumps.get((share * self.clumps.len() as f32) as usize);
         clump.map_or(Vec3::ZERO, |clump| clump.centre * self.settings.scale)
+    }
+
+    /// So many places on the boughs, each as far as it can be from those before it in the picture.
+    pub fn perches(&self, count: usize) -> Vec<Vec3> {
+        let seen = |at: Vec3| match self.view {
+            View::Wall => Vec2::new(at.x, at.z),
+            View::Table => at.truncate(),
+        };
+        let is_bough = |it: &&Node| it.radius < 0.2 && it.at.z > 5.5 && seen(it.at).length() > 2.2;
+        let boughs = self.skeleton.nodes.iter().filter(is_bough);
+        // A bare bough shows a bird best, so room there counts for more.
+        let worth = |at: Vec3| {
+            let clumps = self
+                .clumps
+                .iter()
+                .map(|it| seen(it.centre).distance(seen(at)));
+            1.0 + smoothstep(0.5, 1.4, clumps.fold(f32::MAX, f32::min))
+        };
+        let mut free: Vec<_> = boughs
+            .map(|it| (it.at + Vec3::Z * it.radius, worth(it.at), 3.0_f32))
+            .collect();
+        let take = |_| {
+            let (perch, ..) = *free
+                .iter()
+                .max_by(|a, b| (a.1 * a.2).total_cmp(&(b.1 * b.2)))?;
+            for (at, _, room) in &mut free {
+                *room = room.min(seen(*at).distance(seen(perch)));
+            }
+            Some(perch * self.settings.scale)
+        };
+        (0..count).filter_map(take).collect()
     }
 
     /// The roots that run to the drums.

@@ -25,6 +25,8 @@ pub struct DrawContext<'a> {
     /// How far the tree is in flower, 0..1.
     pub blossom: f32,
     pub finale: Option<Finale>,
+    /// The wind that a rumble raises, 0..1.
+    pub gale: f32,
     pub time: Micros,
     pub beat: Beat,
     pub calm: bool,
@@ -44,7 +46,7 @@ impl DrawContext<'_> {
 
     /// How strongly things move in the wind.
     pub fn sway(&self) -> f32 {
-        if self.detail.wind { self.motion() } else { 0.0 }
+        f32::from(self.detail.wind) * self.motion() * (1.0 + 3.5 * self.gale)
     }
 
     pub fn glow(&self) -> f32 {

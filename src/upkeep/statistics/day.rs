@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// The lengths that part one class of visit from the next.
 pub const LENGTHS_S: [u32; 5] = [10, 30, 60, 120, 300];
 /// A spreadsheet may have rounded the playing time to whole seconds.
-const ROUNDING: Tally = Tally::of([0, 1000, 0, 0, 0]);
+const ROUNDING: Tally = Tally::of([0, 1000, 0, 0, 0, 0, 0]);
 const MOST_BATCHES_REMEMBERED: usize = 64;
 
 pub type Days = BTreeMap<Date, Day>;
@@ -24,26 +24,41 @@ pub struct Tally {
     pub strokes: i64,
     pub echoes: i64,
     pub finales: i64,
+    pub hatchings: i64,
+    pub games: i64,
 }
 
 impl Tally {
-    pub(super) const fn of([visits, playing_ms, strokes, echoes, finales]: [i64; 5]) -> Self {
+    pub(super) const fn of(cells: [i64; 7]) -> Self {
+        let [
+            visits,
+            playing_ms,
+            strokes,
+            echoes,
+            finales,
+            hatchings,
+            games,
+        ] = cells;
         Self {
             visits,
             playing_ms,
             strokes,
             echoes,
             finales,
+            hatchings,
+            games,
         }
     }
 
-    fn cells(self) -> [i64; 5] {
+    fn cells(self) -> [i64; 7] {
         [
             self.visits,
             self.playing_ms,
             self.strokes,
             self.echoes,
             self.finales,
+            self.hatchings,
+            self.games,
         ]
     }
 

@@ -1,4 +1,4 @@
-//! The visitor figures: visits, playing time, strokes, echoes and finales by drum and day, and the
+//! The visitor figures: visits, playing time, strokes and achievements by drum and day, and the
 //! time out of order. Nothing personal.
 
 mod cells;
@@ -37,6 +37,8 @@ const LONGEST_TICK_S: i64 = 5;
 pub enum Achievement {
     Echo,
     Finale,
+    Hatching,
+    Game,
 }
 
 /// How the show has been for the last second.
@@ -109,6 +111,8 @@ impl Statistics {
         match achievement {
             Achievement::Echo => tally.echoes += 1,
             Achievement::Finale => tally.finales += 1,
+            Achievement::Hatching => tally.hatchings += 1,
+            Achievement::Game => tally.games += 1,
         }
     }
 

@@ -10,7 +10,7 @@ use super::day::{Tallies, Tally};
 use crate::config::decode_text;
 use crate::model::MAX_STATIONS;
 
-const COLUMNS: [&str; 7] = [
+const COLUMNS: [&str; 9] = [
     "date",
     "station",
     "visits",
@@ -18,6 +18,8 @@ const COLUMNS: [&str; 7] = [
     "strokes",
     "echoes",
     "finales",
+    "hatchings",
+    "games",
 ];
 /// A day's file must have the first so many. The others count as 0 where they are missing or blank.
 const REQUIRED: usize = 5;
@@ -57,6 +59,8 @@ pub fn row_of(date: Date, id: usize, tally: &Tally) -> Row {
         tally.strokes.to_string(),
         tally.echoes.to_string(),
         tally.finales.to_string(),
+        tally.hatchings.to_string(),
+        tally.games.to_string(),
     ]
 }
 
@@ -158,8 +162,17 @@ fn columns_in(row: &Row) -> Option<Columns> {
 
 /// `None` if the row names no station.
 fn counts_in(row: &Row, columns: Columns, separator: u8, date: Date) -> Option<Counts> {
-    let [day, station, visits, seconds, strokes, echoes, finales] =
-        columns.map(|at| at.and_then(|at| row.get(at)).map_or("", String::as_str));
+    let [
+        day,
+        station,
+        visits,
+        seconds,
+        strokes,
+        echoes,
+        finales,
+        hatchings,
+        games,
+    ] = columns.map(|at| at.and_then(|at| row.get(at)).map_or("", String::as_str));
     let count = |cell: &str| number(cell, true, separator);
     let optional = |cell: &str| {
         if cell.is_empty() {
@@ -174,6 +187,8 @@ fn counts_in(row: &Row, columns: Columns, separator: u8, date: Date) -> Option<C
         count(strokes),
         optional(echoes),
         optional(finales),
+        optional(hatchings),
+        optional(games),
     ];
     Some(Counts {
         date: date_cell(day, date),

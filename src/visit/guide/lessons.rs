@@ -2,11 +2,9 @@
 
 use rand::RngExt;
 
-use super::run::RunOnset;
 use crate::model::{Micros, Rng};
+use crate::visit::prompt::Accent;
 
-/// Half a beat, at a pace that a small child can copy.
-const UNIT: Micros = Micros::from_millis(330);
 /// The gaps between taps, in units.
 const LEVELS: [&[&[i64]]; 7] = [
     &[&[2, 2]],
@@ -50,13 +48,13 @@ impl Lessons {
     }
 
     /// It begins at time 0.
-    pub fn phrase(&self, rng: &mut Rng) -> Vec<RunOnset> {
+    pub fn phrase(&self, unit: Micros, rng: &mut Rng) -> Vec<Accent> {
         let phrases = LEVELS[self.level];
         let gaps = phrases[rng.random_range(0..phrases.len())];
         let mut time = Micros::ZERO;
         let tap = |units: &i64| {
             let onset = (time, VELOCITIES[usize::from(*units > 1)]);
-            time += Micros(UNIT.0 * units);
+            time += Micros(unit.0 * units);
             onset
         };
         gaps.iter().chain(&[2]).map(tap).collect()

@@ -1,90 +1,59 @@
-//! A guide bird for each drum. Only one of them asks for attention at a time.
+//! A guide bird for each drum, which attends to its own visitor.
 
 mod antics;
-mod game;
+mod company;
+mod conversation;
 mod lessons;
-mod run;
+mod pecking;
 
-use std::ops::Range;
-
-use rand::RngExt;
-
-use super::news::Outbox;
+use super::circle::Script;
+use super::moment::Moment;
+use super::news::{News, Outbox};
+use super::prompt::Hand;
+use super::visitor::Visitor;
 use crate::config::Config;
-use crate::model::{
-    Act, Attendance, Cue, Finale, MAX_STATIONS, Micros, Performer, Ratings, Rng, StationId, Stroke,
-    TapKind, rng_for,
-};
+use crate::model::{Act, MAX_STATIONS, Micros, Performer, Rng, StationId, Stroke, rng_for};
 pub use antics::GuideView;
-use game::{Game, GamePhase, OtherDrums};
+use company::Company;
+use conversation::{Conversation, Talk};
+use pecking::Pecking;
 
 /// A guide keeps off a drum for this long after a stroke, and none pecks for as long after any.
 const MAKES_WAY: Micros = Micros::from_millis(5000);
-/// From one guide's pecking until the next one's.
-const PECK_EVERY_S: Range<f64> = 1.8..3.2;
-/// Staff hear it all day, so nearly all pecking is silent.
-const HEARD_EVERY_S: Range<f64> = 25.0..45.0;
-/// When each peck comes, in milliseconds.
-const PECKINGS: [&[i64]; 3] = [&[300, 600, 900], &[300, 540, 1020], &[300, 780, 1020]];
-const PECK_VELOCITY: u8 = 85;
-
-/// What the guides see round them.
-pub struct Surroundings {
-    pub is_open: bool,
-    pub attendance: Attendance,
-    /// By station: one of the crowd has stepped up to it.
-    pub is_manned: [bool; MAX_STATIONS],
-}
 
 struct Guide {
-    game: Game,
+    conversation: Conversation,
     view: GuideView,
-    pecks: Vec<Micros>,
     is_out_of_play: bool,
 }
 
 pub struct Guides {
     guides: Vec<Guide>,
-    start: Micros,
-    /// The silence after which attract mode begins, if it does.
-    attract_after: Option<Micros>,
     /// When any drum was last struck, by a visitor or the crowd.
     struck_at: Option<Micros>,
-    /// Whose turn it is to peck, when, and when that may next be heard.
-    pecker: usize,
-    pecks_at: Micros,
-    heard_from: Micros,
+    pecking: Pecking,
     owes_farewell: bool,
     rng: Rng,
 }
 
 impl Guides {
-    pub fn new(config: &Config, seed: u64, start: Micros) -> Self {
-        let mut guides = Self {
+    pub fn new(seed: u64, start: Micros) -> Self {
+        Self {
             guides: Vec::new(),
-            start,
-            attract_after: None,
             struck_at: None,
-            pecker: 0,
-            pecks_at: start + Micros::from_millis(500),
-            heard_from: start,
+            pecking: Pecking::new(start),
             owes_farewell: false,
             rng: rng_for("guides", seed),
-        };
-        guides.reconfigure(config);
-        guides
+        }
     }
 
     pub fn reconfigure(&mut self, config: &Config) {
-        let after_s = config.attract.after_seconds;
-        self.attract_after = (after_s > 0.0).then(|| Micros::from_seconds(after_s));
         let count = config.stations.len() * usize::from(config.guide.enabled);
         self.guides.truncate(count);
         self.guides
             .extend((self.guides.len()..count).map(|index| Guide {
-                game: Game::new(StationId::from_index(index)),
+                conversation: Conversation::new(StationId::from_index(index)),
                 view: GuideView::default(),
-                pecks: Vec::new(),
                 is_out_of_play: false,
             }));
         for (guide, station) in self.guides.iter_mut().zip(&config.stations) {
@@ -92,16 +61,29 @@ impl Guides {
         }
     }
 
-    pub fn reset(&mut self, outbox: &mut Outbox) {
-        for (index, guide) in self.guides.iter_mut().enumerate() {
-            guide.game.give_up(outbox);
-            guide.game = Game::new(StationId::from_index(index));
-        }
+    pub fn give_up(&mut self, outbox: &mut Outbox) {
+        (self.guides.iter_mut()).for_each(|guide| guide.conversation.give_up(outbox));
     }
 
-    pub fn game_at(&self) -> Option<StationId> {
-        let index = self.guides.iter().position(|guide| guide.game.is_on());
-        index.map(StationId::from_index)
+    /// By station.
+    pub fn at_call_and_echo(&self) -> [bool; MAX_STATIONS] {
+        self.each(Conversation::is_on)
+    }
+
+    pub fn awaiting_answers(&self) -> [bool; MAX_STATIONS] {
+        self.each(Conversation::awaits_her)
+    }
+
+    pub fn mid_phrase(&self) -> [bool; MAX_STATIONS] {
+        self.each(Conversation::is_mid_phrase)
+    }
+
+    fn each(&self, is_so: fn(&Conversation) -> bool) -> [bool; MAX_STATIONS] {
+        std::array::from_fn(|at| {
+            self.guides
+                .get(at)
+                .is_some_and(|it| is_so(&it.conversation))
+        })
     }
 
     pub fn views(&self) -> impl Iterator<Item = GuideView> {
@@ -110,110 +92,105 @@ impl Guides {
 
     pub fn on_stroke(&mut self, stroke: &Stroke, outbox: &mut Outbox) {
         self.struck_at = Some(stroke.time);
-        if stroke.performer() != Performer::Visitor {
-            return;
-        }
-        for guide in &mut self.guides {
-            guide.game.interrupt(outbox);
-            if guide.pecks.last().is_some_and(|last| *last > stroke.time) {
-                guide.pecks.clear();
-                outbox.cues.push(Cue::CallEnded);
-            }
-        }
-        if let Some(guide) = self.guides.get_mut(stroke.station.index()) {
-            guide.game.on_stroke(stroke);
+        if stroke.performer() == Performer::Visitor {
+            self.pecking.interrupt(stroke.time, outbox);
         }
     }
 
+    pub fn on_onset(&mut self, station: StationId, visitor: &Visitor, outbox: &mut Outbox) {
+        if let Some(guide) = self.guides.get_mut(station.index()) {
+            guide.conversation.on_onset(visitor, outbox);
+        }
+    }
+
+    /// A guide keeps quiet while its visitor is `hatching` a bird, and leaves the talking to a `game`.
     pub fn step(
         &mut self,
-        now: Micros,
-        ratings: &Ratings,
-        finale: Option<Finale>,
-        surroundings: &Surroundings,
+        moment: &Moment,
+        hatching: [bool; MAX_STATIONS],
+        game: Option<&Script>,
         outbox: &mut Outbox,
     ) {
-        let act = finale.map(|finale| finale.act);
+        let (now, act) = (moment.now, moment.act());
         let is_upstaged = act.is_some_and(|act| act < Act::Lull);
         self.owes_farewell =
-            act.is_some() && surroundings.is_open && (self.owes_farewell || is_upstaged);
-        for index in 0..self.guides.len() {
-            let neighbours = self.neighbours_of(index, now, ratings);
-            let game = &mut self.guides[index].game;
-            if is_upstaged || !surroundings.is_open || ratings.stations[index].is_leak {
-                game.give_up(outbox);
-            } else {
-                game.step(now, neighbours, &mut self.rng, outbox);
+            act.is_some() && moment.surroundings.is_open && (self.owes_farewell || is_upstaged);
+        let farewell = self.take_farewell(moment);
+        for (index, (guide, visitor)) in self.guides.iter_mut().zip(moment.visitors).enumerate() {
+            let is_heard =
+                !is_upstaged || (moment.is_latecomer(visitor) && act != Some(Act::Breath));
+            let is_taken = hatching[index] || game.is_some_and(|it| it.place_of(index).is_some());
+            if !is_heard || is_taken || !moment.surroundings.is_open || !visitor.is_person() {
+                guide.conversation.stand_back(now, outbox);
+                continue;
+            }
+            let talk = &mut Talk {
+                now,
+                visitor,
+                company: Company::of(index, moment.visitors, moment.beat, now),
+                may_lead: !is_upstaged && game.is_none(),
+                rng: &mut self.rng,
+                outbox,
+            };
+            guide.conversation.step(talk);
+            if farewell == Some(index) && !guide.conversation.is_on() {
+                guide.conversation.say_farewell(talk);
             }
         }
-        if self.owes_farewell && !is_upstaged {
-            self.say_farewell(now, outbox);
-        }
         let is_quiet = self.struck_at.is_none_or(|last| now - last > MAKES_WAY);
-        if now >= self.pecks_at && is_quiet && finale.is_none() && self.game_at().is_none() {
-            self.peck(now, surroundings, outbox);
+        let is_free = act.is_none() && game.is_none() && !self.at_call_and_echo().contains(&true);
+        if is_quiet && is_free {
+            let on_drums =
+                (self.guides.iter()).map(|it| it.view.aside == 0.0 && !it.is_out_of_play);
+            (self.pecking).step(now, on_drums, moment.is_deserted, &mut self.rng, outbox);
         }
-        for (index, guide) in self.guides.iter_mut().enumerate() {
+        self.show_verdicts(&outbox.news);
+        self.move_bodies(moment, hatching, game);
+    }
+
+    /// Whose guide says farewell now: once a finale is over and all have stopped, hers who played last.
+    fn take_farewell(&mut self, moment: &Moment) -> Option<usize> {
+        let now = moment.now;
+        let stayers = moment.visitors.iter().enumerate();
+        let stayers = stayers.filter(|(_, it)| it.is_person() && !moment.is_latecomer(it));
+        let is_due = self.owes_farewell
+            && moment.act() == Some(Act::Lull)
+            && stayers.clone().all(|(_, it)| it.has_paused(now));
+        self.owes_farewell &= !is_due;
+        let last = stayers
+            .filter(|_| is_due)
+            .min_by_key(|(_, it)| it.silence(now));
+        last.map(|(index, _)| index)
+    }
+
+    fn show_verdicts(&mut self, news: &[News]) {
+        for (stations, is_success) in news.iter().filter_map(News::verdict) {
+            for station in stations {
+                let guide = self.guides.get_mut(station.index());
+                guide
+                    .into_iter()
+                    .for_each(|it| it.view.show_verdict(is_success));
+            }
+        }
+    }
+
+    fn move_bodies(
+        &mut self,
+        moment: &Moment,
+        hatching: [bool; MAX_STATIONS],
+        game: Option<&Script>,
+    ) {
+        let now = moment.now;
+        for (index, (guide, visitor)) in self.guides.iter_mut().zip(moment.visitors).enumerate() {
+            let in_game = game.and_then(|it| Some(it.prompt(it.place_of(index)?, now, visitor)));
+            let mut prompt = in_game.unwrap_or_else(|| guide.conversation.prompt(now, visitor));
             let is_played =
-                guide.game.run.silence(now) < MAKES_WAY || surroundings.is_manned[index];
-            guide.view.step(now, &guide.game, &guide.pecks, is_played);
-            let is_listening = matches!(guide.game.turn, GamePhase::Listening { .. });
-            guide
-                .view
-                .beckon(is_listening || (act == Some(Act::Breath) && is_played));
-        }
-    }
-
-    fn neighbours_of(&self, own: usize, now: Micros, ratings: &Ratings) -> OtherDrums {
-        let others = (self.guides.iter().zip(&ratings.stations).enumerate())
-            .filter(|(index, (_, rating))| *index != own && !rating.is_leak)
-            .map(|(_, (guide, _))| &guide.game);
-        let silences = others.clone().map(|game| game.run.silence(now));
-        OtherDrums {
-            silence: silences.min().unwrap_or(Micros(i64::MAX)),
-            are_called: others.clone().any(Game::is_on),
-            have_struck_up: { others }.any(|game| game.run.count > 2 && !game.run.is_over(now)),
-        }
-    }
-
-    /// Once all have stopped, to whoever played last.
-    fn say_farewell(&mut self, now: Micros, outbox: &mut Outbox) {
-        if self.guides.iter().any(|guide| !guide.game.run.is_over(now)) {
-            return;
-        }
-        self.owes_farewell = false;
-        let is_free = self.game_at().is_none();
-        let games = self.guides.iter_mut().map(|guide| &mut guide.game);
-        let last = games
-            .filter(|_| is_free)
-            .min_by_key(|game| game.run.silence(now));
-        last.into_iter()
-            .for_each(|game| game.say_farewell(now, outbox));
-    }
-
-    fn peck(&mut self, now: Micros, surroundings: &Surroundings, outbox: &mut Outbox) {
-        self.pecks_at = now + Micros::from_seconds(self.rng.random_range(PECK_EVERY_S));
-        self.pecker = (self.pecker + 1) % self.guides.len().max(1);
-        let Some(guide) = self
-            .guides
-            .get_mut(self.pecker)
-            .filter(|it| it.view.aside == 0.0 && !it.is_out_of_play)
-        else {
-            return;
-        };
-        let pecking = PECKINGS[self.rng.random_range(0..PECKINGS.len())];
-        guide.pecks = pecking
-            .iter()
-            .map(|ms| now + Micros::from_millis(*ms))
-            .collect();
-        let attendance = &surroundings.attendance;
-        if now >= self.heard_from
-            && attendance.is_deserted(self.start, now, self.attract_after)
-            && !surroundings.is_manned.contains(&true)
-        {
-            self.heard_from = now + Micros::from_seconds(self.rng.random_range(HEARD_EVERY_S));
-            let sound = |time: &Micros| guide.game.tap(*time, PECK_VELOCITY, TapKind::Peck);
-            outbox.cues.extend(guide.pecks.iter().map(sound));
+                visitor.silence(now) < MAKES_WAY || moment.surroundings.is_manned[index];
+            if moment.act() == Some(Act::Breath) && is_played && !hatching[index] {
+                prompt.hand = Some(Hand::inviting(now));
+            }
+            let makes_way = is_played || hatching[index];
+            (guide.view).step(now, &prompt, self.pecking.pecks_of(index), makes_way);
         }
     }
 }

@@ -53,18 +53,22 @@ impl Stance {
             view.aside * (1.0 - view.spotlight) * context.effects.company * context.pulse();
         let glance =
             smoothstep(0.0, 0.4, twitch(5.3, 0, 0.3)) * (1.0 - view.spotlight) * (1.0 - peck);
+        let (halt, shrug) = (smoothstep(0.0, 1.0, view.halt), (PI * view.shrug).sin());
         let flutter = swing(context.time, 0.16, 0.0) * context.motion();
         Self {
-            lean: -0.95 * peck - 0.3 * heed - 0.2 * groove + 0.25 * joy,
+            lean: -0.95 * peck - 0.3 * heed - 0.2 * groove + 0.25 * joy + 0.3 * halt,
             nod: -0.45 * peck
                 + heed * (0.1 + 0.2 * swing(context.time, 1.5, 0.0))
                 + 0.3 * glance
-                + 0.4 * joy,
+                + 0.4 * joy
+                - shrug * (0.45 + 0.25 * (6.0 * PI * view.shrug).sin()),
             stretch: 1.0 + 0.1 * airborne - 0.24 * view.impact * (1.0 - peck) - 0.06 * groove
                 + 0.015 * swing(context.time, 2.4, quirk(name, 2)),
-            wing: (1.2 * airborne).max(joy * (1.3 + 0.5 * flutter)),
+            wing: (1.2 * airborne)
+                .max(1.7 * halt)
+                .max(joy * (1.3 + 0.5 * flutter)),
             tail: 0.3 * twitch(3.1, 4, 0.08) + 0.35 * groove - 0.5 * airborne,
-            crest: 0.5 * heed.max(joy) - 0.3 * airborne,
+            crest: 0.5 * heed.max(joy).max(halt) - 0.3 * airborne - 0.7 * shrug,
             gape: joy,
             eye_open: (1.0 - twitch(3.7, 6, 0.05)) * (1.0 - 0.75 * joy),
         }

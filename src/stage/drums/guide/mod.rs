@@ -1,20 +1,20 @@
 //! A drum's guide: the bird, its perch, and the row of lights that shows a phrase.
 
 mod figure;
-mod footing;
+mod hand;
 mod phrase;
 
 use std::f32::consts::PI;
 
 use glam::Vec2;
 
+use super::footing::Footing;
 use crate::config::View;
 use crate::model::smoothstep;
 use crate::stage::paint::{Brush, FLAME, mix, rgb, shine, solid};
 use crate::stage::view::DrawContext;
 use crate::visit::GuideView;
 use figure::Stance;
-pub use footing::Footing;
 
 /// From feet to crest: on the wall, and on the table. It is larger while it has the stage.
 const HEIGHT_M: [f32; 2] = [0.95, 1.15];
@@ -38,7 +38,9 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing:
     let seat_m = SEATS_M[usize::from(is_table)];
     let leap = 4.0 * view.aside * (1.0 - view.aside);
     let frolic = (2.0 * PI * view.joy).sin().abs() * mix(1.0, 0.5, view.joy);
-    let airborne = view.hop.max(0.5 * leap).max(frolic);
+    let airborne = (view.hop * mix(1.0, 0.5, view.aside))
+        .max(0.5 * leap)
+        .max(frolic);
     let place_m = seat_m.lerp(PERCH_M, view.aside) + Vec2::Y * HOP_M * airborne;
     let height_m = HEIGHT_M[usize::from(is_table)]
         * mix(1.0, IN_SPOTLIGHT, smoothstep(0.0, 1.0, view.spotlight));
@@ -53,7 +55,7 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing:
             [shadow; 2],
         );
     }
-    phrase::invite(brush, context, view, footing);
+    hand::draw(brush, context, view, footing);
     phrase::draw(brush, context, view, footing);
     let glow = shine(
         footing.colour.lerp(FLAME, 0.5),

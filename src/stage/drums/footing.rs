@@ -1,4 +1,4 @@
-//! Where a guide stands.
+//! Where a guide, an egg or a new bird stands.
 
 use glam::{Vec2, Vec3};
 
@@ -17,7 +17,7 @@ pub struct Footing {
 
 impl Footing {
     /// So many metres the way that the guide faces, and up.
-    pub(super) fn way(&self, off_m: Vec2) -> Vec2 {
+    pub fn way(&self, off_m: Vec2) -> Vec2 {
         (self.up.perp() * self.hand * off_m.x + self.up * off_m.y) * self.metre
     }
 }
