@@ -13,7 +13,7 @@ from pathlib import Path
 from people import PARTS, Performance, performances
 from takes import Stroke, Take, write
 
-SECONDS = 170
+SECONDS = 110
 FLAILING_SECONDS = 900
 # Times need neither birds nor people.
 BARE = "crowd.people = 0\nflock = { birds = 1, max_birds = 1 }\nfinale.birds = 0\n"

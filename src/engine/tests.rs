@@ -17,6 +17,10 @@ struct Host {
 
 impl Host {
     fn start(text: &str, clock: &str, overrides: StaffOverrides) -> Self {
+        Self::with_roost(text, clock, overrides, SavedRoost::default())
+    }
+
+    fn with_roost(text: &str, clock: &str, overrides: StaffOverrides, roost: SavedRoost) -> Self {
         let now = Now {
             time: Micros::ZERO,
             wall_clock: format!("2027-03-01T{clock}Z").parse().unwrap(),
@@ -26,7 +30,7 @@ impl Host {
             seed: 1,
             start: now,
             overrides,
-            roost: SavedRoost::default(),
+            roost,
             is_demo: false,
             has_scene: false,
         });
@@ -308,4 +312,27 @@ fn a_merge_keeps_every_kind_of_setting_as_it_was() {
     let both = merge(&base, &ours, &theirs);
     ours.picture.calm = true;
     assert_eq!(both, ours);
+}
+
+/// Two birds that were saved on this day, and one that no show wrote.
+fn roost_of(day: &str) -> SavedRoost {
+    let bird = |perch, grade| serde_json::json!({"perch": perch, "drum": 1, "grade": grade, "seed": 7, "gaps_ms": [500, 250, 0, 0, 0, 0, 0, 0]});
+    let birds = [bird(0, 2), bird(1, 5), bird(2, 200)];
+    serde_json::from_value(serde_json::json!({"day": day, "birds": birds})).unwrap()
+}
+
+#[test]
+fn the_roost_outlasts_a_restart_and_a_clock_that_fell_back_but_not_the_morning() {
+    let count = |host: &Host| host.engine.world().visit.roost().unwrap().count();
+    let start =
+        |day, clock| Host::with_roost(HOURS, clock, StaffOverrides::default(), roost_of(day));
+    assert_eq!(count(&start("2027-02-28", "03:00")), 2);
+    assert_eq!(count(&start("2027-02-28", "09:00")), 0);
+    for day in ["2027-03-01", "2031-01-01"] {
+        let mut host = start(day, "16:00");
+        host.wait(11 * 60);
+        assert_eq!(count(&host), 2);
+        let effects = host.wait(2 * 60);
+        assert!(count(&host) == 0 && effects.iter().any(|it| matches!(it, Effect::SaveRoost(_))));
+    }
 }

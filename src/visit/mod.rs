@@ -130,8 +130,8 @@ impl Visit {
         self.circle.step(moment, hatching.contains(&true), outbox);
         let game = self.circle.script.as_ref();
         let in_game = |index| game.is_some_and(|it| it.place_of(index).is_some());
-        let mid_phrase = self.guides.mid_phrase();
-        (self.hatchery).step(moment, |at| in_game(at) || mid_phrase[at], outbox);
+        let (mid_phrase, has_game) = (self.guides.mid_phrase(), self.circle.has_the_room(now));
+        (self.hatchery).step(moment, |at| has_game || mid_phrase[at], outbox);
         (self.guides).step(moment, self.hatchery.hatching(), game, outbox);
         // Only now, for its players' guides have just called off what they were saying.
         if let Some(script) = game.filter(|it| it.began == now) {

@@ -14,8 +14,8 @@ impl Show {
         let finale = act.map(|act| Finale { act, since, number });
         for _ in 0..(seconds * 60.0) as usize {
             self.flock.set_staging(Staging {
-                game_at: None,
                 finale,
+                ..Staging::default()
             });
             self.watch(0.02, &mut each);
         }
@@ -44,12 +44,12 @@ fn birds_wait_with_a_visitor_who_listens_and_a_good_echo_brings_more_at_once() {
         show.run(0.5);
     }
     show.flock.set_staging(Staging {
-        game_at: Some(station),
-        finale: None,
+        listening: std::array::from_fn(|at| at == station.index()),
+        ..Staging::default()
     });
     show.run(25.0);
     assert_eq!(show.circling(1).len(), 4);
-    show.flock.reward(station);
+    show.flock.reward(station, crate::flock::Reward::Echo);
     assert_eq!(show.flock.len(), 9);
     show.run(12.0);
     assert!(show.circling(1).len() > 20);

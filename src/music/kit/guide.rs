@@ -23,12 +23,12 @@ pub fn sound(kind: TapKind, force: f32, chord: Chord, mut play: impl FnMut(Tone,
         TapKind::Peck => play(wood::block(pitch_hz(D6), force), 0.0),
         TapKind::Call => play(landing(force), 0.0),
         // It rises, as a question does.
-        TapKind::YourTurn => play(whistle(A5, 0.09, 1.1).bent(-0.25, 0.09).at_level(0.55), 0.0),
+        TapKind::YourTurn => play(whistle(A5, 0.09, 1.1).bent(-0.25, 0.09).at_level(0.9), 0.0),
         TapKind::Chirp => play(chirp(force), 0.0),
         // Low and falling, but gentle.
         TapKind::Miss => {
-            play(whistle(G4, 0.04, 0.55).bent(0.06, 0.06), 0.0);
-            play(whistle(D4, 0.05, 0.9).bent(0.12, 0.1), 0.24);
+            play(whistle(G4, 0.04, 0.55).bent(0.06, 0.06).at_level(0.7), 0.0);
+            play(whistle(D4, 0.05, 0.9).bent(0.12, 0.1).at_level(0.7), 0.24);
         }
         TapKind::Rally => {
             for (pitch, late_s) in [(D5, 0.0), (A5, 0.2), (D6, 0.4), (A5, 0.6), (D6, 0.8)] {
@@ -70,7 +70,7 @@ fn landing(force: f32) -> Tone {
 fn chirp(force: f32) -> Tone {
     let hz = pitch_hz(A6) * (0.45 + force);
     Tone::rising_in(0.012)
-        .partial(hz, 0.65, 0.26)
+        .partial(hz, 0.75, 0.26)
         .bent(-0.3, 0.03)
 }
 

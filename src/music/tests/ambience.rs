@@ -13,8 +13,8 @@ fn heard(config: &str, levels: AmbienceLevels, act: Option<Act>, seconds: f64) -
         number: 0,
     });
     studio.mixer.take_cue(&Cue::Staging(Staging {
-        game_at: None,
         finale,
+        ..Staging::default()
     }));
     studio.mixer.take_cue(&Cue::AmbienceLevels(levels));
     studio.record(3.0);

@@ -27,8 +27,8 @@ impl Studio {
             number: 0,
         });
         self.mixer.take_cue(&Cue::Staging(Staging {
-            game_at: None,
             finale,
+            ..Staging::default()
         }));
         (0..seconds).map(|_| rms_db(&self.left(1.0))).collect()
     }
@@ -41,18 +41,52 @@ fn a_tap_sounds_on_time_also_where_drums_make_their_own_sound_unless_the_call_ha
     let sound = studio.left(3.0);
     assert!(peak(during(&sound, 0.0..0.099)) == 0.0 && peak(during(&sound, 0.1..0.105)) > 0.05);
     studio.tap(0.1, TapKind::Call);
-    studio.mixer.take_cue(&Cue::CallEnded);
+    studio
+        .mixer
+        .take_cue(&Cue::CallEnded(StationId::from_index(1)));
     assert!(peak(&studio.left(0.5)) < 1e-4);
 }
 
 #[test]
-fn pecks_sound_at_the_volume_of_attract_mode() {
-    let [full, half, none] = [1.0, 0.5, 0.0].map(|volume| {
-        let mut studio = Studio::new(&format!("attract.volume = {volume:?}\n{NO_MUSIC}"));
-        studio.tap(0.0, TapKind::Peck);
-        peak(&studio.left(0.3))
-    });
-    assert!(full > 0.05 && (half / full - 0.5).abs() < 0.01 && none == 0.0);
+fn pecks_and_songs_from_the_roost_sound_at_the_volume_of_attract_mode() {
+    for kind in [TapKind::Peck, TapKind::RoostSong(80)] {
+        let [full, half, none] = [1.0, 0.5, 0.0].map(|volume| {
+            let mut studio = Studio::new(&format!("attract.volume = {volume:?}\n{NO_MUSIC}"));
+            studio.tap(0.0, kind);
+            peak(&studio.left(0.3))
+        });
+        assert!(full > 0.05 && (half / full - 0.5).abs() < 0.01 && none == 0.0);
+    }
+}
+
+#[test]
+fn each_sign_of_a_guide_can_be_heard_and_a_miss_is_lower_than_her_turn_and_success() {
+    let sound = |kind| {
+        let mut studio = Studio::new(NO_MUSIC);
+        studio.tap(0.0, kind);
+        studio.left(1.0)
+    };
+    use TapKind::*;
+    let call_db = rms_db(&sound(Call));
+    for kind in [
+        YourTurn,
+        Chirp,
+        Miss,
+        Rally,
+        Halt,
+        WindUp,
+        Boom,
+        Hatch,
+        Song(76),
+    ] {
+        let over_db = rms_db(&sound(kind)) - call_db;
+        assert!((-6.0..9.0).contains(&over_db), "{kind:?} {over_db}");
+    }
+    let notes = [Miss, YourTurn, Chirp].map(|kind| loudest_note(&sound(kind), 55..105));
+    assert!(
+        notes[0] + 7 < notes[1] && notes[1] + 7 < notes[2],
+        "{notes:?}"
+    );
 }
 
 #[test]

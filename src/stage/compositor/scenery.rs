@@ -287,13 +287,13 @@ impl Scenery {
             birds.pose(Side::Before, &scene.birds, blend, context, brush);
             frame.flush(brush, before);
             frame.draw_birds(birds, context, before);
-            for (drum, guide) in drums.iter().zip(&scene.guides) {
-                drum.draw_guide(brush, context, guide);
-            }
             for (index, (drum, egg)) in drums.iter().zip(&scene.eggs).enumerate() {
                 drum.draw_egg(brush, context, egg, scene.guides.get(index));
             }
             passing_light::draw(brush, context, &scene.circle, drums);
+            for (drum, guide) in drums.iter().zip(&scene.guides) {
+                drum.draw_guide(brush, context, guide);
+            }
             own_birds.draw_others(brush, context, scene, drums);
             air::draw_near(brush, context, tree);
             air::draw_gale(brush, context, tree);

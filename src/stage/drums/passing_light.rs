@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::Drum;
 use crate::config::View;
-use crate::stage::paint::{Brush, FLAME, Knot, LAMPLIGHT, round_the_tree, shine, solid};
+use crate::stage::paint::{Brush, Knot, LAMPLIGHT, round_the_tree, shine, solid};
 use crate::stage::view::DrawContext;
 use crate::visit::CircleView;
 
@@ -25,7 +25,10 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &CircleView, drums: 
         let leap = 4.0 * through * (1.0 - through) * LEAP_M * f32::from(from != to);
         context.camera.project(match context.camera.view {
             View::Wall => from.lerp(to, through) + Vec3::Z * (RADIUS_M + leap),
-            View::Table => round_the_tree(from, to, through),
+            // It swings in, past any drum that is not in the game.
+            View::Table => {
+                round_the_tree(from, to, through) * (1.0 - leap / from.length().max(2.0 * LEAP_M))
+            }
         })
     };
     let radius = RADIUS_M * to.footing(context).metre * view.light_shown;
@@ -43,5 +46,5 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &CircleView, drums: 
         Vec2::splat(4.0 * radius),
         shine(LAMPLIGHT, 0.8 * context.glow()),
     );
-    brush.dot(at, radius, solid(FLAME));
+    brush.dot(at, radius, solid(LAMPLIGHT));
 }

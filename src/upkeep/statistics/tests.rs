@@ -7,7 +7,8 @@ const DAY: Date = jiff::civil::date(2027, 3, 1);
 const TODAY: &str = "2027-03-01.csv";
 /// The header as the first release wrote it, and as it is now.
 const HEADER: &str = "date,station,visits,playing_seconds,strokes\n";
-const WHOLE_HEADER: &str = "date,station,visits,playing_seconds,strokes,echoes,finales\n";
+const WHOLE_HEADER: &str =
+    "date,station,visits,playing_seconds,strokes,echoes,finales,hatchings,games\n";
 
 struct Venue {
     config: Config,
@@ -95,7 +96,7 @@ impl Venue {
         let aside = fs::read_to_string(venue.folder().join("2027-03-01.1.csv"));
         let counts = venue
             .rows(TODAY)
-            .replace("2027-03-01,1,0,0.0,0,0,0\n2027-03-01,2,", "");
+            .replace("2027-03-01,1,0,0.0,0,0,0,0,0\n2027-03-01,2,", "");
         (
             counts.trim_end().to_owned(),
             aside.unwrap_or_default().replace(HEADER, ""),
@@ -125,11 +126,11 @@ fn a_day_adds_up_across_a_restart_and_ends_at_midnight() {
     venue.run(&["2027-03-02T00:00"]);
     assert_eq!(
         venue.rows(TODAY),
-        "2027-03-01,1,0,0.0,0,0,0\n2027-03-01,2,3,5.5,8,0,0\n"
+        "2027-03-01,1,0,0.0,0,0,0,0,0\n2027-03-01,2,3,5.5,8,0,0,0,0\n"
     );
     assert_eq!(
         venue.rows("2027-03-02.csv"),
-        "2027-03-02,1,0,0.0,0,0,0\n2027-03-02,2,0,0.0,0,0,0\n"
+        "2027-03-02,1,0,0.0,0,0,0,0,0\n2027-03-02,2,0,0.0,0,0,0,0,0\n"
     );
 }
 
@@ -149,7 +150,7 @@ fn a_day_that_an_earlier_release_stored_is_added_to() {
     venue.save(statistics);
     assert_eq!(
         venue.rows(name),
-        "2026-12-29,1,1,10.2,19,0,0\n2026-12-29,2,3,25.0,44,0,0\n2026-12-29,4,1,0.0,1,0,0\n"
+        "2026-12-29,1,1,10.2,19,0,0,0,0\n2026-12-29,2,3,25.0,44,0,0,0,0\n2026-12-29,4,1,0.0,1,0,0,0,0\n"
     );
 }
 
@@ -166,7 +167,7 @@ fn echoes_and_finales_add_up_also_where_a_spreadsheet_has_moved_or_blanked_them(
         }
         venue.save(statistics);
     }
-    assert!(venue.rows(TODAY).ends_with(",2,4,7.5,30,4,4\n"));
+    assert!(venue.rows(TODAY).ends_with(",2,4,7.5,30,4,4,0,0\n"));
     assert_eq!(venue.folder().read_dir().unwrap().count(), 1);
 }
 
@@ -182,7 +183,7 @@ fn a_spreadsheet_that_saves_what_it_opened_an_hour_ago_erases_nothing() {
     fs::write(&path, &opened).unwrap();
     assert_eq!(venue.sum().tally(2).strokes, 110);
     venue.save(venue.played(&[0.0; 5]));
-    assert!(venue.rows(TODAY).ends_with(",2,3,0.0,115,0,0\n"));
+    assert!(venue.rows(TODAY).ends_with(",2,3,0.0,115,0,0,0,0\n"));
     fs::remove_file(path).unwrap();
     assert_eq!(
         venue.sum(),
@@ -203,7 +204,7 @@ fn a_file_that_a_spreadsheet_saved_again_is_added_to() {
     ] {
         assert_eq!(
             Venue::after_a_stroke_onto(text),
-            ("5,7.5,31,0,0".to_owned(), String::new()),
+            ("5,7.5,31,0,0,0,0".to_owned(), String::new()),
             "{text}"
         );
     }
@@ -223,25 +224,28 @@ fn rows_that_are_not_the_days_counts_replace_nothing_and_are_kept_aside() {
         ] {
             assert_eq!(
                 Venue::after_a_stroke_onto(&text),
-                ("5,7.5,31,0,0".to_owned(), foreign.to_owned())
+                ("5,7.5,31,0,0,0,0".to_owned(), foreign.to_owned())
             );
         }
     }
     let sum = Venue::after_a_stroke_onto(&format!("{HEADER}{ours},3,4,7.5,30\n"));
-    assert_eq!(sum, ("5,7.5,31,0,0".to_owned(), ",3,4,7.5,30\n".to_owned()));
+    assert_eq!(
+        sum,
+        ("5,7.5,31,0,0,0,0".to_owned(), ",3,4,7.5,30\n".to_owned())
+    );
     let twice = Venue::after_a_stroke_onto(&format!("{HEADER}{ours}{ours}"));
-    assert_eq!(twice, ("5,7.5,31,0,0".to_owned(), ours.to_owned()));
+    assert_eq!(twice, ("5,7.5,31,0,0,0,0".to_owned(), ours.to_owned()));
     let noted = Venue::after_a_stroke_onto(&format!("{HEADER}2027-03-01,2,4,7.5,30,a class\n"));
     assert_eq!(
         noted,
         (
-            "5,7.5,31,0,0".to_owned(),
+            "5,7.5,31,0,0,0,0".to_owned(),
             "2027-03-01,2,,,,a class\n".to_owned()
         )
     );
     assert_eq!(
         Venue::after_a_stroke_onto("my notes"),
-        ("1,0.0,1,0,0".to_owned(), "my notes".to_owned())
+        ("1,0.0,1,0,0,0,0".to_owned(), "my notes".to_owned())
     );
 }
 
@@ -250,7 +254,7 @@ fn one_bad_cell_costs_only_itself() {
     let row = "2027-03-01,2,4,#VALUE!,30\n";
     assert_eq!(
         Venue::after_a_stroke_onto(&format!("{HEADER}{row}")),
-        ("5,0.0,31,0,0".to_owned(), row.to_owned())
+        ("5,0.0,31,0,0,0,0".to_owned(), row.to_owned())
     );
 }
 
@@ -281,8 +285,12 @@ fn counts_outlast_a_folder_that_takes_none_over_midnight_and_a_restart() {
                 .save(&venue.config, Micros::ZERO, tomorrow)
                 .unwrap();
         }
-        assert!(venue.rows(TODAY).ends_with(",2,1,1.0,2,0,0\n"));
-        assert!(venue.rows("2027-03-02.csv").ends_with(",2,1,0.0,1,0,0\n"));
+        assert!(venue.rows(TODAY).ends_with(",2,1,1.0,2,0,0,0,0\n"));
+        assert!(
+            venue
+                .rows("2027-03-02.csv")
+                .ends_with(",2,1,0.0,1,0,0,0,0\n")
+        );
         assert_eq!(venue.sum().visits_by_hour[12], 2);
     }
 }
@@ -295,7 +303,11 @@ fn counts_that_waited_are_counted_once_wherever_a_kill_falls() {
         .save(&venue.broken(), Micros::ZERO, DAY)
         .unwrap_err();
     let csv = venue.spool().join(TODAY);
-    fs::write(&csv, format!("{WHOLE_HEADER}2027-03-01,2,1,5.0,40,0,0\n")).unwrap();
+    fs::write(
+        &csv,
+        format!("{WHOLE_HEADER}2027-03-01,2,1,5.0,40,0,0,0,0\n"),
+    )
+    .unwrap();
     let kept = venue.home.path().join("kept");
     fs::hard_link(&csv, &kept).unwrap();
     // A store that refuses leaves the batch as it is offered.
@@ -308,7 +320,7 @@ fn counts_that_waited_are_counted_once_wherever_a_kill_falls() {
         fs::hard_link(&kept, &csv).unwrap();
         assert_eq!(venue.sum().tally(2).strokes, 42);
         venue.save(venue.played(&[]));
-        assert!(venue.rows(TODAY).ends_with(",2,2,6.0,42,0,0\n"));
+        assert!(venue.rows(TODAY).ends_with(",2,2,6.0,42,0,0,0,0\n"));
     }
 }
 
@@ -324,7 +336,7 @@ fn two_shows_on_one_folder_lose_none_of_each_others_strokes() {
     };
     std::thread::scope(|scope| drop([scope.spawn(show), scope.spawn(show)]));
     venue.save(venue.played(&[]));
-    assert!(venue.rows(TODAY).ends_with(",2,2,0.0,80,0,0\n"));
+    assert!(venue.rows(TODAY).ends_with(",2,2,0.0,80,0,0,0,0\n"));
 }
 
 #[test]
@@ -368,7 +380,7 @@ fn a_stuck_sensor_leaves_the_figures_and_the_visitors_at_its_station_stay() {
     statistics.strike_off(&StuckRun { since, last }, 2);
     venue.save(statistics);
     clean.save(visitors);
-    assert!(venue.rows(TODAY).ends_with(",2,12,168.0,180,0,0\n"));
+    assert!(venue.rows(TODAY).ends_with(",2,12,168.0,180,0,0,0,0\n"));
     fs::write(venue.folder().join(TODAY), opened).unwrap();
     let (got, right) = (venue.sum(), clean.sum());
     assert_eq!(

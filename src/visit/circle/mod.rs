@@ -27,6 +27,8 @@ const FOR_PLAYING: &[CircleGame] = &[
     CircleGame::Pulse,
     CircleGame::Round,
 ];
+/// For this long, a bird that hatched would be taken for the prize of a game.
+const VERDICT: Micros = Micros::from_millis(3000);
 /// After a `rumble` that is won, the wind blows on for this long.
 const GALE: Micros = Micros::from_millis(4000);
 
@@ -90,6 +92,11 @@ impl Circle {
         self.view.light = light.or(self.view.light);
         let gale = self.gale(moment);
         follow_share(&mut self.view.gale, gale, 0.8);
+    }
+
+    /// Whether a game is on, or has only just given its verdict.
+    pub fn has_the_room(&self, now: Micros) -> bool {
+        self.script.is_some() || self.last_ended.is_some_and(|end| now - end < VERDICT)
     }
 
     /// The demo's game ends at the next step, and no visitor waits out its rest.

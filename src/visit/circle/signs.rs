@@ -1,8 +1,8 @@
 //! What each guide shows of a circle game.
 
 use super::script::{
-    CircleGame, LANDINGS, RUMBLE_ASKED_S, RUMBLE_SHOWN_S, STOP_ASKED_S, STOP_SHOWN_S, Script,
-    WIND_UP_S,
+    CircleGame, LANDINGS, PULSE_S, RUMBLE_ASKED_S, RUMBLE_SHOWN_S, STOP_ASKED_S, STOP_SHOWN_S,
+    Script, WIND_UP_S,
 };
 use crate::model::{Micros, smoothstep};
 use crate::visit::prompt::{Hand, Light, Prompt};
@@ -64,15 +64,27 @@ impl Script {
         };
         let has_played = |from_s: f32, to_s: f32| !self.played(visitor, from_s..to_s).is_empty();
         let part = |(from_s, to_s): (f32, f32), share: f32| from_s + (to_s - from_s) * share;
+        // The light that she is to fill next swells as its stroke comes due.
+        let coming = |light: Light, from_s: f32| {
+            let mut asked = self
+                .asked(place)
+                .into_iter()
+                .map(|(time, _)| self.age_s(time));
+            let left_s = asked
+                .find(|due_s| *due_s > age_s)
+                .map_or(f32::MAX, |due_s| due_s - age_s);
+            let due = (1.0 - left_s / from_s).max(0.0) * f32::from(!light.is_filled);
+            Light { due, ..light }
+        };
         match self.game {
             CircleGame::Rumble => (0..SWELL_LIGHTS)
                 .map(|at| {
                     let share = at as f32 / SWELL_LIGHTS as f32;
                     let is_earned = has_played(part(RUMBLE_ASKED_S, share), f32::from(u8::MAX));
-                    let place_s = 1.7 * share + 1.1 * share * share - 1.1;
+                    let place_s = 1.25 * share + 1.15 * share * share - 0.95;
                     light(
                         place_s,
-                        0.45 + 1.6 * share,
+                        0.45 + 1.4 * share,
                         part(RUMBLE_SHOWN_S, share),
                         is_earned,
                     )
@@ -82,11 +94,17 @@ impl Script {
                 let ([shown_s, _, stroke_s], [asked_s, sign_s, _]) = (STOP_SHOWN_S, STOP_ASKED_S);
                 let small = [0.0, 0.25, 0.5, 0.75].map(|share| {
                     let is_earned = has_played(part((asked_s, sign_s), share), sign_s);
-                    light(share - 1.25, 0.7, shown_s + share, is_earned)
+                    light(0.85 * share - 1.0, 0.7, shown_s + share, is_earned)
                 });
                 let is_struck = (self.great_stroke(visitor))
                     .is_some_and(|time| self.age_s(time) > STOP_ASKED_S[2] - WIND_UP_S / 2.0);
-                [&small[..], &[light(1.0, 2.0, stroke_s, is_struck)]].concat()
+                let great = light(0.75, 1.7, stroke_s, is_struck);
+                let great = if age_s > sign_s {
+                    coming(great, STOP_ASKED_S[2] - sign_s)
+                } else {
+                    great
+                };
+                [&small[..], &[great]].concat()
             }
             CircleGame::Pulse | CircleGame::Round => {
                 let shown = self.shown(place);
@@ -94,12 +112,17 @@ impl Script {
                     self.landings(place, visitor) * LANDINGS / self.landings_needed(visitor);
                 let middle = (shown.len() - 1) as f32 / 2.0;
                 let lights = shown.iter().enumerate().map(|(at, (time, _))| {
-                    light(
-                        0.6 * (at as f32 - middle),
+                    let own = light(
+                        0.5 * (at as f32 - middle),
                         1.3,
                         self.age_s(*time),
                         at < landed,
-                    )
+                    );
+                    if at == landed {
+                        coming(own, PULSE_S)
+                    } else {
+                        own
+                    }
                 });
                 lights.collect()
             }

@@ -11,8 +11,9 @@ use crate::visit::visitor::{Onset, Visitor};
 const SHORTEST_S: f32 = 10.0;
 /// Each player's roll must grow this many times as strong, and all of them together by the second.
 const SWELL: (f32, f32) = (1.2, 1.45);
-/// A player has this long to see the sign and stop.
+/// A player has this long to see the sign and stop, and must then keep still for the second.
 const STOPS_WITHIN_S: f32 = 1.4;
+const STILL_S: f32 = 0.9;
 const TOGETHER: Micros = Micros::from_millis(300);
 /// A stroke lands from this early to this late, after this long of holding back: on a pulse, and in a round.
 const ON_PULSE_S: [f32; 3] = [0.22, 0.36, 0.42];
@@ -44,10 +45,14 @@ impl Script {
         is_done && (is_last_moment || players.len() == self.players.len())
     }
 
-    /// Her first stroke after she should have stopped.
+    /// Her first stroke after she should have stopped, if she did stop.
     pub(super) fn great_stroke(&self, visitor: &Visitor) -> Option<Micros> {
         let strokes = visitor.onsets_since(self.at(STOP_ASKED_S[1] + STOPS_WITHIN_S));
-        strokes.first().map(|onset| onset.time)
+        let stroke_s = self.age_s(strokes.first()?.time);
+        let was_still = self
+            .played(visitor, stroke_s - STILL_S..stroke_s - 0.01)
+            .is_empty();
+        was_still.then_some(strokes[0].time)
     }
 
     pub(super) fn landings(&self, place: usize, visitor: &Visitor) -> usize {

@@ -117,7 +117,7 @@ impl GuideView {
         for (bead, light) in self.beads.iter_mut().zip(lights) {
             (bead.place_s, bead.size) = (light.place_s, light.size);
             slide(&mut bead.risen, light.is_risen, [0.25; 2]);
-            slide(&mut bead.filled, light.is_filled, [0.5, 0.05]);
+            slide(&mut bead.filled, light.is_filled, [0.22, 0.05]);
             bead.due = light.due.max(bead.due - STEP_SECONDS / LANDING_S);
         }
     }

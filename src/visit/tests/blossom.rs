@@ -18,20 +18,33 @@ fn seconds_to_flower(merits: &[f32], together: f32) -> f64 {
 fn blossom_grows_for_a_lone_player_and_faster_for_a_better_one_and_together() {
     let [child, drummer] = [0.44, 0.8].map(|merit| seconds_to_flower(&[merit], 0.0));
     let [apart, locked] = [0.0, 0.9].map(|bond| seconds_to_flower(&[0.8; 2], bond));
-    assert!((50.0..95.0).contains(&drummer) && (95.0..160.0).contains(&child));
+    assert!((45.0..75.0).contains(&drummer) && (drummer + 10.0..90.0).contains(&child));
     assert!(locked < apart && apart < 0.85 * drummer);
     assert!(seconds_to_flower(&[1.0; 4], 1.0) > 35.0);
 }
 
 #[test]
-fn blossom_ebbs_slowly_in_silence() {
+fn blossom_waits_some_minutes_for_the_next_visitor_and_then_ebbs() {
     let mut gallery = Gallery::new(PLAIN);
     gallery.keep_a_beat(0, 40.0, 0.8);
     gallery.run(45.0);
     let grown = gallery.blossom();
-    gallery.run(15.0);
-    assert!((0.75 * grown..0.9 * grown).contains(&gallery.blossom()));
-    assert!(gallery.run_until(|it| it.blossom() == 0.0) < 120.0);
+    gallery.run(200.0);
+    assert!(grown > 0.5 && gallery.blossom() == grown);
+    assert!((60.0..160.0).contains(&gallery.run_until(|it| it.blossom() == 0.0)));
+}
+
+#[test]
+fn a_full_house_spends_under_a_fifth_of_its_time_in_finales() {
+    let mut gallery = Gallery::new("guide.enabled = false");
+    (0..4).for_each(|station| gallery.keep_a_beat(station, 1500.0, 0.9));
+    gallery.run(300.0);
+    let in_finale = |_: &u32| {
+        gallery.step();
+        gallery.act().is_some()
+    };
+    let share = (0..72_000).filter(in_finale).count() as f64 / 72_000.0;
+    assert!((0.1..0.2).contains(&share), "{share}");
 }
 
 #[test]
@@ -47,8 +60,9 @@ fn a_pad_stuck_at_any_rate_grows_nothing_however_well_it_is_rated() {
             );
             gallery.ratings.stations[0].merit = 0.7;
             gallery.run(290.0);
+            // Nobody can know what the first two strokes are.
             assert!(
-                gallery.blossom() < 0.05 && gallery.news.is_empty(),
+                gallery.blossom() < 0.05 && gallery.news.iter().all(|(at_s, _)| *at_s < 7.0),
                 "{rate_hz} {jitter_s}"
             );
         }
@@ -108,8 +122,8 @@ fn a_very_tight_drummer_on_one_pad_is_no_stuck_pad() {
 #[test]
 fn what_the_demo_grew_withers_when_a_visitor_takes_over() {
     let mut gallery = Gallery::new("");
-    gallery.keep_a_beat(0, 55.0, 0.9);
-    gallery.run(55.0);
+    gallery.keep_a_beat(0, 45.0, 0.9);
+    gallery.run(45.0);
     gallery.visit.dismiss_demo();
     assert!(gallery.blossom() > 0.9 && gallery.run_until(|it| it.blossom() == 0.0) < 8.0);
 }

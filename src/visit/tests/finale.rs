@@ -1,5 +1,4 @@
 use super::*;
-use crate::model::Act;
 
 fn at_the_finale(config: &str) -> Gallery {
     let mut gallery = Gallery::new(config);
@@ -9,10 +8,6 @@ fn at_the_finale(config: &str) -> Gallery {
 }
 
 impl Gallery {
-    fn act(&self) -> Option<Act> {
-        self.visit.staging().act()
-    }
-
     fn until_the_lull(&mut self) -> f64 {
         self.run_until(|it| it.visit.news().contains(&News::FinaleEnds))
     }
@@ -24,7 +19,8 @@ fn a_finale_lasts_15_to_40_seconds_at_any_tempo_whether_anyone_stays_or_not() {
         for stays in [true, false] {
             let mut gallery = at_the_finale(&format!("music.bpm = {bpm}"));
             let station = Some(StationId::from_index(2));
-            assert_eq!(gallery.visit.news(), [News::FinaleBegins { station }]);
+            let news = [News::FinaleBegins { station }, News::Act(Act::Gathering)];
+            assert_eq!(gallery.visit.news(), news);
             gallery.planned.retain(|_| stays);
             assert!((15.0..40.0).contains(&gallery.until_the_lull()), "{bpm}");
             assert_eq!(gallery.blossom(), 0.0);
@@ -49,7 +45,7 @@ fn whoever_drums_straight_on_waits_out_the_lull_and_earns_another_finale() {
     let mut gallery = at_the_finale("");
     gallery.until_the_lull();
     assert!(gallery.run_until(|it| it.blossom() > 0.0) > 6.0);
-    assert!(gallery.run_until(|it| it.act().is_some()) > 50.0);
+    assert!(gallery.run_until(|it| it.act().is_some()) > 45.0);
     assert_eq!(gallery.visit.staging().finale.unwrap().number, 1);
     assert!(gallery.calls().is_empty());
 }
@@ -58,7 +54,7 @@ fn whoever_drums_straight_on_waits_out_the_lull_and_earns_another_finale() {
 fn afterwards_the_guide_taps_back_the_last_strokes_and_offers_nothing() {
     let mut gallery = at_the_finale("");
     gallery.planned.clear();
-    gallery.play(2, [20.0, 20.5, 20.75, 21.5]);
+    gallery.play(2, [3.0, 3.5, 3.75, 4.5].map(|it| it + 2.0));
     gallery.until_the_lull();
     gallery.run(60.0);
     let [call] = &gallery.calls()[..] else {
@@ -80,4 +76,17 @@ fn a_finale_that_has_begun_outlasts_an_edit_and_closing_time() {
     gallery.surroundings.is_open = true;
     gallery.run(120.0);
     assert_eq!((gallery.blossom(), gallery.act()), (1.0, None));
+}
+
+#[test]
+fn whoever_arrives_during_a_finale_or_its_lull_is_answered_and_her_egg_fills() {
+    for act in [Act::Gathering, Act::Flight, Act::Settling, Act::Lull] {
+        let mut gallery = at_the_finale("");
+        gallery.run_until(|it| it.act() == Some(act));
+        gallery.play(0, [0.1, 0.4, 0.7]);
+        gallery.run(5.0);
+        let calls = gallery.calls();
+        assert!(calls[0].is_copy && calls[0].station == 0, "{act:?}");
+        assert!(gallery.visit.eggs()[0].fill > 0.2 && gallery.visit.staging().latecomers[0]);
+    }
 }

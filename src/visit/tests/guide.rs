@@ -1,9 +1,7 @@
 use super::*;
 
-const PHRASE_S: [f64; 5] = [1.0, 1.3, 1.6, 2.45, 2.7];
-
 fn after_a_phrase(config: &str) -> Gallery {
-    let mut gallery = Gallery::new(config);
+    let mut gallery = Gallery::new(&format!("roost.enabled = false\n{config}"));
     gallery.play(1, PHRASE_S);
     gallery
 }
@@ -22,7 +20,7 @@ impl Gallery {
             answer(times_s.iter().map(|it| it - times_s[0]).collect()),
         );
         self.run_until(|it| matches!(it.visit.news(), [News::Answer { .. }]));
-        (times_s.len(), self.visit.news()[0].good_echo().is_some())
+        (times_s.len(), self.visit.news()[0].verdict().unwrap().1)
     }
 }
 
@@ -47,14 +45,14 @@ fn a_short_phrase_is_played_back_and_three_offers_follow_and_then_no_more() {
     let planned: Vec<f64> = calls.into_iter().flat_map(|call| call.times_s).collect();
     assert_eq!(gallery.heard_s(TapKind::Call), planned);
     assert_eq!(
-        (gallery.visit.staging().game_at, gallery.guide(1).aside),
-        (None, 0.0)
+        (gallery.is_listening(1), gallery.guide(1).aside),
+        (false, 0.0)
     );
 }
 
 #[test]
-fn only_three_to_ten_strokes_are_a_phrase_and_a_flam_is_one_stroke() {
-    for (strokes, is_copied) in [(2, false), (3, true), (10, true), (11, false)] {
+fn one_to_ten_strokes_are_answered_and_a_flam_is_one_stroke() {
+    for (strokes, is_copied) in [(1, true), (2, true), (3, true), (10, true), (11, false)] {
         let mut gallery = Gallery::new("");
         gallery.play(
             0,
@@ -112,47 +110,54 @@ fn a_steady_beat_of_fifty_a_minute_or_more_gets_no_call() {
         let stroke =
             |count: u32| (f64::from(count) + 0.07 * f64::from(count * count).sin()) * 60.0 / bpm;
         gallery.play(2, (0..60).map(stroke));
+        gallery.ratings.stations[2].merit = 0.25;
         gallery.run(90.0);
         assert!(gallery.calls().is_empty(), "{bpm}");
     }
 }
 
 #[test]
-fn a_stroke_at_any_drum_ends_a_call() {
-    for station in [1, 3] {
+fn her_own_stroke_ends_a_call_and_a_neighbour_s_does_not() {
+    for (station, heard) in [(1, 2), (3, 5)] {
         let mut gallery = after_a_phrase("");
         gallery.run_until(|it| !it.calls().is_empty());
         let third_tap_s = gallery.calls()[0].times_s[2];
         gallery.play(station, [third_tap_s - 0.06 - since_start(gallery.now())]);
-        gallery.run(20.0);
-        assert_eq!(
-            (gallery.calls().len(), gallery.heard_s(TapKind::Call).len()),
-            (1, 2)
-        );
+        gallery.run(2.2);
+        assert_eq!(gallery.heard_s(TapKind::Call).len(), heard);
     }
 }
 
 #[test]
-fn two_who_take_turns_are_left_alone_and_so_is_the_neighbour_of_a_drummer() {
-    for wait_s in [0.5, 1.2, 2.5] {
-        let mut gallery = Gallery::new("");
-        for turn in 0..12 {
-            gallery.play(
-                turn % 2,
-                PHRASE_S.map(|it| it + turn as f64 * (1.7 + wait_s)),
-            );
-        }
-        gallery.run(90.0);
-        // Nobody can know that the very first pause is a turn.
-        assert!(
-            gallery.calls().iter().all(|call| call.at_s < 5.0),
-            "{wait_s}"
-        );
+fn a_slow_player_is_answered_twice_and_then_left_to_her_beat() {
+    let mut gallery = Gallery::new("roost.enabled = false");
+    gallery.play(
+        0,
+        (0..20).map(|it| 3.0 * f64::from(it) + 0.2 * f64::from(it * it).sin()),
+    );
+    gallery.run(57.0);
+    assert!(gallery.calls().len() == 2 && gallery.calls()[1].at_s < 6.0);
+}
+
+#[test]
+fn her_turn_success_and_a_miss_each_have_a_sound_and_a_miss_leaves_a_light_hollow() {
+    type Answer = fn(Vec<f64>) -> Vec<f64>;
+    let answers: [(Answer, bool); 3] = [
+        (|times| times, true),
+        (|_| vec![0.0, 0.15, 1.4, 1.55], false),
+        (|_| (0..8).map(|it| 0.14 * f64::from(it)).collect(), false),
+    ];
+    for (answer, is_good) in answers {
+        let mut gallery = after_a_phrase("");
+        assert_eq!(gallery.answer(answer), (4, is_good));
+        gallery.run(0.5);
+        let sounds = [TapKind::YourTurn, TapKind::Chirp, TapKind::Miss];
+        let heard = sounds.map(|kind| !gallery.heard_s(kind).is_empty());
+        assert_eq!(heard, [true, is_good, !is_good]);
+        let guide = gallery.guide(1);
+        assert_eq!(guide.beads[..4].iter().all(|it| it.filled > 0.5), is_good);
+        assert_eq!((guide.joy > 0.0, guide.shrug > 0.0), (is_good, !is_good));
     }
-    let mut gallery = after_a_phrase("");
-    gallery.keep_a_beat(3, 30.0, 0.5);
-    gallery.run(40.0);
-    assert!(gallery.calls().is_empty());
 }
 
 #[test]
@@ -187,7 +192,7 @@ fn a_guide_makes_way_for_a_stroke_and_for_the_crowd_and_comes_back() {
     assert_eq!([0, 1, 2].map(|it| gallery.guide(it).aside), [1.0, 0.0, 1.0]);
     gallery.run(60.0);
     assert_eq!([0, 1, 2].map(|it| gallery.guide(it).aside), [0.0, 0.0, 1.0]);
-    assert!(gallery.taps.is_empty());
+    assert!(gallery.heard_s(TapKind::Peck).is_empty());
 }
 
 #[test]
@@ -209,16 +214,17 @@ fn a_pad_that_has_been_stuck_for_two_minutes_keeps_no_guide_quiet() {
     gallery.play(3, (0..100).map(|it| 2.0 * f64::from(it)));
     gallery.play(1, PHRASE_S.map(|it| it + 140.0));
     gallery.run(190.0);
-    assert_eq!(gallery.calls().len(), 4);
+    assert_eq!(
+        gallery.calls().iter().filter(|it| it.station == 1).count(),
+        4
+    );
 }
 
 #[test]
-fn the_game_ends_when_a_neighbour_strikes_up_or_an_answer_turns_into_a_beat() {
-    for station in [1, 3] {
-        let mut gallery = after_a_phrase("");
-        gallery.run_until(|it| it.guide(1).beckon > 0.0);
-        gallery.play(station, (0..40).map(|it| 0.1 + 0.9 * f64::from(it)));
-        let took_s = gallery.run_until(|it| it.visit.staging().game_at.is_none());
-        assert!(took_s < if station == 1 { 7.0 } else { 2.0 }, "{took_s}");
-    }
+fn call_and_echo_ends_when_an_answer_turns_into_a_beat() {
+    let mut gallery = after_a_phrase("");
+    gallery.run_until(|it| it.guide(1).beckon > 0.0);
+    gallery.play(1, (0..40).map(|it| 0.1 + 0.9 * f64::from(it)));
+    assert!(gallery.run_until(|it| !it.is_listening(1)) < 7.0);
+    assert!(gallery.heard_s(TapKind::Miss).is_empty());
 }

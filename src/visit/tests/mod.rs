@@ -1,16 +1,23 @@
 //! Visits on made-up strokes and ratings. `tests/program/offline/visit.rs` plays real people through the real program.
 
 mod blossom;
+mod circle;
+mod company;
 mod echoes;
 mod finale;
 mod guide;
+mod own_birds;
+
+use rand::RngExt;
 
 use super::{GuideView, News, Surroundings, Visit};
 use crate::config::Config;
 use crate::model::{
-    Attendance, Cue, MAX_STATIONS, Micros, Ratings, Source, StationId, Stroke, Tap, TapKind,
+    Act, Attendance, Cue, MAX_STATIONS, Micros, Ratings, Source, StationId, Stroke, Tap, TapKind,
+    rng_for,
 };
 
+const PHRASE_S: [f64; 5] = [1.0, 1.3, 1.6, 2.45, 2.7];
 const START: Micros = Micros::from_seconds(180.0 * 86_400.0);
 
 /// A visit, and all that it has told.
@@ -81,6 +88,16 @@ impl Gallery {
         self.ratings.stations[station].merit = merit;
     }
 
+    /// Six random strokes a second, which earn nothing.
+    fn flail(&mut self, station: usize, seconds: f64) {
+        let mut rng = rng_for("flailing", station as u64);
+        let next = |time: &f64| Some(time - rng.random::<f64>().ln() / 6.0);
+        self.play(
+            station,
+            std::iter::successors(Some(0.1), next).take_while(|it| *it < seconds),
+        );
+    }
+
     fn step(&mut self) {
         self.steps += 1;
         let now = self.now();
@@ -96,7 +113,9 @@ impl Gallery {
         for cue in self.visit.take_cues() {
             match cue {
                 Cue::Tap(tap) => self.taps.push(tap),
-                Cue::CallEnded => self.taps.retain(|tap| tap.time < now - Micros::of_step(1)),
+                Cue::CallEnded(station) => self
+                    .taps
+                    .retain(|tap| tap.station != station || tap.time < now - Micros::of_step(1)),
                 _ => {}
             }
         }
@@ -140,6 +159,14 @@ impl Gallery {
 
     fn guide(&self, station: usize) -> GuideView {
         self.visit.guides().nth(station).unwrap()
+    }
+
+    fn is_listening(&self, station: usize) -> bool {
+        self.visit.staging().listening[station]
+    }
+
+    fn act(&self) -> Option<Act> {
+        self.visit.staging().act()
     }
 
     fn blossom(&self) -> f32 {

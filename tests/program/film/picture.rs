@@ -76,11 +76,11 @@ fn no_part_of_any_finale_sparkles_or_strobes_even_under_hammering() {
             110,
         )
     };
-    hall.write("all.mid", midi_file((0..1100).map(groove)));
+    hall.write("all.mid", midi_file((0..2700).map(groove)));
     let players = "--play 1=all.mid --play 2=all.mid --play 3=all.mid";
     for (view, config, numbers) in [("wall", String::new(), 0..4), ("table", table(), 0..1)] {
         hall.write("show.toml", &config);
-        let command = format!("simulate --config show.toml --seconds 340 --trace - {players}");
+        let command = format!("simulate --config show.toml --seconds 800 --trace - {players}");
         let trace = Trace::of(&hall.run(&command.split(' ').collect::<Vec<_>>()));
         for number in numbers {
             let begins = trace.numbers("finale", "t")[2 * number];
@@ -107,6 +107,33 @@ fn no_part_of_any_finale_sparkles_or_strobes_even_under_hammering() {
             assert_few_flashes(
                 &film(&hall, &config, &arguments),
                 &format!("{view}, finale {number}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn neither_a_circle_game_nor_a_hatching_sparkles_or_strobes() {
+    let hall = Hall::new();
+    for (view, config) in [("wall", String::new()), ("table", table())] {
+        hall.write("show.toml", &config);
+        let trace = Trace::of(&hall.run(&[
+            "simulate",
+            "--config",
+            "show.toml",
+            "--demo",
+            "--trace",
+            "-",
+        ]));
+        let (hatches, won) = (
+            trace.numbers("hatch", "t")[0],
+            trace.numbers("game", "t")[1],
+        );
+        for (what, from, seconds) in [("hatching", hatches, 4), ("rumble", won - 4.0, 7)] {
+            let arguments = format!("--demo --from {from} --seconds {seconds} --size 384x216");
+            assert_few_flashes(
+                &film(&hall, &config, &arguments),
+                &format!("{view}, {what}"),
             );
         }
     }

@@ -13,8 +13,8 @@ fn live_a_real_stroke_takes_over_from_the_demo_whose_strokes_and_echo_are_nobody
         echo $(($(count '"demo"') - before)); cut -d, -f2- records/statistics/*.csv"#;
     assert_eq!(
         hall.script(&[], &format!("PORT={port}{VISITOR}{script}")),
-        "0\nstation,visits,playing_seconds,strokes,echoes,finales\n\
-         1,0,0.0,0,0,0\n2,0,0.0,0,0,0\n3,0,0.0,0,0,0\n4,1,0.0,1,0,0\n"
+        "0\nstation,visits,playing_seconds,strokes,echoes,finales,hatchings,games\n\
+         1,0,0.0,0,0,0,0,0\n2,0,0.0,0,0,0,0,0\n3,0,0.0,0,0,0,0,0\n4,1,0.0,1,0,0,0,0\n"
     );
     assert_eq!(
         simulate(&hall, "", "--seconds 30 --play visit.mid").strokes(),
@@ -73,5 +73,39 @@ for eighth, _ in enumerate(play([0.3 * it for it in range(400)])):
         hall.script(&[], &script),
         "\"birds\":6000\n\"birds\":0\nfinale i 1\nfinale i 0\nblossom f 1.0\n\
          station,echoes,finales\n1,0,0\n2,1,1\n3,0,0\n4,0,0\n"
+    );
+}
+
+#[test]
+fn live_a_game_and_a_hatching_are_counted_and_the_roost_outlasts_a_kill() {
+    let (hall, port) = (Hall::new(), free_port());
+    // One keeps a beat, and two bang until the guides have led their game.
+    hall.write(
+        "visitors.py",
+        format!(
+            r#"
+import random, socket, struct, time
+out = socket.socket(type=socket.SOCK_DGRAM)
+for tick in range(4000):
+    trace = open("trace.jsonl").read() if tick % 25 == 0 else trace
+    if '"hatch"' in trace:
+        break
+    banging = [station for station in (2, 3) if random.random() < 0.1 and '"won"' not in trace]
+    for station in [1] * (tick % 25 == 0) + banging:
+        time.sleep(random.uniform(0, 0.03) * (station == 1))
+        out.sendto(b"/worldtree/hit\0\0,i\0\0" + struct.pack(">i", station), ("127.0.0.1", {port}))
+    time.sleep(0.02)
+"#
+        ),
+    );
+    let script = r#"
+        settings "records.folder = 'records'"
+        show --no-window --config hall.toml; later 1; timeout 100 python3 visitors.py
+        await grep -qs '^[^,]*,1,.*,1,1$' records/statistics/$(date +%F).csv; later 2; kill -9 $SHOW; wait
+        cut -d, -f2,8,9 records/statistics/*.csv
+        show --no-window --config hall.toml; later 1; finish; grep -o -m1 '"roost":[0-9]*' trace.jsonl"#;
+    assert_eq!(
+        hall.script(&[], &format!("PORT={port}{VISITOR}{script}")),
+        "station,hatchings,games\n1,1,1\n2,0,0\n3,0,0\n4,0,0\n\"roost\":1\n"
     );
 }

@@ -97,3 +97,30 @@ fn a_shaken_pad_wins_no_flock_whether_its_leak_comes_after_its_cause_or_before()
         );
     }
 }
+
+#[test]
+fn a_stroke_every_three_seconds_holds_a_flock() {
+    let times = (0..20).map(|at| 1.0 + 3.0 * f64::from(at) + 0.3 * wobble(at));
+    let birds = circling(&[times.map(|time| (time, 38, 100)).collect()], 55);
+    assert!(birds[72..].iter().all(|[slow, _]| *slow >= 40), "{birds:?}");
+}
+
+#[test]
+fn a_flailer_who_takes_turns_with_a_good_player_costs_her_no_birds() {
+    let is_hers = |stroke: &(f64, u8, u8)| ((stroke.0 - 0.8) / 4.8) as u32 % 2 == 0;
+    let good: Strokes = steady(0.3, 80).into_iter().filter(is_hers).collect();
+    let gaps = (0..400).map(|at| 0.3 + 0.25 * wobble(at));
+    let times = gaps.scan(1.0, |time, gap| Some(std::mem::replace(time, *time + gap)));
+    let flailer = times
+        .map(|time| (time, 38, 90))
+        .filter(|it| !is_hers(it))
+        .collect();
+    let mean = |players: &[Strokes]| {
+        circling(players, 58)[80..]
+            .iter()
+            .map(|it| it[0])
+            .sum::<u64>()
+    };
+    let (alone, beside) = (mean(std::slice::from_ref(&good)), mean(&[good, flailer]));
+    assert!(alone > 5000 && 10 * beside > 9 * alone, "{alone} {beside}");
+}

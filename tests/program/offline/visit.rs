@@ -44,14 +44,58 @@ fn real_drummers_pairs_and_children_each_earn_the_finale_in_their_time_and_flail
         serde_json::from_str(&rig::succeeded(judged.unwrap())).unwrap();
     let span = |who: &str| ["least", "most"].map(|end| figures[who][end].as_f64().unwrap());
     let ([soonest, latest], children) = (span("drummers"), span("children"));
-    assert!(soonest >= 50.0 && latest <= 95.0, "{figures}");
-    assert!(children[0] > latest && children[1] <= 160.0, "{figures}");
+    assert!(soonest >= 45.0 && latest <= 75.0, "{figures}");
+    assert!(children[0] > latest && children[1] <= 90.0, "{figures}");
     assert!(
         span("pairs")[0] >= 35.0 && span("pairs over one")[1] <= 0.85,
         "{figures}"
     );
     assert!(span("flailers' blossom")[1] < 0.25, "{figures}");
     assert!(span("flailers' blossom, in bursts")[1] < 0.6, "{figures}");
+}
+
+#[test]
+#[ignore = "reads outside data"]
+fn every_kind_of_visitor_gets_a_turn_in_a_quiet_gallery_and_in_a_crowded_one() {
+    let hall = Hall::new();
+    let mut judge = hall.command("python3");
+    judge
+        .arg("-B")
+        .arg(rig::repository("scripts/judges/judge_gallery.py"));
+    judge
+        .arg(rig::PROGRAM)
+        .arg(data(""))
+        .args(["--galleries", "quiet", "crowded"]);
+    let lines = rig::succeeded(judge.output().unwrap());
+    for (line, is_crowded) in lines.lines().zip([false, true]) {
+        let figures: serde_json::Value = serde_json::from_str(line).unwrap();
+        let of = |kind: &str, what: &str| figures[kind][what].as_f64().unwrap();
+        let whole = |what: &str| figures[what].as_f64().unwrap();
+        let hatch = |kind| of(kind, "own_bird") >= if is_crowded { 0.75 } else { 0.9 };
+        assert!(
+            ["child", "adult", "toddler", "curious", "slow"].map(hatch) == [true; 5],
+            "{line}"
+        );
+        assert!(
+            of("flailer", "own_bird") <= 0.15 && whole("most_hatches") <= 3.0,
+            "{line}"
+        );
+        assert!(
+            of("curious", "answered").min(of("toddler", "answered")) >= 0.8,
+            "{line}"
+        );
+        assert!(
+            of("slow", "flock") >= 0.85 && whole("in_finales") <= 0.2,
+            "{line}"
+        );
+        let games = if is_crowded { 8.0..=20.0 } else { 0.0..=0.0 };
+        assert!(games.contains(&whole("games_an_hour")), "{line}");
+        assert!(
+            is_crowded || of("child", "finale") + of("adult", "finale") >= 0.6,
+            "{line}"
+        );
+    }
+    assert_eq!(lines.lines().count(), 2);
 }
 
 #[test]
@@ -107,6 +151,9 @@ fn the_guide_is_heard_when_the_trace_says_while_birds_wait_and_the_crowd_keeps_o
         .map(|it| it.as_f64().unwrap())
         .filter(|it| *it < 25.9)
         .collect();
+    let circling = trace.events("status");
+    let circling = circling.iter().filter(|it| it["t"].as_f64() > Some(11.0));
+    assert!({ circling }.all(|it| it["circling"][2].as_u64() >= Some(15)));
     let found = hall.run(&["onsets", "out.wav"]);
     let heard = found
         .lines()
@@ -163,6 +210,29 @@ fn the_demo_is_a_whole_visit_within_two_minutes() {
             .map(|it| it["step"].clone())
             .collect();
         assert_eq!(steps, ["begins", "ends"], "{config}");
+        let acts: Vec<_> = trace
+            .events("act")
+            .iter()
+            .map(|it| it["name"].clone())
+            .collect();
+        assert_eq!(acts, ["gathering", "breath", "flight", "settling", "lull"]);
+        let hatches = trace.events("hatch");
+        assert!(hatches[0]["gaps"].as_array().unwrap().len() >= 2);
+        assert_eq!(
+            status(&trace, "roost", 109.0..110.0)[0],
+            hatches.len() as f64
+        );
+        let games: Vec<_> = trace
+            .events("game")
+            .iter()
+            .map(|it| it["won"].as_bool())
+            .collect();
+        let expected: &[_] = if config == one_drum {
+            &[]
+        } else {
+            &[None, Some(true)]
+        };
+        assert_eq!(games, expected, "{config}");
         let (begins, ends) = (
             trace.numbers("finale", "t")[0],
             trace.numbers("finale", "t")[1],

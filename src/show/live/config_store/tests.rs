@@ -57,6 +57,7 @@ impl TestShow {
             seed: 1,
             start: at(Micros::ZERO),
             overrides: Default::default(),
+            roost: Default::default(),
             is_demo: false,
             has_scene: false,
         });

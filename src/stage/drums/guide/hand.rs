@@ -13,8 +13,8 @@ use crate::visit::GuideView;
 const HAND_M: f32 = 0.85;
 const LIFT_M: Vec2 = Vec2::new(0.25, 0.62);
 /// The middle of the stop sign, and its radius.
-const SIGN_M: (Vec2, f32) = (Vec2::new(0.75, 1.35), 0.92);
-const STOP_RED: Vec3 = rgb(0xE0182D);
+const SIGN_M: (Vec2, f32) = (Vec2::new(1.4, 1.25), 0.82);
+const STOP_RED: Vec3 = rgb(0xC22A44);
 /// The angle and the length of the thumb and of each finger.
 const FINGERS: [(f32, f32); 5] = [
     (2.75, 0.46),
@@ -45,13 +45,16 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing:
         1.0 + through * force,
         shown * (1.0 - through) * (1.0 - halt),
     );
+    // Another closes in on the drum, and meets its rim as the stroke is due.
+    let closing = smoothstep(0.45, 0.8, through) * shown * (1.0 - halt) * (1.0 - view.heed);
+    ripple(1.0 + 3.0 * (1.0 - through), closing);
     let raised = 4.0 * through * (1.0 - through);
     let palm_m = Vec2::new(0.15, 0.12) + LIFT_M * raised * force * force.max(1.0).sqrt();
     let palm = footing.top + footing.way(palm_m.lerp(SIGN_M.0 - Vec2::Y * 0.2, halt));
     if halt > 0.0 {
         draw_stop_sign(brush, footing, halt * shown);
     }
-    let size = HAND_M * shown * (1.0 + 0.15 * raised) * mix(force.sqrt(), 1.1, halt);
+    let size = HAND_M * shown * (1.0 + 0.15 * raised) * mix(force.sqrt(), 1.0, halt);
     let tilt = Vec2::from_angle((0.35 - 0.4 * raised) * (1.0 - halt));
     let at = |off: Vec2| palm + footing.way(tilt.rotate(off) * size);
     for (more, ink) in [(0.04, solid(context.light.shade)), (0.0, solid(FLAME))] {
@@ -61,7 +64,7 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing:
         };
         limb([Vec2::Y * -0.06, Vec2::Y * 0.04], 0.25);
         for (angle, length) in FINGERS {
-            let way = Vec2::from_angle(mix(angle, 0.6 * angle + 0.68, halt));
+            let way = Vec2::from_angle(angle);
             limb([0.2, length].map(|out| way * out), 0.072);
         }
     }
@@ -69,7 +72,7 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing:
 
 /// An octagon, so that it needs no eye for red.
 fn draw_stop_sign(brush: &mut Brush, footing: &Footing, shown: f32) {
-    for (radius_m, colour) in [(SIGN_M.1, Vec3::ONE), (0.9 * SIGN_M.1, STOP_RED)] {
+    for (radius_m, colour) in [(SIGN_M.1, FLAME), (0.94 * SIGN_M.1, STOP_RED)] {
         let corner = |at: u8| {
             let way = Vec2::from_angle(TAU * (f32::from(at) + 0.5) / 8.0);
             footing.top + footing.way(SIGN_M.0 + way * radius_m * shown)

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 
 use crate::model::smoothstep;
 use crate::stage::drums::footing::Footing;
-use crate::stage::paint::{BLOSSOM, Brush, FLAME, mix, quirk, shine, solid};
+use crate::stage::paint::{BLOSSOM, Brush, FLAME, mix, quirk, rgb, shine, solid};
 use crate::stage::view::DrawContext;
 use crate::visit::GuideView;
 
@@ -16,6 +16,7 @@ const ROW_HEIGHT_M: f32 = 2.8;
 const M_PER_S: f32 = 2.0;
 const HALF_ROW_M: f32 = 2.9;
 const BEAD_M: f32 = 0.23;
+const EARNED: Vec3 = rgb(0xFF7FB4);
 const PETALS: u64 = 9;
 
 pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing: &Footing) {
@@ -26,6 +27,10 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing:
         .map(|bead| bead.place_s.abs())
         .fold(0.1, f32::max);
     let m_per_s = M_PER_S.min(HALF_ROW_M / half_s);
+    // What she earns looks unlike what the guide has shown.
+    let filling = colour
+        .lerp(FLAME, 0.8)
+        .lerp(EARNED, smoothstep(0.8, 1.0, view.aside));
     let drift_m = view.parting * if view.shrug > 0.0 { -0.9 } else { 0.4 };
     for (bead, name) in view
         .beads
@@ -69,11 +74,7 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing:
             shine(colour, 0.7 * shown * bead.filled * context.glow()),
         );
         brush.dot(at, radius, solid(context.light.shade) * 0.7 * shown);
-        brush.dot(
-            at,
-            radius * bead.filled,
-            solid(colour.lerp(FLAME, 0.75)) * shown,
-        );
+        brush.dot(at, radius * bead.filled, solid(filling) * shown);
         brush.ring(
             at,
             Vec2::splat(radius),

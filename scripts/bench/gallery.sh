@@ -1,0 +1,10 @@
+#!/bin/bash
+# gallery.sh [OPTION...]: what each kind of visitor gets in a quiet, an ordinary and a crowded gallery.
+# See docs/visit.md. The options are those of scripts/judges/judge_gallery.py.
+set -euo pipefail
+data=$(scripts/data.sh)
+if [ -z "${WORLDTREE:-}" ]; then
+  cargo build --release --locked
+  WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
+fi
+python3 -B scripts/judges/judge_gallery.py "$WORLDTREE" "$data" --seed 7 --minutes 180 "$@"
