@@ -48,11 +48,14 @@ film table --config config/table.toml --play "1=$work/steady.mid" --play "3=$wor
   --play "5=$work/soft.mid" --from 42 --seconds 1 --fps 1 --size 1800x1800
 convert "$work/table/frame-000000.png" -resize 1200x1200 -quality 90 -sampling-factor 1x1 docs/pictures/table.jpg
 
-film finale --demo --from 76.5 --seconds 1 --fps 1 --size 3840x2160
+film finale --demo --from 72 --seconds 1 --fps 1 --size 3840x2160
 convert "$work/finale/frame-000000.png" -resize 1920x1080 -quality 92 -sampling-factor 1x1 docs/pictures/finale.jpg
 
 film guide --demo --from 13.75 --seconds 1 --fps 1 --size 3840x2160
 convert "$work/guide/frame-000000.png" -crop 1600x1100+720+1000 -resize 50% -quality 90 -sampling-factor 1x1 docs/pictures/guide.jpg
+
+film hatch --demo --from 30 --seconds 1 --fps 1 --size 3840x2160
+convert "$work/hatch/frame-000000.png" -crop 1600x1100+720+1000 -resize 50% -quality 90 -sampling-factor 1x1 docs/pictures/hatch.jpg
 
 # The moments are those of the trace's `visit` events.
 film line --from 153 --seconds 6 --fps 1 --size 2560x1440

@@ -13,6 +13,7 @@ use crate::config::{Config, Quality};
 use crate::engine::{Engine, EngineSetup, Now};
 use crate::model::{Act, Micros, Ratings, STEPS_PER_SECOND, Source, StationId, Stroke, Style};
 use crate::stage::{FrameParams, LADDER, Renderer, Stage};
+use crate::visit::PERCHES;
 use crate::world::World;
 
 /// The rows take turns, so that a busy spell of the machine falls on all of them.
@@ -36,7 +37,9 @@ struct Festival {
 }
 
 impl Festival {
-    fn gathered(config: &Config) -> Self {
+    fn gathered(config: &Config, own_birds: usize) -> Self {
+        let bird = |perch: usize| serde_json::json!({"perch": perch, "drum": perch % 4, "grade": 1 + perch % 3, "seed": perch, "gaps_ms": vec![400; 8]});
+        let roost = serde_json::json!({"day": "1970-01-02", "birds": Vec::from_iter((0..own_birds).map(bird))});
         let mut ratings = Ratings::silent(Micros::ZERO, config.music.bpm);
         for rating in &mut ratings.stations[..config.stations.len()] {
             rating.merit = 0.9;
@@ -71,7 +74,7 @@ impl Festival {
                     wall_clock: jiff::Timestamp::UNIX_EPOCH,
                 },
                 overrides: Default::default(),
-                roost: Default::default(),
+                roost: serde_json::from_value(roost).expect("this is a roost as it is saved"),
                 is_demo: false,
                 has_scene: true,
             }),
@@ -205,22 +208,25 @@ enum Row {
     Empty,
     Copy,
     Level(Quality),
-    /// At the level that `auto` picks.
+    /// These are at the level that `auto` picks.
     Finale,
+    FullRoost,
 }
 
 async fn measure(config_text: Option<String>) {
     let (copy, renderer) = (Peer::new(), Renderer::in_use());
     let mut finale = config_text
         .is_none()
-        .then(|| Festival::gathered(&Config::default()));
+        .then(|| Festival::gathered(&Config::default(), 0));
     let mut config = Config::with(&config_text.unwrap_or_default());
     (config.picture.quality, config.finale.enabled) = (Quality::Auto, false);
-    let mut festival = Festival::gathered(&config);
+    let [mut festival, mut evening] =
+        [0, PERCHES].map(|own_birds| Festival::gathered(&config, own_birds));
     let auto = Row::Level(festival.stage.quality());
     let rows = [Row::Empty, Row::Copy]
         .into_iter()
-        .chain(LADDER.map(Row::Level));
+        .chain(LADDER.map(Row::Level))
+        .chain([Row::FullRoost]);
     let rows = rows.chain(finale.as_ref().map(|_| Row::Finale));
     let mut table: Vec<(Row, Vec<Took>)> = rows.map(|row| (row, Vec::new())).collect();
     let frames = if renderer.is_software() {
@@ -238,6 +244,7 @@ async fn measure(config_text: Option<String>) {
                     (Row::Copy, _) => timed(|| copy.draw()).await,
                     (Row::Level(level), _) => festival.frame(level).await,
                     (Row::Finale, Some(finale)) => finale.frame(Quality::Auto).await,
+                    (Row::FullRoost, _) => evening.frame(Quality::Auto).await,
                     _ => timed(|| ()).await,
                 };
                 times.extend((frame >= WARM_UP_FRAMES).then_some(took));
@@ -287,6 +294,7 @@ fn report(table: &[(Row, Vec<Took>)], auto: Row, finale_birds: usize) {
             Row::Empty => "nothing".to_owned(),
             Row::Copy => "one texture".to_owned(),
             Row::Level(level) => format!("{level:?}").to_lowercase(),
+            Row::FullRoost => "full roost".to_owned(),
             Row::Finale => format!("finale, {finale_birds} birds"),
         };
         println!(

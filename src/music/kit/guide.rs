@@ -44,16 +44,19 @@ pub fn sound(kind: TapKind, force: f32, chord: Chord, mut play: impl FnMut(Tone,
         TapKind::WindUp => play(whistle(D6, 0.3, 1.6).bent(-0.7, 0.4).at_level(2.2), 0.0),
         TapKind::Boom => play(boom(), 0.0),
         TapKind::Hatch => {
-            for late_s in [0.0, 0.11, 0.19] {
-                play(wood::cross_stick(force).at_level(0.5), late_s);
-            }
-            for (pitch, rung) in chord.ladder(D5).zip(0_u8..9) {
-                play(bell(pitch), 0.35 + 0.075 * f32::from(rung));
+            for (pitch, rung) in chord.ladder(D5).zip(0_u8..10) {
+                play(
+                    shimmer(pitch, f32::from(rung + 1) / 10.0),
+                    0.09 * f32::from(rung),
+                );
             }
         }
         TapKind::Song(lowest) | TapKind::RoostSong(lowest) => {
             let pitch = chord.ladder(lowest.into()).next().unwrap_or(A5);
-            play(whistle(pitch, 0.012, 0.42).bent(-0.12, 0.02), 0.0);
+            play(
+                whistle(pitch, 0.03, 0.42).bent(-0.12, 0.02).at_level(0.95),
+                0.0,
+            );
         }
     }
 }
@@ -79,9 +82,9 @@ fn whistle(pitch: i32, rise_s: f32, ring_s: f32) -> Tone {
     Tone::rising_in(rise_s).overtones(pitch_hz(pitch), ring_s, &overtones)
 }
 
-fn bell(pitch: i32) -> Tone {
-    let overtones = [(1.0, 0.2, 1.0), (2.76, 0.04, 0.3)];
-    Tone::rising_in(0.004).overtones(pitch_hz(pitch), 1.5, &overtones)
+fn shimmer(pitch: i32, swell: f32) -> Tone {
+    let overtones = [(1.0, 0.06 + 0.1 * swell, 1.0), (2.0, 0.02, 0.5)];
+    Tone::rising_in(0.06).overtones(pitch_hz(pitch), 1.9, &overtones)
 }
 
 fn boom() -> Tone {

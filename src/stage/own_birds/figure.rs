@@ -45,26 +45,22 @@ pub fn second_colour(bird: &OwnBird) -> Vec3 {
     jewel(quirk(bird.seed.into(), 0))
 }
 
-pub fn draw(brush: &mut Brush, bird: &OwnBird, colour: Vec3, pose: &Pose) {
+/// Without `finery` it must be larger to have its fine parts.
+pub fn draw(brush: &mut Brush, bird: &OwnBird, colour: Vec3, pose: &Pose, finery: bool) {
     let size = pose.axes[1].length();
+    let fineness = if finery { size } else { 0.6 * size };
     // An outline keeps it apart from leaves and blossom. It is never finer than a pixel.
-    let line = (1.1 / size.max(8.0)).max(0.02);
-    Painting {
-        bird,
-        colour,
-        pose,
-        size,
-        line,
+    for line in [(1.1 / size.max(8.0)).max(0.02), 0.0] {
+        Painting {
+            bird,
+            colour,
+            pose,
+            size,
+            fineness,
+            line,
+        }
+        .draw(brush);
     }
-    .draw(brush);
-    Painting {
-        bird,
-        colour,
-        pose,
-        size,
-        line: 0.0,
-    }
-    .draw(brush);
 }
 
 /// One pass over the bird. With a `line`, every part is that much larger and dark.
@@ -73,6 +69,7 @@ struct Painting<'a> {
     colour: Vec3,
     pose: &'a Pose,
     size: f32,
+    fineness: f32,
     line: f32,
 }
 
@@ -87,7 +84,7 @@ impl Painting<'_> {
         let perched_head = Vec2::new(0.14, mix(0.68, 0.8, self.own(2)));
         let head =
             perched_head.lerp(Vec2::new(0.36, 0.52), pose.flying) + Vec2::Y * 0.03 * pose.gape;
-        let is_fine = self.size >= FINE_PX.1;
+        let is_fine = self.fineness >= FINE_PX.1;
 
         self.draw_plumes(brush, [second, third]);
         if pose.flying > 0.0 {
@@ -168,7 +165,7 @@ impl Painting<'_> {
     /// Each grade has two more, and longer. From the third they end in eyes, as a peacock's do.
     fn draw_plumes(&self, brush: &mut Brush, [second, third]: [Vec3; 2]) {
         let (pose, grade) = (self.pose, f32::from(self.bird.grade));
-        let is_fine = self.size >= FINE_PX.1;
+        let is_fine = self.fineness >= FINE_PX.1;
         let count = if is_fine {
             2 * self.bird.grade + 1
         } else {
@@ -204,7 +201,7 @@ impl Painting<'_> {
     /// A feather for each grade. From the fourth they are tipped with gold, like a crown.
     fn draw_crest(&self, brush: &mut Brush, head: Vec2, tones: [Vec3; 2]) {
         let grade = self.bird.grade;
-        let count = if self.size >= FINE_PX.1 { grade } else { 1 };
+        let count = if self.fineness >= FINE_PX.1 { grade } else { 1 };
         for feather in 0..count {
             let side = f32::from(feather) - f32::from(count - 1) / 2.0;
             let angle = mix(1.7, 2.1, self.own(4)) + 0.7 * self.pose.flying + 0.3 * side;
@@ -251,7 +248,7 @@ impl Painting<'_> {
         for time_s in self
             .bird
             .rhythm_s()
-            .filter(|_| self.line == 0.0 && self.size >= FINE_PX.0)
+            .filter(|_| self.line == 0.0 && self.fineness >= FINE_PX.0)
         {
             let at = shoulder + reach * mix(0.18, 0.8, time_s / length_s);
             self.dot(brush, at, 0.021, FLAME);

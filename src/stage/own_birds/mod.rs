@@ -308,16 +308,18 @@ impl Sighting<'_> {
     }
 
     fn draw(&self, brush: &mut Brush, pose: &Pose) {
+        let footing = self.drum.footing(self.context);
         figure::draw(
             brush,
             self.bird,
-            self.drum.footing(self.context).colour,
+            footing.colour,
             pose,
+            self.context.detail.finery,
         );
         if let Some(sung_s) = self.sung_s() {
             let beak = pose.feet + pose.axes[0] * 0.42 + pose.axes[1] * 0.76;
             // A small bird's notes must still be seen.
-            let least = 1.8 * self.drum.footing(self.context).metre * self.rooster.presence;
+            let least = 1.8 * footing.metre * self.rooster.presence;
             let larger = (least / pose.axes[1].length().max(1.0)).max(1.0);
             hatching::draw_notes(
                 brush,

@@ -56,14 +56,14 @@ impl Script {
     }
 
     pub(super) fn landings(&self, place: usize, visitor: &Visitor) -> usize {
-        let [early_s, late_s, still_s] = match self.game {
-            CircleGame::Round => ON_LIGHT_S,
-            _ => ON_PULSE_S,
+        let ([early_s, late_s, still_s], most_strokes) = match self.game {
+            CircleGame::Round => (ON_LIGHT_S, 2),
+            _ => (ON_PULSE_S, 1),
         };
         let has_landed = |from_s: &f32| {
             let strokes = |span| self.played(visitor, span).len();
             strokes(from_s - still_s..*from_s) == 0
-                && (1..=2).contains(&strokes(*from_s..from_s + early_s + late_s))
+                && (1..=most_strokes).contains(&strokes(*from_s..from_s + early_s + late_s))
         };
         let asked = self.asked(place).into_iter();
         (asked.map(|(time, _)| self.age_s(time) - early_s))

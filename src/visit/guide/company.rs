@@ -8,7 +8,8 @@ const UNIT: Micros = Micros::from_millis(330);
 const SHORTEST_UNIT_S: f64 = 0.25;
 /// In company a tap has this share of its velocity.
 const SOFTLY: f32 = 0.68;
-/// A turn is this long at most, and the next begins within this time of its end.
+/// A turn has so many strokes, is this long at most, and begins within this time of the last one's end.
+const LEAST_TURN: usize = 3;
 const LONGEST_TURN: Micros = Micros::from_millis(11_000);
 const HANDOVER_S: std::ops::RangeInclusive<f64> = -0.3..=3.5;
 /// The merit of a neighbour whom the band is likely to follow.
@@ -94,8 +95,12 @@ impl Company {
 fn trade_turns(hers: Run, other: &Visitor) -> bool {
     let wait_s = |run: &Run| (run.from - hers.until).max(hers.from - run.until).seconds();
     let is_turn = |run: &Run| {
-        run.count >= 3 && run.until - run.from <= LONGEST_TURN && HANDOVER_S.contains(&wait_s(run))
+        run.count >= LEAST_TURN
+            && run.until - run.from <= LONGEST_TURN
+            && HANDOVER_S.contains(&wait_s(run))
     };
     let runs = [other.run, other.earlier_run];
-    runs.iter().any(is_turn) && runs.iter().all(|run| wait_s(run) >= *HANDOVER_S.start())
+    hers.count >= LEAST_TURN
+        && runs.iter().any(is_turn)
+        && runs.iter().all(|run| wait_s(run) >= *HANDOVER_S.start())
 }

@@ -194,7 +194,7 @@ fn waiting_counts_details_a_mute_and_earlier_settings_are_all_found_again() {
     );
     assert_eq!(
         hall.script(&["with-mounts.sh"], &script),
-        "2027-01-02,1,1,2.0,5,0,0\n2027-01-02,2,1,1.0,3,0,0\ncrowd.people = 3\ncrowd.people = 4\n1\n"
+        "2027-01-02,1,1,2.0,5,0,0,0,0\n2027-01-02,2,1,1.0,3,0,0,0,0\ncrowd.people = 3\ncrowd.people = 4\n1\n"
     );
     let details: serde_json::Value = serde_json::from_str(&hall.read("details.json")).unwrap();
     assert_eq!(details["visits_by_hour"][13], 2);

@@ -96,7 +96,12 @@ fn the_exported_crowd_goes_round_a_wall_and_is_served_in_order() {
 fn a_good_drummer_gathers_a_crowd_that_drifts_off_afterwards() {
     let hall = Hall::new();
     hall.write("beat.mid", steady_beat(0.0, 50.0));
-    let (_, text) = simulate("", "80", &["--play", "4=beat.mid"], &hall);
+    let (_, text) = simulate(
+        "finale.enabled = false",
+        "80",
+        &["--play", "4=beat.mid"],
+        &hall,
+    );
     let frames = frames(&text);
     let near = |second: usize, drum| {
         let people = frames[second * 10].values();

@@ -2,9 +2,9 @@
 
 use crate::rig::{Hall, data, groove, midi_file};
 
-const BAND_ALONE: &str = "sound = { drums = false, ambience = 0 }";
-const AMBIENCE_ALONE: &str =
-    "sound = { drums = false, ambience = 0.5 }\nmusic.source = 'none'\nguide.enabled = false";
+const BAND_ALONE: &str =
+    "sound = { drums = false, ambience = 0 }\nguide.enabled = false\nroost.enabled = false";
+const AMBIENCE_ALONE: &str = "sound = { drums = false, ambience = 0.5 }\nmusic.source = 'none'\nguide.enabled = false\nroost.enabled = false";
 
 fn simulate(hall: &Hall, settings: &str, seconds: &str, files: &[String]) {
     hall.write("show.toml", settings);
@@ -94,7 +94,7 @@ fn the_detector_finds_no_stroke_in_the_birds_and_plaza_of_a_whole_visit() {
     hall.write("groove.mid", midi_file(groove));
     simulate(
         &hall,
-        AMBIENCE_ALONE,
+        &AMBIENCE_ALONE.replace("roost.enabled = false", ""),
         "130",
         &["groove.mid".to_owned(), "groove.mid".to_owned()],
     );

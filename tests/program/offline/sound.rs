@@ -86,7 +86,9 @@ fn real_drummers_and_the_band_make_no_clicks_clipping_or_gaps() {
     ] {
         let mut arguments = vec!["--seconds", "30", "--trace", "trace.jsonl"];
         arguments.extend(plays[..players].iter().map(String::as_str));
-        let [mut left, _] = simulate(&hall, &format!("[sound]\ndrums = {drums}"), &arguments);
+        // The guides' taps are sharp, and are no strokes.
+        let config = format!("[guide]\nenabled = false\n[sound]\ndrums = {drums}");
+        let [mut left, _] = simulate(&hall, &config, &arguments);
         let strokes = hall.trace("trace.jsonl").numbers("stroke", "t");
         let is_stroke = |at: &f64| drums && strokes.iter().any(|time| (at - time).abs() < 0.003);
         let strays = |sound: &[f32]| clicks(sound).iter().filter(|at| !is_stroke(at)).count();
