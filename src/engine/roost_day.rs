@@ -46,7 +46,13 @@ impl RoostDay {
             roost.empty();
             self.saved.day = Some(today);
         }
-        self.unsaved(roost)
+        let unsaved = self.unsaved(roost)?;
+        // Whatever the clock once said, a bird that hatches now is today's.
+        self.saved.day = Some(today);
+        Some(SavedRoost {
+            day: Some(today),
+            ..unsaved
+        })
     }
 
     pub fn unsaved(&mut self, roost: &Roost) -> Option<SavedRoost> {

@@ -18,8 +18,6 @@ pub const RATE_EVERY: Micros = Micros::from_millis(100);
 const PARTNER_MERIT: (f32, f32) = (0.24, 0.4);
 /// Sureness of the beat, from flailing to fit to lock in. A heuristic may reward flailing.
 const PARTNER_PULSE: (f32, f32) = (0.12, 0.25);
-/// What one turn must earn by itself.
-const TURN_MERIT: f32 = 0.23;
 /// Each handover breaks the time a little, so a pair's merit is raised to this power.
 const TURNS_POWER: f32 = 0.75;
 const TOGETHER_LAG_S: f32 = 2.0;
@@ -166,9 +164,7 @@ impl Judge {
         for (index, seat) in self.seats.iter_mut().enumerate() {
             let rules = self.rules.at(seat.difficulty);
             let alone = seat.player.rate(now, music, rules);
-            if alone.0 > TURN_MERIT {
-                seat.fit_at = Some(now);
-            }
+            seat.fitness.note(alone.0, &alone.1, elapsed_s);
             let in_turns = seat
                 .duet
                 .as_mut()
@@ -249,8 +245,9 @@ impl Judge {
         }
         for pair in (0..phrases.len()).flat_map(|one| (0..one).map(move |other| [one, other])) {
             if let Ok([one, other]) = self.seats.get_disjoint_mut(pair)
-                && one.is_free_to_join(now)
-                && other.is_free_to_join(now)
+                && [&one, &other]
+                    .iter()
+                    .all(|it| it.duet.is_none() && it.fitness.is_enough())
                 && take_turns(pair[0], pair[1])
             {
                 one.join(pair[1], &other.trail, self.rules);

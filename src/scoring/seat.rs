@@ -3,10 +3,8 @@
 use super::following::Tracker;
 use super::player::{Player, Rules};
 use super::pulse::Pulse;
-use super::turns::StrokeLog;
+use super::turns::{Fitness, StrokeLog};
 use crate::model::{Micros, Performer, Style};
-
-const FIT_FOR: Micros = Micros::from_seconds(12.0);
 
 pub struct Seat {
     pub player: Player,
@@ -19,8 +17,7 @@ pub struct Seat {
     pub pulse: Option<Pulse>,
     pub tracker: Tracker,
     pub trail: StrokeLog,
-    /// When it last showed that it is no flailer, who would only spoil a partner's turns.
-    pub fit_at: Option<Micros>,
+    pub fitness: Fitness,
     /// The seat that it takes turns with, and the two of them as one player.
     pub duet: Option<(usize, Player)>,
 }
@@ -37,13 +34,9 @@ impl Seat {
             pulse: None,
             tracker: Tracker::default(),
             trail: StrokeLog::default(),
-            fit_at: None,
+            fitness: Fitness::default(),
             duet: None,
         }
-    }
-
-    pub fn is_free_to_join(&self, now: Micros) -> bool {
-        self.duet.is_none() && self.fit_at.is_some_and(|time| now - time < FIT_FOR)
     }
 
     pub fn join(&mut self, partner: usize, theirs: &StrokeLog, rules: Rules) {

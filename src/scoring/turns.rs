@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::Playing;
 use crate::model::{Micros, Stroke};
 
 /// Long enough for three turns.
@@ -16,6 +17,32 @@ const LONGEST_WAIT: Micros = Micros::from_millis(3500);
 const OVERLAP: Micros = Micros::from_millis(750);
 /// A silence this long ends a phrase.
 const BREATH: Micros = Micros::from_millis(1400);
+
+/// What a player's own turns must earn, on the mean of about so many seconds of them.
+const FIT_MERIT: f32 = 0.2;
+const FIT_OVER_S: f32 = 8.0;
+
+/// Whether a player is fit to be judged with a partner. A flailer has lucky moments, but no more.
+#[derive(Default)]
+pub struct Fitness {
+    mean_merit: f32,
+    played_s: f32,
+}
+
+impl Fitness {
+    /// Notes what her own strokes have earned over the last `elapsed_s`, if she is playing.
+    pub fn note(&mut self, merit: f32, playing: &Playing<'_>, elapsed_s: f32) {
+        let silence = playing.strokes().last().map(|it| playing.now() - it.time);
+        if silence.is_some_and(|it| it < BREATH) && elapsed_s > 0.0 {
+            self.played_s = (self.played_s + elapsed_s).min(FIT_OVER_S);
+            self.mean_merit += (merit - self.mean_merit) * (elapsed_s / self.played_s).min(1.0);
+        }
+    }
+
+    pub fn is_enough(&self) -> bool {
+        self.mean_merit > FIT_MERIT
+    }
+}
 
 /// One station's own strokes, kept through its rests.
 #[derive(Default)]

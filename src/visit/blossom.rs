@@ -30,10 +30,10 @@ const ECHO_S: f32 = 0.8;
 /// What a game that is won opens, in a quiet house and in a full one.
 const GAME: (f32, f32) = (0.36, 0.17);
 /// It waits this long for the next visitor, and would then be gone from a full crown in this long.
-const WAITS_S: f32 = 240.0;
+const WAITS_S: f32 = 360.0;
 const EBB_S: f32 = 120.0;
 /// Growth wins the waiting back this many times as fast, so that a lucky second wins little.
-const RENEWAL: f32 = 12.0;
+const RENEWAL: f32 = 15.0;
 
 #[derive(Default)]
 pub struct Blossom {

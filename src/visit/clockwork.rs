@@ -1,6 +1,6 @@
 //! Telling a stuck pad from a player. It keeps a beat that the judge rates well, but no hand is so exact.
 
-use super::visitor::Onset;
+use super::visitor::{Onset, gaps};
 use crate::model::Micros;
 
 const JUDGED: usize = 20;
@@ -17,6 +17,8 @@ const FEW_GAPS: usize = 5;
 const STRAY_S: (f64, f64) = (0.004, 0.0065);
 /// Faster than this, strokes run together and their timing cannot be told.
 const BUZZ_HZ: f64 = 11.0;
+/// Hands that bang as fast leave a gap this long now and then.
+const BUZZ_GAP: Micros = Micros::from_millis(200);
 
 /// Whether the latest of these came from a machine.
 pub fn is_ticking(onsets: &[Onset]) -> bool {
@@ -35,7 +37,8 @@ pub fn is_ticking(onsets: &[Onset]) -> bool {
         false => STRAY_S.0,
     };
     let strokes: f64 = onsets.iter().map(|it| f64::from(it.strokes)).sum();
-    let is_buzz = strokes > BUZZ_HZ * (last.time - first.time).seconds();
+    let is_buzz = strokes > BUZZ_HZ * (last.time - first.time).seconds()
+        && gaps(onsets).all(|gap| gap < BUZZ_GAP);
     is_buzz || repeats(&times) || stray_s(&times) < most_stray_s
 }
 

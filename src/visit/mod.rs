@@ -110,11 +110,13 @@ impl Visit {
         self.outbox.news.clear();
         self.step_finale(now, ratings, surroundings);
         let (awaited, hatching) = (self.guides.awaiting_answers(), self.hatchery.hatching());
+        let (due, mid_phrase) = (self.hatchery.due(), self.guides.mid_phrase());
         for (index, visitor) in self.visitors.iter_mut().enumerate() {
             if hatching[index] {
                 visitor.stays_until(now);
             }
-            visitor.step(now, ratings.stations[index], awaited[index]);
+            let has_reason = awaited[index] || due[index] || self.circle.has_the_room(now);
+            visitor.step(now, ratings.stations[index], has_reason);
         }
         let is_attract_mode =
             (surroundings.attendance).is_deserted(self.start, now, self.attract_after);
@@ -127,12 +129,13 @@ impl Visit {
             is_deserted: is_attract_mode && !surroundings.is_manned.contains(&true),
         };
         let outbox = &mut self.outbox;
-        self.circle.step(moment, hatching.contains(&true), outbox);
+        let has_attention = hatching.contains(&true) || mid_phrase.contains(&true);
+        self.circle.step(moment, has_attention, outbox);
         let game = self.circle.script.as_ref();
         let in_game = |index| game.is_some_and(|it| it.place_of(index).is_some());
-        let (mid_phrase, has_game) = (self.guides.mid_phrase(), self.circle.has_the_room(now));
+        let has_game = self.circle.has_the_room(now);
         (self.hatchery).step(moment, |at| has_game || mid_phrase[at], outbox);
-        (self.guides).step(moment, self.hatchery.hatching(), game, outbox);
+        (self.guides).step(moment, &self.hatchery, game, outbox);
         // Only now, for its players' guides have just called off what they were saying.
         if let Some(script) = game.filter(|it| it.began == now) {
             script.sound(outbox);

@@ -19,7 +19,7 @@ const STUCK_AFTER: Micros = Micros::from_seconds(120.0);
 const USUAL_S: f32 = 10.0;
 const STUMBLING: f32 = 0.42;
 /// Merit counts once it has reached about this much for about this long, which a flailer's luck does not.
-const SETTLED: (f32, f32) = (0.14, 0.22);
+const SETTLED: (f32, f32) = (0.17, 0.25);
 const SETTLES_S: f32 = 3.0;
 
 /// Strokes that came as one.
@@ -96,10 +96,10 @@ impl Visitor {
         self.kept_until = self.kept_until.max(time);
     }
 
-    /// She does not leave while a guide `awaits_her` answer.
-    pub fn step(&mut self, now: Micros, rating: Rating, awaits_her: bool) {
+    /// She does not leave while she `has_reason` to keep still, such as a guide who is talking.
+    pub fn step(&mut self, now: Micros, rating: Rating, has_reason: bool) {
         self.rating = rating;
-        (self.arrived).take_if(|_| now - self.kept_until > LEAVES_AFTER && !awaits_her);
+        (self.arrived).take_if(|_| now - self.kept_until > LEAVES_AFTER && !has_reason);
         if !self.is_playing(now) || self.is_ticking() || rating.performer != Performer::Visitor {
             (self.merit, self.usual_merit) = (0.0, 0.0);
             return follow_share(&mut self.settled_merit, 0.0, SETTLES_S);

@@ -305,7 +305,7 @@ impl Drum {
         if view.shown > 0.0 && !self.is_out_of_play {
             let struck = self.player(context).struck(context.time);
             let shown =
-                view.shown * (1.0 - 0.4 * guide.map_or(0.0, |it| it.spotlight.max(it.beckon)));
+                view.shown * (1.0 - 0.33 * guide.map_or(0.0, |it| it.spotlight.max(it.beckon)));
             egg::draw(
                 brush,
                 context,

@@ -142,10 +142,19 @@ impl Circle {
         let games = if only_bang { FOR_BANGING } else { FOR_PLAYING };
         let script = Script {
             game: games[self.games_led % games.len()],
+            slow_players: players
+                .clone()
+                .filter(|it| visitor(it).slow_gap().is_some())
+                .copied()
+                .collect(),
             players: players.copied().collect(),
             began: now,
         };
         self.games_led += 1;
+        // The misses of those who were here before are not held against a class.
+        let is_new_room =
+            (self.last_ended).is_none_or(|end| (now - end).seconds() > 2.0 * REST_S.1);
+        self.misses *= i32::from(only_bang && !is_new_room);
         outbox.news.push(News::GameBegins(script.clone()));
         self.script = Some(script);
     }

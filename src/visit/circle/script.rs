@@ -40,6 +40,8 @@ pub struct Script {
     pub game: CircleGame,
     /// In the order in which they stand round the tree.
     pub players: Vec<StationId>,
+    /// Those of them who were playing slowly, and may be on a switch.
+    pub slow_players: Vec<StationId>,
     pub began: Micros,
 }
 

@@ -108,8 +108,7 @@ impl Script {
             }
             CircleGame::Pulse | CircleGame::Round => {
                 let shown = self.shown(place);
-                let landed =
-                    self.landings(place, visitor) * LANDINGS / self.landings_needed(visitor);
+                let landed = self.landings(place, visitor) * LANDINGS / self.landings_needed(place);
                 let middle = (shown.len() - 1) as f32 / 2.0;
                 let lights = shown.iter().enumerate().map(|(at, (time, _))| {
                     let own = light(

@@ -30,11 +30,19 @@ impl Script {
             return false;
         }
         let has_landed = |&(place, visitor): &(usize, &Visitor)| {
-            self.landings(place, visitor) >= self.landings_needed(visitor)
+            self.landings(place, visitor) >= self.landings_needed(place)
         };
         let visitors = players.iter().map(|(_, visitor)| *visitor);
         let is_done = match self.game {
-            CircleGame::Rumble => is_last_moment && self.has_swelled(visitors),
+            CircleGame::Rumble => {
+                is_last_moment
+                    && self.has_swelled(
+                        players
+                            .iter()
+                            .filter(|it| !self.is_slow(it.0))
+                            .map(|it| it.1),
+                    )
+            }
             CircleGame::Stop => {
                 let strokes = visitors.map(|it| self.great_stroke(it));
                 let (first, last) = (strokes.clone().min().flatten(), strokes.max().flatten());
@@ -72,12 +80,16 @@ impl Script {
     }
 
     /// A slow player has time for only every third beat.
-    pub(super) fn landings_needed(&self, visitor: &Visitor) -> usize {
-        match (self.game, visitor.slow_gap()) {
-            (CircleGame::Pulse, None) => LANDINGS,
-            (CircleGame::Pulse, Some(_)) => LANDINGS / 2,
+    pub(super) fn landings_needed(&self, place: usize) -> usize {
+        match self.game {
+            CircleGame::Pulse if self.is_slow(place) => LANDINGS / 2,
+            CircleGame::Pulse => LANDINGS,
             _ => 1,
         }
+    }
+
+    fn is_slow(&self, place: usize) -> bool {
+        self.slow_players.contains(&self.players[place])
     }
 
     pub(super) fn played<'a>(&self, visitor: &'a Visitor, span_s: Range<f32>) -> &'a [Onset] {
@@ -89,7 +101,7 @@ impl Script {
     fn has_swelled<'a>(&self, visitors: impl Iterator<Item = &'a Visitor>) -> bool {
         let (from_s, to_s) = RUMBLE_ASKED_S;
         let (mut all_before, mut all_after) = (0.0, 0.0);
-        for visitor in visitors.filter(|it| it.slow_gap().is_none()) {
+        for visitor in visitors {
             let strength = |from_s: f32| {
                 let onsets = self.played(visitor, from_s..from_s + 2.5).iter();
                 let of = |it: &Onset| it.strokes.min(2) as f32 * f32::from(it.velocity).powi(2);

@@ -9,6 +9,7 @@ mod pecking;
 use super::circle::Script;
 use super::moment::Moment;
 use super::news::{News, Outbox};
+use super::own_bird::Hatchery;
 use super::prompt::Hand;
 use super::visitor::Visitor;
 use crate::config::Config;
@@ -103,14 +104,15 @@ impl Guides {
         }
     }
 
-    /// A guide keeps quiet while its visitor is `hatching` a bird, and leaves the talking to a `game`.
+    /// A guide keeps quiet while a bird hatches on its drum, and leaves the talking to a `game`.
     pub fn step(
         &mut self,
         moment: &Moment,
-        hatching: [bool; MAX_STATIONS],
+        hatchery: &Hatchery,
         game: Option<&Script>,
         outbox: &mut Outbox,
     ) {
+        let (hatching, due) = (hatchery.hatching(), hatchery.due());
         let (now, act) = (moment.now, moment.act());
         let is_upstaged = act.is_some_and(|act| act < Act::Lull);
         self.owes_farewell =
@@ -128,7 +130,7 @@ impl Guides {
                 now,
                 visitor,
                 company: Company::of(index, moment.visitors, moment.beat, now),
-                may_lead: !is_upstaged && game.is_none(),
+                may_lead: !is_upstaged && game.is_none() && !due[index],
                 rng: &mut self.rng,
                 outbox,
             };

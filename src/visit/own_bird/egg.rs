@@ -2,6 +2,7 @@
 
 use super::grade::grade;
 use crate::model::{Micros, STEP_SECONDS, slide, smoothstep};
+use crate::visit::prompt::MOST_LIGHTS;
 use crate::visit::visitor::Visitor;
 
 /// The light rises no faster than this, so that a bird is always something that she has waited for.
@@ -17,6 +18,8 @@ const DRAINS_S: (f32, f32) = (60.0, 10.0);
 const MOST_HATCHED: u8 = 3;
 /// A better grade must be clearly better, so that the same playing never earns two birds.
 const OUTDOING: f32 = 1.3;
+/// A player who stops for this long may have let the next in line have a go, who must get an egg too.
+const CHANGEOVER: Micros = Micros::from_millis(6000);
 const GRADED_EVERY: Micros = Micros::from_millis(1000);
 
 /// Both are in 0..1, and change smoothly.
@@ -42,6 +45,11 @@ impl Egg {
     pub fn on_onset(&mut self, visitor: &Visitor) {
         self.follow_owner(visitor);
         let time = visitor.run.until;
+        let before = visitor.earlier_run;
+        if visitor.run.count == 1 && before.count > MOST_LIGHTS && time - before.until >= CHANGEOVER
+        {
+            (self.hatched, self.best_grade) = (0, 0);
+        }
         if self.hatched == 0 {
             let is_opening = visitor.run.count <= OPENING_STROKES && !visitor.is_ticking();
             self.earned += OPENING_EARNS * f32::from(is_opening && !visitor.rating.is_leak);
@@ -67,7 +75,7 @@ impl Egg {
             (false, _) => -DRAINS_S.1.recip(),
         };
         // Once it is earned, nothing takes it back.
-        if self.earned < 1.0 {
+        if !self.is_earned() {
             self.earned = (self.earned + rate * STEP_SECONDS).max(0.0);
         }
         let (view, most) = (&mut self.view, STEP_SECONDS / FILLS_S);
@@ -78,6 +86,10 @@ impl Egg {
         let least_fill = if self.hatched == 0 { 0.0 } else { 0.15 };
         let is_there = self.owner.is_some() && view.fill >= least_fill && visitor.is_person();
         slide(&mut view.shown, is_there, [1.0, 0.5]);
+    }
+
+    pub fn is_earned(&self) -> bool {
+        self.earned >= 1.0
     }
 
     pub fn is_ripe(&self) -> bool {

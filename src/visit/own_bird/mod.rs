@@ -58,6 +58,11 @@ impl Hatchery {
         self.poses_until.map(|until| until.is_some())
     }
 
+    /// By station: its bird has been earned, and will hatch soon.
+    pub fn due(&self) -> [bool; MAX_STATIONS] {
+        self.eggs.each_ref().map(Egg::is_earned)
+    }
+
     pub fn eggs(&self) -> [EggView; MAX_STATIONS] {
         self.eggs.each_ref().map(|egg| egg.view)
     }

@@ -29,9 +29,9 @@ fn blossom_waits_some_minutes_for_the_next_visitor_and_then_ebbs() {
     gallery.keep_a_beat(0, 40.0, 0.8);
     gallery.run(45.0);
     let grown = gallery.blossom();
-    gallery.run(200.0);
+    gallery.run(300.0);
     assert!(grown > 0.5 && gallery.blossom() == grown);
-    assert!((60.0..160.0).contains(&gallery.run_until(|it| it.blossom() == 0.0)));
+    assert!((60.0..190.0).contains(&gallery.run_until(|it| it.blossom() == 0.0)));
 }
 
 #[test]
@@ -59,10 +59,13 @@ fn a_pad_stuck_at_any_rate_grows_nothing_however_well_it_is_rated() {
                 firings.map(|it| f64::from(it) / rate_hz + rng.random_range(-jitter_s..jitter_s)),
             );
             gallery.ratings.stations[0].merit = 0.7;
-            gallery.run(290.0);
-            // Nobody can know what the first two strokes are.
+            // Nobody can know what the first three strokes are.
+            gallery.run(10.0);
+            let at_first = gallery.blossom();
+            gallery.run(280.0);
             assert!(
-                gallery.blossom() < 0.05 && gallery.news.iter().all(|(at_s, _)| *at_s < 7.0),
+                gallery.blossom() < at_first + 0.05
+                    && gallery.news.iter().all(|(at_s, _)| *at_s < 7.0),
                 "{rate_hz} {jitter_s}"
             );
         }

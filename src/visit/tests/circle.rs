@@ -224,3 +224,24 @@ fn a_game_ends_in_silence_when_its_drums_are_taken_away() {
             .all(|tap| (tap.time - ended).seconds() < 0.5)
     );
 }
+
+#[test]
+fn whoever_keeps_still_to_watch_a_game_keeps_her_egg() {
+    let mut class = Class::new("", &[Way::Heedless; 3], 0.4, 9);
+    while !class.gallery.visit.staging().is_hushed {
+        class.step();
+    }
+    let fill = class.gallery.visit.eggs()[0].fill;
+    class.gallery.run_until(|it| !it.visit.staging().is_hushed);
+    assert!(fill > 0.4 && class.gallery.visit.eggs()[0].fill >= fill);
+}
+
+#[test]
+fn children_who_bang_with_both_hands_get_a_game() {
+    let (mut gallery, mut rng) = (Gallery::new(""), rng_for("both hands", 1));
+    for station in 0..3 {
+        let bangs = (0..200).map(|it| 0.17 * f64::from(it) + rng.random_range(0.0..0.06));
+        gallery.play(station, bangs.flat_map(|it| [it, it + 0.02]));
+    }
+    assert!(gallery.run_until(|it| it.visit.staging().is_hushed) < 20.0);
+}

@@ -106,11 +106,11 @@ fn a_good_echo_earns_blossom_and_a_harder_phrase_and_a_miss_only_an_easier_one()
 #[test]
 fn a_steady_beat_of_fifty_a_minute_or_more_gets_no_call() {
     for bpm in [50.0, 58.0, 75.0, 120.0, 240.0] {
-        let mut gallery = Gallery::new("");
+        let mut gallery = Gallery::new("finale.enabled = false");
         let stroke =
             |count: u32| (f64::from(count) + 0.07 * f64::from(count * count).sin()) * 60.0 / bpm;
         gallery.play(2, (0..60).map(stroke));
-        gallery.ratings.stations[2].merit = 0.25;
+        gallery.ratings.stations[2].merit = 0.35;
         gallery.run(90.0);
         assert!(gallery.calls().is_empty(), "{bpm}");
     }

@@ -134,6 +134,16 @@ fn the_next_visitor_gets_an_empty_egg_and_a_bird_of_her_own() {
 }
 
 #[test]
+fn each_child_in_a_line_gets_a_bird_although_they_change_places_quickly() {
+    let mut gallery = Gallery::new(ALONE);
+    for child in 0..5 {
+        gallery.play_bars(BEAT, 10, 30.0, child);
+        gallery.run(6.0);
+    }
+    assert_eq!(gallery.roost(), 5);
+}
+
+#[test]
 fn the_roost_is_bounded_and_its_oldest_bird_makes_way() {
     let mut gallery = Gallery::new("guide.enabled = false\nfinale.enabled = false");
     while gallery.hatched().len() <= PERCHES {
