@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BuiltInDrum {
-    /// The kit is the only drum whose sound depends on the note.
+    /// A kit for whoever plays a whole kit, and else the station's tuned drum.
     #[default]
+    Auto,
+    /// Its sound depends on the note. All that follow ignore the note.
     Kit,
     Djembe,
     Taiko,
@@ -21,7 +23,8 @@ pub enum BuiltInDrum {
 }
 
 impl BuiltInDrum {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
+        Self::Auto,
         Self::Kit,
         Self::Djembe,
         Self::Taiko,
@@ -35,6 +38,7 @@ impl BuiltInDrum {
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Auto => "auto",
             Self::Kit => "kit",
             Self::Djembe => "djembe",
             Self::Taiko => "taiko",
@@ -90,14 +94,14 @@ impl DrumChoice {
         }
     }
 
-    pub fn is_kit(&self) -> bool {
+    pub fn is_auto(&self) -> bool {
         *self == Self::default()
     }
 }
 
 impl Default for DrumChoice {
     fn default() -> Self {
-        Self::BuiltIn(BuiltInDrum::Kit)
+        Self::BuiltIn(BuiltInDrum::Auto)
     }
 }
 
@@ -146,7 +150,7 @@ mod tests {
         ] {
             assert_eq!(read(typed), DrumChoice::BuiltIn(BuiltInDrum::FrameDrum));
         }
-        assert!(read("").is_kit() && read("Drum kit").is_kit());
+        assert!(read("").is_auto() && read("Drum kit").built_in() == BuiltInDrum::Kit);
         let folder = DrumChoice::Own("djembe".into());
         assert_eq!(
             read(&folder.to_string()).path(),

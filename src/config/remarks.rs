@@ -46,7 +46,7 @@ impl Config {
         }
         for (index, station) in self.stations.iter().enumerate() {
             let has_only_a_mic = station.mic.is_some() && station.midi.is_empty();
-            if !station.drum.is_kit() && !station.sounds(has_only_a_mic, &self.sound) {
+            if !station.drum.is_auto() && !station.sounds(has_only_a_mic, &self.sound) {
                 remarks.push(Mistake::new(
                     format!("stations[{index}].drum"),
                     "visitors do not hear it, as this station's strokes have no voice",

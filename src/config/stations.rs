@@ -49,7 +49,7 @@ pub struct Station {
     pub mic: Option<Mic>,
     /// Whether the station's strokes sound. If unset, all do but a microphone's.
     pub voice: Option<bool>,
-    #[serde(default, skip_serializing_if = "DrumChoice::is_kit")]
+    #[serde(default, skip_serializing_if = "DrumChoice::is_auto")]
     pub drum: DrumChoice,
     /// The station's own output channel, from 1. If unset, it is panned across the first two.
     pub speaker: Option<u16>,

@@ -1,6 +1,6 @@
 //! What a technician is played: a click to tap along with, and a drum to judge.
 
-use crate::config::{Config, DrumChoice};
+use crate::config::{BuiltInDrum, Config, DrumChoice};
 use crate::model::{Micros, Source, StationId, Stroke};
 
 /// Each click is handed to the speakers this early, so that it sounds on time.
@@ -19,7 +19,7 @@ impl Metronome {
         let mut config = config.clone();
         if let Some(station) = config.stations.get_mut(self.station.index()) {
             station.voice = station.voice.filter(|&sounds| sounds);
-            station.drum = DrumChoice::default();
+            station.drum = DrumChoice::BuiltIn(BuiltInDrum::Kit);
             (config.sound.drums, config.sound.ambience) = (true, Some(0.0));
             (config.music.volume, config.attract.volume) = (0.0, 0.0);
         }

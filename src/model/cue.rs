@@ -21,10 +21,19 @@ pub enum Cue {
     Tap(Tap),
     /// The taps of this station's guide that have yet to sound never do.
     CallEnded(StationId),
+    Occasion(Occasion),
     /// Ten times a second.
     AmbienceLevels(AmbienceLevels),
     /// For a technician: a tone on this channel alone, counted from 0.
     TestTone(usize),
+}
+
+/// What the band marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    Hatching,
+    GameBegins,
+    GameWon,
 }
 
 /// A sound that a guide or an own bird makes. It is no stroke: nobody rates, records or counts it.

@@ -22,7 +22,7 @@ pub use ambience_levels::{AmbienceLevels, Caller};
 pub use attendance::Attendance;
 pub use beat::Beat;
 pub use control::{Control, query_parameter};
-pub use cue::{Cue, Tap, TapKind};
+pub use cue::{Cue, Occasion, Tap, TapKind};
 pub use device::{DeviceEvent, DeviceKind, Drops};
 pub use fault::Fault;
 pub use leaks::Leaks;

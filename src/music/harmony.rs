@@ -61,6 +61,16 @@ impl Chord {
     }
 }
 
+/// What a player's tune has to fit.
+#[derive(Clone, Copy)]
+pub struct Backing {
+    pub chord: Chord,
+    /// The band's phrase is coming to rest.
+    pub is_cadence: bool,
+    /// The music is a curator's track, and the chord only a guess.
+    pub is_track: bool,
+}
+
 pub struct Harmony {
     key_index: usize,
     progression: [usize; PROGRESSION_CHORDS],

@@ -3,6 +3,8 @@
 use super::ambience::Ambience;
 use super::auto_gain::AutoGain;
 use super::band::Band;
+use super::calm::Calm;
+use super::harmony::Backing;
 use super::kit::Kit;
 use super::limiter::Limiter;
 use super::ramp::Ramp;
@@ -50,6 +52,7 @@ pub struct Mixer {
     beat: Option<Beat>,
     kit: Kit,
     auto_gain: AutoGain,
+    calm: Calm,
     band: Band,
     ambience: Ambience,
     track_player: Option<TrackPlayer>,
@@ -88,9 +91,10 @@ impl Mixer {
             beat: None,
             kit: Kit::new(recordings, rate_hz, seed),
             auto_gain: AutoGain::new(rate),
+            calm: Calm::new(mix.is_calm, channels.max(2), rate),
             ambience: Ambience::new(rate, seed),
             ambience_volume: sliding(mix.ambience),
-            band: Band::new(rate, seed),
+            band: Band::new(rate, seed, mix.is_calm),
             track_player: recordings
                 .track
                 .clone()
@@ -136,6 +140,8 @@ impl Mixer {
     /// Slides to other settings.
     pub fn remix(&mut self, mix: Mix) {
         self.mix = mix;
+        self.calm.set(mix.is_calm);
+        self.band.is_calm = mix.is_calm;
         self.band_volume.aim(volume_of(MusicSource::Band, &mix));
         self.track_volume.aim(volume_of(MusicSource::Track, &mix));
         self.ambience_volume.aim(mix.ambience);
@@ -168,8 +174,10 @@ impl Mixer {
                 |sound| !matches!(sound, ScheduledSound::Stroke(stroke) if stroke.source.is_stand_in()),
             ),
             Cue::Staging(staging) => self.set_staging(*staging),
-            Cue::AmbienceLevels(levels) => self.ambience.on_stroke(*levels),
-            Cue::Tap(tap) => self.queue(ScheduledSound::Tap(*tap)),
+            Cue::AmbienceLevels(levels) => self.ambience.follow(*levels),
+            Cue::Tap(tap) => self.queue(ScheduledSound::Tap(self.calm.tap(*tap))),
+            Cue::Occasion(occasion) if self.has_band() => self.band.mark(*occasion),
+            Cue::Occasion(_) => {}
             Cue::TestTone(channel) => self.test_tone = Some(TestTone::on(*channel)),
             Cue::CallEnded(station) => self.waiting.retain(|sound| match sound {
                 ScheduledSound::Tap(tap) => tap.station != *station || !tap.kind.is_prompt(),
@@ -215,6 +223,7 @@ impl Mixer {
             self.auto_gain.process(&mut self.buses, slice);
             self.add_music(slice_at, slice);
             self.add_ambience(slice);
+            self.calm.process(&mut self.buses, slice);
             self.test_tone
                 .take_if(|tone| tone.add_to(&mut self.buses, slice, self.rate_hz as f32));
             let out = &mut interleaved[done * self.channels..][..slice * self.channels];
@@ -247,18 +256,35 @@ impl Mixer {
         usize::MAX
     }
 
+    fn has_band(&self) -> bool {
+        self.beat.is_some() && !self.band_volume.is_shut()
+    }
+
     fn play(&mut self, stroke: &Stroke) {
-        if let Some(beat) = &self.beat {
-            self.band.on_stroke(stroke, beat);
-        }
-        let level = self.mix.level_of(stroke);
+        let (level, mut pitch) = (self.mix.level_of(stroke), None);
         if level > 0.0 {
             let place = self.mix.place_of(stroke.station, self.channels);
-            let voice = (self.mix.drum_of(stroke.station), self.band.chord());
-            self.kit.play(stroke, voice, level, place);
+            let backing = Backing {
+                chord: self.band.chord(),
+                is_cadence: self.band.is_at_cadence(),
+                is_track: self.mix.music == MusicSource::Track,
+            };
+            let heard = Stroke {
+                velocity: self.calm.velocity(stroke.velocity),
+                ..*stroke
+            };
+            pitch = self.kit.play(
+                &heard,
+                (self.mix.drum_of(stroke.station), backing),
+                level,
+                place,
+            );
             if stroke.performer() == Performer::Visitor {
                 self.auto_gain.on_stroke();
             }
+        }
+        if let Some(beat) = self.beat.filter(|_| self.has_band()) {
+            self.band.on_stroke(stroke, pitch, &beat);
         }
     }
 
@@ -281,9 +307,7 @@ impl Mixer {
 
     fn add_ambience(&mut self, frames: usize) {
         if !self.ambience_volume.is_shut() {
-            let stereo = self
-                .ambience
-                .play(&self.mix.panning, self.band.chord(), frames);
+            let stereo = self.ambience.play(&self.mix, self.band.chord(), frames);
             let sound = faded(stereo, frames, || self.ambience_volume.advance());
             self.spread(&sound);
         }

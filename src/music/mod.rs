@@ -4,7 +4,10 @@
 mod ambience;
 mod auto_gain;
 mod band;
+#[cfg(feature = "bench")]
+pub mod bench;
 mod calls;
+mod calm;
 mod feed;
 mod harmony;
 mod kit;

@@ -3,7 +3,7 @@
 use super::circle::Script;
 use super::echo::Echo;
 use super::own_bird::OwnBird;
-use crate::model::{Act, Cue, Micros, StationId, Tap, TapKind};
+use crate::model::{Act, Cue, Micros, Occasion, StationId, Tap, TapKind};
 
 /// The mixer learns of a tap this early.
 const NOTICE: Micros = Micros::from_millis(120);
@@ -40,6 +40,15 @@ pub enum News {
 }
 
 impl News {
+    pub fn occasion(&self) -> Option<Occasion> {
+        match self {
+            Self::Hatch { .. } => Some(Occasion::Hatching),
+            Self::GameBegins(_) => Some(Occasion::GameBegins),
+            Self::GameEnds { is_won: true, .. } => Some(Occasion::GameWon),
+            _ => None,
+        }
+    }
+
     /// The stations that it tells of success or of a miss, and which.
     pub fn verdict(&self) -> Option<(&[StationId], bool)> {
         match self {

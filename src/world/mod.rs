@@ -209,6 +209,7 @@ impl World {
         for (stations, reward) in news.iter().filter_map(birds_for) {
             (stations.iter()).for_each(|it| self.flock.reward(*it, reward));
         }
+        (self.cues).extend(news.iter().filter_map(News::occasion).map(Cue::Occasion));
         if let Some(demo) = &mut self.demo {
             for stroke in demo.step(now, news, staging.finale, &self.ratings.beat) {
                 self.upcoming.push(stroke);

@@ -1,22 +1,18 @@
-//! The world as it is heard: wings, calls, the evening, and the crowd. It has no sharp attack, so
-//! that it neither competes with a drum nor sets off a microphone.
+//! The world as it is heard: wings, calls, the evening, and the crowd. It is made of single events
+//! with silence between. None has a sharp attack, so that none competes with a drum or sets off a microphone.
 
 mod evening;
 mod people;
-mod wash;
 mod wings;
 
 use rand::RngExt;
 
-use self::evening::Evening;
-use self::people::{Applause, Murmur};
-use self::wash::{NoiseBand, TEND_FRAMES, Wash, follow};
-use self::wings::WingNoise;
 use super::harmony::Chord;
 use super::panning::Panning;
 use super::reverb::Reverb;
+use super::tone::Tone;
 use super::voices::{Placement, Voices};
-use super::{Bus, SLICE_FRAMES};
+use super::{Bus, Mix, SLICE_FRAMES};
 use crate::model::{Act, AmbienceLevels, Rng, Staging, rng_for};
 
 const REVERB_SECONDS: f32 = 1.8;
@@ -24,142 +20,145 @@ const REVERB_LEVEL: f32 = 0.2;
 /// The usual wait for the next call, in a nearly empty sky and in a full one.
 const CALL_EVERY_SECONDS: (f32, f32) = (7.0, 2.2);
 const FULL_SKY_WINGS: f32 = 150.0;
+const EVENING_EVERY_SECONDS: f32 = 6.0;
 /// A finale is applauded in an empty plaza too.
 const FINALE_CLAPPERS: f32 = 20.0;
-/// What is left while a guide and a visitor listen to each other.
+/// What is left while a guide and a visitor listen to each other, and of applause in a calm show.
 const LISTENING_LEVEL: f32 = 0.6;
+const CALM_APPLAUSE: f32 = 0.4;
+const BREATH_SECONDS: f32 = 0.4;
+/// Events begin at these intervals, whatever the size of the sound card's buffer.
+const TEND_FRAMES: usize = 128;
+
+/// One sound of an event: its tone, its pan, and how many seconds later it begins.
+type Play<'a> = &'a mut dyn FnMut(Tone, f32, f32);
+
+/// Events at a rate that may change, neither evenly nor in clumps.
+#[derive(Default)]
+struct Schedule {
+    /// How much of the usual wait has passed.
+    waited: f32,
+}
+
+impl Schedule {
+    fn is_due(&mut self, per_second: f32, seconds: f32, rng: &mut Rng) -> bool {
+        self.waited += per_second * seconds;
+        let is_due = self.waited >= 1.0;
+        if is_due {
+            self.waited = rng.random_range(-0.5..0.5);
+        }
+        is_due
+    }
+}
 
 pub struct Ambience {
     /// Unknown until the world first speaks.
     levels: Option<AmbienceLevels>,
     staging: Staging,
-    level: f32,
-    wings: WingNoise,
-    evening: Evening,
-    murmur: Murmur,
-    applause: Applause,
-    washes: [Wash; 7],
+    /// For calls, wings, the evening, talk and claps.
+    schedules: [Schedule; 5],
     until_tending: usize,
-    calls: Voices<()>,
-    until_call_s: f32,
-    /// Which species called last.
-    last_caller: usize,
+    voices: Voices<()>,
     rng: Rng,
     rate_hz: f32,
 }
 
 impl Ambience {
     pub fn new(rate_hz: f32, seed: u64) -> Self {
-        let mut rng = rng_for("ambience", seed);
         let reverb = Reverb::new(REVERB_SECONDS, REVERB_LEVEL, rate_hz);
         Self {
             levels: None,
             staging: Staging::default(),
-            level: 0.0,
-            wings: WingNoise::default(),
-            evening: Evening::default(),
-            murmur: Murmur::default(),
-            applause: Applause::default(),
-            washes: std::array::from_fn(|_| Wash::new(rate_hz, &mut rng)),
+            schedules: [0.7, 0.5, 0.6, 0.0, 0.0].map(|waited| Schedule { waited }),
             until_tending: 0,
-            calls: Voices::new(reverb, rate_hz, rng_for("call noise", seed)),
-            until_call_s: 1.5,
-            last_caller: usize::MAX,
-            rng,
+            voices: Voices::new(reverb, rate_hz, rng_for("ambience noise", seed)),
+            rng: rng_for("ambience", seed),
             rate_hz,
         }
     }
 
-    pub fn on_stroke(&mut self, levels: AmbienceLevels) {
+    pub fn follow(&mut self, levels: AmbienceLevels) {
         self.levels = Some(levels);
     }
 
     pub fn set_staging(&mut self, staging: Staging) {
         self.staging = staging;
+        if staging.act() == Some(Act::Breath) {
+            self.voices.damp(|()| Some(BREATH_SECONDS));
+        }
     }
 
     /// The next `frames`, in stereo.
-    pub fn play(&mut self, stage: &Panning, chord: Chord, frames: usize) -> [Bus; 2] {
+    pub fn play(&mut self, mix: &Mix, chord: Chord, frames: usize) -> [Bus; 2] {
         let mut stereo = [[0.0; SLICE_FRAMES]; 2];
-        let Some(levels) = self.levels else {
-            return stereo;
-        };
-        let mut done = 0;
-        while done < frames {
-            if self.until_tending == 0 {
-                self.until_tending = TEND_FRAMES;
-                let seconds = TEND_FRAMES as f32 / self.rate_hz;
-                self.tend_washes(&levels, stage, seconds);
-                self.tend_calls(&levels, stage, chord, seconds);
+        if self.until_tending < frames {
+            if let Some(levels) = self
+                .levels
+                .filter(|_| self.staging.act() != Some(Act::Breath))
+            {
+                self.begin_events(&levels, &mix.panning, mix.is_calm, chord);
             }
-            let run = self.until_tending.min(frames - done);
-            for wash in &mut self.washes {
-                wash.add_to(&mut stereo, done..done + run);
-            }
-            (done, self.until_tending) = (done + run, self.until_tending - run);
+            self.until_tending += TEND_FRAMES;
         }
-        self.calls.add_to(&mut stereo, frames);
+        self.until_tending -= frames;
+        self.voices.add_to(&mut stereo, frames);
         stereo
     }
 
-    fn tend_washes(&mut self, levels: &AmbienceLevels, stage: &Panning, seconds: f32) {
-        let (act, rng) = (self.staging.act(), &mut self.rng);
-        let (level, lag_s) = match (act, self.staging.is_hushed) {
-            (Some(Act::Breath), _) => (0.0, 0.15),
-            (_, true) => (LISTENING_LEVEL, 0.6),
-            (_, false) => (1.0, 0.6),
-        };
-        follow(&mut self.level, level, seconds, lag_s);
-        let clappers = match act {
-            Some(Act::Settling) => levels.clappers.max(FINALE_CLAPPERS),
-            _ => levels.clappers,
-        };
-        let place = (
-            stage.pan_of(levels.wings_x_m),
-            stage.width_of(levels.wings_spread_m),
+    fn begin_events(
+        &mut self,
+        levels: &AmbienceLevels,
+        stage: &Panning,
+        is_calm: bool,
+        chord: Chord,
+    ) {
+        let (act, rng, seconds) = (
+            self.staging.act(),
+            &mut self.rng,
+            TEND_FRAMES as f32 / self.rate_hz,
         );
-        let bands = (self
-            .wings
-            .next(levels.wings, place, seconds, rng)
-            .into_iter())
-        .chain([self.evening.next(seconds, rng)])
-        .chain(self.murmur.next(levels.talkers, seconds, rng))
-        .chain(self.applause.next(clappers, seconds, rng));
-        for (wash, bands) in self.washes.iter_mut().zip(bands) {
-            wash.aim(bands.map(|band| NoiseBand {
-                level: band.level * self.level,
-                ..band
-            }));
-        }
-    }
-
-    fn tend_calls(&mut self, levels: &AmbienceLevels, stage: &Panning, chord: Chord, seconds: f32) {
-        let is_hushed = self.staging.is_hushed
-            || matches!(self.staging.act(), Some(Act::Gathering | Act::Breath));
-        let Some(caller) = levels.caller.filter(|_| !is_hushed) else {
-            return;
+        let level = if self.staging.is_hushed {
+            LISTENING_LEVEL
+        } else {
+            1.0
         };
-        self.until_call_s -= seconds;
-        // The species that called last gives the others a moment to answer.
-        if self.until_call_s > -f32::from(caller.species == self.last_caller) {
-            return;
-        }
-        let (seldom_s, often_s) = CALL_EVERY_SECONDS;
+        let play = &mut |tone: Tone, pan: f32, late_s: f32| {
+            let wait_frames = self.until_tending + (late_s * self.rate_hz) as usize;
+            let place = Placement::Panned(pan.clamp(-1.0, 1.0));
+            self.voices
+                .start(&tone.at_level(level), place, (), wait_frames);
+        };
+        let [calls, wings, evening, talk, claps] = &mut self.schedules;
+
+        let may_call = !self.staging.is_hushed && act != Some(Act::Gathering);
         let fullness = (levels.wings / FULL_SKY_WINGS).sqrt().min(1.0);
-        self.until_call_s =
-            (seldom_s + (often_s - seldom_s) * fullness) * self.rng.random_range(0.5..1.5);
-        self.last_caller = caller.species;
-        let place = Placement::Panned(stage.pan_of(caller.x_m));
-        let level = self.level * self.rng.random_range(0.6..1.0);
-        stage
-            .throat_of(caller.species)
-            .call(chord, &mut self.rng, |tone, late_s| {
-                self.calls.start(
-                    &tone.at_level(level),
-                    place,
-                    (),
-                    (late_s * self.rate_hz) as usize,
-                );
+        let every_s =
+            CALL_EVERY_SECONDS.0 + (CALL_EVERY_SECONDS.1 - CALL_EVERY_SECONDS.0) * fullness;
+        if let Some(caller) = levels.caller.filter(|_| may_call)
+            && calls.is_due(every_s.recip(), seconds, rng)
+        {
+            let (pan, level) = (stage.pan_of(caller.x_m), rng.random_range(0.6..1.0));
+            let throat = stage.throat_of(caller.species);
+            throat.call(chord, rng, |tone, late_s| {
+                play(tone.at_level(level), pan, late_s)
             });
+        }
+        if wings.is_due(wings::passes_per_second(levels.wings), seconds, rng) {
+            let pan = stage
+                .pan_of(levels.wings_x_m + levels.wings_spread_m * rng.random_range(-1.0..1.0));
+            wings::pass(levels.wings, pan, chord, rng, play);
+        }
+        if evening.is_due(EVENING_EVERY_SECONDS.recip(), seconds, rng) {
+            evening::stir(chord, rng, play);
+        }
+        if talk.is_due(people::words_per_second(levels.talkers), seconds, rng) {
+            people::say(chord, rng, play);
+        }
+        let clappers = levels
+            .clappers
+            .max(FINALE_CLAPPERS * f32::from(act == Some(Act::Settling)));
+        if claps.is_due(people::claps_per_second(clappers), seconds, rng) {
+            people::clap(if is_calm { CALM_APPLAUSE } else { 1.0 }, rng, play);
+        }
     }
 }

@@ -1,96 +1,66 @@
-//! The crowd: talk too far off to have words, and applause.
-
-use std::array;
+//! The crowd: a voice too far off to have words, and applause, clap by clap.
 
 use rand::RngExt;
 
-use super::wash::{Drift, NoiseBand, follow};
+use super::Play;
 use crate::model::Rng;
+use crate::music::harmony::{Chord, pick};
+use crate::music::tone::{Hiss, Tone, pitch_hz};
 
-const MURMUR_LEVEL: f32 = 0.0034;
+/// So many talkers say something about this often.
 const USUAL_TALKERS: f32 = 15.0;
-/// The first two resonances of a mouth, and how much of the level each has.
-const FORMANTS: [(f32, f32); 2] = [(430.0, 1.0), (1250.0, 0.35)];
-const SYLLABLE_SECONDS: [f32; 4] = [0.17, 0.21, 0.19, 0.24];
+const WORDS_EVERY_SECONDS: f32 = 9.0;
+const VOICE_LEVEL: f32 = 0.075;
+/// The lowest pitch of a man, a woman and a child.
+const VOICES: [i32; 3] = [48, 57, 64];
+/// The first resonance of the mouth in "oo", "oh" and "ah".
+const VOWELS_HZ: [f32; 3] = [330.0, 480.0, 720.0];
+/// So many run together, and no microphone takes one for a stroke.
+const MOST_CLAPS_PER_SECOND: f32 = 70.0;
+const LEAST_CLAPPERS: f32 = 3.0;
+const CLAP_LEVEL: f32 = 0.16;
 
-#[derive(Default)]
-pub struct Murmur {
-    level: f32,
-    syllables: [Drift; 4],
-    vowels: [Drift; 4],
+pub fn words_per_second(talkers: f32) -> f32 {
+    (talkers / USUAL_TALKERS).sqrt().min(1.5) / WORDS_EVERY_SECONDS
 }
 
-impl Murmur {
-    /// Four voices: their lower formants, and their upper.
-    pub fn next(&mut self, talkers: f32, seconds: f32, rng: &mut Rng) -> [[NoiseBand; 4]; 2] {
-        follow(
-            &mut self.level,
-            (talkers / USUAL_TALKERS).sqrt().min(1.5),
-            seconds,
-            0.8,
+/// A few sing-song syllables.
+pub fn say(chord: Chord, rng: &mut Rng, play: Play) {
+    let (floor, pan, mut late_s) = (pick(&VOICES, rng), rng.random_range(-0.7..0.7), 0.0);
+    for _ in 0..rng.random_range(2..5) {
+        let hz = pitch_hz(
+            chord
+                .ladder(floor)
+                .nth(rng.random_range(0..3))
+                .unwrap_or(floor),
         );
-        let voices: [_; 4] = array::from_fn(|voice| {
-            let share = seconds / SYLLABLE_SECONDS[voice];
-            (
-                self.syllables[voice].advance(share, rng),
-                self.vowels[voice].advance(share, rng),
-            )
+        let vowel_hz = pick(&VOWELS_HZ, rng);
+        let harmonics: [_; 6] = std::array::from_fn(|at| {
+            let (ratio, off) = (at as f32 + 1.0, ((at as f32 + 1.0) * hz / vowel_hz).log2());
+            (ratio, VOICE_LEVEL / (1.0 + 6.0 * off * off), 1.0)
         });
-        array::from_fn(|formant| {
-            let (hz, share) = FORMANTS[formant];
-            array::from_fn(|voice| {
-                let (syllable, vowel) = voices[voice];
-                // As one formant rises the other falls.
-                let opening = 0.3 * vowel * [1.0, -1.0][formant];
-                NoiseBand {
-                    hz: hz * (0.8 + 0.13 * voice as f32) * (1.0 + opening),
-                    q: 3.0,
-                    level: MURMUR_LEVEL * self.level * share * (1.0 + 0.7 * syllable),
-                    pan: [-0.7, 0.3, -0.25, 0.7][voice],
-                }
-            })
-        })
+        let tone = Tone::rising_in(0.05).overtones(hz, 0.6, &harmonics);
+        play(tone.bent(rng.random_range(-0.06..0.06), 0.06), pan, late_s);
+        late_s += rng.random_range(0.17..0.3);
     }
 }
 
-const APPLAUSE_LEVEL: f32 = 0.02;
-const USUAL_CLAPPERS: f32 = 25.0;
-/// In each band. So many run together, and no microphone takes one for a stroke.
-const CLAPS_PER_SECOND: f32 = 38.0;
-const CLAP_SECONDS: f32 = 0.012;
-/// Cupped hands and flat ones.
-const HANDS_HZ: [[f32; 4]; 2] = [
-    [750.0, 1150.0, 1700.0, 2600.0],
-    [2200.0, 1400.0, 950.0, 3300.0],
-];
-/// The plaza's echo of the claps, beside one clap.
-const ECHO: f32 = 0.55;
-
-#[derive(Default)]
-pub struct Applause {
-    level: f32,
-    claps: [[f32; 4]; 2],
+pub fn claps_per_second(clappers: f32) -> f32 {
+    (3.5 * (clappers - LEAST_CLAPPERS)).clamp(0.0, MOST_CLAPS_PER_SECOND)
 }
 
-impl Applause {
-    pub fn next(&mut self, clappers: f32, seconds: f32, rng: &mut Rng) -> [[NoiseBand; 4]; 2] {
-        let wanted = (clappers / USUAL_CLAPPERS).min(1.3).powf(0.75);
-        let lag_s = if wanted > self.level { 0.9 } else { 0.7 };
-        follow(&mut self.level, wanted, seconds, lag_s);
-        array::from_fn(|side| {
-            array::from_fn(|lane| {
-                let clap = &mut self.claps[side][lane];
-                follow(clap, 0.0, seconds, CLAP_SECONDS);
-                if rng.random::<f32>() < CLAPS_PER_SECOND * seconds {
-                    *clap = rng.random_range(0.6..1.3);
-                }
-                NoiseBand {
-                    hz: HANDS_HZ[side][lane],
-                    q: 1.4,
-                    level: APPLAUSE_LEVEL * self.level * (ECHO + *clap),
-                    pan: (0.2 + 0.22 * lane as f32) * [-1.0, 1.0][side],
-                }
-            })
-        })
-    }
+/// Cupped hands are low, and flat ones high.
+pub fn clap(level: f32, rng: &mut Rng, play: Play) {
+    let hands = Hiss::new(
+        700.0 * rng.random_range(0.0..1.7_f32).exp2(),
+        2.2,
+        CLAP_LEVEL,
+        0.09,
+    );
+    let tone = Tone::rising_in(0.01).hiss(hands.rising(0.012));
+    play(
+        tone.at_level(level * rng.random_range(0.5..1.0)),
+        rng.random_range(-0.8..0.8),
+        0.0,
+    );
 }

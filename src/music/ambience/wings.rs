@@ -1,63 +1,52 @@
-//! The rush of a flock. A few birds flutter, and many blur into a wind.
+//! Birds that pass close by: a few wingbeats, with the whistle that a dove's feathers make.
 
-use std::array;
-use std::f32::consts::TAU;
+use std::f32::consts::PI;
 
-use super::wash::{Drift, NoiseBand, follow};
+use rand::RngExt;
+
+use super::Play;
 use crate::model::Rng;
+use crate::music::harmony::Chord;
+use crate::music::tone::{Hiss, Tone, pitch_hz};
 
-/// The level of so many birds near by. Ten times as many are 7 dB louder, up to a limit.
-const LEVEL: f32 = 0.028;
+/// So many birds near by pass about this often. A larger flock passes oftener and nearer, up to a limit.
 const USUAL_WINGS: f32 = 100.0;
-const MOST_WINGS: f32 = 2000.0;
-const GROWTH: f32 = 0.35;
-/// Each band's pitch, its share of the level, and its wingbeat. Large wings are low and slow.
-const BANDS: [(f32, f32, f32); 4] = [
-    (330.0, 1.0, 3.1),
-    (620.0, 0.9, 4.7),
-    (1150.0, 0.55, 7.3),
-    (2300.0, 0.25, 10.9),
-];
+const PASS_EVERY_SECONDS: f32 = 3.0;
+const MOST_WINGS: f32 = 1500.0;
+const LEVEL: f32 = 0.3;
 
-#[derive(Default)]
-pub struct WingNoise {
-    level: f32,
-    pan: f32,
-    width: f32,
-    /// The wingbeats of the left wash, and of the right.
-    beats: [[f32; 4]; 2],
-    gusts: [Drift; 2],
+fn size(wings: f32) -> f32 {
+    wings.min(MOST_WINGS) / USUAL_WINGS
 }
 
-impl WingNoise {
-    /// The flock's left flank and its right. `pan` and `width` are where it is on the stage.
-    pub fn next(
-        &mut self,
-        wings: f32,
-        (pan, width): (f32, f32),
-        seconds: f32,
-        rng: &mut Rng,
-    ) -> [[NoiseBand; 4]; 2] {
-        let size = wings.min(MOST_WINGS) / USUAL_WINGS;
-        follow(&mut self.level, size.powf(GROWTH), seconds, 0.35);
-        if wings > 0.0 {
-            follow(&mut self.pan, pan, seconds, 0.25);
-            follow(&mut self.width, width + 0.2, seconds, 0.25);
-        }
-        let flutter = 0.35 / (1.0 + self.level);
-        array::from_fn(|flank| {
-            let gust = self.gusts[flank].advance(seconds / 0.9, rng);
-            array::from_fn(|lane| {
-                let ((hz, share, beat_hz), beat) = (BANDS[lane], &mut self.beats[flank][lane]);
-                *beat = (*beat + seconds * beat_hz * (1.0 + 0.15 * gust)).fract();
-                let swell = 1.0 + 0.25 * gust + flutter * (TAU * *beat).sin();
-                NoiseBand {
-                    hz: hz * (0.85 + 0.15 * self.level + 0.08 * gust),
-                    q: 1.1,
-                    level: LEVEL * self.level * share * swell / 2.0,
-                    pan: self.pan + self.width * [-1.0, 1.0][flank],
-                }
-            })
-        })
+pub fn passes_per_second(wings: f32) -> f32 {
+    size(wings).powf(0.35) / PASS_EVERY_SECONDS
+}
+
+/// One bird comes, and goes on to one side of `pan`.
+pub fn pass(wings: f32, pan: f32, chord: Chord, rng: &mut Rng, play: Play) {
+    // Large wings are slow and low.
+    let smallness: f32 = rng.random();
+    let (beats, gap_s) = (4 + (3.0 * smallness) as u8, 0.17 - 0.08 * smallness);
+    let whistle_hz = pitch_hz(
+        chord
+            .ladder(76 + (12.0 * smallness) as i32)
+            .next()
+            .unwrap_or(81),
+    );
+    let way = rng.random_range(-0.2..0.2);
+    for beat in 0..beats {
+        let through = (f32::from(beat) + 0.5) / f32::from(beats);
+        let air = Hiss::new(380.0 + 400.0 * smallness, 2.0, 0.5, 0.16).rising(0.03);
+        let tone = Tone::rising_in(0.03)
+            .partial(whistle_hz, 1.0, 0.22)
+            .bent(-0.04, 0.03)
+            .hiss(air);
+        let level = LEVEL * size(wings).powf(0.2) * (PI * through).sin();
+        play(
+            tone.at_level(level),
+            pan + way * through,
+            f32::from(beat) * gap_s,
+        );
     }
 }

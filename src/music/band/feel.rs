@@ -1,18 +1,20 @@
 //! What the band makes of the players: how much to play, how loud, and whether to swing.
 
 use crate::model::{
-    Attendance, Beat, MAX_STATIONS, Micros, Performer, Ratings, Stroke, smoothstep,
+    Attendance, Beat, MAX_STATIONS, Micros, Performer, Ratings, Stroke, rise_along, smoothstep,
 };
 
-/// The energy that any visitor's playing earns: enough for the pulse, which helps a beginner.
-const SOMEBODY_THERE: f32 = 0.27;
+/// The energy that any visitor's playing earns: enough for pulse, bass and broken chords.
+const SOMEBODY_THERE: f32 = 0.56;
+/// Merit, and the energy that it earns. A child who keeps a beat gets the whole band but the chimes.
+const EARNINGS: [(f32, f32); 4] = [(0.0, 0.0), (0.1, 0.28), (0.38, 0.76), (0.85, 1.0)];
 const STILL_THERE: Micros = Micros::from_millis(5000);
 /// The energy that the simulated crowd can earn. The gallery is empty, so it stays hushed.
 const CROWD_AT_MOST: f32 = 0.12;
 /// What the other players' merit adds to the best one's.
 const COMPANY_SHARE: f32 = 0.2;
 const FORGOTTEN: f64 = 0.001;
-const RISE_SECONDS: f64 = 3.0;
+const RISE_SECONDS: f64 = 0.8;
 const FALL_SECONDS: f64 = 7.0;
 
 /// Under this mean velocity the band plays softer too, so that it never drowns a child.
@@ -23,7 +25,13 @@ const VELOCITY_STROKES: f32 = 30.0;
 
 /// Strokes a second, each counted by the square of its force: where a din begins, and where it is full.
 const DIN: (f32, f32) = (3.0, 10.0);
+/// Between so many strokes a second, the band rises from keeping under one child's tune to carrying a room.
+const BUSY: (f32, f32) = (3.6, 6.5);
+const UNDER_A_TUNE: f32 = 0.66;
+const IN_COMPANY: f32 = 1.25;
 const DIN_SECONDS: f32 = 2.5;
+/// From this mean pitch, the band's chords go under the visitors' tunes and not over them.
+const HIGH_REGISTER: f32 = 66.0;
 const STRAIGHT: f64 = 0.5;
 const SWUNG: f64 = 2.0 / 3.0;
 /// A stroke this near to a place in the beat counts as played there.
@@ -45,15 +53,19 @@ pub struct Feel {
     softness: f32,
     /// Taken from the strokes and not their sound, as real drums make a din too.
     hammering: f32,
+    /// Strokes a second, however hard.
+    pace: f32,
     heeded: [bool; MAX_STATIONS],
     /// How late the players are on the beat itself, which must not pass for swing.
     lag_beats: f64,
     swing_opinion: f64,
     swings: bool,
+    /// The mean pitch of the visitors' tunes, if they play any.
+    register: Option<f32>,
 }
 
 impl Feel {
-    /// From 0 in an empty gallery, through about 0.8 for one good drummer, to 1 for several.
+    /// From 0 in an empty gallery, through about 0.8 for a child, to 1 for a fine drummer.
     pub fn energy(&self) -> f32 {
         self.energy as f32
     }
@@ -64,12 +76,23 @@ impl Feel {
 
     /// The gain for the band's next notes.
     pub fn level(&self) -> f32 {
-        1.0 - (1.0 - SOFTEST_LEVEL) * self.softness.max(0.0)
+        let lone = self.register.map_or(1.0, |_| UNDER_A_TUNE);
+        let company = lone + (IN_COMPANY - lone) * smoothstep(BUSY.0, BUSY.1, self.pace);
+        company * (1.0 - (1.0 - SOFTEST_LEVEL) * self.softness.max(0.0))
     }
 
     /// Where in the beat its second note falls.
     pub fn off_beat(&self) -> f64 {
         if self.swings { SWUNG } else { STRAIGHT }
+    }
+
+    /// The lowest pitch of the band's broken chords, and how far its tune is moved: away from the visitors' own notes.
+    pub fn room(&self) -> (i32, i32) {
+        match self.register {
+            Some(pitch) if pitch < HIGH_REGISTER => (67, 0),
+            Some(_) => (50, 12),
+            None => (55, 0),
+        }
     }
 
     pub fn follow(&mut self, ratings: &Ratings) {
@@ -84,14 +107,19 @@ impl Feel {
             }
         }
         let visitors = best + COMPANY_SHARE * (sum - best);
-        self.earned = visitors.max(crowd * CROWD_AT_MOST).min(1.0);
+        self.earned = rise_along(&EARNINGS, visitors).max(crowd.min(1.0) * CROWD_AT_MOST);
     }
 
-    pub fn on_stroke(&mut self, stroke: &Stroke, beat: &Beat) {
+    pub fn on_stroke(&mut self, stroke: &Stroke, pitch: Option<i32>, beat: &Beat) {
         self.attendance.on_stroke(stroke.performer(), stroke.time);
         if stroke.performer() != Performer::Visitor {
             return;
         }
+        if let Some(pitch) = pitch.map(|it| it as f32) {
+            let usual = self.register.get_or_insert(pitch);
+            *usual += (pitch - *usual) / 16.0;
+        }
+        self.pace += DIN_SECONDS.recip();
         self.hammering += (f32::from(stroke.velocity) / 127.0).powi(2) / DIN_SECONDS;
         let softness = 1.0 - f32::from(stroke.velocity) / FIRM_VELOCITY;
         self.softness += (softness - self.softness) / VELOCITY_STROKES;
@@ -101,6 +129,7 @@ impl Feel {
     }
 
     pub fn pass(&mut self, seconds: f64, now: Micros) {
+        self.pace *= 1.0 - seconds as f32 / DIN_SECONDS;
         self.hammering *= 1.0 - seconds as f32 / DIN_SECONDS;
         let somebody_there = self.attendance.has_visitor(now, STILL_THERE);
         let target = f64::from(self.earned.max(SOMEBODY_THERE * f32::from(somebody_there)));

@@ -1,5 +1,6 @@
 //! The band: it composes as it goes, on the judge's beat, and fills out as people play well.
 
+mod answers;
 mod feel;
 mod finale;
 mod instruments;
@@ -7,6 +8,7 @@ mod melody;
 mod note;
 mod players;
 
+use self::answers::Answers;
 use self::feel::Feel;
 use self::finale::Score;
 use self::note::{Note, Tick};
@@ -15,11 +17,13 @@ use super::harmony::Chord;
 use super::reverb::Reverb;
 use super::voices::{Placement, Voices};
 use super::{Bus, SLICE_FRAMES};
-use crate::model::{Act, Beat, Micros, Ratings, Staging, Stroke, rng_for};
+use crate::model::{Act, Beat, Micros, Occasion, Performer, Ratings, Staging, Stroke, rng_for};
 
 /// Keeps the full band a few dB under one drummer.
 const LEVEL: f32 = 0.42;
 const FINALE_GAIN: f32 = 1.5;
+/// In a calm show, the whole finale and every flourish are this loud instead.
+const CALM_GAIN: f32 = 0.7;
 const REVERB_SECONDS: f32 = 2.8;
 const REVERB_LEVEL: f32 = 0.16;
 /// The bass plays one note at a time.
@@ -30,7 +34,10 @@ const BREATH_SECONDS: f32 = 0.3;
 const LOST_BEATS: f64 = 0.1;
 
 pub struct Band {
+    pub is_calm: bool,
     feel: Feel,
+    answers: Answers,
+    is_at_cadence: bool,
     players: Players,
     staging: Staging,
     score: Score,
@@ -42,10 +49,13 @@ pub struct Band {
 }
 
 impl Band {
-    pub fn new(rate_hz: f32, seed: u64) -> Self {
+    pub fn new(rate_hz: f32, seed: u64, is_calm: bool) -> Self {
         let reverb = Reverb::new(REVERB_SECONDS, REVERB_LEVEL, rate_hz);
         Self {
+            is_calm,
             feel: Feel::default(),
+            answers: Answers::default(),
+            is_at_cadence: false,
             staging: Staging::default(),
             score: Score::default(),
             players: Players::new(rng_for("band", seed)),
@@ -80,8 +90,36 @@ impl Band {
         }
     }
 
-    pub fn on_stroke(&mut self, stroke: &Stroke, beat: &Beat) {
-        self.feel.on_stroke(stroke, beat);
+    /// `pitch` is the stroke's, if it was a note of a tune.
+    pub fn on_stroke(&mut self, stroke: &Stroke, pitch: Option<i32>, beat: &Beat) {
+        self.feel.on_stroke(stroke, pitch, beat);
+        let begins =
+            stroke.performer() == Performer::Visitor && self.answers.on_stroke(stroke.time);
+        let has_pulse = !beat.is_waiting() && !self.staging.is_hushed;
+        if begins && !has_pulse && self.staging.finale.is_none() {
+            let (chord, level) = (self.chord(), self.level());
+            answers::welcome(
+                chord,
+                &mut sounding(&mut self.voices, level, 0, self.rate_hz),
+            );
+        }
+    }
+
+    /// A finale has its own music, and its breath and its lull stay silent.
+    pub fn mark(&mut self, occasion: Occasion) {
+        if self.staging.finale.is_none() {
+            let level = self.level() * if self.is_calm { CALM_GAIN } else { 1.0 };
+            let chord = self.chord();
+            answers::mark(
+                occasion,
+                chord,
+                &mut sounding(&mut self.voices, level, 0, self.rate_hz),
+            );
+        }
+    }
+
+    pub fn is_at_cadence(&self) -> bool {
+        self.is_at_cadence
     }
 
     /// The one that it last played.
@@ -102,14 +140,31 @@ impl Band {
             self.play_step(beat, wait_frames);
             self.next_step = self.next_step.wrapping_add(1);
         }
+        self.answer(starts_at);
         let mut stereo = [[0.0; SLICE_FRAMES]; 2];
         self.voices.add_to(&mut stereo, frames);
         stereo
     }
 
+    /// It leaves a pause to the guide who is waiting for it.
+    fn answer(&mut self, now: Micros) {
+        let is_free = !self.staging.is_hushed && self.staging.finale.is_none();
+        let (chord, level, floor) = (self.chord(), self.level(), self.feel.room().0.max(60));
+        let mut sound = sounding(&mut self.voices, level, 0, self.rate_hz);
+        (self.answers).in_a_pause(now, chord, floor, &mut |note| {
+            if is_free {
+                sound(note)
+            }
+        });
+    }
+
     fn level(&self) -> f32 {
-        let is_let_go = self.staging.act() >= Some(Act::Flight);
-        LEVEL * self.feel.level() * if is_let_go { FINALE_GAIN } else { 1.0 }
+        let gain = match self.staging.act() {
+            Some(_) if self.is_calm => CALM_GAIN,
+            Some(act) if act >= Act::Flight => FINALE_GAIN,
+            _ => 1.0,
+        };
+        LEVEL * self.feel.level() * gain
     }
 
     /// The count at which the next step falls.
@@ -140,9 +195,13 @@ impl Band {
             beats_in_bar: beat.beats_in_bar(),
             // A pulse would muddle a guide's phrase.
             is_in: finale.is_some() || (!is_hushed && beat.is_in_at(self.next_count())),
+            is_coming_in: !beat.is_waiting() && !beat.is_in_at(self.next_count()),
             energy: finale.map_or(self.feel.energy(), |_| 1.0),
             din: self.feel.din(),
+            room: self.feel.room(),
+            is_hushed,
         };
+        self.is_at_cadence = finale.is_none() && Players::is_cadence(&tick);
         let level = self.level();
         let sound = &mut sounding(&mut self.voices, level, wait_frames, self.rate_hz);
         match finale {

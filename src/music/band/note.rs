@@ -12,9 +12,15 @@ pub struct Tick {
     pub beats_in_bar: u8,
     /// Until the band is in, it plays nothing that has a pulse.
     pub is_in: bool,
+    /// It will be in on the next beat, and takes a breath.
+    pub is_coming_in: bool,
     pub energy: f32,
     /// From 0 for any one player to 1 for a class that hammers.
     pub din: f32,
+    /// The lowest pitch of the broken chords, and how far the tune is moved.
+    pub room: (i32, i32),
+    /// The players are listening to a guide.
+    pub is_hushed: bool,
 }
 
 impl Tick {

@@ -26,7 +26,7 @@ const BRUSH: Range<f32> = 0.5..0.7;
 const TUNE: Range<f32> = 0.6..0.74;
 const CHIMES: Range<f32> = 0.86..0.98;
 /// What is left of the pad in an empty gallery, where a chime also sounds now and then.
-const EMPTY_PAD: f32 = 0.44;
+const EMPTY_PAD: f32 = 0.34;
 const EMPTY_CHIME_EVERY_SECONDS: f32 = 17.0;
 
 /// How much louder the pad is in a din, when it has to stand for the whole band.
@@ -105,6 +105,11 @@ impl Players {
             .chord(tick.step_in(PROGRESSION_STEPS) / CHORD_STEPS)
     }
 
+    /// The end of every fourth bar.
+    pub fn is_cadence(tick: &Tick) -> bool {
+        tick.step_in(2 * CHORD_STEPS) >= 2 * CHORD_STEPS - 3
+    }
+
     pub fn play(&mut self, tick: &Tick, sound: &mut impl FnMut(Note)) {
         self.turn_the_page(tick);
         self.play_on(self.chord_at(tick), tick, sound);
@@ -113,8 +118,12 @@ impl Players {
     pub fn play_on(&mut self, chord: Chord, tick: &Tick, sound: &mut impl FnMut(Note)) {
         self.chord = chord;
         self.pad(tick, chord, sound);
-        if !tick.is_in {
-            return self.chime(tick, chord).into_iter().for_each(sound);
+        if !tick.is_in || tick.presence(PULSE) == 0.0 {
+            let notes = [
+                self.chime(tick, chord),
+                self.musing(tick, chord).filter(|_| !tick.is_coming_in),
+            ];
+            return notes.into_iter().flatten().for_each(sound);
         }
         let notes = [
             self.pulse(tick, chord),
@@ -123,6 +132,7 @@ impl Players {
             self.broken_chord(tick, chord),
             self.tune(tick, chord),
             self.chime(tick, chord),
+            self.sparkle(tick, chord),
         ];
         notes.into_iter().flatten().for_each(sound);
     }
@@ -154,7 +164,7 @@ impl Players {
         let presence = tick.presence(PAD).max(tick.din);
         let company = tick.presence(BROKEN_CHORDS) * f32::from(tick.is_in);
         let lift = 1.0 + PAD_IN_DIN * tick.din * (1.0 - company);
-        let level = 0.36 * lift * (EMPTY_PAD + (1.0 - EMPTY_PAD) * presence);
+        let level = 0.27 * lift * (EMPTY_PAD + (1.0 - EMPTY_PAD) * presence);
         // The two bars of a chord voice it differently, so no note swells against itself.
         let voicing = if tick.step_in(CHORD_STEPS) < BAR_STEPS {
             [(0, 48), (4, 55), (2, 60)]
@@ -182,7 +192,7 @@ impl Players {
 
     fn brush(&mut self, tick: &Tick) -> Option<Note> {
         let level = audible(tick.presence(BRUSH)).filter(|_| self.has_time(tick))?;
-        let level = level * [0.06, 0.1][tick.step_in(2)] * self.touch();
+        let level = level * [0.1, 0.16][tick.step_in(2)] * self.touch();
         Some(Note::new(
             instruments::brush(),
             level,
@@ -202,7 +212,7 @@ impl Players {
     fn broken_chord(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
         let level = audible(tick.presence(BROKEN_CHORDS)).filter(|_| self.has_time(tick))?;
         let rung = self.section.figure[tick.step_in(BAR_STEPS)]?;
-        let tone = (self.section.plucker)(chord.ladder(55).nth(rung)?);
+        let tone = (self.section.plucker)(chord.ladder(tick.room.0).nth(rung)?);
         let pan = -self.section.side * (0.2 + 0.07 * rung as f32);
         let level = level * [0.3, 0.23][tick.step_in(2)];
         Some(self.by_hand(tone, level, pan))
@@ -211,7 +221,7 @@ impl Players {
     fn tune(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
         let pitch = self.section.melody.sing(tick.step_in(MOTIF_STEPS), chord)?;
         let level = audible(tick.presence(TUNE)).filter(|_| self.has_time(tick))?;
-        let tone = (self.section.singer)(pitch);
+        let tone = (self.section.singer)(pitch + tick.room.1);
         Some(self.by_hand(tone, 0.4 * level, 0.25 * self.section.side))
     }
 
@@ -232,6 +242,29 @@ impl Players {
         let pitch = chord.ladder(81).nth(self.rng.random_range(0..5))?;
         let pan = self.rng.random_range(-0.8..0.8);
         Some(self.by_hand(instruments::chime(pitch), level, pan))
+    }
+
+    /// With no pulse to keep, the harp turns a chord over, and rests. It is looser while somebody plays, whose own beat it must not cross.
+    fn musing(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
+        let step = tick.step_in(CHORD_STEPS);
+        let rung = self.section.figure[step % BAR_STEPS].filter(|_| step < 11)?;
+        let rung = rung + 2 * (step / BAR_STEPS);
+        let presence = tick.presence(PAD) * f32::from(!tick.is_hushed);
+        let level = (0.17 + 0.15 * presence) * (1.0 - 0.03 * step as f32);
+        let tone = instruments::harp(chord.ladder(tick.room.0).nth(rung)?);
+        let late_s = self
+            .rng
+            .random_range(0.0..0.06 + 0.4 * tick.beat_s * presence);
+        Some(Note::new(tone, level * self.touch(), 0.15 * rung as f32 - 0.5).after(late_s))
+    }
+
+    /// A small bell far above everybody, which gives the band its air.
+    fn sparkle(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
+        let level =
+            audible(tick.presence(BROKEN_CHORDS)).filter(|_| tick.step_in(BAR_STEPS) % 3 == 0)?;
+        let pitch = chord.ladder(96).nth(tick.step_in(CHORD_STEPS) / 3 % 4)?;
+        let pan = 0.6 * self.section.side;
+        Some(self.by_hand(instruments::celesta(pitch), 0.1 * level, pan))
     }
 
     fn has_time(&mut self, tick: &Tick) -> bool {
@@ -272,16 +305,19 @@ mod tests {
                 let (beat_s, energy) = (60.0 / 96.0, 0.8);
                 players.play(
                     &Tick {
+                        room: (55, 0),
+                        is_hushed: false,
                         step,
                         beat_s,
                         beats_in_bar: 4,
                         is_in: true,
+                        is_coming_in: false,
                         energy,
                         din: 0.0,
                     },
                     &mut |note| {
                         if let Some(lowest) = note.tone.partials().first() {
-                            assert!((60.0..1500.0).contains(&lowest.hz), "{}", lowest.hz);
+                            assert!((60.0..4800.0).contains(&lowest.hz), "{}", lowest.hz);
                             let semitones = (12.0 * (lowest.hz / 440.0).log2()).round() as i32;
                             passage.push((step - first, semitones));
                         }

@@ -1,5 +1,6 @@
 //! Which drum a stroke is on. A kit's notes are General MIDI's, and what Roland and Alesis add.
 
+use super::tuned::TunedDrum;
 use super::{metal, skins, wood};
 use crate::config::BuiltInDrum;
 use crate::model::StationId;
@@ -37,9 +38,11 @@ pub enum Drum {
     Bell(u8),
     Djembe,
     Taiko,
-    StereoFrame,
+    FrameDrum,
     /// With the MIDI note of its bar.
     Marimba(i32),
+    /// A station's own drum, with its MIDI note and how long it sings.
+    Tuned(i32, f32),
     /// How far it is open, from 0 to 1.
     Hat(f32),
     HatFoot,
@@ -57,10 +60,10 @@ impl Drum {
     /// `next_bar` is asked only of a marimba.
     pub fn of(chosen: BuiltInDrum, note: u8, next_bar: impl FnOnce() -> i32) -> Self {
         match chosen {
-            BuiltInDrum::Kit => Self::for_note(note),
+            BuiltInDrum::Auto | BuiltInDrum::Kit => Self::for_note(note),
             BuiltInDrum::Djembe => Self::Djembe,
             BuiltInDrum::Taiko => Self::Taiko,
-            BuiltInDrum::FrameDrum => Self::StereoFrame,
+            BuiltInDrum::FrameDrum => Self::FrameDrum,
             BuiltInDrum::Marimba => Self::Marimba(next_bar()),
             BuiltInDrum::Conga => Self::Hand(D3 + 2),
             BuiltInDrum::Snare => Self::Snare,
@@ -130,8 +133,9 @@ impl Drum {
             Self::Hand(rung) => skins::hand_drum(tuned(rung), force),
             Self::Djembe => skins::djembe(tuned(D4), force),
             Self::Taiko => skins::taiko(tuned(E2), force),
-            Self::StereoFrame => skins::frame_drum(tuned(D3), force),
+            Self::FrameDrum => skins::frame_drum(tuned(D3), force),
             Self::Marimba(pitch) => wood::marimba(pitch_hz(pitch), force),
+            Self::Tuned(pitch, sustain) => TunedDrum::of(station).tone(pitch, force, sustain),
             Self::Clap => skins::clap(force),
             Self::CrossStick => wood::cross_stick(force),
             Self::Tongue(rung) => wood::tongue_drum(tuned(rung), force),
@@ -157,10 +161,13 @@ impl Drum {
             (Self::HatFoot, Self::Hat(_)) | (Self::Triangle(_), Self::Triangle(_)) => {
                 Some(CHOKE_SECONDS)
             }
-            (Self::Djembe | Self::Taiko | Self::StereoFrame | Self::Marimba(_), _)
+            (Self::Djembe | Self::Taiko | Self::FrameDrum | Self::Marimba(_), _)
             | (Self::Kick | Self::Tom(_) | Self::Hand(_) | Self::Tongue(_), _)
                 if self == ringing =>
             {
+                Some(RESTRIKE_SECONDS)
+            }
+            (Self::Tuned(now, _), Self::Tuned(before, _)) if now == before => {
                 Some(RESTRIKE_SECONDS)
             }
             _ => None,

@@ -11,7 +11,6 @@ use crate::music::tone::{Hiss, Tone, pitch_hz};
 const D2: i32 = 38;
 const D4: i32 = 62;
 const G4: i32 = 67;
-const A4: i32 = 69;
 const D5: i32 = 74;
 const A5: i32 = 81;
 const D6: i32 = 86;
@@ -21,9 +20,14 @@ const A6: i32 = 93;
 pub fn sound(kind: TapKind, force: f32, chord: Chord, mut play: impl FnMut(Tone, f32)) {
     match kind {
         TapKind::Peck => play(wood::block(pitch_hz(D6), force), 0.0),
-        TapKind::Call => play(landing(force), 0.0),
+        TapKind::Call => play(landing(chord.pitch(0, 72), force), 0.0),
         // It rises, as a question does.
-        TapKind::YourTurn => play(whistle(A5, 0.09, 1.1).bent(-0.25, 0.09).at_level(0.9), 0.0),
+        TapKind::YourTurn => play(
+            whistle(chord.pitch(4, 76), 0.09, 1.1)
+                .bent(-0.25, 0.09)
+                .at_level(0.9),
+            0.0,
+        ),
         TapKind::Chirp => play(chirp(force), 0.0),
         // Low and falling, but gentle.
         TapKind::Miss => {
@@ -61,12 +65,19 @@ pub fn sound(kind: TapKind, force: f32, chord: Chord, mut play: impl FnMut(Tone,
     }
 }
 
-/// Round and short, so that quick taps stay apart.
-fn landing(force: f32) -> Tone {
-    let hz = pitch_hz(A4);
-    wood::block(hz, force)
-        .partial(hz / 2.0, 0.45, 0.22)
-        .at_level(1.15)
+/// A knock on wood with a short note in it, so that quick taps stay apart and still belong to the music.
+fn landing(pitch: i32, force: f32) -> Tone {
+    let hz = pitch_hz(pitch);
+    let overtones = [
+        (1.0, 0.42, 1.0),
+        (0.5, 0.3, 0.5),
+        (3.0, -0.1, 0.4),
+        (5.4, 0.12 * force, 0.12),
+    ];
+    Tone::rising_in(0.0002)
+        .overtones(hz, 0.8, &overtones)
+        .hiss(Hiss::new(2500.0, 0.8, 0.02 + 0.08 * force, 0.012))
+        .at_level(0.8)
 }
 
 /// A whistle that slides upwards. The more force, the higher.

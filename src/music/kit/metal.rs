@@ -36,16 +36,17 @@ impl Plate {
 }
 
 pub fn hi_hat(openness: f32, force: f32) -> Tone {
-    let ring_s = 0.1 + 1.2 * openness.powf(1.3);
+    // A hard stroke parts even closed cymbals for a moment.
+    let ring_s = 0.17 + 0.16 * force * force + 1.6 * openness.powf(1.3);
     let plate = Plate {
         modes: 32,
         lowest_hz: 420.0,
         highest_hz: 13_000.0,
-        centre_hz: 5500.0 + 2000.0 * force,
-        level: 0.12 - 0.055 * openness,
+        centre_hz: 5500.0 + 1000.0 * force,
+        level: 0.085 - 0.03 * openness,
         ring_s: ring_s * 1.8,
     };
-    let sizzle = 0.21 - 0.11 * openness;
+    let sizzle = 0.135 - 0.055 * openness;
     plate
         .tone()
         .hiss(Hiss::new(4000.0 + 1500.0 * force, 0.8, 0.12, 0.02))
@@ -59,33 +60,33 @@ pub fn hi_hat_foot(force: f32) -> Tone {
         lowest_hz: 380.0,
         highest_hz: 9000.0,
         centre_hz: 2500.0,
-        level: 0.08,
-        ring_s: 0.13,
+        level: 0.06,
+        ring_s: 0.26,
     };
     plate
         .tone()
-        .hiss(Hiss::new(5500.0 + 1500.0 * force, 1.0, 0.2, 0.08).rising(0.002))
+        .hiss(Hiss::new(5500.0 + 1500.0 * force, 1.0, 0.16, 0.2).rising(0.005))
         .hiss(Hiss::new(900.0, 1.0, 0.06, 0.04))
 }
 
 pub fn crash(size: f32, force: f32) -> Tone {
-    let ring_s = 2.4 * size;
+    let ring_s = 3.4 * size;
     let plate = Plate {
         modes: 48,
-        lowest_hz: 310.0 / size,
-        highest_hz: 11_000.0 / size,
-        centre_hz: (2200.0 + 1500.0 * force) / size,
-        level: 0.085,
-        ring_s: ring_s * 1.7,
+        lowest_hz: 290.0 / size,
+        highest_hz: 9000.0 / size,
+        centre_hz: (1300.0 + 1300.0 * force) / size,
+        level: 0.09,
+        ring_s: ring_s * 2.0,
     };
     // The energy climbs from low modes to high, so the top of a crash blooms after the stroke.
-    let bloom = Hiss::new(8000.0 / size, 0.8, 0.03 + 0.055 * force, ring_s * 0.75);
+    let bloom = Hiss::new(6000.0 / size, 1.0, 0.012 + 0.035 * force, ring_s * 0.75);
     plate
         .tone()
-        .hiss(Hiss::new(2800.0, 0.6, 0.19, 0.14))
-        .hiss(Hiss::new(4200.0 / size, 0.7, 0.09, ring_s).rising(0.008))
-        .hiss(bloom.rising(0.035))
-        .hiss(Hiss::new(900.0 / size, 0.9, 0.03, ring_s * 0.7).rising(0.004))
+        .hiss(Hiss::new(2400.0, 0.8, 0.08, 0.12).rising(0.004))
+        .hiss(Hiss::new(3300.0 / size, 1.0, 0.04, ring_s).rising(0.012))
+        .hiss(bloom.rising(0.05))
+        .hiss(Hiss::new(600.0 / size, 1.2, 0.025, ring_s * 0.7).rising(0.008))
 }
 
 pub fn ride(size: f32, force: f32) -> Tone {
@@ -94,13 +95,13 @@ pub fn ride(size: f32, force: f32) -> Tone {
         lowest_hz: 340.0 / size,
         highest_hz: 12_000.0 / size,
         centre_hz: (4200.0 + 1500.0 * force) / size,
-        level: 0.07,
-        ring_s: 3.2,
+        level: 0.06,
+        ring_s: 5.5,
     };
     plate
         .tone()
         .hiss(Hiss::new(7000.0 + 1500.0 * force, 1.0, 0.17, 0.06))
-        .hiss(Hiss::new(6000.0 / size, 0.8, 0.012 + 0.018 * force, 1.9).rising(0.01))
+        .hiss(Hiss::new(6000.0 / size, 0.8, 0.012 + 0.014 * force, 3.2).rising(0.01))
 }
 
 pub fn ride_bell(force: f32) -> Tone {

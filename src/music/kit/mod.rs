@@ -2,16 +2,20 @@
 
 mod drum;
 mod guide;
-mod mallet;
 mod metal;
+mod pads;
 mod skins;
+mod tune;
+mod tuned;
 mod wood;
 
 use rand::RngExt;
 
 use self::drum::Drum;
-use self::mallet::Mallet;
-use super::harmony::Chord;
+use self::pads::{Pads, Touch};
+use self::tune::Tune;
+use self::tuned::TunedDrum;
+use super::harmony::{Backing, Chord};
 use super::own_drum::Sampler;
 use super::reverb::Reverb;
 use super::tone::Tone;
@@ -25,13 +29,17 @@ const LEVEL: f32 = 0.62;
 /// The softest stroke is about 30 dB under the hardest, and can still be heard.
 const SOFTEST: f32 = 0.03;
 const VELOCITY_CURVE: f32 = 1.25;
-const REVERB_SECONDS: f32 = 0.9;
-const REVERB_LEVEL: f32 = 0.07;
+const REVERB_SECONDS: f32 = 1.3;
+const REVERB_LEVEL: f32 = 0.09;
 /// How much one stroke differs from the next, as a stick lands a little elsewhere each time.
 const OVERTONE_SPREAD: f32 = 0.35;
 const PITCH_SPREAD: f32 = 0.004;
 const RING_SPREAD: f32 = 0.1;
 const HISS_SPREAD: f32 = 0.08;
+
+const LOWEST_BAR: i32 = 52;
+/// The key of a curator's track is unknown, so over one a tuned drum hardly sings.
+const SUSTAIN_OVER_A_TRACK: f32 = 0.3;
 
 /// The drum that a voice is of, unless it is a guide's or a recording.
 type Whose = Option<(StationId, Drum)>;
@@ -40,7 +48,8 @@ pub struct Kit {
     voices: Voices<Whose>,
     /// By station.
     samplers: [Option<Sampler>; MAX_STATIONS],
-    mallets: [Mallet; MAX_STATIONS],
+    pads: [Pads; MAX_STATIONS],
+    tunes: [Tune; MAX_STATIONS],
     rate_hz: f32,
     rng: Rng,
 }
@@ -54,32 +63,67 @@ impl Kit {
         Self {
             voices: Voices::new(reverb, rate_hz, rng_for("kit noise", seed)),
             samplers,
-            mallets: Default::default(),
+            pads: Default::default(),
+            tunes: Default::default(),
             rate_hz,
             rng: rng_for("kit", seed),
         }
     }
 
-    /// Sounds the stroke on the next frame: on the station's own drum if it has one, or else on `chosen`.
+    /// Sounds the stroke on the next frame: on the station's own recordings if it has any, or else on
+    /// `chosen`. Returns its pitch, if it is a note of a tune.
     pub fn play(
         &mut self,
         stroke: &Stroke,
-        (chosen, chord): (BuiltInDrum, Chord),
+        (chosen, backing): (BuiltInDrum, Backing),
         level: f32,
         place: Placement,
-    ) {
+    ) -> Option<i32> {
         let station = stroke.station.index();
         if let Some(sampler) = &mut self.samplers[station] {
             let level = level * loudness(stroke.velocity);
             let voice = sampler.strike(stroke.note, force(stroke.velocity), level, &mut self.rng);
-            return self.voices.start_take(voice, place, None);
+            self.voices.start_take(voice, place, None);
+            return None;
         }
-        let next_bar = || self.mallets[station].next_bar(chord, &mut self.rng);
-        let drum = Drum::of(chosen, stroke.note, next_bar);
+        let touch = self.pads[station].strike(stroke);
+        let (kit_share, mut pitch) = (
+            if chosen == BuiltInDrum::Auto {
+                touch.kit_share
+            } else {
+                1.0
+            },
+            None,
+        );
+        let tune = &mut self.tunes[station];
+        let mut sing = |touch: &Touch, lowest| {
+            let sung =
+                *pitch.insert(tune.next_pitch(stroke, touch, lowest, backing, &mut self.rng));
+            (
+                sung,
+                if backing.is_track {
+                    SUSTAIN_OVER_A_TRACK
+                } else {
+                    tune.sustain()
+                },
+            )
+        };
+        let lowest = TunedDrum::of(stroke.station).lowest_pitch();
+        let tuned = (kit_share < 1.0).then(|| sing(&touch, lowest));
+        let tuned = tuned.map(|(pitch, sustain)| Drum::Tuned(pitch, sustain));
+        let next_bar = || sing(&Touch::ONE_PAD, LOWEST_BAR).0;
+        let plain = (kit_share > 0.0).then(|| Drum::of(chosen, stroke.note, next_bar));
+        for (drum, share) in [(tuned, 1.0 - kit_share), (plain, kit_share)] {
+            drum.into_iter()
+                .for_each(|it| self.sound(it, stroke, level * share.sqrt(), place));
+        }
+        pitch
+    }
+
+    fn sound(&mut self, drum: Drum, stroke: &Stroke, level: f32, place: Placement) {
         self.voices.damp(|whose| {
-            whose.and_then(|(station, ringing)| {
-                drum.damps(ringing).filter(|_| station == stroke.station)
-            })
+            let (station, ringing) = whose?;
+            drum.damps(ringing).filter(|_| station == stroke.station)
         });
         let tone = drum.tone(force(stroke.velocity), stroke.station);
         let tone = self

@@ -65,13 +65,13 @@ pub fn rimshot(hz: f32, force: f32) -> Tone {
 }
 
 pub fn tom(hz: f32, force: f32) -> Tone {
-    let ring_s = 0.8 * (110.0 / hz).sqrt();
+    let ring_s = 1.7 * (110.0 / hz).sqrt();
     Tone::rising_in(0.0003)
-        .partial(hz, 0.72, ring_s)
+        .partial(hz, 0.56, ring_s)
         .overtones(
             hz,
             ring_s,
-            &membrane(0.2 + 0.14 * force, 0.5 + 0.25 * force, 0.45),
+            &membrane(0.2 + 0.14 * force, 0.5 + 0.25 * force, 0.25),
         )
         .bent(0.08 + 0.24 * force, 0.04)
         .hiss(Hiss::new(

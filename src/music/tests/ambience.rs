@@ -48,36 +48,45 @@ fn it_comes_with_the_band_and_otherwise_only_when_asked() {
 
 #[test]
 fn wings_swell_with_the_flock_and_pass_with_it() {
-    let levels =
-        [0.0, 30.0, 300.0, 1e5].map(|wings| rms_db(&heard(ALONE, flock(wings, 0.0), None, 4.0)[0]));
+    let levels = [0.0, 30.0, 300.0, 1e5]
+        .map(|wings| rms_db(&heard(ALONE, flock(wings, 0.0), None, 40.0)[0]));
     assert!(
         levels.is_sorted_by(|a, b| a + 2.5 < *b) && levels[3] < -30.0,
         "{levels:?}"
     );
     for (x_m, near, far) in [(-10.0, 0, 1), (10.0, 1, 0)] {
-        let sound = heard(ALONE, flock(300.0, x_m), None, 2.0);
+        let sound = heard(ALONE, flock(300.0, x_m), None, 20.0);
         assert!(rms_db(&sound[near]) > rms_db(&sound[far]) + 6.0);
     }
 }
 
 #[test]
-fn people_murmur_a_finale_is_applauded_and_its_breath_is_still() {
-    let level = |talkers, act| {
-        rms_db(
-            &heard(
-                ALONE,
-                AmbienceLevels {
-                    talkers,
-                    ..AmbienceLevels::default()
-                },
-                act,
-                4.0,
-            )[0],
-        )
+fn people_are_heard_a_finale_is_applauded_and_its_breath_is_still() {
+    let heard = |talkers, act, seconds| {
+        let levels = AmbienceLevels {
+            talkers,
+            ..AmbienceLevels::default()
+        };
+        heard(ALONE, levels, act, seconds).swap_remove(0)
     };
-    let empty = level(0.0, None);
-    assert!(level(25.0, None) > empty + 1.5 && level(0.0, Some(Act::Settling)) > empty + 10.0);
-    assert!(level(25.0, Some(Act::Breath)) < -100.0);
+    let voices_db = |sound: &[f32]| rms_db(sound) + share_db(sound, 100.0..320.0);
+    let empty = heard(0.0, None, 60.0);
+    assert!(voices_db(&heard(25.0, None, 60.0)) > voices_db(&empty) + 10.0);
+    assert!(rms_db(&heard(0.0, Some(Act::Settling), 4.0)) > rms_db(&empty) + 6.0);
+    assert!(rms_db(&heard(25.0, Some(Act::Breath), 4.0)) < -100.0);
+}
+
+#[test]
+fn an_empty_plaza_is_events_with_silence_between() {
+    let levels = AmbienceLevels {
+        talkers: 15.0,
+        ..AmbienceLevels::default()
+    };
+    let sound = heard(ALONE, levels, None, 120.0).swap_remove(0);
+    let mut moments: Vec<_> = sound.chunks(4800).map(rms_db).collect();
+    moments.sort_by(f32::total_cmp);
+    let [quiet, loud] = [0.2, 0.95].map(|share| moments[(share * moments.len() as f32) as usize]);
+    assert!(quiet < loud - 30.0 && loud > -50.0, "{quiet} {loud}");
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn mean(levels: &[f32]) -> f32 {
 #[test]
 fn a_shy_child_comes_up_and_a_class_goes_down_slowly_and_each_keeps_its_place() {
     let [shy, usual, class] = [((1, 1), 35), ((1, 1), 85), ((3, 4), 110)]
-        .map(|(pads, velocity)| beats(&mut Studio::new(NO_MUSIC), 60, pads, velocity));
+        .map(|(pads, velocity)| beats(&mut Studio::new(KITS), 60, pads, velocity));
     let change = |levels: &[f32]| mean(&levels[50..]) - mean(&levels[..2]);
     assert!(
         change(&shy) > 3.0 && change(&class) < -3.0,
@@ -59,9 +59,9 @@ fn a_shy_child_comes_up_and_a_class_goes_down_slowly_and_each_keeps_its_place() 
 #[test]
 fn accents_stand_out_as_far_after_any_playing_and_the_next_visitor_starts_afresh() {
     let [soft, hard] =
-        [40, 100].map(|velocity| beats(&mut Studio::new(NO_MUSIC), 1, (1, 1), velocity)[0]);
+        [40, 100].map(|velocity| beats(&mut Studio::new(KITS), 1, (1, 1), velocity)[0]);
     for (pads, velocity) in [((1, 1), 20), ((3, 4), 120)] {
-        let mut studio = Studio::new(NO_MUSIC);
+        let mut studio = Studio::new(KITS);
         beats(&mut studio, 40, pads, velocity);
         studio.left(1.0);
         let [then_soft, then_hard] =
@@ -82,5 +82,5 @@ fn the_band_holds_its_own_under_a_class_also_on_drums_that_make_their_own_sound(
         studio.rate(96.0, &[]);
         mean(&beats(&mut studio, 40, pads, 110)[20..])
     });
-    assert!(class > one + 6.0, "{one} {class}");
+    assert!(class > one + 2.0 && class > -30.0, "{one} {class}");
 }

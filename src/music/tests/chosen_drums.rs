@@ -18,7 +18,7 @@ fn stroke(studio: &mut Studio, note: u8, velocity: u8) -> Vec<f32> {
 #[test]
 fn each_built_in_drum_ignores_the_note_speaks_at_once_and_is_like_no_other() {
     let mut colours: Vec<[f32; 5]> = Vec::new();
-    for name in BuiltInDrum::ALL.into_iter().skip(1).map(BuiltInDrum::name) {
+    for name in BuiltInDrum::ALL.into_iter().skip(2).map(BuiltInDrum::name) {
         let once =
             |note, velocity| stroke(&mut Studio::new(&config(name, NO_MUSIC)), note, velocity);
         let (soft, hard) = (once(38, 30), once(38, 120));

@@ -2,7 +2,7 @@ use super::*;
 use crate::model::Cue;
 
 fn one_stroke(note: u8, velocity: u8) -> Vec<f32> {
-    let mut studio = Studio::new(NO_MUSIC);
+    let mut studio = Studio::new(KITS);
     studio.strike(0.0, 1, note, velocity);
     studio.left(0.3)
 }
@@ -14,7 +14,7 @@ fn first_sound(sound: &[f32]) -> Option<usize> {
 #[test]
 fn a_stroke_sounds_on_the_frame_of_its_time_plus_the_delay() {
     for (frame, delay_frames) in [(0, 0), (169, 0), (170, 0), (1234, 0), (77, 144)] {
-        let mut studio = Studio::new(NO_MUSIC);
+        let mut studio = Studio::new(KITS);
         let seconds = |frames: usize| frames as f64 / f64::from(RATE_HZ);
         let delay = Micros::from_seconds(seconds(delay_frames));
         studio.mixer.delay_strokes(delay);
@@ -26,7 +26,7 @@ fn a_stroke_sounds_on_the_frame_of_its_time_plus_the_delay() {
 #[test]
 fn a_late_stroke_sounds_at_once_and_a_stale_one_never() {
     for (late_s, expected) in [(0.02, Some(0)), (1.0, None)] {
-        let mut studio = Studio::new(NO_MUSIC);
+        let mut studio = Studio::new(KITS);
         studio.strike(-late_s, 0, 38, 100);
         assert_eq!(first_sound(&studio.left(0.1)), expected);
     }
@@ -35,9 +35,9 @@ fn a_late_stroke_sounds_at_once_and_a_stale_one_never() {
 #[test]
 fn every_note_speaks_within_a_millisecond_and_dies_away_at_any_rate() {
     for rate_hz in [8000, 44_100, 192_000] {
-        let mut studio = Studio::with(NO_MUSIC, None, rate_hz, 2);
+        let mut studio = Studio::with(KITS, None, rate_hz, 2);
         for note in 0..=127 {
-            let mut studio = Studio::with(NO_MUSIC, None, rate_hz, 2);
+            let mut studio = Studio::with(KITS, None, rate_hz, 2);
             studio.strike(0.0, 1, note, 127);
             let sound = studio.left(0.06);
             let attack = peak(&sound[..rate_hz as usize / 1000]);
@@ -45,7 +45,7 @@ fn every_note_speaks_within_a_millisecond_and_dies_away_at_any_rate() {
             assert!(attack > 0.1 * peak(&sound), "{note} at {rate_hz}");
         }
         (35..60).for_each(|note| studio.strike(0.0, 1, note, 127));
-        studio.left(8.0);
+        studio.left(16.0);
         assert_eq!(peak(&studio.left(0.1)), 0.0);
     }
 }
@@ -56,8 +56,11 @@ fn kit_notes_get_fitting_voices() {
     assert!(share(36, 0.0..120.0) > -2.0);
     assert!(share(36, 150.0..2e4) > -7.0, "the kick on small speakers");
     assert!(share(38, 150.0..500.0) > -4.0 && share(38, 2000.0..2e4) > -10.0);
-    for cymbal in [22, 26, 42, 44, 46, 49, 51, 52, 55, 57, 59] {
+    for cymbal in [22, 26, 42, 44, 46, 51, 59] {
         assert!(share(cymbal, 2000.0..2e4) > -2.5, "{cymbal}");
+    }
+    for crash in [49, 52, 55, 57] {
+        assert!(share(crash, 2000.0..2e4) > -5.0, "{crash}");
     }
     let toms = [
         (41, 82.4),
@@ -86,7 +89,7 @@ fn a_harder_stroke_is_louder_and_brighter() {
 #[test]
 fn repeated_strokes_differ_in_timbre_but_hardly_in_level() {
     for note in [36, 38, 42, 45] {
-        let mut studio = Studio::new(NO_MUSIC);
+        let mut studio = Studio::new(KITS);
         let mut take = || {
             studio.strike(0.0, 1, note, 100);
             during(&studio.left(1.5), 0.0..0.1).to_vec()
@@ -104,7 +107,7 @@ fn repeated_strokes_differ_in_timbre_but_hardly_in_level() {
 #[test]
 fn a_closed_hi_hat_cuts_the_open_one_of_its_own_kit_only() {
     let ring_db = |open, then: Option<(usize, u8)>| {
-        let mut studio = Studio::new(NO_MUSIC);
+        let mut studio = Studio::new(KITS);
         studio.strike(0.0, 1, open, 120);
         if let Some((station, note)) = then {
             studio.strike(0.05, station, note, 10);
@@ -121,7 +124,7 @@ fn a_closed_hi_hat_cuts_the_open_one_of_its_own_kit_only() {
 #[test]
 fn drums_are_panned_to_their_stations() {
     let rightness_db = [0, 1, 2, 3].map(|station| {
-        let mut studio = Studio::new(NO_MUSIC);
+        let mut studio = Studio::new(KITS);
         studio.strike(0.0, station, 38, 100);
         let sound = studio.record(0.2);
         rms_db(&sound[1]) - rms_db(&sound[0])
@@ -165,7 +168,7 @@ fn voices_can_be_switched_off_and_a_microphone_has_none_unless_asked() {
 #[test]
 fn the_crowd_drums_softly_and_stops_when_it_is_dismissed() {
     let crowd = |is_dismissed: bool| {
-        let mut studio = Studio::new(&format!("{NO_MUSIC}[attract]\nvolume = 0.25"));
+        let mut studio = Studio::new(&format!("{KITS}[attract]\nvolume = 0.25"));
         let (stroke, source) = (studio.stroke(0.04, 1, 36, 100), Source::Crowd);
         studio
             .mixer

@@ -67,6 +67,7 @@ fn a_new_volume_slides_in_without_a_click() {
 fn closing_fades_to_true_silence_and_opening_brings_the_sound_back() {
     let mut studio = Studio::new("");
     studio.rate(96.0, &[0.9]);
+    studio.strike(0.0, 0, 38, 127);
     let before = rms_db(during(&studio.left(8.0), 6.0..8.0));
     studio.mixer.set_open(false);
     studio.strike(2.5, 0, 38, 127);

@@ -2,11 +2,13 @@
 
 mod ambience;
 mod auto_gain;
+mod calm;
 mod chosen_drums;
 mod drums;
 mod levels;
 mod music;
 mod tracks;
+mod tuned_drums;
 mod visit;
 
 use std::ops::Range;
@@ -21,6 +23,11 @@ use crate::model::{Micros, Ratings, Source, StationId, Stroke};
 
 const RATE_HZ: u32 = 48_000;
 const NO_MUSIC: &str = "[music]\nsource = 'none'\n";
+/// No music, and the usual four stations with a kit each.
+const KITS: &str = "music.source = 'none'
+stations = [{ at = [-10.5, -6], drum = 'kit' }, { at = [-3.5, -6], drum = 'kit' },
+    { at = [3.5, -6], drum = 'kit' }, { at = [10.5, -6], drum = 'kit' }]
+";
 const DAY_180: Micros = Micros::from_seconds(180.0 * 86_400.0);
 
 /// A mixer, and the clock that drives it.

@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::Performer;
+use crate::model::{Cue, Occasion, Performer};
 
 /// The band once it has settled on these merits.
 fn settled(bpm: f64, merits: &[f32], seconds: f64) -> Vec<f32> {
@@ -11,7 +11,7 @@ fn settled(bpm: f64, merits: &[f32], seconds: f64) -> Vec<f32> {
 
 #[test]
 fn layers_enter_as_people_play_well() {
-    let [empty, beginner, drummer] = [0.0, 0.28, 0.85].map(|merit| settled(96.0, &[merit], 10.0));
+    let [empty, beginner, drummer] = [0.0, 0.1, 0.85].map(|merit| settled(96.0, &[merit], 10.0));
     assert!(
         (-46.0..-40.0).contains(&rms_db(&empty)),
         "{}",
@@ -43,7 +43,7 @@ fn the_band_thins_out_when_people_leave_and_the_crowd_does_not_wake_it() {
 fn the_band_has_no_clicks_or_gaps_at_any_tempo() {
     for bpm in [30.0, 96.0, 300.0] {
         // The brush is noise, which would hide a click.
-        for merit in [0.0, 0.49] {
+        for merit in [0.0, 0.17] {
             let sound = settled(bpm, &[merit], 10.0);
             assert!(roughness(&sound) < 3e-4, "{bpm}: {}", roughness(&sound));
             let quietest = sound.chunks(2400).map(rms_db).fold(0.0, f32::min);
@@ -72,7 +72,7 @@ fn knocks(sound: &[f32]) -> Vec<usize> {
 fn the_pulse_falls_on_the_beat_as_it_eases_and_after_it_jumps() {
     let mut studio = Studio::new("");
     let mut ratings = Ratings::silent(studio.now(), 90.0);
-    ratings.stations[0].merit = 0.28;
+    ratings.stations[0].merit = 0.1;
     studio.mixer.follow(&ratings);
     studio.left(10.2);
     let (mut sound, mut counts) = (Vec::new(), Vec::new());
@@ -155,7 +155,7 @@ fn no_music_is_true_silence() {
 fn a_waiting_band_plays_no_pulse_and_comes_in_on_the_next_beat() {
     let mut studio = Studio::new("");
     let mut ratings = Ratings::silent(studio.now(), 96.0);
-    ratings.stations[0].merit = 0.28;
+    ratings.stations[0].merit = 0.1;
     ratings.beat.wait(true);
     studio.mixer.follow(&ratings);
     let mut sound = studio.left(10.1);
@@ -163,6 +163,67 @@ fn a_waiting_band_plays_no_pulse_and_comes_in_on_the_next_beat() {
     ratings.beat.come_in(studio.now(), 0.05, 120.0);
     studio.mixer.follow(&ratings);
     sound.extend(studio.left(2.0));
-    let found: Vec<_> = knocks(&sound).iter().map(|frame| frame / 480).collect();
-    assert_eq!(found, [1057, 1107, 1157, 1207]);
+    let (before, after): (Vec<_>, Vec<_>) =
+        knocks(&sound).into_iter().partition(|it| *it < 484_800);
+    // The harp muses meanwhile, but falls on a beat only by chance.
+    assert!(
+        before.iter().filter(|it| *it % 30_000 < 240).count() < 2,
+        "{before:?}"
+    );
+    let on_beats = knocks(&sound[505_000..])
+        .into_iter()
+        .map(|it| (505_000 + it) / 480);
+    assert_eq!(
+        on_beats.collect::<Vec<_>>(),
+        [1057, 1107, 1157, 1207],
+        "{after:?}"
+    );
+}
+
+#[test]
+fn a_child_gets_the_whole_band_with_air_in_it() {
+    let [child, drummer] = [0.42, 0.85].map(|merit| settled(96.0, &[merit], 20.0));
+    assert!(rms_db(&child) > rms_db(&drummer) - 1.0);
+    assert!(
+        share_db(&child, 2000.0..2e4) > -20.0,
+        "{}",
+        share_db(&child, 2000.0..2e4)
+    );
+}
+
+/// What the band adds to these strokes, which are silent, while it waits for a beat.
+fn answer(strokes_s: &[f64], cue: Option<Cue>) -> Vec<f32> {
+    let mut studio = Studio::new("sound.drums = false");
+    let mut ratings = Ratings::silent(studio.now(), 96.0);
+    ratings.beat.wait(true);
+    studio.mixer.follow(&ratings);
+    studio.left(4.0);
+    strokes_s
+        .iter()
+        .for_each(|it| studio.strike(*it, 0, 38, 90));
+    cue.iter().for_each(|it| studio.mixer.take_cue(it));
+    studio.left(3.0)
+}
+
+#[test]
+fn the_band_answers_a_first_stroke_at_once_and_a_phrase_in_the_pause_before_the_guide() {
+    let over = |one: &[f32], other: &[f32], seconds: Range<f64>| {
+        rms_db(during(one, seconds.clone())) - rms_db(during(other, seconds))
+    };
+    let (nobody, once, phrase) = (
+        answer(&[], None),
+        answer(&[0.0], None),
+        answer(&[0.0, 0.4, 0.8], None),
+    );
+    assert!(over(&once, &nobody, 0.0..0.3) > 8.0);
+    assert!(over(&phrase, &once, 0.9..1.4) < 1.0 && over(&phrase, &once, 1.5..2.3) > 2.0);
+    for occasion in [Occasion::Hatching, Occasion::GameBegins, Occasion::GameWon] {
+        assert!(
+            over(
+                &answer(&[], Some(Cue::Occasion(occasion))),
+                &nobody,
+                0.0..1.0
+            ) > 10.0
+        );
+    }
 }

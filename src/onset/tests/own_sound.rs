@@ -123,7 +123,8 @@ fn a_dropout_of_the_speakers_is_not_learned() {
 
 #[test]
 fn music_that_the_microphone_cannot_hear_hides_no_soft_stroke() {
-    let times = beats(3.0, 0.31, 110);
+    // By then it has heard each of the band's instruments once.
+    let times = beats(5.0, 0.31, 110);
     let drum = Sound::quiet(RATE_HZ, SECONDS).drum(&times, -40.0);
     assert_heard(&hear_beside(&show().0, &drum), &times);
 }

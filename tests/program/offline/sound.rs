@@ -59,13 +59,18 @@ fn clicks(sound: &[f32]) -> Vec<f64> {
 #[test]
 fn offline_every_stroke_sounds_at_its_time() {
     let hall = Hall::new();
-    let times = [0.0, 1.0, 2.0165, 3.0335, 4.5005];
+    let times = [0.0, 2.0, 4.0165, 6.0335, 8.5005];
     hall.write("taps.mid", midi_file(times.map(|time| (time, 37, 110))));
-    let [left, _] = simulate(&hall, NO_MUSIC, &["--seconds", "5", "--play", "taps.mid"]);
-    let heard = onsets(&left, 0.002);
-    assert_eq!(heard.len(), times.len(), "{heard:?}");
-    for (heard, time) in heard.iter().zip(times) {
-        assert!((0.0..0.0002).contains(&(heard - time)), "{heard}");
+    for drum in ["auto", "kit"] {
+        let config = format!(
+            "{NO_MUSIC}\n[guide]\nenabled = false\n[[stations]]\nat = [0, -6]\ndrum = '{drum}'"
+        );
+        let [left, _] = simulate(&hall, &config, &["--seconds", "9", "--play", "taps.mid"]);
+        let heard = onsets(&left, 0.002);
+        assert_eq!(heard.len(), times.len(), "{heard:?}");
+        for (heard, time) in heard.iter().zip(times) {
+            assert!((0.0..0.0002).contains(&(heard - time)), "{heard}");
+        }
     }
 }
 
