@@ -7,4 +7,4 @@ if [ -z "${WORLDTREE:-}" ]; then
   cargo build --release --locked
   WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
 fi
-python3 -B scripts/judges/judge_gallery.py "$WORLDTREE" "$data" --seed 7 --minutes 180 "$@"
+python3 -B scripts/judges/judge_gallery.py "$WORLDTREE" "$data" --seed 11 --minutes 180 "$@"

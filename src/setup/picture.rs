@@ -35,7 +35,10 @@ pub fn page(ui: &mut Ui, frame: &FrameInfo, picture: &mut PictureSettings) {
             ui.radio_value(&mut picture.quality, quality, format!("{quality:?}"));
         }
     });
-    ui.checkbox(&mut picture.calm, "Calm: less motion and glow");
+    ui.checkbox(
+        &mut picture.calm,
+        "Calm: less motion and glow, softer sound",
+    );
     ui.separator();
     ui.label("Keystone: drag the four rings in the corners until the picture is square. Arrow keys move them finely.");
     ui.horizontal(|ui| {

@@ -76,9 +76,13 @@ impl Feel {
 
     /// The gain for the band's next notes.
     pub fn level(&self) -> f32 {
+        1.0 - (1.0 - SOFTEST_LEVEL) * self.softness.max(0.0)
+    }
+
+    /// A further gain, for how many there are to accompany.
+    pub fn balance(&self) -> f32 {
         let lone = self.register.map_or(1.0, |_| UNDER_A_TUNE);
-        let company = lone + (IN_COMPANY - lone) * smoothstep(BUSY.0, BUSY.1, self.pace);
-        company * (1.0 - (1.0 - SOFTEST_LEVEL) * self.softness.max(0.0))
+        lone + (IN_COMPANY - lone) * smoothstep(BUSY.0, BUSY.1, self.pace)
     }
 
     /// Where in the beat its second note falls.

@@ -23,7 +23,7 @@ use crate::model::{Act, Beat, Micros, Occasion, Performer, Ratings, Staging, Str
 const LEVEL: f32 = 0.42;
 const FINALE_GAIN: f32 = 1.5;
 /// In a calm show, the whole finale and every flourish are this loud instead.
-const CALM_GAIN: f32 = 0.7;
+const CALM_GAIN: f32 = 0.55;
 const REVERB_SECONDS: f32 = 2.8;
 const REVERB_LEVEL: f32 = 0.16;
 /// The bass plays one note at a time.
@@ -159,10 +159,13 @@ impl Band {
     }
 
     fn level(&self) -> f32 {
+        let balance = self.feel.balance();
+        // A finale is for the whole room, so it minds less who plays.
         let gain = match self.staging.act() {
-            Some(_) if self.is_calm => CALM_GAIN,
-            Some(act) if act >= Act::Flight => FINALE_GAIN,
-            _ => 1.0,
+            None => balance,
+            Some(_) if self.is_calm => CALM_GAIN * balance.sqrt(),
+            Some(act) if act >= Act::Flight => FINALE_GAIN * balance.sqrt(),
+            Some(_) => balance.sqrt(),
         };
         LEVEL * self.feel.level() * gain
     }

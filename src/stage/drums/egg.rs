@@ -58,7 +58,7 @@ pub fn draw(
 ) {
     let shown = smoothstep(0.0, 1.0, view.shown);
     let height_m = EGG_M.1 * shown * mix(0.8, 1.0, view.fill);
-    let eager = smoothstep(0.75, 1.0, view.fill) * swing(context.time, 0.3, 0.0);
+    let eager = smoothstep(0.75, 1.0, view.fill) * swing(context.time, 0.45, 0.0);
     let rock = Vec2::from_angle((0.13 * eager - 0.2 * struck) * context.motion());
     let at = |point: Vec2| footing.top + footing.way(EGG_M.0 + rock.rotate(point) * height_m);
     let size = height_m * footing.metre;

@@ -176,8 +176,8 @@ pub fn draw_near(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
 
 /// Leaves and petals that the wind of a rumble tears from the crown.
 pub fn draw_gale(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
-    for leaf in 0..context.motes(if context.gale > 0.0 { 420 } else { 0 }) {
-        let (life, through) = lap(context.time, mix(1.7, 2.6, quirk(leaf, 0)), quirk(leaf, 1));
+    for leaf in 0..context.motes(if context.gale > 0.0 { 170 } else { 0 }) {
+        let (life, through) = lap(context.time, mix(2.2, 3.2, quirk(leaf, 0)), quirk(leaf, 1));
         let chance = |aspect| quirk(life.wrapping_mul(1024) + leaf, aspect);
         let from = tree.in_crown(chance(2));
         let blown = |through: f32| {
@@ -201,7 +201,7 @@ pub fn draw_gale(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
             * smoothstep(1.0, 0.7, through);
         let [tail, at] =
             [(through - 0.07).max(0.0), through].map(|it| context.camera.project(blown(it)));
-        let size = 0.15 * context.camera.px_per_m(from) * context.scale;
+        let size = 0.17 * context.camera.px_per_m(from) * context.scale;
         let colour = if chance(7) < context.blossom {
             BLOSSOM
         } else {

@@ -27,6 +27,8 @@ const HEIGHTS_M: [f32; 3] = [1.7, 1.4, 0.52];
 const OLD_AFTER: f32 = 22.0;
 /// What is left of the light on an old bird, which leaves the tree a tree.
 const IN_THE_DUSK: Vec3 = Vec3::new(0.74, 0.62, 0.74);
+/// The same in a finale.
+const IN_THE_NIGHT: Vec3 = Vec3::new(0.62, 0.53, 0.7);
 /// A new bird shines in the tree for this long, so that she can point it out.
 const SHINES_S: f32 = 25.0;
 /// The flight round the crown, which is over before a finale is, and how far apart they set off.
@@ -271,7 +273,11 @@ impl Sighting<'_> {
             flying,
             ..self.pose([up.perp() * facing * size, up * size])
         };
-        let dusk = Vec3::ONE.lerp(IN_THE_DUSK, self.oldness * (1.0 - flying));
+        // Two hundred bright birds that cross one another would flicker.
+        let behind =
+            smoothstep(-3.0, 3.0, place.y / context.scale) * f32::from(camera.view == View::Wall);
+        let in_flight = IN_THE_NIGHT * mix(1.0, 0.6, behind);
+        let dusk = Vec3::ONE.lerp(IN_THE_DUSK.lerp(in_flight, flying), self.oldness);
         brush.shaded(dusk, |brush| self.draw(brush, &pose));
     }
 

@@ -140,6 +140,41 @@ fn neither_a_circle_game_nor_a_hatching_sparkles_or_strobes() {
 }
 
 #[test]
+fn a_full_roost_that_joins_a_finale_does_not_sparkle() {
+    let hall = Hall::new();
+    // Child after child, at every drum.
+    let stroke = |at: u32| {
+        (
+            f64::from(at / 44) * 28.5
+                + f64::from(at % 44) * 0.5
+                + 0.03 * f64::from(at * at).sin()
+                + 0.5,
+            38,
+            90,
+        )
+    };
+    hall.write("line.mid", midi_file((0..3000).map(stroke)));
+    let players: String = (1..=4).map(|it| format!(" --play {it}=line.mid")).collect();
+    hall.write(
+        "show.toml",
+        "crowd.people = 0\nflock = { birds = 1, max_birds = 1 }\nfinale.birds = 0",
+    );
+    let command = format!("simulate --config show.toml --seconds 1800 --trace -{players}");
+    let trace = Trace::of(&hall.run(&command.split(' ').collect::<Vec<_>>()));
+    let flights = trace
+        .events("act")
+        .into_iter()
+        .filter(|it| it["name"] == "flight");
+    let from = { flights }.next_back().unwrap()["t"].as_f64().unwrap() + 8.0;
+    assert_eq!(trace.numbers("status", "roost")[4 * from as usize], 200.0);
+    let arguments = format!("--from {from} --seconds 8 --size 384x216{players}");
+    assert_few_flashes(
+        &film(&hall, "crowd.people = 0", &arguments),
+        "wall, a full roost",
+    );
+}
+
+#[test]
 fn a_murmuration_does_not_sparkle_or_strobe() {
     let config = std::fs::read_to_string(rig::repository("config/murmuration.toml")).unwrap();
     let hall = Hall::new();
