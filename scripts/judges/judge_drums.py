@@ -9,6 +9,7 @@ import json
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from takes import Stroke, Take, write
 KITS = Path("/usr/share/hydrogen/data/drumkits")
 RATE = 48_000
 SOFT, HARD = 45, 115
-Sound = NDArray[np.float64]
+Sound: TypeAlias = NDArray[np.float64]
 Pair = tuple[str, str]
 
 
@@ -88,7 +89,7 @@ def ours(program: str, drum: str, note: int) -> list[Sound]:
         config.write_text(f"music.source = 'none'\nguide.enabled = false\ncrowd.people = 0\n{station}")
         write(strokes, Take([Stroke(1, 9, note, SOFT), Stroke(6, 9, note, HARD)], 120, (4, 2)))
         subprocess.run([program, "simulate", "--seconds=11", f"--config={config}", f"--play={strokes}", f"--sound={sound}"], check=True, capture_output=True)
-        return np.split(read(sound)[RATE:], 2)
+        return list(np.split(read(sound)[RATE:], 2))
 
 
 def measures(sound: Sound) -> dict[str, float]:

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from itertools import accumulate, cycle, takewhile
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
@@ -29,7 +29,7 @@ SECONDS = 40
 CLIP_S = 10
 ATTACK_S = 0.03
 CLIP_RMS = 0.07
-Sound = NDArray[np.float32]
+Sound: TypeAlias = NDArray[np.float32]
 
 
 class Scene(NamedTuple):

@@ -1,6 +1,6 @@
 //! Telling a stuck pad from a player. It keeps a beat that the judge rates well, but no hand is so exact.
 
-use super::visitor::{Onset, gaps};
+use super::onset::{Onset, gaps};
 use crate::model::Micros;
 
 const JUDGED: usize = 20;

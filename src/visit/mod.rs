@@ -7,31 +7,36 @@ mod clockwork;
 mod demo;
 mod echo;
 mod guide;
+mod hatchery;
 mod moment;
 mod news;
+mod onset;
 mod own_bird;
 mod programme;
 mod prompt;
+mod script;
 #[cfg(test)]
 mod tests;
 mod visitor;
 
-pub use circle::{CircleGame, CircleView, Script};
+pub use circle::CircleView;
 pub use demo::Demo;
 pub use echo::Echo;
 pub use guide::GuideView;
+pub use hatchery::{EggView, PERCHES, Perched, Roost, Rooster};
 pub use moment::Surroundings;
 pub use news::News;
-pub use own_bird::{EggView, OwnBird, PERCHES, Perched, Roost, Rooster};
+pub use own_bird::OwnBird;
+pub use script::{CircleGame, Script};
 
 use crate::config::Config;
 use crate::model::{Act, Cue, MAX_STATIONS, Micros, Performer, Ratings, Staging, Stroke};
 use blossom::Blossom;
 use circle::Circle;
 use guide::Guides;
+use hatchery::Hatchery;
 use moment::Moment;
 use news::Outbox;
-use own_bird::Hatchery;
 use programme::Programme;
 use visitor::Visitor;
 

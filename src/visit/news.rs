@@ -1,8 +1,8 @@
 //! What a visit tells the rest of the show.
 
-use super::circle::Script;
 use super::echo::Echo;
 use super::own_bird::OwnBird;
+use super::script::Script;
 use crate::model::{Act, Cue, Micros, Occasion, StationId, Tap, TapKind};
 
 /// The mixer learns of a tap this early.

@@ -1,6 +1,7 @@
 //! Whoever is at one drum: what she has played, how well, and whether she is still there.
 
 use super::clockwork;
+use super::onset::{Onset, gaps};
 use crate::model::{Micros, Performer, Rating, Stroke, as_share, follow_share, smoothstep};
 
 /// Strokes closer than this are one: two hands, a flam, or a pad that fires twice.
@@ -21,16 +22,6 @@ const STUMBLING: f32 = 0.42;
 /// Merit counts once it has reached about this much for about this long, which a flailer's luck does not.
 const SETTLED: (f32, f32) = (0.17, 0.25);
 const SETTLES_S: f32 = 3.0;
-
-/// Strokes that came as one.
-#[derive(Clone, Copy, Debug)]
-pub struct Onset {
-    pub time: Micros,
-    pub velocity: u8,
-    /// A bit for each.
-    pub notes: u128,
-    pub strokes: u32,
-}
 
 /// The onsets from one pause to the next.
 #[derive(Clone, Copy, Debug, Default)]
@@ -167,10 +158,6 @@ impl Visitor {
         let has_gone_on = self.run.count >= 12 && (now - self.run.from).seconds() > 6.0;
         has_gone_on && self.merit < 0.2 && !self.has_paused(now) && !self.is_ticking()
     }
-}
-
-pub fn gaps(onsets: &[Onset]) -> impl Iterator<Item = Micros> + Clone {
-    onsets.array_windows().map(|[a, b]| b.time - a.time)
 }
 
 fn half_again(gap: Micros) -> Micros {

@@ -2,11 +2,13 @@
 //! with silence between. None has a sharp attack, so that none competes with a drum or sets off a microphone.
 
 mod evening;
+mod event;
 mod people;
 mod wings;
 
 use rand::RngExt;
 
+use self::event::Schedule;
 use super::harmony::Chord;
 use super::panning::Panning;
 use super::reverb::Reverb;
@@ -29,27 +31,6 @@ const CALM_APPLAUSE: f32 = 0.4;
 const BREATH_SECONDS: f32 = 0.4;
 /// Events begin at these intervals, whatever the size of the sound card's buffer.
 const TEND_FRAMES: usize = 128;
-
-/// One sound of an event: its tone, its pan, and how many seconds later it begins.
-type Play<'a> = &'a mut dyn FnMut(Tone, f32, f32);
-
-/// Events at a rate that may change, neither evenly nor in clumps.
-#[derive(Default)]
-struct Schedule {
-    /// How much of the usual wait has passed.
-    waited: f32,
-}
-
-impl Schedule {
-    fn is_due(&mut self, per_second: f32, seconds: f32, rng: &mut Rng) -> bool {
-        self.waited += per_second * seconds;
-        let is_due = self.waited >= 1.0;
-        if is_due {
-            self.waited = rng.random_range(-0.5..0.5);
-        }
-        is_due
-    }
-}
 
 pub struct Ambience {
     /// Unknown until the world first speaks.

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::Play;
+use super::event::Play;
 use crate::model::Rng;
 use crate::music::harmony::{Chord, pick};
 use crate::music::tone::{Hiss, Tone, pitch_hz};

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use rand::RngExt;
 
-use super::Play;
+use super::event::Play;
 use crate::model::Rng;
 use crate::music::harmony::Chord;
 use crate::music::tone::{Hiss, Tone, pitch_hz};

@@ -260,8 +260,8 @@ impl Players {
 
     /// A small bell far above everybody, which gives the band its air.
     fn sparkle(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
-        let level =
-            audible(tick.presence(BROKEN_CHORDS)).filter(|_| tick.step_in(BAR_STEPS) % 3 == 0)?;
+        let level = audible(tick.presence(BROKEN_CHORDS))
+            .filter(|_| tick.step_in(BAR_STEPS).is_multiple_of(3))?;
         let pitch = chord.ladder(96).nth(tick.step_in(CHORD_STEPS) / 3 % 4)?;
         let pan = 0.6 * self.section.side;
         Some(self.by_hand(instruments::celesta(pitch), 0.1 * level, pan))

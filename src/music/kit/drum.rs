@@ -38,7 +38,7 @@ pub enum Drum {
     Bell(u8),
     Djembe,
     Taiko,
-    FrameDrum,
+    Frame,
     /// With the MIDI note of its bar.
     Marimba(i32),
     /// A station's own drum, with its MIDI note and how long it sings.
@@ -63,7 +63,7 @@ impl Drum {
             BuiltInDrum::Auto | BuiltInDrum::Kit => Self::for_note(note),
             BuiltInDrum::Djembe => Self::Djembe,
             BuiltInDrum::Taiko => Self::Taiko,
-            BuiltInDrum::FrameDrum => Self::FrameDrum,
+            BuiltInDrum::FrameDrum => Self::Frame,
             BuiltInDrum::Marimba => Self::Marimba(next_bar()),
             BuiltInDrum::Conga => Self::Hand(D3 + 2),
             BuiltInDrum::Snare => Self::Snare,
@@ -133,7 +133,7 @@ impl Drum {
             Self::Hand(rung) => skins::hand_drum(tuned(rung), force),
             Self::Djembe => skins::djembe(tuned(D4), force),
             Self::Taiko => skins::taiko(tuned(E2), force),
-            Self::FrameDrum => skins::frame_drum(tuned(D3), force),
+            Self::Frame => skins::frame_drum(tuned(D3), force),
             Self::Marimba(pitch) => wood::marimba(pitch_hz(pitch), force),
             Self::Tuned(pitch, sustain) => TunedDrum::of(station).tone(pitch, force, sustain),
             Self::Clap => skins::clap(force),
@@ -161,7 +161,7 @@ impl Drum {
             (Self::HatFoot, Self::Hat(_)) | (Self::Triangle(_), Self::Triangle(_)) => {
                 Some(CHOKE_SECONDS)
             }
-            (Self::Djembe | Self::Taiko | Self::FrameDrum | Self::Marimba(_), _)
+            (Self::Djembe | Self::Taiko | Self::Frame | Self::Marimba(_), _)
             | (Self::Kick | Self::Tom(_) | Self::Hand(_) | Self::Tongue(_), _)
                 if self == ringing =>
             {

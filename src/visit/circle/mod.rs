@@ -1,16 +1,15 @@
 //! Circle games: what a drum circle's leader does with a room full of noise.
 
-mod script;
 mod signs;
+mod sounds;
 mod verdict;
 
 use super::moment::Moment;
 use super::news::{News, Outbox};
+use super::script::{CircleGame, RUMBLE_ASKED_S, Script};
 use super::visitor::Visitor;
 use crate::config::Config;
 use crate::model::{Micros, STEP_SECONDS, StationId, follow_share, slide, smoothstep};
-use script::RUMBLE_ASKED_S;
-pub use script::{CircleGame, Script};
 
 const LEAST_PLAYERS: usize = 3;
 /// They have this long to find one another first.

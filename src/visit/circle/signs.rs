@@ -1,11 +1,11 @@
 //! What each guide shows of a circle game.
 
-use super::script::{
+use crate::model::{Micros, smoothstep};
+use crate::visit::prompt::{Hand, Light, Prompt};
+use crate::visit::script::{
     CircleGame, LANDINGS, PULSE_S, RUMBLE_ASKED_S, RUMBLE_SHOWN_S, STOP_ASKED_S, STOP_SHOWN_S,
     Script, WIND_UP_S,
 };
-use crate::model::{Micros, smoothstep};
-use crate::visit::prompt::{Hand, Light, Prompt};
 use crate::visit::visitor::Visitor;
 
 const SWELL_LIGHTS: usize = 6;

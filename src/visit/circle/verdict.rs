@@ -3,9 +3,12 @@
 
 use std::ops::Range;
 
-use super::script::{CircleGame, LANDINGS, RUMBLE_ASKED_S, RUMBLE_SHOWN_S, STOP_ASKED_S, Script};
 use crate::model::Micros;
-use crate::visit::visitor::{Onset, Visitor};
+use crate::visit::onset::Onset;
+use crate::visit::script::{
+    CircleGame, LANDINGS, RUMBLE_ASKED_S, RUMBLE_SHOWN_S, STOP_ASKED_S, Script,
+};
+use crate::visit::visitor::Visitor;
 
 /// No game is over sooner.
 const SHORTEST_S: f32 = 10.0;

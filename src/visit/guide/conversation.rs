@@ -11,8 +11,9 @@ use super::lessons::Lessons;
 use crate::model::{Micros, Rng, StationId, TapKind};
 use crate::visit::echo::Echo;
 use crate::visit::news::{News, Outbox};
+use crate::visit::onset::Onset;
 use crate::visit::prompt::{Accent, Hand, LEAP, Light, MOST_LIGHTS, Prompt};
-use crate::visit::visitor::{Onset, Visitor};
+use crate::visit::visitor::Visitor;
 
 /// How long a visitor may take to play on after a copy, and to begin an answer.
 const WAIT: Micros = Micros::from_millis(2200);

@@ -6,11 +6,11 @@ mod conversation;
 mod lessons;
 mod pecking;
 
-use super::circle::Script;
+use super::hatchery::Hatchery;
 use super::moment::Moment;
 use super::news::{News, Outbox};
-use super::own_bird::Hatchery;
 use super::prompt::Hand;
+use super::script::Script;
 use super::visitor::Visitor;
 use crate::config::Config;
 use crate::model::{Act, MAX_STATIONS, Micros, Performer, Rng, StationId, Stroke, rng_for};

@@ -107,7 +107,7 @@ fn a_stroke_every_three_seconds_holds_a_flock() {
 
 #[test]
 fn a_flailer_who_takes_turns_with_a_good_player_costs_her_no_birds() {
-    let is_hers = |stroke: &(f64, u8, u8)| ((stroke.0 - 0.8) / 4.8) as u32 % 2 == 0;
+    let is_hers = |stroke: &(f64, u8, u8)| (((stroke.0 - 0.8) / 4.8) as u32).is_multiple_of(2);
     let good: Strokes = steady(0.3, 80).into_iter().filter(is_hers).collect();
     let gaps = (0..400).map(|at| 0.3 + 0.25 * wobble(at));
     let times = gaps.scan(1.0, |time, gap| Some(std::mem::replace(time, *time + gap)));

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::model::Micros;
-use crate::visit::visitor::{Onset, PAUSE, gaps};
+use crate::visit::onset::{Onset, gaps};
+use crate::visit::visitor::PAUSE;
 
 /// So much playing is judged, at a walking pace. Slower playing is judged as if it were that quick.
 const JUDGED_S: f32 = 20.0;

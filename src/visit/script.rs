@@ -3,8 +3,7 @@
 
 use serde::Serialize;
 
-use crate::model::{Micros, StationId, TapKind};
-use crate::visit::news::Outbox;
+use crate::model::{Micros, StationId};
 use crate::visit::prompt::Accent;
 
 /// The guides call everybody together, and then begin.
@@ -112,39 +111,6 @@ impl Script {
         let (from, to) = (last.or(next)?, next.or(last)?);
         let through = (now - from.0).0 as f32 / (to.0 - from.0).0.max(1) as f32;
         Some(([from.1, to.1], through.clamp(0.0, 1.0)))
-    }
-
-    /// Plans all that is heard of the game. The guides go on playing with the players, for those who cannot see them.
-    pub fn sound(&self, outbox: &mut Outbox) {
-        let share = match self.game {
-            CircleGame::Round => 1.0,
-            // Many guides at once are no louder than three.
-            _ => (3.0 / self.players.len() as f32).powf(0.7) * 0.8,
-        };
-        for (place, &station) in self.players.iter().enumerate() {
-            let mut sound = |(time, velocity): Accent, kind| {
-                outbox.sound(station, time, (f32::from(velocity) * share) as u8, kind);
-            };
-            sound((self.at(0.15), 110), TapKind::Rally);
-            sound((self.at(self.turn_s()), 110), TapKind::YourTurn);
-            for accent in self.shown(place).into_iter().chain(self.asked(place)) {
-                let kind = match self.game {
-                    // Each drum has its own note, by which its player knows her turn.
-                    CircleGame::Round => {
-                        TapKind::Song(67 + (24 * place / self.players.len()) as u8)
-                    }
-                    CircleGame::Stop if accent.1 == 127 => TapKind::Boom,
-                    _ => TapKind::Call,
-                };
-                sound(accent, kind);
-            }
-            for [_, sign_s, stroke_s] in [STOP_SHOWN_S, STOP_ASKED_S] {
-                if self.game == CircleGame::Stop {
-                    sound((self.at(sign_s), 120), TapKind::Halt);
-                    sound((self.at(stroke_s - WIND_UP_S), 110), TapKind::WindUp);
-                }
-            }
-        }
     }
 
     fn pass_s(&self) -> f32 {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{MAX_STATIONS, Micros, StationId};
-use crate::visit::visitor::{Onset, PAUSE, gaps};
+use crate::visit::onset::{Onset, gaps};
+use crate::visit::visitor::PAUSE;
 
 const MOST_GAPS: usize = 8;
 /// A rhythm has at least two gaps, however slow, and more as long as they fit in this time.

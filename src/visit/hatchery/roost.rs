@@ -5,9 +5,9 @@ use std::ops::Range;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::bird::OwnBird;
 use crate::model::{Micros, Rng, TapKind, slide};
 use crate::visit::news::Outbox;
+use crate::visit::own_bird::OwnBird;
 
 /// Beyond so many, the oldest gives up its perch.
 pub const PERCHES: usize = 200;

@@ -1,6 +1,5 @@
 //! Her own bird: an egg on each drum, the bird that hatches from it, and the roost.
 
-mod bird;
 mod egg;
 mod grade;
 mod roost;
@@ -9,9 +8,9 @@ use rand::RngExt;
 
 use super::moment::Moment;
 use super::news::{News, Outbox};
+use super::own_bird::OwnBird;
 use super::visitor::Visitor;
 use crate::model::{Act, MAX_STATIONS, Micros, Rng, StationId, TapKind, rng_for};
-pub use bird::OwnBird;
 use egg::Egg;
 pub use egg::EggView;
 pub use roost::{PERCHES, Perched, Roost, Rooster};
