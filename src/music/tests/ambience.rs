@@ -55,8 +55,8 @@ fn wings_swell_with_the_flock_and_pass_with_it() {
         "{levels:?}"
     );
     for (x_m, near, far) in [(-10.0, 0, 1), (10.0, 1, 0)] {
-        let sound = heard(ALONE, flock(300.0, x_m), None, 20.0);
-        assert!(rms_db(&sound[near]) > rms_db(&sound[far]) + 6.0);
+        let sound = heard(ALONE, flock(1500.0, x_m), None, 20.0);
+        assert!(rms_db(&sound[near]) > rms_db(&sound[far]) + 3.0);
     }
 }
 

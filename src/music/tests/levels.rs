@@ -29,7 +29,7 @@ fn whatever_is_played_stays_under_the_cap_with_no_flat_tops() {
 fn the_limiter_lets_go_after_a_blast() {
     let after = |blast: u8| {
         // The crowd's, since a visitor's would move the automatic gain too.
-        let mut studio = Studio::new(&format!("attract.volume = 1\n{NO_MUSIC}"));
+        let mut studio = Studio::new(&format!("attract.volume = 1\n{KITS}"));
         for (station, note) in (0..4).flat_map(|it| (36..41).map(move |note| (it, note))) {
             let (stroke, source) = (studio.stroke(0.0, station, note, blast), Source::Crowd);
             studio.mixer.strike(&Stroke { source, ..stroke });

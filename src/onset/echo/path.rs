@@ -40,6 +40,8 @@ const COMPARED_MS: i64 = 120;
 const WAVEFORM_BANDS: std::ops::Range<usize> = 10..23;
 /// Chance explains less of it than this.
 const COPIED_SHARE: f32 = 0.3;
+/// While a drummer plays, it must be found twice within this time.
+const DOUBT_CELLS: i64 = 200;
 
 /// The power that the speakers may have put into a frame.
 #[derive(Clone, Copy, Default)]
@@ -65,6 +67,7 @@ pub struct EchoPath {
     drummer: Drummer,
     /// When any microphone last heard a stroke.
     drummed_anywhere: i64,
+    doubted_until: i64,
     /// The power that the last frames held in `WAVEFORM_BANDS`, and its bound, newest first.
     lately: VecDeque<(f32, f32)>,
 }
@@ -84,6 +87,7 @@ impl EchoPath {
             ceiling_gains: [UNKNOWN_GAIN; BANDS],
             drummer: Drummer::NOBODY,
             drummed_anywhere: i64::MIN,
+            doubted_until: i64::MIN,
             lately: VecDeque::new(),
         }
     }
@@ -127,7 +131,7 @@ impl EchoPath {
     }
 
     /// Whether the sound up to `frame` holds more of the speakers than was thought possible.
-    /// If so, the room is taken to be as loud as at the start, until it is learned again.
+    /// Once that is sure, the room is taken to be as loud as at the start, until it is learned again.
     pub fn finds_speakers_louder(
         &mut self,
         frame: &SpectrumFrame,
@@ -144,7 +148,13 @@ impl EchoPath {
         let played = own.waveform(earliest, at_delay(EARLIEST_CELLS));
         let share = copied_share(waveform.before(frame.place, points_in(COMPARED_MS)), played);
         let is_louder = share.is_some_and(|share| share > COPIED_SHARE && share * heard > bound);
+        // One of a drummer's many strokes can be like the band's sound by chance.
+        let is_confirmed =
+            is_louder && (self.cell < self.doubted_until || !self.drummer.is_present(self.cell));
         if is_louder {
+            self.doubted_until = self.cell + DOUBT_CELLS;
+        }
+        if is_confirmed {
             *self = Self {
                 last_break: self.last_break,
                 ..Self::new()

@@ -41,7 +41,7 @@ fn tapping_hall() -> Hall {
     hall.write("taps.mid", midi_file(taps));
     hall.write(
         "show.toml",
-        format!("{NO_MUSIC}[sound]\nbuffer_frames = 2048\n"),
+        format!("stations = [{{ at = [-9, -6], drum = 'kit' }}, {{ at = [9, -6] }}]\n{NO_MUSIC}[sound]\nbuffer_frames = 2048\n"),
     );
     hall
 }

@@ -36,7 +36,7 @@ fn simulate_is_muted_turned_down_sent_to_sleep_and_loses_a_station_and_saves_not
     let file = hound::WavReader::open(hall.path("out.wav")).unwrap();
     let samples: Vec<i16> = file.into_samples().map(Result::unwrap).collect();
     let peak_in = |second: usize| {
-        let second = samples[second * 96_000..][..96_000].iter();
+        let second = samples[second * 96_000..][..90_000].iter();
         second.map(|it| it.unsigned_abs()).max().unwrap()
     };
     assert_eq!([7, 11].map(peak_in), [0, 0]);

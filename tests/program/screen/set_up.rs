@@ -204,8 +204,8 @@ fn drums_and_a_test_tone_are_heard_and_a_drum_that_cannot_be_played_is_not_saved
         &hall,
         r#"
         mkdir drums; sox -n drums/gong.wav synth 0.3 sine 3000; echo junk > drums/spoilt.wav
-        set_up; page $SOUND; click 298 235; keys Escape; is_open; click 298 256; click 258 302; saved djembe
-        click 298 235; click 258 470; later 2; click 298 235; click 258 449; saved gong
+        set_up; page $SOUND; click 298 235; keys Escape; is_open; click 298 256; click 258 323; saved djembe
+        click 298 235; click 258 491; later 2; click 298 235; click 258 470; saved gong
         parec -d spk.monitor --raw --format=s16le --rate=48000 --channels=1 --latency-msec=50 > heard.s16 & recorder=$!
         is_heard() { click $1 $2; later 2; sox -r 48000 heard.s16 -n sinc $3 stat 2>&1 | grep -q 'Maximum amp.* 0\.[1-9]'; }
         await is_heard 407 235 2000-4000; await is_heard 240 121 '-t 20 640-680'; kill $recorder; finish

@@ -16,10 +16,10 @@ fn numbers(printed: &str) -> Vec<f64> {
 #[test]
 fn keys_typed_into_the_fullscreen_window_bring_birds_into_the_picture() {
     let hall = Hall::new();
-    // Nothing else in the picture is this green.
+    // Nothing else in the picture is this green. A guide would keep other flocks out, and birds in company wear their drum's colour.
     hall.write(
         "green.toml",
-        "scoring.heuristic = 'activity'\nspecies = [{ name = 'a', colour = '#00FF00' }]",
+        "guide.enabled = false\nscoring.heuristic = 'activity'\nspecies = [{ name = 'a', colour = '#00FF00' }]",
     );
     let printed = on_screen(
         &hall,
