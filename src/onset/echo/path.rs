@@ -40,7 +40,8 @@ const COMPARED_MS: i64 = 120;
 const WAVEFORM_BANDS: std::ops::Range<usize> = 10..23;
 /// Chance explains less of it than this.
 const COPIED_SHARE: f32 = 0.3;
-/// While a drummer plays, it must be found twice within this time.
+/// This soon after a drummer's stroke, it must be found twice within the second time.
+const DRUMMING_CELLS: i64 = 80;
 const DOUBT_CELLS: i64 = 200;
 
 /// The power that the speakers may have put into a frame.
@@ -149,8 +150,9 @@ impl EchoPath {
         let share = copied_share(waveform.before(frame.place, points_in(COMPARED_MS)), played);
         let is_louder = share.is_some_and(|share| share > COPIED_SHARE && share * heard > bound);
         // One of a drummer's many strokes can be like the band's sound by chance.
-        let is_confirmed =
-            is_louder && (self.cell < self.doubted_until || !self.drummer.is_present(self.cell));
+        let is_drumming = self.drummer.is_present(self.cell)
+            && self.cell < self.drummed_anywhere + DRUMMING_CELLS;
+        let is_confirmed = is_louder && (self.cell < self.doubted_until || !is_drumming);
         if is_louder {
             self.doubted_until = self.cell + DOUBT_CELLS;
         }
