@@ -39,14 +39,14 @@ pub fn list(config: &Config, output: &mut Output) -> Result<(), Failure> {
         .collect();
     let listed = lines.len();
     for (index, station) in config.stations.iter().enumerate() {
-        let number = index + 1;
+        let named = station.in_words(index);
         lines.extend(
             station
                 .mic
                 .as_ref()
                 .map(|mic| match microphones::probe(mic) {
-                    Ok(device) => format!("station {number} listens on {device}"),
-                    Err(fault) => format!("station {number}: {fault}"),
+                    Ok(device) => format!("{named} listens on {device}"),
+                    Err(fault) => format!("{named}: {fault}"),
                 }),
         );
     }
@@ -99,7 +99,7 @@ fn destination(config: &Config, port: &Port) -> String {
             .midi
             .iter()
             .filter(|rule| is_for_instrument(rule, &instrument));
-        parts.extend(rules.map(|rule| format!("station {}{}", index + 1, pads(rule))));
+        parts.extend(rules.map(|rule| format!("{}{}", station.in_words(index), pads(rule))));
     }
     if parts.is_empty() {
         return "no station, as no midi rule matches it".to_owned();

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Colour;
 use super::mistake::{Mistake, check_count, check_range};
 
 pub const MOST_BIRDS: usize = 200_000;
@@ -19,7 +20,7 @@ pub struct FlockSettings {
     pub threads: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outline {
     Swallow,
@@ -90,21 +91,8 @@ impl Default for Species {
 }
 
 impl Species {
-    /// Red, green and blue, or `None` if the colour is not `#RRGGBB` or `RRGGBB`.
-    pub fn rgb(&self) -> Option<[u8; 3]> {
-        let digits = self.colour.trim();
-        let digits = digits.strip_prefix('#').unwrap_or(digits);
-        if digits.len() != 6 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            return None;
-        }
-        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
-        Some([red, green, blue])
-    }
-
     pub(super) fn normalise(&mut self) {
-        if let Some([red, green, blue]) = self.rgb() {
-            self.colour = format!("#{red:02X}{green:02X}{blue:02X}");
-        }
+        Colour::normalise(&mut self.colour);
     }
 
     fn check(&self, index: usize, earlier: &[Self]) -> Result<(), Mistake> {
@@ -126,13 +114,7 @@ impl Species {
                 "give each its own name",
             ));
         }
-        if self.rgb().is_none() {
-            return Err(Mistake::new(
-                key("colour"),
-                format!("{:?} is not a colour", self.colour),
-                "write it as \"#RRGGBB\", such as \"#8FE3FF\"",
-            ));
-        }
+        Colour::check(key("colour"), &self.colour)?;
         check_range(key("wingspan_m"), self.wingspan_m, 0.05..=5.0)?;
         check_range(key("cruise_mps"), self.cruise_mps, 2.0..=12.0)?;
         check_range(key("wingbeat_hz"), self.wingbeat_hz, 0.2..=15.0)?;

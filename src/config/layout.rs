@@ -5,13 +5,22 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::file::over_defaults;
-use super::{Config, Station, View};
-use crate::model::MAX_STATIONS;
+use super::{Config, Prop, Station, View};
+use crate::model::{MAX_STATIONS, smoothstep};
 
 const TABLE: &str = include_str!("../../config/table.toml");
 const RING_RADIUS_M: f32 = 10.5;
 const ROW_Y_M: f32 = -6.0;
 const ROW_GAP_M: f32 = 7.0;
+/// The width over the height of the wall that the default plaza is made for, and half of what that shows at the drums.
+pub const USUAL_ASPECT: f32 = 16.0 / 9.0;
+pub const HALF_WALL_M: f32 = 14.7;
+/// The room that a flock needs beside its drum.
+pub const FLOCK_REACH_M: f32 = 4.2;
+/// No plaza is broader than for a wall of 64:9.
+const BROADEST: f32 = 4.0;
+/// A broad plaza has one more bench on each side for each stretch of this length.
+const BENCH_EVERY_M: f32 = 11.0;
 /// The longest row of drums that the default plaza has room for.
 const LONGEST_ROW_M: f32 = 33.0;
 /// Neighbouring keys, for stations that are added.
@@ -24,6 +33,24 @@ pub fn to_centimetres(place: Vec2) -> Vec2 {
     (place * 100.0).round() / 100.0 + 0.0
 }
 
+/// How many usual walls fit side by side on one of this `aspect`, to a twentieth. A narrow one counts as 1.
+pub fn breadth_of(aspect: f32) -> f32 {
+    (20.0 * aspect / USUAL_ASPECT)
+        .round()
+        .clamp(20.0, 20.0 * BROADEST)
+        / 20.0
+}
+
+/// Half the length of a row of so many drums.
+fn half_row_m(count: usize, breadth: f32) -> f32 {
+    let gaps = (count - 1) as f32;
+    let usual_m = (ROW_GAP_M * gaps).min(LONGEST_ROW_M) / 2.0;
+    // On a broad wall each drum has an equal slice.
+    let sliced_m =
+        (HALF_WALL_M * breadth * gaps / count as f32).min(HALF_WALL_M * breadth - FLOCK_REACH_M);
+    usual_m + (sliced_m - usual_m).max(0.0) * smoothstep(1.0, 1.3, breadth)
+}
+
 /// A point on the ring. `angle` goes clockwise from the bottom of the picture.
 fn on_ring(angle: f32, radius_m: f32) -> Vec2 {
     -Vec2::new(angle.sin(), angle.cos()) * radius_m
@@ -34,18 +61,55 @@ fn angle_of(station: &Station) -> f32 {
 }
 
 impl Config {
-    fn usual_for(view: View) -> Self {
+    fn usual_for(view: View, breadth: f32) -> Self {
         match view {
-            View::Wall => Self::default(),
+            View::Wall => Self::default().broadened(breadth),
             View::Table => over_defaults(TABLE.parse().expect("it is tested to parse"))
                 .expect("it is tested to load"),
         }
     }
 
-    /// Takes this view with its plaza. Each station keeps all but its place.
-    pub fn lay_out(&mut self, view: View) {
-        let (scale, usual) = (self.tree.scale, Self::usual_for(view));
-        if self.crowd == Self::usual_for(self.picture.view).crowd {
+    fn half_plaza_m(&self) -> f32 {
+        self.plaza.outline.iter().map(|it| it.x).fold(0.0, f32::max)
+    }
+
+    /// The default plaza, carried on to both sides. What stands by the tree stays there.
+    fn broadened(mut self, breadth: f32) -> Self {
+        let (half_m, plaza) = (self.half_plaza_m(), &mut self.plaza);
+        let added_m = half_m * (breadth - 1.0);
+        for place in plaza.outline.iter_mut().chain(&mut plaza.gates) {
+            place.x += added_m.copysign(place.x);
+        }
+        let bench = plaza
+            .props
+            .last()
+            .cloned()
+            .expect("the default plaza ends with a bench");
+        for number in 1..=(added_m / BENCH_EVERY_M) as usize {
+            for (side, name) in [(-1.0, "west"), (1.0, "east")] {
+                plaza.props.push(Prop {
+                    name: format!("{name} bench {}", number + 1),
+                    at: Vec2::new(
+                        side * (bench.at.x + BENCH_EVERY_M * number as f32),
+                        2.5 + 0.8 * side,
+                    ),
+                    facing_deg: 270.0 - 20.0 * side,
+                    ..bench.clone()
+                });
+            }
+        }
+        self.crowd.people = (self.crowd.people as f32 * (1.0 + breadth) / 2.0).round() as usize;
+        self
+    }
+
+    /// Takes this view with its plaza, for a picture of this width over height. Each station keeps all but its place.
+    pub fn lay_out(&mut self, view: View, aspect: f32) {
+        let (scale, breadth) = (self.tree.scale, breadth_of(aspect));
+        let usual = Self::usual_for(view, breadth);
+        let old_breadth = breadth_of(
+            USUAL_ASPECT * self.half_plaza_m() / (scale * Self::default().half_plaza_m()),
+        );
+        if self.crowd == Self::usual_for(self.picture.view, old_breadth).crowd {
             self.crowd = usual.crowd;
         }
         (self.picture.view, self.plaza) = (view, usual.plaza);
@@ -61,7 +125,7 @@ impl Config {
         for place in self.plaza.outline.iter_mut().chain(&mut self.plaza.gates) {
             *place = turned(*place);
         }
-        let half = (ROW_GAP_M * (self.stations.len() - 1) as f32).min(LONGEST_ROW_M) / 2.0;
+        let half = half_row_m(self.stations.len(), breadth);
         let stations = Vec::from_iter(&mut self.stations);
         match view {
             View::Wall => stand_in_a_row(
@@ -189,7 +253,7 @@ mod tests {
     fn a_table_keeps_the_pads_and_the_wall_comes_back_as_it_was() {
         let wall = Config::with(include_str!("../../config/four-pads.toml"));
         let mut config = wall.clone();
-        config.lay_out(View::Table);
+        config.lay_out(View::Table, USUAL_ASPECT);
         assert_eq!(
             places(&config),
             [[0.0, -10.5], [-10.5, 0.0], [0.0, 10.5], [10.5, 0.0]]
@@ -203,7 +267,7 @@ mod tests {
         );
         assert_eq!(config.plaza.props[1].at.abs().to_array(), [5.23, 5.23]);
         assert_eq!(config.stations[2].midi, wall.stations[2].midi);
-        config.lay_out(View::Wall);
+        config.lay_out(View::Wall, USUAL_ASPECT);
         assert_eq!(config, wall);
     }
 
@@ -213,14 +277,41 @@ mod tests {
             let mut config = Config::default();
             config.tree.scale = scale;
             config.stations.truncate(1);
-            config.lay_out(view);
+            config.lay_out(view, USUAL_ASPECT);
             while config.stations.len() < MAX_STATIONS {
                 config.add_station();
                 assert_eq!(config.check(), Ok(()));
-                config.lay_out(view);
+                config.lay_out(view, USUAL_ASPECT);
                 assert_eq!(config.check().and(crate::crowd::check(&config)), Ok(()));
             }
             assert!(config.stations.iter().all(|it| it.keys.len() == 2));
+        }
+    }
+
+    #[test]
+    fn a_wall_of_any_shape_gets_a_plaza_that_works_with_its_drums_spread_across_it() {
+        for (aspect, count) in [9.0 / 16.0, 4.0 / 3.0, 21.0 / 9.0, 32.0 / 9.0, 48.0 / 9.0]
+            .into_iter()
+            .flat_map(|it| [2, 4, 7, 12].map(|count| (it, count)))
+        {
+            let mut config = Config::default();
+            config.stations.resize(count, Station::default());
+            config.lay_out(View::Wall, aspect);
+            assert_eq!(config.check().and(crate::crowd::check(&config)), Ok(()));
+            let (last_m, half_wall_m) = (
+                config.stations[count - 1].at.x,
+                HALF_WALL_M * breadth_of(aspect),
+            );
+            assert!(last_m + 3.0 < config.half_plaza_m(), "{aspect}, {count}");
+            assert!(
+                aspect < 2.0 || last_m >= half_wall_m * if count == 2 { 0.49 } else { 0.74 },
+                "{aspect}, {count}"
+            );
+            config.lay_out(View::Wall, USUAL_ASPECT);
+            assert_eq!(
+                (config.plaza, config.crowd),
+                (Config::default().plaza, Config::default().crowd)
+            );
         }
     }
 

@@ -3,6 +3,7 @@
 
 mod as_typed;
 mod calendar;
+mod colour;
 mod dates;
 #[cfg(not(target_arch = "wasm32"))]
 mod disk;
@@ -23,8 +24,10 @@ mod remarks;
 #[cfg(not(target_arch = "wasm32"))]
 mod save;
 mod scoring;
+mod season;
 mod shape;
 mod sound;
+mod station_colours;
 mod stations;
 #[cfg(test)]
 mod tests;
@@ -39,17 +42,17 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use calendar::{DAYS, time_of_day};
+pub use colour::Colour;
 pub use dates::date_in;
 #[cfg(not(target_arch = "wasm32"))]
 pub use disk::{
     destination, free_name_beside, move_aside, stage_write, try_writing_in, write_atomically,
 };
 pub use drum::*;
-pub use drum_ids::DrumIds;
 pub use file::{ConfigFile, expand_home};
 pub use flock::*;
 pub use hours::*;
-pub use layout::to_centimetres;
+pub use layout::{FLOCK_REACH_M, HALF_WALL_M, USUAL_ASPECT, breadth_of, to_centimetres};
 pub use mic::*;
 pub use midi::*;
 pub use mistake::Mistake;
@@ -59,6 +62,7 @@ pub use plaza::*;
 #[cfg(not(target_arch = "wasm32"))]
 pub use save::{restore, save_changes};
 pub use scoring::*;
+pub use season::*;
 pub use sound::*;
 pub use stations::*;
 pub use text::decode_text;
@@ -123,6 +127,11 @@ impl Config {
                 .eq(other.stations.iter().map(place))
     }
 
+    /// The station at `index` as a message names it.
+    pub fn station_in_words(&self, index: usize) -> String {
+        self.stations[index].in_words(index)
+    }
+
     /// Every file and folder that the settings name.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let drums = self.stations.iter_mut().filter_map(|it| it.drum.path_mut());
@@ -165,6 +174,7 @@ impl Config {
     /// Gives each checked day, time, colour and key the one spelling that we write.
     pub fn normalise(&mut self) {
         self.hours.normalise();
+        self.picture.normalise();
         self.species.iter_mut().for_each(Species::normalise);
         self.stations.iter_mut().for_each(Station::normalise);
     }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use glam::Vec2;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::Season;
 use super::mistake::{Mistake, check_count, check_point, check_range};
-use crate::model::MAX_STATIONS;
+use crate::model::{MAX_STATIONS, SeasonId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,8 +33,11 @@ pub struct PictureSettings {
     pub fullscreen: bool,
     pub quality: Quality,
     pub calm: bool,
-    /// The name of the monitor's output. If it is empty, any will do.
-    pub monitor: String,
+    /// The name of the season to hold, or `TURNING`.
+    pub season: String,
+    /// The outputs that the picture spans, from left to right. With none, any one will do.
+    #[serde(serialize_with = "one_or_a_list")]
+    pub monitor: Vec<String>,
     /// The captions, which are shown in turn.
     #[serde(serialize_with = "one_or_a_list")]
     pub caption: Vec<String>,
@@ -69,7 +73,63 @@ impl PictureSettings {
     pub const MOST_CAPTIONS: usize = 8;
     pub const LONGEST_CAPTION: usize = 200;
 
+    pub const MOST_MONITORS: usize = 8;
+    const TURNING: &str = "turning";
+
+    /// Every value that `season` can have.
+    pub fn season_choices() -> Vec<&'static str> {
+        let seasons = Season::all().iter().map(|season| season.name.as_str());
+        [Self::TURNING].into_iter().chain(seasons).collect()
+    }
+
+    pub fn held_season(&self) -> Option<SeasonId> {
+        Season::named(&self.season)
+    }
+
+    pub(super) fn normalise(&mut self) {
+        self.season = self.season.trim().to_lowercase();
+        self.monitor.retain(|name| !name.trim().is_empty());
+    }
+
+    fn check_monitors(&self) -> Result<(), Mistake> {
+        check_count(
+            "picture.monitor",
+            self.monitor.len(),
+            0..=Self::MOST_MONITORS,
+        )?;
+        for (index, name) in self.monitor.iter().enumerate() {
+            if self.monitor[..index]
+                .iter()
+                .any(|it| it.trim().eq_ignore_ascii_case(name.trim()))
+            {
+                return Err(Mistake::new(
+                    "picture.monitor",
+                    format!("{name:?} stands twice"),
+                    "name each output once",
+                ));
+            }
+            if name.contains(',') {
+                let remedy = "write a list, such as [\"HDMI-1\", \"HDMI-2\"]";
+                return Err(Mistake::new(
+                    "picture.monitor",
+                    format!("{name:?} is several names in one"),
+                    remedy,
+                ));
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn check(&self) -> Result<(), Mistake> {
+        if self.held_season().is_none() && !self.season.trim().eq_ignore_ascii_case(Self::TURNING) {
+            return Err(Mistake::unknown(
+                "picture.season",
+                "season",
+                &self.season,
+                &Self::season_choices(),
+            ));
+        }
+        self.check_monitors()?;
         check_count(
             "picture.caption",
             self.caption.len(),

@@ -81,6 +81,7 @@ impl Config {
             ));
         }
         remarks.extend(self.rules_that_never_win());
+        remarks.extend(self.colours_alike());
         remarks
     }
 

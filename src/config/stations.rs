@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::mistake::{Mistake, check_count, check_point, check_range};
-use super::{DrumChoice, Mic, MidiRule, SoundSettings};
+use super::{Colour, DrumChoice, Mic, MidiRule, SoundSettings};
 use crate::model::MAX_STATIONS;
 
 /// Keys with a name. Every letter and digit can be played too.
@@ -39,8 +39,14 @@ const MIN_APART_M: f32 = 1.2;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Station {
-    /// See [`DrumIds`](super::DrumIds).
+    /// See `drum_ids.rs`.
     pub id: Option<usize>,
+    /// What the venue calls it. Empty for no name.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    /// The venue's colour as `#RRGGBB`. If it is empty, the id picks one.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub colour: String,
     pub at: Vec2,
     #[serde(default)]
     pub keys: Vec<String>,
@@ -66,6 +72,21 @@ pub struct Station {
 impl Station {
     pub const MAX_LATENCY_MS: f32 = 300.0;
 
+    pub const LONGEST_NAME: usize = 40;
+
+    /// Its number, and its name if it has one. `index` is its place in the list.
+    pub fn number_and_name(&self, index: usize) -> String {
+        match self.name.as_str() {
+            "" => format!("{}", index + 1),
+            name => format!("{} ({name})", index + 1),
+        }
+    }
+
+    /// How a message names it. `index` is its place in the list.
+    pub fn in_words(&self, index: usize) -> String {
+        format!("station {}", self.number_and_name(index))
+    }
+
     pub fn mic_in_play(&self) -> Option<&Mic> {
         self.mic.as_ref().filter(|_| !self.out_of_play)
     }
@@ -76,6 +97,9 @@ impl Station {
     }
 
     pub(super) fn normalise(&mut self) {
+        self.name = Vec::from_iter(self.name.split_whitespace()).join(" ");
+        self.colour = self.colour.trim().to_owned();
+        Colour::normalise(&mut self.colour);
         for key in &mut self.keys {
             let named = NAMED_KEYS
                 .iter()
@@ -100,6 +124,10 @@ pub(super) fn check_stations(stations: &[Station]) -> Result<(), Mistake> {
     for (index, station) in stations.iter().enumerate() {
         let key = format!("stations[{index}]");
         check_point(format!("{key}.at"), station.at)?;
+        check_name(&format!("{key}.name"), &station.name)?;
+        if !station.colour.trim().is_empty() {
+            Colour::check(format!("{key}.colour"), &station.colour)?;
+        }
         let too_near = |other: &Station| other.at.distance(station.at) < MIN_APART_M;
         if let Some(other) = stations[..index].iter().position(too_near) {
             return Err(Mistake::new(
@@ -143,6 +171,28 @@ pub(super) fn check_stations(stations: &[Station]) -> Result<(), Mistake> {
         }
     }
     Ok(())
+}
+
+fn check_name(key: &str, name: &str) -> Result<(), Mistake> {
+    let (letters, most) = (name.trim().chars().count(), Station::LONGEST_NAME);
+    if letters > most {
+        return Err(Mistake::new(
+            key,
+            format!("it has {letters} characters"),
+            format!("shorten it to {most}"),
+        ));
+    }
+    match name
+        .chars()
+        .find(|it| it.is_control() && !it.is_whitespace())
+    {
+        Some(it) => Err(Mistake::new(
+            key,
+            format!("{it:?} cannot be printed"),
+            "remove that character",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn check_mic(key: &str, mic: &Mic, earlier: &[Station]) -> Result<(), Mistake> {

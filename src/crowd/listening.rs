@@ -1,4 +1,4 @@
-//! Good playing draws people to stand near, sway and applaud.
+//! Good playing draws people to stand near. They nod, clap and dance as it gets better, and applaud.
 
 use std::ops::Range;
 
@@ -8,6 +8,8 @@ use rand::RngExt;
 use super::roaming;
 use super::state::{BodyAction, Commons, Listening, Person, PersonActivity};
 use super::thought::THINK_SECONDS;
+use super::view::is_a_childs;
+use crate::model::StationId;
 
 const DRAWN_EVERY_SECONDS: f32 = 2.0;
 /// A drum this far off draws half as strongly as one close by.
@@ -15,7 +17,11 @@ const EARSHOT_M: f32 = 14.0;
 const INTEREST_SECONDS: Range<f32> = 35.0..110.0;
 const LINGER_SECONDS: Range<f32> = 2.5..7.0;
 const APPLAUSE_SECONDS: Range<f32> = 1.8..3.5;
-const WORTH_SWAYING: f32 = 0.3;
+/// The merits from which the most forward adult nods, claps and dances.
+const GROOVES_FROM: [f32; 3] = [0.18, 0.36, 0.58];
+/// The most reserved adult needs this much more, and a child this much less.
+const RESERVE: f32 = 0.24;
+const CHILDS_HEAD_START: f32 = 0.2;
 const WORTH_APPLAUSE: f32 = 0.45;
 const APPLAUD_EVERY_SECONDS: f32 = 25.0;
 const STUCK_SECONDS: f32 = 5.0;
@@ -43,7 +49,13 @@ pub fn be_drawn(person: &Person, commons: &mut Commons) -> Option<Listening> {
 pub fn join(person: &Person, leader: Listening, commons: &mut Commons) -> Option<Listening> {
     let pitch = &commons.audience.pitches[leader.pitch];
     let (beside, wanted) = (pitch.places[leader.place].at, pitch.draw > 0.0);
-    let own = wanted.then(|| take_a_place(person, leader.pitch, beside, 3.0, commons))??;
+    // A child pushes to the front.
+    let pull = if is_a_childs(person.height_m) {
+        0.6
+    } else {
+        3.0
+    };
+    let own = wanted.then(|| take_a_place(person, leader.pitch, beside, pull, commons))??;
     Some(Listening {
         place: own.place,
         ..leader
@@ -84,9 +96,22 @@ fn take_a_place(
     })
 }
 
+/// How many of nodding, clapping and dancing this playing moves a person to.
+fn groove_of(person: &Person, draw: f32) -> u8 {
+    let reserve = match is_a_childs(person.height_m) {
+        true => -CHILDS_HEAD_START,
+        false => RESERVE * (person.id * 5 % 8) as f32 / 7.0,
+    };
+    GROOVES_FROM
+        .iter()
+        .filter(|from| draw > 0.0 && draw - reserve > **from)
+        .count() as u8
+}
+
 pub fn listen(person: &mut Person, mut listening: Listening, commons: &mut Commons) {
     let pitch = &commons.audience.pitches[listening.pitch];
     let (place, draw) = (pitch.places[listening.place].at, pitch.draw);
+    let groove = groove_of(person, draw);
     let too_many = pitch.listeners as f32 > 1.4 * commons.audience.deserved(listening.pitch) + 1.0;
     let drum = commons.plaza.drums[listening.pitch];
     commons.throng.send(person.index, place, person.pace_mps);
@@ -112,9 +137,12 @@ pub fn listen(person: &mut Person, mut listening: Listening, commons: &mut Commo
         }
     }
     person.pose.looking_at = Some(drum);
+    if person.pose.groove == 0.0 {
+        person.pose.listens_to = Some(StationId::from_index(listening.pitch));
+    }
     person.pose.action = match listening.applause_s > 0.0 {
         true => BodyAction::Applauding,
-        false if arrived && draw > WORTH_SWAYING => BodyAction::Swaying,
+        false if arrived && groove > 0 => BodyAction::Grooving(groove),
         false => BodyAction::None,
     };
     person.activity = PersonActivity::Listen(listening);

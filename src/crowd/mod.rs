@@ -29,7 +29,7 @@ pub use view::PersonView;
 
 use crate::config::{Config, Station};
 use crate::model::{
-    Attendance, Finale, MAX_STATIONS, Micros, Performer, Ratings, Stroke, smoothstep,
+    Attendance, Finale, MAX_STATIONS, Micros, Performer, Ratings, StationId, Stroke, smoothstep,
 };
 use arrivals::Arrivals;
 use state::{Commons, Person, Spectacle};
@@ -85,6 +85,13 @@ impl Crowd {
         self.commons.spectacle = finale.and_then(|finale| Spectacle::of(finale, now));
     }
 
+    /// Sets the stations of the circle game, whose listeners join in. Call it before each step.
+    pub fn set_game(&mut self, players: &[StationId]) {
+        for (index, pitch) in self.commons.audience.pitches.iter_mut().enumerate() {
+            pitch.is_in_a_game = players.contains(&StationId::from_index(index));
+        }
+    }
+
     /// For each station, whether somebody has stepped up to its drum.
     pub fn manned_drums(&self) -> [bool; MAX_STATIONS] {
         let drums = &self.commons.usage[self.commons.plaza.prop_count()..];
@@ -134,7 +141,8 @@ impl Crowd {
                 gesture: pose.gesture,
                 gesturing: smooth(pose.gesturing),
                 gesture_loops: pose.gesture_loops,
-                swaying: smooth(pose.swaying),
+                groove: pose.groove,
+                listens_to: pose.listens_to,
                 applauding: smooth(pose.applauding),
                 chatting: smooth(pose.chatting),
                 gazing: smooth(pose.gazing),

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::config::Gesture;
+use crate::model::StationId;
 
 /// Every share is in 0..1 and changes smoothly, so that a pose is a movement and never a swap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,10 +29,22 @@ pub struct PersonView {
     pub gesturing: f32,
     /// Loops of the gesture so far. A drummer's hand lands at every half.
     pub gesture_loops: f32,
-    pub swaying: f32,
+    /// How they keep the beat of the drum that they listen to: 1 is nodding, 2 clapping and 3 dancing.
+    pub groove: f32,
+    pub listens_to: Option<StationId>,
     pub applauding: f32,
     pub chatting: f32,
     /// How far the person is into gazing up at the sky.
     pub gazing: f32,
     pub pointing: f32,
+}
+
+impl PersonView {
+    pub fn is_child(&self) -> bool {
+        is_a_childs(self.height_m)
+    }
+}
+
+pub fn is_a_childs(height_m: f32) -> bool {
+    height_m < 1.45
 }

@@ -115,7 +115,11 @@ pub fn missing_pads(stations: &[Station], ports: &[Port]) -> Vec<Fault> {
         })
     };
     let mut faults = Vec::new();
-    for (station, number) in stations.iter().zip(1..).filter(|(it, _)| !it.out_of_play) {
+    for (index, station) in stations
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !it.out_of_play)
+    {
         for rule in station.midi.iter().filter(|rule| !is_here(rule)) {
             let marks = [
                 ("", &rule.port),
@@ -127,8 +131,9 @@ pub fn missing_pads(stations: &[Station], ports: &[Port]) -> Vec<Fault> {
                 .filter_map(|(label, text)| Some(format!(" {label}{:?}", text.as_ref()?)));
             let fault = Fault::new(
                 format!(
-                    "the pads{} of station {number} are missing",
-                    marks.collect::<String>()
+                    "the pads{} of {} are missing",
+                    marks.collect::<String>(),
+                    station.in_words(index)
                 ),
                 "switch them on, plug them into the socket they had, or learn them again in the set-up screen",
             );

@@ -37,6 +37,7 @@ pub enum Effect {
     /// Keep these for the next start.
     SaveOverrides(StaffOverrides),
     SaveRoost(SavedRoost),
+    SaveSeason(&'static str),
     Calibrate(StationId),
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::config::Season;
 use crate::crowd::{CrowdEvent, VisitStep};
 use crate::model::{Act, DeviceEvent, Drops, Micros, STEPS_PER_SECOND, Source, Stroke};
 use crate::visit::{CircleGame, News, Roost, Script};
@@ -31,6 +32,7 @@ pub enum Event {
         beats_in_bar: u8,
         blossom: f32,
         roost: usize,
+        season: &'static str,
     },
     Call {
         station: usize,
@@ -187,6 +189,7 @@ impl Event {
             beats_in_bar: beat.beats_in_bar(),
             blossom: rounded(world.visit.blossom(world.time())),
             roost: world.visit.roost().map_or(0, Roost::count),
+            season: &Season::of(world.visit.staging().seasons.prevailing()).name,
         }
     }
 }

@@ -22,8 +22,8 @@ mod tests;
 use std::sync::Arc;
 
 use self::core::Core;
-use crate::config::Config;
-use crate::model::{Act, Control, Cue, Micros, Ratings, Stroke};
+use crate::config::{Config, Season};
+use crate::model::{Act, Control, Cue, Micros, Ratings, SeasonId, Stroke};
 use crate::stage::Scene;
 use crate::world::World;
 pub use command::{Command, Edit};
@@ -50,6 +50,8 @@ pub struct EngineSetup {
     pub overrides: StaffOverrides,
     /// The own birds that an earlier run left.
     pub roost: SavedRoost,
+    /// The name of the season that an earlier run left, if one did.
+    pub season: String,
     pub is_demo: bool,
     /// Whether anybody will draw the scene.
     pub has_scene: bool,
@@ -62,6 +64,7 @@ pub struct Engine {
     in_force: Arc<Config>,
     open_state: OpenState,
     roost_day: RoostDay,
+    saved_season: SeasonId,
     metronome: Option<Metronome>,
     osc_schedule: OscSchedule,
     effects: Vec<Effect>,
@@ -74,6 +77,8 @@ impl Engine {
         if setup.is_demo {
             core.world = core.world.with_demo(&setup.config);
         }
+        let saved_season = Season::named(&setup.season).unwrap_or_default();
+        core.world.visit.resume(&setup.config, saved_season);
         core.world.is_open = open_state.is_open();
         core.scene = (setup.has_scene).then(|| Scene::new(&setup.config, setup.seed));
         let roost = core.world.visit.roost_mut();
@@ -83,6 +88,7 @@ impl Engine {
             config: ConfigState::new(Arc::clone(&setup.config)),
             in_force: setup.config,
             open_state,
+            saved_season,
             metronome: None,
             osc_schedule: OscSchedule::default(),
             effects: Vec::new(),
@@ -143,6 +149,7 @@ impl Engine {
         let roost = self.core.world.visit.roost_mut();
         let unsaved = self.roost_day.tick(roost, &self.in_force.hours, now);
         self.effects.extend(unsaved.map(Effect::SaveRoost));
+        self.save_season();
         let click = self.metronome.as_mut().and_then(|it| it.due(now.time));
         self.effects.extend(click.map(Effect::Sound));
         let next_beat = (self.osc_schedule).tick(&self.core.world, now.time, &mut self.effects);
@@ -205,6 +212,7 @@ impl Engine {
         (self.effects).extend(self.config.last_save().map(Effect::SaveConfig));
         let unsaved = self.roost_day.unsaved(self.core.world.visit.roost_mut());
         self.effects.extend(unsaved.map(Effect::SaveRoost));
+        self.save_season();
         let act = self.core.world.visit.staging().act();
         if act.is_some_and(|act| act < Act::Lull) {
             self.effects.push(Effect::Osc(OscMessage::Finale(false)));
@@ -252,6 +260,13 @@ impl Engine {
             ratings: self.core.world.ratings,
             attendance: self.core.world.attendance,
             real_strokes: self.core.real_strokes,
+        }
+    }
+
+    fn save_season(&mut self) {
+        let due = self.core.world.visit.season_due();
+        if std::mem::replace(&mut self.saved_season, due) != due {
+            self.effects.push(Effect::SaveSeason(&Season::of(due).name));
         }
     }
 

@@ -31,6 +31,7 @@ impl Host {
             start: now,
             overrides,
             roost,
+            season: String::new(),
             is_demo: false,
             has_scene: false,
         });

@@ -191,24 +191,27 @@ impl Aviary {
         self.seen = first..neighbours.len();
     }
 
-    /// Flies every bird for one step. Given fresh `neighbours`, each first steers anew.
+    /// Flies every bird for one step. At a `look`, each first steers anew by its neighbours, and takes
+    /// up its station's pulse.
     pub fn fly(
         &mut self,
         joiner: Joiner,
         sky: &impl Ways,
-        neighbours: Option<&Neighbours>,
-        pulse: &PulseBeat,
+        look: Option<(&Neighbours, [PulseBeat; MAX_STATIONS])>,
     ) {
         let flight_style = sky.flight_style(self.species);
         let gone = AtomicUsize::new(0);
         self.birds.for_each_page(joiner, |first, birds| {
-            if let Some(neighbours) = neighbours {
+            if let Some((neighbours, pulses)) = &look {
                 let pulls = neighbours.pulls::<PAGE_BIRDS>(self.seen.start + first);
                 let seen = self.seen.len().saturating_sub(first);
                 for (bird, pull) in birds.iter_mut().zip(&pulls).take(seen) {
                     sky.steer(bird, *pull, flight_style);
                 }
-                birds.iter_mut().for_each(|bird| sky.animate(bird, pulse));
+                for bird in birds.iter_mut() {
+                    let owner = bird.state.station().or(bird.former);
+                    sky.animate(bird, &pulses[owner.map_or(0, StationId::index)]);
+                }
             }
             birds
                 .iter_mut()

@@ -145,6 +145,7 @@ impl Bird {
             former: self.former,
             changing: self.changing,
             regard: self.flier.regard,
+            in_ring: self.flier.in_ring,
             reach: self.reach,
             limelight: self.flier.limelight,
             lane: self.flier.quirks.lane,

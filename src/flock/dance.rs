@@ -1,4 +1,4 @@
-//! What a flock makes of its player's strokes and of the band's bar.
+//! What a flock makes of its player's strokes and of her bar.
 //!
 //! A bird cannot move far in one beat and stay graceful. So a stroke belongs to wings and bank,
 //! and the bar, a roll and an accent to the flock's body.
@@ -205,6 +205,11 @@ impl Dance {
                 )
         });
         self.sway(now, beat);
+    }
+
+    /// Whether the station has been played in the last so many seconds.
+    pub fn is_played_within(&self, seconds: f32, now: Micros) -> bool {
+        self.habit.strokes > 0 && self.habit.silence_s(now) < seconds
     }
 
     /// The flock rises before the downbeat and swoops onto it.

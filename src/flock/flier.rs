@@ -25,6 +25,7 @@ pub struct Flier {
     /// As in [`BirdView`](super::BirdView).
     pub limelight: f32,
     pub regard: f32,
+    pub in_ring: f32,
     age_steps: u32,
 }
 
@@ -44,6 +45,7 @@ impl Flier {
             },
             limelight: 0.0,
             regard: 0.6,
+            in_ring: 0.0,
             age_steps: 0,
         }
     }

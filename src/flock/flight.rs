@@ -136,6 +136,12 @@ impl Flight {
     }
 }
 
+/// The least speed of a bird that cruises at `cruise_mps`, and the radius of its tightest turn then.
+pub fn tightest_turn(cruise_mps: f32) -> (f32, f32) {
+    let slowest = Flight::new(Vec3::ZERO, Vec2::X, PACE.0 * cruise_mps);
+    (slowest.speed_mps, slowest.most_curve_per_m().recip())
+}
+
 fn clamp_within(value: Vec3A, limit: Vec3A) -> Vec3A {
     // Unlike `min` and `max`, this costs nothing for numbers that are none.
     let floored = Vec3A::select(value.cmpgt(-limit), value, -limit);

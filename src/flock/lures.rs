@@ -1,6 +1,7 @@
 //! How strongly each station lures birds: its rating, steadied, and the welcome that a
 //! newcomer gets before there is any rating.
 
+use crate::config::{Config, Station};
 use crate::model::{
     Act, Micros, Performer, Rating, Ratings, STEP_SECONDS, Staging, Stroke, Style, as_share,
     rise_along,
@@ -33,7 +34,9 @@ const GREETING_GAP_SECONDS: f32 = 0.2;
 /// A welcome lasts long enough for the bird to arrive and circle, then fades.
 const WELCOME_SECONDS: f32 = 5.0;
 const WELCOME_FADE_SECONDS: f32 = 2.0;
-const FULL_WELCOME_SECONDS: f32 = WELCOME_SECONDS + WELCOME_FADE_SECONDS;
+/// A drum further than this from the tree gets longer, for a bird of this speed. Both are for a scale of 1.
+const NEAR_M: f32 = 12.5;
+const SLOW_BIRD_MPS: f32 = 3.3;
 /// All rewards together earn no more than this part of a full flock.
 const MOST_REWARD: f32 = 0.45;
 /// So many birds wait with a visitor whose first phrase is being played back.
@@ -61,12 +64,25 @@ pub struct Lure {
     welcome_s: f32,
     greetings_left: u8,
     is_leak: bool,
+    /// How much longer its welcome lasts, as its birds have far to come.
+    far_s: f32,
 }
 
 impl Lure {
     /// The strength of the welcome: 1 just after a greeting, fading to 0.
     pub fn welcome(&self) -> f32 {
         (self.welcome_s / WELCOME_FADE_SECONDS).min(1.0)
+    }
+
+    fn full_welcome_s(&self) -> f32 {
+        WELCOME_SECONDS + WELCOME_FADE_SECONDS + self.far_s
+    }
+
+    fn forget(&mut self) {
+        *self = Self {
+            far_s: self.far_s,
+            ..Self::default()
+        };
     }
 
     /// Raises the weight at once, as a first stroke does.
@@ -80,7 +96,7 @@ impl Lure {
         };
         let raised = (self.strength + more).max(least);
         self.strength = raised.min(MOST_REWARD.max(self.strength));
-        (self.held_s, self.welcome_s) = (-lasts_s, FULL_WELCOME_SECONDS);
+        (self.held_s, self.welcome_s) = (-lasts_s, self.full_welcome_s());
     }
 
     /// While its visitor plays with the guide, only echoes count, and nothing fades.
@@ -101,12 +117,12 @@ impl Lure {
                 Performer::Crowd => 1,
             };
         }
-        let too_soon = self.welcome_s > FULL_WELCOME_SECONDS - GREETING_GAP_SECONDS;
+        let too_soon = self.welcome_s > self.full_welcome_s() - GREETING_GAP_SECONDS;
         if self.greetings_left == 0 || too_soon || self.is_leak {
             return false;
         }
         self.greetings_left -= 1;
-        self.welcome_s = FULL_WELCOME_SECONDS;
+        self.welcome_s = self.full_welcome_s();
         true
     }
 
@@ -152,9 +168,13 @@ pub struct Lures {
 }
 
 impl Lures {
-    pub fn new(stations: usize) -> Self {
+    pub fn new(config: &Config) -> Self {
+        let lure = |station: &Station| Lure {
+            far_s: (station.at.length() / config.tree.scale - NEAR_M).max(0.0) / SLOW_BIRD_MPS,
+            ..Lure::default()
+        };
         Self {
-            stations: vec![Lure::default(); stations],
+            stations: config.stations.iter().map(lure).collect(),
             rated_at: Micros::ZERO,
             unrated_s: 0.0,
         }
@@ -175,13 +195,17 @@ impl Lures {
         }
     }
 
+    pub fn dismiss_demo(&mut self) {
+        self.stations.iter_mut().for_each(Lure::forget);
+    }
+
     pub fn dismiss_crowd(&mut self) {
         for lure in self
             .stations
             .iter_mut()
             .filter(|lure| lure.performer == Performer::Crowd)
         {
-            *lure = Lure::default();
+            lure.forget();
         }
     }
 

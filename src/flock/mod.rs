@@ -14,9 +14,11 @@ mod flight;
 mod flight_style;
 mod gyre;
 mod lures;
+mod murmuration;
 mod neighbours;
 mod pages;
 mod petals;
+mod route;
 mod sky;
 #[cfg(any(test, feature = "bench"))]
 mod starlings;
@@ -34,7 +36,7 @@ mod wings;
 use glam::Vec3;
 use rand::RngExt;
 
-use crate::config::Config;
+use crate::config::{Config, Season};
 use crate::model::{
     Act, MAX_STATIONS, Micros, Ratings, Rng, STEP_SECONDS, Staging, StationId, Stroke, rng_for,
 };
@@ -45,6 +47,7 @@ pub use lures::Reward;
 use lures::{GREETINGS, Lures};
 use neighbours::Neighbours;
 use pages::PagePool;
+pub use petals::FigurePose;
 use petals::Petals;
 use sky::Sky;
 use taste::Demand;
@@ -81,7 +84,7 @@ impl Flock {
             aviaries: config.species.iter().enumerate().map(aviary).collect(),
             petals: Petals::new(config, seed),
             staging: Staging::default(),
-            lures: Lures::new(config.stations.len()),
+            lures: Lures::new(config),
             demand: Demand::new(config),
             sky: Sky::new(config, &mut rng),
             neighbours: Neighbours::new(max_birds),
@@ -127,7 +130,7 @@ impl Flock {
 
     /// Forgets what the demo has won, so that no visitor inherits it.
     pub fn dismiss_demo(&mut self) {
-        self.lures = Lures::new(self.lures.stations.len());
+        self.lures.dismiss_demo();
     }
 
     /// Empties the sky. A finale flies on, if it `is_same_sky`: of one size, and seen from one place.
@@ -153,6 +156,10 @@ impl Flock {
                 self.lures.hold_at(station, strength);
             }
         }
+        let season = Season::of(staging.seasons.prevailing());
+        self.aviaries
+            .iter_mut()
+            .for_each(|aviary| aviary.taste.take_up(season));
         self.staging = staging;
         self.sky.is_upstaged = staging.listening;
         let is_gathering = staging.act().is_some_and(|act| act < Act::Flight);
@@ -164,8 +171,8 @@ impl Flock {
 
     /// Moves on by one step of the world, to `now`.
     pub fn step(&mut self, now: Micros, ratings: &Ratings) {
-        self.sky
-            .dance(now, Micros::of_step(self.steps), &ratings.beat);
+        let beats = ratings.beats();
+        self.sky.dance(now, Micros::of_step(self.steps), &beats);
         self.lures.update(ratings, self.staging);
         let looking = self.steps % STEPS_PER_LOOK == 0;
         if looking {
@@ -188,10 +195,14 @@ impl Flock {
             }
             joiner.for_each(aviaries, &|species, aviary| {
                 let before = now - Micros::of_step(1);
-                let pulse = PulseBeat::new(sky.styles[species].wingbeat_hz, &ratings.beat, before);
-                aviary.fly(joiner, sky, looking.then_some(&*neighbours), &pulse);
+                let pulses = || {
+                    beats
+                        .each_ref()
+                        .map(|beat| PulseBeat::new(sky.styles[species].wingbeat_hz, beat, before))
+                };
+                aviary.fly(joiner, sky, looking.then(|| (&*neighbours, pulses())));
             });
-            petals.step(now, staging.finale, (sky, &ratings.beat), looking, joiner);
+            petals.step(now, staging, (sky, &ratings.beat), looking, joiner);
         });
         self.steps += 1;
     }
@@ -242,6 +253,12 @@ impl Flock {
     /// Six points round the ring before a station, in the way that its birds fly, from the dip over the drum.
     pub fn ring(&self, station: StationId) -> [Vec3; 6] {
         self.sky.gyre(station).ring()
+    }
+
+    /// The finale's figure, while there is anything of it.
+    pub fn figure(&self) -> Option<FigurePose> {
+        Some(self.petals.routes.choreography.pose)
+            .filter(|pose| pose.formed > 0.0 && self.petals.aviary.len() > 0)
     }
 
     /// How each station is being played.

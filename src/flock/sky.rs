@@ -88,12 +88,13 @@ impl Sky {
     }
 
     /// Steps the dances. Strokes and beat go by the show's clock, and drift by the flock's `age`.
-    pub fn dance(&mut self, now: Micros, age: Micros, beat: &Beat) {
-        for ((dance, swell), gyre) in self
+    pub fn dance(&mut self, now: Micros, age: Micros, beats: &[Beat; MAX_STATIONS]) {
+        for (((dance, swell), gyre), beat) in self
             .dances
             .iter_mut()
             .zip(&mut self.swells)
             .zip(&self.gyres)
+            .zip(beats)
         {
             dance.step(now, beat, self.is_calm);
             swell.sizes = dance.waves(now, self.is_calm);

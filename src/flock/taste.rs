@@ -3,7 +3,7 @@
 
 use super::lures::{Lure, Lures};
 use super::table::roulette;
-use crate::config::{Config, Species, Taste};
+use crate::config::{Config, Outline, Season, Species, Taste};
 use crate::model::{MAX_STATIONS, Performer, Style};
 
 /// The liking of a common species for playing with nothing to its taste.
@@ -22,6 +22,9 @@ pub struct SpeciesTaste {
     taste: Taste,
     share: f32,
     rare: bool,
+    outline: Outline,
+    /// How much more of a flock the species makes up than its share says.
+    in_season: f32,
 }
 
 impl SpeciesTaste {
@@ -30,7 +33,13 @@ impl SpeciesTaste {
             taste: species.taste,
             share: species.share,
             rare: species.rare,
+            outline: species.outline,
+            in_season: 1.0,
         }
+    }
+
+    pub fn take_up(&mut self, season: &Season) {
+        self.in_season = season.share_of(self.outline);
     }
 
     /// How well a style meets the taste, in 0..1. A species with no taste is half pleased by all.
@@ -56,7 +65,7 @@ impl SpeciesTaste {
                 RARE_LIKING * met.clamp(0.0, 1.0)
             }
         };
-        self.share * liking
+        self.share * self.in_season * liking
     }
 }
 

@@ -37,6 +37,8 @@ pub struct BirdView {
     pub limelight: f32,
     /// 1 for a bird that shows its flock's form, and less for one that would only tangle it.
     pub regard: f32,
+    /// 1 for a bird of the ring before its player, and 0 for one aloft or on its way.
+    pub in_ring: f32,
     /// Where the bird flies between the edges of its skein, in -1..1.
     pub lane: f32,
     pub age_s: f32,

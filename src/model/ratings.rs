@@ -34,6 +34,8 @@ pub struct Ratings {
     /// By station index; those past the last station stay at zero.
     pub stations: [Rating; MAX_STATIONS],
     pub beat: Beat,
+    /// By station: the beat of a player who keeps another than the band's.
+    pub own_beats: [Option<Beat>; MAX_STATIONS],
 }
 
 impl Ratings {
@@ -43,6 +45,12 @@ impl Ratings {
             time,
             stations: [Rating::default(); MAX_STATIONS],
             beat: Beat::starting(time, bpm),
+            own_beats: [None; MAX_STATIONS],
         }
+    }
+
+    /// By station: the beat that its player keeps, which is the band's unless she has her own.
+    pub fn beats(&self) -> [Beat; MAX_STATIONS] {
+        self.own_beats.map(|own| own.unwrap_or(self.beat))
     }
 }

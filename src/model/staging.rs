@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{MAX_STATIONS, Micros, smoothstep};
+use super::{MAX_STATIONS, Micros, Seasons, smoothstep};
 
 /// Plain data, so the audio callback can take it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,6 +14,7 @@ pub struct Staging {
     /// Everybody who is here listens to a guide, so the music holds back.
     pub is_hushed: bool,
     pub finale: Option<Finale>,
+    pub seasons: Seasons,
 }
 
 /// The parts of a finale, in order.
@@ -23,9 +24,9 @@ pub enum Act {
     /// The flocks spiral into the crown, and the band builds.
     Gathering,
     Breath,
-    /// The blossom fills the sky.
+    /// The blossom fills the sky, and becomes the season's figure.
     Flight,
-    /// It comes back as leaves, and the music ends.
+    /// It comes back as the next season's leaves, and the music ends.
     Settling,
     /// The finale is over, and it is someone else's turn.
     Lull,
@@ -48,6 +49,8 @@ impl Staging {
 impl Finale {
     /// How long the blossom takes to leave the tree.
     pub const RELEASE_S: f32 = 1.8;
+    /// The flight lasts at least this long.
+    pub const FLIGHT_S: f32 = 18.0;
     pub const SETTLING_S: f32 = 8.0;
 
     /// The time since its present act began.

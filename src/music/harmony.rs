@@ -1,24 +1,16 @@
 //! Keys and chords. Pitches are MIDI notes; degrees count up the major scale from 0.
+//! A season's mode is that scale from another degree, and its chords are numbered from there, from 1.
 
 use rand::RngExt;
 
+use crate::config::SeasonBand;
 use crate::model::Rng;
 
 const MAJOR: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
 /// F, C, G and D: neighbours share all but one note, and all hold the drums' tuning.
 const KEYS: [i32; 4] = [5, 0, 7, 2];
 const KEY_CHANGE_CHANCE: f64 = 0.35;
-/// For the chord on each degree, those that may follow; the likelier are there twice.
-const MOVES: [&[usize]; 6] = [
-    &[3, 3, 5, 5, 1, 4, 2],
-    &[4, 4, 3, 5, 0],
-    &[3, 3, 5, 5, 1],
-    &[0, 0, 4, 4, 5, 1],
-    &[5, 5, 0, 0, 3],
-    &[3, 3, 1, 4, 2, 0],
-];
-/// A progression starts on the tonic, the subdominant or the relative minor.
-const OPENINGS: [usize; 5] = [0, 0, 3, 5, 5];
+pub const TONIC: usize = 1;
 pub const PROGRESSION_CHORDS: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -72,15 +64,17 @@ pub struct Backing {
 }
 
 pub struct Harmony {
+    pub band: &'static SeasonBand,
     key_index: usize,
     progression: [usize; PROGRESSION_CHORDS],
 }
 
 impl Harmony {
-    pub fn new(rng: &mut Rng) -> Self {
+    pub fn new(band: &'static SeasonBand, rng: &mut Rng) -> Self {
         let mut harmony = Self {
+            band,
             key_index: rng.random_range(0..KEYS.len()),
-            progression: [0; PROGRESSION_CHORDS],
+            progression: [TONIC; PROGRESSION_CHORDS],
         };
         harmony.move_on(rng);
         harmony
@@ -90,11 +84,11 @@ impl Harmony {
         self.on(self.progression[place % PROGRESSION_CHORDS])
     }
 
-    /// The chord on this degree of the present key.
-    pub fn on(&self, degree: usize) -> Chord {
+    /// The mode's chord of this number, in the present key.
+    pub fn on(&self, number: usize) -> Chord {
         Chord {
             key: KEYS[self.key_index],
-            degree,
+            degree: self.band.degree_of(number),
         }
     }
 
@@ -108,7 +102,7 @@ impl Harmony {
                 self.key_index - 1
             };
         }
-        self.progression[0] = pick(&OPENINGS, rng);
+        self.progression[0] = pick(&self.band.openings, rng);
         self.rewrite_from(1, rng);
     }
 
@@ -119,7 +113,7 @@ impl Harmony {
 
     fn rewrite_from(&mut self, first: usize, rng: &mut Rng) {
         for place in first..PROGRESSION_CHORDS {
-            self.progression[place] = pick(MOVES[self.progression[place - 1]], rng);
+            self.progression[place] = pick(&self.band.moves[self.progression[place - 1] - 1], rng);
         }
     }
 }

@@ -32,6 +32,7 @@ mod voices;
 mod tests;
 
 pub use feed::Feed;
+pub use kit::{Pads, TunedDrum};
 pub use mix::Mix;
 pub use mixer::Mixer;
 pub use own_drum::{OwnDrum, Take};

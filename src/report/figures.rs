@@ -25,6 +25,8 @@ pub struct Figures {
     pub(super) hours: Hours,
     /// The ids of the present stations, from left to right.
     pub(super) ids: Vec<usize>,
+    /// Their numbers, with their names if they have any.
+    pub(super) titles: Vec<String>,
     pub(super) days: Days,
     /// The days that a wrong clock has named. Their counts are real, and their dates are not.
     pub(super) strays: Days,
@@ -45,6 +47,9 @@ pub fn gather(config: &Config, config_path: &Path, [from, to]: [Option<Date>; 2]
         today,
         hours: config.hours.clone(),
         ids: config.listed_ids(),
+        titles: (config.stations.iter().enumerate())
+            .map(|(index, it)| it.number_and_name(index))
+            .collect(),
         days,
         strays,
         has_waiting: has_waiting(&spool(config_path), &dates),

@@ -168,8 +168,9 @@ fn stations(figures: &Figures) -> Markup {
         section.wide {
             table {
                 tr { th { "Station" } @for (name, _) in MEASURES { th { (name) } } }
-                @for (name, tally) in &drums {
-                    tr { th { (name) } @for (_, measure) in MEASURES { td { (format_number(measure(tally))) } } }
+                @for (index, (name, tally)) in drums.iter().enumerate() {
+                    tr {
+                        th { (figures.titles.get(index).unwrap_or(name)) } @for (_, measure) in MEASURES { td { (format_number(measure(tally))) } } }
                 }
             }
         }

@@ -220,10 +220,22 @@ impl Judge {
                 tracker: visitor.tracker,
             })
             .collect();
+        let beat = self.conductor.conduct(now, elapsed_s, &leads);
+        let is_lead: [bool; MAX_STATIONS] =
+            std::array::from_fn(|station| leads.iter().any(|it| it.station == station));
+        let mut own_beats = [None; MAX_STATIONS];
+        for (station, seat) in self.seats.iter_mut().enumerate() {
+            let lead = is_lead[station].then_some(Lead {
+                station,
+                tracker: &seat.tracker,
+            });
+            own_beats[station] = seat.own_beat.follow(now, elapsed_s, lead, &self.conductor);
+        }
         Ratings {
             time: now,
             stations,
-            beat: self.conductor.conduct(now, elapsed_s, &leads),
+            beat,
+            own_beats,
         }
     }
 

@@ -1,6 +1,6 @@
 //! One station, and whoever is playing it.
 
-use super::following::Tracker;
+use super::following::{OwnBeat, Tracker};
 use super::player::{Player, Rules};
 use super::pulse::Pulse;
 use super::turns::{Fitness, StrokeLog};
@@ -16,6 +16,7 @@ pub struct Seat {
     pub difficulty: Option<f32>,
     pub pulse: Option<Pulse>,
     pub tracker: Tracker,
+    pub own_beat: OwnBeat,
     pub trail: StrokeLog,
     pub fitness: Fitness,
     /// The seat that it takes turns with, and the two of them as one player.
@@ -33,6 +34,7 @@ impl Seat {
             difficulty: None,
             pulse: None,
             tracker: Tracker::default(),
+            own_beat: OwnBeat::new(),
             trail: StrokeLog::default(),
             fitness: Fitness::default(),
             duet: None,

@@ -141,7 +141,7 @@ fn differences(a: &Config, b: &Config) -> Vec<&'static str> {
     macro_rules! stations_differ {
         ($($field:ident),+) => { a.stations.iter().zip(&b.stations).any(|(a, b)| $(a.$field != b.$field)||+) };
     }
-    let moved = a.stations.len() != b.stations.len() || stations_differ!(at, keys);
+    let moved = a.stations.len() != b.stations.len() || stations_differ!(at, keys, name, colour);
     let parts = [
         (
             "stations",
@@ -162,6 +162,7 @@ fn differences(a: &Config, b: &Config) -> Vec<&'static str> {
             "picture",
             differ!(
                 picture.monitor,
+                picture.season,
                 picture.quality,
                 picture.calm,
                 picture.keystone

@@ -20,7 +20,7 @@ pub fn drums(context: &Context, mapping: &ScreenMapping, draft: &mut Config) {
         let point = mapping.point_of_drum(draft.stations[index].at);
         let ring = Ring {
             id: Id::new(("drum", index)),
-            colour: station_colour(draft.drum_ids(), index),
+            colour: station_colour(draft, index),
             number: Some(index + 1),
             inset: Vec2::ZERO,
         };

@@ -2,7 +2,7 @@
 
 use egui::{Grid, Ui};
 
-use super::widgets::{BAD, Conclusion, GOOD, channel_choice, device_choice, meter, station_name};
+use super::widgets::{BAD, Conclusion, GOOD, channel_choice, device_choice, meter, station_titles};
 use crate::config::{Config, Mic};
 use crate::devices::microphones::{self, CalibrationProgress};
 use crate::engine::Command;
@@ -90,13 +90,10 @@ impl MicrophonePage {
             self.calibrated.push(mic.clone());
         }
         Grid::new("microphones").show(ui, |ui| {
-            let ids = draft.drum_ids();
+            let titles = station_titles("Station", draft);
             for (index, settings) in draft.stations.iter_mut().enumerate() {
                 let mut has_one = settings.mic.is_some();
-                if ui
-                    .checkbox(&mut has_one, station_name("Station", ids, index))
-                    .changed()
-                {
+                if ui.checkbox(&mut has_one, titles[index].clone()).changed() {
                     match settings.mic.take() {
                         Some(mic) => self.unticked = Some((index, mic)),
                         None => settings.mic = self.first_choice(index, &in_use),

@@ -5,7 +5,7 @@ use egui::{DragValue, Grid, Label, Ui};
 use super::frame_info::FrameInfo;
 use super::learning::{learn, pad_rule};
 use super::status::Peak;
-use super::widgets::{BAD, GOOD, meter, slider, station_name};
+use super::widgets::{BAD, GOOD, meter, slider, station_titles};
 use crate::config::{Config, PadResponse};
 use crate::devices::ports::Ignored;
 use crate::model::StationId;
@@ -97,12 +97,9 @@ impl Pads {
 
     fn stations(&mut self, ui: &mut Ui, draft: &mut Config) {
         Grid::new("learned").show(ui, |ui| {
-            let ids = draft.drum_ids();
+            let titles = station_titles("Learn station", draft);
             for (index, station) in draft.stations.iter_mut().enumerate() {
-                if ui
-                    .button(station_name("Learn station", ids, index))
-                    .clicked()
-                {
+                if ui.button(titles[index].clone()).clicked() {
                     self.learning = Some(index);
                     self.seen.iter_mut().for_each(|pad| pad.hardest = 0);
                 }
@@ -154,7 +151,12 @@ fn pad_row(ui: &mut Ui, report: &Report, draft: &mut Config, pad: &PadMeter) {
     meter(ui, Peak::new(hit.time, hit.velocity).level(report.now));
     ui.label(hit.velocity.to_string());
     match pad.outcome {
-        Ok(station) => ui.label(station_name("station", draft.drum_ids(), station.index())),
+        Ok(station) => ui.label(
+            station_titles("station", draft)
+                .into_iter()
+                .nth(station.index())
+                .unwrap_or_default(),
+        ),
         Err(Rejection::NoStation) => ui.colored_label(BAD, "not learned"),
         Err(Rejection::UnderFloor) => ui.label("under floor"),
         Err(Rejection::Crosstalk) => ui.label("crosstalk"),

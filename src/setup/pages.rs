@@ -104,7 +104,7 @@ impl Pages {
         match self.open {
             Page::Status => self.status.page(ui, report, frame),
             Page::Picture => picture::page(ui, frame, &mut config.picture),
-            Page::Stations => self.is_placing = stations::page(ui, config),
+            Page::Stations => self.is_placing = stations::page(ui, frame, config),
             Page::Pads => self.pads.page(ui, report, config),
             Page::Microphones => self.microphones.page(ui, show, report, config),
             Page::Sound => self.sound.page(ui, show, report, config),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, ComboBox, Grid, Ui};
 
-use super::widgets::{channel_choice, device_choice, slider, station_name};
+use super::widgets::{channel_choice, device_choice, slider, station_titles};
 use crate::config::{BuiltInDrum, Config, DrumChoice};
 use crate::devices::speakers;
 use crate::engine::Command;
@@ -36,9 +36,9 @@ impl SoundPage {
         ui.separator();
         let folder = report.file.settings.file.folder().join("drums");
         Grid::new("drums").show(ui, |ui| {
-            let ids = draft.drum_ids();
+            let titles = station_titles("Station", draft);
             for (index, station) in draft.stations.iter_mut().enumerate() {
-                ui.label(station_name("Station", ids, index));
+                ui.label(titles[index].clone());
                 self.drum_choice(ui, index, &mut station.drum, &folder);
                 let sounds = station.sounds(false, &draft.sound) && report.latency.is_some();
                 let on_stroke = ui.add_enabled(sounds, Button::new("Hear"));

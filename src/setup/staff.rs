@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::fields::Field;
-use super::widgets::{GOOD, slider, station_name};
+use super::widgets::{GOOD, slider, station_titles};
 use crate::config::{Config, OscSettings, WebSettings};
 use crate::engine::Command;
 use crate::model::Control;
@@ -52,12 +52,9 @@ impl StaffPage {
         ui.separator();
         ui.horizontal_wrapped(|ui| {
             ui.label("Out of play:");
-            let ids = draft.drum_ids();
+            let titles = station_titles("Station", draft);
             for (index, station) in draft.stations.iter_mut().enumerate() {
-                ui.checkbox(
-                    &mut station.out_of_play,
-                    station_name("Station", ids, index),
-                );
+                ui.checkbox(&mut station.out_of_play, titles[index].clone());
             }
         });
         ui.weak("A broken station is covered and not heard, and keeps its settings.");

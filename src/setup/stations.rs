@@ -1,24 +1,25 @@
 //! Wall or table, how many stations there are, and what each has.
 
-use egui::{Button, Grid, Label, Ui};
+use egui::{Button, Grid, Label, RichText, Ui};
 
 use super::fields::Field;
-use super::widgets::station_name;
-use crate::config::{Config, Station, View};
+use super::frame_info::FrameInfo;
+use super::widgets::{BAD, station_colour};
+use crate::config::{Config, Station, USUAL_ASPECT, View};
 use crate::model::MAX_STATIONS;
 use crate::patchbay::has_rules;
 
 const DOUBLE_CLICK_S: f64 = 1.0;
 
 /// Returns whether the panel should step aside, for the drums to be placed.
-pub fn page(ui: &mut Ui, draft: &mut Config) -> bool {
+pub fn page(ui: &mut Ui, frame: &FrameInfo, draft: &mut Config) -> bool {
     ui.horizontal(|ui| {
         for (view, title) in [(View::Wall, "Wall"), (View::Table, "Table, from above")] {
-            if ui.radio(draft.picture.view == view, title).clicked() && draft.picture.view != view {
-                draft.lay_out(view);
+            if ui.radio(draft.picture.view == view, title).clicked() {
+                draft.lay_out(view, frame.mapping.map_or(USUAL_ASPECT, |it| it.aspect()));
             }
         }
-        ui.weak("Each lays out drums and plaza anew. Pads and keys stay.");
+        ui.weak("Each lays out drums and plaza anew for this screen. Pads and keys stay.");
     });
     let steps_aside = ui.horizontal(|ui| {
         if ui
@@ -38,6 +39,12 @@ pub fn page(ui: &mut Ui, draft: &mut Config) -> bool {
     Grid::new("stations")
         .striped(true)
         .show(ui, |ui| rows(ui, draft));
+    for remark in draft.colours_alike() {
+        ui.colored_label(
+            BAD,
+            format!("The colours of {}: {}.", remark.cause, remark.remedy),
+        );
+    }
     steps_aside.inner
 }
 
@@ -61,15 +68,30 @@ pub fn placing_buttons(ui: &mut Ui, draft: &mut Config) {
 }
 
 fn rows(ui: &mut Ui, draft: &mut Config) {
-    let (ids, stations) = (draft.drum_ids(), &mut draft.stations);
-    for title in ["", "Keys", "Pads", "Calibration"] {
+    let colours =
+        Vec::from_iter((0..draft.stations.len()).map(|index| station_colour(draft, index)));
+    let stations = &mut draft.stations;
+    for title in ["", "Name", "Colour", "Keys", "Pads", "Calibration"] {
         ui.weak(title);
     }
     ui.end_row();
     let (count, is_any_learned) = (stations.len(), has_rules(stations));
     let mut removed = None;
     for (index, station) in stations.iter_mut().enumerate() {
-        ui.label(station_name("Station", ids, index));
+        ui.label(
+            RichText::new(format!("{}", index + 1))
+                .color(colours[index])
+                .strong(),
+        );
+        for (name, width, hint, text) in [
+            ("name", 110.0, "none", &mut station.name),
+            ("colour", 72.0, "#D4145A", &mut station.colour),
+        ] {
+            ui.horizontal(|ui| {
+                ui.set_width(width + 8.0);
+                Field::new((name, index), width).hint(hint).edit(ui, text);
+            });
+        }
         ui.horizontal(|ui| {
             ui.set_width(78.0);
             Field::new(("keys", index), 70.0)
@@ -78,7 +100,7 @@ fn rows(ui: &mut Ui, draft: &mut Config) {
         });
         for text in [pads_of(station, is_any_learned), calibration_of(station)] {
             ui.horizontal(|ui| {
-                ui.set_width(190.0);
+                ui.set_width(112.0);
                 ui.add(Label::new(text).truncate());
             });
         }

@@ -3,7 +3,7 @@
 use egui::{Grid, Ui};
 
 use super::frame_info::FrameInfo;
-use super::widgets::{BAD, GOOD, meter, station_name};
+use super::widgets::{BAD, GOOD, meter, station_titles};
 use crate::devices::speakers::FELT_LATENCY;
 use crate::model::{DeviceEvent, DeviceKind, Drops, MAX_STATIONS, Micros};
 use crate::show::live::Report;
@@ -109,12 +109,9 @@ impl StatusPage {
                 ui.weak(title);
             }
             ui.end_row();
+            let titles = station_titles("Station", &report.engine.config);
             for (index, station) in report.engine.config.stations.iter().enumerate() {
-                ui.label(station_name(
-                    "Station",
-                    report.engine.config.drum_ids(),
-                    index,
-                ));
+                ui.label(titles[index].clone());
                 meter(ui, self.peaks[index].level(report.now));
                 meter(ui, report.engine.ratings.stations[index].merit);
                 if let Some(level) = report.microphones.get(index).and_then(|mic| mic.level) {

@@ -3,7 +3,7 @@
 use egui::{DragValue, Grid, Ui};
 
 use super::frame_info::FrameInfo;
-use super::widgets::{Conclusion, GOOD, slider, station_name};
+use super::widgets::{Conclusion, GOOD, slider, station_titles};
 use crate::config::{Config, Station};
 use crate::engine::{Command, Metronome};
 use crate::model::{Micros, StationId};
@@ -73,12 +73,9 @@ impl Tapping {
         ui.separator();
         ui.weak("If a drum reaches the computer late, tap along so that it is judged fairly.");
         Grid::new("latency").show(ui, |ui| {
-            let ids = draft.drum_ids();
+            let titles = station_titles("Tap along on station", draft);
             for (index, station) in draft.stations.iter_mut().enumerate() {
-                if ui
-                    .button(station_name("Tap along on station", ids, index))
-                    .clicked()
-                {
+                if ui.button(titles[index].clone()).clicked() {
                     self.begin(show, report, StationId::from_index(index));
                 }
                 let range = -Station::MAX_LATENCY_MS..=Station::MAX_LATENCY_MS;

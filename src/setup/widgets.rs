@@ -2,8 +2,7 @@
 
 use egui::{Color32, RichText, Ui};
 
-use crate::config::DrumIds;
-use crate::stage::station_rgb;
+use crate::config::{Config, Station};
 
 pub const GOOD: Color32 = Color32::from_rgb(120, 220, 150);
 pub const BAD: Color32 = Color32::from_rgb(255, 140, 120);
@@ -23,14 +22,26 @@ impl Conclusion {
     }
 }
 
-pub fn station_colour(ids: DrumIds, index: usize) -> Color32 {
-    let [_, red, green, blue] = station_rgb(ids, index).to_be_bytes();
+pub fn station_colour(config: &Config, index: usize) -> Color32 {
+    let [red, green, blue] = config.station_light(index).bytes();
     Color32::from_rgb(red, green, blue)
 }
 
-/// These words and the station's number, in its drum's colour.
-pub fn station_name(words: &str, ids: DrumIds, index: usize) -> RichText {
-    RichText::new(format!("{words} {}", index + 1)).color(station_colour(ids, index))
+/// For each station: these words with its number and name, in its drum's colour.
+pub fn station_titles(words: &str, config: &Config) -> Vec<RichText> {
+    /// A longer name would push the rest of a row off the panel.
+    const MOST_LETTERS: usize = 18;
+    let title = |(index, station): (usize, &Station)| {
+        let cut = if station.name.chars().count() > MOST_LETTERS {
+            "…"
+        } else {
+            ""
+        };
+        let name: String = station.name.chars().take(MOST_LETTERS).collect();
+        let text = format!("{words} {} {name}{cut}", index + 1);
+        RichText::new(text.trim_end()).color(station_colour(config, index))
+    };
+    config.stations.iter().enumerate().map(title).collect()
 }
 
 pub fn meter(ui: &mut Ui, level: f32) {

@@ -75,6 +75,7 @@ impl Festival {
                 },
                 overrides: Default::default(),
                 roost: serde_json::from_value(roost).expect("this is a roost as it is saved"),
+                season: String::new(),
                 is_demo: false,
                 has_scene: true,
             }),

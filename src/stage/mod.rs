@@ -20,14 +20,13 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use crate::config::{Config, DrumIds, PictureSettings, Quality, Station};
+use crate::config::{Config, PictureSettings, Quality, Station};
 use crate::model::{Fault, Micros, StationId};
 pub use compositor::ScreenMapping;
 use compositor::{Fade, FittedTargets, PostProcess, Projection, RenderTargets, Scenery};
 pub use gpu::Renderer;
 use gpu::{Canvas, Target};
-use paint::Light;
-pub use paint::station_rgb;
+use paint::{Emblem, Emblems, Light};
 pub use scene::{FrameParams, Scene};
 pub use signs::{Bitmap, TextShaper, read_logo};
 pub use view::LADDER;
@@ -38,7 +37,7 @@ pub struct Stage {
     settings: PictureSettings,
     framing: Framing,
     scale: f32,
-    ids: DrumIds,
+    emblems: Emblems,
     scenery: Scenery,
     post_process: PostProcess,
     /// The render targets, with the size and the wind that they were made for.
@@ -54,7 +53,7 @@ impl Stage {
             settings: config.picture.clone(),
             framing: Framing::of(config, drums::Drum::head_height_m(config.tree.scale)),
             scale: config.tree.scale,
-            ids: config.drum_ids(),
+            emblems: Emblem::all(config),
             scenery: Scenery::new(config)?,
             post_process: PostProcess::new()?,
             fitted: None,
@@ -68,10 +67,10 @@ impl Stage {
 
     /// Whether an edit needs a new stage and a new scene. `adjust` takes up any other.
     pub fn is_outdated_by(old: &Config, new: &Config) -> bool {
-        let has_same_keys =
-            (old.stations.iter().map(|s| &s.keys)).eq(new.stations.iter().map(|s| &s.keys));
+        let has_same_signs = (old.stations.iter().zip(&new.stations))
+            .all(|(a, b)| (&a.keys, &a.name, &a.colour) == (&b.keys, &b.name, &b.colour));
         !(old.has_same_layout(new)
-            && has_same_keys
+            && has_same_signs
             && old.drum_ids() == new.drum_ids()
             && old.framed_places() == new.framed_places()
             && (old.picture.view, &old.plaza) == (new.picture.view, &new.plaza)
@@ -80,9 +79,8 @@ impl Stage {
 
     pub fn adjust(&mut self, config: &Config) {
         let settings = &config.picture;
-        for (drum, station) in self.scenery.drums.iter_mut().zip(&config.stations) {
-            drum.is_out_of_play = station.out_of_play;
-        }
+        self.scenery.drums =
+            Vec::from_iter((0..config.stations.len()).map(|index| drums::Drum::new(config, index)));
         if settings.caption != self.settings.caption {
             self.scenery.lettering.set_captions(settings);
         }
@@ -97,9 +95,9 @@ impl Stage {
         self.scenery.lettering.set_logo(logo);
     }
 
-    /// Why captions are left out.
+    /// Why captions or names are left out.
     pub fn missing_fonts(&self) -> Vec<Fault> {
-        self.scenery.lettering.lacks.clone()
+        self.scenery.lettering.lacks()
     }
 
     /// Draws the drums where these stations stand. Roots, birds and people follow with a new stage.
@@ -197,9 +195,12 @@ impl Stage {
         };
         let context_for = |camera| DrawContext {
             camera,
-            light: Light::at(params.time),
+            light: Light::at(params.time, scene.seasons),
             detail: Detail::of(quality),
-            ids: self.ids,
+            emblems: &self.emblems,
+            year: scene.seasons,
+            figure: scene.figure,
+            beats: &scene.beats,
             effects: &scene.effects,
             trail_history: &scene.trail_history,
             blossom: scene.blossom,

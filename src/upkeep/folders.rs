@@ -50,6 +50,11 @@ pub fn roost_file(path: &Path) -> PathBuf {
     state_file(path, "roost")
 }
 
+/// Holds the season of the show with this config.
+pub fn season_file(path: &Path) -> PathBuf {
+    state_file(path, "season")
+}
+
 /// Holds the faults of the show with this config, while it runs.
 pub fn faults_file(path: &Path) -> PathBuf {
     state_file(path, "faults")

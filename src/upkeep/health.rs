@@ -99,8 +99,8 @@ pub fn unplayed(config: &Config, today: Date) -> Vec<(usize, Fault)> {
             .map(|name| format!(" ({name:?})"))
             .unwrap_or_default();
         let cause = format!(
-            "station {}{device} has not been played {when}, while the others were busy",
-            index + 1
+            "{}{device} has not been played {when}, while the others were busy",
+            station.in_words(index)
         );
         Some((
             index,

@@ -18,6 +18,7 @@ mod script;
 #[cfg(test)]
 mod tests;
 mod visitor;
+mod year;
 
 pub use circle::CircleView;
 pub use demo::Demo;
@@ -30,7 +31,9 @@ pub use own_bird::OwnBird;
 pub use script::{CircleGame, Script};
 
 use crate::config::Config;
-use crate::model::{Act, Cue, MAX_STATIONS, Micros, Performer, Ratings, Staging, Stroke};
+use crate::model::{
+    Act, Cue, MAX_STATIONS, Micros, Performer, Ratings, SeasonId, Staging, StationId, Stroke,
+};
 use blossom::Blossom;
 use circle::Circle;
 use guide::Guides;
@@ -39,6 +42,7 @@ use moment::Moment;
 use news::Outbox;
 use programme::Programme;
 use visitor::Visitor;
+use year::Year;
 
 pub struct Visit {
     visitors: [Visitor; MAX_STATIONS],
@@ -47,6 +51,7 @@ pub struct Visit {
     hatchery: Hatchery,
     blossom: Blossom,
     programme: Programme,
+    year: Year,
     has_finale: bool,
     start: Micros,
     /// The silence after which attract mode begins, if it does.
@@ -64,14 +69,27 @@ impl Visit {
             hatchery: Hatchery::new(seed),
             blossom: Blossom::default(),
             programme: Programme::default(),
+            year: Year::new(None, SeasonId::default()),
             has_finale: false,
             start,
             attract_after: None,
             staging: Staging::default(),
             outbox: Outbox::default(),
         };
+        visit.resume(config, SeasonId::default());
         visit.reconfigure(config);
         visit
+    }
+
+    /// Starts in the season that an earlier run left, unless the config holds another.
+    pub fn resume(&mut self, config: &Config, season: SeasonId) {
+        self.year = Year::new(config.picture.held_season(), season);
+        self.staging.seasons = self.year.seasons;
+    }
+
+    /// The season for the next start.
+    pub fn season_due(&self) -> SeasonId {
+        self.year.due
     }
 
     /// A finale that has begun is played to its end.
@@ -80,6 +98,7 @@ impl Visit {
         self.circle.reconfigure(config);
         self.hatchery.is_enabled = config.roost.enabled;
         self.has_finale = config.finale.enabled;
+        self.year.hold(config.picture.held_season());
         let after_s = config.attract.after_seconds;
         self.attract_after = (after_s > 0.0).then(|| Micros::from_seconds(after_s));
     }
@@ -114,6 +133,7 @@ impl Visit {
     pub fn step(&mut self, now: Micros, ratings: &Ratings, surroundings: &Surroundings) {
         self.outbox.news.clear();
         self.step_finale(now, ratings, surroundings);
+        self.year.step(self.programme.finale().map(|it| it.act));
         let (awaited, hatching) = (self.guides.awaiting_answers(), self.hatchery.hatching());
         let (due, mid_phrase) = (self.hatchery.due(), self.guides.mid_phrase());
         for (index, visitor) in self.visitors.iter_mut().enumerate() {
@@ -155,6 +175,7 @@ impl Visit {
             is_hushed: game.is_some()
                 || (at_echo.contains(&true) && !(0..MAX_STATIONS).any(plays_alone)),
             finale: self.programme.finale(),
+            seasons: self.year.seasons,
         };
         self.reward();
     }
@@ -163,7 +184,10 @@ impl Visit {
         let news = &mut self.outbox.news;
         let next_act = self.programme.step(now, &ratings.beat);
         match next_act {
-            Some(Act::Settling) => self.blossom.shed(),
+            Some(Act::Settling) => {
+                self.blossom.shed();
+                self.year.move_on();
+            }
             Some(Act::Lull) => news.push(News::FinaleEnds),
             _ => {}
         }
@@ -225,6 +249,14 @@ impl Visit {
 
     pub fn circle(&self) -> CircleView {
         self.circle.view
+    }
+
+    /// The stations of the circle game, if one is on.
+    pub fn game_players(&self) -> &[StationId] {
+        self.circle
+            .script
+            .as_ref()
+            .map_or(&[], |script| &script.players)
     }
 
     /// The roost as visitors see it. Switched off, it keeps its birds out of sight.

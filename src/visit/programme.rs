@@ -2,11 +2,12 @@
 
 use crate::model::{Act, Beat, Finale, Micros};
 
-/// These acts last at least so long, and then until a downbeat.
+/// The gathering lasts at least so long, and then until a downbeat, as the flight does.
 const GATHERING_S: f32 = 5.5;
-const FLIGHT_S: f32 = 14.0;
-/// No bar is waited for longer, so that a finale takes under 40 s at any tempo.
+/// No bar is waited for longer.
 const LONGEST_BAR_S: f32 = 2.6;
+/// The settling begins by this time, so that a finale takes under 40 s at any tempo.
+const SETTLES_BY: Micros = Micros::from_millis(31_700);
 /// The breath is four beats of stillness, within these times.
 const STILL_BEATS: f32 = 4.0;
 const STILL_S: (f32, f32) = (1.8, 2.8);
@@ -62,7 +63,9 @@ impl Programme {
             Act::Breath if is_struck || (age_s > still_s + 0.5 && has_had(still_s)) => {
                 Some(Act::Flight)
             }
-            Act::Flight if has_had(FLIGHT_S) => Some(Act::Settling),
+            Act::Flight if has_had(Finale::FLIGHT_S) || now - self.began_at >= SETTLES_BY => {
+                Some(Act::Settling)
+            }
             Act::Settling if age_s >= Finale::SETTLING_S => Some(Act::Lull),
             Act::Lull if age_s >= LULL_S => None,
             _ => return None,

@@ -35,6 +35,8 @@ pub struct Status {
 
 #[derive(Clone, Serialize)]
 pub struct StationStatus {
+    /// The venue's name for it, or empty.
+    pub name: String,
     /// As in CSS.
     pub colour: String,
     /// Real ones, since the start.

@@ -205,6 +205,7 @@ impl World {
         }
         self.flock.set_staging(staging);
         self.crowd.set_finale(staging.finale, now);
+        self.crowd.set_game(self.visit.game_players());
         self.cues.push(Cue::Staging(staging));
         for (stations, reward) in news.iter().filter_map(birds_for) {
             (stations.iter()).for_each(|it| self.flock.reward(*it, reward));

@@ -217,8 +217,8 @@ fn any_run_of_layouts_reads_back_as_it_was_saved() {
             let before = file.config().unwrap();
             let mut after = before.clone();
             match rng.random_range(0..6) {
-                0 => after.lay_out(View::Table),
-                1 => after.lay_out(View::Wall),
+                0 => after.lay_out(View::Table, crate::config::USUAL_ASPECT),
+                1 => after.lay_out(View::Wall, crate::config::USUAL_ASPECT),
                 2 => after.space_evenly(),
                 3 => after.add_station(),
                 4 => after.remove_station(0),

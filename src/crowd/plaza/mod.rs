@@ -86,9 +86,16 @@ impl PlazaLayout {
             })
     }
 
-    /// Whether the point is no nearer to the viewer than the drum is.
-    pub fn is_backstage(&self, point: Vec2, drum: Vec2) -> bool {
-        !self.seen_from_the_front || point.y > drum.y
+    /// The way in which a drum's player looks over it, of unit length.
+    pub fn behind(&self, drum: Vec2) -> Vec2 {
+        /// About how far before the drums the wall's viewer stands.
+        const VIEWER_M: f32 = 28.0;
+        if self.seen_from_the_front {
+            Vec2::new(drum.x, VIEWER_M)
+        } else {
+            -drum
+        }
+        .normalize_or(Vec2::Y)
     }
 
     /// Whether someone here would hide a drum or crowd it.

@@ -7,9 +7,13 @@ use glam::Vec2;
 use crate::crowd::plaza::{FloorPoint, PlazaLayout};
 use crate::model::{Micros, Performer, Ratings, Stroke};
 
-/// The rows in which listeners stand round a drum.
-const ROWS_M: [f32; 4] = [2.3, 3.1, 3.9, 4.7];
-const SHOULDER_TO_SHOULDER_M: f32 = 0.9;
+/// The rows of the half ring in which listeners stand behind a drum.
+const ROWS_M: [f32; 3] = [3.0, 3.9, 4.8];
+const SHOULDER_TO_SHOULDER_M: f32 = 1.0;
+/// The ring stays open right behind the drum, where its guide is seen: half the gap's width, and its depth.
+const GAP_M: Vec2 = Vec2::new(1.3, 4.4);
+/// A circle game draws at least as a player of this merit does.
+const GAME_DRAW: f32 = 0.55;
 /// The share of the crowd that one perfect drummer holds, and that all together can.
 const SHARE_FOR_ONE: f32 = 0.35;
 const SHARE_FOR_ALL: f32 = 0.65;
@@ -28,6 +32,7 @@ pub struct Pitch {
     last_stroke: Option<Micros>,
     /// The merit of the playing while it lasts, in 0..1.
     pub draw: f32,
+    pub is_in_a_game: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -61,7 +66,11 @@ impl Audience {
                 claimed.all(|place| place.at.distance(at) > SHOULDER_TO_SHOULDER_M * 0.8)
             };
             let places: Vec<FloorPoint> = rows_round(drum)
-                .filter(|&at| nearest_drum(at) && unclaimed(at) && plaza.is_backstage(at, drum))
+                .filter(|&at| {
+                    nearest_drum(at)
+                        && unclaimed(at)
+                        && is_in_the_half_ring(at - drum, plaza.behind(drum))
+                })
                 .filter(|&at| !plaza.upstages_a_drum(at) && !plaza.is_in_the_way(at))
                 .filter(|&at| {
                     plaza.masonry.is_in_sight(at, drum) || !plaza.masonry.has_room(drum, 0.0)
@@ -99,6 +108,7 @@ impl Audience {
             } else {
                 0.0
             };
+            pitch.draw = pitch.draw.max(GAME_DRAW * f32::from(pitch.is_in_a_game));
         }
     }
 
@@ -128,6 +138,12 @@ impl Audience {
         let taken = self.pitches.iter().flat_map(|pitch| &pitch.taken);
         taken.filter(|&&taken| taken).count()
     }
+}
+
+/// `off` is from the drum, and `behind` the way that its player looks.
+fn is_in_the_half_ring(off: Vec2, behind: Vec2) -> bool {
+    let (aside_m, back_m) = (behind.perp_dot(off).abs(), behind.dot(off));
+    back_m > 0.0 && (aside_m > GAP_M.x || back_m > GAP_M.y)
 }
 
 /// Places in rows round a drum, staggered so that they do not look drawn with compasses.

@@ -4,12 +4,13 @@ use glam::Vec2;
 
 use crate::config::Gesture;
 use crate::crowd::walk::turn_between;
-use crate::model::STEP_SECONDS;
+use crate::model::{STEP_SECONDS, StationId};
 
 const FADE_SECONDS: f32 = 0.8;
 const SIT_SECONDS: f32 = 1.1;
 const HANDS_SECONDS: f32 = 0.45;
-const SWAY_SECONDS: f32 = 1.5;
+/// From standing to nodding, and from each way of keeping the beat to the next.
+const GROOVE_SECONDS: f32 = 0.9;
 const HEAD_EASE_SECONDS: f32 = 0.25;
 const WIDEST_HEAD_TURN_RAD: f32 = 1.1;
 
@@ -19,7 +20,8 @@ pub enum BodyAction {
     None,
     Sitting,
     Gesturing,
-    Swaying,
+    /// Keeping a player's beat: 1 is nodding, 2 clapping and 3 dancing.
+    Grooving(u8),
     Applauding,
     Talking,
     /// Fading out at a gate.
@@ -47,7 +49,8 @@ pub struct Pose {
     pub gesture: Gesture,
     pub gesturing: f32,
     pub gesture_loops: f32,
-    pub swaying: f32,
+    pub groove: f32,
+    pub listens_to: Option<StationId>,
     pub applauding: f32,
     pub chatting: f32,
     pub gazing: f32,
@@ -91,11 +94,12 @@ impl Pose {
             action == BodyAction::Gesturing,
             HANDS_SECONDS,
         );
-        fade(
-            &mut self.swaying,
-            action == BodyAction::Swaying,
-            SWAY_SECONDS,
-        );
+        let wanted = match action {
+            BodyAction::Grooving(level) if awe == Awe::None => f32::from(level),
+            _ => 0.0,
+        };
+        self.groove += (wanted - self.groove)
+            .clamp(-STEP_SECONDS / HANDS_SECONDS, STEP_SECONDS / GROOVE_SECONDS);
         let applauds =
             awe == Awe::Applauding || (action == BodyAction::Applauding && awe == Awe::None);
         fade(&mut self.applauding, applauds, HANDS_SECONDS);

@@ -29,7 +29,7 @@ fn good_playing_gathers_listeners_who_applaud_and_drift_off() {
         watch
             .crowd
             .people()
-            .filter(|person| person.swaying > 0.9)
+            .filter(|person| person.groove > 0.9)
             .count()
             >= 8
     );

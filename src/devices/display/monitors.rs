@@ -48,6 +48,8 @@ impl Monitors {
                         .collect(),
                 );
                 let mut needed = planner.plan_switch_on(&outputs, &request);
+                needed.extend(request.args_to_line_up(&outputs));
+                let span = request.span(&outputs);
                 match request.is_kiosk {
                     true => needed.extend(remembered.args_to_restore(&outputs)),
                     false => remembered.save(&outputs),
@@ -62,14 +64,17 @@ impl Monitors {
                         planner.plan_move(&outputs, &request, window),
                     ))
                 {
-                    display.fill(area);
+                    display.fill(area, span.is_some());
                 }
                 let window = display.window_area().filter(|_| request.is_fullscreen);
-                display.map_touches(
-                    outputs
-                        .iter()
-                        .find(|it| window.is_some_and(|area| it.shows(area))),
-                );
+                let shown_on = outputs
+                    .iter()
+                    .find(|it| window.is_some_and(|area| it.shows(area)));
+                let glass = shown_on.map(|it| MonitorOutput {
+                    area: span.or(it.area),
+                    ..it.clone()
+                });
+                display.map_touches(glass.as_ref());
                 *seen.lock() = outputs;
             }
             display.map_touches(None);

@@ -15,6 +15,20 @@ pub struct Area {
 }
 
 impl Area {
+    fn union(self, other: Self) -> Self {
+        let corner = self.corner.min(other.corner);
+        Self {
+            corner,
+            size: (self.corner + self.size).max(other.corner + other.size) - corner,
+        }
+    }
+
+    /// Whether `next` carries it on to the right. Two projectors that are blended overlap a little.
+    fn is_left_of(self, next: Self) -> bool {
+        let off = next.corner - self.corner;
+        off.y == 0 && (self.size.x / 2..=self.size.x).contains(&off.x)
+    }
+
     fn holds_the_middle_of(self, other: Self) -> bool {
         let middle = other.corner + other.size / 2 - self.corner;
         middle.cmpge(IVec2::ZERO).all() && middle.cmplt(self.size).all()
@@ -49,11 +63,15 @@ impl MonitorOutput {
         self.name.eq_ignore_ascii_case(name.trim())
     }
 
+    fn is_among(&self, names: &[String]) -> bool {
+        names.iter().any(|name| self.is_called(name))
+    }
+
     pub fn shows(&self, window: Area) -> bool {
         self.area.is_some_and(|it| it.holds_the_middle_of(window))
     }
 
-    fn is_a_laptops_own(&self) -> bool {
+    pub fn is_a_laptops_own(&self) -> bool {
         ["eDP", "LVDS", "DSI"]
             .iter()
             .any(|kind| self.name.starts_with(kind))
@@ -72,26 +90,83 @@ impl Display for MonitorOutput {
 /// What the settings ask of the monitors.
 #[derive(Clone, Default, PartialEq)]
 pub struct MonitorRequest {
-    /// The name of the output to use. If it is empty, any will do.
-    pub monitor: String,
+    /// The outputs to use, from left to right. With none, any will do.
+    pub monitor: Vec<String>,
     /// A kiosk has no desktop to switch monitors on.
     pub is_kiosk: bool,
     pub is_fullscreen: bool,
 }
 
-/// The fault, if the named monitor is not connected. A system that lists no outputs misses none.
-pub fn missing_monitor(outputs: &[MonitorOutput], name: &str) -> Option<Fault> {
+impl MonitorRequest {
+    /// Those of the named outputs that show a picture, from left to right.
+    fn lit<'a>(&self, outputs: &'a [MonitorOutput]) -> Vec<(&'a str, Area)> {
+        let named = |name: &String| {
+            outputs
+                .iter()
+                .find(|it| it.is_connected && it.is_called(name))
+        };
+        let lit = |output: &'a MonitorOutput| Some((output.name.as_str(), output.area?));
+        self.monitor
+            .iter()
+            .filter_map(named)
+            .filter_map(lit)
+            .collect()
+    }
+
+    /// The area that the window is to cover, if that takes in more than one output.
+    pub fn span(&self, outputs: &[MonitorOutput]) -> Option<Area> {
+        let lit = self.lit(outputs);
+        let whole = lit.iter().map(|(_, area)| *area).reduce(Area::union);
+        whole.filter(|_| self.is_fullscreen && lit.len() > 1)
+    }
+
+    /// What to tell `xrandr`, if the named outputs do not stand side by side in their order.
+    pub fn args_to_line_up(&self, outputs: &[MonitorOutput]) -> Option<Vec<String>> {
+        let lit = self.lit(outputs);
+        if lit
+            .array_windows()
+            .all(|[left, right]| left.1.is_left_of(right.1))
+        {
+            return None;
+        }
+        let others = outputs
+            .iter()
+            .filter(|it| it.is_connected && it.area.is_some() && !it.is_among(&self.monitor));
+        let row = Vec::from_iter(
+            lit.iter()
+                .map(|it| it.0)
+                .chain(others.map(|it| it.name.as_str())),
+        );
+        let beside = row
+            .array_windows()
+            .flat_map(|[left, right]| ["--output", right, "--right-of", left]);
+        Some(
+            ["--output", row[0], "--pos", "0x0"]
+                .into_iter()
+                .chain(beside)
+                .map(str::to_owned)
+                .collect(),
+        )
+    }
+}
+
+/// The fault, if a named monitor is not connected. A system that lists no outputs misses none.
+pub fn missing_monitor(outputs: &[MonitorOutput], wanted: &[String]) -> Option<Fault> {
     const REMEDY: &str = "switch it on and check its cable";
     let connected = || outputs.iter().filter(|it| it.is_connected);
     let names: Vec<_> = connected().map(|it| it.name.as_str()).collect();
-    if outputs.is_empty() || connected().any(|it| name.trim().is_empty() || it.is_called(name)) {
+    let missing = wanted
+        .iter()
+        .filter(|name| !connected().any(|it| it.is_called(name)));
+    let missing = Vec::from_iter(missing.map(|name| format!("{name:?}"))).join(" or ");
+    if outputs.is_empty() || (missing.is_empty() && !names.is_empty()) {
         None
     } else if names.is_empty() {
         Some(Fault::new("no projector or screen is connected", REMEDY))
     } else {
         Some(Fault::new(
             format!(
-                "no projector or screen is connected to {name:?}, only to {}",
+                "no projector or screen is connected to {missing}, only to {}",
                 names.join(", ")
             ),
             format!("{REMEDY}, or choose another under Picture on the set-up screen"),
@@ -108,6 +183,7 @@ pub struct Planner {
     home: Option<String>,
     /// The show's output before another was named. It returns there if the name is taken back.
     taken_from: Option<String>,
+    is_spanning: bool,
 }
 
 impl Planner {
@@ -123,7 +199,7 @@ impl Planner {
             Vec::from_iter(connected().filter(|it| it.name != output.name && it.area.is_some()))
         };
         let needs_switching_on = |output: &&MonitorOutput| {
-            let is_named = output.is_called(&request.monitor);
+            let is_named = output.is_among(&request.monitor);
             let is_wanted = is_named
                 || (request.is_kiosk && (!output.is_a_laptops_own() || connected().count() == 1));
             let before = self.known.iter().find(|it| it.name == output.name);
@@ -145,7 +221,7 @@ impl Planner {
                 .filter(|it| it.best_size.is_some())
                 .filter(needs_switching_on),
         );
-        pending.sort_by_key(|it| !it.is_called(&request.monitor));
+        pending.sort_by_key(|it| !it.is_among(&request.monitor));
         self.known
             .retain(|known| connected().all(|it| it.name != known.name));
         self.known.extend(connected().cloned());
@@ -173,6 +249,10 @@ impl Planner {
         request: &MonitorRequest,
         window: Area,
     ) -> Option<Area> {
+        if let Some(span) = request.span(outputs) {
+            self.is_spanning = true;
+            return (span != window).then_some(span);
+        }
         let has_window = |output: &MonitorOutput| output.shows(window);
         let lit = || {
             outputs
@@ -183,7 +263,7 @@ impl Planner {
             let [was_left, is_home] =
                 [&self.taken_from, &self.home].map(|name| name.as_ref() == Some(&it.name));
             (
-                it.is_called(&request.monitor),
+                it.is_among(&request.monitor),
                 was_left,
                 !it.is_a_laptops_own(),
                 is_home,
@@ -193,13 +273,17 @@ impl Planner {
         if !best.is_a_laptops_own() {
             self.home.get_or_insert_with(|| best.name.clone());
         }
-        if !best.is_called(&request.monitor) {
+        if !best.is_among(&request.monitor) {
             self.taken_from.take_if(|_| has_window(best));
         } else if self.taken_from.is_none() && !has_window(best) {
             self.taken_from = lit().find(|it| has_window(it)).map(|it| it.name.clone());
         }
+        // A window that has spanned several goes back to filling one.
+        if std::mem::take(&mut self.is_spanning) && request.is_fullscreen {
+            return best.area;
+        }
         let is_ours_to_say =
-            request.is_kiosk || best.is_called(&request.monitor) || self.taken_from.is_some();
+            request.is_kiosk || best.is_among(&request.monitor) || self.taken_from.is_some();
         best.area
             .filter(|_| request.is_fullscreen && is_ours_to_say && !has_window(best))
     }
@@ -230,10 +314,44 @@ mod tests {
 
     fn kiosk(monitor: &str) -> MonitorRequest {
         MonitorRequest {
-            monitor: monitor.to_owned(),
+            monitor: monitor.split_whitespace().map(str::to_owned).collect(),
             is_kiosk: true,
             is_fullscreen: true,
         }
+    }
+
+    #[test]
+    fn named_outputs_are_put_side_by_side_in_their_order_and_the_window_spans_those_that_are_there()
+    {
+        let (mut planner, request) = (Planner::default(), kiosk("DP-2 dp-1"));
+        let mut outputs = [
+            output("eDP-1", true, Some(0)),
+            output("DP-1", true, Some(0)),
+            output("DP-2", true, Some(1920)),
+        ];
+        assert_eq!(
+            request.args_to_line_up(&outputs).unwrap().join(" "),
+            "--output DP-2 --pos 0x0 --output DP-1 --right-of DP-2 --output eDP-1 --right-of DP-1"
+        );
+        (outputs[1].area, outputs[2].area) = (Some(area(1800)), Some(area(0)));
+        assert_eq!(request.args_to_line_up(&outputs), None);
+        let span = planner.plan_move(&outputs, &request, area(0)).unwrap();
+        assert_eq!(
+            (span.corner, span.size),
+            (IVec2::ZERO, IVec2::new(3720, 1080))
+        );
+        assert_eq!(planner.plan_move(&outputs, &request, span), None);
+        outputs[2].is_connected = false;
+        assert_eq!(
+            planner.plan_move(&outputs, &request, span),
+            Some(area(1800))
+        );
+        assert!(
+            missing_monitor(&outputs, &request.monitor)
+                .unwrap()
+                .cause
+                .contains("\"DP-2\", only")
+        );
     }
 
     #[test]
@@ -307,7 +425,8 @@ mod tests {
     #[test]
     fn a_monitor_is_missing_if_none_is_connected_or_not_the_named_one() {
         let outputs = [output("DP-1", false, Some(0)), output("HDMI-1", true, None)];
-        let is_missing = |count: usize, name| missing_monitor(&outputs[..count], name).is_some();
+        let is_missing =
+            |count: usize, name| missing_monitor(&outputs[..count], &kiosk(name).monitor).is_some();
         assert!(is_missing(1, "") && is_missing(2, "DP-1"));
         assert!(!is_missing(2, "") && !is_missing(2, "hdmi-1") && !is_missing(0, "DP-1"));
     }

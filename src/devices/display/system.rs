@@ -28,7 +28,7 @@ impl Display {
         None
     }
 
-    pub(super) fn fill(&self, _area: Area) {}
+    pub(super) fn fill(&self, _area: Area, _spans: bool) {}
 
     pub fn has_window_manager(&self) -> bool {
         true

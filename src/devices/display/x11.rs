@@ -145,7 +145,8 @@ impl Display {
     }
 
     /// Makes the window fill an area. Most window managers move no window while it is fullscreen.
-    pub(super) fn fill(&self, Area { corner, size }: Area) {
+    /// A fullscreen window has only one monitor, so one that `spans` several is a bare one on top instead.
+    pub(super) fn fill(&self, Area { corner, size }: Area, spans: bool) {
         let place = ConfigureWindowAux::new()
             .x(corner.x)
             .y(corner.y)
@@ -153,9 +154,10 @@ impl Display {
             .height(size.y as u32);
         let is_managed = self.ask_for_fullscreen(false).is_ok();
         let moved = self
-            .window()
+            .set_bare(spans)
+            .and_then(|()| self.window())
             .and_then(|it| Ok(self.connection.configure_window(it, &place)?.check()?));
-        let filled = if is_managed {
+        let filled = if is_managed && !spans {
             self.ask_for_fullscreen(true)
         } else {
             Ok(())
@@ -177,22 +179,44 @@ impl Display {
     /// Asks the window manager. macroquad's own way maps the window anew, which moves it
     /// to the first monitor, so that is only the fallback.
     pub fn set_fullscreen(&self, fullscreen: bool) {
+        if !fullscreen {
+            drop(self.set_bare(false));
+        }
         if self.ask_for_fullscreen(fullscreen).is_err() {
             macroquad::window::set_fullscreen(fullscreen);
         }
     }
 
+    /// Takes the window's frame away and keeps it above the desktop's panels, or undoes that.
+    fn set_bare(&self, is_bare: bool) -> Result<(), Box<dyn Error>> {
+        const SETS_DECORATIONS: u32 = 2;
+        let (name, hints) = (
+            self.atom("_MOTIF_WM_HINTS")?,
+            [SETS_DECORATIONS, 0, (!is_bare).into(), 0, 0],
+        );
+        (self.connection.change_property32(
+            PropMode::REPLACE,
+            self.window()?,
+            name,
+            name,
+            &hints,
+        )?)
+        .check()?;
+        match self.has_window_manager() {
+            true => self.ask_for_state("_NET_WM_STATE_ABOVE", is_bare),
+            false => Ok(()),
+        }
+    }
+
     fn ask_for_fullscreen(&self, fullscreen: bool) -> Result<(), Box<dyn Error>> {
+        self.ask_for_state("_NET_WM_STATE_FULLSCREEN", fullscreen)
+    }
+
+    fn ask_for_state(&self, state: &str, is_on: bool) -> Result<(), Box<dyn Error>> {
         if !self.has_window_manager() {
             return Err("no window manager".into());
         }
-        let request = [
-            fullscreen.into(),
-            self.atom("_NET_WM_STATE_FULLSCREEN")?,
-            0,
-            1,
-            0,
-        ];
+        let request = [is_on.into(), self.atom(state)?, 0, 1, 0];
         let message =
             ClientMessageEvent::new(32, self.window()?, self.atom("_NET_WM_STATE")?, request);
         let to_the_manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::forms::Form;
 use super::skein::{PACE, Skein};
-use super::{Gyre, Lap, SOLO_SECONDS};
+use super::{Gyre, Lap, RING_KEEPS, SOLO_SECONDS};
 use crate::flock::course::Course;
 use crate::flock::cycles::wave;
 use crate::flock::flier::Flier;
@@ -14,8 +14,10 @@ use crate::flock::flight_style::FlightStyle;
 use crate::model::Rng;
 
 impl Gyre {
-    /// As a bird passes the drum, it takes the flock's present form, or now and then a solo.
+    /// As a bird passes the drum, it takes the flock's present form unless the ring needs it, or now
+    /// and then a solo.
     pub fn lead_on(&mut self, lap: &mut Lap, is_showy: bool, rng: &mut Rng) {
+        self.counted_in_ring += f32::from(lap.is_in_ring());
         if lap.along < self.route(lap.form).end() {
             return;
         }
@@ -24,9 +26,12 @@ impl Gyre {
         if has_solo {
             self.next_solo_s = rng.random_range(SOLO_SECONDS);
         }
+        self.in_ring -= f32::from(lap.is_in_ring());
+        let is_needed =
+            self.in_ring < (RING_KEEPS.0 * self.full_flock).min(RING_KEEPS.1 * self.birds);
         let form = if has_solo {
             Form::Solo
-        } else if lap.form == Form::Ring && self.places < 1.0 {
+        } else if is_needed || (lap.is_in_ring() && self.places < 1.0) {
             Form::Ring
         } else {
             self.places = (self.places - 1.0).max(-self.most_places());
@@ -36,6 +41,7 @@ impl Gyre {
             form,
             along: lap.along.fract(),
         };
+        self.in_ring += f32::from(lap.is_in_ring());
     }
 
     pub(super) fn most_places(&self) -> f32 {
@@ -53,7 +59,11 @@ impl Gyre {
             return self.murmuration.course(bird, flight_style);
         }
         let route = self.route(lap.form);
-        let birds_per_m = self.birds / self.route(self.form).length_m() * self.airspace.scale;
+        let (birds, form) = match lap.is_in_ring() {
+            true => (self.in_ring, Form::Ring),
+            false => ((self.birds - self.in_ring).max(0.0), self.form),
+        };
+        let birds_per_m = birds / self.route(form).length_m() * self.airspace.scale;
         let (flown_turns, fill) = self.skeins[flight_style.species][lap.form as usize].into();
         let skein = Skein {
             route,
@@ -65,10 +75,10 @@ impl Gyre {
             } else {
                 PACE
             },
-            zest: self.zest(lap.form),
+            zest: Self::zest(lap.form),
             braid_turns: self.braid_turns,
             girth: (birds_per_m / 7.0).sqrt().clamp(0.55, 2.0)
-                * self.zest(lap.form).max(0.6)
+                * Self::zest(lap.form).max(0.6)
                 * self.airspace.scale,
             spin: self.airspace.spin(),
             figure: &self.figure,
@@ -76,20 +86,14 @@ impl Gyre {
         skein.course(bird, &mut lap.along, flight_style)
     }
 
-    /// How freely a form dances. A spiral has little room between its turns, and birds that wait
-    /// in the ring leave the dancing to those aloft.
-    fn zest(&self, form: Form) -> f32 {
-        match form {
-            Form::Ring if self.form != Form::Ring => 0.3,
-            Form::Spiral => 0.55,
-            _ => 1.0,
-        }
+    /// How freely a form dances. A spiral has little room between its turns.
+    fn zest(form: Form) -> f32 {
+        if form == Form::Spiral { 0.55 } else { 1.0 }
     }
 
     /// How much the picture is to make of a circling bird, so that a form is not lost in its own tangle.
     pub fn regard(&self, lap: Lap) -> f32 {
         match lap.form {
-            Form::Ring if self.form != Form::Ring && !self.is_murmuration => 0.25,
             Form::Spiral if (18.6..23.0).contains(&lap.along) => 0.0,
             // By the drum two legs lie close and large, and would flicker.
             Form::Ribbons if !(2.2..9.2).contains(&lap.along) => 0.72,

@@ -15,6 +15,10 @@ impl Lap {
         along: 0.0,
     };
 
+    pub fn is_in_ring(self) -> bool {
+        self.form == Form::Ring
+    }
+
     /// Whether the bird is so far round a tall form that its way home is along it.
     pub fn is_coming_down(self) -> bool {
         match self.form {

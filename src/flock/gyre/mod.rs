@@ -1,14 +1,13 @@
-//! The flock before one station. As it fills it takes one form after another: a ring, a spiral,
-//! ribbons, and with thousands a murmuration. A bird takes up the new form as it next passes the
-//! drum, so one form unwinds into the next.
+//! The flock before one station. It always has a ring before her. As it fills, a spiral and then
+//! ribbons rise out of that and pour back into it, and thousands make a murmuration. A bird takes up
+//! another form as it next passes the drum, so one unwinds into the next.
 
 mod airspace;
 mod approach;
 mod circling;
 mod forms;
 mod lap;
-mod murmuration;
-mod route;
+mod sheet;
 mod skein;
 
 use glam::{Vec2, Vec3, Vec3A};
@@ -18,13 +17,13 @@ use super::cycles::Cycles;
 use super::dance::DanceFigure;
 use super::flight::LOOK_SECONDS;
 use super::flight_style::FlightStyle;
+use super::murmuration::Murmuration;
+use super::route::Route;
 use crate::config::Config;
 use crate::model::Rng;
 use airspace::Airspace;
 use forms::{Form, FormParams};
 pub use lap::Lap;
-use murmuration::Murmuration;
-use route::Route;
 
 /// A flock is full with `flock.birds`, or with this many if that is more.
 const LEAST_FULL_FLOCK: f32 = 300.0;
@@ -32,6 +31,9 @@ const LEAST_FULL_FLOCK: f32 = 300.0;
 const SPIRAL_FROM: f32 = 0.37;
 const RIBBONS_FROM: f32 = 0.56;
 const RIBBONS_NEED_M: f32 = 13.0;
+/// Under a tall form the ring keeps this part of a full flock, which is about what a child wins, but
+/// no more than the second part of the birds that there are.
+const RING_KEEPS: (f32, f32) = (0.29, 0.5);
 const MURMURATION_FROM_BIRDS: f32 = 1500.0;
 /// A flock keeps a form down to this part of what it took to get it.
 const KEEPS_DOWN_TO: f32 = 0.85;
@@ -62,6 +64,9 @@ pub struct Gyre {
     next_solo_s: f32,
     /// How many birds may leave the ring now. They go by a few, so a tall form fills end to end.
     places: f32,
+    /// How many birds were in the ring at the last look, and have been counted in it since.
+    in_ring: f32,
+    counted_in_ring: f32,
     usual_cruise_mps: f32,
     figure: DanceFigure,
 }
@@ -89,6 +94,8 @@ impl Gyre {
             radius_m: 0.0,
             next_solo_s: 0.0,
             places: 0.0,
+            in_ring: 0.0,
+            counted_in_ring: 0.0,
             usual_cruise_mps,
             figure: DanceFigure::default(),
         }
@@ -119,6 +126,7 @@ impl Gyre {
         self.birds = self.birds.max(1e-3);
         self.next_solo_s = (self.next_solo_s - LOOK_SECONDS).max(-SOLO_SECONDS.start);
         self.figure = figure;
+        self.in_ring = std::mem::take(&mut self.counted_in_ring);
         self.choose_form((birds - self.birds) / (GROWTH_SECONDS * self.full_flock));
 
         let scale = self.airspace.scale;
@@ -131,7 +139,7 @@ impl Gyre {
         (self.middle, self.radius_m) = (params.middle(), params.ring_radius_m() * scale);
         self.braid_turns = params.cycles.turns(27.1);
         if self.is_murmuration {
-            self.murmuration.drift(&params, self.birds, &figure);
+            self.murmuration.drift(&params.sheet(self.birds), &figure);
         }
         let [ring, spiral, ribbons, solo] = &mut self.routes;
         ring.set_points(&params.ring());

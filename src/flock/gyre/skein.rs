@@ -2,13 +2,13 @@
 
 use glam::{Vec2, Vec3A};
 
-use super::route::Route;
 use crate::flock::course::{Course, HEIGHT_RESPONSE};
 use crate::flock::cycles::{nearest_whole, wave};
 use crate::flock::dance::DanceFigure;
 use crate::flock::flier::Flier;
 use crate::flock::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
 use crate::flock::flight_style::FlightStyle;
+use crate::flock::route::Route;
 
 /// Birds circle at this part of their cruising speed, and hurry or dawdle by this much to gather.
 pub const PACE: f32 = 0.93;

@@ -1,44 +1,54 @@
-//! The ways of the finale's birds: out of the crown, along the river, and back.
+//! The ways of the finale's birds: out of the crown into a murmuration, into the figure, and back.
 
 use glam::{Vec2, Vec3, Vec3A};
 use rand::RngExt;
 
 use super::canopy::Canopy;
-use super::river::River;
-use crate::config::{Config, Species};
+use super::choreography::Choreography;
+use super::formation::Formation;
+use crate::config::{Config, Species, View};
 use crate::flock::bird::{Bird, Places, State};
 use crate::flock::course::{Course, HEIGHT_RESPONSE};
+use crate::flock::cycles::Cycles;
 use crate::flock::dance::{DanceFigure, REACHES};
 use crate::flock::destination_picker::DestinationPicker;
 use crate::flock::flier::Flier;
 use crate::flock::flight::{Flight, LOOK_SECONDS};
 use crate::flock::flight_style::FlightStyle;
 use crate::flock::gyre::Lap;
+use crate::flock::murmuration::{Murmuration, SheetPlan, sweep};
 use crate::flock::sky::Sky;
 use crate::flock::steering::follow;
 use crate::flock::table::Place;
 use crate::flock::trunk::Trunk;
 use crate::flock::ways::Ways;
 use crate::flock::wings::PulseBeat;
-use crate::model::{Finale, MAX_STATIONS, Micros, Rng, StationId, smoothstep};
+use crate::model::{Beat, Finale, MAX_STATIONS, Micros, Rng, StationId, smoothstep};
 
 /// A bird fades into the leaves, or out of the blossom, in this long.
 const FADE_S: f32 = 0.4;
 /// A stroke's wave has this far to go from its drum: before it meets a bird, and in all.
 const WAVE_M: (f32, f32) = (5.0, 24.0);
 const CHANGE_S: f32 = 1.5;
+/// Half the murmuration's length, and how far it sweeps to each side, at a tree scale of 1.
+const SHEET_M: (f32, f32) = (6.6, 4.2);
 
 pub struct FinaleRoutes {
     flight_style: FlightStyle,
     scale: f32,
     trunk: Trunk,
     canopy: Canopy,
-    river: River,
-    /// The time since the blossom took flight.
-    flown_s: f32,
+    murmuration: Murmuration,
+    formation: Formation,
+    pub choreography: Choreography,
+    /// The murmuration's clock. Each finale begins at another time on it, and so takes other shapes.
+    sheet_s: f32,
+    /// 1 if the birds go round anticlockwise, and -1 if clockwise.
+    spin: f32,
     drums: Vec<Vec3>,
     waves: [[f32; REACHES]; MAX_STATIONS],
-    in_step: f32,
+    /// A roll, an accent or the pulse, from any drum.
+    dance: DanceFigure,
 }
 
 impl FinaleRoutes {
@@ -46,53 +56,81 @@ impl FinaleRoutes {
         let (view, scale) = (config.picture.view, config.tree.scale);
         let flight_style = FlightStyle::new(kind, 0, scale);
         Self {
-            river: River::new(config, flight_style.cruise_mps),
+            murmuration: Murmuration::new(flight_style.cruise_mps),
+            formation: Formation::new(),
+            choreography: Choreography::new(config),
             flight_style,
             scale,
             trunk: Trunk::new(&config.tree),
             canopy: Canopy(view),
-            flown_s: 0.0,
+            sheet_s: 0.0,
+            spin: 1.0,
             drums: config
                 .stations
                 .iter()
                 .map(|it| it.at.extend(scale))
                 .collect(),
             waves: Default::default(),
-            in_step: 0.0,
+            dance: DanceFigure::default(),
         }
     }
 
-    /// Samples the strokes' waves, at each step.
-    pub fn dance(&mut self, now: Micros, sky: &Sky) {
+    /// Takes up the playing, at each step.
+    pub fn dance(&mut self, now: Micros, sky: &Sky, beat: &Beat) {
         self.waves = sky.dances.map(|dance| dance.waves(now, sky.is_calm));
-    }
-
-    /// Moves the river on by one look. It takes up a roll, an accent or the bar from any drum.
-    pub fn drift(&mut self, flight: Option<(Finale, f32)>, sky: &Sky) {
-        self.flown_s += LOOK_SECONDS;
-        if let Some((finale, age_s)) = flight {
-            self.river.choose_shape(finale.number);
-            self.flown_s = age_s;
-        }
         let figures = sky.dances.iter().map(|dance| dance.figure);
         let most = |share: fn(DanceFigure) -> f32| figures.clone().map(share).fold(0.0, f32::max);
         let leader = figures
             .clone()
             .max_by(|a, b| a.in_step.total_cmp(&b.in_step));
-        let dance = DanceFigure {
+        self.dance = DanceFigure {
             tightness: most(|it| it.tightness),
             burst: most(|it| it.burst),
             ..leader.unwrap_or_default()
         };
-        self.in_step = dance.in_step;
-        self.river.flow(self.flown_s, &dance, &sky.dances);
+        self.choreography.dance(now, beat, &self.dance, sky.is_calm);
+    }
+
+    /// Moves murmuration and formation on by one look.
+    pub fn drift(&mut self, flight: Option<(Finale, f32)>) {
+        self.sheet_s += LOOK_SECONDS;
+        if let Some((finale, age_s)) = flight {
+            self.sheet_s = 37.0 * (finale.number % 100) as f32 + age_s;
+            self.spin = [1.0, -1.0][finale.number % 2];
+        }
+        self.murmuration.drift(&self.sheet(), &self.dance);
+        if self.choreography.pose.formed > 0.0 {
+            self.formation.follow(&self.choreography.pose);
+        }
+    }
+
+    /// It sweeps before the wall's tree, and round the table's.
+    fn sheet(&self) -> SheetPlan {
+        let (view, cycles) = (self.canopy.0, Cycles::at(self.sheet_s.into(), self.scale));
+        let (middle, stretch) = match view {
+            View::Wall => (Vec3::new(0.0, -5.4, 9.7), Vec3::new(self.spin, 1.0, 1.0)),
+            View::Table => (Vec3::Z * 12.0, Vec3::new(self.spin, 2.6, 0.0)),
+        };
+        SheetPlan {
+            route: sweep(SHEET_M.1, cycles)
+                .map(|at| ((middle + at * stretch) * self.scale).extend(0.0)),
+            half_m: SHEET_M.0,
+            axes: [
+                Vec2::from_angle(self.choreography.bearing),
+                Vec2::from_angle(self.choreography.bearing).perp(),
+            ]
+            .map(|it| it * self.scale),
+            scale: self.scale,
+            view,
+            cycles,
+        }
     }
 
     /// The flight of a newborn bird, out of the blossom and on its way round.
     pub fn launch(&self, rng: &mut Rng) -> Flight {
         let point = self.canopy.any_point(rng);
         let outward = point.truncate().normalize();
-        let bearing = Vec2::from_angle(self.river.spin() * rng.random_range(0.2..1.1));
+        let bearing = Vec2::from_angle(self.spin * rng.random_range(0.2..1.1));
         let speed_mps = self.flight_style.cruise_mps * rng.random_range(0.75..1.0);
         Flight::new(point * self.scale, bearing.rotate(outward), speed_mps)
     }
@@ -105,7 +143,7 @@ impl FinaleRoutes {
         let place = position.truncate() / radii_m;
         let outward = (place / radii_m).normalize_or(Vec2::X);
         let inward = (2.0 * (place.length() - 1.0)).clamp(-1.0, 1.3);
-        let direction = (outward.perp() * self.river.spin() - outward * inward).normalize();
+        let direction = (outward.perp() * self.spin - outward * inward).normalize();
         let heights_m = self.canopy.heights_m(position.x);
         let share = 0.5 + 0.35 * bird.quirks.level;
         let height_m = heights_m.start + share * (heights_m.end - heights_m.start);
@@ -122,8 +160,8 @@ impl FinaleRoutes {
 }
 
 impl Places for FinaleRoutes {
-    fn arrival(&self, _station: StationId, position: Vec3, left: Lap) -> Option<Lap> {
-        self.river.holds(position).then_some(left)
+    fn arrival(&self, _station: StationId, _position: Vec3, left: Lap) -> Option<Lap> {
+        Some(left)
     }
 
     fn lead_on(
@@ -152,8 +190,12 @@ impl Ways for FinaleRoutes {
             };
             bird.landing |= self.canopy.holds(flier.flight.position / self.scale, depth);
             self.homeward(flier)
+        } else if self.choreography.pose.formed > 0.1 * (1.0 + flier.quirks.level)
+            && self.formation.is_laid_out()
+        {
+            self.formation.course(flier, flight_style.cruise_mps)
         } else {
-            self.river.course(flier)
+            self.murmuration.course(flier, flight_style)
         };
         follow(
             flier,
@@ -175,7 +217,7 @@ impl Ways for FinaleRoutes {
         bird.reach = (reach * (REACHES - 1) as f32) as u8;
         flier
             .wings
-            .set_rate(pulse, self.in_step, flier.quirks.lane, reach);
+            .set_rate(pulse, self.dance.in_step, flier.quirks.lane, reach);
         flier.regard = match bird.landing {
             true => (flier.regard - LOOK_SECONDS / FADE_S).max(0.0),
             false => 1.0,

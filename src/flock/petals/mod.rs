@@ -2,8 +2,9 @@
 //! the wheel gives each a drum to answer. At the end only the tree has any weight.
 
 mod canopy;
+mod choreography;
 mod finale_routes;
-mod river;
+mod formation;
 
 use super::aviary::{Aviary, Ids};
 use super::lures::Lures;
@@ -15,7 +16,10 @@ use super::thread_pool::Joiner;
 use super::ways::Ways;
 use super::wings::PulseBeat;
 use crate::config::{Config, FinaleSettings, Species};
-use crate::model::{Act, Beat, Finale, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, as_share};
+use crate::model::{
+    Act, Beat, Finale, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Staging, as_share,
+};
+pub use choreography::FigurePose;
 use finale_routes::FinaleRoutes;
 
 /// The finale's ids start far above any other bird's.
@@ -24,6 +28,8 @@ const FIRST_ID: u64 = 1 << 40;
 const HASTE: (f32, f32) = (1.5, 2.8);
 /// A newcomer's weight before there is any rating, as a merit.
 const WELCOME: f32 = 0.3;
+/// Whoever has struck a drum within this long gets a bow, though she may have stopped to watch.
+const PLAYED_WITHIN_S: f32 = 22.0;
 /// The space that each bird keeps, in a finale of the usual size.
 const PERSONAL_SPACE_M: f32 = 0.3;
 
@@ -89,11 +95,12 @@ impl Petals {
     pub fn step(
         &mut self,
         now: Micros,
-        finale: Option<Finale>,
+        staging: &Staging,
         (sky, beat): (&Sky, &Beat),
         looking: bool,
         joiner: Joiner,
     ) {
+        let finale = staging.finale;
         let flight = finale.filter(|finale| finale.act == Act::Flight);
         if flight.is_none() && self.aviary.stored() == 0 {
             // One that has begun keeps its birds, even if finales are switched off.
@@ -104,10 +111,19 @@ impl Petals {
             }
             return;
         }
-        self.routes.dance(now, sky);
+        let has_played = |at: usize| sky.dances[at].is_played_within(PLAYED_WITHIN_S, now);
+        match flight {
+            Some(flight) => (self.routes.choreography).fly(
+                flight.age_s(now),
+                staging.seasons.present,
+                has_played,
+            ),
+            None => self.routes.choreography.dissolve(),
+        }
+        self.routes.dance(now, sky, beat);
         self.weigh(flight.is_some());
         if looking {
-            self.routes.drift(flight.map(|it| (it, it.age_s(now))), sky);
+            self.routes.drift(flight.map(|it| (it, it.age_s(now))));
             self.neighbours.clear();
             self.aviary
                 .decide(&mut self.routes, &mut self.spare, &mut self.neighbours);
@@ -125,8 +141,7 @@ impl Petals {
         self.aviary.fly(
             joiner,
             &self.routes,
-            looking.then_some(&self.neighbours),
-            &pulse,
+            looking.then_some((&self.neighbours, [pulse; MAX_STATIONS])),
         );
     }
 

@@ -1,7 +1,7 @@
 //! What the band plays off the beat, in answer to the visitors: a chord under the stroke that begins
 //! a phrase, a few notes in the pause after it, and a flourish for an occasion.
 
-use super::instruments;
+use super::instruments::{self, Patch};
 use super::note::Note;
 use crate::model::{Micros, Occasion};
 use crate::music::harmony::Chord;
@@ -40,7 +40,7 @@ impl Answers {
     pub fn in_a_pause(
         &mut self,
         now: Micros,
-        chord: Chord,
+        (chord, strings): (Chord, Patch),
         floor: i32,
         sound: &mut impl FnMut(Note),
     ) {
@@ -63,22 +63,22 @@ impl Answers {
             } else {
                 ANSWER_NOTES - 1 - rung
             };
-            let note = Note::new(instruments::harp(pitch), 0.42, 0.25 * rung as f32 - 0.4);
+            let note = Note::new(strings(pitch), 0.42, 0.25 * rung as f32 - 0.4);
             sound(note.after(gap_s * place as f32));
         }
     }
 }
 
 /// Under her first stroke, while the band has no pulse to play.
-pub fn welcome(chord: Chord, sound: &mut impl FnMut(Note)) {
+pub fn welcome((chord, strings): (Chord, Patch), sound: &mut impl FnMut(Note)) {
     sound(Note::bass(instruments::bass(chord.pitch(0, 36), 3.5), 0.55));
     for (rung, pitch) in (50..).filter(|it| chord.holds(*it)).take(3).enumerate() {
-        let note = Note::new(instruments::harp(pitch), 0.22, 0.4 * rung as f32 - 0.4);
+        let note = Note::new(strings(pitch), 0.22, 0.4 * rung as f32 - 0.4);
         sound(note.after(0.04 + 0.03 * rung as f32));
     }
 }
 
-pub fn mark(occasion: Occasion, chord: Chord, sound: &mut impl FnMut(Note)) {
+pub fn mark(occasion: Occasion, (chord, strings): (Chord, Patch), sound: &mut impl FnMut(Note)) {
     let (floor, notes, gap_s, level) = match occasion {
         Occasion::Hatching => (60, 9, 0.07, 0.3),
         Occasion::GameBegins => (43, 4, 0.2, 0.5),
@@ -98,6 +98,6 @@ pub fn mark(occasion: Occasion, chord: Chord, sound: &mut impl FnMut(Note)) {
         .enumerate()
     {
         let pan = 1.4 * rung as f32 / notes as f32 - 0.7;
-        sound(Note::new(instruments::harp(pitch), level, pan).after(gap_s * rung as f32));
+        sound(Note::new(strings(pitch), level, pan).after(gap_s * rung as f32));
     }
 }

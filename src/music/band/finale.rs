@@ -1,18 +1,14 @@
-//! The band's part in a finale: it builds on the dominant, holds its breath, lets go on the tonic,
+//! The band's part in a finale: it builds towards a cadence, holds its breath, lets go on the tonic,
 //! and ends with a cadence.
 
 use super::instruments::{self, Patch};
 use super::note::{Note, Tick};
 use super::players::Players;
 use crate::model::{Act, Finale};
-use crate::music::harmony::Chord;
+use crate::music::harmony::{Chord, TONIC};
 
-const TONIC: usize = 0;
-const SUBDOMINANT: usize = 3;
-const DOMINANT: usize = 4;
-/// The chord of each bar of the flight. Each finale takes the next list, and the next instrument.
-const FLIGHTS: [[usize; 4]; 3] = [[0, 4, 5, 3], [0, 3, 5, 4], [0, 5, 3, 4]];
-const RIPPLES: [Patch; 2] = [instruments::harp, instruments::celesta];
+/// After the tonic, each bar of the flight has one of the cadence's chords. Each finale takes the next order.
+const FLIGHTS: [[usize; 3]; 3] = [[2, 0, 1], [1, 0, 2], [0, 1, 2]];
 /// The build is at its height after about this long.
 const BUILD_S: f32 = 6.0;
 
@@ -35,7 +31,7 @@ impl Score {
         }
         match act {
             Act::Gathering => sound(Note::new(instruments::shimmer(14.0, 90.0), 0.16, 0.0)),
-            Act::Flight => flourish(players.harmony.on(TONIC), sound),
+            Act::Flight => flourish(players, sound),
             Act::Breath | Act::Settling | Act::Lull => {}
         }
     }
@@ -48,20 +44,18 @@ impl Score {
         sound: &mut impl FnMut(Note),
     ) {
         self.bars += usize::from(tick.is_downbeat() && self.steps > 1);
-        let ripple = RIPPLES[finale.number % RIPPLES.len()];
+        let (ripple, cadence) = (players.strings(), players.harmony.band.cadence);
         match finale.act {
             Act::Gathering => {
                 let built = (self.played_s / BUILD_S).min(1.0);
-                let chord = players
-                    .harmony
-                    .on([SUBDOMINANT, DOMINANT][self.bars.min(1)]);
+                let chord = players.harmony.on(cadence[1 + self.bars.min(1)]);
                 players.play_on(chord, tick, sound);
                 let floor = 55 + (17.0 * built) as i32;
                 self.run(chord, floor, (ripple, 0.15 + 0.5 * built), tick, sound);
             }
             Act::Flight => {
-                let degrees = FLIGHTS[finale.number % FLIGHTS.len()];
-                let chord = players.harmony.on(degrees[self.bars % degrees.len()]);
+                let [a, b, c] = FLIGHTS[finale.number % FLIGHTS.len()].map(|at| cadence[at]);
+                let chord = players.harmony.on([TONIC, a, b, c][self.bars % 4]);
                 players.play_on(chord, tick, sound);
                 self.run(chord, 67, (ripple, 0.36), tick, sound);
                 if tick.is_downbeat() && self.steps > 1 {
@@ -92,18 +86,16 @@ impl Score {
         }
     }
 
-    /// One bar of subdominant and dominant, and the last chord.
+    /// One bar of the cadence's last two chords, and the last chord.
     fn end(&mut self, tick: &Tick, players: &Players, sound: &mut impl FnMut(Note)) {
         let bar_steps = 2 * usize::from(tick.beats_in_bar);
         if self.steps == bar_steps {
             self.has_ended = true;
-            return flourish(players.harmony.on(TONIC), sound);
+            return flourish(players, sound);
         }
-        let chord = players.harmony.on(if self.steps < 4 {
-            SUBDOMINANT
-        } else {
-            DOMINANT
-        });
+        let chord = players
+            .harmony
+            .on(players.harmony.band.cadence[1 + usize::from(self.steps >= 4)]);
         if self.steps.is_multiple_of(4) {
             swell(chord, 0.7 * tick.beat_s, 0.4, sound);
             sound(Note::bass(
@@ -125,14 +117,15 @@ fn swell(chord: Chord, seconds: f32, level: f32, sound: &mut impl FnMut(Note)) {
     }
 }
 
-/// The whole band on one chord, with a sweep of the harp.
-fn flourish(chord: Chord, sound: &mut impl FnMut(Note)) {
+/// The whole band on the tonic, with a sweep of the strings.
+fn flourish(players: &Players, sound: &mut impl FnMut(Note)) {
+    let chord = players.harmony.on(TONIC);
     sound(Note::bass(instruments::bass(chord.pitch(0, 36), 5.0), 0.9));
     sound(Note::new(instruments::shimmer(0.01, 4.0), 0.14, 0.0));
     swell(chord, 1.7, 0.45, sound);
     let pitches = (48..).filter(|pitch| chord.holds(*pitch));
     for (rung, pitch) in pitches.take(11).enumerate() {
-        let note = Note::new(instruments::harp(pitch), 0.42, 0.14 * rung as f32 - 0.7);
+        let note = Note::new(players.strings()(pitch), 0.42, 0.14 * rung as f32 - 0.7);
         sound(note.after(0.035 * rung as f32));
     }
     sound(Note::new(instruments::chime(chord.pitch(0, 81)), 0.3, 0.3).after(0.4));

@@ -1,13 +1,27 @@
 //! The band's instruments. All are soft and round, and leave the sharp attacks to the visitors.
 
+use crate::config::BandInstrument;
 use crate::music::tone::{Hiss, Tone, pitch_hz};
 
 pub type Patch = fn(i32) -> Tone;
 
-/// Those that play broken chords.
-pub const PLUCKED: [Patch; 3] = [kalimba, harp, marimba];
-/// Those that play tunes.
-pub const SINGING: [Patch; 3] = [vibraphone, flute, celesta];
+pub fn patch_of(instrument: BandInstrument) -> Patch {
+    match instrument {
+        BandInstrument::Celesta => celesta,
+        BandInstrument::Clarinet => clarinet,
+        BandInstrument::Dulcimer => dulcimer,
+        BandInstrument::Flute => flute,
+        BandInstrument::Glass => glass,
+        BandInstrument::Guitar => guitar,
+        BandInstrument::Harp => harp,
+        BandInstrument::Kalimba => kalimba,
+        BandInstrument::Marimba => marimba,
+        BandInstrument::MusicBox => music_box,
+        BandInstrument::Ocarina => ocarina,
+        BandInstrument::SteelPan => steel_pan,
+        BandInstrument::Vibraphone => vibraphone,
+    }
+}
 
 /// A slow swell. Its partials come in pairs a little apart, so that it shimmers.
 pub fn pad(pitch: i32, seconds: f32, detune: f32) -> Tone {
@@ -71,7 +85,7 @@ fn kalimba(pitch: i32) -> Tone {
     Tone::rising_in(0.0015).overtones(pitch_hz(pitch), 1.6, &overtones)
 }
 
-pub fn harp(pitch: i32) -> Tone {
+fn harp(pitch: i32) -> Tone {
     let overtones = [
         (1.0, 0.8, 1.0),
         (2.0, -0.36, 0.6),
@@ -101,6 +115,86 @@ fn flute(pitch: i32) -> Tone {
     Tone::rising_in(0.03)
         .overtones(hz, 1.7, &overtones)
         .hiss(Hiss::new(2.0 * hz, 3.0, 0.06, 0.5).rising(0.02))
+}
+
+/// Nylon strings, plucked near the sound hole.
+fn guitar(pitch: i32) -> Tone {
+    let overtones = [
+        (1.0, 0.78, 1.0),
+        (2.0, 0.5, 0.7),
+        (3.0, -0.3, 0.45),
+        (4.0, 0.1, 0.3),
+        (6.0, -0.08, 0.16),
+        (7.0, 0.04, 0.1),
+    ];
+    Tone::rising_in(0.002).overtones(pitch_hz(pitch), 1.7, &overtones)
+}
+
+/// Its octave is nearly as strong as its note, and beats a little.
+fn steel_pan(pitch: i32) -> Tone {
+    let overtones = [
+        (1.0, 0.85, 1.0),
+        (2.0, -0.5, 0.8),
+        (2.008, 0.16, 0.8),
+        (3.0, 0.2, 0.45),
+        (4.01, -0.08, 0.3),
+    ];
+    Tone::rising_in(0.005).overtones(pitch_hz(pitch), 1.3, &overtones)
+}
+
+fn ocarina(pitch: i32) -> Tone {
+    let hz = pitch_hz(pitch);
+    Tone::rising_in(0.02)
+        .overtones(hz, 1.5, &[(1.0, 1.3, 1.0), (3.0, 0.04, 0.7)])
+        .bent(-0.02, 0.04)
+        .hiss(Hiss::new(hz, 6.0, 0.05, 0.6).rising(0.015))
+}
+
+/// Each note has two wire strings, which are never quite in tune.
+fn dulcimer(pitch: i32) -> Tone {
+    let overtones = [
+        (1.0, 0.5, 1.0),
+        (1.003, 0.25, 1.0),
+        (2.0, -0.3, 0.75),
+        (2.005, -0.14, 0.75),
+        (3.0, 0.22, 0.5),
+        (4.01, -0.13, 0.35),
+        (5.0, 0.08, 0.25),
+    ];
+    Tone::rising_in(0.0015).overtones(pitch_hz(pitch), 2.3, &overtones)
+}
+
+/// A stopped pipe has only the odd overtones.
+fn clarinet(pitch: i32) -> Tone {
+    let overtones = [
+        (1.0, 1.1, 1.0),
+        (3.0, -0.42, 0.9),
+        (5.0, 0.16, 0.7),
+        (7.0, -0.05, 0.5),
+    ];
+    Tone::rising_in(0.025).overtones(pitch_hz(pitch), 1.8, &overtones)
+}
+
+fn music_box(pitch: i32) -> Tone {
+    let overtones = [
+        (1.0, 0.6, 1.0),
+        (2.0, 0.6, 0.9),
+        (6.27, -0.13, 0.2),
+        (12.5, 0.04, 0.08),
+    ];
+    Tone::rising_in(0.001).overtones(pitch_hz(pitch), 2.2, &overtones)
+}
+
+/// A wet finger on the rim of a glass.
+fn glass(pitch: i32) -> Tone {
+    let hz = pitch_hz(pitch);
+    Tone::rising_in(0.05)
+        .overtones(
+            hz,
+            3.2,
+            &[(1.0, 0.8, 1.0), (2.0, 0.1, 0.8), (3.0, -0.03, 0.6)],
+        )
+        .partial(hz + 2.5, 0.2, 3.2)
 }
 
 pub fn celesta(pitch: i32) -> Tone {

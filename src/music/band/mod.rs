@@ -71,15 +71,17 @@ impl Band {
 
     pub fn set_staging(&mut self, staging: Staging) {
         let act = staging.act();
-        if std::mem::replace(&mut self.staging, staging).act() == act {
+        let is_same_act = std::mem::replace(&mut self.staging, staging).act() == act;
+        // A finale ends in the mode in which it began.
+        if act.is_none() && (!is_same_act || self.players.season != staging.seasons.prevailing()) {
+            self.players.take_up(staging.seasons.prevailing());
+        }
+        if is_same_act {
             return;
         }
         match act {
             // The next visit gets music of its own, from nothing.
-            None => {
-                self.feel = Feel::default();
-                self.players.reset();
-            }
+            None => self.feel = Feel::default(),
             Some(Act::Breath) => self.voices.damp(|_| Some(BREATH_SECONDS)),
             Some(_) => {}
         }
@@ -97,7 +99,7 @@ impl Band {
             stroke.performer() == Performer::Visitor && self.answers.on_stroke(stroke.time);
         let has_pulse = !beat.is_waiting() && !self.staging.is_hushed;
         if begins && !has_pulse && self.staging.finale.is_none() {
-            let (chord, level) = (self.chord(), self.level());
+            let (chord, level) = (self.chord_on_strings(), self.level());
             answers::welcome(
                 chord,
                 &mut sounding(&mut self.voices, level, 0, self.rate_hz),
@@ -109,7 +111,7 @@ impl Band {
     pub fn mark(&mut self, occasion: Occasion) {
         if self.staging.finale.is_none() {
             let level = self.level() * if self.is_calm { CALM_GAIN } else { 1.0 };
-            let chord = self.chord();
+            let chord = self.chord_on_strings();
             answers::mark(
                 occasion,
                 chord,
@@ -125,6 +127,10 @@ impl Band {
     /// The one that it last played.
     pub fn chord(&self) -> Chord {
         self.players.chord
+    }
+
+    fn chord_on_strings(&self) -> (Chord, instruments::Patch) {
+        (self.chord(), self.players.strings())
     }
 
     /// The next `frames`, in stereo.
@@ -149,7 +155,11 @@ impl Band {
     /// It leaves a pause to the guide who is waiting for it.
     fn answer(&mut self, now: Micros) {
         let is_free = !self.staging.is_hushed && self.staging.finale.is_none();
-        let (chord, level, floor) = (self.chord(), self.level(), self.feel.room().0.max(60));
+        let (chord, level, floor) = (
+            self.chord_on_strings(),
+            self.level(),
+            self.feel.room().0.max(60),
+        );
         let mut sound = sounding(&mut self.voices, level, 0, self.rate_hz);
         (self.answers).in_a_pause(now, chord, floor, &mut |note| {
             if is_free {

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use rand::RngExt;
 
-use super::instruments::{self, PLUCKED, Patch, SINGING};
+use super::instruments::{self, Patch, patch_of};
 use super::melody::{MOTIF_STEPS, Melody};
 use super::note::{Note, Tick};
-use crate::model::Rng;
+use crate::config::{Season, SeasonBand};
+use crate::model::{Rng, SeasonId};
 use crate::music::harmony::{Chord, Harmony, PROGRESSION_CHORDS, pick};
 use crate::music::tone::Tone;
 
@@ -56,7 +57,7 @@ struct Section {
 }
 
 impl Section {
-    fn new(rng: &mut Rng) -> Self {
+    fn new(band: &SeasonBand, rng: &mut Rng) -> Self {
         let density = rng.random_range(0.45..0.8);
         let stride = pick(&[1, 2, 2, 4, 5], rng);
         let figure = std::array::from_fn(|step| {
@@ -64,8 +65,8 @@ impl Section {
         });
         Self {
             melody: Melody::new(rng),
-            singer: pick(&SINGING, rng),
-            plucker: pick(&PLUCKED, rng),
+            singer: patch_of(pick(&band.singing, rng)),
+            plucker: patch_of(pick(&band.plucked, rng)),
             bass_line: pick(&BASS_LINES, rng),
             figure,
             side: pick(&[-1.0, 1.0], rng),
@@ -76,6 +77,7 @@ impl Section {
 pub struct Players {
     pub harmony: Harmony,
     pub chord: Chord,
+    pub season: SeasonId,
     section: Section,
     /// Half beats until the pad swells again.
     until_swell: usize,
@@ -84,11 +86,13 @@ pub struct Players {
 
 impl Players {
     pub fn new(mut rng: Rng) -> Self {
-        let harmony = Harmony::new(&mut rng);
+        let season = SeasonId::default();
+        let harmony = Harmony::new(&Season::of(season).band, &mut rng);
         Self {
             chord: harmony.chord(0),
+            season,
+            section: Section::new(harmony.band, &mut rng),
             harmony,
-            section: Section::new(&mut rng),
             until_swell: 0,
             rng,
         }
@@ -97,7 +101,17 @@ impl Players {
     /// Another tune, on other instruments.
     pub fn reset(&mut self) {
         self.harmony.move_on(&mut self.rng);
-        self.section = Section::new(&mut self.rng);
+        self.section = Section::new(self.harmony.band, &mut self.rng);
+    }
+
+    /// Another tune, in this season's mode and on its instruments.
+    pub fn take_up(&mut self, season: SeasonId) {
+        (self.season, self.harmony.band) = (season, &Season::of(season).band);
+        self.reset();
+    }
+
+    pub fn strings(&self) -> Patch {
+        patch_of(self.harmony.band.strings)
     }
 
     pub fn chord_at(&self, tick: &Tick) -> Chord {
@@ -244,14 +258,15 @@ impl Players {
         Some(self.by_hand(instruments::chime(pitch), level, pan))
     }
 
-    /// With no pulse to keep, the harp turns a chord over, and rests. It is looser while somebody plays, whose own beat it must not cross.
+    /// With no pulse to keep, the strings turn a chord over, and rest. They are looser while somebody
+    /// plays, whose own beat they must not cross.
     fn musing(&mut self, tick: &Tick, chord: Chord) -> Option<Note> {
         let step = tick.step_in(CHORD_STEPS);
         let rung = self.section.figure[step % BAR_STEPS].filter(|_| step < 11)?;
         let rung = rung + 2 * (step / BAR_STEPS);
         let presence = tick.presence(PAD) * f32::from(!tick.is_hushed);
         let level = (0.17 + 0.15 * presence) * (1.0 - 0.03 * step as f32);
-        let tone = instruments::harp(chord.ladder(tick.room.0).nth(rung)?);
+        let tone = self.strings()(chord.ladder(tick.room.0).nth(rung)?);
         let late_s = self
             .rng
             .random_range(0.0..0.06 + 0.4 * tick.beat_s * presence);

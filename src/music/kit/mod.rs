@@ -12,9 +12,10 @@ mod wood;
 use rand::RngExt;
 
 use self::drum::Drum;
-use self::pads::{Pads, Touch};
+pub use self::pads::Pads;
+use self::pads::Touch;
 use self::tune::Tune;
-use self::tuned::TunedDrum;
+pub use self::tuned::TunedDrum;
 use super::harmony::{Backing, Chord};
 use super::own_drum::Sampler;
 use super::reverb::Reverb;

@@ -38,6 +38,11 @@ impl Touch {
 }
 
 impl Pads {
+    /// Whether the station's player is at a whole kit.
+    pub fn is_kit(&self, now: Micros) -> bool {
+        self.kit_share >= 1.0 && now - self.last_stroke <= FORGOTTEN_AFTER
+    }
+
     pub fn strike(&mut self, stroke: &Stroke) -> Touch {
         let (pad, since) = (pad_of(stroke.note), stroke.time - self.last_stroke);
         let may_be_kit = !matches!(

@@ -38,6 +38,7 @@ const NEAR_REST: f32 = 0.04;
 const SHARED_BEAT_S: f32 = 0.33;
 
 /// A visitor who is playing.
+#[derive(Clone, Copy)]
 pub struct Lead<'a> {
     pub station: usize,
     pub tracker: &'a Tracker,
@@ -93,15 +94,32 @@ impl Folded {
 
 impl Conductor {
     pub fn new(music: &MusicSettings, start: Micros) -> Self {
-        let mut conductor = Self {
-            beat: Beat::starting(start, music.bpm),
-            resting_bpm: music.bpm,
-            follows: false,
-            beat_s: (60.0 / music.bpm) as f32,
-            company: None,
-        };
+        let mut conductor = Self::resting_at(music.bpm, start);
         conductor.reconfigure(music);
         conductor
+    }
+
+    /// One that has no band, and only keeps the beat of whoever it is given.
+    pub(super) fn silent() -> Self {
+        const ANY_BPM: f64 = 96.0;
+        let mut conductor = Self::resting_at(ANY_BPM, Micros::ZERO);
+        conductor.beat.wait(true);
+        conductor
+    }
+
+    fn resting_at(bpm: f64, start: Micros) -> Self {
+        Self {
+            beat: Beat::starting(start, bpm),
+            resting_bpm: bpm,
+            follows: true,
+            beat_s: (60.0 / bpm) as f32,
+            company: None,
+        }
+    }
+
+    /// The station that it follows.
+    pub(super) fn led_by(&self) -> Option<usize> {
+        self.company.as_ref().map(|company| company.station)
     }
 
     pub fn reconfigure(&mut self, music: &MusicSettings) {

@@ -5,9 +5,11 @@ mod beat_pattern;
 mod conductor;
 mod guess;
 mod metre;
+mod own_beat;
 mod restraint;
 mod sound;
 mod tracker;
 
 pub use conductor::{Conductor, Lead};
+pub use own_beat::OwnBeat;
 pub use tracker::Tracker;

@@ -55,7 +55,7 @@ fn each_gesture_is_one_step_that_the_file_takes_back_and_forth() {
         it.picture.caption = vec!["Spiel".to_owned(), "Play".to_owned()]
     });
     let second = screen.saved();
-    screen.change(2, |it| it.lay_out(View::Table));
+    screen.change(2, |it| it.lay_out(View::Table, crate::config::USUAL_ASPECT));
     let third = screen.saved();
     assert_eq!(third.stations[0].at.to_array(), [0.0, -10.5]);
     screen.change(3, |it| it.stations[0].at = it.stations[1].at);

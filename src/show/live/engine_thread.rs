@@ -207,6 +207,7 @@ impl Outputs {
             Effect::SaveConfig(edit) => ConfigRequest::Save(edit).send_to(&self.config_thread),
             Effect::SaveOverrides(overrides) => self.state.overrides.post(overrides),
             Effect::SaveRoost(roost) => self.state.roost.post(roost),
+            Effect::SaveSeason(season) => self.state.season.post(season),
             Effect::Calibrate(station) => drop(self.supervisor.calibrations.try_send(station)),
         }
     }

@@ -1,4 +1,5 @@
-//! The small files of a running show: the staff's overrides, the roost, and the faults for `doctor`.
+//! The small files of a running show: the staff's overrides, the roost, the season, and the
+//! faults for `doctor`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,13 +12,14 @@ use crate::config::write_atomically;
 use crate::devices::{Latest, Worker};
 use crate::engine::{SavedRoost, StaffOverrides};
 use crate::model::Fault;
-use crate::upkeep::{Faults, health, overrides_file, roost_file};
+use crate::upkeep::{Faults, health, overrides_file, roost_file, season_file};
 
 const WRITE_EVERY: Duration = Duration::from_millis(50);
 
 pub struct StateLink {
     pub overrides: Latest<StaffOverrides>,
     pub roost: Latest<SavedRoost>,
+    pub season: Latest<&'static str>,
 }
 
 pub fn read_overrides(config_path: &Path) -> StaffOverrides {
@@ -26,6 +28,10 @@ pub fn read_overrides(config_path: &Path) -> StaffOverrides {
 
 pub fn read_roost(config_path: &Path) -> SavedRoost {
     read(roost_file(config_path))
+}
+
+pub fn read_season(config_path: &Path) -> String {
+    read(season_file(config_path))
 }
 
 /// A file that is missing or damaged holds nothing.
@@ -46,7 +52,9 @@ fn write(path: PathBuf, state: impl Serialize, what: &str) -> Result<(), Fault> 
 pub fn spawn_writer(config_path: &Path, faults: &Faults) -> (StateLink, Worker) {
     let ((overrides, new_overrides), (roost, new_roost)) = (Latest::channel(), Latest::channel());
     let overrides_alarm = faults.alarm(Level::Error, "The change holds until the next start");
-    let roost_alarm = faults.alarm(Level::Warn, "The show goes on");
+    let (season, new_season) = Latest::channel();
+    let [roost_alarm, season_alarm] =
+        [(); 2].map(|()| faults.alarm(Level::Warn, "The show goes on"));
     let (path, faults) = (config_path.to_owned(), faults.clone());
     let thread = Worker::spawn("state", move |stop| {
         let (mut published, mut goes_on) = (None, true);
@@ -58,6 +66,9 @@ pub fn spawn_writer(config_path: &Path, faults: &Faults) -> (StateLink, Worker) 
             if let Ok(new) = new_roost.try_recv() {
                 roost_alarm.follow(write(roost_file(&path), new, "the birds in the tree"));
             }
+            if let Ok(new) = new_season.try_recv() {
+                season_alarm.follow(write(season_file(&path), new, "the season"));
+            }
             let present = if goes_on {
                 faults.present()
             } else {
@@ -68,5 +79,12 @@ pub fn spawn_writer(config_path: &Path, faults: &Faults) -> (StateLink, Worker) 
             }
         }
     });
-    (StateLink { overrides, roost }, thread)
+    (
+        StateLink {
+            overrides,
+            roost,
+            season,
+        },
+        thread,
+    )
 }

@@ -18,7 +18,7 @@ use crate::devices::{Heartbeat, Latest, Worker};
 use crate::engine::{Command, EngineStatus, Event};
 use crate::model::{Drops, Fault, Micros, StationId};
 use crate::show::MediaCache;
-use crate::stage::station_rgb;
+
 use crate::upkeep::{Alarm, health};
 use crate::web::{StationStatus, Status};
 
@@ -208,7 +208,8 @@ impl Supervisor {
         let (status, faults) = (&self.update.status, &self.equipment.links.faults);
         let (config, ids) = (&status.config, status.config.drum_ids());
         let stations = (0..config.stations.len()).map(|index| StationStatus {
-            colour: format!("#{:06X}", station_rgb(ids, index)),
+            name: config.stations[index].name.clone(),
+            colour: config.station_light(index).to_string(),
             strokes: status.real_strokes[index],
             visits_today: self.records.visits_today(ids.at(index)),
             in_play: !config.stations[index].out_of_play,

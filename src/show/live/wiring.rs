@@ -58,6 +58,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         start: now,
         overrides: state_files::read_overrides(config_path),
         roost: state_files::read_roost(config_path),
+        season: state_files::read_season(config_path),
         is_demo: options.run.is_demo,
         has_scene: options.has_window,
     });

@@ -57,6 +57,7 @@ impl OfflineRun {
                 start: at(start),
                 overrides: Default::default(),
                 roost: Default::default(),
+                season: String::new(),
                 is_demo: options.is_demo,
                 has_scene,
             }),
@@ -134,7 +135,8 @@ impl OfflineRun {
                 | Effect::Record(_)
                 | Effect::SaveConfig(_)
                 | Effect::SaveOverrides(_)
-                | Effect::SaveRoost(_) => {}
+                | Effect::SaveRoost(_)
+                | Effect::SaveSeason(_) => {}
             }
         }
         Ok(())

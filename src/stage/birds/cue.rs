@@ -25,8 +25,8 @@ pub struct BirdCue {
 }
 
 impl BirdCues {
-    pub fn of(dance: &Dance, context: &DrawContext) -> Self {
-        let through = context.through_beats(1.0);
+    pub fn of(station: usize, dance: &Dance, context: &DrawContext) -> Self {
+        let through = context.through_beats_of(station, 1.0);
         let beat = |reach: usize| {
             let late = RIPPLE_BEATS * reach as f32 / (REACHES - 1) as f32;
             // The wings are raised for the beat, so their deep stroke begins before it.

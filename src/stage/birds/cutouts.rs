@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use glam::{Mat2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::plumage::{BODY_DEPTH, BODY_LENGTH, OUTLINES, Plumage, TAIL_WIDTH, WING_CHORD};
+use crate::model::smoothstep;
 use crate::stage::raster::{Cutout, Stencil};
 
 /// For each outline: wing, body and tail.
@@ -38,6 +39,7 @@ pub fn cut([centre, axes, wings, tint]: &[Vec4; 4]) -> [Cutout; 4] {
         origin: middle + from,
         sides: Mat2::from_cols(along, across),
         inks: [deep, tint.xyz() * 1.06 + 0.04].map(|tone| (tone * lit).extend(1.0) * tint.w),
+        edge: 0.6 * smoothstep(0.85, 1.0, tint.w),
     };
 
     let slope = |out_by: f32| {

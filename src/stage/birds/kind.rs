@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::bird_frame::BirdFrame;
 use super::plumage::{OUTLINES, Plumage};
 use super::tint::tint;
-use crate::config::{Species, View};
+use crate::config::{Colour, Species, View};
 use crate::model::smoothstep;
 use crate::stage::paint::{mix, quirk};
 use crate::stage::view::DrawContext;
@@ -41,7 +41,7 @@ impl SpeciesLook {
                 .iter()
                 .position(|known| *known == species.outline)
                 .unwrap_or(0),
-            colour: Vec3::from(species.rgb().unwrap_or([255; 3]).map(f32::from)) / 255.0,
+            colour: Colour::typed(&species.colour).map_or(Vec3::ONE, |it| it.0),
             wingspan_m: species.wingspan_m,
             wingbeat_hz: species.wingbeat_hz,
             rare: species.rare,

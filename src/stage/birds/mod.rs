@@ -3,6 +3,7 @@
 mod bird_frame;
 mod cue;
 mod cutouts;
+mod great_figure;
 mod kind;
 mod petal;
 mod plumage;
@@ -16,17 +17,22 @@ use super::paint::{Brush, Knot};
 use super::raster::Cutout;
 pub use super::scene::TrailHistory;
 use super::view::DrawContext;
-use crate::config::Config;
+use crate::config::{Config, View};
 use crate::flock::{BirdView, Dance};
 use crate::model::{Fault, MAX_STATIONS, STEP_SECONDS, smoothstep};
 use bird_frame::BirdFrame;
 use cue::BirdCues;
+pub use great_figure::draw_face;
 use kind::SpeciesLook;
 use petal::Petal;
 use plumage::{OUTLINES, Plumage};
 
 /// A bird sinks into the crown over this far behind the trunk, at a tree scale of 1.
 const CROWN_DEPTH_M: f32 = 2.0;
+/// From above, a bird is before the crown from this height, or with this much limelight from any.
+const OVER_THE_CROWN_M: f32 = 11.5;
+const LIMELIGHT_OVER_THE_CROWN: f32 = 0.13;
+
 /// Which side of the trunk.
 #[derive(Clone, Copy)]
 pub enum Side {
@@ -72,8 +78,16 @@ impl Birds {
         dances: &[Dance; MAX_STATIONS],
         context: &DrawContext,
     ) {
-        let camera = &context.camera;
-        self.cues = dances.each_ref().map(|dance| BirdCues::of(dance, context));
+        self.cues = std::array::from_fn(|station| BirdCues::of(station, &dances[station], context));
+        let nearness = |bird: &BirdView| match context.camera.view {
+            View::Wall => context.camera.nearness(bird.position),
+            View::Table => {
+                bird.position.z
+                    + OVER_THE_CROWN_M
+                        * context.scale
+                        * (bird.limelight / LIMELIGHT_OVER_THE_CROWN - 1.0)
+            }
+        };
         let known = birds
             .iter()
             .zip(0..)
@@ -81,7 +95,7 @@ impl Birds {
         self.petal.ready(context);
         self.order.clear();
         self.order
-            .extend(known.map(|(bird, index)| (camera.nearness(bird.position), index)));
+            .extend(known.map(|(bird, index)| (nearness(bird), index)));
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     }
 
@@ -105,6 +119,9 @@ impl Birds {
             Side::Before => from(-depth_m)..self.order.len(),
         };
         self.instances.clear();
+        if matches!(side, Side::Before) {
+            great_figure::draw_body(brush, context);
+        }
         for place in places {
             let (nearness, index) = self.order[place];
             let bird = &birds[index as usize];
@@ -124,7 +141,8 @@ impl Birds {
                     if context.detail.finery && (nearness < 0.0) == matches!(side, Side::Behind) {
                         self.petal.draw_haze(brush, bird, cue, context);
                     }
-                    petal::draw_trail(brush, &mut self.knots, instance, trail, context);
+                    self.petal
+                        .draw_trail(brush, &mut self.knots, instance, trail, context);
                 }
                 self.instances.push(instance);
                 continue;

@@ -8,23 +8,19 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::cue::BirdCue;
-use crate::config::{Config, Species, View};
+use super::great_figure::GreatFigure;
+use crate::config::{Config, Season, Species, View};
 use crate::flock::BirdView;
 use crate::model::smoothstep;
-use crate::stage::paint::{BLOSSOM, Brush, CRISP_PX, FLAME, Knot, LUMA, mix, quirk, rgb, solid};
+use crate::stage::paint::{Brush, CRISP_PX, FLAME, Knot, LUMA, mix, quirk, solid};
 use crate::stage::scene::{Trail, livery};
 use crate::stage::view::DrawContext;
 
-/// Each finale's colours, from one edge of the sheet through its middle to the other.
-const HUES: [[u32; 3]; 4] = [
-    [0xB070FF, 0xF878E0, 0xF8A0A0],
-    [0x40B8F0, 0x7098FF, 0xD080FF],
-    [0xE868E0, 0xE89888, 0xD8A848],
-    [0x38C0A0, 0x58A8F0, 0xB088FF],
-];
-const ON_THE_TREE: Vec3 = rgb(0xE088D0);
-const LEAF: Vec3 = rgb(0x38A890);
-const FAINT_OPACITY: f32 = 0.36;
+/// A bird's opacity in the murmuration, and then within the figure and astray from it.
+const FAINT_OPACITY: f32 = 0.42;
+const FIGURES_OPACITY: (f32, f32) = (0.7, 0.1);
+/// Just too little to be given a dark edge.
+const SHINING_OPACITY: f32 = 0.85;
 const SHINING_SIZE: f32 = 1.3;
 /// A handful of those that shine are up to this much larger again.
 const HERO_SIZE: f32 = 3.6;
@@ -35,21 +31,26 @@ const USUAL_BIRDS: f32 = 6000.0;
 
 pub struct Petal {
     wingspan_m: f32,
+    /// From one edge of the murmuration through its middle to the other.
     hues: [Vec3; 3],
+    figure: GreatFigure,
 }
 
 impl Petal {
     pub fn new(config: &Config) -> Self {
         Self {
             wingspan_m: Species::blossom(&[]).wingspan_m * config.tree.scale,
-            hues: [ON_THE_TREE; 3],
+            hues: Default::default(),
+            figure: GreatFigure::default(),
         }
     }
 
     pub fn ready(&mut self, context: &DrawContext) {
-        if let Some(finale) = context.finale {
-            self.hues = HUES[finale.number % HUES.len()].map(rgb);
-        }
+        self.hues = Season::of(context.year.present)
+            .crown
+            .in_flight
+            .map(|it| it.0);
+        self.figure.ready(context);
     }
 
     /// An instance for `bird.glsl`.
@@ -65,7 +66,10 @@ impl Petal {
         let crowding = (USUAL_BIRDS / context.trail_history.petals as f32)
             .sqrt()
             .min(1.0);
-        let shine = f32::from(context.trail_history.shines(bird));
+        let pixel = context.camera.project(at);
+        // Those that shine would spoil the figure's outline.
+        let shine =
+            f32::from(context.trail_history.shines(bird)) * (1.0 - 0.6 * self.figure.formed);
         let span_m = self.wingspan_m
             * mix(0.75, 1.1, build)
             * mix(crowding, SHINING_SIZE + HERO_SIZE * build.powi(40), shine);
@@ -83,10 +87,10 @@ impl Petal {
         let left = forward.perp() * (0.6 + 0.4 * bird.roll.cos());
         let phase = TAU * (bird.wing_turns - bird.wingbeat_hz * lag_s);
         [
-            (context.camera.project(at), forward).into(),
+            (pixel, forward).into(),
             (left, forward.perp() * 0.3).into(),
             Vec4::new(phase, mix(0.7, 0.3, cue.glide), 0.0, 0.0),
-            self.tint(bird, cue, [temper, shine], context),
+            self.tint(bird, cue, [temper, shine], pixel, context),
         ]
     }
 
@@ -98,17 +102,18 @@ impl Petal {
         cue: BirdCue,
         context: &DrawContext,
     ) {
-        let colour = self.tint(bird, cue, [1.0, 0.0], context).xyz();
+        let pixel = context.camera.project(bird.position);
+        let colour = self.tint(bird, cue, [1.0, 0.0], pixel, context).xyz();
         let radius = HAZE_M * context.scale * context.camera.px_per_m(bird.position);
         // As it leaves the tree, it still has the blossom's light.
         let fresh = smoothstep(3.5, 1.0, bird.age_s);
-        let colour = (colour * colour.lerp(Vec3::ONE, 0.4)).lerp(BLOSSOM, 0.7 * fresh);
-        let ink = solid(colour) * HAZE_OPACITY * (1.0 + 0.8 * fresh) * bird.presence;
-        brush.glow(
-            context.camera.project(bird.position),
-            Vec2::splat(radius),
-            ink,
-        );
+        let colour = (colour * colour.lerp(Vec3::ONE, 0.4)).lerp(context.light.petal, 0.7 * fresh);
+        let ink = solid(colour)
+            * HAZE_OPACITY
+            * (1.0 + 0.8 * fresh)
+            * bird.presence
+            * (1.0 - 0.6 * self.figure.formed);
+        brush.glow(pixel, Vec2::splat(radius), ink);
     }
 
     fn tint(
@@ -116,18 +121,24 @@ impl Petal {
         bird: &BirdView,
         cue: BirdCue,
         [temper, shine]: [f32; 2],
+        pixel: Vec2,
         context: &DrawContext,
     ) -> Vec4 {
         let [low, middle, high] = self.hues;
         let own = middle.lerp(if bird.lane < 0.0 { low } else { high }, bird.lane.abs());
-        let grown = ON_THE_TREE.lerp(own, smoothstep(0.5, 3.0, bird.age_s));
+        let ((its_part, inside), formed) = (self.figure.at(pixel), self.figure.formed);
+        let grown = context
+            .light
+            .petal
+            .lerp(own, smoothstep(0.5, 3.0, bird.age_s))
+            .lerp(its_part, formed * smoothstep(0.0, 0.5, inside));
         let over_her_drum = cue.in_step * smoothstep(6.0, 1.0, f32::from(bird.reach));
         let feathers = match bird.station {
             Some(_) => grown.lerp(
-                as_bright_as(livery(bird, context.ids), grown),
-                (mix(0.6, 1.0, shine) * cue.wave).max(0.8 * over_her_drum),
+                as_bright_as(livery(bird, context.emblems), grown),
+                (mix(0.6, 1.0, shine) * cue.wave).max(0.8 * over_her_drum) * (1.0 - 0.6 * formed),
             ),
-            None => grown.lerp(LEAF, smoothstep(1.0, 0.2, bird.changing)),
+            None => grown.lerp(context.light.leaf, smoothstep(1.0, 0.2, bird.changing)),
         };
         let far = match context.camera.view {
             View::Wall => smoothstep(-4.0, 6.0, bird.position.y / context.scale),
@@ -136,31 +147,42 @@ impl Petal {
         let light = mix(0.9, 1.0, temper) * mix(1.0, 0.9, far) * mix(0.7, 1.0, context.glow());
         // A strong red is the hardest on the eye when it flickers.
         let red = feathers.x.min(feathers.yz().length());
-        let mask = (feathers.with_x(red) * light)
-            .extend(FAINT_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s)));
-        let tint = mask.lerp(feathers.lerp(FLAME, 0.6).extend(1.0), shine);
+        let free = FAINT_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s));
+        let faint = (feathers.with_x(red) * light).extend(mix(
+            free,
+            mix(FIGURES_OPACITY.1, FIGURES_OPACITY.0, inside),
+            formed,
+        ));
+        let tint = faint.lerp(feathers.lerp(FLAME, 0.6).extend(SHINING_OPACITY), shine);
         tint * Vec3::ONE.extend(bird.presence)
     }
-}
 
-pub fn draw_trail(
-    brush: &mut Brush,
-    knots: &mut Vec<Knot>,
-    [centre, _, _, tint]: [Vec4; 4],
-    trail: &Trail,
-    context: &DrawContext,
-) {
-    let width_px = (0.02 * centre.zw().length()).min(0.001 * context.camera.size.y);
-    let knot = |at: Vec2, fresh: f32| Knot {
-        at,
-        radius: width_px * (0.3 + fresh),
-        ink: solid(tint.xyz()) * (0.45 * fresh * tint.w * trail.strength * context.glow()),
-    };
-    knots.clear();
-    knots.push(knot(centre.xy(), 1.0));
-    let points = trail.points(context.detail.trail_stride, context.time);
-    knots.extend(points.map(|(point, fresh)| knot(context.camera.project(point.at), fresh)));
-    brush.ribbon(knots.len(), CRISP_PX, |index| knots[index]);
+    pub fn draw_trail(
+        &self,
+        brush: &mut Brush,
+        knots: &mut Vec<Knot>,
+        [centre, _, _, tint]: [Vec4; 4],
+        trail: &Trail,
+        context: &DrawContext,
+    ) {
+        let width_px = (0.02 * centre.zw().length()).min(0.001 * context.camera.size.y);
+        let knot = |at: Vec2, fresh: f32| Knot {
+            at,
+            radius: width_px * (0.3 + fresh),
+            ink: solid(tint.xyz())
+                * (0.45
+                    * fresh
+                    * tint.w
+                    * trail.strength
+                    * context.glow()
+                    * (1.0 - 0.5 * self.figure.formed)),
+        };
+        knots.clear();
+        knots.push(knot(centre.xy(), 1.0));
+        let points = trail.points(context.detail.trail_stride, context.time);
+        knots.extend(points.map(|(point, fresh)| knot(context.camera.project(point.at), fresh)));
+        brush.ribbon(knots.len(), CRISP_PX, |index| knots[index]);
+    }
 }
 
 /// A stroke changes the sheet's colour and not its light, so no drumming makes it flash.

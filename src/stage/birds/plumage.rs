@@ -3,9 +3,8 @@
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use crate::config::Outline;
-use crate::model::smoothstep;
+use crate::model::{smoothstep, spline};
 use crate::stage::gpu::Image;
-use crate::stage::paint::spline;
 
 pub const OUTLINES: [Outline; 5] = [
     Outline::Swallow,

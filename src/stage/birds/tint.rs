@@ -11,8 +11,8 @@ use crate::stage::view::DrawContext;
 
 /// The underside that a stroke's wave shows. It is not white, so neither is any number of them.
 const UNDERSIDE: Vec3 = Vec3::new(1.0, 0.9, 0.72);
-/// How much of its drum's colour a bird takes on where it could be someone else's, or in a throng.
-const LIVERY: f32 = 0.86;
+/// How much of a bird's colour is its drum's. The rest is its species'.
+const LIVERY: f32 = 0.8;
 /// Thousands of bright specks would sparkle, so a throng is half clear, and at most this
 /// bright and this red.
 const THRONGS_OPACITY: f32 = 0.5;
@@ -35,20 +35,19 @@ pub fn tint(
     // Far birds sink into the dusk. In a throng, birds that roll together make a dark band.
     let in_a_throng = mix(1.0, 0.5, smoothstep(0.5, 0.85, bird.roll.abs()));
     let in_the_mass =
-        mix(mix(0.74, 0.84, near), in_a_throng, sizing.throng) * mix(0.88, 1.1, temper);
+        mix(mix(0.88, 0.92, near), in_a_throng, sizing.throng) * mix(0.88, 1.1, temper);
     let light = mix(
         in_the_mass,
-        mix(0.84, 0.97, near),
+        mix(0.95, 1.0, near),
         sizing.prominence.max(bird.limelight),
     );
     let light = (light + 0.45 * wave + 0.2 * sighting.cue.glide * (1.0 - sizing.throng)).min(1.0)
         * mix(0.5, 1.0, bird.regard)
         * mix(0.7, 1.0, context.glow());
-    let worn = LIVERY * sizing.company.max(sizing.throng);
     let feathers = own
         .lerp(
-            livery(bird, context.ids).lerp(UNDERSIDE, 0.17 + 0.07 * sizing.throng),
-            worn,
+            livery(bird, context.emblems).lerp(UNDERSIDE, 0.1 + 0.14 * sizing.throng),
+            LIVERY + 0.06 * sizing.throng,
         )
         .lerp(UNDERSIDE, 0.6 * wave);
     let dimmed = (THRONGS_BRIGHTEST / feathers.dot(LUMA).max(1e-3)).min(1.0);

@@ -1,6 +1,7 @@
 //! Puts the parts of the picture together into a frame: the order of painting, the cached layers,
 //! and the post-processing.
 
+mod backdrop_cache;
 mod fade;
 mod frame;
 mod post_process;

@@ -2,9 +2,10 @@
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
+use super::backdrop_cache::BackdropCache;
 use super::post_process::Bloom;
 use super::sweep::Sweep;
-use crate::model::{Fault, Micros};
+use crate::model::Fault;
 use crate::stage::gpu::{Canvas, OcclusionMask, Renderer};
 use crate::stage::raster::Raster;
 use crate::stage::tree::Sheets;
@@ -35,7 +36,7 @@ impl Occluder {
 
 pub struct RenderTargets {
     pub camera: Camera,
-    pub backdrop_cache: Canvas,
+    pub backdrop_cache: BackdropCache,
     pub static_layer: Canvas,
     /// Without wind: where the static layer has each `Occluder`, in a channel each.
     pub mask: Option<Canvas>,
@@ -47,10 +48,8 @@ pub struct RenderTargets {
     /// The frame, unless it can be painted straight on its target.
     pub picture: Canvas,
     pub bloom: Bloom,
-    pub backdrop_sweep: Sweep,
+
     pub static_layer_sweep: Sweep,
-    /// In a film, the moment that all of the backdrop cache shows.
-    pub backdrop_time: Option<Micros>,
 }
 
 impl RenderTargets {
@@ -58,7 +57,7 @@ impl RenderTargets {
         let size = camera.size.as_uvec2();
         Ok(Self {
             camera,
-            backdrop_cache: Canvas::new(size)?,
+            backdrop_cache: BackdropCache::new(size)?,
             static_layer: Canvas::new(size)?,
             mask: (!has_wind).then(|| Canvas::new(size)).transpose()?,
             masks_bare_tree: None,
@@ -66,9 +65,8 @@ impl RenderTargets {
             sheets,
             picture: Canvas::new(size)?,
             bloom: Bloom::new(size)?,
-            backdrop_sweep: Sweep::default(),
+
             static_layer_sweep: Sweep::default(),
-            backdrop_time: None,
         })
     }
 

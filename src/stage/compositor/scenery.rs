@@ -10,16 +10,17 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
+use super::backdrop_cache::DueRows;
 use super::frame::Frame;
 use super::render_targets::{Occluder, RenderTargets};
 use crate::config::{Config, View};
-use crate::model::{Fault, Micros};
-use crate::stage::birds::{Birds, Side};
+use crate::model::{Fault, Micros, Seasons};
+use crate::stage::birds::{Birds, Side, draw_face};
 use crate::stage::drums::{Drum, HEAD_HEIGHT_M, passing_light};
 use crate::stage::gpu::{Copier, Painter, Target};
-use crate::stage::landscape::{Backdrop, air, foreground};
+use crate::stage::landscape::{Backdrop, air, foreground, weather};
 use crate::stage::own_birds::OwnBirds;
-use crate::stage::paint::{Brush, Emblem, Light};
+use crate::stage::paint::{Brush, Light};
 use crate::stage::people::Figure;
 use crate::stage::props::Furniture;
 use crate::stage::raster::Raster;
@@ -30,6 +31,8 @@ use crate::stage::view::DrawContext;
 
 /// A film paints the backdrop anew this often.
 const FILM_BACKDROP_EVERY: Micros = Micros::from_millis(500);
+/// While the season changes, the static layer is renewed at least this often, or its sweep would show.
+const TURNING_RENEWAL: Micros = Micros::from_millis(200);
 /// What good playing leaves of the light on the kiosk and the bystanders.
 const STEPPED_BACK: Vec3 = Vec3::new(0.56, 0.54, 0.68);
 
@@ -59,14 +62,12 @@ pub struct Scenery {
 impl Scenery {
     pub fn new(config: &Config) -> Result<Self, Fault> {
         let furniture = Furniture::new(config);
-        let drums = config.stations.iter().enumerate().map(|(index, station)| {
-            Drum::new(index, station.at, Emblem::of(config.drum_ids(), index))
-        });
+        let drums = (0..config.stations.len()).map(|index| Drum::new(config, index));
         let tree = Tree::new(config)?;
         Ok(Self {
             own_birds: OwnBirds::new(&tree),
             birds: Birds::new(config)?,
-            lettering: Lettering::new(&config.picture)?,
+            lettering: Lettering::new(config)?,
             backdrop: Backdrop::new(config, &furniture)?,
             tree,
             furniture,
@@ -89,9 +90,9 @@ impl Scenery {
         Ok(targets)
     }
 
-    /// The mask changes only as the crown takes flight, and as it comes back.
+    /// The mask changes only as the boughs become bare, and as they are covered again.
     fn paint_mask(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
-        let is_bare = context.bareness() >= 0.5;
+        let is_bare = Tree::is_bare(context);
         let is_outdated = targets.masks_bare_tree.replace(is_bare) != Some(is_bare);
         let Some(mask) = targets.mask.as_ref().filter(|_| is_outdated) else {
             return;
@@ -114,40 +115,43 @@ impl Scenery {
     /// Renews the rows of the backdrop cache and the static layer that are due.
     pub fn renew(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
         let (time, height) = (context.time, targets.static_layer.size.y);
-        let rows = targets
-            .backdrop_sweep
-            .due(time, height, context.detail.backdrop_renewal);
-        self.paint_backdrop(targets, context, rows);
-        let rows =
-            targets
-                .static_layer_sweep
-                .due(time, height, context.detail.static_layer_renewal);
+        // A finale gives long notice of the next season.
+        let lap = context.detail.backdrop_renewal;
+        let notice = context.finale.map_or(
+            Micros::from_seconds(0.8 * f64::from(Seasons::NOTICE_S)),
+            |_| lap,
+        );
+        for due in targets.backdrop_cache.due(context.year, time, lap, notice) {
+            self.paint_backdrop(due, time, context);
+        }
+        let lap = context.detail.static_layer_renewal;
+        let lap = if context.year.turned > 0.0 {
+            lap.min(TURNING_RENEWAL)
+        } else {
+            lap
+        };
+        let rows = targets.static_layer_sweep.due(time, height, lap);
         self.paint_static_layer(targets, context, rows);
     }
 
     /// Renews all, so that the frame owes nothing to those before it.
     pub fn renew_for_film(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
         let time = context.time - Micros(context.time.0.rem_euclid(FILM_BACKDROP_EVERY.0));
-        let (light, rows) = (Light::at(time), 0..targets.static_layer.size.y);
-        if targets.backdrop_time.replace(time) != Some(time) {
-            self.paint_backdrop(
-                targets,
-                &DrawContext {
-                    time,
-                    light,
-                    ..*context
-                },
-                rows.clone(),
-            );
+        for due in targets.backdrop_cache.due_for_film(context.year, time) {
+            self.paint_backdrop(due, time, context);
         }
-        self.paint_static_layer(targets, context, rows);
+        self.paint_static_layer(targets, context, 0..targets.static_layer.size.y);
     }
 
-    fn paint_backdrop(&mut self, targets: &RenderTargets, context: &DrawContext, rows: Range<u32>) {
-        if rows.is_empty() {
-            return;
-        }
-        let target = targets.backdrop_cache.target().within(rows);
+    fn paint_backdrop(&mut self, due: DueRows, time: Micros, context: &DrawContext) {
+        let year = Seasons::only(due.season);
+        let context = &DrawContext {
+            time,
+            year,
+            light: Light::at(time, year),
+            ..*context
+        };
+        let target = due.canvas.target().within(due.rows);
         target.paint(|| {
             // Shadows come first, so that where they overlap they do not grow darker.
             target.clear(Vec4::ZERO);
@@ -172,7 +176,7 @@ impl Scenery {
         let target = targets.static_layer.target().within(rows);
         target.paint(|| {
             self.backdrop
-                .draw_dimmed(&targets.backdrop_cache, context, &target);
+                .draw_dimmed(targets.backdrop_cache.canvases(), context, &target);
             for drum in &self.drums {
                 drum.draw_pool(&mut self.brush, context);
             }
@@ -230,20 +234,25 @@ impl Scenery {
         let hush = context.effects.hush.max(spotlight);
         let dusk = stepped_back(hush * (1.0 - context.effects.wonder));
         let night = stepped_back(hush + 0.4 * context.effects.nightfall);
-        let stand =
-            |brush: &mut Brush, things: &[(f32, FloorItem)]| {
-                for (_, thing) in things {
-                    match *thing {
-                        FloorItem::Piece(index) => brush
-                            .shaded(night, |brush| furniture.pieces[index].draw(brush, context)),
-                        FloorItem::Drum(index) => {
-                            drums[index].draw(brush, context, scene.guides.get(index))
-                        }
-                        FloorItem::Person(index) => brush
-                            .shaded(dusk, |brush| figures[index].draw(brush, context, furniture)),
+        let stand = |brush: &mut Brush, things: &[(f32, FloorItem)]| {
+            for (_, thing) in things {
+                match *thing {
+                    FloorItem::Piece(index) => {
+                        brush.shaded(night, |brush| furniture.pieces[index].draw(brush, context))
+                    }
+                    FloorItem::Drum(index) => {
+                        drums[index].draw(brush, context, scene.guides.get(index))
+                    }
+                    FloorItem::Person(index) => {
+                        // Her listeners stay in the light.
+                        let shade = dusk.lerp(Vec3::ONE, figures[index].attention);
+                        brush.shaded(shade, |brush| {
+                            figures[index].draw(brush, context, furniture)
+                        });
                     }
                 }
-            };
+            }
+        };
         let mut frame = Frame {
             targets,
             painter: &mut self.painter,
@@ -262,6 +271,7 @@ impl Scenery {
                 furniture.draw_terrace(brush, context);
             }
             furniture.draw_candles(brush, context);
+            weather::draw_visitor(brush, context);
             tree.draw_ground(brush, context);
             drums
                 .iter()
@@ -287,6 +297,8 @@ impl Scenery {
             birds.pose(Side::Before, &scene.birds, blend, context, brush);
             frame.flush(brush, before);
             frame.draw_birds(birds, context, before);
+            draw_face(brush, context);
+            drums.iter().for_each(|drum| drum.draw_bow(brush, context));
             for (index, (drum, egg)) in drums.iter().zip(&scene.eggs).enumerate() {
                 drum.draw_egg(brush, context, egg, scene.guides.get(index));
             }
@@ -295,7 +307,8 @@ impl Scenery {
                 drum.draw_guide(brush, context, guide);
             }
             own_birds.draw_others(brush, context, scene, drums);
-            air::draw_near(brush, context, tree);
+            weather::draw(brush, context);
+            air::draw_petals(brush, context, tree);
             air::draw_gale(brush, context, tree);
             if context.detail.wind {
                 foreground::draw(brush, context);
@@ -309,9 +322,8 @@ impl Scenery {
             frame.flush(brush, before);
             frame.finish();
 
-            if params.show_keys {
-                self.lettering.draw_keys(context, drums, target);
-            }
+            self.lettering
+                .draw_drum_signs(context, drums, params.show_keys, target);
             self.lettering.draw_logo(context, drums, target);
             self.lettering.draw_caption(context, target);
         });
@@ -329,7 +341,7 @@ impl Scenery {
             .filter(|person| camera.sees(person.position.extend(0.0), PERSON_REACH_M));
         self.figures.clear();
         self.figures
-            .extend(seen.map(|person| Figure::new(person, blend, context, jointed)));
+            .extend(seen.map(|person| Figure::new(person, blend, &scene.circle, context, jointed)));
 
         let pieces = self
             .furniture

@@ -21,6 +21,11 @@ pub struct ScreenMapping {
 }
 
 impl ScreenMapping {
+    /// The picture's width over its height.
+    pub fn aspect(&self) -> f32 {
+        self.camera.size.x / self.camera.size.y
+    }
+
     /// The middle of its skin, or the nearest point of the picture.
     pub fn point_of_drum(&self, at: Vec2) -> Vec2 {
         let head = self
@@ -84,7 +89,7 @@ mod tests {
             (View::Table, Vec2::new(0.65, 0.75)),
         ] {
             let mut config = Config::default();
-            config.lay_out(view);
+            config.lay_out(view, crate::config::USUAL_ASPECT);
             let seen = |config: &Config| {
                 Vec::from_iter(
                     config
@@ -107,7 +112,7 @@ mod tests {
         for view in [View::Wall, View::Table] {
             for place in [[-40.0, -6.0], [3.0, -25.0], [0.0, -90.0]].map(Vec2::from) {
                 let mut config = Config::default();
-                config.lay_out(view);
+                config.lay_out(view, crate::config::USUAL_ASPECT);
                 config.hold_the_camera();
                 config.stations[0].at = place;
                 assert!(
@@ -122,7 +127,7 @@ mod tests {
     fn no_drum_is_put_in_the_sky_the_trunk_or_out_of_the_picture() {
         for view in [View::Wall, View::Table] {
             let mut config = Config::default();
-            config.lay_out(view);
+            config.lay_out(view, crate::config::USUAL_ASPECT);
             let mapping = mapping(&config);
             for step in 0..21 * 21 {
                 let point = Vec2::new((step % 21) as f32, (step / 21) as f32) / 20.0;

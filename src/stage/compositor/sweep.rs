@@ -19,6 +19,14 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    /// One that begins a lap at `time`. A default one first gives all the rows at once.
+    pub fn from_the_top(time: Micros) -> Self {
+        Self {
+            last: Some(time),
+            ..Self::default()
+        }
+    }
+
     /// The rows to repaint at `time`, so as to get through all `height` of them in `lap`.
     pub fn due(&mut self, time: Micros, height: u32, lap: Micros) -> Range<u32> {
         let elapsed = self

@@ -1,4 +1,4 @@
-//! The small things that keep the picture alive: stars, glints on the lake, fireflies and falling
+//! The small things that keep the picture alive: stars, glints on the lake, and falling
 //! petals. Each is a function of time alone.
 
 use std::f32::consts::TAU;
@@ -7,14 +7,14 @@ use glam::{Vec2, Vec3};
 
 use crate::config::View;
 use crate::model::smoothstep;
-use crate::stage::paint::{BLOSSOM, Brush, lap, mix, quirk, rgb, shine, solid, swing};
+use crate::stage::paint::{Brush, lap, mix, quirk, rgb, shine, solid, swing};
 use crate::stage::tree::Tree;
 use crate::stage::view::{Camera, DrawContext, SKY_UNIT};
 
 const STARS_PER_SQUARE_UNIT: f32 = 420.0;
 const MOST_STARS: f32 = 1200.0;
 const METEOR_EVERY_S: f32 = 37.0;
-const FIREFLY: Vec3 = rgb(0xFFD978);
+
 const PETAL_FALL_S: f32 = 11.0;
 
 /// The wall's sky, in pixels.
@@ -104,37 +104,11 @@ pub fn draw_glints(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32
     }
 }
 
-/// What drifts in front of everything.
-pub fn draw_near(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
-    for firefly in 0..context.motes(70) {
-        let (life, through) = lap(
-            context.time,
-            mix(6.0, 11.0, quirk(firefly, 0)),
-            quirk(firefly, 1),
-        );
-        let chance = |aspect| quirk(life.wrapping_mul(128) + firefly, aspect);
-        let home = (Vec2::from_angle(chance(2) * TAU) * Vec2::new(17.0, 9.0) * chance(3).sqrt())
-            .extend(mix(0.3, 3.0, chance(4)));
-        let drift = Vec3::new(
-            (through * 5.0 + chance(5) * TAU).sin(),
-            through,
-            0.5 * (through * 7.0 + chance(6) * TAU).sin() + through,
-        );
-        let point = (home + drift * 0.6) * context.scale;
-        let strength = (through * TAU / 2.0).sin().powi(4) * mix(0.5, 0.9, context.light.night);
-        context.spark(
-            brush,
-            context.camera.project(point),
-            0.022 * context.camera.px_per_m(point) * context.scale,
-            FIREFLY,
-            strength,
-        );
-    }
-    let petals = if context.blossom > 0.0 {
-        context.motes(340)
-    } else {
-        0
-    };
+/// The petals that fall from a crown in flower.
+pub fn draw_petals(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
+    let petals = context.motes(
+        context.seasonal(|it| it.crown.falls as f32) as usize * usize::from(context.blossom > 0.0),
+    );
     for petal in 0..petals {
         let (life, through) = lap(
             context.time,
@@ -165,7 +139,7 @@ pub fn draw_near(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
             mix(0.045, 0.085, chance(8)) * context.camera.px_per_m(point) * context.scale,
         );
         let way = Vec2::from_angle(spin * 0.7) * size;
-        let ink = solid(BLOSSOM.lerp(Vec3::ONE, 0.25 * chance(9))) * shown * 0.85;
+        let ink = solid(context.light.petal.lerp(Vec3::ONE, 0.25 * chance(9))) * shown * 0.85;
         brush.leaf(
             [at - way, at + way],
             size * (0.2 + 0.35 * spin.sin().abs()),
@@ -203,7 +177,7 @@ pub fn draw_gale(brush: &mut Brush, context: &DrawContext, tree: &Tree) {
             [(through - 0.07).max(0.0), through].map(|it| context.camera.project(blown(it)));
         let size = 0.17 * context.camera.px_per_m(from) * context.scale;
         let colour = if chance(7) < context.blossom {
-            BLOSSOM
+            context.light.petal
         } else {
             context.light.leaf * 1.7
         };

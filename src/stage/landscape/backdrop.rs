@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::config::{Config, View};
+use crate::config::{Config, Patch, Season, View};
 use crate::model::Fault;
 use crate::stage::gpu::{Canvas, Mesh, Program, Target, shaders};
 use crate::stage::paint::{LAMPLIGHT, lap};
@@ -11,10 +11,12 @@ use crate::stage::view::DrawContext;
 
 /// Like house lights, the evening dims for good playing, so that the birds shine against it.
 const HUSHED: Vec4 = Vec4::new(0.76, 0.76, 0.86, 1.0);
-/// What a finale leaves of that, so that its birds need not be bright.
+/// As the blossom takes flight, the sky is brighter than at any other time.
+const RADIANT: Vec4 = Vec4::new(1.1, 1.08, 1.14, 1.0);
+/// What is left of the hushed evening while a finale gathers.
 const NIGHTFALL: Vec4 = Vec4::new(0.52, 0.55, 0.7, 1.0);
 /// The uniform that holds the first pool of light, as in `ground.glsl`.
-const FIRST_POOL: usize = 10;
+const FIRST_POOL: usize = 16;
 /// The shaders' noise repeats after this many cells, which the clouds cross in `CLOUD_LAP_S`.
 const NOISE_CELLS: f32 = 256.0;
 const CLOUD_LAP_S: f32 = 200_000.0;
@@ -23,6 +25,7 @@ pub struct Backdrop {
     sky: Option<Program>,
     floor: Program,
     hush: Program,
+    turning: Program,
     square: Mesh,
     paved: [Vec2; 2],
     terrace_edge_m: f32,
@@ -41,6 +44,7 @@ impl Backdrop {
             sky,
             floor: Program::new(&floor)?,
             hush: Program::new(&shaders::HUSH)?,
+            turning: Program::new(&shaders::TURNING)?,
             square: Mesh::square(),
             paved: furniture.paved,
             terrace_edge_m: furniture.terrace_edge_m(),
@@ -69,16 +73,29 @@ impl Backdrop {
     }
 
     /// Lays the cached backdrop on the target, as dim as the playing has made the evening.
-    pub fn draw_dimmed(&self, backdrop_cache: &Canvas, context: &DrawContext, target: &Target) {
-        let dimmer = Vec4::ONE.lerp(HUSHED, context.effects.hush)
-            * Vec4::ONE.lerp(NIGHTFALL, context.effects.nightfall);
-        self.hush.draw(
-            target,
-            &self.square,
-            None,
-            &[dimmer],
-            &[backdrop_cache.image],
-        );
+    pub fn draw_dimmed(
+        &self,
+        [present, coming]: [&Canvas; 2],
+        context: &DrawContext,
+        target: &Target,
+    ) {
+        let effects = context.effects;
+        let dimmer =
+            Vec4::ONE.lerp(HUSHED, effects.hush) * Vec4::ONE.lerp(NIGHTFALL, effects.nightfall);
+        let uniforms = [dimmer
+            .lerp(RADIANT, effects.radiance * context.glow())
+            .truncate()
+            .extend(context.year.blend())];
+        match context.year.turned > 0.0 {
+            true => (self.turning).draw(
+                target,
+                &self.square,
+                None,
+                &uniforms,
+                &[present.image, coming.image],
+            ),
+            false => (self.hush).draw(target, &self.square, None, &uniforms, &[present.image]),
+        }
     }
 
     fn uniforms(&self, context: &DrawContext) -> [Vec4; FIRST_POOL + MOST_POOLS] {
@@ -92,6 +109,8 @@ impl Backdrop {
             View::Wall => self.terrace_edge_m,
             View::Table => camera.disc_radius_m(),
         };
+        let Season { sky, ground, .. } = Season::of(context.year.present);
+        let patch = |patch: Patch| patch.colour.0.extend(patch.share);
         let mut uniforms = [Vec4::ZERO; FIRST_POOL + MOST_POOLS];
         uniforms[..FIRST_POOL].copy_from_slice(&[
             (camera.size, camera.origin).into(),
@@ -104,8 +123,19 @@ impl Backdrop {
             light.horizon.extend(self.seed),
             light.sun.extend(edge),
             light.shade.extend(0.0),
-            LAMPLIGHT.extend(0.0),
+            LAMPLIGHT.extend(sky.lake),
             (self.paved[0], self.paved[1]).into(),
+            Vec4::new(
+                sky.moon.aside,
+                sky.moon.height,
+                sky.moon.size,
+                sky.moon.fullness,
+            ),
+            sky.moon.colour.0.extend(sky.sun),
+            (sky.aurora.colour.0 * sky.aurora.share).extend(sky.haze),
+            ground.bed.0.extend(sky.snow),
+            patch(ground.cover),
+            patch(ground.litter),
         ]);
         uniforms[FIRST_POOL..][..self.pools.len()].copy_from_slice(&self.pools);
         uniforms

@@ -9,14 +9,12 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3};
 
 use super::drums::{Drum, draw_shell_halves};
-use super::paint::{
-    Brush, FLAME, Knot, lap, mix, quirk, round_the_tree, shine, solid, spline, swing,
-};
+use super::paint::{Brush, FLAME, Knot, lap, mix, quirk, round_the_tree, shine, solid, swing};
 use super::scene::Scene;
 use super::tree::{Tree, Wind};
 use super::view::DrawContext;
 use crate::config::View;
-use crate::model::{Micros, smoothstep};
+use crate::model::{Micros, smoothstep, spline};
 use crate::visit::{OwnBird, PERCHES, Rooster};
 use figure::Pose;
 

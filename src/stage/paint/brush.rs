@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use crate::config::Colour;
+
 /// A colour with premultiplied alpha.
 pub type Ink = Vec4;
 
@@ -15,12 +17,7 @@ const HAIRLINE_PX: f32 = 0.55;
 
 /// From `0xRRGGBB`.
 pub const fn rgb(hex: u32) -> Vec3 {
-    let [_, red, green, blue] = hex.to_be_bytes();
-    Vec3::new(
-        red as f32 / 255.0,
-        green as f32 / 255.0,
-        blue as f32 / 255.0,
-    )
+    Colour::of(hex).0
 }
 
 /// Paint that hides what is behind it.
@@ -119,13 +116,22 @@ impl Brush {
 
     /// Whatever `draw` adds has its colours multiplied by `shade`.
     pub fn shaded(&mut self, shade: Vec3, draw: impl FnOnce(&mut Self)) {
+        self.multiplied(shade.extend(1.0), draw);
+    }
+
+    /// Whatever `draw` adds has this `share` of its opacity.
+    pub fn faded(&mut self, share: f32, draw: impl FnOnce(&mut Self)) {
+        self.multiplied(Vec4::splat(share), draw);
+    }
+
+    fn multiplied(&mut self, factor: Vec4, draw: impl FnOnce(&mut Self)) {
         let first = self.shapes.len();
         draw(self);
         for ink in self.shapes[first..]
             .iter_mut()
             .flat_map(|shape| &mut shape.inks)
         {
-            *ink *= shade.extend(1.0);
+            *ink *= factor;
         }
     }
 

@@ -2,7 +2,6 @@
 //! as smooth after months as on the first day.
 
 use std::f32::consts::TAU;
-use std::ops::{Add, Mul};
 
 use glam::{Vec2, Vec3};
 use rand::RngExt;
@@ -65,28 +64,6 @@ pub fn round_the_tree(from: Vec3, to: Vec3, share: f32) -> Vec3 {
     let angle = near.to_angle() + share * near.perp_dot(far).atan2(near.dot(far));
     let level = Vec2::from_angle(angle) * mix(near.length(), far.length(), share);
     level.extend(mix(from.z, to.z, share))
-}
-
-/// The smooth curve through evenly spaced `points`, from 0 to 1.
-pub fn spline<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(points: &[T], along: f32) -> T {
-    let last = points.len() - 1;
-    let place = along.clamp(0.0, 1.0) * last as f32;
-    let index = (place as usize).min(last - 1);
-    let t = place - index as f32;
-    let (from, to) = (points[index], points[index + 1]);
-    let before = if index > 0 {
-        points[index - 1]
-    } else {
-        from * 2.0 + to * -1.0
-    };
-    let after = points
-        .get(index + 2)
-        .copied()
-        .unwrap_or(to * 2.0 + from * -1.0);
-    before * (t * (t * (1.0 - 0.5 * t) - 0.5))
-        + from * (1.0 + t * t * (1.5 * t - 2.5))
-        + to * (t * (0.5 + t * (2.0 - 1.5 * t)))
-        + after * (t * t * (0.5 * t - 0.5))
 }
 
 #[cfg(test)]

@@ -5,8 +5,9 @@ mod brush;
 mod curves;
 mod emblem;
 mod light;
+mod sky_figure;
 
 pub use brush::{Brush, CRISP_PX, Ink, Kind, Knot, Shape, rgb, shine, solid};
-pub use curves::{in_ball, lap, meander, mix, quirk, round_the_tree, spline, swing, turn};
-pub use emblem::{Emblem, station_rgb};
-pub use light::{BLOSSOM, FLAME, LAMPLIGHT, LUMA, Light};
+pub use curves::{in_ball, lap, meander, mix, quirk, round_the_tree, swing, turn};
+pub use emblem::{Emblem, Emblems};
+pub use light::{FLAME, LAMPLIGHT, LUMA, Light};

@@ -46,7 +46,7 @@ impl Figure {
                 brush,
                 [pose.elbows[side], pose.hands[side]],
                 [0.021 * girth, 0.016],
-                outfit.top.lerp(outfit.skin, 0.3) * 0.85,
+                outfit.top.lerp(outfit.skin, 0.3 + 0.7 * outfit.bare) * 0.85,
             );
             limb(
                 brush,
@@ -76,7 +76,7 @@ impl Figure {
                 brush,
                 [pose.knees[side], pose.ankles[side]],
                 [0.032 * girth, 0.018],
-                outfit.legs,
+                outfit.legs.lerp(outfit.skin, outfit.bare),
             );
             limb(
                 brush,
@@ -85,7 +85,8 @@ impl Figure {
                 outfit.legs,
             );
         }
-        if let Some(hem) = outfit.hem {
+        if outfit.hem > 0.0 {
+            let hem = outfit.hem;
             let on_leg = |side: usize| {
                 pose.hips[side]
                     .lerp(pose.knees[side], hem.min(1.0))
@@ -124,6 +125,16 @@ impl Figure {
         if outfit.carried == Carried::Pack && facing_us < 0.0 {
             pack(brush);
         }
+        if outfit.has_scarf > 0.0 {
+            let neck = chest + Vec3::Z * 0.035;
+            let end = neck + Vec3::new(0.06f32.copysign(facing_us), 0.03, -0.15 * outfit.has_scarf);
+            limb(
+                brush,
+                [neck, end],
+                [0.045, 0.017].map(|it| it * outfit.has_scarf),
+                outfit.scarf,
+            );
+        }
         self.cast_head(brush, &limb, facing_us);
         if outfit.carried == Carried::Cane {
             let tip = (pose.hands[0] + Vec3::X * 0.04)
@@ -151,7 +162,7 @@ impl Figure {
             limb(brush, ends, radii.map(|share| share * radius), colour)
         };
         match self.outfit.hair {
-            Hair::Short | Hair::Hat => {}
+            Hair::Short => {}
             Hair::Full => part([off(-0.2, 0.25); 2], [1.2; 2], HAIR),
             Hair::Long => part([off(-0.25, 0.0), off(-0.65, -1.7)], [0.98, 0.72], HAIR),
             Hair::Bun => part([off(-0.85, 0.85); 2], [0.5; 2], HAIR),
@@ -161,13 +172,22 @@ impl Figure {
         // The face fades into the hair as they turn away.
         let face = HAIR.lerp(self.outfit.skin, smoothstep(-0.6, 0.1, facing_us));
         part([off(0.25, -0.05), off(0.4, -0.5)], [0.7, 0.52], face);
-        if self.outfit.hair == Hair::Hat {
-            let felt = self.outfit.legs;
+        if self.outfit.has_hat > 0.0 {
+            let (felt, size) = (
+                self.outfit.legs.lerp(self.outfit.scarf, 0.6),
+                self.outfit.has_hat,
+            );
+            // With a scarf goes a woollen cap, which has no brim.
+            let brim = (1.55 - 0.75 * self.outfit.has_scarf) * size;
             let across_the_picture = Vec2::new(self.facing.x, -self.facing.y).extend(0.0);
-            part([off(0.0, 0.55), off(-0.05, 0.7)], [0.88, 0.8], felt);
             part(
-                [-1.55, 1.55].map(|out| off(0.0, 0.42) + across_the_picture * out * radius),
-                [0.17; 2],
+                [off(0.0, 0.55), off(-0.05, 0.7)],
+                [0.88 * size, 0.8 * size],
+                felt,
+            );
+            part(
+                [-brim, brim].map(|out| off(0.0, 0.42) + across_the_picture * out * radius),
+                [0.17 * size; 2],
                 felt,
             );
         }

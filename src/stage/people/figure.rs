@@ -7,6 +7,8 @@ use super::pose::Joints;
 
 pub struct Figure {
     pub at: Vec2,
+    /// How far they are taken up with somebody's playing, 0..1.
+    pub attention: f32,
     pub(super) facing: Vec2,
     pub(super) height_m: f32,
     pub(super) presence: f32,

@@ -2,36 +2,46 @@
 
 mod body;
 mod figure;
+mod groove;
 mod outfit;
 mod pose;
 
 use glam::{Vec2, Vec3};
 
-use super::paint::{Brush, CRISP_PX, FLAME, LAMPLIGHT, mix, shine, solid, swing};
+use super::paint::{Brush, CRISP_PX, FLAME, LAMPLIGHT, lap, mix, shine, solid, swing};
 use super::props::{Furniture, SHADOW};
 use super::view::DrawContext;
 use crate::config::View;
 use crate::crowd::PersonView;
 use crate::model::{STEP_SECONDS, smoothstep};
+use crate::visit::CircleView;
 use body::FigurePass;
 pub use figure::Figure;
+use groove::Groove;
 use outfit::{Carried, HAIR, Outfit};
 use pose::{Joints, Moment};
 
 const RIM_M: f32 = 0.022;
 
 impl Figure {
-    pub fn new(person: &PersonView, blend: f32, context: &DrawContext, jointed: bool) -> Self {
-        let outfit = Outfit::of(person);
+    pub fn new(
+        person: &PersonView,
+        blend: f32,
+        circle: &CircleView,
+        context: &DrawContext,
+        jointed: bool,
+    ) -> Self {
+        let outfit = Outfit::of(person, context.year);
         let moment = Moment {
             time: context.time,
             blend,
-            two_beats: context.through_beats(2.0),
+            groove: Groove::of(person, circle, context),
         };
         let carrying = matches!(outfit.carried, Carried::Lantern | Carried::Cane);
         Self {
             at: person.position - person.velocity * (1.0 - blend) * STEP_SECONDS,
             facing: Vec2::from_angle(person.heading),
+            attention: person.groove.min(1.0).max(person.applauding),
             height_m: person.height_m,
             presence: person.presence,
             pose: Joints::of(person, moment, outfit.stoop, carrying),
@@ -89,7 +99,12 @@ impl Figure {
             0.24 * smoothstep(-4.0, 12.0, self.at.y / context.scale)
         };
         let lamplight = furniture.light_at(self.at, context);
-        let ambient = light.haze().lerp(Vec3::ONE, 0.2) * if from_above { 2.1 } else { 0.62 };
+        let ambient = light.haze().lerp(Vec3::ONE, 0.2)
+            * if from_above {
+                2.1
+            } else {
+                0.62 + 0.5 * self.attention
+            };
         let facing_us = if from_above {
             -0.4
         } else {
@@ -131,6 +146,20 @@ impl Figure {
             },
             facing_us,
         );
+        if self.outfit.breath > 0.0 && self.jointed && !from_above {
+            let through = lap(context.time, 3.4, self.height_m * 40.0).1;
+            let puff =
+                self.pose.head + self.pose.gaze * (0.1 + 0.2 * through) + Vec3::Z * 0.06 * through;
+            let strength = self.outfit.breath
+                * self.presence
+                * smoothstep(0.0, 0.1, through)
+                * smoothstep(0.7, 0.1, through);
+            brush.glow(
+                place(puff),
+                Vec2::splat((0.06 + 0.16 * through) * size),
+                solid(Vec3::ONE) * 0.5 * strength,
+            );
+        }
         if self.outfit.carried == Carried::Lantern && self.jointed {
             let hand = self.pose.hands[0];
             let lantern = hand

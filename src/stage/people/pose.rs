@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
+use super::groove::Groove;
 use crate::config::Gesture;
 use crate::crowd::PersonView;
 use crate::model::{Micros, STEP_SECONDS, smoothstep};
@@ -23,8 +24,7 @@ const ADULT_FROM_M: [f32; 2] = [1.05, 1.55];
 pub struct Moment {
     pub time: Micros,
     pub blend: f32,
-    /// How far through a pair of beats the music is.
-    pub two_beats: f32,
+    pub groove: Groove,
 }
 
 /// Pairs are left, then right.
@@ -55,12 +55,9 @@ impl Joints {
         let walked_m = person.walked_m - speed * (1.0 - moment.blend) * STEP_SECONDS;
         let stride = walked_m / (STRIDE * height) + quirk(person.id, 20);
         let idle = |period_s: f32, aspect| swing(moment.time, period_s, quirk(person.id, aspect));
-        let sway = person.swaying
-            * ((moment.two_beats + 0.1 * quirk(person.id, 21)) * TAU).sin()
-            * quirk(person.id, 22).mul_add(2.0, -1.0).signum();
-
-        let bob =
-            walking * 0.016 * ((2.0 * TAU * (stride - 0.25)).cos() - 1.0) - 0.014 * sway * sway;
+        let groove = moment.groove;
+        let sway = groove.sway;
+        let bob = walking * 0.016 * ((2.0 * TAU * (stride - 0.25)).cos() - 1.0) - groove.dip;
         let shift = (1.0 - walking) * (0.012 * idle(7.0, 23) + 0.03 * sway);
         // Children bounce as they cheer.
         let glee =
@@ -83,9 +80,10 @@ impl Joints {
         let gaze = Vec2::from_angle(person.head_turn)
             .extend(0.35 * person.gazing)
             .normalize();
-        let nod = person.chatting * 0.008 * idle(1.3, 24);
+        let nod = person.chatting * 0.008 * idle(1.3, 24) + groove.nod;
         let head = chest + spine * (head_radius + 0.042) + gaze * (0.012 + nod + 0.1 * stoop)
-            - Vec3::X * 0.03 * person.gazing;
+            - Vec3::X * 0.03 * person.gazing
+            - Vec3::Z * groove.nod;
 
         let side = |side: f32| {
             let phase = (stride + 0.25 + 0.25 * side).rem_euclid(1.0);
@@ -96,7 +94,8 @@ impl Joints {
                 side * 0.052,
             );
             let afoot = (rest.lerp(Vec2::Y * side * 0.04 + travel * ahead, walking))
-                .extend(ANKLE + lift * walking);
+                .extend(ANKLE + lift * walking)
+                + groove.step(side) * (1.0 - walking);
             let (knee, ankle) = bend(
                 hip,
                 afoot + Vec3::X * seated * (0.25 + 0.03 * side),
@@ -137,6 +136,7 @@ impl Joints {
                 let aside = side * (0.08 + 0.04 * idle(if waves { 0.9 } else { 4.0 }, 32));
                 hand = hand.lerp(shoulder + Vec3::new(0.07, aside, 0.305), person.pointing);
             }
+            hand = groove.hand(side, hand, chest);
             let cheer = smoothstep(0.7, 0.75, quirk(person.id, 29));
             let clap = chest
                 + Vec3::new(
@@ -244,7 +244,7 @@ mod tests {
     const MOMENT: Moment = Moment {
         time: Micros::ZERO,
         blend: 1.0,
-        two_beats: 0.0,
+        groove: Groove::default(),
     };
 
     fn person() -> PersonView {
@@ -261,7 +261,8 @@ mod tests {
             gesture: Gesture::Reach,
             gesturing: 0.0,
             gesture_loops: 0.0,
-            swaying: 0.0,
+            groove: 0.0,
+            listens_to: None,
             applauding: 0.0,
             chatting: 0.0,
             gazing: 0.0,

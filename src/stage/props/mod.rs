@@ -10,7 +10,7 @@ mod terrace;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::paint::{Brush, Emblem, LAMPLIGHT};
+use super::paint::{Brush, LAMPLIGHT};
 use super::view::DrawContext;
 use crate::config::{Config, Look, View};
 use pieces::Sort;
@@ -100,7 +100,9 @@ impl Furniture {
             }
         }
         if config.picture.view == View::Wall {
-            let posts: Vec<Vec2> = terrace::posts(furniture.terrace_edge_m(), scale).collect();
+            let mut posts: Vec<Vec2> = terrace::posts(furniture.terrace_edge_m(), scale).collect();
+            // If there are too many, the outermost go without.
+            posts.sort_by(|a, b| a.x.abs().total_cmp(&b.x.abs()));
             furniture.pools.extend(
                 posts
                     .iter()
@@ -148,9 +150,9 @@ impl Furniture {
             .sum();
         let drums = self.drums.iter().zip(&context.effects.players).enumerate();
         let drums = drums.map(|(station, (drum, player))| {
-            Emblem::of(context.ids, station).colour
+            context.emblems[station].colour
                 * (0.5 + 0.5 * player.energy)
-                * falling(*drum, 3.2)
+                * falling(*drum, 3.2 + 2.0 * player.energy)
         });
         (LAMPLIGHT * lamps * 0.75 + drums.sum::<Vec3>()).min(Vec3::splat(0.8))
     }

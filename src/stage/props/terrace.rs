@@ -9,8 +9,8 @@ use crate::stage::view::DrawContext;
 
 const POST_SPACING_M: f32 = 8.0;
 const POST_HEIGHT_M: f32 = 3.5;
-/// Enough for a 32:9 screen.
-const POSTS_A_SIDE: i32 = 7;
+/// Enough for a 48:9 screen.
+const POSTS_A_SIDE: i32 = 11;
 const BULBS: usize = 11;
 const RAIL_HEIGHT_M: f32 = 0.95;
 

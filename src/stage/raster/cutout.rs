@@ -11,6 +11,8 @@ const SIDE: usize = 128;
 const FARTHEST: f32 = 0.125;
 /// How far past its outline an edge fades.
 const FRINGE_PX: f32 = 0.6;
+/// How much further a dark edge reaches.
+const EDGE_PX: f32 = 0.8;
 
 /// An outline within the unit square, and how pale it is inside.
 pub struct Stencil {
@@ -50,13 +52,19 @@ pub struct Cutout {
     pub sides: Mat2,
     /// Where it is least pale, and most.
     pub inks: [Ink; 2],
+    /// The opacity of a dark edge round it.
+    pub edge: f32,
 }
 
 impl Cutout {
+    fn fringe_px(&self) -> f32 {
+        FRINGE_PX + EDGE_PX * f32::from(self.edge > 0.0)
+    }
+
     pub(super) fn bounds(&self) -> [Vec2; 2] {
         let [least, most] = self.stencil.filled;
         let middle = self.origin + self.sides * least.midpoint(most);
-        let reach = self.sides.abs() * (most - least) / 2.0 + 2.0 * FRINGE_PX;
+        let reach = self.sides.abs() * (most - least) / 2.0 + 2.0 * self.fringe_px();
         [middle - reach, middle + reach]
     }
 
@@ -66,7 +74,7 @@ impl Cutout {
             return;
         }
         let per_px = self.sides.inverse().transpose();
-        let fringe = Vec2::new(per_px.x_axis.length(), per_px.y_axis.length()) * FRINGE_PX;
+        let fringe = Vec2::new(per_px.x_axis.length(), per_px.y_axis.length()) * self.fringe_px();
         let least = (stencil.filled[0] - fringe).max(Vec2::ZERO);
         let most = (stencil.filled[1] + fringe).min(Vec2::ONE);
         let corners = [
@@ -93,7 +101,17 @@ impl Cutout {
                 let texels = i32x4::from_array([read(0), read(1), read(2), read(3)]);
                 let inside = (texels & i32x4::splat(255)).round_float();
                 let inks = shaded(self.inks, (texels >> 8_i32).round_float() * (1.0 / 255.0));
-                (inks, share((inside - 127.5) * cover_per_level + 0.45))
+                let inside_px = (inside - 127.5) * cover_per_level + 0.45;
+                let cover = share(inside_px);
+                if self.edge == 0.0 {
+                    return (inks, cover);
+                }
+                let with_edge = cover.max(share(inside_px + EDGE_PX) * self.edge);
+                let lit = cover / (with_edge + 1e-4);
+                (
+                    [inks[0] * lit, inks[1] * lit, inks[2] * lit, inks[3]],
+                    with_edge,
+                )
             },
         );
     }

@@ -2,9 +2,12 @@
 
 use std::collections::VecDeque;
 
+use crate::flock::FigurePose;
 use crate::model::{
-    Act, Attendance, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Stroke, follow_share, smoothstep,
+    Act, Attendance, MAX_STATIONS, Micros, Ratings, STEP_SECONDS, Stroke, follow_share, slide,
+    smoothstep,
 };
+use crate::music::Pads;
 
 /// Strokes closer than this make one mark, which bounds the light of a roll or a flood.
 const MERGE: Micros = Micros::from_millis(90);
@@ -14,6 +17,9 @@ const FLASH_S: f32 = 0.15;
 const MERIT_EASING_S: f32 = 0.7;
 const HUSH_EASING_S: f32 = 6.0;
 const NIGHTFALL_S: f32 = 4.0;
+const RADIANCE_S: f32 = 2.5;
+/// A drum takes this long to turn back from a kit, and into one.
+const KIT_S: [f32; 2] = [1.5, 0.5];
 /// The silence after which the caption returns.
 const IDLE_AFTER: Micros = Micros::from_millis(12_000);
 const CAPTION_FADE_S: f32 = 1.5;
@@ -35,6 +41,11 @@ pub struct StationEffects {
     pub merit: f32,
     /// How busy the drum has been in the last seconds, 0..1.
     pub energy: f32,
+    pads: Pads,
+    /// How far its drum has turned into a whole kit, 0..1.
+    pub kit: f32,
+    /// How far the finale's figure is into a bow to it, 0..1.
+    pub honour: f32,
 }
 
 impl StationEffects {
@@ -58,6 +69,8 @@ pub struct EffectState {
     pub hush: f32,
     /// How far night has fallen for a finale, 0..1.
     pub nightfall: f32,
+    /// How far the sky has lit up for the blossom's flight, 0..1.
+    pub radiance: f32,
     /// 1 while the blossom is in the air, and people are part of the picture again.
     pub wonder: f32,
     /// When the blossom of the present finale took flight.
@@ -79,6 +92,7 @@ impl EffectState {
         let force = 0.45 + 0.55 * f32::from(stroke.velocity.min(127)) / 127.0;
         let player = &mut self.players[stroke.station.index()];
         player.last_stroke = Some(stroke.time);
+        player.pads.strike(stroke);
         match player.marks.back_mut() {
             Some(last) if stroke.time - last.time < MERGE => last.force = last.force.max(force),
             _ => {
@@ -95,6 +109,17 @@ impl EffectState {
         }
     }
 
+    pub fn follow_bows(&mut self, figure: Option<FigurePose>) {
+        for (index, player) in self.players.iter_mut().enumerate() {
+            let hers = figure.filter(|pose| pose.bows_to.is_some_and(|it| it.index() == index));
+            follow_share(
+                &mut player.honour,
+                hers.map_or(0.0, |pose| 1.3 * pose.bow),
+                0.25,
+            );
+        }
+    }
+
     pub fn step(
         &mut self,
         time: Micros,
@@ -106,6 +131,7 @@ impl EffectState {
             let busy = player.marks(time, 1.5).count() as f32 / 5.0;
             follow_share(&mut player.merit, rating.merit, MERIT_EASING_S);
             follow_share(&mut player.energy, busy, 1.0);
+            slide(&mut player.kit, player.pads.is_kit(time), KIT_S);
         }
         let finest = self
             .players
@@ -116,7 +142,12 @@ impl EffectState {
             f32::from(act < Act::Settling)
         });
         follow_share(&mut self.hush, hush, HUSH_EASING_S);
-        let is_night = act.is_some_and(|act| act < Act::Settling);
+        let is_night = act.is_some_and(|act| act < Act::Flight);
+        follow_share(
+            &mut self.radiance,
+            f32::from(act == Some(Act::Flight)),
+            RADIANCE_S,
+        );
         follow_share(&mut self.nightfall, f32::from(is_night), NIGHTFALL_S);
         follow_share(&mut self.wonder, f32::from(act >= Some(Act::Flight)), 1.0);
         self.flight_began = (act >= Some(Act::Flight)).then(|| self.flight_began.unwrap_or(time));

@@ -2,15 +2,14 @@
 
 use glam::Vec3;
 
-use crate::config::DrumIds;
 use crate::flock::BirdView;
 use crate::model::{StationId, smoothstep};
-use crate::stage::paint::{Emblem, LAMPLIGHT};
+use crate::stage::paint::{Emblems, LAMPLIGHT};
 
 /// The colour of the bird's drum, or of the hollow on the way home. It changes over as the bird crosses.
-pub fn livery(bird: &BirdView, ids: DrumIds) -> Vec3 {
+pub fn livery(bird: &BirdView, emblems: &Emblems) -> Vec3 {
     let of = |station: Option<StationId>| {
-        let colour = station.map_or(LAMPLIGHT, |station| Emblem::of(ids, station.index()).colour);
+        let colour = station.map_or(LAMPLIGHT, |station| emblems[station.index()].colour);
         colour / colour.max_element()
     };
     of(bird.station).lerp(of(bird.former), smoothstep(0.1, 0.8, bird.changing))

@@ -11,8 +11,8 @@ use glam::Vec3;
 
 use crate::config::Config;
 use crate::crowd::PersonView;
-use crate::flock::{BirdView, Dance};
-use crate::model::{Beat, Finale, MAX_STATIONS, Micros, STEP_SECONDS, StationId, Stroke};
+use crate::flock::{BirdView, Dance, FigurePose};
+use crate::model::{Beat, Finale, MAX_STATIONS, Micros, STEP_SECONDS, Seasons, StationId, Stroke};
 use crate::visit::{CircleView, EggView, GuideView, Rooster};
 use crate::world::World;
 pub use effect_state::{EffectState, Mark, StationEffects};
@@ -32,6 +32,9 @@ pub struct Scene {
     pub(super) dances: [Dance; MAX_STATIONS],
     pub(super) people: Vec<PersonView>,
     pub(super) beat: Beat,
+    pub(super) beats: [Beat; MAX_STATIONS],
+    pub(super) seasons: Seasons,
+    pub(super) figure: Option<FigurePose>,
     pub(super) blossom: f32,
     pub(super) guides: Vec<GuideView>,
     pub(super) eggs: [EggView; MAX_STATIONS],
@@ -72,13 +75,17 @@ impl FrameParams {
 impl Scene {
     /// `seed` varies the sparks and the ways that light takes through the tree.
     pub fn new(config: &Config, seed: u64) -> Self {
+        let beat = Beat::starting(Micros::ZERO, config.music.bpm);
         Self {
             effects: EffectState::new(seed),
             trail_history: TrailHistory::new(config),
             birds: Vec::new(),
             dances: Default::default(),
             people: Vec::new(),
-            beat: Beat::starting(Micros::ZERO, config.music.bpm),
+            beat,
+            beats: [beat; MAX_STATIONS],
+            seasons: Seasons::only(config.picture.held_season().unwrap_or_default()),
+            figure: None,
             blossom: 0.0,
             guides: Vec::new(),
             eggs: Default::default(),
@@ -101,6 +108,7 @@ impl Scene {
         let act = world.visit.staging().act();
         self.effects
             .step(world.time(), &world.ratings, &world.attendance, act);
+        self.effects.follow_bows(world.flock.figure());
         self.trail_history
             .step(world.time(), &self.birds, world.flock.finale_birds());
     }
@@ -115,7 +123,9 @@ impl Scene {
         self.people.clear();
         self.people.extend(world.crowd.people());
         (self.beat, self.blossom) = (world.ratings.beat, world.visit.flowering());
-        self.finale = world.visit.staging().finale;
+        let staging = world.visit.staging();
+        (self.finale, self.seasons) = (staging.finale, staging.seasons);
+        (self.beats, self.figure) = (world.ratings.beats(), world.flock.figure());
         self.guides.clear();
         self.guides.extend(world.visit.guides());
         (self.eggs, self.circle) = (world.visit.eggs(), world.visit.circle());

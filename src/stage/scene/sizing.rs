@@ -18,9 +18,12 @@ const FIRST_FEW: f32 = 60.0;
 /// From the first of these numbers to the second, a flock becomes a throng in which none stands out.
 const THRONG: (f32, f32) = (1000.0, 2000.0);
 /// Over these numbers its birds turn half clear, or a thick ribbon would flicker.
-const TRANSLUCENT: (f32, f32) = (250.0, 750.0);
-/// The birds of other flocks that make company, and that fill the sky.
-const COMPANY: (f32, f32) = (15.0, 60.0);
+const TRANSLUCENT: (f32, f32) = (500.0, 1100.0);
+/// The birds of a ring are drawn as if their flock had no more than this many.
+const RING_BIRDS: f32 = 110.0;
+/// A bird with this much limelight stands out in any flock, as one does between two players.
+const STANDS_OUT_FROM: f32 = 0.14;
+/// The birds of other flocks that fill the sky.
 const FULL_SKY: f32 = 520.0;
 const CROWDING_EASES_S: f32 = 1.2;
 
@@ -38,8 +41,7 @@ pub struct Sizing {
     pub throng: f32,
     /// 1 among many hundreds.
     pub translucency: f32,
-    /// 1 while two or more players have flocks.
-    pub company: f32,
+
     /// 1 when the sky is full.
     pub ambience: f32,
 }
@@ -80,7 +82,14 @@ impl Densities {
         let flock = of(bird.owner()).towards(of(bird.former), bird.changing);
         let throng = smoothstep(THRONG.0, THRONG.1, flock.birds);
         let ambience = smoothstep(0.0, FULL_SKY, self.others);
-        let rank = quirk(bird.id, 2) * flock.birds * (1.0 + 0.4 * ambience) / PROMINENT + throng;
+        let translucency = smoothstep(TRANSLUCENT.0, TRANSLUCENT.1, flock.birds);
+        let flock = flock.towards(
+            flock.at_most(RING_BIRDS),
+            bird.in_ring * (1.0 - translucency),
+        );
+        let shared = (1.0 - bird.limelight / STANDS_OUT_FROM).max(0.0);
+        let rank =
+            quirk(bird.id, 2) * flock.birds * shared * (1.0 + 0.4 * ambience) / PROMINENT + throng;
         let least = if is_rare { RARE_PROMINENCE } else { 0.0 };
         Sizing {
             rank,
@@ -90,8 +99,8 @@ impl Densities {
                 * scale,
             first_few: smoothstep(FIRST_FEW, 0.0, flock.birds),
             throng,
-            translucency: smoothstep(TRANSLUCENT.0, TRANSLUCENT.1, flock.birds),
-            company: smoothstep(COMPANY.0, COMPANY.1, self.others),
+            translucency,
+
             ambience,
         }
     }
@@ -102,6 +111,14 @@ impl Density {
         Self {
             birds: mix(self.birds, other.birds, share),
             wings_m2: mix(self.wings_m2, other.wings_m2, share),
+        }
+    }
+
+    fn at_most(self, birds: f32) -> Self {
+        let share = (birds / self.birds.max(1.0)).min(1.0);
+        Self {
+            birds: self.birds * share,
+            wings_m2: self.wings_m2 * share,
         }
     }
 

@@ -2,18 +2,18 @@
 
 use super::sizing::Densities;
 use super::trails::Trails;
-use crate::config::{Config, DrumIds};
+use crate::config::Config;
 use crate::flock::BirdView;
 use crate::model::Micros;
-use crate::stage::paint::quirk;
+use crate::stage::paint::{Emblem, Emblems, quirk};
 
 const SHINING_PETALS: f32 = 130.0;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct TrailHistory {
     /// By species.
     wingspans_m: Vec<f32>,
-    ids: DrumIds,
+    emblems: Emblems,
     pub densities: Densities,
     pub trails: Trails,
     /// How many birds a finale has.
@@ -28,8 +28,10 @@ impl TrailHistory {
                 .iter()
                 .map(|species| species.wingspan_m)
                 .collect(),
-            ids: config.drum_ids(),
-            ..Self::default()
+            emblems: Emblem::all(config),
+            densities: Densities::default(),
+            trails: Trails::default(),
+            petals: 0,
         }
     }
 
@@ -52,7 +54,7 @@ impl TrailHistory {
             let sizing = self.densities.sizing(bird, false, 1.0);
             sizing.rank < 1.0 || (bird.limelight > 0.0 && sizing.throng == 0.0)
         };
-        self.trails.step(time, birds, self.ids, deserves);
+        self.trails.step(time, birds, &self.emblems, deserves);
     }
 }
 

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::livery::livery;
-use crate::config::DrumIds;
 use crate::flock::BirdView;
 use crate::model::{Micros, STEP_SECONDS, STEPS_PER_SECOND};
+use crate::stage::paint::Emblems;
 
 const MOST_TRAILS: usize = 900;
 const POINTS: usize = 17;
@@ -73,7 +73,7 @@ impl Trails {
         &mut self,
         time: Micros,
         birds: &[BirdView],
-        ids: DrumIds,
+        emblems: &Emblems,
         deserves: impl Fn(&BirdView) -> bool,
     ) {
         if step_of(time) % STEPS_APART != 0 {
@@ -84,7 +84,7 @@ impl Trails {
             let back_s = 2.0 * STEP_SECONDS;
             let point = Point {
                 at: bird.position - bird.velocity * back_s,
-                colour: livery(bird, ids),
+                colour: livery(bird, emblems),
                 wing_turns: bird.wing_turns - bird.wingbeat_hz * back_s,
             };
             let index = match self.find(bird.id) {

@@ -1,4 +1,4 @@
-//! The only words in the picture: each drum's keys, and the venue's captions and logo.
+//! The only words in the picture: each drum's name and keys, and the venue's captions and logo.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -7,11 +7,11 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::bitmap::Bitmap;
 use super::text_shaper::{LINE_EMS, TextShaper};
-use crate::config::{PictureSettings, Station, View};
+use crate::config::{Config, PictureSettings, Station, View};
 use crate::model::{Fault, Micros, smoothstep};
 use crate::stage::drums::Drum;
 use crate::stage::gpu::{Image, Mesh, Program, Renderer, Target, shaders};
-use crate::stage::paint::{Emblem, FLAME, Ink, solid};
+use crate::stage::paint::{FLAME, Ink, solid};
 use crate::stage::view::DrawContext;
 
 /// Words are set once at this size, or what the driver's largest image allows, and scaled.
@@ -22,6 +22,8 @@ const TURN: Micros = Micros::from_millis(7000);
 const READING_A_LETTER: Micros = Micros::from_millis(80);
 const TURN_FADE_S: f32 = 0.6;
 const CROWN_TOP_M: f32 = 14.0;
+/// The width of the sign before a drum, and the size of its letters if it has one line.
+const SIGN_M: Vec2 = Vec2::new(5.5, 0.46);
 /// Shares of the wall's shorter side. A caption keeps clear of the logo in a sky that is lower than the last.
 const LOGO_ROOM: Vec2 = Vec2::new(0.26, 0.12);
 const LOGO_MARGIN: f32 = 0.035;
@@ -50,28 +52,45 @@ pub struct Lettering {
     shaper: TextShaper,
     program: Program,
     square: Mesh,
+    /// By station.
+    names: Vec<Option<Label>>,
     keys: Vec<Option<Label>>,
     captions: Vec<Label>,
     turn: Micros,
-    /// Why captions are left out.
-    pub lacks: Vec<Fault>,
+    /// Why captions are left out, and why names are.
+    lacks: Vec<Fault>,
+    lacks_in_names: Vec<Fault>,
     logo: Option<(Arc<Bitmap>, Label)>,
 }
 
 impl Lettering {
-    pub fn new(picture: &PictureSettings) -> Result<Self, Fault> {
+    pub fn new(config: &Config) -> Result<Self, Fault> {
         let mut lettering = Self {
             shaper: TextShaper::default(),
             program: Program::new(&shaders::LABEL)?,
             square: Mesh::square(),
+            names: Vec::new(),
+            lacks_in_names: Vec::new(),
             keys: Vec::new(),
             captions: Vec::new(),
             turn: TURN,
             lacks: Vec::new(),
             logo: None,
         };
-        lettering.set_captions(picture);
+        lettering.set_captions(&config.picture);
+        for (index, station) in config.stations.iter().enumerate() {
+            let lack = lettering.shaper.lack_in_name(station, index);
+            let label = lettering.set(&station.name).filter(|_| lack.is_none());
+            lettering.names.push(label);
+            lettering
+                .lacks_in_names
+                .extend(lack.as_ref().map(Fault::from));
+        }
         Ok(lettering)
+    }
+
+    pub fn lacks(&self) -> Vec<Fault> {
+        [&self.lacks[..], &self.lacks_in_names].concat()
     }
 
     /// A letter that no font has gives way to the key's name, which such keyboards show too.
@@ -156,33 +175,49 @@ impl Lettering {
         self.press(target, label, middle, down, Vec4::ONE);
     }
 
-    pub fn draw_keys(&self, context: &DrawContext, drums: &[Drum], target: &Target) {
-        for (station, (label, drum)) in self.keys.iter().zip(drums).enumerate() {
-            let Some(label) = label.as_ref().filter(|_| !drum.is_out_of_play) else {
-                continue;
-            };
-            let outward = if context.camera.view == View::Wall {
-                Vec2::NEG_Y
-            } else {
-                drum.at.try_normalize().unwrap_or(Vec2::NEG_Y)
+    /// Before each drum: its name, and under that its keys if they are to be shown.
+    pub fn draw_drum_signs(
+        &self,
+        context: &DrawContext,
+        drums: &[Drum],
+        shows_keys: bool,
+        target: &Target,
+    ) {
+        for (station, drum) in drums
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !it.is_out_of_play)
+        {
+            let (outward, clear_m) = match context.camera.view {
+                View::Wall => (Vec2::NEG_Y, 0.72),
+                View::Table => (drum.at.try_normalize().unwrap_or(Vec2::NEG_Y), 1.5),
             };
             let (foot, down) = (drum.at.extend(0.0), outward * Vec2::new(1.0, -1.0));
             let metre = context.camera.px_per_m(foot) * context.scale;
-            let clear_m = if context.camera.view == View::Wall {
-                0.72
-            } else {
-                1.4
-            };
-            let em_px = (0.46 * metre).min(4.5 * metre / label.size_ems.x);
-            let ink = solid(Emblem::of(context.ids, station).colour.lerp(FLAME, 0.55));
-            self.stamp(
-                target,
-                context,
-                label,
-                context.camera.project(foot) + down * clear_m * metre,
-                down * em_px,
-                ink,
-            );
+            let others = drums.iter().filter(|other| other.at != drum.at);
+            let room_m = others
+                .map(|other| 0.92 * other.at.distance(drum.at) / context.scale)
+                .fold(SIGN_M.x, f32::min);
+            let ink = solid(context.emblems[station].colour.lerp(FLAME, 0.55));
+            let keys = self.keys.get(station).filter(|_| shows_keys);
+            let lines = [self.names.get(station), keys]
+                .into_iter()
+                .flatten()
+                .flatten();
+            let count = lines.clone().count() as f32;
+            let em_m = SIGN_M.y / count.sqrt();
+            for (line, label) in lines.enumerate() {
+                let out_m = clear_m + 1.15 * em_m * (line as f32 - 0.65 * (count - 1.0));
+                let em_px = em_m.min(room_m / label.size_ems.x) * metre;
+                self.stamp(
+                    target,
+                    context,
+                    label,
+                    context.camera.project(foot) + down * out_m * metre,
+                    down * em_px,
+                    ink,
+                );
+            }
         }
     }
 

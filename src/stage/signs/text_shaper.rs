@@ -8,7 +8,7 @@ use icu_segmenter::GraphemeClusterSegmenter;
 
 use super::bitmap::Bitmap;
 use super::scripts::{han_locale, lack_of, with_word_breaks};
-use crate::config::{Mistake, PictureSettings};
+use crate::config::{Mistake, PictureSettings, Station};
 
 const FONT: &[u8] = include_bytes!("../../../assets/Andika-Regular.ttf");
 const FAMILY: &str = "Andika";
@@ -65,6 +65,16 @@ impl TextShaper {
     pub fn lack_in(&mut self, picture: &PictureSettings, index: usize) -> Option<Mistake> {
         let (cause, remedy) = lack_of(self.missing(&picture.caption[index])?);
         Some(Mistake::new(picture.key_of_caption(index), cause, remedy))
+    }
+
+    /// Why the name of the station at `index` cannot be shown.
+    pub fn lack_in_name(&mut self, station: &Station, index: usize) -> Option<Mistake> {
+        let (cause, remedy) = lack_of(self.missing(&station.name)?);
+        Some(Mistake::new(
+            format!("stations[{index}].name"),
+            cause,
+            remedy,
+        ))
     }
 
     /// Those that `text` is set in, but for the `known` ones.

@@ -4,6 +4,7 @@
 mod bark;
 mod crown;
 mod foliage;
+mod fruit;
 mod growth;
 mod lanterns;
 mod roots;
@@ -15,10 +16,10 @@ mod wind;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::gpu::{Painter, Program, Target, shaders};
-use super::paint::{BLOSSOM, Brush, LAMPLIGHT, mix, rgb};
+use super::paint::{Brush, LAMPLIGHT, mix};
 use super::view::{Camera, DrawContext};
-use crate::config::{Config, TreeSettings, View};
-use crate::model::{Fault, smoothstep};
+use crate::config::{Config, Season, SeasonCrown, TreeSettings, View};
+use crate::model::{Act, Fault, Seasons, smoothstep};
 use foliage::Clump;
 use sap::Vein;
 use sheet::Sheet;
@@ -94,6 +95,12 @@ impl Tree {
         })
     }
 
+    /// Whether most of the boughs have no leaves.
+    pub fn is_bare(context: &DrawContext) -> bool {
+        context.bareness() >= 0.5
+            || (crown_number(context, |it| it.bare) >= 0.5 && context.blossom < 0.8)
+    }
+
     /// A place among the leaves, for `share` in 0..1.
     pub fn in_crown(&self, share: f32) -> Vec3 {
         let clump = self.clumps.get((share * self.clumps.len() as f32) as usize);
@@ -146,13 +153,7 @@ impl Tree {
         } else {
             0.34
         };
-        let far = colours(
-            context,
-            haze,
-            light.leaf * 0.55,
-            light.horizon * 0.4,
-            (leaf_opacity(context), context.bareness()),
-        );
+        let far = colours(context, haze, light.leaf * 0.55, light.horizon * 0.4, true);
         let on_leaves = self.light_on_leaves(context, &wind);
         sheets
             .far_leaves
@@ -160,7 +161,9 @@ impl Tree {
                 (wind.stir(pixel, 1.0), on_leaves(pixel))
             });
         let warmth = light.rim().lerp(LAMPLIGHT, 0.5) * Vec3::new(1.0, 0.86, 0.8);
-        let wood = colours(context, 0.0, light.haze() * 0.42, warmth, (1.0, 0.0));
+        let on_top =
+            (light.haze() * 0.42).lerp(light.leaf * 0.8, context.seasonal(|it| it.sky.snow));
+        let wood = colours(context, 0.0, on_top, warmth, false);
         sheets.wood.draw(&self.program, target, &wood, |pixel| {
             (wind.bend(pixel), Vec4::ZERO)
         });
@@ -184,13 +187,7 @@ impl Tree {
                 0.85
             };
         let warmth = LAMPLIGHT * Vec3::new(0.8, 0.66, 0.45);
-        let near = colours(
-            context,
-            0.03,
-            sky,
-            warmth,
-            (leaf_opacity(context), context.bareness()),
-        );
+        let near = colours(context, 0.03, sky, warmth, true);
         let on_leaves = self.light_on_leaves(context, &wind);
         sheets
             .near_leaves
@@ -199,8 +196,14 @@ impl Tree {
             });
     }
 
+    /// What hangs in the tree: lanterns, and fruit.
     pub fn draw_lanterns(&self, brush: &mut Brush, context: &DrawContext) {
-        lanterns::draw(brush, context, &self.hooks, &Wind::new(context));
+        let wind = Wind::new(context);
+        let on_leaves = self.light_on_leaves(context, &wind);
+        fruit::draw(brush, context, &self.clumps, &wind, |pixel| {
+            on_leaves(pixel).w
+        });
+        lanterns::draw(brush, context, &self.hooks, &wind);
     }
 
     /// The lights before the leaves, which follow the beat and the strokes.
@@ -220,7 +223,7 @@ impl Tree {
         context: &DrawContext,
         target: &Target,
     ) {
-        let leaves = (leaf_opacity(context), context.bareness().round());
+        let leaves = (leaf_opacity(context), f32::from(Self::is_bare(context)));
         for (sheet, colour, (opacity, flown)) in [
             (&mut sheets.far_leaves, rest, leaves),
             (&mut sheets.wood, rest, (1.0, 0.0)),
@@ -279,30 +282,66 @@ fn leaf_opacity(context: &DrawContext) -> f32 {
     }
 }
 
+/// The crown of each season, with its share. The leaves that come back from a finale are all the next one's.
+fn crowns(context: &DrawContext) -> impl Iterator<Item = (&'static SeasonCrown, f32)> {
+    let is_settling =
+        context.finale.is_some_and(|it| it.act == Act::Settling) && context.year.turned > 0.0;
+    let year = if is_settling {
+        Seasons::only(context.year.coming)
+    } else {
+        context.year
+    };
+    year.showing()
+        .map(|(id, share)| (&Season::of(id).crown, share))
+}
+
+fn crown_number(context: &DrawContext, number: fn(&SeasonCrown) -> f32) -> f32 {
+    crowns(context)
+        .map(|(crown, share)| number(crown) * share)
+        .sum()
+}
+
 /// The uniforms of `sheet.glsl`, for a layer behind so much `haze`.
 fn colours(
     context: &DrawContext,
     haze: f32,
     sky: Vec3,
     warmth: Vec3,
-    (opacity, flown): (f32, f32),
+    is_leaves: bool,
 ) -> [Vec4; 6] {
     let (light, clear) = (&context.light, 1.0 - haze);
-    // The table's floor is itself a dark pink.
-    let blossom_in_shade = match context.camera.view {
-        View::Wall => rgb(0x66245C),
-        View::Table => rgb(0xC070A8),
+    let [in_shade, petal, in_light]: [Vec3; 3] = std::array::from_fn(|part| {
+        crowns(context)
+            .map(|(crown, share)| crown.blossom[part].0 * share)
+            .sum()
+    });
+    // The table's floor is itself dark.
+    let in_shade = in_shade.lerp(
+        petal,
+        if context.camera.view == View::Table {
+            0.55
+        } else {
+            0.0
+        },
+    );
+    let (opacity, leaves) = match is_leaves {
+        true => (
+            leaf_opacity(context),
+            Vec3::new(
+                context.bareness(),
+                crown_number(context, |it| it.bare),
+                crown_number(context, |it| it.turns),
+            ),
+        ),
+        false => (1.0, Vec3::ZERO),
     };
     [
         light.shade.lerp(light.haze(), haze),
         sky * clear,
         warmth * clear,
-        blossom_in_shade.lerp(light.haze(), 0.15 + 1.6 * haze),
-        BLOSSOM
-            * Vec3::new(0.86, 1.2, 0.74)
-            * clear
-            * (0.7 + (0.3 + 0.3 * context.effects.nightfall) * context.glow()),
-        Vec3::X * flown,
+        in_shade.lerp(light.haze(), 0.15 + 1.6 * haze),
+        in_light * clear * (0.7 + (0.3 + 0.3 * context.effects.nightfall) * context.glow()),
+        leaves,
     ]
     .map(|colour| colour.extend(opacity))
 }

@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 use rand::RngExt;
 
-use crate::model::Rng;
-use crate::stage::paint::{meander, mix, spline};
+use crate::model::{Rng, spline};
+use crate::stage::paint::{meander, mix};
 
 const ROOTS: usize = 15;
 

@@ -6,10 +6,8 @@ use glam::{Vec2, Vec3};
 use super::skeleton::Skeleton;
 use super::wind::Wind;
 use crate::config::{Config, View};
-use crate::model::smoothstep;
-use crate::stage::paint::{
-    Brush, CRISP_PX, Emblem, FLAME, Knot, meander, mix, quirk, shine, spline,
-};
+use crate::model::{smoothstep, spline};
+use crate::stage::paint::{Brush, CRISP_PX, Emblem, FLAME, Knot, meander, mix, quirk, shine};
 use crate::stage::scene::Mark;
 use crate::stage::view::DrawContext;
 
@@ -85,7 +83,7 @@ impl Vein {
             Self {
                 root: root.collect(),
                 routes: tips.iter().take(ROUTES).map(route).collect(),
-                colour: Emblem::of(config.drum_ids(), index).colour,
+                colour: Emblem::of(config, index).colour,
             }
         };
         config

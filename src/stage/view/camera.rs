@@ -2,12 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::config::{Config, View};
+use crate::config::{Config, FLOCK_REACH_M, HALF_WALL_M, View, breadth_of};
 
 /// The unit of `sky.glsl` and `terrace.glsl`, as a share of the focal length.
 pub const SKY_UNIT: f32 = 0.59;
-/// The room that a flock needs beside its drum, at a tree scale of 1.
-const FLOCK_REACH_M: f32 = 4.2;
+
 /// The sky that the wall shows at least, at a tree scale of 1: half its width, and its height.
 const CROWN_FRAME_M: Vec2 = Vec2::new(14.0, 16.2);
 /// The wall's eye, from the nearest drum, for a scene of the default width.
@@ -20,26 +19,28 @@ const TABLE_RIM_M: f32 = 3.0;
 
 /// How the camera frames the scene: as `picture.frame_on` holds it, while that shows every drum.
 pub struct Framing {
-    held: Bounds,
-    /// For the held places and the drums.
-    widened: Bounds,
+    view: View,
+    scale: f32,
+    framed: Vec<Vec2>,
     drums: Vec<Vec2>,
     head_height_m: f32,
 }
 
 impl Framing {
     pub fn of(config: &Config, head_height_m: f32) -> Self {
-        let drums: Vec<_> = config.stations.iter().map(|it| it.at).collect();
         Self {
-            held: Bounds::round(&config.framed_places(), config),
-            widened: Bounds::round(&[config.framed_places(), drums.clone()].concat(), config),
-            drums,
+            view: config.picture.view,
+            scale: config.tree.scale,
+            framed: config.framed_places(),
+            drums: config.stations.iter().map(|it| it.at).collect(),
             head_height_m,
         }
     }
 
     pub fn camera(&self, size: Vec2) -> Camera {
-        let held = self.held.camera(size);
+        let camera_for =
+            |places: &[Vec2]| Bounds::round(places, self, breadth_of(size.x / size.y)).camera(size);
+        let held = camera_for(&self.framed);
         let shows = |at: &Vec2| {
             let pixel = held.project(at.extend(self.head_height_m)) / size;
             let is_inside = match held.view {
@@ -50,7 +51,7 @@ impl Framing {
         };
         match self.drums.iter().all(shows) {
             true => held,
-            false => self.widened.camera(size),
+            false => camera_for(&[&self.framed[..], &self.drums].concat()),
         }
     }
 }
@@ -65,8 +66,8 @@ struct Bounds {
 }
 
 impl Bounds {
-    fn round(framed: &[Vec2], config: &Config) -> Self {
-        let (view, scale) = (config.picture.view, config.tree.scale);
+    /// A wall of more than the usual `breadth` shows a longer row from the same place.
+    fn round(framed: &[Vec2], &Framing { view, scale, .. }: &Framing, breadth: f32) -> Self {
         let drums = || framed.iter().copied();
         if view == View::Table {
             let radius =
@@ -80,7 +81,7 @@ impl Bounds {
         }
         let reach = FLOCK_REACH_M * scale;
         let width = drums().map(|at| at.x.abs() + reach).fold(0.0, f32::max);
-        let stretch = (width / 14.7).max(scale);
+        let stretch = (width / (HALF_WALL_M * breadth)).max(scale);
         let nearest = drums().map(|at| at.y).fold(-6.0 * scale, f32::min);
         let eye = Vec3::new(0.0, nearest - EYE_BACK_M * stretch, EYE_UP_M * stretch);
         let seen = |point: Vec3| Vec2::new(point.x, eye.z - point.z) / (point.y - eye.y);

@@ -4,10 +4,11 @@ use glam::{Vec2, Vec3};
 
 use super::camera::{Camera, SKY_UNIT};
 use super::quality::Detail;
-use crate::config::{DrumIds, View};
-use crate::model::{Beat, Finale, Micros};
+use crate::config::{Season, View};
+use crate::flock::FigurePose;
+use crate::model::{Beat, Finale, MAX_STATIONS, Micros, Seasons};
 use crate::stage::birds::TrailHistory;
-use crate::stage::paint::{Brush, FLAME, Light, shine};
+use crate::stage::paint::{Brush, Emblems, FLAME, Light, shine};
 use crate::stage::scene::EffectState;
 
 /// What the calm setting leaves of decorative motion, and of glow.
@@ -19,16 +20,20 @@ pub struct DrawContext<'a> {
     pub camera: Camera,
     pub light: Light,
     pub detail: Detail,
-    pub ids: DrumIds,
+    pub emblems: &'a Emblems,
+    pub year: Seasons,
     pub effects: &'a EffectState,
     pub trail_history: &'a TrailHistory,
     /// How far the tree is in flower, 0..1.
     pub blossom: f32,
     pub finale: Option<Finale>,
+    pub figure: Option<FigurePose>,
     /// The wind that a rumble raises, 0..1.
     pub gale: f32,
     pub time: Micros,
+    /// The band's beat, and each player's.
     pub beat: Beat,
+    pub beats: &'a [Beat; MAX_STATIONS],
     pub calm: bool,
     /// The size of the tree, and of all that keeps in proportion with it.
     pub scale: f32,
@@ -38,6 +43,20 @@ impl DrawContext<'_> {
     /// How much of the crown is in the air, 0..1.
     pub fn bareness(&self) -> f32 {
         self.finale.map_or(0.0, |finale| finale.bareness(self.time))
+    }
+
+    /// Each season that can be seen, with its share of the picture.
+    pub fn seasons(&self) -> impl Iterator<Item = (&'static Season, f32)> + use<> {
+        self.year
+            .showing()
+            .map(|(id, share)| (Season::of(id), share))
+    }
+
+    /// One of the seasons' numbers, as it is in this frame.
+    pub fn seasonal(&self, number: impl Fn(&Season) -> f32) -> f32 {
+        self.seasons()
+            .map(|(season, share)| number(season) * share)
+            .sum()
     }
 
     pub fn motion(&self) -> f32 {
@@ -61,6 +80,11 @@ impl DrawContext<'_> {
     /// How far through a span of `beats` the music is: 0 on the beat.
     pub fn through_beats(&self, beats: f64) -> f32 {
         (self.beat.count_at(self.time) / beats).rem_euclid(1.0) as f32
+    }
+
+    /// How far through a span of `beats` one player is, on her own beat.
+    pub fn through_beats_of(&self, station: usize, beats: f64) -> f32 {
+        (self.beats[station].count_at(self.time) / beats).rem_euclid(1.0) as f32
     }
 
     /// 1 on the beat, dying away before the next.

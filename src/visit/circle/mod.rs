@@ -9,7 +9,9 @@ use super::news::{News, Outbox};
 use super::script::{CircleGame, RUMBLE_ASKED_S, Script};
 use super::visitor::Visitor;
 use crate::config::Config;
-use crate::model::{Micros, STEP_SECONDS, StationId, follow_share, slide, smoothstep};
+use crate::model::{
+    MAX_STATIONS, Micros, STEP_SECONDS, StationId, follow_share, slide, smoothstep,
+};
 
 const LEAST_PLAYERS: usize = 3;
 /// They have this long to find one another first.
@@ -39,6 +41,16 @@ pub struct CircleView {
     pub light_shown: f32,
     /// The wind of `rumble`, 0..1.
     pub gale: f32,
+    /// By station.
+    pub clapping: [Clapping; MAX_STATIONS],
+}
+
+/// How a drum's listeners join in: they clap each stroke that is shown or asked for there, and else hold still.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clapping {
+    /// Each in 0..1.
+    pub joined: f32,
+    pub hands_apart: f32,
 }
 
 #[derive(Default)]
@@ -89,6 +101,14 @@ impl Circle {
         let light = self.script.as_ref().and_then(|script| script.light(now));
         slide(&mut self.view.light_shown, light.is_some(), [0.4; 2]);
         self.view.light = light.or(self.view.light);
+        for (station, clapping) in self.view.clapping.iter_mut().enumerate() {
+            let apart = self
+                .script
+                .as_ref()
+                .and_then(|it| Some(it.hands_apart(it.place_of(station)?, now)));
+            slide(&mut clapping.joined, apart.is_some(), [0.6; 2]);
+            clapping.hands_apart = apart.unwrap_or(clapping.hands_apart);
+        }
         let gale = self.gale(moment);
         follow_share(&mut self.view.gale, gale, 0.8);
     }

@@ -35,6 +35,15 @@ impl Script {
         }
     }
 
+    /// How far apart the hands are of someone who claps along at this place, 0..1.
+    pub(super) fn hands_apart(&self, place: usize, now: Micros) -> f32 {
+        const OPEN_IN_S: f32 = 0.22;
+        let strokes = self.shown(place).into_iter().chain(self.asked(place));
+        strokes
+            .map(|(time, _)| (time - now).seconds().abs() as f32 / OPEN_IN_S)
+            .fold(1.0, f32::min)
+    }
+
     /// From the sign of `stop` on, it is held up, draws back, and comes down.
     fn stopping_hand(&self, age_s: f32) -> Option<Hand> {
         let is_asked = age_s >= self.turn_s();

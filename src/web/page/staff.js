@@ -2,7 +2,7 @@
 "use strict";
 
 /** @typedef {{subject: string, cause: string, remedy: string}} Fault */
-/** @typedef {{colour: string, strokes: number, visits_today: number, in_play: boolean}} Station */
+/** @typedef {{name: string, colour: string, strokes: number, visits_today: number, in_play: boolean}} Station */
 /** @typedef {{open: boolean, muted: boolean, volume: number, due_open: boolean, overruled: ?string,
  *    faults: Fault[], stations: Station[]}} Status */
 
@@ -68,14 +68,15 @@ function showDrums(stations) {
   while (list.children.length < stations.length) list.append(model.content.cloneNode(true));
   stations.forEach((station, index) => {
     const item = list.children[index];
-    const [skin, visits] = /** @type {NodeListOf<HTMLElement>} */ (item.querySelectorAll("span, small"));
+    const [skin, name, visits] = /** @type {NodeListOf<HTMLElement>} */ (item.querySelectorAll("span, b, small"));
     const [tick] = item.querySelectorAll("input");
     item.className = station.in_play ? "" : "out";
     skin.style.setProperty("--colour", station.colour);
     say(skin, `${index + 1}`);
+    say(name, station.name);
     say(visits, `${station.visits_today} today`);
     tick.checked = station.in_play;
-    tick.setAttribute("aria-label", `Drum ${index + 1} in play`);
+    tick.setAttribute("aria-label", `${station.name || `Drum ${index + 1}`} in play`);
     tick.onchange = () => control(`/station?number=${index + 1}&in_play=${tick.checked}`);
     if (station.strokes > (shown?.stations[index]?.strokes ?? Infinity)) {
       skin.classList.add("hit");

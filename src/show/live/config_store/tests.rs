@@ -58,6 +58,7 @@ impl TestShow {
             start: at(Micros::ZERO),
             overrides: Default::default(),
             roost: Default::default(),
+            season: String::new(),
             is_demo: false,
             has_scene: false,
         });

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 
 use crate::model::smoothstep;
 use crate::stage::drums::footing::Footing;
-use crate::stage::paint::{BLOSSOM, Brush, FLAME, mix, quirk, rgb, shine, solid};
+use crate::stage::paint::{Brush, FLAME, mix, quirk, rgb, shine, solid};
 use crate::stage::view::DrawContext;
 use crate::visit::GuideView;
 
@@ -100,7 +100,8 @@ fn burst(
         let drawn = smoothstep(0.25 + 0.2 * chance(4), 1.1, age) * context.motion();
         let at = (centre + way * mix(0.5, 1.5, chance(1)) * flown * metre).lerp(crown, drawn);
         let half = Vec2::from_angle(3.0 * age * chance(2)).rotate(way) * 0.15 * metre;
-        let ink = solid(BLOSSOM.lerp(FLAME, 0.4 * chance(3))) * smoothstep(1.0, 0.85, age);
+        let ink =
+            solid(context.light.petal.lerp(FLAME, 0.4 * chance(3))) * smoothstep(1.0, 0.85, age);
         brush.leaf([at - half, at + half], 0.065 * metre, [ink; 2]);
     }
 }

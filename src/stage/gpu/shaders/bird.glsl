@@ -63,6 +63,8 @@ void main() {
     // Feathers deepen in hue towards the trailing edge, which parts a bird from the one behind it.
     vec3 deep = ink.rgb * mix(ink.rgb, vec3(0.85), 0.35);
     vec3 tone = deep * seen.a + (ink.rgb * 1.06 + 0.04 - deep) * seen.r;
-    colour = vec4(tone * look.y, seen.a) * ink.a * unmasked();
+    // An opaque bird has a dark edge, which parts it from blossom and sunset.
+    float edge = min(2.2 * textureLod(plumage, place, look.x + 1.0).a, 1.0) * 0.6 * ease(0.85, 1.0, ink.a);
+    colour = vec4(tone * look.y, mix(edge, 1.0, seen.a)) * ink.a * unmasked();
 }
 #endif

@@ -13,6 +13,14 @@ void main() {
     float spokes = noise(unit(ground) * 5.0 + vec2(DRIFT * 2.0, 9.0));
     tone *= 0.86 + 0.14 * spokes + 0.09 * stone.x + 0.14 * mottle - 0.09 * stone.y;
 
+    // The season's cover thins towards the rim, where the birds need the dark.
+    float cover = covered(ground, stone), inner = ease(1.1, 0.25, out_by);
+    tone = mix(tone, mix(COVER.rgb * (0.36 + 0.2 * mottle + 0.4 * inner), tone, 0.25), 0.9 * cover);
+    vec2 leaf = littered(ground);
+    tone = mix(tone, LITTER.rgb * vec3(1.0, leaf.y, 1.0) * (0.4 + 0.25 * leaf.y + 0.3 * inner), 0.7 * leaf.x);
+    float curtain = out_by - 0.62 - 0.3 * (noise(unit(ground) * 1.6 + vec2(DRIFT, 4.0)) - 0.5);
+    tone = lit(tone, AURORA * 0.3 * exp(-curtain * curtain * 90.0) * noise(unit(ground) * 14.0 + 20.0));
+
     // Two families of spirals cross in a sunflower, inlaid in brass.
     float wound = logarithm(out_by + 0.02) * 3.4, turned = angle / TAU * 24.0, spiral_px = 5.5 / (FOCAL * length(ground) + 1.0);
     float lattice = max(line(fract(turned + wound) - 0.5, 0.007, spiral_px), line(fract(turned - wound) - 0.5, 0.007, spiral_px));

@@ -18,9 +18,21 @@
 #define EDGE u[6].w
 #define SHADE u[7].rgb
 #define LAMPLIGHT u[8].rgb
+#define LAKE u[8].w
 #define PAVED_LEAST u[9].xy
 #define PAVED_MOST u[9].zw
-const int FIRST_POOL = 10, POOLS = 32; // each: x, y, radius, strength
+#define MOON_PLACE u[10].xy
+#define MOON_SIZE u[10].z
+#define MOON_FULLNESS u[10].w
+#define MOONLIGHT u[11].rgb
+#define SUN_SHOWN u[11].w
+#define AURORA u[12].rgb
+#define HAZE u[12].w
+#define BED u[13].rgb
+#define SNOW u[13].w
+#define COVER u[14] // its colour, and its share of the floor
+#define LITTER u[15]
+const int FIRST_POOL = 16, POOLS = 32; // each: x, y, radius, strength
 const float TAU = 6.2831853;
 
 // Repeats every 256 cells, so that DRIFT can wrap round unseen.
@@ -60,6 +72,22 @@ vec3 paving(vec2 ground) {
     float inner = ease(0.0, 1.5 * ring_px, 0.5 - abs(fract(course) - 0.5)) * ease(0.0, 1.5 * stone_px, 0.5 - abs(fract(round_by) - 0.5));
     float tone = (hash(vec2(mod(floor(round_by), stones), ring)) - 0.5) * inner;
     return vec3(tone, joints, line(mod(course + 3.0, 5.0) - 2.5, 0.5, ring_px));
+}
+
+// How much of the paving the season's cover hides here. It lies in drifts, and grows in the joints.
+float covered(vec2 ground, vec3 stone) {
+    float drift = billow(ground * 0.3 / SCALE + 7.0) + 0.12 * noise(ground * 5.0) - 0.12 * stone.y;
+    return ease(0.05, -0.05, drift - mix(0.1, 0.95, COVER.w)) * min(4.0 * COVER.w, 1.0);
+}
+
+// Fallen leaves or flowers: how much of one is here, and its tone.
+vec2 littered(vec2 ground) {
+    vec2 scaled = ground * 3.2 / root(SCALE), cell = floor(scaled);
+    float chance = hash(cell), turn = TAU * hash(cell + 31.0);
+    vec2 off = fract(scaled) - 0.35 - 0.3 * vec2(hash(cell + 7.0), hash(cell + 13.0));
+    off = vec2(dot(off, vec2(cos(turn), sin(turn))), 1.7 * dot(off, vec2(-sin(turn), cos(turn))));
+    float blur = 0.7 * length(fwidth(scaled)), heap = 2.0 * noise(ground * 0.35 / SCALE + 3.0);
+    return vec2(ease(blur, -blur, length(off) - 0.33) * ease(0.0, 0.02, LITTER.w * heap - chance), 0.6 + 0.6 * hash(cell + 19.0));
 }
 
 float lamp_pools(vec2 ground) {

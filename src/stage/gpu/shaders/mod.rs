@@ -19,7 +19,7 @@ const SQUARE: Recipe = Recipe {
 
 pub const SKY: Recipe = Recipe {
     source: &[FILL, GROUND, include_str!("sky.glsl")],
-    uniforms: 42,
+    uniforms: 48,
     blend: Blend::Shadowed,
     ..SQUARE
 };
@@ -41,6 +41,17 @@ pub const HUSH: Recipe = Recipe {
     uniforms: 1,
     ..COPY
 };
+pub const TURNING: Recipe = Recipe {
+    source: &[
+        "#define HUSH",
+        "#define TURNING",
+        FILL,
+        include_str!("copy.glsl"),
+    ],
+    images: &["image", "coming"],
+    ..HUSH
+};
+
 pub const BRUSH: Recipe = Recipe {
     source: &[include_str!("brush.glsl")],
     per_instance: &["ends", "extra", "size", "ink_from", "ink_to"],

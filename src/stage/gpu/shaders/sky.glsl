@@ -12,7 +12,20 @@ vec3 air(vec2 p) {
     tone = mix(tone, HIGH, 1.0 - exp(-power(up / 0.35, 2.4)));
     tone = mix(tone, ZENITH, 1.0 - exp(-power(up / 0.68, 2.6)));
     float from_sun = length((p - sun_at()) * vec2(0.6, 1.0));
-    return lit(tone, SUN * (0.9 * exp(-from_sun * 13.0) + 0.2 * exp(-from_sun * 4.5)));
+    return lit(tone, SUN * mix(0.35, 1.0, SUN_SHOWN) * (0.9 * exp(-from_sun * 13.0) + 0.2 * exp(-from_sun * 4.5)));
+}
+
+// Two curtains, each with a bright hem and rays that fade upwards.
+vec3 aurora(vec2 p) {
+    vec3 light = vec3(0.0);
+    for (float curtain = 0.0; curtain < 2.0; curtain++) {
+        float x = p.x + 3.1 * curtain + DRIFT;
+        float up = p.y - 0.4 - 0.15 * curtain - 0.3 * (noise(vec2(x * 1.9, 5.0 + curtain)) - 0.5) - 0.05 * noise(vec2(x * 7.0, 9.0));
+        float rays = 0.45 + 0.55 * noise(vec2((x + 0.12 * up) * 46.0, curtain)) * (0.5 + noise(vec2(x * 11.0, 3.0)));
+        float strength = ease(-0.03, 0.015, up) * exp(-max(up, 0.0) * 7.5) * rays * ease(0.1, 0.7, noise(vec2(x * 2.3, 14.0)));
+        light += mix(AURORA, AURORA.brg * vec3(1.0, 0.6, 0.9), ease(0.04, 0.24, up)) * strength;
+    }
+    return light;
 }
 
 vec3 heavens(vec2 p, float pixel) {
@@ -25,13 +38,17 @@ vec3 heavens(vec2 p, float pixel) {
     float galaxy = exp(-off_band * off_band * 22.0) * dust * (1.0 - 0.7 * exp(-off_rift * off_rift));
     tone += mix(LOW, vec3(0.5, 0.6, 0.9), 0.5) * galaxy * ease(0.45, 1.0, p.y) * (0.3 + 0.2 * NIGHT);
 
-    vec2 moon = p - vec2(max(-0.74, -0.3 * SIZE.x / FOCAL / 0.59 - 0.2), mix(0.58, top, 0.45) - 0.06 + 0.03 * NIGHT);
-    float disc = ease(pixel, -pixel, length(moon) - 0.024);
-    float crescent = disc * ease(-0.002 - pixel, 0.002 + pixel, length(moon - vec2(-0.0085, 0.0065)) - 0.0235);
-    tone = lit(tone, vec3(0.5, 0.55, 0.8) * (0.17 * exp(-length(moon) * 17.0) + 0.05 * disc));
-    tone = mix(tone, vec3(1.0, 0.96, 0.86), crescent);
+    if (AURORA != vec3(0.0)) tone = lit(tone, aurora(p));
 
-    tone = mix(tone, mix(SUN, vec3(1.0), 0.6), ease(pixel + 0.001, -pixel - 0.001, distance(p, sun_at()) - 0.034));
+    vec2 far_corner = vec2(min(0.74, 0.3 * SIZE.x / FOCAL / 0.59 + 0.2), mix(0.58, top, 0.45) - 0.06 + 0.03 * NIGHT);
+    vec2 moon = (p - vec2(MOON_PLACE.x * far_corner.x, mix(0.28, far_corner.y, MOON_PLACE.y))) / MOON_SIZE;
+    float blur = pixel / MOON_SIZE, disc = ease(blur, -blur, length(moon) - 0.024);
+    vec2 shadow = vec2(-0.0085, 0.0065) * (1.0 + 4.0 * MOON_FULLNESS);
+    float crescent = disc * ease(-0.002 - blur, 0.002 + blur, length(moon - shadow) - 0.0235);
+    vec3 halo = mix(vec3(0.5, 0.55, 0.8), MOONLIGHT * 1.8, MOON_FULLNESS);
+    tone = lit(tone, halo * (0.17 * exp(-length(moon) * mix(17.0, 26.0, MOON_FULLNESS)) + 0.05 * disc));
+    tone = mix(tone, MOONLIGHT * (1.0 - 0.16 * MOON_FULLNESS * ease(0.42, 0.62, billow(moon * 70.0 + 12.0))), crescent);
+    tone = mix(tone, mix(SUN, vec3(1.0), 0.6), SUN_SHOWN * ease(pixel + 0.001, -pixel - 0.001, distance(p, sun_at()) - 0.034));
 
     // Long clouds, lit from below.
     vec2 streak = vec2(p.x * 1.7 + DRIFT, (p.y - 0.035 * p.x) * 17.0 + SEED);
@@ -84,7 +101,9 @@ vec3 land(vec2 p, float pixel) {
         float spur = x + down * 3.5 * clamp(aside * 6.0, -1.0, 1.0) + min(down, 0.03) * 11.0 * (crest(p.y * 38.0 + x, row + 5.0) - 0.45);
         float slope = (peaks(spur + 0.012, row) - peaks(spur - 0.012, row)) * clamp(aside * 6.0, -1.0, 1.0);
         rock = mix(rock, mix(LOW, HORIZON, 0.55), ease(0.0, 0.002, slope) * ease(0.09, -0.02, down) * mix(0.3, 0.04, near));
-        rock = mix(rock, mist, ease(foot + 0.05, foot - 0.04, p.y) * (0.25 + 0.6 * wisp) * (1.0 - 0.3 * near));
+        float snowline = 0.075 - 0.025 * near + 0.1 * (crest(spur * 2.0, row + 6.0) - 0.5);
+        rock = mix(rock, mix(LOW, SUN, 0.3 + 0.32 * ease(0.0, 0.002, slope) - 0.2 * near), SNOW * ease(0.004, -0.004, down - snowline));
+        rock = mix(rock, mist, ease(foot + 0.05 + 0.12 * HAZE, foot - 0.04, p.y) * (0.25 + 0.6 * wisp + 0.2 * HAZE) * (1.0 - 0.3 * near));
         tone = mix(tone, rock, ease(-pixel, pixel, down));
     }
     float hill = SHORE - 0.004 + 0.055 * valley * valley * noise(vec2(p.x * 3.1 + 7.0, SEED));
@@ -101,6 +120,7 @@ void main() {
     vec3 tone = land(depth > 0.0 ? mirrored : p, depth > 0.0 ? 0.008 : pixel);
     float aside = (p.x - SUN_ASIDE) / (0.03 + max(depth, 0.0) * 0.9);
     vec3 lake = lit(mix(tone, mix(HIGH, LOW, 0.75), 0.38), SUN * exp(-aside * aside) * (0.55 + ripple) * (1.0 - 0.75 * NIGHT));
+    lake = lit(lake, LAKE * HORIZON * (0.55 + 0.9 * ripple));
     tone = mix(tone, lake, water);
 
     // Dark firs close the terrace at both sides.

@@ -18,15 +18,22 @@ void main() {
     tone *= 1.0 - 0.22 * shadow;
     tone *= 0.86 + 0.11 * stone.x + 0.26 * mottle - 0.15 * stone.y - 0.1 * stone.z;
 
+    float cover = covered(ground, stone), tufts = noise(vec2(ground.x * 22.0, ground.y * 6.0) / stretch);
+    vec3 lying = mix(COVER.rgb * (0.62 + 0.4 * mottle + 0.16 * tufts * (1.0 - 0.7 * SNOW)), mix(LOW, COVER.rgb, 0.6), 0.6 * far);
+    tone = mix(tone, lit(lying, HORIZON * sheen * 0.35 * far) * (1.0 - 0.3 * shadow), cover);
+    stone *= 1.0 - cover;
+
     vec2 middle = (PAVED_LEAST + PAVED_MOST) / 2.0, reach = (PAVED_MOST - PAVED_LEAST) / 2.0 + 0.6;
     float outside = length(max(abs(ground - middle) - reach, 0.0)) / stretch;
     // A round bed of moss, within a kerb, which darkens under the trunk.
     float bed = length(ground) / SCALE - 3.7, bed_px = fwidth(bed);
     float blades = noise(vec2(ground.x * 26.0, ground.y * 5.0) / stretch);
     float lawn = ease(bed_px, -bed_px, bed);
-    vec3 moss = mix(HIGH, vec3(0.14, 0.27, 0.27), 0.55) * (0.66 + 0.16 * blades + 0.4 * mottle - 0.2 * shadow);
+    vec3 moss = mix(HIGH, BED, 0.55 + 0.35 * SNOW) * (0.66 + 0.16 * blades + 0.4 * mottle - 0.2 * shadow);
     tone = mix(tone, mix(SHADE, moss, ease(-2.4, -0.5, bed)), lawn);
     tone = mix(tone, mix(LOW, HORIZON, 0.25) * 0.72, 0.75 * line(bed - 0.07, 0.09, bed_px));
+    vec2 leaf = littered(ground);
+    tone = mix(tone, LITTER.rgb * vec3(1.0, leaf.y, 1.0) * (0.5 + 0.3 * leaf.y) * (1.0 - 0.3 * shadow), 0.85 * leaf.x);
     tone = mix(tone, mix(SHADE, HIGH, 0.45), 0.6 * (1.0 - exp(-outside * 0.12)));
 
     float pools = lamp_pools(ground) * (1.0 + 0.3 * stone.x - 0.4 * stone.y) * (1.0 - 0.72 * lawn);

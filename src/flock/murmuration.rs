@@ -7,9 +7,8 @@
 use std::array::from_fn;
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3A};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::forms::FormParams;
 use super::route::Route;
 use crate::config::View;
 use crate::flock::course::{Course, HEIGHT_RESPONSE};
@@ -20,21 +19,33 @@ use crate::flock::flight::{CLIMB_LAG_SECONDS, LOOK_SECONDS};
 use crate::flock::flight_style::FlightStyle;
 
 const RIBS: usize = 48;
+const ROUTE_POINTS: usize = 10;
 // Lengths are for a tree scale of 1.
-/// Half the sheet's length with `USUAL_BIRDS`. It grows with the fourth root of their number.
-const HALF_LENGTH_M: f32 = 4.2;
-const USUAL_BIRDS: f32 = 5000.0;
+
 /// Half the sheet's width, half its thickness and the depth of its folds, in half lengths.
 const WIDTH: f32 = 0.5;
 const THICKNESS: f32 = 0.05;
 const FOLD: f32 = 0.155;
-const TURN_RADIUS_M: f32 = 2.7;
+pub const TURN_RADIUS_M: f32 = 2.7;
 /// A turn passes from end to end while the birds fly this far.
 const TURN_PASSES_M: f32 = 3.3;
 /// The sheet flies at this part of the usual cruise, which leaves its birds speed to catch up.
 const PACE: f32 = 0.86;
 /// A bird's speed towards its place in the sheet, for each metre from it.
 const PLACE_RESPONSE: f32 = 0.8;
+
+/// Where a murmuration is to fly, and how large it is.
+pub struct SheetPlan {
+    /// The way of its middle, in the world.
+    pub route: [Vec4; ROUTE_POINTS],
+    /// Half its length, at a tree scale of 1.
+    pub half_m: f32,
+    /// The world's directions for along it and back, each as long as the scale.
+    pub axes: [Vec2; 2],
+    pub scale: f32,
+    pub view: View,
+    pub cycles: Cycles,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Rib {
@@ -68,22 +79,18 @@ impl Murmuration {
     }
 
     /// Moves on by one look.
-    pub fn drift(&mut self, params: &FormParams, birds: f32, figure: &DanceFigure) {
-        let (airspace, scale) = (params.airspace, params.airspace.scale);
-        let room_m = airspace.room_m.element_sum().min(24.0);
-        let half_m = (HALF_LENGTH_M * (birds / USUAL_BIRDS).powf(0.25))
-            .min(0.24 * room_m)
-            .max(1.5);
-        self.lay_route(params, half_m);
+    pub fn drift(&mut self, plan: &SheetPlan, figure: &DanceFigure) {
+        let SheetPlan { half_m, scale, .. } = *plan;
+        self.route.set_points(&plan.route);
         self.half_length_m = half_m * scale;
         let m_per_point = self.route.at(self.along).m_per_point();
         self.along = (self.along + self.speed_mps * LOOK_SECONDS / m_per_point) % self.route.end();
 
         let points_per_m = self.route.end() / self.route.length_m();
-        let [across, back] = airspace.axes().map(|axis| Vec3A::from(axis.extend(0.0)));
+        let [across, back] = plan.axes.map(|axis| Vec3A::from(axis.extend(0.0)));
         let size_m = half_m * (1.0 - 0.25 * figure.tightness + 0.15 * figure.burst);
         let sheet = |cycles: Cycles, end: f32| {
-            let [middle, edge, curl, face] = shape(cycles, end, airspace.view);
+            let [middle, edge, curl, face] = shape(cycles, end, plan.view);
             let face = face * (1.0 + 3.0 * figure.burst);
             [middle, edge, curl, face]
                 .map(|it| (across * it.x + back * it.y + Vec3A::Z * scale * it.z) * size_m)
@@ -95,14 +102,14 @@ impl Murmuration {
                 * TURN_PASSES_M
                 * scale
                 * end
-                * (2.0 * params.cycles.swing(41.0)).clamp(-1.0, 1.0);
+                * (2.0 * plan.cycles.swing(41.0)).clamp(-1.0, 1.0);
             let here = self
                 .route
                 .at((self.along - late_m * points_per_m).rem_euclid(self.route.end()));
             let per_m = here.m_per_point().recip();
-            let [middle, edge, curl, face] = sheet(params.cycles, end);
+            let [middle, edge, curl, face] = sheet(plan.cycles, end);
             let [next_middle, next_edge, ..] =
-                sheet(params.cycles.later(CLIMB_LAG_SECONDS * 2.0), end);
+                sheet(plan.cycles.later(CLIMB_LAG_SECONDS * 2.0), end);
             let rate = 0.5 / CLIMB_LAG_SECONDS;
             Rib {
                 middle: here.position + middle + Vec3A::Z * figure.sway_m.y,
@@ -116,33 +123,6 @@ impl Murmuration {
                 curve_per_m: here.heading.truncate().perp_dot(here.bend.truncate()) * per_m.powi(3),
             }
         });
-    }
-
-    /// Lays the sheet's route: from side to side, clear of the trunk, with a turn at each end.
-    fn lay_route(&mut self, params: &FormParams, half_m: f32) {
-        const POINTS: usize = 10;
-        let (airspace, cycles) = (params.airspace, params.cycles);
-        let room_m = airspace.room_m;
-        let sweep_m = (room_m.element_sum() / 2.0 - 1.35 * half_m - 1.0).clamp(TURN_RADIUS_M, 6.5);
-        let (back_m, height_m) = match airspace.view {
-            View::Wall => (-1.3 - 0.42 * half_m, 10.7),
-            View::Table => (2.5, 7.5),
-        };
-        let points: [_; POINTS] = from_fn(|index| {
-            let turns = index as f32 / POINTS as f32;
-            let round = Vec2::from_angle(TAU * turns);
-            let depth_m = TURN_RADIUS_M
-                * (1.5 * round.y).clamp(-1.0, 1.0)
-                * (0.9 + 0.1 * cycles.wave(17.3, 3.0 * turns));
-            let place = Vec2::new(
-                (room_m.y - room_m.x) / 2.0 + sweep_m * round.x,
-                back_m + depth_m,
-            );
-            let rise_m =
-                0.17 * sweep_m * (cycles.wave(29.0, turns) + 0.6 * cycles.wave(-19.7, 2.0 * turns));
-            airspace.point(airspace.ground(place), height_m + rise_m, 0.0)
-        });
-        self.route.set_points(&points);
     }
 
     /// Whether a bird at `position` is within the murmuration.
@@ -175,6 +155,17 @@ impl Murmuration {
             flair: 0.0,
         }
     }
+}
+
+/// A way from side to side with a turn at each end: across, back and up from its middle.
+pub fn sweep(sweep_m: f32, cycles: Cycles) -> [Vec3; ROUTE_POINTS] {
+    from_fn(|index| {
+        let turns = index as f32 / ROUTE_POINTS as f32;
+        let round = Vec2::from_angle(TAU * turns);
+        let depth = (1.5 * round.y).clamp(-1.0, 1.0) * (0.9 + 0.1 * cycles.wave(17.3, 3.0 * turns));
+        let rise = 0.17 * (cycles.wave(29.0, turns) + 0.6 * cycles.wave(-19.7, 2.0 * turns));
+        Vec3::new(sweep_m * round.x, TURN_RADIUS_M * depth, sweep_m * rise)
+    })
 }
 
 /// A rib's middle, edge, curl and face, in half lengths: across, back and up. `end` is in -1..1.
