@@ -114,7 +114,7 @@ impl Ways for Sky {
         };
         ease(&mut flier.limelight, limelight, LIMELIGHT_PER_S);
         ease(&mut flier.regard, regard, REGARD_PER_S);
-        let is_in_ring = matches!(bird.state, State::Circle(_)) && bird.lap.is_in_ring();
+        let is_in_ring = matches!(bird.state, State::Circle(station) if bird.lap.is_in_ring() && !self.gyre(station).is_murmuration());
         ease(&mut flier.in_ring, f32::from(is_in_ring), LIMELIGHT_PER_S);
         ease(&mut bird.changing, 0.0, 1.0 / CHANGE_SECONDS);
     }

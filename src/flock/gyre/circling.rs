@@ -75,10 +75,10 @@ impl Gyre {
             } else {
                 PACE
             },
-            zest: Self::zest(lap.form),
+            zest: self.zest(lap.form),
             braid_turns: self.braid_turns,
             girth: (birds_per_m / 7.0).sqrt().clamp(0.55, 2.0)
-                * Self::zest(lap.form).max(0.6)
+                * self.zest(lap.form).max(0.6)
                 * self.airspace.scale,
             spin: self.airspace.spin(),
             figure: &self.figure,
@@ -86,17 +86,23 @@ impl Gyre {
         skein.course(bird, &mut lap.along, flight_style)
     }
 
-    /// How freely a form dances. A spiral has little room between its turns.
-    fn zest(form: Form) -> f32 {
-        if form == Form::Spiral { 0.55 } else { 1.0 }
+    /// How freely a form dances. A spiral has little room between its turns, and the ring under a tall
+    /// form leaves the wide movements to those aloft.
+    pub(super) fn zest(&self, form: Form) -> f32 {
+        match form {
+            Form::Ring if self.form != Form::Ring => 0.5,
+            Form::Spiral => 0.55,
+            _ => 1.0,
+        }
     }
 
     /// How much the picture is to make of a circling bird, so that a form is not lost in its own tangle.
     pub fn regard(&self, lap: Lap) -> f32 {
         match lap.form {
             Form::Spiral if (18.6..23.0).contains(&lap.along) => 0.0,
-            // By the drum two legs lie close and large, and would flicker.
-            Form::Ribbons if !(2.2..9.2).contains(&lap.along) => 0.72,
+            // By the drum both legs lie over the ring, and would flicker. There they show as light.
+            Form::Ribbons if !(2.0..9.8).contains(&lap.along) => 0.2,
+            Form::Spiral if !(3.0..23.0).contains(&lap.along) => 0.2,
             // The far side of each turn.
             Form::Spiral => 0.86 + 0.14 * wave(lap.along / 6.0 + 0.3),
             _ => 1.0,
@@ -118,7 +124,13 @@ impl Gyre {
                     Form::Ring => self.ring_turns + taken + share / 2.0,
                     _ => skein.x + laps(form, flight_style.cruise_mps) * form.skeins(),
                 };
-                *skein = Vec2::new(turns.fract(), form.fill(share));
+                // Under a tall form the ring has whichever species came by, and each fills all of it.
+                let fill = if form == Form::Ring && self.form != form {
+                    1.0
+                } else {
+                    form.fill(share)
+                };
+                *skein = Vec2::new(turns.fract(), fill);
             }
             taken += share;
         }

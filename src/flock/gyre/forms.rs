@@ -11,11 +11,12 @@ use glam::{Vec2, Vec4};
 use super::airspace::Airspace;
 use crate::config::View;
 use crate::flock::cycles::Cycles;
-use crate::model::smoothstep;
 
 const DIP_M: f32 = 3.9;
 /// The ring's radius with a few birds and when full, and at most as a part of the way to a neighbour.
 const RING_M: (f32, f32) = (1.7, 2.5);
+/// How far its skeins fly from its line. A broader band of birds would flicker over too much of the picture.
+const RING_SPREAD_M: f32 = 0.24;
 const RADIUS_PER_GAP: f32 = 0.33;
 /// No bird can hold a tighter turn and still dance.
 const LEAST_RADIUS_M: f32 = 1.35;
@@ -101,11 +102,7 @@ impl FormParams<'_> {
             let round = round(index);
             let radius_m = radius_m * (1.0 + 0.22 * round.x * round.y * self.cycles.swing(7.1));
             let rise = RING_TILT * (round.y + 1.0 / HEXAGON) + lean * round.x;
-            self.beside_middle(
-                round * radius_m,
-                DIP_M + rise * radius_m,
-                0.4 + 0.3 * smoothstep(0.35, 0.6, self.fullness),
-            )
+            self.beside_middle(round * radius_m, DIP_M + rise * radius_m, RING_SPREAD_M)
         })
     }
 

@@ -191,7 +191,13 @@ impl Gyre {
 
     pub fn ring(&self) -> [Vec3; 6] {
         let route = self.route(Form::Ring);
-        let point = |at: usize| route.at(at as f32).position.into();
+        let sway_m = self.figure.sway_m * self.zest(Form::Ring);
+        let point = |at: usize| {
+            let on_line = Vec3::from(route.at(at as f32).position);
+            on_line
+                + ((on_line.truncate() - self.middle).normalize_or_zero() * sway_m.x)
+                    .extend(sway_m.y)
+        };
         std::array::from_fn(|at| {
             if route.end() > 0.0 {
                 point(at)

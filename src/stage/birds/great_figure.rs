@@ -6,14 +6,17 @@ use glam::{IVec2, Vec2, Vec3, Vec4};
 use crate::config::FigurePart;
 use crate::flock::FigurePose;
 use crate::model::smoothstep;
-use crate::stage::paint::{Brush, CRISP_PX, LUMA, mix, solid};
+use crate::stage::paint::{Brush, CRISP_PX, LUMA, mix, shine, solid};
 use crate::stage::view::DrawContext;
 
 /// The side of a cell of the colour map, in the figure's own metres, and how many lie across it.
 const CELL_M: f32 = 0.16;
 const CELLS: i32 = 176;
-const BODY_OPACITY: f32 = 0.72;
-const AURA_M: f32 = 0.55;
+const BODY_OPACITY: f32 = 0.6;
+/// How soft the body's edge is as it gathers, and once it has.
+const SOFTNESS_M: (f32, f32) = (1.2, 0.3);
+/// The glow round each of its thick parts reaches this many times as far as the part.
+const AURA: f32 = 3.4;
 /// With fewer birds than this the body is fainter, for it must not stand without them.
 const ENOUGH_BIRDS: f32 = 1500.0;
 /// Eyes and mouths are darker than this, and lie over the birds.
@@ -125,11 +128,32 @@ pub fn draw_body(brush: &mut Brush, context: &DrawContext) {
         part,
         pixel_of,
         share,
+    } in facings(pose, context).filter(|_| context.detail.finery)
+    {
+        for point in part.samples(1).filter(|it| it.z > 0.4) {
+            let ink = shine(part.colour.0, 0.2 * shown * share * context.glow());
+            brush.glow(
+                pixel_of(point.truncate()),
+                Vec2::splat(AURA * point.z.sqrt() * metre),
+                ink,
+            );
+        }
+    }
+    for Facing {
+        part,
+        pixel_of,
+        share,
     } in facings(pose, context)
     {
         let ink =
             solid(part.colour.0 * mix(0.8, 1.0, context.glow())) * BODY_OPACITY * shown * share;
-        brush.figure_part(part, pixel_of, metre, ink, mix(AURA_M, 0.1, shown) * metre);
+        brush.figure_part(
+            part,
+            pixel_of,
+            metre,
+            ink,
+            mix(SOFTNESS_M.0, SOFTNESS_M.1, shown) * metre,
+        );
     }
 }
 

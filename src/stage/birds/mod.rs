@@ -7,6 +7,7 @@ mod great_figure;
 mod kind;
 mod petal;
 mod plumage;
+pub mod ring_light;
 mod tint;
 mod trailing;
 

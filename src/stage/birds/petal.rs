@@ -18,7 +18,7 @@ use crate::stage::view::DrawContext;
 
 /// A bird's opacity in the murmuration, and then within the figure and astray from it.
 const FAINT_OPACITY: f32 = 0.42;
-const FIGURES_OPACITY: (f32, f32) = (0.7, 0.1);
+const FIGURES_OPACITY: (f32, f32) = (0.62, 0.22);
 /// Just too little to be given a dark edge.
 const SHINING_OPACITY: f32 = 0.85;
 const SHINING_SIZE: f32 = 1.3;
@@ -67,12 +67,14 @@ impl Petal {
             .sqrt()
             .min(1.0);
         let pixel = context.camera.project(at);
-        // Those that shine would spoil the figure's outline.
-        let shine =
-            f32::from(context.trail_history.shines(bird)) * (1.0 - 0.6 * self.figure.formed);
+        let shine = f32::from(context.trail_history.shines(bird));
         let span_m = self.wingspan_m
             * mix(0.75, 1.1, build)
-            * mix(crowding, SHINING_SIZE + HERO_SIZE * build.powi(40), shine);
+            * mix(
+                crowding,
+                SHINING_SIZE + 0.7 * self.figure.formed + HERO_SIZE * build.powi(40),
+                shine,
+            );
         let span_px = span_m
             * context.camera.px_per_m(at)
             * mix(0.5, 1.0, bird.presence)
@@ -131,7 +133,10 @@ impl Petal {
             .light
             .petal
             .lerp(own, smoothstep(0.5, 3.0, bird.age_s))
-            .lerp(its_part, formed * smoothstep(0.0, 0.5, inside));
+            .lerp(
+                its_part.lerp(Vec3::ONE, 0.22 * temper),
+                formed * smoothstep(0.0, 0.5, inside),
+            );
         let over_her_drum = cue.in_step * smoothstep(6.0, 1.0, f32::from(bird.reach));
         let feathers = match bird.station {
             Some(_) => grown.lerp(
@@ -144,7 +149,10 @@ impl Petal {
             View::Wall => smoothstep(-4.0, 6.0, bird.position.y / context.scale),
             View::Table => 0.0,
         };
-        let light = mix(0.9, 1.0, temper) * mix(1.0, 0.9, far) * mix(0.7, 1.0, context.glow());
+        let light = mix(0.9, 1.0, temper)
+            * mix(1.0, 0.9, far)
+            * (1.0 + 0.08 * formed)
+            * mix(0.7, 1.0, context.glow());
         // A strong red is the hardest on the eye when it flickers.
         let red = feathers.x.min(feathers.yz().length());
         let free = FAINT_OPACITY * mix(0.85, 1.0, smoothstep(1.5, 4.0, bird.age_s));

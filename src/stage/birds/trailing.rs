@@ -17,7 +17,7 @@ use crate::stage::view::DrawContext;
 const SOLO_FROM: f32 = 0.25;
 const POSES_APART: usize = 3;
 /// Half the width of a broad trail, at a tree scale of 1.
-const BROAD_TRAIL_M: f32 = 0.3;
+const BROAD_TRAIL_M: f32 = 0.36;
 
 impl Birds {
     /// Halo and trail. Both cover what is behind them, so that no number of them is whiter than one.
@@ -36,12 +36,14 @@ impl Birds {
             0.7 * context.detail.trails,
             rank * (1.0 - 5.5 * bird.limelight).max(0.0),
         );
-        let strength = instance[3].w * trail.strength * bird.regard * chosen * context.glow();
+        let strength = instance[3].w * trail.strength * chosen * context.glow();
         if strength == 0.0 {
             return;
         }
         if context.detail.finery {
-            let halo = strength * (0.45 * sighting.sizing.first_few + 0.25 * sighting.cue.wave);
+            let halo = strength
+                * bird.regard
+                * (0.45 * sighting.sizing.first_few + 0.25 * sighting.cue.wave);
             brush.glow(
                 head,
                 Vec2::splat(span_px * 0.95),
@@ -50,7 +52,11 @@ impl Birds {
         }
         // Broad, faint trails join up into a band of light, which shows the form between its birds.
         // It is darker than they are, so they stand out before blossom too.
-        let mask = strength * smoothstep(0.5, 0.3, rank) * (1.0 - bird.limelight);
+        let mask = strength
+            * smoothstep(1.0, 0.7, rank)
+            * (1.0 - bird.limelight)
+            * (1.0 - bird.in_ring)
+            * mix(1.0, 0.55, sighting.sizing.company);
         if context.detail.finery && mask > 0.0 {
             let radius = BROAD_TRAIL_M * context.scale * context.camera.px_per_m(bird.position);
             self.knots.clear();
@@ -58,8 +64,11 @@ impl Birds {
                 .extend(trail.points(2, context.time).map(|(point, fresh)| Knot {
                     at: context.camera.project(point.at),
                     radius: radius * (0.4 + 0.6 * fresh),
-                    ink: solid(point.colour * 0.8)
-                        * (0.62 * mask * fresh * smoothstep(0.87, 0.6, fresh)),
+                    ink: solid(point.colour)
+                        * (mix(0.3, 0.8, bird.regard)
+                            * mask
+                            * fresh
+                            * smoothstep(0.87, 0.6, fresh)),
                 }));
             brush.ribbon(self.knots.len(), 2.0 * radius, |index| self.knots[index]);
         }
@@ -67,7 +76,8 @@ impl Birds {
         let knot = |at: Vec2, colour: Vec3, fresh: f32| Knot {
             at,
             radius: width_px * (0.25 + fresh),
-            ink: solid(colour) * (0.8 * fresh * strength),
+            ink: solid(colour)
+                * (0.8 * fresh * strength * bird.regard * bird.regard * smoothstep(0.6, 0.3, rank)),
         };
         self.knots.clear();
         self.knots.push(knot(head, trail.colour(), 1.0));

@@ -15,7 +15,7 @@ use super::frame::Frame;
 use super::render_targets::{Occluder, RenderTargets};
 use crate::config::{Config, View};
 use crate::model::{Fault, Micros, Seasons};
-use crate::stage::birds::{Birds, Side, draw_face};
+use crate::stage::birds::{Birds, Side, draw_face, ring_light};
 use crate::stage::drums::{Drum, HEAD_HEIGHT_M, passing_light};
 use crate::stage::gpu::{Copier, Painter, Target};
 use crate::stage::landscape::{Backdrop, air, foreground, weather};
@@ -253,6 +253,11 @@ impl Scenery {
                 }
             }
         };
+        let draw_rings = |brush: &mut Brush| {
+            for (station, ring) in scene.rings[..drums.len()].iter().enumerate() {
+                ring_light::draw(brush, context, station, ring);
+            }
+        };
         let mut frame = Frame {
             targets,
             painter: &mut self.painter,
@@ -277,6 +282,9 @@ impl Scenery {
                 .iter()
                 .for_each(|drum| drum.draw_ground(brush, context));
             stand(brush, &standing[..trunk]);
+            if context.camera.view == View::Table {
+                draw_rings(brush);
+            }
             birds.pose(Side::Behind, &scene.birds, blend, context, brush);
             frame.flush(brush, behind);
             frame.draw_birds(birds, context, behind);
@@ -294,6 +302,9 @@ impl Scenery {
             own_birds.draw_perched(brush, context, scene, drums);
 
             stand(brush, &standing[trunk..]);
+            if context.camera.view == View::Wall {
+                draw_rings(brush);
+            }
             birds.pose(Side::Before, &scene.birds, blend, context, brush);
             frame.flush(brush, before);
             frame.draw_birds(birds, context, before);

@@ -106,7 +106,9 @@ impl DrumBody<'_> {
     fn tone(&self, finish: Finish, glow: f32) -> Vec3 {
         let (colour, shade) = (self.emblem.colour, self.context.light.shade);
         match finish {
-            Finish::Wood => shade.lerp(rgb(0x6A3430), 0.6).lerp(colour, 0.26 * glow),
+            Finish::Wood => rgb(0x84482C)
+                .lerp(shade, 0.35 - 0.25 * glow)
+                .lerp(colour, 0.14 * glow),
             Finish::Metal => shade
                 .lerp(rgb(0x8890B0), 0.35 + 0.25 * glow)
                 .lerp(colour, 0.24 * glow),
@@ -148,7 +150,7 @@ impl DrumBody<'_> {
             });
             brush.limb(
                 ends,
-                [0.009 * self.footing.metre; 2],
+                [0.007 * self.footing.metre; 2],
                 [shine(self.emblem.colour, 0.6); 2],
             );
         }

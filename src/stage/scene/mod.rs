@@ -16,7 +16,7 @@ use crate::model::{Beat, Finale, MAX_STATIONS, Micros, STEP_SECONDS, Seasons, St
 use crate::visit::{CircleView, EggView, GuideView, Rooster};
 use crate::world::World;
 pub use effect_state::{EffectState, Mark, StationEffects};
-pub use livery::livery;
+pub use livery::{colour_of, livery};
 pub use sizing::Sizing;
 pub use trail_history::TrailHistory;
 pub use trails::Trail;

@@ -10,7 +10,7 @@ use crate::stage::paint::{mix, quirk};
 const ROOM_M2: f32 = 74.0;
 const THRONGS_ROOM: f32 = 4.6;
 /// So many birds of a flock keep their full size and leave trails.
-const PROMINENT: f32 = 80.0;
+const PROMINENT: f32 = 110.0;
 /// A rare bird is never lost in the mass.
 const RARE_PROMINENCE: f32 = 0.6;
 /// Until there are this many, birds are larger and brighter still: a first stroke must be answered plainly.
@@ -21,8 +21,12 @@ const THRONG: (f32, f32) = (1000.0, 2000.0);
 const TRANSLUCENT: (f32, f32) = (500.0, 1100.0);
 /// The birds of a ring are drawn as if their flock had no more than this many.
 const RING_BIRDS: f32 = 110.0;
-/// A bird with this much limelight stands out in any flock, as one does between two players.
-const STANDS_OUT_FROM: f32 = 0.14;
+/// A ring's birds have this part of the room: alone, and beside other flocks, whose flicker adds to its own.
+const RINGS_ROOM: (f32, f32) = (0.5, 0.16);
+/// A bird between two players has this much limelight, and is this much likelier to stand out.
+const TRAVELLER: (f32, f32) = (0.13, 2.0);
+/// The birds of other flocks that make company.
+const COMPANY: (f32, f32) = (30.0, 130.0);
 /// The birds of other flocks that fill the sky.
 const FULL_SKY: f32 = 520.0;
 const CROWDING_EASES_S: f32 = 1.2;
@@ -42,6 +46,8 @@ pub struct Sizing {
     /// 1 among many hundreds.
     pub translucency: f32,
 
+    /// 1 while two or more players have flocks.
+    pub company: f32,
     /// 1 when the sky is full.
     pub ambience: f32,
 }
@@ -51,6 +57,9 @@ pub struct Sizing {
 struct Density {
     birds: f32,
     wings_m2: f32,
+    /// Those in its ring, and the sum of their regard.
+    in_ring: f32,
+    ring_regard: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,6 +76,8 @@ impl Densities {
         for bird in birds {
             let flock = &mut flocks[bird.owner().map_or(0, StationId::index)];
             flock.birds += 1.0;
+            flock.in_ring += bird.in_ring;
+            flock.ring_regard += bird.in_ring * bird.regard;
             flock.wings_m2 += wingspan_m(bird).powi(2);
         }
         for (eased, flock) in self.flocks.iter_mut().zip(flocks) {
@@ -75,6 +86,12 @@ impl Densities {
         let counts = self.flocks.map(|flock| flock.birds).into_iter();
         self.others =
             counts.clone().sum::<f32>() - counts.fold(0.0, f32::max) - (MAX_STATIONS - 1) as f32;
+    }
+
+    /// How many birds a station's ring has, and their mean regard.
+    pub fn ring(&self, station: usize) -> (f32, f32) {
+        let flock = self.flocks[station];
+        (flock.in_ring, flock.ring_regard / flock.in_ring.max(1.0))
     }
 
     pub fn sizing(&self, bird: &BirdView, is_rare: bool, scale: f32) -> Sizing {
@@ -87,20 +104,25 @@ impl Densities {
             flock.at_most(RING_BIRDS),
             bird.in_ring * (1.0 - translucency),
         );
-        let shared = (1.0 - bird.limelight / STANDS_OUT_FROM).max(0.0);
+        let shared = (1.0 + (TRAVELLER.1 - 1.0) * bird.limelight / TRAVELLER.0).recip();
+        let company = smoothstep(COMPANY.0, COMPANY.1, self.others);
+        let room = mix(
+            mix(1.0, mix(RINGS_ROOM.0, RINGS_ROOM.1, company), bird.in_ring),
+            THRONGS_ROOM,
+            throng,
+        );
+        let stands_out_below = mix(0.7, 0.35, company);
         let rank =
             quirk(bird.id, 2) * flock.birds * shared * (1.0 + 0.4 * ambience) / PROMINENT + throng;
         let least = if is_rare { RARE_PROMINENCE } else { 0.0 };
         Sizing {
             rank,
-            prominence: smoothstep(1.0, 0.25, rank).max(least),
-            in_the_mass: (ROOM_M2 * mix(1.0, THRONGS_ROOM, throng) / flock.wings_m2.max(1.0))
-                .sqrt()
-                * scale,
+            prominence: smoothstep(stands_out_below, 0.25 * stands_out_below, rank).max(least),
+            in_the_mass: (ROOM_M2 * room / flock.wings_m2.max(1.0)).sqrt() * scale,
             first_few: smoothstep(FIRST_FEW, 0.0, flock.birds),
             throng,
             translucency,
-
+            company,
             ambience,
         }
     }
@@ -111,6 +133,8 @@ impl Density {
         Self {
             birds: mix(self.birds, other.birds, share),
             wings_m2: mix(self.wings_m2, other.wings_m2, share),
+            in_ring: mix(self.in_ring, other.in_ring, share),
+            ring_regard: mix(self.ring_regard, other.ring_regard, share),
         }
     }
 
@@ -119,6 +143,7 @@ impl Density {
         Self {
             birds: self.birds * share,
             wings_m2: self.wings_m2 * share,
+            ..self
         }
     }
 
@@ -127,6 +152,8 @@ impl Density {
         Self {
             birds: self.birds.max(1.0),
             wings_m2: self.wings_m2.max(1.0),
+            in_ring: self.in_ring.max(1.0),
+            ring_regard: self.ring_regard.max(1.0),
         }
     }
 }

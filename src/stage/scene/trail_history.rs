@@ -7,7 +7,7 @@ use crate::flock::BirdView;
 use crate::model::Micros;
 use crate::stage::paint::{Emblem, Emblems, quirk};
 
-const SHINING_PETALS: f32 = 130.0;
+const SHINING_PETALS: f32 = 190.0;
 
 #[derive(Clone)]
 pub struct TrailHistory {
