@@ -78,7 +78,7 @@ impl Gyre {
             zest: self.zest(lap.form),
             braid_turns: self.braid_turns,
             girth: (birds_per_m / 7.0).sqrt().clamp(0.55, 2.0)
-                * self.zest(lap.form).max(0.6)
+                * self.zest(lap.form).max(0.5)
                 * self.airspace.scale,
             spin: self.airspace.spin(),
             figure: &self.figure,
@@ -90,7 +90,7 @@ impl Gyre {
     /// form leaves the wide movements to those aloft.
     pub(super) fn zest(&self, form: Form) -> f32 {
         match form {
-            Form::Ring if self.form != Form::Ring => 0.5,
+            Form::Ring if self.form != Form::Ring => 0.35,
             Form::Spiral => 0.55,
             _ => 1.0,
         }

@@ -16,7 +16,7 @@ const DIP_M: f32 = 3.9;
 /// The ring's radius with a few birds and when full, and at most as a part of the way to a neighbour.
 const RING_M: (f32, f32) = (1.7, 2.5);
 /// How far its skeins fly from its line. A broader band of birds would flicker over too much of the picture.
-const RING_SPREAD_M: f32 = 0.24;
+const RING_SPREAD_M: f32 = 0.18;
 const RADIUS_PER_GAP: f32 = 0.33;
 /// No bird can hold a tighter turn and still dance.
 const LEAST_RADIUS_M: f32 = 1.35;

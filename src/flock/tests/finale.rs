@@ -1,12 +1,14 @@
 //! The flock's part in a visit: waiting with a guide, and the finale.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::grace::assert_graceful;
 use super::*;
-use crate::model::{Act, Finale, Staging};
+use crate::config::{Season, View};
+use crate::flock::FigurePose;
+use crate::model::{Act, Finale, SeasonId, Seasons, Staging};
 
 impl Show {
     fn act(&mut self, act: Option<Act>, number: usize, seconds: f32, mut each: impl FnMut(&Flock)) {
@@ -32,7 +34,7 @@ impl Show {
 fn in_flight(config: &str, number: usize) -> Show {
     let mut show = Show::new(&Config::with(config), 1);
     show.rate(1, 0.9);
-    show.act(Some(Act::Flight), number, 7.0, |_| {});
+    show.act(Some(Act::Flight), number, 5.4, |_| {});
     show
 }
 
@@ -78,7 +80,7 @@ fn in_any_world_the_flocks_end_in_the_crown_and_the_blossom_flies_gracefully_fro
         };
         show.act(Some(Act::Gathering), number, 7.0, &mut follow);
         show.act(Some(Act::Breath), number, 2.0, &mut follow);
-        show.act(Some(Act::Flight), number, 15.0, &mut follow);
+        show.act(Some(Act::Flight), number, Finale::FLIGHT_S, &mut follow);
         assert_eq!(
             (show.petals().len(), show.flock.len()),
             (400, 400),
@@ -120,31 +122,110 @@ fn in_any_world_the_flocks_end_in_the_crown_and_the_blossom_flies_gracefully_fro
 }
 
 #[test]
-fn the_blossom_fills_the_sky_as_one_body_and_the_next_finale_flies_another_way() {
-    let mut spins = Vec::new();
-    for number in 0..4 {
+fn the_blossom_flies_as_one_murmuration_and_the_next_finale_goes_the_other_way() {
+    let headings = [0, 1, 2, 3].map(|number| {
         let petals = in_flight("", number).petals();
         let positions = petals.iter().map(|bird| bird.position);
         let span =
             positions.clone().fold(Vec3::MIN, Vec3::max) - positions.fold(Vec3::MAX, Vec3::min);
         assert!(
-            petals.len() == 6000 && span.x > 26.0 && span.z > 7.0,
+            petals.len() == 6000 && span.x > 14.0 && span.z > 4.0,
             "{span}"
         );
-        let agreement = |bird: &BirdView| {
-            let near = petals
-                .iter()
-                .filter(|it| it.position.distance(bird.position) < 1.0);
-            near.clone()
-                .map(|it| it.velocity.normalize())
-                .sum::<Vec3>()
-                .length()
-                / near.count() as f32
-        };
-        assert!(petals.iter().step_by(60).map(agreement).sum::<f32>() > 95.0);
-        spins.push(petals[0].position.cross(petals[0].velocity).z > 0.0);
+        let heading = petals
+            .iter()
+            .map(|it| it.velocity.normalize())
+            .sum::<Vec3>()
+            / 6000.0;
+        assert!(heading.length() > 0.75, "{number}: {heading}");
+        heading
+    });
+    assert!(headings[0].dot(headings[1]) < 0.5, "{headings:?}");
+}
+
+#[test]
+fn in_each_season_the_birds_keep_to_its_figure_which_bows_to_each_who_has_played_and_stays_in_the_frame()
+ {
+    let table = include_str!("../../../config/table.toml");
+    for (season, text) in
+        (0..Season::all().len()).flat_map(|season| [(season, ""), (season, table)])
+    {
+        let mut config = Config::with(text);
+        config.finale.birds = 600;
+        let mut show = Show::new(&config, 1);
+        [0, 1, 3]
+            .into_iter()
+            .for_each(|station| show.strike(station, Source::Midi));
+        let (mut bowed_to, mut near) = (BTreeSet::new(), Vec::new());
+        let since = show.ratings.time;
+        for (act, seconds) in [
+            (Act::Flight, Finale::FLIGHT_S + 2.0),
+            (Act::Settling, Finale::SETTLING_S),
+        ] {
+            show.flock.set_staging(Staging {
+                finale: Some(Finale {
+                    act,
+                    since,
+                    number: season,
+                }),
+                seasons: Seasons::only(SeasonId(season)),
+                ..Staging::default()
+            });
+            for _ in 0..4 * seconds as usize {
+                show.run(0.25);
+                let petals = show.petals();
+                let framed = petals
+                    .iter()
+                    .filter(|it| is_in_frame(it.position, config.picture.view))
+                    .count();
+                assert!(
+                    100 * framed >= 98 * petals.len(),
+                    "{season}: {framed} at {:?}",
+                    show.ratings.time
+                );
+                if let Some(pose) = show
+                    .flock
+                    .figure()
+                    .filter(|it| it.formed == 1.0 && it.turned.fract() == 0.0)
+                {
+                    assert_eq!(pose.season.0, season);
+                    bowed_to.extend(
+                        pose.bows_to
+                            .filter(|_| pose.bow > 0.7)
+                            .map(StationId::index),
+                    );
+                    near.push(share_near(&pose, &petals));
+                }
+            }
+        }
+        assert_eq!(Vec::from_iter(bowed_to), [0, 1, 3]);
+        let mean = near.iter().sum::<f32>() / near.len() as f32;
+        assert!(mean > 0.85, "{season}: {mean}");
+        assert!(show.flock.figure().is_none());
     }
-    assert_eq!(spins, [true, false, true, false]);
+}
+
+/// In the default worlds, on a screen of 16:9.
+fn is_in_frame(position: Vec3, view: View) -> bool {
+    let seen = Vec2::new(position.x, position.z - 9.5) / (position.y + 34.0);
+    match view {
+        View::Wall => seen.x.abs() < 0.525 && seen.y < 0.21,
+        View::Table => position.truncate().length() < 13.5,
+    }
+}
+
+/// The share of the birds that are in the figure, or no further from it than they must wheel.
+fn share_near(pose: &FigurePose, petals: &[BirdView]) -> f32 {
+    let balls = Vec::from_iter(pose.figure().parts.iter().flat_map(|part| {
+        let mover = pose.mover(part, 1.0 - 2.0 * pose.turned);
+        part.samples(3).map(move |it| (mover(it.truncate()), it.z))
+    }));
+    let is_near = |bird: &&BirdView| {
+        balls
+            .iter()
+            .any(|(at, radius_m)| at.distance(bird.position) < radius_m + 1.6)
+    };
+    petals.iter().filter(is_near).count() as f32 / petals.len() as f32
 }
 
 #[test]

@@ -31,6 +31,7 @@ pub fn cut([centre, axes, wings, tint]: &[Vec4; 4]) -> [Cutout; 4] {
     let [phase, swing, shut, outline] = wings.to_array();
     let plumage = Plumage::of(OUTLINES[outline as usize]);
     let [wing, body, tail] = &STENCILS[outline as usize];
+    let span = ((forward.length_squared() + axes.length_squared()) / 2.0).sqrt();
     let (sin, cos) = phase.sin_cos();
     let middle = centre.xy() - up * 0.03 * swing * sin;
     let deep = tint.xyz() * tint.xyz().lerp(Vec3::splat(0.85), 0.35);
@@ -39,7 +40,7 @@ pub fn cut([centre, axes, wings, tint]: &[Vec4; 4]) -> [Cutout; 4] {
         origin: middle + from,
         sides: Mat2::from_cols(along, across),
         inks: [deep, tint.xyz() * 1.06 + 0.04].map(|tone| (tone * lit).extend(1.0) * tint.w),
-        edge: 0.6 * smoothstep(0.85, 1.0, tint.w),
+        edge: 0.6 * smoothstep(0.85, 1.0, tint.w) * smoothstep(9.0, 30.0, span),
     };
 
     let slope = |out_by: f32| {
@@ -62,7 +63,6 @@ pub fn cut([centre, axes, wings, tint]: &[Vec4; 4]) -> [Cutout; 4] {
         )
     });
 
-    let span = ((forward.length_squared() + axes.length_squared()) / 2.0).sqrt();
     let heading = forward.try_normalize().unwrap_or(Vec2::X);
     let length = heading * forward.length().max(0.4 * span);
     let depth = heading.perp() * span.copysign(heading.perp_dot(up)) * BODY_DEPTH;

@@ -143,6 +143,6 @@ impl SpeciesLook {
         let solo = smoothstep(0.0, 1.0, bird.limelight) * (1.0 - sizing.throng);
         mix(span_px, span_px.max(SOLOIST * side_px), solo)
             * mix(0.3, 1.0, bird.presence)
-            * (1.0 + 0.28 * sighting.flash())
+            * (1.0 + 0.15 * sighting.flash())
     }
 }

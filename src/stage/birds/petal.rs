@@ -18,7 +18,7 @@ use crate::stage::view::DrawContext;
 
 /// A bird's opacity in the murmuration, and then within the figure and astray from it.
 const FAINT_OPACITY: f32 = 0.42;
-const FIGURES_OPACITY: (f32, f32) = (0.62, 0.22);
+const FIGURES_OPACITY: (f32, f32) = (0.44, 0.2);
 /// Just too little to be given a dark edge.
 const SHINING_OPACITY: f32 = 0.85;
 const SHINING_SIZE: f32 = 1.3;
@@ -134,7 +134,7 @@ impl Petal {
             .petal
             .lerp(own, smoothstep(0.5, 3.0, bird.age_s))
             .lerp(
-                its_part.lerp(Vec3::ONE, 0.22 * temper),
+                its_part.lerp(Vec3::ONE, 0.15 * temper),
                 formed * smoothstep(0.0, 0.5, inside),
             );
         let over_her_drum = cue.in_step * smoothstep(6.0, 1.0, f32::from(bird.reach));
@@ -161,7 +161,12 @@ impl Petal {
             mix(FIGURES_OPACITY.1, FIGURES_OPACITY.0, inside),
             formed,
         ));
-        let tint = faint.lerp(feathers.lerp(FLAME, 0.6).extend(SHINING_OPACITY), shine);
+        let tint = faint.lerp(
+            feathers
+                .lerp(FLAME, 0.6)
+                .extend(mix(SHINING_OPACITY, 0.8 * SHINING_OPACITY, formed)),
+            shine,
+        );
         tint * Vec3::ONE.extend(bird.presence)
     }
 

@@ -20,6 +20,8 @@ const THRONGS_BRIGHTEST: f32 = 0.65;
 const THRONGS_REDDEST: f32 = 0.85;
 /// So is the wreath in which all flocks meet for a finale: its mass, and those that stand out.
 const WREATHS_OPACITY: (f32, f32) = (0.42, 0.85);
+/// The opacity of birds that do not stand out, where several flocks cross and their flicker adds up.
+const MASS_IN_COMPANY: f32 = 0.58;
 /// Dimming goes towards this, since a plainly darkened gold is olive.
 const DUSKY: Vec3 = Vec3::new(0.5, -0.25, 0.2);
 
@@ -49,7 +51,7 @@ pub fn tint(
             livery(bird, context.emblems).lerp(UNDERSIDE, 0.1 + 0.14 * sizing.throng),
             LIVERY + 0.06 * sizing.throng,
         )
-        .lerp(UNDERSIDE, 0.6 * wave);
+        .lerp(UNDERSIDE, 0.4 * wave);
     let dimmed = (THRONGS_BRIGHTEST / feathers.dot(LUMA).max(1e-3)).min(1.0);
     let feathers = feathers
         * Vec3::ONE.lerp(
@@ -62,6 +64,11 @@ pub fn tint(
         1.0,
     ));
     let opacity = smoothstep(0.0, 0.6, bird.presence)
+        * mix(
+            1.0,
+            MASS_IN_COMPANY,
+            sizing.company * (1.0 - sizing.prominence),
+        )
         * mix(
             1.0,
             THRONGS_OPACITY,

@@ -22,7 +22,9 @@ const TRANSLUCENT: (f32, f32) = (500.0, 1100.0);
 /// The birds of a ring are drawn as if their flock had no more than this many.
 const RING_BIRDS: f32 = 110.0;
 /// A ring's birds have this part of the room: alone, and beside other flocks, whose flicker adds to its own.
-const RINGS_ROOM: (f32, f32) = (0.5, 0.16);
+const RINGS_ROOM: (f32, f32) = (0.4, 0.11);
+/// Any other bird has this part of it beside other flocks.
+const COMPANYS_ROOM: f32 = 0.5;
 /// A bird between two players has this much limelight, and is this much likelier to stand out.
 const TRAVELLER: (f32, f32) = (0.13, 2.0);
 /// The birds of other flocks that make company.
@@ -107,7 +109,11 @@ impl Densities {
         let shared = (1.0 + (TRAVELLER.1 - 1.0) * bird.limelight / TRAVELLER.0).recip();
         let company = smoothstep(COMPANY.0, COMPANY.1, self.others);
         let room = mix(
-            mix(1.0, mix(RINGS_ROOM.0, RINGS_ROOM.1, company), bird.in_ring),
+            mix(
+                mix(1.0, COMPANYS_ROOM, company),
+                mix(RINGS_ROOM.0, RINGS_ROOM.1, company),
+                bird.in_ring,
+            ),
             THRONGS_ROOM,
             throng,
         );
@@ -119,7 +125,7 @@ impl Densities {
             rank,
             prominence: smoothstep(stands_out_below, 0.25 * stands_out_below, rank).max(least),
             in_the_mass: (ROOM_M2 * room / flock.wings_m2.max(1.0)).sqrt() * scale,
-            first_few: smoothstep(FIRST_FEW, 0.0, flock.birds),
+            first_few: smoothstep(mix(FIRST_FEW, 0.5 * FIRST_FEW, company), 0.0, flock.birds),
             throng,
             translucency,
             company,

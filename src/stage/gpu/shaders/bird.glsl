@@ -3,7 +3,7 @@
 // The sizes of the image's cells are those of plumage.rs.
 passed vec2 place;
 passed vec4 ink;
-passed vec2 look; // the mipmap level, and how brightly this part is lit
+passed vec3 look; // the mipmap level, how brightly this part is lit, and the opacity of its dark edge
 
 #ifdef VERTEX
 in vec4 corner;  // along, across, part (0 wing, 1 body, 2 tail), side
@@ -44,7 +44,9 @@ void main() {
     // Long plumes turn to gold, as iridescent ones do.
     float sheen = min(build.y * 8.0, 1.0) * (corner.z > 1.5 ? along : corner.z < 0.5 ? 0.5 * along * along : 0.0);
     ink = vec4(mix(tint.rgb, vec3(1.0, 0.85, 0.45) * tint.g, sheen), tint.a);
-    look = vec2(clamp(logarithm(150.0 / span) / logarithm(2.0), 0.0, 3.6), lit);
+    // An opaque bird has a dark edge, which parts it from blossom and sunset. A small one would be all edge.
+    float edge = 0.6 * ease(0.85, 1.0, tint.a) * ease(9.0, 30.0, span);
+    look = vec3(clamp(logarithm(150.0 / span) / logarithm(2.0), 0.0, 3.6), lit, edge);
     gl_Position = clip_pixel(centre.xy + off - up * 0.03 * wings.y * sin(wings.x));
 }
 #else
@@ -63,8 +65,7 @@ void main() {
     // Feathers deepen in hue towards the trailing edge, which parts a bird from the one behind it.
     vec3 deep = ink.rgb * mix(ink.rgb, vec3(0.85), 0.35);
     vec3 tone = deep * seen.a + (ink.rgb * 1.06 + 0.04 - deep) * seen.r;
-    // An opaque bird has a dark edge, which parts it from blossom and sunset.
-    float edge = min(2.2 * textureLod(plumage, place, look.x + 1.0).a, 1.0) * 0.6 * ease(0.85, 1.0, ink.a);
+    float edge = min(2.2 * textureLod(plumage, place, look.x + 1.0).a, 1.0) * look.z;
     colour = vec4(tone * look.y, mix(edge, 1.0, seen.a)) * ink.a * unmasked();
 }
 #endif
