@@ -48,8 +48,16 @@ film table --config config/table.toml --play "1=$work/steady.mid" --play "3=$wor
   --play "5=$work/soft.mid" --from 42 --seconds 1 --fps 1 --size 1800x1800
 convert "$work/table/frame-000000.png" -resize 1200x1200 -quality 90 -sampling-factor 1x1 docs/pictures/table.jpg
 
-film finale --demo --from 72 --seconds 1 --fps 1 --size 3840x2160
+film finale --demo --from 75.5 --seconds 1 --fps 1 --size 3840x2160
 convert "$work/finale/frame-000000.png" -resize 1920x1080 -quality 92 -sampling-factor 1x1 docs/pictures/finale.jpg
+
+for season in spring summer autumn winter; do
+  echo "picture.season = '$season'" >"$work/$season.toml"
+  film "year-$season" --config "$work/$season.toml" --play "2=$work/steady.mid" --from 42 --seconds 1 --fps 1 --size 1920x1080
+  film "figure-$season" --config "$work/$season.toml" --demo --from 73.8 --seconds 1 --fps 1 --size 1920x1080
+done
+montage "$work"/{year,figure}-{spring,summer,autumn,winter}/*.png -tile 4x -geometry 636x358+2+2 -background black -quality 88 \
+  docs/pictures/seasons.jpg
 
 film guide --demo --from 13.75 --seconds 1 --fps 1 --size 3840x2160
 convert "$work/guide/frame-000000.png" -crop 1600x1100+720+1000 -resize 50% -quality 90 -sampling-factor 1x1 docs/pictures/guide.jpg

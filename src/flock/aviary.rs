@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::bird::{Bird, State};
 use super::destination_picker::DestinationPicker;
+use super::flier::Quirks;
 use super::flight::Flight;
 use super::gyre::Gyre;
 use super::lures::{GREETINGS, Lures};
@@ -147,12 +148,19 @@ impl Aviary {
     fn launch(&mut self, place: Place, sky: &Sky, spare: &mut PagePool) {
         let cruise_mps = sky.styles[self.species].cruise_mps;
         let flight = sky.trunk.launch(cruise_mps, &mut self.rng);
-        self.release(flight, place, spare);
+        self.release(flight, place, |_| {}, spare);
     }
 
-    /// Puts a new bird in the air, bound for `place`.
-    pub fn release(&mut self, flight: Flight, place: Place, spare: &mut PagePool) {
-        let bird = Bird::born(self.ids.next, flight, place, &mut self.rng);
+    /// Puts a new bird in the air, bound for `place`. Its quirks are drawn by lot, and `adapt` may change them.
+    pub fn release(
+        &mut self,
+        flight: Flight,
+        place: Place,
+        adapt: impl FnOnce(&mut Quirks),
+        spare: &mut PagePool,
+    ) {
+        let mut bird = Bird::born(self.ids.next, flight, place, &mut self.rng);
+        adapt(&mut bird.flier.quirks);
         self.birds.push(bird, spare);
         self.ids.next += self.ids.stride;
         self.out += 1;
@@ -169,6 +177,7 @@ impl Aviary {
             table: &self.table,
             haste: &self.haste,
             is_showy: sky.flight_style(self.species).is_showy,
+            species: self.species,
             rng: &mut self.rng,
         };
         let first = neighbours.len();

@@ -15,6 +15,7 @@ pub struct DestinationPicker<'a> {
     pub haste: &'a [f32; MAX_STATIONS],
     /// Whether the species makes a fine soloist.
     pub is_showy: bool,
+    pub species: usize,
     pub rng: &'a mut Rng,
 }
 

@@ -10,7 +10,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::route::Route;
-use crate::config::View;
+
 use crate::flock::course::{Course, HEIGHT_RESPONSE};
 use crate::flock::cycles::Cycles;
 use crate::flock::dance::DanceFigure;
@@ -43,7 +43,9 @@ pub struct SheetPlan {
     /// The world's directions for along it and back, each as long as the scale.
     pub axes: [Vec2; 2],
     pub scale: f32,
-    pub view: View,
+
+    /// About how far it stands up: 0 is flat. The wall sees most of a sheet that stands, and the table of one that lies.
+    pub lean_rad: f32,
     pub cycles: Cycles,
 }
 
@@ -90,7 +92,7 @@ impl Murmuration {
         let [across, back] = plan.axes.map(|axis| Vec3A::from(axis.extend(0.0)));
         let size_m = half_m * (1.0 - 0.25 * figure.tightness + 0.15 * figure.burst);
         let sheet = |cycles: Cycles, end: f32| {
-            let [middle, edge, curl, face] = shape(cycles, end, plan.view);
+            let [middle, edge, curl, face] = shape(cycles, end, plan.lean_rad);
             let face = face * (1.0 + 3.0 * figure.burst);
             [middle, edge, curl, face]
                 .map(|it| (across * it.x + back * it.y + Vec3A::Z * scale * it.z) * size_m)
@@ -169,12 +171,7 @@ pub fn sweep(sweep_m: f32, cycles: Cycles) -> [Vec3; ROUTE_POINTS] {
 }
 
 /// A rib's middle, edge, curl and face, in half lengths: across, back and up. `end` is in -1..1.
-fn shape(cycles: Cycles, end: f32, view: View) -> [Vec3A; 4] {
-    // The wall sees most of a sheet that stands up, and the table of one that lies flat.
-    let lean_rad = match view {
-        View::Wall => 0.55,
-        View::Table => 0.0,
-    };
+fn shape(cycles: Cycles, end: f32, lean_rad: f32) -> [Vec3A; 4] {
     let twist =
         Vec2::from_angle(lean_rad + 0.3 * cycles.swing(15.1) + 0.6 * cycles.wave(14.3, 0.36 * end));
     let (wide, thin) = (

@@ -49,7 +49,7 @@ impl Places for Sky {
         aviary: &mut DestinationPicker,
     ) -> bool {
         let gyre = self.gyre_mut(station);
-        gyre.lead_on(lap, aviary.is_showy, aviary.rng);
+        gyre.lead_on(lap, aviary.species, aviary.is_showy, aviary.rng);
         gyre.lets_go(*lap)
     }
 }

@@ -103,11 +103,18 @@ impl Settings {
         }
     }
 
-    /// The captions that this computer has no font for. The show leaves them out.
+    /// The captions and names that this computer has no font for. The show leaves them out.
     pub fn missing_fonts(&self) -> Vec<Fault> {
         let (picture, mut shaper) = (&self.config.picture, TextShaper::default());
-        let lacks = (0..picture.caption.len()).filter_map(|index| shaper.lack_in(picture, index));
-        lacks.map(|lack| self.file.locate(&lack)).collect()
+        let mut lacks = Vec::from_iter(
+            (0..picture.caption.len()).filter_map(|index| shaper.lack_in(picture, index)),
+        );
+        let stations = self.config.stations.iter().enumerate();
+        lacks.extend(stations.filter_map(|(index, station)| shaper.lack_in_name(station, index)));
+        lacks
+            .into_iter()
+            .map(|lack| self.file.locate(&lack))
+            .collect()
     }
 
     /// Logs each setting that does nothing, or likely not what was meant, and counts them.

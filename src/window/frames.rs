@@ -58,7 +58,9 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
                     Level::Warn,
                     "The picture is drawn as large as it can be, and stretched",
                 ),
-                font_alarm: startup.faults.alarm(Level::Warn, "The caption is left out"),
+                font_alarm: startup
+                    .faults
+                    .alarm(Level::Warn, "Those words are left out"),
                 monitors: Monitors::watch(Arc::clone(&display), &startup.faults),
                 pace: Pace::default(),
                 pace_alarm: startup.faults.alarm(Level::Warn, "The show goes on"),

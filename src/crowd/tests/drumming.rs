@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec2;
+
 use super::Watch;
 use crate::crowd::VisitStep::{Done, GaveUp, Queued, Using};
-use crate::model::Source;
+use crate::model::{Source, StationId};
 
 fn near(watch: &Watch, station: usize, reach_m: f32) -> usize {
     let drum = watch.config.stations[station].at;
@@ -46,6 +48,64 @@ fn good_playing_gathers_listeners_who_applaud_and_drift_off() {
     });
     assert!(applauded.len() >= 8, "{applauded:?}");
     assert!(near(&watch, 3, 4.5) <= 4);
+}
+
+#[test]
+fn listeners_nod_clap_and_then_dance_children_first_and_join_in_a_game() {
+    // The least and the most that adults do, and the same of children.
+    let grooves = |merit: f32, game: &[StationId]| {
+        let mut watch = Watch::new("attract.after_seconds = 0\ncrowd.people = 150", 2);
+        watch.ratings.stations[1].merit = merit;
+        watch.crowd.set_game(game);
+        let mut most = [0.0_f32; 2];
+        watch.run_with(70.0, |watch| {
+            watch.strike(1);
+            for person in watch.crowd.people().filter(|it| it.groove > 0.0) {
+                assert_eq!(person.listens_to, Some(StationId::from_index(1)));
+                most[usize::from(person.is_child())] =
+                    most[usize::from(person.is_child())].max(person.groove);
+            }
+        });
+        most
+    };
+    assert_eq!(
+        [0.0, 0.3, 0.45, 0.85].map(|merit| grooves(merit, &[])),
+        [[0.0, 0.0], [1.0, 2.0], [2.0, 3.0], [3.0, 3.0]]
+    );
+    assert_eq!(grooves(0.0, &[StationId::from_index(1)]), [2.0, 3.0]);
+}
+
+#[test]
+fn listeners_stand_in_a_half_ring_that_is_open_behind_the_drum() {
+    for (settings, station, behind) in [
+        ("", 1, Vec2::new(-0.124, 0.992)),
+        (include_str!("../../../config/table.toml"), 0, Vec2::Y),
+    ] {
+        let mut watch = Watch::new(settings, 1);
+        watch.ratings.stations[station].merit = 0.9;
+        watch.run_with(60.0, |watch| watch.strike(station));
+        let drum = watch.config.stations[station].at;
+        let places = Vec::from_iter(
+            watch
+                .crowd
+                .people()
+                .filter(|it| it.groove > 0.5)
+                .map(|it| it.position - drum),
+        );
+        let aside = |off: &Vec2| behind.perp_dot(*off);
+        assert!(
+            places.iter().filter(|it| aside(it) < 0.0).count() >= 2
+                && places.iter().filter(|it| aside(it) > 0.0).count() >= 2,
+            "{places:?}"
+        );
+        for off in &places {
+            let back_m = behind.dot(*off);
+            assert!(
+                off.length() > 2.6 && back_m > -0.2 && (aside(off).abs() > 1.1 || back_m > 4.2),
+                "{off}"
+            );
+        }
+    }
 }
 
 #[test]

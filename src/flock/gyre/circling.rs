@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::forms::Form;
 use super::skein::{PACE, Skein};
-use super::{Gyre, Lap, RING_KEEPS, SOLO_SECONDS};
+use super::{Gyre, Lap, SOLO_SECONDS};
 use crate::flock::course::Course;
 use crate::flock::cycles::wave;
 use crate::flock::flier::Flier;
@@ -16,8 +16,8 @@ use crate::model::Rng;
 impl Gyre {
     /// As a bird passes the drum, it takes the flock's present form unless the ring needs it, or now
     /// and then a solo.
-    pub fn lead_on(&mut self, lap: &mut Lap, is_showy: bool, rng: &mut Rng) {
-        self.counted_in_ring += f32::from(lap.is_in_ring());
+    pub fn lead_on(&mut self, lap: &mut Lap, species: usize, is_showy: bool, rng: &mut Rng) {
+        self.ring_places[species].counted += f32::from(lap.is_in_ring());
         if lap.along < self.route(lap.form).end() {
             return;
         }
@@ -26,9 +26,8 @@ impl Gyre {
         if has_solo {
             self.next_solo_s = rng.random_range(SOLO_SECONDS);
         }
-        self.in_ring -= f32::from(lap.is_in_ring());
-        let is_needed =
-            self.in_ring < (RING_KEEPS.0 * self.full_flock).min(RING_KEEPS.1 * self.birds);
+        self.ring_places[species].free += f32::from(lap.is_in_ring());
+        let is_needed = self.ring_places[species].free >= 0.5;
         let form = if has_solo {
             Form::Solo
         } else if is_needed || (lap.is_in_ring() && self.places < 1.0) {
@@ -41,7 +40,7 @@ impl Gyre {
             form,
             along: lap.along.fract(),
         };
-        self.in_ring += f32::from(lap.is_in_ring());
+        self.ring_places[species].free -= f32::from(lap.is_in_ring());
     }
 
     pub(super) fn most_places(&self) -> f32 {
@@ -76,6 +75,11 @@ impl Gyre {
                 PACE
             },
             zest: self.zest(lap.form),
+            sway: if lap.is_in_ring() {
+                1.0
+            } else {
+                self.zest(lap.form)
+            },
             braid_turns: self.braid_turns,
             girth: (birds_per_m / 7.0).sqrt().clamp(0.55, 2.0)
                 * self.zest(lap.form).max(0.5)
@@ -87,8 +91,8 @@ impl Gyre {
     }
 
     /// How freely a form dances. A spiral has little room between its turns, and the ring under a tall
-    /// form leaves the wide movements to those aloft.
-    pub(super) fn zest(&self, form: Form) -> f32 {
+    /// form leaves the bursts to those aloft.
+    fn zest(&self, form: Form) -> f32 {
         match form {
             Form::Ring if self.form != Form::Ring => 0.35,
             Form::Spiral => 0.55,
@@ -124,13 +128,7 @@ impl Gyre {
                     Form::Ring => self.ring_turns + taken + share / 2.0,
                     _ => skein.x + laps(form, flight_style.cruise_mps) * form.skeins(),
                 };
-                // Under a tall form the ring has whichever species came by, and each fills all of it.
-                let fill = if form == Form::Ring && self.form != form {
-                    1.0
-                } else {
-                    form.fill(share)
-                };
-                *skein = Vec2::new(turns.fract(), fill);
+                *skein = Vec2::new(turns.fract(), form.fill(share));
             }
             taken += share;
         }

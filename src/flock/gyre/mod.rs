@@ -45,6 +45,14 @@ const FLOCK_FROM_BIRDS: f32 = 20.0;
 /// The time between one soloist and the next.
 const SOLO_SECONDS: std::ops::Range<f32> = 4.0..8.0;
 
+/// One species' part in the ring under a tall form.
+#[derive(Clone, Copy, Default)]
+struct RingPlaces {
+    free: f32,
+    /// Its birds that have been seen there since the last look.
+    counted: f32,
+}
+
 pub struct Gyre {
     pub airspace: Airspace,
     full_flock: f32,
@@ -64,9 +72,10 @@ pub struct Gyre {
     next_solo_s: f32,
     /// How many birds may leave the ring now. They go by a few, so a tall form fills end to end.
     places: f32,
-    /// How many birds were in the ring at the last look, and have been counted in it since.
+    /// By species.
+    ring_places: Vec<RingPlaces>,
+    /// How many birds were in the ring at the last look.
     in_ring: f32,
-    counted_in_ring: f32,
     usual_cruise_mps: f32,
     figure: DanceFigure,
 }
@@ -95,7 +104,7 @@ impl Gyre {
             next_solo_s: 0.0,
             places: 0.0,
             in_ring: 0.0,
-            counted_in_ring: 0.0,
+            ring_places: vec![RingPlaces::default(); config.species.len()],
             usual_cruise_mps,
             figure: DanceFigure::default(),
         }
@@ -126,7 +135,14 @@ impl Gyre {
         self.birds = self.birds.max(1e-3);
         self.next_solo_s = (self.next_solo_s - LOOK_SECONDS).max(-SOLO_SECONDS.start);
         self.figure = figure;
-        self.in_ring = std::mem::take(&mut self.counted_in_ring);
+        self.in_ring = self.ring_places.iter().map(|it| it.counted).sum();
+        let kept = (RING_KEEPS.0 * self.full_flock).min(RING_KEEPS.1 * self.birds);
+        for (species, places) in self.ring_places.iter_mut().enumerate() {
+            *places = RingPlaces {
+                free: kept * of_species(species) / birds.max(1e-3) - places.counted,
+                counted: 0.0,
+            };
+        }
         self.choose_form((birds - self.birds) / (GROWTH_SECONDS * self.full_flock));
 
         let scale = self.airspace.scale;
@@ -191,7 +207,7 @@ impl Gyre {
 
     pub fn ring(&self) -> [Vec3; 6] {
         let route = self.route(Form::Ring);
-        let sway_m = self.figure.sway_m * self.zest(Form::Ring);
+        let sway_m = self.figure.sway_m;
         let point = |at: usize| {
             let on_line = Vec3::from(route.at(at as f32).position);
             on_line

@@ -18,9 +18,9 @@ impl FormParams<'_> {
             .min(0.24 * room_m.element_sum().min(24.0))
             .max(1.5);
         let sweep_m = (room_m.element_sum() / 2.0 - 1.35 * half_m - 1.0).clamp(TURN_RADIUS_M, 6.5);
-        let (back_m, height_m) = match airspace.view {
-            View::Wall => (-1.3 - 0.42 * half_m, 10.7),
-            View::Table => (2.5, 7.5),
+        let (back_m, height_m, lean_rad) = match airspace.view {
+            View::Wall => (-1.3 - 0.42 * half_m, 10.7, 0.55),
+            View::Table => (2.5, 7.5, 0.0),
         };
         let middle = Vec2::new((room_m.y - room_m.x) / 2.0, back_m);
         SheetPlan {
@@ -34,7 +34,7 @@ impl FormParams<'_> {
             half_m,
             axes: airspace.axes(),
             scale: airspace.scale,
-            view: airspace.view,
+            lean_rad,
             cycles,
         }
     }

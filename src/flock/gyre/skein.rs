@@ -34,8 +34,9 @@ pub struct Skein<'a> {
     pub fill: f32,
     /// The skein's speed, as a part of cruising speed.
     pub pace: f32,
-    /// The part of the swing and the burst that the skein takes up.
+    /// The part of the burst and of its birds' own play that the skein takes up, and the part of the swing.
     pub zest: f32,
+    pub sway: f32,
     /// How far the skein's middle has gone towards the place of the next, in turns.
     pub flown_turns: f32,
     pub braid_turns: f32,
@@ -67,7 +68,7 @@ impl Skein<'_> {
             * (1.0 - ROLL_CLOSES * figure.tightness)
             + (Vec2::new(quirks.lane - 0.8 * self.spin, quirks.level + 0.3))
                 * (BURST_M * self.zest * figure.burst)
-            + Vec2::new(-self.spin, 1.0) * figure.sway_m * self.zest;
+            + Vec2::new(-self.spin, 1.0) * figure.sway_m * self.sway;
 
         let off = Vec3A::from(flight.position) - here.position;
         let (ahead_m, left_m) = (onward.dot(off.truncate()), onward.perp_dot(off.truncate()));
@@ -83,7 +84,7 @@ impl Skein<'_> {
                         / (self.count * GATHER_M))
                         .clamp(-1.0, 1.0));
         let aside_mps =
-            LANE_RESPONSE * (lane_m.x - left_m) - self.spin * self.zest * figure.sway_mps.x;
+            LANE_RESPONSE * (lane_m.x - left_m) - self.spin * self.sway * figure.sway_mps.x;
         let lost_mps = ahead_m.clamp(-1.0, 1.0) - ahead_m;
         let level = onward
             .rotate(Vec2::new(speed_mps + lost_mps, aside_mps))
@@ -92,7 +93,7 @@ impl Skein<'_> {
         let steepening = (here.bend.z - slope * onward.dot(here.bend.truncate())) * per_m * per_m;
         let climb_mps = own_mps * (slope + steepening * own_mps * CLIMB_LAG_SECONDS)
             + HEIGHT_RESPONSE * (lane_m.y - off.z)
-            + self.zest * figure.sway_mps.y;
+            + self.sway * figure.sway_mps.y;
         Course {
             velocity: level.extend(climb_mps).into(),
             curve_per_m: curve_per_m / (1.0 - curve_per_m * lane_m.x).clamp(0.6, 1.6),

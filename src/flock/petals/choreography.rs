@@ -21,7 +21,7 @@ const TURN_S: f32 = 1.0;
 // Lengths are for a tree scale of 1.
 /// The figure stands before the wall's crown, and lies over the table's.
 const ON_THE_WALL: (Vec3, f32) = (Vec3::new(0.0, -5.0, 9.2), 0.98);
-const ON_THE_TABLE: (Vec3, f32) = (Vec3::new(0.0, 0.0, 12.5), 1.08);
+const ON_THE_TABLE: (Vec3, f32) = (Vec3::new(0.0, 0.0, 12.5), 1.0);
 /// How far it goes towards a player, on the wall and on the table, and how fast.
 const APPROACH_M: [f32; 2] = [3.2, 1.0];
 const APPROACH_MPS: f32 = 1.3;

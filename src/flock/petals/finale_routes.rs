@@ -107,9 +107,13 @@ impl FinaleRoutes {
     /// It sweeps before the wall's tree, and round the table's.
     fn sheet(&self) -> SheetPlan {
         let (view, cycles) = (self.canopy.0, Cycles::at(self.sheet_s.into(), self.scale));
-        let (middle, stretch) = match view {
-            View::Wall => (Vec3::new(0.0, -5.4, 9.7), Vec3::new(self.spin, 1.0, 1.0)),
-            View::Table => (Vec3::Z * 12.0, Vec3::new(self.spin, 2.6, 0.0)),
+        let (middle, stretch, lean_rad) = match view {
+            View::Wall => (
+                Vec3::new(0.0, -5.4, 9.4),
+                Vec3::new(self.spin, 1.0, 1.0),
+                1.15,
+            ),
+            View::Table => (Vec3::Z * 12.0, Vec3::new(self.spin, 2.6, 0.0), 0.0),
         };
         SheetPlan {
             route: sweep(SHEET_M.1, cycles)
@@ -121,7 +125,7 @@ impl FinaleRoutes {
             ]
             .map(|it| it * self.scale),
             scale: self.scale,
-            view,
+            lean_rad,
             cycles,
         }
     }
@@ -133,6 +137,14 @@ impl FinaleRoutes {
         let bearing = Vec2::from_angle(self.spin * rng.random_range(0.2..1.1));
         let speed_mps = self.flight_style.cruise_mps * rng.random_range(0.75..1.0);
         Flight::new(point * self.scale, bearing.rotate(outward), speed_mps)
+    }
+
+    /// The place along the murmuration, in -1..1, for a bird that is born at `position`, so that it need not
+    /// cross the crown to get there. `lot` is in -1..1.
+    pub fn nearest_rib(&self, position: Vec3, lot: f32) -> f32 {
+        let along = Vec2::from_angle(self.choreography.bearing).dot(position.truncate())
+            / (self.canopy.radii_m().x * self.scale);
+        (0.92 * along * (1.25 - 0.25 * along * along) + 0.14 * lot).clamp(-1.0, 1.0)
     }
 
     /// The course home: each bird winds in to a circle of its own among the boughs.

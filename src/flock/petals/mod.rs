@@ -7,6 +7,7 @@ mod finale_routes;
 mod formation;
 
 use super::aviary::{Aviary, Ids};
+use super::flier::Quirks;
 use super::lures::Lures;
 use super::neighbours::Neighbours;
 use super::pages::PagePool;
@@ -165,7 +166,10 @@ impl Petals {
         for _ in 0..due.min(self.room.saturating_sub(self.aviary.stored())) {
             let place = self.aviary.table.draw_a_station(&mut self.aviary.rng);
             let flight = self.routes.launch(&mut self.aviary.rng);
-            self.aviary.release(flight, place, &mut self.spare);
+            let adapt = |quirks: &mut Quirks| {
+                quirks.phase = self.routes.nearest_rib(flight.position, quirks.phase)
+            };
+            self.aviary.release(flight, place, adapt, &mut self.spare);
         }
     }
 }

@@ -182,7 +182,7 @@ fn birds_on_the_very_same_spot_stay_finite_and_part() {
     let flight = Flight::new(Vec3::new(9.0, -6.0, 5.0), Vec2::NEG_X, 4.2);
     let bound_for = Place::Station(StationId::from_index(1));
     for _ in 0..500 {
-        show.flock.aviaries[0].release(flight, bound_for, &mut show.flock.spare);
+        show.flock.aviaries[0].release(flight, bound_for, |_| {}, &mut show.flock.spare);
     }
     show.run(2.0);
     let birds = show.birds();

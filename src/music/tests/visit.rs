@@ -1,7 +1,8 @@
 //! The guide's voice, and the music of the finale.
 
 use super::*;
-use crate::model::{Act, Cue, Finale, Staging, Tap, TapKind};
+use crate::config::Season;
+use crate::model::{Act, Cue, Finale, SeasonId, Seasons, Staging, Tap, TapKind};
 
 impl Studio {
     fn tap(&mut self, after_s: f64, kind: TapKind) {
@@ -119,6 +120,35 @@ fn the_band_builds_holds_its_breath_lets_go_ends_and_comes_back_after_the_lull()
     assert!(studio.act(None, 1)[0] < before - 10.0);
     studio.rate(120.0, &[0.8]);
     assert!(studio.act(None, 12)[11] > before - 6.0);
+}
+
+#[test]
+fn each_season_has_its_own_music_which_is_about_as_loud_as_the_others() {
+    let heard = Vec::from_iter((0..Season::all().len()).map(|season| {
+        let mut studio = Studio::new("sound.ambience = 0");
+        studio.rate(96.0, &[0.9]);
+        studio.mixer.take_cue(&Cue::Staging(Staging {
+            seasons: Seasons::only(SeasonId(season)),
+            ..Staging::default()
+        }));
+        // A progression of eight bars begins with the mode's own chord.
+        let sound = studio.left(21.0);
+        let chord = studio.mixer.chord();
+        let root = chord.pitch(0, 60);
+        (
+            rms_db(during(&sound, 5.0..20.0)),
+            chord.holds(root + 3),
+            chord.pitch(5, root) - root,
+            chord.pitch(6, root) - root,
+        )
+    }));
+    let modes = Vec::from_iter(heard[1..4].iter().map(|it| (it.1, it.2, it.3)));
+    // A minor third or not, and the semitones to the sixth and the seventh.
+    assert_eq!(modes, [(false, 9, 10), (true, 9, 10), (true, 8, 10)]);
+    assert!(
+        heard.iter().all(|it| (it.0 - heard[0].0).abs() < 2.0),
+        "{heard:?}"
+    );
 }
 
 #[test]

@@ -186,6 +186,24 @@ fn of_two_who_disagree_the_band_stays_with_one_and_then_takes_the_other() {
 }
 
 #[test]
+fn a_player_whom_the_band_does_not_follow_has_a_beat_of_her_own_and_one_who_is_with_it_has_none() {
+    let take = rock(100.0)
+        .and(rock(138.0).later(3.0).at_station(1))
+        .and(rock(100.0).later(4.8).at_station(2));
+    for (settings, own) in [
+        (RESTING, [false, true, false]),
+        ("music.follow = false\nmusic.bpm = 80", [true; 3]),
+    ] {
+        for ratings in &take.show(settings, 30)[150..] {
+            assert_eq!([0, 1, 2].map(|at| ratings.own_beats[at].is_some()), own);
+            let hers = ratings.beats()[1];
+            let ahead = hers.count_at(ratings.time) - (ratings.time.seconds() - 3.0) * 138.0 / 60.0;
+            assert!((hers.bpm() - 138.0).abs() < 4.0 && (ahead - ahead.round()).abs() < 0.1);
+        }
+    }
+}
+
+#[test]
 fn two_who_take_alternate_strokes_are_both_on_the_bands_beat() {
     let ratings = taps(62.0)
         .and(taps(62.0).later(30.0 / 62.0).at_station(1))

@@ -80,7 +80,7 @@ pub fn film(
         let mut stage = Stage::new(&settings.config)?;
         stage.show_logo(media.logo.as_ref());
         for fault in stage.missing_fonts() {
-            log::warn!("{fault}. The caption is left out");
+            log::warn!("{fault}. Those words are left out");
         }
         let scene = Scene::new(&settings.config, seed);
         // A size that the driver refuses must not cost the earlier film.

@@ -12,7 +12,7 @@ use crate::stage::view::DrawContext;
 /// The side of a cell of the colour map, in the figure's own metres, and how many lie across it.
 const CELL_M: f32 = 0.16;
 const CELLS: i32 = 176;
-const BODY_OPACITY: f32 = 0.7;
+const BODY_OPACITY: f32 = 0.76;
 /// How soft the body's edge is as it gathers, and once it has.
 const SOFTNESS_M: (f32, f32) = (1.2, 0.3);
 /// The glow round each of its thick parts reaches this many times as far as the part.

@@ -18,7 +18,7 @@ use crate::stage::view::DrawContext;
 
 /// A bird's opacity in the murmuration, and then within the figure and astray from it.
 const FAINT_OPACITY: f32 = 0.42;
-const FIGURES_OPACITY: (f32, f32) = (0.44, 0.2);
+const FIGURES_OPACITY: (f32, f32) = (0.38, 0.15);
 /// Just too little to be given a dark edge.
 const SHINING_OPACITY: f32 = 0.85;
 const SHINING_SIZE: f32 = 1.3;
@@ -164,7 +164,7 @@ impl Petal {
         let tint = faint.lerp(
             feathers
                 .lerp(FLAME, 0.6)
-                .extend(mix(SHINING_OPACITY, 0.8 * SHINING_OPACITY, formed)),
+                .extend(mix(SHINING_OPACITY, 0.7 * SHINING_OPACITY, formed)),
             shine,
         );
         tint * Vec3::ONE.extend(bird.presence)

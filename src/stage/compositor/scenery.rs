@@ -299,7 +299,7 @@ impl Scenery {
                 tree.draw_lanterns(brush, context);
             }
             tree.draw_lights(brush, context);
-            own_birds.draw_perched(brush, context, scene, drums);
+            own_birds.draw_roost(brush, context, scene, drums);
 
             stand(brush, &standing[trunk..]);
             if context.camera.view == View::Wall {
@@ -317,7 +317,7 @@ impl Scenery {
             for (drum, guide) in drums.iter().zip(&scene.guides) {
                 drum.draw_guide(brush, context, guide);
             }
-            own_birds.draw_others(brush, context, scene, drums);
+            own_birds.draw_hatchlings(brush, context, scene, drums);
             weather::draw(brush, context);
             air::draw_petals(brush, context, tree);
             air::draw_gale(brush, context, tree);

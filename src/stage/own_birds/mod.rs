@@ -64,7 +64,8 @@ impl OwnBirds {
         }
     }
 
-    pub fn draw_perched(
+    /// Those that have found their perch. In a finale they fly behind its figure.
+    pub fn draw_roost(
         &self,
         brush: &mut Brush,
         context: &DrawContext,
@@ -74,14 +75,14 @@ impl OwnBirds {
         let wind = Wind::new(context);
         for sighting in self
             .sightings(context, scene, drums)
-            .filter(Sighting::is_perched)
+            .filter(Sighting::is_home)
         {
             sighting.draw_aloft(brush, &wind);
         }
     }
 
-    /// They come after the flocks, so that none hides them.
-    pub fn draw_others(
+    /// The newly hatched come after the flocks, so that none hides them.
+    pub fn draw_hatchlings(
         &self,
         brush: &mut Brush,
         context: &DrawContext,
@@ -91,7 +92,7 @@ impl OwnBirds {
         let wind = Wind::new(context);
         for sighting in self
             .sightings(context, scene, drums)
-            .filter(|it| !it.is_perched())
+            .filter(|it| !it.is_home())
         {
             let (footing, age_s) = (sighting.drum.footing(context), sighting.age_s);
             if sighting.rooster.presence == 1.0 && sighting.homeward(0.0) < 0.2 {
@@ -144,8 +145,8 @@ fn since_s(time: Option<Micros>, context: &DrawContext) -> f32 {
 }
 
 impl Sighting<'_> {
-    fn is_perched(&self) -> bool {
-        self.homeward(0.0) == 1.0 && self.wheeling(0.0).fract() == 0.0
+    fn is_home(&self) -> bool {
+        self.homeward(0.0) == 1.0
     }
 
     fn own(&self, aspect: u64) -> f32 {

@@ -14,7 +14,7 @@ use crate::visit::CircleView;
 /// Above this tempo they move on every second beat.
 const FASTEST_BPM: f64 = 150.0;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Groove {
     /// How far the head has dropped, and the hips.
     pub nod: f32,
@@ -29,13 +29,23 @@ pub struct Groove {
 }
 
 impl Groove {
+    pub const NONE: Self = Self {
+        nod: 0.0,
+        dip: 0.0,
+        sway: 0.0,
+        clapping: 0.0,
+        hands_apart: 0.0,
+        hands_up: 0.0,
+        dancing: 0.0,
+    };
+
     pub fn of(person: &PersonView, circle: &CircleView, context: &DrawContext) -> Self {
         let Some(station) = person
             .listens_to
             .filter(|_| person.groove > 0.0)
             .map(|it| it.index())
         else {
-            return Self::default();
+            return Self::NONE;
         };
         let game = circle.clapping[station];
         let [nodding, clapping, dancing] =

@@ -244,7 +244,7 @@ mod tests {
     const MOMENT: Moment = Moment {
         time: Micros::ZERO,
         blend: 1.0,
-        groove: Groove::default(),
+        groove: Groove::NONE,
     };
 
     fn person() -> PersonView {

@@ -23,7 +23,8 @@ fn live_a_real_stroke_takes_over_from_the_demo_whose_strokes_and_echo_are_nobody
 }
 
 #[test]
-fn live_an_echo_and_a_finale_are_counted_and_sent_to_a_desk_through_an_edit_and_closing_time() {
+fn live_an_echo_and_a_finale_are_counted_and_sent_to_a_desk_through_an_edit_and_closing_time_and_its_season_is_kept()
+ {
     let (hall, port, desk) = (Hall::new(), free_port(), free_port());
     // Two visitors: the first echoes one offer, and then both keep a groove until the finale.
     hall.write("visitors.py", format!(r#"
@@ -67,12 +68,13 @@ for eighth, _ in enumerate(play([0.3 * it for it in range(400)])):
         echo "hours.open = [{{ days = ['$day'], from = '10:00', to = '11:00' }}]" >> hall.toml
         await traced '"ends"'; later 1; finish; kill $desk
         grep status trace.jsonl | tail -1 | grep -o '"birds":[0-9]*'
-        grep -o 'finale i .' heard; grep -o -m1 'blossom f 1.0' heard; cut -d, -f2,6,7 records/statistics/*.csv"#
+        grep -o 'finale i .' heard; grep -o -m1 'blossom f 1.0' heard; cut -d, -f2,6,7 records/statistics/*.csv
+        show --no-window --config hall.toml; later 1; finish; grep -o -m1 '"season":"[a-z]*"' trace.jsonl"#
     );
     assert_eq!(
         hall.script(&[], &script),
         "\"birds\":6000\n\"birds\":0\nfinale i 1\nfinale i 0\nblossom f 1.0\n\
-         station,echoes,finales\n1,0,0\n2,1,1\n3,0,0\n4,0,0\n"
+         station,echoes,finales\n1,0,0\n2,1,1\n3,0,0\n4,0,0\n\"season\":\"summer\"\n"
     );
 }
 

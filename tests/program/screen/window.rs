@@ -16,15 +16,17 @@ fn numbers(printed: &str) -> Vec<f64> {
 #[test]
 fn keys_typed_into_the_fullscreen_window_bring_birds_into_the_picture() {
     let hall = Hall::new();
-    // Nothing else in the picture is this green. A guide would keep other flocks out, and birds in company wear their drum's colour.
+    // Nothing else in the air before the second drum is this green. A guide would keep other flocks out.
     hall.write(
         "green.toml",
-        "guide.enabled = false\nscoring.heuristic = 'activity'\nspecies = [{ name = 'a', colour = '#00FF00' }]",
+        "guide.enabled = false\nscoring.heuristic = 'activity'
+         stations = [{ at = [-10.5, -6], keys = ['A', 'S'] }, { at = [-3.5, -6], keys = ['D'], colour = '#00FF00' },
+                     { at = [3.5, -6] }, { at = [10.5, -6], keys = ['K'] }]",
     );
     let printed = on_screen(
         &hall,
         r#"
-        green() { shot now; convert now.png -fx 'g > r + 0.3 && g > b + 0.3' -format '%[fx:mean*w*h]\n' info:; }
+        green() { shot now; convert now.png -crop 300x200+160+400 +repage -fx 'g > r + 0.3 && g > b + 0.3' -format '%[fx:mean*w*h]\n' info:; }
         open --fullscreen --config green.toml; await has_size 1024x768; green
         xdotool key --delay 0 a a a s; await traced '"stroke"' 4
         xdotool keydown k; later 2; xdotool keyup k
@@ -135,6 +137,26 @@ fn a_kiosk_switches_on_a_late_projector_goes_to_the_named_one_and_misses_one_tha
     );
     hall.on_screen(&["with-xorg.sh"], &script);
     assert_eq!(hall.trace("trace.jsonl").strokes(), [[1, 36, 100]]);
+}
+
+#[test]
+fn the_picture_spans_two_projectors_in_the_order_of_their_names_and_goes_back_to_one() {
+    let hall = Hall::new();
+    let script = r#"
+        is_at() { xwininfo -id "$(window)" | grep -q "Absolute upper-left X: *$1$"; }
+        stands_at() { xrandr | grep -q "^$1 connected.* 800x600+$2+0"; }
+        xrandr --addmode DUMMY1 800x600; xrandr --output DUMMY0 --mode 800x600 --output DUMMY1 --mode 800x600
+        echo 'picture.monitor = ["DUMMY1", "DUMMY0"]' > hall.toml
+        open --kiosk --config hall.toml; await stands_at DUMMY0 800; await has_size 1600x600; stands_at DUMMY1 0; is_at 0
+        later 2; import -window root -crop 800x600 -format '%[fx:mean]\n' info:
+        xdotool key a; await traced '"stroke"'
+        echo 'picture.monitor = "DUMMY0"' > hall.toml; await has_size 800x600; await is_at 800; finish
+        "#;
+    let halves = numbers(&hall.on_screen(&["with-xorg.sh"], script));
+    assert!(
+        halves.len() == 2 && halves.iter().all(|light| *light > 0.15),
+        "{halves:?}"
+    );
 }
 
 #[test]

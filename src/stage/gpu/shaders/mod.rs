@@ -122,12 +122,13 @@ mod tests {
     use super::*;
     use crate::stage::gpu::recipe::Dialect;
 
-    const ALL: [Recipe; 15] = [
+    const ALL: [Recipe; 16] = [
         SKY,
         TERRACE,
         DISC,
         COPY,
         HUSH,
+        TURNING,
         BRUSH,
         SHADOW,
         SHEET,
