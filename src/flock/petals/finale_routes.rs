@@ -113,7 +113,7 @@ impl FinaleRoutes {
                 Vec3::new(self.spin, 1.0, 1.0),
                 1.15,
             ),
-            View::Table => (Vec3::Z * 12.0, Vec3::new(self.spin, 2.6, 0.0), 0.0),
+            View::Table => (Vec3::Z * 12.0, Vec3::new(0.85 * self.spin, 2.1, 0.0), 0.0),
         };
         SheetPlan {
             route: sweep(SHEET_M.1, cycles)

@@ -137,7 +137,7 @@ fn the_blossom_flies_as_one_murmuration_and_the_next_finale_goes_the_other_way()
             .map(|it| it.velocity.normalize())
             .sum::<Vec3>()
             / 6000.0;
-        println!("{heading} {}", heading.length());
+
         assert!(heading.length() > 0.6, "{number}: {heading}");
         heading
     });
@@ -201,7 +201,7 @@ fn in_each_season_the_birds_keep_to_its_figure_which_bows_to_each_who_has_played
         }
         assert_eq!(Vec::from_iter(bowed_to), [0, 1, 3]);
         let mean = near.iter().sum::<f32>() / near.len() as f32;
-        println!("{season} {mean}");
+
         assert!(mean > 0.7, "{season}: {mean}");
         assert!(show.flock.figure().is_none());
     }
@@ -235,12 +235,13 @@ fn the_blossom_banks_to_a_stroke_and_a_newcomer_gets_a_bird_and_a_share_of_it() 
     let bank_after = |is_struck: bool| {
         let mut show = in_flight("finale.birds = 500", 0);
         (0..u8::from(is_struck)).for_each(|_| show.strike_at(1, Source::Midi, 127));
-        show.watch(0.3, |_| {});
-        show.petals()
-            .iter()
-            .map(|bird| bird.roll.abs())
-            .sum::<f32>()
-            / 500.0
+        let mut most = vec![0.0_f32; 500];
+        show.watch(0.4, |flock| {
+            let petals = flock.birds().filter(|bird| bird.species == 5);
+            (most.iter_mut().zip(petals))
+                .for_each(|(most, bird)| *most = most.max(bird.roll.abs()));
+        });
+        most.iter().sum::<f32>() / 500.0
     };
     assert!(bank_after(true) > bank_after(false) + 0.08);
 

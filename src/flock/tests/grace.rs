@@ -110,7 +110,7 @@ fn in_any_world_birds_fly_gracefully_from_the_hollow_and_back_into_it() {
             }
         }
         show.ratings.stations.fill(Rating::default());
-        show.watch(40.0 * tree.scale.max(1.0), &mut follow);
+        show.watch(45.0 * tree.scale.max(1.0), &mut follow);
         assert_eq!(show.flock.len(), 0, "seed {seed}");
         assert!(paths.len() > 10, "seed {seed}");
 

@@ -11,13 +11,15 @@ const KNOTS: usize = 30;
 /// Half its width, and the softness of its edge, at a tree scale of 1.
 const RADIUS_M: f32 = 0.42;
 const SOFTNESS_M: f32 = 0.8;
-const OPACITY: f32 = 0.7;
+/// Alone, and beside other flocks, where its birds are smaller and would be lost in it.
+const OPACITY: (f32, f32) = (0.7, 0.42);
 /// It comes with the first of these numbers of birds, and is full with the second.
 const BIRDS: (f32, f32) = (10.0, 90.0);
 
 /// `ring` is six points round it.
 pub fn draw(brush: &mut Brush, context: &DrawContext, station: usize, ring: &[Vec3; 6]) {
-    let (birds, regard) = context.trail_history.densities.ring(station);
+    let densities = &context.trail_history.densities;
+    let (birds, regard) = densities.ring(station);
     let strength =
         smoothstep(BIRDS.0, BIRDS.1, birds) * mix(-0.6, 1.0, regard).max(0.0) * context.glow();
     if strength < 0.01 {
@@ -33,6 +35,6 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, station: usize, ring: &[Ve
             (1.0 + 6.0 * index as f32 / KNOTS as f32) / 8.0,
         )),
         radius: RADIUS_M * metre,
-        ink: solid(colour * 0.85) * OPACITY * strength,
+        ink: solid(colour * 0.85) * mix(OPACITY.0, OPACITY.1, densities.company()) * strength,
     });
 }

@@ -22,7 +22,7 @@ const TRANSLUCENT: (f32, f32) = (500.0, 1100.0);
 /// The birds of a ring are drawn as if their flock had no more than this many.
 const RING_BIRDS: f32 = 110.0;
 /// A ring's birds have this part of the room: alone, and beside other flocks, whose flicker adds to its own.
-const RINGS_ROOM: (f32, f32) = (0.4, 0.11);
+const RINGS_ROOM: (f32, f32) = (0.4, 0.17);
 /// Any other bird has this part of it beside other flocks.
 const COMPANYS_ROOM: f32 = 0.5;
 /// A bird between two players has this much limelight, and is this much likelier to stand out.
@@ -96,6 +96,11 @@ impl Densities {
         (flock.in_ring, flock.ring_regard / flock.in_ring.max(1.0))
     }
 
+    /// 1 while two or more players have flocks.
+    pub fn company(&self) -> f32 {
+        smoothstep(COMPANY.0, COMPANY.1, self.others)
+    }
+
     pub fn sizing(&self, bird: &BirdView, is_rare: bool, scale: f32) -> Sizing {
         let of = |station: Option<StationId>| self.flocks[station.map_or(0, StationId::index)];
         let flock = of(bird.owner()).towards(of(bird.former), bird.changing);
@@ -107,7 +112,7 @@ impl Densities {
             bird.in_ring * (1.0 - translucency),
         );
         let shared = (1.0 + (TRAVELLER.1 - 1.0) * bird.limelight / TRAVELLER.0).recip();
-        let company = smoothstep(COMPANY.0, COMPANY.1, self.others);
+        let company = self.company();
         let room = mix(
             mix(
                 mix(1.0, COMPANYS_ROOM, company),

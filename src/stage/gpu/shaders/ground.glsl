@@ -82,7 +82,9 @@ float covered(vec2 ground, vec3 stone) {
 
 // Fallen leaves or flowers: how much of one is here, and its tone.
 vec2 littered(vec2 ground) {
-    vec2 scaled = ground * 3.2 / root(SCALE), cell = floor(scaled);
+    // The cells are bent, or the leaves would lie in rows.
+    vec2 even = ground * 3.2 / root(SCALE);
+    vec2 scaled = even + 1.5 * vec2(noise(even * 0.4), noise(even * 0.4 + 9.0)), cell = floor(scaled);
     float chance = hash(cell), turn = TAU * hash(cell + 31.0);
     vec2 off = fract(scaled) - 0.35 - 0.3 * vec2(hash(cell + 7.0), hash(cell + 13.0));
     off = vec2(dot(off, vec2(cos(turn), sin(turn))), 1.7 * dot(off, vec2(-sin(turn), cos(turn))));
