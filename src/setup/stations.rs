@@ -85,7 +85,7 @@ fn rows(ui: &mut Ui, draft: &mut Config) {
         );
         for (name, width, hint, text) in [
             ("name", 110.0, "none", &mut station.name),
-            ("colour", 72.0, "#D4145A", &mut station.colour),
+            ("colour", 72.0, "#RRGGBB", &mut station.colour),
         ] {
             ui.horizontal(|ui| {
                 ui.set_width(width + 8.0);

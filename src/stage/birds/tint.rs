@@ -48,7 +48,8 @@ pub fn tint(
         * mix(0.7, 1.0, context.glow());
     let feathers = own
         .lerp(
-            livery(bird, context.emblems).lerp(UNDERSIDE, 0.1 + 0.14 * sizing.throng),
+            livery(bird, context.emblems)
+                .lerp(UNDERSIDE, 0.1 + 0.14 * sizing.throng + 0.25 * sizing.lead),
             LIVERY + 0.06 * sizing.throng,
         )
         .lerp(UNDERSIDE, 0.4 * wave);

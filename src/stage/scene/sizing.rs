@@ -39,6 +39,8 @@ pub struct Sizing {
     pub rank: f32,
     /// 1 for a bird that stands out, 0 for one of the mass.
     pub prominence: f32,
+    /// 1 for the dozen in a ring that are drawn large and pale, so that it is seen to be of birds.
+    pub lead: f32,
     /// The enlargement that leaves room in its flock.
     pub in_the_mass: f32,
     /// 1 for the only bird of a flock.
@@ -129,6 +131,10 @@ impl Densities {
         Sizing {
             rank,
             prominence: smoothstep(stands_out_below, 0.25 * stands_out_below, rank).max(least),
+            lead: smoothstep(0.15, 0.09, rank)
+                * bird.in_ring
+                * smoothstep(0.6, 1.0, bird.regard)
+                * smoothstep(0.0, FIRST_FEW, flock.birds),
             in_the_mass: (ROOM_M2 * room / flock.wings_m2.max(1.0)).sqrt() * scale,
             first_few: smoothstep(mix(FIRST_FEW, 0.5 * FIRST_FEW, company), 0.0, flock.birds),
             throng,

@@ -189,7 +189,7 @@ impl Lettering {
             .filter(|(_, it)| !it.is_out_of_play)
         {
             let (outward, clear_m) = match context.camera.view {
-                View::Wall => (Vec2::NEG_Y, 0.72),
+                View::Wall => (Vec2::NEG_Y, 0.62),
                 View::Table => (drum.at.try_normalize().unwrap_or(Vec2::NEG_Y), 1.5),
             };
             let (foot, down) = (drum.at.extend(0.0), outward * Vec2::new(1.0, -1.0));

@@ -159,9 +159,9 @@ fn only_the_chosen_station_goes_and_a_nudged_microphone_keeps_its_calibration() 
         &hall,
         r#"
         cat stations >> hall.toml; set_up
-        page $STATIONS; click 205 121; saved -5.0; click 730 210
+        page $STATIONS; click 205 121; saved -5.0; click 780 210
         page $MICROPHONES; drag 480 100 500 100; saved 'channel = 2'; drag 480 100 440 100
-        page $STATIONS; point 730 210; xdotool click --repeat 2 --delay 200 1
+        page $STATIONS; point 780 210; xdotool click --repeat 2 --delay 200 1
         later 1; xdotool key Escape; later 1; finish
         "#,
     );

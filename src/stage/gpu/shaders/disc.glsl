@@ -14,7 +14,7 @@ void main() {
     tone *= 0.86 + 0.14 * spokes + 0.09 * stone.x + 0.14 * mottle - 0.09 * stone.y;
 
     // The season's cover thins towards the rim, where the birds need the dark.
-    float cover = covered(ground, stone), inner = ease(1.1, 0.25, out_by);
+    float cover = covered(ground, stone, 0.3), inner = ease(1.1, 0.25, out_by);
     tone = mix(tone, mix(COVER.rgb * (0.36 + 0.2 * mottle + 0.4 * inner), tone, 0.25), 0.9 * cover);
     vec2 leaf = littered(ground);
     tone = mix(tone, LITTER.rgb * vec3(1.0, leaf.y, 1.0) * (0.4 + 0.25 * leaf.y + 0.3 * inner), 0.7 * leaf.x);

@@ -75,9 +75,9 @@ vec3 paving(vec2 ground) {
 }
 
 // How much of the paving the season's cover hides here. It lies in drifts, and grows in the joints.
-float covered(vec2 ground, vec3 stone) {
+float covered(vec2 ground, vec3 stone, float softness) {
     float drift = billow(ground * 0.3 / SCALE + 7.0) + 0.12 * noise(ground * 5.0) - 0.12 * stone.y;
-    return ease(0.05, -0.05, drift - mix(0.1, 0.95, COVER.w)) * min(4.0 * COVER.w, 1.0);
+    return ease(softness, -softness, drift - mix(0.1, 0.95, COVER.w)) * min(4.0 * COVER.w, 1.0);
 }
 
 // Fallen leaves or flowers: how much of one is here, and its tone.

@@ -18,7 +18,7 @@ void main() {
     tone *= 1.0 - 0.22 * shadow;
     tone *= 0.86 + 0.11 * stone.x + 0.26 * mottle - 0.15 * stone.y - 0.1 * stone.z;
 
-    float cover = covered(ground, stone), tufts = noise(vec2(ground.x * 22.0, ground.y * 6.0) / stretch);
+    float cover = covered(ground, stone, 0.05), tufts = noise(vec2(ground.x * 22.0, ground.y * 6.0) / stretch);
     vec3 lying = mix(COVER.rgb * (0.62 + 0.4 * mottle + 0.16 * tufts * (1.0 - 0.7 * SNOW)), mix(LOW, COVER.rgb, 0.6), 0.6 * far);
     tone = mix(tone, lit(lying, HORIZON * sheen * 0.35 * far) * (1.0 - 0.3 * shadow), cover);
     stone *= 1.0 - cover;
