@@ -93,7 +93,12 @@ impl Trial {
             let cruise_mps = trial.flock.sky.styles[bird % species].cruise_mps;
             let flight = Flight::new(position, outward.perp(), cruise_mps);
             let station = StationId::from_index(rng.random_range(0..stations));
-            aviary.release(flight, Place::Station(station), &mut trial.flock.spare);
+            aviary.release(
+                flight,
+                Place::Station(station),
+                |_| {},
+                &mut trial.flock.spare,
+            );
         }
         trial.step(STEPS_PER_SECOND as usize);
         trial
