@@ -41,11 +41,11 @@ mkdir -p docs/pictures
 
 band=(--play "1=$work/offbeat.mid" --play "2=$work/steady.mid" --play "4=$work/soft.mid")
 
-film wall "${band[@]}" --from 44 --seconds 1 --fps 1 --size 3840x2160
+film wall "${band[@]}" --from 38 --seconds 1 --fps 1 --size 3840x2160
 convert "$work/wall/frame-000000.png" -resize 1920x1080 -quality 92 -sampling-factor 1x1 docs/pictures/wall.jpg
 
 film table --config config/table.toml --play "1=$work/steady.mid" --play "3=$work/offbeat.mid" \
-  --play "5=$work/soft.mid" --from 42 --seconds 1 --fps 1 --size 1800x1800
+  --play "5=$work/soft.mid" --from 38 --seconds 1 --fps 1 --size 1800x1800
 convert "$work/table/frame-000000.png" -resize 1200x1200 -quality 90 -sampling-factor 1x1 docs/pictures/table.jpg
 
 film finale --demo --from 75.5 --seconds 1 --fps 1 --size 3840x2160
@@ -67,13 +67,13 @@ convert "$work/hatch/frame-000000.png" -crop 1600x1100+720+1000 -resize 50% -qua
 
 # The moments are those of the trace's `visit` events.
 film line --from 153 --seconds 6 --fps 1 --size 2560x1440
-film bench --from 149.5 --seconds 3 --fps 2 --size 2560x1440
+film bench --from 157 --seconds 3 --fps 2 --size 2560x1440
 montage "$work"/line/*.png -crop 930x255+200+930 +repage -tile 2x -geometry 620x170+2+2 "$work/line.png"
 montage "$work"/bench/*.png -crop 280x210+1530+960 +repage -tile 6x -geometry 204x153+2+2 "$work/bench.png"
 convert "$work/line.png" "$work/bench.png" -append -quality 90 docs/pictures/line-and-bench.jpg
 
 # Three shots: the first strokes, one drummer's flock, and three players together.
-for shot in 01 17 44; do
+for shot in 01 14 37; do
   film "play-$shot" "${band[@]}" --from "$shot" --seconds 2 --fps 12.5 --size 768x432
 done
 # An ordered dither stays put from frame to frame, so what does not move costs nothing.

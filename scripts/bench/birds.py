@@ -26,7 +26,7 @@ Counts = dict[float, list[int]]
 def circling(program: str, folder: Path, played: list[takes.Take], seconds: int) -> Counts:
     """Plays the takes at stations 2, 3 and so on, in an empty plaza."""
     config = folder / "show.toml"
-    config.write_text("crowd.people = 0\nattract.after_seconds = 0\nfinale.enabled = false\n")
+    config.write_text("crowd.people = 0\nattract.after_seconds = 0\nfinale.enabled = false\nroost.enabled = false\n")
     line = [program, "simulate", "--config", str(config), "--trace", "-"]
     line += ["--seconds", str(seconds)]
     for station, take in enumerate(played, 2):

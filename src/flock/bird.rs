@@ -65,6 +65,9 @@ pub struct Bird {
     circle_for_s: f32,
 }
 
+// Great flocks are bound by memory, and a bird just fills two cache lines.
+const _: () = assert!(size_of::<Bird>() <= 128);
+
 impl Bird {
     /// A bird is born under the tree, seeking the first place that its Aviary gave it.
     pub fn born(id: u64, flight: Flight, first: Place, rng: &mut Rng) -> Self {

@@ -26,7 +26,6 @@ pub struct Flier {
     pub limelight: f32,
     pub regard: f32,
     pub in_ring: f32,
-    age_steps: u32,
 }
 
 impl Flier {
@@ -46,7 +45,6 @@ impl Flier {
             limelight: 0.0,
             regard: 0.6,
             in_ring: 0.0,
-            age_steps: 0,
         }
     }
 
@@ -54,10 +52,9 @@ impl Flier {
     pub fn respond(&mut self, flourish: f32) {
         self.flight.respond(flourish);
         self.wings.advance();
-        self.age_steps = self.age_steps.saturating_add(1);
     }
 
     pub fn age_s(&self) -> f32 {
-        self.age_steps as f32 * STEP_SECONDS
+        self.flight.steps as f32 * STEP_SECONDS
     }
 }

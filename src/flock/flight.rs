@@ -53,7 +53,8 @@ pub struct Flight {
     /// The tangent of the roll.
     bank: f32,
     /// The target's speed, push to the left, and climb, within the bird's limits.
-    aim: Vec3A,
+    aim: Vec3,
+    pub steps: u32,
 }
 
 impl Flight {
@@ -66,7 +67,8 @@ impl Flight {
             climb_mps: 0.0,
             push_mps2: Vec3A::ZERO,
             bank: 0.0,
-            aim: Vec3A::new(speed_mps, 0.0, 0.0),
+            aim: Vec3::X * speed_mps,
+            steps: 0,
         }
     }
 
@@ -77,7 +79,7 @@ impl Flight {
         let least = Vec3A::new(PACE.0 * cruise_mps, -turn, -climb);
         let most = Vec3A::new(PACE.1 * cruise_mps, turn, climb);
         let aim = Vec3A::new(target.speed_mps, turn_mps2, target.climb_mps);
-        self.aim = aim.max(least).min(most);
+        self.aim = aim.max(least).min(most).into();
     }
 
     /// The first half of a step. The bird banks into its turn, and by the tangent `flourish` more.
@@ -85,7 +87,7 @@ impl Flight {
     pub fn respond(&mut self, flourish: f32) {
         let response = Vec3A::new(SPEED_RESPONSE, 1.0, CLIMB_RESPONSE);
         let now = Vec3A::new(self.speed_mps, 0.0, self.climb_mps);
-        let wanted = clamp_within((self.aim - now) * response, MOST_PUSH_MPS2);
+        let wanted = clamp_within((Vec3A::from(self.aim) - now) * response, MOST_PUSH_MPS2);
         let change = clamp_within(
             (wanted - self.push_mps2) * PUSH_RESPONSE,
             MOST_PUSH_CHANGE_MPS3,
@@ -95,6 +97,7 @@ impl Flight {
         let bank = self.push_mps2.y * (1.0 / GRAVITY_MPS2) + flourish.copysign(self.push_mps2.y);
         self.bank += (bank - self.bank).clamp(-most_roll, most_roll);
         self.push_mps2 += change * STEP_SECONDS;
+        self.steps = self.steps.saturating_add(1);
     }
 
     /// The second half of a step. Two short loops let a processor work on several birds at once.

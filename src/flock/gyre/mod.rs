@@ -33,7 +33,7 @@ const RIBBONS_FROM: f32 = 0.56;
 const RIBBONS_NEED_M: f32 = 13.0;
 /// Under a tall form the ring keeps this part of a full flock, which is about what a child wins, but
 /// no more than the second part of the birds that there are.
-const RING_KEEPS: (f32, f32) = (0.29, 0.5);
+const RING_KEEPS: (f32, f32) = (0.31, 0.5);
 const MURMURATION_FROM_BIRDS: f32 = 1500.0;
 /// A flock keeps a form down to this part of what it took to get it.
 const KEEPS_DOWN_TO: f32 = 0.85;

@@ -137,7 +137,7 @@ impl SpeciesLook {
             * mix(1.0, 0.74, sizing.ambience)
             * mix(1.0, 0.8, sighting.cue.tightness)
             * afar
-            * (1.0 + mix(0.9, 0.7, sizing.company) * sizing.lead)
+            * (1.0 + 0.9 * sizing.lead)
             * mix(0.6, 1.0, bird.regard);
         let side_px = context.camera.size.min_element();
         let span_px = (span_m * context.camera.px_per_m(sighting.at())).max(SMALLEST * side_px);

@@ -17,7 +17,7 @@ use crate::stage::view::DrawContext;
 const SOLO_FROM: f32 = 0.25;
 const POSES_APART: usize = 3;
 /// Half the width of a broad trail, at a tree scale of 1.
-const BROAD_TRAIL_M: f32 = 0.36;
+const BROAD_TRAIL_M: f32 = 0.4;
 
 impl Birds {
     /// Halo and trail. Both cover what is behind them, so that no number of them is whiter than one.

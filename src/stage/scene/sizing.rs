@@ -22,7 +22,7 @@ const TRANSLUCENT: (f32, f32) = (500.0, 1100.0);
 /// The birds of a ring are drawn as if their flock had no more than this many.
 const RING_BIRDS: f32 = 110.0;
 /// A ring's birds have this part of the room: alone, and beside other flocks, whose flicker adds to its own.
-const RINGS_ROOM: (f32, f32) = (0.4, 0.17);
+const RINGS_ROOM: (f32, f32) = (0.4, 0.15);
 /// Any other bird has this part of it beside other flocks.
 const COMPANYS_ROOM: f32 = 0.5;
 /// A bird between two players has this much limelight, and is this much likelier to stand out.
@@ -131,7 +131,8 @@ impl Densities {
         Sizing {
             rank,
             prominence: smoothstep(stands_out_below, 0.25 * stands_out_below, rank).max(least),
-            lead: smoothstep(0.15, 0.09, rank)
+            lead: mix(1.0, 0.3, company)
+                * smoothstep(0.15, 0.09, rank)
                 * bird.in_ring
                 * smoothstep(0.6, 1.0, bird.regard)
                 * smoothstep(0.0, FIRST_FEW, flock.birds),
