@@ -21,7 +21,7 @@ const THRONGS_REDDEST: f32 = 0.85;
 /// So is the wreath in which all flocks meet for a finale: its mass, and those that stand out.
 const WREATHS_OPACITY: (f32, f32) = (0.42, 0.85);
 /// The opacity of birds that do not stand out, where several flocks cross and their flicker adds up.
-const MASS_IN_COMPANY: f32 = 0.8;
+const MASS_IN_COMPANY: f32 = 0.72;
 /// Dimming goes towards this, since a plainly darkened gold is olive.
 const DUSKY: Vec3 = Vec3::new(0.5, -0.25, 0.2);
 

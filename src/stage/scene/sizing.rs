@@ -24,11 +24,11 @@ const RING_BIRDS: f32 = 110.0;
 /// A ring's birds have this part of the room: alone, and beside other flocks, whose flicker adds to its own.
 const RINGS_ROOM: (f32, f32) = (0.4, 0.15);
 /// Any other bird has this part of it beside other flocks.
-const COMPANYS_ROOM: f32 = 0.5;
+const COMPANYS_ROOM: f32 = 0.4;
 /// A bird between two players has this much limelight, and is this much likelier to stand out.
 const TRAVELLER: (f32, f32) = (0.13, 2.0);
 /// The birds of other flocks that make company.
-const COMPANY: (f32, f32) = (30.0, 130.0);
+const COMPANY: (f32, f32) = (8.0, 70.0);
 /// The birds of other flocks that fill the sky.
 const FULL_SKY: f32 = 520.0;
 const CROWDING_EASES_S: f32 = 1.2;

@@ -17,7 +17,8 @@ const M_PER_S: f32 = 2.0;
 const HALF_ROW_M: f32 = 2.9;
 const BEAD_M: f32 = 0.23;
 const EARNED: Vec3 = rgb(0xFF7FB4);
-const PETALS: u64 = 9;
+/// A bead bursts into this many petals at most, and a whole row into the second number, or it would sparkle.
+const PETALS: (u64, u64) = (9, 30);
 
 pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing: &Footing) {
     let (metre, colour) = (footing.metre, footing.colour);
@@ -32,6 +33,7 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing:
         .lerp(FLAME, 0.8)
         .lerp(EARNED, smoothstep(0.8, 1.0, view.aside));
     let drift_m = view.parting * if view.shrug > 0.0 { -0.9 } else { 0.4 };
+    let petals = (PETALS.1 / view.beads.len().max(1) as u64).clamp(1, PETALS.0);
     for (bead, name) in view
         .beads
         .iter()
@@ -59,7 +61,7 @@ pub fn draw(brush: &mut Brush, context: &DrawContext, view: &GuideView, footing:
                 brush,
                 context,
                 (at, metre),
-                footing.name * 16 + name,
+                (footing.name * 16 + name, petals),
                 view.joy,
             );
         }
@@ -88,14 +90,14 @@ fn burst(
     brush: &mut Brush,
     context: &DrawContext,
     (centre, metre): (Vec2, f32),
-    name: u64,
+    (name, petals): (u64, u64),
     age: f32,
 ) {
     let flown = (1.0 - (1.0 - age).powi(3)) * mix(0.5, 1.0, context.motion());
     let crown = context.camera.project(Vec3::Z * 10.5 * context.scale);
-    for petal in 0..PETALS {
-        let chance = |aspect| quirk(name * PETALS + petal, aspect);
-        let way = Vec2::from_angle(TAU * (petal as f32 + chance(0)) / PETALS as f32);
+    for petal in 0..petals {
+        let chance = |aspect| quirk(name * petals + petal, aspect);
+        let way = Vec2::from_angle(TAU * (petal as f32 + chance(0)) / petals as f32);
         // Then they stream up into the crown, where the blossom opens.
         let drawn = smoothstep(0.25 + 0.2 * chance(4), 1.1, age) * context.motion();
         let at = (centre + way * mix(0.5, 1.5, chance(1)) * flown * metre).lerp(crown, drawn);
