@@ -15,6 +15,7 @@ pub fn run(arguments: &[String]) -> bool {
         "flock" => crate::flock::bench::run(arguments, cpu_ns, wall_ns),
         "frame" => crate::show::bench::run(arguments),
         "latency" => crate::devices::speakers::bench::run(arguments),
+        "metre" => crate::scoring::metre_bench::run(),
         "mixer" => crate::music::bench::run(wall_ns),
         "onsets" => crate::onset::bench::run(arguments),
         "scoring" => crate::scoring::bench::run(cpu_ns),

@@ -81,7 +81,8 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
             Ok(settings)
         });
     }
-    let remarks = settings.as_ref().map_or(0, Settings::log_remarks);
+    let track = media.recordings.track_beat();
+    let remarks = settings.as_ref().map_or(0, |it| it.log_remarks(track));
     let mut output = Output::stdout();
     let outcome = match command {
         Verb::Simulate {
@@ -152,6 +153,11 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
                 return Err(fault.into());
             }
             let mut config = settings.config;
+            match track {
+                None => config.music.bpm = Some(config.music.resting_bpm()),
+                Some(track) => config.music.bpm = track.is_known().then_some(track.bpm),
+            }
+            config.music.first_beat_seconds = (track.map(|it| it.first_beat_s)).or(config.music.first_beat_seconds).or(Some(0.0));
             for (key, secret) in [
                 ("web.password", &mut config.web.password),
                 ("kiosk.pin", &mut config.kiosk.pin),

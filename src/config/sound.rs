@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::mistake::{Mistake, check_range};
+use crate::model::TrackBeat;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,11 +32,12 @@ pub enum MusicSource {
 pub struct MusicSettings {
     pub source: MusicSource,
     pub volume: f32,
-    pub bpm: f64,
+    /// Left out with a track, it is found, and so is its first beat.
+    pub bpm: Option<f64>,
     pub follow: bool,
     /// The track's file, already joined to the folder of the user's file.
     pub track: PathBuf,
-    pub first_beat_seconds: f64,
+    pub first_beat_seconds: Option<f64>,
 }
 
 impl SoundSettings {
@@ -52,14 +54,18 @@ impl SoundSettings {
 }
 
 impl MusicSettings {
+    /// The band's tempo at rest. A track may have another.
+    pub fn resting_bpm(&self) -> f64 {
+        self.bpm.unwrap_or(TrackBeat::USUAL_BPM)
+    }
     pub(super) fn check(&self) -> Result<(), Mistake> {
         if self.source == MusicSource::Track && self.track.as_os_str().is_empty() {
             let remedy = "set music.track to a sound file, or use \"band\"";
             return Err(Mistake::new("music.source", "no track is named", remedy));
         }
         check_range("music.volume", self.volume, 0.0..=1.0)?;
-        check_range("music.bpm", self.bpm, 30.0..=300.0)?;
-        let first_beat = self.first_beat_seconds;
+        check_range("music.bpm", self.resting_bpm(), 30.0..=300.0)?;
+        let first_beat = self.first_beat_seconds.unwrap_or(0.0);
         check_range("music.first_beat_seconds", first_beat, 0.0..=600.0)
     }
 }

@@ -29,6 +29,8 @@ pub enum Command {
     Audition(StationId),
     /// Sounds a tone on one channel of the speakers, counted from 0.
     TestTone(usize),
+    /// Clicks on each beat for a while, to hear whether that is the track's.
+    Click,
     /// Starts a click, or stops it.
     Metronome(Option<Metronome>),
 }

@@ -199,6 +199,7 @@ impl Engine {
             Command::Audition(station) => {
                 (self.effects).extend(metronome::audition(station, time).map(Effect::Sound));
             }
+            Command::Click => self.effects.push(Effect::Cue(Cue::Click)),
             Command::TestTone(channel) => self.effects.push(Effect::Cue(Cue::TestTone(channel))),
             Command::Metronome(metronome) => self.metronome = metronome,
         }

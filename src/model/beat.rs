@@ -11,6 +11,23 @@ pub struct Beat {
     /// The band plays no pulse before this count, and none at all while it waits.
     in_from: Option<f64>,
     bar: Bar,
+    pub(crate) is_compound: bool,
+}
+
+/// How beats are grouped and divided.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Metre {
+    /// Three or four to a bar.
+    pub beats: u8,
+    /// Each beat falls into three, as in 6/8.
+    pub is_compound: bool,
+}
+
+impl Metre {
+    pub const COMMON: Self = Self {
+        beats: 4,
+        is_compound: false,
+    };
 }
 
 /// The present bar, which may be cut short or drawn out to meet a player's. The rest are regular.
@@ -38,6 +55,7 @@ impl Beat {
                 ends: 4,
                 beats: 4,
             },
+            is_compound: false,
         }
     }
 
@@ -76,12 +94,6 @@ impl Beat {
         }
     }
 
-    /// The beat on which the next bar begins.
-    pub(crate) fn downbeat_after(&self, time: Micros) -> i64 {
-        let past = self.count_at(time).floor() as i64 - self.bar.ends;
-        let beats = i64::from(self.bar.beats);
-        self.bar.ends + (past.div_euclid(beats) + 1).max(0) * beats
-    }
 
     /// Which beat of a regular bar the one numbered `count` is, from 0.
     pub(crate) fn place_in_bar(&self, count: i64) -> u8 {

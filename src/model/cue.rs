@@ -26,6 +26,8 @@ pub enum Cue {
     AmbienceLevels(AmbienceLevels),
     /// For a technician: a tone on this channel alone, counted from 0.
     TestTone(usize),
+    /// A click on each beat, for a while.
+    Click,
 }
 
 /// What the band marks.

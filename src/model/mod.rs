@@ -19,10 +19,13 @@ mod spline;
 mod staging;
 mod stroke;
 mod time;
+mod track_beat;
 
 pub use ambience_levels::{AmbienceLevels, Caller};
 pub use attendance::Attendance;
 pub use beat::Beat;
+pub use track_beat::TrackBeat;
+pub(crate) use beat::Metre;
 pub use control::{Control, query_parameter};
 pub use cue::{Cue, Occasion, Tap, TapKind};
 pub use device::{DeviceEvent, DeviceKind, Drops};

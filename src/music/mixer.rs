@@ -8,6 +8,7 @@ use super::harmony::Backing;
 use super::kit::Kit;
 use super::limiter::Limiter;
 use super::ramp::Ramp;
+use super::click::Click;
 use super::test_tone::TestTone;
 use super::track_player::TrackPlayer;
 use super::{Bus, Mix, Recordings, SLICE_FRAMES};
@@ -57,6 +58,7 @@ pub struct Mixer {
     ambience: Ambience,
     track_player: Option<TrackPlayer>,
     test_tone: Option<TestTone>,
+    click: Click,
     /// One for each channel, and two on a mono device.
     buses: Vec<Bus>,
     band_volume: Ramp,
@@ -100,6 +102,7 @@ impl Mixer {
                 .clone()
                 .map(|track| TrackPlayer::new(track, rate_hz)),
             test_tone: None,
+            click: Click::default(),
             buses: vec![[0.0; SLICE_FRAMES]; channels.max(2)],
             band_volume: sliding(volume_of(MusicSource::Band, &mix)),
             track_volume: sliding(volume_of(MusicSource::Track, &mix)),
@@ -178,6 +181,7 @@ impl Mixer {
             Cue::Tap(tap) => self.queue(ScheduledSound::Tap(self.calm.tap(*tap))),
             Cue::Occasion(occasion) if self.has_band() => self.band.mark(*occasion),
             Cue::Occasion(_) => {}
+            Cue::Click => self.click.start(),
             Cue::TestTone(channel) => self.test_tone = Some(TestTone::on(*channel)),
             Cue::CallEnded(station) => self.waiting.retain(|sound| match sound {
                 ScheduledSound::Tap(tap) => tap.station != *station || !tap.kind.is_prompt(),
@@ -290,6 +294,9 @@ impl Mixer {
 
     fn add_music(&mut self, starts_at: Micros, frames: usize) {
         let Some(beat) = self.beat else { return };
+        if let Some(click) = self.click.play(&beat, starts_at, frames, self.rate_hz) {
+            self.spread(&[click; 2]);
+        }
         if !self.band_volume.is_shut() {
             let stereo = self.band.play(&beat, starts_at, frames);
             let music = faded(stereo, frames, || self.band_volume.advance());

@@ -8,6 +8,7 @@ mod band;
 pub mod bench;
 mod calls;
 mod calm;
+mod click;
 mod feed;
 mod harmony;
 mod kit;

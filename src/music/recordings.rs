@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::own_drum::OwnDrum;
 use super::track::Track;
-use crate::model::MAX_STATIONS;
+use crate::model::{MAX_STATIONS, TrackBeat};
 
 #[derive(Clone, Default)]
 pub struct Recordings {
@@ -14,6 +14,9 @@ pub struct Recordings {
 }
 
 impl Recordings {
+    pub fn track_beat(&self) -> Option<TrackBeat> {
+        self.track.as_ref().map(|track| track.beat)
+    }
     /// Whether both hold the very same decoded sounds. It compares no samples.
     pub fn is_same(&self, other: &Self) -> bool {
         fn same<T>(a: &Option<Arc<T>>, b: &Option<Arc<T>>) -> bool {

@@ -1,5 +1,7 @@
 //! A curator's recording, made into a loop of whole beats.
 
+use crate::model::TrackBeat;
+
 /// A file may overrun a whole number of beats by this much, as an MP3's padding does.
 const OVERRUN_BEATS: f64 = 0.15;
 /// Ends that do not meet are faded over this long.
@@ -14,6 +16,7 @@ pub type StereoFrame = [i16; 2];
 pub struct Track {
     /// The loop, beginning on the first beat.
     frames: Vec<StereoFrame>,
+    pub beat: TrackBeat,
     beats: f64,
     rate_hz: u32,
 }
@@ -27,11 +30,10 @@ impl Track {
     pub fn looped(
         mut frames: Vec<StereoFrame>,
         rate_hz: u32,
-        bpm: f64,
-        first_beat_seconds: f64,
+        beat: TrackBeat,
     ) -> Option<Self> {
-        let beat_frames = f64::from(rate_hz) * 60.0 / bpm;
-        let first_beat = (first_beat_seconds * f64::from(rate_hz)).round() as usize;
+        let beat_frames = f64::from(rate_hz) * 60.0 / beat.bpm;
+        let first_beat = (beat.first_beat_s * f64::from(rate_hz)).round() as usize;
         let beats_after = frames.len().checked_sub(first_beat)? as f64 / beat_frames;
         let beats_after = (beats_after - OVERRUN_BEATS).ceil();
         if beats_after < 1.0 {
@@ -49,6 +51,7 @@ impl Track {
         frames.shrink_to_fit();
         Some(Self {
             frames,
+            beat,
             beats,
             rate_hz,
         })

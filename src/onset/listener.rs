@@ -7,7 +7,6 @@ use super::calibration::{Calibration, CalibrationProgress};
 use super::detector::{Attack, Detector, FrameContext};
 use super::echo::{EchoPath, OwnSound};
 use super::spectrum::{Spectrum, SpectrumFrame};
-use super::tuning::Tuning;
 use super::velocity::Velocities;
 use crate::config::Mic;
 use crate::model::{Micros, PlayedBlock, Source, StationId, Stroke};
@@ -15,7 +14,7 @@ use crate::model::{Micros, PlayedBlock, Source, StationId, Stroke};
 /// A microphone plays one note, like a single pad: General MIDI's snare.
 const NOTE: u8 = 38;
 /// The gate before any calibration, which keeps the ticks of an empty building out.
-pub(super) const UNCALIBRATED_GATE_DBFS: f32 = -60.0;
+const UNCALIBRATED_GATE_DBFS: f32 = -60.0;
 /// How far the timestamps of two sound cards may disagree.
 const CARD_SKEW: Micros = Micros::from_millis(8);
 /// A frame waits for a slower microphone until this many are waiting: about 35 ms.
@@ -142,7 +141,7 @@ impl Listener {
         let stream = stream.get_or_insert_with(|| {
             let spectrum = Spectrum::new(rate_hz);
             StreamState {
-                detector: Detector::new(spectrum.bands_in_reach(), Tuning::CHOSEN),
+                detector: Detector::new(),
                 spectrum,
                 waiting: VecDeque::new(),
                 heard_until: starts_at,

@@ -1,9 +1,10 @@
 //! Hears drum strokes in sound. Pure: samples and their times go in, strokes come out.
 //! Imports only `model` and `config`.
 //!
-//! `spectrum` cuts each microphone into frames, and `detector` finds the attacks in them, helped
-//! by `rise`, `soundscape`, `timbre` and `reflection_filter`. `listener` joins the microphones and tells each detector
+//! `spectrum` cuts each microphone into frames, `features` describes them, a small `network` tells whether
+//! a stroke began, and `detector` announces it. `listener` joins the microphones and tells each detector
 //! what to discount: the speakers (`echo`), the next drum (`bleed`) and the room (`calibration`).
+//! `track_beat` listens to a whole recording instead.
 
 #[cfg(feature = "bench")]
 pub mod bench;
@@ -12,15 +13,14 @@ mod calibration;
 mod decibels;
 mod detector;
 mod echo;
+mod familiarity;
+mod features;
+mod growth;
 mod listener;
-mod opening;
-mod pending_onsets;
+mod network;
 mod reflection_filter;
-mod rise;
-mod soundscape;
 mod spectrum;
-mod timbre;
-mod tuning;
+mod track_beat;
 mod velocity;
 mod waveform;
 
@@ -29,3 +29,4 @@ mod tests;
 
 pub use calibration::CalibrationProgress;
 pub use listener::Listener;
+pub use track_beat::{Hints, track_beat};

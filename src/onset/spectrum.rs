@@ -87,15 +87,14 @@ impl Spectrum {
         self.rate_hz
     }
 
+    pub fn hop_seconds(&self) -> f64 {
+        self.hop as f64 / f64::from(self.rate_hz)
+    }
+
     pub fn waveform(&self) -> &Waveform {
         &self.waveform
     }
 
-    /// How many of the bands this sample rate can carry.
-    pub fn bands_in_reach(&self) -> usize {
-        let in_reach = self.shares.iter().filter(|(_, shares)| !shares.is_empty());
-        in_reach.count().max(1)
-    }
 
     /// Takes `samples`, of which the first was heard at `starts_at`, and gives the frames they complete.
     pub fn cut(&mut self, samples: &[f32], starts_at: Micros, mut each: impl FnMut(SpectrumFrame)) {

@@ -11,11 +11,7 @@ const KEPT: usize = points_in(6000) as usize;
 /// What is older goes in batches of this many.
 const SPARE: usize = points_in(2000) as usize;
 /// An attack is looked for in this many points before the place at which it was recognised.
-pub const ATTACK_POINTS: i64 = points_in(14);
-/// A pop has this share of its energy within this many points, which last 0.7 ms. The driest of
-/// the recorded hand claps have between 0.6 and 0.65.
-const POP_SHARE: f32 = 0.7;
-const POP_POINTS: usize = 16;
+const ATTACK_POINTS: i64 = points_in(14);
 static UNKNOWN: [f32; points_in(1200) as usize] = [0.0; _];
 
 pub const fn points_in(milliseconds: i64) -> i64 {
@@ -114,11 +110,4 @@ impl Waveform {
         f32::from_bits(attack.fold(0, |most, point| (point * point).to_bits().max(most)))
     }
 
-    /// Whether the sound from `start` to `end` is only a pop: a few points hold most of its energy,
-    /// where a drum would ring on.
-    pub fn is_a_pop(&self, start: i64, end: i64) -> bool {
-        let points = self.between(start, end);
-        let loudest = points.windows(POP_POINTS).map(energy).fold(0.0, f32::max);
-        loudest > POP_SHARE * energy(points)
-    }
 }

@@ -21,7 +21,7 @@ const HARD_BOUNCE: Micros = Micros::from_millis(75);
 const ROLL_RATIO: f64 = 1.3;
 const ROLL_GAP: Micros = Micros::from_millis(150);
 /// A note that nearly always comes this soon after a louder one is set off by it.
-const SET_OFF: Micros = Micros::from_millis(45);
+const SET_OFF: Micros = Micros::from_millis(65);
 const NEARLY_ALWAYS: f32 = 0.85;
 
 #[derive(Clone, Copy, Default)]

@@ -7,9 +7,9 @@ use super::player::Rules;
 use super::pulse::Pulse;
 use super::seat::Seat;
 use super::{Playing, blur, style, together, turns};
-use crate::config::{Config, Mistake, MusicSource};
+use crate::config::{Config, Mistake, MusicSettings, MusicSource};
 use crate::model::{
-    Leaks, MAX_STATIONS, Micros, Performer, Rating, Ratings, StationId, Stroke, Style,
+    Leaks, MAX_STATIONS, Micros, Performer, Rating, Ratings, StationId, Stroke, Style, TrackBeat,
 };
 
 /// The judge speaks ten times a second.
@@ -50,6 +50,8 @@ pub struct Judge {
     rules: Rules,
     catalogue: Catalogue,
     heuristic: String,
+    music: MusicSettings,
+    /// Whether the music has a beat that players can be judged against.
     has_music: bool,
     conductor: Conductor,
     /// The patchbay lets a leak through until it is proven, and those strokes must win nothing.
@@ -69,6 +71,7 @@ impl Judge {
             rules: Rules::new(&config.scoring, catalogue)?,
             catalogue: catalogue.clone(),
             heuristic: config.scoring.heuristic.clone(),
+            music: config.music.clone(),
             has_music: false,
             conductor: Conductor::new(&config.music, start),
             leaks: Leaks::default(),
@@ -105,8 +108,14 @@ impl Judge {
             seat.latency = Micros::from_seconds(f64::from(station.latency_ms) / 1000.0);
             seat.difficulty = station.difficulty;
         }
-        self.has_music = config.music.source != MusicSource::None;
-        self.conductor.reconfigure(&config.music);
+        self.music.clone_from(&config.music);
+        self.play_to(None);
+    }
+
+    /// Takes the beat of the track that the settings name, once that has been read.
+    pub fn play_to(&mut self, track: Option<TrackBeat>) {
+        self.has_music = self.music.source != MusicSource::None && track.is_none_or(|it| it.is_known());
+        self.conductor.reconfigure(&self.music, track);
     }
 
     /// Strokes may come in any order. One for a station that does not exist is ignored.

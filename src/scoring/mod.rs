@@ -29,6 +29,8 @@ mod together;
 mod turns;
 
 pub use catalogue::Catalogue;
+#[cfg(feature = "bench")]
+pub use following::bench as metre_bench;
 pub use heuristic::Heuristic;
 pub use judge::{Judge, RATE_EVERY};
 pub use playing::Playing;

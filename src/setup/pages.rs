@@ -109,7 +109,7 @@ impl Pages {
             Page::Microphones => self.microphones.page(ui, show, report, config),
             Page::Sound => self.sound.page(ui, show, report, config),
             Page::Timing => self.tapping.page(ui, show, report, config),
-            Page::Music => self.music.page(ui, report, &mut config.music),
+            Page::Music => self.music.page(ui, show, report, &mut config.music),
             Page::Life => life::page(ui, config),
             Page::Words => self.words.page(ui, report, &mut config.picture),
             Page::Hours => hours::page(ui, &mut config.hours),

@@ -40,7 +40,7 @@ impl Festival {
     fn gathered(config: &Config, own_birds: usize) -> Self {
         let bird = |perch: usize| serde_json::json!({"perch": perch, "drum": perch % 4, "grade": 1 + perch % 3, "seed": perch, "gaps_ms": vec![400; 8]});
         let roost = serde_json::json!({"day": "1970-01-02", "birds": Vec::from_iter((0..own_birds).map(bird))});
-        let mut ratings = Ratings::silent(Micros::ZERO, config.music.bpm);
+        let mut ratings = Ratings::silent(Micros::ZERO, config.music.resting_bpm());
         for rating in &mut ratings.stations[..config.stations.len()] {
             rating.merit = 0.9;
             rating.style = Style {

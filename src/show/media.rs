@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use crate::config::{Config, Mistake, MusicSource};
 use crate::devices::speakers::{read_drum, read_track, shown_in};
+use crate::model::TrackBeat;
 use crate::music::{OwnDrum, Recordings, Track};
 use crate::stage::{Bitmap, read_logo};
 
@@ -27,7 +28,7 @@ pub struct MediaFile {
 
 #[derive(Clone, PartialEq)]
 enum Kind {
-    Track { bpm: f64, first_beat_seconds: f64 },
+    Track { bpm: Option<f64>, first_beat_seconds: Option<f64> },
     Drum,
     Logo,
 }
@@ -118,6 +119,15 @@ impl MediaCache {
             }
         }
         lost
+    }
+
+    /// The beat of this config's track, if that has been decoded.
+    pub fn track_beat(&self, config: &Config) -> Option<TrackBeat> {
+        let files = MediaFile::all_in(config);
+        (self.0.lock().decoded.iter()).find_map(|(file, _, decoded)| match decoded {
+            Decoded::Track(track) if files.contains(file) => Some(track.beat),
+            _ => None,
+        })
     }
 
     /// Lets go of what was loaded for a config that has been refused.

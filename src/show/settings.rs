@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::media::{Media, MediaCache};
 use crate::config::{Config, ConfigFile, Mistake};
 use crate::crowd;
-use crate::model::{Fault, Micros};
+use crate::devices::speakers::remark_on_track;
+use crate::model::{Fault, Micros, TrackBeat};
 use crate::scoring::{Catalogue, Judge};
 use crate::stage::TextShaper;
 use crate::upkeep::{default_config_path, history, history_folder};
@@ -118,8 +119,9 @@ impl Settings {
     }
 
     /// Logs each setting that does nothing, or likely not what was meant, and counts them.
-    pub fn log_remarks(&self) -> usize {
-        let remarks = self.config.remarks();
+    pub fn log_remarks(&self, track: Option<TrackBeat>) -> usize {
+        let mut remarks = self.config.remarks();
+        remarks.extend(track.and_then(remark_on_track));
         for remark in &remarks {
             log::warn!("{}", self.file.locate(remark));
         }

@@ -55,6 +55,8 @@ pub struct Demo {
     is_in_game: bool,
     start: Micros,
     sixteenth_s: f64,
+    /// If the music does not follow it, it takes the music's beat.
+    can_lead: bool,
     /// When the groove's first sixteenth falls, and how many have been played.
     groove_at: Micros,
     sixteenths: usize,
@@ -77,7 +79,8 @@ impl Demo {
             bangers: (stations.get(1..3).filter(|_| has_games)).map_or(Vec::new(), Vec::from),
             is_in_game: false,
             start,
-            sixteenth_s: 15.0 / if can_lead { BPM } else { config.music.bpm },
+            sixteenth_s: 15.0 / BPM,
+            can_lead,
             groove_at: start + Micros::from_millis(OPENING_MS[0]),
             sixteenths: 0,
             echoes: 0,
@@ -103,6 +106,11 @@ impl Demo {
     ) -> impl Iterator<Item = Stroke> {
         news.iter().for_each(|news| self.take_up(news, now));
         self.is_done |= finale.is_none() && now - self.start > ENDS_BY;
+        if !self.can_lead && self.sixteenths == 0 {
+            let count = beat.count_at(self.groove_at);
+            self.sixteenth_s = 15.0 / beat.bpm();
+            self.groove_at = self.groove_at + Micros::from_seconds((count.round() - count) * 4.0 * self.sixteenth_s);
+        }
         let next = self.groove_at + Micros::from_seconds(self.sixteenths as f64 * self.sixteenth_s);
         if !self.is_done && next <= now + NOTICE + NOTICE {
             // After a stall it goes on from the present, and plays nothing that it missed.

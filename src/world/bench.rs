@@ -37,7 +37,7 @@ pub fn run(wall_ns: fn() -> f64) {
 fn steps_ms(config: &str, wall_ns: fn() -> f64) -> Vec<f64> {
     let config = Config::with(config);
     let mut world = World::new(&config, 1, Micros::ZERO);
-    let mut ratings = Ratings::silent(Micros::ZERO, config.music.bpm);
+    let mut ratings = Ratings::silent(Micros::ZERO, config.music.resting_bpm());
     let stations = 0..config.stations.len();
     ratings.stations[stations.clone()]
         .iter_mut()

@@ -51,7 +51,7 @@ impl World {
             is_open: true,
             demo: None,
             attendance: Attendance::default(),
-            ratings: Ratings::silent(start, config.music.bpm),
+            ratings: Ratings::silent(start, config.music.resting_bpm()),
             station_count: config.stations.len(),
             seed,
             start,

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use symphonia::core::meta::StandardTag;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_MP2, FORMAT_ID_MP3};
@@ -156,4 +157,13 @@ fn probe(source: impl MediaSource + 'static) -> Result<Box<dyn FormatReader>, Er
 fn probe_stream(stream: MediaSourceStream<'static>) -> Result<Box<dyn FormatReader>, Error> {
     let (format, metadata) = (FormatOptions::default(), MetadataOptions::default());
     symphonia::default::get_probe().probe(&Hint::new(), stream, format, metadata)
+}
+
+pub fn tagged_bpm(reader: &mut dyn FormatReader) -> Option<f64> {
+    let metadata = reader.metadata();
+    let mut tags = metadata.current()?.media.tags.iter();
+    tags.find_map(|tag| match tag.std {
+        Some(StandardTag::Bpm(bpm)) => Some(bpm as f64),
+        _ => None,
+    })
 }

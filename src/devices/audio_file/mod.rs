@@ -30,6 +30,7 @@ const LOUDEST_SAMPLE: f32 = 16.0;
 
 /// An open recording.
 pub struct AudioFile {
+    pub tagged_bpm: Option<f64>,
     path: PathBuf,
     /// The container's reader, which is `None` after the last of some joined MP3s.
     reader: Option<Box<dyn FormatReader>>,
@@ -47,6 +48,7 @@ impl AudioFile {
         without_panic(|| {
             let (mut reader, speed) = container::open(path)?;
             Ok(Self {
+                tagged_bpm: container::tagged_bpm(&mut *reader),
                 path: path.to_owned(),
                 segment: Segment::first_of(&mut *reader, path, speed)?,
                 bytes_known: container::picture_bytes(&mut *reader),

@@ -24,7 +24,7 @@ use log::Level;
 
 pub use drum_file::{drums_in, is_sound, read_drum, shown_in};
 pub use output_thread::FELT_LATENCY;
-pub use track_file::read_track;
+pub use track_file::{read_track, remark_on_track};
 
 use self::output_thread::OutputThread;
 use self::shared::{PlaybackConfig, Shared};

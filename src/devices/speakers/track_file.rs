@@ -2,7 +2,9 @@
 
 use crate::config::{Mistake, MusicSettings};
 use crate::devices::audio_file::{AudioFile, Unreadable};
+use crate::model::TrackBeat;
 use crate::music::{StereoFrame, Track, resampled};
+use crate::onset::{Hints, track_beat};
 
 const FULL_SCALE: f32 = -(i16::MIN as f32);
 
@@ -34,10 +36,17 @@ pub fn read_track(music: &MusicSettings) -> Result<Track, Mistake> {
     };
     let mut file = AudioFile::open(path).map_err(|cause| mistake(cause.into()))?;
     let rate_hz = file.rate_hz();
+    let hints = Hints {
+        typed_bpm: music.bpm,
+        typed_first_beat_s: music.first_beat_seconds,
+        tagged_bpm: file.tagged_bpm,
+    };
     let frames = read_frames(&mut file, rate_hz).map_err(mistake)?;
     let seconds = frames.len() as f64 / f64::from(rate_hz);
-    let first_beat = music.first_beat_seconds;
-    match Track::looped(frames, rate_hz, music.bpm, first_beat) {
+    let mono = frames.iter().map(|[left, right]| f32::from(*left).midpoint(f32::from(*right)) / FULL_SCALE);
+    let beat = track_beat(mono, rate_hz, hints);
+    let first_beat = music.first_beat_seconds.unwrap_or(0.0);
+    match Track::looped(frames, rate_hz, beat) {
         Some(track) => Ok(track),
         None if first_beat == 0.0 => Err(mistake(Unplayable::TooShort { seconds })),
         None => Err(Mistake::new(
@@ -46,6 +55,28 @@ pub fn read_track(music: &MusicSettings) -> Result<Track, Mistake> {
                 "{path:?} ends after {seconds:.2} s, too soon for a first beat at {first_beat}"
             ),
             "give the time of a beat near its start",
+        )),
+    }
+}
+
+/// What a curator should know of the beat that a track plays to.
+pub fn remark_on_track(beat: TrackBeat) -> Option<Mistake> {
+    match beat.own_bpm {
+        Some(own) if beat.disagrees => Some(Mistake::new(
+            "music.bpm",
+            format!("it is {}, but the track keeps {own:.2} beats a minute", beat.bpm),
+            "leave bpm out to use the track's own",
+        )),
+        Some(_) => None,
+        None if beat.is_typed => Some(Mistake::new(
+            "music.bpm",
+            "the track seems to have no steady beat, but players are judged against this one",
+            "listen to it with the click on the Music page, or leave bpm out",
+        )),
+        None => Some(Mistake::new(
+            "music.track",
+            "it has no steady beat, so players are judged on their own time",
+            "if it does have one, give music.bpm and music.first_beat_seconds",
         )),
     }
 }
@@ -126,7 +157,8 @@ mod tests {
     fn read(path: &Path, first_beat_seconds: f64) -> Result<Track, Mistake> {
         read_track(&MusicSettings {
             track: path.to_owned(),
-            first_beat_seconds,
+            bpm: Some(96.0),
+            first_beat_seconds: Some(first_beat_seconds),
             ..Config::default().music
         })
     }

@@ -86,8 +86,8 @@ impl Feel {
     }
 
     /// Where in the beat its second note falls.
-    pub fn off_beat(&self) -> f64 {
-        if self.swings { SWUNG } else { STRAIGHT }
+    pub fn off_beat(&self, beat: &Beat) -> f64 {
+        if self.swings || beat.is_compound { SWUNG } else { STRAIGHT }
     }
 
     /// The lowest pitch of the band's broken chords, and how far its tune is moved: away from the visitors' own notes.

@@ -137,11 +137,11 @@ impl Band {
     pub fn play(&mut self, beat: &Beat, starts_at: Micros, frames: usize) -> [Bus; 2] {
         self.feel.pass(frames as f64 / self.rate_hz, starts_at);
         let count = beat.count_at(starts_at);
-        if !(-LOST_BEATS..2.0).contains(&(self.next_count() - count)) {
+        if !(-LOST_BEATS..2.0).contains(&(self.next_count(beat) - count)) {
             self.next_step = (count * 2.0).ceil() as i64;
         }
         let beat_s = 60.0 / beat.bpm();
-        let wait_frames = ((self.next_count() - count) * beat_s * self.rate_hz).round() as usize;
+        let wait_frames = ((self.next_count(beat) - count) * beat_s * self.rate_hz).round() as usize;
         if wait_frames < frames {
             self.play_step(beat, wait_frames);
             self.next_step = self.next_step.wrapping_add(1);
@@ -181,9 +181,9 @@ impl Band {
     }
 
     /// The count at which the next step falls.
-    fn next_count(&self) -> f64 {
+    fn next_count(&self, beat: &Beat) -> f64 {
         let off_beat = self.next_step.rem_euclid(2) as f64;
-        self.next_step.div_euclid(2) as f64 + off_beat * self.feel.off_beat()
+        self.next_step.div_euclid(2) as f64 + off_beat * self.feel.off_beat(beat)
     }
 
     /// The next step as the players count it, with four beats to every bar. A bar of three leaves
@@ -206,9 +206,10 @@ impl Band {
             step: self.written_step(beat),
             beat_s: (60.0 / beat.bpm()) as f32,
             beats_in_bar: beat.beats_in_bar(),
+            is_compound: beat.is_compound,
             // A pulse would muddle a guide's phrase.
-            is_in: finale.is_some() || (!is_hushed && beat.is_in_at(self.next_count())),
-            is_coming_in: !beat.is_waiting() && !beat.is_in_at(self.next_count()),
+            is_in: finale.is_some() || (!is_hushed && beat.is_in_at(self.next_count(beat))),
+            is_coming_in: !beat.is_waiting() && !beat.is_in_at(self.next_count(beat)),
             energy: finale.map_or(self.feel.energy(), |_| 1.0),
             din: self.feel.din(),
             room: self.feel.room(),

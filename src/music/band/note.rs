@@ -10,6 +10,8 @@ pub struct Tick {
     pub step: i64,
     pub beat_s: f32,
     pub beats_in_bar: u8,
+    /// A beat has three notes. The second step is the last of them.
+    pub is_compound: bool,
     /// Until the band is in, it plays nothing that has a pulse.
     pub is_in: bool,
     /// It will be in on the next beat, and takes a breath.

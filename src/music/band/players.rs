@@ -148,7 +148,22 @@ impl Players {
             self.chime(tick, chord),
             self.sparkle(tick, chord),
         ];
-        notes.into_iter().flatten().for_each(sound);
+        let lilt = self.lilt(tick, chord);
+        notes.into_iter().chain(lilt).flatten().for_each(sound);
+    }
+
+    /// The middle note of three, which makes a jig of a shuffle.
+    fn lilt(&mut self, tick: &Tick, chord: Chord) -> [Option<Note>; 2] {
+        if !tick.is_compound || tick.step_in(2) != 0 {
+            return [None, None];
+        }
+        let next = Tick {
+            step: tick.step + 3,
+            beat_s: EASY_BEAT_SECONDS,
+            ..*tick
+        };
+        let notes = [self.brush(&next), self.broken_chord(&next, chord)];
+        notes.map(|note| note.map(|note| note.after(tick.beat_s / 3.0)))
     }
 
     fn turn_the_page(&mut self, tick: &Tick) {
@@ -325,6 +340,7 @@ mod tests {
                         step,
                         beat_s,
                         beats_in_bar: 4,
+                        is_compound: false,
                         is_in: true,
                         is_coming_in: false,
                         energy,

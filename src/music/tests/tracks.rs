@@ -12,7 +12,8 @@ fn recording(rate_hz: u32, seconds: f64, wave: impl Fn(f64) -> f64) -> Vec<Stere
 }
 
 fn playing(frames: Vec<StereoFrame>, rate_hz: u32, bpm: f64, first_beat_s: f64) -> Studio {
-    let track = Track::looped(frames, rate_hz, bpm, first_beat_s).unwrap();
+    let beat = crate::model::TrackBeat { bpm, first_beat_s, own_bpm: None, is_typed: true, disagrees: false };
+    let track = Track::looped(frames, rate_hz, beat).unwrap();
     let mut studio = Studio::with(TRACK, Some(track), RATE_HZ, 2);
     studio.rate(bpm, &[]);
     studio

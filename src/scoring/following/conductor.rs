@@ -1,11 +1,9 @@
 //! Keeps the band's beat: it waits for a player, comes in on their beat, and then yields to them.
 
-use super::beat_pattern::BEAT;
-use super::metre::{self, Metre, Struck};
 use super::restraint::Restraint;
 use super::tracker::{Reading, Tracker};
 use crate::config::{MusicSettings, MusicSource};
-use crate::model::{Beat, Micros};
+use crate::model::{Beat, Micros, TrackBeat};
 use crate::scoring::curves::{ramp, wrapped};
 
 /// A player leads until this long after their last onset, and the band plays on for this long.
@@ -19,7 +17,7 @@ const HOMEWARD: f32 = 0.07;
 const WITH_TEMPO: f32 = 0.06;
 const WITH_PHASE: f32 = 0.15;
 /// A gap in phase closes with a lag of so many beats: slowly with a sure player, and fast with a loose one.
-const SURE_LAG: f32 = 1.8;
+const SURE_LAG: f32 = 1.4;
 const LOOSE_LAG: f32 = 0.7;
 const SLIP: (f32, f32) = (0.008, 0.025);
 /// A gap of so many beats is no unevenness, and closes fast too.
@@ -28,9 +26,8 @@ const WIDE_GAP: (f32, f32) = (0.04, 0.1);
 const MOST_BEND: f32 = 0.12;
 /// The tempo changes by at most this share a second.
 const FASTEST_CHANGE: f32 = 0.42;
-/// Another tempo, further off than this share, is reached more slowly.
-const FAR: f32 = 0.14;
-const GLIDE: f32 = 0.15;
+/// She means a new tempo if she is so many beats from where the band expected her.
+const BROKE_AWAY: f32 = 0.15;
 /// A player's beat is halved or doubled if that brings it this near to the band's.
 const FOLDS_WITHIN: f32 = 0.1;
 const NEAR_REST: f32 = 0.04;
@@ -49,6 +46,7 @@ struct Company {
     station: usize,
     restraint: Restraint,
     unled_s: f32,
+    is_catching_up: bool,
 }
 
 pub struct Conductor {
@@ -94,15 +92,14 @@ impl Folded {
 
 impl Conductor {
     pub fn new(music: &MusicSettings, start: Micros) -> Self {
-        let mut conductor = Self::resting_at(music.bpm, start);
-        conductor.reconfigure(music);
+        let mut conductor = Self::resting_at(music.resting_bpm(), start);
+        conductor.reconfigure(music, None);
         conductor
     }
 
     /// One that has no band, and only keeps the beat of whoever it is given.
     pub(super) fn silent() -> Self {
-        const ANY_BPM: f64 = 96.0;
-        let mut conductor = Self::resting_at(ANY_BPM, Micros::ZERO);
+        let mut conductor = Self::resting_at(TrackBeat::USUAL_BPM, Micros::ZERO);
         conductor.beat.wait(true);
         conductor
     }
@@ -122,15 +119,15 @@ impl Conductor {
         self.company.as_ref().map(|company| company.station)
     }
 
-    pub fn reconfigure(&mut self, music: &MusicSettings) {
-        self.resting_bpm = music.bpm;
+    pub fn reconfigure(&mut self, music: &MusicSettings, track: Option<TrackBeat>) {
+        self.resting_bpm = track.map_or(music.resting_bpm(), |track| track.bpm);
         self.follows = music.follow && music.source != MusicSource::Track;
         if music.source == MusicSource::Track {
             // A recording has only one tempo.
             self.beat_s = self.resting_s();
         }
         if !self.follows {
-            self.company = None;
+            (self.company, self.beat.is_compound) = (None, false);
         }
         self.beat.wait(self.follows && self.company.is_none());
     }
@@ -153,11 +150,12 @@ impl Conductor {
             .collect();
         match (self.leader(now, &sure), &mut self.company) {
             (Some(leader), None) => self.come_in(now, leader, players),
-            (Some(leader), Some(_)) => self.yield_to(now, step_s, leader, &sure),
+            (Some(leader), Some(_)) => self.yield_to(now, step_s, leader, &sure, players.len() > 1),
             (None, Some(company)) => {
                 company.unled_s += elapsed_s;
                 self.company.take_if(|company| company.unled_s > PLAYS_ON_S);
                 self.beat.wait(self.company.is_none());
+                self.beat.is_compound &= self.company.is_some();
                 self.ease_to(now, self.beat_s, FASTEST_CHANGE * step_s);
             }
             (None, None) => {
@@ -227,8 +225,9 @@ impl Conductor {
             station: lead.station,
             restraint: Restraint::new(self.beat_s),
             unled_s: 0.0,
+            is_catching_up: false,
         });
-        self.find_bar(now, lead.tracker, folded, true);
+        self.take_bar(now, folded);
     }
 
     fn yield_to(
@@ -237,8 +236,12 @@ impl Conductor {
         step_s: f32,
         (lead, reading): (&Lead<'_>, Reading),
         sure: &[(&Lead<'_>, Reading)],
+        has_company: bool,
     ) {
-        let leader = Folded::near(reading, self.beat_s, FOLDS_WITHIN);
+        // The band takes a lone player's own count, but no other player should be thrown by it.
+        let is_at_rest = (self.beat_s / self.resting_s()).ln().abs() < NEAR_REST && self.beat_s < 0.3;
+        let folds_within = if has_company || is_at_rest { FOLDS_WITHIN } else { 0.0 };
+        let leader = Folded::near(reading, self.beat_s, folds_within);
         let ahead = |player: &Folded| player.ahead(&self.beat, now);
         let party: Vec<_> = (sure.iter())
             .filter(|(_, other)| {
@@ -257,23 +260,28 @@ impl Conductor {
             return;
         };
         (company.station, company.unled_s) = (lead.station, 0.0);
-        if (beat_s / self.beat_s).ln().abs() > FAR {
-            // Phase means nothing until the tempos are close.
-            self.beat_s = towards(self.beat_s, beat_s, GLIDE * step_s);
+        let is_far = (beat_s / self.beat_s).ln().abs() > crate::p(8,0.25);
+        let behind = company.restraint.behind_s(beat_s, step_s) / beat_s;
+        if is_far || (ahead - behind).abs() > crate::p(9,BROKE_AWAY) {
             company.restraint = Restraint::new(beat_s);
-            return self.ease_to(now, self.beat_s, GLIDE * step_s);
+            company.is_catching_up = true;
         }
+        let gap = ahead - behind;
+        company.is_catching_up &= gap.abs() > crate::p(10,0.04);
         self.beat_s = beat_s;
-        let gap = ahead - company.restraint.behind_s(beat_s, step_s) / beat_s;
-        let lag = SURE_LAG
-            + (LOOSE_LAG - SURE_LAG)
+        if company.is_catching_up || is_far {
+            let bend = (gap / crate::p(11,0.6)).clamp(-crate::p(12,0.3), crate::p(12,0.3));
+            return self.ease_to(now, beat_s / (1.0 + bend), f32::MAX);
+        }
+        let lag = crate::p(13,SURE_LAG)
+            + (crate::p(14,LOOSE_LAG) - crate::p(13,SURE_LAG))
                 * ramp(reading.slip, SLIP.0, SLIP.1).max(ramp(gap.abs(), WIDE_GAP.0, WIDE_GAP.1));
-        let bend = (gap / lag).clamp(-MOST_BEND, MOST_BEND);
+        let bend = (gap / lag).clamp(-crate::p(15,MOST_BEND), crate::p(15,MOST_BEND));
         self.ease_to(now, beat_s / (1.0 + bend), FASTEST_CHANGE * step_s);
         // Well clear of a beat, so that no note that is due changes its bar.
         if gap.abs() < WITH_PHASE && (0.15..0.5).contains(&self.beat.count_at(now).rem_euclid(1.0))
         {
-            self.find_bar(now, lead.tracker, leader, false);
+            self.take_bar(now, leader);
         }
     }
 
@@ -285,27 +293,12 @@ impl Conductor {
         );
     }
 
-    fn find_bar(&mut self, now: Micros, tracker: &Tracker, player: Folded, is_new: bool) {
-        // The band's count at the player's place 0, split into a beat and the twelfths past it.
-        let theirs = f64::from(player.reading.count_at(now) * player.fold);
-        let unit = f64::from(player.fold.min(1.0));
-        let origin = ((self.beat.count_at(now) - theirs) / unit).round() * unit;
-        let (zero, past) = (
-            origin.floor() as i64,
-            (origin.rem_euclid(1.0) * f64::from(BEAT)) as i32,
-        );
-        let folded = |onset: Struck| Struck {
-            place: (onset.place as f32 * player.fold) as i32 + past,
-            ..onset
-        };
-        let struck: Vec<_> = tracker.struck().into_iter().map(folded).collect();
-        let present = Metre {
-            beats: self.beat.beats_in_bar(),
-            downbeat: (self.beat.downbeat_after(now) - zero) as i32,
-        };
-        if let Some(metre) = metre::of(&struck, (!is_new).then_some(present)) {
-            self.beat
-                .change_bar(now, zero + i64::from(metre.downbeat), metre.beats);
+    fn take_bar(&mut self, now: Micros, Folded { reading, fold }: Folded) {
+        let downbeat = self.beat.count_at(now) - f64::from(reading.count_at(now) * fold);
+        self.beat.is_compound = reading.metre.is_compound && fold == 1.0;
+        // In half or double time her bar is not the band's, so any downbeat will do.
+        if fold == 1.0 {
+            (self.beat).change_bar(now, downbeat.round() as i64, reading.metre.beats);
         }
     }
 }

@@ -83,7 +83,8 @@ impl Guess {
         let mut late = early;
         late.pass(u32::from(places >= 1.0));
         let mut stray = if places.fract() > 0.5 { late } else { early };
-        stray.weight *= self.pattern().strays_hz;
+        // A soft note is more often an ornament.
+        stray.weight *= self.pattern().strays_hz / sound.loudness.clamp(0.3, 1.5).powf(crate::p(4,2.0));
         stray.at_s -= gap_s;
         stray.remember();
         let early = (places >= 1.0).then(|| early.met(gap_s, sound));

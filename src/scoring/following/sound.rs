@@ -4,7 +4,8 @@ use crate::scoring::playing::Onset;
 
 pub const KICK: usize = 0;
 pub const SNARE: usize = 1;
-/// The others are the hi-hat's pedal and an accent.
+pub const PEDAL: usize = 2;
+/// The last is an accent.
 pub const MARKS: usize = 4;
 
 /// General MIDI's notes.
@@ -14,6 +15,8 @@ const DRUMS: [u128; 3] = [
     1 << 44,
 ];
 const CRASHES: u128 = 1 << 49 | 1 << 52 | 1 << 55 | 1 << 57;
+/// Hi-hats and rides, with the edges of an electronic kit's.
+const CYMBALS: u128 = 1 << 22 | 1 << 26 | 1 << 42 | 1 << 46 | 1 << 51 | 1 << 53 | 1 << 59;
 /// An accent is so many times as loud as the player's usual onset.
 const ACCENT_FROM: f32 = 0.994;
 /// A snare that is softer than this share of the usual onset is a ghost note.
@@ -31,6 +34,9 @@ pub struct OnsetSound {
     /// 1 for the usual onset.
     pub loudness: f32,
     pub has_crash: bool,
+    pub has_cymbal: bool,
+    /// She has played a kick and other drums.
+    pub is_kit: bool,
 }
 
 /// What is usual for one player.
@@ -65,6 +71,8 @@ impl UsualSound {
             usual: self.shares.map(|share| share.clamp(RAREST, 1.0 - RAREST)),
             loudness,
             has_crash: is_kit && onset.voices & CRASHES != 0,
+            has_cymbal: is_kit && onset.voices & CYMBALS != 0,
+            is_kit: is_kit && self.voices & DRUMS[KICK] != 0,
         }
     }
 }

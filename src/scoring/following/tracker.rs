@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::beat_pattern::{BEAT, BEAT_PATTERNS};
+use super::counting;
 use super::guess::{Guess, REMEMBERED};
-use super::metre::Struck;
+use super::metre::{Struck, Survey};
 use super::sound::{OnsetSound, UsualSound};
-use crate::model::Micros;
+use crate::model::{Metre, Micros};
 use crate::scoring::curves::{bell, wrapped};
 use crate::scoring::playing::Onset;
 
@@ -36,7 +37,7 @@ const LOYALTY: f32 = 38.0;
 
 /// Evidence is the logarithm of the odds of a beat against flailing. It is bounded, so that the
 /// past is soon outweighed.
-const EVIDENCE: Range<f32> = -8.2..11.0;
+const EVIDENCE: Range<f32> = -4.0..11.0;
 const SURE_FROM: f32 = 3.6;
 const SURE_UNTIL: f32 = 0.0;
 /// Flailing is random, or a shaking arm whose gaps differ by about this share at first, and then
@@ -45,6 +46,8 @@ const SHAKE: f32 = 0.62;
 const LEAST_SHAKE: f32 = 0.2;
 /// Quick strokes have more chances to be lucky, so each counts less, and less a toll.
 const FULL_EVIDENCE_GAP_S: f32 = 0.73;
+/// A kit's sounds tell more than one pad's.
+const KITS_FULL_EVIDENCE_GAP_S: f32 = 0.25;
 const MOST_WORTH: f32 = 1.3;
 const TOLL: f32 = 0.29;
 const SHAKE_MEMORY: f32 = 7.0;
@@ -59,10 +62,11 @@ pub struct Reading {
     pub beat_s: f32,
     /// How far the phase slips in a beat, as a share of it.
     pub slip: f32,
+    pub metre: Metre,
 }
 
 impl Reading {
-    /// Beats since the one before the latest onset.
+    /// Beats since the downbeat before the latest onset.
     pub fn count_at(&self, time: Micros) -> f32 {
         self.phase + (time - self.at).seconds() as f32 / self.beat_s
     }
@@ -82,6 +86,9 @@ pub struct Tracker {
     sounds: VecDeque<OnsetSound>,
     latest: Option<Micros>,
     has_paused: bool,
+    /// The beat that the guesses share, on which the onsets have their places.
+    grid: Option<Reading>,
+    /// The same, as it is best counted.
     reading: Option<Reading>,
     gaps_heard: f32,
     usual_gap_s: f32,
@@ -97,17 +104,22 @@ impl Tracker {
         if onsets.is_empty() {
             *self = Self::default();
         }
-        for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
+        let before = self.latest;
+for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
             let time = now - Micros::from_seconds(onset.age_s.into());
             if self.latest.is_none_or(|latest| time - latest >= LEAST_GAP) {
                 self.on_stroke(time, onset);
             }
         }
+        if self.latest != before {
+            let survey = self.is_sure.then(|| self.survey()).flatten();
+            self.reading = survey.and_then(|(grid, survey)| counting::best(&survey, grid, self.reading));
+        }
     }
 
     /// The beat, if the player surely keeps one.
     pub fn reading(&self) -> Option<Reading> {
-        self.reading.filter(|_| self.is_sure)
+        self.reading
     }
 
     /// The time of the latest onset.
@@ -119,18 +131,11 @@ impl Tracker {
         self.evidence
     }
 
-    /// The onsets, the latest first, at their places as `Reading::count_at` counts.
-    pub fn struck(&self) -> Vec<Struck> {
-        let Some((reading, guess)) = self.reading.and_then(|reading| {
-            let shared = self
-                .guesses
-                .iter()
-                .find(|guess| reading.is_shared_by(guess));
-            shared.map(|guess| (reading, guess))
-        }) else {
-            return Vec::new();
-        };
-        let turns = (reading.phase - guess.phase()).round() as i32;
+    /// The grid, and the onsets at their places on it.
+    pub(super) fn survey(&self) -> Option<(Reading, Survey)> {
+        let grid = self.grid?;
+        let guess = self.guesses.iter().find(|guess| grid.is_shared_by(guess))?;
+        let turns = (grid.phase - guess.phase()).round() as i32;
         let mut place = guess.place as i32 + turns * BEAT as i32;
         let placed = guess.strides.iter().take_while(|stride| **stride < u8::MAX);
         let struck = placed.zip(&self.sounds).map(|(stride, sound)| {
@@ -140,7 +145,9 @@ impl Tracker {
                 sound: *sound,
             }
         });
-        struck.collect()
+        let struck: Vec<_> = struck.collect();
+        let is_whole = struck.len() == self.sounds.len() && struck.len() < REMEMBERED;
+        Some((grid, Survey::of(&struck, grid.beat_s, is_whole)?))
     }
 
     fn on_stroke(&mut self, time: Micros, onset: &Onset) {
@@ -148,7 +155,7 @@ impl Tracker {
         if let Some(latest) = self.latest.replace(time) {
             let gap_s = (time - latest).seconds() as f32;
             let likelihood = self.branch(gap_s, &sound);
-            self.weigh(gap_s, likelihood);
+            self.weigh(gap_s, likelihood, &sound);
             self.read(time);
             self.has_paused = gap_s > PAUSE_S;
         }
@@ -166,7 +173,7 @@ impl Tracker {
         let newness = match (old.is_empty(), self.has_paused) {
             (true, _) => 1.0,
             (_, true) => NEW_TEMPO_AFTER_PAUSE,
-            _ => NEW_TEMPO,
+            _ => crate::p(7,NEW_TEMPO),
         };
         for (index, pattern) in BEAT_PATTERNS.iter().enumerate() {
             let per_beat = pattern.odds.len() as u32;
@@ -221,7 +228,7 @@ impl Tracker {
             .for_each(|guess| guess.weight /= total);
     }
 
-    fn weigh(&mut self, gap_s: f32, likelihood: f32) {
+    fn weigh(&mut self, gap_s: f32, likelihood: f32, sound: &OnsetSound) {
         if self.gaps_heard > 0.0 && gap_s <= PAUSE_S.max(2.0 * self.usual_gap_s) {
             let ratio = gap_s / self.usual_gap_s;
             let random = (-ratio).exp() / self.usual_gap_s;
@@ -231,8 +238,12 @@ impl Tracker {
             self.shake += (ratio.ln().powi(2) - SHAKE.powi(2) - self.shake) / SHAKE_MEMORY;
             let shaken = bell(ratio.ln(), shake) / (gap_s * shake * std::f32::consts::TAU.sqrt());
             let flailing = (random.midpoint(shaken)).max(0.05);
-            let worth = (self.usual_gap_s / FULL_EVIDENCE_GAP_S).min(MOST_WORTH);
-            let toll = if self.is_sure {
+            let worth = if sound.is_kit {
+                (self.usual_gap_s / crate::p(5,KITS_FULL_EVIDENCE_GAP_S) * sound.loudness).min(MOST_WORTH)
+            } else {
+                (self.usual_gap_s / FULL_EVIDENCE_GAP_S).min(MOST_WORTH)
+            };
+            let toll = if self.is_sure || sound.is_kit {
                 0.0
             } else {
                 TOLL * (1.0 - worth).max(0.0)
@@ -247,23 +258,24 @@ impl Tracker {
 
     fn read(&mut self, at: Micros) {
         let Some(best) = self.guesses.first() else {
-            return self.reading = None;
+            return self.grid = None;
         };
         let (support, favourite) = self.pooled(Reading {
             at,
             phase: best.phase(),
             beat_s: best.beat_s,
             slip: 0.0,
+            metre: Metre::COMMON,
         });
-        let held = self.reading.filter(|_| self.is_sure).map(|held| {
+        let held = self.grid.filter(|_| self.is_sure).map(|held| {
             self.pooled(Reading {
                 at,
                 phase: held.count_at(at).rem_euclid(1.0),
                 ..held
             })
         });
-        self.reading = Some(match held {
-            Some((loyal, held)) if loyal * LOYALTY > support => held,
+        self.grid = Some(match held {
+            Some((loyal, held)) if loyal * crate::p(6,LOYALTY) > support => held,
             _ => favourite,
         });
     }

@@ -176,7 +176,7 @@ impl ConfigStore {
             return None;
         }
         log::info!("{}: the edit applies", settings.file.path.display());
-        settings.log_remarks();
+        settings.log_remarks(self.media.track_beat(&settings.config));
         self.flags.apply(&mut settings.config);
         self.settings = settings.into();
         self.set_lost(lost);
@@ -186,6 +186,10 @@ impl ConfigStore {
             .config
             .clone()
             .into())))
+    }
+
+    pub fn log_remarks(&self) {
+        (self.settings).log_remarks(self.media.track_beat(&self.settings.config));
     }
 
     fn write(&mut self, after: Config) -> Result<(), Fault> {
@@ -205,10 +209,10 @@ impl ConfigStore {
         }?;
         Arc::make_mut(&mut self.settings).config = after;
         if is_own {
-            self.settings.log_remarks();
             if names_other_files {
                 self.set_lost(self.settings.load_media(&self.media));
             }
+            self.log_remarks();
             self.keep_copy();
         }
         Ok(())

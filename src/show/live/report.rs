@@ -6,7 +6,7 @@ use super::config_thread::FileState;
 use crate::devices::microphones::CalibrationProgress;
 use crate::devices::ports::Port;
 use crate::engine::EngineStatus;
-use crate::model::{DeviceEvent, Drops, Fault, Micros};
+use crate::model::{DeviceEvent, Drops, Fault, Micros, TrackBeat};
 use crate::stage::Bitmap;
 
 #[derive(Clone)]
@@ -19,6 +19,7 @@ pub struct Report {
     pub engine: EngineStatus,
     pub file: FileState,
     pub logo: Option<Arc<Bitmap>>,
+    pub track_beat: Option<TrackBeat>,
     pub faults: Vec<Fault>,
     /// The last news of each device.
     pub devices: Vec<DeviceEvent>,

@@ -10,6 +10,7 @@ use crate::devices::{Clock, Latest, Worker};
 use crate::engine::JudgeInput;
 use crate::model::{Micros, Ratings};
 use crate::scoring::{Judge, RATE_EVERY};
+use crate::show::media::MediaCache;
 
 pub const THREAD: &str = "scoring";
 const UNRATED_STROKES: usize = 16_384;
@@ -22,16 +23,19 @@ pub struct Scorer {
 }
 
 impl Scorer {
-    pub fn start(mut judge: Judge, clock: Clock) -> Self {
+    pub fn start(mut judge: Judge, mut config: Arc<Config>, media: MediaCache, clock: Clock) -> Self {
         let (inputs, unrated) = bounded(UNRATED_STROKES);
         let (edits, edited) = Latest::<Arc<Config>>::channel();
         let (verdicts, ratings) = Latest::channel();
         let thread = Worker::spawn(THREAD, move |stop| {
             let mut rest = Duration::ZERO;
             while stop.continues_after(rest) {
-                if let Ok(config) = edited.try_recv() {
+                if let Ok(edited) = edited.try_recv() {
+                    config = edited;
                     judge.reconfigure(&config);
                 }
+                // A track may be read after the edit that names it, or change on its disk.
+                judge.play_to(media.track_beat(&config));
                 unrated
                     .try_iter()
                     .take(UNRATED_STROKES)

@@ -33,7 +33,7 @@ impl Startup {
         refuse_overlap(&store.settings, &options.run, [record])?;
         log_files::begin(logs_folder(&store.settings.config), &faults);
         log::info!("worldtree {} starts", env!("CARGO_PKG_VERSION"));
-        store.settings.log_remarks();
+        store.log_remarks();
         if let Some(refusal) = priority_refusal() {
             log::warn!("{refusal}");
         }

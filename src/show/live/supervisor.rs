@@ -130,6 +130,7 @@ impl Supervisor {
             engine: status.clone(),
             file: self.file.clone(),
             logo: equipment.media.logo.clone(),
+            track_beat: equipment.media.recordings.track_beat(),
             faults: equipment.links.faults.present(),
             devices: equipment.devices().cloned().collect(),
             silent_devices: equipment.silent_devices(),

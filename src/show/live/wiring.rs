@@ -121,7 +121,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     };
     let supervisor = Supervisor::new(
         Equipment::start(&config, media, Arc::clone(&speakers), links, unnoted),
-        media_cache,
+        media_cache.clone(),
         EngineUpdate {
             status: engine.status(now),
             in_force: Arc::clone(&config),
@@ -147,7 +147,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
             feed: speakers.feed(),
             speakers,
             router,
-            scorer: Scorer::start(judge, clock),
+            scorer: Scorer::start(judge, Arc::clone(&config), media_cache, clock),
             supervisor,
             config_thread: config_requests.clone(),
             state,

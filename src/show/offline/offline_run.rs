@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use crate::config::Hours;
 use crate::devices::midi_file::Playlist;
 use crate::engine::{Command, Effect, Engine, EngineSetup, Now, Routed};
-use crate::model::{Micros, STEPS_PER_SECOND};
+use crate::model::{Micros, STEPS_PER_SECOND, TrackBeat};
 use crate::music::{Feed, Mix, Mixer, Recordings};
 use crate::patchbay::Patchbay;
 use crate::scoring::{Judge, RATE_EVERY};
@@ -22,6 +22,7 @@ pub struct OfflineRun {
     playlist: Playlist,
     patchbay: Patchbay,
     judge: Judge,
+    track_beat: Option<TrackBeat>,
     feed: Feed,
     mixer: Mixer,
     trace: Option<Output>,
@@ -46,6 +47,7 @@ impl OfflineRun {
         };
         Ok(Self {
             judge: settings.judge(start)?,
+            track_beat: recordings.track_beat(),
             patchbay: Patchbay::new(&config, playlist.reserved()),
             playlist: playlist.starting_at(start),
             feed: Feed::default(),
@@ -82,6 +84,7 @@ impl OfflineRun {
             self.engine.listen();
             self.carry_out_effects()?;
             self.patchbay.pass_time(time);
+            self.judge.play_to(self.track_beat);
             self.engine.on_ratings(self.judge.rate(time));
         }
         self.engine.step();

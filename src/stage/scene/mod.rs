@@ -75,7 +75,7 @@ impl FrameParams {
 impl Scene {
     /// `seed` varies the sparks and the ways that light takes through the tree.
     pub fn new(config: &Config, seed: u64) -> Self {
-        let beat = Beat::starting(Micros::ZERO, config.music.bpm);
+        let beat = Beat::starting(Micros::ZERO, config.music.resting_bpm());
         Self {
             effects: EffectState::new(seed),
             trail_history: TrailHistory::new(config),

@@ -49,7 +49,7 @@ impl Gallery {
         let config = Config::with(config);
         Self {
             visit: Visit::new(&config, 1, START),
-            ratings: Ratings::silent(START, config.music.bpm),
+            ratings: Ratings::silent(START, config.music.resting_bpm()),
             surroundings: Surroundings {
                 is_open: true,
                 attendance: Attendance::default(),

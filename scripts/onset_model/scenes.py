@@ -1,0 +1,86 @@
+"""Twelve seconds at a microphone, as the network gets them and as it should answer."""
+
+import subprocess
+from typing import Any
+
+import drums
+import noises
+import numpy as np
+from library import Library
+from scipy import signal
+from sounds import (RATE, SECONDS, Random, Sound, at_level, band_limited, clipped, coloured, compressed, fluttering,
+                    gain, in_a_room, pick, silence)
+
+# As in src/onset/features.rs and network.rs.
+BANDS, PER_BAND, OVERALL, AGES = 32, 13, 8, 15
+FEATURE_UNIT = 3 / 126
+# Every sample rate gives at least this many.
+FRAMES = 3968
+# Only the waveform tells a wall's echo from a ghost note, so there the network may say anything.
+ANY_AGE = -1
+# Strokes this close are one.
+MERGED_S = 0.03
+
+
+def drumming(rng: Random, library: Library) -> tuple[Sound, list[float], list[float]]:
+    """The sound, its strokes, and their echoes."""
+    is_kit = rng.random() < 0.55
+    instruments = drums.kit(rng, library) if is_kit else drums.hand_drums(rng, library)
+    strokes = drums.groove(rng) if is_kit else drums.by_hand(rng, list(instruments))
+    strokes = [it for it in strokes if it[0] >= 0]
+    sound = coloured(rng, drums.perform(rng, strokes, instruments), 2.5)
+    if rng.random() < 0.85:
+        sound = in_a_room(rng, sound, rng.uniform(-22, -3), 1.2 if is_kit else 2.8)
+    if rng.random() < (0.4 if is_kit else 0.05):
+        sound = compressed(rng, sound)
+    if rng.random() < 0.12:
+        sound = clipped(rng, sound)
+    onsets: list[float] = []
+    for time, _, _ in sorted(strokes):
+        if not onsets or time - onsets[-1] > MERGED_S:
+            onsets.append(time)
+    if rng.random() < 0.25:
+        sound = band_limited(rng, sound)
+    sound, delays_s = fluttering(rng, sound) if rng.random() < 0.14 else (sound, [])
+    return sound, onsets, [onset + delay_s for onset in onsets for delay_s in delays_s]
+
+
+def scene(rng: Random, library: Library) -> tuple[Sound, list[float], list[float]]:
+    has_drums = rng.random() < 0.74
+    sound, onsets, echoes = drumming(rng, library) if has_drums else (silence(), [], [])
+    # Each noise, its chance beside drums and alone, and its level against the drums.
+    kinds = [(silence, 0.38, 0.01, (0, 0)),
+             (lambda: noises.babble(rng, library), 0.31, 0.15, (-18, -5)),
+             (lambda: noises.voice(rng, library), 0.18, 0.26, (-18, -6)),
+             (lambda: noises.music(rng, library), 0.06, 0.34, (-25, -9)),
+             (lambda: noises.cheering(rng, library), 0.025, 0.08, (-20, -6)),
+             (lambda: noises.hiss(rng), 0.025, 0.02, (-25, -5)),
+             (lambda: noises.whines(rng), 0.01, 0.11, (-20, 0)),
+             (lambda: noises.pops(rng), 0.01, 0.03, (-30, -5))]
+    make, _, _, levels = kinds[rng.choice(len(kinds), p=[it[1] if has_drums else it[2] for it in kinds])]
+    sound = at_level(at_level(sound, 0) + at_level(make(), rng.uniform(*levels)), 0)  # type: ignore[no-untyped-call]
+    if rng.random() < 0.85:
+        sound += at_level(noises.hiss(rng), rng.uniform(-65, -25))
+    # A recording may begin with silence, and a microphone be switched on in a noisy room.
+    if rng.random() < 0.15:
+        sound[: int(min([rng.uniform(0, 0.6), *onsets]) * RATE)] = 0
+    return sound * np.float32(gain(rng.uniform(-52, -20))), onsets, echoes
+
+
+def example(seed: int, library: Library, command: list[str]) -> tuple[Any, Any]:
+    """Each frame's features, and the age of its stroke in frames, or AGES for none."""
+    rng = np.random.default_rng(seed)
+    sound, onsets, echoes = scene(rng, library)
+    rate = pick(rng, [RATE] * 16 + [48_000] * 3 + [8000, 16_000, 22_050, 32_000])
+    sound = signal.resample_poly(sound, rate, RATE)
+    if rng.random() < 0.7:
+        sound = np.round(sound * 32_768) / 32_768
+    done = subprocess.run([*command, str(rate)], input=sound.astype("<f4").tobytes(), capture_output=True, check=True)
+    features = np.frombuffer(done.stdout, np.int8).reshape(-1, BANDS * PER_BAND + OVERALL)
+    hop_s = int(SECONDS * rate / len(features)) / rate
+    ages = np.full(len(features) + 1000, AGES, np.int8)
+    for echo in echoes:
+        ages[int(echo / hop_s) :][: AGES + 2] = ANY_AGE
+    for onset in onsets:
+        ages[int(onset / hop_s) :][:AGES] = np.arange(AGES)
+    return np.resize(features, (FRAMES, features.shape[1])), ages[:FRAMES]

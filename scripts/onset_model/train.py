@@ -1,0 +1,79 @@
+"""train.py SHARE OUT COMMAND...: trains the microphone's network, and writes its weights to OUT.
+
+SHARE holds Debian's sounds, and COMMAND turns sound into features. Start it through train.sh.
+"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import library
+import network
+import numpy as np
+import optax
+import scenes
+from scenes import AGES, FRAMES
+
+SCENES = 6000
+STEPS = 40_000
+# A step learns from this many frames of this many scenes. Each scene's memory runs on from its last turn.
+SPAN, BATCH = 64, 64
+
+
+def loss(weights: network.Weights, memory: Any, features: Any, ages: Any) -> tuple[Any, Any]:
+    memory, scores = network.scores(weights, memory, features)
+    chances = jax.nn.log_softmax(scores)
+    # To be a frame out is hardly wrong.
+    off = jnp.abs(jnp.arange(AGES + 1) - ages[..., None])
+    is_same_kind = (jnp.arange(AGES + 1) == AGES) == (ages[..., None] == AGES)
+    credit = jnp.where(is_same_kind, -0.7 * off**2, -30.0)
+    of_age = jax.nn.logsumexp(chances + credit, -1) * (ages != scenes.ANY_AGE)
+    # Whether there was a stroke matters more than when. Its first and last frames cannot tell.
+    of_stroke = jnp.where(ages == AGES, chances[..., -1], jax.nn.logsumexp(chances[..., :-1], -1))
+    # A stream's first frames are few, and its last feature marks them.
+    worth = 1 + 5 * (features[..., -1] > 0)
+    return -(worth * (0.3 * of_age + of_stroke * (ages > 0) * (ages != AGES - 1))).mean(), memory
+
+
+def fit(features: Any, ages: Any, steps: int) -> network.Weights:
+    rng = np.random.default_rng(1)
+    weights = network.untrained(rng)
+    rate = optax.warmup_cosine_decay_schedule(0, 0.006, 200, steps, 1e-4)
+    optimiser = optax.chain(optax.clip_by_global_norm(1), optax.contrib.muon(rate, weight_decay=0.01))
+    state = optimiser.init(weights)
+
+    @jax.jit
+    def step(weights: network.Weights, state: Any, *batch: Any) -> Any:
+        (cost, memory), slopes = jax.value_and_grad(loss, has_aux=True)(weights, *batch)
+        changes, state = optimiser.update(slopes, state, weights)
+        return optax.apply_updates(weights, changes), state, memory, cost
+
+    memories = np.zeros((len(ages), network.UNITS), np.float32)
+    places, costs = rng.integers(FRAMES // SPAN, size=len(ages)) * SPAN, []
+    for number in range(1, steps + 1):
+        chosen = rng.choice(len(ages), BATCH, replace=False)
+        frames = places[chosen] + np.arange(SPAN)[:, None]
+        weights, state, memories[chosen], cost = step(weights, state, memories[chosen], features[chosen, frames],
+                                                      ages[chosen, frames].astype(np.int32))
+        places[chosen] = (places[chosen] + SPAN) % FRAMES
+        memories[chosen[places[chosen] == 0]] = 0
+        costs.append(float(cost))
+        if number % 1000 == 0:
+            print(f"step {number}: loss {np.mean(costs[-1000:]):.4f}", flush=True)
+    return weights
+
+
+def main() -> None:
+    sounds, command = library.load(Path(sys.argv[1])), sys.argv[3:]
+    features = np.zeros((SCENES, FRAMES, scenes.BANDS * scenes.PER_BAND + scenes.OVERALL), np.int8)
+    ages = np.zeros((SCENES, FRAMES), np.int8)
+    for seed in range(SCENES):
+        heard, ages[seed] = scenes.example(seed, sounds, command)
+        features[seed] = network.bands_outermost(heard)
+    Path(sys.argv[2]).write_bytes(network.packed(fit(features, ages, STEPS)))
+
+
+if __name__ == "__main__":
+    main()
