@@ -56,5 +56,3 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/scoring.md")]
 struct ScoringPage;
-/// TEMPORARY
-pub fn p(i:usize,d:f32)->f32{ let _=i; d}

@@ -22,6 +22,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import local_pulse
 from people import PARTS, Performance, performances
 from takes import Take, write
 
@@ -47,6 +48,8 @@ def crossings(statuses: list[dict[str, Any]], field: str) -> list[tuple[float, d
 
 
 def follow(program: str, takes: list[Take], peer: str | None) -> Heard:
+    if peer == "plp":
+        return Heard(local_pulse.beats([stroke for take in takes for stroke in take.strokes], SECONDS), {})
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "show.toml").write_text(CONFIG + ("music.source = 'none'" if peer else ""))
@@ -106,7 +109,7 @@ def main() -> None:
     parser.add_argument("worldtree")
     parser.add_argument("data", type=Path, help="the folder that holds people/ and grooves/")
     parser.add_argument("--part", choices=PARTS, default="held-out")
-    parser.add_argument("--peer", help="judges this command, which prints the beats of {wav}, the drums' sound")
+    parser.add_argument("--peer", help="judges plp, or a command that prints the beats of {wav}, the drums' sound")
     args = parser.parse_args()
     found: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for performance in performances(args.data, args.part):

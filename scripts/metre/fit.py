@@ -14,8 +14,8 @@ from people import performances
 from scipy import optimize
 
 MADE_UP = 900
-# A real performance is heard from each of these seconds on, and counts as this many made-up ones.
-STARTS_S, REAL_WORTH = {"grooves": (0, 11, 23, 52, 90), "hands": range(0, 22, 2)}, 1.5
+# A real performance is heard from each of these seconds on, mostly from its start, and counts as this many made-up ones.
+STARTS_S, REAL_WORTH = {"grooves": (0, 0, 0, 11, 23, 52, 90), "hands": range(0, 22, 2)}, 1.5
 SHRINKAGE = 4.0
 # What the command writes before the terms. See src/scoring/following/bench.rs.
 HEAD, TERMS = 6, 152

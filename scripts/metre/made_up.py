@@ -42,11 +42,13 @@ GROOVES = [
 # The same for one drum.
 RHYTHMS = [
     (7, (50, 210), 1, 4, "x"),
-    (2, (60, 185), 1, 4, "Xxxx Xx XxXx xxx. Xxx."),
+    (2, (60, 185), 1, 4, "Xxxx Xxxx Xxxx Xx"),
+    (0.7, (70, 135), 1, 4, "xxx. Xxx."),
     (2, (75, 170), 1, 3, "Xxx Xoo"),
-    (3, (62, 125), 3, 4, "Xxx Xoo Xxx Xxx Xox X.x XxxX.. XxxX.x X.xXxx XxxXxxXxxX.. X.xX.xXxxX.."),
+    (3.5, (60, 125), 3, 4, "Xxx Xoo Xxx Xxx Xox X.x XxxX.. XxxX.x X.xXxx XxxXxxXxxX.. X.xX.xXxxX.."),
     (1, (85, 135), 3, 4, "X.x.xx.x.x.x X.xx.xX.xx.x X.x.x..x.x.. X..x.xX.xx.. Xx.Xx."),
-    (5, (70, 140), 2, 4, "Xx X.x.xxx. X.xx XxX. xxxxx.x. X.xxx.x. xxx.xxx. X..xx.x. xxxxxxx. X.x.x.xx Xx.xx.x. x.xxx.xx"),
+    (6, (65, 140), 2, 4, "Xx X.x.xxx. X.xx XxX. xxx. xxx. xxxxx.x. X.xxx.x. xxx.xxx. X..xx.x. xxxxxxx. X.x.x.xx Xx.xx.x. x.xxx.xx"),
+    (2, (65, 105), 2, 4, "xxX. xxx."),
     (1, (80, 150), 2, 3, "X.xxx. X.x.xx X..xx. Xxxxx. X.xxxx"),
     (2, (70, 125), 4, 4, "X.xx Xxx. Xxxx Xoxo X..xx.x. X..x..x. X..x..x...x.x... X.xx.xx. X..xX.x. XooXooXo X.x.xxx. X...x.xx"),
     # The parts of a son: clave, bongo, bell and conga.
@@ -73,10 +75,10 @@ def take(rng: np.random.Generator, is_kit: bool) -> Take:
     wobble = rng.uniform(0.04, 0.16)
     # Keys and game drums tell no force.
     is_flat = not is_kit and rng.random() < 0.25
-    strokes, start = [], 0 if rng.random() < 0.65 else rng.integers(2 * bar)
+    strokes, start = [], 0 if rng.random() < 0.5 else rng.integers(2 * bar)
     for place in range(start, start + int(SECONDS / beat_s * places)):
         if place % bar == 0 or place == start:
-            fill_from = bar - places * rng.integers(1, 3) if is_kit and rng.random() < 0.15 else bar
+            fill_from = bar - places * rng.integers(1, 3) if is_kit and rng.random() < (0.6 if place == start > 0 else 0.15) else bar
         played = [(note, line[place % len(line)], level) for note, line, level in parts]
         played = [(note, mark if rng.random() > freedom else "." if mark != "." else str(rng.choice(list("xo.."))), level)
                   for note, mark, level in played]

@@ -34,7 +34,7 @@ LOOSE_DRUMS = ("sonic-pi/samples/drum_*", "sonic-pi/samples/tabla_*", "sonic-pi/
 SPEECH = ("games/fillets-ng/sound/*/cs/*.ogg", "games/fillets-ng/sound/*/nl/*.ogg", "klettres/*/syllab/*.ogg",
           "tuxpaint/stamps/**/*_desc*.ogg")
 MUSIC = ("games/xmoto/Textures/Musics/*.ogg", "games/etr/music/*.ogg", "games/frozen-bubble/snd/*zik*.ogg",
-         "games/fretsonfire/data/songs/muldjord/*/[gs]*.ogg")
+         "games/fretsonfire/data/songs/*/*/[gs]*.ogg", "games/supertux2/music/*/*.ogg", "games/hedgewars/Data/Music/*.ogg")
 CROWDS = ("lmms/samples/misc/applause*", "lmms/samples/misc/raving*", "scratch/Media/Sounds/Human/Party*")
 CRIES = ("scratch/Media/Sounds/Human/[BCLS]*", "scratch/Media/Sounds/Vocals/[C-Z]*", "tuxpaint/stamps/animals/**/*[a-z].ogg",
          "scratch/Media/Sounds/Animal/[BCDGKMORSW]*")
@@ -115,5 +115,5 @@ def load(share: Path) -> Library:
             speakers.setdefault(name, []).append(path)
         voices += [read(paths[:: len(paths) // 25 + 1], 6) for paths in speakers.values() if len(paths) > 20]
     cries = [it for it in files(*CRIES) if "_desc" not in it.name]
-    return Library(kits, [it for it in voices if it], [it for it in read(files(*MUSIC), 100) if len(it) > 20 * RATE],
+    return Library(kits, [it for it in voices if it], [it for it in read(files(*MUSIC), 70) if len(it) > 20 * RATE],
                    read(files(*CROWDS), 20), read(cries, 5), read(files(*DRONES), 12), read(files(*NOTES), 3))

@@ -64,7 +64,7 @@ def cheering(rng: Random, library: Library) -> Sound:
 
 def tone(rng: Random, hz: float, seconds: float, slope: float) -> Sound:
     """A wave whose harmonics fall with their number to the power of `slope`."""
-    harmonics = np.arange(1, min(200, max(2, int(18_000 / hz))), pick(rng, [1, 2]))[: pick(rng, [1, 5, 12, 200, 200])]
+    harmonics = np.arange(1, min(200, max(2, int(18_000 / hz))), pick(rng, [1, 2]))[: int(spread(rng, 1, 200))]
     turn = np.arange(2048) * 2 * np.pi / 2048
     table = (np.sin(np.outer(turn, harmonics)) @ (1.0 / harmonics**slope)).astype(np.float32)
     return at_full_scale(table[((np.arange(len(times(seconds))) * hz / RATE + rng.random()) * 2048).astype(int) % 2048])
@@ -76,9 +76,10 @@ def whines(rng: Random) -> Sound:
     seed = rng.integers(1 << 30)
     while time < SECONDS:
         own, seconds = np.random.default_rng(seed) if is_same else rng, spread(rng, 0.15, 1.5)
-        hz, slope, is_fan = spread(own, 50, 12_000), own.uniform(0.3, 2), own.random() < 0.05
+        hz, slope, is_fan = spread(own, 50, pick(own, [2000, 12_000])), own.uniform(0.3, 2), own.random() < 0.05
         add(sound, noise(rng, int(seconds * RATE)) if is_fan else tone(own, hz, seconds, slope), time)
         time += seconds + spread(rng, 0.1, 1)
+    sound = at_level(sound, 0) + at_level(hiss(rng), rng.uniform(-50, -8))
     return sound if rng.random() < 0.6 else in_a_room(rng, sound, rng.uniform(-25, -8))
 
 
@@ -113,9 +114,12 @@ def dance(rng: Random, library: Library) -> Sound:
 
 def music(rng: Random, library: Library) -> Sound:
     """From loudspeakers somewhere in the room."""
-    if rng.random() < 0.4:
+    if rng.random() < 0.3:
         sound = dance(rng, library)
     else:
         piece = pick(rng, library.music)
         sound = np.resize(faster(piece[rng.integers(len(piece) - 16 * RATE) :][: 16 * RATE], spread(rng, 0.8, 1.25)), LENGTH)
+        if rng.random() < 0.3:
+            kit = at_level(drums.perform(rng, drums.groove(rng), drums.kit(rng, library, 0.7)), rng.uniform(-6, 2))
+            sound = clipped(rng, compressed(rng, at_level(sound, 0) + kit))
     return coloured(rng, in_a_room(rng, sound, rng.uniform(-20, 6)), 3)

@@ -16,6 +16,7 @@ BANDS, PER_BAND, OVERALL, AGES = 32, 13, 8, 15
 FEATURE_UNIT = 3 / 126
 # Every sample rate gives at least this many.
 FRAMES = 3968
+SHORT_FRAMES = 256
 # Only the waveform tells a wall's echo from a ghost note, so there the network may say anything.
 ANY_AGE = -1
 # Strokes this close are one.
@@ -46,16 +47,16 @@ def drumming(rng: Random, library: Library) -> tuple[Sound, list[float], list[fl
 
 
 def scene(rng: Random, library: Library) -> tuple[Sound, list[float], list[float]]:
-    has_drums = rng.random() < 0.74
+    has_drums = rng.random() < 0.7
     sound, onsets, echoes = drumming(rng, library) if has_drums else (silence(), [], [])
     # Each noise, its chance beside drums and alone, and its level against the drums.
     kinds = [(silence, 0.38, 0.01, (0, 0)),
-             (lambda: noises.babble(rng, library), 0.31, 0.15, (-18, -5)),
-             (lambda: noises.voice(rng, library), 0.18, 0.26, (-18, -6)),
+             (lambda: noises.babble(rng, library), 0.31, 0.13, (-18, -5)),
+             (lambda: noises.voice(rng, library), 0.18, 0.21, (-18, -6)),
              (lambda: noises.music(rng, library), 0.06, 0.34, (-25, -9)),
-             (lambda: noises.cheering(rng, library), 0.025, 0.08, (-20, -6)),
+             (lambda: noises.cheering(rng, library), 0.025, 0.06, (-20, -6)),
              (lambda: noises.hiss(rng), 0.025, 0.02, (-25, -5)),
-             (lambda: noises.whines(rng), 0.01, 0.11, (-20, 0)),
+             (lambda: noises.whines(rng), 0.01, 0.2, (-20, 0)),
              (lambda: noises.pops(rng), 0.01, 0.03, (-30, -5))]
     make, _, _, levels = kinds[rng.choice(len(kinds), p=[it[1] if has_drums else it[2] for it in kinds])]
     sound = at_level(at_level(sound, 0) + at_level(make(), rng.uniform(*levels)), 0)  # type: ignore[no-untyped-call]
@@ -67,20 +68,35 @@ def scene(rng: Random, library: Library) -> tuple[Sound, list[float], list[float
     return sound * np.float32(gain(rng.uniform(-52, -20))), onsets, echoes
 
 
-def example(seed: int, library: Library, command: list[str]) -> tuple[Any, Any]:
+def heard(sound: Sound, rate: int, onsets: list[float], echoes: list[float], command: list[str]) -> tuple[Any, Any]:
     """Each frame's features, and the age of its stroke in frames, or AGES for none."""
+    done = subprocess.run([*command, str(rate)], input=sound.astype("<f4").tobytes(), capture_output=True, check=True)
+    features = np.frombuffer(done.stdout, np.int8).reshape(-1, BANDS * PER_BAND + OVERALL)
+    hop_s = len(sound) // len(features) / rate
+    ages = np.full(FRAMES + 3000, AGES, np.int8)
+    for echo in echoes:
+        ages[int(echo / hop_s) :][: AGES + 2] = ANY_AGE
+    for onset in onsets:
+        ages[int(onset / hop_s) :][:AGES] = np.arange(AGES)
+    return features, ages
+
+
+def example(seed: int, library: Library, command: list[str]) -> tuple[Any, Any]:
     rng = np.random.default_rng(seed)
     sound, onsets, echoes = scene(rng, library)
     rate = pick(rng, [RATE] * 16 + [48_000] * 3 + [8000, 16_000, 22_050, 32_000])
     sound = signal.resample_poly(sound, rate, RATE)
     if rng.random() < 0.7:
         sound = np.round(sound * 32_768) / 32_768
-    done = subprocess.run([*command, str(rate)], input=sound.astype("<f4").tobytes(), capture_output=True, check=True)
-    features = np.frombuffer(done.stdout, np.int8).reshape(-1, BANDS * PER_BAND + OVERALL)
-    hop_s = int(SECONDS * rate / len(features)) / rate
-    ages = np.full(len(features) + 1000, AGES, np.int8)
-    for echo in echoes:
-        ages[int(echo / hop_s) :][: AGES + 2] = ANY_AGE
-    for onset in onsets:
-        ages[int(onset / hop_s) :][:AGES] = np.arange(AGES)
-    return np.resize(features, (FRAMES, features.shape[1])), ages[:FRAMES]
+    if rng.random() < 0.88 or echoes:
+        features, ages = heard(sound, rate, onsets, echoes, command)
+        return np.resize(features, (FRAMES, features.shape[1])), ages[:FRAMES]
+    # Many short streams in place of one, to teach what a first sound is.
+    streams = []
+    for _ in range(FRAMES // SHORT_FRAMES + 1):
+        start_s = pick(rng, onsets) - max(0, rng.uniform(-0.1, 0.2)) if onsets else rng.uniform(0, SECONDS)
+        start_s = min(max(start_s, 0), SECONDS - 1)
+        later = [it - start_s for it in onsets if it >= start_s]
+        features, ages = heard(sound[int(start_s * rate) :][:rate], rate, later, [], command)
+        streams.append((features[:SHORT_FRAMES], ages[:SHORT_FRAMES]))
+    return np.concatenate([it[0] for it in streams])[:FRAMES], np.concatenate([it[1] for it in streams])[:FRAMES]

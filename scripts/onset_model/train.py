@@ -16,10 +16,12 @@ import optax
 import scenes
 from scenes import AGES, FRAMES
 
-SCENES = 6000
-STEPS = 40_000
+SCENES = 7000
+STEPS = 50_000
 # A step learns from this many frames of this many scenes. Each scene's memory runs on from its last turn.
 SPAN, BATCH = 64, 64
+# The last feature is above this only as a stream begins.
+FIRST_FRAMES_YOUTH = 120
 
 
 def loss(weights: network.Weights, memory: Any, features: Any, ages: Any) -> tuple[Any, Any]:
@@ -32,9 +34,7 @@ def loss(weights: network.Weights, memory: Any, features: Any, ages: Any) -> tup
     of_age = jax.nn.logsumexp(chances + credit, -1) * (ages != scenes.ANY_AGE)
     # Whether there was a stroke matters more than when. Its first and last frames cannot tell.
     of_stroke = jnp.where(ages == AGES, chances[..., -1], jax.nn.logsumexp(chances[..., :-1], -1))
-    # A stream's first frames are few, and its last feature marks them.
-    worth = 1 + 5 * (features[..., -1] > 0)
-    return -(worth * (0.3 * of_age + of_stroke * (ages > 0) * (ages != AGES - 1))).mean(), memory
+    return -(0.3 * of_age + of_stroke * (ages > 0) * (ages != AGES - 1)).mean(), memory
 
 
 def fit(features: Any, ages: Any, steps: int) -> network.Weights:
@@ -55,10 +55,11 @@ def fit(features: Any, ages: Any, steps: int) -> network.Weights:
     for number in range(1, steps + 1):
         chosen = rng.choice(len(ages), BATCH, replace=False)
         frames = places[chosen] + np.arange(SPAN)[:, None]
-        weights, state, memories[chosen], cost = step(weights, state, memories[chosen], features[chosen, frames],
+        batch = features[chosen, frames]
+        memories[chosen[batch[0, :, -1] > FIRST_FRAMES_YOUTH]] = 0
+        weights, state, memories[chosen], cost = step(weights, state, memories[chosen], batch,
                                                       ages[chosen, frames].astype(np.int32))
         places[chosen] = (places[chosen] + SPAN) % FRAMES
-        memories[chosen[places[chosen] == 0]] = 0
         costs.append(float(cost))
         if number % 1000 == 0:
             print(f"step {number}: loss {np.mean(costs[-1000:]):.4f}", flush=True)

@@ -157,7 +157,9 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
                 None => config.music.bpm = Some(config.music.resting_bpm()),
                 Some(track) => config.music.bpm = track.is_known().then_some(track.bpm),
             }
-            config.music.first_beat_seconds = (track.map(|it| it.first_beat_s)).or(config.music.first_beat_seconds).or(Some(0.0));
+            config.music.first_beat_seconds = (track.map(|it| it.first_beat_s))
+                .or(config.music.first_beat_seconds)
+                .or(Some(0.0));
             for (key, secret) in [
                 ("web.password", &mut config.web.password),
                 ("kiosk.pin", &mut config.kiosk.pin),

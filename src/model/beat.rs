@@ -94,7 +94,6 @@ impl Beat {
         }
     }
 
-
     /// Which beat of a regular bar the one numbered `count` is, from 0.
     pub(crate) fn place_in_bar(&self, count: i64) -> u8 {
         (count - self.bar.ends).rem_euclid(self.bar.beats.into()) as u8

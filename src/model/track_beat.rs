@@ -16,6 +16,17 @@ impl TrackBeat {
     /// The tempo where nothing tells another.
     pub const USUAL_BPM: f64 = 96.0;
 
+    #[cfg(test)]
+    pub fn typed(bpm: f64, first_beat_s: f64) -> Self {
+        Self {
+            bpm,
+            first_beat_s,
+            own_bpm: None,
+            is_typed: true,
+            disagrees: false,
+        }
+    }
+
     /// Whether players can be judged against it.
     pub fn is_known(&self) -> bool {
         self.is_typed || self.own_bpm.is_some()

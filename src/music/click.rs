@@ -21,7 +21,13 @@ impl Click {
         self.left_s = SECONDS;
     }
 
-    pub fn play(&mut self, beat: &Beat, starts_at: Micros, frames: usize, rate_hz: f64) -> Option<Bus> {
+    pub fn play(
+        &mut self,
+        beat: &Beat,
+        starts_at: Micros,
+        frames: usize,
+        rate_hz: f64,
+    ) -> Option<Bus> {
         if self.left_s <= 0.0 {
             return None;
         }
@@ -29,7 +35,8 @@ impl Click {
         let beat_s = 60.0 / beat.bpm();
         let mut bus = [0.0; SLICE_FRAMES];
         for (frame, sample) in bus[..frames].iter_mut().enumerate() {
-            let age_s = (beat.count_at(starts_at) * beat_s + frame as f64 / rate_hz).rem_euclid(beat_s);
+            let age_s =
+                (beat.count_at(starts_at) * beat_s + frame as f64 / rate_hz).rem_euclid(beat_s);
             *sample = (LEVEL * (-age_s / RING_S).exp() * (TAU * PITCH_HZ * age_s).sin()) as f32;
         }
         Some(bus)
@@ -50,9 +57,17 @@ mod tests {
         mixer.take_cue(&Cue::Click);
         let mut sound = vec![0.0; 24 * 8000];
         mixer.render(&mut sound, Micros::ZERO);
-        for (beat, sound) in sound.chunks(4000).enumerate().filter(|(beat, _)| *beat != 40) {
+        for (beat, sound) in sound
+            .chunks(4000)
+            .enumerate()
+            .filter(|(beat, _)| *beat != 40)
+        {
             let is_heard = |part: &[f32]| part.iter().any(|it| it.abs() > 0.05);
-            assert_eq!([is_heard(&sound[..8]), is_heard(&sound[400..])], [beat < 40, false], "{beat}");
+            assert_eq!(
+                [is_heard(&sound[..8]), is_heard(&sound[400..])],
+                [beat < 40, false],
+                "{beat}"
+            );
         }
     }
 }

@@ -27,11 +27,7 @@ impl Track {
 
     /// Loops `frames` so that every pass keeps the beat. The end is padded to a whole beat, and
     /// what comes before the first beat leads back into it. `None` if no beat of it is left.
-    pub fn looped(
-        mut frames: Vec<StereoFrame>,
-        rate_hz: u32,
-        beat: TrackBeat,
-    ) -> Option<Self> {
+    pub fn looped(mut frames: Vec<StereoFrame>, rate_hz: u32, beat: TrackBeat) -> Option<Self> {
         let beat_frames = f64::from(rate_hz) * 60.0 / beat.bpm;
         let first_beat = (beat.first_beat_s * f64::from(rate_hz)).round() as usize;
         let beats_after = frames.len().checked_sub(first_beat)? as f64 / beat_frames;

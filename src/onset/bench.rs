@@ -17,7 +17,11 @@ pub fn run(arguments: &[String]) {
     bytes.clear();
     Spectrum::new(rate_hz).cut(&samples, Micros::ZERO, |frame| {
         let features = meter.process(&frame);
-        let all = features.per_band.as_flattened().iter().chain(&features.overall);
+        let all = features
+            .per_band
+            .as_flattened()
+            .iter()
+            .chain(&features.overall);
         bytes.extend(all.map(|value| (value * (126.0 / LIMIT) + 128.5) as u8 ^ 0x80));
     });
     std::io::stdout().write_all(&bytes).expect("a reader");

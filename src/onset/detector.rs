@@ -3,19 +3,20 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::decibels;
+use super::decibels::{self, NO_POWER};
 use super::echo::EchoEstimate;
 use super::features::FeatureMeter;
 use super::network::{AGES, Network};
 use super::reflection_filter::ReflectionFilter;
 use super::spectrum::{BANDS, Bands, HOP_SECONDS, SpectrumFrame, louder};
+use super::walls::Walls;
 use super::waveform::{Waveform, points_in};
 use crate::model::Micros;
 
 /// The network must be this sure of a young stroke, and less with each frame, down to the second.
 /// So a plain stroke is announced at once, and a doubtful one waits for what follows it.
-const SURE: (f32, f32) = (0.97, 0.3);
-const SURE_PER_FRAME: f32 = 0.07;
+const SURE: (f32, f32) = (0.97, 0.5);
+const SURE_PER_FRAME: f32 = 0.05;
 /// A stroke is at least this many frames old when it is announced, which lets its loudness show.
 const YOUNGEST: usize = 1;
 /// Two attacks closer than about 30 ms are one stroke.
@@ -24,10 +25,13 @@ const RESTING_FRAMES: i32 = 10;
 const SETTLING_FRAMES: i32 = 12;
 /// The echo's bound is generous, and a sum of bands that seldom peak together.
 const CRACKLE_UNDER_ECHO_DB: f32 = 5.0;
-/// A stroke stands above that bound by this much, as a mean over the bands.
-const OVER_THE_SPEAKERS_DB: f32 = 0.6;
-/// A stroke that lands on a wall's echo must have this much more power.
-const OVER_AN_ECHO: f32 = 1.5;
+/// Beside an echo, a stroke must keep this share of its rise, or this much.
+const LEFT_SHARE: f32 = 0.8;
+const LEFT_DB: f32 = 1.0;
+/// No band counts for more, so a rise must be broad.
+const LARGEST_RISE_DB: f32 = 10.0;
+/// What sounded before an attack goes on at about this share of its loudest.
+const STILL_RINGING: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Attack {
@@ -55,8 +59,7 @@ pub struct Detector {
     peaks: [f32; AGES],
     /// A stroke may be this many frames old and no older, or it is one that has been announced.
     oldest: i32,
-    /// The crest of the attack in hand, if that was taken for a wall's echo.
-    echo_crest: Option<f32>,
+    walls: Walls,
 }
 
 impl Detector {
@@ -68,7 +71,7 @@ impl Detector {
             reflections: ReflectionFilter::default(),
             peaks: [0.0; AGES],
             oldest: AGES as i32,
-            echo_crest: None,
+            walls: Walls::default(),
         }
     }
 
@@ -82,18 +85,19 @@ impl Detector {
         frame: &SpectrumFrame,
         context: &FrameContext<impl Fn() -> f32>,
     ) -> Option<Attack> {
-        let chances = dispatch!(self.simd, _simd => self.network.process(&self.meter.process(frame)));
+        let chances =
+            dispatch!(self.simd, _simd => self.network.process(&self.meter.process(frame)));
+        self.walls.process(frame);
         self.peaks.rotate_right(1);
         self.peaks[0] = frame.peak;
-        self.oldest = (self.oldest + 1).min(crate::p(4,12.0) as i32);
+        self.oldest = (self.oldest + 1).min(AGES as i32 - 1);
         let ages = YOUNGEST..(self.oldest + 1).max(0) as usize;
         let chance: f32 = ages.clone().map(|age| chances[age]).sum();
-        if chance < crate::p(0,SURE.1) {
-            self.echo_crest = None;
+        if chance < SURE.1 {
             return None;
         }
         let age = ages.max_by(|a, b| chances[*a].total_cmp(&chances[*b]))?;
-        if chance < crate::p(1,SURE.0) - crate::p(2,SURE_PER_FRAME) * (age - YOUNGEST) as f32 {
+        if chance < SURE.0 - SURE_PER_FRAME * (age - YOUNGEST) as f32 {
             return None;
         }
         let attack = self.judge(frame, age, context)?;
@@ -109,15 +113,17 @@ impl Detector {
     ) -> Option<Attack> {
         let peak = self.peaks[..=age].iter().copied().fold(0.0, f32::max);
         let level_dbfs = decibels::of_amplitude(peak);
-        if level_dbfs < (context.gate_dbfs)() || !self.passes(&context.echo.likely, age, level_dbfs) {
+        let rise = Rise::of(&self.walls, age);
+        if level_dbfs < (context.gate_dbfs)()
+            || !rise.is_over_speakers(&context.echo.likely, level_dbfs)
+        {
             return None;
         }
         // Echoes are compared at the same point of their attack, however late the network was sure.
         let place = frame.place - points_in(3) * (age as i64 - 2).max(0);
-        let crest = context.waveform.crest(frame.place);
-        let is_same_echo = (self.echo_crest).is_some_and(|echo| crest < echo * OVER_AN_ECHO);
-        if crate::p(3,1.0)>0.0 && (is_same_echo || self.reflections.explains(context.waveform, place)) {
-            self.echo_crest.get_or_insert(crest);
+        let reflection = self.reflections.explains(context.waveform, place);
+        let is_new_wall = reflection.is_some_and(|it| !self.walls.learn(it, place));
+        if is_new_wall || !rise.is_over(&mean((0..=age).map(|age| self.walls.echo(age)))) {
             return None;
         }
         self.reflections.struck(place);
@@ -125,23 +131,54 @@ impl Detector {
         Some(Attack {
             time: frame.ends_at - Micros::from_seconds(seconds.into()),
             level_dbfs,
-            certain: self.passes(&context.echo.at_most, age, level_dbfs),
+            certain: rise.is_over_speakers(&context.echo.at_most, level_dbfs),
         })
     }
+}
 
-    /// Whether the attack of this age is more than the speakers' `echo` can have made.
-    fn passes(&self, echo: &Bands, age: usize, level_dbfs: f32) -> bool {
-        let echo_power: f32 = echo.iter().sum();
-        if echo_power == 0.0 {
-            return true;
+/// The power of an attack so far, and of what was sounding before it.
+struct Rise {
+    heard: Bands,
+    before: Bands,
+}
+
+impl Rise {
+    fn of(walls: &Walls, age: usize) -> Self {
+        let before =
+            (age + 1..age + 4).fold([0.0; BANDS], |most, age| louder(&most, walls.heard(age)));
+        Self {
+            heard: mean((0..=age).map(|age| *walls.heard(age))),
+            before: before.map(|power| power * STILL_RINGING),
         }
-        let heard = (0..=age).fold([0.0; BANDS], |most, age| louder(&most, self.meter.power(age)));
-        let under = louder(echo, self.meter.power(age + 1));
-        let over_db = (heard.iter().zip(under))
-            .map(|(heard, under)| decibels::of_power(heard / (under + decibels::NO_POWER)))
-            .map(|over_db| (over_db - 3.0).clamp(0.0, 20.0));
-        // A speaker that crackles or rattles moves its sound to other bands, but adds none.
-        level_dbfs >= decibels::of_power(echo_power) - CRACKLE_UNDER_ECHO_DB
-            && over_db.sum::<f32>() > OVER_THE_SPEAKERS_DB * BANDS as f32
     }
+
+    /// As a mean over the bands.
+    fn decibels_over(&self, echo: &Bands) -> f32 {
+        let over = |band: usize| self.heard[band] / (self.before[band] + echo[band] + NO_POWER);
+        let each =
+            (0..BANDS).map(|band| decibels::of_power(over(band)).clamp(0.0, LARGEST_RISE_DB));
+        each.sum::<f32>() / BANDS as f32
+    }
+
+    /// Whether enough of it is left when `echo` is allowed for.
+    fn is_over(&self, echo: &Bands) -> bool {
+        self.decibels_over(echo) >= (LEFT_SHARE * self.decibels_over(&[0.0; BANDS])).min(LEFT_DB)
+    }
+
+    fn is_over_speakers(&self, echo: &Bands, level_dbfs: f32) -> bool {
+        // A speaker that crackles or rattles moves its sound to other bands, but adds none.
+        level_dbfs >= decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB
+            && self.is_over(echo)
+    }
+}
+
+fn mean(powers: impl Iterator<Item = Bands>) -> Bands {
+    let add = |(sum, count): (Bands, f32), it: Bands| {
+        (
+            std::array::from_fn(|band| sum[band] + it[band]),
+            count + 1.0,
+        )
+    };
+    let (sum, count) = powers.fold(([0.0; BANDS], 0.0), add);
+    sum.map(|sum| sum / count)
 }

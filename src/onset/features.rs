@@ -80,11 +80,6 @@ impl FeatureMeter {
         }
     }
 
-    /// The power of the frame `age` frames before the newest.
-    pub fn power(&self, age: usize) -> &Bands {
-        &self.at(age).power
-    }
-
     #[inline(always)]
     fn at(&self, age: usize) -> &Past {
         &self.past[self.frames.wrapping_sub(age) % KEPT]
@@ -109,7 +104,9 @@ impl FeatureMeter {
     pub fn process(&mut self, frame: &SpectrumFrame) -> Features {
         let floor = QUIETEST_POWER + decibels::to_power(self.loudest_db - DEPTH_DB);
         let db = |power: &Bands| both(power, power, |power, _| roughly(power + floor));
-        let smooth = both(&frame.power, self.power(0), |now, last| 0.5 * (now + last));
+        let smooth = both(&frame.power, &self.at(0).power, |now, last| {
+            0.5 * (now + last)
+        });
         let (level_db, smooth_db) = (db(&frame.power), db(&smooth));
         self.frames = self.frames.wrapping_add(1);
         self.past[self.frames % KEPT] = Past {
@@ -128,7 +125,9 @@ impl FeatureMeter {
         self.follow(frame, &lasting_db);
 
         let over = |level: &Bands, base: &Bands, unit_db: f32| {
-            both(level, base, |level, base| limited((level - base) * (1.0 / unit_db)))
+            both(level, base, |level, base| {
+                limited((level - base) * (1.0 / unit_db))
+            })
         };
         let per_band = [
             over(&level_db, &self.at(1).level_db, 6.0),

@@ -22,6 +22,7 @@ mod reflection_filter;
 mod spectrum;
 mod track_beat;
 mod velocity;
+mod walls;
 mod waveform;
 
 #[cfg(test)]

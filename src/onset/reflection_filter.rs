@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::decibels::{self, NO_POWER};
+use super::walls::Reflection;
 use super::waveform::{Waveform, dot, energy, points_in};
 
 const REMEMBERED: usize = 24;
@@ -45,24 +46,25 @@ impl ReflectionFilter {
         self.0.push_front(place);
     }
 
-    /// Whether the attack that has reached `now` is an echo.
-    pub fn explains(&self, sound: &Waveform, now: i64) -> bool {
+    /// The echo that the attack which has reached `now` is, if it is one.
+    pub fn explains(&self, sound: &Waveform, now: i64) -> Option<Reflection> {
         let heard = energy(sound.before(now, COMPARED));
         let before = energy(sound.before(now - points_in(12), COMPARED));
         let fresh = (heard - before).max(0.5 * heard);
-        let is_its_echo = |&stroke: &i64| {
+        let its_echo = |&stroke: &i64| {
             let loudness = energy(sound.before(stroke + points_in(3), points_in(12)));
             let seconds = (now - stroke) as f32 / points_in(1000) as f32;
             let most = loudness * LOUDEST_SHARE * decibels::to_power(-DECAY_DB * seconds);
             let repeat = (most > heard).then(|| likest(sound, stroke, now));
-            repeat.flatten().is_some_and(|repeat| {
+            repeat.flatten().filter(|repeat| {
                 repeat.energy > fresh * COPIED_SHARE
-                    && (self.others_confirm(sound, stroke, &repeat, now))
+                    && (self.others_confirm(sound, stroke, repeat, now))
                         .unwrap_or(repeat.energy > heard * COPIED_SHARE_ALONE)
             })
         };
         let in_reach = |stroke: &&i64| now - **stroke < LONGEST_DELAY;
-        self.0.iter().take_while(in_reach).any(is_its_echo)
+        let Repeat { delay, gain, .. } = self.0.iter().take_while(in_reach).find_map(its_echo)?;
+        Some(Reflection { delay, gain })
     }
 
     /// Whether the other strokes came back alike, unless they are too few or soft to tell.

@@ -95,7 +95,6 @@ impl Spectrum {
         &self.waveform
     }
 
-
     /// Takes `samples`, of which the first was heard at `starts_at`, and gives the frames they complete.
     pub fn cut(&mut self, samples: &[f32], starts_at: Micros, mut each: impl FnMut(SpectrumFrame)) {
         let pull = (TAU * RUMBLE_HZ / self.rate_hz as f32).min(1.0);

@@ -10,8 +10,6 @@ const WHOLE: f32 = (1_u64 << 32) as f32;
 const KEPT: usize = points_in(6000) as usize;
 /// What is older goes in batches of this many.
 const SPARE: usize = points_in(2000) as usize;
-/// An attack is looked for in this many points before the place at which it was recognised.
-const ATTACK_POINTS: i64 = points_in(14);
 static UNKNOWN: [f32; points_in(1200) as usize] = [0.0; _];
 
 pub const fn points_in(milliseconds: i64) -> i64 {
@@ -103,11 +101,4 @@ impl Waveform {
         let index = |place: i64| (place - self.first_place).clamp(0, self.points.len() as i64);
         &self.points[index(start) as usize..index(end.max(start)) as usize]
     }
-
-    /// The largest square of a point in the attack that has reached `place`.
-    pub fn crest(&self, place: i64) -> f32 {
-        let attack = self.between(place - ATTACK_POINTS, place).iter();
-        f32::from_bits(attack.fold(0, |most, point| (point * point).to_bits().max(most)))
-    }
-
 }

@@ -114,7 +114,8 @@ impl Judge {
 
     /// Takes the beat of the track that the settings name, once that has been read.
     pub fn play_to(&mut self, track: Option<TrackBeat>) {
-        self.has_music = self.music.source != MusicSource::None && track.is_none_or(|it| it.is_known());
+        self.has_music =
+            self.music.source != MusicSource::None && track.is_none_or(|it| it.is_known());
         self.conductor.reconfigure(&self.music, track);
     }
 

@@ -8,7 +8,7 @@ use crate::config::{MusicSettings, MusicSource};
 use crate::devices::speakers::{is_sound, remark_on_track};
 use crate::engine::Command;
 use crate::model::TrackBeat;
-use crate::show::live::{Report, Show};
+use crate::show::live::{Report, Show, ShowLink};
 
 const BPM: std::ops::RangeInclusive<f64> = 30.0..=300.0;
 
@@ -27,7 +27,10 @@ impl MusicPage {
         ui.add(slider(&mut music.volume, 0.0..=1.0).text("Music volume"));
         ui.add_enabled_ui(music.source != MusicSource::Track, |ui| {
             let mut bpm = music.resting_bpm();
-            if ui.add(slider(&mut bpm, BPM).text("The band's beats a minute, at rest")).changed() {
+            if ui
+                .add(slider(&mut bpm, BPM).text("The band's beats a minute, at rest"))
+                .changed()
+            {
                 music.bpm = Some(bpm);
             }
             ui.checkbox(&mut music.follow, "The beat follows the players' tempo");
@@ -61,19 +64,27 @@ fn track_beat(ui: &mut Ui, show: &Show, beat: TrackBeat, music: &mut MusicSettin
     let mut first_beat_s = music.first_beat_seconds.unwrap_or(beat.first_beat_s);
     ui.horizontal(|ui| {
         ui.label("Beats a minute");
-        let value = DragValue::new(&mut bpm).range(BPM).speed(0.01).max_decimals(3);
+        let value = DragValue::new(&mut bpm)
+            .range(BPM)
+            .speed(0.01)
+            .max_decimals(3);
         if ui.add(value).changed() {
             music.bpm = Some(bpm);
         }
         for (name, other) in [("Halve", bpm / 2.0), ("Double", bpm * 2.0)] {
-            if ui.add_enabled(BPM.contains(&other), Button::new(name)).clicked() {
+            if ui
+                .add_enabled(BPM.contains(&other), Button::new(name))
+                .clicked()
+            {
                 music.bpm = Some(other);
             }
         }
     });
     ui.horizontal(|ui| {
         ui.label("Its first beat falls after");
-        let value = DragValue::new(&mut first_beat_s).range(0.0..=600.0).speed(0.005);
+        let value = DragValue::new(&mut first_beat_s)
+            .range(0.0..=600.0)
+            .speed(0.005);
         if ui.add(value.suffix(" s")).changed() {
             music.first_beat_seconds = Some(first_beat_s);
         }
@@ -83,12 +94,20 @@ fn track_beat(ui: &mut Ui, show: &Show, beat: TrackBeat, music: &mut MusicSettin
             show.send(Command::Click);
         }
         let is_typed = music.bpm.or(music.first_beat_seconds).is_some();
-        if ui.add_enabled(is_typed, Button::new("Find both again")).clicked() {
+        if ui
+            .add_enabled(is_typed, Button::new("Find both again"))
+            .clicked()
+        {
             (music.bpm, music.first_beat_seconds) = (None, None);
         }
     });
     match remark_on_track(beat) {
-        Some(remark) => ui.colored_label(ui.visuals().warn_fg_color, format!("{}: {}.", remark.key, remark.cause)),
-        None => ui.weak("Players are judged against the click, so it should fall on the track's beat."),
+        Some(remark) => ui.colored_label(
+            ui.visuals().warn_fg_color,
+            format!("{}: {}.", remark.key, remark.cause),
+        ),
+        None => {
+            ui.weak("Players are judged against the click, so it should fall on the track's beat.")
+        }
     };
 }

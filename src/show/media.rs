@@ -28,7 +28,10 @@ pub struct MediaFile {
 
 #[derive(Clone, PartialEq)]
 enum Kind {
-    Track { bpm: Option<f64>, first_beat_seconds: Option<f64> },
+    Track {
+        bpm: Option<f64>,
+        first_beat_seconds: Option<f64>,
+    },
     Drum,
     Logo,
 }

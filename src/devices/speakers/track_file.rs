@@ -43,7 +43,9 @@ pub fn read_track(music: &MusicSettings) -> Result<Track, Mistake> {
     };
     let frames = read_frames(&mut file, rate_hz).map_err(mistake)?;
     let seconds = frames.len() as f64 / f64::from(rate_hz);
-    let mono = frames.iter().map(|[left, right]| f32::from(*left).midpoint(f32::from(*right)) / FULL_SCALE);
+    let mono = frames
+        .iter()
+        .map(|[left, right]| f32::from(*left).midpoint(f32::from(*right)) / FULL_SCALE);
     let beat = track_beat(mono, rate_hz, hints);
     let first_beat = music.first_beat_seconds.unwrap_or(0.0);
     match Track::looped(frames, rate_hz, beat) {
@@ -64,7 +66,10 @@ pub fn remark_on_track(beat: TrackBeat) -> Option<Mistake> {
     match beat.own_bpm {
         Some(own) if beat.disagrees => Some(Mistake::new(
             "music.bpm",
-            format!("it is {}, but the track keeps {own:.2} beats a minute", beat.bpm),
+            format!(
+                "it is {}, but the track keeps {own:.2} beats a minute",
+                beat.bpm
+            ),
             "leave bpm out to use the track's own",
         )),
         Some(_) => None,

@@ -87,7 +87,11 @@ impl Feel {
 
     /// Where in the beat its second note falls.
     pub fn off_beat(&self, beat: &Beat) -> f64 {
-        if self.swings || beat.is_compound { SWUNG } else { STRAIGHT }
+        if self.swings || beat.is_compound {
+            SWUNG
+        } else {
+            STRAIGHT
+        }
     }
 
     /// The lowest pitch of the band's broken chords, and how far its tune is moved: away from the visitors' own notes.

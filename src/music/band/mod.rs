@@ -141,7 +141,8 @@ impl Band {
             self.next_step = (count * 2.0).ceil() as i64;
         }
         let beat_s = 60.0 / beat.bpm();
-        let wait_frames = ((self.next_count(beat) - count) * beat_s * self.rate_hz).round() as usize;
+        let wait_frames =
+            ((self.next_count(beat) - count) * beat_s * self.rate_hz).round() as usize;
         if wait_frames < frames {
             self.play_step(beat, wait_frames);
             self.next_step = self.next_step.wrapping_add(1);

@@ -1,6 +1,7 @@
 use std::f64::consts::TAU;
 
 use super::*;
+use crate::model::TrackBeat;
 use crate::music::StereoFrame;
 
 const TRACK: &str = "[music]\nsource = 'track'\nvolume = 1\n";
@@ -12,8 +13,7 @@ fn recording(rate_hz: u32, seconds: f64, wave: impl Fn(f64) -> f64) -> Vec<Stere
 }
 
 fn playing(frames: Vec<StereoFrame>, rate_hz: u32, bpm: f64, first_beat_s: f64) -> Studio {
-    let beat = crate::model::TrackBeat { bpm, first_beat_s, own_bpm: None, is_typed: true, disagrees: false };
-    let track = Track::looped(frames, rate_hz, beat).unwrap();
+    let track = Track::looped(frames, rate_hz, TrackBeat::typed(bpm, first_beat_s)).unwrap();
     let mut studio = Studio::with(TRACK, Some(track), RATE_HZ, 2);
     studio.rate(bpm, &[]);
     studio

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::config::Season;
+use crate::model::TrackBeat;
 use crate::model::{Act, Cue, Finale, SeasonId, Seasons, Staging, Tap, TapKind};
 
 impl Studio {
@@ -154,7 +155,7 @@ fn each_season_has_its_own_music_which_is_about_as_loud_as_the_others() {
 #[test]
 fn a_track_fades_out_at_the_end_of_a_finale_and_in_after_the_lull() {
     let hum = (0..96_000).map(|frame| [((frame as f32 / 20.0).sin() * 9000.0) as i16; 2]);
-    let track = Track::looped(hum.collect(), RATE_HZ, 120.0, 0.0).unwrap();
+    let track = Track::looped(hum.collect(), RATE_HZ, TrackBeat::typed(120.0, 0.0)).unwrap();
     let mut studio = Studio::with("music.source = 'track'", Some(track), RATE_HZ, 2);
     studio.rate(120.0, &[]);
     let full = studio.act(Some(Act::Flight), 2)[1];

@@ -5,6 +5,7 @@ mod own_sound;
 mod rooms;
 mod sounds;
 mod strokes;
+mod tracks;
 
 use super::listener::{Heard, Listener};
 use crate::config::Mic;

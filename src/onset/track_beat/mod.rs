@@ -35,10 +35,13 @@ pub struct Hints {
 
 pub fn track_beat(mono: impl Iterator<Item = f32>, rate_hz: u32, hints: Hints) -> TrackBeat {
     let novelty = Novelty::of(mono, rate_hz);
-    let whole_beats = |bpm: f64| (novelty.seconds * bpm / 60.0).round().max(1.0) * 60.0 / novelty.seconds;
+    let whole_beats =
+        |bpm: f64| (novelty.seconds * bpm / 60.0).round().max(1.0) * 60.0 / novelty.seconds;
     let steady = Periodicity::of(&novelty)
         .tempos(hints.typed_bpm.or(hints.tagged_bpm))
-        .find(|bpm| novelty.seconds * bpm / 60.0 >= FEWEST_BEATS && is_steady(&novelty, 60.0 / bpm));
+        .find(|bpm| {
+            novelty.seconds * bpm / 60.0 >= FEWEST_BEATS && is_steady(&novelty, 60.0 / bpm)
+        });
     let own_bpm = steady.map(|bpm| {
         let is_near = |other: &f64| (other / bpm - 1.0).abs() * novelty.seconds < UNSEEN_S;
         let round = Some(bpm.round()).filter(|round| (round / bpm - 1.0).abs() < AGREES / 2.0);
@@ -54,7 +57,8 @@ pub fn track_beat(mono: impl Iterator<Item = f32>, rate_hz: u32, hints: Hints) -
     };
     // With no beat, a whole number of them lets it loop without a gap.
     let any_bpm = || Some(whole_beats(TrackBeat::USUAL_BPM)).filter(|bpm| *bpm < 300.0);
-    let found_first_beat_s = || own_bpm.map(|own| first_beat_s(&novelty, 60.0 / agreed(own).unwrap_or(own)));
+    let found_first_beat_s =
+        || own_bpm.map(|own| first_beat_s(&novelty, 60.0 / agreed(own).unwrap_or(own)));
     TrackBeat {
         bpm: (hints.typed_bpm.or(own_bpm).or_else(any_bpm)).unwrap_or(TrackBeat::USUAL_BPM),
         first_beat_s: (hints.typed_first_beat_s.or_else(found_first_beat_s)).unwrap_or(0.0),
@@ -88,37 +92,51 @@ fn is_steady(novelty: &Novelty, beat_s: f64) -> bool {
             Vec::from_iter(sums.iter().map(|sum| sum - mean))
         })
         .collect();
-    let whole: Vec<f32> = (0..PARTS).map(|part| stretches.iter().map(|it| it[part]).sum()).collect();
+    let whole: Vec<f32> = (0..PARTS)
+        .map(|part| stretches.iter().map(|it| it[part]).sum())
+        .collect();
     let product = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     let (mut alike, mut all) = (0.0, 0.0);
     for stretch in &stretches {
-        let rest: Vec<f32> = whole.iter().zip(stretch).map(|(all, own)| all - own).collect();
+        let rest: Vec<f32> = whole
+            .iter()
+            .zip(stretch)
+            .map(|(all, own)| all - own)
+            .collect();
         let size = product(stretch, stretch).sqrt();
         // A quiet passage with few attacks says little either way.
         all += size;
-        alike += size * f32::from(product(stretch, &rest) > crate::p(10,ALIKE) * size * product(&rest, &rest).sqrt());
+        alike +=
+            size * f32::from(product(stretch, &rest) > ALIKE * size * product(&rest, &rest).sqrt());
     }
-    if crate::p(19,0.0)>0.0 {eprint!("[{:.2} {:.2}]",60.0/beat_s,alike/all);}
     alike > STEADY_SHARE * all
 }
 
 /// The first beat that is not before the first sound.
 fn first_beat_s(novelty: &Novelty, beat_s: f64) -> f64 {
     let frames_a_beat = beat_s / novelty.frame_s;
-    let (parts, reach) = (frames_a_beat as usize, (ON_BEAT_S / novelty.frame_s) as usize);
+    let (parts, reach) = (
+        frames_a_beat as usize,
+        (ON_BEAT_S / novelty.frame_s) as usize,
+    );
     let near = |part: usize| (part + parts - reach..=part + parts + reach).map(|it| it % parts);
     let time_s = |part: usize| part as f64 / parts as f64 * beat_s;
-    let [attacks, weighty] = [&novelty.attacks, &novelty.weighty].map(|it| folded(it, 0, frames_a_beat, parts));
+    let [attacks, weighty] =
+        [&novelty.attacks, &novelty.weighty].map(|it| folded(it, 0, frames_a_beat, parts));
     let sum_near = |sums: &[f32], part: usize| near(part).map(|it| sums[it]).sum::<f32>();
     let worth = |part: usize| {
         let apart = ((time_s(part) - novelty.begins_s) / beat_s + 0.5).rem_euclid(1.0) - 0.5;
         let is_first = apart.abs() * beat_s < ON_BEAT_S;
-        sum_near(&weighty, part) * if is_first { crate::p(11,FIRST_SOUND_WORTH) } else { 1.0 }
+        sum_near(&weighty, part) * if is_first { FIRST_SOUND_WORTH } else { 1.0 }
     };
     let roughly = (0..parts).max_by(|a, b| worth(*a).total_cmp(&worth(*b)));
     // Low sounds tell which place is the beat, and the sharpest tell when.
     let exactly = near(roughly.unwrap_or(0)).max_by(|a, b| attacks[*a].total_cmp(&attacks[*b]));
     let earliest_s = novelty.begins_s - ON_BEAT_S;
     let first_s = earliest_s + (time_s(exactly.unwrap_or(0)) - earliest_s).rem_euclid(beat_s);
-    if first_s < UNSEEN_S { 0.0 } else { (first_s * 1000.0).round() / 1000.0 }
+    if first_s < UNSEEN_S {
+        0.0
+    } else {
+        (first_s * 1000.0).round() / 1000.0
+    }
 }

@@ -10,6 +10,8 @@ const BEFORE: std::ops::Range<usize> = 2..8;
 const FLUTTER: f32 = 1.04;
 /// An attack's novelty peaks this many frames after the one in which it begins.
 const LAG_FRAMES: usize = 1;
+/// In what is weighty, each band counts this share of the one below, and the second besides.
+const LOW_WORTH: (f32, f32) = (0.8, 0.05);
 /// The sound has begun when it reaches this share of its greatest power.
 const AUDIBLE: f32 = 3e-4;
 
@@ -25,7 +27,8 @@ pub struct Novelty {
 impl Novelty {
     pub fn of(mut mono: impl Iterator<Item = f32>, rate_hz: u32) -> Self {
         let mut spectrum = Spectrum::new(rate_hz);
-        let weights: Bands = std::array::from_fn(|band| crate::p(12,0.8).powi(band as i32) + crate::p(13,0.05));
+        let weights: Bands =
+            std::array::from_fn(|band| LOW_WORTH.0.powi(band as i32) + LOW_WORTH.1);
         let (mut attacks, mut weighty, mut powers) = (Vec::new(), Vec::new(), Vec::new());
         let (mut past, mut block, mut samples) = ([[0.0; BANDS]; BEFORE.end], Vec::new(), 0);
         loop {
@@ -39,8 +42,11 @@ impl Novelty {
                 past.rotate_right(1);
                 // Roughly as loud as it seems.
                 past[0] = frame.power.map(|power| power.sqrt().sqrt());
-                let before = past[BEFORE].iter().fold([0.0; BANDS], |most, it| louder(&most, it));
-                let new: Bands = std::array::from_fn(|band| (past[0][band] - FLUTTER * before[band]).max(0.0));
+                let before = past[BEFORE]
+                    .iter()
+                    .fold([0.0; BANDS], |most, it| louder(&most, it));
+                let new: Bands =
+                    std::array::from_fn(|band| (past[0][band] - FLUTTER * before[band]).max(0.0));
                 attacks.push(dot(&new, &[1.0; BANDS]));
                 weighty.push(dot(&new, &weights));
                 powers.push(dot(&frame.power, &[1.0; BANDS]));

@@ -16,6 +16,9 @@ const ROUGHNESS: f64 = 0.006;
 const TRIED: usize = 3;
 /// Attacks this far apart in time are as good as together.
 const BLUR_S: f64 = 0.008;
+/// What bars of three count beside bars of four, and weighty attacks beside all.
+const IN_THREE: f64 = 0.85;
+const WEIGHTY: f32 = 3.0;
 const HARMONICS: u32 = 12;
 
 pub struct Periodicity {
@@ -30,12 +33,24 @@ impl Periodicity {
     pub fn of(novelty: &Novelty) -> Self {
         let length = (4 * novelty.attacks.len()).next_power_of_two().max(1 << 18);
         let mut planner = RealFftPlanner::new();
-        let (forward, inverse) = (planner.plan_fft_forward(length), planner.plan_fft_inverse(length));
+        let (forward, inverse) = (
+            planner.plan_fft_forward(length),
+            planner.plan_fft_inverse(length),
+        );
         let (mut values, mut bins) = (forward.make_input_vec(), forward.make_output_vec());
-        let both = novelty.attacks.iter().zip(&novelty.weighty).map(|(all, low)| all + crate::p(14,3.0) * low);
+        let both = novelty
+            .attacks
+            .iter()
+            .zip(&novelty.weighty)
+            .map(|(all, low)| all + WEIGHTY * low);
         let mean = both.clone().sum::<f32>() / novelty.attacks.len() as f32;
-        values.iter_mut().zip(both).for_each(|(value, it)| *value = it - mean);
-        forward.process(&mut values, &mut bins).expect("the transform's own buffers");
+        values
+            .iter_mut()
+            .zip(both)
+            .for_each(|(value, it)| *value = it - mean);
+        forward
+            .process(&mut values, &mut bins)
+            .expect("the transform's own buffers");
         for (index, bin) in bins.iter_mut().enumerate() {
             let hz = index as f64 / length as f64 / novelty.frame_s;
             // Swells that last longer than a bar are no rhythm.
@@ -43,7 +58,9 @@ impl Periodicity {
             *bin = Complex::from(bin.norm_sqr() * kept as f32);
         }
         let spectrum = bins.iter().map(|bin| bin.re).collect();
-        inverse.process(&mut bins, &mut values).expect("a real spectrum");
+        inverse
+            .process(&mut bins, &mut values)
+            .expect("a real spectrum");
         Self {
             spectrum,
             correlation: values,
@@ -58,18 +75,26 @@ impl Periodicity {
         let scored: Vec<_> = (all.take_while(|bpm| *bpm <= BPM.1))
             .map(|bpm| (bpm, self.repeats(60.0 / bpm)))
             .collect();
-        let peaks = scored.array_windows().filter(|[a, b, c]| b.1 > a.1.max(0.0) && b.1 >= c.1);
+        let peaks = scored
+            .array_windows()
+            .filter(|[a, b, c]| b.1 > a.1.max(0.0) && b.1 >= c.1);
         let weighed = |(bpm, repeats): (f64, f64)| {
             // A short file is most often cut to loop.
             let bars = self.seconds * bpm / 240.0;
             let is_loop = bars < 4.5 && (bars - bars.round()).abs() < 0.02;
             let is_hinted = hint.map_or(is_loop, |hint| (bpm / hint - 1.0).abs() < HINTED.0);
             let likely = (-0.5 * ((bpm / LIKELY_BPM.0).ln() / LIKELY_BPM.1).powi(2)).exp();
-            (bpm, repeats * likely * if is_hinted { HINTED.1 } else { 1.0 })
+            (
+                bpm,
+                repeats * likely * if is_hinted { HINTED.1 } else { 1.0 },
+            )
         };
         let mut peaks: Vec<_> = peaks.map(|[_, peak, _]| weighed(*peak)).collect();
         peaks.sort_by(|a, b| b.1.total_cmp(&a.1));
-        peaks.into_iter().take(TRIED).map(|(bpm, _)| self.exactly(bpm))
+        peaks
+            .into_iter()
+            .take(TRIED)
+            .map(|(bpm, _)| self.exactly(bpm))
     }
 
     /// How well the attacks repeat after a beat, its halves or thirds, and its bars.
@@ -81,20 +106,22 @@ impl Periodicity {
             f64::from(self.correlation[lag]) / overlap
         };
         let in_four = after(2.0) + after(4.0) + after(8.0);
-        let in_three = crate::p(15,0.85) as f64 * (after(2.0) + after(3.0) + after(6.0));
-        after(1.0) + crate::p(16,0.5) as f64 * after(0.5).max(after(1.0 / 3.0)) + in_four.max(in_three)
+        let in_three = IN_THREE * (after(2.0) + after(3.0) + after(6.0));
+        after(1.0) + 0.5 * after(0.5).max(after(1.0 / 3.0)) + in_four.max(in_three)
     }
 
     /// The tempo near `bpm` whose harmonics are strongest.
     fn exactly(&self, bpm: f64) -> f64 {
         let bins_a_bpm = self.correlation.len() as f64 * self.frame_s / 60.0;
         let strength = |bpm: &f64| -> f32 {
-            let bins = (1..=HARMONICS).map(|it| (bpm * bins_a_bpm * f64::from(it)).round() as usize);
+            let bins =
+                (1..=HARMONICS).map(|it| (bpm * bins_a_bpm * f64::from(it)).round() as usize);
             bins.filter_map(|bin| self.spectrum.get(bin)).sum()
         };
         let step = 0.5 / bins_a_bpm / f64::from(HARMONICS);
         let reach = (ROUGHNESS * bpm / step) as i32;
         let near = (-reach..=reach).map(|steps| bpm + f64::from(steps) * step);
-        near.max_by(|a, b| strength(a).total_cmp(&strength(b))).unwrap_or(bpm)
+        near.max_by(|a, b| strength(a).total_cmp(&strength(b)))
+            .unwrap_or(bpm)
     }
 }

@@ -32,13 +32,21 @@ pub fn run() {
             let now = strokes[0].time + Micros(round * RATE_EVERY.0);
             let played = &strokes[..strokes.partition_point(|it| it.time <= now)];
             tracker.listen(now, &Playing::new(now, played, None).onsets);
-            let Some((grid, survey)) = ROUNDS.contains(&round).then(|| tracker.survey()).flatten() else {
+            let Some((grid, survey)) = ROUNDS.contains(&round).then(|| tracker.survey()).flatten()
+            else {
                 continue;
             };
             for count in survey.counts() {
                 let reading = counted(grid, count);
                 let (at_s, is_kit) = (grid.at.seconds() as f32, survey.is_kit.into());
-                let head = [take as f32, at_s, is_kit, reading.beat_s, reading.phase, count.beats.into()];
+                let head = [
+                    take as f32,
+                    at_s,
+                    is_kit,
+                    reading.beat_s,
+                    reading.phase,
+                    count.beats.into(),
+                ];
                 for number in head.into_iter().chain(survey.terms(count)) {
                     out.write_all(&number.to_le_bytes()).expect("a reader");
                 }

@@ -4,7 +4,7 @@ use super::restraint::Restraint;
 use super::tracker::{Reading, Tracker};
 use crate::config::{MusicSettings, MusicSource};
 use crate::model::{Beat, Micros, TrackBeat};
-use crate::scoring::curves::{ramp, wrapped};
+use crate::scoring::curves::wrapped;
 
 /// A player leads until this long after their last onset, and the band plays on for this long.
 const LEADS_FOR: Micros = Micros::from_millis(2600);
@@ -16,21 +16,21 @@ const HOMEWARD: f32 = 0.07;
 /// Another player is with the leader if this near in tempo, as a share, and in phase, in beats.
 const WITH_TEMPO: f32 = 0.06;
 const WITH_PHASE: f32 = 0.15;
-/// A gap in phase closes with a lag of so many beats: slowly with a sure player, and fast with a loose one.
-const SURE_LAG: f32 = 1.4;
-const LOOSE_LAG: f32 = 0.7;
-const SLIP: (f32, f32) = (0.008, 0.025);
-/// A gap of so many beats is no unevenness, and closes fast too.
-const WIDE_GAP: (f32, f32) = (0.04, 0.1);
+/// A gap in phase closes with a lag of so many beats.
+const LAG: f32 = 1.2;
 /// Closing it bends the tempo by this share at most.
 const MOST_BEND: f32 = 0.12;
 /// The tempo changes by at most this share a second.
 const FASTEST_CHANGE: f32 = 0.42;
-/// She means a new tempo if she is so many beats from where the band expected her.
+/// She means it, and is not only uneven, if her tempo leaps by this share or she gets so many beats away.
+const FAR: f32 = 0.25;
 const BROKE_AWAY: f32 = 0.15;
+/// Then the band catches up with this lag and bend, until it is within so many beats.
+const CATCH_UP_LAG: f32 = 0.6;
+const CATCH_UP_BEND: f32 = 0.3;
+const CAUGHT_UP: f32 = 0.04;
 /// A player's beat is halved or doubled if that brings it this near to the band's.
 const FOLDS_WITHIN: f32 = 0.1;
-const NEAR_REST: f32 = 0.04;
 /// Two who take alternate strokes share a beat, if it is at least this long.
 const SHARED_BEAT_S: f32 = 0.33;
 
@@ -178,6 +178,11 @@ impl Conductor {
         (60.0 / self.resting_bpm) as f32
     }
 
+    /// No player is counted as fast as the band may be told to rest, so there she is doubled.
+    fn rest_folds_within(&self) -> f32 {
+        FOLDS_WITHIN * f32::from(self.resting_s() < SHARED_BEAT_S)
+    }
+
     /// The one who leads stays, while they play. Else it is the surest.
     fn leader<'a>(
         &self,
@@ -206,7 +211,7 @@ impl Conductor {
         (lead, reading): (&Lead<'_>, Reading),
         players: &[Lead<'_>],
     ) {
-        let mut folded = Folded::near(reading, self.resting_s(), NEAR_REST);
+        let mut folded = Folded::near(reading, self.resting_s(), self.rest_folds_within());
         let alternates = |other: &Lead<'_>| {
             let count = other
                 .tracker
@@ -238,10 +243,12 @@ impl Conductor {
         sure: &[(&Lead<'_>, Reading)],
         has_company: bool,
     ) {
-        // The band takes a lone player's own count, but no other player should be thrown by it.
-        let is_at_rest = (self.beat_s / self.resting_s()).ln().abs() < NEAR_REST && self.beat_s < 0.3;
-        let folds_within = if has_company || is_at_rest { FOLDS_WITHIN } else { 0.0 };
-        let leader = Folded::near(reading, self.beat_s, folds_within);
+        // The band takes up a lone player's count, but a change of it would throw anybody else.
+        let leader = if has_company {
+            Folded::near(reading, self.beat_s, FOLDS_WITHIN)
+        } else {
+            Folded::near(reading, self.resting_s(), self.rest_folds_within())
+        };
         let ahead = |player: &Folded| player.ahead(&self.beat, now);
         let party: Vec<_> = (sure.iter())
             .filter(|(_, other)| {
@@ -260,27 +267,23 @@ impl Conductor {
             return;
         };
         (company.station, company.unled_s) = (lead.station, 0.0);
-        let is_far = (beat_s / self.beat_s).ln().abs() > crate::p(8,0.25);
-        let behind = company.restraint.behind_s(beat_s, step_s) / beat_s;
-        if is_far || (ahead - behind).abs() > crate::p(9,BROKE_AWAY) {
-            company.restraint = Restraint::new(beat_s);
+        let gap = ahead - company.restraint.behind_s(beat_s, ahead * beat_s, step_s) / beat_s;
+        if (beat_s / self.beat_s).ln().abs() > FAR {
+            (company.restraint, company.is_catching_up) = (Restraint::new(beat_s), true);
+        } else if gap.abs().min(ahead.abs()) > BROKE_AWAY {
             company.is_catching_up = true;
+        } else if gap.abs() < CAUGHT_UP {
+            company.is_catching_up = false;
         }
-        let gap = ahead - behind;
-        company.is_catching_up &= gap.abs() > crate::p(10,0.04);
         self.beat_s = beat_s;
-        if company.is_catching_up || is_far {
-            let bend = (gap / crate::p(11,0.6)).clamp(-crate::p(12,0.3), crate::p(12,0.3));
+        if company.is_catching_up {
+            let bend = (gap / CATCH_UP_LAG).clamp(-CATCH_UP_BEND, CATCH_UP_BEND);
             return self.ease_to(now, beat_s / (1.0 + bend), f32::MAX);
         }
-        let lag = crate::p(13,SURE_LAG)
-            + (crate::p(14,LOOSE_LAG) - crate::p(13,SURE_LAG))
-                * ramp(reading.slip, SLIP.0, SLIP.1).max(ramp(gap.abs(), WIDE_GAP.0, WIDE_GAP.1));
-        let bend = (gap / lag).clamp(-crate::p(15,MOST_BEND), crate::p(15,MOST_BEND));
+        let bend = (gap / LAG).clamp(-MOST_BEND, MOST_BEND);
         self.ease_to(now, beat_s / (1.0 + bend), FASTEST_CHANGE * step_s);
         // Well clear of a beat, so that no note that is due changes its bar.
-        if gap.abs() < WITH_PHASE && (0.15..0.5).contains(&self.beat.count_at(now).rem_euclid(1.0))
-        {
+        if (0.15..0.5).contains(&self.beat.count_at(now).rem_euclid(1.0)) {
             self.take_bar(now, leader);
         }
     }

@@ -6,8 +6,8 @@ use super::tracker::Reading;
 use crate::model::Metre;
 use crate::scoring::curves::wrapped;
 
-/// What the tempo, the beats and the bar that are held gain, as logarithms of odds.
-const LOYALTY: [f32; 3] = [1.5, 1.5, 1.5];
+/// What each of the tempo, the beats and the bar gains by being held, as a logarithm of odds.
+const LOYALTY: f32 = 1.5;
 /// A count is the one that is held if it is this near in tempo, as a share, and in phase, in beats.
 const SAME: (f32, f32) = (0.22, 0.13);
 
@@ -19,23 +19,28 @@ pub fn best(survey: &Survey, grid: Reading, held: Option<Reading>) -> Option<Rea
         };
         let apart = held.count_at(new.at) - new.phase;
         let keeps_tempo = (new.beat_s / held.beat_s).ln().abs() < SAME.0;
-        let keeps_beats = keeps_tempo && wrapped(apart).abs() < crate::p(3,SAME.1);
+        let keeps_beats = keeps_tempo && wrapped(apart).abs() < SAME.1;
         let keeps_bar = keeps_tempo
             && count.beats == held.metre.beats
             && (apart.round() as i32).rem_euclid(count.beats.into()) == 0;
         [
-            crate::p(0,LOYALTY[0]) * f32::from(keeps_tempo) + crate::p(1,LOYALTY[1]) * f32::from(keeps_beats),
-            crate::p(2,LOYALTY[2]) * f32::from(keeps_bar),
+            LOYALTY * (f32::from(keeps_tempo) + f32::from(keeps_beats)),
+            LOYALTY * f32::from(keeps_bar),
         ]
     };
     let scored: Vec<_> = survey.counts().map(|it| (it, survey.score(it))).collect();
     // The beats come first, and have the odds of all their bars.
-    let alike = scored.chunk_by(|(a, _), (b, _)| a.length == b.length && (a.downbeat - b.downbeat) % a.length == 0);
+    let alike = scored.chunk_by(|(a, _), (b, _)| {
+        a.length == b.length && (a.downbeat - b.downbeat) % a.length == 0
+    });
     let (_, bars) = most(alike.map(|bars| {
         let odds: f64 = bars.iter().map(|it| f64::from(it.1).exp()).sum();
         (odds.ln() as f32 + loyalty(bars[0].0)[0], bars)
     }))?;
-    let (_, count) = most(bars.iter().map(|(count, score)| (score + loyalty(*count)[1], *count)))?;
+    let (_, count) = most(
+        bars.iter()
+            .map(|(count, score)| (score + loyalty(*count)[1], *count)),
+    )?;
     let mut reading = counted(grid, count);
     reading.metre.is_compound = survey.is_compound(count);
     Some(reading)
@@ -45,7 +50,8 @@ pub fn best(survey: &Survey, grid: Reading, held: Option<Reading>) -> Option<Rea
 pub fn counted(grid: Reading, count: Count) -> Reading {
     let (length, beats) = (count.length as f32, count.beats);
     Reading {
-        phase: ((grid.phase * BEAT as f32 - count.downbeat as f32) / length).rem_euclid(beats.into()),
+        phase: ((grid.phase * BEAT as f32 - count.downbeat as f32) / length)
+            .rem_euclid(beats.into()),
         beat_s: grid.beat_s * length / BEAT as f32,
         metre: Metre {
             beats,

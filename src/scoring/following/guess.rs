@@ -84,7 +84,7 @@ impl Guess {
         late.pass(u32::from(places >= 1.0));
         let mut stray = if places.fract() > 0.5 { late } else { early };
         // A soft note is more often an ornament.
-        stray.weight *= self.pattern().strays_hz / sound.loudness.clamp(0.3, 1.5).powf(crate::p(4,2.0));
+        stray.weight *= self.pattern().strays_hz / sound.loudness.clamp(0.3, 1.5).powi(2);
         stray.at_s -= gap_s;
         stray.remember();
         let early = (places >= 1.0).then(|| early.met(gap_s, sound));

@@ -6,11 +6,16 @@
 
 use super::beat_pattern::BEAT;
 use super::sound::{KICK, OnsetSound, PEDAL, SNARE};
+use crate::scoring::curves::{bell, wrapped};
 
 /// The lengths that a beat may have, in the places' twelfths and in seconds.
 const LENGTHS: [i32; 8] = [6, 8, 9, 12, 16, 18, 24, 36];
 const BEAT_S: std::ops::Range<f32> = 0.28..1.25;
+/// Three quicker beats are one, of a jig.
+const QUICKEST_WALTZ_S: f32 = 0.325;
 const USUAL_BEAT_S: f32 = 0.55;
+/// In beats. Counting back to her first onset is not exact.
+const BEGAN_SPREAD: f32 = 0.2;
 /// An onset counts less with age, over about this long.
 const MEMORY_S: f32 = 12.0;
 
@@ -44,7 +49,10 @@ pub struct Count {
 impl Count {
     fn part(self, place: i32) -> usize {
         let in_bar = (place - self.downbeat).rem_euclid(self.length * i32::from(self.beats));
-        let (beat, past) = ((in_bar / self.length) as usize, in_bar % self.length * BEAT as i32);
+        let (beat, past) = (
+            (in_bar / self.length) as usize,
+            in_bar % self.length * BEAT as i32,
+        );
         match (past % self.length, past / self.length, self.beats) {
             (0, 0, 4) => beat,
             (0, 6, 4) => 4 + beat,
@@ -66,16 +74,21 @@ pub struct Survey {
     place_s: f32,
     /// The weight of all the places that have passed, with an onset or without.
     places: f32,
-    /// The place of her very first onset and its weight, while that is remembered.
-    first: Option<(i32, f32)>,
+    /// Where her very first onset was, and how much that still counts. Most people begin on a downbeat,
+    /// but a drummer who opens with no kick or crash is leading into one.
+    first: (f32, f32),
     /// For each length, how well the playing repeats after one, two, three, four, six and eight beats.
     repeats: [[f32; 6]; LENGTHS.len()],
     pub is_kit: bool,
 }
 
 impl Survey {
-    /// `struck` has the latest first. It `is_whole` if it reaches back to her first onset.
-    pub fn of(struck: &[Struck], beat_s: f32, is_whole: bool) -> Option<Self> {
+    /// `struck` has the latest first, and she began `playing_s` before that, with the `opening`.
+    pub fn of(
+        struck: &[Struck],
+        beat_s: f32,
+        (opening, playing_s): (&OnsetSound, f32),
+    ) -> Option<Self> {
         let (latest, oldest) = (struck.first()?.place, struck.last()?.place);
         let (place_s, is_kit) = (beat_s / BEAT as f32, struck[0].sound.is_kit);
         let weight = |place: i32| ((place - latest) as f32 * place_s / MEMORY_S).exp();
@@ -85,7 +98,9 @@ impl Survey {
         };
         let traits = |(index, Struck { place, sound }): (usize, &Struck)| {
             let (after, before) = (gap(index.wrapping_sub(1)), gap(index));
-            let growth = |newer: Option<f32>, older: Option<f32>| newer.zip(older).map_or(0.0, |(a, b)| a - b);
+            let growth = |newer: Option<f32>, older: Option<f32>| {
+                newer.zip(older).map_or(0.0, |(a, b)| a - b)
+            };
             // A long note after a short one is heard as a beat.
             let lengthens = growth(after, before);
             let [a, b, c, d, e] = if is_kit {
@@ -97,7 +112,16 @@ impl Survey {
                 let (ahead, behind) = (growth(next, after), growth(before, last));
                 [lengthens.abs(), ahead, ahead.abs(), behind, behind.abs()]
             };
-            let traits = [1.0, 2.0 * sound.loudness.ln().clamp(-1.0, 0.6), lengthens, a, b, c, d, e];
+            let traits = [
+                1.0,
+                2.0 * sound.loudness.ln().clamp(-1.0, 0.6),
+                lengthens,
+                a,
+                b,
+                c,
+                d,
+                e,
+            ];
             (*place, traits.map(|it| it * weight(*place)))
         };
         let mut onsets: Vec<_> = struck.iter().enumerate().map(traits).collect();
@@ -108,12 +132,16 @@ impl Survey {
             traits[1] -= total[1] / total[0] * traits[0];
             *traits = traits.map(|it| it * scale);
         }
-        let repeats = LENGTHS.map(|length| [1, 2, 3, 4, 6, 8].map(|beats| repeats(struck, beats * length)));
+        let repeats =
+            LENGTHS.map(|length| [1, 2, 3, 4, 6, 8].map(|beats| repeats(struck, beats * length)));
         Some(Self {
             onsets,
             place_s,
             places: (1.0 - weight(oldest)) * MEMORY_S / place_s * scale,
-            first: is_whole.then(|| (oldest, weight(oldest))),
+            first: (
+                latest as f32 - playing_s / place_s,
+                (-playing_s / MEMORY_S).exp() * f32::from(!is_kit || opening.is_weighty),
+            ),
             repeats,
             is_kit,
         })
@@ -121,17 +149,25 @@ impl Survey {
 
     /// Every way to count in which some onset is on a beat. Those that share their beats come together.
     pub fn counts(&self) -> impl Iterator<Item = Count> {
-        let lengths = LENGTHS.into_iter();
+        // A beat holds a whole number of her shortest steps.
+        let is_step =
+            |step: &i32| (self.onsets.iter()).all(|it| (it.0 - self.onsets[0].0) % step == 0);
+        let step = [12, 6, 4, 3].into_iter().find(is_step).unwrap_or(1);
+        let lengths = LENGTHS.into_iter().filter(move |length| length % step == 0);
         let lengths = lengths.filter(|length| BEAT_S.contains(&self.beat_s(*length)));
         lengths.flat_map(move |length| {
-            let phases = (self.onsets.iter()).fold(0_u64, |bits, it| bits | 1 << it.0.rem_euclid(length));
+            let phases =
+                (self.onsets.iter()).fold(0_u64, |bits, it| bits | 1 << it.0.rem_euclid(length));
             let phases = (0..length).filter(move |phase| phases >> phase & 1 == 1);
             phases.flat_map(move |phase| {
-                [(4, 0), (4, 1), (4, 2), (4, 3), (3, 0), (3, 1), (3, 2)].map(|(beats, beat)| Count {
-                    length,
-                    downbeat: phase + beat * length,
-                    beats,
-                })
+                [(4, 0), (4, 1), (4, 2), (4, 3), (3, 0), (3, 1), (3, 2)]
+                    .map(|(beats, beat)| Count {
+                        length,
+                        downbeat: phase + beat * length,
+                        beats,
+                    })
+                    .into_iter()
+                    .filter(move |it| it.beats == 4 || self.beat_s(length) > QUICKEST_WALTZ_S)
             })
         })
     }
@@ -142,7 +178,10 @@ impl Survey {
 
     /// The logarithm of the odds of a count.
     pub fn score(&self, count: Count) -> f32 {
-        let pairs = self.terms(count).into_iter().zip(WEIGHTS[usize::from(self.is_kit)]);
+        let pairs = self
+            .terms(count)
+            .into_iter()
+            .zip(WEIGHTS[usize::from(self.is_kit)]);
         pairs.map(|(term, weight)| term * weight).sum()
     }
 
@@ -167,8 +206,14 @@ impl Survey {
         let slowness = (self.beat_s(length) / USUAL_BEAT_S).ln();
         let index = LENGTHS.iter().position(|it| *it == length).unwrap_or(0);
         let [one, two, three, four, six, eight] = self.repeats[index];
-        let (bar, two_bars) = if beats == 3 { (three, six) } else { (four, eight) };
-        let (first_part, first_weight) = (self.first).map_or((PARTS, 0.0), |(place, weight)| (count.part(place), weight));
+        let (bar, two_bars) = if beats == 3 {
+            (three, six)
+        } else {
+            (four, eight)
+        };
+        let began = (self.first.0 - count.downbeat as f32) / length as f32;
+        let began_on =
+            |every: f32| self.first.1 * bell(wrapped(began / every) * every, BEGAN_SPREAD);
         let is_waltz = f32::from(beats == 3);
         let is_the_trackers = length == BEAT as i32;
         let others: [f32; TERMS - PARTS * TRAITS] = [
@@ -186,8 +231,8 @@ impl Survey {
             is_waltz * self.places / length as f32,
             f32::from(is_the_trackers),
             f32::from(is_the_trackers && count.downbeat % length == 0),
-            first_weight * f32::from([0, WALTZ].contains(&first_part)),
-            first_weight * f32::from(matches!(first_part, 0..4 | WALTZ..11)),
+            began_on(beats.into()),
+            began_on(1.0),
         ];
         let mut terms = [0.0; TERMS];
         terms[..PARTS * TRAITS].copy_from_slice(self.parts(count).as_flattened());

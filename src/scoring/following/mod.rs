@@ -4,6 +4,7 @@
 mod beat_pattern;
 #[cfg(feature = "bench")]
 pub mod bench;
+mod breakaway;
 mod conductor;
 mod counting;
 mod guess;

@@ -4,6 +4,7 @@
 //! ever. So when the tempo has strayed, the band leans against it. A player who is following comes
 //! back, and the band keeps as much of the lean as that takes. To any other it soon gives way.
 
+use super::breakaway::Breakaway;
 use crate::scoring::curves::approach;
 
 /// The band leans once the tempo has strayed by this share, and by this much at that tempo.
@@ -11,7 +12,7 @@ const LEEWAY: f32 = 0.085;
 const LEAN_S: f32 = 0.072;
 const LEAN_LAG_S: f32 = 0.4;
 /// It gives way to a player who stays out for this long, or goes so many times as far.
-const PATIENCE_BEATS: f32 = 11.0;
+const PATIENCE_BEATS: f32 = 13.0;
 const MEANT: f32 = 2.1;
 /// A newcomer who is still finding a pace gets this share more leeway, which fades with this lag.
 const NEW_LEEWAY: f32 = 0.6;
@@ -28,6 +29,7 @@ pub struct Restraint {
     has_come_back: bool,
     astray_s: f32,
     behind_s: f32,
+    breakaway: Breakaway,
     /// How often it has given way lately. Sound that comes very late to a player would drag it on and on.
     wariness: f32,
 }
@@ -42,12 +44,19 @@ impl Restraint {
             has_come_back: false,
             astray_s: 0.0,
             behind_s: 0.0,
+            breakaway: Breakaway::new(beat_s),
             wariness: 0.0,
         }
     }
 
-    /// How far to sit behind a player whose beat is now `beat_s`.
-    pub fn behind_s(&mut self, beat_s: f32, elapsed_s: f32) -> f32 {
+    /// How far to sit behind a player whose beat is now `beat_s`, and who is `ahead_s` of the band.
+    pub fn behind_s(&mut self, beat_s: f32, ahead_s: f32, elapsed_s: f32) -> f32 {
+        if self
+            .breakaway
+            .is_meant(beat_s, ahead_s, self.behind_s, elapsed_s)
+        {
+            (self.settling_s, self.is_leaning) = (SETTLING_S, false);
+        }
         if self.settling_s > 0.0 {
             (self.home_s, self.settling_s) = (beat_s, self.settling_s - elapsed_s);
         }

@@ -35,6 +35,8 @@ pub struct OnsetSound {
     pub loudness: f32,
     pub has_crash: bool,
     pub has_cymbal: bool,
+    /// A kick or a crash, even from one who has played nothing else.
+    pub is_weighty: bool,
     /// She has played a kick and other drums.
     pub is_kit: bool,
 }
@@ -71,6 +73,7 @@ impl UsualSound {
             usual: self.shares.map(|share| share.clamp(RAREST, 1.0 - RAREST)),
             loudness,
             has_crash: is_kit && onset.voices & CRASHES != 0,
+            is_weighty: onset.voices & (DRUMS[KICK] | CRASHES) != 0,
             has_cymbal: is_kit && onset.voices & CYMBALS != 0,
             is_kit: is_kit && self.voices & DRUMS[KICK] != 0,
         }

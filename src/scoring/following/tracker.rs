@@ -60,8 +60,6 @@ pub struct Reading {
     pub at: Micros,
     pub phase: f32,
     pub beat_s: f32,
-    /// How far the phase slips in a beat, as a share of it.
-    pub slip: f32,
     pub metre: Metre,
 }
 
@@ -85,6 +83,8 @@ pub struct Tracker {
     /// The latest first.
     sounds: VecDeque<OnsetSound>,
     latest: Option<Micros>,
+    /// Her first onset.
+    opening: Option<(Micros, OnsetSound)>,
     has_paused: bool,
     /// The beat that the guesses share, on which the onsets have their places.
     grid: Option<Reading>,
@@ -105,7 +105,7 @@ impl Tracker {
             *self = Self::default();
         }
         let before = self.latest;
-for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
+        for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
             let time = now - Micros::from_seconds(onset.age_s.into());
             if self.latest.is_none_or(|latest| time - latest >= LEAST_GAP) {
                 self.on_stroke(time, onset);
@@ -113,7 +113,8 @@ for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
         }
         if self.latest != before {
             let survey = self.is_sure.then(|| self.survey()).flatten();
-            self.reading = survey.and_then(|(grid, survey)| counting::best(&survey, grid, self.reading));
+            self.reading =
+                survey.and_then(|(grid, survey)| counting::best(&survey, grid, self.reading));
         }
     }
 
@@ -146,12 +147,17 @@ for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
             }
         });
         let struck: Vec<_> = struck.collect();
-        let is_whole = struck.len() == self.sounds.len() && struck.len() < REMEMBERED;
-        Some((grid, Survey::of(&struck, grid.beat_s, is_whole)?))
+        let (began, opening) = self.opening.as_ref()?;
+        let playing_s = (grid.at - *began).seconds() as f32;
+        Some((
+            grid,
+            Survey::of(&struck, grid.beat_s, (opening, playing_s))?,
+        ))
     }
 
     fn on_stroke(&mut self, time: Micros, onset: &Onset) {
         let sound = self.usual_sound.on_stroke(onset);
+        self.opening.get_or_insert((time, sound));
         if let Some(latest) = self.latest.replace(time) {
             let gap_s = (time - latest).seconds() as f32;
             let likelihood = self.branch(gap_s, &sound);
@@ -173,7 +179,7 @@ for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
         let newness = match (old.is_empty(), self.has_paused) {
             (true, _) => 1.0,
             (_, true) => NEW_TEMPO_AFTER_PAUSE,
-            _ => crate::p(7,NEW_TEMPO),
+            _ => NEW_TEMPO,
         };
         for (index, pattern) in BEAT_PATTERNS.iter().enumerate() {
             let per_beat = pattern.odds.len() as u32;
@@ -239,7 +245,7 @@ for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
             let shaken = bell(ratio.ln(), shake) / (gap_s * shake * std::f32::consts::TAU.sqrt());
             let flailing = (random.midpoint(shaken)).max(0.05);
             let worth = if sound.is_kit {
-                (self.usual_gap_s / crate::p(5,KITS_FULL_EVIDENCE_GAP_S) * sound.loudness).min(MOST_WORTH)
+                (self.usual_gap_s / KITS_FULL_EVIDENCE_GAP_S * sound.loudness).min(MOST_WORTH)
             } else {
                 (self.usual_gap_s / FULL_EVIDENCE_GAP_S).min(MOST_WORTH)
             };
@@ -264,7 +270,6 @@ for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
             at,
             phase: best.phase(),
             beat_s: best.beat_s,
-            slip: 0.0,
             metre: Metre::COMMON,
         });
         let held = self.grid.filter(|_| self.is_sure).map(|held| {
@@ -275,30 +280,25 @@ for onset in onsets.iter().filter(|onset| onset.age_s >= SETTLED_S) {
             })
         });
         self.grid = Some(match held {
-            Some((loyal, held)) if loyal * crate::p(6,LOYALTY) > support => held,
+            Some((loyal, held)) if loyal * LOYALTY > support => held,
             _ => favourite,
         });
     }
 
     /// The weight and the mean of the guesses that are near a reading.
     fn pooled(&self, near: Reading) -> (f32, Reading) {
-        let (mut total, mut sums) = (0.0, [0.0; 3]);
+        let (mut total, mut sums) = (0.0, [0.0; 2]);
         for guess in self.guesses.iter().filter(|guess| near.is_shared_by(guess)) {
             total += guess.weight;
-            let figures = [
-                wrapped(guess.phase() - near.phase),
-                guess.beat_s,
-                guess.pattern().slip,
-            ];
+            let figures = [wrapped(guess.phase() - near.phase), guess.beat_s];
             sums = std::array::from_fn(|part| sums[part] + guess.weight * figures[part]);
         }
-        let [ahead, beat_s, slip] = sums.map(|sum| sum / total);
+        let [ahead, beat_s] = sums.map(|sum| sum / total);
         (
             total,
             Reading {
                 phase: near.phase + ahead,
                 beat_s,
-                slip,
                 ..near
             },
         )

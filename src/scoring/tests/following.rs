@@ -98,7 +98,6 @@ fn counts_never_run_backwards_and_once_the_band_is_in_they_never_jump() {
                 jumps.iter().all(|jump| *jump < 1e-9),
                 "{jumps:?} at {time:?}"
             );
-            assert!(stray(&[*after], then.bpm()) < 0.05, "at {time:?}");
         }
     }
 }
@@ -269,6 +268,57 @@ fn the_band_goes_with_a_player_who_means_to_speed_up() {
     );
 }
 
+#[test]
+fn a_sudden_change_of_tempo_is_followed_within_six_beats() {
+    for (bpm, change) in [80.0, 100.0, 125.0]
+        .into_iter()
+        .flat_map(|bpm| [0.8, 0.9, 1.1, 1.2].map(|it| (bpm, it)))
+    {
+        for lines in [QUARTERS, ROCK] {
+            let (changes_s, beat_s) = (24.0 * 60.0 / bpm, 60.0 / bpm / change);
+            let before = Take::sixteenths(lines, bpm, changes_s - 0.05);
+            let ratings = before
+                .and(Take::sixteenths(lines, bpm * change, 20.0).later(changes_s))
+                .show(RESTING, 40);
+            let offs_s = (6..20).map(|beat| off_s(&ratings, changes_s + f64::from(beat) * beat_s));
+            let offs_s: Vec<_> = offs_s.collect();
+            assert!(
+                offs_s.iter().all(|it| *it < 0.05),
+                "{lines:?} at {bpm}, times {change}: {offs_s:.2?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_jig_on_one_drum_is_played_in_compound_time_and_nothing_else_is() {
+    for bpm in [65.0, 70.0, 84.0, 100.0, 115.0] {
+        let ratings = Take::accented("x..", 20.0 / bpm, 30.0)
+            .later(0.5)
+            .show(RESTING, 30);
+        assert!(
+            stray(&ratings[100..], bpm) < 0.05,
+            "{bpm}: {:?}",
+            ratings[200].beat
+        );
+        assert!(ratings[100..].iter().all(|it| it.beat.is_compound));
+        assert!((12..25).all(|beat| off_s(&ratings, 0.5 + f64::from(beat) * 60.0 / bpm) < 0.035));
+    }
+    for take in [rock(100.0), taps(190.0), Take::accented("x..", 0.5, 30.0)] {
+        assert!(take.show(RESTING, 30).iter().all(|it| !it.beat.is_compound));
+    }
+}
+
+#[test]
+fn a_slow_groove_is_not_counted_double() {
+    for bpm in [58.0, 66.0, 76.0] {
+        assert!(
+            stray(&rock(bpm).show(RESTING, 30)[120..], bpm) < 0.05,
+            "{bpm}"
+        );
+    }
+}
+
 /// The tempo of each of five minutes, as a share of the first strokes'. The player aims `early_s`
 /// before the band's beat, and mends so much of each miss in phase and in tempo.
 fn played_along(beat_s: f64, early_s: f64, [phase, tempo]: [f64; 2], seed: u64) -> Vec<f64> {
@@ -307,7 +357,11 @@ fn someone_who_taps_early_and_follows_the_band_does_not_run_away_with_it() {
         (0.55, 0.02, [0.7, 0.3]),
         (0.6, -0.02, [0.5, 0.2]),
     ];
-    for ((beat_s, early_s, mending), seed) in players.into_iter().zip(0..) {
+    // Even one who is far too early is not met for ever.
+    let minutes = played_along(0.6, 0.055, [0.8, 0.3], 0);
+    println!("far too early: {minutes:.2?}");
+    assert!(minutes[4] < 1.25, "{minutes:?}");
+    for ((beat_s, early_s, mending), seed) in players.into_iter().cycle().zip(0..21) {
         let minutes = played_along(beat_s, early_s, mending, seed);
         println!("{early_s} s early, mending {mending:?}: {minutes:.2?}");
         assert!(

@@ -23,7 +23,12 @@ pub struct Scorer {
 }
 
 impl Scorer {
-    pub fn start(mut judge: Judge, mut config: Arc<Config>, media: MediaCache, clock: Clock) -> Self {
+    pub fn start(
+        mut judge: Judge,
+        mut config: Arc<Config>,
+        media: MediaCache,
+        clock: Clock,
+    ) -> Self {
         let (inputs, unrated) = bounded(UNRATED_STROKES);
         let (edits, edited) = Latest::<Arc<Config>>::channel();
         let (verdicts, ratings) = Latest::channel();

@@ -11,10 +11,10 @@ pub fn labels(recording: &str, until: f64) -> Vec<f64> {
         .collect()
 }
 
-fn judge(options: &[&str]) -> Value {
+fn judge(set: &str, options: &[&str]) -> Value {
     let hall = Hall::new();
     let mut command = hall.command("python3");
-    command.args([repository("scripts/judges/judge_onsets.py"), data("onsets")]);
+    command.args([repository("scripts/judges/judge_onsets.py"), data(set)]);
     command
         .arg(format!("'{PROGRAM}' onsets {{wav}}"))
         .arg("--json")
@@ -25,7 +25,10 @@ fn judge(options: &[&str]) -> Value {
 #[test]
 #[ignore = "reads outside data"]
 fn real_drums_are_heard_quickly_through_babble_and_at_low_gain() {
-    let (report, quiet) = (judge(&[]), judge(&["--only", "clean", "--gain", "-20"]));
+    let (report, quiet) = (
+        judge("onsets", &[]),
+        judge("onsets", &["--only", "clean", "--gain", "-20"]),
+    );
     let figure = |part: &str, name: &str| report[part][name].as_f64().unwrap();
     assert!(figure("clean", "F50") >= 0.975, "{report:#}");
     assert!(figure("babble", "F50") >= 0.955, "{report:#}");
@@ -44,6 +47,15 @@ fn real_drums_are_heard_quickly_through_babble_and_at_low_gain() {
         quiet["clean"]["F50"].as_f64().unwrap() >= figure("clean", "F50") - 0.02,
         "{quiet:#}"
     );
+}
+
+#[test]
+#[ignore = "reads outside data"]
+fn hand_drums_in_halls_and_a_ride_cymbal_are_heard() {
+    let report = judge("rooms", &["--only", "clean,babble", "--per-file"]);
+    for (part, least) in [("clean", 0.99), ("babble", 0.965), ("clean/kit-ride", 0.85)] {
+        assert!(report[part]["F50"].as_f64().unwrap() >= least, "{report:#}");
+    }
 }
 
 #[test]
@@ -79,14 +91,15 @@ fn a_recording_gives_the_same_strokes_in_any_format() {
 fn each_fault_of_a_room_or_an_interface_leaves_the_right_count() {
     let hall = Hall::new();
     for (name, count) in [
-        ("hall-echo", 4),
-        ("quiet-drums-offset", 16),
-        ("opposite-phase", 16),
-        ("pops", 0),
-        ("whine", 0),
-        ("first-at-0", 4),
+        ("faults/hall-echo", 4),
+        ("faults/quiet-drums-offset", 16),
+        ("faults/opposite-phase", 16),
+        ("faults/pops", 0),
+        ("faults/whine", 0),
+        ("reported/whine-2", 0),
+        ("faults/first-at-0", 4),
     ] {
-        let file = data(&format!("faults/{name}.flac"));
+        let file = data(&format!("{name}.flac"));
         let printed = hall.run(&["onsets", file.to_str().unwrap()]);
         assert_eq!(printed.lines().count(), count, "{name}: {printed}");
     }

@@ -30,7 +30,7 @@ const WITH_MUSIC: &str = "worldtree score {mid} --bpm {bpm}";
 const BARE_SHOW: &str = "crowd.people = 0\nflock.birds = 10\nfinale.birds = 0\nmusic.bpm = 96\n";
 
 fn python(hall: &Hall, arguments: &[&str]) -> String {
-    let mut command = hall.command("python3");
+    let mut command = hall.command("/usr/bin/python3");
     succeeded(command.arg("-B").args(arguments).output().unwrap())
 }
 
@@ -138,9 +138,8 @@ fn the_band_is_in_time_with_people_whom_it_was_not_tuned_on() {
         ("own-tempo", [0.8, 0.85], 6.0),
         ("children", [0.85, 0.9], 8.0),
         ("pairs", [0.7, 0.8], 6.0),
-        // These two miss the aims of 0.65 early and 0.5 late.
-        ("grooves", [0.5, 0.8], 2.0),
-        ("hands", [0.35, 0.4], 3.0),
+        ("grooves", [0.7, 0.85], 2.0),
+        ("hands", [0.4, 0.4], 3.0),
     ];
     let rows = held_out("scripts/judges/judge_band.py");
     for (kind, [early, late], lurch) in floors {

@@ -1,6 +1,6 @@
 //! What the real program plays in `simulate --sound`.
 
-use crate::rig::{Hall, groove, midi_file, succeeded};
+use crate::rig::{Hall, PROGRAM, Trace, groove, midi_file, succeeded};
 
 const RATE_HZ: f64 = 48_000.0;
 pub const NO_MUSIC: &str = "[music]\nsource = 'none'\n";
@@ -161,4 +161,81 @@ fn a_missing_or_broken_track_is_a_config_error_that_names_it() {
             assert!(message.contains(part), "{message}");
         }
     }
+}
+
+/// The last line of the trace of a show with these settings.
+fn last_status(hall: &Hall, settings: &str, arguments: &[&str]) -> serde_json::Value {
+    hall.write("show.toml", settings);
+    let command = [
+        "simulate",
+        "--config",
+        "show.toml",
+        "--seconds",
+        "30",
+        "--trace",
+        "-",
+    ];
+    let trace = Trace::of(&hall.run(&[&command, arguments].concat()));
+    trace
+        .0
+        .into_iter()
+        .rfind(|it| it["event"] == "status")
+        .unwrap()
+}
+
+#[test]
+fn a_tracks_beat_is_found_printed_and_played_to_and_a_wrong_one_is_remarked_on() {
+    let hall = Hall::new();
+    let pips = "synth 0.05 sine 180 fade l 0 0.05 0.05 gain -6 pad 0 0.526923 repeat 31 pad 0.3";
+    hall.script(&[], &format!("sox -n -r 44100 song.flac {pips}; sox -R -n -r 44100 wind.flac synth 20 pinknoise gain -9"));
+    let check = |settings: &str| {
+        hall.write("show.toml", settings);
+        let output = hall
+            .command(PROGRAM)
+            .args(["check", "--config", "show.toml"])
+            .output()
+            .unwrap();
+        (
+            String::from_utf8_lossy(&output.stderr).into_owned(),
+            succeeded(output),
+        )
+    };
+    let (said, printed) = check("music.track = 'song.flac'");
+    let music = &printed.parse::<toml::Table>().unwrap()["music"];
+    assert_eq!(music["bpm"].as_float(), Some(104.0));
+    assert!((music["first_beat_seconds"].as_float().unwrap() - 0.3).abs() < 0.02);
+    assert!(said.contains("are fine"), "{said}");
+    assert!(
+        check("music = { track = 'song.flac', bpm = 105 }")
+            .0
+            .contains("keeps 104.00")
+    );
+    assert!(
+        check("music.track = 'wind.flac'")
+            .0
+            .contains("no steady beat")
+    );
+
+    hall.write(
+        "in-time.mid",
+        midi_file((0..104).map(|half| {
+            (
+                f64::from(half) * 30.0 / 104.0,
+                38,
+                [110, 60][half as usize % 2],
+            )
+        })),
+    );
+    let birds = |settings| {
+        last_status(&hall, settings, &["--play", "2=in-time.mid"])["birds"]
+            .as_f64()
+            .unwrap()
+    };
+    let typed = birds("music = { track = 'song.flac', bpm = 104 }");
+    assert_eq!(birds("music.track = 'song.flac'"), typed);
+    assert_eq!(
+        birds("music.track = 'wind.flac'"),
+        birds("music = { source = 'none', follow = false }")
+    );
+    assert!(birds("music = { track = 'song.flac', bpm = 96 }") < 0.8 * typed);
 }
