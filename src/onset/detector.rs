@@ -23,11 +23,15 @@ const YOUNGEST: usize = 1;
 const RESTING_FRAMES: i32 = 10;
 /// Fills the window and the history after a gap.
 const SETTLING_FRAMES: i32 = 12;
-/// The echo's bound is generous, and a sum of bands that seldom peak together.
-const CRACKLE_UNDER_ECHO_DB: f32 = 5.0;
-/// Beside an echo, a stroke must keep this share of its rise, or this much.
+/// A stroke's largest sample stands this far above the power of the speakers' bound.
+const OVER_CRACKLE_DB: f32 = 3.0;
+/// The show's own sound is usually this share of its bound. At least the second share of a frame is left.
+const OWN_SOUND_SHARE: f32 = 0.3;
+const OWN_SOUND_LEFT: f32 = 0.1;
+/// Beside an echo, a stroke must keep this share of its rise, or one of these.
 const LEFT_SHARE: f32 = 0.8;
-const LEFT_DB: f32 = 1.0;
+const OVER_WALLS_DB: f32 = 1.2;
+const OVER_SPEAKERS_DB: f32 = 1.3;
 /// No band counts for more, so a rise must be broad.
 const LARGEST_RISE_DB: f32 = 10.0;
 /// What sounded before an attack goes on at about this share of its loudest.
@@ -85,8 +89,17 @@ impl Detector {
         frame: &SpectrumFrame,
         context: &FrameContext<impl Fn() -> f32>,
     ) -> Option<Attack> {
+        // The network distrusts strokes amid music, so it hears little of the show's own.
+        let own = &context.echo.likely;
+        let unmusical = SpectrumFrame {
+            power: std::array::from_fn(|band| {
+                (frame.power[band] - OWN_SOUND_SHARE * own[band])
+                    .max(OWN_SOUND_LEFT * frame.power[band])
+            }),
+            ..*frame
+        };
         let chances =
-            dispatch!(self.simd, _simd => self.network.process(&self.meter.process(frame)));
+            dispatch!(self.simd, _simd => self.network.process(&self.meter.process(&unmusical)));
         self.walls.process(frame);
         self.peaks.rotate_right(1);
         self.peaks[0] = frame.peak;
@@ -123,7 +136,12 @@ impl Detector {
         let place = frame.place - points_in(3) * (age as i64 - 2).max(0);
         let reflection = self.reflections.explains(context.waveform, place);
         let is_new_wall = reflection.is_some_and(|it| !self.walls.learn(it, place));
-        if is_new_wall || !rise.is_over(&mean((0..=age).map(|age| self.walls.echo(age)))) {
+        if is_new_wall
+            || !rise.is_over(
+                &mean((0..=age).map(|age| self.walls.echo(age))),
+                OVER_WALLS_DB,
+            )
+        {
             return None;
         }
         self.reflections.struck(place);
@@ -161,14 +179,14 @@ impl Rise {
     }
 
     /// Whether enough of it is left when `echo` is allowed for.
-    fn is_over(&self, echo: &Bands) -> bool {
-        self.decibels_over(echo) >= (LEFT_SHARE * self.decibels_over(&[0.0; BANDS])).min(LEFT_DB)
+    fn is_over(&self, echo: &Bands, enough_db: f32) -> bool {
+        self.decibels_over(echo) >= (LEFT_SHARE * self.decibels_over(&[0.0; BANDS])).min(enough_db)
     }
 
     fn is_over_speakers(&self, echo: &Bands, level_dbfs: f32) -> bool {
         // A speaker that crackles or rattles moves its sound to other bands, but adds none.
-        level_dbfs >= decibels::of_power(echo.iter().sum()) - CRACKLE_UNDER_ECHO_DB
-            && self.is_over(echo)
+        level_dbfs >= decibels::of_power(echo.iter().sum()) + OVER_CRACKLE_DB
+            && self.is_over(echo, OVER_SPEAKERS_DB)
     }
 }
 

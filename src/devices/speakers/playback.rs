@@ -193,7 +193,12 @@ mod tests {
         let (played, echoes) = crossbeam_channel::bounded(2000);
         let shared = Arc::new(Shared::new(Clock::starting_at(Micros::ZERO), played));
         let feed = shared.feed.clone();
-        let track = Track::looped(vec![[900, -70]; 44_100], 44_100, 96.0, 0.0).map(Arc::new);
+        let track = Track::looped(
+            vec![[900, -70]; 44_100],
+            44_100,
+            crate::model::TrackBeat::typed(96.0, 0.0),
+        )
+        .map(Arc::new);
         let mut recordings = Recordings {
             track,
             ..Recordings::default()

@@ -121,6 +121,25 @@ fn the_band_swings_with_a_shuffle_but_not_with_a_late_straight_player() {
 }
 
 #[test]
+fn in_compound_time_the_band_plays_all_three_notes_of_a_beat() {
+    let mut studio = Studio::new("[sound]\ndrums = false");
+    let mut ratings = crate::model::Ratings::silent(studio.start, 60.0);
+    (ratings.stations[0].merit, ratings.beat.is_compound) = (0.9, true);
+    studio.mixer.follow(&ratings);
+    let sound = studio.left(20.0);
+    let treble = Vec::from_iter(sound.windows(3).map(|it| it[0] - 2.0 * it[1] + it[2]));
+    let [second, half, third] = [0.34, 0.5, 0.67].map(|from| {
+        let beats = (10..19).map(f64::from);
+        rms_db(&Vec::from_iter(
+            beats
+                .flat_map(|beat| during(&treble, beat + from..beat + from + 0.05))
+                .copied(),
+        ))
+    });
+    assert!(second.min(third) > half + 6.0, "{second} {half} {third}");
+}
+
+#[test]
 fn the_band_plays_softly_for_a_soft_player() {
     let [soft, firm, hard] = [25, 80, 127].map(|velocity| {
         let mut studio = Studio::new("[sound]\ndrums = false");

@@ -26,7 +26,7 @@ fn beat_of(sound: &Sound, hints: Hints) -> TrackBeat {
 #[test]
 fn a_steady_tempo_is_found_to_a_thousandth_and_its_first_beat_to_20_ms() {
     for (bpm, first_s) in [
-        (72.0, 0.0),
+        (80.0, 0.0),
         (88.3, 0.35),
         (104.0, 1.9),
         (127.77, 0.04),

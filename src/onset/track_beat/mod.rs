@@ -96,20 +96,29 @@ fn is_steady(novelty: &Novelty, beat_s: f64) -> bool {
         .map(|part| stretches.iter().map(|it| it[part]).sum())
         .collect();
     let product = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-    let (mut alike, mut all) = (0.0, 0.0);
-    for stretch in &stretches {
+    // A quiet passage with few attacks says little either way.
+    let weights = Vec::from_iter(
+        novelty
+            .attacks
+            .chunks(length)
+            .map(|it| it.iter().sum::<f32>()),
+    );
+    let all: f32 = weights.iter().sum();
+    let is_alike = |(stretch, weight): &(&Vec<f32>, f32)| {
         let rest: Vec<f32> = whole
             .iter()
-            .zip(stretch)
+            .zip(*stretch)
             .map(|(all, own)| all - own)
             .collect();
-        let size = product(stretch, stretch).sqrt();
-        // A quiet passage with few attacks says little either way.
-        all += size;
-        alike +=
-            size * f32::from(product(stretch, &rest) > ALIKE * size * product(&rest, &rest).sqrt());
-    }
-    alike > STEADY_SHARE * all
+        let size = product(&rest, &rest).sqrt();
+        // At another tempo its attacks cancel out, and what is left may be alike by chance.
+        let due = product(stretch, stretch)
+            .sqrt()
+            .max(size * weight / (all - weight));
+        product(stretch, &rest) > ALIKE * due * size
+    };
+    let alike = stretches.iter().zip(weights).filter(is_alike);
+    alike.map(|(_, weight)| weight).sum::<f32>() > STEADY_SHARE * all
 }
 
 /// The first beat that is not before the first sound.
