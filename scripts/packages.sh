@@ -12,7 +12,8 @@ declare -A groups=(
     dbus dbus-tests libfaketime
     curl chromium chromium-driver python3-selenium"
   [benches]="python3-venv jackd2 libjack-jackd2-dev aubio-tools"
-  [kits]="hydrogen-data hydrogen-drumkits fluidsynth avldrums.lv2-soundfont musescore-general-soundfont-small ktuberling-data"
+  [kits]="hydrogen-data hydrogen-drumkits fluidsynth avldrums.lv2-soundfont musescore-general-soundfont-small ktuberling-data
+    neverball-common"
   [package]="help2man"
   [lint]="lintian python3-venv shellcheck node-typescript libjack-jackd2-dev"
 )

@@ -248,9 +248,9 @@ impl Listener {
                 gate_dbfs,
             };
             let attack = (stream.detector.process(&frame, &setting)).filter(|_| {
-                !channel
-                    .echo
-                    .finds_speakers_louder(&frame, waveform, &self.own_sound)
+                let (echo, own) = (&mut channel.echo, &self.own_sound);
+                !echo.finds_speakers_louder(&frame, waveform, own)
+                    && !echo.is_a_copy(&frame, waveform, own)
             });
             if let Some(Attack {
                 time, level_dbfs, ..

@@ -20,8 +20,9 @@ const HARD_BOUNCE: Micros = Micros::from_millis(75);
 /// was this many times its own gap.
 const ROLL_RATIO: f64 = 1.3;
 const ROLL_GAP: Micros = Micros::from_millis(150);
-/// A note that nearly always comes this soon after a louder one is set off by it.
+/// A note that nearly always comes this soon after another, at up to this share of its velocity, is set off by it.
 const SET_OFF: Micros = Micros::from_millis(65);
+const SET_OFF_SHARE: f32 = 1.1;
 const NEARLY_ALWAYS: f32 = 0.85;
 
 #[derive(Clone, Copy, Default)]
@@ -121,5 +122,8 @@ fn is_set_off(stroke: &Stroke, before: &[Stroke]) -> bool {
         .iter()
         .rev()
         .take_while(|it| stroke.time - it.time <= SET_OFF);
-    near.any(|it| it.note != stroke.note && it.velocity > stroke.velocity)
+    near.any(|it| {
+        it.note != stroke.note
+            && SET_OFF_SHARE * f32::from(it.velocity) > f32::from(stroke.velocity)
+    })
 }

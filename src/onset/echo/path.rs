@@ -40,6 +40,9 @@ const COMPARED_MS: i64 = 120;
 const WAVEFORM_BANDS: std::ops::Range<usize> = 10..23;
 /// Chance explains less of it than this.
 const COPIED_SHARE: f32 = 0.3;
+/// An attack is shorter, so chance explains more of it.
+const ATTACK_MS: i64 = 16;
+const ATTACK_COPIED_SHARE: f32 = 0.7;
 /// This soon after a drummer's stroke, it must be found twice within the second time.
 const DRUMMING_CELLS: i64 = 80;
 const DOUBT_CELLS: i64 = 200;
@@ -144,10 +147,7 @@ impl EchoPath {
         if heard <= bound {
             return false;
         }
-        let at_delay = |cells: i64| frame.ends_at - Micros(CELL.0 * cells);
-        let earliest = at_delay(EARLIEST_CELLS + DELAYS as i64) - Micros::from_millis(COMPARED_MS);
-        let played = own.waveform(earliest, at_delay(EARLIEST_CELLS));
-        let share = copied_share(waveform.before(frame.place, points_in(COMPARED_MS)), played);
+        let share = share_of_speakers(frame, waveform, own, COMPARED_MS);
         let is_louder = share.is_some_and(|share| share > COPIED_SHARE && share * heard > bound);
         // One of a drummer's many strokes can be like the band's sound by chance.
         let is_drumming = self.drummer.is_present(self.cell)
@@ -163,6 +163,14 @@ impl EchoPath {
             };
         }
         is_louder
+    }
+
+    /// Whether the attack that ends with `frame` is itself a copy of what the speakers played.
+    /// That holds even if its delay has only just slipped, as in a busy sound server.
+    pub fn is_a_copy(&self, frame: &SpectrumFrame, waveform: &Waveform, own: &OwnSound) -> bool {
+        own.has_sounded_since(self.cell - DELAYS as i64)
+            && share_of_speakers(frame, waveform, own, ATTACK_MS)
+                .is_some_and(|share| share > ATTACK_COPIED_SHARE)
     }
 
     fn echo_under(&self, ceiling: &Bands, own: &OwnSound) -> Bands {
@@ -231,4 +239,20 @@ impl EchoPath {
         }
         self.ceiling_gains = self.ceiling.gains();
     }
+}
+
+/// How much of the last `milliseconds` up to `frame` is a copy of the speakers' sound, at any delay.
+fn share_of_speakers(
+    frame: &SpectrumFrame,
+    waveform: &Waveform,
+    own: &OwnSound,
+    milliseconds: i64,
+) -> Option<f32> {
+    let at_delay = |cells: i64| frame.ends_at - Micros(CELL.0 * cells);
+    let earliest = at_delay(EARLIEST_CELLS + DELAYS as i64) - Micros::from_millis(milliseconds);
+    let played = own.waveform(earliest, at_delay(EARLIEST_CELLS));
+    copied_share(
+        waveform.before(frame.place, points_in(milliseconds)),
+        played,
+    )
 }

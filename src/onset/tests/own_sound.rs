@@ -229,3 +229,58 @@ fn speakers_that_stumble_all_the_time_do_not_deafen_the_microphone() {
     }
     assert!((45..=51).contains(&heard.len()), "{} of 50", heard.len());
 }
+
+#[test]
+fn the_show_s_drums_play_no_strokes_when_a_sound_server_s_delay_slips() {
+    let mut false_strokes = Vec::new();
+    for (seed, delay, volume) in [
+        (1, 0.04, 0.3),
+        (2, 0.06, 0.8),
+        (3, 0.02, 0.3),
+        (4, 0.11, 0.1),
+        (5, 0.05, 0.5),
+    ] {
+        let config = Config::with(&format!("sound.volume = {volume}"));
+        let mut mixer = Mixer::new(&config, &Default::default(), RATE_HZ, 1, seed);
+        let mut ratings = Ratings::silent(Micros::ZERO, BPM);
+        ratings.beat.wait(true);
+        mixer.follow(&ratings);
+        let mut played = Sound::quiet(RATE_HZ, 12.0);
+        for (step, block) in played
+            .samples
+            .chunks_mut(RATE_HZ as usize * 3 / 10)
+            .enumerate()
+        {
+            let time = Micros::from_millis(300 * step as i64);
+            if step >= 10 + 3 * seed as usize {
+                let note = [36, 42, 38, 42][step % 4];
+                mixer.strike(&Stroke {
+                    time,
+                    station: FIRST,
+                    note,
+                    velocity: 100,
+                    source: Source::Midi,
+                });
+            }
+            mixer.render(block, time);
+        }
+        // Its loop has no room and no hiss, and says nothing when it falls behind.
+        let [mut echo, later] =
+            [delay, delay + 0.13].map(|delay| played.across_a_room(delay, 0.0).louder(-13.0));
+        let slips = 8 * RATE_HZ as usize + 9000;
+        let fades = (slips..)
+            .zip(0..)
+            .map(|(at, step)| (at, (step as f32 / 900.0).min(1.0)));
+        for (at, share) in fades.take(echo.samples.len() - slips) {
+            echo.samples[at] += share * (later.samples[at] - echo.samples[at]);
+        }
+        let heard = listen(
+            &mut listener(&[Mic::default()]),
+            START,
+            &[&echo],
+            Some(&played),
+        );
+        false_strokes.extend(heard.iter().map(|it| (seed, seconds(it))));
+    }
+    assert!(false_strokes.is_empty(), "{false_strokes:.2?}");
+}

@@ -54,7 +54,7 @@ fn strays_bounces_stomps_and_chokes_move_a_rating_by_under_a_tenth() {
                         [0.4, 0.9],
                     )),
                 ),
-                ("a late stomp", echo(&clean, 1, 0.056, 46, [0.4, 0.9])),
+                ("a late stomp", echo(&clean, 1, 0.056, 46, [0.5, 1.05])),
                 (
                     "a choke",
                     echo(&clean, 4, 0.3, 55, [0.1, 0.3]).and(echo(

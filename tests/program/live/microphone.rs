@@ -212,3 +212,26 @@ fn a_missing_a_silent_and_a_clipping_microphone_each_get_one_plain_message() {
         assert_eq!(log.matches(message).count(), 1, "{message} in {log}");
     }
 }
+
+#[test]
+fn the_show_s_own_drums_are_no_strokes_through_the_sound_server_s_loop() {
+    let hall = hall_with("", "[sound]\nvolume = 0.3\nbuffer_frames = 512\n");
+    let groove = |eighth: u32| {
+        (
+            3.0 + f64::from(eighth) * 0.3,
+            [36, 42, 38, 42][eighth as usize % 4],
+            100,
+        )
+    };
+    hall.write("pad.mid", midi_file((0..30).map(groove)));
+    let script = r#"
+        pactl load-module module-loopback source=spk.monitor sink=mic latency_msec=40 adjust_time=0 >/dev/null
+        parec -d mic.monitor --raw --format=float32le --rate=48000 --channels=1 >echo.raw & TAP=$!
+        listening --play 1=pad.mid; later 13; finish; kill $TAP; wait; loudness echo.raw"#;
+    let peak_dbfs = hall.script(PULSE, &format!("{SOUND}{script}"));
+    assert!(
+        peak_dbfs.trim().parse::<f32>().unwrap() > -30.0,
+        "{peak_dbfs}"
+    );
+    assert_eq!(heard_at(&hall.trace("trace.jsonl"), 3), [0.0; 0]);
+}
