@@ -2,8 +2,23 @@
 
 import numpy as np
 from library import Instrument, Library
-from sounds import (RATE, SECONDS, Random, Sound, add, at_full_scale, coloured, faster, filtered, gain, noise, pick,
-                    silence, spread, times)
+from sounds import (
+    RATE,
+    SECONDS,
+    Random,
+    Sound,
+    add,
+    at_full_scale,
+    coloured,
+    faster,
+    filtered,
+    gain,
+    noise,
+    pick,
+    silence,
+    spread,
+    times,
+)
 
 # Its time, its instrument, and its level against a full stroke in decibels.
 Stroke = tuple[float, str, float]

@@ -3,8 +3,28 @@
 import drums
 import numpy as np
 from library import Library
-from sounds import (LENGTH, RATE, SECONDS, Random, Sound, add, at_full_scale, at_level, clipped, coloured, compressed,
-                    faster, filtered, gain, in_a_room, noise, pick, silence, spread, times)
+from sounds import (
+    LENGTH,
+    RATE,
+    SECONDS,
+    Random,
+    Sound,
+    add,
+    at_full_scale,
+    at_level,
+    clipped,
+    coloured,
+    compressed,
+    faster,
+    filtered,
+    gain,
+    in_a_room,
+    noise,
+    pick,
+    silence,
+    spread,
+    times,
+)
 
 
 def hiss(rng: Random) -> Sound:

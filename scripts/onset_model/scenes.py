@@ -8,8 +8,23 @@ import noises
 import numpy as np
 from library import Library
 from scipy import signal
-from sounds import (RATE, SECONDS, Random, Sound, at_level, band_limited, clipped, coloured, compressed, fluttering,
-                    gain, in_a_room, pick, silence)
+from sounds import (
+    RATE,
+    SECONDS,
+    Random,
+    Sound,
+    at_level,
+    band_limited,
+    clipped,
+    coloured,
+    compressed,
+    fluttering,
+    gain,
+    in_a_room,
+    pick,
+    silence,
+    spread,
+)
 
 # As in src/onset/features.rs and network.rs.
 BANDS, PER_BAND, OVERALL, AGES = 32, 13, 8, 15
@@ -23,12 +38,24 @@ ANY_AGE = -1
 MERGED_S = 0.03
 
 
-def drumming(rng: Random, library: Library) -> tuple[Sound, list[float], list[float]]:
+def in_bursts(rng: Random, strokes: list[drums.Stroke]) -> list[drums.Stroke]:
+    """Visitors who walk up, strike once or a few times, and leave."""
+    kept: list[drums.Stroke] = []
+    time = rng.uniform(0.5, 6)
+    while time < SECONDS:
+        later = [it for it in sorted(strokes) if it[0] >= time and it[2] > -14]
+        seconds = pick(rng, [0.03, 0.03, 0.7, 1.5])
+        kept += [it for it in later if it[0] < later[0][0] + seconds]
+        time = max([time, *(it[0] for it in kept)]) + spread(rng, 1.5, 6)
+    return kept
+
+
+def drumming(rng: Random, library: Library, is_brief: bool) -> tuple[Sound, list[float], list[float]]:
     """The sound, its strokes, and their echoes."""
-    is_kit = rng.random() < 0.55
+    is_kit = rng.random() < (0.3 if is_brief else 0.55)
     instruments = drums.kit(rng, library) if is_kit else drums.hand_drums(rng, library)
     strokes = drums.groove(rng) if is_kit else drums.by_hand(rng, list(instruments))
-    strokes = [it for it in strokes if it[0] >= 0]
+    strokes = in_bursts(rng, strokes) if is_brief else [it for it in strokes if it[0] >= 0]
     sound = coloured(rng, drums.perform(rng, strokes, instruments), 2.5)
     if rng.random() < 0.85:
         sound = in_a_room(rng, sound, rng.uniform(-22, -3), 1.2 if is_kit else 2.8)
@@ -46,9 +73,10 @@ def drumming(rng: Random, library: Library) -> tuple[Sound, list[float], list[fl
     return sound, onsets, [onset + delay_s for onset in onsets for delay_s in delays_s]
 
 
-def scene(rng: Random, library: Library) -> tuple[Sound, list[float], list[float]]:
-    has_drums = rng.random() < 0.7
-    sound, onsets, echoes = drumming(rng, library) if has_drums else (silence(), [], [])
+def scene(rng: Random, library: Library, is_rare: bool) -> tuple[Sound, list[float], list[float]]:
+    is_brief = is_rare and rng.random() < 0.6
+    has_drums = rng.random() < (0.9 if is_rare else 0.7)
+    sound, onsets, echoes = drumming(rng, library, is_brief) if has_drums else (silence(), [], [])
     # Each noise, its chance beside drums and alone, and its level against the drums.
     kinds = [(silence, 0.38, 0.01, (0, 0)),
              (lambda: noises.babble(rng, library), 0.31, 0.13, (-18, -5)),
@@ -59,7 +87,11 @@ def scene(rng: Random, library: Library) -> tuple[Sound, list[float], list[float
              (lambda: noises.whines(rng), 0.01, 0.2, (-20, 0)),
              (lambda: noises.pops(rng), 0.01, 0.03, (-30, -5))]
     make, _, _, levels = kinds[rng.choice(len(kinds), p=[it[1] if has_drums else it[2] for it in kinds])]
-    sound = at_level(at_level(sound, 0) + at_level(make(), rng.uniform(*levels)), 0)  # type: ignore[no-untyped-call]
+    if is_rare and has_drums and not is_brief:
+        make, _, _, levels = pick(rng, [kinds[1], (kinds[3][0], 0, 0, (-32, -8))])
+    # A noise is set against the drums while they play.
+    playing_db = 10 * np.log10(max(len({int(it / 0.3) for it in onsets}), 1) * 0.3 / SECONDS) if is_brief else 0
+    sound = at_level(at_level(sound, playing_db) + at_level(make(), rng.uniform(*levels)), 0)
     if rng.random() < 0.85:
         sound += at_level(noises.hiss(rng), rng.uniform(-65, -25))
     # A recording may begin with silence, and a microphone be switched on in a noisy room.
@@ -81,14 +113,15 @@ def heard(sound: Sound, rate: int, onsets: list[float], echoes: list[float], com
     return features, ages
 
 
-def example(seed: int, library: Library, command: list[str]) -> tuple[Any, Any]:
+def example(seed: int, library: Library, command: list[str], is_rare: bool) -> tuple[Any, Any]:
+    """A rare scene has what the others have too little of: first strokes, or playing beside music."""
     rng = np.random.default_rng(seed)
-    sound, onsets, echoes = scene(rng, library)
+    sound, onsets, echoes = scene(rng, library, is_rare)
     rate = pick(rng, [RATE] * 16 + [48_000] * 3 + [8000, 16_000, 22_050, 32_000])
     sound = signal.resample_poly(sound, rate, RATE)
     if rng.random() < 0.7:
         sound = np.round(sound * 32_768) / 32_768
-    if rng.random() < 0.88 or echoes:
+    if rng.random() < 0.88 or echoes or is_rare:
         features, ages = heard(sound, rate, onsets, echoes, command)
         return np.resize(features, (FRAMES, features.shape[1])), ages[:FRAMES]
     # Many short streams in place of one, to teach what a first sound is.

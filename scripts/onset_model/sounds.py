@@ -1,12 +1,12 @@
 """What is done to any sound: its level, colour, speed and room."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import fft, signal
 
 Sound = Any
-Random = np.random.Generator
+Random: TypeAlias = np.random.Generator
 
 RATE = 44_100
 SECONDS = 12

@@ -17,7 +17,9 @@ import scenes
 from scenes import AGES, FRAMES
 
 SCENES = 7000
-STEPS = 50_000
+# The steps and highest learning rate of each round. For the second, so many scenes give way to rare ones.
+ROUNDS = (50_000, 0.006), (9000, 0.002)
+RARE_SCENES = 2600
 # A step learns from this many frames of this many scenes. Each scene's memory runs on from its last turn.
 SPAN, BATCH = 64, 64
 # The last feature is above this only as a stream begins.
@@ -37,19 +39,18 @@ def loss(weights: network.Weights, memory: Any, features: Any, ages: Any) -> tup
     return -(0.3 * of_age + of_stroke * (ages > 0) * (ages != AGES - 1)).mean(), memory
 
 
-def fit(features: Any, ages: Any, steps: int) -> network.Weights:
-    rng = np.random.default_rng(1)
-    weights = network.untrained(rng)
-    rate = optax.warmup_cosine_decay_schedule(0, 0.006, 200, steps, 1e-4)
+def fit(rng: np.random.Generator, weights: network.Weights, features: Any, ages: Any, steps: int,
+        highest_rate: float) -> network.Weights:
+    rate = optax.warmup_cosine_decay_schedule(0, highest_rate, 200, steps, 1e-4)
     optimiser = optax.chain(optax.clip_by_global_norm(1), optax.contrib.muon(rate, weight_decay=0.01))
     state = optimiser.init(weights)
 
-    @jax.jit
-    def step(weights: network.Weights, state: Any, *batch: Any) -> Any:
+    def learn(weights: network.Weights, state: Any, *batch: Any) -> Any:
         (cost, memory), slopes = jax.value_and_grad(loss, has_aux=True)(weights, *batch)
         changes, state = optimiser.update(slopes, state, weights)
         return optax.apply_updates(weights, changes), state, memory, cost
 
+    step = jax.jit(learn)
     memories = np.zeros((len(ages), network.UNITS), np.float32)
     places, costs = rng.integers(FRAMES // SPAN, size=len(ages)) * SPAN, []
     for number in range(1, steps + 1):
@@ -70,10 +71,17 @@ def main() -> None:
     sounds, command = library.load(Path(sys.argv[1])), sys.argv[3:]
     features = np.zeros((SCENES, FRAMES, scenes.BANDS * scenes.PER_BAND + scenes.OVERALL), np.int8)
     ages = np.zeros((SCENES, FRAMES), np.int8)
-    for seed in range(SCENES):
-        heard, ages[seed] = scenes.example(seed, sounds, command)
-        features[seed] = network.bands_outermost(heard)
-    Path(sys.argv[2]).write_bytes(network.packed(fit(features, ages, STEPS)))
+
+    def make(count: int, is_rare: bool) -> None:
+        for place in range(count):
+            heard, ages[place] = scenes.example(place + SCENES * is_rare, sounds, command, is_rare)
+            features[place] = network.bands_outermost(heard)
+
+    make(SCENES, False)
+    rng = np.random.default_rng(1)
+    weights = fit(rng, network.untrained(rng), features, ages, *ROUNDS[0])
+    make(RARE_SCENES, True)
+    Path(sys.argv[2]).write_bytes(network.packed(fit(np.random.default_rng(2), weights, features, ages, *ROUNDS[1])))
 
 
 if __name__ == "__main__":

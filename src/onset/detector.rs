@@ -3,20 +3,24 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::decibels::{self, NO_POWER};
+use super::decibels;
 use super::echo::EchoEstimate;
 use super::features::FeatureMeter;
+use super::history::History;
 use super::network::{AGES, Network};
 use super::reflection_filter::ReflectionFilter;
-use super::spectrum::{BANDS, Bands, HOP_SECONDS, SpectrumFrame, louder};
+use super::rise::{Rise, mean_since};
+use super::spectrum::{Bands, HOP_SECONDS, SpectrumFrame};
 use super::walls::Walls;
-use super::waveform::{Waveform, points_in};
+use super::waveform::Waveform;
 use crate::model::Micros;
 
 /// The network must be this sure of a young stroke, and less with each frame, down to the second.
 /// So a plain stroke is announced at once, and a doubtful one waits for what follows it.
 const SURE: (f32, f32) = (0.97, 0.5);
 const SURE_PER_FRAME: f32 = 0.05;
+/// Of a sound that holds its level it must stay this sure.
+const SURE_OF_HELD: f32 = 0.95;
 /// A stroke is at least this many frames old when it is announced, which lets its loudness show.
 const YOUNGEST: usize = 1;
 /// Two attacks closer than about 30 ms are one stroke.
@@ -28,14 +32,12 @@ const OVER_CRACKLE_DB: f32 = 3.0;
 /// The show's own sound is usually this share of its bound. At least the second share of a frame is left.
 const OWN_SOUND_SHARE: f32 = 0.3;
 const OWN_SOUND_LEFT: f32 = 0.1;
-/// Beside an echo, a stroke must keep this share of its rise, or one of these.
-const LEFT_SHARE: f32 = 0.8;
+/// How far a stroke must rise over an echo.
 const OVER_WALLS_DB: f32 = 1.2;
 const OVER_SPEAKERS_DB: f32 = 1.3;
-/// No band counts for more, so a rise must be broad.
-const LARGEST_RISE_DB: f32 = 10.0;
-/// What sounded before an attack goes on at about this share of its loudest.
-const STILL_RINGING: f32 = 0.7;
+/// A pop is at least this many times as high as what came before, and is over after so many frames.
+const LEAP: f32 = 3.0;
+const POP_FRAMES: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Attack {
@@ -54,13 +56,19 @@ pub struct FrameContext<'a, Gate> {
     pub gate_dbfs: Gate,
 }
 
-pub struct Detector {
-    simd: Level,
+#[derive(Clone)]
+struct Ear {
     meter: FeatureMeter,
     network: Network,
+}
+
+pub struct Detector {
+    simd: Level,
+    ear: Ear,
+    /// As it was before the last leap in level, and the frames since. A pop must leave no mark on it.
+    before_leap: Option<(Ear, usize)>,
     reflections: ReflectionFilter,
-    /// The largest sample of each of the last frames, newest first.
-    peaks: [f32; AGES],
+    history: History,
     /// A stroke may be this many frames old and no older, or it is one that has been announced.
     oldest: i32,
     walls: Walls,
@@ -70,10 +78,13 @@ impl Detector {
     pub fn new() -> Self {
         Self {
             simd: Level::new(),
-            meter: FeatureMeter::new(),
-            network: Network::new(),
+            ear: Ear {
+                meter: FeatureMeter::new(),
+                network: Network::new(),
+            },
+            before_leap: None,
             reflections: ReflectionFilter::default(),
-            peaks: [0.0; AGES],
+            history: History::default(),
             oldest: AGES as i32,
             walls: Walls::default(),
         }
@@ -98,11 +109,10 @@ impl Detector {
             }),
             ..*frame
         };
-        let chances =
-            dispatch!(self.simd, _simd => self.network.process(&self.meter.process(&unmusical)));
-        self.walls.process(frame);
-        self.peaks.rotate_right(1);
-        self.peaks[0] = frame.peak;
+        self.history.remember(frame);
+        self.forget_pops(frame, context.waveform);
+        let Ear { meter, network } = &mut self.ear;
+        let chances = dispatch!(self.simd, _simd => network.process(&meter.process(&unmusical)));
         self.oldest = (self.oldest + 1).min(AGES as i32 - 1);
         let ages = YOUNGEST..(self.oldest + 1).max(0) as usize;
         let chance: f32 = ages.clone().map(|age| chances[age]).sum();
@@ -110,12 +120,26 @@ impl Detector {
             return None;
         }
         let age = ages.max_by(|a, b| chances[*a].total_cmp(&chances[*b]))?;
-        if chance < SURE.0 - SURE_PER_FRAME * (age - YOUNGEST) as f32 {
-            return None;
-        }
-        let attack = self.judge(frame, age, context)?;
+        let is_sure = chance >= SURE.0 - SURE_PER_FRAME * (age - YOUNGEST) as f32
+            && (chance >= SURE_OF_HELD || !Rise::of(&self.history, age).is_held());
+        let attack = is_sure.then(|| self.judge(frame, age, context))??;
         self.oldest = age as i32 - RESTING_FRAMES;
         Some(attack)
+    }
+
+    fn forget_pops(&mut self, frame: &SpectrumFrame, waveform: &Waveform) {
+        let over = self.before_leap.take_if(|(_, frames)| {
+            *frames += 1;
+            *frames > POP_FRAMES
+        });
+        if let Some((ear, _)) = over
+            && Rise::of(&self.history, POP_FRAMES).is_a_pop(waveform, frame.place)
+        {
+            self.ear = ear;
+        }
+        if self.before_leap.is_none() && frame.peak > LEAP * self.history.peak(1..AGES + 1) {
+            self.before_leap = Some((self.ear.clone(), 0));
+        }
     }
 
     fn judge(
@@ -124,24 +148,25 @@ impl Detector {
         age: usize,
         context: &FrameContext<impl Fn() -> f32>,
     ) -> Option<Attack> {
-        let peak = self.peaks[..=age].iter().copied().fold(0.0, f32::max);
-        let level_dbfs = decibels::of_amplitude(peak);
-        let rise = Rise::of(&self.walls, age);
+        let rise = Rise::of(&self.history, age);
+        let level_dbfs = rise.level_dbfs();
+        // A speaker that crackles or rattles moves its sound to other bands, but adds none.
+        let is_over_speakers = |echo: &Bands| {
+            level_dbfs >= decibels::of_power(echo.iter().sum()) + OVER_CRACKLE_DB
+                && rise.is_over(echo, OVER_SPEAKERS_DB)
+        };
         if level_dbfs < (context.gate_dbfs)()
-            || !rise.is_over_speakers(&context.echo.likely, level_dbfs)
+            || !is_over_speakers(&context.echo.likely)
+            || rise.is_a_pop(context.waveform, frame.place)
         {
             return None;
         }
         // Echoes are compared at the same point of their attack, however late the network was sure.
-        let place = frame.place - points_in(3) * (age as i64 - 2).max(0);
+        let place = rise.place_at(2, frame.place);
         let reflection = self.reflections.explains(context.waveform, place);
-        let is_new_wall = reflection.is_some_and(|it| !self.walls.learn(it, place));
-        if is_new_wall
-            || !rise.is_over(
-                &mean((0..=age).map(|age| self.walls.echo(age))),
-                OVER_WALLS_DB,
-            )
-        {
+        let is_new_wall = self.walls.learn(reflection, place);
+        let echo = mean_since(age, |age| self.walls.echo(&self.history, age));
+        if is_new_wall || !rise.is_over(&echo, OVER_WALLS_DB) {
             return None;
         }
         self.reflections.struck(place);
@@ -149,54 +174,7 @@ impl Detector {
         Some(Attack {
             time: frame.ends_at - Micros::from_seconds(seconds.into()),
             level_dbfs,
-            certain: rise.is_over_speakers(&context.echo.at_most, level_dbfs),
+            certain: is_over_speakers(&context.echo.at_most),
         })
     }
-}
-
-/// The power of an attack so far, and of what was sounding before it.
-struct Rise {
-    heard: Bands,
-    before: Bands,
-}
-
-impl Rise {
-    fn of(walls: &Walls, age: usize) -> Self {
-        let before =
-            (age + 1..age + 4).fold([0.0; BANDS], |most, age| louder(&most, walls.heard(age)));
-        Self {
-            heard: mean((0..=age).map(|age| *walls.heard(age))),
-            before: before.map(|power| power * STILL_RINGING),
-        }
-    }
-
-    /// As a mean over the bands.
-    fn decibels_over(&self, echo: &Bands) -> f32 {
-        let over = |band: usize| self.heard[band] / (self.before[band] + echo[band] + NO_POWER);
-        let each =
-            (0..BANDS).map(|band| decibels::of_power(over(band)).clamp(0.0, LARGEST_RISE_DB));
-        each.sum::<f32>() / BANDS as f32
-    }
-
-    /// Whether enough of it is left when `echo` is allowed for.
-    fn is_over(&self, echo: &Bands, enough_db: f32) -> bool {
-        self.decibels_over(echo) >= (LEFT_SHARE * self.decibels_over(&[0.0; BANDS])).min(enough_db)
-    }
-
-    fn is_over_speakers(&self, echo: &Bands, level_dbfs: f32) -> bool {
-        // A speaker that crackles or rattles moves its sound to other bands, but adds none.
-        level_dbfs >= decibels::of_power(echo.iter().sum()) + OVER_CRACKLE_DB
-            && self.is_over(echo, OVER_SPEAKERS_DB)
-    }
-}
-
-fn mean(powers: impl Iterator<Item = Bands>) -> Bands {
-    let add = |(sum, count): (Bands, f32), it: Bands| {
-        (
-            std::array::from_fn(|band| sum[band] + it[band]),
-            count + 1.0,
-        )
-    };
-    let (sum, count) = powers.fold(([0.0; BANDS], 0.0), add);
-    sum.map(|sum| sum / count)
 }

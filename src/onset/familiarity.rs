@@ -12,6 +12,7 @@ const MEMORABLE_DB: f32 = 1.1;
 /// A rise is over when it has been no steeper for this many frames.
 const OVER_FRAMES: u32 = 10;
 
+#[derive(Clone)]
 pub struct Familiarity {
     /// How the new power of the latest attacks was spread over the bands, as unit vectors.
     timbres: [Bands; REMEMBERED],

@@ -42,6 +42,7 @@ struct Past {
     smooth_db: Bands,
 }
 
+#[derive(Clone)]
 pub struct FeatureMeter {
     past: [Past; KEPT],
     frames: usize,

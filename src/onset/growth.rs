@@ -23,6 +23,7 @@ struct Register {
     slow: f32,
 }
 
+#[derive(Clone)]
 pub struct Growth {
     registers: [Register; FIRST_BANDS.len()],
     oldest: usize,

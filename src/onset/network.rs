@@ -62,6 +62,7 @@ static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
     }
 });
 
+#[derive(Clone)]
 pub struct Network {
     weights: &'static Weights,
     memory: [f32; UNITS],

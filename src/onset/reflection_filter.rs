@@ -17,7 +17,7 @@ const ANNOUNCED_WITHIN: std::ops::Range<i64> = points_in(-4)..points_in(12);
 /// A wall gives back at most this much of a stroke's energy,
 const LOUDEST_SHARE: f32 = 0.25;
 /// and even a cathedral loses this much more in each second.
-const DECAY_DB: f32 = 20.0;
+const DECAY_DB: f32 = 10.0;
 /// The copy must explain this much of what is new in the sound,
 const COPIED_SHARE: f32 = 0.45;
 /// and with no other stroke to ask, this much of all of it.

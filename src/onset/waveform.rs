@@ -10,6 +10,10 @@ const WHOLE: f32 = (1_u64 << 32) as f32;
 const KEPT: usize = points_in(6000) as usize;
 /// What is older goes in batches of this many.
 const SPARE: usize = points_in(2000) as usize;
+/// A pop has this share of its energy within this many points, which last 0.7 ms. The driest of
+/// the recorded hand claps have between 0.6 and 0.65.
+const POP_SHARE: f32 = 0.7;
+const POP_POINTS: usize = 16;
 static UNKNOWN: [f32; points_in(1200) as usize] = [0.0; _];
 
 pub const fn points_in(milliseconds: i64) -> i64 {
@@ -94,6 +98,14 @@ impl Waveform {
         let start = usize::try_from(place - length - self.first_place).ok();
         let kept = start.and_then(|start| self.points.get(start..start + length as usize));
         kept.unwrap_or_else(|| &UNKNOWN[..length as usize])
+    }
+
+    /// Whether the 14 ms up to `place` are only a pop: a few points hold most of their energy,
+    /// where a drum would ring on.
+    pub fn is_a_pop(&self, place: i64) -> bool {
+        let points = self.between(place - points_in(14), place);
+        let loudest = points.windows(POP_POINTS).map(energy).fold(0.0, f32::max);
+        loudest > POP_SHARE * energy(points)
     }
 
     /// All that is kept of the places from `start` to `end`.

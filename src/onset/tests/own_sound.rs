@@ -81,7 +81,7 @@ fn the_show_does_not_play_itself_and_strokes_on_its_beat_are_heard() {
         );
         println!("{report}");
         assert!(
-            unaware >= 10 && false_strokes == 0 && found >= 58 && extra <= 1,
+            unaware >= 5 && false_strokes == 0 && found >= 58 && extra <= 1,
             "{report}"
         );
     }

@@ -5,9 +5,9 @@ use std::io::{BufWriter, Write};
 use super::counting::counted;
 use super::tracker::Tracker;
 use crate::model::{Micros, Source, StationId, Stroke};
-use crate::scoring::{Playing, RATE_EVERY};
+use crate::scoring::playing::Playing;
 
-/// The moments at which a take is surveyed, in rounds of the judge.
+/// The moments at which a take is surveyed, in tenths of a second.
 const ROUNDS: [i64; 7] = [28, 40, 55, 80, 120, 190, 280];
 
 /// Reads a take from each line: the time, note and velocity of every stroke. For each count at each
@@ -29,7 +29,7 @@ pub fn run() {
         let strokes: Vec<_> = numbers.as_chunks().0.iter().map(stroke).collect();
         let mut tracker = Tracker::default();
         for round in 0..=ROUNDS[ROUNDS.len() - 1] {
-            let now = strokes[0].time + Micros(round * RATE_EVERY.0);
+            let now = strokes[0].time + Micros::from_millis(100 * round);
             let played = &strokes[..strokes.partition_point(|it| it.time <= now)];
             tracker.listen(now, &Playing::new(now, played, None).onsets);
             let Some((grid, survey)) = ROUNDS.contains(&round).then(|| tracker.survey()).flatten()

@@ -1,7 +1,8 @@
 //! Keeps the band's beat: it waits for a player, comes in on their beat, and then yields to them.
 
+use super::reading::Reading;
 use super::restraint::Restraint;
-use super::tracker::{Reading, Tracker};
+use super::tracker::Tracker;
 use crate::config::{MusicSettings, MusicSource};
 use crate::model::{Beat, Micros, TrackBeat};
 use crate::scoring::curves::wrapped;

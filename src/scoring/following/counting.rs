@@ -2,7 +2,7 @@
 
 use super::beat_pattern::BEAT;
 use super::metre::{Count, Survey};
-use super::tracker::Reading;
+use super::reading::Reading;
 use crate::model::Metre;
 use crate::scoring::curves::wrapped;
 

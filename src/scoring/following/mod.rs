@@ -10,6 +10,7 @@ mod counting;
 mod guess;
 mod metre;
 mod own_beat;
+mod reading;
 mod restraint;
 mod sound;
 mod tracker;

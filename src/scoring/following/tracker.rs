@@ -7,6 +7,7 @@ use super::beat_pattern::{BEAT, BEAT_PATTERNS};
 use super::counting;
 use super::guess::{Guess, REMEMBERED};
 use super::metre::{Struck, Survey};
+use super::reading::Reading;
 use super::sound::{OnsetSound, UsualSound};
 use crate::model::{Metre, Micros};
 use crate::scoring::curves::{bell, wrapped};
@@ -53,22 +54,7 @@ const TOLL: f32 = 0.29;
 const SHAKE_MEMORY: f32 = 7.0;
 const FLAIL_MEMORY: f32 = 8.0;
 
-/// A beat as one player keeps it.
-#[derive(Clone, Copy, Debug)]
-pub struct Reading {
-    /// The time of the latest onset.
-    pub at: Micros,
-    pub phase: f32,
-    pub beat_s: f32,
-    pub metre: Metre,
-}
-
 impl Reading {
-    /// Beats since the downbeat before the latest onset.
-    pub fn count_at(&self, time: Micros) -> f32 {
-        self.phase + (time - self.at).seconds() as f32 / self.beat_s
-    }
-
     fn is_shared_by(&self, guess: &Guess) -> bool {
         wrapped(guess.phase() - self.phase).abs() < SAME_PHASE
             && (guess.beat_s / self.beat_s - 1.0).abs() < SAME_TEMPO
