@@ -28,7 +28,7 @@ const RESTING_FRAMES: i32 = 10;
 /// Fills the window and the history after a gap.
 const SETTLING_FRAMES: i32 = 12;
 /// A stroke's largest sample stands this far above the power of the speakers' bound.
-const OVER_CRACKLE_DB: f32 = 3.0;
+const OVER_CRACKLE_DB: f32 = 6.0;
 /// The show's own sound is usually this share of its bound. At least the second share of a frame is left.
 const OWN_SOUND_SHARE: f32 = 0.3;
 const OWN_SOUND_LEFT: f32 = 0.1;

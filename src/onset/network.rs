@@ -16,6 +16,8 @@ const FILTERS: usize = 12;
 const POOLED_BANDS: usize = 8;
 const POOLS: usize = BANDS / POOLED_BANDS;
 const UNITS: usize = 32;
+/// It has only ever learned from twelve seconds at a time, so nothing may build up for much longer.
+const FADING: f32 = 0.999;
 
 struct Layer<const INPUTS: usize, const OUTPUTS: usize> {
     weights: [[f32; OUTPUTS]; INPUTS],
@@ -100,7 +102,7 @@ impl Network {
         for (unit, memory) in self.memory.iter_mut().enumerate() {
             let gate = |part: usize| 0.5 + 0.5 * squash(new[part][unit] + old[part][unit]);
             let candidate = squash(new[2][unit] + gate(1) * old[2][unit]);
-            *memory += gate(0) * (candidate - *memory);
+            *memory = FADING * (*memory + gate(0) * (candidate - *memory));
         }
         let mut both = [0.0; 2 * UNITS];
         both[..UNITS].copy_from_slice(&input);

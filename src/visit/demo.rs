@@ -109,8 +109,8 @@ impl Demo {
         if !self.can_lead && self.sixteenths == 0 {
             let count = beat.count_at(self.groove_at);
             self.sixteenth_s = 15.0 / beat.bpm();
-            self.groove_at = self.groove_at
-                + Micros::from_seconds((count.round() - count) * 4.0 * self.sixteenth_s);
+            self.groove_at +=
+                Micros::from_seconds((count.round() - count) * 4.0 * self.sixteenth_s);
         }
         let next = self.groove_at + Micros::from_seconds(self.sixteenths as f64 * self.sixteenth_s);
         if !self.is_done && next <= now + NOTICE + NOTICE {
