@@ -33,7 +33,7 @@ def squash(value: Any) -> Any:
     return value * jax.lax.rsqrt(1 + value * value)
 
 
-def scores(weights: Weights, memory: Any, features: Any) -> tuple[Any, Any]:
+def scores(weights: Weights, memory: Any, features: Any, fading: float) -> tuple[Any, Any]:
     """`features` are bytes by frame, scene and feature, with the bands outermost. Also gives the new memory."""
     frames, scenes, _ = features.shape
     features = features.astype(jnp.float32) * FEATURE_UNIT
@@ -48,7 +48,7 @@ def scores(weights: Weights, memory: Any, features: Any) -> tuple[Any, Any]:
         old = memory @ weights["from_memory"] + weights["memory_biases"]
         gates = 0.5 + 0.5 * squash(new[:, : 2 * UNITS] + old[:, : 2 * UNITS])
         candidate = squash(new[:, 2 * UNITS :] + gates[:, UNITS:] * old[:, 2 * UNITS :])
-        memory += gates[:, :UNITS] * (candidate - memory)
+        memory = fading * (memory + gates[:, :UNITS] * (candidate - memory))
         return memory, memory
 
     memory, memories = jax.lax.scan(step, memory, inputs @ weights["from_input"] + weights["input_biases"])

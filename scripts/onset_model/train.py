@@ -17,8 +17,8 @@ import scenes
 from scenes import AGES, FRAMES
 
 SCENES = 7000
-# The steps and highest learning rate of each round. For the second, so many scenes give way to rare ones.
-ROUNDS = (50_000, 0.006), (9000, 0.002)
+# The steps, highest learning rate and fading of memory in each round. For the second, so many scenes give way to rare ones.
+ROUNDS = (50_000, 0.006, 1.0), (9000, 0.002, 0.999)
 RARE_SCENES = 2600
 # A step learns from this many frames of this many scenes. Each scene's memory runs on from its last turn.
 SPAN, BATCH = 64, 64
@@ -26,8 +26,8 @@ SPAN, BATCH = 64, 64
 FIRST_FRAMES_YOUTH = 120
 
 
-def loss(weights: network.Weights, memory: Any, features: Any, ages: Any) -> tuple[Any, Any]:
-    memory, scores = network.scores(weights, memory, features)
+def loss(weights: network.Weights, memory: Any, features: Any, ages: Any, fading: float) -> tuple[Any, Any]:
+    memory, scores = network.scores(weights, memory, features, fading)
     chances = jax.nn.log_softmax(scores)
     # To be a frame out is hardly wrong.
     off = jnp.abs(jnp.arange(AGES + 1) - ages[..., None])
@@ -40,13 +40,13 @@ def loss(weights: network.Weights, memory: Any, features: Any, ages: Any) -> tup
 
 
 def fit(rng: np.random.Generator, weights: network.Weights, features: Any, ages: Any, steps: int,
-        highest_rate: float) -> network.Weights:
+        highest_rate: float, fading: float) -> network.Weights:
     rate = optax.warmup_cosine_decay_schedule(0, highest_rate, 200, steps, 1e-4)
     optimiser = optax.chain(optax.clip_by_global_norm(1), optax.contrib.muon(rate, weight_decay=0.01))
     state = optimiser.init(weights)
 
     def learn(weights: network.Weights, state: Any, *batch: Any) -> Any:
-        (cost, memory), slopes = jax.value_and_grad(loss, has_aux=True)(weights, *batch)
+        (cost, memory), slopes = jax.value_and_grad(loss, has_aux=True)(weights, *batch, fading)
         changes, state = optimiser.update(slopes, state, weights)
         return optax.apply_updates(weights, changes), state, memory, cost
 

@@ -17,7 +17,7 @@ use crate::model::Micros;
 
 /// The network must be this sure of a young stroke, and less with each frame, down to the second.
 /// So a plain stroke is announced at once, and a doubtful one waits for what follows it.
-const SURE: (f32, f32) = (0.97, 0.5);
+const SURE: (f32, f32) = (0.95, 0.5);
 const SURE_PER_FRAME: f32 = 0.05;
 /// Of a sound that holds its level it must stay this sure.
 const SURE_OF_HELD: f32 = 0.95;

@@ -16,7 +16,7 @@ const FILTERS: usize = 12;
 const POOLED_BANDS: usize = 8;
 const POOLS: usize = BANDS / POOLED_BANDS;
 const UNITS: usize = 32;
-/// It has only ever learned from twelve seconds at a time, so nothing may build up for much longer.
+/// It learns from twelve seconds at a time, so nothing may build up in it for much longer.
 const FADING: f32 = 0.999;
 
 struct Layer<const INPUTS: usize, const OUTPUTS: usize> {

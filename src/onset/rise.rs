@@ -14,7 +14,7 @@ const STILL_RINGING: f32 = 0.7;
 /// Under 500 Hz, where a waveform shows little.
 const BOOM_BANDS: usize = 6;
 /// A sound is held if it has leapt to so many times its power, and keeps this share of that.
-const HELD: (f32, f32) = (4.0, 0.85);
+const HELD: (f32, f32) = (4.0, 0.9);
 
 /// An attack that is `age` frames old.
 pub struct Rise<'a> {

@@ -262,8 +262,9 @@ fn a_track_and_a_logo_are_chosen_and_saved_by_their_near_names() {
     let saved = saved_by(
         &hall,
         r#"
-        sox -n tune.wav synth 4 sine 200; convert -size 30x20 xc:lime crest.png; echo junk > torn.png
+        sox -n tune.wav synth 0.1 sine 200 fade l 0 0.1 0.1 pad 0 0.4 repeat 15; convert -size 30x20 xc:lime crest.png; echo junk > torn.png
         set_up; page $MUSIC; click 300 193; click 260 239; saved tune.wav
+        drawn 30; click 378 231; saved 'bpm = 240'; drawn 30; click 325 273; await eval '! grep -q bpm hall.toml'
         page $WORDS; click 550 100; enter torn.png; click 550 100; enter crest.png; saved crest; finish
         "#,
     );
