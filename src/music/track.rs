@@ -35,7 +35,12 @@ impl Track {
         if beats_after < 1.0 {
             return None;
         }
-        let beats = beats_after + (first_beat as f64 / beat_frames).floor();
+        let whole = frames.len() as f64 / beat_frames;
+        let beats = if (whole - whole.round()).abs() <= OVERRUN_BEATS {
+            whole.round().max(1.0)
+        } else {
+            beats_after + (first_beat as f64 / beat_frames).floor()
+        };
         let length = (beats * beat_frames).round() as usize;
         if frames.len().abs_diff(length) <= 1 && ends_meet(&frames) {
             frames.resize(length, frames[frames.len() - 1]);

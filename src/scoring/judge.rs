@@ -114,8 +114,11 @@ impl Judge {
 
     /// Takes the beat of the track that the settings name, once that has been read.
     pub fn play_to(&mut self, track: Option<TrackBeat>) {
-        self.has_music =
-            self.music.source != MusicSource::None && track.is_none_or(|it| it.is_known());
+        self.has_music = match self.music.source {
+            MusicSource::Band => true,
+            MusicSource::Track => track.map_or(self.music.bpm.is_some(), |it| it.is_known()),
+            MusicSource::None => false,
+        };
         self.conductor.reconfigure(&self.music, track);
     }
 

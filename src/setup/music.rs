@@ -15,13 +15,22 @@ const BPM: std::ops::RangeInclusive<f64> = 30.0..=300.0;
 #[derive(Default)]
 pub struct MusicPage {
     track: FileChoice,
+    is_bands_tempo: bool,
 }
 
 impl MusicPage {
     pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, music: &mut MusicSettings) {
         ui.horizontal(|ui| {
             ui.radio_value(&mut music.source, MusicSource::Band, "The band plays");
-            ui.radio_value(&mut music.source, MusicSource::Track, "A track plays");
+            // The band's resting tempo says nothing of the track's.
+            if ui
+                .radio_value(&mut music.source, MusicSource::Track, "A track plays")
+                .changed()
+            {
+                music
+                    .bpm
+                    .take_if(|_| std::mem::take(&mut self.is_bands_tempo));
+            }
             ui.radio_value(&mut music.source, MusicSource::None, "No music");
         });
         ui.add(slider(&mut music.volume, 0.0..=1.0).text("Music volume"));
@@ -31,11 +40,12 @@ impl MusicPage {
                 .add(slider(&mut bpm, BPM).text("The band's beats a minute, at rest"))
                 .changed()
             {
-                music.bpm = Some(bpm);
+                (music.bpm, self.is_bands_tempo) = (Some(bpm), true);
             }
             ui.checkbox(&mut music.follow, "The beat follows the players' tempo");
         });
         ui.separator();
+        let was_track = music.source == MusicSource::Track;
         if self.track.show(
             ui,
             "Track",
@@ -49,9 +59,12 @@ impl MusicPage {
             } else {
                 MusicSource::Track
             };
-            (music.bpm, music.first_beat_seconds) = (None, None);
+            if !is_none || was_track {
+                (music.bpm, music.first_beat_seconds) = (None, None);
+            }
         }
-        match report.track_beat {
+        let is_read = music.track == report.engine.config.music.track;
+        match report.track_beat.filter(|_| is_read) {
             _ if music.source != MusicSource::Track => {}
             Some(beat) => track_beat(ui, show, beat, music),
             None => drop(ui.weak("The track has not been read yet.")),

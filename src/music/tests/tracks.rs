@@ -19,6 +19,18 @@ fn playing(frames: Vec<StereoFrame>, rate_hz: u32, bpm: f64, first_beat_s: f64) 
     studio
 }
 
+#[test]
+fn a_loop_of_whole_beats_keeps_them_all_wherever_its_first_beat_falls() {
+    for first_beat_s in [0.0, 0.2, 0.499, 0.5, 0.97] {
+        let track = Track::looped(
+            vec![[9; 2]; 64_000],
+            8000,
+            TrackBeat::typed(120.0, first_beat_s),
+        );
+        assert_eq!(track.unwrap().beats(), 16.0, "{first_beat_s}");
+    }
+}
+
 /// A smooth bump, 10 ms after each beat.
 fn metronome(rate_hz: u32, seconds: f64, bpm: f64, first_beat_s: f64) -> Studio {
     let bump = |time: f64| {

@@ -7,6 +7,8 @@ use self::novelty::Novelty;
 use self::periodicity::Periodicity;
 use crate::model::TrackBeat;
 
+/// No more of a track is heard, which bounds the memory taken.
+const LONGEST_S: usize = 30 * 60;
 /// Fewer beats than this show no tempo.
 const FEWEST_BEATS: f64 = 3.9;
 /// A beat is cut into this many parts, to compare one stretch of the track with the rest.
@@ -34,7 +36,7 @@ pub struct Hints {
 }
 
 pub fn track_beat(mono: impl Iterator<Item = f32>, rate_hz: u32, hints: Hints) -> TrackBeat {
-    let novelty = Novelty::of(mono, rate_hz);
+    let novelty = Novelty::of(mono.take(LONGEST_S * rate_hz as usize), rate_hz);
     let whole_beats =
         |bpm: f64| (novelty.seconds * bpm / 60.0).round().max(1.0) * 60.0 / novelty.seconds;
     let steady = Periodicity::of(&novelty)

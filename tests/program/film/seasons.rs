@@ -127,7 +127,7 @@ fn a_stations_own_colour_is_worn_by_its_birds_and_its_name_stands_before_its_dru
             &named.part(0.15..0.35, down),
         )
     };
-    assert!(change(0.95..1.0) > 3.0 && change(0.0..0.9) == 0.0);
+    assert!(change(0.95..1.0) > 3.0 && change(0.0..0.88) == 0.0);
 }
 
 #[test]

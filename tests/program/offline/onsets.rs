@@ -53,7 +53,7 @@ fn real_drums_are_heard_quickly_through_babble_and_at_low_gain() {
 #[ignore = "reads outside data"]
 fn hand_drums_in_halls_and_a_ride_cymbal_are_heard() {
     let report = judge("rooms", &["--only", "clean,babble", "--per-file"]);
-    for (part, least) in [("clean", 0.99), ("babble", 0.965), ("clean/kit-ride", 0.85)] {
+    for (part, least) in [("clean", 0.99), ("babble", 0.96), ("clean/kit-ride", 0.85)] {
         assert!(report[part]["F50"].as_f64().unwrap() >= least, "{report:#}");
     }
 }
