@@ -57,7 +57,7 @@ pub fn clap(level: f32, rng: &mut Rng, play: Play) {
         CLAP_LEVEL,
         0.09,
     );
-    let tone = Tone::rising_in(0.01).hiss(hands.rising(0.012));
+    let tone = Tone::rising_in(0.01).hiss(hands.rising(0.025));
     play(
         tone.at_level(level * rng.random_range(0.5..1.0)),
         rng.random_range(-0.8..0.8),
