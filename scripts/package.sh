@@ -72,8 +72,8 @@ Maintainer: ${maintainer% <>}
 Section: sound
 Priority: optional
 Installed-Size: $(du -sk "$root" | cut -f1)
-Depends: libc6 (>= $glibc), libgcc-s1, libasound2t64 | libasound2, libpipewire-0.3-0t64 | libpipewire-0.3-0, libgl1, libx11-6, libxi6, libxkbcommon0, libudev1, tzdata
-Recommends: libgl1-mesa-dri, libasound2-plugins, alsa-utils, openbox, x11-xserver-utils, fonts-noto-core, fonts-noto-cjk
+Depends: libc6 (>= $glibc), libgcc-s1, libasound2t64 | libasound2, libpipewire-0.3-0t64 | libpipewire-0.3-0, libgl1, libx11-6, libxi6, libxkbcommon0, libudev1, libssl3t64 | libssl3, ca-certificates, tzdata
+Recommends: libgl1-mesa-dri, udisks2, libasound2-plugins, alsa-utils, openbox, x11-xserver-utils, fonts-noto-core, fonts-noto-cjk
 Suggests: ffmpeg, lightdm
 Description: drum installation for museums and festivals
  Visitors play pads, a kit, a drum at a microphone or the keyboard,

@@ -4,13 +4,13 @@
 set -euo pipefail
 
 declare -A groups=(
-  [show]="build-essential pkg-config libasound2-dev libasound2-plugins libpipewire-0.3-dev libclang-dev libudev-dev
+  [show]="build-essential pkg-config libasound2-dev libasound2-plugins libpipewire-0.3-dev libclang-dev libudev-dev libssl-dev
     libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libxi6 libxkbcommon0 libxcursor1 tzdata"
   [tests]="python3 python3-numpy procps xvfb xauth openbox xdotool x11-utils x11-xserver-utils imagemagick alsa-utils
     pulseaudio pulseaudio-utils sox libsox-fmt-mp3 ffmpeg liblo-tools glslang-tools
     x11-xkb-utils xserver-xorg-core xserver-xorg-video-dummy udev fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
     dbus dbus-tests libfaketime
-    curl chromium chromium-driver python3-selenium"
+    curl chromium chromium-driver python3-selenium nginx-light openssl zbar-tools"
   [benches]="python3-venv jackd2 libjack-jackd2-dev aubio-tools"
   [kits]="hydrogen-data hydrogen-drumkits fluidsynth avldrums.lv2-soundfont musescore-general-soundfont-small ktuberling-data
     neverball-common"

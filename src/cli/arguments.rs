@@ -148,7 +148,7 @@ pub enum Verb {
     },
     /// Write the visitor figures as one printable HTML file
     Report {
-        /// The file to write; - is standard output
+        /// The file to write; - is standard output, and a .csv file gets a row for each day
         #[arg(long, value_name = "FILE.html", value_parser = path())]
         out: PathBuf,
         /// The first day, such as 2027-03-01
@@ -157,6 +157,18 @@ pub enum Verb {
         /// The last day
         #[arg(long, value_name = "DATE", value_parser = date_in)]
         to: Option<Date>,
+    },
+    /// Pack the settings, with every file that they name, for another computer
+    Export {
+        /// The archive to write. It holds no password, PIN or alert address
+        #[arg(long, value_name = "FILE.zip", value_parser = path())]
+        out: PathBuf,
+    },
+    /// Make an export's settings those of this computer. The old ones stay under Earlier
+    Import {
+        /// An archive from `export`
+        #[arg(value_name = "FILE.zip", value_parser = path())]
+        file: PathBuf,
     },
     /// List MIDI ports, gamepads and audio devices, and the station that each would feed
     Devices,

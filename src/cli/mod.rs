@@ -16,7 +16,7 @@ use crate::model::{Fault, Micros};
 use crate::scoring::{Catalogue, Heuristic};
 use crate::show::live::{self, FlagOverrides, LiveOptions, Startup};
 use crate::show::offline::{self, Exports, Film};
-use crate::show::{Failure, Media, Output, Settings};
+use crate::show::{Failure, Media, Output, Settings, touring};
 use crate::upkeep::logging;
 use crate::window;
 use arguments::{Arguments, Live, Verb};
@@ -81,7 +81,7 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
             Ok(settings)
         });
     }
-    let track = media.recordings.track_beat();
+    let track = media.recordings.track_beat(0);
     let remarks = settings.as_ref().map_or(0, |it| it.log_remarks(track));
     let mut output = Output::stdout();
     let outcome = match command {
@@ -146,6 +146,13 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
             .and(written)
         }
         Verb::Report { out, from, to } => offline::report(&settings?, &out, [from, to]),
+        Verb::Export { out } => touring::export(&settings?, &out)
+            .inspect(|()| log::info!("{} holds the settings and their files", out.display())),
+        Verb::Import { file } => {
+            let told = touring::import(&file, &Settings::path(config_path), catalogue)?;
+            log::info!("{told}");
+            Ok(())
+        }
         Verb::Devices => devices::list(&settings?.config, &mut output),
         Verb::Check => {
             let settings = settings?;
@@ -160,10 +167,7 @@ fn obey(arguments: Arguments, catalogue: &Catalogue) -> Result<(), Failure> {
             config.music.first_beat_seconds = (track.map(|it| it.first_beat_s))
                 .or(config.music.first_beat_seconds)
                 .or(Some(0.0));
-            for (key, secret) in [
-                ("web.password", &mut config.web.password),
-                ("kiosk.pin", &mut config.kiosk.pin),
-            ] {
+            for (key, secret) in config.secrets_mut() {
                 if !std::mem::take(secret).is_none() {
                     output.line(format_args!("# {key} is set, and left out here"))?;
                 }

@@ -10,9 +10,9 @@ use toml::{Table, Value};
 
 use super::as_typed::{AsTyped, with_lowercase_keys};
 use super::line_numbers::{line_at, line_of_key};
+use super::secret::may_end_in_a_secret;
 use super::shape::shape_mistake;
 use super::text::{decode_text, without_typography};
-use super::web::may_end_in_the_password;
 use super::{Config, Mistake, VERSION, default_table};
 use crate::model::Fault;
 
@@ -75,6 +75,15 @@ impl ConfigFile {
 
     /// The checked settings, with paths made relative to the file's folder.
     pub fn config(&self) -> Result<Config, Fault> {
+        let (mut config, folder) = (self.config_as_written()?, self.folder());
+        for path in config.paths_mut() {
+            *path = folder.join(expand_home(path));
+        }
+        Ok(config)
+    }
+
+    /// The checked settings, with paths as they stand in the file.
+    pub fn config_as_written(&self) -> Result<Config, Fault> {
         let table = self
             .text
             .parse()
@@ -82,10 +91,6 @@ impl ConfigFile {
         let mut config = over_defaults(table).map_err(|mistake| self.locate(&mistake))?;
         config.check().map_err(|mistake| self.locate(&mistake))?;
         config.normalise();
-        let folder = self.folder();
-        for path in config.paths_mut() {
-            *path = folder.join(expand_home(path));
-        }
         Ok(config)
     }
 
@@ -147,7 +152,7 @@ impl ConfigFile {
             "write `key = value`, with text in \"quotes\", a point in decimals and every bracket closed"
         };
         let lines_so_far: Vec<_> = self.text.lines().take(number).collect();
-        if may_end_in_the_password(&lines_so_far.join("\n")) {
+        if may_end_in_a_secret(&lines_so_far.join("\n")) {
             return Fault::new(cause, remedy).about(place);
         }
         let excerpt: String = line.trim().chars().take(60).collect();

@@ -62,6 +62,16 @@ impl Hours {
         self.timetable()(moment)
     }
 
+    /// Whether one of these weekly periods covers the moment, by the venue's clock.
+    pub fn is_within(&self, periods: &[OpenPeriod], moment: Timestamp) -> bool {
+        let weekly = || Self {
+            open: periods.to_vec(),
+            exceptions: Vec::new(),
+            time_zone: self.time_zone.clone(),
+        };
+        !periods.is_empty() && weekly().is_open(moment)
+    }
+
     /// [`Hours::is_open`] for many moments, which works out each day's hours only once.
     pub fn timetable(&self) -> impl FnMut(Timestamp) -> bool {
         let mut days = BTreeMap::new();
@@ -139,19 +149,7 @@ impl Hours {
                 "use a name from `timedatectl list-timezones`, or \"\" for the computer's own",
             ));
         }
-        check_count("hours.open", self.open.len(), 0..=64)?;
-        for (index, opening) in self.open.iter().enumerate() {
-            let key = format!("hours.open[{index}]");
-            if let Some(day) = opening.days.iter().find(|day| days_in(day).is_none()) {
-                let mut mistake = Mistake::unknown(format!("{key}.days"), "day", day, &DAY_NAMES);
-                mistake.remedy += ", or such as \"mon-fri\" or \"weekdays\"";
-                if day.contains(|letter: char| letter.is_ascii_digit()) {
-                    mistake.cause += ", as hours go by days of the week and not by dates or numbers; dates go in hours.exceptions";
-                }
-                return Err(mistake);
-            }
-            check_times(&key, &opening.from, &opening.to)?;
-        }
+        check_periods("hours.open", &self.open)?;
         check_count("hours.exceptions", self.exceptions.len(), 0..=400)?;
         let mut numbered = self.exceptions.iter().enumerate();
         numbered.try_for_each(|(index, it)| it.check(&format!("hours.exceptions[{index}]")))
@@ -177,17 +175,35 @@ impl Hours {
                 *time = minute_of_day(time).map(time_of_day).unwrap_or_default();
             }
         }
-        for opening in &mut self.open {
-            let days = opening.days.iter().filter_map(|text| days_in(text));
-            opening.days = days.flatten().map(|day| DAYS[day].to_owned()).collect();
-            for time in [&mut opening.from, &mut opening.to] {
-                *time = minute_of_day(time).map(time_of_day).unwrap_or_default();
-            }
-        }
+        self.open.iter_mut().for_each(OpenPeriod::normalise);
     }
 }
 
+pub(super) fn check_periods(list: &str, periods: &[OpenPeriod]) -> Result<(), Mistake> {
+    check_count(list, periods.len(), 0..=64)?;
+    for (index, period) in periods.iter().enumerate() {
+        let key = format!("{list}[{index}]");
+        if let Some(day) = period.days.iter().find(|day| days_in(day).is_none()) {
+            let mut mistake = Mistake::unknown(format!("{key}.days"), "day", day, &DAY_NAMES);
+            mistake.remedy += ", or such as \"mon-fri\" or \"weekdays\"";
+            if day.contains(|letter: char| letter.is_ascii_digit()) {
+                mistake.cause += ", as hours go by days of the week and not by dates or numbers; dates go in hours.exceptions";
+            }
+            return Err(mistake);
+        }
+        check_times(&key, &period.from, &period.to)?;
+    }
+    Ok(())
+}
+
 impl OpenPeriod {
+    pub(super) fn normalise(&mut self) {
+        let days = self.days.iter().filter_map(|text| days_in(text));
+        self.days = days.flatten().map(|day| DAYS[day].to_owned()).collect();
+        for time in [&mut self.from, &mut self.to] {
+            *time = minute_of_day(time).map(time_of_day).unwrap_or_default();
+        }
+    }
     /// Whether the period begins on `day`, which counts from Monday at 0.
     pub fn begins_on(&self, day: usize) -> bool {
         self.days.is_empty()

@@ -1,6 +1,7 @@
 //! The settings: a file for each section with its checks, and the reading and
 //! saving of a user's file. Imports only `model`.
 
+mod alerts;
 mod as_typed;
 mod calendar;
 mod colour;
@@ -20,11 +21,13 @@ mod mistake;
 mod osc;
 mod picture;
 mod plaza;
+mod preset;
 mod remarks;
 #[cfg(not(target_arch = "wasm32"))]
 mod save;
 mod scoring;
 mod season;
+mod secret;
 mod shape;
 mod sound;
 mod station_colours;
@@ -34,6 +37,7 @@ mod tests;
 mod text;
 mod tree;
 mod upkeep;
+mod variants;
 mod visit;
 mod web;
 
@@ -41,6 +45,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+pub use alerts::*;
 pub use calendar::{DAYS, time_of_day};
 pub use colour::Colour;
 pub use dates::date_in;
@@ -59,10 +64,12 @@ pub use mistake::Mistake;
 pub use osc::*;
 pub use picture::*;
 pub use plaza::*;
+pub use preset::Preset;
 #[cfg(not(target_arch = "wasm32"))]
 pub use save::{restore, save_changes};
 pub use scoring::*;
 pub use season::*;
+pub use secret::Secret;
 pub use sound::*;
 pub use stations::*;
 pub use text::decode_text;
@@ -97,12 +104,18 @@ pub struct Config {
     pub hours: Hours,
     pub osc: OscSettings,
     pub web: WebSettings,
+    pub alerts: AlertSettings,
     pub records: RecordSettings,
     pub tree: TreeSettings,
     pub flock: FlockSettings,
     pub species: Vec<Species>,
     pub crowd: CrowdSettings,
     pub plaza: Plaza,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub presets: Vec<Preset>,
+    /// The index of the preset that lies over these settings, if one does. No file holds it.
+    #[serde(skip)]
+    pub preset: Option<usize>,
 }
 
 impl Default for Config {
@@ -140,9 +153,30 @@ impl Config {
             &mut self.picture.logo,
             &mut self.records.folder,
         ];
+        let presets = (self.presets.iter_mut())
+            .flat_map(|it| it.music.track.iter_mut().chain(&mut it.picture.logo));
         drums
             .chain(others)
+            .chain(presets)
             .filter(|path| !path.as_os_str().is_empty())
+    }
+
+    /// The settings that are never printed, and that stay behind when a copy is made, with their keys.
+    pub fn secrets_mut(&mut self) -> [(&'static str, &mut Secret); 4] {
+        [
+            ("web.password", &mut self.web.password),
+            ("kiosk.pin", &mut self.kiosk.pin),
+            ("alerts.url", &mut self.alerts.url),
+            ("alerts.heartbeat_url", &mut self.alerts.heartbeat_url),
+        ]
+    }
+
+    /// Whether these settings leave nothing to hear.
+    pub fn is_silent(&self) -> bool {
+        let has_drums = self.stations.iter().any(|it| it.sounds(false, &self.sound));
+        let has_music = self.music.source != MusicSource::None && self.music.volume > 0.0;
+        self.sound.volume.min(self.sound.max_volume) < 0.01
+            || !(has_drums || has_music || self.ambience() > 0.0)
     }
 
     /// The volume of birds and plaza. A venue that does without the band hears them only if it asks.
@@ -155,26 +189,34 @@ impl Config {
     pub fn check(&self) -> Result<(), Mistake> {
         check_stations(&self.stations)?;
         self.midi.check()?;
+        self.check_what_presets_change()?;
+        self.kiosk.check()?;
+        self.hours.check()?;
+        self.osc.check(self.stations.len())?;
+        self.web.check()?;
+        self.alerts.check()?;
+        self.tree.check()?;
+        self.flock.check(&self.species)?;
+        self.crowd.check()?;
+        self.plaza.check()?;
+        self.check_presets()
+    }
+
+    fn check_what_presets_change(&self) -> Result<(), Mistake> {
         self.scoring.check()?;
         self.attract.check()?;
         self.finale.check()?;
         self.sound.check()?;
         self.music.check()?;
-        self.picture.check()?;
-        self.kiosk.check()?;
-        self.hours.check()?;
-        self.osc.check(self.stations.len())?;
-        self.web.check()?;
-        self.tree.check()?;
-        self.flock.check(&self.species)?;
-        self.crowd.check()?;
-        self.plaza.check()
+        self.picture.check()
     }
 
     /// Gives each checked day, time, colour and key the one spelling that we write.
     pub fn normalise(&mut self) {
         self.hours.normalise();
         self.picture.normalise();
+        self.alerts.normalise();
+        self.presets.iter_mut().for_each(Preset::normalise);
         self.species.iter_mut().for_each(Species::normalise);
         self.stations.iter_mut().for_each(Station::normalise);
     }

@@ -17,7 +17,7 @@ pub struct OscSettings {
 
 /// Something that happens in the show, and has one value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum OscEvent {
     Stroke,
     Rating,
@@ -27,6 +27,22 @@ pub enum OscEvent {
     Finale,
     Open,
     Faults,
+    // The rest are moments, and send 1 as they come.
+    FinaleBegins,
+    FinaleEnds,
+    Gathering,
+    Breath,
+    Flight,
+    Settling,
+    Lull,
+    Hatch,
+    Game,
+    Rumble,
+    Stop,
+    Pulse,
+    Round,
+    GameWon,
+    GameLost,
 }
 
 /// An event, as a desk wants to hear of it.
@@ -64,10 +80,15 @@ impl OscMapping {
                 "write one such as \"/eos/sub/1\", with no space, and not under /worldtree/",
             ));
         }
-        if self.station.is_some() && !matches!(self.event, OscEvent::Stroke | OscEvent::Rating) {
+        if self.station.is_some()
+            && !matches!(
+                self.event,
+                OscEvent::Stroke | OscEvent::Rating | OscEvent::Hatch
+            )
+        {
             return Err(Mistake::new(
                 format!("{key}.station"),
-                "only a stroke or a rating has a station",
+                "only a stroke, a rating or a hatching has a station",
                 "remove it",
             ));
         }

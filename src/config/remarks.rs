@@ -14,24 +14,24 @@ impl Config {
                 "raise max_birds, or lower birds",
             ));
         }
-        let usual = self
-            .hours
-            .open
-            .iter()
-            .enumerate()
-            .map(|(index, it)| ("open", index, &it.from, &it.to));
-        let dated = self
-            .hours
-            .exceptions
-            .iter()
-            .enumerate()
-            .filter_map(|(index, it)| {
-                Some(("exceptions", index, it.from.as_ref()?, it.to.as_ref()?))
+        let weekly = (self.presets.iter().enumerate())
+            .map(|(index, it)| (format!("presets[{index}].when"), &it.when))
+            .chain([("hours.open".to_owned(), &self.hours.open)])
+            .flat_map(|(list, periods)| {
+                let numbered = periods.iter().enumerate();
+                numbered.map(move |(index, it)| (format!("{list}[{index}]"), &it.from, &it.to))
             });
-        for (list, index, from, to) in usual.chain(dated) {
+        let dated = (self.hours.exceptions.iter().enumerate()).filter_map(|(index, it)| {
+            Some((
+                format!("hours.exceptions[{index}]"),
+                it.from.as_ref()?,
+                it.to.as_ref()?,
+            ))
+        });
+        for (key, from, to) in weekly.chain(dated) {
             remarks.extend(likely_end(from, to).map(|end| {
                 Mistake::new(
-                    format!("hours.{list}[{index}].to"),
+                    format!("{key}.to"),
                     format!("{from} to {to} runs overnight, into the next day"),
                     format!("to close on the same day, write \"{end}\""),
                 )

@@ -2,6 +2,7 @@
 
 use toml::Table;
 
+use super::secret::may_be_secret;
 use super::{Mistake, default_table};
 
 /// Turns serde's complaint into words for someone who has never seen Rust.
@@ -10,13 +11,23 @@ pub(super) fn shape_mistake(key: &str, message: &str) -> Mistake {
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     match quoted.split_first() {
         Some((found, known)) if message.starts_with("unknown field") => {
+            if is_beyond_a_preset(key) {
+                let remedy = "set it outside the presets. A preset changes only sound, music, picture, scoring, attract, guide, games, roost and finale, and never a device, the hours or the network";
+                return Mistake::new(key, "a preset cannot change this", remedy);
+            }
             let mut mistake = Mistake::unknown(key, "key", found, known);
             if let Some(sections) = sections_for(found, &default_table()) {
-                mistake.remedy = format!("it belongs {sections}");
+                mistake.remedy = match key.starts_with("presets[") {
+                    true => format!(
+                        "in a preset, write its section before it, as in sound.volume. Elsewhere it belongs {sections}"
+                    ),
+                    false => format!("it belongs {sections}"),
+                };
             }
             return mistake;
         }
         Some((found, known)) if message.starts_with("unknown variant") => {
+            let found = if found.contains("://") { "…" } else { found };
             return Mistake::unknown(key, "choice", found, known);
         }
         Some((missing, _)) if message.starts_with("missing field") => {
@@ -40,12 +51,26 @@ pub(super) fn shape_mistake(key: &str, message: &str) -> Mistake {
         _ => "it as docs/config.md shows",
     };
     // It would quote the value.
-    let found = if ["web", "web.password", "kiosk", "kiosk.pin"].contains(&key) {
+    let found = if may_be_secret(key) {
         "it is of the wrong kind"
     } else {
         found
     };
     Mistake::new(key, found, format!("write {wanted}"))
+}
+
+/// Whether an unknown key within a preset is a real setting.
+fn is_beyond_a_preset(key: &str) -> bool {
+    let setting = key
+        .strip_prefix("presets[")
+        .and_then(|it| it.split_once("]."));
+    setting.is_some_and(|(_, setting)| {
+        let defaults = toml::Value::Table(default_table());
+        setting
+            .split('.')
+            .try_fold(&defaults, |table, name| table.get(name))
+            .is_some()
+    })
 }
 
 /// Where a key that stands in the wrong section should be.

@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::mistake::Mistake;
-use super::web::Password;
+use super::secret::Secret;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct KioskSettings {
     pub enabled: bool,
     /// The PIN that opens the set-up screen. With none, a kiosk makes one.
-    #[serde(default, skip_serializing_if = "Password::is_none")]
-    pub pin: Password,
+    #[serde(default, skip_serializing_if = "Secret::is_none")]
+    pub pin: Secret,
 }
 
 impl KioskSettings {

@@ -1,13 +1,12 @@
 //! The staff page.
 
-use std::fmt;
 use std::net::SocketAddr;
 
 use serde::{Deserialize, Serialize};
-use subtle::ConstantTimeEq;
 
 use super::mistake::Mistake;
 use super::osc::{address, no_address};
+use super::secret::Secret;
 
 const LONGEST_PASSWORD: usize = 200;
 
@@ -16,30 +15,8 @@ const LONGEST_PASSWORD: usize = 200;
 pub struct WebSettings {
     pub enabled: bool,
     pub listen: String,
-    #[serde(default, skip_serializing_if = "Password::is_none")]
-    pub password: Password,
-}
-
-/// A password or PIN, which is empty for none. It is never printed.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Password(pub String);
-
-impl Password {
-    pub fn is_none(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Whether `guess` is right, compared in constant time.
-    pub fn is(&self, guess: &[u8]) -> bool {
-        guess.ct_eq(self.0.as_bytes()).into()
-    }
-}
-
-impl fmt::Debug for Password {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("Password")
-    }
+    #[serde(default, skip_serializing_if = "Secret::is_none")]
+    pub password: Secret,
 }
 
 impl WebSettings {
@@ -73,20 +50,4 @@ impl WebSettings {
         }
         Ok(())
     }
-}
-
-/// Whether the last line of `text` may hold the password or the PIN, however badly it was typed.
-pub(super) fn may_end_in_the_password(text: &str) -> bool {
-    let text = text.to_lowercase();
-    let mut lines = text.lines().rev().map(str::trim).peekable();
-    let is_named = lines.peek().is_some_and(|line| {
-        line.contains("passw")
-            || ["web", "kiosk", "pin"]
-                .iter()
-                .any(|it| line.starts_with(it))
-    });
-    is_named
-        || lines
-            .find(|line| line.starts_with('['))
-            .is_some_and(|header| header.contains("web") || header.contains("kiosk"))
 }

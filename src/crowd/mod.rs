@@ -54,6 +54,7 @@ impl Crowd {
                 .is_some_and(|it: &Station| it.out_of_play)
         };
         self.commons.rota.out_of_play = std::array::from_fn(is_out);
+        self.commons.rota.adjust(&config.attract);
     }
 
     /// A plaza that is already populated.

@@ -24,6 +24,7 @@ mod retry;
 mod roster;
 mod sound_card;
 pub mod speakers;
+pub mod sticks;
 pub mod window_input;
 mod worker;
 

@@ -1,7 +1,7 @@
 //! MIDI ports and gamepads, which of them are no drums, and which the rules leave out.
 
 use crate::config::{Config, MidiRule, Station};
-use crate::model::{Fault, Source};
+use crate::model::{DrumTrouble, Fault, Source, StationId};
 use crate::patchbay::{Instrument, Socket, is_for_instrument, name_contains};
 
 /// One MIDI port or gamepad, as the system lists it now.
@@ -136,7 +136,7 @@ pub fn missing_pads(stations: &[Station], ports: &[Port]) -> Vec<Fault> {
                     station.in_words(index)
                 ),
                 "switch them on, plug them into the socket they had, or learn them again in the set-up screen",
-            );
+            ).at(DrumTrouble::Unplugged, [StationId::from_index(index)]);
             if !faults.contains(&fault) {
                 faults.push(fault);
             }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::effect::{Effect, JudgeInput, OscMessage, Record};
 use super::event::Event;
 use crate::config::Config;
-use crate::model::{Cue, MAX_STATIONS, Micros, Source, Stroke};
+use crate::model::{Cue, Micros, Source, Stroke, Workshop};
 use crate::stage::{Scene, Stage};
 use crate::visit::News;
 use crate::world::World;
@@ -15,8 +15,7 @@ pub struct Core {
     pub scene: Option<Scene>,
     /// Strokes from outside the world, which have been given to the mixer already.
     pub unheard: VecDeque<Stroke>,
-    /// By station, since the start.
-    pub real_strokes: [u64; MAX_STATIONS],
+
     /// What a technician plays is recorded, but is no visit.
     pub is_setting_up: bool,
     /// A step hears strokes up to its end, which may be later than a frame within it.
@@ -31,7 +30,7 @@ impl Core {
             world: World::new(config, seed, start),
             scene: None,
             unheard: VecDeque::new(),
-            real_strokes: Default::default(),
+
             is_setting_up: false,
             undrawn: VecDeque::new(),
             has_begun: false,
@@ -45,6 +44,14 @@ impl Core {
         if self.scene.is_some() && Stage::is_outdated_by(old, new) {
             self.scene = Some(Scene::new(new, self.seed));
         }
+    }
+
+    pub fn lead(&mut self, workshop: Workshop, effects: &mut Vec<Effect>) {
+        self.hear_until(self.world.time(), effects);
+        self.world.lead(workshop);
+        self.pass_on_cues(effects);
+        effects
+            .extend((workshop == Workshop::Restart).then_some(Effect::Judge(JudgeInput::Restart)));
     }
 
     pub fn next_time(&self) -> Micros {
@@ -101,7 +108,6 @@ impl Core {
             Effect::Osc(OscMessage::Stroke(stroke)),
         ]);
         if !stroke.source.is_stand_in() {
-            self.real_strokes[stroke.station.index()] += 1;
             let is_counted = !self.is_setting_up && stroke.source != Source::File;
             effects.push(Effect::Record(Record::Stroke { stroke, is_counted }));
         }
@@ -123,21 +129,32 @@ impl Core {
     }
 }
 
-/// Tells the statistics and the lighting desks of what visitors have brought about.
+/// Tells the statistics and the lighting desks of what has come about.
 fn announce(news: &News, effects: &mut Vec<Effect>) {
-    match *news {
-        News::Answer { station, echo, .. } if echo.is_accepted() => {
-            effects.push(Effect::Record(Record::Echo(station)));
-        }
-        News::FinaleBegins { station } => {
-            effects.push(Effect::Osc(OscMessage::Finale(true)));
-            effects.extend(station.map(|it| Effect::Record(Record::Finale(it))));
-        }
-        News::FinaleEnds => effects.push(Effect::Osc(OscMessage::Finale(false))),
-        News::Hatch { station, .. } => effects.push(Effect::Record(Record::Hatching(station))),
-        News::GameBegins(ref script) => {
-            effects.push(Effect::Record(Record::Game(script.players[0])))
-        }
-        News::Call { .. } | News::Answer { .. } | News::GameEnds { .. } | News::Act(_) => {}
-    }
+    let record = match *news {
+        News::Answer { station, echo, .. } if echo.is_accepted() => Some(Record::Echo(station)),
+        News::FinaleBegins {
+            is_by_staff: true, ..
+        } => Some(Record::StaffFinale),
+        News::FinaleBegins { station, .. } => station.map(Record::Finale),
+        News::Hatch { station, .. } => Some(Record::Hatching(station)),
+        News::GameBegins(ref script) if script.is_by_staff => Some(Record::StaffGame),
+        News::GameBegins(ref script) => Some(Record::Game(script.players[0])),
+        _ => None,
+    };
+    let message = match news {
+        News::FinaleBegins { .. } => Some(OscMessage::Finale(true)),
+        News::FinaleEnds => Some(OscMessage::Finale(false)),
+        News::Act(act) => Some(OscMessage::Act(*act)),
+        News::Hatch { station, bird } => Some(OscMessage::Hatch(*station, bird.grade)),
+        News::GameBegins(script) => Some(OscMessage::Game(script.game, None)),
+        News::GameEnds { script, is_won } => Some(OscMessage::Game(script.game, Some(*is_won))),
+        News::Call { .. } | News::Answer { .. } => None,
+    };
+    effects.extend(
+        message
+            .map(Effect::Osc)
+            .into_iter()
+            .chain(record.map(Effect::Record)),
+    );
 }

@@ -8,7 +8,7 @@ use super::now::Now;
 use super::roost_day::SavedRoost;
 use super::staff_overrides::StaffOverrides;
 use crate::config::Config;
-use crate::model::{Cue, Micros, StationId, Stroke, StuckRun};
+use crate::model::{Act, CircleGame, Cue, Micros, StationId, Stroke, StuckRun};
 use crate::scoring::Judge;
 
 #[expect(
@@ -44,6 +44,7 @@ pub enum Effect {
 pub enum JudgeInput {
     Stroke(Stroke),
     StandInsDismissed,
+    Restart,
 }
 
 impl JudgeInput {
@@ -51,6 +52,7 @@ impl JudgeInput {
         match self {
             Self::Stroke(stroke) => judge.on_stroke(stroke),
             Self::StandInsDismissed => judge.dismiss_stand_ins(),
+            Self::Restart => judge.dismiss_all(),
         }
     }
 }
@@ -63,6 +65,11 @@ pub enum OscMessage {
     Blossom(f32),
     /// Whether it begins or ends.
     Finale(bool),
+    Act(Act),
+    /// The station, and the bird's grade.
+    Hatch(StationId, u8),
+    /// At its end, whether it was won.
+    Game(CircleGame, Option<bool>),
     Beat {
         count: i64,
         bpm: f64,
@@ -87,6 +94,8 @@ pub enum Record {
     Hatching(StationId),
     /// A circle game is counted once, at one of its drums.
     Game(StationId),
+    StaffFinale,
+    StaffGame,
     /// Once a second: whether visitors could come, and whether all worked for them.
     Tick {
         now: Now,

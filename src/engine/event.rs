@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use crate::config::Season;
 use crate::crowd::{CrowdEvent, VisitStep};
-use crate::model::{Act, DeviceEvent, Drops, Micros, STEPS_PER_SECOND, Source, Stroke};
-use crate::visit::{CircleGame, News, Roost, Script};
+use crate::model::{Act, CircleGame, DeviceEvent, Drops, Micros, STEPS_PER_SECOND, Source, Stroke};
+use crate::visit::{News, Roost, Script};
 use crate::world::World;
 
 const STATUS_EVERY_STEPS: i64 = STEPS_PER_SECOND / 4;
@@ -33,6 +33,7 @@ pub enum Event {
         blossom: f32,
         roost: usize,
         season: &'static str,
+        preset: Option<String>,
     },
     Call {
         station: usize,
@@ -190,6 +191,7 @@ impl Event {
             blossom: rounded(world.visit.blossom(world.time())),
             roost: world.visit.roost().map_or(0, Roost::count),
             season: &Season::of(world.visit.staging().seasons.prevailing()).name,
+            preset: world.preset.clone(),
         }
     }
 }

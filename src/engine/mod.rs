@@ -12,18 +12,20 @@ mod metronome;
 mod now;
 mod open_state;
 mod osc_schedule;
+mod preset_state;
 mod roost_day;
 mod routed;
 mod staff_overrides;
 mod status;
 #[cfg(test)]
 mod tests;
+mod workshop;
 
 use std::sync::Arc;
 
 use self::core::Core;
 use crate::config::{Config, Season};
-use crate::model::{Act, Control, Cue, Micros, Ratings, SeasonId, Stroke};
+use crate::model::{Act, Control, Cue, MAX_STATIONS, Micros, Override, Ratings, SeasonId, Stroke};
 use crate::stage::Scene;
 use crate::world::World;
 pub use command::{Command, Edit};
@@ -35,18 +37,20 @@ pub use metronome::Metronome;
 pub use now::Now;
 use open_state::OpenState;
 use osc_schedule::OscSchedule;
+use preset_state::PresetState;
 use roost_day::RoostDay;
 pub use roost_day::SavedRoost;
 pub use routed::Routed;
 pub use staff_overrides::StaffOverrides;
-pub use status::EngineStatus;
+pub use status::{DrumStatus, EngineStatus};
+pub use workshop::Obstacles;
 
 /// What an engine starts from.
 pub struct EngineSetup {
     pub config: Arc<Config>,
     pub seed: u64,
     pub start: Now,
-    /// The mute, sleep or wake that an earlier run left.
+    /// The overrides that an earlier run left.
     pub overrides: StaffOverrides,
     /// The own birds that an earlier run left.
     pub roost: SavedRoost,
@@ -60,33 +64,40 @@ pub struct EngineSetup {
 pub struct Engine {
     core: Core,
     config: ConfigState,
-    /// The wanted config, changed for as long as a metronome plays.
+    preset: PresetState,
+    /// The wanted config under the preset, and changed for as long as a metronome plays.
     in_force: Arc<Config>,
     open_state: OpenState,
     roost_day: RoostDay,
     saved_season: SeasonId,
     metronome: Option<Metronome>,
     osc_schedule: OscSchedule,
+    drums: [DrumStatus; MAX_STATIONS],
     effects: Vec<Effect>,
 }
 
 impl Engine {
     pub fn new(setup: EngineSetup) -> Self {
         let open_state = OpenState::new(&setup.config.hours, setup.overrides, setup.start);
-        let mut core = Core::new(&setup.config, setup.seed, setup.start.time);
+        let mut preset = PresetState::default();
+        preset.follow(&setup.config, &open_state.overrides, setup.start);
+        let in_force = preset.over(&setup.config);
+        let mut core = Core::new(&in_force, setup.seed, setup.start.time);
         if setup.is_demo {
-            core.world = core.world.with_demo(&setup.config);
+            core.world = core.world.with_demo(&in_force);
         }
         let saved_season = Season::named(&setup.season).unwrap_or_default();
-        core.world.visit.resume(&setup.config, saved_season);
+        core.world.visit.resume(&in_force, saved_season);
         core.world.is_open = open_state.is_open();
-        core.scene = (setup.has_scene).then(|| Scene::new(&setup.config, setup.seed));
+        core.scene = (setup.has_scene).then(|| Scene::new(&in_force, setup.seed));
         let roost = core.world.visit.roost_mut();
         Self {
             roost_day: RoostDay::new(setup.roost, roost, &setup.config.hours, setup.start),
             core,
             config: ConfigState::new(Arc::clone(&setup.config)),
-            in_force: setup.config,
+            preset,
+            in_force,
+            drums: Default::default(),
             open_state,
             saved_season,
             metronome: None,
@@ -102,6 +113,13 @@ impl Engine {
 
     /// Takes what the patchbay has made of an input.
     pub fn on_input(&mut self, routed: &Routed) {
+        if let Some(station) = routed.station() {
+            let drum = &mut self.drums[station.index()];
+            drum.strokes += 1;
+            if let Some(hit) = &routed.hit {
+                drum.instrument = Some(Arc::clone(&hit.instrument));
+            }
+        }
         if let Ok(stroke) = routed.outcome {
             self.on_stroke(stroke);
         }
@@ -157,22 +175,9 @@ impl Engine {
     }
 
     pub fn obey(&mut self, command: Command, now: Now) {
-        let (hours, time) = (&self.in_force.hours, now.time);
+        let time = now.time;
         match command {
-            Command::Control(Control::Mute(muted)) => {
-                (self.open_state).set_override(hours, now, |it| it.muted = muted);
-            }
-            Command::Control(Control::Open(open)) => {
-                (self.open_state).set_override(hours, now, |it| it.open = Some(open));
-            }
-            Command::Control(Control::Volume(volume)) => {
-                self.config.change(time, |it| it.sound.volume = volume);
-            }
-            Command::Control(Control::InPlay(station, in_play)) => self.config.change(time, |it| {
-                if let Some(station) = it.stations.get_mut(station.index()) {
-                    station.out_of_play = !in_play;
-                }
-            }),
+            Command::Control(control) => self.obey_staff(control, now),
             Command::Edit(Edit { before, after }) => {
                 (self.config).change(time, |it| *it = merge(&before, &after, it));
             }
@@ -205,6 +210,40 @@ impl Engine {
         }
         self.put_config_in_force(now);
         self.follow_hours(now);
+    }
+
+    fn obey_staff(&mut self, control: Control, now: Now) {
+        match control {
+            Control::Override(mut what, length) => {
+                if let Override::Preset(name) = &mut what
+                    && !name.is_empty()
+                {
+                    let Some(index) = self.in_force.preset_called(name) else {
+                        return log::warn!("no preset is called {name:?}, so nothing changes");
+                    };
+                    name.clone_from(&self.in_force.presets[index].name);
+                }
+                (self.open_state).set_override(what, length, &self.in_force.hours, now);
+            }
+            Control::Volume(volume) => {
+                if !self.preset.takes_volume(volume, &self.config.wanted) {
+                    self.config.change(now.time, |it| it.sound.volume = volume);
+                }
+            }
+            Control::InPlay(station, in_play) => self.config.change(now.time, |it| {
+                if let Some(station) = it.stations.get_mut(station.index()) {
+                    station.out_of_play = !in_play;
+                }
+            }),
+            Control::Workshop(workshop) => match self.obstacles().to(workshop) {
+                Some(obstacle) => log::warn!("a workshop's control is left out. {obstacle}"),
+                None => self.core.lead(workshop, &mut self.effects),
+            },
+        }
+    }
+
+    fn obstacles(&self) -> Obstacles {
+        Obstacles::of(&self.core.world, &self.in_force)
     }
 
     /// Ends the show: every stroke is counted, and what is unsaved goes to be saved.
@@ -244,23 +283,27 @@ impl Engine {
     }
 
     pub fn is_muted(&self) -> bool {
-        self.open_state.overrides.muted
+        self.open_state.overrides.is_muted()
     }
 
     pub fn status(&self, now: Now) -> EngineStatus {
         let overrides = &self.open_state.overrides;
         EngineStatus {
             config: Arc::clone(&self.config.wanted),
+            in_force: Arc::clone(&self.in_force),
             is_saving: self.config.is_saving(),
             save_fault: self.config.save_fault.clone(),
             is_open: self.is_open(),
             is_due_open: self.open_state.is_due_open,
-            is_awake: overrides.open.unwrap_or(self.open_state.is_due_open),
-            is_muted: overrides.muted,
+            is_awake: overrides.open().unwrap_or(self.open_state.is_due_open),
+            overrides: overrides.clone(),
             overruled: overrides.in_words(&self.in_force.hours, now.wall_clock),
             ratings: self.core.world.ratings,
             attendance: self.core.world.attendance,
-            real_strokes: self.core.real_strokes,
+            act: self.core.world.visit.staging().act(),
+            game: self.core.world.visit.game(),
+            obstacles: self.obstacles(),
+            drums: self.drums.clone(),
         }
     }
 
@@ -272,10 +315,11 @@ impl Engine {
     }
 
     fn put_config_in_force(&mut self, now: Now) {
-        let new = match &self.metronome {
-            Some(metronome) => Arc::new(metronome.make_room_in(&self.config.wanted)),
-            None => Arc::clone(&self.config.wanted),
-        };
+        (self.preset).follow(&self.config.wanted, &self.open_state.overrides, now);
+        let mut new = self.preset.over(&self.config.wanted);
+        if let Some(metronome) = &self.metronome {
+            new = metronome.make_room_in(&new).into();
+        }
         if Arc::ptr_eq(&new, &self.in_force) || new == self.in_force {
             return;
         }
@@ -288,7 +332,10 @@ impl Engine {
     }
 
     fn follow_hours(&mut self, now: Now) {
-        (self.open_state).tick(&self.in_force.hours, now, &mut self.effects);
+        if (self.open_state).tick(&self.in_force.hours, now, &mut self.effects) {
+            self.put_config_in_force(now);
+        }
+        self.core.world.visit.is_held = self.open_state.overrides.is_held();
         self.core.world.is_open = self.is_open();
     }
 

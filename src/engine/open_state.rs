@@ -5,10 +5,10 @@ use super::event::Event;
 use super::now::Now;
 use super::staff_overrides::StaffOverrides;
 use crate::config::Hours;
-use crate::model::Micros;
+use crate::model::{Micros, Override};
 
 const READ_HOURS_EVERY: Micros = Micros::from_millis(250);
-/// A mute, sleep or wake still ends by itself under a clock that stays wrong.
+/// An override still ends by itself under a clock that stays wrong.
 const LONGEST_IN_DOUBT: Micros = Micros::from_seconds(4.0 * 3600.0);
 
 pub struct OpenState {
@@ -37,11 +37,17 @@ impl OpenState {
     }
 
     pub fn is_open(&self) -> bool {
-        self.is_held_open || self.overrides.open.unwrap_or(self.is_due_open)
+        self.is_held_open || self.overrides.open().unwrap_or(self.is_due_open)
     }
 
-    pub fn set_override(&mut self, hours: &Hours, now: Now, set: impl FnOnce(&mut StaffOverrides)) {
-        self.overrides.change(hours, now.wall_clock, set);
+    pub fn set_override(
+        &mut self,
+        what: Override,
+        length: Option<Micros>,
+        hours: &Hours,
+        now: Now,
+    ) {
+        self.overrides.set(what, length, hours, now.wall_clock);
         self.read_at = None;
     }
 
@@ -51,15 +57,16 @@ impl OpenState {
         self.read_at = None;
     }
 
-    /// Follows the hours, and tells the host of each change.
-    pub fn tick(&mut self, hours: &Hours, now: Now, effects: &mut Vec<Effect>) {
-        if (self.read_at).is_none_or(|then| now.time - then >= READ_HOURS_EVERY) {
+    /// Follows the hours, and tells the host of each change. Returns whether it has read the clock.
+    pub fn tick(&mut self, hours: &Hours, now: Now, effects: &mut Vec<Effect>) -> bool {
+        let is_due = (self.read_at).is_none_or(|then| now.time - then >= READ_HOURS_EVERY);
+        if is_due {
             self.read_hours(hours, now);
         }
-        let (is_open, new) = (self.is_open(), self.overrides);
-        let (was_open, old) = std::mem::replace(&mut self.announced, (is_open, new));
-        let StaffOverrides { muted, open, .. } = new;
-        if (is_open, muted) != (was_open, old.muted) {
+        let (is_open, new) = (self.is_open(), &self.overrides);
+        let (was_open, old) = std::mem::replace(&mut self.announced, (is_open, new.clone()));
+        let (muted, open) = (new.is_muted(), new.open());
+        if (is_open, muted) != (was_open, old.is_muted()) {
             effects.push(Effect::Gate {
                 is_open,
                 is_muted: muted,
@@ -68,12 +75,13 @@ impl OpenState {
         if is_open != was_open {
             effects.push(Effect::Trace(now.time, Event::Hours { open: is_open }));
         }
-        if new != old {
-            effects.push(Effect::SaveOverrides(new));
+        if *new != old {
+            effects.push(Effect::SaveOverrides(new.clone()));
         }
-        if (muted, open) != (old.muted, old.open) {
+        if (muted, open) != (old.is_muted(), old.open()) {
             effects.push(Effect::Trace(now.time, Event::Overruled { muted, open }));
         }
+        is_due
     }
 
     fn read_hours(&mut self, hours: &Hours, Now { time, wall_clock }: Now) {

@@ -1,6 +1,6 @@
 //! What became of one input. A host routes inputs itself, so that sound never waits for the engine.
 
-use crate::model::{Stroke, StuckRun};
+use crate::model::{StationId, Stroke, StuckRun};
 use crate::patchbay::{Hit, Input, Patchbay, Rejection};
 
 pub struct Routed {
@@ -12,16 +12,22 @@ pub struct Routed {
 }
 
 impl Routed {
+    /// The station that was struck, be it in play or not.
+    pub fn station(&self) -> Option<StationId> {
+        match self.outcome {
+            Ok(Stroke { station, .. }) | Err(Rejection::OutOfPlay(station)) => Some(station),
+            Err(_) => None,
+        }
+    }
     /// While the show is closed every station is out of play, but stuck sensors are still found.
     pub fn through(patchbay: &mut Patchbay, input: Input, is_open: bool) -> Self {
         patchbay.set_open(is_open, input.time());
         let outcome = patchbay.route(&input);
         Self {
-            outcome: if is_open {
-                outcome
-            } else {
-                Err(Rejection::OutOfPlay)
-            },
+            outcome: outcome.and_then(|stroke| match is_open {
+                true => Ok(stroke),
+                false => Err(Rejection::OutOfPlay(stroke.station)),
+            }),
             newly_muted: patchbay.take_newly_muted(),
             hit: match input {
                 Input::Hit(hit) => Some(hit),

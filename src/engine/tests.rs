@@ -137,10 +137,10 @@ fn the_show_opens_and_closes_by_the_hours_and_hears_nobody_while_closed() {
 #[test]
 fn a_mute_outlasts_a_restart_and_ends_at_closing_time() {
     let mut host = Host::with(HOURS, "15:00:00");
-    let effects = host.obey(Command::Control(Control::Mute(true)));
+    let effects = host.obey(Command::Control(Override::Mute(true).into()));
     assert_eq!(gates(&effects), [(true, true)]);
     let kept = effects.iter().find_map(|effect| match effect {
-        Effect::SaveOverrides(overrides) => Some(*overrides),
+        Effect::SaveOverrides(overrides) => Some(overrides.clone()),
         _ => None,
     });
 
@@ -156,7 +156,7 @@ fn a_mute_outlasts_a_restart_and_ends_at_closing_time() {
 fn a_show_that_is_sent_to_sleep_opens_as_usual_the_next_morning() {
     let mut host = Host::with(HOURS, "16:00:00");
     assert_eq!(
-        gates(&host.obey(Command::Control(Control::Open(false)))),
+        gates(&host.obey(Command::Control(Override::Open(false).into()))),
         [(false, false)]
     );
     assert_eq!(gates(&host.wait(18 * 60 - 1)), []);
@@ -166,10 +166,49 @@ fn a_show_that_is_sent_to_sleep_opens_as_usual_the_next_morning() {
 #[test]
 fn a_mute_ends_after_four_hours_under_a_clock_that_stays_wrong() {
     let mut host = Host::with("", "12:00:00");
-    host.obey(Command::Control(Control::Mute(true)));
+    host.obey(Command::Control(Override::Mute(true).into()));
     host.now.wall_clock = jiff::Timestamp::UNIX_EPOCH;
     assert_eq!(gates(&host.wait(4 * 60)), []);
     assert_eq!(gates(&host.wait(2)), [(true, false)]);
+}
+
+#[test]
+fn a_wake_just_before_closing_lasts_its_time_and_each_override_ends_by_itself() {
+    let mut host = Host::with(HOURS, "16:50:00");
+    for (what, minutes) in [(Override::Open(true), 120), (Override::Mute(true), 20)] {
+        host.obey(Command::Control(Control::Override(
+            what,
+            Some(Micros::from_millis(60_000 * minutes)),
+        )));
+    }
+    assert_eq!(gates(&host.wait(19)), []);
+    assert_eq!(gates(&host.wait(1)), [(true, false)]);
+    assert_eq!(gates(&host.wait(99)), []);
+    assert_eq!(gates(&host.wait(1)), [(false, false)]);
+}
+
+#[test]
+fn a_preset_comes_by_its_timetable_or_until_closing_and_nothing_of_it_is_saved() {
+    let presets = "presets = [{ name = 'Quiet', sound.volume = 0.3, when = { days = 'mon', from = '10:00', to = '11:00' } },
+        { name = 'Gala', sound.volume = 0.9 }]";
+    let mut host = Host::with(&format!("{HOURS}\n{presets}"), "10:30:00");
+    let volumes = |effects: Vec<Effect>| {
+        assert!(!effects.iter().any(|it| matches!(it, Effect::SaveConfig(_))));
+        Vec::from_iter(configs(effects).iter().map(|it| it.sound.volume))
+    };
+    assert_eq!(host.engine.config().sound.volume, 0.3);
+    assert_eq!(
+        volumes(host.obey(Command::Control(Control::Volume(0.2)))),
+        [0.2]
+    );
+    assert_eq!(volumes(host.wait(30)), [0.8]);
+    assert_eq!(
+        volumes(host.obey(Command::Control(Override::Preset("gala".into()).into()))),
+        [0.9]
+    );
+    assert!(volumes(host.wait(6 * 60 - 1)).is_empty());
+    assert_eq!(volumes(host.wait(1)), [0.8]);
+    assert_eq!(volumes(host.wait(7 * 24 * 60)), [0.3, 0.8]);
 }
 
 #[test]

@@ -195,7 +195,7 @@ impl Lures {
         }
     }
 
-    pub fn dismiss_demo(&mut self) {
+    pub fn forget_all(&mut self) {
         self.stations.iter_mut().for_each(Lure::forget);
     }
 

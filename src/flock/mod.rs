@@ -128,9 +128,9 @@ impl Flock {
         self.lures.dismiss_crowd();
     }
 
-    /// Forgets what the demo has won, so that no visitor inherits it.
-    pub fn dismiss_demo(&mut self) {
-        self.lures.dismiss_demo();
+    /// Forgets what anybody has won, so that the birds go home.
+    pub fn send_home(&mut self) {
+        self.lures.forget_all();
     }
 
     /// Empties the sky. A finale flies on, if it `is_same_sky`: of one size, and seen from one place.

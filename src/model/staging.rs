@@ -32,6 +32,33 @@ pub enum Act {
     Lull,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CircleGame {
+    Rumble,
+    Stop,
+    Pulse,
+    Round,
+}
+
+impl CircleGame {
+    pub const ALL: [Self; 4] = [Self::Rumble, Self::Stop, Self::Pulse, Self::Round];
+
+    pub fn name(self) -> &'static str {
+        ["rumble", "stop", "pulse", "round"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        (Self::ALL.into_iter()).find(|it| it.name().eq_ignore_ascii_case(name.trim()))
+    }
+}
+
+impl Act {
+    pub fn name(self) -> &'static str {
+        ["gathering", "breath", "flight", "settling", "lull"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Finale {
     pub act: Act,

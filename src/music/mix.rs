@@ -11,6 +11,8 @@ pub struct Mix {
     pub(super) ceiling: f32,
     pub(super) music: MusicSource,
     pub(super) music_volume: f32,
+    /// Which of the config's variants it is of, and so which track is played.
+    pub(super) variant: usize,
     pub(super) ambience: f32,
     pub(super) is_calm: bool,
     pub(super) panning: Panning,
@@ -53,6 +55,7 @@ impl Mix {
             ceiling: config.sound.max_volume,
             music: config.music.source,
             music_volume: config.music.volume,
+            variant: config.variant(),
             crowd_volume: config.attract.volume,
             ambience: config.ambience(),
             is_calm: config.picture.calm,

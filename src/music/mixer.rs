@@ -10,7 +10,7 @@ use super::kit::Kit;
 use super::limiter::Limiter;
 use super::ramp::Ramp;
 use super::test_tone::TestTone;
-use super::track_player::TrackPlayer;
+use super::tracks::Tracks;
 use super::{Bus, Mix, Recordings, SLICE_FRAMES};
 use crate::config::{Config, MusicSource};
 use crate::model::{Act, Beat, Cue, Micros, Performer, Ratings, Staging, Stroke, Tap};
@@ -22,6 +22,7 @@ const STALE: Micros = Micros::from_millis(250);
 /// Nor does a stroke with a wrong time keep its place in the queue.
 const TOO_EARLY: Micros = Micros::from_millis(5000);
 const VOLUME_SLIDE_SECONDS: f32 = 0.08;
+const PRESET_SLIDE_SECONDS: f32 = 1.5;
 const CLOSING_SECONDS: f32 = 2.0;
 /// A track cannot end as the band does. It dips for a guide and for a finale's breath, and fades out at its end.
 const TRACK_FADE_SECONDS: f32 = 4.0;
@@ -56,14 +57,14 @@ pub struct Mixer {
     calm: Calm,
     band: Band,
     ambience: Ambience,
-    track_player: Option<TrackPlayer>,
+    tracks: Tracks,
     test_tone: Option<TestTone>,
     click: Click,
     /// One for each channel, and two on a mono device.
     buses: Vec<Bus>,
     band_volume: Ramp,
     ambience_volume: Ramp,
-    track_volume: Ramp,
+
     track_fade: Ramp,
     volume: Ramp,
     ceiling: Ramp,
@@ -97,15 +98,17 @@ impl Mixer {
             ambience: Ambience::new(rate, seed),
             ambience_volume: sliding(mix.ambience),
             band: Band::new(rate, seed, mix.is_calm),
-            track_player: recordings
-                .track
-                .clone()
-                .map(|track| TrackPlayer::new(track, rate_hz)),
+            tracks: Tracks::new(
+                recordings,
+                mix.variant,
+                volume_of(MusicSource::Track, &mix),
+                rate_hz,
+            ),
             test_tone: None,
             click: Click::default(),
             buses: vec![[0.0; SLICE_FRAMES]; channels.max(2)],
             band_volume: sliding(volume_of(MusicSource::Band, &mix)),
-            track_volume: sliding(volume_of(MusicSource::Track, &mix)),
+
             track_fade: Ramp::new(1.0, TRACK_FADE_SECONDS, rate),
             volume: sliding(mix.volume),
             ceiling: sliding(mix.ceiling),
@@ -142,14 +145,18 @@ impl Mixer {
 
     /// Slides to other settings.
     pub fn remix(&mut self, mix: Mix) {
-        self.mix = mix;
+        let seconds = match std::mem::replace(&mut self.mix, mix).variant == mix.variant {
+            true => VOLUME_SLIDE_SECONDS,
+            false => PRESET_SLIDE_SECONDS,
+        };
+        let frames = seconds * self.rate_hz as f32;
         self.calm.set(mix.is_calm);
         self.band.is_calm = mix.is_calm;
-        self.band_volume.aim(volume_of(MusicSource::Band, &mix));
-        self.track_volume.aim(volume_of(MusicSource::Track, &mix));
-        self.ambience_volume.aim(mix.ambience);
-        self.volume.aim(mix.volume);
-        self.ceiling.aim(mix.ceiling);
+        (self.band_volume).aim_over(volume_of(MusicSource::Band, &mix), frames);
+        (self.tracks).choose(mix.variant, volume_of(MusicSource::Track, &mix), frames);
+        self.ambience_volume.aim_over(mix.ambience, frames);
+        self.volume.aim_over(mix.volume, frames);
+        self.ceiling.aim_over(mix.ceiling, frames);
     }
 
     /// How long after its time each stroke is heard: none, unless a sound card is in the way.
@@ -302,11 +309,8 @@ impl Mixer {
             let music = faded(stereo, frames, || self.band_volume.advance());
             self.spread(&music);
         }
-        if let Some(track_player) = &mut self.track_player
-            && !self.track_volume.is_shut()
-        {
-            let stereo = track_player.play(&beat, starts_at, frames);
-            let gain = || self.track_volume.advance() * self.track_fade.advance().powi(2);
+        if let Some(stereo) = self.tracks.play(&beat, starts_at, frames) {
+            let gain = || self.track_fade.advance().powi(2);
             let music = faded(stereo, frames, gain);
             self.spread(&music);
         }

@@ -26,6 +26,7 @@ mod test_tone;
 mod tone;
 mod track;
 mod track_player;
+mod tracks;
 mod voice;
 mod voices;
 

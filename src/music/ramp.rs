@@ -20,6 +20,13 @@ impl Ramp {
         self.target = target;
     }
 
+    /// Sets off for a new target at another pace: the whole way from 0 to 1 takes so many `frames`.
+    pub fn aim_over(&mut self, target: f32, frames: f32) {
+        if std::mem::replace(&mut self.target, target) != target {
+            self.step = frames.recip();
+        }
+    }
+
     /// The gain for the next frame.
     pub fn advance(&mut self) -> f32 {
         self.value = (self.target).clamp(self.value - self.step, self.value + self.step);

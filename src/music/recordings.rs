@@ -8,14 +8,15 @@ use crate::model::{MAX_STATIONS, TrackBeat};
 
 #[derive(Clone, Default)]
 pub struct Recordings {
-    pub track: Option<Arc<Track>>,
+    /// By the config's variant, so that a preset changes the track without a new stream.
+    pub tracks: Vec<Option<Arc<Track>>>,
     /// By station.
     pub drums: [Option<Arc<OwnDrum>>; MAX_STATIONS],
 }
 
 impl Recordings {
-    pub fn track_beat(&self) -> Option<TrackBeat> {
-        self.track.as_ref().map(|track| track.beat)
+    pub fn track_beat(&self, variant: usize) -> Option<TrackBeat> {
+        Some(self.tracks.get(variant)?.as_ref()?.beat)
     }
     /// Whether both hold the very same decoded sounds. It compares no samples.
     pub fn is_same(&self, other: &Self) -> bool {
@@ -23,6 +24,9 @@ impl Recordings {
             a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
         }
         let mut drums = self.drums.iter().zip(&other.drums);
-        same(&self.track, &other.track) && drums.all(|(a, b)| same(a, b))
+        let track = |of: &Self, variant: usize| of.tracks.get(variant).cloned().flatten();
+        (0..self.tracks.len().max(other.tracks.len()))
+            .all(|at| same(&track(self, at), &track(other, at)))
+            && drums.all(|(a, b)| same(a, b))
     }
 }

@@ -45,10 +45,13 @@ impl TrackPlayer {
         }
     }
 
-    pub fn play(&mut self, beat: &Beat, starts_at: Micros, frames: usize) -> [Bus; 2] {
+    /// With no `beat` to keep to, it runs on at its own speed.
+    pub fn play(&mut self, beat: Option<&Beat>, starts_at: Micros, frames: usize) -> [Bus; 2] {
         let length = self.track.frames().len() as f64;
         let frames_per_beat = length / self.track.beats();
-        let wanted = beat.count_at(starts_at).rem_euclid(self.track.beats()) * frames_per_beat;
+        let wanted = beat.map_or(self.needle, |beat| {
+            beat.count_at(starts_at).rem_euclid(self.track.beats()) * frames_per_beat
+        });
         if self.contact.is_shut() {
             self.needle = wanted;
         }

@@ -40,6 +40,8 @@ struct MicChannel {
     station: StationId,
     mic: Mic,
     stream: Option<StreamState>,
+    /// One that is out of play is still heard, but may be broken, and so masks no other.
+    is_in_play: bool,
     echo: EchoPath,
     velocities: Velocities,
     calibration: Option<Calibration>,
@@ -96,6 +98,7 @@ impl Listener {
             station: *station,
             mic: mic.clone(),
             stream: None,
+            is_in_play: true,
             echo: EchoPath::new(),
             velocities: Velocities::new(mic.stroke_dbfs),
             calibration: None,
@@ -118,6 +121,12 @@ impl Listener {
         self.skew = if is_one_card { Micros::ZERO } else { CARD_SKEW };
     }
 
+    pub fn set_in_play(&mut self, station: StationId, is_in_play: bool) {
+        if let Some(channel) = self.channel(station) {
+            channel.is_in_play = is_in_play;
+        }
+    }
+
     /// Takes what the speakers play, no later than the microphones hear it.
     pub fn played(&mut self, block: &PlayedBlock) {
         self.own_sound.play(block);
@@ -136,6 +145,7 @@ impl Listener {
         let Some(index) = self.index_of(station) else {
             return;
         };
+        let is_in_play = self.channels[index].is_in_play;
         let stream = &mut self.channels[index].stream;
         stream.take_if(|stream| stream.spectrum.rate_hz() != rate_hz);
         let stream = stream.get_or_insert_with(|| {
@@ -148,7 +158,9 @@ impl Listener {
             }
         });
         stream.spectrum.cut(samples, starts_at, |frame| {
-            self.bleed.process(index, &frame);
+            if is_in_play {
+                self.bleed.process(index, &frame);
+            }
             stream.heard_until = frame.ends_at;
             stream.waiting.push_back(frame);
         });
@@ -156,7 +168,7 @@ impl Listener {
         let streams = self
             .channels
             .iter()
-            .filter_map(|channel| channel.stream.as_ref());
+            .filter_map(|channel| channel.stream.as_ref().filter(|_| channel.is_in_play));
         let all_heard_until = streams.map(|stream| stream.heard_until).min();
         let ripe_until = all_heard_until.unwrap_or(starts_at) - self.skew;
         for index in 0..self.channels.len() {
@@ -256,7 +268,9 @@ impl Listener {
                 time, level_dbfs, ..
             }) = attack
             {
-                self.bleed.struck(index, time);
+                if channel.is_in_play {
+                    self.bleed.struck(index, time);
+                }
                 let velocity = channel.velocities.of(level_dbfs);
                 let stroke = Stroke {
                     time,
@@ -271,7 +285,7 @@ impl Listener {
                 });
             }
             channel.go_on_calibrating(&frame, attack);
-            if let Some(attack) = attack {
+            if let Some(attack) = attack.filter(|_| channel.is_in_play) {
                 for (other, channel) in self.channels.iter_mut().enumerate() {
                     channel
                         .echo

@@ -33,7 +33,7 @@ pub enum Rejection {
     Crosstalk,
     SecondCable,
     Stuck,
-    OutOfPlay,
+    OutOfPlay(StationId),
 }
 
 pub struct Patchbay {
@@ -82,7 +82,7 @@ impl Patchbay {
             return Err(Rejection::NoStation);
         }
         if self.stations[stroke.station.index()].out_of_play {
-            return Err(Rejection::OutOfPlay);
+            return Err(Rejection::OutOfPlay(stroke.station));
         }
         if self.stuck.mutes(&stroke, instrument) {
             return Err(Rejection::Stuck);

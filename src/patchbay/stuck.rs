@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::input::Instrument;
 use super::noise::RandomFiring;
-use crate::model::{Fault, Micros, Stroke, StuckRun};
+use crate::model::{DrumTrouble, Fault, Micros, Stroke, StuckRun};
 
 /// For firing like a clock, or faster than a whole class can.
 const MUTE_INHUMAN_AFTER: Micros = Micros::from_seconds(120.0);
@@ -211,7 +211,8 @@ impl FiringRun {
         let cause = format!(
             "note {note} at station {station} has fired like a stuck sensor {how} and is muted until it stops"
         );
-        let fault = Fault::new(cause, "check the pad and its cable");
+        let fault = Fault::new(cause, "check the pad and its cable")
+            .at(DrumTrouble::Stuck, [self.last.station]);
         Some(match &self.instrument {
             Some(it) => fault.about(format!("{:?}", it.name)),
             None => fault,

@@ -1,12 +1,17 @@
-//! A bar chart in SVG.
+//! A bar chart in SVG. It stretches to the page, while its letters keep their size.
 
 use maud::{Markup, html};
 
+use super::measures::format_number;
+
 const HEIGHT: f64 = 170.0;
-/// The room round the bars: left, top and bottom.
-const MARGINS: [f64; 3] = [42.0, 16.0, 22.0];
+/// The room above and below the bars.
+const MARGINS: [f64; 2] = [18.0, 22.0];
 /// The width of a letter, roughly.
-const LETTER: f64 = 6.5;
+const LETTER: f64 = 7.2;
+/// The least width of the bars on a phone, and across a whole page. The style sheet shows the
+/// labels that were chosen for one of them.
+const WIDTHS: [(&str, f64); 2] = [("narrow", 250.0), ("broad", 600.0)];
 
 pub struct Bar {
     /// The bar's position, from 0. A day with no file leaves a gap.
@@ -26,22 +31,8 @@ pub fn bars(values: impl IntoIterator<Item = (String, f64)>) -> Vec<Bar> {
         .collect()
 }
 
-/// Formats a number: whole, with commas between thousands, or to a tenth if it is small.
-pub fn format_number(value: f64) -> String {
-    if value < 10.0 && (value * 10.0).round() % 10.0 != 0.0 {
-        return format!("{value:.1}");
-    }
-    let digits = format!("{value:.0}");
-    let groups = digits
-        .as_bytes()
-        .rchunks(3)
-        .rev()
-        .map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
-pub fn chart(title: &str, bars: &[Bar], width: f64) -> Markup {
-    let [left, top, bottom] = MARGINS;
+pub fn chart(title: &str, bars: &[Bar]) -> Markup {
+    let [top, bottom] = MARGINS;
     let most = bars.iter().map(|bar| bar.value).fold(1.0, f64::max);
     let power = 10_f64.powf((most / 4.0).log10().floor());
     let steps = [1.0, 2.0, 5.0, 10.0].map(|it| (it * power).max(1.0));
@@ -50,43 +41,53 @@ pub fn chart(title: &str, bars: &[Bar], width: f64) -> Markup {
         .find(|step| most / step <= 4.0)
         .unwrap_or(most);
     let lines = (most / step).ceil();
-    let y = |value: f64| HEIGHT - bottom - value / (lines * step) * (HEIGHT - top - bottom);
-    let pitch = (width - left) / bars.last().map_or(1, |bar| bar.place + 1) as f64;
+    let height = |value: f64| value / (lines * step) * (HEIGHT - top - bottom);
+    let y = |value: f64, lower: f64| format!("{:.1}", HEIGHT - bottom - height(value) + lower);
+    // Across, all is in shares of the width.
+    let pitch = 1.0 / bars.last().map_or(1, |bar| bar.place + 1) as f64;
     let (x, thickness) = (
-        |bar: &Bar| left + (bar.place as f64 + 0.5) * pitch,
-        (pitch * 0.76).clamp(0.4, 56.0),
+        |bar: &Bar| (bar.place as f64 + 0.5) * pitch,
+        (pitch * 0.76).min(0.14),
     );
-    let shows_values = bars
-        .iter()
-        .all(|bar| LETTER * (format_number(bar.value).len() as f64) < pitch);
-    let mut free_from = f64::MIN;
-    let labelled = bars.iter().filter(|bar| {
-        let half = 0.5 * LETTER * bar.label.chars().count() as f64;
-        let fits = x(bar) - half >= free_from && x(bar) + half <= width + 4.0;
-        free_from = if fits {
-            x(bar) + half + 0.5 * LETTER
-        } else {
-            free_from
-        };
-        fits
-    });
-    let tenths = |value: f64| format!("{value:.1}");
+    let percent = |share: f64| format!("{:.2}%", 100.0 * share);
+    let letters = |text: &str| LETTER * text.chars().count() as f64;
+    let has_room_for_values = |width| {
+        bars.iter()
+            .all(|bar| letters(&format_number(bar.value)) < pitch * width)
+    };
+    let labelled = |width: f64| {
+        let mut free_from = f64::MIN;
+        bars.iter().filter(move |bar| {
+            let (middle, half) = (x(bar) * width, 0.5 * letters(&bar.label));
+            let fits = middle - half >= free_from && middle + half <= width + 6.0;
+            if fits {
+                free_from = middle + half + 0.3 * LETTER;
+            }
+            fits
+        })
+    };
     html! {
-        svg viewBox=(format!("0 0 {width} {HEIGHT}")) role="img" aria-label=(title) {
+        svg height=(HEIGHT) role="img" aria-label=(title) {
             @for value in (0..=lines as u32).map(|line| f64::from(line) * step) {
-                line x1=(left) x2=(width) y1=(tenths(y(value))) y2=(tenths(y(value))) {}
-                text.scale x=(left - 5.0) y=(tenths(y(value) + 4.0)) { (format_number(value)) }
+                line x2="100%" y1=(y(value, 0.0)) y2=(y(value, 0.0)) {}
+                text.scale x="-5" y=(y(value, 4.0)) { (format_number(value)) }
             }
             @for bar in bars {
-                rect x=(tenths(x(bar) - thickness / 2.0)) y=(tenths(y(bar.value))) width=(tenths(thickness)) height=(tenths(y(0.0) - y(bar.value))) {
+                rect x=(percent(x(bar) - thickness / 2.0)) y=(y(bar.value, 0.0)) width=(percent(thickness)) height=(format!("{:.1}", height(bar.value))) {
                     title { (bar.label) ": " (format_number(bar.value)) }
                 }
-                @if shows_values && bar.value > 0.0 {
-                    text.value x=(tenths(x(bar))) y=(tenths(y(bar.value) - 4.0)) { (format_number(bar.value)) }
-                }
             }
-            @for bar in labelled {
-                text x=(tenths(x(bar))) y=(HEIGHT - 5.0) { (bar.label) }
+            @for (class, width) in WIDTHS {
+                g class=(class) {
+                    @if has_room_for_values(width) {
+                        @for bar in bars.iter().filter(|bar| bar.value > 0.0) {
+                            text.value x=(percent(x(bar))) y=(y(bar.value, -4.0)) { (format_number(bar.value)) }
+                        }
+                    }
+                    @for bar in labelled(width) {
+                        text x=(percent(x(bar))) y=(HEIGHT - 5.0) { (bar.label) }
+                    }
+                }
             }
         }
     }

@@ -89,6 +89,7 @@ impl Figures {
             let mut counts = Day::default();
             (counts.stations, counts.visits_by_length) =
                 (stray.stations.clone(), stray.visits_by_length);
+            (counts.staff_finales, counts.staff_games) = (stray.staff_finales, stray.staff_games);
             sum.add(&counts);
         }
         sum

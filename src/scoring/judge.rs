@@ -165,6 +165,11 @@ impl Judge {
         }
     }
 
+    /// Forgets what anybody has played.
+    pub fn dismiss_all(&mut self) {
+        (self.seats.iter_mut()).for_each(|seat| seat.hand_over(self.rules, Performer::Visitor));
+    }
+
     /// The verdict on the strokes up to `now`. Call it about ten times a second.
     pub fn rate(&mut self, now: Micros) -> Ratings {
         let elapsed_s = (now - self.rated_at).seconds().max(0.0) as f32;

@@ -176,6 +176,8 @@ fn differences(a: &Config, b: &Config) -> Vec<&'static str> {
             ),
         ),
         ("hours", differ!(hours)),
+        ("presets", differ!(presets)),
+        ("alerts", differ!(alerts)),
         (
             "staff",
             stations_differ!(out_of_play) || differ!(web, osc, records),

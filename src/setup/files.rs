@@ -68,20 +68,29 @@ fn title(file: &Path) -> String {
         .map_or("None".into(), |name| name.to_string_lossy().into_owned())
 }
 
+/// The user's Desktop and Downloads, which may have names in their language.
+pub fn usual_folders() -> BTreeSet<PathBuf> {
+    folders_called(
+        ["~/Desktop", "~/Downloads"],
+        [UserDirs::desktop_dir, UserDirs::download_dir],
+    )
+}
+
+fn folders_called(names: [&str; 2], own: [fn(&UserDirs) -> Option<&Path>; 2]) -> BTreeSet<PathBuf> {
+    let user = UserDirs::new();
+    let own = own
+        .iter()
+        .filter_map(|it| Some(it(user.as_ref()?)?.to_owned()));
+    own.chain(names.map(|it| expand_home(it.as_ref())))
+        .collect()
+}
+
 fn files_near(folder: &Path, is_of_the_kind: fn(&Path) -> bool) -> Vec<PathBuf> {
-    let mut folders = BTreeSet::from(
-        ["~/Desktop", "~/Downloads", "~/Music", "~/Pictures"].map(|it| expand_home(it.as_ref())),
-    );
-    // They may have names in the user's language.
-    if let Some(user) = UserDirs::new() {
-        let own = [
-            user.desktop_dir(),
-            user.download_dir(),
-            user.audio_dir(),
-            user.picture_dir(),
-        ];
-        folders.extend(own.into_iter().flatten().map(Path::to_owned));
-    }
+    let mut folders = usual_folders();
+    folders.extend(folders_called(
+        ["~/Music", "~/Pictures"],
+        [UserDirs::audio_dir, UserDirs::picture_dir],
+    ));
     folders.insert(folder.to_owned());
     let files = folders
         .iter()

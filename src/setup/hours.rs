@@ -27,7 +27,7 @@ pub fn page(ui: &mut Ui, hours: &mut Hours) {
     });
     ui.separator();
     ui.weak("Outside these hours the show is dark and silent. With none, it is always open.");
-    rows(ui, &mut hours.open, row);
+    periods(ui, &mut hours.open);
     if ui.button("Add opening hours").clicked() {
         hours.open.push(OpenPeriod {
             days: Vec::new(),
@@ -89,6 +89,10 @@ fn fortnight(ui: &mut Ui, hours: &Hours, today: Date) {
             }
         }
     });
+}
+
+pub fn periods(ui: &mut Ui, list: &mut Vec<OpenPeriod>) {
+    rows(ui, list, row);
 }
 
 fn rows<T>(ui: &mut Ui, list: &mut Vec<T>, row: fn(&mut Ui, &mut T)) {

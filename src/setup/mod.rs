@@ -1,8 +1,10 @@
 //! The technician's screen. Each page edits a draft of the config, which the engine applies at once
 //! and saves a moment later. It reads the show's `Report` and writes through a `ShowLink` only.
 
+mod alerts;
 mod draft;
 mod earlier;
+mod errand;
 mod fields;
 mod files;
 mod focus;
@@ -19,12 +21,15 @@ mod pages;
 mod panel;
 mod picture;
 mod pin_prompt;
+mod presets;
+mod qr_code;
 mod refusals;
 mod sound;
 mod staff;
 mod stations;
 mod status;
 mod tapping;
+mod touring;
 mod undo;
 mod widgets;
 mod words;

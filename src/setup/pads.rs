@@ -161,7 +161,7 @@ fn pad_row(ui: &mut Ui, report: &Report, draft: &mut Config, pad: &PadMeter) {
         Err(Rejection::UnderFloor) => ui.label("under floor"),
         Err(Rejection::Crosstalk) => ui.label("crosstalk"),
         Err(Rejection::SecondCable) => ui.colored_label(BAD, "second cable"),
-        Err(Rejection::OutOfPlay) => ui.label("out of play"),
+        Err(Rejection::OutOfPlay(_)) => ui.label("out of play"),
         Err(Rejection::Stuck) => ui.colored_label(BAD, "stuck, muted"),
     };
     let responses = &mut draft.midi.pads;

@@ -2,16 +2,19 @@
 
 use egui::{Context, Ui};
 
+use super::alerts::AlertsPage;
 use super::draft::Draft;
 use super::earlier::EarlierPage;
 use super::frame_info::FrameInfo;
 use super::microphones::MicrophonePage;
 use super::music::MusicPage;
 use super::pads::Pads;
+use super::presets::PresetsPage;
 use super::sound::SoundPage;
 use super::staff::StaffPage;
 use super::status::StatusPage;
 use super::tapping::Tapping;
+use super::touring::TouringPage;
 use super::words::WordsPage;
 use super::{handles, hours, life, picture, stations};
 use crate::config::Config;
@@ -34,10 +37,13 @@ pub enum Page {
     Hours,
     Staff,
     Earlier,
+    Presets,
+    Alerts,
+    Touring,
 }
 
 impl Page {
-    pub const ALL: [Self; 13] = {
+    pub const ALL: [Self; 16] = {
         use Page::*;
         [
             Status,
@@ -53,6 +59,9 @@ impl Page {
             Hours,
             Staff,
             Earlier,
+            Presets,
+            Alerts,
+            Touring,
         ]
     };
 }
@@ -71,6 +80,9 @@ pub struct Pages {
     music: MusicPage,
     words: WordsPage,
     staff: StaffPage,
+    presets: PresetsPage,
+    alerts: AlertsPage,
+    touring: TouringPage,
 }
 
 impl Pages {
@@ -114,6 +126,9 @@ impl Pages {
             Page::Words => self.words.page(ui, report, &mut config.picture),
             Page::Hours => hours::page(ui, &mut config.hours),
             Page::Staff => self.staff.page(ui, show, report, config),
+            Page::Presets => self.presets.page(ui, show, report, config),
+            Page::Alerts => self.alerts.page(ui, &mut config.alerts),
+            Page::Touring => self.touring.page(ui, report),
             Page::Earlier => self.earlier.page(ui, show, report, draft),
         }
     }

@@ -123,6 +123,12 @@ impl Panel<'_> {
         if let Some(overruled) = &report.engine.overruled {
             ui.colored_label(Color32::YELLOW, format!("{overruled}. See Staff"));
         }
+        if let Some(name) = report.engine.in_force.preset_name() {
+            let words = format!(
+                "{name} is in force, so what it changes is not as these pages say. See Presets"
+            );
+            ui.colored_label(Color32::YELLOW, words);
+        }
         if self.pages.open != Page::Status && !report.faults.is_empty() {
             ui.colored_label(BAD, "Something is wrong. See Status");
         }

@@ -3,7 +3,7 @@
 use egui::{Align2, Context, Key, TextEdit, Window};
 
 use super::widgets::BAD;
-use crate::config::Password;
+use crate::config::Secret;
 use crate::model::Micros;
 
 /// The keys play no drum meanwhile, so it soon goes by itself.
@@ -34,7 +34,7 @@ impl PinPrompt {
     }
 
     /// Draws it, and returns whether the right PIN has been entered. With no `pin`, none is.
-    pub fn frame(&mut self, context: &Context, pin: Option<&Password>, now: Micros) -> bool {
+    pub fn frame(&mut self, context: &Context, pin: Option<&Secret>, now: Micros) -> bool {
         let window = Window::new("World Tree set-up").id("pin".into());
         let window = window.anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
         window
@@ -67,7 +67,7 @@ impl PinPrompt {
     }
 
     /// One that comes too soon is not looked at, be it right or wrong.
-    fn guess(&mut self, pin: Option<&Password>, now: Micros) -> bool {
+    fn guess(&mut self, pin: Option<&Secret>, now: Micros) -> bool {
         let typed = std::mem::take(&mut self.typed);
         if now < self.waits_until {
             return false;
@@ -92,7 +92,7 @@ mod tests {
 
     #[test]
     fn undo_does_not_bring_back_a_pin_that_was_typed() {
-        let (mut prompt, pin) = (PinPrompt::default(), Password("2468".to_owned()));
+        let (mut prompt, pin) = (PinPrompt::default(), Secret("2468".to_owned()));
         let (context, mut time) = (Context::default(), 0.0);
         let key = |key, modifiers| egui::Event::Key {
             key,
@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn an_hour_allows_few_guesses_and_the_right_pin_opens_after_the_wait() {
-        let (mut prompt, pin) = (PinPrompt::default(), Password("2468".to_owned()));
+        let (mut prompt, pin) = (PinPrompt::default(), Secret("2468".to_owned()));
         let mut guess = |text: &str, second: i64| {
             prompt.hide();
             text.clone_into(&mut prompt.typed);

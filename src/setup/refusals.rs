@@ -21,8 +21,12 @@ pub fn in_words(Mistake { key, cause, remedy }: &Mistake) -> String {
             "type letters or digits with spaces between, or a name such as Space or Left",
         ),
         ["crowd", "people"] => (&**cause, "choose fewer"),
-        ["music", "source"] => ("there is no track yet", "choose its file first"),
-        ["hours", .., "from" | "to"] => (&**cause, "type a time like 9:30, 18:00 or 6pm"),
+        ["music", "source"] | ["presets", "music", "source"] => {
+            ("there is no track yet", "choose its file first")
+        }
+        ["hours" | "presets", .., "from" | "to"] => {
+            (&**cause, "type a time like 9:30, 18:00 or 6pm")
+        }
         ["hours", .., "last_date"] if cause.contains("before") => (
             "the last date would be before the first",
             "change or empty the last date",
@@ -70,6 +74,9 @@ mod tests {
             "hours.time_zone = 'Oslo'",
             "web = { enabled = true, listen = '0.0.0.0:9080' }",
             "web.password = ' a'",
+            "alerts.url = 'ntfy'",
+            "presets = [{ name = 'A' }, { name = 'a' }]",
+            "presets = [{ name = 'A', music.source = 'track' }]",
             "osc = { enabled = true, listen = 'desk' }",
         ] {
             let config = Config::with(text);

@@ -115,7 +115,7 @@ fn test_tones(ui: &mut Ui, show: &Show, report: &Report) {
             .get(channel)
             .map_or_else(|| format!("Channel {}", channel + 1), |&it| it.to_owned());
         let button = ui.add_enabled(
-            report.latency.is_some() && !report.engine.is_muted,
+            report.latency.is_some() && !report.engine.overrides.is_muted(),
             Button::new(title),
         );
         if button

@@ -1,51 +1,87 @@
 //! The staff's controls, their web page, and OSC.
 
-use egui::Ui;
+use egui::{Button, ComboBox, Ui};
+use qrcode::QrCode;
 
 use super::fields::Field;
+use super::qr_code;
 use super::widgets::{GOOD, slider, station_titles};
 use crate::config::{Config, OscSettings, WebSettings};
 use crate::engine::Command;
-use crate::model::Control;
+use crate::model::{Control, Micros, Override};
 use crate::show::live::{Report, Show, ShowLink};
 use crate::web::address_for_staff;
 
+/// A wake is for guests who will leave, so it never lasts all night unasked.
+const WAKE_MINUTES: u32 = 120;
+
 #[derive(Default)]
 pub struct StaffPage {
-    /// Where it listens, and what staff type for that.
-    address: Option<(std::net::SocketAddr, String)>,
+    /// Where it listens, what staff type for that, and the same for their camera.
+    address: Option<(std::net::SocketAddr, String, Option<QrCode>)>,
+    /// How long the next mute, sleep or wake is to last.
+    minutes: Option<u32>,
 }
 
 impl StaffPage {
-    pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, draft: &mut Config) {
-        ui.horizontal(|ui| {
-            for (title, control) in [
-                (
-                    if report.engine.is_muted {
-                        "Unmute"
-                    } else {
-                        "Mute"
-                    },
-                    Control::Mute(!report.engine.is_muted),
-                ),
-                (
-                    if report.engine.is_awake {
-                        "Sleep"
-                    } else {
-                        "Wake"
-                    },
-                    Control::Open(!report.engine.is_awake),
-                ),
-            ] {
-                if ui
-                    .add_sized([70.0, 18.0], egui::Button::new(title))
-                    .clicked()
-                {
-                    show.send(Command::Control(control));
-                }
+    fn overrides(&mut self, ui: &mut Ui, show: &Show, report: &Report) {
+        let engine = &report.engine;
+        let (is_muted, is_overruled) = (
+            engine.overrides.is_muted(),
+            engine.overrides.open().is_some(),
+        );
+        let open = match (is_overruled, engine.is_awake) {
+            (true, _) if engine.is_awake == engine.is_due_open => {
+                ("As usual", engine.is_due_open, None)
             }
-            ui.weak("The show stays awake while this screen is open.");
-        });
+            (true, is_awake) => (
+                if is_awake { "Sleep" } else { "Wake" },
+                engine.is_due_open,
+                None,
+            ),
+            (false, true) => ("Sleep", false, self.minutes),
+            (false, false) => ("Wake", true, self.minutes.or(Some(WAKE_MINUTES))),
+        };
+        let mut buttons = vec![
+            (
+                if is_muted { "Unmute" } else { "Mute" },
+                Override::Mute(!is_muted),
+                self.minutes,
+            ),
+            (open.0, Override::Open(open.1), open.2),
+        ];
+        if engine.is_awake && !engine.config.hours.open.is_empty() {
+            buttons.push((
+                "Stay open",
+                Override::Open(true),
+                self.minutes.or(Some(WAKE_MINUTES)),
+            ));
+        }
+        for (title, what, minutes) in buttons {
+            if ui.add_sized([70.0, 18.0], Button::new(title)).clicked() {
+                let length = minutes.map(|it| Micros::from_seconds(60.0 * f64::from(it)));
+                show.send(Command::Control(Control::Override(what, length)));
+            }
+        }
+        let title = |minutes: Option<u32>| match minutes {
+            None => "for the usual time".to_owned(),
+            Some(minutes) => format!("for {minutes} minutes"),
+        };
+        ComboBox::from_id_salt("length")
+            .selected_text(title(self.minutes))
+            .show_ui(ui, |ui| {
+                for minutes in [None]
+                    .into_iter()
+                    .chain([10, 20, 30, 60, 120, 240, 360].map(Some))
+                {
+                    ui.selectable_value(&mut self.minutes, minutes, title(minutes));
+                }
+            });
+        ui.weak("The show stays awake while this screen is open.");
+    }
+
+    pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, draft: &mut Config) {
+        ui.horizontal(|ui| self.overrides(ui, show, report));
         ui.add(slider(&mut draft.sound.volume, 0.0..=1.0).text("Volume"));
         ui.separator();
         self.web(ui, report, &mut draft.web);
@@ -100,11 +136,17 @@ impl StaffPage {
             .address()
             .filter(|_| report.engine.config.web.enabled)
         {
-            self.address.take_if(|(known, _)| *known != served);
-            let (_, text) = self
-                .address
-                .get_or_insert_with(|| (served, address_for_staff(served)));
-            ui.colored_label(GOOD, format!("Open {text} in a browser"));
+            self.address.take_if(|(known, ..)| *known != served);
+            let (_, text, code) = self.address.get_or_insert_with(|| {
+                let text = address_for_staff(served);
+                (served, text.clone(), QrCode::new(text).ok())
+            });
+            let words = match served.ip().is_loopback() {
+                true => format!("Open {text} in a browser on this computer"),
+                false => format!("Open {text} in a browser, or point a phone's camera at this"),
+            };
+            ui.colored_label(GOOD, words);
+            code.iter().for_each(|it| qr_code::show(ui, it));
         }
     }
 }

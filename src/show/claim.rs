@@ -37,7 +37,10 @@ impl Replacements {
     /// With no earlier result the file itself is written, so that it can be read as it grows.
     pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<Claim, Failure> {
         let claim = Claim::of_kind(path, kind, false)?;
-        let is_read_as_it_grows = ![OutputKind::Report, OutputKind::Video].contains(&kind);
+        let is_read_as_it_grows = !matches!(
+            kind,
+            OutputKind::Report | OutputKind::Days | OutputKind::Video | OutputKind::TouringCopy
+        );
         if claim.is_stream || (is_read_as_it_grows && !claim.has_content()) {
             return Ok(claim);
         }

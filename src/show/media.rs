@@ -12,11 +12,12 @@ use crate::model::TrackBeat;
 use crate::music::{OwnDrum, Recordings, Track};
 use crate::stage::{Bitmap, read_logo};
 
-/// One config's decoded files. Those that could not be read are left out.
+/// The decoded files of one config and its presets. Those that could not be read are left out.
 #[derive(Clone, Default)]
 pub struct Media {
     pub recordings: Recordings,
-    pub logo: Option<Arc<Bitmap>>,
+    /// By the config's variant.
+    pub logos: Vec<Option<Arc<Bitmap>>>,
 }
 
 /// A file to decode, with all that its decoding depends on.
@@ -58,7 +59,16 @@ struct Entries {
 }
 
 impl MediaFile {
+    /// Those of its presets too, so that none is decoded as a preset begins.
     pub fn all_in(config: &Config) -> Vec<Self> {
+        let mut files = Vec::new();
+        for file in config.variants().flat_map(|it| Self::played_by(&it)) {
+            files.extend(Some(file).filter(|file| !files.contains(file)));
+        }
+        files
+    }
+
+    fn played_by(config: &Config) -> Vec<Self> {
         let (music, logo) = (&config.music, config.picture.logo.as_path());
         let track = Kind::Track {
             bpm: music.bpm,
@@ -67,12 +77,16 @@ impl MediaFile {
         let track = (music.source == MusicSource::Track).then_some((music.track.as_path(), track));
         let drums = (config.stations.iter()).filter_map(|it| Some((it.drum.path()?, Kind::Drum)));
         let logo = (logo != Path::new("")).then_some((logo, Kind::Logo));
-        let mut files = Vec::new();
-        for (path, kind) in track.into_iter().chain(drums).chain(logo) {
-            let path = path.to_owned();
-            files.extend(Some(Self { path, kind }).filter(|file| !files.contains(file)));
-        }
-        files
+        let file = |(path, kind): (&Path, Kind)| Self {
+            path: path.to_owned(),
+            kind,
+        };
+        track
+            .into_iter()
+            .chain(drums)
+            .chain(logo)
+            .map(file)
+            .collect()
     }
 
     fn stamp(&self) -> Stamp {
@@ -113,7 +127,10 @@ impl MediaCache {
             if (self.0.lock().decoded.iter()).any(|it| (&it.0, &it.1) == (&file, &stamp)) {
                 continue;
             }
-            let outcome = file.decode(config);
+            let mut variants = config.variants();
+            let user = variants.find(|it| MediaFile::played_by(it).contains(&file));
+            let user = user.as_ref().unwrap_or(config);
+            let outcome = file.decode(user).map_err(|it| it.in_preset(user.preset));
             let decoded = &mut self.0.lock().decoded;
             decoded.retain(|it| it.0 != file);
             match outcome {
@@ -126,7 +143,7 @@ impl MediaCache {
 
     /// The beat of this config's track, if that has been decoded.
     pub fn track_beat(&self, config: &Config) -> Option<TrackBeat> {
-        let files = MediaFile::all_in(config);
+        let files = MediaFile::played_by(config);
         (self.0.lock().decoded.iter()).find_map(|(file, _, decoded)| match decoded {
             Decoded::Track(track) if files.contains(file) => Some(track.beat),
             _ => None,
@@ -145,14 +162,19 @@ impl MediaCache {
         let (entries, mut media) = (&mut *self.0.lock(), Media::default());
         entries.in_force = MediaFile::all_in(config);
         entries.drop_unwanted();
-        for (file, _, decoded) in &entries.decoded {
-            match decoded {
-                _ if !entries.in_force.contains(file) => {}
-                Decoded::Track(track) => media.recordings.track = Some(Arc::clone(track)),
-                Decoded::Logo(logo) => media.logo = Some(Arc::clone(logo)),
-                Decoded::Drum(drum) => (file.stations_in(config))
-                    .for_each(|index| media.recordings.drums[index] = Some(Arc::clone(drum))),
+        for variant in config.variants() {
+            let (files, mut track, mut logo) = (MediaFile::played_by(&variant), None, None);
+            for (file, _, decoded) in &entries.decoded {
+                match decoded {
+                    _ if !files.contains(file) => {}
+                    Decoded::Track(it) => track = Some(Arc::clone(it)),
+                    Decoded::Logo(it) => logo = Some(Arc::clone(it)),
+                    Decoded::Drum(drum) => (file.stations_in(config))
+                        .for_each(|index| media.recordings.drums[index] = Some(Arc::clone(drum))),
+                }
             }
+            media.recordings.tracks.push(track);
+            media.logos.push(logo);
         }
         media
     }

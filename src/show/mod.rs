@@ -15,6 +15,7 @@ mod output_kind;
 mod overlap;
 mod settings;
 mod signals;
+pub mod touring;
 
 pub use failure::Failure;
 pub use media::{Media, MediaCache, MediaFile};

@@ -7,6 +7,8 @@ use std::path::Path;
 use crate::model::Fault;
 
 const HEAD_BYTES: u64 = 400;
+/// The first entry of a touring copy.
+pub const TOURING_SETTINGS: &str = "worldtree.toml";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputKind {
@@ -17,6 +19,8 @@ pub enum OutputKind {
     Recording,
     Video,
     Report,
+    Days,
+    TouringCopy,
 }
 
 use OutputKind::*;
@@ -35,6 +39,12 @@ impl OutputKind {
             (Recording, has(0, "MThd")),
             (Video, has(4, "ftyp")),
             (
+                Days,
+                has(0, "date,visits,") || has(0, "\u{feff}date,visits,"),
+            ),
+            // The name of a zip's first entry stands here.
+            (TouringCopy, has(0, "PK") && has(30, TOURING_SETTINGS)),
+            (
                 Report,
                 String::from_utf8_lossy(head).contains("<title>World Tree"),
             ),
@@ -52,6 +62,8 @@ impl OutputKind {
             Recording => ("a MIDI file", &["mid", "midi"]),
             Video => ("an MP4 video", &["mp4"]),
             Report => ("a report", &["html", "htm"]),
+            Days => ("a report's days", &[]),
+            TouringCopy => ("a touring copy", &[]),
         }
     }
 

@@ -21,6 +21,9 @@ pub fn refuse_overlap<'a>(
         ("music.track".to_owned(), &settings.config.music.track),
         ("picture.logo".to_owned(), &settings.config.picture.logo),
     ];
+    let presets = settings.config.presets.iter();
+    let files = presets.flat_map(|it| it.music.track.iter().chain(&it.picture.logo));
+    taken.extend(files.map(|path| ("a preset's file".to_owned(), path.as_path())));
     let drums = || {
         settings
             .config

@@ -130,8 +130,19 @@ impl Settings {
 
     /// The checks that `config` cannot make by itself.
     pub fn parts_agree(config: &Config, catalogue: &Catalogue) -> Result<(), Mistake> {
-        catalogue.maker_of(&config.scoring.heuristic)?;
-        crowd::check(config)
+        config.variants().try_for_each(|variant| {
+            let known = catalogue.maker_of(&variant.scoring.heuristic).map(drop);
+            let has_own_plaza =
+                variant.preset.is_none() || variant.picture.view != config.picture.view;
+            let outcome = known.and_then(|()| {
+                if has_own_plaza {
+                    crowd::check(&variant)
+                } else {
+                    Ok(())
+                }
+            });
+            outcome.map_err(|it| it.in_preset(variant.preset))
+        })
     }
 
     /// A judge whose first beat falls at `start`.

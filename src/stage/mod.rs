@@ -44,6 +44,7 @@ pub struct Stage {
     fitted: Option<((UVec2, bool), FittedTargets)>,
     film_canvas: Option<Canvas>,
     fade: Fade,
+    calming: Fade,
     governor: QualityGovernor,
 }
 
@@ -59,6 +60,7 @@ impl Stage {
             fitted: None,
             film_canvas: None,
             fade: Fade::default(),
+            calming: Fade::default(),
             governor: QualityGovernor::new(Renderer::in_use().is_software()),
         };
         stage.adjust(config);
@@ -191,8 +193,9 @@ impl Stage {
     ) -> Result<(), Fault> {
         let projection = Projection {
             corners: self.settings.keystone,
-            brightness: self.fade.brightness(params.time, params.open),
+            brightness: self.fade.level(params.time, params.open),
         };
+        let calm = self.calming.level(params.time, self.settings.calm);
         let context_for = |camera| DrawContext {
             camera,
             light: Light::at(params.time, scene.seasons),
@@ -208,7 +211,7 @@ impl Stage {
             gale: scene.circle.gale,
             time: params.time,
             beat: scene.beat,
-            calm: self.settings.calm,
+            calm,
             scale: self.scale,
         };
         let wanted = (target.size, Detail::of(quality).wind);

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use log::{Level, Record};
 use parking_lot::Mutex;
 
-use crate::model::Fault;
+use crate::config::{Config, Station};
+use crate::model::{Fault, MAX_STATIONS};
 
 /// A part that takes longer than this over its first check is stuck.
 const LONGEST_FIRST_CHECK: Duration = Duration::from_secs(20);
@@ -23,6 +24,16 @@ struct FaultTable {
     by_alarm: BTreeMap<u64, Vec<Fault>>,
     /// The alarms that have yet to be set for the first time: what each is about, and since when.
     unchecked: BTreeMap<u64, (&'static str, Instant)>,
+    /// By station.
+    out_of_play: [bool; MAX_STATIONS],
+}
+
+impl FaultTable {
+    /// What is wrong only with drums that are out of play is no fault.
+    fn counts(&self, fault: &Fault) -> bool {
+        let matters_at = |at: usize| fault.trouble_at(at).is_some() && !self.out_of_play[at];
+        fault.drums.is_none() || (0..MAX_STATIONS).any(matters_at)
+    }
 }
 
 /// One part's place in the list. Its faults go with it.
@@ -44,8 +55,22 @@ impl Faults {
                 let cause = format!("the check of {part} does not finish");
                 Fault::new(cause, "switch the computer off and on, and keep the log")
             });
-        let found = table.by_alarm.values().flatten().cloned();
-        found.chain(overdue).collect()
+        let found = table
+            .by_alarm
+            .values()
+            .flatten()
+            .filter(|it| table.counts(it));
+        found.cloned().chain(overdue).collect()
+    }
+
+    pub fn excuse_those_out_of_play(&self, config: &Config) {
+        let is_out = |at| {
+            config
+                .stations
+                .get(at)
+                .is_some_and(|it: &Station| it.out_of_play)
+        };
+        self.0.lock().out_of_play = std::array::from_fn(is_out);
     }
 
     /// Whether a part is still at its first check, so that an empty list does not yet mean well.
@@ -86,10 +111,14 @@ impl Alarm {
         let mut table = self.faults.0.lock();
         table.unchecked.remove(&self.number);
         let before = table.by_alarm.insert(self.number, present.clone());
-        drop(table);
         let before = before.unwrap_or_default();
-        let is_news = |fault: &&Fault| self.level <= log::max_level() && !before.contains(fault);
-        for fault in present.iter().filter(is_news) {
+        let news = Vec::from_iter(
+            present
+                .iter()
+                .filter(|it| table.counts(it) && !before.contains(it)),
+        );
+        drop(table);
+        for fault in news.into_iter().filter(|_| self.level <= log::max_level()) {
             log::logger().log(
                 &Record::builder()
                     .level(self.level)

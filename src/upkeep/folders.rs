@@ -40,7 +40,7 @@ pub fn details_folder(config: &Config) -> PathBuf {
     records_folder(config).join("details")
 }
 
-/// Holds the mute, sleep or wake of the show with this config.
+/// Holds the staff's overrides of the show with this config.
 pub fn overrides_file(path: &Path) -> PathBuf {
     state_file(path, "overrules")
 }
@@ -58,6 +58,16 @@ pub fn season_file(path: &Path) -> PathBuf {
 /// Holds the faults of the show with this config, while it runs.
 pub fn faults_file(path: &Path) -> PathBuf {
     state_file(path, "faults")
+}
+
+/// Holds who is signed in to the staff page of the show with this config.
+pub fn sessions_file(path: &Path) -> PathBuf {
+    state_file(path, "sessions")
+}
+
+/// Holds the faults that alerts have told of.
+pub fn alerts_file(path: &Path) -> PathBuf {
+    state_file(path, "alerts")
 }
 
 pub fn kiosk_pin_file() -> PathBuf {

@@ -8,7 +8,7 @@ use super::folders::{faults_file, records_folder, run_mark_file};
 use super::run_mark::RunMark;
 use super::statistics::read_day;
 use crate::config::{Config, Station, write_atomically};
-use crate::model::Fault;
+use crate::model::{DrumTrouble, Fault, StationId};
 
 /// Months of logs and statistics, and the desktop's own needs.
 const LEAST_FREE_MB: u64 = 50;
@@ -30,6 +30,10 @@ pub fn full_disk(config: &Config) -> Option<Fault> {
         )
         .about(folder.display())
     })
+}
+
+pub fn no_answer() -> Fault {
+    Fault::new("the show does not answer", "switch the computer off and on")
 }
 
 pub fn nothing_in_play() -> Fault {
@@ -107,7 +111,8 @@ pub fn unplayed(config: &Config, today: Date) -> Vec<(usize, Fault)> {
             Fault::new(
                 cause,
                 "hit it, and if it is dead check its cable or take it out of play",
-            ),
+            )
+            .at(DrumTrouble::Unplayed, [StationId::from_index(index)]),
         ))
     };
     in_play().filter_map(fault_of).collect()

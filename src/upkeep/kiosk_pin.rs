@@ -5,16 +5,16 @@ use std::io::Write;
 use std::path::Path;
 
 use super::folders::kiosk_pin_file;
-use crate::config::{KioskSettings, Password, stage_write};
+use crate::config::{KioskSettings, Secret, stage_write};
 use crate::model::Fault;
 
 /// It is made once, and kept apart from the config, so that it also opens a kiosk whose config is broken.
-pub fn own_pin() -> Result<Password, Fault> {
+pub fn own_pin() -> Result<Secret, Fault> {
     let path = kiosk_pin_file();
     let kept = path.is_file().then(|| std::fs::read_to_string(&path).ok());
     let kept = kept.flatten().unwrap_or_default();
     if KioskSettings::PIN_LENGTHS.contains(&kept.trim().len()) {
-        return Ok(Password(kept.trim().to_owned()));
+        return Ok(Secret(kept.trim().to_owned()));
     }
     // The keys of the standard hash come from the system's secure source.
     let pin = format!("{:06}", RandomState::new().hash_one(()) % 1_000_000);
@@ -24,7 +24,7 @@ pub fn own_pin() -> Result<Password, Fault> {
             .about(path.display())
     })?;
     log::info!("the set-up screen's PIN is in {}", path.display());
-    Ok(Password(pin))
+    Ok(Secret(pin))
 }
 
 fn write_privately(path: &Path, line: &str) -> std::io::Result<()> {

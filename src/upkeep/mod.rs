@@ -18,6 +18,7 @@ pub use folders::*;
 pub use kiosk_pin::own_pin;
 pub use run_mark::RunMark;
 pub use statistics::{
-    Achievement, Condition, Day, Days, LENGTHS_S, Remark, Statistics, Tally, has_waiting, read_days,
+    Achievement, Condition, Day, Days, LENGTHS_S, Remark, Statistics, Tally, csv_of, has_waiting,
+    read_days,
 };
 pub use watchdog::Watchdog;

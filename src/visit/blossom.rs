@@ -29,6 +29,8 @@ const ECHO: f32 = 0.11;
 const ECHO_S: f32 = 0.8;
 /// What a game that is won opens, in a quiet house and in a full one.
 const GAME: (f32, f32) = (0.36, 0.17);
+/// What staff bring on opens or closes the whole crown in this long.
+const SWEEP_S: f32 = 2.5;
 /// It waits this long for the next visitor, and would then be gone from a full crown in this long.
 const WAITS_S: f32 = 360.0;
 const EBB_S: f32 = 120.0;
@@ -40,8 +42,10 @@ pub struct Blossom {
     /// By station.
     grown: [f32; MAX_STATIONS],
     share: f32,
-    /// Yet to open, or if negative to close.
+    /// Yet to open.
     buds: f32,
+    /// Yet to close.
+    withering: f32,
     waited_s: f32,
     drums_taken: f32,
 }
@@ -53,7 +57,7 @@ impl Blossom {
     }
 
     pub fn is_full(&self) -> bool {
-        self.share == 1.0
+        self.share == 1.0 && self.withering == 0.0
     }
 
     pub fn best_grower(&self) -> Option<StationId> {
@@ -86,11 +90,21 @@ impl Blossom {
 
     /// All of it closes again, within seconds.
     pub fn wither(&mut self) {
-        (self.buds, self.grown, self.drums_taken) = (-self.share, Default::default(), 0.0);
+        *self = Self {
+            share: self.share,
+            withering: self.share,
+            ..Self::default()
+        };
+    }
+
+    /// Call it at each step of a finale's gathering, for which even a bare tree bursts into flower.
+    pub fn burst(&mut self) {
+        self.share = (self.share + STEP_SECONDS / SWEEP_S).min(1.0);
     }
 
     pub fn shed(&mut self) {
-        (self.share, self.buds, self.grown) = (0.0, 0.0, Default::default());
+        (self.share, self.buds, self.withering) = (0.0, 0.0, 0.0);
+        self.grown = Default::default();
     }
 
     /// Call it at every step, in a finale too.
@@ -117,16 +131,16 @@ impl Blossom {
         let together = TOGETHER * best * smoothstep(0.25, 0.65, bond) * f32::from(sum > best);
         let rate =
             (best + COMPANY * (sum - best) + together).min(self.by_house(SHORTEST_S).recip());
-        let most = ECHO / ECHO_S * STEP_SECONDS;
-        let opening = self.buds.clamp(-most, most);
-        self.buds -= opening;
+        let opening = self.buds.min(ECHO / ECHO_S * STEP_SECONDS);
+        let closing = self.withering.min(STEP_SECONDS / SWEEP_S);
+        (self.buds, self.withering) = (self.buds - opening, self.withering - closing);
 
         let change_s = if rate > 0.0 { -RENEWAL } else { 1.0 } * STEP_SECONDS;
         self.waited_s = (self.waited_s + change_s).clamp(0.0, WAITS_S);
         let ebb = f32::from(self.waited_s == WAITS_S) / EBB_S;
-        self.share = (self.share + opening + (rate - ebb) * STEP_SECONDS).clamp(0.0, 1.0);
+        self.share = (self.share + opening - closing + (rate - ebb) * STEP_SECONDS).clamp(0.0, 1.0);
         if self.share == 0.0 {
-            (self.buds, self.waited_s, self.grown) = (self.buds.max(0.0), 0.0, Default::default());
+            (self.waited_s, self.grown) = (0.0, Default::default());
         }
     }
 }

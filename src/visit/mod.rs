@@ -28,11 +28,12 @@ pub use hatchery::{EggView, PERCHES, Perched, Roost, Rooster};
 pub use moment::Surroundings;
 pub use news::News;
 pub use own_bird::OwnBird;
-pub use script::{CircleGame, Script};
+pub use script::Script;
 
 use crate::config::Config;
 use crate::model::{
-    Act, Cue, MAX_STATIONS, Micros, Performer, Ratings, SeasonId, Staging, StationId, Stroke,
+    Act, CircleGame, Cue, MAX_STATIONS, Micros, Performer, Ratings, SeasonId, Staging, StationId,
+    Stroke, Workshop,
 };
 use blossom::Blossom;
 use circle::Circle;
@@ -45,6 +46,9 @@ use visitor::Visitor;
 use year::Year;
 
 pub struct Visit {
+    /// While it is held, no finale or game begins by itself.
+    pub is_held: bool,
+    is_finale_asked_for: bool,
     visitors: [Visitor; MAX_STATIONS],
     guides: Guides,
     circle: Circle,
@@ -63,6 +67,8 @@ pub struct Visit {
 impl Visit {
     pub fn new(config: &Config, seed: u64, start: Micros) -> Self {
         let mut visit = Self {
+            is_held: false,
+            is_finale_asked_for: false,
             visitors: Default::default(),
             guides: Guides::new(seed, start),
             circle: Circle::default(),
@@ -122,10 +128,34 @@ impl Visit {
 
     /// What the demo has won is no visitor's to inherit. A finale that has begun goes on.
     pub fn dismiss_demo(&mut self) {
+        self.hatchery.dismiss_demo();
+        self.begin_afresh();
+    }
+
+    /// It takes effect at the next step.
+    pub fn lead(&mut self, workshop: Workshop) {
+        match workshop {
+            Workshop::Restart => {
+                self.begin_afresh();
+                self.programme.cut_short();
+                self.is_finale_asked_for = false;
+            }
+            Workshop::Finale => {
+                let act = self.programme.finale().map(|it| it.act);
+                self.is_finale_asked_for = act.is_none_or(|act| act == Act::Lull);
+                self.circle.dismiss();
+            }
+            Workshop::Game(game) => {
+                self.programme.cut_short();
+                (self.circle.asked_for, self.is_finale_asked_for) = (Some(game), false);
+            }
+        }
+    }
+
+    fn begin_afresh(&mut self) {
         self.visitors = Default::default();
         self.blossom.wither();
-        self.hatchery.dismiss_demo();
-        self.circle.dismiss_demo();
+        self.circle.dismiss();
         self.guides.give_up(&mut self.outbox);
         self.outbox.call_off(|_| true);
     }
@@ -154,7 +184,7 @@ impl Visit {
             is_deserted: is_attract_mode && !surroundings.is_manned.contains(&true),
         };
         let outbox = &mut self.outbox;
-        let has_attention = hatching.contains(&true) || mid_phrase.contains(&true);
+        let has_attention = self.is_held || hatching.contains(&true) || mid_phrase.contains(&true);
         self.circle.step(moment, has_attention, outbox);
         let game = self.circle.script.as_ref();
         let in_game = |index| game.is_some_and(|it| it.place_of(index).is_some());
@@ -182,26 +212,36 @@ impl Visit {
 
     fn step_finale(&mut self, now: Micros, ratings: &Ratings, surroundings: &Surroundings) {
         let news = &mut self.outbox.news;
+        let is_on = |it: &Programme| it.finale().is_some_and(|it| it.act < Act::Lull);
+        let was_on = is_on(&self.programme);
         let next_act = self.programme.step(now, &ratings.beat);
-        match next_act {
-            Some(Act::Settling) => {
-                self.blossom.shed();
-                self.year.move_on();
-            }
-            Some(Act::Lull) => news.push(News::FinaleEnds),
-            _ => {}
+        if next_act == Some(Act::Settling) {
+            self.blossom.shed();
+            self.year.move_on();
         }
+        news.extend((was_on && !is_on(&self.programme)).then_some(News::FinaleEnds));
         news.extend(next_act.map(News::Act));
         self.blossom.count_the_house(&self.visitors);
-        if self.programme.finale().is_some() {
-            return;
+        let act = self.programme.finale().map(|it| it.act);
+        match act {
+            None => self.blossom.step(&self.visitors),
+            Some(Act::Gathering) => self.blossom.burst(),
+            Some(_) => {}
         }
-        self.blossom.step(&self.visitors);
-        let is_free = surroundings.is_open && self.circle.script.is_none();
-        if self.has_finale && is_free && self.blossom.is_full() {
+        let has_game = self.circle.script.is_some() || self.circle.asked_for.is_some();
+        let is_free = act.is_none() && surroundings.is_open && !has_game;
+        let is_earned = self.has_finale && !self.is_held && is_free && self.blossom.is_full();
+        let is_by_staff = std::mem::take(&mut self.is_finale_asked_for);
+        if is_earned || is_by_staff {
             self.programme.begin(now);
-            let station = self.blossom.best_grower();
-            news.extend([News::FinaleBegins { station }, News::Act(Act::Gathering)]);
+            let station = self.blossom.best_grower().filter(|_| !is_by_staff);
+            news.extend([
+                News::FinaleBegins {
+                    station,
+                    is_by_staff,
+                },
+                News::Act(Act::Gathering),
+            ]);
         }
     }
 
@@ -249,6 +289,10 @@ impl Visit {
 
     pub fn circle(&self) -> CircleView {
         self.circle.view
+    }
+
+    pub fn game(&self) -> Option<CircleGame> {
+        Some(self.circle.script.as_ref()?.game)
     }
 
     /// The stations of the circle game, if one is on.

@@ -34,6 +34,7 @@ pub enum News {
     FinaleBegins {
         /// Whose playing grew the most blossom.
         station: Option<StationId>,
+        is_by_staff: bool,
     },
     FinaleEnds,
     Act(Act),

@@ -23,6 +23,7 @@ pub struct Programme {
     last_stroke: Micros,
     /// The bar, as the last step saw it coming.
     bar: f64,
+    is_cut_short: bool,
 }
 
 impl Programme {
@@ -45,7 +46,12 @@ impl Programme {
             since: now,
             number: self.begun,
         });
-        (self.begun, self.began_at) = (self.begun + 1, now);
+        (self.begun, self.began_at, self.is_cut_short) = (self.begun + 1, now, false);
+    }
+
+    /// Ends the finale as soon as nothing would jump: blossom that has flown must first settle.
+    pub fn cut_short(&mut self) {
+        self.is_cut_short = true;
     }
 
     /// Returns the act that begins now, if one does.
@@ -59,6 +65,8 @@ impl Programme {
         let still_s = still_s(beat);
         let is_struck = finale.age_s(self.last_stroke) >= still_s && self.last_stroke <= now;
         let next = match finale.act {
+            Act::Gathering | Act::Breath | Act::Lull if self.is_cut_short => None,
+            Act::Flight if self.is_cut_short && age_s >= Finale::RELEASE_S => Some(Act::Settling),
             Act::Gathering if has_had(GATHERING_S) => Some(Act::Breath),
             Act::Breath if is_struck || (age_s > still_s + 0.5 && has_had(still_s)) => {
                 Some(Act::Flight)

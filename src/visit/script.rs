@@ -1,9 +1,7 @@
 //! The four circle games: what the guides show, and what they then ask of each player.
 //! Times are in seconds from the beginning of the game.
 
-use serde::Serialize;
-
-use crate::model::{Micros, StationId};
+use crate::model::{CircleGame, Micros, StationId};
 use crate::visit::prompt::Accent;
 
 /// The guides call everybody together, and then begin.
@@ -25,15 +23,6 @@ const LAST_ASKED_S: f32 = 18.0;
 /// A game goes on for this long after its last stroke, for those who are late.
 const GRACE_S: f32 = 0.9;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum CircleGame {
-    Rumble,
-    Stop,
-    Pulse,
-    Round,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     pub game: CircleGame,
@@ -42,6 +31,7 @@ pub struct Script {
     /// Those of them who were playing slowly, and may be on a switch.
     pub slow_players: Vec<StationId>,
     pub began: Micros,
+    pub is_by_staff: bool,
 }
 
 impl Script {

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use hyper::header::{AUTHORIZATION, HOST, HeaderMap, ORIGIN};
+use hyper::Method;
+use hyper::header::{ACCEPT, AUTHORIZATION, HOST, HeaderMap, ORIGIN};
+use hyper::http::request::Parts;
 use hyper::http::uri::Authority;
 use parking_lot::Mutex;
 
@@ -41,14 +43,25 @@ impl CallerLimits {
     }
 }
 
-/// Whether a page of another site has made a browser send this.
+/// Whether a page of another site has made a browser send this. Behind a proxy the host that we
+/// see is not the browser's, so our own page adds a header, which a browser lets no other site add.
 pub fn is_from_another_site(headers: &HeaderMap) -> bool {
     let text = |name: &str| headers.get(name).map(|it| it.to_str().unwrap_or("?"));
     match (text("sec-fetch-site"), text(ORIGIN.as_str())) {
-        (Some(site), _) if site != "same-origin" && site != "none" => true,
-        (_, Some(origin)) => origin.split_once("://").map(|(_, host)| host) != text(HOST.as_str()),
+        (Some(site), _) => site != "same-origin" && site != "none",
+        (None, Some(origin)) if text("x-staff-page").is_none() => {
+            let host = origin.split_once("://").map(|(_, host)| host);
+            host.is_none() || ![text(HOST.as_str()), text("x-forwarded-host")].contains(&host)
+        }
         _ => false,
     }
+}
+
+/// Whether a browser is following a link. The site that has the link cannot read the answer.
+pub fn opens_a_page(request: &Parts) -> bool {
+    let accepted = request.headers.get(ACCEPT);
+    request.method == Method::GET
+        && accepted.is_some_and(|it| it.as_bytes().starts_with(b"text/html"))
 }
 
 /// Another site can point its own name at this computer, and then passes for ours.

@@ -1,42 +1,33 @@
 //! What each request gets.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use hyper::header::{self, HeaderValue};
+use hyper::header::{self, SET_COOKIE};
 use hyper::http::request::Parts;
 use hyper::{Method, StatusCode};
-use tokio::sync::Semaphore;
+use parking_lot::Mutex;
 use tokio::time::sleep;
 
 use super::guard::{self, CallerLimits};
+use super::reporting::Reporting;
+use super::response::{HTML, Refusal, Response, TOO_MANY, json, respond, with_header};
+use super::sessions::Sessions;
 use super::status::{SharedStatus, Status};
-use crate::config::{Password, date_in};
+use crate::config::Secret;
 use crate::devices::Clock;
-use crate::model::{Control, Fault, Micros, query_parameter};
-use crate::report;
+use crate::model::{Control, Micros};
 
-type Response = hyper::Response<String>;
-/// A status, and a sentence for the caller.
-struct Refusal(StatusCode, &'static str);
-
-const HTML: &str = "text/html; charset=utf-8";
-const FILES: [(&str, &str, &str); 3] = [
-    ("/", HTML, include_str!("page/index.html")),
-    (
-        "/staff.css",
-        "text/css; charset=utf-8",
-        include_str!("page/staff.css"),
-    ),
-    (
-        "/staff.js",
-        "text/javascript; charset=utf-8",
-        include_str!("page/staff.js"),
-    ),
-];
-const POLICY: &str =
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'";
+const PAGE: &str = include_str!("page/index.html");
+const STYLE: &str = include_str!("page/staff.css");
+/// The scripts share one scope, and are served as one.
+const SCRIPT: &str = concat!(
+    include_str!("page/link.js"),
+    include_str!("page/verdict.js"),
+    include_str!("page/drums.js"),
+    include_str!("page/volume.js"),
+    include_str!("page/staff.js"),
+);
 /// No route reads a body, but some senders add a small one.
 const MOST_BODY_BYTES: u64 = 1024;
 const POLL_EVERY: Duration = Duration::from_millis(20);
@@ -44,60 +35,48 @@ const POLL_EVERY: Duration = Duration::from_millis(20);
 const GUESS_LOOKS: u32 = 100;
 const CONTROL_LOOKS: u32 = 40;
 const CHECK_LOOKS: u32 = 75;
-const TOO_MANY: Refusal = Refusal(
-    StatusCode::TOO_MANY_REQUESTS,
-    "Too many requests. Wait a moment",
-);
+const ANOTHER_SITE: Refusal = Refusal(StatusCode::FORBIDDEN, "Another web site may not do this");
 
 pub struct Routes {
-    password: Password,
+    password: Secret,
+    sessions: Mutex<Sessions>,
     shared_status: SharedStatus,
     obey: Box<dyn Fn(Control) + Send + Sync>,
     requests: CallerLimits,
     guesses: CallerLimits,
     clock: Clock,
-    reporting: Arc<Semaphore>,
+    reporting: Reporting,
 }
 
 impl Routes {
     pub fn new(
-        password: Password,
+        password: Secret,
+        sessions: Sessions,
         shared_status: SharedStatus,
         obey: Box<dyn Fn(Control) + Send + Sync>,
     ) -> Self {
         Self {
             password,
+            sessions: sessions.into(),
             shared_status,
             obey,
             requests: CallerLimits::new(200, Micros::from_millis(10)),
             guesses: CallerLimits::new(5, Micros::from_millis(1000)),
             clock: Clock::starting_at(Micros::ZERO),
-            reporting: Arc::new(Semaphore::new(1)),
+            reporting: Reporting::new(),
         }
     }
 
     pub async fn answer(&self, request: Parts, caller: IpAddr) -> Response {
         self.route(&request, caller)
             .await
-            .unwrap_or_else(|Refusal(status, sentence)| {
-                let mut response = respond(
-                    status,
-                    "text/plain; charset=utf-8",
-                    format!("{sentence}.\n"),
-                );
-                let (name, value) = match status {
-                    StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
-                    _ => (header::CONNECTION, "close"),
-                };
-                response
-                    .headers_mut()
-                    .insert(name, HeaderValue::from_static(value));
-                response
-            })
+            .unwrap_or_else(Into::into)
     }
 
     async fn route(&self, request: &Parts, caller: IpAddr) -> Result<Response, Refusal> {
         let (path, headers) = (request.uri.path(), &request.headers);
+        // A proxy may leave its own folder in front.
+        let path = &path[path.rfind('/').unwrap_or(0)..];
         self.requests
             .run(caller, self.clock.now(), || true)
             .ok_or(TOO_MANY)?;
@@ -108,30 +87,50 @@ impl Routes {
             return Err(Refusal(StatusCode::PAYLOAD_TOO_LARGE, "Send no body"));
         }
         if self.password.is_none() && guard::has_a_foreign_name(headers) {
-            return Err(Refusal(
-                StatusCode::FORBIDDEN,
-                "With no password, use localhost or 127.0.0.1",
-            ));
+            let remedy = "With no password, use localhost or 127.0.0.1. For any other name, set web.password";
+            return Err(Refusal(StatusCode::FORBIDDEN, remedy));
         }
-        if Control::PATHS.contains(&path) {
-            return self.control(request, caller).await;
+        if Control::PATHS.contains(&path) || ["/login", "/logout"].contains(&path) {
+            return self.post(path, request, caller).await;
         }
         if ![Method::GET, Method::HEAD].contains(&request.method) {
             return Err(Refusal(StatusCode::NOT_FOUND, "There is no such control"));
         }
+        let file = |kind, text: &str| Ok(respond(StatusCode::OK, kind, text.to_owned()));
         match path {
+            "/" => {
+                let (page, sessions) = (file(HTML, PAGE)?, self.sessions.lock());
+                Ok(match sessions.token_in(headers) {
+                    Some(token) => with_header(page, SET_COOKIE, &sessions.cookie(Some(&token))),
+                    None => page,
+                })
+            }
+            "/staff.css" => file("text/css; charset=utf-8", STYLE),
+            "/staff.js" => file("text/javascript; charset=utf-8", SCRIPT),
             "/health" => self.health().await,
             "/status" => {
                 self.admit(request, caller).await?;
                 Ok(json(StatusCode::OK, &self.checked_status().await?))
             }
-            "/report" => self.report(request, caller).await,
-            _ => {
-                let file = FILES.iter().find(|file| file.0 == path);
-                let (_, kind, text) =
-                    file.ok_or(Refusal(StatusCode::NOT_FOUND, "There is no such page"))?;
-                Ok(respond(StatusCode::OK, kind, (*text).to_owned()))
-            }
+            "/report" | "/report.csv" => match self.admit(request, caller).await {
+                // The staff page asks for the password, and then opens the report.
+                Err(Refusal(status @ StatusCode::UNAUTHORIZED, _))
+                    if guard::opens_a_page(request) =>
+                {
+                    Ok(with_header(
+                        respond(status, HTML, PAGE.to_owned()),
+                        header::WWW_AUTHENTICATE,
+                        "Bearer",
+                    ))
+                }
+                Err(refusal) => Err(refusal),
+                Ok(()) => {
+                    (self.reporting)
+                        .answer(self.status()?, request.uri.query(), path == "/report.csv")
+                        .await
+                }
+            },
+            _ => Err(Refusal(StatusCode::NOT_FOUND, "There is no such page")),
         }
     }
 
@@ -173,26 +172,24 @@ impl Routes {
         } else {
             StatusCode::SERVICE_UNAVAILABLE
         };
+        let faults = faults.iter().map(|it| it.fault.to_string()).collect();
         Ok(json(
             code,
             &Health {
                 open,
                 muted,
                 volume,
-                faults: faults.iter().map(Fault::to_string).collect(),
+                faults,
             },
         ))
     }
 
     /// The right password waits its turn too, or a quick answer would give it away.
     async fn admit(&self, request: &Parts, caller: IpAddr) -> Result<(), Refusal> {
-        if guard::is_from_another_site(&request.headers) {
-            return Err(Refusal(
-                StatusCode::FORBIDDEN,
-                "Another web site may not do this",
-            ));
+        if guard::is_from_another_site(&request.headers) && !guard::opens_a_page(request) {
+            return Err(ANOTHER_SITE);
         }
-        if self.password.is_none() {
+        if self.password.is_none() || self.sessions.lock().token_in(&request.headers).is_some() {
             return Ok(());
         }
         let guess = guard::guess_in(&request.headers)
@@ -212,77 +209,41 @@ impl Routes {
         Err(TOO_MANY)
     }
 
-    async fn control(&self, request: &Parts, caller: IpAddr) -> Result<Response, Refusal> {
+    async fn post(&self, path: &str, request: &Parts, caller: IpAddr) -> Result<Response, Refusal> {
         if request.method != Method::POST {
             return Err(Refusal(StatusCode::METHOD_NOT_ALLOWED, "Use POST"));
         }
         self.admit(request, caller).await?;
-        let control = Control::from_request(
-            request.uri.path(),
-            request.uri.query(),
-            self.status()?.stations.len(),
-        )
-        .map_err(|remedy| Refusal(StatusCode::BAD_REQUEST, remedy))?;
-        (self.obey)(control);
+        if Control::PATHS.contains(&path) {
+            return self.control(path, request.uri.query()).await;
+        }
+        let mut sessions = self.sessions.lock();
+        if let Some(token) = sessions.token_in(&request.headers) {
+            sessions.end(&token);
+        }
+        let token = (path == "/login").then(|| sessions.begin()).flatten();
+        Ok(with_header(
+            json(StatusCode::OK, &()),
+            SET_COOKIE,
+            &sessions.cookie(token.as_deref()),
+        ))
+    }
+
+    async fn control(&self, path: &str, query: Option<&str>) -> Result<Response, Refusal> {
+        let status = self.status()?;
+        let control = Control::from_request(path, query, status.config.stations.len())
+            .and_then(|control| (status.config.has_what_is_named_in(&control)).map(|()| control))
+            .map_err(|remedy| Refusal(StatusCode::BAD_REQUEST, remedy))?;
+        if let Some(obstacle) = status.obstacle_to(&control) {
+            return Err(Refusal(StatusCode::CONFLICT, obstacle));
+        }
+        (self.obey)(control.clone());
         for _ in 0..CONTROL_LOOKS {
-            if self.status()?.shows(control) {
+            if self.status()?.shows(&control) {
                 break;
             }
             sleep(POLL_EVERY).await;
         }
         Ok(json(StatusCode::OK, &self.status()?))
     }
-
-    async fn report(&self, request: &Parts, caller: IpAddr) -> Result<Response, Refusal> {
-        self.admit(request, caller).await?;
-        let date = |name| {
-            let text = query_parameter(request.uri.query(), name).filter(|it| !it.is_empty());
-            text.map(|it| {
-                date_in(&it).ok().ok_or(Refusal(
-                    StatusCode::BAD_REQUEST,
-                    "Write dates like 2027-03-01",
-                ))
-            })
-            .transpose()
-        };
-        let (dates, status) = ([date("from")?, date("to")?], self.status()?);
-        let turn = Arc::clone(&self.reporting)
-            .try_acquire_owned()
-            .map_err(|_| TOO_MANY)?;
-        let page = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            report::page(&report::gather(&status.config, &status.config_path, dates))
-        });
-        let page = page.await.map_err(|_| {
-            Refusal(
-                StatusCode::INTERNAL_SERVER_ERROR,
-                "The report failed; the log says why",
-            )
-        })?;
-        Ok(respond(StatusCode::OK, HTML, page))
-    }
-}
-
-fn json(status: StatusCode, value: &impl serde::Serialize) -> Response {
-    respond(
-        status,
-        "application/json",
-        serde_json::to_string(value).unwrap_or_default(),
-    )
-}
-
-fn respond(status: StatusCode, kind: &'static str, body: String) -> Response {
-    let mut response = Response::new(body);
-    *response.status_mut() = status;
-    for (name, value) in [
-        (header::CONTENT_TYPE, kind),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CACHE_CONTROL, "no-store"),
-    ] {
-        response
-            .headers_mut()
-            .insert(name, HeaderValue::from_static(value));
-    }
-    response
 }

@@ -8,7 +8,7 @@ use macroquad::input::{is_quit_requested, prevent_quit, show_mouse};
 use macroquad::window::next_frame;
 
 use super::pace::Pace;
-use crate::config::{Config, Password};
+use crate::config::{Config, Secret};
 use crate::devices::display::{Display, MonitorRequest, Monitors, on_display_lost, open_window};
 use crate::devices::window_input::{KeyPress, Typed, WindowInput, stroke_on};
 use crate::devices::{TimeSlice, lower_render_priority};
@@ -131,7 +131,7 @@ struct Window {
     set_up: Option<SetUp>,
     pin_prompt: PinPrompt,
     /// The kiosk's PIN, if it has one.
-    pin: Option<Password>,
+    pin: Option<Secret>,
     pin_alarm: Alarm,
     /// The set-up screen's undo, while it is closed.
     history: UndoHistory,

@@ -12,6 +12,7 @@ use crate::crowd::{Crowd, CrowdEvent};
 use crate::flock::{Flock, Reward};
 use crate::model::{
     Act, Attendance, Cue, Micros, Performer, Rating, Ratings, STEPS_PER_SECOND, StationId, Stroke,
+    Workshop,
 };
 use crate::visit::{Demo, News, Surroundings, Visit};
 
@@ -27,6 +28,8 @@ pub struct World {
     /// The latest verdict; it stays in force until the next.
     pub ratings: Ratings,
     pub station_count: usize,
+    /// The name of the preset in force.
+    pub preset: Option<String>,
     seed: u64,
     start: Micros,
     steps: i64,
@@ -53,6 +56,7 @@ impl World {
             attendance: Attendance::default(),
             ratings: Ratings::silent(start, config.music.resting_bpm()),
             station_count: config.stations.len(),
+            preset: config.preset_name().map(str::to_owned),
             seed,
             start,
             steps: 0,
@@ -92,6 +96,7 @@ impl World {
         }
         self.crowd.adjust(new);
         self.station_count = new.stations.len();
+        self.preset = new.preset_name().map(str::to_owned);
     }
 
     pub fn start(&self) -> Micros {
@@ -131,13 +136,25 @@ impl World {
         if !stroke.source.is_stand_in() && self.demo.take().is_some() {
             self.upcoming.clear();
             self.visit.dismiss_demo();
-            self.flock.dismiss_demo();
+            self.flock.send_home();
             self.ratings.stations.fill(Rating::default());
             self.cues.push(Cue::StandInsDismissed);
         }
         self.visit.on_stroke(stroke);
         self.flock.on_stroke(stroke);
         self.crowd.on_stroke(stroke);
+    }
+
+    /// The crowd leaves the drums to a workshop, as to a visitor.
+    pub fn lead(&mut self, workshop: Workshop) {
+        self.attendance
+            .on_stroke(Performer::Visitor, self.next_time());
+        self.dismiss_crowd();
+        self.visit.lead(workshop);
+        if workshop == Workshop::Restart {
+            self.flock.send_home();
+            self.ratings.stations.fill(Rating::default());
+        }
     }
 
     /// The crowd leaves the drums at once, and nothing that it has played counts any longer.
@@ -269,10 +286,7 @@ fn restarts_flock(old: &Config, new: &Config) -> bool {
 }
 
 fn restarts_crowd(old: &Config, new: &Config) -> bool {
-    has_moved(old, new)
-        || old.crowd != new.crowd
-        || old.plaza != new.plaza
-        || old.attract.after_seconds != new.attract.after_seconds
+    has_moved(old, new) || old.crowd != new.crowd || old.plaza != new.plaza
 }
 
 #[cfg(test)]

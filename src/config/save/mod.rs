@@ -93,7 +93,7 @@ fn edited(
     after: &Config,
 ) -> Result<String, Box<dyn std::error::Error>> {
     // Through text, so that 0.8 is not widened to 0.800000011920929.
-    let before: toml::Table = toml::to_string(before)?.parse()?;
+    let mut before: toml::Table = toml::to_string(before)?.parse()?;
     let after: toml::Table = toml::to_string(after)?.parse()?;
     let mut document: DocumentMut = text.parse()?;
     for (section, new) in &after {
@@ -101,7 +101,7 @@ fn edited(
             && !document.contains_key(&as_spelt_in(document.as_table(), section))
         {
             // As it was, since it is patched like the others.
-            document[section] = new_section(before.get(section).unwrap_or(new));
+            document[section] = new_section(before.entry(section).or_insert(new.clone()));
         }
     }
     patch_table(document.as_table_mut(), &before, &after);

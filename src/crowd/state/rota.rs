@@ -35,6 +35,12 @@ impl Rota {
         }
     }
 
+    /// Under another waiting time, whoever is at the drums steps back.
+    pub fn adjust(&mut self, settings: &AttractSettings) {
+        let after = Self::new(settings).after;
+        self.is_dismissed |= std::mem::replace(&mut self.after, after) != after;
+    }
+
     pub fn begin_turn(&mut self, drummer: usize, at: StationId, left_s: f32, rng: &mut Rng) {
         self.turn = Some(DrumTurn {
             drummer,

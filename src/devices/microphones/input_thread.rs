@@ -17,7 +17,7 @@ use crate::devices::presence::Presence;
 use crate::devices::retry::keep_trying;
 use crate::devices::sound_card::{Card, Direction, Period, ServerProbe};
 use crate::devices::{Priority, StopSignal};
-use crate::model::{DeviceKind, Fault, StationId, Stroke};
+use crate::model::{DeviceKind, DrumTrouble, Fault, StationId, Stroke};
 use crate::upkeep::Alarm;
 
 const TICK: Duration = Duration::from_millis(50);
@@ -78,8 +78,12 @@ impl InputThread {
             let stations = self.release_card().join(", ");
             outcome.map_err(|fault| {
                 self.presence.lost();
-                let fault =
-                    (fault.about(format!("microphone {:?}", self.wanted.device))).about(stations);
+                let fault = (fault.about(format!("microphone {:?}", self.wanted.device)))
+                    .about(stations)
+                    .at(
+                        DrumTrouble::Microphone,
+                        self.channels.iter().map(|it| it.station),
+                    );
                 // Before the other alarm is cleared, so that there is no moment with neither.
                 alarm.raise(fault.clone());
                 self.sound_alarm.clear();
@@ -234,7 +238,11 @@ impl InputThread {
             });
             match taken.map_or_else(|| input.carries(channel.number), Err) {
                 Ok(()) => carried.push(index),
-                Err(fault) => missing.push(fault.about(self.name_at(channel.station))),
+                Err(fault) => missing.push(
+                    fault
+                        .about(self.name_at(channel.station))
+                        .at(DrumTrouble::Microphone, [channel.station]),
+                ),
             }
         }
         Ok((carried, missing))
@@ -294,7 +302,14 @@ impl InputThread {
         let fault = |channel: &Channel| {
             let name = || self.name_at(channel.station);
             let known = cause.clone().map(|it| it.about(name()));
-            known.or_else(|| Some(channel.meter.complaint()?.about(&name())))
+            let fault = known.or_else(|| Some(channel.meter.complaint()?.about(&name())))?;
+            let is_clipping = channel.meter.complaint() == Some(LevelWarning::Clipping);
+            let trouble = if is_clipping {
+                DrumTrouble::Clipping
+            } else {
+                DrumTrouble::Microphone
+            };
+            Some(fault.at(trouble, [channel.station]))
         };
         let faults: Vec<_> = self.channels.iter().filter_map(fault).collect();
         if !faults.is_empty()

@@ -48,7 +48,7 @@ impl Microphones {
         let stations = config.stations.iter().take(MAX_STATIONS).enumerate();
         let mut mics: Vec<(StationId, Mic)> = stations
             .filter_map(|(index, station)| {
-                Some((StationId::from_index(index), station.mic_in_play()?.clone()))
+                Some((StationId::from_index(index), station.mic.clone()?))
             })
             .collect();
         let shared = Arc::new(Shared {
@@ -75,9 +75,18 @@ impl Microphones {
                 input_thread.run(&stop, &alarm)
             }));
         }
-        Self {
+        let microphones = Self {
             shared,
             _threads: threads,
+        };
+        microphones.note_those_in_play(config);
+        microphones
+    }
+
+    pub fn note_those_in_play(&self, config: &Config) {
+        let listener = &mut self.shared.hearing.lock().listener;
+        for (index, station) in config.stations.iter().enumerate() {
+            listener.set_in_play(StationId::from_index(index), !station.out_of_play);
         }
     }
 

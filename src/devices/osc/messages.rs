@@ -3,7 +3,7 @@
 use rosc::address::{Matcher, OscAddress};
 use rosc::{OscMessage, OscPacket, OscType};
 
-use crate::model::{Control, StationId};
+use crate::model::{CircleGame, Control, Override, StationId, Workshop};
 
 const DEFAULT_NOTE: u8 = 38;
 const DEFAULT_VELOCITY: u8 = 100;
@@ -13,6 +13,8 @@ const BUNDLE: &[u8] = b"#bundle\0";
 const TIME_TAG_BYTES: usize = 8;
 const PREFIX: &str = "/worldtree/";
 const CONTROLS: [&str; 4] = ["mute", "volume", "sleep", "wake"];
+/// No pattern means these.
+const EXACT_CONTROLS: [&str; 3] = ["hold", "restart", "finale/start"];
 /// Far longer than any that can mean one of our addresses.
 const LONGEST_ADDRESS: usize = 100;
 const NOT_OURS: &str = "worldtree has no such address";
@@ -109,6 +111,9 @@ fn wish_of(
 ) -> Result<OscRequest, &'static str> {
     // An impulse or a nil only says "now".
     let arguments = (message.args.iter()).filter(|it| !matches!(it, OscType::Inf | OscType::Nil));
+    if let "preset" | "game" = name {
+        return named_control(name, &Vec::from_iter(arguments)).map(OscRequest::Control);
+    }
     let values = arguments.clone().map(number).collect::<Option<Vec<_>>>();
     let stroke = |station: usize, note, velocity| {
         let station =
@@ -123,7 +128,11 @@ fn wish_of(
         })
     };
     let tapped = name.strip_prefix("tap/").and_then(|it| it.parse().ok());
-    if name != "hit" && tapped.is_none() && !CONTROLS.contains(&name) {
+    if name != "hit"
+        && tapped.is_none()
+        && !CONTROLS.contains(&name)
+        && !EXACT_CONTROLS.contains(&name)
+    {
         return Err(NOT_OURS);
     }
     let values = values.ok_or("it takes numbers only")?;
@@ -153,19 +162,37 @@ fn wish_of(
         [share] if (0.0..=1.0).contains(&share) => Some(share),
         _ => return Err("it takes one number from 0 to 1"),
     };
+    let is_on = share.is_none_or(|it| it >= 0.5);
     Ok(match (name, share, tapped) {
         (_, _, Some(station)) => stroke(
             station,
             DEFAULT_NOTE,
             share.map_or(DEFAULT_VELOCITY, velocity_of),
         )?,
-        ("mute", ..) => OscRequest::Control(Control::Mute(share.is_none_or(|it| it >= 0.5))),
+        ("mute", ..) => OscRequest::Control(Override::Mute(is_on).into()),
+        ("hold", ..) => OscRequest::Control(Override::Hold(is_on).into()),
         ("volume", ..) => OscRequest::Control(Control::Volume(
             share.ok_or("it needs a number from 0 to 1")? as f32,
         )),
         (_, Some(0.0), _) => OscRequest::Nothing,
-        _ => OscRequest::Control(Control::Open(name == "wake")),
+        ("restart", ..) => OscRequest::Control(Control::Workshop(Workshop::Restart)),
+        ("finale/start", ..) => OscRequest::Control(Control::Workshop(Workshop::Finale)),
+        _ => OscRequest::Control(Override::Open(name == "wake").into()),
     })
+}
+
+/// Some desks send each word of a name as a value of its own.
+fn named_control(kind: &str, values: &[&OscType]) -> Result<Control, &'static str> {
+    let words = values.iter().map(|it| (*it).clone().string());
+    let name = words
+        .collect::<Option<Vec<_>>>()
+        .ok_or("it takes a name, as text")?
+        .join(" ");
+    if kind == "preset" {
+        return Ok(Override::Preset(name.trim().to_owned()).into());
+    }
+    let game = CircleGame::named(&name).ok_or("the games are rumble, stop, pulse and round")?;
+    Ok(Control::Workshop(Workshop::Game(game)))
 }
 
 /// Only 0 itself is a release.
@@ -276,6 +303,20 @@ mod tests {
             ("/*/tap/[2-9]", vec![], "2:100 3:100"),
             ("/worldtree/tap/{1,3}", vec![], "1:100 3:100"),
             ("/worldtree/*", vec![Int(1)], "dropped"),
+            ("/worldtree/*/*", vec![], "1:100 2:100 3:100"),
+            ("/worldtree/finale/start", vec![Float(0.0)], "Nothing"),
+            ("/worldtree/finale", vec![Int(1)], "dropped"),
+            (
+                "/worldtree/game",
+                vec!["Stop".into()],
+                "Control(Workshop(Game(Stop)))",
+            ),
+            ("/worldtree/game", vec!["tag".into()], "dropped"),
+            (
+                "/worldtree/preset",
+                vec!["Quiet".into(), "hour".into()],
+                r#"Control(Override(Preset("Quiet hour"), None))"#,
+            ),
             ("/worldtree/tap/[", vec![], "dropped"),
         ] {
             assert_eq!(played(address, args), requests, "{address}");

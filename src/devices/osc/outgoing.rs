@@ -6,7 +6,7 @@ use log::Level;
 use rosc::{OscMessage, OscPacket, OscType};
 
 use crate::config::{OscEvent, OscSettings};
-use crate::model::{Fault, Stroke};
+use crate::model::{Act, CircleGame, Fault, StationId, Stroke};
 use crate::upkeep::{Alarm, Faults};
 
 /// Sends without waiting; a desk that is off misses the packets.
@@ -78,6 +78,55 @@ impl OscSender {
     pub fn finale(&self, begins: bool) {
         self.send("/worldtree/finale", [OscType::Int(begins.into())]);
         self.send_mapped(OscEvent::Finale, |_| Some(begins.into()));
+        self.cue(if begins {
+            OscEvent::FinaleBegins
+        } else {
+            OscEvent::FinaleEnds
+        });
+    }
+
+    pub fn act(&self, act: Act) {
+        self.send("/worldtree/act", [act.name().into()]);
+        self.cue(match act {
+            Act::Gathering => OscEvent::Gathering,
+            Act::Breath => OscEvent::Breath,
+            Act::Flight => OscEvent::Flight,
+            Act::Settling => OscEvent::Settling,
+            Act::Lull => OscEvent::Lull,
+        });
+    }
+
+    pub fn hatch(&self, station: StationId, grade: u8) {
+        let values = [station.number() as i32, grade.into()];
+        self.send("/worldtree/hatch", values.map(OscType::Int));
+        self.send_mapped(OscEvent::Hatch, |wanted| {
+            wanted
+                .is_none_or(|it| it == station.number())
+                .then_some(1.0)
+        });
+    }
+
+    /// A game goes out on another address than it comes in on, as a stroke does.
+    pub fn game(&self, game: CircleGame, is_won: Option<bool>) {
+        let (step, event) = match is_won {
+            None => ("begins", OscEvent::Game),
+            Some(true) => ("won", OscEvent::GameWon),
+            Some(false) => ("lost", OscEvent::GameLost),
+        };
+        self.send("/worldtree/circle", [game.name(), step].map(OscType::from));
+        self.cue(event);
+        if is_won.is_none() {
+            self.cue(match game {
+                CircleGame::Rumble => OscEvent::Rumble,
+                CircleGame::Stop => OscEvent::Stop,
+                CircleGame::Pulse => OscEvent::Pulse,
+                CircleGame::Round => OscEvent::Round,
+            });
+        }
+    }
+
+    fn cue(&self, event: OscEvent) {
+        self.send_mapped(event, |_| Some(1.0));
     }
 
     pub fn beat(&self, count: i64, bpm: f64) {
@@ -85,7 +134,7 @@ impl OscSender {
             "/worldtree/beat",
             [OscType::Int(count as i32), OscType::Float(bpm as f32)],
         );
-        self.send_mapped(OscEvent::Beat, |_| Some(1.0));
+        self.cue(OscEvent::Beat);
         self.send_mapped(OscEvent::Tempo, |_| Some(bpm as f32));
     }
 

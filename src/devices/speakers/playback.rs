@@ -200,7 +200,7 @@ mod tests {
         )
         .map(Arc::new);
         let mut recordings = Recordings {
-            track,
+            tracks: vec![track],
             ..Recordings::default()
         };
         let take = Take::of(&[0.5, -0.5, 0.0].repeat(100), 8000).unwrap();

@@ -39,8 +39,8 @@ pub struct Petals {
     pub routes: FinaleRoutes,
     neighbours: Neighbours,
     spare: PagePool,
-    /// How many birds the config asks for, and how many memory is set aside for.
-    wanted: usize,
+    settings: FinaleSettings,
+    /// How many birds memory is set aside for.
     pub room: usize,
     /// How much each station has been playing.
     weights: [f32; MAX_STATIONS],
@@ -54,14 +54,14 @@ impl Petals {
                 next: FIRST_ID,
                 stride: 1,
             },
-            wanted(config.finale),
+            wanted(config.finale, None),
         );
         Self {
             aviary: Aviary::new(&kind, config.species.len(), room, ids, seed),
             routes: FinaleRoutes::new(config, &kind),
             neighbours: Neighbours::new(room),
             spare: PagePool::new(room, 1),
-            wanted: room,
+            settings: config.finale,
             room,
             weights: std::array::from_fn(|station| f32::from(station < config.stations.len())),
         }
@@ -75,7 +75,7 @@ impl Petals {
 
     /// Takes up new settings, which apply from the next finale.
     pub fn adjust(&mut self, settings: FinaleSettings) {
-        self.wanted = wanted(settings);
+        self.settings = settings;
     }
 
     /// Weighs each station by its playing. When all have walked away, the weights stay.
@@ -104,9 +104,8 @@ impl Petals {
         let finale = staging.finale;
         let flight = finale.filter(|finale| finale.act == Act::Flight);
         if flight.is_none() && self.aviary.stored() == 0 {
-            // One that has begun keeps its birds, even if finales are switched off.
-            if (finale.is_none() || self.wanted > 0) && self.room != self.wanted {
-                self.room = self.wanted;
+            if self.room != wanted(self.settings, finale) {
+                self.room = wanted(self.settings, finale);
                 (self.neighbours, self.spare) =
                     (Neighbours::new(self.room), PagePool::new(self.room, 1));
             }
@@ -174,6 +173,7 @@ impl Petals {
     }
 }
 
-fn wanted(settings: FinaleSettings) -> usize {
-    settings.birds * usize::from(settings.enabled)
+/// A finale has its birds even if finales are switched off: it had begun, or staff have brought it on.
+fn wanted(settings: FinaleSettings, finale: Option<Finale>) -> usize {
+    settings.birds * usize::from(settings.enabled || finale.is_some())
 }

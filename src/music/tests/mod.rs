@@ -49,7 +49,7 @@ impl Studio {
         Self::playing(
             config,
             &Recordings {
-                track,
+                tracks: vec![track],
                 ..Recordings::default()
             },
             rate_hz,

@@ -17,7 +17,7 @@ use super::tracer::Tracer;
 use crate::devices::osc::OscSender;
 use crate::devices::speakers::Speakers;
 use crate::devices::{Clock, InputQueue, Worker};
-use crate::engine::{Command, Effect, Engine, Event, Now, OscMessage};
+use crate::engine::{Command, Effect, Engine, EngineStatus, Event, Now, OscMessage};
 use crate::model::Micros;
 use crate::music::Feed;
 use crate::upkeep::Faults;
@@ -68,6 +68,8 @@ pub struct Outputs {
 pub struct Progress {
     window_commands: u64,
     next_status: Micros,
+    /// What the log last said of the overrides and of the preset.
+    logged: [Option<String>; 2],
 }
 
 impl EngineThread {
@@ -105,9 +107,11 @@ impl EngineThread {
         self.frames.publish(&mut self.engine);
         if now.time >= self.progress.next_status {
             self.progress.next_status = now.time + STATUS_EVERY;
+            let status = self.engine.status(now);
+            self.log_changes(&status);
             self.outputs.supervisor.updates.post(EngineUpdate {
-                status: self.engine.status(now),
-                in_force: Arc::clone(self.engine.config()),
+                status,
+
                 window_commands: self.progress.window_commands,
             });
         }
@@ -155,19 +159,26 @@ impl EngineThread {
     }
 
     fn pass_on_effects(&mut self) {
-        let mut has_new_overrides = false;
         for effect in self.engine.take_effects() {
-            has_new_overrides |= matches!(effect, Effect::Trace(_, Event::Overruled { .. }));
             self.outputs.pass_on(effect);
         }
-        if has_new_overrides {
-            let words = self.engine.status(self.now()).overruled;
-            log::info!(
-                "{}",
-                words
-                    .as_deref()
-                    .unwrap_or("sound and hours are as usual again")
-            );
+    }
+
+    fn log_changes(&mut self, status: &EngineStatus) {
+        let preset =
+            (status.in_force.preset_name()).map(|name| format!("the preset {name:?} applies"));
+        let news = [
+            (
+                status.overruled.clone(),
+                "sound and hours are as usual again",
+            ),
+            (preset, "no preset applies"),
+        ];
+        for (logged, (words, usual)) in self.progress.logged.iter_mut().zip(news) {
+            if *logged != words {
+                log::info!("{}", words.as_deref().unwrap_or(usual));
+                *logged = words;
+            }
         }
     }
 }
@@ -218,6 +229,9 @@ impl Outputs {
             OscMessage::Ratings(ref merits) => self.osc.ratings(merits),
             OscMessage::Blossom(share) => self.osc.blossom(share),
             OscMessage::Finale(begins) => self.osc.finale(begins),
+            OscMessage::Act(act) => self.osc.act(act),
+            OscMessage::Hatch(station, grade) => self.osc.hatch(station, grade),
+            OscMessage::Game(game, is_won) => self.osc.game(game, is_won),
             OscMessage::Beat { count, bpm } => self.osc.beat(count, bpm),
             OscMessage::Health { is_open, faults } => self.osc.health(is_open, faults),
         }

@@ -1,24 +1,26 @@
 //! The devices of the live show, and which of them work.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, Sender};
 
 use super::report::MicReport;
-use crate::config::{Config, Station};
+use crate::config::Config;
 use crate::devices::microphones::Microphones;
 use crate::devices::osc::OscListener;
 use crate::devices::ports::{Ignored, Port, missing_pads};
 use crate::devices::speakers::Speakers;
 use crate::devices::{Clock, InputQueue, PortWatch, Worker, gamepads, midi};
-use crate::engine::Command;
+use crate::engine::{Command, DrumStatus};
 use crate::model::{
-    Attendance, Control, DeviceEvent, DeviceKind, Fault, Micros, PlayedBlock, StationId,
+    Attendance, Control, DeviceEvent, DeviceKind, DrumTrouble, Fault, Micros, PlayedBlock,
+    StationId,
 };
 use crate::patchbay::{Input, has_rules};
 use crate::show::Media;
-use crate::upkeep::Faults;
+use crate::upkeep::{Faults, sessions_file};
 use crate::web::{self, SharedStatus};
 
 /// Past this many, the devices that are gone are forgotten.
@@ -38,6 +40,7 @@ pub struct DeviceLinks {
     pub faults: Faults,
     pub commands: Sender<Command>,
     pub shared_status: SharedStatus,
+    pub config_path: PathBuf,
 }
 
 impl DeviceLinks {
@@ -67,6 +70,7 @@ impl DeviceLinks {
     fn web(&self, config: &Config) -> Option<Worker> {
         web::start(
             &config.web,
+            sessions_file(&self.config_path),
             self.shared_status.clone(),
             self.control_sender(),
             &self.faults,
@@ -118,6 +122,7 @@ impl Equipment {
         links: DeviceLinks,
         events: Receiver<DeviceEvent>,
     ) -> Self {
+        links.faults.excuse_those_out_of_play(config);
         let (input_queue, told) = (links.input_queue.clone(), links.events.clone());
         Self {
             speakers,
@@ -147,13 +152,13 @@ impl Equipment {
         if Arc::ptr_eq(&old, new) && old_media.recordings.is_same(&self.media.recordings) {
             return;
         }
+        self.links.faults.excuse_those_out_of_play(new);
         self.midi.reconfigure(new);
         self.gamepads.reconfigure(new);
         self.speakers
             .reconfigure(new, self.media.recordings.clone());
-        if !(old.stations.iter().map(Station::mic_in_play))
-            .eq(new.stations.iter().map(Station::mic_in_play))
-        {
+        (self.microphones.iter()).for_each(|all| all.note_those_in_play(new));
+        if !(old.stations.iter().map(|it| &it.mic)).eq(new.stations.iter().map(|it| &it.mic)) {
             self.microphones = None;
             self.listed
                 .retain(|(kind, _), _| *kind != DeviceKind::Microphone);
@@ -208,7 +213,7 @@ impl Equipment {
         [self.midi.ports(), self.gamepads.ports()].concat()
     }
 
-    pub fn missing_pads(&self, now: Micros) -> Vec<Fault> {
+    pub fn missing_pads(&self, drums: &[DrumStatus], now: Micros) -> Vec<Fault> {
         let config = &self.config;
         if has_rules(&config.stations) {
             return missing_pads(&config.stations, &self.ports());
@@ -223,15 +228,31 @@ impl Equipment {
                 && now - *at < MISSED_FOR
                 && !ignored.covers(&device.name)
         });
-        // Each station that is out of play accounts for one.
-        let missed = gone.filter(|_| resting.next().is_none());
-        missed
-            .map(|(device, _)| {
-                Fault::new(
-                    format!("the drum {:?} has been unplugged", device.name),
-                    "push its plugs back in, or take its station out of play",
-                )
-            })
+        let ports = self.ports();
+        let stations_of = |name: &str| {
+            let has_lost_it = |index: &usize| {
+                drums[*index].instrument.as_ref().is_some_and(|last| {
+                    let is_it =
+                        |port: &Port| (&port.name, &port.socket) == (&last.name, &last.socket);
+                    last.name == name && !ports.iter().any(is_it)
+                })
+            };
+            Vec::from_iter(
+                (0..config.stations.len())
+                    .filter(has_lost_it)
+                    .map(StationId::from_index),
+            )
+        };
+        let faults = gone.map(|(device, _)| {
+            Fault::new(
+                format!("the drum {:?} has been unplugged", device.name),
+                "push its plugs back in, or take its station out of play",
+            )
+            .at(DrumTrouble::Unplugged, stations_of(&device.name))
+        });
+        // Each station that is out of play accounts for one whose station is not known.
+        faults
+            .filter(|it| it.drums.is_some() || resting.next().is_none())
             .collect()
     }
 

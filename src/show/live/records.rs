@@ -94,6 +94,8 @@ impl Records {
             Record::Finale(station) => self.count(station, Achievement::Finale),
             Record::Hatching(station) => self.count(station, Achievement::Hatching),
             Record::Game(station) => self.count(station, Achievement::Game),
+            Record::StaffFinale => self.statistics.unsaved_on(self.today).staff_finales += 1,
+            Record::StaffGame => self.statistics.unsaved_on(self.today).staff_games += 1,
             Record::Tick {
                 now,
                 is_open,

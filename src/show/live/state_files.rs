@@ -61,7 +61,11 @@ pub fn spawn_writer(config_path: &Path, faults: &Faults) -> (StateLink, Worker) 
         while goes_on {
             goes_on = stop.continues_after(WRITE_EVERY);
             if let Ok(new) = new_overrides.try_recv() {
-                overrides_alarm.follow(write(overrides_file(&path), new, "a mute, sleep or wake"));
+                overrides_alarm.follow(write(
+                    overrides_file(&path),
+                    new,
+                    "a mute, sleep, wake, hold or preset",
+                ));
             }
             if let Ok(new) = new_roost.try_recv() {
                 roost_alarm.follow(write(roost_file(&path), new, "the birds in the tree"));

@@ -1,7 +1,6 @@
 //! The thread that owns the devices. It brings them in line with the engine's config, looks for
 //! faults, and tells the staff page and the window how things stand. A device may keep it waiting.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Select, Sender, TryRecvError, bounded};
@@ -13,14 +12,14 @@ use super::records_thread::RecordsLink;
 use super::report::Report;
 use super::scorer;
 use super::tracer::Tracer;
-use crate::config::Config;
+use crate::alerts::Alerts;
 use crate::devices::{Heartbeat, Latest, Worker};
 use crate::engine::{Command, EngineStatus, Event};
 use crate::model::{Drops, Fault, Micros, StationId};
 use crate::show::MediaCache;
 
-use crate::upkeep::{Alarm, health};
-use crate::web::{StationStatus, Status};
+use crate::upkeep::{Alarm, alerts_file, health};
+use crate::web::Status;
 
 const LONGEST_REST: Duration = Duration::from_millis(100);
 const ROUND_EVERY: Micros = Micros::from_millis(1000);
@@ -32,7 +31,7 @@ const REPORT_DROPS_EVERY: Micros = Micros::from_millis(2000);
 /// What the engine's thread tells the supervisor, many times a second.
 pub struct EngineUpdate {
     pub status: EngineStatus,
-    pub in_force: Arc<Config>,
+
     /// How many of the window's commands have been obeyed.
     pub window_commands: u64,
 }
@@ -54,6 +53,7 @@ pub struct Supervisor {
     pads_alarm: Alarm,
     threads_alarm: Alarm,
     save_alarm: Alarm,
+    alerts: Alerts,
 }
 
 impl Supervisor {
@@ -73,6 +73,11 @@ impl Supervisor {
             pads_alarm: (faults.alarm(Level::Warn, "The other drums still play"))
                 .unchecked("the pads"),
             threads_alarm: faults.alarm(Level::Error, "The rest of the show goes on"),
+            alerts: Alerts::start(
+                alerts_file(&equipment.links.config_path),
+                faults,
+                equipment.links.clock,
+            ),
             save_alarm: faults.alarm(Level::Error, "The change holds until the next start"),
             equipment,
             media,
@@ -106,7 +111,7 @@ impl Supervisor {
                 self.look_for_faults();
                 reports.post(self.report());
                 // A page that hears nothing new says that the show does not answer.
-                if is_engine_alive && self.update.in_force.web.enabled {
+                if is_engine_alive && self.update.status.in_force.web.enabled {
                     self.equipment.links.shared_status.post(self.web_status());
                 }
                 news.ready_timeout(LONGEST_REST).ok();
@@ -129,8 +134,13 @@ impl Supervisor {
             window_commands: self.update.window_commands,
             engine: status.clone(),
             file: self.file.clone(),
-            logo: equipment.media.logo.clone(),
-            track_beat: equipment.media.recordings.track_beat(),
+            logo: equipment
+                .media
+                .logos
+                .get(status.in_force.variant())
+                .cloned()
+                .flatten(),
+            track_beat: equipment.media.recordings.track_beat(0),
             faults: equipment.links.faults.present(),
             devices: equipment.devices().cloned().collect(),
             silent_devices: equipment.silent_devices(),
@@ -149,11 +159,12 @@ impl Supervisor {
         let mut media = self.media.put_in_force(&status.config);
         // Under a metronome, a station does without its own drum.
         for (drum, station) in
-            (media.recordings.drums.iter_mut()).zip(&self.update.in_force.stations)
+            (media.recordings.drums.iter_mut()).zip(&self.update.status.in_force.stations)
         {
             drum.take_if(|_| station.drum.path().is_none());
         }
-        self.equipment.reconfigure(&self.update.in_force, media);
+        self.equipment
+            .reconfigure(&self.update.status.in_force, media);
         self.equipment.attend(&status.attendance, now);
     }
 
@@ -171,9 +182,10 @@ impl Supervisor {
 
     /// Looks for the faults that no device reports, and tells the engine how many there are in all.
     fn make_round(&self, now: Micros) {
-        let mut missing = self.equipment.missing_pads(now);
+        let mut missing = self.equipment.missing_pads(&self.update.status.drums, now);
         if self
             .update
+            .status
             .in_force
             .stations
             .iter()
@@ -183,6 +195,7 @@ impl Supervisor {
         }
         self.pads_alarm.set(missing);
         self.threads_alarm.set(frozen_threads());
+        self.alerts.tell(&self.update.status.config.alerts);
         let links = &self.equipment.links;
         links.send(Command::Health {
             is_checking: links.faults.is_checking(),
@@ -207,26 +220,14 @@ impl Supervisor {
 
     fn web_status(&self) -> Status {
         let (status, faults) = (&self.update.status, &self.equipment.links.faults);
-        let (config, ids) = (&status.config, status.config.drum_ids());
-        let stations = (0..config.stations.len()).map(|index| StationStatus {
-            name: config.stations[index].name.clone(),
-            colour: config.station_light(index).to_string(),
-            strokes: status.real_strokes[index],
-            visits_today: self.records.visits_today(ids.at(index)),
-            in_play: !config.stations[index].out_of_play,
-        });
-        Status {
-            open: status.is_open,
-            muted: status.is_muted,
-            volume: config.sound.volume,
-            due_open: status.is_due_open,
-            overruled: status.overruled.clone(),
-            is_checking: faults.is_checking(),
-            faults: faults.present(),
-            stations: stations.collect(),
-            config: Arc::clone(config),
-            config_path: self.file.settings.file.path.as_path().into(),
-        }
+        let ids = status.config.drum_ids();
+        let visits_today = |index| self.records.visits_today(ids.at(index));
+        Status::of(
+            status,
+            faults,
+            visits_today,
+            &self.equipment.links.config_path,
+        )
     }
 }
 

@@ -62,7 +62,10 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         is_demo: options.run.is_demo,
         has_scene: options.has_window,
     });
-    let judge = settings.judge(start)?;
+    // A preset may apply from the first moment.
+    let in_force = Arc::clone(engine.config());
+    let mut judge = settings.judge(start)?;
+    judge.reconfigure(&in_force);
     let (trace, recorder) = signals.fatal_during(|| open_outputs(&options))?;
     // A refusal is no crash and changes no file, so these come after the last one.
     let mark = RunMark::set(run_mark_file(&config));
@@ -80,6 +83,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
 
     let (tracer, trace_thread) = Tracer::start(trace, start, &faults);
     let (records, records_thread) = RecordsThread::spawn(&settings, recorder, clock, &faults);
+    records.reconfigure(&in_force);
     let (state, state_thread) = state_files::spawn_writer(config_path, &faults);
     let file_state = FileState::of(&store);
     let (config_requests, file_states, config_thread) =
@@ -89,7 +93,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     let media = media_cache.put_in_force(&config);
     let recordings = media.recordings.clone();
     let speakers = Speakers::start(
-        &config,
+        &in_force,
         recordings,
         seed,
         clock,
@@ -111,6 +115,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
     .spawn(&config, engine.is_open(), &faults);
 
     let links = DeviceLinks {
+        config_path: config_path.clone(),
         commands,
         shared_status: Default::default(),
         clock,
@@ -120,11 +125,11 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         faults: faults.clone(),
     };
     let supervisor = Supervisor::new(
-        Equipment::start(&config, media, Arc::clone(&speakers), links, unnoted),
+        Equipment::start(&in_force, media, Arc::clone(&speakers), links, unnoted),
         media_cache.clone(),
         EngineUpdate {
             status: engine.status(now),
-            in_force: Arc::clone(&config),
+
             window_commands: 0,
         },
         file_state,
@@ -147,7 +152,7 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
             feed: speakers.feed(),
             speakers,
             router,
-            scorer: Scorer::start(judge, Arc::clone(&config), media_cache, clock),
+            scorer: Scorer::start(judge, in_force, media_cache, clock),
             supervisor,
             config_thread: config_requests.clone(),
             state,

@@ -78,7 +78,7 @@ pub fn film(
     let (seed, start) = (options.seed, options.start);
     open_window(&display, WINDOW_SIZE, false, async move {
         let mut stage = Stage::new(&settings.config)?;
-        stage.show_logo(media.logo.as_ref());
+        stage.show_logo(media.logos[0].as_ref());
         for fault in stage.missing_fonts() {
             log::warn!("{fault}. Those words are left out");
         }

@@ -1,11 +1,11 @@
 //! The engine's host with no clock: files stand in for devices, and judge and mixer are called in turn.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::config::Hours;
 use crate::devices::midi_file::Playlist;
 use crate::engine::{Command, Effect, Engine, EngineSetup, Now, Routed};
-use crate::model::{Micros, STEPS_PER_SECOND, TrackBeat};
+use crate::model::{Micros, STEPS_PER_SECOND};
 use crate::music::{Feed, Mix, Mixer, Recordings};
 use crate::patchbay::Patchbay;
 use crate::scoring::{Judge, RATE_EVERY};
@@ -22,7 +22,7 @@ pub struct OfflineRun {
     playlist: Playlist,
     patchbay: Patchbay,
     judge: Judge,
-    track_beat: Option<TrackBeat>,
+    recordings: Recordings,
     feed: Feed,
     mixer: Mixer,
     trace: Option<Output>,
@@ -45,9 +45,10 @@ impl OfflineRun {
             exceptions: Vec::new(),
             time_zone: "UTC".to_owned(),
         };
+        config.presets.iter_mut().for_each(|it| it.when.clear());
         Ok(Self {
             judge: settings.judge(start)?,
-            track_beat: recordings.track_beat(),
+            recordings: recordings.clone(),
             patchbay: Patchbay::new(&config, playlist.reserved()),
             playlist: playlist.starting_at(start),
             feed: Feed::default(),
@@ -56,7 +57,7 @@ impl OfflineRun {
             engine: Engine::new(EngineSetup {
                 config: config.into(),
                 seed,
-                start: at(start),
+                start: at(start, start),
                 overrides: Default::default(),
                 roost: Default::default(),
                 season: String::new(),
@@ -67,7 +68,8 @@ impl OfflineRun {
     }
 
     pub fn obey(&mut self, command: Command) -> Result<(), Failure> {
-        self.engine.obey(command, at(self.engine.next_step_time()));
+        let now = at(self.engine.next_step_time(), self.world().start());
+        self.engine.obey(command, now);
         self.carry_out_effects()
     }
 
@@ -84,11 +86,11 @@ impl OfflineRun {
             self.engine.listen();
             self.carry_out_effects()?;
             self.patchbay.pass_time(time);
-            self.judge.play_to(self.track_beat);
+            (self.judge).play_to(self.recordings.track_beat(self.engine.config().variant()));
             self.engine.on_ratings(self.judge.rate(time));
         }
         self.engine.step();
-        self.engine.tick(at(time));
+        self.engine.tick(at(time, self.world().start()));
         self.carry_out_effects()
     }
 
@@ -146,8 +148,9 @@ impl OfflineRun {
     }
 }
 
-/// Offline the wall clock stands still, so a mute or sleep never ends by itself.
-fn at(time: Micros) -> Now {
-    let wall_clock = Timestamp::UNIX_EPOCH;
+/// Offline the wall clock starts at 04:00, so an override with no length, and the roost, last a whole day.
+fn at(time: Micros, start: Micros) -> Now {
+    let wall_clock =
+        Timestamp::UNIX_EPOCH + SignedDuration::from_hours(4) + (time - start).duration();
     Now { time, wall_clock }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use jiff::civil::Date;
 
 use crate::model::Fault;
-use crate::report::{gather, page};
+use crate::report::{gather, page, sheet};
 use crate::show::claim::Replacements;
 use crate::show::output::Destination;
 use crate::show::output_kind::OutputKind;
@@ -20,13 +20,28 @@ pub fn report(settings: &Settings, out: &Path, dates: [Option<Date>; 2]) -> Resu
     }
     refuse_overlap(settings, &RunOptions::default(), [("--out", Some(out))])?;
     let mut replacements = Replacements::default();
-    let destination = Destination::at(out, |it| replacements.claim(it, OutputKind::Report))?;
+    let is_csv = out
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("csv"));
+    let kind = if is_csv {
+        OutputKind::Days
+    } else {
+        OutputKind::Report
+    };
+    let destination = Destination::at(out, |it| replacements.claim(it, kind))?;
     let figures = gather(&settings.config, &settings.file.path, dates);
     for (path, cause) in &figures.unread {
         log::warn!("{}: {cause}", path.display());
     }
     let mut output = destination.overwrite()?;
-    output.line(page(&figures))?;
+    output.line(
+        if is_csv {
+            sheet(&figures)
+        } else {
+            page(&figures)
+        }
+        .trim_end(),
+    )?;
     output.flush()?;
     replacements.commit()
 }

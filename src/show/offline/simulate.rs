@@ -8,6 +8,7 @@ use super::crowd_file::CrowdFile;
 use super::offline_run::OfflineRun;
 use super::progress::Progress;
 use super::sound_file::SoundFile;
+use crate::config::Config;
 use crate::devices::midi_file::Playlist;
 use crate::engine::Command;
 use crate::model::{Control, Fault, Micros, STEPS_PER_SECOND};
@@ -38,7 +39,7 @@ pub fn simulate(
     controls: &[TimedControl],
     exports: &Exports,
 ) -> Result<(), Failure> {
-    let mut controls = schedule(controls, settings.config.stations.len())?;
+    let mut controls = schedule(controls, &settings.config)?;
     if exports.sound.is_some() {
         SoundFile::can_hold(seconds)?;
     }
@@ -101,12 +102,13 @@ pub fn simulate(
 /// Reads the controls, and puts them in order of time.
 fn schedule(
     controls: &[TimedControl],
-    station_count: usize,
+    config: &Config,
 ) -> Result<VecDeque<(Micros, Control)>, Fault> {
     let read = |TimedControl { seconds, request }: &TimedControl| {
         let (path, query) = request.split_once('?').unwrap_or((request, ""));
-        let control =
-            Control::from_request(path, Some(query), station_count).map_err(|remedy| {
+        let control = Control::from_request(path, Some(query), config.stations.len())
+            .and_then(|control| config.has_what_is_named_in(&control).map(|()| control))
+            .map_err(|remedy| {
                 Fault::new("this is no control", remedy).about(format!("--control {request:?}"))
             })?;
         Ok((Micros::from_seconds(*seconds), control))

@@ -33,10 +33,10 @@ impl BirdCues {
             let swell = (std::f32::consts::PI * (through - late + 0.1))
                 .cos()
                 .powi(2);
-            0.5 + (swell - 0.5) * zest(context.calm)
+            0.5 + (swell - 0.5) * zest(context.is_calm())
         };
         Self {
-            waves: dance.waves(context.time, context.calm),
+            waves: dance.waves(context.time, context.is_calm()),
             beats: std::array::from_fn(beat),
             for_all: BirdCue {
                 in_step: dance.figure.in_step,

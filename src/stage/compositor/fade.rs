@@ -1,4 +1,4 @@
-//! The fade to black outside opening hours.
+//! A switch that takes some seconds: to black outside opening hours, or to the calm picture.
 
 use crate::model::{Micros, smoothstep};
 
@@ -10,9 +10,9 @@ pub struct Fade {
 }
 
 impl Fade {
-    /// How much of the picture shows at `time`. The first frame does not fade.
-    pub fn brightness(&mut self, time: Micros, open: bool) -> f32 {
-        let target = f32::from(open);
+    /// How far it is on at `time`, 0..1. The first frame does not fade.
+    pub fn level(&mut self, time: Micros, is_on: bool) -> f32 {
+        let target = f32::from(is_on);
         let (then, level) = self.last.unwrap_or((time, target));
         let stride = (time - then).seconds().abs() as f32 / CURTAIN_S;
         let level = target + (level - target).signum() * ((level - target).abs() - stride).max(0.0);
@@ -30,9 +30,7 @@ mod tests {
         let after = |millis: i64, frame_ms: usize| {
             let mut fade = Fade::default();
             let frames = (0..=millis).step_by(frame_ms);
-            frames.fold(1.0, |_, at| {
-                fade.brightness(Micros::from_millis(at), at == 0)
-            })
+            frames.fold(1.0, |_, at| fade.level(Micros::from_millis(at), at == 0))
         };
         assert!((after(1500, 5) - 0.5).abs() < 0.01 && (after(1500, 50) - 0.5).abs() < 0.01);
         assert_eq!(after(3100, 20), 0.0);

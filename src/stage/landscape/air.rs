@@ -77,7 +77,7 @@ pub fn draw_glints(brush: &mut Brush, context: &DrawContext, terrace_edge_m: f32
     };
     let (meteor, through) = lap(context.time, METEOR_EVERY_S, 0.4);
     let flown = through * METEOR_EVERY_S / 0.9;
-    if flown < 1.0 && !context.calm {
+    if flown < 1.0 && !context.is_calm() {
         let start = Vec2::new(quirk(meteor, 0), 0.4 * quirk(meteor, 1)) * sky.starry;
         let way = Vec2::new(0.25f32.copysign(start.x - sky.edge.x), 0.11) * sky.unit;
         let ends = [flown * 0.6, flown].map(|along| start + way * along);

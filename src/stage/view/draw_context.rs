@@ -34,7 +34,8 @@ pub struct DrawContext<'a> {
     /// The band's beat, and each player's.
     pub beat: Beat,
     pub beats: &'a [Beat; MAX_STATIONS],
-    pub calm: bool,
+    /// How far the picture has become calm, 0..1.
+    pub calm: f32,
     /// The size of the tree, and of all that keeps in proportion with it.
     pub scale: f32,
 }
@@ -59,8 +60,12 @@ impl DrawContext<'_> {
             .sum()
     }
 
+    pub fn is_calm(&self) -> bool {
+        self.calm > 0.5
+    }
+
     pub fn motion(&self) -> f32 {
-        if self.calm { CALM_MOTION } else { 1.0 }
+        1.0 + (CALM_MOTION - 1.0) * self.calm
     }
 
     /// How strongly things move in the wind.
@@ -69,7 +74,7 @@ impl DrawContext<'_> {
     }
 
     pub fn glow(&self) -> f32 {
-        if self.calm { CALM_GLOW } else { 1.0 }
+        1.0 + (CALM_GLOW - 1.0) * self.calm
     }
 
     /// How many of `most` small moving things to draw.

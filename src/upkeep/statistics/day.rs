@@ -91,6 +91,12 @@ pub struct Day {
     pub faulty_seconds: f64,
     /// Due to be open, and not running.
     pub down_seconds: f64,
+    /// What staff have brought on. No station's tally has them.
+    pub staff_finales: i64,
+    pub staff_games: i64,
+    /// How long each preset was in force while the show was open, by its name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub preset_seconds: BTreeMap<String, f64>,
     /// When the show last ran, in Unix seconds.
     pub(super) seen_at: i64,
     /// The show's own copy of the CSV file, which no spreadsheet saves over.
@@ -133,6 +139,11 @@ impl Day {
                 *sum = sum.plus(*more);
             }
         }
+        for (name, seconds) in &more.preset_seconds {
+            *self.preset_seconds.entry(name.clone()).or_default() += seconds;
+        }
+        self.staff_finales = self.staff_finales.saturating_add(more.staff_finales);
+        self.staff_games = self.staff_games.saturating_add(more.staff_games);
         self.open_seconds += more.open_seconds;
         self.faulty_seconds += more.faulty_seconds;
         self.down_seconds += more.down_seconds;

@@ -21,6 +21,7 @@ use jiff::civil::{Date, DateTime};
 use crate::config::Config;
 use crate::model::{Fault, Micros, Stroke, StuckRun};
 pub use day::{Day, Days, LENGTHS_S, Tally};
+pub use sheet::csv_of;
 use spool::Spool;
 pub use store::Remark;
 use store::Store;
@@ -116,6 +117,11 @@ impl Statistics {
         }
     }
 
+    /// The day's counts that are yet to be saved, for those that belong to no drum.
+    pub fn unsaved_on(&mut self, today: Date) -> &mut Day {
+        self.unsaved.entry(today).or_default()
+    }
+
     /// The show runs at this moment of both clocks. Call it at the start, and then once a second.
     pub fn tick(&mut self, config: &Config, now: Micros, moment: Timestamp, condition: Condition) {
         let (today, second) = (config.hours.local(moment).date(), moment.as_second());
@@ -129,6 +135,12 @@ impl Statistics {
         day.seen_at = second;
         day.open_seconds += f64::from(condition != Condition::Closed);
         day.faulty_seconds += f64::from(condition == Condition::OutOfOrder);
+        if let Some(name) = config
+            .preset_name()
+            .filter(|_| condition != Condition::Closed)
+        {
+            *day.preset_seconds.entry(name.to_owned()).or_default() += 1.0;
+        }
     }
 
     fn count_outage(&mut self, config: &Config, today: Date, now: i64, stood_still: Micros) {

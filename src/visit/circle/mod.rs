@@ -6,11 +6,11 @@ mod verdict;
 
 use super::moment::Moment;
 use super::news::{News, Outbox};
-use super::script::{CircleGame, RUMBLE_ASKED_S, Script};
+use super::script::{RUMBLE_ASKED_S, Script};
 use super::visitor::Visitor;
 use crate::config::Config;
 use crate::model::{
-    MAX_STATIONS, Micros, STEP_SECONDS, StationId, follow_share, slide, smoothstep,
+    CircleGame, MAX_STATIONS, Micros, STEP_SECONDS, StationId, follow_share, slide, smoothstep,
 };
 
 const LEAST_PLAYERS: usize = 3;
@@ -57,8 +57,11 @@ pub struct Clapping {
 pub struct Circle {
     pub script: Option<Script>,
     pub view: CircleView,
-    /// In the order in which they stand round the tree. None if games are off.
+    /// The game that staff have asked for, which begins at the next step.
+    pub asked_for: Option<CircleGame>,
+    /// In the order in which they stand round the tree. None without guides.
     stations: Vec<StationId>,
+    is_enabled: bool,
     apart_s: f32,
     games_led: usize,
     last_ended: Option<Micros>,
@@ -69,7 +72,8 @@ pub struct Circle {
 
 impl Circle {
     pub fn reconfigure(&mut self, config: &Config) {
-        let is_on = config.games.enabled && config.guide.enabled;
+        let is_on = config.guide.enabled;
+        self.is_enabled = config.games.enabled;
         let in_play =
             (0..config.stations.len()).filter(|at| is_on && !config.stations[*at].out_of_play);
         self.stations = in_play.map(StationId::from_index).collect();
@@ -77,21 +81,27 @@ impl Circle {
         self.stations.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
     }
 
-    /// A game begins only if nothing else `has_attention`.
+    /// A game begins by itself only if nothing else `has_attention`.
     pub fn step(&mut self, moment: &Moment, has_attention: bool, outbox: &mut Outbox) {
         let now = moment.now;
         if std::mem::take(&mut self.is_dismissed) {
-            let ended = self.script.take().map(|script| News::GameEnds {
-                script,
-                is_won: false,
-            });
-            outbox.news.extend(ended);
+            self.break_off(outbox);
             (self.apart_s, self.games_led, self.last_ended, self.misses) = (0.0, 0, None, 0);
+        }
+        let is_new = |game: &CircleGame| self.script.as_ref().is_none_or(|it| it.game != *game);
+        if let Some(game) = self
+            .asked_for
+            .take()
+            .filter(|it| is_new(it) && !self.stations.is_empty())
+        {
+            self.break_off(outbox);
+            self.begin(game, self.stations.clone(), true, moment, outbox);
         }
         match &self.script {
             Some(script) if script.is_won(now, moment.visitors) => self.end(now, true, outbox),
             Some(script) => {
-                let is_possible = script.players.iter().all(|it| self.stations.contains(it));
+                let is_possible = (self.is_enabled || script.is_by_staff)
+                    && script.players.iter().all(|it| self.stations.contains(it));
                 if now >= script.ends() || !is_possible || !moment.surroundings.is_open {
                     self.end(now, false, outbox);
                 }
@@ -118,9 +128,20 @@ impl Circle {
         self.script.is_some() || self.last_ended.is_some_and(|end| now - end < VERDICT)
     }
 
-    /// The demo's game ends at the next step, and no visitor waits out its rest.
-    pub fn dismiss_demo(&mut self) {
-        self.is_dismissed = true;
+    /// The game ends at the next step, and nobody waits out its rest.
+    pub fn dismiss(&mut self) {
+        (self.is_dismissed, self.asked_for) = (true, None);
+    }
+
+    /// Ends the game with no verdict sounded.
+    fn break_off(&mut self, outbox: &mut Outbox) {
+        if let Some(script) = self.script.take() {
+            outbox.call_off(|tap| script.players.contains(&tap.station));
+            outbox.news.push(News::GameEnds {
+                script,
+                is_won: false,
+            });
+        }
     }
 
     fn end(&mut self, now: Micros, is_won: bool, outbox: &mut Outbox) {
@@ -143,7 +164,8 @@ impl Circle {
             players.clone().filter(|it| is_so(visitor(it))).count()
         };
         let playing = count(&|_| true);
-        let is_apart = playing >= LEAST_PLAYERS
+        let is_apart = self.is_enabled
+            && playing >= LEAST_PLAYERS
             && count(&|it| it.rating.style.together > TOGETHER) == 0
             && moment.finale.is_none()
             && moment.surroundings.is_open;
@@ -159,21 +181,34 @@ impl Circle {
             return;
         }
         let games = if only_bang { FOR_BANGING } else { FOR_PLAYING };
-        let script = Script {
-            game: games[self.games_led % games.len()],
-            slow_players: players
-                .clone()
-                .filter(|it| visitor(it).slow_gap().is_some())
-                .copied()
-                .collect(),
-            players: players.copied().collect(),
-            began: now,
-        };
+        let (game, players) = (
+            games[self.games_led % games.len()],
+            players.copied().collect(),
+        );
+        self.begin(game, players, false, moment, outbox);
         self.games_led += 1;
         // The misses of those who were here before are not held against a class.
         let is_new_room =
             (self.last_ended).is_none_or(|end| (now - end).seconds() > 2.0 * REST_S.1);
         self.misses *= i32::from(only_bang && !is_new_room);
+    }
+
+    fn begin(
+        &mut self,
+        game: CircleGame,
+        players: Vec<StationId>,
+        is_by_staff: bool,
+        moment: &Moment,
+        outbox: &mut Outbox,
+    ) {
+        let is_slow = |it: &&StationId| moment.visitors[it.index()].slow_gap().is_some();
+        let script = Script {
+            game,
+            slow_players: players.iter().filter(is_slow).copied().collect(),
+            players,
+            began: moment.now,
+            is_by_staff,
+        };
         outbox.news.push(News::GameBegins(script.clone()));
         self.script = Some(script);
     }

@@ -1,10 +1,10 @@
 //! What each guide shows of a circle game.
 
-use crate::model::{Micros, smoothstep};
+use crate::model::{CircleGame, Micros, smoothstep};
 use crate::visit::prompt::{Hand, Light, Prompt};
 use crate::visit::script::{
-    CircleGame, LANDINGS, PULSE_S, RUMBLE_ASKED_S, RUMBLE_SHOWN_S, STOP_ASKED_S, STOP_SHOWN_S,
-    Script, WIND_UP_S,
+    LANDINGS, PULSE_S, RUMBLE_ASKED_S, RUMBLE_SHOWN_S, STOP_ASKED_S, STOP_SHOWN_S, Script,
+    WIND_UP_S,
 };
 use crate::visit::visitor::Visitor;
 

@@ -1,9 +1,9 @@
 //! What is heard of a circle game.
 
-use crate::model::TapKind;
+use crate::model::{CircleGame, TapKind};
 use crate::visit::news::Outbox;
 use crate::visit::prompt::Accent;
-use crate::visit::script::{CircleGame, STOP_ASKED_S, STOP_SHOWN_S, Script, WIND_UP_S};
+use crate::visit::script::{STOP_ASKED_S, STOP_SHOWN_S, Script, WIND_UP_S};
 
 impl Script {
     /// Plans it all. The guides go on playing with the players, for those who cannot see them.

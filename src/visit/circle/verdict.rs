@@ -3,11 +3,9 @@
 
 use std::ops::Range;
 
-use crate::model::Micros;
+use crate::model::{CircleGame, Micros};
 use crate::visit::onset::Onset;
-use crate::visit::script::{
-    CircleGame, LANDINGS, RUMBLE_ASKED_S, RUMBLE_SHOWN_S, STOP_ASKED_S, Script,
-};
+use crate::visit::script::{LANDINGS, RUMBLE_ASKED_S, RUMBLE_SHOWN_S, STOP_ASKED_S, Script};
 use crate::visit::visitor::Visitor;
 
 /// No game is over sooner.
@@ -29,7 +27,7 @@ impl Script {
         let players = self.players.iter().map(|it| &visitors[it.index()]);
         let has_stayed = |it: &Visitor| !it.onsets_since(self.at(self.turn_s())).is_empty();
         let players: Vec<_> = players.enumerate().filter(|it| has_stayed(it.1)).collect();
-        if self.age_s(now) < SHORTEST_S || players.len() < 2 {
+        if self.age_s(now) < SHORTEST_S || players.len() < self.players.len().min(2) {
             return false;
         }
         let has_landed = |&(place, visitor): &(usize, &Visitor)| {

@@ -2,8 +2,8 @@
 //! All their strokes have one velocity.
 
 use super::*;
+use crate::model::CircleGame::{self, Pulse, Round, Rumble, Stop};
 use crate::model::Rng;
-use crate::visit::CircleGame::{self, Pulse, Round, Rumble, Stop};
 
 const GAMES: [CircleGame; 4] = [Rumble, Stop, Pulse, Round];
 

@@ -19,7 +19,13 @@ fn a_finale_lasts_15_to_40_seconds_at_any_tempo_whether_anyone_stays_or_not() {
         for stays in [true, false] {
             let mut gallery = at_the_finale(&format!("music.bpm = {bpm}"));
             let station = Some(StationId::from_index(2));
-            let news = [News::FinaleBegins { station }, News::Act(Act::Gathering)];
+            let news = [
+                News::FinaleBegins {
+                    station,
+                    is_by_staff: false,
+                },
+                News::Act(Act::Gathering),
+            ];
             assert_eq!(gallery.visit.news(), news);
             gallery.planned.retain(|_| stays);
             assert!((15.0..40.0).contains(&gallery.until_the_lull()), "{bpm}");

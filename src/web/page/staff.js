@@ -1,114 +1,109 @@
-// @ts-check
-"use strict";
-
-/** @typedef {{subject: string, cause: string, remedy: string}} Fault */
-/** @typedef {{name: string, colour: string, strokes: number, visits_today: number, in_play: boolean}} Station */
-/** @typedef {{open: boolean, muted: boolean, volume: number, due_open: boolean, overruled: ?string,
- *    faults: Fault[], stations: Station[]}} Status */
+// The buttons, signing in, and following the show.
 
 const ASK_EVERY_MS = 150;
 const ASK_AGAIN_MS = 1000;
-const PATIENCE_MS = 5000;
-const LIT_MS = 90;
+/** A wake is for guests who will leave, so it never lasts all night unasked. */
+const WAKE_MINUTES = "120";
 
-/** Every element that is read or set as a field is one. */
-const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+/** @param {Element} inCard */
+const lengthChoice = (inCard) => /** @type {HTMLSelectElement} */ (inCard.closest("section")?.querySelector("select"));
 
-let password = sessionStorage.getItem("password") ?? "";
-/** @type {?Status} */
-let shown = null;
-let shownFaults = "";
-/** An answer that was asked for before the last touch of a control is out of date. */
-let touchedAt = 0;
-let isSliding = false;
-
-/** @param {string} path */
-function ask(path, method = "GET", patience = PATIENCE_MS) {
-  // A header takes bytes, not letters.
-  const bytes = String.fromCharCode(...new TextEncoder().encode(password));
-  const headers = new Headers(password ? { Authorization: `Bearer ${bytes}` } : {});
-  const request = new AbortController();
-  setTimeout(() => request.abort(), patience);
-  return fetch(path, { method, headers, signal: request.signal });
+/** @param {HTMLElement} button @param {string} title @param {string} note @param {boolean} isOn */
+function label(button, title, note, isOn) {
+  if (button.textContent !== `${title} ${note}`) button.replaceChildren(`${title} `, element("small", note));
+  button.className = isOn ? "on" : "";
 }
 
 /**
- * A screen reader would say it again if it were set anew.
- * @param {Element} element
- * @param {string} text
+ * Makes a button begin an override, for as long as the choice in its card says.
+ * @param {HTMLElement} button @param {Status} status @param {string} title @param {string} path @param {Outcome} isDone
  */
-function say(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+function offer(button, status, title, path, isDone, usualMinutes = "") {
+  const choice = lengthChoice(button);
+  const minutes = () => choice.value || usualMinutes;
+  const usual = status.due_open ? (status.has_hours ? "until closing" : "until 04:00") : "until opening";
+  const length = [...choice.options].find((it) => it.value === minutes())?.text;
+  label(button, title, minutes() ? `for ${length}` : usual, false);
+  button.onclick = () => {
+    control(minutes() ? `${path}${path.includes("?") ? "&" : "?"}minutes=${minutes()}` : path, isDone);
+    choice.value = "";
+  };
 }
 
-/** @param {string} headline @param {boolean} isWell @param {Fault[]} faults */
-function showVerdict(headline, isWell, faults) {
-  say(byId("headline"), headline);
-  document.title = `${headline} · World Tree`;
-  byId("verdict").className = isWell ? "well" : "ill";
-  if (shownFaults === JSON.stringify(faults)) return;
-  shownFaults = JSON.stringify(faults);
-  byId("faults").replaceChildren(...faults.map((fault) => {
-    const [item, cause, remedy] = ["li", "b", "span"].map((name) => document.createElement(name));
-    cause.textContent = [fault.subject, fault.cause].filter(Boolean).join(": ");
-    remedy.textContent = fault.remedy;
-    item.append(cause, remedy);
-    return item;
-  }));
+/** @param {HTMLElement} button @param {string} title @param {string} path @param {Outcome} isDone */
+function offerEnd(button, title, path, isDone) {
+  label(button, title, "", true);
+  button.onclick = () => control(path, isDone);
 }
 
-/** @param {number} count */
-const headlineFor = (count) => (count ? `✕ ${count} ${count > 1 ? "faults" : "fault"}` : "✓ All is well");
+/** @param {Status} status */
+function showSoundAndPicture(status) {
+  const [mute, sleep, stay] = ["mute", "sleep", "stay"].map(byId);
+  const asTheHoursSay = status.due_open ? "wake" : "sleep";
+  const isUsual = (/** @type {Status} */ it) => it.kept_open === null;
+  if (status.muted) offerEnd(mute, "Unmute", "unmute", (it) => !it.muted);
+  else offer(mute, status, "Mute", "mute", (it) => it.muted);
 
-/** @param {Station[]} stations */
-function showDrums(stations) {
-  const list = byId("drums");
-  const model = /** @type {HTMLTemplateElement} */ (document.getElementById("drum"));
-  while (list.children.length > stations.length) list.lastElementChild?.remove();
-  while (list.children.length < stations.length) list.append(model.content.cloneNode(true));
-  stations.forEach((station, index) => {
-    const item = list.children[index];
-    const [skin, name, visits] = /** @type {NodeListOf<HTMLElement>} */ (item.querySelectorAll("span, b, small"));
-    const [tick] = item.querySelectorAll("input");
-    item.className = station.in_play ? "" : "out";
-    skin.style.setProperty("--colour", station.colour);
-    say(skin, `${index + 1}`);
-    say(name, station.name);
-    say(visits, `${station.visits_today} today`);
-    tick.checked = station.in_play;
-    tick.setAttribute("aria-label", `${station.name || `Drum ${index + 1}`} in play`);
-    tick.onchange = () => control(`/station?number=${index + 1}&in_play=${tick.checked}`);
-    if (station.strokes > (shown?.stations[index]?.strokes ?? Infinity)) {
-      skin.classList.add("hit");
-      setTimeout(() => skin.classList.remove("hit"), LIT_MS);
+  if (status.open !== status.due_open) offerEnd(sleep, status.open ? "Sleep" : "Wake", asTheHoursSay, isUsual);
+  else if (status.open) offer(sleep, status, "Sleep", "sleep", (it) => !it.open);
+  else offer(sleep, status, "Wake", "wake", (it) => it.open, WAKE_MINUTES);
+
+  stay.hidden = !status.has_hours;
+  stay.disabled = !status.open;
+  if (status.kept_open && status.due_open) offerEnd(stay, "Close as usual", asTheHoursSay, isUsual);
+  else offer(stay, status, "Stay open", "wake", (it) => it.kept_open === true, WAKE_MINUTES);
+}
+
+/** @param {Status} status */
+function showPresets(status) {
+  const list = byId("presets");
+  byId("choosing").hidden = !status.presets.length;
+  while (list.children.length > status.presets.length + 1) list.lastElementChild?.remove();
+  while (list.children.length < status.presets.length + 1) list.append(element("button"));
+  ["", ...status.presets].forEach((name, index) => {
+    const button = /** @type {HTMLElement} */ (list.children[index]);
+    const isChosen = (/** @type {Status} */ it) => (it.chosen_preset ?? "") === name;
+    const path = `preset?name=${encodeURIComponent(name)}`;
+    if (name) {
+      offer(button, status, name, path, isChosen);
+      button.classList.toggle("on", isChosen(status));
+    } else {
+      label(button, "Timetable", isChosen(status) ? `now: ${status.preset ?? "no preset"}` : "go back to it", isChosen(status));
+      button.onclick = () => control(path, isChosen);
     }
+    button.setAttribute("aria-pressed", `${isChosen(status)}`);
   });
 }
 
 /** @param {Status} status */
-function show(status) {
-  showVerdict(headlineFor(status.faults.length), !status.faults.length, status.faults);
-  say(byId("state"), status.overruled ?? (status.open ? "Open" : "Closed until opening time"));
-  byId("state").className = status.overruled ? "overruled" : "";
-  say(byId("mute"), status.muted ? "Unmute" : "Mute");
-  say(byId("sleep"), status.open ? "Sleep" : "Wake");
-  byId("mute").className = status.muted ? "undoes" : "";
-  byId("sleep").className = status.open === status.due_open ? "" : "undoes";
-  if (!isSliding) byId("volume").valueAsNumber = Math.round(status.volume * 100);
-  say(byId("percent"), `${byId("volume").value}%`);
-  say(byId("visits"), `${status.stations.reduce((sum, it) => sum + it.visits_today, 0)}`);
-  showDrums(status.stations);
-  [byId("desk").hidden, byId("desk").inert, byId("login").hidden] = [false, false, true];
-  shown = status;
+const hasFinale = (status) => status.act !== null && status.act !== "lull";
+
+/** @param {Status} status */
+function showWorkshop(status) {
+  if (status.held) offerEnd(byId("hold"), "Let go", "hold?on=false", (it) => !it.held);
+  else offer(byId("hold"), status, "Hold", "hold?on=true", (it) => it.held);
+  byId("finale").className = hasFinale(status) ? "on" : "";
+  byId("finale").disabled = status.obstacles.to_finale !== null;
+  for (const button of byId("games").querySelectorAll("button")) {
+    button.className = status.game === button.value ? "on" : "";
+    button.disabled = status.obstacles.to_games !== null;
+    button.onclick = () => control(`game?name=${button.value}`, (it) => it.game === button.value);
+  }
+  say(byId("obstacle"), status.obstacles.to_games ? `${status.obstacles.to_games}.` : "");
 }
 
-/** Green or red needs no password. */
+/** @param {Status} status */
+function show(status) {
+  for (const part of [showHealth, showSoundAndPicture, showPresets, showWorkshop, settleDoubt]) part(status);
+  showVolume(status.volume);
+  showDrums(status.stations);
+  say(byId("visits"), `${status.stations.reduce((sum, it) => sum + it.visits_today, 0)}`);
+  byId("logout").hidden = !status.has_password;
+  [byId("desk").hidden, byId("desk").inert, byId("login").hidden] = [false, false, true];
+}
+
 async function showLogin() {
-  /** @type {{faults: string[]}} */
-  const health = await (await ask("/health")).json();
-  const faults = health.faults.map((cause) => ({ subject: "", cause, remedy: "" }));
-  showVerdict(headlineFor(faults.length), !faults.length, faults);
-  say(byId("state"), "");
+  await showPublicHealth();
   byId("desk").hidden = true;
   if (byId("login").hidden) {
     byId("login").hidden = false;
@@ -118,66 +113,42 @@ async function showLogin() {
 
 /** @returns {Promise<boolean>} whether the show told how it stands */
 async function look() {
-  const [askedAt, offered] = [performance.now(), password];
-  const answer = await ask("/status");
+  const askedAt = performance.now();
+  const answer = await ask("status");
   if (answer.status === 401) {
-    if (offered && offered === password) {
-      say(byId("refusal"), await answer.text());
-      password = "";
-      sessionStorage.removeItem("password");
-    }
     await showLogin();
-  } else if (answer.ok) {
+  } else if (answer.status !== 429) {
     const status = await answer.json();
-    if (askedAt > touchedAt) show(status);
+    if (askedAt > answeredAt) show(status);
   }
   return answer.ok;
 }
 
 async function watch() {
   const isTold = await look().catch(() => look()).catch(() => {
-    const remedy = "check this device's network, and that the show's computer is on";
-    showVerdict("✕ No answer", false, [{ subject: "", cause: "the show cannot be reached", remedy }]);
-    say(byId("state"), "");
+    showHeading("✕ No answer", "ill", "");
+    showFaults([["The show cannot be reached", "check this device's network, and that the show's computer is on"]]);
     byId("desk").inert = true;
     return false;
   });
+  settleDoubt(null);
   setTimeout(watch, isTold && !document.hidden ? ASK_EVERY_MS : ASK_AGAIN_MS);
 }
 
-/** @param {string} path */
-async function control(path) {
-  touchedAt = Infinity;
-  const answer = await ask(path, "POST").catch(() => null);
-  touchedAt = performance.now();
-  say(byId("trouble"), answer?.ok ? "" : (await answer?.text()) ?? "That did not reach the show.");
-}
-
-byId("mute").onclick = () => control(shown?.muted ? "/unmute" : "/mute");
-byId("sleep").onclick = () => control(shown?.open ? "/sleep" : "/wake");
-byId("volume").oninput = () => {
-  isSliding = true;
-  say(byId("percent"), `${byId("volume").value}%`);
-};
-byId("volume").onchange = () => {
-  isSliding = false;
-  control(`/volume?to=${byId("volume").valueAsNumber / 100}`);
-};
-byId("login").onsubmit = (event) => {
+for (const id of ["mute", "presets", "hold"]) byId(id).closest("section")?.querySelector("h2")?.after(copyOf("lengths"));
+byId("restart").onclick = () => control("restart", () => false);
+byId("finale").onclick = () => control("finale", hasFinale);
+byId("logout").onclick = () => control("logout", () => false);
+byId("login").onsubmit = async (event) => {
   event.preventDefault();
-  password = byId("password").value.trim();
-  sessionStorage.setItem("password", password);
+  // A header takes bytes, not letters.
+  const bytes = String.fromCharCode(...new TextEncoder().encode(byId("password").value.trim()));
   byId("password").value = "";
-  say(byId("refusal"), "");
-};
-byId("reporting").onsubmit = async (event) => {
-  event.preventDefault();
-  const dates = new URLSearchParams({ from: byId("from").value, to: byId("to").value });
-  const answer = await ask(`/report?${dates}`, "GET", 10 * PATIENCE_MS).catch(() => null);
-  if (!answer?.ok) return say(byId("trouble"), (await answer?.text()) ?? "The report did not come.");
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await answer.blob());
-  if (event.submitter === byId("save")) link.download = "worldtree-report.html";
-  link.click();
+  const answer = await ask("login", "POST", { Authorization: `Bearer ${bytes}` }).catch(() => null);
+  say(byId("refusal"), answer?.ok ? "" : (await answer?.text()) ?? "No answer came. Try again.");
+  if (!answer?.ok) return;
+  // This page also stands in for a report that needs the password.
+  if (location.pathname.endsWith("/")) await look();
+  else location.reload();
 };
 watch();

@@ -225,3 +225,79 @@ signal.pause()
     );
     assert_eq!(printed, "0\n200 200 503\n");
 }
+
+#[test]
+fn a_preset_opens_no_device_anew_and_a_workshop_is_cued_on_a_desk_and_counted_apart() {
+    let hall = Hall::new();
+    let printed = at_the_desk(
+        &hall,
+        &["with-pulse.sh"],
+        r#"
+        timeout 200 oscdump -L $LIGHTS > heard & lights=$!
+        sox -n gala.wav synth 4 sine 300
+        desk 'finale.birds = 100' 'presets = [{ name = "Gala night", sound.volume = 0.3, music = { track = "gala.wav", bpm = 120 } }]' \
+          'osc.map = [{ event = "finale_begins", address = "/go/1" }, { event = "finale_ends", address = "/go/2" },' \
+          '{ event = "breath", address = "/go/3" }, { event = "round", address = "/go/4" }]'
+        await healthy '"faults":\[\]'; cp hall.toml before; stream() { pactl list short sink-inputs | cut -f1; }; stream > stream
+        osc preset s 'gala night'; await healthy '"volume":0.3'; post '/volume?to=0.5'; post '/preset?name=Tea'
+        later 2; post '/preset?name='; healthy '"volume":0.8'; later 1; stream | cmp - stream; cmp before hall.toml
+        osc game s round; await grep -q '/go/4 f 1' heard; osc finale/start; await grep -q '/go/3 f 1' heard
+        post '/game?name=stop'; osc restart f 1; await grep -q '/go/2 f 1' heard
+        post '/preset?name=Gala+night'; finish; start; healthy '"volume":0.3'
+        curl $url/report > report; curl $url/report.csv > days; finish; kill $lights
+        "#,
+    );
+    assert_eq!(printed, "200 400 200 409 200 ");
+    let heard = hall.read("heard");
+    for once in [
+        "/go/1",
+        "/go/2",
+        "/go/3",
+        "/go/4",
+        r#"act s "gathering""#,
+        r#"circle ss "round" "begins""#,
+    ] {
+        assert_eq!(heard.matches(once).count(), 1, "{once}");
+    }
+    let days = hall.read("days");
+    assert!(
+        days.contains(",0,0,0,0,0,0,0,1,1,") && days.contains("min Gala night"),
+        "{days}"
+    );
+    assert!(hall.read("report").contains("Brought on by staff"));
+}
+
+#[test]
+fn a_session_outlasts_a_restart_but_not_a_sign_out_or_another_password_and_serves_no_other_site() {
+    let printed = at_the_desk(
+        &Hall::new(),
+        &[],
+        r#"
+        sign_in() { post /login -c $1 -H 'Authorization: Bearer one'; }
+        desk "web.password = 'one'"; sign_in phone; sign_in tablet; finish; start
+        post /mute -b phone; post /mute -b phone -H 'Origin: http://127.0.0.1:1'; post /mute -b phone -H 'Sec-Fetch-Site: same-site'
+        post /mute -b phone -X OPTIONS -H 'Origin: http://other.example'
+        post /logout -b phone; post /mute -b phone; post /mute -b tablet
+        write "web.password = 'two'"; is_out() { [ "$(post /mute -b tablet)" = '401 ' ]; }; await is_out; finish
+        desk "web.password = 'one'"; post /mute -b tablet; finish
+        "#,
+    );
+    assert_eq!(printed, "200 200 200 403 403 405 200 401 200 401 ");
+}
+
+#[test]
+fn a_microphone_that_is_out_of_play_is_no_fault_and_its_strokes_light_its_tile_and_nothing_else() {
+    let hall = Hall::new();
+    at_the_desk(
+        &hall,
+        &["with-pulse.sh"],
+        r#"
+        sox -n -r 48000 hit.wav synth 0.2 whitenoise fade l 0 0.2 0.2 gain -6 pad 0 0.4 repeat 7
+        status() { curl $url/status | grep -q -- "$1"; }
+        desk 'stations = [{ at = [0, -6], mic = {} }, { at = [6, -6] }]'; await status 'is not being heard'
+        post '/station?number=1&in_play=false'; await healthy '"faults":\[\]'
+        paplay -d mic hit.wav; await status '"strokes":[1-9]'; finish
+        "#,
+    );
+    assert!(hall.trace("trace.jsonl").strokes().is_empty());
+}

@@ -1,5 +1,6 @@
 //! Tests of the live show with no window, some on a sound server. They mostly wait, in real time.
 
+mod alerts;
 pub mod front_desk;
 mod kept;
 mod microphone;

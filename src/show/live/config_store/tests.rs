@@ -276,7 +276,7 @@ fn a_track_is_decoded_again_only_when_it_has_changed_and_is_let_go_when_it_is_no
     let show = TestShow::with("");
     let track = || {
         let media = show.store.borrow().media.put_in_force(&show.config());
-        media.recordings.track.as_ref().map(Arc::downgrade)
+        media.recordings.tracks[0].as_ref().map(Arc::downgrade)
     };
     let edit = |text: &str| {
         show.write(text);
@@ -356,7 +356,7 @@ fn a_save_does_not_let_go_of_a_track_that_was_decoded_for_the_set_up_screen() {
             .media
             .put_in_force(&after)
             .recordings
-            .track
+            .tracks[0]
             .is_some()
     );
 }
