@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use glam::Vec2;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::Season;
 use super::mistake::{Mistake, check_count, check_point, check_range};
+use super::season::Season;
 use crate::model::{MAX_STATIONS, SeasonId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::hours::OpenPeriod;
 use super::mistake::Mistake;
-use super::{MusicSource, Quality, View};
+use super::picture::{Quality, View};
+use super::sound::MusicSource;
 
 /// Defines [`Preset`] from the settings that one may change. Each is `None` where it does not.
 macro_rules! preset_of {
