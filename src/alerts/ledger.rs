@@ -33,6 +33,9 @@ struct Entry {
     lasted_s: f64,
     #[serde(skip)]
     gone_s: f64,
+    /// Its drum is out of play, and not mended.
+    #[serde(skip)]
+    is_excused: bool,
 }
 
 pub struct Ledger {
@@ -77,11 +80,22 @@ impl Ledger {
         serde_json::to_vec(&self.entries).unwrap_or_default()
     }
 
+    /// Has the faults that stand told anew, since their alert may not have arrived.
+    pub fn retell(&mut self) {
+        let standing = self
+            .entries
+            .values_mut()
+            .filter(|it| it.is_told && it.gone_s == 0.0);
+        standing
+            .for_each(|it| (it.is_told, it.beginnings) = (false, it.beginnings.saturating_sub(1)));
+    }
+
     /// Returns what there is to tell now. Each goes after the exhibit's name, as one sentence.
-    pub fn follow(&mut self, faults: &[Fault], now: Micros) -> Vec<String> {
+    pub fn follow(&mut self, faults: &[Fault], excused: &[Fault], now: Micros) -> Vec<String> {
         let elapsed_s = (now - std::mem::replace(&mut self.looked_at, now)).seconds();
         let present = BTreeMap::from_iter(faults.iter().rev().map(|it| (key_of(it), it)));
         for (key, entry) in &mut self.entries {
+            entry.is_excused = excused.iter().any(|it| key_of(it) == *key);
             (entry.lasted_s, entry.gone_s) = match present.contains_key(key) {
                 true => (entry.lasted_s + elapsed_s, 0.0),
                 false => (
@@ -158,10 +172,10 @@ impl Ledger {
         ended
             .iter_mut()
             .for_each(|it| (it.is_told, it.lasted_s) = (false, 0.0));
-        let state = if is_well {
-            "is well again, as"
-        } else {
-            "still has a fault, but"
+        let state = match (is_well, ended.iter().any(|it| it.is_excused)) {
+            (true, false) => "is well again, as",
+            (true, true) => "plays on with a drum that is out of play and not mended, so",
+            (false, _) => "still has a fault, but",
         };
         let verb = if ended.len() == 1 {
             "this has"
@@ -195,7 +209,7 @@ mod tests {
         faults_at: impl Fn(i64) -> Vec<Fault>,
     ) -> Vec<(i64, String)> {
         let alerts = |second| {
-            let news = ledger.follow(&faults_at(second), Micros::from_millis(1000 * second));
+            let news = ledger.follow(&faults_at(second), &[], Micros::from_millis(1000 * second));
             news.into_iter().map(move |it| (second, it))
         };
         (0..seconds).flat_map(alerts).collect()
@@ -237,6 +251,15 @@ mod tests {
         );
         let count = told(&mut fresh(), 86_400, |second| vec![pad(second / 100)]).len();
         assert!((12..=24).contains(&count), "{count}");
+    }
+
+    #[test]
+    fn a_fault_can_be_told_anew_and_a_drum_out_of_play_is_not_called_well() {
+        let (mut ledger, at) = (fresh(), |second: i64| Micros::from_millis(1000 * second));
+        let first = told(&mut ledger, 100, |_| vec![pad(1)]);
+        ledger.retell();
+        assert_eq!(ledger.follow(&[pad(1)], &[], at(100)), [&*first[0].1]);
+        assert!(ledger.follow(&[], &[pad(1)], at(110))[0].contains("not mended"));
     }
 
     #[test]

@@ -8,7 +8,7 @@ mod outbox;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::config::{AlertSettings, write_atomically};
+use crate::config::{AlertSettings, Secret, write_atomically};
 use crate::devices::{Clock, Latest, Worker, lower_priority};
 use crate::model::{Fault, Micros};
 use crate::upkeep::{Faults, health};
@@ -21,6 +21,9 @@ const HEARTBEAT_EVERY: Micros = Micros::from_millis(60_000);
 /// The settings come each second from a show that runs.
 const UNHEARD_FOR: Micros = Micros::from_millis(30_000);
 
+/// So long after an alert was given up, the faults that still stand are told anew.
+const RETOLD_AFTER: Micros = Micros::from_seconds(6.0 * 3600.0);
+
 pub struct Alerts {
     settings: Latest<AlertSettings>,
     _thread: Worker,
@@ -31,6 +34,8 @@ struct Watch {
     /// Where the ledger is kept, so that a fault that a restart has mended is told to have ended.
     file: PathBuf,
     outbox: Outbox,
+    /// When an alert was given up, and at which address.
+    given_up: Option<(Micros, Secret)>,
     next_heartbeat: Micros,
     heartbeat_failure: Option<Fault>,
 }
@@ -50,7 +55,7 @@ impl Alerts {
                 };
                 let mut present = faults.present();
                 present.extend((now - *told_at > UNHEARD_FOR).then(health::no_answer));
-                watch.look(settings, &present, now);
+                watch.look(settings, &present, &faults.excused(), now);
             }
         });
         Self {
@@ -72,19 +77,23 @@ impl Watch {
             ledger: Ledger::resume(&std::fs::read(&file).unwrap_or_default(), now),
             file,
             outbox: Outbox::default(),
+            given_up: None,
             next_heartbeat: now,
             heartbeat_failure: None,
         }
     }
 
     /// Makes one request at most, so that the thread is never long in showing a sign of life.
-    fn look(&mut self, settings: &AlertSettings, faults: &[Fault], now: Micros) {
+    fn look(&mut self, settings: &AlertSettings, faults: &[Fault], excused: &[Fault], now: Micros) {
         if !settings.url.is_none() {
-            for news in self.ledger.follow(faults, now) {
+            let may_work =
+                |(at, url): &mut (Micros, Secret)| now - *at > RETOLD_AFTER || *url != settings.url;
+            if self.given_up.take_if(may_work).is_some() {
+                self.ledger.retell();
+            }
+            for news in self.ledger.follow(faults, excused, now) {
                 let name = Vec::from_iter(settings.name.split_whitespace()).join(" ");
                 self.outbox.push(format!("{name} {news}."));
-                // A full disk is a fault of its own.
-                drop(write_atomically(&self.file, &self.ledger.to_keep()));
             }
         }
         if faults.is_empty() && !settings.heartbeat_url.is_none() && now >= self.next_heartbeat {
@@ -100,8 +109,17 @@ impl Watch {
             }
             self.heartbeat_failure = failure;
         } else if !settings.url.is_none() {
-            self.outbox
-                .send_due(now, |sentence| client::post(settings, sentence));
+            match self
+                .outbox
+                .send_due(now, |sentence| client::post(settings, sentence))
+            {
+                Some(false) => self.given_up = Some((now, settings.url.clone())),
+                // What is not saved is told again after a restart. A full disk is a fault of its own.
+                Some(true) if self.outbox.is_empty() && self.given_up.is_none() => {
+                    drop(write_atomically(&self.file, &self.ledger.to_keep()));
+                }
+                _ => {}
+            }
         }
     }
 }

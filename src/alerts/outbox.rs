@@ -28,24 +28,35 @@ impl Outbox {
         self.next_try = Micros::ZERO;
     }
 
-    pub fn send_due(&mut self, now: Micros, send: impl FnOnce(&str) -> Result<(), Undelivered>) {
-        let Some(sentence) = self.sentences.front().filter(|_| now >= self.next_try) else {
-            return;
-        };
-        match send(sentence) {
+    pub fn is_empty(&self) -> bool {
+        self.sentences.is_empty()
+    }
+
+    /// Returns whether an alert was delivered or given up, if one was either.
+    pub fn send_due(
+        &mut self,
+        now: Micros,
+        send: impl FnOnce(&str) -> Result<(), Undelivered>,
+    ) -> Option<bool> {
+        let sentence = self.sentences.front().filter(|_| now >= self.next_try)?;
+        let outcome = send(sentence);
+        let is_delivered = outcome.is_ok();
+        match outcome {
             Ok(()) => log::info!("an alert was sent: {sentence}"),
             Err(Undelivered { fault, is_final }) => {
                 let fault = fault.about("an alert was not sent");
                 if let Some(pause_s) = RETRY_AFTER_S.get(self.failures).filter(|_| !is_final) {
                     (self.failures, self.next_try) =
                         (self.failures + 1, now + Micros::from_seconds(*pause_s));
-                    return log::warn!("{fault}. It will be tried again");
+                    log::warn!("{fault}. It will be tried again");
+                    return None;
                 }
                 log::error!("{fault}. It is given up");
             }
         }
         self.sentences.pop_front();
         self.failures = 0;
+        Some(is_delivered)
     }
 }
 

@@ -58,6 +58,10 @@ impl Hours {
         self.zone().to_datetime(moment)
     }
 
+    pub fn ever_closes(&self) -> bool {
+        !self.open.is_empty() || !self.exceptions.is_empty()
+    }
+
     pub fn is_open(&self, moment: Timestamp) -> bool {
         self.timetable()(moment)
     }

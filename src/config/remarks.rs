@@ -37,7 +37,9 @@ impl Config {
                 )
             }));
         }
-        if self.music.source != MusicSource::Track && !self.music.track.as_os_str().is_empty() {
+        let plays_it =
+            |it: Self| it.music.source == MusicSource::Track && it.music.track == self.music.track;
+        if !self.variants().any(plays_it) && !self.music.track.as_os_str().is_empty() {
             remarks.push(Mistake::new(
                 "music.track",
                 "it is not played, as music.source says otherwise",

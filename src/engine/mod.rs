@@ -315,6 +315,15 @@ impl Engine {
     }
 
     fn put_config_in_force(&mut self, now: Now) {
+        let (wanted, chosen) = (&self.config.wanted, self.open_state.overrides.preset());
+        if chosen.is_some_and(|name| wanted.preset_called(name).is_none()) {
+            (self.open_state).set_override(
+                Override::Preset(String::new()),
+                None,
+                &wanted.hours,
+                now,
+            );
+        }
         (self.preset).follow(&self.config.wanted, &self.open_state.overrides, now);
         let mut new = self.preset.over(&self.config.wanted);
         if let Some(metronome) = &self.metronome {

@@ -209,6 +209,13 @@ fn a_preset_comes_by_its_timetable_or_until_closing_and_nothing_of_it_is_saved()
     assert!(volumes(host.wait(6 * 60 - 1)).is_empty());
     assert_eq!(volumes(host.wait(1)), [0.8]);
     assert_eq!(volumes(host.wait(7 * 24 * 60)), [0.3, 0.8]);
+    host.obey(Command::Control(Override::Preset("gala".into()).into()));
+    host.obey(Command::FileChanged(Ok(Config::with(HOURS).into())));
+    assert_eq!(
+        host.engine.open_state.overrides.preset(),
+        None,
+        "it is gone"
+    );
 }
 
 #[test]

@@ -50,13 +50,24 @@ impl StaffPage {
             ),
             (open.0, Override::Open(open.1), open.2),
         ];
-        if engine.is_awake && !engine.config.hours.open.is_empty() {
+        if engine.is_awake && engine.config.hours.ever_closes() {
             buttons.push((
                 "Stay open",
                 Override::Open(true),
                 self.minutes.or(Some(WAKE_MINUTES)),
             ));
         }
+        buttons.extend(engine.overrides.is_held().then_some((
+            "Let go",
+            Override::Hold(false),
+            None,
+        )));
+        buttons.extend(
+            engine
+                .overrides
+                .preset()
+                .map(|_| ("Timetable", Override::Preset(String::new()), None)),
+        );
         for (title, what, minutes) in buttons {
             if ui.add_sized([70.0, 18.0], Button::new(title)).clicked() {
                 let length = minutes.map(|it| Micros::from_seconds(60.0 * f64::from(it)));
@@ -82,7 +93,7 @@ impl StaffPage {
 
     pub fn page(&mut self, ui: &mut Ui, show: &Show, report: &Report, draft: &mut Config) {
         ui.horizontal(|ui| self.overrides(ui, show, report));
-        ui.add(slider(&mut draft.sound.volume, 0.0..=1.0).text("Volume"));
+        volume(ui, show, &report.engine.in_force, &mut draft.sound.volume);
         ui.separator();
         self.web(ui, report, &mut draft.web);
         ui.separator();
@@ -148,6 +159,21 @@ impl StaffPage {
             ui.colored_label(GOOD, words);
             code.iter().for_each(|it| qr_code::show(ui, it));
         }
+    }
+}
+
+/// A preset's own volume is changed for as long as it lasts, and the usual one is left alone.
+fn volume(ui: &mut Ui, show: &Show, in_force: &Config, usual: &mut f32) {
+    let preset = in_force.preset.map(|index| &in_force.presets[index]);
+    let Some(preset) = preset.filter(|it| it.sound.volume.is_some()) else {
+        return drop(ui.add(slider(usual, 0.0..=1.0).text("Volume")));
+    };
+    let (mut volume, title) = (
+        in_force.sound.volume,
+        format!("Volume, until {} ends", preset.name),
+    );
+    if ui.add(slider(&mut volume, 0.0..=1.0).text(title)).changed() {
+        show.send(Command::Control(Control::Volume(volume)));
     }
 }
 

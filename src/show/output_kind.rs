@@ -42,8 +42,13 @@ impl OutputKind {
                 Days,
                 has(0, "date,visits,") || has(0, "\u{feff}date,visits,"),
             ),
-            // The name of a zip's first entry stands here.
-            (TouringCopy, has(0, "PK") && has(30, TOURING_SETTINGS)),
+            // The length and the name of a zip's first entry stand here.
+            (
+                TouringCopy,
+                has(0, "PK")
+                    && head.get(26) == Some(&(TOURING_SETTINGS.len() as u8))
+                    && has(30, TOURING_SETTINGS),
+            ),
             (
                 Report,
                 String::from_utf8_lossy(head).contains("<title>World Tree"),
@@ -74,8 +79,8 @@ impl OutputKind {
         // A file that cannot be read is of no known kind.
         drop(File::open(path).and_then(|it| it.take(HEAD_BYTES).read_to_end(&mut head)));
         let ((name, endings), found) = (self.words(), Self::of_content(&head));
-        let has_its_name = path.extension().map_or(is_kept, |shutdown| {
-            endings.iter().any(|it| shutdown.eq_ignore_ascii_case(it))
+        let has_its_name = path.extension().map_or(is_kept, |ending| {
+            endings.iter().any(|it| ending.eq_ignore_ascii_case(it))
         });
         // A power cut can leave zeros.
         let is_blank = || {

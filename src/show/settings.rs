@@ -106,10 +106,17 @@ impl Settings {
 
     /// The captions and names that this computer has no font for. The show leaves them out.
     pub fn missing_fonts(&self) -> Vec<Fault> {
-        let (picture, mut shaper) = (&self.config.picture, TextShaper::default());
-        let mut lacks = Vec::from_iter(
-            (0..picture.caption.len()).filter_map(|index| shaper.lack_in(picture, index)),
-        );
+        let (mut shaper, mut lacks) = (TextShaper::default(), Vec::new());
+        for Config {
+            picture, preset, ..
+        } in self.config.variants()
+        {
+            if preset.is_none() || picture.caption != self.config.picture.caption {
+                let own =
+                    (0..picture.caption.len()).filter_map(|index| shaper.lack_in(&picture, index));
+                lacks.extend(own.map(|it| it.in_preset(preset)));
+            }
+        }
         let stations = self.config.stations.iter().enumerate();
         lacks.extend(stations.filter_map(|(index, station)| shaper.lack_in_name(station, index)));
         lacks

@@ -63,6 +63,13 @@ impl Faults {
         found.cloned().chain(overdue).collect()
     }
 
+    /// What is wrong with drums that are out of play.
+    pub fn excused(&self) -> Vec<Fault> {
+        let table = self.0.lock();
+        let all = table.by_alarm.values().flatten();
+        all.filter(|it| !table.counts(it)).cloned().collect()
+    }
+
     pub fn excuse_those_out_of_play(&self, config: &Config) {
         let is_out = |at| {
             config

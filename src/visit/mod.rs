@@ -43,7 +43,7 @@ use moment::Moment;
 use news::Outbox;
 use programme::Programme;
 use visitor::Visitor;
-use year::Year;
+use year::{Hold, Year};
 
 pub struct Visit {
     /// While it is held, no finale or game begins by itself.
@@ -75,7 +75,7 @@ impl Visit {
             hatchery: Hatchery::new(seed),
             blossom: Blossom::default(),
             programme: Programme::default(),
-            year: Year::new(None, SeasonId::default()),
+            year: Year::new(SeasonId::default(), Hold::None),
             has_finale: false,
             start,
             attract_after: None,
@@ -89,13 +89,13 @@ impl Visit {
 
     /// Starts in the season that an earlier run left, unless the config holds another.
     pub fn resume(&mut self, config: &Config, season: SeasonId) {
-        self.year = Year::new(config.picture.held_season(), season);
+        self.year = Year::new(season, Hold::of(config));
         self.staging.seasons = self.year.seasons;
     }
 
     /// The season for the next start.
     pub fn season_due(&self) -> SeasonId {
-        self.year.due
+        self.year.own_season()
     }
 
     /// A finale that has begun is played to its end.
@@ -104,7 +104,7 @@ impl Visit {
         self.circle.reconfigure(config);
         self.hatchery.is_enabled = config.roost.enabled;
         self.has_finale = config.finale.enabled;
-        self.year.hold(config.picture.held_season());
+        self.year.hold(Hold::of(config));
         let after_s = config.attract.after_seconds;
         self.attract_after = (after_s > 0.0).then(|| Micros::from_seconds(after_s));
     }

@@ -1,34 +1,66 @@
 //! The tree's year. Each finale leaves it in the next season, unless the venue holds one.
 
-use crate::config::Season;
+use crate::config::{Config, Season};
 use crate::model::{Act, Finale, STEP_SECONDS, SeasonId, Seasons};
 
 /// A change of season is over just before a finale's settling is.
 const TURN_S: f32 = Finale::SETTLING_S - 1.0;
+
+#[derive(Clone, Copy)]
+pub enum Hold {
+    None,
+    ForGood(SeasonId),
+    ByPreset(SeasonId),
+}
+
+impl Hold {
+    pub fn of(config: &Config) -> Self {
+        match (config.picture.held_season(), config.preset) {
+            (None, _) => Self::None,
+            (Some(held), None) => Self::ForGood(held),
+            (Some(held), Some(_)) => Self::ByPreset(held),
+        }
+    }
+}
 
 pub struct Year {
     /// The season that the tree is in, or is on its way to.
     pub due: SeasonId,
     pub seasons: Seasons,
     is_held: bool,
+    /// The year's own season, while a preset shows another.
+    beneath: Option<SeasonId>,
     /// How long the coming season has been known.
     noticed_s: f32,
 }
 
 impl Year {
-    pub fn new(held: Option<SeasonId>, resumed: SeasonId) -> Self {
-        let due = held.unwrap_or(resumed);
-        Self {
-            due,
-            seasons: Seasons::only(due),
-            is_held: held.is_some(),
+    pub fn new(resumed: SeasonId, hold: Hold) -> Self {
+        let mut year = Self {
+            due: resumed,
+            seasons: Seasons::only(resumed),
+            is_held: false,
+            beneath: None,
             noticed_s: 0.0,
-        }
+        };
+        year.hold(hold);
+        year.seasons = Seasons::only(year.due);
+        year
     }
 
-    /// A year that is let go again goes on from the season that was held.
-    pub fn hold(&mut self, held: Option<SeasonId>) {
-        (self.due, self.is_held) = (held.unwrap_or(self.due), held.is_some());
+    /// A year that the venue lets go again goes on from the season that was held.
+    pub fn hold(&mut self, hold: Hold) {
+        let own = self.own_season();
+        (self.due, self.is_held, self.beneath) = match hold {
+            Hold::None => (own, false, None),
+            Hold::ForGood(held) => (held, true, None),
+            Hold::ByPreset(held) => (held, true, Some(own)),
+        };
+    }
+
+    /// Where the year stands, whatever a preset shows.
+    pub fn own_season(&self) -> SeasonId {
+        self.beneath.unwrap_or(self.due)
     }
 
     /// Call it as a finale begins to settle.
@@ -105,7 +137,7 @@ mod tests {
 
     #[test]
     fn each_finale_settles_into_the_next_season_and_the_year_comes_round() {
-        let (mut year, count) = (Year::new(None, SeasonId(0)), Season::all().len());
+        let (mut year, count) = (Year::new(SeasonId(0), Hold::None), Season::all().len());
         for finales in 1..=count {
             assert_eq!(finale(&mut year), finales % count);
         }
@@ -113,13 +145,22 @@ mod tests {
 
     #[test]
     fn a_held_season_comes_gently_outlasts_finales_and_is_where_the_year_goes_on_from() {
-        let mut year = Year::new(None, SeasonId(0));
-        year.hold(Some(SeasonId(3)));
+        let mut year = Year::new(SeasonId(0), Hold::None);
+        year.hold(Hold::ForGood(SeasonId(3)));
         pass(&mut year, None, 4.0);
-        year.hold(Some(SeasonId(1)));
+        year.hold(Hold::ForGood(SeasonId(1)));
         pass(&mut year, None, 15.0);
         assert_eq!((year.seasons.present.0, finale(&mut year)), (1, 1));
-        year.hold(None);
+        year.hold(Hold::None);
         assert_eq!(finale(&mut year), 2);
+    }
+
+    #[test]
+    fn a_presets_season_leaves_the_year_where_it_was() {
+        let mut year = Year::new(SeasonId(1), Hold::ByPreset(SeasonId(3)));
+        assert_eq!((finale(&mut year), year.own_season().0), (3, 1));
+        year.hold(Hold::None);
+        pass(&mut year, None, 15.0);
+        assert_eq!(year.seasons.present.0, 1);
     }
 }

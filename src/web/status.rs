@@ -132,7 +132,7 @@ impl Status {
             muted: engine.overrides.is_muted(),
             volume: engine.in_force.sound.volume,
             silent: engine.in_force.is_silent(),
-            has_hours: !config.hours.open.is_empty(),
+            has_hours: config.hours.ever_closes(),
             due_open: engine.is_due_open,
             kept_open: engine.overrides.open(),
             held: engine.overrides.is_held(),

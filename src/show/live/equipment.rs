@@ -218,10 +218,7 @@ impl Equipment {
         if has_rules(&config.stations) {
             return missing_pads(&config.stations, &self.ports());
         }
-        let (ignored, mut resting) = (
-            Ignored::by(config),
-            config.stations.iter().filter(|it| it.out_of_play),
-        );
+        let ignored = Ignored::by(config);
         let gone = self.listed.values().filter(|(device, at)| {
             device.is_drum()
                 && !device.connected
@@ -250,9 +247,15 @@ impl Equipment {
             )
             .at(DrumTrouble::Unplugged, stations_of(&device.name))
         });
-        // Each station that is out of play accounts for one whose station is not known.
+        let faults = Vec::from_iter(faults);
+        // Each station that is out of play accounts for one drum, be its station known or not.
+        let is_named = |index| faults.iter().any(|it| it.trouble_at(index).is_some());
+        let stations = config.stations.iter().enumerate();
+        let mut resting = stations.filter(|(index, it)| it.out_of_play && !is_named(*index));
         faults
+            .iter()
             .filter(|it| it.drums.is_some() || resting.next().is_none())
+            .cloned()
             .collect()
     }
 
