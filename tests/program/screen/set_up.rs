@@ -1,7 +1,7 @@
 //! The set-up screen, worked with a real mouse as a technician would.
 
 use crate::rig::film::Frame;
-use crate::rig::{Hall, midi_file};
+use crate::rig::{Hall, free_port, midi_file};
 
 const OPEN: &str = r#"
 set_up() { open --kiosk --config hall.toml "$@" 2> messages; await has_size 1024x768; unlock; }
@@ -15,6 +15,7 @@ enter() { xdotool key ctrl+a; xdotool type -- "$1"; keys Return; }
 saved() { await grep -q -- "$1" hall.toml; }
 is_open() { ! grep -q 'screen is closed' messages; }
 STATUS=0 PICTURE=1 STATIONS=2 PADS=3 MICROPHONES=4 SOUND=5 TIMING=6 MUSIC=7 LIFE=8 WORDS=9 HOURS=10 STAFF=11 EARLIER=12
+PRESETS=13 ALERTS=14 TOURING=15
 "#;
 const START: &str = "# Hall 3\n[picture]\nquality = \"lowest\" # an old computer\n";
 
@@ -306,4 +307,29 @@ fn a_date_is_saved_only_once_it_has_been_typed_and_reads() {
         saved["hours"]["exceptions"].to_string(),
         r#"[{ date = "24 Dec" }]"#
     );
+}
+
+#[test]
+fn a_preset_is_made_an_alert_is_tried_and_a_touring_copy_goes_out_and_comes_back() {
+    let (hall, web) = (Hall::new(), free_port());
+    hall.write("hall.toml", START);
+    let script = format!("{OPEN}WEB={web} TO={}", free_port())
+        + r#"
+        printf '[web]\nenabled = true\nlisten = "127.0.0.1:%s"\n' $WEB >> hall.toml; mkdir Desktop
+        timeout 200 python3 -u -m http.server -b 127.0.0.1 $TO > received 2>&1 & receiver=$!
+        set_up; page $STAFF; later 1; shot staff; zbarimg -q --nodbus --raw staff.png > code
+        page $PRESETS; click 230 100; click 218 189; saved '"10:00"'
+        page $ALERTS; click 480 137; enter http://127.0.0.1:$TO/topic; saved topic
+        click 199 219; await grep -q 'POST /topic' received; kill $receiver
+        page $TOURING; later 2; click 200 178; await compgen -G 'Desktop/*.zip'
+        page $PRESETS; click 400 100; saved Evening
+        page $TOURING; later 3; click 200 205; click 260 226; await eval '! grep -q Evening hall.toml'; later 1; finish
+        "#;
+    hall.on_screen(&["with-x.sh", "with-pulse.sh"], &script);
+    assert_eq!(hall.read("code"), format!("http://127.0.0.1:{web}/\n"));
+    let saved: toml::Table = hall.read("hall.toml").parse().unwrap();
+    let preset = &saved["presets"][0];
+    assert_eq!(preset["name"].as_str(), Some("Quiet hour"));
+    assert_eq!(preset["when"][0]["to"].as_str(), Some("11:00"));
+    assert!(saved["alerts"]["url"].as_str().unwrap().ends_with("/topic"));
 }
