@@ -27,8 +27,8 @@ const YOUNGEST: usize = 1;
 const RESTING_FRAMES: i32 = 10;
 /// Fills the window and the history after a gap.
 const SETTLING_FRAMES: i32 = 12;
-/// A stroke's largest sample stands this far above the power of the speakers' bound.
-const OVER_CRACKLE_DB: f32 = 6.0;
+/// A stroke's largest sample stands this far above the power that the speakers can have put into it.
+const OVER_CRACKLE_DB: f32 = 9.0;
 /// The show's own sound is usually this share of its bound. At least the second share of a frame is left.
 const OWN_SOUND_SHARE: f32 = 0.3;
 const OWN_SOUND_LEFT: f32 = 0.1;
@@ -152,7 +152,7 @@ impl Detector {
         let level_dbfs = rise.level_dbfs();
         // A speaker that crackles or rattles moves its sound to other bands, but adds none.
         let is_over_speakers = |echo: &Bands| {
-            level_dbfs >= decibels::of_power(echo.iter().sum()) + OVER_CRACKLE_DB
+            level_dbfs >= decibels::of_power(rise.power_within(echo)) + OVER_CRACKLE_DB
                 && rise.is_over(echo, OVER_SPEAKERS_DB)
         };
         if level_dbfs < (context.gate_dbfs)()

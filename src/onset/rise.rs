@@ -11,6 +11,8 @@ const LEFT_SHARE: f32 = 0.8;
 const LARGEST_RISE_DB: f32 = 10.0;
 /// What sounded before an attack goes on at about this share of its loudest.
 const STILL_RINGING: f32 = 0.7;
+/// A crackle can move half of a band's power to others.
+const OVER_HEARD: f32 = 2.0;
 /// Under 500 Hz, where a waveform shows little.
 const BOOM_BANDS: usize = 6;
 /// A sound is held if it has leapt to so many times its power, and keeps this share of that.
@@ -48,6 +50,13 @@ impl<'a> Rise<'a> {
     /// Whether most of it, or `enough_db` as a mean over the bands, is left when `echo` is allowed for.
     pub fn is_over(&self, echo: &Bands, enough_db: f32) -> bool {
         self.decibels_over(echo) >= (LEFT_SHARE * self.decibels_over(&[0.0; BANDS])).min(enough_db)
+    }
+
+    /// The power of an echo's bound, as far as it is heard. A bound that is not yet learned lies far too high.
+    pub fn power_within(&self, echo: &Bands) -> f32 {
+        (0..BANDS)
+            .map(|band| echo[band].min(OVER_HEARD * self.heard[band]))
+            .sum()
     }
 
     pub fn is_a_pop(&self, waveform: &Waveform, now: i64) -> bool {

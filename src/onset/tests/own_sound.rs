@@ -81,7 +81,7 @@ fn the_show_does_not_play_itself_and_strokes_on_its_beat_are_heard() {
         );
         println!("{report}");
         assert!(
-            unaware >= 5 && false_strokes == 0 && found >= 58 && extra <= 1,
+            unaware >= 5 && false_strokes == 0 && found >= 61 && extra <= 1,
             "{report}"
         );
     }
@@ -111,6 +111,22 @@ fn an_amplifier_that_is_switched_on_or_turned_up_late_plays_one_stroke_at_most()
             "{real:.1?} {false_times:.1?}"
         );
     }
+}
+
+#[test]
+fn a_band_that_has_only_just_come_in_hides_few_strokes_that_are_hardly_louder() {
+    let (played, speaker) = show();
+    let found = [(0.02, 0.4), (0.1, 0.8), (0.2, 0.5)].map(|(delay, reverberation)| {
+        let echo = speaker
+            .across_a_room(delay, reverberation)
+            .peaking_at(ECHO_DBFS);
+        let times = beats(0.3, 0.45, 10);
+        let heard = hear_beside(&played, &echo.drum(&times, ECHO_DBFS + 3.0));
+        let is_real = |it: &Heard| times.iter().any(|time| (seconds(it) - time).abs() < 0.03);
+        assert!(heard.iter().all(is_real), "{heard:?}");
+        heard.len()
+    });
+    assert!(found.iter().all(|it| *it >= 9), "{found:?}");
 }
 
 #[test]

@@ -315,7 +315,7 @@ fn a_preset_is_made_an_alert_is_tried_and_a_touring_copy_goes_out_and_comes_back
     hall.write("hall.toml", START);
     let script = format!("{OPEN}WEB={web} TO={}", free_port())
         + r#"
-        printf '[web]\nenabled = true\nlisten = "127.0.0.1:%s"\n' $WEB >> hall.toml; mkdir Desktop
+        printf '[web]\nenabled = true\nlisten = "127.0.0.1:%s"\n' $WEB >> hall.toml; export HOME=$PWD; mkdir Desktop
         timeout 200 python3 -u -m http.server -b 127.0.0.1 $TO > received 2>&1 & receiver=$!
         set_up; page $STAFF; later 1; shot staff; zbarimg -q --nodbus --raw staff.png > code
         page $PRESETS; click 230 100; click 218 189; saved '"10:00"'
