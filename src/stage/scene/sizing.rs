@@ -29,6 +29,8 @@ const COMPANYS_ROOM: f32 = 0.4;
 const TRAVELLER: (f32, f32) = (0.13, 2.0);
 /// The birds of other flocks that make company.
 const COMPANY: (f32, f32) = (8.0, 70.0);
+/// A bird that is streaming in crosses the ring as a stranger does, and counts as so many of them.
+const NEWCOMER: f32 = 1.6;
 /// The birds of other flocks that fill the sky.
 const FULL_SKY: f32 = 520.0;
 const CROWDING_EASES_S: f32 = 1.2;
@@ -50,7 +52,7 @@ pub struct Sizing {
     /// 1 among many hundreds.
     pub translucency: f32,
 
-    /// 1 while two or more players have flocks.
+    /// See [`Densities::company`].
     pub company: f32,
     /// 1 when the sky is full.
     pub ambience: f32,
@@ -71,6 +73,9 @@ pub struct Densities {
     flocks: [Density; MAX_STATIONS],
     /// The birds of all flocks but the largest.
     others: f32,
+    /// The largest flock's birds that have been there for a while, and those that are still streaming in.
+    settled: f32,
+    newcomers: f32,
 }
 
 impl Densities {
@@ -88,8 +93,10 @@ impl Densities {
             *eased = eased.towards(flock.at_least_one(), STEP_SECONDS / CROWDING_EASES_S);
         }
         let counts = self.flocks.map(|flock| flock.birds).into_iter();
-        self.others =
-            counts.clone().sum::<f32>() - counts.fold(0.0, f32::max) - (MAX_STATIONS - 1) as f32;
+        let largest = counts.clone().fold(0.0, f32::max);
+        self.others = counts.sum::<f32>() - largest - (MAX_STATIONS - 1) as f32;
+        self.settled = mix(self.settled, largest, STEP_SECONDS / CROWDING_EASES_S).min(largest);
+        self.newcomers = (largest - self.settled) * smoothstep(FIRST_FEW, 2.0 * FIRST_FEW, largest);
     }
 
     /// How many birds a station's ring has, and their mean regard.
@@ -98,9 +105,13 @@ impl Densities {
         (flock.in_ring, flock.ring_regard / flock.in_ring.max(1.0))
     }
 
-    /// 1 while two or more players have flocks.
+    /// 1 while two or more players have flocks, or one flock grows fast.
     pub fn company(&self) -> f32 {
-        smoothstep(COMPANY.0, COMPANY.1, self.others)
+        smoothstep(
+            COMPANY.0,
+            COMPANY.1,
+            self.others + NEWCOMER * self.newcomers,
+        )
     }
 
     pub fn sizing(&self, bird: &BirdView, is_rare: bool, scale: f32) -> Sizing {

@@ -127,7 +127,7 @@ fn neither_a_circle_game_nor_a_hatching_sparkles_or_strobes() {
             trace.numbers("hatch", "t")[0],
             trace.numbers("game", "t")[1],
         );
-        for (what, from, seconds) in [("hatching", hatches, 4), ("rumble", won - 4.0, 7)] {
+        for (what, from, seconds) in [("hatching", hatches, 12), ("rumble", won - 4.0, 7)] {
             let arguments = format!("--demo --from {from} --seconds {seconds} --size 384x216");
             assert_few_flashes(
                 &film(&hall, &config, &arguments),
@@ -135,6 +135,17 @@ fn neither_a_circle_game_nor_a_hatching_sparkles_or_strobes() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "reads outside data"]
+fn a_real_drummers_flock_does_not_sparkle_as_it_streams_in() {
+    let take = rig::data("grooves/drummer2_session1_2_rock_102_beat_4-4.mid");
+    let arguments = format!(
+        "--play 2={} --from 6 --seconds 10 --size 384x216",
+        take.display()
+    );
+    assert_few_flashes(&film(&Hall::new(), "", &arguments), "streaming in");
 }
 
 #[test]
