@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::config::single_spaced;
 use crate::model::{Fault, Micros, RateLimiter};
 
 const TOLD_AFTER_S: f64 = 60.0;
@@ -55,8 +56,8 @@ fn key_of(fault: &Fault) -> String {
 }
 
 fn on_one_line(text: &str) -> String {
-    let line = Vec::from_iter(text.split_whitespace()).join(" ");
-    line.trim_end_matches('.')
+    single_spaced(text)
+        .trim_end_matches('.')
         .chars()
         .take(LONGEST_FAULT)
         .collect()

@@ -8,7 +8,7 @@ mod outbox;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::config::{AlertSettings, Secret, write_atomically};
+use crate::config::{AlertSettings, Secret, single_spaced, write_atomically};
 use crate::devices::{Clock, Latest, Worker, lower_priority};
 use crate::model::{Fault, Micros};
 use crate::upkeep::{Faults, health};
@@ -92,7 +92,7 @@ impl Watch {
                 self.ledger.retell();
             }
             for news in self.ledger.follow(faults, excused, now) {
-                let name = Vec::from_iter(settings.name.split_whitespace()).join(" ");
+                let name = single_spaced(&settings.name);
                 self.outbox.push(format!("{name} {news}."));
             }
         }

@@ -27,6 +27,16 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     stage_write(path, bytes)?.commit()
 }
 
+/// Like [`write_atomically`], for a file that only this user may read.
+pub fn write_privately(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = stage_write(path, b"")?;
+    // Some disks have no permissions to set.
+    #[cfg(unix)]
+    drop(file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600)));
+    file.write_all(bytes)?;
+    file.commit()
+}
+
 /// The first half of [`write_atomically`]: the disk has taken the bytes, and the old file still stands.
 pub fn stage_write(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
     // A link's target is replaced, not the link.

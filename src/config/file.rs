@@ -28,6 +28,12 @@ pub struct ConfigFile {
     pub(super) has_windows_line_ends: bool,
 }
 
+/// In any case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
 impl ConfigFile {
     pub fn read(path: &Path) -> Result<Self, Fault> {
         let refuse = |cause: &str, remedy: &str| Fault::new(cause, remedy).about(path.display());

@@ -208,6 +208,7 @@ impl OpenPeriod {
             *time = minute_of_day(time).map(time_of_day).unwrap_or_default();
         }
     }
+
     /// Whether the period begins on `day`, which counts from Monday at 0.
     pub fn begins_on(&self, day: usize) -> bool {
         self.days.is_empty()

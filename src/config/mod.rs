@@ -45,6 +45,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::MAX_STATIONS;
 pub use alerts::*;
 pub use calendar::{DAYS, time_of_day};
 pub use colour::Colour;
@@ -52,9 +53,10 @@ pub use dates::date_in;
 #[cfg(not(target_arch = "wasm32"))]
 pub use disk::{
     destination, free_name_beside, move_aside, stage_write, try_writing_in, write_atomically,
+    write_privately,
 };
 pub use drum::*;
-pub use file::{ConfigFile, expand_home};
+pub use file::{ConfigFile, expand_home, has_extension};
 pub use flock::*;
 pub use hours::*;
 pub use layout::{FLOCK_REACH_M, HALF_WALL_M, USUAL_ASPECT, breadth_of, to_centimetres};
@@ -72,7 +74,7 @@ pub use season::*;
 pub use secret::Secret;
 pub use sound::*;
 pub use stations::*;
-pub use text::decode_text;
+pub use text::{decode_text, single_spaced};
 pub use tree::*;
 pub use upkeep::*;
 pub use visit::*;
@@ -169,6 +171,11 @@ impl Config {
             ("alerts.url", &mut self.alerts.url),
             ("alerts.heartbeat_url", &mut self.alerts.heartbeat_url),
         ]
+    }
+
+    /// By station.
+    pub fn out_of_play(&self) -> [bool; MAX_STATIONS] {
+        std::array::from_fn(|index| self.stations.get(index).is_some_and(|it| it.out_of_play))
     }
 
     /// Whether these settings leave nothing to hear.

@@ -1,6 +1,7 @@
 //! Presets: named changes that lie over the settings for a while, and never alter them.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use super::hours::OpenPeriod;
 use super::mistake::Mistake;
 use super::picture::{Quality, View};
 use super::sound::MusicSource;
+use super::text::single_spaced;
 
 /// Defines [`Preset`] from the settings that one may change. Each is `None` where it does not.
 macro_rules! preset_of {
@@ -72,23 +74,25 @@ impl Preset {
     pub(super) const LONGEST_NAME: usize = 40;
 
     /// The presets that the set-up screen offers to start from.
-    pub fn examples() -> Vec<Self> {
+    pub fn examples() -> &'static [Self] {
         #[derive(Deserialize)]
         struct Examples {
             presets: Vec<Preset>,
         }
-        let examples = toml::from_str::<Examples>(include_str!("../../config/presets.toml"));
-        examples.expect("the examples are tested to parse").presets
+        static EXAMPLES: LazyLock<Examples> = LazyLock::new(|| {
+            toml::from_str(include_str!("../../config/presets.toml"))
+                .expect("the examples are tested to parse")
+        });
+        &EXAMPLES.presets
     }
 
     /// Whether this is its name, in any case and with any spaces.
     pub fn is_called(&self, name: &str) -> bool {
-        let words = |text: &str| Vec::from_iter(text.split_whitespace().map(str::to_lowercase));
-        words(&self.name) == words(name)
+        single_spaced(&self.name).to_lowercase() == single_spaced(name).to_lowercase()
     }
 
     pub(super) fn normalise(&mut self) {
-        self.name = Vec::from_iter(self.name.split_whitespace()).join(" ");
+        self.name = single_spaced(&self.name);
         self.when.iter_mut().for_each(OpenPeriod::normalise);
         if let Some(season) = &mut self.picture.season {
             *season = season.trim().to_lowercase();

@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::mistake::{Mistake, check_count, check_point, check_range};
+use super::text::single_spaced;
 use super::{Colour, DrumChoice, Mic, MidiRule, SoundSettings};
 use crate::model::MAX_STATIONS;
 
@@ -97,7 +98,7 @@ impl Station {
     }
 
     pub(super) fn normalise(&mut self) {
-        self.name = Vec::from_iter(self.name.split_whitespace()).join(" ");
+        self.name = single_spaced(&self.name);
         self.colour = self.colour.trim().to_owned();
         Colour::normalise(&mut self.colour);
         for key in &mut self.keys {

@@ -19,6 +19,11 @@ pub fn decode_text(bytes: &[u8]) -> String {
     text.trim_end_matches('\u{1a}').replace('\u{feff}', "")
 }
 
+/// On one line, with one space between words.
+pub fn single_spaced(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
 /// Undoes what a word processor does to quotes, spaces and minus signs.
 pub(super) fn without_typography(text: &str) -> String {
     let plain = |character| match character {

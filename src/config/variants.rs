@@ -51,14 +51,16 @@ impl Config {
         self.presets.iter().position(|it| it.is_called(name))
     }
 
-    /// Refuses a control that names no preset of these settings. The error is a sentence.
-    pub fn has_what_is_named_in(&self, control: &Control) -> Result<(), &'static str> {
-        match control {
-            Control::Override(Override::Preset(name), _) if !name.is_empty() => {
-                (self.preset_called(name).map(drop))
-                    .ok_or("Name one of the presets in the settings")
+    /// Reads an HTTP route and its query, which must name a station or preset of these settings.
+    /// The error is a sentence.
+    pub fn control_at(&self, path: &str, query: Option<&str>) -> Result<Control, &'static str> {
+        match Control::from_request(path, query, self.stations.len())? {
+            Control::Override(Override::Preset(name), _)
+                if !name.is_empty() && self.preset_called(&name).is_none() =>
+            {
+                Err("Name one of the presets in the settings")
             }
-            _ => Ok(()),
+            control => Ok(control),
         }
     }
 
@@ -103,7 +105,7 @@ mod tests {
     #[test]
     fn the_examples_can_be_used_and_each_changes_something() {
         let config = Config {
-            presets: Preset::examples(),
+            presets: Preset::examples().to_vec(),
             ..Config::default()
         };
         assert_eq!((config.check(), config.presets.len()), (Ok(()), 3));

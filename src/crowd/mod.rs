@@ -27,7 +27,7 @@ pub use event::{CrowdEvent, VisitStep};
 pub use plaza::check;
 pub use view::PersonView;
 
-use crate::config::{Config, Station};
+use crate::config::Config;
 use crate::model::{
     Attendance, Finale, MAX_STATIONS, Micros, Performer, Ratings, StationId, Stroke, smoothstep,
 };
@@ -47,13 +47,7 @@ pub struct Crowd {
 impl Crowd {
     /// People keep off the drums that are out of play.
     pub fn adjust(&mut self, config: &Config) {
-        let is_out = |index| {
-            config
-                .stations
-                .get(index)
-                .is_some_and(|it: &Station| it.out_of_play)
-        };
-        self.commons.rota.out_of_play = std::array::from_fn(is_out);
+        self.commons.rota.out_of_play = config.out_of_play();
         self.commons.rota.adjust(&config.attract);
     }
 

@@ -15,7 +15,6 @@ pub struct Core {
     pub scene: Option<Scene>,
     /// Strokes from outside the world, which have been given to the mixer already.
     pub unheard: VecDeque<Stroke>,
-
     /// What a technician plays is recorded, but is no visit.
     pub is_setting_up: bool,
     /// A step hears strokes up to its end, which may be later than a frame within it.
@@ -30,7 +29,6 @@ impl Core {
             world: World::new(config, seed, start),
             scene: None,
             unheard: VecDeque::new(),
-
             is_setting_up: false,
             undrawn: VecDeque::new(),
             has_begun: false,

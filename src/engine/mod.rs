@@ -254,7 +254,7 @@ impl Engine {
         self.effects.extend(unsaved.map(Effect::SaveRoost));
         self.save_season();
         let act = self.core.world.visit.staging().act();
-        if act.is_some_and(|act| act < Act::Lull) {
+        if act.is_some_and(Act::holds_the_stage) {
             self.effects.push(Effect::Osc(OscMessage::Finale(false)));
         }
     }
@@ -314,7 +314,8 @@ impl Engine {
         }
     }
 
-    fn put_config_in_force(&mut self, now: Now) {
+    /// Returns whether the preset has changed. The choice of one that is gone ends here.
+    fn follow_preset(&mut self, now: Now) -> bool {
         let (wanted, chosen) = (&self.config.wanted, self.open_state.overrides.preset());
         if chosen.is_some_and(|name| wanted.preset_called(name).is_none()) {
             (self.open_state).set_override(
@@ -324,7 +325,11 @@ impl Engine {
                 now,
             );
         }
-        (self.preset).follow(&self.config.wanted, &self.open_state.overrides, now);
+        (self.preset).follow(wanted, &self.open_state.overrides, now)
+    }
+
+    fn put_config_in_force(&mut self, now: Now) {
+        self.follow_preset(now);
         let mut new = self.preset.over(&self.config.wanted);
         if let Some(metronome) = &self.metronome {
             new = metronome.make_room_in(&new).into();
@@ -341,7 +346,9 @@ impl Engine {
     }
 
     fn follow_hours(&mut self, now: Now) {
-        if (self.open_state).tick(&self.in_force.hours, now, &mut self.effects) {
+        let has_read_the_clock =
+            (self.open_state).tick(&self.in_force.hours, now, &mut self.effects);
+        if has_read_the_clock && self.follow_preset(now) {
             self.put_config_in_force(now);
         }
         self.core.world.visit.is_held = self.open_state.overrides.is_held();

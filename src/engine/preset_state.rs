@@ -15,15 +15,18 @@ pub struct PresetState {
 }
 
 impl PresetState {
-    pub fn follow(&mut self, wanted: &Config, overrides: &StaffOverrides, now: Now) {
+    /// Returns whether another preset is now in force, or none.
+    pub fn follow(&mut self, wanted: &Config, overrides: &StaffOverrides, now: Now) -> bool {
         let chosen = overrides
             .preset()
             .and_then(|name| wanted.preset_called(name));
         let index = chosen.or_else(|| wanted.preset_due(now.wall_clock));
         let due = index.map(|index| (index, wanted.presets[index].name.clone()));
-        if due != self.present {
+        let has_changed = due != self.present;
+        if has_changed {
             (self.present, self.volume) = (due, None);
         }
+        has_changed
     }
 
     /// Returns whether the preset sets the volume, and so takes this one in place of the settings.

@@ -19,6 +19,7 @@ impl Routed {
             Err(_) => None,
         }
     }
+
     /// While the show is closed every station is out of play, but stuck sensors are still found.
     pub fn through(patchbay: &mut Patchbay, input: Input, is_open: bool) -> Self {
         patchbay.set_open(is_open, input.time());

@@ -28,7 +28,7 @@ impl Obstacles {
                     .visit
                     .staging()
                     .act()
-                    .is_some_and(|act| act < Act::Lull),
+                    .is_some_and(Act::holds_the_stage),
                 "The finale is on. Wait for its end, or start again",
             ),
         ];

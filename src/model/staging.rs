@@ -54,6 +54,11 @@ impl CircleGame {
 }
 
 impl Act {
+    /// In the lull after it, the drums are the visitors' again.
+    pub fn holds_the_stage(self) -> bool {
+        self < Self::Lull
+    }
+
     pub fn name(self) -> &'static str {
         ["gathering", "breath", "flight", "settling", "lull"][self as usize]
     }

@@ -64,7 +64,6 @@ pub struct Mixer {
     buses: Vec<Bus>,
     band_volume: Ramp,
     ambience_volume: Ramp,
-
     track_fade: Ramp,
     volume: Ramp,
     ceiling: Ramp,
@@ -108,7 +107,6 @@ impl Mixer {
             click: Click::default(),
             buses: vec![[0.0; SLICE_FRAMES]; channels.max(2)],
             band_volume: sliding(volume_of(MusicSource::Band, &mix)),
-
             track_fade: Ramp::new(1.0, TRACK_FADE_SECONDS, rate),
             volume: sliding(mix.volume),
             ceiling: sliding(mix.ceiling),

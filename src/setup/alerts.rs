@@ -2,14 +2,14 @@
 
 use egui::{Button, Grid, Ui};
 
-use super::errand::Errand;
+use super::background_task::BackgroundTask;
 use super::fields::Field;
 use crate::alerts::send_test;
 use crate::config::{AlertFormat, AlertSettings};
 
 #[derive(Default)]
 pub struct AlertsPage {
-    test: Errand,
+    test: BackgroundTask,
 }
 
 impl AlertsPage {

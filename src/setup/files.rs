@@ -7,7 +7,7 @@ use directories::UserDirs;
 use egui::{ComboBox, Ui};
 
 use super::fields::Field;
-use crate::config::expand_home;
+use crate::config::{expand_home, has_extension};
 use crate::devices::speakers::shown_in;
 
 const MOST_LISTED: usize = 200;
@@ -66,6 +66,10 @@ impl FileChoice {
 fn title(file: &Path) -> String {
     file.file_name()
         .map_or("None".into(), |name| name.to_string_lossy().into_owned())
+}
+
+pub fn is_png(path: &Path) -> bool {
+    has_extension(path, "png")
 }
 
 /// The user's Desktop and Downloads, which may have names in their language.

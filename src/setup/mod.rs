@@ -2,9 +2,9 @@
 //! and saves a moment later. It reads the show's `Report` and writes through a `ShowLink` only.
 
 mod alerts;
+mod background_task;
 mod draft;
 mod earlier;
-mod errand;
 mod fields;
 mod files;
 mod focus;

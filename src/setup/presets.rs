@@ -5,7 +5,7 @@ use std::hash::Hash;
 use egui::{ComboBox, Grid, Ui};
 
 use super::fields::Field;
-use super::files::FileChoice;
+use super::files::{FileChoice, is_png};
 use super::hours::periods;
 use super::widgets::{GOOD, slider};
 use crate::config::{
@@ -61,8 +61,9 @@ impl PresetsPage {
             name: "New preset".to_owned(),
             ..Preset::default()
         };
-        for mut preset in Preset::examples().into_iter().chain([blank]) {
-            if ui.button(&preset.name).clicked() {
+        for example in Preset::examples().iter().chain([&blank]) {
+            if ui.button(&example.name).clicked() {
+                let mut preset = example.clone();
                 let numbered = (2..).map(|number| format!("{} {number}", preset.name));
                 let mut names = [preset.name.clone()].into_iter().chain(numbered);
                 preset.name = names
@@ -76,10 +77,7 @@ impl PresetsPage {
 
     fn files(&mut self, ui: &mut Ui, report: &Report, preset: &mut Preset) {
         let folder = report.file.settings.file.folder();
-        let is_png: fn(&_) -> _ = |path: &std::path::Path| {
-            path.extension()
-                .is_some_and(|it| it.eq_ignore_ascii_case("png"))
-        };
+
         for (choice, name, own, is_of_the_kind) in [
             (
                 &mut self.track,

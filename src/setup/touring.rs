@@ -8,10 +8,10 @@ use crossbeam_channel::{Receiver, bounded};
 use egui::{Button, Ui};
 use jiff::Timestamp;
 
-use super::errand::Errand;
+use super::background_task::BackgroundTask;
 use super::fields::Field;
 use super::files::usual_folders;
-use crate::config::expand_home;
+use crate::config::{expand_home, has_extension};
 use crate::devices::speakers::shown_in;
 use crate::devices::sticks;
 use crate::show::live::Report;
@@ -36,12 +36,11 @@ pub struct TouringPage {
     typed: String,
     /// The archive that has been chosen, until it is confirmed.
     chosen: Option<PathBuf>,
-    errand: Errand,
+    copying: BackgroundTask,
 }
 
 fn is_zip(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("zip"))
+    has_extension(path, "zip")
 }
 
 fn look() -> Places {
@@ -64,7 +63,7 @@ impl TouringPage {
     pub fn page(&mut self, ui: &mut Ui, report: &Report) {
         self.keep_looking();
         ui.label("A touring copy holds the settings, with their tracks, drums and logos. The password, the PIN, the alerts and the statistics stay on each computer.");
-        let is_ready = !self.errand.is_running() && !report.engine.is_saving;
+        let is_ready = !self.copying.is_running() && !report.engine.is_saving;
         ui.add_enabled_ui(is_ready, |ui| {
             ui.horizontal(|ui| {
                 let field = Field::new("touring path", 420.0)
@@ -77,7 +76,7 @@ impl TouringPage {
             ui.separator();
             self.importing(ui, report, typed.filter(|it| is_zip(it)));
         });
-        self.errand.show(ui, "Copying. Leave the stick in…");
+        self.copying.show(ui, "Copying. Leave the stick in…");
     }
 
     fn keep_looking(&mut self) {
@@ -115,7 +114,7 @@ impl TouringPage {
                     Arc::clone(&report.file.settings),
                     self.places.sticks.contains(place),
                 );
-                self.errand.start(move || {
+                self.copying.start(move || {
                     export(&settings, &out)
                         .map_err(|it| it.into_fault("nothing is written"))
                         .map(|()| {
@@ -153,7 +152,7 @@ impl TouringPage {
             }
             if ui.button("Replace them").clicked() {
                 let settings = Arc::clone(&report.file.settings);
-                self.errand.start(move || {
+                self.copying.start(move || {
                     import(&archive, &settings.file.path, &settings.catalogue).map(|it| it + ".")
                 });
                 self.chosen = None;

@@ -1,14 +1,12 @@
 //! The venue's captions and logo.
 
-use std::path::Path;
-
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{
     ColorImage, Context, FontData, FontFamily, Id, TextEdit, TextureHandle, TextureOptions, Ui,
 };
 
 use super::fields::hint;
-use super::files::FileChoice;
+use super::files::{FileChoice, is_png};
 use super::refusals::in_words;
 use super::widgets::BAD;
 use crate::config::PictureSettings;
@@ -33,10 +31,6 @@ pub struct WordsPage {
 
 impl WordsPage {
     pub fn page(&mut self, ui: &mut Ui, report: &Report, picture: &mut PictureSettings) {
-        let is_png = |path: &Path| {
-            path.extension()
-                .is_some_and(|it| it.eq_ignore_ascii_case("png"))
-        };
         self.logo.show(
             ui,
             "Logo",

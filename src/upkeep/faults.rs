@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use log::{Level, Record};
 use parking_lot::Mutex;
 
-use crate::config::{Config, Station};
+use crate::config::Config;
 use crate::model::{Fault, MAX_STATIONS};
 
 /// A part that takes longer than this over its first check is stuck.
@@ -71,13 +71,7 @@ impl Faults {
     }
 
     pub fn excuse_those_out_of_play(&self, config: &Config) {
-        let is_out = |at| {
-            config
-                .stations
-                .get(at)
-                .is_some_and(|it: &Station| it.out_of_play)
-        };
-        self.0.lock().out_of_play = std::array::from_fn(is_out);
+        self.0.lock().out_of_play = config.out_of_play();
     }
 
     /// Whether a part is still at its first check, so that an empty list does not yet mean well.

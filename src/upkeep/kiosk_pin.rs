@@ -1,11 +1,9 @@
 //! The PIN of a kiosk whose settings name none.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
-use std::path::Path;
 
 use super::folders::kiosk_pin_file;
-use crate::config::{KioskSettings, Secret, stage_write};
+use crate::config::{KioskSettings, Secret, write_privately};
 use crate::model::Fault;
 
 /// It is made once, and kept apart from the config, so that it also opens a kiosk whose config is broken.
@@ -18,20 +16,11 @@ pub fn own_pin() -> Result<Secret, Fault> {
     }
     // The keys of the standard hash come from the system's secure source.
     let pin = format!("{:06}", RandomState::new().hash_one(()) % 1_000_000);
-    write_privately(&path, &pin).map_err(|error| {
+    write_privately(&path, format!("{pin}\n").as_bytes()).map_err(|error| {
         let cause = format!("the set-up screen stays locked, as its PIN cannot be kept: {error}");
         Fault::new(cause, "free some space, or write `kiosk.pin` in the config")
             .about(path.display())
     })?;
     log::info!("the set-up screen's PIN is in {}", path.display());
     Ok(Secret(pin))
-}
-
-fn write_privately(path: &Path, line: &str) -> std::io::Result<()> {
-    let mut file = stage_write(path, b"")?;
-    // Some disks have no permissions to set.
-    #[cfg(unix)]
-    drop(file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600)));
-    writeln!(file, "{line}")?;
-    file.commit()
 }

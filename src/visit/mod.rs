@@ -43,7 +43,7 @@ use moment::Moment;
 use news::Outbox;
 use programme::Programme;
 use visitor::Visitor;
-use year::{Hold, Year};
+use year::{SeasonHold, Year};
 
 pub struct Visit {
     /// While it is held, no finale or game begins by itself.
@@ -75,7 +75,7 @@ impl Visit {
             hatchery: Hatchery::new(seed),
             blossom: Blossom::default(),
             programme: Programme::default(),
-            year: Year::new(SeasonId::default(), Hold::None),
+            year: Year::new(SeasonId::default(), SeasonHold::None),
             has_finale: false,
             start,
             attract_after: None,
@@ -89,7 +89,7 @@ impl Visit {
 
     /// Starts in the season that an earlier run left, unless the config holds another.
     pub fn resume(&mut self, config: &Config, season: SeasonId) {
-        self.year = Year::new(season, Hold::of(config));
+        self.year = Year::new(season, SeasonHold::of(config));
         self.staging.seasons = self.year.seasons;
     }
 
@@ -104,7 +104,7 @@ impl Visit {
         self.circle.reconfigure(config);
         self.hatchery.is_enabled = config.roost.enabled;
         self.has_finale = config.finale.enabled;
-        self.year.hold(Hold::of(config));
+        self.year.hold(SeasonHold::of(config));
         let after_s = config.attract.after_seconds;
         self.attract_after = (after_s > 0.0).then(|| Micros::from_seconds(after_s));
     }
@@ -212,7 +212,7 @@ impl Visit {
 
     fn step_finale(&mut self, now: Micros, ratings: &Ratings, surroundings: &Surroundings) {
         let news = &mut self.outbox.news;
-        let is_on = |it: &Programme| it.finale().is_some_and(|it| it.act < Act::Lull);
+        let is_on = |it: &Programme| it.finale().is_some_and(|it| it.act.holds_the_stage());
         let was_on = is_on(&self.programme);
         let next_act = self.programme.step(now, &ratings.beat);
         if next_act == Some(Act::Settling) {

@@ -7,13 +7,13 @@ use crate::model::{Act, Finale, STEP_SECONDS, SeasonId, Seasons};
 const TURN_S: f32 = Finale::SETTLING_S - 1.0;
 
 #[derive(Clone, Copy)]
-pub enum Hold {
+pub enum SeasonHold {
     None,
     ForGood(SeasonId),
     ByPreset(SeasonId),
 }
 
-impl Hold {
+impl SeasonHold {
     pub fn of(config: &Config) -> Self {
         match (config.picture.held_season(), config.preset) {
             (None, _) => Self::None,
@@ -35,7 +35,7 @@ pub struct Year {
 }
 
 impl Year {
-    pub fn new(resumed: SeasonId, hold: Hold) -> Self {
+    pub fn new(resumed: SeasonId, hold: SeasonHold) -> Self {
         let mut year = Self {
             due: resumed,
             seasons: Seasons::only(resumed),
@@ -49,12 +49,12 @@ impl Year {
     }
 
     /// A year that the venue lets go again goes on from the season that was held.
-    pub fn hold(&mut self, hold: Hold) {
+    pub fn hold(&mut self, hold: SeasonHold) {
         let own = self.own_season();
         (self.due, self.is_held, self.beneath) = match hold {
-            Hold::None => (own, false, None),
-            Hold::ForGood(held) => (held, true, None),
-            Hold::ByPreset(held) => (held, true, Some(own)),
+            SeasonHold::None => (own, false, None),
+            SeasonHold::ForGood(held) => (held, true, None),
+            SeasonHold::ByPreset(held) => (held, true, Some(own)),
         };
     }
 
@@ -137,7 +137,10 @@ mod tests {
 
     #[test]
     fn each_finale_settles_into_the_next_season_and_the_year_comes_round() {
-        let (mut year, count) = (Year::new(SeasonId(0), Hold::None), Season::all().len());
+        let (mut year, count) = (
+            Year::new(SeasonId(0), SeasonHold::None),
+            Season::all().len(),
+        );
         for finales in 1..=count {
             assert_eq!(finale(&mut year), finales % count);
         }
@@ -145,21 +148,21 @@ mod tests {
 
     #[test]
     fn a_held_season_comes_gently_outlasts_finales_and_is_where_the_year_goes_on_from() {
-        let mut year = Year::new(SeasonId(0), Hold::None);
-        year.hold(Hold::ForGood(SeasonId(3)));
+        let mut year = Year::new(SeasonId(0), SeasonHold::None);
+        year.hold(SeasonHold::ForGood(SeasonId(3)));
         pass(&mut year, None, 4.0);
-        year.hold(Hold::ForGood(SeasonId(1)));
+        year.hold(SeasonHold::ForGood(SeasonId(1)));
         pass(&mut year, None, 15.0);
         assert_eq!((year.seasons.present.0, finale(&mut year)), (1, 1));
-        year.hold(Hold::None);
+        year.hold(SeasonHold::None);
         assert_eq!(finale(&mut year), 2);
     }
 
     #[test]
     fn a_presets_season_leaves_the_year_where_it_was() {
-        let mut year = Year::new(SeasonId(1), Hold::ByPreset(SeasonId(3)));
+        let mut year = Year::new(SeasonId(1), SeasonHold::ByPreset(SeasonId(3)));
         assert_eq!((finale(&mut year), year.own_season().0), (3, 1));
-        year.hold(Hold::None);
+        year.hold(SeasonHold::None);
         pass(&mut year, None, 15.0);
         assert_eq!(year.seasons.present.0, 1);
     }

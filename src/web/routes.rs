@@ -231,8 +231,9 @@ impl Routes {
 
     async fn control(&self, path: &str, query: Option<&str>) -> Result<Response, Refusal> {
         let status = self.status()?;
-        let control = Control::from_request(path, query, status.config.stations.len())
-            .and_then(|control| (status.config.has_what_is_named_in(&control)).map(|()| control))
+        let control = status
+            .config
+            .control_at(path, query)
             .map_err(|remedy| Refusal(StatusCode::BAD_REQUEST, remedy))?;
         if let Some(obstacle) = status.obstacle_to(&control) {
             return Err(Refusal(StatusCode::CONFLICT, obstacle));

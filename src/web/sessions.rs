@@ -1,13 +1,12 @@
 //! Who is signed in. It outlasts a restart, and ends with a sign-out or another password.
 
-use std::io;
 use std::path::PathBuf;
 
 use hyper::header::{COOKIE, HeaderMap};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::config::Secret;
+use crate::config::{Secret, write_privately};
 
 /// One more signs out the browser that signed in longest ago.
 const MOST_SESSIONS: usize = 100;
@@ -97,16 +96,8 @@ impl Sessions {
     }
 
     fn save(&self) {
-        let write = || -> io::Result<()> {
-            let folder = self.file.parent().ok_or(io::ErrorKind::NotFound)?;
-            std::fs::create_dir_all(folder)?;
-            // Such a file is readable by this user alone.
-            let file = tempfile::NamedTempFile::new_in(folder)?;
-            std::fs::write(&file, serde_json::to_vec(&self.stored)?)?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(&self.file).map(drop)?)
-        };
-        if let Err(error) = write() {
+        let bytes = serde_json::to_vec(&self.stored).unwrap_or_default();
+        if let Err(error) = write_privately(&self.file, &bytes) {
             let file = self.file.display();
             log::warn!(
                 "{file}: a sign-in or sign-out will not outlast a restart: {error}; check free space and permissions"

@@ -174,7 +174,7 @@ impl Status {
                 (self.stations.get(station.index())).is_none_or(|it| it.in_play == *in_play)
             }
             Control::Workshop(Workshop::Restart) => self.game.is_none(),
-            Control::Workshop(Workshop::Finale) => self.act.is_some_and(|act| act < Act::Lull),
+            Control::Workshop(Workshop::Finale) => self.act.is_some_and(Act::holds_the_stage),
             Control::Workshop(Workshop::Game(game)) => self.game == Some(*game),
         }
     }

@@ -217,7 +217,7 @@ impl World {
         self.visit.step(now, &self.ratings, &surroundings);
         let (staging, news) = (self.visit.staging(), self.visit.news());
         // Whoever listens to a guide or watches the finale is still there.
-        if staging.listening.contains(&true) || staging.act().is_some_and(|act| act < Act::Lull) {
+        if staging.listening.contains(&true) || staging.act().is_some_and(Act::holds_the_stage) {
             self.attendance.on_stroke(Performer::Visitor, now);
         }
         self.flock.set_staging(staging);

@@ -7,6 +7,8 @@ use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known as codecs;
 use symphonia::core::errors::Error;
 
+use crate::config::has_extension;
+
 pub(super) const RATES_HZ: RangeInclusive<u32> = 1_000..=768_000;
 pub(super) const CHANNELS: RangeInclusive<usize> = 1..=64;
 
@@ -89,9 +91,7 @@ impl Unreadable {
 fn conversion(path: &Path) -> String {
     // So that ffmpeg takes no name for an option or a protocol.
     let from = std::path::absolute(path).unwrap_or_default();
-    let is_flac = from
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("flac"));
+    let is_flac = has_extension(&from, "flac");
     let to = from.with_extension(if is_flac { "new.flac" } else { "flac" });
     let (from, to) = (from.to_string_lossy(), to.to_string_lossy());
     shlex::try_join(["ffmpeg", "-i", &from, &to]).unwrap_or_default()

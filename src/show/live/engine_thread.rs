@@ -111,7 +111,6 @@ impl EngineThread {
             self.log_changes(&status);
             self.outputs.supervisor.updates.post(EngineUpdate {
                 status,
-
                 window_commands: self.progress.window_commands,
             });
         }

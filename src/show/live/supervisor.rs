@@ -31,7 +31,6 @@ const REPORT_DROPS_EVERY: Micros = Micros::from_millis(2000);
 /// What the engine's thread tells the supervisor, many times a second.
 pub struct EngineUpdate {
     pub status: EngineStatus,
-
     /// How many of the window's commands have been obeyed.
     pub window_commands: u64,
 }

@@ -129,7 +129,6 @@ pub fn start(startup: Startup) -> Result<Show, Failure> {
         media_cache.clone(),
         EngineUpdate {
             status: engine.status(now),
-
             window_commands: 0,
         },
         file_state,

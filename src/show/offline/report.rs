@@ -4,6 +4,7 @@ use std::path::Path;
 
 use jiff::civil::Date;
 
+use crate::config::has_extension;
 use crate::model::Fault;
 use crate::report::{gather, page, sheet};
 use crate::show::claim::Replacements;
@@ -20,9 +21,7 @@ pub fn report(settings: &Settings, out: &Path, dates: [Option<Date>; 2]) -> Resu
     }
     refuse_overlap(settings, &RunOptions::default(), [("--out", Some(out))])?;
     let mut replacements = Replacements::default();
-    let is_csv = out
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("csv"));
+    let is_csv = has_extension(out, "csv");
     let kind = if is_csv {
         OutputKind::Days
     } else {

@@ -106,11 +106,9 @@ fn schedule(
 ) -> Result<VecDeque<(Micros, Control)>, Fault> {
     let read = |TimedControl { seconds, request }: &TimedControl| {
         let (path, query) = request.split_once('?').unwrap_or((request, ""));
-        let control = Control::from_request(path, Some(query), config.stations.len())
-            .and_then(|control| config.has_what_is_named_in(&control).map(|()| control))
-            .map_err(|remedy| {
-                Fault::new("this is no control", remedy).about(format!("--control {request:?}"))
-            })?;
+        let control = config.control_at(path, Some(query)).map_err(|remedy| {
+            Fault::new("this is no control", remedy).about(format!("--control {request:?}"))
+        })?;
         Ok((Micros::from_seconds(*seconds), control))
     };
     let mut controls = controls

@@ -114,7 +114,7 @@ impl Guides {
     ) {
         let (hatching, due) = (hatchery.hatching(), hatchery.due());
         let (now, act) = (moment.now, moment.act());
-        let is_upstaged = act.is_some_and(|act| act < Act::Lull);
+        let is_upstaged = act.is_some_and(Act::holds_the_stage);
         self.owes_farewell =
             act.is_some() && moment.surroundings.is_open && (self.owes_farewell || is_upstaged);
         let farewell = self.take_farewell(moment);

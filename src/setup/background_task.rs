@@ -8,12 +8,12 @@ use super::widgets::Conclusion;
 use crate::devices::lower_priority;
 
 #[derive(Default)]
-pub struct Errand {
+pub struct BackgroundTask {
     running: Option<JoinHandle<Conclusion>>,
     conclusion: Option<Conclusion>,
 }
 
-impl Errand {
+impl BackgroundTask {
     pub fn is_running(&self) -> bool {
         self.running.is_some()
     }
@@ -24,7 +24,7 @@ impl Errand {
         work: impl FnOnce() -> Result<String, E> + Send + 'static,
     ) {
         let thread = std::thread::Builder::new()
-            .name("errand".to_owned())
+            .name("set-up task".to_owned())
             .spawn(|| {
                 lower_priority();
                 match work().map_err(|it| it.to_string()) {
