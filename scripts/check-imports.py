@@ -24,7 +24,7 @@ ROWS = [
     ["devices", "stage", "report"],
     ["engine", "alerts"],
     ["web"],
-    ["show"],
+    ["show", "browser"],
     ["setup"],
     ["window"],
     ["cli", "bench"],

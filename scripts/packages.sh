@@ -1,6 +1,6 @@
 #!/bin/bash
 # packages.sh GROUP...: installs the Debian packages that are missing.
-# Groups: show (to build and run), tests, benches, kits, package, lint.
+# Groups: show (to build and run), tests, benches, kits, package, lint, browser, windows, wine, arm64, wayland.
 set -euo pipefail
 
 declare -A groups=(
@@ -15,6 +15,11 @@ declare -A groups=(
   [kits]="hydrogen-data hydrogen-drumkits fluidsynth avldrums.lv2-soundfont musescore-general-soundfont-small ktuberling-data
     neverball-common"
   [package]="help2man"
+  [browser]="build-essential python3"
+  [windows]="gcc-mingw-w64-x86-64 zip"
+  [wine]="wine wine64 gcc-mingw-w64-x86-64"
+  [arm64]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
+  [wayland]="sway xwayland"
   [lint]="lintian python3-venv shellcheck node-typescript libjack-jackd2-dev"
 )
 

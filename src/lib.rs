@@ -1,10 +1,13 @@
 //! A drum installation: play well, and birds fly out of the world tree to you.
 
-// For WebAssembly only the parts with no device are compiled, and no host there calls them.
+// For WebAssembly only the parts with no device are compiled, and the browser does not call all of them.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
 
 #[cfg(not(target_arch = "wasm32"))]
 mod alerts;
+// Elsewhere nothing calls it, but it is checked and tested.
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+mod browser;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod config;

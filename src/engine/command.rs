@@ -33,6 +33,8 @@ pub enum Command {
     Click,
     /// Starts a click, or stops it.
     Metronome(Option<Metronome>),
+    /// Begins afresh, with the made-up visitors of the demo.
+    Demo,
 }
 
 /// A change of the settings. It is only what differs between the two, so it can be merged with others.

@@ -52,6 +52,11 @@ impl Core {
             .extend((workshop == Workshop::Restart).then_some(Effect::Judge(JudgeInput::Restart)));
     }
 
+    pub fn begin_demo(&mut self, config: &Config, effects: &mut Vec<Effect>) {
+        self.lead(Workshop::Restart, effects);
+        self.world.begin_demo(config);
+    }
+
     pub fn next_time(&self) -> Micros {
         match self.has_begun {
             true => self.world.next_time(),

@@ -7,6 +7,7 @@ mod config_state;
 mod core;
 mod effect;
 mod event;
+mod lockstep;
 mod merge;
 mod metronome;
 mod now;
@@ -32,6 +33,7 @@ pub use command::{Command, Edit};
 use config_state::ConfigState;
 pub use effect::{Effect, JudgeInput, OscMessage, Record};
 pub use event::Event;
+pub use lockstep::{Lockstep, LockstepSetup};
 pub use merge::merge;
 pub use metronome::Metronome;
 pub use now::Now;
@@ -44,6 +46,9 @@ pub use routed::Routed;
 pub use staff_overrides::StaffOverrides;
 pub use status::{DrumStatus, EngineStatus};
 pub use workshop::Obstacles;
+
+/// Further behind than this, the world slows down and lets the missed steps go.
+const MAX_BEHIND: Micros = Micros::from_millis(1000);
 
 /// What an engine starts from.
 pub struct EngineSetup {
@@ -84,7 +89,7 @@ impl Engine {
         let in_force = preset.over(&setup.config);
         let mut core = Core::new(&in_force, setup.seed, setup.start.time);
         if setup.is_demo {
-            core.world = core.world.with_demo(&in_force);
+            core.world.begin_demo(&in_force);
         }
         let saved_season = Season::named(&setup.season).unwrap_or_default();
         core.world.visit.resume(&in_force, saved_season);
@@ -153,9 +158,12 @@ impl Engine {
         self.core.hear_until(Micros(i64::MAX), &mut self.effects);
     }
 
-    /// Gives up on the steps before `time`, when the computer cannot catch up with them.
-    pub fn skip_to(&mut self, time: Micros) {
+    /// Gives up on the steps before `time`, if the computer is too far behind to catch up with them.
+    pub fn skip_if_behind(&mut self, time: Micros) {
         let world = &mut self.core.world;
+        if time - world.time() <= MAX_BEHIND {
+            return;
+        }
         world.skip_to(time);
         (self.effects).push(Effect::Trace(world.time(), Event::status(world)));
     }
@@ -207,6 +215,7 @@ impl Engine {
             Command::Click => self.effects.push(Effect::Cue(Cue::Click)),
             Command::TestTone(channel) => self.effects.push(Effect::Cue(Cue::TestTone(channel))),
             Command::Metronome(metronome) => self.metronome = metronome,
+            Command::Demo => self.core.begin_demo(&self.in_force, &mut self.effects),
         }
         self.put_config_in_force(now);
         self.follow_hours(now);

@@ -167,6 +167,11 @@ impl Mixer {
         self.queue(ScheduledSound::Stroke(*stroke));
     }
 
+    /// Sounds a stroke on the next frame, whatever its time.
+    pub fn strike_now(&mut self, stroke: &Stroke) {
+        self.play(stroke);
+    }
+
     fn queue(&mut self, sound: ScheduledSound) {
         if self.waiting.len() < MOST_WAITING {
             let place = self.waiting.partition_point(|it| it.time() > sound.time());

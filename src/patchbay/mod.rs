@@ -2,7 +2,10 @@
 //! Pure, so that live playing and files take the same path. Imports only `model` and `config`.
 
 mod doubles;
+pub mod game_drum;
 mod input;
+mod keys;
+mod midi_message;
 mod noise;
 mod rules;
 mod seating;
@@ -16,6 +19,8 @@ use crate::config::{Config, MidiSettings, Station};
 use crate::model::{Fault, Leaks, MAX_STATIONS, Micros, StationId, Stroke, StuckRun};
 use doubles::Doubles;
 pub use input::{Hit, Input, Instrument};
+pub use keys::{KeyPress, stroke_on};
+pub use midi_message::note_on;
 pub use rules::{has_rules, is_for_instrument, name_contains, response_of, station_of};
 use seating::Seating;
 pub use socket::Socket;

@@ -9,10 +9,12 @@ mod landscape;
 mod own_birds;
 mod paint;
 mod people;
+mod png_file;
 mod props;
 mod raster;
 mod scene;
 mod signs;
+mod touch;
 mod tree;
 mod view;
 
@@ -22,13 +24,16 @@ use glam::{UVec2, Vec2, Vec4};
 
 use crate::config::{Config, PictureSettings, Quality, Station};
 use crate::model::{Fault, Micros, StationId};
+use crate::visit::OwnBird;
 pub use compositor::ScreenMapping;
 use compositor::{Fade, FittedTargets, PostProcess, Projection, RenderTargets, Scenery};
 pub use gpu::Renderer;
 use gpu::{Canvas, Target};
 use paint::{Emblem, Emblems, Light};
+pub use png_file::write_png;
 pub use scene::{FrameParams, Scene};
 pub use signs::{Bitmap, TextShaper, read_logo};
+pub use touch::TouchMap;
 pub use view::LADDER;
 use view::{Detail, DrawContext, Framing, QualityGovernor};
 
@@ -123,15 +128,8 @@ impl Stage {
     /// The drum that was last drawn at this pixel, and whether the pixel is on its skin.
     pub fn drum_at(&self, pixel: Vec2) -> Option<(StationId, bool)> {
         let (((size, _), _), mapping) = (self.fitted.as_ref()?, self.mapping()?);
-        let (camera, at) = (
-            mapping.camera,
-            mapping.pixel_of_picture(pixel / size.as_vec2()),
-        );
-        let drums = self.scenery.drums.iter().enumerate();
-        let touches =
-            drums.filter_map(|(index, drum)| Some((index, drum.touched(&camera, self.scale, at)?)));
-        let (index, (_, is_on_skin)) = touches.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
-        Some((StationId::from_index(index), is_on_skin))
+        let at = mapping.pixel_of_picture(pixel / size.as_vec2());
+        touch::drum_at(&self.scenery.drums, &mapping.camera, self.scale, at)
     }
 
     /// The level at which the window is drawn: never `Auto`.
@@ -169,6 +167,17 @@ impl Stage {
         params: &FrameParams,
         size: [u32; 2],
     ) -> Result<Vec<u8>, Fault> {
+        self.portray(scene, params, size, None)
+    }
+
+    /// The picture as for a film, with an own bird large in front of it.
+    pub fn portray(
+        &mut self,
+        scene: &Scene,
+        params: &FrameParams,
+        size: [u32; 2],
+        bird: Option<&OwnBird>,
+    ) -> Result<Vec<u8>, Fault> {
         let film_canvas = self
             .film_canvas
             .take()
@@ -181,6 +190,9 @@ impl Stage {
             &film_canvas.target(),
             Scenery::renew_for_film,
         )?;
+        if let Some(bird) = bird {
+            (self.scenery).paint_portrait(bird, &self.emblems, &film_canvas.target());
+        }
         Ok(self.film_canvas.insert(film_canvas).pixels())
     }
 

@@ -15,6 +15,7 @@ mod own_bird;
 mod programme;
 mod prompt;
 mod script;
+mod steadiness;
 #[cfg(test)]
 mod tests;
 mod visitor;
@@ -260,6 +261,16 @@ impl Visit {
                 _ => self.blossom.reward_game(stations),
             }
         }
+    }
+
+    /// Whether anybody is still at a drum.
+    pub fn has_visitor(&self) -> bool {
+        self.visitors.iter().any(|it| it.arrived.is_some())
+    }
+
+    /// How far the latest strokes at a drum fell from their places, if enough have come `since` then.
+    pub fn deviation_s(&self, station: StationId, since: Micros) -> Option<f32> {
+        steadiness::deviation_s(self.visitors[station.index()].onsets_since(since))
     }
 
     pub fn staging(&self) -> Staging {

@@ -57,7 +57,7 @@ impl OwnBird {
             && self.gaps_ms.iter().all(|gap| *gap <= LONGEST_GAP_MS)
     }
 
-    pub(super) fn station(&self) -> StationId {
+    pub fn station(&self) -> StationId {
         StationId::from_index(self.drum.into())
     }
 

@@ -68,11 +68,8 @@ impl World {
     }
 
     /// Adds a made-up visitor who plays a whole visit.
-    pub fn with_demo(self, config: &Config) -> Self {
-        Self {
-            demo: Some(Demo::new(config, self.seed, self.start)),
-            ..self
-        }
+    pub fn begin_demo(&mut self, config: &Config) {
+        self.demo = Some(Demo::new(config, self.seed, self.time()));
     }
 
     /// Whether this edit starts the birds or the people afresh, which takes a moment.

@@ -1,6 +1,5 @@
 //! Game drums and buttons, through gilrs. Each plays notes, as a MIDI device does.
 
-mod buttons;
 mod layout;
 mod library;
 #[cfg_attr(target_os = "linux", path = "system_linux.rs")]

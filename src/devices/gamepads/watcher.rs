@@ -9,9 +9,7 @@ use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{EventType, GamepadId, Gilrs};
 use log::Level;
 
-use super::buttons::{Buttons, Change};
-use super::layout::Model;
-use super::{library, system};
+use super::{layout, library, system};
 use crate::config::Config;
 use crate::devices::port_watch::{PortLists, PortWatch};
 use crate::devices::ports::Port;
@@ -19,6 +17,7 @@ use crate::devices::retry::keep_trying;
 use crate::devices::roster::Roster;
 use crate::devices::{Clock, InputQueue, Priority, StopSignal};
 use crate::model::{DeviceEvent, Fault, Micros, RateLimiter};
+use crate::patchbay::game_drum::{Buttons, CHANNEL, Change};
 use crate::patchbay::{Hit, Input, Instrument};
 use crate::upkeep::{Alarm, Faults};
 
@@ -32,8 +31,6 @@ const ONE_INSTANT: Duration = Duration::from_millis(2);
 /// A press that seems older than this shows that the wall clock has jumped.
 const OLDEST: Duration = Duration::from_millis(100);
 const MOST_AT_ONCE: usize = 256;
-/// General MIDI's channel for drums.
-const CHANNEL: u8 = 10;
 
 struct Gamepad {
     id: GamepadId,
@@ -132,14 +129,14 @@ impl Watcher {
             gilrs.update(&event);
             has_events = true;
             let (id, time, gamepad) = (event.id, event.time, gilrs.gamepad(event.id));
-            let slot_of =
-                |button, code: Code| Model::of(&gamepad).slot_of(&gamepad, button, code.into_u32());
+            let slot_of = |button, code: Code| layout::slot_of(&gamepad, button, code.into_u32());
             let change = match event.event {
                 EventType::ButtonPressed(button, code) => Some(Change::Down(slot_of(button, code))),
                 EventType::ButtonReleased(button, code) => Some(Change::Up(slot_of(button, code))),
-                EventType::AxisChanged(_, value, code) => (Model::of(&gamepad)
-                    .force_of(code.into_u32(), value))
-                .map(|(colour, force)| Change::Force(colour, force)),
+                EventType::AxisChanged(_, value, code) => {
+                    layout::force_of(&gamepad, code.into_u32(), value)
+                        .map(|(colour, force)| Change::Force(colour, force))
+                }
                 EventType::Connected | EventType::Disconnected => {
                     self.reconcile(gilrs);
                     None
@@ -198,7 +195,7 @@ impl Watcher {
         for ((id, port), instrument) in found.into_iter().zip(self.roster.register(&ports, &in_use))
         {
             self.roster.announce(&instrument, true);
-            let buttons = Buttons::of(Model::of(&gilrs.gamepad(id)));
+            let buttons = Buttons::of(layout::model_of(&gilrs.gamepad(id)));
             self.gamepads.push(Gamepad {
                 id,
                 port,

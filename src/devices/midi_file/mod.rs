@@ -12,5 +12,3 @@ pub use record::Recorder;
 
 /// The largest MIDI file, which holds months of recording.
 const MAX_BYTES: u64 = 64 << 20;
-/// The text event that marks a recording, in which channel N is station N.
-const RECORDING_MARK: &[u8] = b"worldtree recording 1";

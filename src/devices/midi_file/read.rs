@@ -6,9 +6,9 @@ use std::path::Path;
 
 use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
-use super::{MAX_BYTES, RECORDING_MARK};
+use super::MAX_BYTES;
 use crate::config::Station;
-use crate::model::{Fault, Micros};
+use crate::model::{Fault, Micros, RecordingTrack};
 
 const DRUM_CHANNEL: u8 = 10;
 const MAX_NOTES_IN_A_SECOND: usize = 1000;
@@ -189,7 +189,9 @@ fn read_track<'a>(
         tick += u64::from(event.delta.as_int());
         let timed = match event.kind {
             TrackEventKind::Meta(MetaMessage::EndOfTrack) => return Ok(true),
-            TrackEventKind::Meta(MetaMessage::Text(RECORDING_MARK)) => TimedEvent::RecordingMark,
+            TrackEventKind::Meta(MetaMessage::Text(RecordingTrack::MARK)) => {
+                TimedEvent::RecordingMark
+            }
             TrackEventKind::Meta(MetaMessage::Tempo(tempo)) if tempo > 0 => TimedEvent::Tempo {
                 micros_per_beat: tempo.as_int(),
             },

@@ -1,33 +1,26 @@
 //! Recording strokes to a MIDI file that is whole after every save.
-//! midly writes only finished files, and a recording may run for months.
 
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use super::MAX_BYTES;
 use super::read::read_all_notes;
-use super::{MAX_BYTES, RECORDING_MARK};
-use crate::model::{Fault, Micros, Stroke};
+use crate::model::{Fault, Micros, RecordingTrack, Stroke};
 
-/// At the default tempo of 120, a tick is 100 microseconds.
-const TICKS_PER_BEAT: u16 = 5000;
-const TICK_MICROS: i64 = 100;
-const LONGEST_DELTA: i64 = 0x0FFF_FFFF;
 const TRACK_LENGTH_AT: u64 = 18;
 const TRACK_AT: u64 = 22;
-const TEXT: [u8; 2] = [0xFF, 0x01];
-const END_OF_TRACK: [u8; 4] = [0, 0xFF, 0x2F, 0];
+const END_OF_TRACK: [u8; 4] = RecordingTrack::END;
 /// Live sources deliver strokes a little out of order, so the newest wait to be sorted.
 const SETTLING: Micros = Micros::from_millis(250);
 
 pub struct Recorder {
     path: PathBuf,
     file: File,
-    start: Micros,
+    track: RecordingTrack,
     unsaved: Vec<Stroke>,
     /// The length in bytes of the saved events, without the end of the track.
     length: u64,
-    last_tick: i64,
 }
 
 impl Recorder {
@@ -42,27 +35,12 @@ impl Recorder {
         let mut recorder = Self {
             path: path.to_owned(),
             file,
-            start,
+            track: RecordingTrack::starting_at(start),
             unsaved: Vec::new(),
             length: 0,
-            last_tick: 0,
         };
-        let format_0_one_track = b"MThd\0\0\0\x06\0\0\0\x01";
-        let header = [
-            &format_0_one_track[..],
-            &TICKS_PER_BEAT.to_be_bytes(),
-            b"MTrk",
-        ]
-        .concat();
-        let mark = [
-            &[0][..],
-            &TEXT,
-            &[RECORDING_MARK.len() as u8],
-            RECORDING_MARK,
-        ]
-        .concat();
-        (recorder.file.write_all(&header))
-            .and_then(|()| recorder.append(&mark))
+        (recorder.file.write_all(&RecordingTrack::header()))
+            .and_then(|()| recorder.append(&RecordingTrack::first_event()))
             .map_err(|error| fault(path, &error))?;
         Ok(recorder)
     }
@@ -75,20 +53,7 @@ impl Recorder {
     pub fn save(&mut self, now: Micros) -> Result<(), Fault> {
         self.unsaved.sort_by_key(|stroke| stroke.time);
         let settled = self.unsaved.partition_point(|s| s.time + SETTLING <= now);
-        let mut events = Vec::new();
-        for stroke in self.unsaved.drain(..settled) {
-            let tick = ((stroke.time - self.start).0 + TICK_MICROS / 2) / TICK_MICROS;
-            let mut delta = (tick - self.last_tick).max(0);
-            self.last_tick += delta;
-            while delta > LONGEST_DELTA {
-                push_delta(&mut events, LONGEST_DELTA);
-                events.extend(TEXT.into_iter().chain([0]));
-                delta -= LONGEST_DELTA;
-            }
-            push_delta(&mut events, delta);
-            let note_on = 0x90 | stroke.station.index() as u8;
-            events.extend([note_on, stroke.note, stroke.velocity, 0, stroke.note, 0]);
-        }
+        let events = self.track.events(self.unsaved.drain(..settled).as_slice());
         if events.is_empty() {
             return Ok(());
         }
@@ -121,12 +86,6 @@ impl Recorder {
         self.length += events.len() as u64;
         Ok(())
     }
-}
-
-fn push_delta(events: &mut Vec<u8>, delta: i64) {
-    let leading = [21, 14, 7].into_iter().filter(|shift| delta >> shift > 0);
-    events.extend(leading.map(|shift| (delta >> shift) as u8 | 0x80));
-    events.push(delta as u8 & 0x7F);
 }
 
 fn fault(path: &Path, error: &io::Error) -> Fault {

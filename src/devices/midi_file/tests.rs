@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::read::parse;
 use super::*;
 use crate::config::Config;
-use crate::model::{Micros, Source, StationId, Stroke};
+use crate::model::{Micros, RecordingTrack, Source, StationId, Stroke};
 use crate::patchbay::Input;
 
 fn file(format: u8, division: [u8; 2], tracks: &[&[u8]]) -> Vec<u8> {
@@ -100,7 +100,7 @@ fn of_a_whole_song_only_the_drums_play_and_the_channels_that_a_rule_names() {
     let rule = "stations = [{ at = [0, -6], midi = [{ channel = 2 }] }]";
     assert_eq!(channels_played(&song, rule), Ok(vec![2, 10]));
     assert_eq!(channels_played(&[piano, bass].concat(), ""), Ok(vec![1, 2]));
-    let recording = [b"\0\xFF\x01\x15", RECORDING_MARK, &song].concat();
+    let recording = [b"\0\xFF\x01\x15", RecordingTrack::MARK, &song].concat();
     assert_eq!(channels_played(&recording, ""), Ok(vec![1, 2, 10]));
 }
 

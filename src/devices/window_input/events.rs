@@ -3,7 +3,7 @@
 use glam::Vec2;
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 
-use super::keys::KeyPress;
+use crate::patchbay::KeyPress;
 
 /// What a key does to the set-up screen. It repeats while the key is held.
 #[derive(Clone, Copy)]

@@ -3,7 +3,6 @@
 #[cfg(target_os = "linux")]
 mod compose;
 mod events;
-mod keys;
 #[cfg(target_os = "linux")]
 mod layout;
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
@@ -17,7 +16,6 @@ use super::display::Display;
 use crate::model::Fault;
 use events::InputEvents;
 pub use events::Typed;
-pub use keys::{KeyPress, stroke_on};
 use system::System;
 
 /// Reads raw events, because macroquad's own count three taps in a frame as one.

@@ -14,10 +14,10 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 
 use super::events::InputEvents;
-use super::keys::KeyPress;
 use super::layout::KeyLayout;
 use super::typing::Typing;
 use crate::devices::display::Display;
+use crate::patchbay::KeyPress;
 
 /// Ctrl, Alt and Shift, each with its left and right key codes. Where two of them switch layouts,
 /// the second is no modifier to the server, so the keys themselves count too.

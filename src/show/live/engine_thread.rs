@@ -24,8 +24,7 @@ use crate::upkeep::Faults;
 
 /// The longest that one turn may spend on catching up, before it publishes what it has.
 const STEPPING_BUDGET: Micros = Micros::from_millis(15);
-/// Further behind than this, the world slows down and lets the missed steps go.
-const MAX_BEHIND: Micros = Micros::from_millis(1000);
+
 const STATUS_EVERY: Micros = Micros::from_millis(40);
 
 pub struct EngineThread {
@@ -144,9 +143,7 @@ impl EngineThread {
     }
 
     fn step_until(&mut self, now: Micros) {
-        if now - self.engine.world().time() > MAX_BEHIND {
-            self.engine.skip_to(now - STEPPING_BUDGET);
-        }
+        self.engine.skip_if_behind(now - STEPPING_BUDGET);
         while self.engine.next_step_time() <= now && self.clock.now() - now <= STEPPING_BUDGET {
             if let Some(ratings) = self.outputs.scorer.latest() {
                 self.engine.on_ratings(ratings);

@@ -119,7 +119,7 @@ pub fn film(
                 }
                 output.step(&mut run)?;
             }
-            let scene = run.engine.update_scene(time).unwrap_or(&scene);
+            let scene = run.engine().update_scene(time).unwrap_or(&scene);
             output.add(&stage.render_to_image(scene, &FrameParams::at(time), film.size)?)?;
             progress.advance();
         }

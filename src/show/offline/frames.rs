@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 use crate::config::{free_name_beside, try_writing_in};
 use crate::show::Failure;
+use crate::stage::write_png;
 
 pub struct Frames {
     folder: PathBuf,
@@ -106,17 +107,8 @@ fn frames_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(frames)
 }
 
-fn save_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> io::Result<()> {
+fn save_png(path: &Path, size: [u32; 2], rgba: &[u8]) -> io::Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
-    let mut encoder = png::Encoder::new(&mut file, width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
-    let rgb: Vec<u8> = rgba
-        .chunks_exact(4)
-        .flat_map(|pixel| [pixel[0], pixel[1], pixel[2]])
-        .collect();
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&rgb)?;
-    writer.finish()?;
+    write_png(&mut file, size, rgba)?;
     file.flush()
 }

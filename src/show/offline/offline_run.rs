@@ -1,14 +1,11 @@
 //! The engine's host with no clock: files stand in for devices, and judge and mixer are called in turn.
 
-use jiff::{SignedDuration, Timestamp};
-
-use crate::config::Hours;
 use crate::devices::midi_file::Playlist;
-use crate::engine::{Command, Effect, Engine, EngineSetup, Now, Routed};
+use crate::engine::{Command, Effect, Engine, Lockstep, LockstepSetup, Routed};
 use crate::model::{Micros, STEPS_PER_SECOND};
 use crate::music::{Feed, Mix, Mixer, Recordings};
 use crate::patchbay::Patchbay;
-use crate::scoring::{Judge, RATE_EVERY};
+
 use crate::show::output::Destination;
 use crate::show::{Failure, Output, RunOptions, Settings};
 use crate::world::World;
@@ -18,10 +15,10 @@ pub const SOUND_CHANNELS: usize = 2;
 const SAMPLES_PER_STEP: usize = SOUND_CHANNELS * SOUND_RATE_HZ as usize / STEPS_PER_SECOND as usize;
 
 pub struct OfflineRun {
-    pub engine: Engine,
+    lockstep: Lockstep,
     playlist: Playlist,
     patchbay: Patchbay,
-    judge: Judge,
+
     recordings: Recordings,
     feed: Feed,
     mixer: Mixer,
@@ -38,69 +35,59 @@ impl OfflineRun {
         trace: Option<Destination>,
         has_scene: bool,
     ) -> Result<Self, Failure> {
-        let (mut config, seed, start) = (settings.config.clone(), options.seed, options.start);
-        // A run must not depend on when it is made.
-        config.hours = Hours {
-            open: Vec::new(),
-            exceptions: Vec::new(),
-            time_zone: "UTC".to_owned(),
-        };
-        config.presets.iter_mut().for_each(|it| it.when.clear());
+        let (config, seed, start) = (&settings.config, options.seed, options.start);
         Ok(Self {
-            judge: settings.judge(start)?,
-            recordings: recordings.clone(),
-            patchbay: Patchbay::new(&config, playlist.reserved()),
-            playlist: playlist.starting_at(start),
-            feed: Feed::default(),
-            mixer: Mixer::new(&config, recordings, SOUND_RATE_HZ, SOUND_CHANNELS, seed),
-            trace: trace.map(Destination::overwrite).transpose()?,
-            engine: Engine::new(EngineSetup {
-                config: config.into(),
+            lockstep: Lockstep::new(LockstepSetup {
+                config: config.clone(),
+                judge: settings.judge(start)?,
                 seed,
-                start: at(start, start),
-                overrides: Default::default(),
-                roost: Default::default(),
-                season: String::new(),
+                start,
                 is_demo: options.is_demo,
                 has_scene,
             }),
+            recordings: recordings.clone(),
+            patchbay: Patchbay::new(config, playlist.reserved()),
+            playlist: playlist.starting_at(start),
+            feed: Feed::default(),
+            mixer: Mixer::new(config, recordings, SOUND_RATE_HZ, SOUND_CHANNELS, seed),
+            trace: trace.map(Destination::overwrite).transpose()?,
         })
     }
 
     pub fn obey(&mut self, command: Command) -> Result<(), Failure> {
-        let now = at(self.engine.next_step_time(), self.world().start());
-        self.engine.obey(command, now);
+        self.lockstep.obey(command);
         self.carry_out_effects()
     }
 
     pub fn step(&mut self) -> Result<(), Failure> {
-        let time = self.engine.next_step_time();
+        let engine = &mut self.lockstep.engine;
+        let time = engine.next_step_time();
         while let Some(input) = self.playlist.pop_due(time) {
-            let routed = Routed::through(&mut self.patchbay, input, self.engine.is_open());
+            let routed = Routed::through(&mut self.patchbay, input, engine.is_open());
             if let Ok(stroke) = routed.outcome {
                 self.feed.strike(stroke);
             }
-            self.engine.on_input(&routed);
+            engine.on_input(&routed);
         }
-        if (time - self.world().start()).0 % RATE_EVERY.0 == 0 {
-            self.engine.listen();
-            self.carry_out_effects()?;
+        let track = self.recordings.track_beat(engine.config().variant());
+        if self.lockstep.is_rating_due() {
             self.patchbay.pass_time(time);
-            (self.judge).play_to(self.recordings.track_beat(self.engine.config().variant()));
-            self.engine.on_ratings(self.judge.rate(time));
         }
-        self.engine.step();
-        self.engine.tick(at(time, self.world().start()));
+        self.lockstep.step(track);
         self.carry_out_effects()
     }
 
+    pub fn engine(&mut self) -> &mut Engine {
+        &mut self.lockstep.engine
+    }
+
     pub fn world(&self) -> &World {
-        self.engine.world()
+        self.lockstep.engine.world()
     }
 
     /// Renders the sound of the last step, interleaved. Call it after every step but the first, or never.
     pub fn render_sound(&mut self) -> [f32; SAMPLES_PER_STEP] {
-        let (world, mut samples) = (self.engine.world(), [0.0; SAMPLES_PER_STEP]);
+        let (world, mut samples) = (self.lockstep.engine.world(), [0.0; SAMPLES_PER_STEP]);
         self.feed.deliver_to(&mut self.mixer);
         (self.mixer).render(
             &mut samples,
@@ -115,11 +102,11 @@ impl OfflineRun {
 
     fn carry_out_effects(&mut self) -> Result<(), Failure> {
         let start = self.world().start();
-        for effect in self.engine.take_effects() {
+        for effect in self.lockstep.take_effects() {
             match effect {
                 Effect::Cue(cue) => self.feed.cue(cue),
                 Effect::Sound(stroke) => self.feed.strike(stroke),
-                Effect::Judge(input) => input.give_to(&mut self.judge),
+
                 Effect::Trace(time, event) => {
                     if let Some(trace) = &mut self.trace {
                         trace.line(event.to_line(time - start))?;
@@ -131,11 +118,12 @@ impl OfflineRun {
                 }
                 Effect::Reconfigure(config) => {
                     self.patchbay.reconfigure(&config);
-                    self.judge.reconfigure(&config);
+
                     self.mixer.remix(Mix::of(&config));
                 }
                 // An offline run has no network and no microphone, and keeps nothing.
                 Effect::Osc(_)
+                | Effect::Judge(_)
                 | Effect::Calibrate(_)
                 | Effect::Record(_)
                 | Effect::SaveConfig(_)
@@ -146,11 +134,4 @@ impl OfflineRun {
         }
         Ok(())
     }
-}
-
-/// Offline the wall clock starts at 04:00, so an override with no length, and the roost, last a whole day.
-fn at(time: Micros, start: Micros) -> Now {
-    let wall_clock =
-        Timestamp::UNIX_EPOCH + SignedDuration::from_hours(4) + (time - start).duration();
-    Now { time, wall_clock }
 }

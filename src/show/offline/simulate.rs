@@ -75,7 +75,7 @@ pub fn simulate(
     let steps = (seconds * STEPS_PER_SECOND as f64).round() as u64;
     let mut progress = Progress::new(steps + 1);
     for step in (0..=steps).take_while(|_| !signals.has_one_come()) {
-        let time = run.engine.next_step_time() - options.start;
+        let time = run.engine().next_step_time() - options.start;
         while let Some((_, control)) = controls.pop_front_if(|(at, _)| *at <= time) {
             run.obey(Command::Control(control)).map_err(cut_short)?;
         }

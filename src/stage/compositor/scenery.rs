@@ -19,8 +19,8 @@ use crate::stage::birds::{Birds, Side, draw_face, ring_light};
 use crate::stage::drums::{Drum, HEAD_HEIGHT_M, passing_light};
 use crate::stage::gpu::{Copier, Painter, Target};
 use crate::stage::landscape::{Backdrop, air, foreground, weather};
-use crate::stage::own_birds::OwnBirds;
-use crate::stage::paint::{Brush, Light};
+use crate::stage::own_birds::{OwnBirds, draw_portrait};
+use crate::stage::paint::{Brush, Emblems, Light};
 use crate::stage::people::Figure;
 use crate::stage::props::Furniture;
 use crate::stage::raster::Raster;
@@ -28,6 +28,7 @@ use crate::stage::scene::{FrameParams, Scene};
 use crate::stage::signs::{Lettering, mute_sign};
 use crate::stage::tree::Tree;
 use crate::stage::view::DrawContext;
+use crate::visit::OwnBird;
 
 /// A film paints the backdrop anew this often.
 const FILM_BACKDROP_EVERY: Micros = Micros::from_millis(500);
@@ -60,6 +61,11 @@ pub struct Scenery {
 }
 
 impl Scenery {
+    pub fn paint_portrait(&mut self, bird: &OwnBird, emblems: &Emblems, target: &Target) {
+        draw_portrait(&mut self.brush, bird, emblems, target.size.as_vec2());
+        target.paint(|| self.painter.flush(&mut self.brush, target));
+    }
+
     pub fn new(config: &Config) -> Result<Self, Fault> {
         let furniture = Furniture::new(config);
         let drums = (0..config.stations.len()).map(|index| Drum::new(config, index));

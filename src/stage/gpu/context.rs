@@ -70,15 +70,25 @@ impl Renderer {
 
     /// Whether the processor is doing the graphics card's work.
     pub fn is_software(&self) -> bool {
-        ["llvmpipe", "softpipe", "swrast", "Software", "Basic Render"]
-            .iter()
-            .any(|mark| self.name.contains(mark))
+        [
+            "llvmpipe",
+            "softpipe",
+            "swrast",
+            "SwiftShader",
+            "Software",
+            "Basic Render",
+        ]
+        .iter()
+        .any(|mark| self.name.contains(mark))
     }
 
     /// Whether canvases are in the processor's memory and in the window's order of bytes, so that
-    /// a blit or an upload is a plain copy. OpenGL ES cannot ask for that order.
+    /// a blit or an upload is a plain copy. OpenGL ES and WebGL cannot ask for that order.
     pub fn shares_our_pixels(&self) -> bool {
-        self.is_software() && !self.version.starts_with("OpenGL ES")
+        self.is_software()
+            && !["OpenGL ES", "WebGL"]
+                .iter()
+                .any(|it| self.version.starts_with(it))
     }
 }
 

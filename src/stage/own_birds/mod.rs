@@ -3,6 +3,7 @@
 
 mod figure;
 mod hatching;
+mod portrait;
 
 use std::f32::consts::{PI, TAU};
 
@@ -17,6 +18,7 @@ use crate::config::View;
 use crate::model::{Micros, smoothstep, spline};
 use crate::visit::{OwnBird, PERCHES, Rooster};
 use figure::Pose;
+pub use portrait::draw_portrait;
 
 /// From the drum, round the ring, to the perch.
 const FLIGHT_S: f32 = 8.5;

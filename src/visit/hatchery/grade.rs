@@ -4,19 +4,15 @@ use std::collections::BTreeSet;
 
 use crate::model::Micros;
 use crate::visit::onset::{Onset, gaps};
+use crate::visit::steadiness::{LEAST_ONSETS, looseness_s};
 use crate::visit::visitor::PAUSE;
 
 /// So much playing is judged, at a walking pace. Slower playing is judged as if it were that quick.
 const JUDGED_S: f32 = 20.0;
 const WALKING_GAP_S: f32 = 0.6;
-const LEAST_ONSETS: usize = 6;
 /// The looseness that earns one step, and another. Timing that is off by 20 ms has about 15, and
 /// children who keep a beat have 12 to 47.
 const STEADY_S: [f32; 2] = [0.019, 0.008];
-/// The periods at which the playing may repeat, in steps of 5 ms.
-const PERIODS: std::ops::Range<u16> = 50..800;
-/// The rest of the onsets may be fills and slips.
-const KEPT_SHARE: f32 = 0.85;
 /// One gap is another note value than the last from this ratio.
 const NEW_VALUE: f32 = 1.45;
 /// The share of onsets that bring a change, in a groove.
@@ -51,34 +47,6 @@ fn usual_gap_s(onsets: &[Onset]) -> f32 {
     let mut gaps: Vec<Micros> = gaps(onsets).collect();
     gaps.sort();
     gaps[gaps.len() / 2].seconds() as f32
-}
-
-/// The mean distance from each onset to one a period earlier, at the period that suits them best.
-fn looseness_s(times_s: &[f32]) -> f32 {
-    let mut misses = Vec::with_capacity(times_s.len());
-    let at_period = |period_s: f32| {
-        let mut nearest = 0;
-        let dues = times_s.iter().map(|time_s| time_s - period_s);
-        misses.clear();
-        misses.extend(
-            dues.filter(|due_s| *due_s >= times_s[0] - 0.05)
-                .map(|due_s| {
-                    let miss =
-                        |at: usize| times_s.get(at).map_or(f32::MAX, |it| (it - due_s).abs());
-                    while miss(nearest + 1) < miss(nearest) {
-                        nearest += 1;
-                    }
-                    miss(nearest)
-                }),
-        );
-        let kept = (misses.len() as f32 * KEPT_SHARE).ceil() as usize;
-        (misses.len() >= (times_s.len() * 7 / 10).max(LEAST_ONSETS - 1)).then(|| {
-            misses.select_nth_unstable_by(kept - 1, f32::total_cmp);
-            misses[..kept].iter().sum::<f32>() / kept as f32
-        })
-    };
-    let periods = PERIODS.map(|step| f32::from(step) * 0.005);
-    periods.map_while(at_period).fold(f32::MAX, f32::min)
 }
 
 /// Whether the gap grows or shrinks, the notes, and whether they differ from those two onsets ago.

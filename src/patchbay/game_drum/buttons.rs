@@ -5,7 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use super::layout::*;
+use super::model::Model;
+use super::slots::*;
 use crate::model::Micros;
 
 /// Each slot's note: four pads, pedal and cymbal; a taiko's rims at 6 and 7, its skin at 10 and 11.

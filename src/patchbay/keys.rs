@@ -21,7 +21,7 @@ pub fn stroke_on(station: StationId, drum: usize, source: Source, time: Micros) 
 
 pub struct KeyPress {
     /// The key's names as the config spells them: by the layout first, and then by its place.
-    pub(super) names: Vec<String>,
+    pub names: Vec<String>,
     /// Ctrl, Alt and Shift are all down.
     pub is_chord: bool,
 }

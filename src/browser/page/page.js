@@ -1,0 +1,154 @@
+// Starts the three instances, and carries events and mail between them.
+
+import { Card } from "./card.js";
+import { Clock } from "./clock.js";
+import { setUpControls, setUpFullScreen } from "./controls.js";
+import { element, onPress, say } from "./elements.js";
+import { listenToGamepads } from "./gamepads.js";
+import { listenToHands } from "./hands.js";
+import { Instance } from "./instance.js";
+import { microphoneSwitch } from "./microphone.js";
+import { listenToMidi } from "./midi.js";
+import { Show } from "./show.js";
+import { Sound } from "./sound.js";
+
+/** That of `simulate --demo`. */
+const DEMO_SEED = 1;
+/** By then she knows what to do. */
+const STROKES_WITH_HINT = 12;
+/** A phone may take the picture away from a page. So many times, the show begins anew with one. */
+const MOST_RESTARTS = 3;
+
+const query = new URLSearchParams(location.search);
+const seed = query.has("demo") ? DEMO_SEED : Math.floor(Math.random() * 2 ** 31);
+const [picture, hint, menu] = [element("picture", HTMLElement), element("hint", HTMLElement), element("menu", HTMLDetailsElement)];
+const [clock, card] = [new Clock(), new Card()];
+const sound = new Sound(clock);
+/** @type {Show | undefined} */
+let show;
+/** @type {() => import("./types").Settings} */
+let settings;
+let [strokes, restarts, hasBegun, isPlaying] = [0, 0, false, false];
+
+const response = await fetch(new URL("worldtree.wasm", import.meta.url));
+// Compiling as it arrives would need the server to know the file's type.
+const module = await WebAssembly.compile(await response.arrayBuffer());
+const router = await Instance.of(module, {
+  now: () => clock.at(),
+  send: (mail) => {
+    sound.mixer?.post(mail);
+    show?.post({ kind: "mail", mail });
+    if (isPlaying) onStroke();
+  },
+  tell: (notice) => notice.kind === "choices" && (settings = setUpControls(notice, takeSettings)),
+});
+router.exports.start_router();
+startShow(query.has("demo"));
+await sound
+  .connect(module, seed, (mail) => playing(() => router.deliver(mail)))
+  .catch(() => say("This browser cannot make the sound. The birds still come."));
+takeSettings();
+
+listenToHands(picture, clock, play);
+onPress("midi", () => listenToMidi(clock, play));
+onPress("game-drums", listenToGamepads(clock, play));
+onPress("microphone", microphoneSwitch(element("microphone", HTMLButtonElement), sound, play));
+onPress("demo", () => {
+  show?.post({ kind: "command", command: { kind: "demo" } });
+  announceDemo();
+});
+setUpFullScreen();
+// A finger lets the sound start only as it lifts.
+for (const name of ["pointerup", "touchend", "click"]) addEventListener(name, () => sound.start());
+addEventListener("keydown", ({ key }) => key === "Escape" && clearTheView());
+document.addEventListener("visibilitychange", () => {
+  runClock();
+  sound.followVisibility();
+  router.call("on_event", { kind: "new_microphone" });
+});
+if (query.has("demo")) announceDemo();
+document.body.dataset.ready = "";
+
+/** @param {import("./types").PageEvent} event */
+function play(event) {
+  playing(() => router.call("on_event", event));
+}
+
+/**
+ * What the router sends meanwhile is a stroke. A hidden page plays nothing.
+ * @param {() => void} route
+ */
+function playing(route) {
+  if (document.hidden) return;
+  isPlaying = true;
+  route();
+  isPlaying = false;
+}
+
+function onStroke() {
+  sound.start();
+  clearTheView();
+  hint.dataset.says = ++strokes < STROKES_WITH_HINT || !sound.isRunning ? "play" : "";
+}
+
+function clearTheView() {
+  card.hide();
+  if (menu.contains(document.activeElement)) picture.focus();
+  menu.open = false;
+}
+
+function announceDemo() {
+  sound.start();
+  clearTheView();
+  hint.dataset.says = "demo";
+}
+
+function takeSettings() {
+  router.call("on_event", { kind: "settings", ...settings() });
+  show?.post({ kind: "command", command: { kind: "settings", ...settings() } });
+}
+
+function runClock() {
+  clock.run(hasBegun && !document.hidden);
+  show?.post({ kind: "clock", state: clock.state });
+  sound.readClock();
+}
+
+/** @param {boolean} isDemo */
+function startShow(isDemo) {
+  show?.end();
+  const hasKeyboard = matchMedia("(any-pointer: fine), (any-pointer: none)").matches;
+  const setup = { settings: settings(), seed, is_demo: isDemo, is_traced: query.has("trace"), has_keyboard: hasKeyboard };
+  show = new Show(picture, module, setup, restarts <= MOST_RESTARTS, onMessage);
+  runClock();
+}
+
+/** @param {import("./types").FromShow} message */
+function onMessage(message) {
+  switch (message.kind) {
+    case "mail":
+      // Until the sound runs, nobody would take them.
+      return sound.isRunning && sound.mixer?.post(message.mail);
+    case "trace":
+      return console.log(message.line);
+    case "attachment":
+      return card.attach(message.name, message.bytes);
+    case "card":
+      return card.show(message);
+    case "picture_lost":
+      return restarts++ <= MOST_RESTARTS ? startShow(false) : begin("failed");
+    case "no_picture":
+      if (message.cause) console.error(message.cause);
+      return begin("no-picture");
+    case "shown":
+      return begin("shown");
+  }
+}
+
+/** @param {"shown" | "no-picture" | "failed"} state */
+function begin(state) {
+  performance.mark(state);
+  document.body.dataset.state = state;
+  hasBegun = true;
+  runClock();
+}
