@@ -5,7 +5,7 @@ set -euo pipefail
 folder=${1:+$(realpath -m "$1")}
 cd "$(dirname "$0")/.."
 scripts/packages.sh browser
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/cross
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/browser
 site=${folder:-$CARGO_TARGET_DIR/site}
 
 target=wasm32-unknown-unknown

@@ -10,6 +10,7 @@ if [ "${1:-}" != --check ]; then
   cargo about generate --locked --offline --fail --config packaging/about.toml packaging/about.hbs |
     tr -d '\r' | sed 's/[[:space:]]*$//' >$notices
 fi
-crates() { cargo tree --locked --edges normal --prefix none | sed -E 's/ v([^ ]+).*/ \1/' | sort -u; }
+mapfile -t targets < <(sed -n 's/^targets = //p' packaging/about.toml | grep -oE '[a-z0-9_-]+')
+crates() { cargo tree --locked --edges normal --prefix none "${targets[@]/#/--target=}" | grep . | sed -E 's/ v([^ ]+).*/ \1/' | sort -u; }
 missing=$(crates | comm -23 - <(awk '/^Used by: / { sub(/,$/, "", $4); print $3, $4 }' $notices | sort -u) | sed '/^worldtree /d')
 [ -z "$missing" ] || { printf '%s lacks these; run scripts/notices.sh:\n%s\n' $notices "$missing" >&2; exit 1; }

@@ -1,13 +1,23 @@
 #!/bin/bash
-# package.sh [PROGRAM]: builds the Debian package into target/ and prints its path.
-# PROGRAM is a binary to pack in place of a fresh release build.
+# package.sh [PROGRAM|arm64|windows]: builds the Debian package into target/ and prints its path.
+# PROGRAM is a binary to pack in place of a fresh release build. `arm64` builds the package for a
+# Raspberry Pi on a PC, and `windows` builds a zip.
 # Its maintainer is you, if DEBFULLNAME and DEBEMAIL are set. The project has no address.
 set -euo pipefail
+wanted=${1:-}
 program=${1:+$(realpath "$1")}
 cd "$(dirname "$0")/.."
+[ "$wanted" != windows ] || exec scripts/package-windows.sh
 target=${CARGO_TARGET_DIR:-target}
 scripts/packages.sh show package
-if [ -z "$program" ]; then
+architecture=$(dpkg --print-architecture)
+strip="strip"
+runner=()
+if [ "$wanted" = arm64 ] && [ "$architecture" != arm64 ]; then
+  CARGO_TARGET_DIR=$target/arm64 scripts/with-arm64.sh scripts/cargo-for.sh aarch64-unknown-linux-gnu build --release --locked
+  program=$target/arm64/aarch64-unknown-linux-gnu/release/worldtree
+  architecture=arm64 strip=aarch64-linux-gnu-strip runner=(scripts/with-arm64.sh qemu-aarch64)
+elif [ -z "$wanted" ] || [ "$wanted" = arm64 ]; then
   cargo build --release --locked
   program=$target/release/worldtree
 fi
@@ -15,11 +25,11 @@ fi
 scripts/notices.sh --check
 
 umask 022
-root=$(mktemp -d)
-trap 'rm -rf "$root"' EXIT
-chmod 755 "$root"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+root=$scratch/root
 docs=$root/usr/share/doc/worldtree
-install -Ds "$program" "$root/usr/bin/worldtree"
+install -Ds --strip-program=$strip "$program" "$root/usr/bin/worldtree"
 install -D packaging/kiosk.sh "$root/usr/bin/worldtree-kiosk"
 install -D -t "$root/usr/share/worldtree" packaging/session.sh
 install -Dm644 -t "$root/usr/share/worldtree" config/*.toml packaging/openbox.xml
@@ -46,11 +56,13 @@ ln -s ../copyright "$docs/assets/OFL.txt"
 ln -s copyright "$docs/LICENSE-MIT"
 ln -s ../../common-licenses/Apache-2.0 "$docs/LICENSE-APACHE"
 mkdir -p "$root/usr/share/man/man1"
+# help2man runs the program, which may be for another processor.
+printf '#!/bin/sh\nexec %s "%s" "$@"\n' "${runner[*]}" "$root/usr/bin/worldtree" | install -D /dev/stdin "$scratch/bin/worldtree"
 for page in "worldtree:drum installation for museums and festivals" "worldtree-kiosk:start World Tree at boot"; do
-  PATH=$root/usr/bin:$PATH help2man --no-info --name "${page#*:}" "${page%:*}" | gzip -9n >"$root/usr/share/man/man1/${page%:*}.1.gz"
+  PATH=$scratch/bin:$root/usr/bin:$PATH help2man --no-info --name "${page#*:}" "${page%:*}" | gzip -9n >"$root/usr/share/man/man1/${page%:*}.1.gz"
 done
 
-version=$("$program" --version | cut -d' ' -f2)
+version=$("$scratch/bin/worldtree" --version | cut -d' ' -f2)
 maintainer="${DEBFULLNAME:-The worldtree maintainers} <${DEBEMAIL:-}>"
 gzip -9n >"$docs/changelog.gz" <<END
 worldtree ($version) unstable; urgency=medium
@@ -60,7 +72,6 @@ worldtree ($version) unstable; urgency=medium
  -- $maintainer  $(date -R -r CHANGELOG.md)
 END
 glibc=$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)
-architecture=$(dpkg --print-architecture)
 install -D packaging/prerm.sh "$root/DEBIAN/prerm"
 (cd "$root" && find usr -type f -exec md5sum {} + >DEBIAN/md5sums)
 echo /etc/security/limits.d/worldtree.conf >"$root/DEBIAN/conffiles"

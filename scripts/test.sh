@@ -10,7 +10,7 @@ if [ "${1:-}" = --quick ]; then quick=yes; shift; fi
 arguments=("$@")
 
 # The folders of tests/program, and how many tests of each run at once.
-declare -A threads=([offline]=2 [film]=2 [live]=4 [screen]=2 [vm]=1)
+declare -A threads=([offline]=2 [film]=2 [live]=4 [screen]=2 [browser]=1 [vm]=1)
 
 # folders NAME...: runs their tests, one folder after another.
 folders() {
@@ -30,7 +30,7 @@ when_idle() { chrt --idle --pid 0 $BASHPID && "$@"; }
 # Tests in real time mostly wait, and those that only compute get what they leave. The real-time folders
 # take turns, since the virtual machine and the sound servers lose their streams beside one another.
 # The pipes carry nothing. Unlike background jobs, their parts all end on Ctrl+C.
-all_folders() { { folders vm live screen | when_idle folders offline | when_idle folders film; } 2>&1; }
+all_folders() { { folders vm live screen browser | when_idle folders offline | when_idle folders film; } 2>&1; }
 
 scripts/packages.sh show tests
 if [ -z "$quick" ]; then
@@ -50,6 +50,11 @@ listed=$("$program" --list "${arguments[@]}")
 if grep ': test$' <<<"$listed" | grep -vE "^($(IFS='|' && echo "${!threads[*]}"))::"; then
   echo "These tests are in no folder that scripts/test.sh runs." >&2
   exit 1
+fi
+
+if [ -z "$quick" ] && grep -q '^browser::' <<<"$listed"; then
+  WORLDTREE_SITE=$(scripts/browser.sh "${CARGO_TARGET_DIR:-target}/site")
+  export WORLDTREE_SITE
 fi
 
 status=0

@@ -25,5 +25,5 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUSTFLAGS="-Clink-arg=--sysroot=$r
 export PKG_CONFIG_SYSROOT_DIR_aarch64_unknown_linux_gnu=$root
 export PKG_CONFIG_LIBDIR_aarch64_unknown_linux_gnu=$root/usr/lib/aarch64-linux-gnu/pkgconfig
 export CFLAGS_aarch64_unknown_linux_gnu="--sysroot=$root"
-export BINDGEN_EXTRA_CLANG_ARGS_aarch64_unknown_linux_gnu="--sysroot=$root"
+export BINDGEN_EXTRA_CLANG_ARGS_aarch64_unknown_linux_gnu="--target=aarch64-linux-gnu --sysroot=$root"
 exec "$@"

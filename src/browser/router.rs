@@ -180,7 +180,7 @@ impl Router {
                 outlet.send(Mail::Mix(Mix::of(&settings.over(&self.config))));
                 Vec::new()
             }
-PageEvent::NewMicrophone => {
+            PageEvent::NewMicrophone => {
                 self.listener = None;
                 Vec::new()
             }

@@ -107,7 +107,11 @@ impl Show {
         let engine = &mut self.lockstep.engine;
         let stage = match &mut self.stage {
             Some(stage) => stage,
-            none => none.insert(Stage::new(engine.config())?),
+            none => {
+                let stage = none.insert(Stage::new(engine.config())?);
+                stage.label_keys(&engine.config().stations, str::to_owned);
+                stage
+            }
         };
         let time = outlet.now();
         let last_frame = self.last_frame.replace(time);
@@ -140,7 +144,6 @@ impl Show {
                     line: event.to_line(time - world.start()),
                 }),
                 Effect::Reconfigure(config) => {
-                    
                     self.stage
                         .iter_mut()
                         .for_each(|stage| stage.adjust(&config));

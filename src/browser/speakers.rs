@@ -3,7 +3,7 @@
 use super::mail::{Mail, Outlet};
 use crate::config::Config;
 use crate::model::{Micros, PlayedBlock};
-use crate::music::{Mixer, Recordings};
+use crate::music::{Mix, Mixer, Recordings};
 
 const FRAMES: usize = PlayedBlock::FRAMES;
 /// The page's reading of the sound's clock jitters, so each block takes up this share of its error.
@@ -44,9 +44,20 @@ impl Speakers {
         match mail {
             Mail::Stroke(stroke) => self.mixer.strike_now(stroke),
             Mail::Cue(cue) => self.mixer.take_cue(cue),
-            Mail::Mix(mix) => self.mixer.remix(*mix),
+            Mail::Mix(mix) => self.remix(*mix),
             Mail::Block { .. } => {}
         }
+    }
+
+    /// Until the sound starts, settings slide unheard, so that the first stroke is as soft as she left it.
+    fn remix(&mut self, mix: Mix) {
+        self.mixer.remix(mix);
+        let unheard = if self.next_s == 0.0 {
+            self.rate_hz as usize / 4 / FRAMES
+        } else {
+            0
+        };
+        (0..unheard).for_each(|_| self.mixer.render(&mut self.samples.played, Micros::ZERO));
     }
 
     /// Mixes the block that will be heard at about `heard_at`. With a microphone, `round_trip` is

@@ -11,7 +11,7 @@ use clap::Parser;
 
 use crate::devices::display::is_opening_window;
 use crate::devices::microphones::onsets_in_file;
-use crate::devices::silence_drivers;
+use crate::devices::{Console, silence_drivers};
 use crate::model::{Fault, Micros};
 use crate::scoring::{Catalogue, Heuristic};
 use crate::show::live::{self, FlagOverrides, LiveOptions, Startup};
@@ -35,6 +35,7 @@ pub fn run() -> ExitCode {
 /// blank, or clashes with a built-in one or with another of these, it says so and fails.
 #[expect(clippy::type_complexity, reason = "an alias would hide what to pass")]
 pub fn run_with(heuristics: &[(&'static str, fn() -> Box<dyn Heuristic>)]) -> ExitCode {
+    let console = Console::adopt();
     logging::start();
     silence_drivers();
     std::panic::set_hook(Box::new(|panic| {
@@ -49,6 +50,7 @@ pub fn run_with(heuristics: &[(&'static str, fn() -> Box<dyn Heuristic>)]) -> Ex
         Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
         Err(Failure::Fault(fault)) => {
             log::error!("{fault}");
+            console.show_last_words(&fault);
             ExitCode::FAILURE
         }
     };

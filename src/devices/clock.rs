@@ -14,6 +14,12 @@ pub struct Clock {
 impl Clock {
     /// A clock that reads `start` now.
     pub fn starting_at(start: Micros) -> Self {
+        // Windows would else round each wait for a step or a stroke up to 16 ms.
+        #[cfg(windows)]
+        // SAFETY: it takes a plain number, and holds until the program ends.
+        unsafe {
+            windows_sys::Win32::Media::timeBeginPeriod(1);
+        }
         Self {
             origin: Instant::now(),
             start,

@@ -4,6 +4,7 @@
 mod audio_file;
 mod buffer;
 mod clock;
+mod console;
 pub mod display;
 mod driver_output;
 pub mod gamepads;
@@ -29,6 +30,7 @@ pub mod window_input;
 mod worker;
 
 pub use clock::Clock;
+pub use console::Console;
 pub use driver_output::silence_drivers;
 pub use heartbeat::Heartbeat;
 pub use input_queue::InputQueue;

@@ -1,6 +1,6 @@
 //! Taking a file for an output in two steps, so that a run that is refused has changed nothing.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,13 @@ use super::Failure;
 use super::output_kind::OutputKind;
 use crate::config::{move_aside, stage_write};
 use crate::model::Fault;
+
+/// Windows tells of any program that holds a file, such as a spreadsheet.
+const RIVAL: &str = if cfg!(windows) {
+    "run or program"
+} else {
+    "run"
+};
 
 /// An output that is known to be writable and ours alone, and is still as it was.
 pub struct Claim {
@@ -61,9 +68,17 @@ impl Replacements {
     }
 
     pub fn commit(self) -> Result<(), Failure> {
-        self.0.into_iter().try_for_each(|(mut claim, staged)| {
-            (staged.commit()).map_err(|error| Failure::of_writing(&claim.path, &error))?;
-            claim.unused.0 = None;
+        self.0.into_iter().try_for_each(|(claim, staged)| {
+            let Claim {
+                path,
+                file,
+                mut unused,
+                ..
+            } = claim;
+            // Not every disk of Windows replaces a file that is open.
+            let _held = cfg!(unix).then_some(file);
+            (staged.commit()).map_err(|error| Failure::of_writing(&path, &error))?;
+            unused.0 = None;
             Ok(())
         })
     }
@@ -94,19 +109,15 @@ impl Claim {
         }
         let failure = |error| Failure::of_writing(path, &error);
         let is_new = !path.exists();
-        let mut options = File::options();
-        let file = options.write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(failure)?;
-        let is_stream = !path.is_file()
+        let is_stream = !(is_new || path.is_file())
             || ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
                 .iter()
                 .any(|redirection| path.starts_with(redirection));
-        // On Windows a lock would keep readers out too.
-        if cfg!(unix) && !is_stream && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        let Some(file) = open_alone(path, is_stream).map_err(failure)? else {
             let remedy = "stop that one, or give this run another file";
-            let fault = Fault::new("another run is writing it", remedy);
+            let fault = Fault::new(format!("another {RIVAL} is writing it"), remedy);
             return Err(fault.about(path.display()).into());
-        }
+        };
         Ok(Self {
             path: path.to_owned(),
             file,
@@ -150,4 +161,36 @@ impl Claim {
             None => self.overwrite(),
         }
     }
+}
+
+/// Opens a file for writing, as it is. `None` if another run has it. Readers are never kept out.
+#[cfg(unix)]
+fn open_alone(path: &Path, is_stream: bool) -> io::Result<Option<File>> {
+    let file = for_writing().open(path)?;
+    let is_taken = !is_stream && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+    Ok((!is_taken).then_some(file))
+}
+
+/// A lock would keep readers out too, so the file is shared with all but writers.
+#[cfg(windows)]
+fn open_alone(path: &Path, is_stream: bool) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use windows_sys::Win32::Foundation::ERROR_SHARING_VIOLATION;
+    use windows_sys::Win32::Storage::FileSystem::{FILE_SHARE_DELETE, FILE_SHARE_READ};
+
+    let mut options = for_writing();
+    if !is_stream {
+        options.share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE);
+    }
+    match options.open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32) => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
+fn for_writing() -> std::fs::OpenOptions {
+    let mut options = File::options();
+    options.write(true).create(true).truncate(false);
+    options
 }

@@ -9,7 +9,9 @@ use macroquad::window::next_frame;
 
 use super::pace::Pace;
 use crate::config::{Config, Secret};
-use crate::devices::display::{Display, MonitorRequest, Monitors, on_display_lost, open_window};
+use crate::devices::display::{
+    Display, MonitorRequest, Monitors, WINDOWED_SIZE, on_display_lost, open_window,
+};
 use crate::devices::window_input::{Typed, WindowInput};
 use crate::devices::{TimeSlice, lower_render_priority};
 use crate::engine::Routed;
@@ -21,7 +23,6 @@ use crate::show::live::{self, Show, Startup};
 use crate::stage::{FrameParams, Renderer, Stage};
 use crate::upkeep::{Alarm, own_pin};
 
-const WINDOWED_SIZE: [i32; 2] = [1280, 720];
 /// After hours there is nothing to see, so the computer may rest.
 const FRAME_WHILE_CLOSED: Micros = Micros::from_millis(50);
 /// A display that is switched off may stop pacing the frames.
@@ -33,9 +34,10 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
     TimeSlice::Long.take();
     let display = Arc::new(display);
     // A kiosk fills the screen in its first frame: born fullscreen, a window may escape the
-    // window manager's choice of monitor.
+    // window manager's choice of monitor. On macOS, miniquad would never let such a window go back.
     let config = startup.config();
-    let is_fullscreen = wants_fullscreen(config) && !config.kiosk.enabled;
+    let is_fullscreen =
+        wants_fullscreen(config) && !config.kiosk.enabled && !cfg!(target_os = "macos");
     open_window(
         &Arc::clone(&display),
         WINDOWED_SIZE,
@@ -299,13 +301,13 @@ impl Window {
 
     fn open_set_up(&mut self) {
         self.set_up = Some(SetUp::open(&self.show, std::mem::take(&mut self.history)));
-        self.input.set_multi_touch(false);
+        self.input.set_drumming(false);
     }
 
     fn close_set_up(&mut self) {
         if let Some(set_up) = self.set_up.take() {
             self.history = set_up.close(&self.show);
-            self.input.set_multi_touch(true);
+            self.input.set_drumming(true);
         }
     }
 

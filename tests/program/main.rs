@@ -3,6 +3,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod browser;
 mod film;
 mod live;
 mod offline;

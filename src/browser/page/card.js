@@ -48,14 +48,14 @@ export class Card {
     const before = recall("best", { steadiness_ms: Infinity, bpm: 0 });
     const best = timing && timing.steadiness_ms < before.steadiness_ms ? timing : before;
     if (best === timing) keep("best", { steadiness_ms: best.steadiness_ms, bpm: best.bpm });
-    const isRecord = best === timing && before.bpm > 0;
+    element("card-title", HTMLElement).textContent = best === timing && before.bpm > 0 ? "Your steadiest visit yet" : "Your visit";
     /** @type {Record<string, string | null>} */
     const rows = {
-      bird: grade === null ? "None yet: keep a beat for 20 seconds" : `Grade ${grade} of ${BEST_GRADE}`,
+      bird: grade === null ? "None hatched this time" : `Grade ${grade} of ${BEST_GRADE}`,
       tempo: timing ? `${Math.round(timing.bpm)} beats a minute` : "Not found: play evenly for longer",
       steadiness: timing && `±${Math.round(timing.steadiness_ms)} ms`,
       lateness: timing && latenessInWords(timing.late_ms),
-      best: best.bpm > 0 ? `±${Math.round(best.steadiness_ms)} ms at ${Math.round(best.bpm)}${isRecord ? ", a new best" : ""}` : null,
+      best: best.bpm > 0 ? `±${Math.round(best.steadiness_ms)} ms at ${Math.round(best.bpm)} a minute` : null,
     };
     for (const [id, words] of Object.entries(rows)) {
       const value = element(id, HTMLElement);

@@ -16,6 +16,7 @@ import { Sound } from "./sound.js";
 const DEMO_SEED = 1;
 /** By then she knows what to do. */
 const STROKES_WITH_HINT = 12;
+const DEMO_HINT_MS = 15_000;
 /** A phone may take the picture away from a page. So many times, the show begins anew with one. */
 const MOST_RESTARTS = 3;
 
@@ -27,7 +28,9 @@ const sound = new Sound(clock);
 /** @type {Show | undefined} */
 let show;
 /** @type {() => import("./types").Settings} */
-let settings;
+let settings = () => {
+  throw new Error("the router has not told the choices");
+};
 let [strokes, restarts, hasBegun, isPlaying] = [0, 0, false, false];
 
 const response = await fetch(new URL("worldtree.wasm", import.meta.url));
@@ -47,7 +50,7 @@ startShow(query.has("demo"));
 await sound
   .connect(module, seed, (mail) => playing(() => router.deliver(mail)))
   .catch(() => say("This browser cannot make the sound. The birds still come."));
-takeSettings();
+router.call("on_event", { kind: "settings", ...settings() });
 
 listenToHands(picture, clock, play);
 onPress("midi", () => listenToMidi(clock, play));
@@ -58,6 +61,7 @@ onPress("demo", () => {
   announceDemo();
 });
 setUpFullScreen();
+sound.context.addEventListener("statechange", () => (element("silent-demo", HTMLElement).hidden = sound.isRunning));
 // A finger lets the sound start only as it lifts.
 for (const name of ["pointerup", "touchend", "click"]) addEventListener(name, () => sound.start());
 addEventListener("keydown", ({ key }) => key === "Escape" && clearTheView());
@@ -101,6 +105,7 @@ function announceDemo() {
   sound.start();
   clearTheView();
   hint.dataset.says = "demo";
+  setTimeout(() => hint.dataset.says === "demo" && (hint.dataset.says = "play"), DEMO_HINT_MS);
 }
 
 function takeSettings() {

@@ -27,7 +27,11 @@ async function begin({ module, canvas, setup }) {
     now: () => (latest = Math.max(latest, clock.at())),
     send: (mail) => tell({ kind: "mail", mail }),
     attach: (name, bytes) => tell({ kind: "attachment", name, bytes }),
-    tell,
+    tell: (notice) => {
+      // Reading a pixel waits until the frame is really drawn, which may be seconds after its calls.
+      if (notice.kind === "shown") context?.readPixels(0, 0, 1, 1, context.RGBA, context.UNSIGNED_BYTE, new Uint8Array(4));
+      tell(notice);
+    },
   };
   show = await Instance.of(module, outlet, gl?.env);
   if (context) gl?.connect(context, show.exports);

@@ -11,6 +11,8 @@ mod remembered;
 #[cfg(target_os = "linux")]
 mod screen_saver;
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod system;
 #[cfg(target_os = "linux")]
 mod touch_screens;
@@ -24,6 +26,7 @@ use macroquad::miniquad::conf::{Conf, Platform};
 use crate::model::Fault;
 pub use monitors::Monitors;
 use names::WINDOW_CLASS;
+pub use names::WINDOWED_SIZE;
 pub use outputs::{MonitorRequest, missing_monitor};
 pub use remembered::remember_modes;
 pub use system::Display;
@@ -31,7 +34,12 @@ pub use system::Display;
 pub fn no_open_gl() -> Fault {
     Fault::new(
         "the display has no working OpenGL",
-        "install its driver and libraries (libgl1 libgl1-mesa-dri libxi6 libxkbcommon0), or run with --no-window",
+        match cfg!(target_os = "linux") {
+            true => {
+                "install its driver and libraries (libgl1 libgl1-mesa-dri libxi6 libxkbcommon0), or run with --no-window"
+            }
+            false => "install the graphics card's driver, or run with --no-window",
+        },
     )
 }
 

@@ -54,6 +54,8 @@ impl Monitors {
                     true => needed.extend(remembered.args_to_restore(&outputs)),
                     false => remembered.save(&outputs),
                 }
+                // Elsewhere the desktop's own settings arrange the monitors.
+                needed.retain(|_| cfg!(target_os = "linux"));
                 if needed.is_empty() {
                     dark.clear();
                 }

@@ -27,7 +27,16 @@ impl LevelWarning {
         match self {
             Self::Silent => Fault::new(
                 format!("{microphone} is silent"),
-                "check its cable, its mute switch, phantom power and `mic.channel`",
+                // These systems give silence to a program that may not listen.
+                match std::env::consts::OS {
+                    "macos" => {
+                        "allow the terminal to use it under Privacy & Security in System Settings, or check its cable and `mic.channel`"
+                    }
+                    "windows" => {
+                        "let desktop apps use it under Privacy & security in Settings, or check its cable and `mic.channel`"
+                    }
+                    _ => "check its cable, its mute switch, phantom power and `mic.channel`",
+                },
             ),
             Self::Clipping => Fault::new(
                 format!("{microphone} is clipping, so hard strokes all sound alike"),

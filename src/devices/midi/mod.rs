@@ -2,6 +2,8 @@
 
 mod client;
 mod listener;
+#[cfg(target_os = "macos")]
+mod run_loop;
 mod scanner;
 #[cfg_attr(
     all(target_os = "linux", not(feature = "jack")),

@@ -13,10 +13,9 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    /// On macOS an old client's list goes stale, so each poll needs a new one.
-    pub(super) const GOES_STALE: bool = cfg!(target_os = "macos");
-
     pub fn open() -> Result<Self, Fault> {
+        #[cfg(target_os = "macos")]
+        super::run_loop::keep_ports_fresh();
         let system = System::open()?;
         let input = MidiInput::new("worldtree ports").map_err(|error| {
             Fault::new(error, "start it or install its driver").about("no MIDI system")

@@ -68,7 +68,7 @@ impl Watcher {
             };
             loop {
                 alarm.set(self.reconcile(&scanner));
-                if !stop.continues_after(POLL_EVERY) || Scanner::GOES_STALE {
+                if !stop.continues_after(POLL_EVERY) {
                     return Ok(());
                 }
             }

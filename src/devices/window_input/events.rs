@@ -29,8 +29,10 @@ impl EventHandler for InputEvents {
     fn draw(&mut self) {}
 
     fn char_event(&mut self, letter: char, held: KeyMods, _is_repeat: bool) {
+        // Windows tells of AltGr as Ctrl and Alt.
+        let is_shortcut = (held.ctrl && !held.alt) || held.logo;
         self.typed
-            .extend((!held.ctrl && !held.logo).then_some(Typed::Letter(letter)));
+            .extend((!is_shortcut).then_some(Typed::Letter(letter)));
     }
 
     fn key_down_event(&mut self, key: KeyCode, held: KeyMods, is_repeat: bool) {

@@ -37,13 +37,12 @@ impl WindowInput {
                 )
             }
         };
-        (
-            Self {
-                subscriber: register_input_subscriber(),
-                system,
-            },
-            fault,
-        )
+        let input = Self {
+            subscriber: register_input_subscriber(),
+            system,
+        };
+        input.set_drumming(true);
+        (input, fault)
     }
 
     pub fn events(&mut self) -> InputEvents {
@@ -59,9 +58,15 @@ impl WindowInput {
         events
     }
 
-    /// Sets whether each finger counts. If not, the first is a mouse, as the set-up screen needs.
-    pub fn set_multi_touch(&self, all: bool) {
-        self.system.iter().for_each(|it| it.set_multi_touch(all));
+    /// While people drum, each finger counts, and no input method makes words of their keys. The set-up
+    /// screen needs the first finger as a mouse.
+    pub fn set_drumming(&self, is_drumming: bool) {
+        self.system
+            .iter()
+            .for_each(|it| it.set_multi_touch(is_drumming));
+        if cfg!(windows) {
+            macroquad::miniquad::window::set_ime_enabled(!is_drumming);
+        }
     }
 
     /// What is printed on the key that the config calls `name`.

@@ -76,7 +76,6 @@ impl System {
             window,
             held: [false; 256],
         };
-        system.set_multi_touch(true);
         Ok(Some(system))
     }
 

@@ -32,7 +32,7 @@ pub fn draw_portrait(brush: &mut Brush, bird: &OwnBird, emblems: &Emblems, size:
     brush.limb(
         bough,
         [0.09 * height, 0.025 * height],
-        [solid(rgb(0x3A2238)), solid(rgb(0x6B4040))],
+        [solid(rgb(0x140A20)), solid(rgb(0x2A1630))],
     );
     let pose = Pose {
         feet,

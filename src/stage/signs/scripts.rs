@@ -32,7 +32,10 @@ pub fn lack_of(letter: char) -> (String, String) {
     };
     (
         format!("the font {font} is missing, so {letter} (U+{code:04X}) cannot be shown"),
-        format!("run `sudo apt install {package}`, and restart the show"),
+        match cfg!(target_os = "linux") {
+            true => format!("run `sudo apt install {package}`, and restart the show"),
+            false => "install that font, and restart the show".to_owned(),
+        },
     )
 }
 

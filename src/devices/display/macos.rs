@@ -1,4 +1,7 @@
-//! Windows and macOS, where macroquad does all that can be done.
+//! macOS, where the desktop looks after the monitors.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use super::outputs::{Area, MonitorOutput};
 use crate::devices::Worker;
@@ -38,12 +41,18 @@ impl Display {
         macroquad::window::set_fullscreen(fullscreen);
     }
 
-    /// macroquad holds the screen saver off on Windows.
+    /// Keeps screen and computer awake until the worker is dropped, or the show crashes.
     pub fn inhibit_screen_saver(&self) -> Option<Worker> {
-        if !cfg!(windows) {
-            log::warn!("the screen may blank; switch that off in the system's settings");
-        }
-        None
+        let mut caffeinate = Command::new("/usr/bin/caffeinate")
+            .args(["-d", "-i", "-w", &std::process::id().to_string()])
+            .stdin(Stdio::null())
+            .spawn()
+            .inspect_err(|error| log::warn!("the screen may blank, as caffeinate does not start ({error}); switch that off in System Settings"))
+            .ok()?;
+        Some(Worker::spawn("screen saver", move |stop| {
+            while stop.continues_after(Duration::from_secs(1)) {}
+            drop(caffeinate.kill().and_then(|()| caffeinate.wait()));
+        }))
     }
 
     pub(super) fn map_touches(&self, _monitor: Option<&MonitorOutput>) {}
