@@ -264,7 +264,10 @@ fn writable(folder: &Path, contents: &str, probe: fn(&Path) -> std::io::Result<(
         Ok(()) => Ok(format!("{folder} takes {contents}")),
         Err(error) => Err(Fault::new(
             format!("{folder} cannot take {contents}: {error}"),
-            "free some space, or give it to this user with `sudo chown`",
+            match cfg!(windows) {
+                true => "free some space, or let this user write there",
+                false => "free some space, or give it to this user with `sudo chown`",
+            },
         )),
     }
 }
