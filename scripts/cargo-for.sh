@@ -12,7 +12,6 @@ else
   rust=${XDG_CACHE_HOME:-$HOME/.cache}/worldtree-cross
   version=1.96.0
   if [ ! -d "$rust/lib/rustlib/src" ]; then
-    
     packages=("rust=$version" "rust-src=$version")
     for ready in x86_64-unknown-linux-gnu x86_64-pc-windows-msvc aarch64-apple-darwin wasm32-unknown-unknown; do
       packages+=("rust-std-$ready=$version")

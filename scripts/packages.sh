@@ -1,6 +1,6 @@
 #!/bin/bash
 # packages.sh GROUP...: installs the Debian packages that are missing.
-# Groups: show (to build and run), tests, benches, kits, package, lint, browser, windows, wine, arm64, wayland.
+# Groups: show (to build and run), tests, benches, kits, package, lint, browser, windows, wine, arm64.
 set -euo pipefail
 
 declare -A groups=(
@@ -9,7 +9,7 @@ declare -A groups=(
   [tests]="python3 python3-numpy procps xvfb xauth openbox xdotool x11-utils x11-xserver-utils imagemagick alsa-utils
     pulseaudio pulseaudio-utils sox libsox-fmt-mp3 ffmpeg liblo-tools glslang-tools
     x11-xkb-utils xserver-xorg-core xserver-xorg-video-dummy udev fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
-    dbus dbus-tests libfaketime
+    dbus dbus-tests libfaketime sway xwayland
     curl chromium chromium-driver python3-selenium nginx-light openssl zbar-tools"
   [benches]="python3-venv jackd2 libjack-jackd2-dev aubio-tools"
   [kits]="hydrogen-data hydrogen-drumkits fluidsynth avldrums.lv2-soundfont musescore-general-soundfont-small ktuberling-data
@@ -19,7 +19,6 @@ declare -A groups=(
   [windows]="gcc-mingw-w64-x86-64 zip"
   [wine]="wine wine64 gcc-mingw-w64-x86-64"
   [arm64]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
-  [wayland]="sway xwayland"
   [lint]="lintian python3-venv shellcheck node-typescript libjack-jackd2-dev"
 )
 

@@ -75,8 +75,11 @@ class Chromium:
     def before_the_page(self, script: str) -> None:
         self.devtools("Page.addScriptToEvaluateOnNewDocument", source=script)
 
+    def address(self, host: str = "127.0.0.1") -> str:
+        return f"http://{host}:{self.port}{SUB_PATH}"
+
     def open(self, query: str = "trace", host: str = "127.0.0.1") -> None:
-        self.driver.get(f"http://{host}:{self.port}{SUB_PATH}index.html?{query}")
+        self.driver.get(f"{self.address(host)}index.html?{query}")
         self.until("document.body.dataset.state != 'loading' && 'ready' in document.body.dataset")
 
     def run(self, script: str) -> Any:

@@ -1,6 +1,6 @@
 #!/bin/bash
 # with-xorg.sh CMD...: run CMD on a private Xorg + openbox, with dummy monitors and a touch screen.
-# Each line written to $TOUCH is "down|up FINGER X Y", in shares of the screen. SIZE=WxH.
+# Each line written to $TOUCH is "down|up FINGER X Y", in shares of the screen. SIZE=WxH, NOWM=1 skips openbox.
 d=$(mktemp -d); pids=()
 trap 'kill "${pids[@]}" 2>/dev/null; wait; rm -rf "$d"' EXIT
 cat > "$d/xorg.conf" <<END
@@ -40,6 +40,8 @@ for _ in $(seq 400); do [ -s "$d/n" ] && break; sleep .05; done
 DISPLAY=":$(cat "$d/n")"
 export DISPLAY LIBGL_ALWAYS_SOFTWARE=1 TOUCH=$d/touch
 xrandr --output DUMMY0 --mode "${SIZE:-1920x1080}"
-openbox --sm-disable --startup "touch $d/wm" >/dev/null 2>&1 & pids+=($!)
-for _ in $(seq 200); do [ -e "$d/wm" ] && break; sleep .05; done
+if [ -z "$NOWM" ]; then
+  openbox --sm-disable --startup "touch $d/wm" >/dev/null 2>&1 & pids+=($!)
+  for _ in $(seq 200); do [ -e "$d/wm" ] && break; sleep .05; done
+fi
 "$@"

@@ -221,8 +221,10 @@ fn describe(output: &OutputStream, latency: Micros) {
     log::info!("speakers {choice}, {frames} frames: a stroke sounds after {millis:.1} ms");
     let remedy = match choice.card.is_served() {
         true => "name the sound card itself in sound.device, or lower sound.buffer_frames",
-        false if cfg!(windows) => "Windows allows no smaller buffer, so let a kit sound by itself, or use Linux",
-false => "lower sound.buffer_frames",
+        false if cfg!(windows) => {
+            "Windows allows no smaller buffer, so let a kit sound by itself, or use Linux"
+        }
+        false => "lower sound.buffer_frames",
     };
     if latency > FELT_LATENCY {
         log::warn!(

@@ -1,6 +1,6 @@
 //! Any keyboard, a mouse and fingers, in a real window.
 
-use crate::rig::Hall;
+use crate::rig::{Hall, PRELUDE, SCREEN};
 
 const LIGHT: &str = "crowd.people = 0\npicture.quality = 'lowest'\n";
 
@@ -41,6 +41,25 @@ fn keys_play_and_the_set_up_screen_opens_on_any_layout_and_after_the_focus_was_a
         stations(&hall, "key"),
         [[1, 2, 3].repeat(5), vec![3, 3]].concat()
     );
+}
+
+#[test]
+fn keys_fingers_and_the_full_screen_work_under_xwayland() {
+    let hall = Hall::new();
+    hall.write("hall.toml", LIGHT);
+    let on_wayland = r#"
+        key() { DISPLAY=$OUTER_DISPLAY xdotool key "$@"; }
+        is_windowed() { ! has_size 1024x768; }
+        open --config hall.toml; await has_size 1024x768; later 1
+        key f j; await traced '"stroke"' 2
+        printf '%s\n' {down,up}' '{'1 0.142','2 0.859'}' 0.846' > $TOUCH; await traced '"stroke"' 4
+        key F11; await is_windowed; key F11; await has_size 1024x768; finish
+        "#;
+    hall.write("wayland.sh", [PRELUDE, SCREEN, on_wayland].concat());
+    let rigs = "NOWM=1 $RIGS/with-xorg.sh $RIGS/with-wayland.sh bash wayland.sh";
+    hall.script(&["with-vsync.sh"], rigs);
+    assert_eq!(stations(&hall, "key"), [2, 3]);
+    assert_eq!(stations(&hall, "touch"), [1, 4]);
 }
 
 #[test]
