@@ -67,6 +67,7 @@ def native_step_s(program: str, threads: int) -> float:
 def browser_step_s(site: str) -> float:
     with Chromium(site) as browser:
         browser.driver.get(browser.address() + "notices.txt")
+        time.sleep(2)
         return float(browser.driver.execute_async_script(f"(async () => {{ {STEP} }})()", DEMO_SECONDS)) / 1000
 
 

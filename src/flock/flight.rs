@@ -146,7 +146,7 @@ pub fn tightest_turn(cruise_mps: f32) -> (f32, f32) {
 }
 
 fn clamp_within(value: Vec3A, limit: Vec3A) -> Vec3A {
-    // Unlike `min` and `max`, this costs nothing for numbers that are none.
+    // Unlike `min` and `max`, this turns NaN into a number on every processor.
     let floored = Vec3A::select(value.cmpgt(-limit), value, -limit);
     Vec3A::select(floored.cmplt(limit), floored, limit)
 }

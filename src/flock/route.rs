@@ -82,9 +82,9 @@ impl Route {
         let (t, [a, b, c, d]) = (along - index as f32, leg.terms);
         let point = a + (b + (c + d * t) * t) * t;
         RouteSample {
-            position: point.into(),
-            heading: (b + (2.0 * c + d * (3.0 * t)) * t).into(),
-            bend: (2.0 * c + d * (6.0 * t)).into(),
+            position: Vec3A::from_vec4(point),
+            heading: Vec3A::from_vec4(b + (2.0 * c + d * (3.0 * t)) * t),
+            bend: Vec3A::from_vec4(2.0 * c + d * (6.0 * t)),
             spread_m: point.w,
             done: (leg.from_m + leg.length_m * t) / self.length_m,
         }

@@ -7,10 +7,12 @@ import { BLOCK, Speakers } from "./speakers.js";
 /** @typedef {{ node: AudioNode, post: (message: Message) => void }} Mixer */
 
 const READ_CLOCK_EVERY_MS = 100;
+/** A browser mixes a whole buffer at once, so a stroke that just misses one waits for all its blocks. */
+const BUFFER_SECONDS = 0;
 const FRAMES_WITHOUT_A_WORKLET = 4 * BLOCK;
 
 export class Sound {
-  context = new AudioContext({ latencyHint: "interactive" });
+  context = new AudioContext({ latencyHint: BUFFER_SECONDS });
   /**
    * How late the microphone's samples come, while there is one.
    * @type {number | null}

@@ -85,10 +85,7 @@ impl Airspace {
                 ),
                 View::Table => {
                     let radius_m = self.home.length();
-                    (
-                        self.home.angle_between(other.home) * radius_m,
-                        TAU * radius_m,
-                    )
+                    (self.home.angle_to(other.home) * radius_m, TAU * radius_m)
                 }
             };
             let ways_m = Vec2::new(across_m.abs(), round_m - across_m.abs()) / 2.0;

@@ -207,7 +207,7 @@ impl SortedBirds<'_> {
                 drawn += (points[other] - point) * draws[lane];
                 along += velocities[other];
             }
-            *pull = Vec3A::from(drawn) + along * (each * ALIGNMENT);
+            *pull = Vec3A::from_vec4(drawn) + along * (each * ALIGNMENT);
         }
     }
 }

@@ -139,10 +139,10 @@ impl<'a, S: Simd> Search<'a, S> {
     fn reaches(&self, node: &Node, branch: usize) -> bool {
         let mut gap_squared = self.splat(TOUCHING_M2);
         for (axis, &birds) in self.birds.iter().enumerate() {
-            let gap = birds
-                .max(node.low[axis][branch])
-                .min(node.high[axis][branch])
-                - birds;
+            let [low, high] = [&node.low, &node.high].map(|side| self.splat(side[axis][branch]));
+            // Unlike `max` and `min`, this is quick in WebAssembly too.
+            let floored = birds.simd_lt(low).select(low, birds);
+            let gap = high.simd_lt(floored).select(high, floored) - birds;
             gap_squared += gap * gap;
         }
         (gap_squared * (1.0 / (REACH * REACH)))

@@ -199,7 +199,7 @@ impl Choreography {
             // Its head is about this far before its middle.
             View::Wall => Vec2::X * (drum.x - facing * 6.0).clamp(-APPROACH_M[0], APPROACH_M[0]),
             View::Table => {
-                let off = (Vec2::from_angle(self.bearing) * facing).angle_between(drum);
+                let off = (Vec2::from_angle(self.bearing) * facing).angle_to(drum);
                 self.bearing += off.clamp(-WHEELS_RAD_PER_S, WHEELS_RAD_PER_S) * STEP_SECONDS;
                 drum.clamp_length_max(APPROACH_M[1])
             }

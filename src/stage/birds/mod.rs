@@ -13,7 +13,7 @@ mod trailing;
 
 use glam::Vec4;
 
-use super::gpu::{Buffer, Image, Mesh, Program, QUAD, Target, shaders};
+use super::gpu::{Image, Instances, Program, QUAD, Target, shaders};
 use super::paint::{Brush, Knot};
 use super::raster::Cutout;
 pub use super::scene::TrailHistory;
@@ -44,16 +44,15 @@ pub enum Side {
 pub struct Birds {
     kinds: Vec<SpeciesLook>,
     petal: Petal,
-    fine: (Program, Mesh),
+    fine: (Program, Instances),
     /// With flat wings.
-    plain: (Program, Mesh),
+    plain: (Program, Instances),
     plumage: Image,
     /// Nearness and index, far to near.
     order: Vec<(f32, u32)>,
     cues: [BirdCues; MAX_STATIONS],
     knots: Vec<Knot>,
     instances: Vec<[Vec4; 4]>,
-    buffer: Buffer,
 }
 
 impl Birds {
@@ -68,7 +67,6 @@ impl Birds {
             cues: Default::default(),
             knots: Vec::new(),
             instances: Vec::new(),
-            buffer: Buffer::for_vertices(),
         })
     }
 
@@ -176,23 +174,21 @@ impl Birds {
             .map(Plumage::of)
             .map(|plumage| Vec4::new(plumage.tail_length, plumage.streaming, plumage.sweep, 0.0));
         let (program, mesh) = if self.order.len() <= context.detail.fine_birds {
-            &self.fine
+            &mut self.fine
         } else {
-            &self.plain
+            &mut self.plain
         };
-        self.buffer.fill(&self.instances);
-        program.draw(
+        mesh.draw(
+            program,
             target,
-            mesh,
-            Some(&self.buffer),
-            &uniforms,
-            &[self.plumage.0],
+            &self.instances,
+            (&uniforms, &[self.plumage.0]),
         );
     }
 }
 
 /// Tail, wings and body, in the order of painting, with so many lengths to a wing and the tail.
-fn mesh(wing: u32, tail: u32) -> Mesh {
+fn mesh(wing: u32, tail: u32) -> Instances {
     let (mut corners, mut indices) = (Vec::new(), Vec::new());
     for (part, side, lengths) in [
         (2.0, 0.0, tail),
@@ -208,5 +204,5 @@ fn mesh(wing: u32, tail: u32) -> Mesh {
             along.flat_map(|along| [0.0, 1.0].map(|across| Vec4::new(along, across, part, side))),
         );
     }
-    Mesh::new(&corners, &indices)
+    Instances::of(corners, indices)
 }

@@ -103,7 +103,7 @@ impl PostProcess {
                 self.copier.copy(picture, target);
             } else {
                 let images = [picture.image, bloom.0[0].image];
-                program.draw(target, &self.square, None, &[a, b, c, d, levels], &images);
+                program.draw(target, &self.square, &[a, b, c, d, levels], &images);
             }
             if context.camera.has_pond() {
                 self.reflect(picture, projection, context, target);
@@ -118,7 +118,7 @@ impl PostProcess {
             let uniforms = [taps.extend(threshold).extend(1.0 - kept), Vec4::X * kept];
             target.paint(|| {
                 self.blur
-                    .draw(&target, &self.square, None, &uniforms, &[from.image])
+                    .draw(&target, &self.square, &uniforms, &[from.image])
             });
         };
         blur(picture, &ladder[0], 0.25, BLOOM_THRESHOLD, 0.0);
@@ -147,7 +147,7 @@ impl PostProcess {
         let (left, right) = (a.lerp(d, camera.bank), b.lerp(c, camera.bank));
         let uniforms = [left, right, c, d, water, ripples];
         self.pond
-            .draw(target, &self.square, None, &uniforms, &[picture.image]);
+            .draw(target, &self.square, &uniforms, &[picture.image]);
     }
 }
 

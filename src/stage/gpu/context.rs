@@ -82,6 +82,11 @@ impl Renderer {
         .any(|mark| self.name.contains(mark))
     }
 
+    /// Whether one long mesh is quicker than many instances, each of which SwiftShader draws apart.
+    pub fn unrolls_instances(&self) -> bool {
+        self.name.contains("SwiftShader")
+    }
+
     /// Whether canvases are in the processor's memory and in the window's order of bytes, so that
     /// a blit or an upload is a plain copy. OpenGL ES and WebGL cannot ask for that order.
     pub fn shares_our_pixels(&self) -> bool {

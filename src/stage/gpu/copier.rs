@@ -23,7 +23,7 @@ impl Copier {
 
     pub fn copy(&self, canvas: &Canvas, target: &Target) {
         if let Self::Shader(program, square) = self {
-            return program.draw(target, square, None, &[], &[canvas.image]);
+            return program.draw(target, square, &[], &[canvas.image]);
         }
         let [width, height] = canvas.size.as_ivec2().to_array();
         let (top, bottom) = if target.is_upside_down() {

@@ -3,13 +3,14 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::Vec4;
 use macroquad::miniquad::{BufferId, BufferSource, BufferType, BufferUsage};
 
 use super::context::with_gl;
 
 /// The two triangles of four corners in strip order.
 pub const QUAD: [u32; 6] = [0, 1, 2, 2, 1, 3];
+pub(super) const SQUARE: [Vec4; 4] = [Vec4::ZERO, Vec4::X, Vec4::Y, Vec4::new(1.0, 1.0, 0.0, 0.0)];
 /// A driver may still be drawing the two frames before this one.
 const FRAMES_IN_FLIGHT: u64 = 3;
 
@@ -113,7 +114,6 @@ impl Mesh {
 
     /// The unit square, in `xy`.
     pub fn square() -> Self {
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
-        Self::new(&corners.map(|corner| corner.extend(0.0).extend(0.0)), &QUAD)
+        Self::new(&SQUARE, &QUAD)
     }
 }

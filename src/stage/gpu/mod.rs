@@ -4,6 +4,7 @@
 mod context;
 mod copier;
 mod image;
+mod instances;
 mod mesh;
 mod painter;
 mod program;
@@ -14,7 +15,9 @@ mod target;
 pub use context::Renderer;
 pub use copier::Copier;
 pub use image::{Canvas, Image};
-pub use mesh::{Buffer, Mesh, QUAD, finish_frame};
+pub use instances::Instances;
+use mesh::Buffer;
+pub use mesh::{Mesh, QUAD, finish_frame};
 pub use painter::Painter;
 pub use program::Program;
 pub use target::{OcclusionMask, Target};

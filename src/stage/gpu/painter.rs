@@ -1,14 +1,14 @@
 //! Puts a brush's shapes on a target.
 
-use super::{Buffer, Canvas, Mesh, Program, Target, shaders};
+use super::mesh::{QUAD, SQUARE};
+use super::{Canvas, Instances, Program, Target, shaders};
 use crate::model::Fault;
 use crate::stage::paint::Brush;
 
 pub struct Painter {
     paint: Program,
     shadow: Program,
-    square: Mesh,
-    shapes: Buffer,
+    squares: Instances,
 }
 
 impl Painter {
@@ -16,34 +16,30 @@ impl Painter {
         Ok(Self {
             paint: Program::new(&shaders::BRUSH)?,
             shadow: Program::new(&shaders::SHADOW)?,
-            square: Mesh::square(),
-            shapes: Buffer::for_vertices(),
+            squares: Instances::of(SQUARE.into(), QUAD.into()),
         })
     }
 
     /// Paints all that the brush holds, and empties it.
     pub fn flush(&mut self, brush: &mut Brush, target: &Target) {
-        self.take(brush, target);
-        self.paint
-            .draw(target, &self.square, Some(&self.shapes), &[], &[]);
+        brush.keep_rows(target.rows());
+        (self.squares).draw(
+            &self.paint,
+            target,
+            brush.shapes.drain(..).as_slice(),
+            (&[], &[]),
+        );
     }
 
     /// Draws the brush's shapes as shadows, on a target that shows `unshaded`. Where they overlap
     /// they grow no darker.
     pub fn shade(&mut self, brush: &mut Brush, target: &Target, unshaded: &Canvas) {
-        self.take(brush, target);
-        self.shadow.draw(
-            target,
-            &self.square,
-            Some(&self.shapes),
-            &[],
-            &[unshaded.image],
-        );
-    }
-
-    fn take(&mut self, brush: &mut Brush, target: &Target) {
         brush.keep_rows(target.rows());
-        self.shapes.fill(&brush.shapes);
-        brush.shapes.clear();
+        (self.squares).draw(
+            &self.shadow,
+            target,
+            brush.shapes.drain(..).as_slice(),
+            (&[], &[unshaded.image]),
+        );
     }
 }

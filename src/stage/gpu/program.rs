@@ -9,7 +9,7 @@ use macroquad::miniquad::{
 
 use super::context::with_gl;
 use super::recipe::{Blend, Dialect, Recipe};
-use super::{Buffer, Mesh, Target};
+use super::{Buffer, Mesh, Renderer, Target};
 use crate::model::Fault;
 
 const GL_MIN: u32 = 0x8007;
@@ -31,21 +31,21 @@ impl Program {
         })
     }
 
-    /// Draws `mesh` once, or once for each of the `instances`.
-    pub fn draw(
+    pub fn draw(&self, target: &Target, mesh: &Mesh, uniforms: &[Vec4], images: &[TextureId]) {
+        self.draw_copies(target, mesh, (&mesh.vertices, 1), uniforms, images);
+    }
+
+    /// Draws `mesh` so many times, with `numbers` for the recipe's `per_instance`.
+    pub(super) fn draw_copies(
         &self,
         target: &Target,
         mesh: &Mesh,
-        instances: Option<&Buffer>,
+        (numbers, count): (&Buffer, usize),
         uniforms: &[Vec4],
         images: &[TextureId],
     ) {
         assert_eq!(uniforms.len(), self.recipe.uniforms);
-        let buffers = [
-            &mesh.vertices,
-            instances.unwrap_or(&mesh.vertices),
-            &mesh.indices,
-        ];
+        let buffers = [&mesh.vertices, numbers, &mesh.indices];
         let [Some(vertices), Some(copies), Some(indices)] = buffers.map(Buffer::id) else {
             return;
         };
@@ -69,12 +69,11 @@ impl Program {
             context.apply_pipeline(&linked.pipeline);
             context.apply_bindings_from_slice(&[vertices, copies], indices, &images);
             context.apply_uniforms_from_bytes(uniforms.as_ptr().cast(), size_of_val(&*uniforms));
-            let copies = instances.map_or(1, |buffer| buffer.count);
             blend_by(GL_MIN);
             context.draw(
                 mesh.shown.start as i32,
                 mesh.shown.len() as i32,
-                copies as i32,
+                count as i32,
             );
             blend_by(gl::GL_FUNC_ADD);
         });
@@ -88,6 +87,10 @@ struct Linked {
 
 impl Linked {
     fn new(recipe: &Recipe, is_masked: bool) -> Result<Self, Fault> {
+        let numbers_step = match Renderer::in_use().unrolls_instances() {
+            true => VertexStep::PerVertex,
+            false => VertexStep::PerInstance,
+        };
         with_gl(|gl| {
             let [vertex, fragment] = &recipe.glsl(dialect(gl)?, is_masked);
             let images = recipe
@@ -111,7 +114,7 @@ impl Linked {
                 })?;
             Ok(Self {
                 shader,
-                pipeline: pipeline_for(gl, recipe, shader),
+                pipeline: pipeline_for(gl, recipe, shader, numbers_step),
             })
         })
     }
@@ -143,8 +146,13 @@ fn dialect(gl: &dyn RenderingBackend) -> Result<Dialect, Fault> {
     }
 }
 
-fn pipeline_for(gl: &mut dyn RenderingBackend, recipe: &Recipe, shader: ShaderId) -> Pipeline {
-    let layouts = [VertexStep::PerVertex, VertexStep::PerInstance].map(|step_func| BufferLayout {
+fn pipeline_for(
+    gl: &mut dyn RenderingBackend,
+    recipe: &Recipe,
+    shader: ShaderId,
+    numbers_step: VertexStep,
+) -> Pipeline {
+    let layouts = [VertexStep::PerVertex, numbers_step].map(|step_func| BufferLayout {
         step_func,
         ..BufferLayout::default()
     });

@@ -60,16 +60,10 @@ impl Backdrop {
         let skyline = self.sky.as_ref().map_or(0, |_| edge as u32);
         let uniforms = self.uniforms(context);
         if let Some(sky) = &self.sky {
-            sky.draw(
-                &target.within(0..skyline),
-                &self.square,
-                None,
-                &uniforms,
-                &[],
-            );
+            sky.draw(&target.within(0..skyline), &self.square, &uniforms, &[]);
         }
         let below = target.within(skyline..target.size.y);
-        self.floor.draw(&below, &self.square, None, &uniforms, &[]);
+        self.floor.draw(&below, &self.square, &uniforms, &[]);
     }
 
     /// Lays the cached backdrop on the target, as dim as the playing has made the evening.
@@ -90,11 +84,10 @@ impl Backdrop {
             true => (self.turning).draw(
                 target,
                 &self.square,
-                None,
                 &uniforms,
                 &[present.image, coming.image],
             ),
-            false => (self.hush).draw(target, &self.square, None, &uniforms, &[present.image]),
+            false => (self.hush).draw(target, &self.square, &uniforms, &[present.image]),
         }
     }
 

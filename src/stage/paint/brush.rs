@@ -48,6 +48,7 @@ pub struct Knot {
 }
 
 /// The attributes of `brush.glsl`.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Shape {
     /// Two points, or a centre and two radii.

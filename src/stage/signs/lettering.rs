@@ -290,7 +290,7 @@ impl Lettering {
         );
         let uniforms = [(middle, Vec2::ZERO).into(), sides.into(), ink];
         self.program
-            .draw(target, &self.square, None, &uniforms, &[label.image.0]);
+            .draw(target, &self.square, &uniforms, &[label.image.0]);
     }
 }
 

@@ -122,6 +122,6 @@ impl Sheet {
                 [(at, *share).into(), glow]
             }));
         self.mesh.vertices.fill(&self.vertices);
-        program.draw(target, &self.mesh, None, uniforms, &[self.canvas.image]);
+        program.draw(target, &self.mesh, uniforms, &[self.canvas.image]);
     }
 }
