@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 if [ -z "${WINEPREFIX:-}" ] || [ -z "${ZIP:-}" ]; then
   scripts/packages.sh tests
-  ZIP=${ZIP:-$(scripts/package.sh windows)} SIZE=1024x576 exec scripts/rigs/with-xorg.sh bash -c '
+  zip=${ZIP:-$(scripts/package.sh windows)}
+  ZIP=$zip SIZE=1024x576 exec scripts/rigs/with-xorg.sh bash -c '
     xrandr --addmode DUMMY1 800x600 && xrandr --output DUMMY0 --primary --output DUMMY1 --mode 800x600 --right-of DUMMY0
     xrandr | grep -q "^DUMMY1 connected" || exit
     scripts/rigs/with-pulse.sh scripts/rigs/with-wine.sh scripts/check-windows.sh'

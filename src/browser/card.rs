@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::model::{Act, Beat, Micros, RecordingTrack, StationId, Stroke, median};
-use crate::visit::{News, OwnBird};
+use crate::visit::{News, OwnBird, deviation_s};
 use crate::world::World;
 
 /// Fewer strokes are a try, and earn no card.
@@ -38,8 +38,8 @@ pub struct Timing {
 #[derive(Default)]
 pub struct Take {
     strokes: Vec<Stroke>,
-    /// For the strokes that were played while she kept a beat: that beat.
-    in_time: Vec<(Stroke, Beat)>,
+    /// The strokes that were played while she kept a beat, with that beat, and whether it was the band's.
+    in_time: Vec<(Stroke, Beat, bool)>,
     pub bird: Option<OwnBird>,
 }
 
@@ -50,7 +50,8 @@ impl Take {
             let index = stroke.station.index();
             let (rating, beat) = (world.ratings.stations[index], world.ratings.beats()[index]);
             if !beat.is_waiting() && rating.merit - rating.lenience >= KEEPING_A_BEAT {
-                self.in_time.push((stroke, beat));
+                self.in_time
+                    .push((stroke, beat, world.ratings.own_beats[index].is_none()));
             }
         }
     }
@@ -71,8 +72,12 @@ impl Take {
             .act()
             .is_some_and(Act::holds_the_stage);
         let is_over = !is_watching && !world.visit.has_visitor();
-        let take = is_over.then(|| std::mem::take(self))?;
-        (take.strokes.len() >= LEAST_STROKES).then_some(take)
+        is_over.then(|| self.end())?
+    }
+
+    /// Begins afresh, and gives up the take if it is worth a card.
+    pub fn end(&mut self) -> Option<Self> {
+        Some(std::mem::take(self)).filter(|take| take.strokes.len() >= LEAST_STROKES)
     }
 
     pub fn card(&self, world: &World) -> Card {
@@ -85,15 +90,17 @@ impl Take {
         let timing = stations
             .max_by_key(|it| at(*it).count())
             .and_then(|station| {
-                let late_ms = at(station).filter_map(|(stroke, beat)| {
-                    let count = beat.count_at(stroke.time);
-                    let off = count - count.round();
-                    (off.abs() < ON_THE_BEAT).then(|| (off * 60_000.0 / beat.bpm()) as f32)
-                });
+                let late_ms = at(station)
+                    .filter(|it| it.2)
+                    .filter_map(|(stroke, beat, _)| {
+                        let count = beat.count_at(stroke.time);
+                        let off = count - count.round();
+                        (off.abs() < ON_THE_BEAT).then(|| (off * 60_000.0 / beat.bpm()) as f32)
+                    });
+                let hers = self.strokes.iter().filter(|it| it.station == station);
                 Some(Timing {
-                    bpm: median(at(station).map(|(_, beat)| beat.bpm() as f32).collect())?,
-                    steadiness_ms: 1000.0
-                        * world.visit.deviation_s(station, self.strokes[0].time)?,
+                    bpm: median(at(station).map(|(_, beat, _)| beat.bpm() as f32).collect())?,
+                    steadiness_ms: 1000.0 * deviation_s(hers.map(|it| it.time).collect())?,
                     late_ms: median(late_ms.collect()),
                 })
             });

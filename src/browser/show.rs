@@ -8,7 +8,6 @@ use super::settings::Settings;
 use crate::config::Config;
 use crate::engine::{Command, Effect, Lockstep, LockstepSetup, Record};
 use crate::model::{Cue, Fault, Micros, Source};
-
 use crate::scoring::{Catalogue, Judge};
 use crate::stage::{FrameParams, Stage, write_png};
 use crate::visit::OwnBird;
@@ -66,15 +65,18 @@ impl Show {
     }
 
     pub fn obey(&mut self, command: ShowCommand, outlet: &mut impl Outlet) {
-        self.lockstep.obey(match command {
+        let command = match command {
             ShowCommand::Settings(settings) => {
                 Command::FileChanged(Ok(settings.over(self.lockstep.engine.config()).into()))
             }
             ShowCommand::Demo => {
-                self.take = Take::default();
+                if let Some(take) = self.take.end() {
+                    self.hand_out_card(take, outlet);
+                }
                 Command::Demo
             }
-        });
+        };
+        self.lockstep.obey(command);
         self.carry_out_effects(outlet);
     }
 

@@ -1,4 +1,4 @@
-//! The three instances on virtual time. `tests/program/screen/browser.rs` runs them in Chromium.
+//! The three instances on virtual time. `tests/program/browser/` runs them in Chromium.
 
 use rand::RngExt;
 use serde_json::{Value, json};
@@ -167,10 +167,19 @@ fn flailing_gets_no_figures_and_a_few_strokes_or_the_demo_no_card() {
     assert!(cards_for(even(100.0, 3.0), 0.0, 1).is_empty());
 
     let mut browser = Browser::new();
+    for count in 0..14 {
+        browser.run_until(0.5 * f64::from(count));
+        browser.key("f", "KeyF");
+    }
     browser.run_until(7.0);
     browser.show.obey(ShowCommand::Demo, &mut browser.page);
+    assert_eq!(
+        browser.page.cards.drain(..).count(),
+        1,
+        "the demo ends her visit"
+    );
     browser.run_until(140.0);
-    assert!(browser.events("stroke")[0]["t"].as_f64().unwrap() > 9.9);
+    assert!(browser.events("stroke")[14]["t"].as_f64().unwrap() > 9.9);
     assert!(browser.page.cards.is_empty() && browser.events("finale").len() == 2);
 }
 

@@ -29,7 +29,8 @@ impl Console {
 #[cfg(windows)]
 mod windows {
     use windows_sys::Win32::System::Console::{
-        CTRL_CLOSE_EVENT, FreeConsole, GetConsoleProcessList, SetConsoleCtrlHandler,
+        CTRL_CLOSE_EVENT, FreeConsole, GetConsoleProcessList, STD_ERROR_HANDLE, STD_INPUT_HANDLE,
+        STD_OUTPUT_HANDLE, SetConsoleCtrlHandler, SetStdHandle,
     };
     use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW};
     use windows_sys::core::{BOOL, w};
@@ -39,7 +40,14 @@ mod windows {
         unsafe {
             SetConsoleCtrlHandler(Some(on_close), true.into());
             let is_alone = GetConsoleProcessList(&mut 0, 1) == 1;
-            is_alone && std::env::args_os().len() == 1 && FreeConsole() != 0
+            let has_left = is_alone && std::env::args_os().len() == 1 && FreeConsole() != 0;
+            if has_left {
+                // Windows gives their numbers to the next files, which would then get the messages.
+                for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
+                    SetStdHandle(stream, std::ptr::null_mut());
+                }
+            }
+            has_left
         }
     }
 

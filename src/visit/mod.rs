@@ -30,6 +30,7 @@ pub use moment::Surroundings;
 pub use news::News;
 pub use own_bird::OwnBird;
 pub use script::Script;
+pub use steadiness::deviation_s;
 
 use crate::config::Config;
 use crate::model::{
@@ -266,11 +267,6 @@ impl Visit {
     /// Whether anybody is still at a drum.
     pub fn has_visitor(&self) -> bool {
         self.visitors.iter().any(|it| it.arrived.is_some())
-    }
-
-    /// How far the latest strokes at a drum fell from their places, if enough have come `since` then.
-    pub fn deviation_s(&self, station: StationId, since: Micros) -> Option<f32> {
-        steadiness::deviation_s(self.visitors[station.index()].onsets_since(since))
     }
 
     pub fn staging(&self) -> Staging {

@@ -1,7 +1,6 @@
 //! How evenly some playing comes round, whatever its rhythm, and with or without the band.
 
-use super::onset::Onset;
-use super::visitor::PAUSE;
+use super::visitor::{ONE_STROKE, PAUSE};
 use crate::model::{Micros, median};
 
 pub const LEAST_ONSETS: usize = 6;
@@ -15,17 +14,19 @@ const STRETCH_ONSETS: usize = 12;
 /// The looseness of timing whose errors have a standard deviation of 1.
 const LOOSENESS_OF_A_DEVIATION: f32 = 0.8;
 
-/// How far an onset usually falls from its place, as a standard deviation. Pauses do not count.
-pub fn deviation_s(onsets: &[Onset]) -> Option<f32> {
-    let runs = onsets.chunk_by(|a, b| b.time - a.time < PAUSE.1);
+/// How far a stroke usually falls from its place, as a standard deviation. Pauses do not count.
+pub fn deviation_s(mut times: Vec<Micros>) -> Option<f32> {
+    times.sort_unstable();
+    times.dedup_by(|later, first| *later - *first < ONE_STROKE);
+    let runs = times.chunk_by(|a, b| *b - *a < PAUSE.1);
     let stretches = runs.flat_map(|run| {
-        let number = |onset: &Onset| (onset.time - run[0].time).0 / STRETCH.0;
+        let number = |time: &Micros| (*time - run[0]).0 / STRETCH.0;
         run.chunk_by(move |a, b| number(a) == number(b))
     });
     let loosenesses = stretches
         .filter(|it| it.len() >= STRETCH_ONSETS)
         .map(|stretch| {
-            let time_s = |onset: &Onset| (onset.time - stretch[0].time).seconds() as f32;
+            let time_s = |time: &Micros| (*time - stretch[0]).seconds() as f32;
             looseness_s(&stretch.iter().map(time_s).collect::<Vec<_>>())
         });
     let found = loosenesses.filter(|it| *it < f32::MAX);

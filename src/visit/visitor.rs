@@ -5,7 +5,7 @@ use super::onset::{Onset, gaps};
 use crate::model::{Micros, Performer, Rating, Stroke, as_share, follow_share, smoothstep};
 
 /// Strokes closer than this are one: two hands, a flam, or a pad that fires twice.
-const ONE_STROKE: Micros = Micros::from_millis(85);
+pub const ONE_STROKE: Micros = Micros::from_millis(85);
 /// Twenty seconds of the busiest playing.
 const KEPT: usize = 192;
 /// A pause is longer than a beat at 50 a minute, and than the run's longest gap by half.

@@ -16,7 +16,11 @@ export class Card {
 
   constructor() {
     onPress("close-card", () => this.hide());
-    onPress("last-card", () => (this.#card.hidden = false));
+    onPress("last-card", () => {
+      element("menu", HTMLDetailsElement).open = false;
+      this.#card.hidden = false;
+      element("close-card", HTMLButtonElement).focus();
+    });
   }
 
   hide() {
@@ -34,6 +38,7 @@ export class Card {
 
   /** @param {import("./types").Card} card */
   show({ grade, timing }) {
+    element("menu", HTMLDetailsElement).open = false;
     for (const name of TYPES.keys()) {
       const [link, file] = [element(`save-${name}`, HTMLAnchorElement), this.#attachments.get(name)];
       URL.revokeObjectURL(link.href);

@@ -16,11 +16,14 @@ const USUAL_LATENCY_S = 0.01;
 export function microphoneSwitch(button, sound, tell) {
   /** @type {MediaStreamAudioSourceNode | undefined} */
   let source;
+  /** @type {MediaStream | undefined} */
+  let stream;
   let isAsking = false;
 
   /** @param {string} sentence */
   const stop = (sentence) => {
-    source?.mediaStream.getTracks().forEach((track) => track.stop());
+    sound.setSession("playback");
+    stream?.getTracks().forEach((track) => track.stop());
     source?.disconnect();
     source = undefined;
     sound.microphoneMs = null;
@@ -30,7 +33,8 @@ export function microphoneSwitch(button, sound, tell) {
 
   /** @param {AudioNode} mixer */
   const start = async (mixer) => {
-    const stream = await navigator.mediaDevices.getUserMedia({ audio: RAW });
+    sound.setSession("play-and-record");
+    stream = await navigator.mediaDevices.getUserMedia({ audio: RAW });
     const [track] = stream.getAudioTracks();
     track.onended = () => stop(`The microphone has gone. Press its button to listen again. ${STILL}`);
     source = sound.context.createMediaStreamSource(stream);

@@ -5,6 +5,12 @@ import { say } from "./elements.js";
 const STILL = "Keys and touch still play.";
 
 /**
+ * A second one would bring every stroke twice.
+ * @type {import("./types").MidiAccess}
+ */
+let access;
+
+/**
  * Asks for leave, and then listens to every kit that is or gets plugged in.
  * @param {import("./clock.js").Clock} clock
  * @param {(event: import("./types").PageEvent) => void} play
@@ -14,10 +20,8 @@ export async function listenToMidi(clock, play) {
     const remedy = isSecureContext ? "Chrome, Edge and Firefox on a computer have it" : "it needs a page that is served over HTTPS";
     return say(`This browser has no MIDI here: ${remedy}. ${STILL}`);
   }
-  /** @type {import("./types").MidiAccess} */
-  let access;
   try {
-    access = await /** @type {any} */ (navigator).requestMIDIAccess({ sysex: false });
+    access ??= await /** @type {any} */ (navigator).requestMIDIAccess({ sysex: false });
   } catch (error) {
     const isRefused = error instanceof Error && ["NotAllowedError", "SecurityError"].includes(error.name);
     const cause = isRefused ? "MIDI was not allowed. Plug the kit in, allow MIDI in the site’s settings" : "MIDI did not start. Plug the kit in";

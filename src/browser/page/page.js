@@ -17,8 +17,9 @@ const DEMO_SEED = 1;
 /** By then she knows what to do. */
 const STROKES_WITH_HINT = 12;
 const DEMO_HINT_MS = 15_000;
-/** A phone may take the picture away from a page. So many times, the show begins anew with one. */
+/** A phone may take the picture away, and the show then begins anew. After so many quick losses it does without one. */
 const MOST_RESTARTS = 3;
+const QUICK_LOSS_MS = 20_000;
 
 const query = new URLSearchParams(location.search);
 const seed = query.has("demo") ? DEMO_SEED : Math.floor(Math.random() * 2 ** 31);
@@ -31,7 +32,12 @@ let show;
 let settings = () => {
   throw new Error("the router has not told the choices");
 };
-let [strokes, restarts, hasBegun, isPlaying] = [0, 0, false, false];
+let [strokes, restarts, startedAt, hasBegun] = [0, 0, 0, false];
+/**
+ * What to do if the router sends a stroke just now.
+ * @type {(() => void) | null}
+ */
+let onRouted = null;
 
 const response = await fetch(new URL("worldtree.wasm", import.meta.url));
 // Compiling as it arrives would need the server to know the file's type.
@@ -41,15 +47,15 @@ const router = await Instance.of(module, {
   send: (mail) => {
     sound.mixer?.post(mail);
     show?.post({ kind: "mail", mail });
-    if (isPlaying) onStroke();
+    onRouted?.();
   },
   tell: (notice) => notice.kind === "choices" && (settings = setUpControls(notice, takeSettings)),
 });
 router.exports.start_router();
 startShow(query.has("demo"));
-await sound
-  .connect(module, seed, (mail) => playing(() => router.deliver(mail)))
-  .catch(() => say("This browser cannot make the sound. The birds still come."));
+const saySilent = () => say("This browser cannot make the sound. The birds still come.");
+// The microphone hears the click on a button too, so its strokes close no card.
+await sound.connect(module, seed, (mail) => route(() => router.deliver(mail), countStroke), saySilent);
 router.call("on_event", { kind: "settings", ...settings() });
 
 listenToHands(picture, clock, play);
@@ -75,23 +81,23 @@ document.body.dataset.ready = "";
 
 /** @param {import("./types").PageEvent} event */
 function play(event) {
-  playing(() => router.call("on_event", event));
+  route(() => router.call("on_event", event), () => [countStroke, clearTheView].forEach((act) => act()));
 }
 
 /**
- * What the router sends meanwhile is a stroke. A hidden page plays nothing.
- * @param {() => void} route
+ * A hidden page plays nothing.
+ * @param {() => void} feedRouter
+ * @param {() => void} onStroke
  */
-function playing(route) {
+function route(feedRouter, onStroke) {
   if (document.hidden) return;
-  isPlaying = true;
-  route();
-  isPlaying = false;
+  onRouted = onStroke;
+  feedRouter();
+  onRouted = null;
 }
 
-function onStroke() {
+function countStroke() {
   sound.start();
-  clearTheView();
   hint.dataset.says = ++strokes < STROKES_WITH_HINT || !sound.isRunning ? "play" : "";
 }
 
@@ -124,8 +130,8 @@ function startShow(isDemo) {
   show?.end();
   const hasKeyboard = matchMedia("(any-pointer: fine), (any-pointer: none)").matches;
   const setup = { settings: settings(), seed, is_demo: isDemo, is_traced: query.has("trace"), has_keyboard: hasKeyboard };
-  show = new Show(picture, module, setup, restarts <= MOST_RESTARTS, onMessage);
-  runClock();
+  show = new Show(picture, { module, setup, clock: clock.state }, restarts <= MOST_RESTARTS, onMessage);
+  startedAt = clock.at();
 }
 
 /** @param {import("./types").FromShow} message */
@@ -141,7 +147,10 @@ function onMessage(message) {
     case "card":
       return card.show(message);
     case "picture_lost":
-      return restarts++ <= MOST_RESTARTS ? startShow(false) : begin("failed");
+      if (clock.at() - startedAt > QUICK_LOSS_MS) restarts = 0;
+      if (restarts++ <= MOST_RESTARTS) return startShow(false);
+      show?.end();
+      return begin("failed");
     case "no_picture":
       if (message.cause) console.error(message.cause);
       return begin("no-picture");

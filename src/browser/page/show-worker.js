@@ -18,7 +18,9 @@ let show;
 const tell = (message) => postMessage(message);
 
 /** @param {Extract<ToShow, { kind: "start" }>} start */
-async function begin({ module, canvas, setup }) {
+async function begin({ module, canvas, setup, ...start }) {
+  clock.state = start.clock;
+  clock.agreeWith(start.sleptMs);
   const context = canvas?.getContext("webgl2", { alpha: false, antialias: false, depth: false });
   const gl = canvas && context ? openGl(canvas, context) : undefined;
   /** @type {import("./types").Outlet} */

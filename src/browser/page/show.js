@@ -1,5 +1,7 @@
 // The page's handle on the show's worker, and the canvas that it draws on.
 
+import { sleptMs } from "./clock.js";
+
 /** @typedef {import("./types").ToShow} ToShow */
 
 /** Finer pixels than these cost frames, and nobody sees them. */
@@ -13,19 +15,18 @@ export class Show {
 
   /**
    * @param {HTMLElement} place
-   * @param {WebAssembly.Module} module
-   * @param {import("./types").ShowSetup} setup
+   * @param {import("./types").ShowStart} start
    * @param {boolean} wantsPicture
    * @param {(message: import("./types").FromShow) => void} onMessage
    */
-  constructor(place, module, setup, wantsPicture, onMessage) {
+  constructor(place, start, wantsPicture, onMessage) {
     place.replaceChildren(this.#canvas);
     this.#worker.onmessage = ({ data }) => onMessage(data);
     this.#worker.onerror = () => onMessage({ kind: "picture_lost" });
     this.#fit();
     this.#observer.observe(this.#canvas);
     const canvas = (wantsPicture && /** @type {any} */ (this.#canvas).transferControlToOffscreen?.()) || null;
-    this.#worker.postMessage({ kind: "start", module, canvas, setup }, canvas ? [canvas] : []);
+    this.#worker.postMessage({ kind: "start", ...start, canvas, sleptMs: sleptMs() }, canvas ? [canvas] : []);
   }
 
   /** @param {ToShow} message */

@@ -26,6 +26,7 @@ export class Sound {
   /** @param {import("./clock.js").Clock} clock */
   constructor(clock) {
     this.#clock = clock;
+    this.setSession("playback");
     this.context.suspend();
     this.context.addEventListener("statechange", () => this.readClock());
     setInterval(() => this.readClock(), READ_CLOCK_EVERY_MS);
@@ -35,12 +36,24 @@ export class Sound {
    * @param {WebAssembly.Module} module
    * @param {number} seed
    * @param {(mail: Uint8Array) => void} onMail
+   * @param {() => void} onFailure
    */
-  async connect(module, seed, onMail) {
+  async connect(module, seed, onMail, onFailure) {
+    const fail = () => {
+      this.mixer = undefined;
+      onFailure();
+    };
     // A browser gives no worklet to a page that another computer serves without HTTPS.
     const open = this.context.audioWorklet ? inWorklet : inPage;
-    this.mixer = await open(this.context, module, seed, onMail);
-    this.mixer.node.connect(this.context.destination);
+    this.mixer = await open(this.context, module, seed, onMail).catch(() => void fail());
+    this.mixer?.node.addEventListener("processorerror", fail);
+    this.mixer?.node.connect(this.context.destination);
+  }
+
+  /** @param {"playback" | "play-and-record"} type Either keeps an iPhone's ring switch from muting the drums. */
+  setSession(type) {
+    const { audioSession } = /** @type {{ audioSession?: { type: string } }} */ (navigator);
+    if (audioSession) audioSession.type = type;
   }
 
   get isRunning() {

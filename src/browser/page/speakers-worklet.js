@@ -8,6 +8,8 @@ const scope = /** @type {import("./types").WorkletScope} */ (/** @type {unknown}
 class Processor extends scope.AudioWorkletProcessor {
   /** @type {Speakers | undefined} */
   #speakers;
+  /** @type {unknown} */
+  #failure;
 
   /** @param {{ processorOptions: { module: WebAssembly.Module, seed: number } }} options */
   constructor({ processorOptions: { module, seed } }) {
@@ -16,7 +18,7 @@ class Processor extends scope.AudioWorkletProcessor {
       const speakers = (this.#speakers = new Speakers(instance, scope.sampleRate, seed));
       // Messages wait in the port until now.
       this.port.onmessage = ({ data }) => speakers.take(data);
-    });
+    }).catch((error) => (this.#failure = error));
   }
 
   /**
@@ -24,6 +26,8 @@ class Processor extends scope.AudioWorkletProcessor {
    * @param {Float32Array[][]} outputs
    */
   process(inputs, outputs) {
+    // Only from here does an error reach the page.
+    if (this.#failure) throw this.#failure;
     this.#speakers?.fill(scope.currentTime, inputs[0][0], outputs[0], 0);
     return true;
   }

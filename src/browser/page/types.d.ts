@@ -82,8 +82,14 @@ export interface ClockState {
   stoppedAt: number | null;
 }
 
+export interface ShowStart {
+  module: WebAssembly.Module;
+  setup: ShowSetup;
+  clock: ClockState;
+}
+
 export type ToShow =
-  | { kind: "start"; module: WebAssembly.Module; canvas: Canvas | null; setup: ShowSetup }
+  | ({ kind: "start"; canvas: Canvas | null; sleptMs: number } & ShowStart)
   | { kind: "clock"; state: ClockState }
   | { kind: "size"; width: number; height: number }
   | { kind: "mail"; mail: Uint8Array }

@@ -24,7 +24,6 @@ use crate::upkeep::Faults;
 
 /// The longest that one turn may spend on catching up, before it publishes what it has.
 const STEPPING_BUDGET: Micros = Micros::from_millis(15);
-
 const STATUS_EVERY: Micros = Micros::from_millis(40);
 
 pub struct EngineThread {

@@ -5,7 +5,6 @@ use crate::engine::{Command, Effect, Engine, Lockstep, LockstepSetup, Routed};
 use crate::model::{Micros, STEPS_PER_SECOND};
 use crate::music::{Feed, Mix, Mixer, Recordings};
 use crate::patchbay::Patchbay;
-
 use crate::show::output::Destination;
 use crate::show::{Failure, Output, RunOptions, Settings};
 use crate::world::World;
@@ -18,7 +17,6 @@ pub struct OfflineRun {
     lockstep: Lockstep,
     playlist: Playlist,
     patchbay: Patchbay,
-
     recordings: Recordings,
     feed: Feed,
     mixer: Mixer,
@@ -106,7 +104,6 @@ impl OfflineRun {
             match effect {
                 Effect::Cue(cue) => self.feed.cue(cue),
                 Effect::Sound(stroke) => self.feed.strike(stroke),
-
                 Effect::Trace(time, event) => {
                     if let Some(trace) = &mut self.trace {
                         trace.line(event.to_line(time - start))?;
@@ -118,7 +115,6 @@ impl OfflineRun {
                 }
                 Effect::Reconfigure(config) => {
                     self.patchbay.reconfigure(&config);
-
                     self.mixer.remix(Mix::of(&config));
                 }
                 // An offline run has no network and no microphone, and keeps nothing.

@@ -117,6 +117,7 @@ def keys(browser):
     click(browser, "#save-picture", "#save-recording")
     wait(lambda: Path("worldtree.png").exists() and Path("worldtree.mid").exists())
     assert Path("worldtree.png").read_bytes()[:4] == b"\x89PNG"
+    click(browser, "#close-card", "summary", "#last-card", "#close-card")
     Path("played").write_text("".join(json.dumps(it) + "\n" for it in browser.trace()))
     assert all(path.startswith(SUB_PATH) for path in Handler.requests), Handler.requests
 
@@ -146,6 +147,11 @@ def touch(browser):
     click(browser, "#full-screen")
     browser.until("document.fullscreenElement")
 
+    browser.devtools("Browser.crashGpuProcess")
+    browser.until("performance.getEntriesByName('shown').length == 2")
+    tap((174, 346))
+    assert strokes(browser, 7)[6] == (1, "touch") and browser.trace("stroke")[6]["t"] < 30
+
 
 def kits(browser):
     browser.resize(700, 400)
@@ -153,7 +159,7 @@ def kits(browser):
     browser.open()
     press(browser, "a")
     assert browser.run("return asked") == []
-    click(browser, "#midi")
+    click(browser, "#midi", "#midi")
     shows(browser, "Plug in a MIDI kit")
     browser.run("plug('TD-17'); for (const bytes of [[0x99, 38, 90], [0x99, 38, 0], [0xB9, 4, 9], [0xFE], []]) send('TD-17', ...bytes)")
     shows(browser, "Listening to <b>TD-17")
