@@ -307,6 +307,10 @@ fn report(table: &[(Row, Vec<Took>)], auto: Row, finale_birds: usize) {
             copies(row, |took| took.processor_ms),
         );
     }
+    if table.iter().any(|(row, _)| *row == Row::Finale) {
+        println!("copies finale {:.2}", copies(Row::Finale, wall));
+    }
+    println!("copies high {:.2}", copies(Row::Level(Quality::High), wall));
     println!("copies {:.2}", copies(auto, wall));
 }
 
