@@ -8,7 +8,7 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -28,7 +28,7 @@ FLAGS = [
 
 
 class Handler(SimpleHTTPRequestHandler):
-    requests: list[str] = []
+    requests: ClassVar[list[str]] = []
 
     def translate_path(self, path: str) -> str:
         self.requests.append(path)
@@ -58,7 +58,7 @@ class Chromium:
         self.lines: list[dict[str, Any]] = []
         self.errors: list[str] = []
 
-    def __enter__(self) -> "Chromium":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -105,7 +105,7 @@ def keys(browser):
 
     shows(browser, "Your steadiest visit yet")
     card = browser.run("return document.getElementById('card').innerText")
-    found = re.search(r"Grade \d of 5\s+Tempo\s+(\d+) beats.*Steadiness\s+±(\d+) ms.*Best so far\s+±\2 ms at \1 a minute", card, re.S)
+    found = re.search(r"Grade \d of 5\s+Tempo\s+(\d+) beats.*Steadiness\s+±(\d+) ms.*Best so far\s+±\2 ms at \1 a minute", card, re.DOTALL)
     assert found and abs(int(found[1]) - 109) <= 2 and 9 <= int(found[2]) <= 20 and "With the band" in card, card
     assert round(json.loads(browser.run("return localStorage['worldtree.best']"))["steadiness_ms"]) == int(found[2])
     browser.until("document.getElementById('portrait').naturalWidth == 1280")
