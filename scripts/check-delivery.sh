@@ -24,6 +24,7 @@ git -C "$scratch/clone" checkout --quiet -B delivered
 cargo install --quiet --debug --locked --git "file://$scratch/clone" --root "$scratch/from-git"
 runs_the_show "$scratch/from-git/bin/worldtree"
 
+rm -f "$CARGO_TARGET_DIR"/package/worldtree-*.crate
 cargo package --quiet --locked --no-verify --allow-dirty
 tar -xf "$CARGO_TARGET_DIR"/package/worldtree-*.crate -C "$scratch" --touch
 cargo install --quiet --debug --locked --path "$scratch"/worldtree-* --root "$scratch/from-crate"
