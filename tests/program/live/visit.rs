@@ -81,7 +81,7 @@ for eighth, _ in enumerate(play([0.3 * it for it in range(400)])):
 #[test]
 fn live_a_game_and_a_hatching_are_counted_and_the_roost_outlasts_a_kill() {
     let (hall, port) = (Hall::new(), free_port());
-    // One keeps a beat, and two bang until the guides have led their game.
+    // One keeps a beat, and two bang until the guides have led their game. Her egg may hatch before or after it.
     hall.write(
         "visitors.py",
         format!(
@@ -90,7 +90,7 @@ import random, socket, struct, time
 out = socket.socket(type=socket.SOCK_DGRAM)
 for tick in range(4000):
     trace = open("trace.jsonl").read() if tick % 25 == 0 else trace
-    if '"hatch"' in trace:
+    if '"hatch"' in trace and '"won"' in trace:
         break
     banging = [station for station in (2, 3) if random.random() < 0.1 and '"won"' not in trace]
     for station in [1] * (tick % 25 == 0) + banging:
