@@ -20,7 +20,7 @@ echo "The demo tells the same story, in $(story arm64 | wc -l) lines"
 vector_minima() {
   printf '%s\n' "$@" >"$scratch/hall.toml"
   on_a_pi -d in_asm -D "$scratch/ran" "$scratch/usr/bin/worldtree" simulate --config "$scratch/hall.toml" --seconds 15 "${demo[@]}"
-  grep -cE '\bumin +v[0-9]+\.4s' "$scratch/ran" || true
+  grep -cE '\bsmin +v[0-9]+\.4s' "$scratch/ran" || true
 }
 demo=()
 without=$(vector_minima 'crowd.people = 0')
