@@ -36,14 +36,14 @@ pub struct Timing {
 
 /// The visit so far. Of several players at one computer, the figures are those of the busiest drum.
 #[derive(Default)]
-pub struct Take {
+pub struct VisitLog {
     strokes: Vec<Stroke>,
     /// The strokes that were played while she kept a beat, with that beat, and whether it was the band's.
     in_time: Vec<(Stroke, Beat, bool)>,
     pub bird: Option<OwnBird>,
 }
 
-impl Take {
+impl VisitLog {
     pub fn on_stroke(&mut self, stroke: Stroke, world: &World) {
         if self.strokes.len() < MOST_STROKES {
             self.strokes.push(stroke);
@@ -56,7 +56,7 @@ impl Take {
         }
     }
 
-    /// Follows a step of the world, and gives up the take when its visit is over.
+    /// Follows a step of the world, and gives up the log when its visit is over.
     pub fn follow(&mut self, world: &World) -> Option<Self> {
         self.strokes.first()?;
         for news in world.visit.news() {
@@ -75,9 +75,9 @@ impl Take {
         is_over.then(|| self.end())?
     }
 
-    /// Begins afresh, and gives up the take if it is worth a card.
+    /// Begins afresh, and gives up the log if it is worth a card.
     pub fn end(&mut self) -> Option<Self> {
-        Some(std::mem::take(self)).filter(|take| take.strokes.len() >= LEAST_STROKES)
+        Some(std::mem::take(self)).filter(|log| log.strokes.len() >= LEAST_STROKES)
     }
 
     pub fn card(&self, world: &World) -> Card {

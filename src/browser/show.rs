@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use super::card::Take;
+use super::card::VisitLog;
 use super::mail::{Mail, Notice, Outlet};
 use super::settings::Settings;
 use crate::config::Config;
 use crate::engine::{Command, Effect, Lockstep, LockstepSetup, Record};
-use crate::model::{Cue, Fault, Micros, Source};
+use crate::model::{Fault, Micros, Source};
 use crate::scoring::{Catalogue, Judge};
 use crate::stage::{FrameParams, Stage, write_png};
 use crate::visit::OwnBird;
@@ -37,7 +37,7 @@ pub enum ShowCommand {
 pub struct Show {
     lockstep: Lockstep,
     stage: Option<Stage>,
-    take: Take,
+    log: VisitLog,
     is_traced: bool,
     show_keys: bool,
     last_frame: Option<Micros>,
@@ -57,7 +57,7 @@ impl Show {
                 has_scene: setup.has_picture,
             }),
             stage: None,
-            take: Take::default(),
+            log: VisitLog::default(),
             is_traced: setup.is_traced,
             show_keys: setup.has_keyboard,
             last_frame: None,
@@ -70,8 +70,8 @@ impl Show {
                 Command::FileChanged(Ok(settings.over(self.lockstep.engine.config()).into()))
             }
             ShowCommand::Demo => {
-                if let Some(take) = self.take.end() {
-                    self.hand_out_card(take, outlet);
+                if let Some(log) = self.log.end() {
+                    self.hand_out_card(log, outlet);
                 }
                 Command::Demo
             }
@@ -96,8 +96,8 @@ impl Show {
         {
             self.lockstep.step(None);
             self.carry_out_effects(outlet);
-            if let Some(take) = self.take.follow(self.lockstep.engine.world()) {
-                self.hand_out_card(take, outlet);
+            if let Some(log) = self.log.follow(self.lockstep.engine.world()) {
+                self.hand_out_card(log, outlet);
             }
         }
         self.lockstep.engine.hear_all();
@@ -140,8 +140,7 @@ impl Show {
             let world = self.lockstep.engine.world();
             match effect {
                 Effect::Cue(cue) => outlet.send(Mail::Cue(cue)),
-                Effect::Sound(stroke) => outlet.send(Mail::Cue(Cue::Stroke(stroke))),
-                Effect::Record(Record::Stroke { stroke, .. }) => self.take.on_stroke(stroke, world),
+                Effect::Record(Record::Stroke { stroke, .. }) => self.log.on_stroke(stroke, world),
                 Effect::Trace(time, event) if self.is_traced => outlet.tell(Notice::Trace {
                     line: event.to_line(time - world.start()),
                 }),
@@ -156,12 +155,12 @@ impl Show {
         }
     }
 
-    fn hand_out_card(&mut self, take: Take, outlet: &mut impl Outlet) {
-        let card = take.card(self.lockstep.engine.world());
-        if let Some(picture) = self.keepsake(take.bird.as_ref()) {
+    fn hand_out_card(&mut self, log: VisitLog, outlet: &mut impl Outlet) {
+        let card = log.card(self.lockstep.engine.world());
+        if let Some(picture) = self.keepsake(log.bird.as_ref()) {
             outlet.attach("picture", &picture);
         }
-        outlet.attach("recording", &take.into_recording());
+        outlet.attach("recording", &log.into_recording());
         outlet.tell(Notice::Card(card));
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::Micros;
+use crate::model::median;
 use crate::visit::onset::{Onset, gaps};
 use crate::visit::steadiness::{LEAST_ONSETS, looseness_s};
 use crate::visit::visitor::PAUSE;
@@ -44,9 +44,7 @@ pub fn grade(onsets: &[Onset], strictness: f32) -> u8 {
 }
 
 fn usual_gap_s(onsets: &[Onset]) -> f32 {
-    let mut gaps: Vec<Micros> = gaps(onsets).collect();
-    gaps.sort();
-    gaps[gaps.len() / 2].seconds() as f32
+    median(gaps(onsets).map(|gap| gap.seconds() as f32).collect()).unwrap_or_default()
 }
 
 /// Whether the gap grows or shrinks, the notes, and whether they differ from those two onsets ago.
