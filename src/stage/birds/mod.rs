@@ -2,11 +2,10 @@
 
 mod bird_frame;
 mod cue;
-mod cutouts;
 mod great_figure;
 mod kind;
 mod petal;
-mod plumage;
+pub mod plumage;
 pub mod ring_light;
 mod tint;
 mod trailing;
@@ -15,7 +14,6 @@ use glam::Vec4;
 
 use super::gpu::{Image, Instances, Program, QUAD, Target, shaders};
 use super::paint::{Brush, Knot};
-use super::raster::Cutout;
 pub use super::scene::TrailHistory;
 use super::view::DrawContext;
 use crate::config::{Config, View};
@@ -33,6 +31,10 @@ const CROWN_DEPTH_M: f32 = 2.0;
 /// From above, a bird is before the crown from this height, or with this much limelight from any.
 const OVER_THE_CROWN_M: f32 = 11.5;
 const LIMELIGHT_OVER_THE_CROWN: f32 = 0.13;
+
+/// How many straight lengths a bending wing has, and a bending tail.
+pub const WING_LENGTHS: u32 = 5;
+pub const TAIL_LENGTHS: u32 = 9;
 
 /// Which side of the trunk.
 #[derive(Clone, Copy)]
@@ -60,7 +62,10 @@ impl Birds {
         Ok(Self {
             kinds: config.species.iter().map(SpeciesLook::of).collect(),
             petal: Petal::new(config),
-            fine: (Program::new(&shaders::FINE_BIRD)?, mesh(5, 9)),
+            fine: (
+                Program::new(&shaders::FINE_BIRD)?,
+                mesh(WING_LENGTHS, TAIL_LENGTHS),
+            ),
             plain: (Program::new(&shaders::BIRD)?, mesh(1, 1)),
             plumage: plumage::image(128).with_mipmaps(),
             order: Vec::new(),
@@ -98,7 +103,7 @@ impl Birds {
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     }
 
-    /// Readies the birds on one side of the trunk for `draw` or `cutouts`. Halos and trails go to the brush.
+    /// Readies the birds on one side of the trunk as `instances`. Halos and trails go to the brush.
     pub fn pose(
         &mut self,
         side: Side,
@@ -165,15 +170,20 @@ impl Birds {
         }
     }
 
-    pub fn cutouts(&self) -> impl Iterator<Item = Cutout> {
-        self.instances.iter().flat_map(cutouts::cut)
+    pub fn instances(&self) -> &[[Vec4; 4]] {
+        &self.instances
+    }
+
+    /// Whether they are few enough for bending wings.
+    pub fn are_fine(&self, context: &DrawContext) -> bool {
+        self.order.len() <= context.detail.fine_birds
     }
 
     pub fn draw(&mut self, context: &DrawContext, target: &Target) {
         let uniforms = OUTLINES
             .map(Plumage::of)
             .map(|plumage| Vec4::new(plumage.tail_length, plumage.streaming, plumage.sweep, 0.0));
-        let (program, mesh) = if self.order.len() <= context.detail.fine_birds {
+        let (program, mesh) = if self.are_fine(context) {
             &mut self.fine
         } else {
             &mut self.plain

@@ -5,6 +5,7 @@ use crate::stage::birds::Birds;
 use crate::stage::gpu::{Copier, Painter, Target};
 use crate::stage::paint::Brush;
 use crate::stage::raster::BlendMode;
+use crate::stage::tree::{Sheets, Surface};
 use crate::stage::view::DrawContext;
 
 /// What is painted `behind` an occluder is hidden by it, if that is in the static layer.
@@ -23,9 +24,15 @@ impl Frame<'_> {
     }
 
     pub fn shade(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
-        let target = self.masked(behind);
+        let (target, mode) = self.behind(behind);
         match &mut self.targets.raster {
-            Some(raster) => raster.paint(brush, blend_mode(behind, true)),
+            Some(raster) => raster.paint(
+                brush,
+                BlendMode {
+                    is_shadow: true,
+                    ..mode
+                },
+            ),
             None => self
                 .painter
                 .shade(brush, &target, &self.targets.static_layer),
@@ -33,9 +40,9 @@ impl Frame<'_> {
     }
 
     pub fn flush(&mut self, brush: &mut Brush, behind: Option<Occluder>) {
-        let target = self.masked(behind);
+        let (target, mode) = self.behind(behind);
         match &mut self.targets.raster {
-            Some(raster) => raster.paint(brush, blend_mode(behind, false)),
+            Some(raster) => raster.paint(brush, mode),
             None => self.painter.flush(brush, &target),
         }
     }
@@ -46,11 +53,20 @@ impl Frame<'_> {
         context: &DrawContext,
         behind: Option<Occluder>,
     ) {
-        let target = self.masked(behind);
+        let (target, mode) = self.behind(behind);
         match &mut self.targets.raster {
-            Some(raster) => raster.stamp(birds.cutouts(), blend_mode(behind, false)),
+            Some(raster) => raster.paint_birds(birds.instances(), birds.are_fine(context), mode),
             None => birds.draw(context, &target),
         }
+    }
+
+    /// The tree's sheets, and what to draw them on.
+    pub fn sheets(&mut self) -> (&mut Sheets, Surface<'_>) {
+        let raster = self.targets.raster.as_mut();
+        (
+            &mut self.targets.sheets,
+            raster.map_or(Surface::Gl(&self.target), Surface::Raster),
+        )
     }
 
     /// After this, all is on the target.
@@ -60,15 +76,12 @@ impl Frame<'_> {
         }
     }
 
-    fn masked(&self, behind: Option<Occluder>) -> Target {
-        self.target.behind(self.targets.mask(behind))
-    }
-}
-
-fn blend_mode(behind: Option<Occluder>, is_shadow: bool) -> BlendMode {
-    BlendMode {
-        mask: behind.map(Occluder::channel),
-        is_shadow,
-        is_light: false,
+    fn behind(&self, occluder: Option<Occluder>) -> (Target, BlendMode) {
+        let mask = self.targets.mask(occluder);
+        let mode = BlendMode {
+            mask: mask.and(occluder).map(|it| it.channel() as u8),
+            is_shadow: false,
+        };
+        (self.target.behind(mask), mode)
     }
 }

@@ -43,10 +43,14 @@ impl Projection {
         self.corners != PictureSettings::WHOLE_WINDOW
     }
 
+    /// Whether each pixel of the picture is one of the target.
+    fn is_in_place(&self, context: &DrawContext, target: &Target) -> bool {
+        context.camera.size.as_uvec2() == target.size && !self.is_keystoned()
+    }
+
     /// Whether every pixel of the picture reaches the target as it is, the pond aside.
     pub fn is_plain(&self, context: &DrawContext, target: &Target) -> bool {
-        let fits = context.camera.size.as_uvec2() == target.size;
-        fits && self.brightness == 1.0 && !self.is_keystoned() && !context.detail.bloom
+        self.is_in_place(context, target) && self.brightness == 1.0 && !context.detail.bloom
     }
 }
 
@@ -54,6 +58,7 @@ pub struct PostProcess {
     blur: Program,
     plain: Program,
     blooming: Program,
+    blooming_in_place: Program,
     pond: Program,
     copier: Copier,
     square: Mesh,
@@ -65,6 +70,7 @@ impl PostProcess {
             blur: Program::new(&shaders::BLUR)?,
             plain: Program::new(&shaders::PRESENT)?,
             blooming: Program::new(&shaders::PRESENT_WITH_BLOOM)?,
+            blooming_in_place: Program::new(&shaders::BLOOM_IN_PLACE)?,
             pond: Program::new(&shaders::POND)?,
             copier: Copier::new()?,
             square: Mesh::square(),
@@ -90,10 +96,13 @@ impl PostProcess {
             0.0,
             0.0,
         );
-        let program = if context.detail.bloom {
-            &self.blooming
-        } else {
-            &self.plain
+        let program = match (
+            context.detail.bloom,
+            projection.is_in_place(context, target),
+        ) {
+            (true, true) => &self.blooming_in_place,
+            (true, false) => &self.blooming,
+            (false, _) => &self.plain,
         };
         target.paint(|| {
             if projection.is_keystoned() {

@@ -42,7 +42,7 @@ pub struct RenderTargets {
     pub mask: Option<Canvas>,
     /// Whether the mask is that of a bare tree, once it is painted.
     pub masks_bare_tree: Option<bool>,
-    /// Without wind, on a software renderer.
+    /// On a software renderer.
     pub raster: Option<Raster>,
     pub sheets: Sheets,
     /// The frame, unless it can be painted straight on its target.
@@ -61,7 +61,7 @@ impl RenderTargets {
             static_layer: Canvas::new(size)?,
             mask: (!has_wind).then(|| Canvas::new(size)).transpose()?,
             masks_bare_tree: None,
-            raster: None,
+            raster: Raster::new(size),
             sheets,
             picture: Canvas::new(size)?,
             bloom: Bloom::new(size)?,

@@ -23,10 +23,9 @@ use crate::stage::own_birds::{OwnBirds, draw_portrait};
 use crate::stage::paint::{Brush, Emblems, Light};
 use crate::stage::people::Figure;
 use crate::stage::props::Furniture;
-use crate::stage::raster::Raster;
 use crate::stage::scene::{FrameParams, Scene};
 use crate::stage::signs::{Lettering, mute_sign};
-use crate::stage::tree::Tree;
+use crate::stage::tree::{Surface, Tree};
 use crate::stage::view::DrawContext;
 use crate::visit::OwnBird;
 
@@ -91,9 +90,7 @@ impl Scenery {
         let sheets = self
             .tree
             .sheets(&mut self.painter, &context.camera, context.detail.wind)?;
-        let mut targets = RenderTargets::new(context.camera, sheets, context.detail.wind)?;
-        targets.raster = targets.mask.as_ref().and_then(Raster::new);
-        Ok(targets)
+        RenderTargets::new(context.camera, sheets, context.detail.wind)
     }
 
     /// The mask changes only as the boughs become bare, and as they are covered again.
@@ -190,9 +187,10 @@ impl Scenery {
                 air::draw_stars(&mut self.brush, context, self.furniture.terrace_edge_m());
                 self.furniture.draw_terrace(&mut self.brush, context);
                 self.painter.flush(&mut self.brush, &target);
-                self.tree.draw_wood(&mut targets.sheets, context, &target);
                 self.tree
-                    .draw_near_leaves(&mut targets.sheets, context, &target);
+                    .draw_wood((&mut targets.sheets, Surface::Gl(&target)), context);
+                self.tree
+                    .draw_near_leaves((&mut targets.sheets, Surface::Gl(&target)), context);
                 self.tree.draw_lanterns(&mut self.brush, context);
                 foreground::draw(&mut self.brush, context);
             }
@@ -296,12 +294,12 @@ impl Scenery {
             frame.draw_birds(birds, context, behind);
 
             if context.detail.wind {
-                tree.draw_wood(&mut frame.targets.sheets, context, target);
+                tree.draw_wood(frame.sheets(), context);
             }
             tree.draw_sap(brush, context);
             frame.flush(brush, among_leaves);
             if context.detail.wind {
-                tree.draw_near_leaves(&mut frame.targets.sheets, context, target);
+                tree.draw_near_leaves(frame.sheets(), context);
                 tree.draw_lanterns(brush, context);
             }
             tree.draw_lights(brush, context);

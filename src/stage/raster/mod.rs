@@ -1,52 +1,65 @@
 //! Without a graphics card, what moves is painted here, on a copy of the static layer. A software
 //! OpenGL takes several times as long over thousands of small shapes. The result is that of
-//! `brush.glsl` and of the flat birds of `bird.glsl`.
+//! `brush.glsl`, `bird.glsl` and `sheet.glsl`.
 
+mod band;
+mod bird;
 mod cutout;
-mod fill;
+mod lanes;
 mod shapes;
+mod sheet;
 
 use std::ops::Range;
 
-use glam::{UVec2, Vec2};
+use fearless_simd::{Level, Simd, dispatch};
+use glam::{UVec2, Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::gpu::{Canvas, Renderer};
 use super::paint::{Brush, Shape};
-pub use cutout::{Cutout, Stencil};
-pub use fill::BlendMode;
-use fill::{LANES, RowStrip};
+use band::Band;
+pub use band::BlendMode;
+use bird::Bird;
+pub use sheet::{PosedSheet, SheetTexels};
 
 /// The frame is painted in bands, on all cores. One stays in a core's cache until it is done.
 const BAND_ROWS: usize = 32;
 
-enum Primitive {
+enum Mark {
     Shape(Shape),
-    Cutout(Cutout),
+    Bird(Bird),
+    /// Of one of the frame's sheets, by its corners.
+    Triangle(usize, [u32; 3]),
 }
 
 /// Images of one size, with a pixel as `0xAARRGGBB`.
 pub struct Raster {
+    simd: Level,
     size: UVec2,
     static_layer: Vec<u32>,
     mask: Vec<u32>,
     frame: Vec<u32>,
     /// What this frame is to show, in the order of painting.
-    marks: Vec<(Primitive, BlendMode)>,
+    marks: Vec<(Mark, BlendMode)>,
+    sheets: Vec<PosedSheet>,
     /// For each band, the marks that reach into it.
     marks_in_band: Vec<Vec<u32>>,
 }
 
 impl Raster {
-    /// Makes a raster of the mask's size, unless OpenGL would paint faster.
-    pub fn new(mask: &Canvas) -> Option<Self> {
-        let (width, height) = (mask.size.x as usize, mask.size.y as usize);
-        (Renderer::in_use().shares_our_pixels() && width >= LANES).then(|| Self {
-            size: mask.size,
-            static_layer: vec![0; width * height],
-            mask: vec![0; width * height],
+    /// Makes a raster, unless OpenGL would paint faster.
+    pub fn new(size: UVec2) -> Option<Self> {
+        let (width, height) = (size.x as usize, size.y as usize);
+        // A band reads whole blocks, past the last row and column.
+        let padded = (width + lanes::BLOCK_WIDTH) * height.next_multiple_of(BAND_ROWS);
+        Renderer::in_use().shares_our_pixels().then(|| Self {
+            simd: Level::new(),
+            size,
+            static_layer: vec![0; padded],
+            mask: vec![0; padded],
             frame: vec![0; width * height],
             marks: Vec::new(),
+            sheets: Vec::new(),
             marks_in_band: vec![Vec::new(); height.div_ceil(BAND_ROWS)],
         })
     }
@@ -61,54 +74,60 @@ impl Raster {
     }
 
     /// Takes all the shapes from the brush, to be laid on in this blend mode.
-    pub fn paint(&mut self, brush: &mut Brush, mut blend_mode: BlendMode) {
+    pub fn paint(&mut self, brush: &mut Brush, blend_mode: BlendMode) {
         for shape in brush.shapes.drain(..) {
-            blend_mode.is_light = shape.inks.iter().all(|ink| ink.w == 0.0);
-            self.note(shape.bounds(), Primitive::Shape(shape), blend_mode);
+            self.note(shape.bounds(), Mark::Shape(shape), blend_mode);
         }
     }
 
-    pub fn stamp(&mut self, cutouts: impl Iterator<Item = Cutout>, blend_mode: BlendMode) {
-        for cutout in cutouts {
-            self.note(cutout.bounds(), Primitive::Cutout(cutout), blend_mode);
+    /// Takes instances as for `bird.glsl`.
+    pub fn paint_birds(&mut self, instances: &[[Vec4; 4]], is_fine: bool, blend_mode: BlendMode) {
+        for &instance in instances {
+            let bird = Bird { instance, is_fine };
+            self.note(bird.bounds(), Mark::Bird(bird), blend_mode);
         }
+    }
+
+    pub fn paint_sheet(&mut self, sheet: PosedSheet, triangles: &[[u32; 3]]) {
+        for &corners in triangles {
+            let mark = Mark::Triangle(self.sheets.len(), corners);
+            self.note(sheet.bounds(corners), mark, BlendMode::default());
+        }
+        self.sheets.push(sheet);
     }
 
     /// Puts the static layer, and all that was painted since the last time, on `picture`.
     pub fn finish(&mut self, picture: &Canvas) {
-        let width = self.size.x as usize;
-        let bands = self
-            .frame
-            .par_chunks_mut(BAND_ROWS * width)
-            .zip(&mut self.marks_in_band);
-        bands
-            .enumerate()
-            .with_max_len(1)
-            .for_each(|(number, (frame, marks))| {
-                let (top, rows) = (number * BAND_ROWS, frame.len() / width);
-                let static_layer = &self.static_layer[top * width..][..frame.len()];
-                frame.copy_from_slice(static_layer);
-                let mut band = RowStrip {
-                    width: self.size.x,
-                    rows: top as u32..(top + rows) as u32,
-                    frame,
-                    static_layer,
-                    mask: &self.mask[top * width..],
-                    blend_mode: BlendMode::default(),
-                };
-                for (mark, blend_mode) in marks.drain(..).map(|index| &self.marks[index as usize]) {
-                    band.blend_mode = *blend_mode;
-                    match mark {
-                        Primitive::Shape(shape) => shapes::paint(shape, &mut band),
-                        Primitive::Cutout(cutout) => cutout.stamp(&mut band),
-                    }
-                }
-            });
+        let mut frame = std::mem::take(&mut self.frame);
+        let bands = frame.par_chunks_mut(BAND_ROWS * self.size.x as usize);
+        (bands.enumerate().with_max_len(1)).for_each(
+            |(number, pixels)| dispatch!(self.simd, simd => self.paint_band(simd, number, pixels)),
+        );
+        self.marks_in_band.iter_mut().for_each(Vec::clear);
         self.marks.clear();
-        picture.write(&self.frame);
+        self.sheets.clear();
+        picture.write(&frame);
+        self.frame = frame;
     }
 
-    fn note(&mut self, bounds: [Vec2; 2], mark: Primitive, blend_mode: BlendMode) {
+    #[inline(always)]
+    fn paint_band<S: Simd>(&self, simd: S, number: usize, pixels: &mut [u32]) {
+        let (top, width) = (number * BAND_ROWS, self.size.x as usize);
+        let images = [&self.static_layer[top * width..], &self.mask[top * width..]];
+        let mut band = Band::new(simd, width, top..top + pixels.len() / width, images);
+        for &index in &self.marks_in_band[number] {
+            let (mark, blend_mode) = &self.marks[index as usize];
+            band.blend_mode = *blend_mode;
+            match mark {
+                Mark::Shape(shape) => shapes::paint(shape, &mut band),
+                Mark::Bird(bird) => bird.paint(&mut band),
+                Mark::Triangle(sheet, corners) => self.sheets[*sheet].paint(*corners, &mut band),
+            }
+        }
+        band.finish(pixels);
+    }
+
+    fn note(&mut self, bounds: [Vec2; 2], mark: Mark, blend_mode: BlendMode) {
         let [first, last] = bounds.map(|corner| corner.y as usize / BAND_ROWS);
         for marks in self.marks_in_band.iter_mut().take(last + 1).skip(first) {
             marks.push(self.marks.len() as u32);

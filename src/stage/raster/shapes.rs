@@ -1,11 +1,17 @@
 //! The brush's shapes, by the distance functions of `brush.glsl`.
 
-use glam::{Vec2, Vec4Swizzles};
+use fearless_simd::prelude::*;
+use glam::{Mat2, Vec2, Vec4Swizzles};
 
-use super::fill::{Lanes, RowStrip, Slope, shaded, share};
+use super::band::Band;
+use super::lanes::{Block, Lanes, Slope, rest, shaded, share};
 use crate::stage::paint::{Kind, Shape};
 
-pub fn paint(shape: &Shape, band: &mut RowStrip) {
+/// A length of ribbon whose ends slant by less than this is one piece. Any other is two triangles.
+const STRAIGHT_WITHIN_PX: f32 = 1.5;
+
+#[inline(always)]
+pub fn paint<S: Simd>(shape: &Shape, band: &mut Band<S>) {
     match shape.kind() {
         Kind::Limb => limb(shape, band),
         Kind::Ribbon => ribbon(shape, band),
@@ -17,9 +23,9 @@ pub fn paint(shape: &Shape, band: &mut RowStrip) {
 
 /// How much of a pixel is covered, when its middle is `outside` by so many pixels.
 #[inline(always)]
-fn edge(outside: Lanes, softness: f32) -> Lanes {
-    let cover = share(0.5 - outside * softness.recip());
-    cover * cover * (3.0 - 2.0 * cover)
+fn edge<S: Simd>(outside: Lanes<S>, softness: f32) -> Lanes<S> {
+    let cover = share(outside.mul_add(-softness.recip(), 0.5));
+    cover * cover * cover.mul_add(-2.0, 3.0)
 }
 
 fn rectangle(least: Vec2, most: Vec2) -> [Vec2; 4] {
@@ -36,7 +42,8 @@ fn downwards(least: Vec2, most: Vec2) -> Slope {
     Slope::new(least, Vec2::Y / (most.y - least.y))
 }
 
-fn limb(shape: &Shape, band: &mut RowStrip) {
+#[inline(always)]
+fn limb<S: Simd>(shape: &Shape, band: &mut Band<S>) {
     let (a, b, size, bulge) = (shape.ends.xy(), shape.ends.zw(), shape.size, shape.extra.x);
     let (span, margin) = (a.distance(b).max(1e-3), size.z / 2.0);
     let heading = if span > 1e-3 { (b - a) / span } else { Vec2::X };
@@ -46,21 +53,23 @@ fn limb(shape: &Shape, band: &mut RowStrip) {
     let (along, across) = (Slope::new(a, heading), Slope::new(a, heading.perp()));
     band.fill(
         [start - aside, end - aside, end + aside, start + aside],
-        |x, y| {
-            let (along, across) = (along.at(x, y), across.at(x, y));
+        #[inline(always)]
+        |block: Block<S>| {
+            let (along, across) = (along.at(block), across.at(block));
             let t = share(along * span.recip());
             let beyond = along - t * span;
-            let radius = size.x + t * (size.y - size.x + 4.0 * bulge * (1.0 - t));
-            let outside = (beyond * beyond + across * across).sqrt() - radius;
+            let radius = t.mul_add(rest(t).mul_add(4.0 * bulge, size.y - size.x), size.x);
+            let outside = beyond.mul_add(beyond, across * across).sqrt() - radius;
             (
                 shaded(shape.inks, (along - first) * (last - first).recip()),
-                edge(outside, size.z),
+                edge::<S>(outside, size.z),
             )
         },
     );
 }
 
-fn ribbon(shape: &Shape, band: &mut RowStrip) {
+#[inline(always)]
+fn ribbon<S: Simd>(shape: &Shape, band: &mut Band<S>) {
     let (a, b, size) = (shape.ends.xy(), shape.ends.zw(), shape.size);
     let Some(heading) = (b - a).try_normalize() else {
         return;
@@ -68,19 +77,71 @@ fn ribbon(shape: &Shape, band: &mut RowStrip) {
     let normals = [shape.extra.xy(), shape.extra.zw()];
     let at_a = normals[0] * (size.x + size.z / 2.0);
     let at_b = normals[1] * (size.y + size.z / 2.0);
+    let corners = [a - at_a, b - at_b, b + at_b, a + at_a];
     // Radii are measured along the normals, which slant where the ribbon bends.
-    let upright = normals.map(|normal| normal.dot(heading.perp()).abs());
-    let stretch = 2.0 / (upright[0] + upright[1]).max(0.1);
-    let along = Slope::new(a, heading / a.distance(b));
-    let across = Slope::new(a, heading.perp() * stretch);
-    band.fill([a - at_a, b - at_b, b + at_b, a + at_a], |x, y| {
-        let t = share(along.at(x, y));
-        let outside = across.at(x, y).abs() - (size.x + t * (size.y - size.x));
-        (shaded(shape.inks, t), edge(outside, size.z))
-    });
+    let slants = normals.map(|normal| normal.dot(heading).abs());
+    let reaches = [size.x, size.y].map(|radius| radius + size.z / 2.0);
+    if slants[0].max(slants[1]) * reaches[0].max(reaches[1]) < STRAIGHT_WITHIN_PX {
+        let upright = normals.map(|normal| normal.dot(heading.perp()).abs());
+        let stretch = 2.0 / (upright[0] + upright[1]).max(0.1);
+        let along = Slope::new(a, heading / a.distance(b));
+        return ribbon_piece(
+            shape,
+            corners,
+            [along, Slope::new(a, heading.perp() * stretch)],
+            band,
+        );
+    }
+    let [first, second, third, fourth] = corners;
+    let widening = reaches[1] - reaches[0];
+    for (corners, middle, side, normal, outwards) in [
+        (
+            [first, second, fourth, fourth],
+            a,
+            second - first,
+            normals[0],
+            -widening,
+        ),
+        (
+            [third, second, fourth, fourth],
+            b,
+            third - fourth,
+            normals[1],
+            widening,
+        ),
+    ] {
+        let per_px = Mat2::from_cols(side, normal).inverse().transpose();
+        let across = Slope::new(middle, per_px.y_axis + per_px.x_axis * outwards);
+        ribbon_piece(
+            shape,
+            corners,
+            [Slope::new(fourth, per_px.x_axis), across],
+            band,
+        );
+    }
 }
 
-fn quad(shape: &Shape, band: &mut RowStrip) {
+#[inline(always)]
+fn ribbon_piece<S: Simd>(
+    shape: &Shape,
+    corners: [Vec2; 4],
+    [along, across]: [Slope; 2],
+    band: &mut Band<S>,
+) {
+    let size = shape.size;
+    band.fill(
+        corners,
+        #[inline(always)]
+        |block: Block<S>| {
+            let t = share(along.at(block));
+            let outside = across.at(block).abs() - t.mul_add(size.y - size.x, size.x);
+            (shaded(shape.inks, t), edge::<S>(outside, size.z))
+        },
+    );
+}
+
+#[inline(always)]
+fn quad<S: Simd>(shape: &Shape, band: &mut Band<S>) {
     let [a, b, c, d] = [
         shape.ends.xy(),
         shape.ends.zw(),
@@ -101,40 +162,65 @@ fn quad(shape: &Shape, band: &mut RowStrip) {
         a.max(b).max(c).max(d) + margin,
     );
     let down = downwards(least, most);
-    band.fill(rectangle(least, most), |x, y| {
-        let farther = |a: &Slope, b: &Slope| a.at(x, y).fast_max(b.at(x, y));
-        let outside = farther(&sides[0], &sides[1]).fast_max(farther(&sides[2], &sides[3]));
-        (
-            shaded(shape.inks, down.at(x, y)),
-            edge(outside, shape.size.z),
-        )
-    });
+    band.fill(
+        rectangle(least, most),
+        #[inline(always)]
+        |block: Block<S>| {
+            let outside = sides[0].at(block).max(sides[1].at(block));
+            let outside = outside.max(sides[2].at(block).max(sides[3].at(block)));
+            (
+                shaded(shape.inks, down.at(block)),
+                edge::<S>(outside, shape.size.z),
+            )
+        },
+    );
 }
 
-fn oval(shape: &Shape, band: &mut RowStrip) {
+#[inline(always)]
+fn oval<S: Simd>(shape: &Shape, band: &mut Band<S>) {
     let (centre, radii, softness) = (shape.ends.xy(), shape.ends.zw(), shape.size.z);
     let (least, most) = (
         centre - radii - softness / 2.0,
         centre + radii + softness / 2.0,
     );
     let (squeeze, down) = (radii.recip(), downwards(least, most));
-    band.fill(rectangle(least, most), |x, y| {
-        let (aside, below) = ((x - centre.x) * squeeze.x, (y - centre.y) * squeeze.y);
-        let squared = aside * aside + (below * below + 1e-10);
-        let steepness = aside * aside * squeeze.x.powi(2) + ((below * squeeze.y).powi(2) + 1e-12);
-        let outside = (squared - squared.sqrt()) / steepness.sqrt();
-        (shaded(shape.inks, down.at(x, y)), edge(outside, softness))
-    });
+    band.fill(
+        rectangle(least, most),
+        #[inline(always)]
+        |block: Block<S>| {
+            let (aside, below) = (
+                (block.x - centre.x) * squeeze.x,
+                (block.y - centre.y) * squeeze.y,
+            );
+            let squared = aside * aside + (below * below + 1e-10);
+            let steepness = aside * aside * squeeze.x.powi(2)
+                + (below * below).mul_add(squeeze.y.powi(2), 1e-12);
+            let outside = (squared - squared.sqrt()) / steepness.sqrt();
+            (
+                shaded(shape.inks, down.at(block)),
+                edge::<S>(outside, softness),
+            )
+        },
+    );
 }
 
-fn glow(shape: &Shape, band: &mut RowStrip) {
+#[inline(always)]
+fn glow<S: Simd>(shape: &Shape, band: &mut Band<S>) {
     let (centre, radii) = (shape.ends.xy(), shape.ends.zw() * 0.9);
-    let (squeeze, ink) = (radii.recip(), shape.inks[0].to_array().map(Lanes::splat));
+    let squeeze = radii.recip();
+    let ink = shaded([shape.inks[0]; 2], Lanes::<S>::splat(band.simd, 0.0));
     // Farther out it would change no pixel by half a level.
     let seen = radii * (1.0 - (0.5 / 255.0 / 0.45 / shape.inks[0].max_element()).sqrt()).max(0.0);
-    band.fill(rectangle(centre - seen, centre + seen), |x, y| {
-        let (aside, below) = ((x - centre.x) * squeeze.x, (y - centre.y) * squeeze.y);
-        let near = share(1.0 - (aside * aside + below * below).sqrt());
-        (ink, near * near * (0.45 + 0.55 * near * near * near))
-    });
+    band.fill(
+        rectangle(centre - seen, centre + seen),
+        #[inline(always)]
+        |block: Block<S>| {
+            let (aside, below) = (
+                (block.x - centre.x) * squeeze.x,
+                (block.y - centre.y) * squeeze.y,
+            );
+            let near = rest(aside.mul_add(aside, below * below).sqrt()).max(0.0);
+            (ink, near * near * (near * near).mul_add(near * 0.55, 0.45))
+        },
+    );
 }

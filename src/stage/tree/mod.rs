@@ -23,6 +23,7 @@ use crate::model::{Act, Fault, Seasons, smoothstep};
 use foliage::Clump;
 use sap::Vein;
 use sheet::Sheet;
+pub use sheet::Surface;
 use skeleton::{Node, Skeleton};
 pub use wind::Wind;
 
@@ -146,7 +147,7 @@ impl Tree {
     }
 
     /// The far leaves, and the wood before them.
-    pub fn draw_wood(&self, sheets: &mut Sheets, context: &DrawContext, target: &Target) {
+    pub fn draw_wood(&self, (sheets, mut surface): (&mut Sheets, Surface), context: &DrawContext) {
         let (light, wind) = (&context.light, Wind::new(context));
         let haze = if context.camera.view == View::Table {
             0.1
@@ -157,16 +158,18 @@ impl Tree {
         let on_leaves = self.light_on_leaves(context, &wind);
         sheets
             .far_leaves
-            .draw(&self.program, target, &far, |pixel| {
+            .draw(&self.program, &mut surface, far, |pixel| {
                 (wind.stir(pixel, 1.0), on_leaves(pixel))
             });
         let warmth = light.rim().lerp(LAMPLIGHT, 0.5) * Vec3::new(1.0, 0.86, 0.8);
         let on_top =
             (light.haze() * 0.42).lerp(light.leaf * 0.8, context.seasonal(|it| it.sky.snow));
         let wood = colours(context, 0.0, on_top, warmth, false);
-        sheets.wood.draw(&self.program, target, &wood, |pixel| {
-            (wind.bend(pixel), Vec4::ZERO)
-        });
+        sheets
+            .wood
+            .draw(&self.program, &mut surface, wood, |pixel| {
+                (wind.bend(pixel), Vec4::ZERO)
+            });
     }
 
     /// The lights in the wood.
@@ -178,7 +181,11 @@ impl Tree {
         lanterns::draw_hollow(brush, context, self.settings.hollow());
     }
 
-    pub fn draw_near_leaves(&self, sheets: &mut Sheets, context: &DrawContext, target: &Target) {
+    pub fn draw_near_leaves(
+        &self,
+        (sheets, mut surface): (&mut Sheets, Surface),
+        context: &DrawContext,
+    ) {
         let wind = Wind::new(context);
         let sky = context.light.leaf
             * if context.camera.view == View::Table {
@@ -191,7 +198,7 @@ impl Tree {
         let on_leaves = self.light_on_leaves(context, &wind);
         sheets
             .near_leaves
-            .draw(&self.program, target, &near, |pixel| {
+            .draw(&self.program, &mut surface, near, |pixel| {
                 (wind.stir(pixel, 0.0), on_leaves(pixel))
             });
     }
@@ -238,7 +245,7 @@ impl Tree {
                 Vec4::ZERO,
                 Vec4::X * flown,
             ];
-            sheet.draw(&self.program, target, &uniforms, |pixel| {
+            sheet.draw(&self.program, &mut Surface::Gl(target), uniforms, |pixel| {
                 (pixel, Vec4::ZERO)
             });
         }

@@ -1,10 +1,13 @@
 //! A layer of the tree, painted once for a picture's size, on a mesh that the wind can move.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::model::Fault;
 use crate::stage::gpu::{Canvas, Mesh, Painter, Program, QUAD, Renderer, Target};
 use crate::stage::paint::Brush;
+use crate::stage::raster::{PosedSheet, Raster, SheetTexels};
 use crate::stage::view::Camera;
 
 /// A sheet that the wind moves has so many pixels for each of the picture's, or it would blur.
@@ -12,12 +15,20 @@ const SHARPNESS_IN_WIND: f32 = 1.5;
 /// Past this, a sheet is no sharper than the picture.
 const SHARP_UP_TO_PX: f32 = 3600.0;
 
+/// What a sheet is drawn on.
+pub enum Surface<'a> {
+    Gl(&'a Target),
+    Raster(&'a mut Raster),
+}
+
 pub struct Sheet {
     canvas: Canvas,
     mesh: Mesh,
+    indices: Vec<u32>,
+    /// Made when a raster first asks for it.
+    texels: Option<Arc<SheetTexels>>,
     /// Each corner of the mesh at rest: in the picture's pixels, and as a share of the sheet.
     corners: Vec<(Vec2, Vec2)>,
-    vertices: Vec<[Vec4; 2]>,
     /// The top of each square at rest, in the order of the mesh: downwards.
     tops: Vec<f32>,
     cell_px: f32,
@@ -94,7 +105,8 @@ impl Sheet {
             canvas,
             mesh: Mesh::new::<Vec4>(&[], &indices),
             corners,
-            vertices: Vec::new(),
+            indices,
+            texels: None,
             tops,
             cell_px,
         })
@@ -104,24 +116,36 @@ impl Sheet {
     pub fn draw(
         &mut self,
         program: &Program,
-        target: &Target,
-        uniforms: &[Vec4],
+        surface: &mut Surface,
+        uniforms: [Vec4; 6],
         pose: impl Fn(Vec2) -> (Vec2, Vec4),
     ) {
-        let rows = target.rows();
-        let [first, last] = [rows.start as f32 - self.cell_px, rows.end as f32]
-            .map(|y| self.tops.partition_point(|top| *top < y) * QUAD.len());
-        self.mesh.shown = first..last;
-        if first == last {
-            return;
+        let vertices = self.corners.iter().map(|(rest, share)| {
+            let (at, glow) = pose(*rest);
+            [(at, *share).into(), glow]
+        });
+        match surface {
+            Surface::Gl(target) => {
+                let rows = target.rows();
+                let [first, last] = [rows.start as f32 - self.cell_px, rows.end as f32]
+                    .map(|y| self.tops.partition_point(|top| *top < y) * QUAD.len());
+                self.mesh.shown = first..last;
+                if first < last {
+                    self.mesh.vertices.fill(&Vec::from_iter(vertices));
+                    program.draw(target, &self.mesh, &uniforms, &[self.canvas.image]);
+                }
+            }
+            Surface::Raster(raster) => {
+                let texels = self
+                    .texels
+                    .get_or_insert_with(|| SheetTexels::of(&self.canvas));
+                let posed = PosedSheet {
+                    texels: texels.clone(),
+                    vertices: vertices.collect(),
+                    uniforms,
+                };
+                raster.paint_sheet(posed, self.indices.as_chunks().0);
+            }
         }
-        self.vertices.clear();
-        self.vertices
-            .extend(self.corners.iter().map(|(rest, share)| {
-                let (at, glow) = pose(*rest);
-                [(at, *share).into(), glow]
-            }));
-        self.mesh.vertices.fill(&self.vertices);
-        program.draw(target, &self.mesh, uniforms, &[self.canvas.image]);
     }
 }

@@ -107,6 +107,15 @@ pub const PRESENT_WITH_BLOOM: Recipe = Recipe {
     images: &["image", "bloom"],
     ..PRESENT
 };
+pub const BLOOM_IN_PLACE: Recipe = Recipe {
+    source: &[
+        "#define BLOOM",
+        "#define IN_PLACE",
+        FILL,
+        include_str!("present.glsl"),
+    ],
+    ..PRESENT_WITH_BLOOM
+};
 pub const POND: Recipe = Recipe {
     source: &[KEYSTONE, include_str!("pond.glsl")],
     uniforms: 6,
@@ -122,7 +131,7 @@ mod tests {
     use super::*;
     use crate::stage::gpu::recipe::Dialect;
 
-    const ALL: [Recipe; 16] = [
+    const ALL: [Recipe; 17] = [
         SKY,
         TERRACE,
         DISC,
@@ -138,6 +147,7 @@ mod tests {
         BLUR,
         PRESENT,
         PRESENT_WITH_BLOOM,
+        BLOOM_IN_PLACE,
         POND,
     ];
 
