@@ -1,11 +1,16 @@
-//! `film`: the show offline, drawn to a video or to numbered pictures.
+//! `film`: the show offline, drawn to a video or to numbered pictures. Stepping, drawing and
+//! writing each have a thread.
 
+use std::panic::resume_unwind;
 use std::path::PathBuf;
+use std::thread;
+
+use crossbeam_channel::{Receiver, Sender, bounded};
 
 use super::frames::Frames;
 use super::offline_run::OfflineRun;
 use super::progress::Progress;
-use super::video::{self, Video};
+use super::video::{self, Soundtrack, Video};
 use crate::devices::display::{Display, open_window};
 use crate::devices::midi_file::Playlist;
 use crate::model::{Fault, Micros};
@@ -20,6 +25,9 @@ use crate::stage::{FrameParams, Scene, Stage};
 /// Frames are drawn off screen; the window is only there to give OpenGL.
 const WINDOW_SIZE: [i32; 2] = [64, 64];
 
+/// How many frames one thread may be ahead of the next.
+const FRAMES_AHEAD: usize = 2;
+
 pub struct Film {
     pub out: PathBuf,
     pub from_seconds: f64,
@@ -28,25 +36,85 @@ pub struct Film {
     pub size: [u32; 2],
 }
 
+impl Film {
+    fn frame_count(&self) -> u64 {
+        ((self.seconds * self.frames_per_second - 1e-6).ceil() as u64).max(1)
+    }
+
+    /// Sends the scene of each frame with its time, until a signal comes or nobody takes them.
+    fn step_through(
+        &self,
+        (mut run, mut soundtrack): (OfflineRun, Option<Soundtrack>),
+        signals: &Signals,
+        scenes: Sender<(Scene, Micros)>,
+    ) -> Result<(), Failure> {
+        let mut step = |run: &mut OfflineRun| {
+            run.step()?;
+            soundtrack
+                .as_mut()
+                .map_or(Ok(()), |it| it.add(&run.render_sound()))
+        };
+        run.step()?;
+        let start = run.world().start();
+        'filming: for frame in 0..self.frame_count() {
+            let seconds = self.from_seconds + frame as f64 / self.frames_per_second;
+            // Steps fall on the microsecond below, and frames must agree with them.
+            let time = start + Micros((seconds * 1e6 + 1e-3) as i64);
+            while run.world().time() < time {
+                if signals.has_one_come() {
+                    break 'filming;
+                }
+                step(&mut run)?;
+            }
+            let scene = run.engine().update_scene(time);
+            if scene.is_none_or(|scene| scenes.send((scene.clone(), time)).is_err()) {
+                return Ok(());
+            }
+        }
+        let end = start + Micros::from_seconds(self.from_seconds + self.seconds);
+        while !signals.has_one_come() && run.world().next_time() <= end {
+            step(&mut run)?;
+        }
+        soundtrack.map_or(Ok(()), Soundtrack::finish)?;
+        run.finish()
+    }
+
+    /// Ends when the scenes do, or when nobody takes the pictures.
+    fn draw(
+        &self,
+        stage: &mut Stage,
+        scenes: Receiver<(Scene, Micros)>,
+        pictures: Sender<Vec<u8>>,
+    ) -> Result<(), Failure> {
+        for (scene, time) in scenes {
+            let rgba = stage.render_to_image(&scene, &FrameParams::at(time), self.size)?;
+            if pictures.send(rgba).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
 enum FilmOutput {
     Frames(Frames),
     Video(Video),
 }
 
 impl FilmOutput {
-    fn step(&mut self, run: &mut OfflineRun) -> Result<(), Failure> {
-        run.step()?;
-        match self {
-            Self::Frames(_) => Ok(()),
-            Self::Video(video) => video.add_sound(&run.render_sound()),
+    fn write(
+        &mut self,
+        pictures: Receiver<Vec<u8>>,
+        progress: &mut Progress,
+    ) -> Result<(), Failure> {
+        for rgba in pictures {
+            match self {
+                Self::Frames(frames) => frames.add(&rgba)?,
+                Self::Video(video) => video.add_frame(&rgba)?,
+            }
+            progress.advance();
         }
-    }
-
-    fn add(&mut self, rgba: &[u8]) -> Result<(), Failure> {
-        match self {
-            Self::Frames(frames) => frames.add(rgba),
-            Self::Video(video) => video.add_frame(rgba),
-        }
+        Ok(())
     }
 }
 
@@ -85,20 +153,23 @@ pub fn film(
         let scene = Scene::new(&settings.config, seed);
         // A size that the driver refuses must not cost the earlier film.
         stage.render_to_image(&scene, &FrameParams::at(start), film.size)?;
-        let mut output = match frames {
-            Some(frames) => FilmOutput::Frames(frames.begin()?),
-            None => FilmOutput::Video(Video::begin(
-                &film.out,
-                film.size,
-                film.frames_per_second,
-                film.from_seconds,
-            )?),
+        let (mut output, soundtrack) = match frames {
+            Some(frames) => (FilmOutput::Frames(frames.begin()?), None),
+            None => {
+                let (video, soundtrack) = Video::begin(
+                    &film.out,
+                    film.size,
+                    film.frames_per_second,
+                    film.from_seconds,
+                )?;
+                (FilmOutput::Video(video), Some(soundtrack))
+            }
         };
         let mut replacements = Replacements::default();
         let trace = options.trace.as_deref();
         let trace = Destination::replacing(trace, OutputKind::Trace, &mut replacements)?;
         let signals = Signals::catch_one()?;
-        let mut run = OfflineRun::new(
+        let run = OfflineRun::new(
             &settings,
             &media.recordings,
             &options,
@@ -106,30 +177,18 @@ pub fn film(
             trace,
             true,
         )?;
-        run.step()?;
-        let count = ((film.seconds * film.frames_per_second - 1e-6).ceil() as u64).max(1);
-        let mut progress = Progress::new(count);
-        'filming: for frame in 0..count {
-            let seconds = film.from_seconds + frame as f64 / film.frames_per_second;
-            // Steps fall on the microsecond below, and frames must agree with them.
-            let time = start + Micros((seconds * 1e6 + 1e-3) as i64);
-            while run.world().time() < time {
-                if signals.has_one_come() {
-                    break 'filming;
-                }
-                output.step(&mut run)?;
-            }
-            let scene = run.engine().update_scene(time).unwrap_or(&scene);
-            output.add(&stage.render_to_image(scene, &FrameParams::at(time), film.size)?)?;
-            progress.advance();
-        }
-        while !signals.has_one_come()
-            && run.world().next_time()
-                <= start + Micros::from_seconds(film.from_seconds + film.seconds)
-        {
-            output.step(&mut run)?;
-        }
-        run.finish()?;
+        let mut progress = Progress::new(film.frame_count());
+        thread::scope(|scope| {
+            let ((stepped, scenes), (drawn, pictures)) =
+                (bounded(FRAMES_AHEAD), bounded(FRAMES_AHEAD));
+            let threads = [
+                scope.spawn(|| film.step_through((run, soundtrack), &signals, stepped)),
+                scope.spawn(|| output.write(pictures, &mut progress)),
+            ];
+            let drawing = film.draw(&mut stage, scenes, drawn);
+            let others = threads.map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            others.into_iter().fold(drawing, Result::and)
+        })?;
         let is_whole = !signals.has_one_come();
         match output {
             FilmOutput::Frames(frames) => frames.finish(is_whole)?,

@@ -29,12 +29,16 @@ pub struct Video {
     replacement: Replacements,
     has_earlier: bool,
     encoder: Encoder,
-    sound: BufWriter<File>,
-    /// Samples that come before the first frame.
-    unwanted: usize,
     frames: u64,
     frames_per_second: f64,
     scratch: TempDir,
+}
+
+/// A video's sound until the two are joined.
+pub struct Soundtrack {
+    file: BufWriter<File>,
+    /// Samples that come before the first frame.
+    unwanted: usize,
 }
 
 /// A running `ffmpeg`, which is stopped if the film is given up.
@@ -63,7 +67,7 @@ impl Video {
         [width, height]: [u32; 2],
         frames_per_second: f64,
         from_seconds: f64,
-    ) -> Result<Self, Failure> {
+    ) -> Result<(Self, Soundtrack), Failure> {
         let has_earlier = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
         let mut replacement = Replacements::default();
         let claim = replacement.claim(path, OutputKind::Video)?;
@@ -71,26 +75,20 @@ impl Video {
         let sound = File::create(scratch.path().join("sound")).map_err(scratch_failure)?;
         let input =
             format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -r {frames_per_second} -i -");
-        Ok(Self {
+        let soundtrack = Soundtrack {
+            file: BufWriter::new(sound),
+            unwanted: (from_seconds * f64::from(SOUND_RATE_HZ)).round() as usize * SOUND_CHANNELS,
+        };
+        let video = Self {
             claim,
             replacement,
             has_earlier,
             encoder: Encoder::start(&format!("{input} {PICTURE}"), scratch.path())?,
-            sound: BufWriter::new(sound),
-            unwanted: (from_seconds * f64::from(SOUND_RATE_HZ)).round() as usize * SOUND_CHANNELS,
             frames: 0,
             frames_per_second,
             scratch,
-        })
-    }
-
-    /// Takes all the sound from the show's start.
-    pub fn add_sound(&mut self, samples: &[f32]) -> Result<(), Failure> {
-        let skipped = self.unwanted.min(samples.len());
-        self.unwanted -= skipped;
-        (samples[skipped..].iter())
-            .try_for_each(|sample| self.sound.write_all(&sample.to_le_bytes()))
-            .map_err(scratch_failure)
+        };
+        Ok((video, soundtrack))
     }
 
     pub fn add_frame(&mut self, rgba: &[u8]) -> Result<(), Failure> {
@@ -107,16 +105,13 @@ impl Video {
         }
     }
 
-    /// With no frame, there is no film. One that is not whole replaces no earlier one.
+    /// Comes after the soundtrack's own `finish`. With no frame, there is no film.
+    /// One that is not whole replaces no earlier one.
     pub fn finish(mut self, is_whole: bool) -> Result<(), Failure> {
         if self.frames == 0 {
             return Ok(());
         }
         self.encoder.finish()?;
-        // A film shorter than one step has heard nothing, and a stream cannot be empty.
-        self.unwanted = 0;
-        self.add_sound(&[0.0; SOUND_CHANNELS])?;
-        self.sound.flush().map_err(scratch_failure)?;
         let seconds = self.frames as f64 / self.frames_per_second;
         let inputs =
             format!("-i picture.mp4 -f f32le -ar {SOUND_RATE_HZ} -ac {SOUND_CHANNELS} -i sound");
@@ -139,6 +134,24 @@ impl Video {
         io::copy(&mut film, &mut self.claim.overwrite()?)
             .map_err(|error| Failure::of_writing(&path, &error))?;
         self.replacement.commit()
+    }
+}
+
+impl Soundtrack {
+    /// Takes all the sound from the show's start.
+    pub fn add(&mut self, samples: &[f32]) -> Result<(), Failure> {
+        let skipped = self.unwanted.min(samples.len());
+        self.unwanted -= skipped;
+        (samples[skipped..].iter())
+            .try_for_each(|sample| self.file.write_all(&sample.to_le_bytes()))
+            .map_err(scratch_failure)
+    }
+
+    pub fn finish(mut self) -> Result<(), Failure> {
+        // A film shorter than one step has heard nothing, and a stream cannot be empty.
+        self.unwanted = 0;
+        self.add(&[0.0; SOUND_CHANNELS])?;
+        self.file.flush().map_err(scratch_failure)
     }
 }
 
