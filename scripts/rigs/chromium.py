@@ -1,6 +1,7 @@
 """The browser edition in headless Chromium, served by a plain web server under a sub-path."""
 
 import base64
+import contextlib
 import json
 import os
 import tempfile
@@ -71,6 +72,15 @@ class Chromium:
     def resize(self, width: int, height: int, is_phone: bool = False, ratio: float = 1) -> None:
         self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=ratio, mobile=is_phone)
         self.devtools("Emulation.setTouchEmulationEnabled", enabled=is_phone, maxTouchPoints=5)
+
+    def peak_memory_kib(self) -> int:
+        """Of the largest of this browser's processes, which all name its profile."""
+        peaks = [0]
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if self.profile.name.encode() in (process / "cmdline").read_bytes():
+                    peaks += [int(line.split()[1]) for line in (process / "status").read_text().splitlines() if line.startswith("VmHWM")]
+        return max(peaks)
 
     def before_the_page(self, script: str) -> None:
         self.devtools("Page.addScriptToEvaluateOnNewDocument", source=script)

@@ -66,28 +66,34 @@ static void delete_buffers(int count, const unsigned *names) {
   REAL(delete_buffers, "glDeleteBuffers")(count, names);
 }
 
+static long long clock_us(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000LL + now.tv_nsec / 1000;
+}
+
 // A late frame is shown at once, so that a busy computer does not halve the rate.
 static void wait_for_refresh(int hertz) {
   static long long due_us;
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  long long now_us = now.tv_sec * 1000000LL + now.tv_nsec / 1000;
+  long long now_us = clock_us();
   if (due_us > now_us) usleep(due_us - now_us);
   else due_us = now_us;
   due_us += 1000000 / hertz;
 }
 
-static void count_frame(const char *path) {
-  FILE *frames = fopen(path, "a");
+static void note_frame(const char *path, int is_timed) {
+  FILE *frames = path ? fopen(path, "a") : NULL;
   if (!frames) return;
-  fputc('.', frames);
+  if (is_timed) fprintf(frames, "%lld\n", clock_us());
+  else fputc('.', frames);
   fclose(frames);
 }
 
 void glXSwapBuffers(void *display, unsigned long window) {
   frame++;
   ((__typeof__(&glXSwapBuffers))dlsym(RTLD_NEXT, "glXSwapBuffers"))(display, window);
-  if (getenv("GL_FRAMES")) count_frame(getenv("GL_FRAMES"));
+  note_frame(getenv("GL_FRAMES"), 0);
+  note_frame(getenv("GL_TIMES"), 1);
   if (setting("GL_HERTZ")) wait_for_refresh(setting("GL_HERTZ"));
 }
 

@@ -7,6 +7,7 @@
 #   GL_STALLS=1    says for each filling of a buffer whether an unfinished frame may still read it
 #   GL_HERTZ=N     the most frames that a window shows in a second
 #   GL_FRAMES=FILE a file that grows by a byte with each frame
+#   GL_TIMES=FILE  a file that gets each frame's time, in microseconds of the monotonic clock
 d=$(mktemp -d)
 trap 'rm -r "$d"' EXIT
 cc -Wall -Wextra -Werror -shared -fPIC -o "$d/libGL.so" "$(dirname "$0")/odd-gl.c" \
