@@ -240,6 +240,12 @@ async fn measure(config_text: Option<String>) {
             if let (Row::Finale, Some(finale)) = (*row, &mut finale) {
                 finale.play_until_full_flight();
             }
+            if let Row::Level(level) = *row {
+                // A level with other wind takes some frames to come.
+                while festival.stage.quality() != level {
+                    festival.frame(level).await;
+                }
+            }
             for frame in 0..WARM_UP_FRAMES + frames {
                 let took = match (*row, &mut finale) {
                     (Row::Copy, _) => timed(|| copy.draw()).await,

@@ -19,34 +19,40 @@ mod tree;
 mod view;
 
 use std::sync::Arc;
+use std::task::Poll;
 
 use glam::{UVec2, Vec2, Vec4};
 
-use crate::config::{Config, PictureSettings, Quality, Station};
+use crate::config::{Config, Quality, Station};
 use crate::model::{Fault, Micros, StationId};
 use crate::visit::OwnBird;
 pub use compositor::ScreenMapping;
-use compositor::{Fade, FittedTargets, PostProcess, Projection, RenderTargets, Scenery};
+use compositor::{Fade, FittedScenery, PostProcess, Projection, RenderTargets, Scenery};
+use drums::Drum;
 pub use gpu::Renderer;
-use gpu::{Canvas, Target};
-use paint::{Emblem, Emblems, Light};
+use gpu::{Canvas, Pacer, Sliced, Target};
+use paint::{Emblem, Emblems};
 pub use png_file::write_png;
 pub use scene::{FrameParams, Scene};
+use signs::Lettering;
 pub use signs::{Bitmap, TextShaper, read_logo};
 pub use touch::TouchMap;
 pub use view::LADDER;
-use view::{Detail, DrawContext, Framing, QualityGovernor};
+use view::{Detail, DrawContext, FrameInputs, QualityGovernor};
 
 /// Must be made, used and dropped on the window's thread, while the window is open.
 pub struct Stage {
-    settings: PictureSettings,
-    framing: Framing,
-    scale: f32,
+    config: Config,
     emblems: Emblems,
-    scenery: Scenery,
+    lettering: Lettering,
+    shown: FittedScenery,
+    /// The level of the last frame.
+    shown_quality: Quality,
+    /// After an edit, or for a level with other wind. It is made while the old one is still shown.
+    coming: Option<Sliced<Result<(FittedScenery, Quality), Fault>>>,
+    is_outdated: bool,
+    last_rebuild: Result<(), Fault>,
     post_process: PostProcess,
-    /// The render targets, with the size and the wind that they were made for.
-    fitted: Option<((UVec2, bool), FittedTargets)>,
     film_canvas: Option<Canvas>,
     fade: Fade,
     calming: Fade,
@@ -56,61 +62,71 @@ pub struct Stage {
 impl Stage {
     pub fn new(config: &Config) -> Result<Self, Fault> {
         let mut stage = Self {
-            settings: config.picture.clone(),
-            framing: Framing::of(config, drums::Drum::head_height_m(config.tree.scale)),
-            scale: config.tree.scale,
+            config: config.clone(),
             emblems: Emblem::all(config),
-            scenery: Scenery::new(config)?,
+            lettering: Lettering::new(config)?,
+            shown: Pacer::at_once(async |pacer| FittedScenery::new(config, pacer).await)?,
+            shown_quality: Quality::Auto,
+            coming: None,
+            is_outdated: false,
+            last_rebuild: Ok(()),
             post_process: PostProcess::new()?,
-            fitted: None,
             film_canvas: None,
             fade: Fade::default(),
             calming: Fade::default(),
             governor: QualityGovernor::new(Renderer::in_use().is_software()),
         };
-        stage.adjust(config);
+        stage.shown_quality = stage.wanted_quality();
         Ok(stage)
     }
 
-    /// Whether an edit needs a new stage and a new scene. `adjust` takes up any other.
+    /// Whether an edit needs new scenery and a new scene.
     pub fn is_outdated_by(old: &Config, new: &Config) -> bool {
-        let has_same_signs = (old.stations.iter().zip(&new.stations))
-            .all(|(a, b)| (&a.keys, &a.name, &a.colour) == (&b.keys, &b.name, &b.colour));
+        let has_same_colours =
+            (old.stations.iter().zip(&new.stations)).all(|(a, b)| a.colour == b.colour);
         !(old.has_same_layout(new)
-            && has_same_signs
+            && has_same_colours
             && old.drum_ids() == new.drum_ids()
             && old.framed_places() == new.framed_places()
             && (old.picture.view, &old.plaza) == (new.picture.view, &new.plaza)
             && (&old.species, &old.flock) == (&new.species, &new.flock))
     }
 
+    /// Takes up an edit. New scenery is made over the next frames, in about a second.
     pub fn adjust(&mut self, config: &Config) {
-        let settings = &config.picture;
-        self.scenery.drums =
-            Vec::from_iter((0..config.stations.len()).map(|index| drums::Drum::new(config, index)));
-        if settings.caption != self.settings.caption {
-            self.scenery.lettering.set_captions(settings);
+        let old = std::mem::replace(&mut self.config, config.clone());
+        (self.shown.scenery.drums, self.emblems) = (Drum::all(config), Emblem::all(config));
+        if old.picture.caption != config.picture.caption {
+            self.lettering.set_captions(&config.picture);
         }
-        self.settings.clone_from(settings);
+        if (old.stations.iter().map(|it| &it.name)).ne(config.stations.iter().map(|it| &it.name)) {
+            self.lettering.set_names(&config.stations);
+        }
+        self.is_outdated |= Self::is_outdated_by(&old, config);
+    }
+
+    /// With a fault, the old scenery has stayed.
+    pub fn last_rebuild(&self) -> Result<(), Fault> {
+        self.last_rebuild.clone()
     }
 
     pub fn label_keys(&mut self, stations: &[Station], printed_on: impl Fn(&str) -> String) {
-        self.scenery.lettering.set_keys(stations, printed_on);
+        self.lettering.set_keys(stations, printed_on);
     }
 
     pub fn show_logo(&mut self, logo: Option<&Arc<Bitmap>>) {
-        self.scenery.lettering.set_logo(logo);
+        self.lettering.set_logo(logo);
     }
 
     /// Why captions or names are left out.
     pub fn missing_fonts(&self) -> Vec<Fault> {
-        self.scenery.lettering.lacks()
+        self.lettering.lacks()
     }
 
-    /// Draws the drums where these stations stand. Roots, birds and people follow with a new stage.
+    /// Draws the drums where these stations stand. Roots, birds and people follow with the edit.
     pub fn carry_drums(&mut self, stations: &[Station]) {
-        if stations.len() == self.scenery.drums.len() {
-            for (drum, station) in self.scenery.drums.iter_mut().zip(stations) {
+        if stations.len() == self.shown.scenery.drums.len() {
+            for (drum, station) in self.shown.scenery.drums.iter_mut().zip(stations) {
                 drum.at = station.at;
             }
         }
@@ -119,22 +135,31 @@ impl Stage {
     /// How the last frame mapped the world to the window.
     pub fn mapping(&self) -> Option<ScreenMapping> {
         Some(ScreenMapping {
-            camera: self.fitted.as_ref()?.1.targets.as_ref()?.camera,
-            keystone: self.settings.keystone,
-            scale: self.scale,
+            camera: self.shown.fitted.as_ref()?.targets.as_ref()?.camera,
+            keystone: self.config.picture.keystone,
+            scale: self.shown.scale,
         })
     }
 
     /// The drum that was last drawn at this pixel, and whether the pixel is on its skin.
     pub fn drum_at(&self, pixel: Vec2) -> Option<(StationId, bool)> {
-        let (((size, _), _), mapping) = (self.fitted.as_ref()?, self.mapping()?);
+        let (size, mapping) = (self.shown.fitted.as_ref()?.wanted, self.mapping()?);
         let at = mapping.pixel_of_picture(pixel / size.as_vec2());
-        touch::drum_at(&self.scenery.drums, &mapping.camera, self.scale, at)
+        touch::drum_at(
+            &self.shown.scenery.drums,
+            &mapping.camera,
+            self.shown.scale,
+            at,
+        )
     }
 
     /// The level at which the window is drawn: never `Auto`.
     pub fn quality(&self) -> Quality {
-        match self.settings.quality {
+        self.shown_quality
+    }
+
+    fn wanted_quality(&self) -> Quality {
+        match self.config.picture.quality {
             Quality::Auto => self.governor.quality(),
             fixed => fixed,
         }
@@ -148,16 +173,57 @@ impl Stage {
         params: &FrameParams,
         frame_time: Micros,
     ) -> Result<(), Fault> {
-        // After hours the frame loop rests, which must not pass for slow frames.
-        if self.settings.quality == Quality::Auto && params.open {
+        // After hours the frame loop rests, and a rebuild takes its share. Neither is a slow frame.
+        if self.config.picture.quality == Quality::Auto && params.open && self.coming.is_none() {
             self.governor.observe(frame_time);
         }
+        let window = Target::window();
+        self.rebuild(scene, params, window.size);
         self.paint(
             (scene, params),
-            self.quality(),
-            &Target::window(),
-            Scenery::renew,
+            self.shown_quality,
+            &window,
+            |scenery, targets, context| {
+                Pacer::at_once(async |pacer| scenery.renew(targets, context, pacer).await);
+            },
         )
+    }
+
+    /// Does this frame's share of making new scenery, and shows it once it is whole.
+    fn rebuild(&mut self, scene: &Scene, params: &FrameParams, size: UVec2) {
+        let quality = self.wanted_quality();
+        let detail = Detail::of(quality);
+        // Targets of another size are replaced at once, with whatever wind is wanted.
+        let has_right_wind = (self.shown.fitted.as_ref())
+            .is_none_or(|it| it.has_wind == detail.wind || it.wanted != size);
+        if has_right_wind {
+            self.shown_quality = quality;
+        }
+        let needs_wind = !has_right_wind && self.coming.is_none() && self.last_rebuild.is_ok();
+        if std::mem::take(&mut self.is_outdated) || needs_wind {
+            let (config, scene, time) = (self.config.clone(), scene.clone(), params.time);
+            self.coming = Some(Sliced::new(async move |pacer| {
+                let (emblems, calm) = (&Emblem::all(&config), f32::from(config.picture.calm));
+                let inputs = FrameInputs {
+                    scene: &scene,
+                    emblems,
+                    time,
+                    detail,
+                    calm,
+                };
+                Ok((
+                    FittedScenery::rehearsed(&config, size, &inputs, &pacer).await?,
+                    quality,
+                ))
+            }));
+        }
+        if let Some(Poll::Ready(made)) = self.coming.as_mut().map(Sliced::advance) {
+            self.coming = None;
+            self.last_rebuild = made.map(|(made, its_quality)| {
+                (self.shown, self.shown_quality) = (made, its_quality);
+                self.shown.scenery.drums = Drum::all(&self.config);
+            });
+        }
     }
 
     /// The picture as RGBA, top row first, at high quality unless a level is set.
@@ -183,7 +249,7 @@ impl Stage {
             .take()
             .filter(|film_canvas| film_canvas.size == size.into());
         let film_canvas = film_canvas.map_or_else(|| Canvas::new(size.into()), Ok)?;
-        let quality = self.settings.quality;
+        let quality = self.config.picture.quality;
         self.paint(
             (scene, params),
             quality,
@@ -191,7 +257,7 @@ impl Stage {
             Scenery::renew_for_film,
         )?;
         if let Some(bird) = bird {
-            (self.scenery).paint_portrait(bird, &self.emblems, &film_canvas.target());
+            (self.shown.scenery).paint_portrait(bird, &self.emblems, &film_canvas.target());
         }
         Ok(self.film_canvas.insert(film_canvas).pixels())
     }
@@ -204,44 +270,33 @@ impl Stage {
         renew: fn(&mut Scenery, &mut RenderTargets, &DrawContext),
     ) -> Result<(), Fault> {
         let projection = Projection {
-            corners: self.settings.keystone,
+            corners: self.config.picture.keystone,
             brightness: self.fade.level(params.time, params.open),
         };
-        let calm = self.calming.level(params.time, self.settings.calm);
-        let context_for = |camera| DrawContext {
-            camera,
-            light: Light::at(params.time, scene.seasons),
-            detail: Detail::of(quality),
+        let inputs = FrameInputs {
+            scene,
             emblems: &self.emblems,
-            year: scene.seasons,
-            figure: scene.figure,
-            beats: &scene.beats,
-            effects: &scene.effects,
-            trail_history: &scene.trail_history,
-            blossom: scene.blossom,
-            finale: scene.finale,
-            gale: scene.circle.gale,
             time: params.time,
-            beat: scene.beat,
-            calm,
-            scale: self.scale,
+            detail: Detail::of(quality),
+            calm: self.calming.level(params.time, self.config.picture.calm),
         };
-        let wanted = (target.size, Detail::of(quality).wind);
-        self.fitted.take_if(|(made_for, _)| *made_for != wanted);
-        let (_, fitted) = self.fitted.get_or_insert_with(|| {
-            let make = |size| {
-                self.scenery
-                    .targets(&context_for(self.framing.camera(size)))
-            };
-            (wanted, FittedTargets::new(target.size, make))
-        });
+        Pacer::at_once(async |pacer| self.shown.fit(target.size, inputs.detail.wind, pacer).await);
+        let FittedScenery {
+            scenery,
+            scale,
+            fitted: Some(fitted),
+            ..
+        } = &mut self.shown
+        else {
+            return Ok(());
+        };
         if let Some(targets) = fitted
             .targets
             .as_mut()
             .filter(|_| projection.brightness > 0.0)
         {
-            let context = context_for(targets.camera);
-            renew(&mut self.scenery, targets, &context);
+            let context = inputs.seen_by(targets.camera, *scale);
+            renew(scenery, targets, &context);
             let needs_post_process = targets.raster.is_some()
                 || context.camera.has_pond()
                 || !projection.is_plain(&context, target);
@@ -250,9 +305,9 @@ impl Stage {
             } else {
                 *target
             };
-            self.scenery.paint(
+            scenery.paint(
                 targets,
-                (scene, params),
+                (scene, params, &self.lettering),
                 &context,
                 &first,
                 projection.is_keystoned(),

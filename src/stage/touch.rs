@@ -32,7 +32,7 @@ impl TouchMap {
         let scale = config.tree.scale;
         Self {
             framing: Framing::of(config, Drum::head_height_m(scale)),
-            drums: Vec::from_iter((0..config.stations.len()).map(|index| Drum::new(config, index))),
+            drums: Drum::all(config),
             scale,
         }
     }

@@ -180,6 +180,7 @@ impl Window {
         };
         (self.size_alarm).follow(self.stage.draw(&snapshot.scene, &params, frame_time));
 
+        self.stage_alarm.follow(self.stage.last_rebuild());
         if params.open {
             self.pace.observe(frame_time);
             self.pace_alarm.set(self.pace.fault().into_iter().collect());
@@ -225,13 +226,9 @@ impl Window {
         if old.kiosk != self.config.kiosk {
             self.find_pin();
         }
-        if Stage::is_outdated_by(&old, &self.config) {
-            let stage = Stage::new(&self.config);
-            self.stage_alarm
-                .follow(stage.map(|stage| self.stage = stage));
+        self.stage.adjust(&self.config);
+        if old.stations != self.config.stations {
             self.label_keys();
-        } else {
-            self.stage.adjust(&self.config);
         }
         self.font_alarm.set(self.stage.missing_fonts());
     }

@@ -67,7 +67,7 @@ impl Birds {
                 mesh(WING_LENGTHS, TAIL_LENGTHS),
             ),
             plain: (Program::new(&shaders::BIRD)?, mesh(1, 1)),
-            plumage: plumage::image(128).with_mipmaps(),
+            plumage: plumage::image(),
             order: Vec::new(),
             cues: Default::default(),
             knots: Vec::new(),

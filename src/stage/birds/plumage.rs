@@ -1,5 +1,7 @@
 //! The five outlines, how each flies, and the image that wings, bodies and tails are cut from.
 
+use std::sync::LazyLock;
+
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use crate::config::Outline;
@@ -18,6 +20,8 @@ pub const WING_CHORD: [f32; 2] = [-0.36, 0.24];
 pub const BODY_LENGTH: [f32; 2] = [-0.55, 0.55];
 pub const BODY_DEPTH: f32 = 0.4;
 pub const TAIL_WIDTH: f32 = 0.44;
+const CELL_PX: u32 = 128;
+const IMAGE_SIZE: UVec2 = UVec2::new(3 * CELL_PX, OUTLINES.len() as u32 * CELL_PX);
 /// The share of a cell, along its first axis, that is left clear at each end.
 const MARGIN: f32 = 0.08;
 
@@ -201,10 +205,15 @@ impl Plumage {
     }
 }
 
+pub fn image() -> Image {
+    static TEXELS: LazyLock<Vec<u8>> = LazyLock::new(texels);
+    Image::new(IMAGE_SIZE, &TEXELS).with_mipmaps()
+}
+
 /// Red is paleness, premultiplied by the cover in alpha.
-pub fn image(cell_px: u32) -> Image {
+fn texels() -> Vec<u8> {
+    let (cell_px, size) = (CELL_PX, IMAGE_SIZE);
     let edge = 0.64 / cell_px as f32;
-    let size = UVec2::new(3, OUTLINES.len() as u32) * cell_px;
     let texel = |index: u32| {
         let (x, y) = (index % size.x, index / size.x);
         let plumage = Plumage::of(OUTLINES[(y / cell_px) as usize]);
@@ -220,10 +229,5 @@ pub fn image(cell_px: u32) -> Image {
             .to_array()
             .map(|level| level.round() as u8)
     };
-    Image::new(
-        size,
-        &(0..size.element_product())
-            .flat_map(texel)
-            .collect::<Vec<_>>(),
-    )
+    (0..size.element_product()).flat_map(texel).collect()
 }

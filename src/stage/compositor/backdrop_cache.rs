@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use glam::UVec2;
-
 use super::sweep::Sweep;
-use crate::model::{Fault, Micros, SeasonId, Seasons};
+use crate::model::{Micros, SeasonId, Seasons};
 use crate::stage::gpu::Canvas;
 
 struct KeptBackdrop {
@@ -29,17 +27,14 @@ pub struct DueRows<'a> {
 }
 
 impl BackdropCache {
-    pub fn new(size: UVec2) -> Result<Self, Fault> {
-        let kept = || {
-            Canvas::new(size).map(|canvas| KeptBackdrop {
-                canvas,
-                season: None,
-                sweep: Sweep::default(),
-                painted_rows: 0,
-                film_time: None,
-            })
-        };
-        Ok(Self([kept()?, kept()?]))
+    pub fn new(canvases: [Canvas; 2]) -> Self {
+        Self(canvases.map(|canvas| KeptBackdrop {
+            canvas,
+            season: None,
+            sweep: Sweep::default(),
+            painted_rows: 0,
+            film_time: None,
+        }))
     }
 
     /// The present season's, and the coming one's.

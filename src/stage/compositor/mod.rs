@@ -3,6 +3,7 @@
 
 mod backdrop_cache;
 mod fade;
+mod fitted_scenery;
 mod frame;
 mod post_process;
 mod render_targets;
@@ -11,6 +12,7 @@ mod screen_mapping;
 mod sweep;
 
 pub use fade::Fade;
+pub use fitted_scenery::FittedScenery;
 pub use post_process::{PostProcess, Projection};
 pub use render_targets::{FittedTargets, RenderTargets};
 pub use scenery::Scenery;

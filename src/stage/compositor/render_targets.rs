@@ -6,7 +6,7 @@ use super::backdrop_cache::BackdropCache;
 use super::post_process::Bloom;
 use super::sweep::Sweep;
 use crate::model::Fault;
-use crate::stage::gpu::{Canvas, OcclusionMask, Renderer};
+use crate::stage::gpu::{Canvas, OcclusionMask, Pacer, Renderer};
 use crate::stage::raster::Raster;
 use crate::stage::tree::Sheets;
 use crate::stage::view::Camera;
@@ -53,19 +53,36 @@ pub struct RenderTargets {
 }
 
 impl RenderTargets {
-    pub fn new(camera: Camera, sheets: Sheets, has_wind: bool) -> Result<Self, Fault> {
+    pub async fn new(
+        camera: Camera,
+        sheets: Sheets,
+        has_wind: bool,
+        pacer: &Pacer,
+    ) -> Result<Self, Fault> {
         let size = camera.size.as_uvec2();
+        let canvas = async || {
+            let canvas = Canvas::new(size);
+            pacer.pause().await;
+            canvas
+        };
+        let raster = match Renderer::in_use().shares_our_pixels() {
+            true => Some(pacer.aside(move || Raster::new(size)).await),
+            false => None,
+        };
         Ok(Self {
             camera,
-            backdrop_cache: BackdropCache::new(size)?,
-            static_layer: Canvas::new(size)?,
-            mask: (!has_wind).then(|| Canvas::new(size)).transpose()?,
+            backdrop_cache: BackdropCache::new([canvas().await?, canvas().await?]),
+            static_layer: canvas().await?,
+            mask: if has_wind {
+                None
+            } else {
+                Some(canvas().await?)
+            },
             masks_bare_tree: None,
-            raster: Raster::new(size),
+            raster,
             sheets,
-            picture: Canvas::new(size)?,
             bloom: Bloom::new(size)?,
-
+            picture: canvas().await?,
             static_layer_sweep: Sweep::default(),
         })
     }
@@ -83,24 +100,42 @@ impl RenderTargets {
 
 /// The render targets for a wanted size: of that size, or else the largest that the driver holds.
 pub struct FittedTargets {
+    pub wanted: UVec2,
+    pub has_wind: bool,
     pub targets: Option<RenderTargets>,
     /// Why it is smaller than was wanted, or missing.
     pub shortfall: Option<Fault>,
 }
 
 impl FittedTargets {
-    pub fn new(wanted: UVec2, mut make: impl FnMut(Vec2) -> Result<RenderTargets, Fault>) -> Self {
+    pub async fn new(
+        wanted: UVec2,
+        has_wind: bool,
+        mut make: impl AsyncFnMut(Vec2) -> Result<RenderTargets, Fault>,
+    ) -> Self {
         let (longest, limit) = (wanted.max_element(), Renderer::in_use().largest_side_px);
         let mut shortfall = (longest > limit)
             .then(|| Canvas::new(wanted).err())
             .flatten();
         let halved = |side: &u32| Some(side / 2).filter(|side| *side >= SMALLEST_SIDE_PX);
-        let targets = std::iter::successors(Some(longest.min(limit)), halved).find_map(|side| {
+        let (mut sides, mut targets) = (
+            std::iter::successors(Some(longest.min(limit)), halved),
+            None,
+        );
+        while targets.is_none()
+            && let Some(side) = sides.next()
+        {
             let size = (wanted.as_dvec2() * f64::from(side) / f64::from(longest)).round();
-            let made = make(size.as_vec2().max(Vec2::ONE));
-            made.map_err(|fault| shortfall = shortfall.take().or(Some(fault)))
-                .ok()
-        });
-        Self { targets, shortfall }
+            match make(size.as_vec2().max(Vec2::ONE)).await {
+                Ok(made) => targets = Some(made),
+                Err(fault) => shortfall = shortfall.or(Some(fault)),
+            }
+        }
+        Self {
+            wanted,
+            has_wind,
+            targets,
+            shortfall,
+        }
     }
 }

@@ -7,6 +7,7 @@
 //! behind a part of that layer.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
@@ -17,7 +18,7 @@ use crate::config::{Config, View};
 use crate::model::{Fault, Micros, Seasons};
 use crate::stage::birds::{Birds, Side, draw_face, ring_light};
 use crate::stage::drums::{Drum, HEAD_HEIGHT_M, passing_light};
-use crate::stage::gpu::{Copier, Painter, Target};
+use crate::stage::gpu::{Copier, Pacer, Painter, Target};
 use crate::stage::landscape::{Backdrop, air, foreground, weather};
 use crate::stage::own_birds::{OwnBirds, draw_portrait};
 use crate::stage::paint::{Brush, Emblems, Light};
@@ -26,13 +27,16 @@ use crate::stage::props::Furniture;
 use crate::stage::scene::{FrameParams, Scene};
 use crate::stage::signs::{Lettering, mute_sign};
 use crate::stage::tree::{Surface, Tree};
-use crate::stage::view::DrawContext;
+use crate::stage::view::{Camera, DrawContext};
 use crate::visit::OwnBird;
 
 /// A film paints the backdrop anew this often.
 const FILM_BACKDROP_EVERY: Micros = Micros::from_millis(500);
 /// While the season changes, the static layer is renewed at least this often, or its sweep would show.
 const TURNING_RENEWAL: Micros = Micros::from_millis(200);
+/// So many rows of the backdrop, and of the static layer, take a software renderer about 2 ms.
+const BACKDROP_PIECE_ROWS: u32 = 12;
+const STATIC_PIECE_ROWS: u32 = 64;
 /// What good playing leaves of the light on the kiosk and the bystanders.
 const STEPPED_BACK: Vec3 = Vec3::new(0.56, 0.54, 0.68);
 
@@ -46,9 +50,8 @@ enum FloorItem {
 
 pub struct Scenery {
     birds: Birds,
-    pub lettering: Lettering,
     backdrop: Backdrop,
-    tree: Tree,
+    tree: Arc<Tree>,
     own_birds: OwnBirds,
     furniture: Furniture,
     pub drums: Vec<Drum>,
@@ -65,18 +68,20 @@ impl Scenery {
         target.paint(|| self.painter.flush(&mut self.brush, target));
     }
 
-    pub fn new(config: &Config) -> Result<Self, Fault> {
-        let furniture = Furniture::new(config);
-        let drums = (0..config.stations.len()).map(|index| Drum::new(config, index));
-        let tree = Tree::new(config)?;
+    pub async fn new(config: &Config, pacer: &Pacer) -> Result<Self, Fault> {
+        let own_config = config.clone();
+        let grown = pacer.aside(move || {
+            let tree = Tree::new(&own_config);
+            (OwnBirds::new(&tree), tree, Furniture::new(&own_config))
+        });
+        let (own_birds, tree, furniture) = grown.await;
         Ok(Self {
-            own_birds: OwnBirds::new(&tree),
+            own_birds,
             birds: Birds::new(config)?,
-            lettering: Lettering::new(config)?,
             backdrop: Backdrop::new(config, &furniture)?,
-            tree,
+            tree: Arc::new(tree),
             furniture,
-            drums: drums.collect(),
+            drums: Drum::all(config),
             painter: Painter::new()?,
             copier: Copier::new()?,
             brush: Brush::default(),
@@ -85,38 +90,56 @@ impl Scenery {
         })
     }
 
-    /// Makes the render targets for the size and the wind of `context`.
-    pub fn targets(&mut self, context: &DrawContext) -> Result<RenderTargets, Fault> {
+    pub async fn targets(
+        &mut self,
+        camera: Camera,
+        has_wind: bool,
+        pacer: &Pacer,
+    ) -> Result<RenderTargets, Fault> {
         let sheets = self
             .tree
-            .sheets(&mut self.painter, &context.camera, context.detail.wind)?;
-        RenderTargets::new(context.camera, sheets, context.detail.wind)
+            .sheets(&mut self.painter, camera, has_wind, pacer)
+            .await?;
+        RenderTargets::new(camera, sheets, has_wind, pacer).await
     }
 
     /// The mask changes only as the boughs become bare, and as they are covered again.
-    fn paint_mask(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
+    async fn paint_mask(
+        &mut self,
+        targets: &mut RenderTargets,
+        context: &DrawContext<'_>,
+        pacer: &Pacer,
+    ) {
         let is_bare = Tree::is_bare(context);
         let is_outdated = targets.masks_bare_tree.replace(is_bare) != Some(is_bare);
         let Some(mask) = targets.mask.as_ref().filter(|_| is_outdated) else {
             return;
         };
-        let target = mask.target();
-        target.paint(|| {
-            target.clear(Vec4::ZERO);
-            let colours = [Occluder::Tree, Occluder::NearLeaves].map(Occluder::colour);
-            self.tree
-                .draw_silhouette(&mut targets.sheets, colours, context, &target);
-            let colours = [Occluder::NearLeaves, Occluder::Surround].map(Occluder::colour);
-            foreground::draw_in(&mut self.brush, context, colours);
-            self.painter.flush(&mut self.brush, &target);
-        });
-        if let Some(raster) = &mut targets.raster {
-            raster.take_mask(mask);
+        for rows in pacer.pieces(0..mask.size.y, STATIC_PIECE_ROWS) {
+            let target = mask.target().within(rows);
+            target.paint(|| {
+                target.clear(Vec4::ZERO);
+                let colours = [Occluder::Tree, Occluder::NearLeaves].map(Occluder::colour);
+                self.tree
+                    .draw_silhouette(&mut targets.sheets, colours, context, &target);
+                let colours = [Occluder::NearLeaves, Occluder::Surround].map(Occluder::colour);
+                foreground::draw_in(&mut self.brush, context, colours);
+                self.painter.flush(&mut self.brush, &target);
+            });
+            if let Some(raster) = &mut targets.raster {
+                raster.take_mask(mask, target.rows());
+            }
+            pacer.pause().await;
         }
     }
 
     /// Renews the rows of the backdrop cache and the static layer that are due.
-    pub fn renew(&mut self, targets: &mut RenderTargets, context: &DrawContext) {
+    pub async fn renew(
+        &mut self,
+        targets: &mut RenderTargets,
+        context: &DrawContext<'_>,
+        pacer: &Pacer,
+    ) {
         let (time, height) = (context.time, targets.static_layer.size.y);
         // A finale gives long notice of the next season.
         let lap = context.detail.backdrop_renewal;
@@ -125,7 +148,10 @@ impl Scenery {
             |_| lap,
         );
         for due in targets.backdrop_cache.due(context.year, time, lap, notice) {
-            self.paint_backdrop(due, time, context);
+            for rows in pacer.pieces(due.rows, BACKDROP_PIECE_ROWS) {
+                self.paint_backdrop(DueRows { rows, ..due }, time, context);
+                pacer.pause().await;
+            }
         }
         let lap = context.detail.static_layer_renewal;
         let lap = if context.year.turned > 0.0 {
@@ -133,8 +159,12 @@ impl Scenery {
         } else {
             lap
         };
-        let rows = targets.static_layer_sweep.due(time, height, lap);
-        self.paint_static_layer(targets, context, rows);
+        self.paint_mask(targets, context, pacer).await;
+        let due = targets.static_layer_sweep.due(time, height, lap);
+        for rows in pacer.pieces(due, STATIC_PIECE_ROWS) {
+            self.paint_static_layer(targets, context, rows);
+            pacer.pause().await;
+        }
     }
 
     /// Renews all, so that the frame owes nothing to those before it.
@@ -143,6 +173,7 @@ impl Scenery {
         for due in targets.backdrop_cache.due_for_film(context.year, time) {
             self.paint_backdrop(due, time, context);
         }
+        Pacer::at_once(async |pacer| self.paint_mask(targets, context, pacer).await);
         self.paint_static_layer(targets, context, 0..targets.static_layer.size.y);
     }
 
@@ -172,10 +203,6 @@ impl Scenery {
         context: &DrawContext,
         rows: Range<u32>,
     ) {
-        self.paint_mask(targets, context);
-        if rows.is_empty() {
-            return;
-        }
         let target = targets.static_layer.target().within(rows);
         target.paint(|| {
             self.backdrop
@@ -206,7 +233,7 @@ impl Scenery {
     pub fn paint(
         &mut self,
         targets: &mut RenderTargets,
-        (scene, params): (&Scene, &FrameParams),
+        (scene, params, lettering): (&Scene, &FrameParams, &Lettering),
         context: &DrawContext,
         target: &Target,
         bordered: bool,
@@ -337,10 +364,9 @@ impl Scenery {
             frame.flush(brush, before);
             frame.finish();
 
-            self.lettering
-                .draw_drum_signs(context, drums, params.show_keys, target);
-            self.lettering.draw_logo(context, drums, target);
-            self.lettering.draw_caption(context, target);
+            lettering.draw_drum_signs(context, drums, params.show_keys, target);
+            lettering.draw_logo(context, drums, target);
+            lettering.draw_caption(context, target);
         });
     }
 

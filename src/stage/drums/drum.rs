@@ -33,6 +33,9 @@ pub struct Drum {
 }
 
 impl Drum {
+    pub fn all(config: &Config) -> Vec<Self> {
+        Vec::from_iter((0..config.stations.len()).map(|index| Self::new(config, index)))
+    }
     pub fn new(config: &Config, station: usize) -> Self {
         let (build, kit) = builds_of(config, station);
         Self {

@@ -9,7 +9,7 @@ use crate::model::Fault;
 pub enum Copier {
     Blit,
     /// A card's driver can be set to multisample every window, and a blit then fails.
-    Shader(Box<Program>, Mesh),
+    Shader(Program, Mesh),
 }
 
 impl Copier {
@@ -17,7 +17,7 @@ impl Copier {
         Ok(if Renderer::in_use().shares_our_pixels() {
             Self::Blit
         } else {
-            Self::Shader(Box::new(Program::new(&shaders::COPY)?), Mesh::square())
+            Self::Shader(Program::new(&shaders::COPY)?, Mesh::square())
         })
     }
 

@@ -1,5 +1,7 @@
 //! Shaders, and drawing with them.
 
+use std::cell::RefCell;
+
 use glam::Vec4;
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferLayout, Equation, Pipeline, PipelineParams,
@@ -14,20 +16,31 @@ use crate::model::Fault;
 
 const GL_MIN: u32 = 0x8007;
 
+thread_local! {
+    /// Each recipe is compiled once, and kept for as long as the window.
+    static COMPILED: RefCell<Vec<Program>> = const { RefCell::new(Vec::new()) };
+}
+
+#[derive(Clone, Copy)]
 pub struct Program {
-    open: Linked,
+    open: Pipeline,
     /// A second program that reads the occlusion mask, so that only masked drawing pays for that.
-    masked: Option<Linked>,
-    recipe: Recipe,
+    masked: Option<Pipeline>,
+    recipe: &'static Recipe,
 }
 
 impl Program {
-    pub fn new(recipe: &Recipe) -> Result<Self, Fault> {
-        let masked = recipe.takes_mask.then(|| Linked::new(recipe, true));
-        Ok(Self {
-            open: Linked::new(recipe, false)?,
-            masked: masked.transpose()?,
-            recipe: *recipe,
+    pub fn new(recipe: &'static Recipe) -> Result<Self, Fault> {
+        COMPILED.with_borrow_mut(|compiled| {
+            if let Some(known) = compiled.iter().find(|it| it.recipe == recipe) {
+                return Ok(*known);
+            }
+            let masked = recipe.takes_mask.then(|| link(recipe, true));
+            Ok(*compiled.push_mut(Self {
+                open: link(recipe, false)?,
+                masked: masked.transpose()?,
+                recipe,
+            }))
         })
     }
 
@@ -53,7 +66,7 @@ impl Program {
             return;
         }
         let uniforms = [uniforms, &target.uniforms()].concat();
-        let (linked, images) = match self.masked.as_ref().zip(target.mask) {
+        let (pipeline, images) = match self.masked.as_ref().zip(target.mask) {
             Some((masked, mask)) => (masked, [images, &[mask.image]].concat()),
             None => (&self.open, images.to_vec()),
         };
@@ -66,7 +79,7 @@ impl Program {
         };
         target.clip();
         with_gl(|context| {
-            context.apply_pipeline(&linked.pipeline);
+            context.apply_pipeline(pipeline);
             context.apply_bindings_from_slice(&[vertices, copies], indices, &images);
             context.apply_uniforms_from_bytes(uniforms.as_ptr().cast(), size_of_val(&*uniforms));
             blend_by(GL_MIN);
@@ -80,53 +93,34 @@ impl Program {
     }
 }
 
-struct Linked {
-    shader: ShaderId,
-    pipeline: Pipeline,
-}
-
-impl Linked {
-    fn new(recipe: &Recipe, is_masked: bool) -> Result<Self, Fault> {
-        let numbers_step = match Renderer::in_use().unrolls_instances() {
-            true => VertexStep::PerVertex,
-            false => VertexStep::PerInstance,
+fn link(recipe: &Recipe, is_masked: bool) -> Result<Pipeline, Fault> {
+    let numbers_step = match Renderer::in_use().unrolls_instances() {
+        true => VertexStep::PerVertex,
+        false => VertexStep::PerInstance,
+    };
+    with_gl(|gl| {
+        let [vertex, fragment] = &recipe.glsl(dialect(gl)?, is_masked);
+        let images = recipe
+            .images
+            .iter()
+            .chain(is_masked.then_some(&"occlusion"));
+        let uniforms = UniformDesc::new("u", UniformType::Float4).array(recipe.all_uniforms());
+        let meta = ShaderMeta {
+            images: images.map(ToString::to_string).collect(),
+            uniforms: UniformBlockLayout {
+                uniforms: vec![uniforms],
+            },
         };
-        with_gl(|gl| {
-            let [vertex, fragment] = &recipe.glsl(dialect(gl)?, is_masked);
-            let images = recipe
-                .images
-                .iter()
-                .chain(is_masked.then_some(&"occlusion"));
-            let uniforms = UniformDesc::new("u", UniformType::Float4).array(recipe.all_uniforms());
-            let meta = ShaderMeta {
-                images: images.map(ToString::to_string).collect(),
-                uniforms: UniformBlockLayout {
-                    uniforms: vec![uniforms],
-                },
-            };
-            let shader = gl
-                .new_shader(ShaderSource::Glsl { vertex, fragment }, meta)
-                .map_err(|error| {
-                    Fault::new(
-                        format!("the graphics driver refused a shader ({error})"),
-                        "update the driver",
-                    )
-                })?;
-            Ok(Self {
-                shader,
-                pipeline: pipeline_for(gl, recipe, shader, numbers_step),
-            })
-        })
-    }
-}
-
-impl Drop for Linked {
-    fn drop(&mut self) {
-        with_gl(|gl| {
-            gl.delete_pipeline(self.pipeline);
-            gl.delete_shader(self.shader);
-        });
-    }
+        let shader = gl
+            .new_shader(ShaderSource::Glsl { vertex, fragment }, meta)
+            .map_err(|error| {
+                Fault::new(
+                    format!("the graphics driver refused a shader ({error})"),
+                    "update the driver",
+                )
+            })?;
+        Ok(pipeline_for(gl, recipe, shader, numbers_step))
+    })
 }
 
 /// miniquad asks for OpenGL 2.1, and drivers give the newest that they have.

@@ -12,7 +12,7 @@ pub enum Blend {
 }
 
 /// A pair of shaders. Every attribute is a `vec4`, and the uniforms are one array, `vec4 u[]`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Recipe {
     /// Pieces of one source, with `#ifdef VERTEX` round the vertex shader.
     pub source: &'static [&'static str],

@@ -37,12 +37,12 @@ pub struct Backdrop {
 impl Backdrop {
     pub fn new(config: &Config, furniture: &Furniture) -> Result<Self, Fault> {
         let (sky, floor) = match config.picture.view {
-            View::Wall => (Some(Program::new(&shaders::SKY)?), shaders::TERRACE),
-            View::Table => (None, shaders::DISC),
+            View::Wall => (Some(Program::new(&shaders::SKY)?), &shaders::TERRACE),
+            View::Table => (None, &shaders::DISC),
         };
         Ok(Self {
             sky,
-            floor: Program::new(&floor)?,
+            floor: Program::new(floor)?,
             hush: Program::new(&shaders::HUSH)?,
             turning: Program::new(&shaders::TURNING)?,
             square: Mesh::square(),

@@ -19,7 +19,7 @@ const FLAT_UP_TO_PX: f32 = 9.0;
 const GOLD: Vec3 = Vec3::new(1.0, 0.85, 0.45);
 
 /// For each outline: wing, body and tail.
-static STENCILS: LazyLock<[[Stencil; 3]; OUTLINES.len()]> = LazyLock::new(|| {
+pub static STENCILS: LazyLock<[[Stencil; 3]; OUTLINES.len()]> = LazyLock::new(|| {
     let (chord, length) = (
         WING_CHORD[1] - WING_CHORD[0],
         BODY_LENGTH[1] - BODY_LENGTH[0],

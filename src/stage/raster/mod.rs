@@ -10,12 +10,13 @@ mod shapes;
 mod sheet;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use fearless_simd::{Level, Simd, dispatch};
 use glam::{UVec2, Vec2, Vec4};
 use rayon::prelude::*;
 
-use super::gpu::{Canvas, Renderer};
+use super::gpu::Canvas;
 use super::paint::{Brush, Shape};
 use band::Band;
 pub use band::BlendMode;
@@ -47,12 +48,13 @@ pub struct Raster {
 }
 
 impl Raster {
-    /// Makes a raster, unless OpenGL would paint faster.
-    pub fn new(size: UVec2) -> Option<Self> {
+    pub fn new(size: UVec2) -> Self {
         let (width, height) = (size.x as usize, size.y as usize);
         // A band reads whole blocks, past the last row and column.
         let padded = (width + lanes::BLOCK_WIDTH) * height.next_multiple_of(BAND_ROWS);
-        Renderer::in_use().shares_our_pixels().then(|| Self {
+        // The first bird would else wait for them.
+        LazyLock::force(&bird::STENCILS);
+        Self {
             simd: Level::new(),
             size,
             static_layer: vec![0; padded],
@@ -61,11 +63,11 @@ impl Raster {
             marks: Vec::new(),
             sheets: Vec::new(),
             marks_in_band: vec![Vec::new(); height.div_ceil(BAND_ROWS)],
-        })
+        }
     }
 
-    pub fn take_mask(&mut self, mask: &Canvas) {
-        mask.read_rows(0..mask.size.y, &mut self.mask);
+    pub fn take_mask(&mut self, mask: &Canvas, rows: Range<u32>) {
+        mask.read_rows(rows, &mut self.mask);
     }
 
     /// Takes over rows that were repainted.

@@ -1,5 +1,6 @@
 //! The only words in the picture: each drum's name and keys, and the venue's captions and logo.
 
+use std::cell::{OnceCell, RefCell};
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
@@ -48,14 +49,20 @@ impl Label {
     }
 }
 
+/// It is printed only when it is first shown, since all at once would hold a frame up.
+struct Caption {
+    text: String,
+    label: OnceCell<Option<Label>>,
+}
+
 pub struct Lettering {
-    shaper: TextShaper,
+    shaper: RefCell<TextShaper>,
     program: Program,
     square: Mesh,
     /// By station.
     names: Vec<Option<Label>>,
     keys: Vec<Option<Label>>,
-    captions: Vec<Label>,
+    captions: Vec<Caption>,
     turn: Micros,
     /// Why captions are left out, and why names are.
     lacks: Vec<Fault>,
@@ -66,7 +73,7 @@ pub struct Lettering {
 impl Lettering {
     pub fn new(config: &Config) -> Result<Self, Fault> {
         let mut lettering = Self {
-            shaper: TextShaper::default(),
+            shaper: RefCell::default(),
             program: Program::new(&shaders::LABEL)?,
             square: Mesh::square(),
             names: Vec::new(),
@@ -78,15 +85,18 @@ impl Lettering {
             logo: None,
         };
         lettering.set_captions(&config.picture);
-        for (index, station) in config.stations.iter().enumerate() {
-            let lack = lettering.shaper.lack_in_name(station, index);
-            let label = lettering.set(&station.name).filter(|_| lack.is_none());
-            lettering.names.push(label);
-            lettering
-                .lacks_in_names
-                .extend(lack.as_ref().map(Fault::from));
-        }
+        lettering.set_names(&config.stations);
         Ok(lettering)
+    }
+
+    pub fn set_names(&mut self, stations: &[Station]) {
+        (self.names, self.lacks_in_names) = (Vec::new(), Vec::new());
+        for (index, station) in stations.iter().enumerate() {
+            let lack = self.shaper.get_mut().lack_in_name(station, index);
+            self.names
+                .push(self.set(&station.name).filter(|_| lack.is_none()));
+            self.lacks_in_names.extend(lack.as_ref().map(Fault::from));
+        }
     }
 
     pub fn lacks(&self) -> Vec<Fault> {
@@ -97,24 +107,28 @@ impl Lettering {
     pub fn set_keys(&mut self, stations: &[Station], printed_on: impl Fn(&str) -> String) {
         // The mark keeps Hebrew and Arabic keys in the order of the hands.
         const LEFT_TO_RIGHT: char = '\u{200E}';
-        let mut label = |station: &Station| {
+        let label = |station: &Station| {
             let caps = station.keys.iter().map(|name| {
-                let printed = Some(printed_on(name)).filter(|it| self.shaper.missing(it).is_none());
+                let printed = Some(printed_on(name))
+                    .filter(|it| self.shaper.borrow_mut().missing(it).is_none());
                 format!("{LEFT_TO_RIGHT}{}", printed.as_ref().unwrap_or(name))
             });
             let text = caps.collect::<Vec<_>>().join("   ");
             self.set(&text)
         };
-        self.keys = stations.iter().map(&mut label).collect();
+        self.keys = stations.iter().map(label).collect();
     }
 
     pub fn set_captions(&mut self, picture: &PictureSettings) {
         (self.captions, self.lacks, self.turn) = (Vec::new(), Vec::new(), TURN);
         for (index, caption) in picture.caption.iter().enumerate() {
-            if let Some(lack) = self.shaper.lack_in(picture, index) {
+            if let Some(lack) = self.shaper.get_mut().lack_in(picture, index) {
                 self.lacks.push(Fault::from(&lack));
-            } else if let Some(label) = self.set(caption) {
-                self.captions.push(label);
+            } else if !caption.trim().is_empty() {
+                self.captions.push(Caption {
+                    text: caption.clone(),
+                    label: OnceCell::new(),
+                });
                 self.turn = self
                     .turn
                     .max(Micros(READING_A_LETTER.0 * caption.chars().count() as i64));
@@ -128,9 +142,12 @@ impl Lettering {
         }
     }
 
-    fn set(&mut self, text: &str) -> Option<Label> {
+    fn set(&self, text: &str) -> Option<Label> {
         let em_px = EM_PX.min(Renderer::in_use().largest_side_px as f32 / (LINE_EMS + 5.0));
-        Some(Label::of(&self.shaper.print(text, em_px)?, em_px))
+        Some(Label::of(
+            &self.shaper.borrow_mut().print(text, em_px)?,
+            em_px,
+        ))
     }
 
     /// The caption whose turn it is, and how far it has faded in.
@@ -142,14 +159,12 @@ impl Lettering {
         } else {
             into.min(self.turn - into)
         };
-        match &self.captions[..] {
-            [] => None,
-            [only] => Some((only, 1.0)),
-            all => Some((
-                &all[turns % all.len()],
-                smoothstep(0.0, TURN_FADE_S, from_a_change.seconds() as f32),
-            )),
-        }
+        let Caption { text, label } = &self.captions[turns.checked_rem(self.captions.len())?];
+        let faded_in = match self.captions.len() {
+            1 => 1.0,
+            _ => smoothstep(0.0, TURN_FADE_S, from_a_change.seconds() as f32),
+        };
+        Some((label.get_or_init(|| self.set(text)).as_ref()?, faded_in))
     }
 
     /// In the wall's top left corner. A table has none, so there it faces outwards at the rim.

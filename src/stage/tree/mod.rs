@@ -13,9 +13,11 @@ mod sheet;
 mod skeleton;
 mod wind;
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec4};
 
-use super::gpu::{Painter, Program, Target, shaders};
+use super::gpu::{Pacer, Painter, Target};
 use super::paint::{Brush, LAMPLIGHT, mix};
 use super::view::{Camera, DrawContext};
 use crate::config::{Config, Season, SeasonCrown, TreeSettings, View};
@@ -39,7 +41,6 @@ pub struct Tree {
     clumps: Vec<Clump>,
     hooks: Vec<Vec3>,
     veins: Vec<Vein>,
-    program: Program,
 }
 
 /// The tree at one size of picture.
@@ -50,50 +51,51 @@ pub struct Sheets {
 }
 
 impl Tree {
-    pub fn new(config: &Config) -> Result<Self, Fault> {
+    pub fn new(config: &Config) -> Self {
         let view = config.picture.view;
         let skeleton = Skeleton::grow(config.tree.seed, view);
-        Ok(Self {
+        Self {
             settings: config.tree,
             view,
             clumps: foliage::clumps(&skeleton, config.tree.seed, view),
             hooks: lanterns::hooks(&skeleton, view),
             veins: Vein::all(config, &skeleton),
             skeleton,
-            program: Program::new(&shaders::SHEET)?,
+        }
+    }
+
+    pub async fn sheets(
+        self: &Arc<Self>,
+        painter: &mut Painter,
+        camera: Camera,
+        has_wind: bool,
+        pacer: &Pacer,
+    ) -> Result<Sheets, Fault> {
+        let cell_px = (CELL_M * self.settings.scale * camera.px_per_m(Vec3::ZERO)).max(12.0);
+        let mut sheet = async |paint: fn(&Self, &mut Brush, &Camera)| {
+            let tree = Arc::clone(self);
+            let paint = move |brush: &mut Brush, camera: &Camera| paint(&tree, brush, camera);
+            Sheet::new(painter, camera, (has_wind, cell_px), paint, pacer).await
+        };
+        Ok(Sheets {
+            far_leaves: sheet(|tree, brush, camera| {
+                bark::paint_far_twigs(brush, &tree.skeleton, camera, tree.settings.scale);
+                tree.paint_leaves(brush, camera, false);
+            })
+            .await?,
+            wood: sheet(|tree, brush, camera| {
+                bark::paint(brush, &tree.skeleton, camera, &tree.settings)
+            })
+            .await?,
+            near_leaves: sheet(|tree, brush, camera| tree.paint_leaves(brush, camera, true))
+                .await?,
         })
     }
 
-    pub fn sheets(
-        &self,
-        painter: &mut Painter,
-        camera: &Camera,
-        has_wind: bool,
-    ) -> Result<Sheets, Fault> {
-        let scale = self.settings.scale;
-        let cell_px = (CELL_M * scale * camera.px_per_m(Vec3::ZERO)).max(12.0);
-        let mut sheet = |paint: &dyn Fn(&mut Brush, &Camera)| {
-            Sheet::new(painter, camera, has_wind, cell_px, paint)
-        };
-        let leaves = |brush: &mut Brush, camera: &Camera, in_front: bool| {
-            for clump in self
-                .clumps
-                .iter()
-                .filter(|clump| clump.in_front == in_front)
-            {
-                clump.paint(brush, camera, scale, &self.hooks);
-            }
-        };
-        Ok(Sheets {
-            far_leaves: sheet(&|brush, camera| {
-                bark::paint_far_twigs(brush, &self.skeleton, camera, scale);
-                leaves(brush, camera, false);
-            })?,
-            wood: sheet(&|brush, camera| {
-                bark::paint(brush, &self.skeleton, camera, &self.settings)
-            })?,
-            near_leaves: sheet(&|brush, camera| leaves(brush, camera, true))?,
-        })
+    fn paint_leaves(&self, brush: &mut Brush, camera: &Camera, in_front: bool) {
+        for clump in self.clumps.iter().filter(|it| it.in_front == in_front) {
+            clump.paint(brush, camera, self.settings.scale, &self.hooks);
+        }
     }
 
     /// Whether most of the boughs have no leaves.
@@ -156,20 +158,16 @@ impl Tree {
         };
         let far = colours(context, haze, light.leaf * 0.55, light.horizon * 0.4, true);
         let on_leaves = self.light_on_leaves(context, &wind);
-        sheets
-            .far_leaves
-            .draw(&self.program, &mut surface, far, |pixel| {
-                (wind.stir(pixel, 1.0), on_leaves(pixel))
-            });
+        sheets.far_leaves.draw(&mut surface, far, |pixel| {
+            (wind.stir(pixel, 1.0), on_leaves(pixel))
+        });
         let warmth = light.rim().lerp(LAMPLIGHT, 0.5) * Vec3::new(1.0, 0.86, 0.8);
         let on_top =
             (light.haze() * 0.42).lerp(light.leaf * 0.8, context.seasonal(|it| it.sky.snow));
         let wood = colours(context, 0.0, on_top, warmth, false);
         sheets
             .wood
-            .draw(&self.program, &mut surface, wood, |pixel| {
-                (wind.bend(pixel), Vec4::ZERO)
-            });
+            .draw(&mut surface, wood, |pixel| (wind.bend(pixel), Vec4::ZERO));
     }
 
     /// The lights in the wood.
@@ -196,11 +194,9 @@ impl Tree {
         let warmth = LAMPLIGHT * Vec3::new(0.8, 0.66, 0.45);
         let near = colours(context, 0.03, sky, warmth, true);
         let on_leaves = self.light_on_leaves(context, &wind);
-        sheets
-            .near_leaves
-            .draw(&self.program, &mut surface, near, |pixel| {
-                (wind.stir(pixel, 0.0), on_leaves(pixel))
-            });
+        sheets.near_leaves.draw(&mut surface, near, |pixel| {
+            (wind.stir(pixel, 0.0), on_leaves(pixel))
+        });
     }
 
     /// What hangs in the tree: lanterns, and fruit.
@@ -245,7 +241,7 @@ impl Tree {
                 Vec4::ZERO,
                 Vec4::X * flown,
             ];
-            sheet.draw(&self.program, &mut Surface::Gl(target), uniforms, |pixel| {
+            sheet.draw(&mut Surface::Gl(target), uniforms, |pixel| {
                 (pixel, Vec4::ZERO)
             });
         }

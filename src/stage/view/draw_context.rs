@@ -9,11 +9,44 @@ use crate::flock::FigurePose;
 use crate::model::{Beat, Finale, MAX_STATIONS, Micros, Seasons};
 use crate::stage::birds::TrailHistory;
 use crate::stage::paint::{Brush, Emblems, FLAME, Light, shine};
-use crate::stage::scene::EffectState;
+use crate::stage::scene::{EffectState, Scene};
 
 /// What the calm setting leaves of decorative motion, and of glow.
 pub const CALM_MOTION: f32 = 0.3;
 pub const CALM_GLOW: f32 = 0.5;
+
+/// What a frame is drawn from, whatever the camera.
+pub struct FrameInputs<'a> {
+    pub scene: &'a Scene,
+    pub emblems: &'a Emblems,
+    pub time: Micros,
+    pub detail: Detail,
+    pub calm: f32,
+}
+
+impl<'a> FrameInputs<'a> {
+    pub fn seen_by(&self, camera: Camera, scale: f32) -> DrawContext<'a> {
+        let scene = self.scene;
+        DrawContext {
+            camera,
+            light: Light::at(self.time, scene.seasons),
+            detail: self.detail,
+            emblems: self.emblems,
+            year: scene.seasons,
+            figure: scene.figure,
+            beats: &scene.beats,
+            effects: &scene.effects,
+            trail_history: &scene.trail_history,
+            blossom: scene.blossom,
+            finale: scene.finale,
+            gale: scene.circle.gale,
+            time: self.time,
+            beat: scene.beat,
+            calm: self.calm,
+            scale,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct DrawContext<'a> {

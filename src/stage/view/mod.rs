@@ -7,6 +7,6 @@ mod quality;
 mod quality_governor;
 
 pub use camera::{Camera, Framing, SKY_UNIT};
-pub use draw_context::DrawContext;
+pub use draw_context::{DrawContext, FrameInputs};
 pub use quality::{Detail, LADDER};
 pub use quality_governor::QualityGovernor;

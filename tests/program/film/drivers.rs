@@ -66,20 +66,23 @@ fn our_raster_and_a_graphics_card_paint_the_same_picture_in_every_view() {
     let keystone = "[picture]\nkeystone = [[0.2, 0], [0.9, 0.1], [1, 0.9], [0, 1]]\n";
     // Only birds differ by much: at their edges, and in the shading of wings.
     let one_bird = "[flock]\nbirds = 1\nmax_birds = 1\n";
-    for (config, size, most) in [
-        (one_bird, "640x360", 0.2),
-        ("", "300x533", 1.2),
-        (keystone, "640x360", 1.2),
-        (&table(), "480x480", 1.2),
+    for (level, config, size, most) in [
+        ("low", one_bird, "640x360", 0.2),
+        ("high", one_bird, "641x361", 0.3),
+        ("high", "", "640x360", 0.8),
+        ("low", "", "300x533", 1.2),
+        ("low", keystone, "640x360", 1.2),
+        ("medium", &table(), "480x480", 1.2),
+        ("low", &table(), "480x480", 1.2),
     ] {
         let arguments = format!(
             "--seconds 1 --fps 1 --size {size} --from 25 {}",
             quartet(&hall)
         );
         let [ours, theirs] = ["", &format!("GL_NAME=card {ODD}")]
-            .map(|driver| film_through(driver, &hall, &at("low", config), &arguments).remove(0));
+            .map(|driver| film_through(driver, &hall, &at(level, config), &arguments).remove(0));
         let apart = difference(&ours.pixels, &theirs.pixels);
-        assert!(apart > 0.0 && apart < most, "{size}: {apart}");
+        assert!(apart > 0.0 && apart < most, "{level}, {size}: {apart}");
     }
 }
 
