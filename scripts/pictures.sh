@@ -2,10 +2,7 @@
 # Remakes the pictures in docs/pictures. Needs the tests' packages and a display (xvfb-run will do).
 set -euo pipefail
 cd "$(dirname "$0")/.."
-if [ -z "${WORLDTREE:-}" ]; then
-  cargo build --release
-  WORLDTREE=target/release/worldtree
-fi
+WORLDTREE=$(scripts/program.sh)
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
@@ -100,4 +97,4 @@ montage "$work"/words/*.png -crop 1200x170+360+0 +repage -tile 2x -geometry 600x
 XDG_CONFIG_HOME=$work XDG_DATA_HOME=$work SIZE=1920x1080 scripts/rigs/with-x.sh scripts/rigs/with-pulse.sh bash -c '
   (cd "$XDG_DATA_HOME" && touch config.toml && exec "$0" --config config.toml --setup --quit-after 14) & sleep 6
   xdotool mousemove 150 213 sleep 1 click 1 sleep 1 mousemove 1500 300 sleep 1
-  import -window root -resize 1280x720 -quality 90 docs/pictures/set-up.jpg; wait' "$(realpath "$WORLDTREE")"
+  import -window root -resize 1280x720 -quality 90 docs/pictures/set-up.jpg; wait' "$WORLDTREE"

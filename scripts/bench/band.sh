@@ -3,10 +3,7 @@
 # local pulse tracker on the same strokes, and aubio's on their sound. See docs/following.md.
 set -euo pipefail
 data=$(scripts/data.sh)
-if [ -z "${WORLDTREE:-}" ]; then
-  cargo build --release --locked
-  WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
-fi
+WORLDTREE=$(scripts/program.sh)
 
 judge() {
   echo "== $1"

@@ -3,5 +3,5 @@
 set -euo pipefail
 WORLDTREE_DATA=$(scripts/data.sh)
 export WORLDTREE_DATA PYTHONPATH=scripts/judges
-cargo build --quiet --release
-exec python3 -B scripts/bench/birds.py target/release/worldtree
+WORLDTREE=$(scripts/program.sh)
+exec python3 -B scripts/bench/birds.py "$WORLDTREE"

@@ -1,7 +1,7 @@
 #!/bin/bash
 # The browser edition's size, first picture, step and stroke. See docs/browser.md.
 set -euo pipefail
-cargo build --release --locked
+WORLDTREE=$(scripts/program.sh)
 target=${CARGO_TARGET_DIR:-target}
 site=$(scripts/browser.sh "$target/site")
-PYTHONPATH=scripts/rigs exec /usr/bin/python3 -B scripts/bench/browser.py "$site" "$target/release/worldtree"
+PYTHONPATH=scripts/rigs exec /usr/bin/python3 -B scripts/bench/browser.py "$site" "$WORLDTREE"

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import hall
 import takes
+
 from web import HOST, free_port
 
 ROUND_S = 120

@@ -3,8 +3,7 @@
 # usual input and on one ten times as large. See docs/performance.md.
 set -euo pipefail
 target=${CARGO_TARGET_DIR:-target}
-[ -n "${WORLDTREE:-}" ] || cargo build --release --locked
-WORLDTREE=$(realpath "${WORLDTREE:-$target/release/worldtree}")
+WORLDTREE=$(scripts/program.sh)
 WORLDTREE_DATA=$(scripts/data.sh)
 export WORLDTREE WORLDTREE_DATA PYTHONPATH=scripts/judges:scripts/rigs:scripts/bench
 [ $# -gt 0 ] || set -- offline live browser

@@ -3,5 +3,5 @@
 set -euo pipefail
 WORLDTREE_DATA=$(scripts/data.sh)
 export WORLDTREE_DATA PYTHONPATH=scripts/judges
-[ -n "${WORLDTREE:-}" ] || cargo build --release --locked
-exec python3 -B scripts/bench/day.py "${WORLDTREE:-target/release/worldtree}" "${1:-24}"
+WORLDTREE=$(scripts/program.sh)
+exec python3 -B scripts/bench/day.py "$WORLDTREE" "${1:-24}"

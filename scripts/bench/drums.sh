@@ -3,8 +3,5 @@
 set -euo pipefail
 data=$(scripts/data.sh)
 scripts/packages.sh kits
-if [ -z "${WORLDTREE:-}" ]; then
-  cargo build --release --locked
-  WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
-fi
+WORLDTREE=$(scripts/program.sh)
 /usr/bin/python3 -B scripts/judges/judge_drums.py "$WORLDTREE" "$data"

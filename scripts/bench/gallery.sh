@@ -3,8 +3,5 @@
 # See docs/visit.md. The options are those of scripts/judges/judge_gallery.py.
 set -euo pipefail
 data=$(scripts/data.sh)
-if [ -z "${WORLDTREE:-}" ]; then
-  cargo build --release --locked
-  WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
-fi
+WORLDTREE=$(scripts/program.sh)
 python3 -B scripts/judges/judge_gallery.py "$WORLDTREE" "$data" --seed 11 --minutes 180 "$@"

@@ -9,8 +9,5 @@ if [ ! -x "$ear/bin/audio-aes" ]; then
   "$ear/bin/pip" install -q huggingface_hub safetensors tqdm rich submitit requests
   "$ear/bin/pip" install -q --no-deps audiobox_aesthetics
 fi
-if [ -z "${WORLDTREE:-}" ]; then
-  cargo build --release --locked
-  WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
-fi
+WORLDTREE=$(scripts/program.sh)
 "$ear/bin/python" -B scripts/judges/judge_sound.py "$WORLDTREE" "$data" "$@"

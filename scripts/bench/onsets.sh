@@ -3,10 +3,7 @@
 # SET is a folder of labelled recordings, laid out like the default.
 set -euo pipefail
 set=${1:-$(scripts/data.sh)/onsets}
-if [ -z "${WORLDTREE:-}" ]; then
-  cargo build --release --locked
-  WORLDTREE=${CARGO_TARGET_DIR:-target}/release/worldtree
-fi
+WORLDTREE=$(scripts/program.sh)
 
 judge() {
   echo "== $1"

@@ -3,8 +3,7 @@
 # One has a window, speakers, a microphone and OSC, and its sound server is killed.
 # The other, in the virtual machine, has a USB pad that is unplugged.
 set -euo pipefail
-[ -n "${WORLDTREE:-}" ] || cargo build --release --locked
-program=$(realpath "${WORLDTREE:-target/release/worldtree}")
+program=$(scripts/program.sh)
 rigs=$(realpath scripts/rigs) here=$(realpath scripts/bench/soak)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -1,4 +1,4 @@
-//! Ways of writing to the disk that lose nothing.
+//! Finding files as a user sees them, and writing them so that nothing is lost.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -20,6 +20,19 @@ pub fn destination(path: &Path) -> PathBuf {
     let resolved = known
         .find_map(|part| Some((part.canonicalize().ok()?).join(path.strip_prefix(part).ok()?)));
     resolved.unwrap_or(path)
+}
+
+/// Without hidden files, such as the `._` twin that a Mac gives each file on a stick.
+pub fn visible_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
 }
 
 /// Replaces a file so that a kill or a full disk leaves the old one or the new one.

@@ -52,8 +52,8 @@ pub use colour::Colour;
 pub use dates::date_in;
 #[cfg(not(target_arch = "wasm32"))]
 pub use disk::{
-    destination, free_name_beside, move_aside, stage_write, try_writing_in, write_atomically,
-    write_privately,
+    destination, free_name_beside, move_aside, stage_write, try_writing_in, visible_files_in,
+    write_atomically, write_privately,
 };
 pub use drum::*;
 pub use file::{ConfigFile, expand_home, has_extension};
@@ -95,9 +95,9 @@ pub struct Config {
     pub midi: MidiSettings,
     pub scoring: ScoringSettings,
     pub attract: AttractSettings,
-    pub guide: Switch,
-    pub games: Switch,
-    pub roost: Switch,
+    pub guide: Toggle,
+    pub games: Toggle,
+    pub roost: Toggle,
     pub finale: FinaleSettings,
     pub sound: SoundSettings,
     pub music: MusicSettings,

@@ -8,7 +8,7 @@ use super::mistake::{Mistake, check_range};
 /// A part of the visit that is only on or off.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Switch {
+pub struct Toggle {
     pub enabled: bool,
 }
 

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::roaming;
 use super::state::{BodyAction, Commons, Listening, Person, PersonActivity};
 use super::thought::THINK_SECONDS;
-use super::view::is_a_childs;
+use super::view::is_child_height;
 use crate::model::StationId;
 
 const DRAWN_EVERY_SECONDS: f32 = 2.0;
@@ -50,7 +50,7 @@ pub fn join(person: &Person, leader: Listening, commons: &mut Commons) -> Option
     let pitch = &commons.audience.pitches[leader.pitch];
     let (beside, wanted) = (pitch.places[leader.place].at, pitch.draw > 0.0);
     // A child pushes to the front.
-    let pull = if is_a_childs(person.height_m) {
+    let pull = if is_child_height(person.height_m) {
         0.6
     } else {
         3.0
@@ -98,7 +98,7 @@ fn take_a_place(
 
 /// How many of nodding, clapping and dancing this playing moves a person to.
 fn groove_of(person: &Person, draw: f32) -> u8 {
-    let reserve = match is_a_childs(person.height_m) {
+    let reserve = match is_child_height(person.height_m) {
         true => -CHILDS_HEAD_START,
         false => RESERVE * (person.id * 5 % 8) as f32 / 7.0,
     };

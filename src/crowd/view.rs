@@ -41,10 +41,10 @@ pub struct PersonView {
 
 impl PersonView {
     pub fn is_child(&self) -> bool {
-        is_a_childs(self.height_m)
+        is_child_height(self.height_m)
     }
 }
 
-pub fn is_a_childs(height_m: f32) -> bool {
+pub fn is_child_height(height_m: f32) -> bool {
     height_m < 1.45
 }

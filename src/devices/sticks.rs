@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::speakers::shown_in;
+use crate::config::visible_files_in;
 
 /// Their folders. It can take seconds.
 pub fn mounted() -> Vec<PathBuf> {
@@ -22,7 +22,7 @@ pub fn mounted() -> Vec<PathBuf> {
     ];
     let folders = parents
         .iter()
-        .flat_map(|it| shown_in(Path::new(it)).unwrap_or_default());
+        .flat_map(|it| visible_files_in(Path::new(it)).unwrap_or_default());
     // A Mac lists its own disk as a link.
     folders
         .filter(|it| it.is_dir() && !it.is_symlink())

@@ -201,7 +201,7 @@ impl Engine {
             Command::SetUp(is_open) => {
                 self.hear_all();
                 self.core.is_setting_up = is_open;
-                self.open_state.is_held_open = is_open;
+                self.open_state.is_forced_open = is_open;
                 self.config.save_soon(time);
             }
             Command::Health {

@@ -13,7 +13,7 @@ const LONGEST_IN_DOUBT: Micros = Micros::from_seconds(4.0 * 3600.0);
 
 pub struct OpenState {
     /// Keeps the show open whatever the hours and the staff say.
-    pub is_held_open: bool,
+    pub is_forced_open: bool,
     pub overrides: StaffOverrides,
     /// Whether the hours alone would have the show open.
     pub is_due_open: bool,
@@ -27,7 +27,7 @@ impl OpenState {
     pub fn new(hours: &Hours, mut overrides: StaffOverrides, now: Now) -> Self {
         overrides.reschedule(hours, now.wall_clock);
         Self {
-            is_held_open: false,
+            is_forced_open: false,
             overrides,
             is_due_open: hours.is_open(now.wall_clock),
             read_at: None,
@@ -37,7 +37,7 @@ impl OpenState {
     }
 
     pub fn is_open(&self) -> bool {
-        self.is_held_open || self.overrides.open().unwrap_or(self.is_due_open)
+        self.is_forced_open || self.overrides.open().unwrap_or(self.is_due_open)
     }
 
     pub fn set_override(

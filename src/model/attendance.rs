@@ -2,6 +2,10 @@
 
 use super::{Micros, Performer};
 
+/// After this silence a drum's next player is somebody else. It is longer than the curious wait
+/// between phrases, and shorter than it takes to change places.
+pub const LEAVES_AFTER: Micros = Micros::from_millis(9500);
+
 /// When a visitor last played. The world keeps the one for the whole show.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Attendance {

@@ -24,7 +24,7 @@ mod time;
 mod track_beat;
 
 pub use ambience_levels::{AmbienceLevels, Caller};
-pub use attendance::Attendance;
+pub use attendance::{Attendance, LEAVES_AFTER};
 pub use beat::Beat;
 pub(crate) use beat::Metre;
 pub use control::{Control, Override, Workshop, query_parameter};

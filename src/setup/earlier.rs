@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, bounded};
 use egui::{Button, Grid, Label, Ui};
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 
 use super::draft::Draft;
 use super::widgets::{BAD, Conclusion};
@@ -108,9 +110,17 @@ impl EarlierPage {
 
 fn versions_of(settings: &Settings) -> Vec<Version> {
     let path = &settings.file.path;
-    let dated = history::earlier(path)
-        .into_iter()
-        .map(|(date, file)| (date.strftime("%a %-d %b %Y, %H:%M:%S").to_string(), file));
+    // They are named by the computer's clock, and shown in the hall's time zone.
+    let title = |date: DateTime| {
+        let in_the_hall = TimeZone::system()
+            .to_timestamp(date)
+            .map(|it| settings.config.hours.zone().to_datetime(it));
+        in_the_hall
+            .unwrap_or(date)
+            .strftime("%a %-d %b %Y, %H:%M:%S")
+            .to_string()
+    };
+    let dated = (history::earlier(path).into_iter()).map(|(date, file)| (title(date), file));
     let installed = ("As installed".to_owned(), ConfigFile::from_bytes(path, b""));
     let version = |(title, file): (String, ConfigFile)| {
         Some(Version {

@@ -7,8 +7,7 @@ use directories::UserDirs;
 use egui::{ComboBox, Ui};
 
 use super::fields::Field;
-use crate::config::{expand_home, has_extension};
-use crate::devices::speakers::shown_in;
+use crate::config::{expand_home, has_extension, visible_files_in};
 
 const MOST_LISTED: usize = 200;
 
@@ -98,7 +97,7 @@ fn files_near(folder: &Path, is_of_the_kind: fn(&Path) -> bool) -> Vec<PathBuf> 
     folders.insert(folder.to_owned());
     let files = folders
         .iter()
-        .flat_map(|it| shown_in(it).unwrap_or_default());
+        .flat_map(|it| visible_files_in(it).unwrap_or_default());
     // A name that is not Unicode could not be saved.
     files
         .filter(|it| is_of_the_kind(it) && it.is_file() && it.to_str().is_some())

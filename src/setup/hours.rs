@@ -13,7 +13,7 @@ pub fn page(ui: &mut Ui, hours: &mut Hours) {
     let state = if hours.is_open(Timestamp::now()) {
         "open"
     } else {
-        "closed, once this screen is"
+        "closed. It stays lit only while this screen is open"
     };
     ui.label(format!(
         "The computer's clock says {}, so the show is {state}.",

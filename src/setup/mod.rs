@@ -28,7 +28,7 @@ mod sound;
 mod staff;
 mod stations;
 mod status;
-mod tapping;
+mod timing;
 mod touring;
 mod undo;
 mod widgets;

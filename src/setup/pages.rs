@@ -13,7 +13,7 @@ use super::presets::PresetsPage;
 use super::sound::SoundPage;
 use super::staff::StaffPage;
 use super::status::StatusPage;
-use super::tapping::Tapping;
+use super::timing::TimingPage;
 use super::touring::TouringPage;
 use super::words::WordsPage;
 use super::{handles, hours, life, picture, stations};
@@ -72,7 +72,7 @@ pub struct Pages {
     /// The panel has stepped aside, for the drums to be placed.
     pub is_placing: bool,
     pub earlier: EarlierPage,
-    tapping: Tapping,
+    timing: TimingPage,
     status: StatusPage,
     pads: Pads,
     microphones: MicrophonePage,
@@ -94,14 +94,14 @@ impl Pages {
         if report.is_current {
             self.microphones.listen(report, draft);
         }
-        self.tapping.listen(show, report, frame, draft);
+        self.timing.listen(show, report, frame, draft);
     }
 
     /// What is under way knows its station by a number, which may become another's.
     pub fn stop_all(&mut self, show: &Show) {
         self.pads.stop_learning();
         self.microphones.stop_calibrating();
-        self.tapping.end(show);
+        self.timing.end(show);
     }
 
     pub fn show(
@@ -120,7 +120,7 @@ impl Pages {
             Page::Pads => self.pads.page(ui, report, config),
             Page::Microphones => self.microphones.page(ui, show, report, config),
             Page::Sound => self.sound.page(ui, show, report, config),
-            Page::Timing => self.tapping.page(ui, show, report, config),
+            Page::Timing => self.timing.page(ui, show, report, config),
             Page::Music => self.music.page(ui, show, report, &mut config.music),
             Page::Life => life::page(ui, config),
             Page::Words => self.words.page(ui, report, &mut config.picture),

@@ -4,6 +4,7 @@ use egui::{Grid, Ui};
 
 use super::frame_info::FrameInfo;
 use super::widgets::{BAD, GOOD, meter, station_titles};
+use crate::config::Quality;
 use crate::devices::speakers::FELT_LATENCY;
 use crate::model::{DeviceEvent, DeviceKind, Drops, MAX_STATIONS, Micros};
 use crate::show::live::Report;
@@ -54,7 +55,14 @@ impl StatusPage {
         let quality = format!("{:?}", frame.quality).to_lowercase();
         let picture = format!("Picture: {rate:.0} frames a second, at {quality} quality");
         if rate < SMOOTH_RATE {
-            let remedy = "Try a lower quality, fewer birds and people under Life, or another graphics driver";
+            let remedy = match frame.quality {
+                Quality::Lowest => {
+                    "Try fewer birds and people under Life, a lower resolution, or another graphics driver"
+                }
+                _ => {
+                    "Try a lower quality, fewer birds and people under Life, or another graphics driver"
+                }
+            };
             ui.colored_label(BAD, format!("{picture}, which is slow. {remedy}"));
         } else {
             ui.colored_label(GOOD, picture);

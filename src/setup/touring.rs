@@ -11,8 +11,7 @@ use jiff::Timestamp;
 use super::background_task::BackgroundTask;
 use super::fields::Field;
 use super::files::usual_folders;
-use crate::config::{expand_home, has_extension};
-use crate::devices::speakers::shown_in;
+use crate::config::{expand_home, has_extension, visible_files_in};
 use crate::devices::sticks;
 use crate::show::live::Report;
 use crate::show::touring::{export, import};
@@ -43,15 +42,18 @@ fn is_zip(path: &Path) -> bool {
     has_extension(path, "zip")
 }
 
-fn look() -> Places {
+/// The `typed` path may be a folder of archives too.
+fn look(typed: Option<PathBuf>) -> Places {
     let (sticks, folders) = (
         sticks::mounted(),
         Vec::from_iter(usual_folders().into_iter().filter(|it| it.is_dir())),
     );
-    let files = sticks
+    let typed = typed.filter(|it| !sticks.contains(it) && !folders.contains(it));
+    let files = typed
         .iter()
+        .chain(&sticks)
         .chain(&folders)
-        .flat_map(|it| shown_in(it).unwrap_or_default());
+        .flat_map(|it| visible_files_in(it).unwrap_or_default());
     Places {
         archives: files.filter(|it| is_zip(it)).take(MOST_LISTED).collect(),
         sticks,
@@ -70,13 +72,17 @@ impl TouringPage {
                     .hint("a folder or a .zip file that is not offered below; then Enter");
                 field.edit(ui, &mut self.typed);
             });
-            let typed = Some(expand_home(self.typed.as_ref())).filter(|_| !self.typed.is_empty());
+            let typed = self.typed_path();
             ui.separator();
             self.exporting(ui, report, typed.clone());
             ui.separator();
             self.importing(ui, report, typed.filter(|it| is_zip(it)));
         });
         self.copying.show(ui, "Copying. Leave the stick in…");
+    }
+
+    fn typed_path(&self) -> Option<PathBuf> {
+        Some(expand_home(self.typed.as_ref())).filter(|_| !self.typed.is_empty())
     }
 
     fn keep_looking(&mut self) {
@@ -88,8 +94,8 @@ impl TouringPage {
             Some((_, Ok(places))) => self.places = places,
             Some((waited, Err(error))) if error.is_empty() || waited < LOOK_EVERY => {}
             _ => {
-                let (answer, found) = bounded(1);
-                drop(std::thread::Builder::new().spawn(move || answer.send(look()).is_ok()));
+                let ((answer, found), typed) = (bounded(1), self.typed_path());
+                drop(std::thread::Builder::new().spawn(move || answer.send(look(typed)).is_ok()));
                 self.looking = Some((Instant::now(), found));
             }
         }

@@ -6,8 +6,8 @@ use std::time::SystemTime;
 
 use parking_lot::Mutex;
 
-use crate::config::{Config, Mistake, MusicSource};
-use crate::devices::speakers::{read_drum, read_track, shown_in};
+use crate::config::{Config, Mistake, MusicSource, visible_files_in};
+use crate::devices::speakers::{read_drum, read_track};
 use crate::model::TrackBeat;
 use crate::music::{OwnDrum, Recordings, Track};
 use crate::stage::{Bitmap, read_logo};
@@ -90,7 +90,7 @@ impl MediaFile {
     }
 
     fn stamp(&self) -> Stamp {
-        let paths = shown_in(&self.path).unwrap_or_else(|_| vec![self.path.clone()]);
+        let paths = visible_files_in(&self.path).unwrap_or_else(|_| vec![self.path.clone()]);
         let stamp = |path: PathBuf| {
             let metadata = path.metadata().ok();
             (path, metadata.map(|it| (it.len(), it.modified().ok())))

@@ -1,18 +1,14 @@
-//! The engine's two hosts: `live` runs it with a clock, threads and devices, and `offline` as fast
-//! as it goes. Imports everything but `setup`, `window` and `cli`.
+//! Two of the engine's hosts: `live` runs it with a clock, threads and devices, and `offline` as fast
+//! as it goes. `touring` exports and imports settings. Imports everything but `setup`, `window` and `cli`.
 
 #[cfg(feature = "bench")]
 pub mod bench;
-mod claim;
-mod csv_output;
 mod failure;
 pub mod live;
 mod media;
 pub mod offline;
 mod options;
 mod output;
-mod output_kind;
-mod overlap;
 mod settings;
 mod signals;
 pub mod touring;

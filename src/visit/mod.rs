@@ -25,7 +25,7 @@ pub use circle::CircleView;
 pub use demo::Demo;
 pub use echo::Echo;
 pub use guide::GuideView;
-pub use hatchery::{EggView, PERCHES, Perched, Roost, Rooster};
+pub use hatchery::{EggView, PERCHES, Perched, Roost, RoostingBird};
 pub use moment::Surroundings;
 pub use news::News;
 pub use own_bird::OwnBird;

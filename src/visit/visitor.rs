@@ -2,7 +2,9 @@
 
 use super::clockwork;
 use super::onset::{Onset, gaps};
-use crate::model::{Micros, Performer, Rating, Stroke, as_share, follow_share, smoothstep};
+use crate::model::{
+    LEAVES_AFTER, Micros, Performer, Rating, Stroke, as_share, follow_share, smoothstep,
+};
 
 /// Strokes closer than this are one: two hands, a flam, or a pad that fires twice.
 pub const ONE_STROKE: Micros = Micros::from_millis(85);
@@ -12,8 +14,6 @@ const KEPT: usize = 192;
 pub const PAUSE: (Micros, Micros) = (Micros::from_millis(1400), Micros::from_millis(2200));
 /// She counts as playing for this long after a stroke, or a slow player for her gap and a half.
 const STILL_PLAYING: Micros = Micros::from_millis(2500);
-/// Longer than the curious wait between phrases, and shorter than it takes to change places.
-const LEAVES_AFTER: Micros = Micros::from_millis(9500);
 /// Until then, a pad that fires like clockwork may be a person with a sequencer.
 const STUCK_AFTER: Micros = Micros::from_seconds(120.0);
 /// A stumble counts as the merit of about this long before it, up to the second.

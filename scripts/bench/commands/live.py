@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import hall
+
 from web import HOST, free_port
 
 # An edit is noticed within half a second, and a season turns within this.

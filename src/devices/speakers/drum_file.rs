@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::{BuiltInDrum, Mistake};
+use crate::config::{BuiltInDrum, Mistake, visible_files_in};
 use crate::devices::audio_file::{AudioFile, Mono, Unreadable};
 use crate::music::{OwnDrum, Take};
 
@@ -92,7 +92,7 @@ pub fn read_drum(path: &Path, station: usize) -> Result<OwnDrum, Mistake> {
 
 /// What could be a drum in `folder`: sound files, and folders.
 pub fn drums_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths = shown_in(folder).unwrap_or_default();
+    let mut paths = visible_files_in(folder).unwrap_or_default();
     paths.retain(|path| path.is_dir() || is_sound(path));
     paths
 }
@@ -101,25 +101,12 @@ fn files_of(path: &Path) -> Result<Vec<PathBuf>, Unplayable> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut files = shown_in(path).map_err(Unreadable::Io)?;
+    let mut files = visible_files_in(path).map_err(Unreadable::Io)?;
     files.retain(|file| is_sound(file) && !file.is_dir());
     if files.len() > MOST_FILES {
         return Err(Unplayable::TooMany);
     }
     Ok(files)
-}
-
-/// Without hidden files, such as the `._` twin that a Mac gives each file on a stick.
-pub fn shown_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in folder.read_dir()? {
-        let entry = entry?;
-        if !entry.file_name().as_encoded_bytes().starts_with(b".") {
-            paths.push(entry.path());
-        }
-    }
-    paths.sort();
-    Ok(paths)
 }
 
 pub fn is_sound(path: &Path) -> bool {

@@ -22,7 +22,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crossbeam_channel::Sender;
 use log::Level;
 
-pub use drum_file::{drums_in, is_sound, read_drum, shown_in};
+pub use drum_file::{drums_in, is_sound, read_drum};
 pub use output_thread::FELT_LATENCY;
 pub use track_file::{read_track, remark_on_track};
 

@@ -12,8 +12,8 @@ mod wood;
 use rand::RngExt;
 
 use self::drum::Drum;
+use self::pads::PadUse;
 pub use self::pads::Pads;
-use self::pads::Touch;
 use self::tune::Tune;
 pub use self::tuned::TunedDrum;
 use super::harmony::{Backing, Chord};
@@ -87,19 +87,19 @@ impl Kit {
             self.voices.start_take(voice, place, None);
             return None;
         }
-        let touch = self.pads[station].strike(stroke);
+        let pad_use = self.pads[station].strike(stroke);
         let (kit_share, mut pitch) = (
             if chosen == BuiltInDrum::Auto {
-                touch.kit_share
+                pad_use.kit_share
             } else {
                 1.0
             },
             None,
         );
         let tune = &mut self.tunes[station];
-        let mut sing = |touch: &Touch, lowest| {
+        let mut sing = |pad_use: &PadUse, lowest| {
             let sung =
-                *pitch.insert(tune.next_pitch(stroke, touch, lowest, backing, &mut self.rng));
+                *pitch.insert(tune.next_pitch(stroke, pad_use, lowest, backing, &mut self.rng));
             (
                 sung,
                 if backing.is_track {
@@ -110,9 +110,9 @@ impl Kit {
             )
         };
         let lowest = TunedDrum::of(stroke.station).lowest_pitch();
-        let tuned = (kit_share < 1.0).then(|| sing(&touch, lowest));
+        let tuned = (kit_share < 1.0).then(|| sing(&pad_use, lowest));
         let tuned = tuned.map(|(pitch, sustain)| Drum::Tuned(pitch, sustain));
-        let next_bar = || sing(&Touch::ONE_PAD, LOWEST_BAR).0;
+        let next_bar = || sing(&PadUse::ONE_PAD, LOWEST_BAR).0;
         let plain = (kit_share > 0.0).then(|| Drum::of(chosen, stroke.note, next_bar));
         for (drum, share) in [(tuned, 1.0 - kit_share), (plain, kit_share)] {
             drum.into_iter()

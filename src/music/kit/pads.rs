@@ -1,10 +1,8 @@
 //! Which pads a station's player uses, and so whether she is at a whole kit.
 
-use crate::model::{Micros, Source, Stroke};
+use crate::model::{LEAVES_AFTER, Micros, Source, Stroke};
 
 const KIT_PADS: u32 = 3;
-/// After this silence the next player may be at one pad of the kit.
-const FORGOTTEN_AFTER: Micros = Micros::from_millis(9500);
 /// The one sound gives way to the other over a few strokes.
 const CHANGE_PER_STROKE: f32 = 0.25;
 /// Drummers often count in on a cymbal, which a single pad seldom is.
@@ -20,8 +18,8 @@ pub struct Pads {
     kit_share: f32,
 }
 
-/// What one stroke should sound like.
-pub struct Touch {
+/// How the pads were being used at one stroke, which decides its sound.
+pub struct PadUse {
     /// 0 for the tuned drum alone, and 1 for the kit alone.
     pub kit_share: f32,
     /// How many of her pads are lower than this one, and how many she has.
@@ -29,7 +27,7 @@ pub struct Touch {
     pub pads: u32,
 }
 
-impl Touch {
+impl PadUse {
     pub const ONE_PAD: Self = Self {
         kit_share: 0.0,
         rank: 0,
@@ -40,10 +38,10 @@ impl Touch {
 impl Pads {
     /// Whether the station's player is at a whole kit.
     pub fn is_kit(&self, now: Micros) -> bool {
-        self.kit_share >= 1.0 && now - self.last_stroke <= FORGOTTEN_AFTER
+        self.kit_share >= 1.0 && now - self.last_stroke <= LEAVES_AFTER
     }
 
-    pub fn strike(&mut self, stroke: &Stroke) -> Touch {
+    pub fn strike(&mut self, stroke: &Stroke) -> PadUse {
         let (pad, since) = (pad_of(stroke.note), stroke.time - self.last_stroke);
         let may_be_kit = !matches!(
             stroke.source,
@@ -51,7 +49,7 @@ impl Pads {
         );
         let is_stand_in = stroke.source.is_stand_in();
         let has_taken_over = std::mem::replace(&mut self.was_stand_in, is_stand_in) != is_stand_in;
-        if self.struck == 0 || since > FORGOTTEN_AFTER || has_taken_over {
+        if self.struck == 0 || since > LEAVES_AFTER || has_taken_over {
             self.struck = 0;
             self.kit_share = FIRST_CYMBAL * f32::from(CYMBALS.contains(&pad));
         }
@@ -61,7 +59,7 @@ impl Pads {
         let is_kit = may_be_kit && pads >= KIT_PADS;
         let change = if is_kit { 1.0 } else { -0.5 } * CHANGE_PER_STROKE;
         self.kit_share = (self.kit_share + change).clamp(0.0, 1.0) * f32::from(may_be_kit);
-        Touch {
+        PadUse {
             // A pad that has not been heard yet has no sound to change from.
             kit_share: if is_kit && is_new {
                 1.0

@@ -6,7 +6,7 @@
 
 use rand::RngExt;
 
-use super::pads::Touch;
+use super::pads::PadUse;
 use crate::model::{Micros, Rng, Stroke};
 use crate::music::harmony::{Backing, pick};
 
@@ -54,7 +54,7 @@ impl Tune {
     pub fn next_pitch(
         &mut self,
         stroke: &Stroke,
-        touch: &Touch,
+        pad_use: &PadUse,
         lowest: i32,
         backing: Backing,
         rng: &mut Rng,
@@ -74,15 +74,15 @@ impl Tune {
         let accent = ((velocity - self.usual_velocity) / ACCENT) as i32;
         self.usual_velocity += (velocity - self.usual_velocity) / 6.0;
 
-        let [low, high] = rungs_of(touch);
-        let is_run = gap < RUN_GAP && touch.pads == 1;
+        let [low, high] = rungs_of(pad_use);
+        let is_run = gap < RUN_GAP && pad_use.pads == 1;
         let comes_to_rest = !is_run && (self.place == 4 * FIGURE - 1 || backing.is_cadence);
         let is_strong = !is_run && self.place.is_multiple_of(2);
         let wanted = if is_run {
             self.is_falling = self.rung >= high || (self.is_falling && self.rung > low);
             self.rung + if self.is_falling { -1 } else { 1 }
         } else {
-            let home = if touch.pads == 1 {
+            let home = if pad_use.pads == 1 {
                 HOME_RUNG
             } else {
                 low + (high - low) / 3
@@ -127,8 +127,8 @@ impl Tune {
 }
 
 /// The lowest and the highest rung of a pad.
-fn rungs_of(touch: &Touch) -> [i32; 2] {
-    match (touch.pads, touch.rank) {
+fn rungs_of(pad_use: &PadUse) -> [i32; 2] {
+    match (pad_use.pads, pad_use.rank) {
         (1, _) => [ONE_PAD_FROM, TOP_RUNG],
         (2, 0) => [0, HOME_RUNG - 2],
         (2, _) => [HOME_RUNG + 2, TOP_RUNG],

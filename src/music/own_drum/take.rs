@@ -34,7 +34,8 @@ impl Take {
 
     /// `None` if it holds only silence.
     pub fn of(mono: &[f32], rate_hz: u32) -> Option<Self> {
-        let centre = median(mono)?;
+        // Where a cheap recorder rests, which need not be zero.
+        let centre = crate::model::median(mono.to_vec())?;
         let centred: Vec<f32> = mono.iter().map(|sample| sample - centre).collect();
         let whole = resampled(&centred, 1, rate_hz, Self::RATE_HZ)?;
         let peak = whole.iter().fold(0.0, |peak, it| it.abs().max(peak));
@@ -75,12 +76,6 @@ impl Take {
 
 fn frames(seconds: f32) -> usize {
     (seconds * Take::RATE_HZ as f32) as usize
-}
-
-/// Where a cheap recorder rests, which need not be zero.
-fn median(sound: &[f32]) -> Option<f32> {
-    let (mut sorted, middle) = (sound.to_vec(), sound.len() / 2);
-    (!sound.is_empty()).then(|| *sorted.select_nth_unstable_by(middle, f32::total_cmp).1)
 }
 
 fn trimmed(whole: &[f32], peak: f32) -> Option<Vec<f32>> {

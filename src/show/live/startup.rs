@@ -7,7 +7,7 @@ use crate::devices::midi_file::Playlist;
 use crate::devices::priority_refusal;
 use crate::model::Fault;
 use crate::scoring::Catalogue;
-use crate::show::overlap::refuse_overlap;
+use crate::show::output::overlap::refuse_overlap;
 use crate::show::settings::LostFile;
 use crate::show::signals::Signals;
 use crate::show::{MediaCache, Settings};

@@ -24,9 +24,9 @@ use crate::devices::osc::OscSender;
 use crate::devices::speakers::Speakers;
 use crate::devices::{Clock, Heartbeat, InputQueue, Latest, keep_default_endpoints};
 use crate::engine::{Engine, EngineSetup, Now};
-use crate::show::claim::Claim;
 use crate::show::output::Destination;
-use crate::show::output_kind::OutputKind;
+use crate::show::output::claim::Claim;
+use crate::show::output::kind::OutputKind;
 use crate::show::{Failure, Output};
 use crate::upkeep::{RunMark, Watchdog, run_mark_file};
 

@@ -3,7 +3,7 @@
 use crate::config::{Config, Species};
 use crate::flock::BirdState;
 use crate::model::{STEPS_PER_SECOND, StationId};
-use crate::show::csv_output::{CsvOutput, as_text};
+use crate::show::output::csv_file::{CsvOutput, as_text};
 use crate::show::{Failure, Output};
 use crate::world::World;
 

@@ -7,10 +7,10 @@ use jiff::civil::Date;
 use crate::config::has_extension;
 use crate::model::Fault;
 use crate::report::{gather, page, sheet};
-use crate::show::claim::Replacements;
 use crate::show::output::Destination;
-use crate::show::output_kind::OutputKind;
-use crate::show::overlap::refuse_overlap;
+use crate::show::output::claim::Replacements;
+use crate::show::output::kind::OutputKind;
+use crate::show::output::overlap::refuse_overlap;
 use crate::show::{Failure, RunOptions, Settings};
 
 pub fn report(settings: &Settings, out: &Path, dates: [Option<Date>; 2]) -> Result<(), Failure> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::devices::midi_file::read_sequence;
 use crate::model::{Fault, Micros, Source, StationId, Stroke};
 use crate::scoring::{RATE_EVERY, Soloist};
-use crate::show::csv_output::CsvOutput;
+use crate::show::output::csv_file::CsvOutput;
 use crate::show::{Failure, Output, Settings};
 use crate::visit::Echo;
 

@@ -12,10 +12,10 @@ use crate::config::Config;
 use crate::devices::midi_file::Playlist;
 use crate::engine::Command;
 use crate::model::{Control, Fault, Micros, STEPS_PER_SECOND};
-use crate::show::claim::Replacements;
 use crate::show::output::Destination;
-use crate::show::output_kind::OutputKind;
-use crate::show::overlap::refuse_overlap;
+use crate::show::output::claim::Replacements;
+use crate::show::output::kind::OutputKind;
+use crate::show::output::overlap::refuse_overlap;
 use crate::show::signals::Signals;
 use crate::show::{Failure, Media, RunOptions, Settings};
 

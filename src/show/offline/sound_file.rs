@@ -9,7 +9,7 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use super::offline_run::{SOUND_CHANNELS, SOUND_RATE_HZ};
 use crate::model::Fault;
 use crate::show::Failure;
-use crate::show::claim::Claim;
+use crate::show::output::claim::Claim;
 
 /// A WAV file cannot pass 4 GiB.
 const MAX_SECONDS: f64 = 6.0 * 3600.0;

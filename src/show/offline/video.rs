@@ -14,8 +14,8 @@ use super::offline_run::{SOUND_CHANNELS, SOUND_RATE_HZ};
 use crate::config::free_name_beside;
 use crate::model::Fault;
 use crate::show::Failure;
-use crate::show::claim::{Claim, Replacements};
-use crate::show::output_kind::OutputKind;
+use crate::show::output::claim::{Claim, Replacements};
+use crate::show::output::kind::OutputKind;
 
 /// What browsers and phones play: H.264 in 4:2:0, with even sides and the colours of HD.
 /// From ffmpeg 7.1 only a filter can name the colours.

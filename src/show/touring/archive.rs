@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use crate::model::Fault;
-use crate::show::output_kind::TOURING_SETTINGS;
+use crate::show::output::kind::TOURING_SETTINGS;
 
 const MOST_FILES: usize = 4000;
 const MOST_BYTES: u64 = 1 << 30;

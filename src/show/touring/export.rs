@@ -12,9 +12,9 @@ use super::take_what_stays;
 use crate::config::Config;
 use crate::devices::speakers::drums_in;
 use crate::model::Fault;
-use crate::show::claim::Replacements;
-use crate::show::output_kind::{OutputKind, TOURING_SETTINGS};
-use crate::show::overlap::refuse_overlap;
+use crate::show::output::claim::Replacements;
+use crate::show::output::kind::{OutputKind, TOURING_SETTINGS};
+use crate::show::output::overlap::refuse_overlap;
 use crate::show::{Failure, RunOptions, Settings};
 
 pub fn export(settings: &Settings, out: &Path) -> Result<(), Failure> {

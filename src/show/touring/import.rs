@@ -9,7 +9,7 @@ use crate::config::{Config, ConfigFile, restore};
 use crate::model::Fault;
 use crate::scoring::Catalogue;
 use crate::show::Settings;
-use crate::show::output_kind::TOURING_SETTINGS;
+use crate::show::output::kind::TOURING_SETTINGS;
 use crate::upkeep::history;
 
 /// Returns what there is to tell the technician.

@@ -16,7 +16,7 @@ use super::tree::{Tree, Wind};
 use super::view::DrawContext;
 use crate::config::View;
 use crate::model::{Micros, smoothstep, spline};
-use crate::visit::{OwnBird, PERCHES, Rooster};
+use crate::visit::{OwnBird, PERCHES, RoostingBird};
 use figure::Pose;
 pub use portrait::draw_portrait;
 
@@ -48,7 +48,7 @@ pub struct OwnBirds {
 /// One bird in one frame.
 struct Sighting<'a> {
     context: &'a DrawContext<'a>,
-    rooster: &'a Rooster,
+    roosting: &'a RoostingBird,
     bird: &'a OwnBird,
     drum: &'a Drum,
     ring: &'a [Vec3; 6],
@@ -97,7 +97,7 @@ impl OwnBirds {
             .filter(|it| !it.is_home())
         {
             let (footing, age_s) = (sighting.drum.footing(context), sighting.age_s);
-            if sighting.rooster.presence == 1.0 && sighting.homeward(0.0) < 0.2 {
+            if sighting.roosting.presence == 1.0 && sighting.homeward(0.0) < 0.2 {
                 hatching::draw_sunburst(brush, context, sighting.bird, &footing, age_s);
                 draw_shell_halves(brush, &footing, age_s);
             }
@@ -118,24 +118,24 @@ impl OwnBirds {
             .roost
             .iter()
             .enumerate()
-            .filter_map(|(index, rooster)| {
+            .filter_map(|(index, roosting)| {
                 let (bird, younger) = (
-                    &rooster.perched.bird,
+                    &roosting.perched.bird,
                     (scene.roost.len() - 1 - index) as f32,
                 );
                 // Its drum may have been taken away since.
                 let station = usize::from(bird.drum).checked_rem(drums.len())?;
-                let perch = usize::from(rooster.perched.perch).checked_rem(self.perches.len())?;
+                let perch = usize::from(roosting.perched.perch).checked_rem(self.perches.len())?;
                 let oldness = 1.0 - (1.0 - younger / OLD_AFTER).max(0.0).powi(2);
                 Some(Sighting {
                     context,
-                    rooster,
+                    roosting,
                     bird,
                     drum: &drums[station],
                     ring: &scene.rings[station],
                     perch: self.perches[perch],
                     oldness,
-                    age_s: since_s(rooster.hatched_at, context).max(0.0),
+                    age_s: since_s(roosting.hatched_at, context).max(0.0),
                 })
             })
     }
@@ -206,7 +206,7 @@ impl Sighting<'_> {
     }
 
     fn build(&self) -> f32 {
-        mix(0.85, 1.15, self.bird.bulk()) * smoothstep(0.0, 1.0, self.rooster.presence)
+        mix(0.85, 1.15, self.bird.bulk()) * smoothstep(0.0, 1.0, self.roosting.presence)
     }
 
     fn draw_on_the_drum(&self, brush: &mut Brush) {
@@ -311,7 +311,7 @@ impl Sighting<'_> {
     }
 
     fn sung_s(&self) -> Option<f32> {
-        Some(since_s(self.rooster.sang_at, self.context)).filter(|it| *it < 12.0)
+        Some(since_s(self.roosting.sang_at, self.context)).filter(|it| *it < 12.0)
     }
 
     fn draw(&self, brush: &mut Brush, pose: &Pose) {
@@ -326,7 +326,7 @@ impl Sighting<'_> {
         if let Some(sung_s) = self.sung_s() {
             let beak = pose.feet + pose.axes[0] * 0.42 + pose.axes[1] * 0.76;
             // A small bird's notes must still be seen.
-            let least = 1.8 * footing.metre * self.rooster.presence;
+            let least = 1.8 * footing.metre * self.roosting.presence;
             let larger = (least / pose.axes[1].length().max(1.0)).max(1.0);
             hatching::draw_notes(
                 brush,

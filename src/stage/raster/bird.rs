@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use fearless_simd::Simd;
 use glam::{Mat2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::band::Band;
 use super::cutout::{Cutout, Stencil};
+use super::strip::Strip;
 use crate::model::smoothstep;
 use crate::stage::birds::plumage::{
     BODY_DEPTH, BODY_LENGTH, OUTLINES, Plumage, TAIL_WIDTH, WING_CHORD,
@@ -58,12 +58,12 @@ impl Bird {
     }
 
     #[inline(always)]
-    pub fn paint<S: Simd>(&self, band: &mut Band<S>) {
-        let simd = band.simd;
+    pub fn paint<S: Simd>(&self, strip: &mut Strip<S>) {
+        let simd = strip.simd;
         self.cut(&mut |cutout, corners| {
             simd.vectorize(
                 #[inline(always)]
-                || cutout.stamp(corners, self.is_fine, band),
+                || cutout.stamp(corners, self.is_fine, strip),
             );
         });
     }

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use glam::{Mat2, Vec2};
 
-use super::band::Band;
 use super::lanes::{Block, Lanes, Pixels, Slope, rest, shaded, share};
+use super::strip::Strip;
 use crate::stage::paint::Ink;
 
 const SIDE: usize = 128;
@@ -105,7 +105,7 @@ impl Cutout {
 
     /// Paints what lies within `corners`.
     #[inline(always)]
-    pub fn stamp<S: Simd>(&self, corners: [Vec2; 4], is_fine: bool, band: &mut Band<S>) {
+    pub fn stamp<S: Simd>(&self, corners: [Vec2; 4], is_fine: bool, strip: &mut Strip<S>) {
         let (area_px, stencil) = (self.sides.determinant().abs(), self.stencil);
         if area_px < 0.5 {
             return;
@@ -127,7 +127,7 @@ impl Cutout {
         let px_per_level = (px_per_unit * squeeze).max(0.6 / FARTHEST) * FARTHEST / 127.5;
         let is_coarse = area_px.sqrt() > COARSE_TEXEL_PX * SIDE as f32;
         let sheen = self.sheen / SIDE as f32;
-        band.fill(
+        strip.fill(
             corners,
             #[inline(always)]
             |block: Block<S>| {

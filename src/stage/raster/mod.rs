@@ -2,12 +2,12 @@
 //! OpenGL takes several times as long over thousands of small shapes. The result is that of
 //! `brush.glsl`, `bird.glsl` and `sheet.glsl`.
 
-mod band;
 mod bird;
 mod cutout;
 mod lanes;
 mod shapes;
 mod sheet;
+mod strip;
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -18,13 +18,13 @@ use rayon::prelude::*;
 
 use super::gpu::Canvas;
 use super::paint::{Brush, Shape};
-use band::Band;
-pub use band::BlendMode;
 use bird::Bird;
 pub use sheet::{PosedSheet, SheetTexels};
+pub use strip::BlendMode;
+use strip::Strip;
 
-/// The frame is painted in bands, on all cores. One stays in a core's cache until it is done.
-const BAND_ROWS: usize = 32;
+/// The frame is painted in strips, on all cores. One stays in a core's cache until it is done.
+const STRIP_ROWS: usize = 32;
 
 enum Mark {
     Shape(Shape),
@@ -43,15 +43,15 @@ pub struct Raster {
     /// What this frame is to show, in the order of painting.
     marks: Vec<(Mark, BlendMode)>,
     sheets: Vec<PosedSheet>,
-    /// For each band, the marks that reach into it.
-    marks_in_band: Vec<Vec<u32>>,
+    /// For each strip, the marks that reach into it.
+    marks_in_strip: Vec<Vec<u32>>,
 }
 
 impl Raster {
     pub fn new(size: UVec2) -> Self {
         let (width, height) = (size.x as usize, size.y as usize);
-        // A band reads whole blocks, past the last row and column.
-        let padded = (width + lanes::BLOCK_WIDTH) * height.next_multiple_of(BAND_ROWS);
+        // A strip reads whole blocks, past the last row and column.
+        let padded = (width + lanes::BLOCK_WIDTH) * height.next_multiple_of(STRIP_ROWS);
         // The first bird would else wait for them.
         LazyLock::force(&bird::STENCILS);
         Self {
@@ -62,7 +62,7 @@ impl Raster {
             frame: vec![0; width * height],
             marks: Vec::new(),
             sheets: Vec::new(),
-            marks_in_band: vec![Vec::new(); height.div_ceil(BAND_ROWS)],
+            marks_in_strip: vec![Vec::new(); height.div_ceil(STRIP_ROWS)],
         }
     }
 
@@ -101,11 +101,11 @@ impl Raster {
     /// Puts the static layer, and all that was painted since the last time, on `picture`.
     pub fn finish(&mut self, picture: &Canvas) {
         let mut frame = std::mem::take(&mut self.frame);
-        let bands = frame.par_chunks_mut(BAND_ROWS * self.size.x as usize);
-        (bands.enumerate().with_max_len(1)).for_each(
-            |(number, pixels)| dispatch!(self.simd, simd => self.paint_band(simd, number, pixels)),
+        let strips = frame.par_chunks_mut(STRIP_ROWS * self.size.x as usize);
+        (strips.enumerate().with_max_len(1)).for_each(
+            |(number, pixels)| dispatch!(self.simd, simd => self.paint_strip(simd, number, pixels)),
         );
-        self.marks_in_band.iter_mut().for_each(Vec::clear);
+        self.marks_in_strip.iter_mut().for_each(Vec::clear);
         self.marks.clear();
         self.sheets.clear();
         picture.write(&frame);
@@ -113,25 +113,25 @@ impl Raster {
     }
 
     #[inline(always)]
-    fn paint_band<S: Simd>(&self, simd: S, number: usize, pixels: &mut [u32]) {
-        let (top, width) = (number * BAND_ROWS, self.size.x as usize);
+    fn paint_strip<S: Simd>(&self, simd: S, number: usize, pixels: &mut [u32]) {
+        let (top, width) = (number * STRIP_ROWS, self.size.x as usize);
         let images = [&self.static_layer[top * width..], &self.mask[top * width..]];
-        let mut band = Band::new(simd, width, top..top + pixels.len() / width, images);
-        for &index in &self.marks_in_band[number] {
+        let mut strip = Strip::new(simd, width, top..top + pixels.len() / width, images);
+        for &index in &self.marks_in_strip[number] {
             let (mark, blend_mode) = &self.marks[index as usize];
-            band.blend_mode = *blend_mode;
+            strip.blend_mode = *blend_mode;
             match mark {
-                Mark::Shape(shape) => shapes::paint(shape, &mut band),
-                Mark::Bird(bird) => bird.paint(&mut band),
-                Mark::Triangle(sheet, corners) => self.sheets[*sheet].paint(*corners, &mut band),
+                Mark::Shape(shape) => shapes::paint(shape, &mut strip),
+                Mark::Bird(bird) => bird.paint(&mut strip),
+                Mark::Triangle(sheet, corners) => self.sheets[*sheet].paint(*corners, &mut strip),
             }
         }
-        band.finish(pixels);
+        strip.finish(pixels);
     }
 
     fn note(&mut self, bounds: [Vec2; 2], mark: Mark, blend_mode: BlendMode) {
-        let [first, last] = bounds.map(|corner| corner.y as usize / BAND_ROWS);
-        for marks in self.marks_in_band.iter_mut().take(last + 1).skip(first) {
+        let [first, last] = bounds.map(|corner| corner.y as usize / STRIP_ROWS);
+        for marks in self.marks_in_strip.iter_mut().take(last + 1).skip(first) {
             marks.push(self.marks.len() as u32);
         }
         self.marks.push((mark, blend_mode));

@@ -3,21 +3,21 @@
 use fearless_simd::prelude::*;
 use glam::{Mat2, Vec2, Vec4Swizzles};
 
-use super::band::Band;
 use super::lanes::{Block, Lanes, Slope, rest, shaded, share};
+use super::strip::Strip;
 use crate::stage::paint::{Kind, Shape};
 
 /// A length of ribbon whose ends slant by less than this is one piece. Any other is two triangles.
 const STRAIGHT_WITHIN_PX: f32 = 1.5;
 
 #[inline(always)]
-pub fn paint<S: Simd>(shape: &Shape, band: &mut Band<S>) {
+pub fn paint<S: Simd>(shape: &Shape, strip: &mut Strip<S>) {
     match shape.kind() {
-        Kind::Limb => limb(shape, band),
-        Kind::Ribbon => ribbon(shape, band),
-        Kind::Quad => quad(shape, band),
-        Kind::Oval => oval(shape, band),
-        Kind::Glow => glow(shape, band),
+        Kind::Limb => limb(shape, strip),
+        Kind::Ribbon => ribbon(shape, strip),
+        Kind::Quad => quad(shape, strip),
+        Kind::Oval => oval(shape, strip),
+        Kind::Glow => glow(shape, strip),
     }
 }
 
@@ -43,7 +43,7 @@ fn downwards(least: Vec2, most: Vec2) -> Slope {
 }
 
 #[inline(always)]
-fn limb<S: Simd>(shape: &Shape, band: &mut Band<S>) {
+fn limb<S: Simd>(shape: &Shape, strip: &mut Strip<S>) {
     let (a, b, size, bulge) = (shape.ends.xy(), shape.ends.zw(), shape.size, shape.extra.x);
     let (span, margin) = (a.distance(b).max(1e-3), size.z / 2.0);
     let heading = if span > 1e-3 { (b - a) / span } else { Vec2::X };
@@ -51,7 +51,7 @@ fn limb<S: Simd>(shape: &Shape, band: &mut Band<S>) {
     let aside = heading.perp() * (size.x.max(size.y) + bulge + margin);
     let [start, end] = [first, last].map(|along| a + heading * along);
     let (along, across) = (Slope::new(a, heading), Slope::new(a, heading.perp()));
-    band.fill(
+    strip.fill(
         [start - aside, end - aside, end + aside, start + aside],
         #[inline(always)]
         |block: Block<S>| {
@@ -69,7 +69,7 @@ fn limb<S: Simd>(shape: &Shape, band: &mut Band<S>) {
 }
 
 #[inline(always)]
-fn ribbon<S: Simd>(shape: &Shape, band: &mut Band<S>) {
+fn ribbon<S: Simd>(shape: &Shape, strip: &mut Strip<S>) {
     let (a, b, size) = (shape.ends.xy(), shape.ends.zw(), shape.size);
     let Some(heading) = (b - a).try_normalize() else {
         return;
@@ -89,7 +89,7 @@ fn ribbon<S: Simd>(shape: &Shape, band: &mut Band<S>) {
             shape,
             corners,
             [along, Slope::new(a, heading.perp() * stretch)],
-            band,
+            strip,
         );
     }
     let [first, second, third, fourth] = corners;
@@ -116,7 +116,7 @@ fn ribbon<S: Simd>(shape: &Shape, band: &mut Band<S>) {
             shape,
             corners,
             [Slope::new(fourth, per_px.x_axis), across],
-            band,
+            strip,
         );
     }
 }
@@ -126,10 +126,10 @@ fn ribbon_piece<S: Simd>(
     shape: &Shape,
     corners: [Vec2; 4],
     [along, across]: [Slope; 2],
-    band: &mut Band<S>,
+    strip: &mut Strip<S>,
 ) {
     let size = shape.size;
-    band.fill(
+    strip.fill(
         corners,
         #[inline(always)]
         |block: Block<S>| {
@@ -141,7 +141,7 @@ fn ribbon_piece<S: Simd>(
 }
 
 #[inline(always)]
-fn quad<S: Simd>(shape: &Shape, band: &mut Band<S>) {
+fn quad<S: Simd>(shape: &Shape, strip: &mut Strip<S>) {
     let [a, b, c, d] = [
         shape.ends.xy(),
         shape.ends.zw(),
@@ -162,7 +162,7 @@ fn quad<S: Simd>(shape: &Shape, band: &mut Band<S>) {
         a.max(b).max(c).max(d) + margin,
     );
     let down = downwards(least, most);
-    band.fill(
+    strip.fill(
         rectangle(least, most),
         #[inline(always)]
         |block: Block<S>| {
@@ -177,14 +177,14 @@ fn quad<S: Simd>(shape: &Shape, band: &mut Band<S>) {
 }
 
 #[inline(always)]
-fn oval<S: Simd>(shape: &Shape, band: &mut Band<S>) {
+fn oval<S: Simd>(shape: &Shape, strip: &mut Strip<S>) {
     let (centre, radii, softness) = (shape.ends.xy(), shape.ends.zw(), shape.size.z);
     let (least, most) = (
         centre - radii - softness / 2.0,
         centre + radii + softness / 2.0,
     );
     let (squeeze, down) = (radii.recip(), downwards(least, most));
-    band.fill(
+    strip.fill(
         rectangle(least, most),
         #[inline(always)]
         |block: Block<S>| {
@@ -205,13 +205,13 @@ fn oval<S: Simd>(shape: &Shape, band: &mut Band<S>) {
 }
 
 #[inline(always)]
-fn glow<S: Simd>(shape: &Shape, band: &mut Band<S>) {
+fn glow<S: Simd>(shape: &Shape, strip: &mut Strip<S>) {
     let (centre, radii) = (shape.ends.xy(), shape.ends.zw() * 0.9);
     let squeeze = radii.recip();
-    let ink = shaded([shape.inks[0]; 2], Lanes::<S>::splat(band.simd, 0.0));
+    let ink = shaded([shape.inks[0]; 2], Lanes::<S>::splat(strip.simd, 0.0));
     // Farther out it would change no pixel by half a level.
     let seen = radii * (1.0 - (0.5 / 255.0 / 0.45 / shape.inks[0].max_element()).sqrt()).max(0.0);
-    band.fill(
+    strip.fill(
         rectangle(centre - seen, centre + seen),
         #[inline(always)]
         |block: Block<S>| {

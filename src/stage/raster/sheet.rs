@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use glam::{Mat2, UVec2, Vec2, Vec4, Vec4Swizzles};
 
-use super::band::Band;
 use super::lanes::{Block, Inks, Lanes, Pixels, Slope, rest, share};
+use super::strip::Strip;
 use crate::stage::gpu::Canvas;
 
 /// A copy of a sheet's canvas.
@@ -92,7 +92,7 @@ impl PosedSheet {
     }
 
     #[inline(always)]
-    pub(super) fn paint<S: Simd>(&self, corners: [u32; 3], band: &mut Band<S>) {
+    pub(super) fn paint<S: Simd>(&self, corners: [u32; 3], strip: &mut Strip<S>) {
         let vertices = corners.map(|corner| self.vertices[corner as usize]);
         let [a, b, c] = vertices.map(|[corner, _]| corner.xy());
         let per_px = Mat2::from_cols(b - a, c - a).inverse().transpose();
@@ -100,7 +100,7 @@ impl PosedSheet {
         let size = self.texels.size.as_vec2();
         let places = vertices.map(|[corner, _]| corner.zw() * size - 0.5);
         let lights = vertices.map(|[_, light]| light);
-        band.fill(
+        strip.fill(
             [a, b, c, c],
             #[inline(always)]
             |block: Block<S>| {

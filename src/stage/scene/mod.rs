@@ -13,7 +13,7 @@ use crate::config::Config;
 use crate::crowd::PersonView;
 use crate::flock::{BirdView, Dance, FigurePose};
 use crate::model::{Beat, Finale, MAX_STATIONS, Micros, STEP_SECONDS, Seasons, StationId, Stroke};
-use crate::visit::{CircleView, EggView, GuideView, Rooster};
+use crate::visit::{CircleView, EggView, GuideView, RoostingBird};
 use crate::world::World;
 pub use effect_state::{EffectState, Mark, StationEffects};
 pub use livery::{colour_of, livery};
@@ -38,7 +38,7 @@ pub struct Scene {
     pub(super) blossom: f32,
     pub(super) guides: Vec<GuideView>,
     pub(super) eggs: [EggView; MAX_STATIONS],
-    pub(super) roost: Vec<Rooster>,
+    pub(super) roost: Vec<RoostingBird>,
     /// By station: the way round which its flock flies.
     pub(super) rings: [[Vec3; 6]; MAX_STATIONS],
     pub(super) circle: CircleView,

@@ -13,7 +13,7 @@ use super::visitor::Visitor;
 use crate::model::{Act, MAX_STATIONS, Micros, Rng, StationId, TapKind, rng_for};
 use egg::Egg;
 pub use egg::EggView;
-pub use roost::{PERCHES, Perched, Roost, Rooster};
+pub use roost::{PERCHES, Perched, Roost, RoostingBird};
 
 pub struct Hatchery {
     pub roost: Roost,

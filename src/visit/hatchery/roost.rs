@@ -24,7 +24,7 @@ pub struct Perched {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Rooster {
+pub struct RoostingBird {
     pub perched: Perched,
     /// Unless that was before the show began.
     pub hatched_at: Option<Micros>,
@@ -39,7 +39,7 @@ pub struct Rooster {
 #[derive(Default)]
 pub struct Roost {
     /// The oldest first.
-    pub birds: Vec<Rooster>,
+    pub birds: Vec<RoostingBird>,
     next_song: Option<Micros>,
 }
 
@@ -63,7 +63,7 @@ impl Roost {
         self.staying().count()
     }
 
-    fn staying(&self) -> impl DoubleEndedIterator<Item = &Rooster> {
+    fn staying(&self) -> impl DoubleEndedIterator<Item = &RoostingBird> {
         self.birds.iter().filter(|it| !it.is_leaving)
     }
 
@@ -83,7 +83,7 @@ impl Roost {
 
     fn seat(&mut self, perched: Perched, hatched_at: Option<Micros>, is_the_demos: bool) {
         self.send_away(|it| it.perched.perch == perched.perch);
-        self.birds.push(Rooster {
+        self.birds.push(RoostingBird {
             perched,
             hatched_at,
             sang_at: None,
@@ -101,7 +101,7 @@ impl Roost {
         self.send_away(|it| it.is_the_demos);
     }
 
-    fn send_away(&mut self, goes: impl Fn(&Rooster) -> bool) {
+    fn send_away(&mut self, goes: impl Fn(&RoostingBird) -> bool) {
         (self.birds.iter_mut()).for_each(|it| it.is_leaving |= goes(it));
     }
 

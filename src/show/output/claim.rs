@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::Failure;
-use super::output_kind::OutputKind;
+use super::kind::OutputKind;
 use crate::config::{move_aside, stage_write};
 use crate::model::Fault;
+use crate::show::Failure;
 
 /// Windows tells of any program that holds a file, such as a spreadsheet.
 const RIVAL: &str = if cfg!(windows) {

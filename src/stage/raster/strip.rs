@@ -7,6 +7,9 @@ use glam::{Vec2, Vec4};
 
 use super::lanes::{BLOCK_WIDTH, Block, Inks, Lanes, Pixels, SHIFTS, channel, rest};
 
+/// In levels. It hides the steps in a faint glow, and is too little to change a whole level.
+const DITHER: f32 = 0.6;
+
 /// How ink is laid on.
 #[derive(Clone, Copy, Default)]
 pub struct BlendMode {
@@ -16,8 +19,8 @@ pub struct BlendMode {
     pub is_shadow: bool,
 }
 
-/// The images begin at the band's first row, and go on for a block past its last pixel.
-pub struct Band<'a, S: Simd> {
+/// The images begin at the strip's first row, and go on for a block past its last pixel.
+pub struct Strip<'a, S: Simd> {
     pub simd: S,
     width: usize,
     rows: Range<usize>,
@@ -29,7 +32,7 @@ pub struct Band<'a, S: Simd> {
     pub blend_mode: BlendMode,
 }
 
-impl<'a, S: Simd> Band<'a, S> {
+impl<'a, S: Simd> Strip<'a, S> {
     const BLOCK_ROWS: usize = Lanes::<S>::LEN / BLOCK_WIDTH;
 
     /// Begins as a copy of the static layer.
@@ -44,7 +47,7 @@ impl<'a, S: Simd> Band<'a, S> {
             width.div_ceil(BLOCK_WIDTH),
             rows.len().div_ceil(Self::BLOCK_ROWS),
         ];
-        let mut band = Self {
+        let mut strip = Self {
             first_block: Block {
                 x: Lanes::<S>::from_fn(simd, |lane| (lane % BLOCK_WIDTH) as f32 + 0.5),
                 y: Lanes::<S>::from_fn(simd, |lane| (rows.start + lane / BLOCK_WIDTH) as f32 + 0.5),
@@ -59,10 +62,10 @@ impl<'a, S: Simd> Band<'a, S> {
         };
         for row in 0..size[1] {
             for column in 0..size[0] {
-                band.colours.push(band.unshaded([column, row]));
+                strip.colours.push(strip.unshaded([column, row]));
             }
         }
-        band
+        strip
     }
 
     /// `ink_at` gives a block's ink and how much it covers. Two shapes that share a side share no pixel.
@@ -146,14 +149,14 @@ impl<'a, S: Simd> Band<'a, S> {
     /// Rounds the colours to pixels, with the dither of `prelude.glsl`. What was not painted on stays as it was.
     #[inline(always)]
     pub fn finish(self, frame: &mut [u32]) {
-        let strips = frame.chunks_mut(Self::BLOCK_ROWS * self.width);
+        let block_rows = frame.chunks_mut(Self::BLOCK_ROWS * self.width);
         let rows = self.colours.chunks(self.width.div_ceil(BLOCK_WIDTH));
         let Block { x: first_x, mut y } = self.first_block;
-        for (strip, colours) in strips.zip(rows) {
+        for (pixel_rows, colours) in block_rows.zip(rows) {
             let mut x = first_x;
             for (colour, left) in colours.iter().zip((0..).step_by(BLOCK_WIDTH)) {
                 let grain = x.mul_add(0.067_110_56, y * 0.005_837_15).fract() * 52.982_918;
-                let rounding = grain.fract().mul_add(0.98, 0.01);
+                let rounding = grain.fract().mul_add(DITHER, 0.5 - DITHER / 2.0);
                 let mut pixels = Pixels::<S>::splat(self.simd, 255 << SHIFTS[3]);
                 for (level, shift) in colour.iter().zip(SHIFTS) {
                     pixels |= level
@@ -166,7 +169,7 @@ impl<'a, S: Simd> Band<'a, S> {
                 let is_whole = left + BLOCK_WIDTH <= self.width;
                 for line in 0..Self::BLOCK_ROWS {
                     let from = &pixels.as_slice()[line * BLOCK_WIDTH..][..BLOCK_WIDTH];
-                    match strip.get_mut(line * self.width + left..(line + 1) * self.width) {
+                    match pixel_rows.get_mut(line * self.width + left..(line + 1) * self.width) {
                         Some(to) if is_whole => to[..BLOCK_WIDTH].copy_from_slice(from),
                         Some(to) => to.iter_mut().zip(from).for_each(|(to, from)| *to = *from),
                         None => {}
@@ -238,16 +241,16 @@ mod tests {
     const WIDTH: usize = 23;
     const ROWS: Range<usize> = 2..17;
 
-    /// The band after each shape has added one level of blue, with the smallest blocks and the largest.
+    /// The strip after each shape has added one level of blue, with the smallest blocks and the largest.
     fn painted(static_layer: &[u32], shapes: &[[Vec2; 4]]) -> Vec<u32> {
         fn with<S: Simd>(simd: S, static_layer: &[u32], shapes: &[[Vec2; 4]]) -> Vec<u32> {
-            let mut band = Band::new(simd, WIDTH, ROWS, [static_layer, &[]]);
+            let mut strip = Strip::new(simd, WIDTH, ROWS, [static_layer, &[]]);
             let one_level = [0.0, 0.0, 1.0 / 255.0, 0.0].map(|it| Lanes::<S>::splat(simd, it));
             for corners in shapes {
-                band.fill(*corners, |_| (one_level, Lanes::<S>::splat(simd, 1.0)));
+                strip.fill(*corners, |_| (one_level, Lanes::<S>::splat(simd, 1.0)));
             }
             let mut frame = vec![0; WIDTH * ROWS.len()];
-            band.finish(&mut frame);
+            strip.finish(&mut frame);
             frame
         }
         [Level::baseline(), Level::new()]

@@ -23,12 +23,12 @@ struct TapTest {
 }
 
 #[derive(Default)]
-pub struct Tapping {
+pub struct TimingPage {
     trial: Option<TapTest>,
     conclusion: Option<Conclusion>,
 }
 
-impl Tapping {
+impl TimingPage {
     pub fn listen(&mut self, show: &Show, report: &Report, frame: &FrameInfo, draft: &mut Config) {
         let Some(trial) = &mut self.trial else { return };
         for stroke in frame

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Failure, Output};
+use super::Output;
+use crate::show::Failure;
 
 pub struct CsvOutput {
     path: PathBuf,
@@ -51,9 +52,9 @@ pub fn as_text(cell: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::show::claim::Claim;
     use crate::show::output::Destination;
-    use crate::show::output_kind::OutputKind;
+    use crate::show::output::claim::Claim;
+    use crate::show::output::kind::OutputKind;
 
     #[test]
     fn a_species_name_stays_one_cell_of_text_in_a_spreadsheet() {

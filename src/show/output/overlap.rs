@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{RunOptions, Settings};
 use crate::config::destination;
 use crate::devices::speakers::drums_in;
 use crate::model::Fault;
+use crate::show::{RunOptions, Settings};
 use crate::upkeep::{default_config_path, kept_paths};
 
 /// `outputs` are those beside the trace, each with its flag.

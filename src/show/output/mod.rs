@@ -1,11 +1,16 @@
 //! Where results are written: a file, or standard output.
 
+pub mod claim;
+pub mod csv_file;
+pub mod kind;
+pub mod overlap;
+
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::Failure;
-use super::claim::{Claim, Replacements};
-use super::output_kind::OutputKind;
+use claim::{Claim, Replacements};
+use kind::OutputKind;
 
 /// An output that has not been touched yet.
 pub enum Destination {
