@@ -24,6 +24,20 @@ const REACH: f32 = 0.513;
 const TOUCHING_M2: f32 = 1e-8;
 const NOBODY: f32 = f32::MAX;
 
+/// Puts each of these pairs of places in order, one after another.
+macro_rules! order {
+    ($row:ident: $($low:literal $high:literal),+) => {
+        $(($row[$low], $row[$high]) = ordered($row[$low], $row[$high]);)+
+    };
+}
+
+#[inline(always)]
+fn ordered<S: Simd>(one: f32x8<S>, other: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    // Floats that are not negative sort as their bits do, and whole numbers sort faster.
+    let (one, other) = (one.bitcast::<i32x8<S>>(), other.bitcast::<i32x8<S>>());
+    (one.min(other).bitcast(), one.max(other).bitcast())
+}
+
 pub struct Search<'a, S: Simd> {
     simd: S,
     tree: &'a KdTree,
@@ -66,7 +80,7 @@ impl<'a, S: Simd> Search<'a, S> {
             self.load(&lanes[1]),
             self.load(&lanes[2]),
         ];
-        (self.best, self.opened_count) = ([self.splat(NOBODY); NEAREST], 0);
+        self.opened_count = 0;
         self.open::<true>(leaf);
 
         // Climb from the leaf, looking into the branches beside the way, nearest kin first.
@@ -157,23 +171,29 @@ impl<'a, S: Simd> Search<'a, S> {
         self.opened[self.opened_count % MOST_LEAVES] = leaf as u32;
         self.opened_count += 1;
 
-        let ([x, y, z], mut best) = (self.birds, self.best);
-        for point in self.tree.leaf(leaf) {
+        let [x, y, z] = self.birds;
+        let mut offers = [self.splat(NOBODY); WIDTH];
+        for (offer, point) in offers.iter_mut().zip(self.tree.leaf(leaf)) {
             let point: &[f32; 4] = point.as_ref();
             let (dx, dy, dz) = (x - point[0], y - point[1], z - point[2]);
-            let mut candidate =
-                f32x8::from_bits(((dx * dx + dy * dy + dz * dz).to_bits() & !TAG_BITS) | tag);
+            *offer = f32x8::from_bits(((dx * dx + dy * dy + dz * dz).to_bits() & !TAG_BITS) | tag);
             if OWN {
                 let lanes = u32x8::load_array(self.simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-                candidate = lanes.simd_eq(tag).select(self.splat(NOBODY), candidate);
-            }
-            for kept in &mut best {
-                // Floats that are not negative sort as their bits do, and whole numbers sort faster.
-                let (one, other) = (kept.bitcast::<i32x8<S>>(), candidate.bitcast::<i32x8<S>>());
-                (*kept, candidate) = (one.min(other).bitcast(), one.max(other).bitcast());
+                *offer = lanes.simd_eq(tag).select(self.splat(NOBODY), *offer);
             }
             tag += u32x8::splat(self.simd, 1);
         }
+        // The shortest sorting network for eight.
+        order!(offers: 0 2, 1 3, 4 6, 5 7, 0 4, 1 5, 2 6, 3 7, 0 1, 2 3, 4 5, 6 7, 2 4, 3 5, 1 4, 3 6, 1 2, 3 4, 5 6);
+        if OWN {
+            return self.best.copy_from_slice(&offers[..NEAREST]);
+        }
+        // The lesser of a rising and a falling row are the nearest seven, and a bitonic merge sorts them.
+        let mut best = self.best;
+        for (rank, kept) in best.iter_mut().enumerate() {
+            *kept = ordered(*kept, offers[NEAREST - 1 - rank]).0;
+        }
+        order!(best: 0 4, 1 5, 2 6, 0 2, 3 5, 4 6, 1 2, 3 4, 5 6);
         self.best = best;
     }
 
