@@ -21,7 +21,7 @@ use crate::show::output::kind::OutputKind;
 /// From ffmpeg 7.1 only a filter can name the colours.
 const PICTURE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,\
     setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
-    -c:v libx264 -preset fast -crf 19 picture.mp4";
+    -c:v libx264 -preset veryfast -crf 17 picture.mp4";
 const JOINED: &str = "-c:v copy -c:a aac -b:a 192k -af apad -movflags +faststart film.mp4";
 
 pub struct Video {
