@@ -8,7 +8,7 @@ use glam::{Vec2, Vec4};
 use super::lanes::{BLOCK_WIDTH, Block, Inks, Lanes, Pixels, SHIFTS, channel, rest};
 
 /// In levels. It hides the steps in a faint glow, and is too little to change a whole level.
-const DITHER: f32 = 0.6;
+const DITHER: f32 = 0.98;
 
 /// How ink is laid on.
 #[derive(Clone, Copy, Default)]

@@ -67,7 +67,7 @@ fn our_raster_and_a_graphics_card_paint_the_same_picture_in_every_view() {
     // Only birds differ by much: at their edges, and in the shading of wings.
     let one_bird = "[flock]\nbirds = 1\nmax_birds = 1\n";
     for (level, config, size, most) in [
-        ("low", one_bird, "640x360", 0.2),
+        ("low", one_bird, "640x360", 0.25),
         ("high", one_bird, "641x361", 0.3),
         ("high", "", "640x360", 0.8),
         ("low", "", "300x533", 1.2),

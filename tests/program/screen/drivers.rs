@@ -40,6 +40,42 @@ fn the_live_picture_without_a_graphics_card_is_as_sharp_as_a_film() {
 }
 
 #[test]
+fn new_scenery_comes_over_many_frames_and_is_that_of_a_fresh_start() {
+    let hall = Hall::new();
+    let wanted = at("lowest", "tree.seed = 8\n");
+    hall.write("wanted.toml", &wanted);
+    hall.write(
+        "hall.toml",
+        at(
+            "medium",
+            "stations = [{ at = [0, -6] }]\n[picture]\nview = 'table'\n",
+        ),
+    );
+    // The keys are those of a station that the old scenery lacks. The table's corners are black.
+    let script = format!(
+        r#"{SCREEN}open --fullscreen --config hall.toml 2> messages; await has_size 1024x768; drawn 5
+        is_wall() {{ import -window root png24:live.png; convert live.png -crop 20x20+0+0 -format '%[fx:mean>0.02]' info: | grep -q 1; }}
+        cp wanted.toml hall.toml; await grep -q 'edit applies' messages; before=$(frames); xdotool key k l
+        await is_wall; echo $(($(frames) - before)); finish"#
+    );
+    let frames: u32 = hall
+        .on_screen(&["with-x.sh"], &script)
+        .trim()
+        .parse()
+        .unwrap();
+    assert!(frames > 8, "{frames}");
+    let crown = |frame: Frame| frame.part(0.25..0.75, 0.25..0.5);
+    let seen = crown(Frame::read(&hall.path("live.png")));
+    let [same, other] = [wanted, at("lowest", "")].map(|config| {
+        difference(
+            &seen,
+            &crown(still(&hall, &config, "--size 1024x768 --from 8")),
+        )
+    });
+    assert!(same < 0.3 * other, "{same}, {other}");
+}
+
+#[test]
 fn a_window_too_large_for_the_driver_is_stretched_and_not_black() {
     // The first limit is asked for, and the second shows only as a broken framebuffer.
     for (quirk, cause) in [
