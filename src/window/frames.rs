@@ -20,7 +20,7 @@ use crate::patchbay::{KeyPress, stroke_on};
 use crate::setup::{FrameInfo, Overlay, PinPrompt, SetUp, UndoHistory};
 use crate::show::Failure;
 use crate::show::live::{self, Show, Startup};
-use crate::stage::{FrameParams, Renderer, Stage};
+use crate::stage::{FrameParams, Renderer, Stage, TextShaper};
 use crate::upkeep::{Alarm, own_pin};
 
 /// After hours there is nothing to see, so the computer may rest.
@@ -92,6 +92,7 @@ pub fn run(display: Display, startup: Startup) -> Result<(), Failure> {
             if Renderer::in_use().is_software() {
                 lower_render_priority();
             }
+            TextShaper::list_fonts_ahead();
             let shutdown = window.show.shutdown.clone();
             on_display_lost(move || {
                 if let Err(fault) = shutdown.run() {

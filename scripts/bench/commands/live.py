@@ -24,6 +24,8 @@ class Show:
         self.keys = {**hall.settings(scale), "web": f"{{ enabled = true, listen = '{HOST}:{self.port}' }}", "finale.enabled": "false"}
         self.edit({"picture.season": "'spring'"})
         hall.write_records(folder, scale)
+        side = round(800 * scale**0.5)
+        subprocess.run(["convert", "-size", f"{side}x{side}", "gradient:gold-teal", "png24:logo.png"], cwd=folder, check=True)
         self.began = time.monotonic()
         environment = {**hall.environment(folder), "GL_TIMES": str(self.times), "GL_HERTZ": "60"}
         self.process = subprocess.Popen([hall.PROGRAM, "--demo", "--config", self.config], env=environment, stderr=subprocess.DEVNULL)
@@ -67,6 +69,8 @@ def figures(show: Show) -> dict[str, str]:
         "nothing": lambda: None,
         "the volume": partial(show.edit, {"sound.volume": "0.5"}),
         "the caption": partial(show.edit, {"picture.caption": show.keys["picture.caption"].replace("Play", "Beat")}),
+        "a caption in Chinese": partial(show.edit, {"picture.caption": "'敲一敲鼓，鸟儿就会从大树里飞到你身边'"}),
+        "a logo": partial(show.edit, {"picture.logo": "'logo.png'"}),
         "a preset": partial(show.ask, "POST", "/preset?name=Hour%200"),
         "its end": partial(show.ask, "POST", "/preset?name="),
         "the season": partial(show.edit, {"picture.season": "'winter'"}),

@@ -1,5 +1,7 @@
 //! Sets words in any script: in the built-in font, and where that has no letter, in the system's.
 
+use std::sync::{Arc, LazyLock};
+
 use cosmic_text::{
     Align, Attrs, Buffer, Color, Family, FontSystem, Metrics, Shaping, SwashCache, Wrap, fontdb,
 };
@@ -21,6 +23,18 @@ const TRIAL_EM_PX: f32 = 16.0;
 const KEYCAP: char = '\u{20E3}';
 const AS_EMOJI: char = '\u{FE0F}';
 
+static ALL_FONTS: LazyLock<fontdb::Database> = LazyLock::new(|| {
+    let mut fonts = built_in_font();
+    fonts.load_system_fonts();
+    fonts
+});
+
+fn built_in_font() -> fontdb::Database {
+    let mut fonts = fontdb::Database::new();
+    fonts.load_font_source(fontdb::Source::Binary(Arc::new(FONT)));
+    fonts
+}
+
 /// A file of one or more fonts, and which of them is meant.
 pub struct Face {
     pub name: String,
@@ -37,10 +51,8 @@ pub struct TextShaper {
 
 impl Default for TextShaper {
     fn default() -> Self {
-        let mut fonts = fontdb::Database::new();
-        fonts.load_font_source(fontdb::Source::Binary(std::sync::Arc::new(FONT)));
         Self {
-            fonts: FontSystem::new_with_locale_and_db(String::new(), fonts),
+            fonts: FontSystem::new_with_locale_and_db(String::new(), built_in_font()),
             has_system_fonts: false,
             language: sys_locale::get_locale().unwrap_or_default(),
         }
@@ -48,6 +60,11 @@ impl Default for TextShaper {
 }
 
 impl TextShaper {
+    /// Lists the system's fonts on another thread, so that no frame has to wait for that.
+    pub fn list_fonts_ahead() {
+        drop(std::thread::Builder::new().spawn(|| LazyLock::force(&ALL_FONTS)));
+    }
+
     /// The first letter of `text` that no font has.
     pub fn missing(&mut self, text: &str) -> Option<char> {
         let missing = first_missing(&self.shape(text, TRIAL_EM_PX));
@@ -178,7 +195,7 @@ impl TextShaper {
         buffer.shape_until_scroll(&mut self.fonts, false);
         let needs_more = first_missing(&buffer).is_some() || text.contains([KEYCAP, AS_EMOJI]);
         if needs_more && !std::mem::replace(&mut self.has_system_fonts, true) {
-            self.fonts.db_mut().load_system_fonts();
+            self.fonts = FontSystem::new_with_locale_and_db(locale.to_owned(), ALL_FONTS.clone());
             return self.shape(text, em_px);
         }
         buffer
