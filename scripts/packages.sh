@@ -11,7 +11,7 @@ declare -A groups=(
     x11-xkb-utils xserver-xorg-core xserver-xorg-video-dummy udev fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
     dbus dbus-tests libfaketime sway xwayland
     curl chromium chromium-driver python3-selenium nginx-light openssl zbar-tools"
-  [benches]="python3-venv jackd2 libjack-jackd2-dev aubio-tools"
+  [benches]="time python3-venv jackd2 libjack-jackd2-dev aubio-tools"
   [kits]="hydrogen-data hydrogen-drumkits fluidsynth avldrums.lv2-soundfont musescore-general-soundfont-small ktuberling-data
     neverball-common"
   [package]="help2man"

@@ -98,3 +98,16 @@ XDG_CONFIG_HOME=$work XDG_DATA_HOME=$work SIZE=1920x1080 scripts/rigs/with-x.sh 
   (cd "$XDG_DATA_HOME" && touch config.toml && exec "$0" --config config.toml --setup --quit-after 14) & sleep 6
   xdotool mousemove 150 213 sleep 1 click 1 sleep 1 mousemove 1500 300 sleep 1
   import -window root -resize 1280x720 -quality 90 docs/pictures/set-up.jpg; wait' "$WORLDTREE"
+
+PYTHONPATH=scripts/rigs /usr/bin/python3 -B - "$(scripts/browser.sh "$work/site")" "$work/browser.png" <<'END'
+import sys, time
+from pathlib import Path
+from chromium import Chromium
+
+with Chromium(sys.argv[1]) as browser:
+    browser.resize(1280, 720)
+    browser.open("demo")
+    time.sleep(24)
+    browser.screenshot(Path(sys.argv[2]))
+END
+convert "$work/browser.png" -quality 90 docs/pictures/browser.jpg

@@ -26,7 +26,7 @@ ALLOWED_GROWTH = 1.02
 CONTROLS = {10: "/preset?name=Hour%200", 25: "/preset?name=", 40: "/game?name=rumble", 60: "/finale", 110: "/report"}
 PAGES = ("/report", "/status")
 EDIT_AT_S = 5
-MARKS = ('"source":"osc"', '"event":"finale"', '"event":"hatch"')
+MARKS = ('"source":"osc"', '"finale","step":"begins"', '"event":"hatch"')
 WITHOUT_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 

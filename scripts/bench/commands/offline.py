@@ -1,6 +1,5 @@
 """Times each command that ends by itself. The memory is that of its largest process."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -27,14 +26,13 @@ def write_inputs(folder: Path, scale: int) -> None:
 
 def measure(folder: Path, arguments: str) -> str:
     began = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as said:
-        command = subprocess.Popen([hall.PROGRAM, *arguments.split()], cwd=folder, env=hall.environment(folder), stdout=subprocess.DEVNULL, stderr=said)
-        _, status, usage = os.wait4(command.pid, 0)
-        # `doctor` fails on a computer with no MIDI.
-        if status and not arguments.startswith("doctor"):
-            said.seek(0)
-            sys.exit(f"{arguments}: {said.read()}")
-    return f"{time.perf_counter() - began:.2f} s {usage.ru_maxrss / 1024:4.0f} MB"
+    # A child of this script would count the script's own memory too.
+    timed = ["/usr/bin/time", "--format", "%M", hall.PROGRAM, *arguments.split()]
+    ran = subprocess.run(timed, cwd=folder, env=hall.environment(folder), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
+    # `doctor` fails on a computer with no MIDI.
+    if ran.returncode and not arguments.startswith("doctor"):
+        sys.exit(f"{arguments}: {ran.stderr}")
+    return f"{time.perf_counter() - began:.2f} s {int(ran.stderr.split()[-1]) / 1024:4.0f} MB"
 
 
 def column(scale: int) -> dict[str, str]:
