@@ -96,7 +96,7 @@ montage "$work"/words/*.png -crop 1200x170+360+0 +repage -tile 2x -geometry 600x
 # shellcheck disable=SC2016 # The inner shell expands it.
 XDG_CONFIG_HOME=$work XDG_DATA_HOME=$work SIZE=1920x1080 scripts/rigs/with-x.sh scripts/rigs/with-pulse.sh bash -c '
   (cd "$XDG_DATA_HOME" && touch config.toml && exec "$0" --config config.toml --setup --quit-after 14) & sleep 6
-  xdotool mousemove 150 213 sleep 1 click 1 sleep 1 mousemove 1500 300 sleep 1
+  xdotool mousemove 150 182 sleep 1 click 1 sleep 1 mousemove 1500 300 sleep 1
   import -window root -resize 1280x720 -quality 90 docs/pictures/set-up.jpg; wait' "$WORLDTREE"
 
 PYTHONPATH=scripts/rigs /usr/bin/python3 -B - "$(scripts/browser.sh "$work/site")" "$work/browser.png" <<'END'

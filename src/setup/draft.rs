@@ -70,7 +70,7 @@ impl Draft {
     }
 
     /// Accepts what the pages have changed, or takes it back. While the technician `is_holding`
-    /// something, a change that would stall the picture waits. Returns whether one was refused.
+    /// something, a change that restarts a part of the world or loads a file waits. Returns whether one was refused.
     pub fn settle(&mut self, gesture: u64, is_holding: bool, show: &impl ShowLink) -> bool {
         if self.is_loading() {
             return self.await_loading(Duration::ZERO, show);

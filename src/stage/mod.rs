@@ -28,7 +28,6 @@ use crate::model::{Fault, Micros, StationId};
 use crate::visit::OwnBird;
 pub use compositor::ScreenMapping;
 use compositor::{Fade, FittedScenery, PostProcess, Projection, RenderTargets, Scenery};
-use drums::Drum;
 pub use gpu::Renderer;
 use gpu::{Canvas, Pacer, Sliced, Target};
 use paint::{Emblem, Emblems};
@@ -50,6 +49,7 @@ pub struct Stage {
     shown_quality: Quality,
     /// After an edit, or for a level with other wind. It is made while the old one is still shown.
     coming: Option<Sliced<Result<(FittedScenery, Quality), Fault>>>,
+    /// Whether the scenery that is shown is that of an earlier config.
     is_outdated: bool,
     last_rebuild: Result<(), Fault>,
     post_process: PostProcess,
@@ -95,14 +95,17 @@ impl Stage {
     /// Takes up an edit. New scenery is made over the next frames, in about a second.
     pub fn adjust(&mut self, config: &Config) {
         let old = std::mem::replace(&mut self.config, config.clone());
-        (self.shown.scenery.drums, self.emblems) = (Drum::all(config), Emblem::all(config));
+        self.emblems = Emblem::all(config);
+        self.shown.scenery.adjust(config);
         if old.picture.caption != config.picture.caption {
             self.lettering.set_captions(&config.picture);
         }
         if (old.stations.iter().map(|it| &it.name)).ne(config.stations.iter().map(|it| &it.name)) {
             self.lettering.set_names(&config.stations);
         }
-        self.is_outdated |= Self::is_outdated_by(&old, config);
+        if Self::is_outdated_by(&old, config) {
+            (self.is_outdated, self.coming) = (true, None);
+        }
     }
 
     /// With a fault, the old scenery has stayed.
@@ -178,7 +181,7 @@ impl Stage {
             self.governor.observe(frame_time);
         }
         let window = Target::window();
-        self.rebuild(scene, params, window.size);
+        self.rebuild((scene, params), window.size, frame_time);
         self.paint(
             (scene, params),
             self.shown_quality,
@@ -190,17 +193,23 @@ impl Stage {
     }
 
     /// Does this frame's share of making new scenery, and shows it once it is whole.
-    fn rebuild(&mut self, scene: &Scene, params: &FrameParams, size: UVec2) {
+    fn rebuild(
+        &mut self,
+        (scene, params): (&Scene, &FrameParams),
+        size: UVec2,
+        frame_time: Micros,
+    ) {
         let quality = self.wanted_quality();
         let detail = Detail::of(quality);
         // Targets of another size are replaced at once, with whatever wind is wanted.
-        let has_right_wind = (self.shown.fitted.as_ref())
-            .is_none_or(|it| it.has_wind == detail.wind || it.wanted != size);
+        let has_right_wind = Detail::of(self.shown_quality).wind == detail.wind
+            || (self.shown.fitted.as_ref()).is_none_or(|it| it.wanted != size);
         if has_right_wind {
             self.shown_quality = quality;
         }
-        let needs_wind = !has_right_wind && self.coming.is_none() && self.last_rebuild.is_ok();
-        if std::mem::take(&mut self.is_outdated) || needs_wind {
+        if !self.is_outdated && (has_right_wind || self.last_rebuild.is_err()) {
+            self.coming = None;
+        } else if self.coming.is_none() {
             let (config, scene, time) = (self.config.clone(), scene.clone(), params.time);
             self.coming = Some(Sliced::new(async move |pacer| {
                 let (emblems, calm) = (&Emblem::all(&config), f32::from(config.picture.calm));
@@ -217,11 +226,11 @@ impl Stage {
                 ))
             }));
         }
-        if let Some(Poll::Ready(made)) = self.coming.as_mut().map(Sliced::advance) {
-            self.coming = None;
+        if let Some(Poll::Ready(made)) = self.coming.as_mut().map(|it| it.advance(frame_time)) {
+            (self.is_outdated, self.coming) = (false, None);
             self.last_rebuild = made.map(|(made, its_quality)| {
-                (self.shown, self.shown_quality) = (made, its_quality);
-                self.shown.scenery.drums = Drum::all(&self.config);
+                self.shown.give_way_to(made);
+                self.shown_quality = its_quality;
             });
         }
     }

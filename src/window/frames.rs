@@ -228,7 +228,12 @@ impl Window {
             self.find_pin();
         }
         self.stage.adjust(&self.config);
-        if old.stations != self.config.stations {
+        if (old.stations.iter().map(|it| &it.keys)).ne(self
+            .config
+            .stations
+            .iter()
+            .map(|it| &it.keys))
+        {
             self.label_keys();
         }
         self.font_alarm.set(self.stage.missing_fonts());

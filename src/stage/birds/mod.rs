@@ -75,6 +75,10 @@ impl Birds {
         })
     }
 
+    pub fn adjust(&mut self, config: &Config) {
+        self.kinds = config.species.iter().map(SpeciesLook::of).collect();
+    }
+
     /// Comes before the two calls of `pose`.
     pub fn ready(
         &mut self,

@@ -2,11 +2,12 @@
 
 use glam::UVec2;
 
+use super::sweep::Sweep;
 use super::{FittedTargets, Scenery};
 use crate::config::Config;
 use crate::model::Fault;
 use crate::stage::drums::Drum;
-use crate::stage::gpu::Pacer;
+use crate::stage::gpu::{Pacer, Renderer};
 use crate::stage::view::{FrameInputs, Framing};
 
 pub struct FittedScenery {
@@ -42,6 +43,19 @@ impl FittedScenery {
             new.scenery.renew(targets, &context, pacer).await;
         }
         Ok(new)
+    }
+
+    pub fn give_way_to(&mut self, mut new: Self) {
+        // A drum may be in the technician's hand.
+        new.scenery.drums = std::mem::take(&mut self.scenery.drums);
+        // The driver may have room for them once the old ones are gone.
+        new.fitted.take_if(|it| it.shortfall.is_some());
+        // The static layer is as old as the rebuild, and a graphics card renews it whole in no time.
+        let targets = new.fitted.as_mut().and_then(|it| it.targets.as_mut());
+        if let Some(targets) = targets.filter(|_| !Renderer::in_use().is_software()) {
+            targets.static_layer_sweep = Sweep::default();
+        }
+        *self = new;
     }
 
     /// Makes new render targets, unless the present ones are for this size and wind.

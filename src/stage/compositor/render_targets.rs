@@ -66,7 +66,7 @@ impl RenderTargets {
             canvas
         };
         let raster = match Renderer::in_use().shares_our_pixels() {
-            true => Some(pacer.aside(move || Raster::new(size)).await),
+            true => Some(pacer.aside(move || Raster::new(size)).await?),
             false => None,
         };
         Ok(Self {

@@ -74,7 +74,7 @@ impl Scenery {
             let tree = Tree::new(&own_config);
             (OwnBirds::new(&tree), tree, Furniture::new(&own_config))
         });
-        let (own_birds, tree, furniture) = grown.await;
+        let (own_birds, tree, furniture) = grown.await?;
         Ok(Self {
             own_birds,
             birds: Birds::new(config)?,
@@ -88,6 +88,12 @@ impl Scenery {
             figures: Vec::new(),
             standing: Vec::new(),
         })
+    }
+
+    /// Takes up what the scene of an edit needs at once: its drums, and its species.
+    pub fn adjust(&mut self, config: &Config) {
+        self.drums = Drum::all(config);
+        self.birds.adjust(config);
     }
 
     pub async fn targets(

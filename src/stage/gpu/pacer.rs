@@ -10,34 +10,42 @@ use std::task::{Context, Poll, Waker};
 use macroquad::miniquad::{date, gl};
 
 use super::context::with_gl;
+use crate::model::{Fault, Micros};
 
-/// Work goes on for this long in each frame, and then to its next pause.
-const SLICE_S: f64 = 0.003;
+/// Work goes on for this share of a frame, and then to its next pause. The limits keep it within a
+/// refresh, and from lasting long where frames are slow.
+const SHARE_OF_A_FRAME: f64 = 0.2;
+const SLICE_S: (f64, f64) = (0.003, 0.01);
+
+/// When this frame's slice began, and when it ends.
+type Slice = Rc<Cell<[f64; 2]>>;
 
 /// Work that is done in slices.
 pub struct Sliced<T> {
     work: Pin<Box<dyn Future<Output = T>>>,
-    slice_began: Rc<Cell<f64>>,
+    slice: Slice,
 }
 
 impl<T> Sliced<T> {
     pub fn new<Work: Future<Output = T> + 'static>(work: impl FnOnce(Pacer) -> Work) -> Self {
-        let slice_began = Rc::<Cell<f64>>::default();
+        let slice = Slice::default();
         Self {
-            work: Box::pin(work(Pacer(Some(Rc::clone(&slice_began))))),
-            slice_began,
+            work: Box::pin(work(Pacer(Some(Rc::clone(&slice))))),
+            slice,
         }
     }
 
     /// Does one slice, and returns the result after the last.
-    pub fn advance(&mut self) -> Poll<T> {
-        self.slice_began.set(date::now());
+    pub fn advance(&mut self, frame_time: Micros) -> Poll<T> {
+        let (now, length) = (date::now(), SHARE_OF_A_FRAME * frame_time.seconds());
+        self.slice
+            .set([now, now + length.clamp(SLICE_S.0, SLICE_S.1)]);
         (self.work.as_mut()).poll(&mut Context::from_waker(Waker::noop()))
     }
 }
 
 /// Tells work when to stop for this frame, if it is done in slices.
-pub struct Pacer(Option<Rc<Cell<f64>>>);
+pub struct Pacer(Option<Slice>);
 
 impl Pacer {
     /// Does all the work now.
@@ -50,11 +58,13 @@ impl Pacer {
 
     /// Waits for the next frame if this slice is over. It must not be called while a target is painted.
     pub async fn pause(&self) {
-        let Some(slice_began) = &self.0 else { return };
+        let Some(slice) = &self.0 else { return };
         // The driver has only taken the orders so far.
         // SAFETY: the context is current.
         with_gl(|_| unsafe { gl::glFinish() });
-        let mut is_over = !(0.0..SLICE_S).contains(&(date::now() - slice_began.get()));
+        // This clock can be set back.
+        let [began, ends] = slice.get();
+        let mut is_over = !(began..ends).contains(&date::now());
         wait_while(|| std::mem::take(&mut is_over)).await;
     }
 
@@ -74,15 +84,23 @@ impl Pacer {
     }
 
     /// For work that needs no OpenGL and cannot pause. In slices it gets a thread, where there are any.
-    pub async fn aside<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
+    pub async fn aside<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Fault> {
         if self.0.is_none() || cfg!(target_arch = "wasm32") {
-            return work();
+            return Ok(work());
         }
-        let thread = std::thread::spawn(work);
+        let thread = std::thread::Builder::new().spawn(work).map_err(|error| {
+            Fault::new(
+                format!("cannot start a thread for the new picture: {error}"),
+                "restart the show",
+            )
+        })?;
         wait_while(|| !thread.is_finished()).await;
-        thread
+        Ok(thread
             .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 }
 

@@ -56,7 +56,7 @@ impl Sheet {
         let room_px = if has_wind { room_px } else { 0.0 };
         let plan = pacer
             .aside(move || Plan::new(&camera, room_px, cell_px, paint))
-            .await;
+            .await?;
         let canvas = Canvas::new(plan.size)?;
         let canvas = if has_wind { canvas } else { canvas.unblended() };
         let target = canvas.target();
