@@ -1,7 +1,8 @@
 # shellcheck shell=sh
 # The half of the soak that runs in the virtual machine, whose processor is too slow for a crowd.
 cd /tmp || exit
-printf 'crowd.people = 0\nflock.birds = 5\nmusic.source = "none"\n' >soak.toml
+# A first finale takes up a megabyte, which would pass for a leak. `busy-day` has finales.
+printf 'finale.enabled = false\ncrowd.people = 0\nflock.birds = 5\nmusic.source = "none"\n' >soak.toml
 start_show --no-window --config soak.toml
 for loss in $(seq "$LOSSES"); do
   plug
