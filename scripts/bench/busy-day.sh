@@ -5,4 +5,4 @@ WORLDTREE=$(scripts/program.sh)
 WORLDTREE_DATA=$(scripts/data.sh)
 export WORLDTREE WORLDTREE_DATA PYTHONPATH=scripts/judges:scripts/bench:scripts/bench/commands
 SIZE=640x360 exec bash scripts/rigs/with-x.sh bash scripts/rigs/with-pulse.sh bash scripts/rigs/with-vsync.sh \
-  python3 -B scripts/bench/busy_day.py "${1:-60}"
+  python3 -B scripts/bench/busy_day.py "${1:-240}"
