@@ -114,7 +114,7 @@ fn versions_of(settings: &Settings) -> Vec<Version> {
     let title = |date: DateTime| {
         let in_the_hall = TimeZone::system()
             .to_timestamp(date)
-            .map(|it| settings.config.hours.zone().to_datetime(it));
+            .map(|it| settings.config.hours.local(it));
         in_the_hall
             .unwrap_or(date)
             .strftime("%a %-d %b %Y, %H:%M:%S")

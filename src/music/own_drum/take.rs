@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::model::median;
 use crate::music::resample::resampled;
 
 /// The stroke begins where it first passes this share of its peak, and ends where it last passes that.
@@ -35,7 +36,7 @@ impl Take {
     /// `None` if it holds only silence.
     pub fn of(mono: &[f32], rate_hz: u32) -> Option<Self> {
         // Where a cheap recorder rests, which need not be zero.
-        let centre = crate::model::median(mono.to_vec())?;
+        let centre = median(mono.to_vec())?;
         let centred: Vec<f32> = mono.iter().map(|sample| sample - centre).collect();
         let whole = resampled(&centred, 1, rate_hz, Self::RATE_HZ)?;
         let peak = whole.iter().fold(0.0, |peak, it| it.abs().max(peak));

@@ -212,14 +212,13 @@ pub fn image() -> Image {
 
 /// Red is paleness, premultiplied by the cover in alpha.
 fn texels() -> Vec<u8> {
-    let (cell_px, size) = (CELL_PX, IMAGE_SIZE);
-    let edge = 0.64 / cell_px as f32;
+    let edge = 0.64 / CELL_PX as f32;
     let texel = |index: u32| {
-        let (x, y) = (index % size.x, index / size.x);
-        let plumage = Plumage::of(OUTLINES[(y / cell_px) as usize]);
-        let [along, across] = [x, y].map(|at| ((at % cell_px) as f32 + 0.5) / cell_px as f32);
+        let (x, y) = (index % IMAGE_SIZE.x, index / IMAGE_SIZE.x);
+        let plumage = Plumage::of(OUTLINES[(y / CELL_PX) as usize]);
+        let [along, across] = [x, y].map(|at| ((at % CELL_PX) as f32 + 0.5) / CELL_PX as f32);
         let along = (along - MARGIN) / (1.0 - 2.0 * MARGIN);
-        let (inside, pale) = match x / cell_px {
+        let (inside, pale) = match x / CELL_PX {
             0 => plumage.wing(along, across),
             1 => plumage.body(along, across),
             _ => plumage.tail(along, across),
@@ -229,5 +228,5 @@ fn texels() -> Vec<u8> {
             .to_array()
             .map(|level| level.round() as u8)
     };
-    (0..size.element_product()).flat_map(texel).collect()
+    (0..IMAGE_SIZE.element_product()).flat_map(texel).collect()
 }

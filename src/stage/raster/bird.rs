@@ -6,6 +6,7 @@ use fearless_simd::Simd;
 use glam::{Mat2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::cutout::{Cutout, Stencil};
+use super::shapes::rectangle;
 use super::strip::Strip;
 use crate::model::smoothstep;
 use crate::stage::birds::plumage::{
@@ -169,12 +170,7 @@ fn inks(tint: Vec4) -> [Ink; 2] {
 
 fn lay_flat(whole: &Cutout, stamp: &mut dyn FnMut(&Cutout, [Vec2; 4])) {
     let [least, most] = whole.reach();
-    let corners = [
-        least,
-        Vec2::new(most.x, least.y),
-        most,
-        Vec2::new(least.x, most.y),
-    ];
+    let corners = rectangle(least, most);
     stamp(
         whole,
         corners.map(|corner| whole.origin + whole.sides * corner),

@@ -28,7 +28,7 @@ fn edge<S: Simd>(outside: Lanes<S>, softness: f32) -> Lanes<S> {
     cover * cover * cover.mul_add(-2.0, 3.0)
 }
 
-fn rectangle(least: Vec2, most: Vec2) -> [Vec2; 4] {
+pub fn rectangle(least: Vec2, most: Vec2) -> [Vec2; 4] {
     [
         least,
         Vec2::new(most.x, least.y),

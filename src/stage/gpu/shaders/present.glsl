@@ -3,7 +3,7 @@
 #ifdef FRAGMENT
 uniform sampler2D image, bloom;
 void main() {
-    #ifdef IN_PLACE
+#ifdef IN_PLACE
     vec3 tone = texelFetch(image, ivec2(this_pixel()), 0).rgb;
 #else
     vec3 tone = texture(image, place).rgb;
